@@ -1,0 +1,208 @@
+import type { FileReading, ReadingOptions } from '../feeds/feed.ts';
+import type { ListedProduct, Product, State } from '../model/product.ts';
+import type { Place, Status } from '../model/row.ts';
+
+export interface Cancellable {
+  signal?: AbortSignal;
+}
+
+export interface ImportOptions extends ReadingOptions, Cancellable {
+  /** The feed is all that its source carries. It needs a `source`. */
+  full?: boolean;
+  /** Finish a full feed that the guard would hold. */
+  force?: boolean;
+  source?: string;
+  /** The feed's time: a date, or ISO 8601 text, which is UTC unless it says otherwise. */
+  asOf?: Date | string;
+  onProgress?: (progress: ImportProgress) => void;
+  /** Called for every rejected row; the report keeps only the first ones. */
+  onRejected?: (rejection: Rejection) => void;
+}
+
+export interface ImportProgress {
+  phase: 'rows' | 'delisting';
+  rows: number;
+  /** The share of the feed read so far, from 0 to 1. */
+  fraction: number;
+}
+
+export interface Rejection extends Place {
+  sku: string | null;
+  cause: string;
+}
+
+export type NoticeKind = 'contradiction' | 'spelling' | 'link-replaced' | 'loop';
+
+/** Something that went in, but that a person may want to look at. */
+export interface Notice extends Place {
+  kind: NoticeKind;
+  sku: string;
+  message: string;
+}
+
+export interface ImportCounts {
+  /** The sum of the next four. */
+  rows: number;
+  created: number;
+  updated: number;
+  unchanged: number;
+  rejected: number;
+  /** Products that the source has now dropped. */
+  delisted: number;
+}
+
+export interface ImportReport extends ImportCounts {
+  held: boolean;
+  /** Why the guard holds the feed: finishing it would drop, or take all stock from, `affected` of `total`. */
+  guard: { affected: number; total: number } | null;
+  feed: number;
+  source: string;
+  asOf: string;
+  full: boolean;
+  /** `continued`: the feed was begun before. `repeated`: it was finished before, and nothing changed. */
+  run: 'first' | 'continued' | 'repeated';
+  files: readonly FileReading[];
+  /** One link as it was understood: `new` replaces `old`. */
+  sampleLink: { old: string; new: string } | null;
+  /** The first 100. */
+  rejections: Rejection[];
+  /** The first 100 of each kind. */
+  notices: Notice[];
+  noticeCounts: Partial<Record<NoticeKind, number>>;
+}
+
+export interface FeedSummary extends ImportCounts {
+  feed: number;
+  source: string;
+  asOf: string;
+  full: boolean;
+  state: 'unfinished' | 'held' | 'finished';
+  files: string[];
+  startedAt: string;
+  finishedAt: string | null;
+}
+
+export interface StockLine {
+  sku: string;
+  warehouse: string;
+  quantity: number;
+}
+
+export interface Resolution {
+  /** As the catalog spells it, or as asked where it is unknown. */
+  sku: string;
+  state: State;
+  product: Product | null;
+  predecessors: string[];
+  successors: string[];
+  current: string[];
+  latest: string[];
+  /** Stock above zero, of this number and of all that follow it. */
+  available: StockLine[];
+  /** The SKUs on the way from this one to `current`, oldest first. */
+  via: string[];
+  /** The members of each loop that links lead into. */
+  loops: string[][];
+  /** For an unknown number: known ones that differ only in punctuation or leading zeros. */
+  suggestions: string[];
+}
+
+export interface FamilyMember {
+  sku: string;
+  state: State;
+  name: string | null;
+  stock: Record<string, number>;
+}
+
+export interface FamilyLink {
+  old: string;
+  new: string;
+}
+
+/** One thing that one feed said about a SKU. */
+export interface Provenance {
+  /** A field's name, `successors`, `stock:<warehouse>` or `attribute:<name>`. */
+  field: string;
+  /** `null` states "empty". */
+  value: string | null;
+  /** False where another source's newer statement hides it. */
+  shown: boolean;
+  source: string;
+  feed: number;
+  asOf: string;
+}
+
+export interface Details extends Resolution {
+  /** Every SKU that links connect to this one, oldest first, and those links. */
+  family: { members: FamilyMember[]; links: FamilyLink[] };
+  provenance: Provenance[];
+  /** Sources whose newest full feed no longer lists the product. */
+  droppedBy: string[];
+}
+
+export interface ListOptions extends Cancellable {
+  category?: string;
+  type?: string;
+  /** Keeps products with stock above zero there. */
+  warehouse?: string;
+  status?: Status;
+  sort?: 'sku' | 'name';
+  /** 50 unless given. */
+  limit?: number;
+  /** The cursor of the page before. */
+  after?: string;
+}
+
+export interface Page {
+  products: ListedProduct[];
+  /** `null` on the last page. */
+  cursor: string | null;
+}
+
+export type ProblemKind = 'loop' | 'dead-end' | 'missing-successor' | 'hub';
+
+export interface Problem {
+  kind: ProblemKind;
+  sku: string;
+  /** The other SKUs involved. */
+  related: string[];
+  message: string;
+}
+
+export interface Stats {
+  /** Active and discontinued ones. */
+  products: number;
+  active: number;
+  discontinued: number;
+  archived: number;
+  mentioned: number;
+  links: number;
+  categories: number;
+  types: number;
+  warehouses: number;
+  sources: number;
+  feeds: number;
+}
+
+export interface CheckOptions extends Cancellable {
+  repair?: boolean;
+}
+
+export interface Damage {
+  /** The SKU's key. */
+  sku: string;
+  message: string;
+  repaired: boolean;
+}
+
+export interface CheckReport {
+  /** No damage is left. */
+  ok: boolean;
+  checked: number;
+  damaged: number;
+  repaired: number;
+  /** The first 100. */
+  damage: Damage[];
+  /** Feeds to run again. They are no damage. */
+  unfinishedFeeds: number[];
+}

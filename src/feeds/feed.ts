@@ -1,0 +1,58 @@
+import type { Columns, RejectedRow, Row } from '../model/row.ts';
+
+/** A path, or bytes with a name for messages. */
+export type FeedFile = string | { name?: string; bytes: AsyncIterable<Uint8Array> };
+
+/** A record as a line of JSON Lines would give it. */
+export type FeedRecord = Readonly<Record<string, unknown>>;
+
+export type FeedInput =
+  | { files: readonly FeedFile[] }
+  | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
+
+/** Options that change what a file is understood to say. They are part of a feed's identity. */
+export interface ReadingOptions {
+  format?: 'csv' | 'tsv' | 'jsonl';
+  encoding?: string;
+  chainOrder?: 'oldest-first' | 'newest-first';
+  /** Field to column. */
+  map?: Readonly<Record<string, string>>;
+}
+
+/** How one file was understood. */
+export interface FileReading {
+  file: string;
+  format: string;
+  /** `field` is a field's name, `attribute` or `ignored`. */
+  columns: { column: string; field: string }[];
+}
+
+/** What the files say about the feed itself. */
+export interface FeedHeader {
+  source?: string;
+  /** Milliseconds since 1970. */
+  time?: number;
+  full?: boolean;
+  /** Orders updates that share a time. */
+  counter?: number;
+}
+
+export interface RowChunk {
+  rows: (Row | RejectedRow)[];
+  /** The share of the feed's bytes read so far, from 0 to 1. */
+  fraction: number;
+}
+
+/** An opened feed: every file exists and has a usable column. */
+export interface Feed {
+  /** A hash of the content and the reading options, whatever the files are called. */
+  readonly digest: string;
+  readonly header: FeedHeader;
+  readonly files: readonly FileReading[];
+  /** The columns that headers declare, which count even where no row follows. */
+  readonly columns: readonly Columns[];
+  /** The rows in order. A file that breaks off gives its sound rows, then throws `FEED_BROKEN`. */
+  read(): AsyncIterable<RowChunk>;
+  /** Removes any temporary copy. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,43 @@
+/** Every code is stable: programs may branch on it. */
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'FILE_UNREADABLE'
+  | 'FEED_UNUSABLE'
+  | 'FEED_AMBIGUOUS'
+  | 'FEED_BROKEN'
+  | 'LIMIT_EXCEEDED'
+  | 'NOT_FOUND'
+  | 'STORE_MISSING'
+  | 'STORE_FOREIGN'
+  | 'STORE_TOO_NEW'
+  | 'STORE_UNAVAILABLE'
+  | 'STORE_DAMAGED'
+  | 'CONTENTION'
+  | 'SEQUENCE_EXHAUSTED'
+  | 'ABORTED';
+
+export interface ErrorDetails {
+  file?: string;
+  line?: number;
+  cause?: unknown;
+}
+
+/** A failure that Partline can explain. Its message is one sentence that names the cause and a way out. */
+export class PartlineError extends Error {
+  override readonly name = 'PartlineError';
+  readonly code: ErrorCode;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(code: ErrorCode, message: string, { file, line, cause }: ErrorDetails = {}) {
+    const place = line === undefined ? file : `${file}:${line}`;
+    super(file === undefined ? message : `${place}: ${message}`, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.file = file;
+    this.line = line;
+  }
+}
+
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new PartlineError('ABORTED', 'The call was cancelled.', { cause: signal.reason });
+}

@@ -1,0 +1,41 @@
+/** What a SKU, category, type, warehouse or source is matched by. */
+export type Key = string;
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
+export function keyOf(text: string): Key {
+  const lower = text.trim().toLowerCase();
+  return BEYOND_ASCII.test(lower) ? lower.normalize('NFC') : lower;
+}
+
+/** The order of UTF-8 bytes, which every store keeps. JavaScript's own `<` puts emoji before U+E000. */
+export function compareKeys(a: Key, b: Key): number {
+  const shared = Math.min(a.length, b.length);
+  for (let at = 0; at < shared; at++) {
+    const left = a.charCodeAt(at);
+    const right = b.charCodeAt(at);
+    if (left !== right) return byteRank(left) - byteRank(right);
+  }
+  return a.length - b.length;
+}
+
+function byteRank(unit: number): number {
+  return unit >= 0xd800 && unit <= 0xdfff ? unit + 0x10000 : unit;
+}
+
+export function byKey(a: { key: Key }, b: { key: Key }): number {
+  return compareKeys(a.key, b.key);
+}
+
+/** Equal for numbers that differ only in punctuation or leading zeros. It finds suggestions, never matches. */
+export function looseKeyOf(key: Key): Key {
+  return key.replace(/[^\p{L}\p{M}\p{N}]+/gu, '').replace(/(?<!\d)0+(?=\d)/g, '');
+}
+
+const NAME_KEY_LENGTH = 60;
+
+/** Lists in name order go by the start of the name, so that it fits every store's index, and then by SKU. */
+export function nameKeyOf(name: string | null): Key {
+  const key = keyOf(name ?? '');
+  return key.length <= NAME_KEY_LENGTH ? key : key.slice(0, NAME_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '');
+}

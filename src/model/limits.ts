@@ -1,0 +1,15 @@
+/** The same on every store, so that a catalog can move between them. Lengths count UTF-16 units. */
+export const LIMITS = {
+  /** A SKU, or the name of a sequence. */
+  skuLength: 100,
+  /** A category, type, warehouse, source or attribute name. */
+  labelLength: 1000,
+  /** All that is stored about one SKU, from every source, as JSON. */
+  itemLength: 200_000,
+  /** Successors that one source names for one SKU. */
+  successors: 1000,
+  /** SKUs in an item's denormalised copy of its chain. */
+  chainCopy: 100,
+  /** Products on one page of a list. */
+  pageSize: 10_000,
+} as const;

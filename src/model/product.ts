@@ -1,0 +1,33 @@
+import type { Status } from './row.ts';
+
+/** A product as lists show it. An unset field is `null`. */
+export interface ListedProduct {
+  sku: string;
+  id: number;
+  name: string | null;
+  category: string | null;
+  type: string | null;
+  /** Exact decimal text. */
+  price: string | null;
+  currency: string | null;
+  status: Status;
+  archived: boolean;
+  /** Warehouse to quantity. */
+  stock: Record<string, number>;
+  attributes: Record<string, string>;
+}
+
+/** Lists of SKUs, sorted by key. */
+export interface ChainAnswers {
+  /** The earliest products later than this one. Gaps are bridged. */
+  successors: string[];
+  /** The latest active products that links lead to, this one included. None means "no replacement". */
+  current: string[];
+  /** The latest SKUs that links lead to, this one included, products or not. */
+  latest: string[];
+}
+
+export interface Product extends ListedProduct, ChainAnswers {}
+
+/** `mentioned`: only links name the SKU. */
+export type State = Status | 'archived' | 'mentioned' | 'unknown';

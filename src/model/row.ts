@@ -1,0 +1,77 @@
+export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status'] as const;
+export type Field = (typeof FIELDS)[number];
+
+export type Status = 'active' | 'discontinued';
+
+/** A calendar day, `YYYY-MM-DD`. */
+export type Day = string;
+
+/** What a row says about a link beyond its two ends. */
+export interface LinkTerms {
+  /** How many of the new part replace one of the old. */
+  quantity?: number;
+  /** `or`: any one successor will do. `and`: all are needed. */
+  kind?: 'or' | 'and';
+  /** The first day on which the link counts. */
+  from?: Day;
+  /** The old part may also fill an order for the new one. */
+  twoWay?: boolean;
+}
+
+export interface RowLink {
+  old: string;
+  /** `null` states that the old part has no successor. */
+  new: string | null;
+  terms?: LinkTerms;
+}
+
+/** The columns a row has, blank or not: they are what a full feed withdraws. A table's rows share one object. */
+export interface Columns {
+  sku: boolean;
+  fields: readonly Field[];
+  attributes: readonly string[] | 'all';
+  stock: boolean;
+  links: boolean;
+}
+
+/** Where a row begins in its file. */
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/**
+ * One record of a feed, checked and trimmed, whatever format it came in.
+ * A blank is left out; `null` states "empty".
+ */
+export interface Row extends Place {
+  /** `null` in a row that states links only. */
+  sku: string | null;
+  columns: Columns;
+  /** A price is exact decimal text without trailing zeros. */
+  fields: Partial<Record<Field, string | null>>;
+  attributes: [name: string, value: string | null][] | null;
+  stock: [warehouse: string, quantity: number | null][] | null;
+  links: RowLink[];
+  /** The row's whole chain, oldest first, where it gave one. Its hops are in `links` too. */
+  chain?: string[];
+  /** The row withdraws what its source said in its columns, even in a delta. */
+  replaces?: boolean;
+}
+
+export interface RejectedRow extends Place {
+  cause: string;
+  /** Where it is readable: the product then still counts as listed. */
+  sku: string | null;
+  columns: Columns;
+}
+
+export function isRejected(row: Row | RejectedRow): row is RejectedRow {
+  return 'cause' in row;
+}
+
+/** A row that has stock columns and no others beside its SKU says nothing of what its source carries. */
+export function listsProducts(columns: Columns): boolean {
+  const hasOthers = columns.fields.length > 0 || columns.attributes.length > 0 || columns.links;
+  return columns.sku && (hasOthers || !columns.stock);
+}
