@@ -1,0 +1,4 @@
+import { buildIfStale, installIfStale } from './checkout.js';
+
+installIfStale();
+buildIfStale();

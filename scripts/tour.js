@@ -1,0 +1,47 @@
+// Shows Partline at work on the sample feeds, in a store that is thrown away.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bin, root } from './checkout.js';
+
+const [catalog, delta, oldStock] = JSON.parse(readFileSync(join(root, 'sample/feeds.json'), 'utf8')).map(importStep);
+const steps = [
+  catalog,
+  ['A customer asks for an old water pump. Its successor, WP-1150, is in no feed yet: a gap.', 'resolve', 'WP-1100'],
+  delta,
+  oldStock,
+  ['The gap has closed.', 'show', 'WP-1150'],
+  [
+    'A split, a dead end, a mistyped number, and the old pump again.',
+    'resolve',
+    'BK-300',
+    'IG-75',
+    'wp1100',
+    'WP-1100',
+  ],
+];
+
+function importStep({ about, file, source, asOf, full }) {
+  return [about, 'import', `sample/${file}`, '--source', source, '--as-of', asOf, ...(full ? ['--full'] : [])];
+}
+
+function runStep([about, ...args], store) {
+  console.log(`# ${about}\n$ partline ${args.join(' ')}`);
+  const { status } = spawnSync(process.execPath, [bin, ...args, '--store', store], { cwd: root, stdio: 'inherit' });
+  console.log();
+  return status === 0;
+}
+
+// Ctrl-C reaches the running step too. Outliving it lets the store be removed.
+process.on('SIGINT', () => {});
+const folder = mkdtempSync(join(tmpdir(), 'partline-sample-'));
+try {
+  if (steps.every((step) => runStep(step, join(folder, 'sample.db')))) {
+    console.log('That was a throwaway store. For a catalog of your own: npm start -- import <file>');
+  } else {
+    process.exitCode = 1;
+  }
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import type { CheckOptions, CheckReport } from '../../index.ts';
+import type { Run } from '../context.ts';
+import { countOf, formatNumber } from '../text/phrases.ts';
+
+export function addCheck(program: Command, run: Run): void {
+  program
+    .command('check')
+    .description('look for damage in the store')
+    .option('--repair', 'mend what can be mended')
+    .action((options: CheckOptions) =>
+      run(async ({ catalog, signal, print, needsAttention }) => {
+        const report = await catalog.check({ ...options, signal });
+        if (!report.ok) needsAttention();
+        await print(report, (result) => describeCheck(result, options));
+      }),
+    );
+}
+
+function describeCheck(report: CheckReport, { repair }: CheckOptions): string[] {
+  const { ok, checked, damaged, repaired, damage, unfinishedFeeds } = report;
+  const lines = damage.map((one) => `${one.sku}: ${one.message}${one.repaired ? ' (repaired)' : ''}`);
+  if (damaged > damage.length) lines.push(`… and ${formatNumber(damaged - damage.length)} more.`);
+
+  const found = damaged === 0 ? 'no damage' : `${formatNumber(damaged)} damaged, ${formatNumber(repaired)} repaired`;
+  lines.push(`Checked ${countOf(checked, 'SKU')}: ${found}.`);
+  if (!ok && !repair) lines.push('Run `partline check --repair` to mend it.');
+  return lines.concat(unfinishedFeeds.map((feed) => `Feed ${feed} is not finished: run its import again.`));
+}

@@ -1,0 +1,49 @@
+import { addAbortSignal } from 'node:stream';
+import { type Command, Option } from 'commander';
+import type { FeedFile, ImportOptions } from '../../index.ts';
+import type { Run } from '../context.ts';
+import { fieldMapping, nonBlank } from '../option-values.ts';
+import { tell } from '../output.ts';
+import { ProgressBar } from '../progress-bar.ts';
+import { describeImport, describeNotices } from '../text/import-report.ts';
+
+export function addImport(program: Command, run: Run): void {
+  program
+    .command('import')
+    .description('import files as one feed')
+    .argument('<file...>', 'CSV, TSV or JSON Lines; - is standard input')
+    .option('--source <name>', 'who sent the feed', nonBlank)
+    .option('--as-of <time>', 'when the feed was true, in ISO 8601 (default: now)', nonBlank)
+    .option('--full', 'the feed is all that its source carries; needs --source')
+    .option('--force', 'finish a full feed that is held because it would drop so much')
+    .optionsGroup('Reading:')
+    .option('--map <field=column>', 'read a column as a field; may be repeated', fieldMapping)
+    .addOption(new Option('--chain-order <order>', 'how chains are written').choices(['oldest-first', 'newest-first']))
+    .option('--format <format>', 'csv, tsv or jsonl (default: detected)')
+    .option('--encoding <name>', 'such as windows-1252 (default: detected)')
+    .action((paths: string[], options: ImportOptions) =>
+      run(async ({ catalog, signal, print, needsAttention }) => {
+        const bar = new ProgressBar();
+        const files = paths.map((path) => feedFile(path, signal));
+        const report = await catalog
+          .import(files, {
+            ...options,
+            signal,
+            onProgress: (progress) => bar.update(progress),
+            onRejected: ({ file, line, cause }) => {
+              bar.clear();
+              tell(`${file}:${line}: ${cause}`);
+            },
+          })
+          .finally(() => bar.clear());
+
+        if (report.rejected > 0 || report.held) needsAttention();
+        for (const notice of describeNotices(report)) tell(notice);
+        await print(report, () => describeImport(report, options.chainOrder));
+      }),
+    );
+}
+
+function feedFile(path: string, signal: AbortSignal): FeedFile {
+  return path === '-' ? { name: 'stdin', bytes: addAbortSignal(signal, process.stdin) } : path;
+}

@@ -1,0 +1,17 @@
+import type { Catalog } from '../index.ts';
+import type { Output } from './output.ts';
+
+/** What a command works with. */
+export interface Context {
+  catalog: Catalog;
+  output: Output;
+  signal: AbortSignal;
+  json: boolean;
+  /** Prints a result as a line of JSON, or else in the words that `describe` finds for it. */
+  print<Result>(result: Result, describe: (result: Result) => string[]): Promise<void>;
+  /** The command is done, but ends with exit status 3. */
+  needsAttention(): void;
+}
+
+/** Opens the catalog, does the work, and closes it again. */
+export type Run = (work: (context: Context) => Promise<void>) => Promise<void>;

@@ -1,0 +1,23 @@
+import { CommanderError } from 'commander';
+import { PartlineError } from '../index.ts';
+
+export const EXIT = { done: 0, failed: 1, wrongUsage: 2, needsAttention: 3 } as const;
+export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+export interface Failure {
+  status: ExitStatus;
+  /** `null` where all has been said. */
+  message: string | null;
+}
+
+/** The one place where errors become a sentence and an exit status. */
+export function describeFailure(error: unknown, signal: AbortSignal): Failure {
+  if (error instanceof CommanderError) {
+    return { status: error.exitCode === 0 ? EXIT.done : EXIT.wrongUsage, message: null };
+  }
+  if (signal.aborted) return { status: EXIT.failed, message: 'Cancelled; run the same command again to finish it.' };
+  if (error instanceof PartlineError && error.code === 'INVALID_OPTION') {
+    return { status: EXIT.wrongUsage, message: error.message };
+  }
+  return { status: EXIT.failed, message: error instanceof Error ? error.message : String(error) };
+}

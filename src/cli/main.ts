@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { describeFailure } from './exit-status.ts';
+import { Output, OutputClosed, tell } from './output.ts';
+import { createProgram } from './program.ts';
+
+const cancellation = new AbortController();
+// `once`: a second signal ends the process on the spot, which a store survives too.
+for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => cancellation.abort());
+
+// Messages that nobody reads are no reason to stop an import.
+process.stderr.on('error', () => {});
+
+const output = new Output(process.stdout);
+try {
+  await createProgram(output, cancellation.signal).parseAsync();
+} catch (error) {
+  if (!(error instanceof OutputClosed)) {
+    const { status, message } = describeFailure(error, cancellation.signal);
+    if (message !== null) tell(`partline: ${message}`);
+    process.exitCode = status;
+  }
+}

@@ -1,0 +1,20 @@
+import { InvalidArgumentError } from 'commander';
+
+/** An unset shell variable must not fall back to a default in silence. */
+export function nonBlank(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It must not be blank.');
+  return text;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+/** Collects a repeated `field=column`. */
+export function fieldMapping(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, field, column] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (field === undefined || column === undefined) throw new InvalidArgumentError('Write it as field=column.');
+  if (Object.hasOwn(earlier, field)) throw new InvalidArgumentError(`The field ${field} is mapped twice.`);
+  return { ...earlier, [field]: column };
+}

@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { openCatalog } from '../index.ts';
+import { addCheck } from './commands/check.ts';
+import { addExport } from './commands/export.ts';
+import { addFeeds } from './commands/feeds.ts';
+import { addImport } from './commands/import.ts';
+import { addList } from './commands/list.ts';
+import { addProblems } from './commands/problems.ts';
+import { addResolve } from './commands/resolve.ts';
+import { addShow } from './commands/show.ts';
+import { addStats } from './commands/stats.ts';
+import type { Run } from './context.ts';
+import { EXIT } from './exit-status.ts';
+import { nonBlank } from './option-values.ts';
+import { type Output, tell } from './output.ts';
+
+const COMMANDS = [addImport, addResolve, addShow, addList, addExport, addProblems, addFeeds, addStats, addCheck];
+const DEFAULT_STORE = './partline.db';
+
+export function createProgram(output: Output, signal: AbortSignal): Command {
+  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const program = new Command('partline')
+    .description(`${description}.`)
+    .version(version)
+    .option('--store <url>', `where the catalog is (default: $PARTLINE_STORE, else ${DEFAULT_STORE})`, nonBlank)
+    .option('--json', 'print one JSON object a line')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: tellWrongUsage })
+    .exitOverride();
+
+  const run: Run = async (work) => {
+    const { store, json = false } = program.opts<{ store?: string; json?: boolean }>();
+    const catalog = await openCatalog(store ?? (process.env.PARTLINE_STORE || DEFAULT_STORE));
+    try {
+      await work({
+        catalog,
+        output,
+        signal,
+        json,
+        print: (result, describe) => (json ? output.json(result) : output.lines(describe(result))),
+        needsAttention: () => {
+          process.exitCode = EXIT.needsAttention;
+        },
+      });
+      await output.flush();
+    } finally {
+      await catalog.close();
+    }
+  };
+
+  for (const addCommand of COMMANDS) addCommand(program, run);
+  return program;
+}
+
+function tellWrongUsage(message: string): void {
+  // The value of a misspelt `--store=…` may hold a password.
+  const withoutValue = message.replace(/(unknown option '[^=']*)=.*'/s, "$1'");
+  tell(
+    withoutValue
+      .trim()
+      .replace(/^error/, 'partline')
+      .replaceAll('\n', ' '),
+  );
+}

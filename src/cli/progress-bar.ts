@@ -1,0 +1,27 @@
+import { Presets, SingleBar } from 'cli-progress';
+import type { ImportProgress } from '../index.ts';
+import { formatNumber } from './text/phrases.ts';
+
+const PHASES: Record<ImportProgress['phase'], string> = { rows: 'Importing', delisting: 'Delisting' };
+
+/** An import's progress on standard error. Where that is no terminal, the bar draws nothing. */
+export class ProgressBar {
+  readonly #bar = new SingleBar(
+    { format: '{phase} {bar} {percentage}%  {rows} rows', barsize: 30, clearOnComplete: true, linewrap: true },
+    Presets.shades_classic,
+  );
+  #shown = false;
+
+  update({ phase, rows, fraction }: ImportProgress): void {
+    const labels = { phase: PHASES[phase], rows: formatNumber(rows) };
+    if (this.#shown) this.#bar.update(fraction, labels);
+    else this.#bar.start(1, fraction, labels);
+    this.#shown = true;
+  }
+
+  /** Frees the line for a message. The next update draws the bar again. */
+  clear(): void {
+    this.#bar.stop();
+    this.#shown = false;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Details, Product, Provenance } from '../../index.ts';
+import { drawFamily } from './family.ts';
+import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
+import { describeAnswer } from './resolution.ts';
+import { table } from './table.ts';
+
+export function describeDetails(details: Details): string[] {
+  const { sku, product, droppedBy, family, provenance } = details;
+  return [
+    ...describeAnswer(details),
+    ...section('Product', product === null ? [] : describeProduct(product, droppedBy)),
+    ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
+    ...section('Which feed said what', describeProvenance(provenance)),
+  ];
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ['', title, ...indent(lines)];
+}
+
+function describeProduct(product: Product, droppedBy: string[]): string[] {
+  const facts: [string, string | null][] = [
+    ['id', String(product.id)],
+    ['name', product.name],
+    ['category', product.category],
+    ['type', product.type],
+    ['price', formatPrice(product)],
+    ['status', product.archived ? `${product.status}, archived` : product.status],
+    ['dropped by', listOf(droppedBy)],
+    ['stock', formatStock(product.stock)],
+    ...Object.entries(product.attributes),
+  ];
+  return table(
+    facts.filter(([, value]) => value),
+    [
+      { cell: ([name]) => name, maxWidth: 30 },
+      { cell: ([, value]) => value, maxWidth: 400 },
+    ],
+  );
+}
+
+function describeProvenance(provenance: Provenance[]): string[] {
+  return table(provenance, [
+    { title: 'Field', cell: (said) => said.field, maxWidth: 40 },
+    { title: 'Value', cell: (said) => said.value ?? '(none)', maxWidth: 50 },
+    { title: 'Source', cell: (said) => said.source, maxWidth: 30 },
+    { title: 'Feed', cell: (said) => String(said.feed), align: 'right' },
+    { title: 'As of', cell: (said) => formatTime(said.asOf) },
+    { title: 'Note', cell: (said) => (said.shown ? null : 'overruled') },
+  ]);
+}

@@ -1,0 +1,66 @@
+import type { FileReading, ImportReport, NoticeKind } from '../../index.ts';
+import { countOf, formatNumber, formatTime, indent } from './phrases.ts';
+import { table } from './table.ts';
+
+const MOST_NOTICES_OF_A_KIND = 10;
+
+const MEANINGS: Record<string, string> = {
+  successor: "successor (the new number: it replaces the row's part)",
+  predecessor: "predecessor (the old number: the row's part replaces it)",
+};
+
+const NOTICE_NOUNS: Record<NoticeKind, string> = {
+  contradiction: 'contradiction',
+  spelling: 'second spelling',
+  'link-replaced': 'replaced link',
+  loop: 'loop',
+};
+
+export function describeImport(report: ImportReport, chainOrder = 'oldest-first'): string[] {
+  const { files, sampleLink } = report;
+  return [
+    ...files.flatMap((file) => describeReading(file, chainOrder)),
+    ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
+    ...describeOutcome(report),
+  ];
+}
+
+export function describeNotices({ notices, noticeCounts }: ImportReport): string[] {
+  return (Object.entries(noticeCounts) as [NoticeKind, number][]).flatMap(([kind, count]) => {
+    const shown = notices.filter((notice) => notice.kind === kind).slice(0, MOST_NOTICES_OF_A_KIND);
+    const lines = shown.map(({ file, line, message }) => `${file}:${line}: note: ${message}`);
+    const hidden = count - shown.length;
+    return hidden <= 0 ? lines : [...lines, `… and ${countOf(hidden, `more ${NOTICE_NOUNS[kind]}`)}.`];
+  });
+}
+
+function describeReading({ file, format, columns }: FileReading, chainOrder: string): string[] {
+  const meanings: Record<string, string> = { ...MEANINGS, chain: `chain (${chainOrder.replace('-', ' ')})` };
+  const lines = table(columns, [
+    { cell: ({ column }) => column, maxWidth: 40 },
+    { cell: ({ field }) => `→ ${meanings[field] ?? field}` },
+  ]);
+  return [`Read ${file} as ${format.toUpperCase()}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
+}
+
+function describeOutcome(report: ImportReport): string[] {
+  const { feed, full, source, asOf, run, rows, delisted, held, guard } = report;
+  const name = `Feed ${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
+  if (run === 'repeated') return [`${name} was imported before, so nothing changed.`];
+
+  const counts = (['created', 'updated', 'unchanged', 'rejected'] as const).map(
+    (outcome) => `${formatNumber(report[outcome])} ${outcome}`,
+  );
+  const lines = [
+    `${name}${run === 'continued' ? ', continued,' : ''} has ${countOf(rows, 'row')}: ${counts.join(', ')}.`,
+  ];
+  if (delisted > 0) lines.push(`The source has dropped ${countOf(delisted, 'product')}.`);
+  if (held && guard !== null) {
+    const share = `${formatNumber(guard.affected)} of the source's ${countOf(guard.total, 'product')}`;
+    lines.push(
+      `The feed is held: finishing it would drop, or take all stock from, ${share}.`,
+      'Its rows are in. If the feed is complete, run the same command with --force.',
+    );
+  }
+  return lines;
+}
