@@ -6,9 +6,7 @@ export type FeedFile = string | { name?: string; bytes: AsyncIterable<Uint8Array
 /** A record as a line of JSON Lines would give it. */
 export type FeedRecord = Readonly<Record<string, unknown>>;
 
-export type FeedInput =
-  | { files: readonly FeedFile[] }
-  | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
+export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
 
 /** Options that change what a file is understood to say. They are part of a feed's identity. */
 export interface ReadingOptions {
@@ -23,7 +21,7 @@ export interface ReadingOptions {
 export interface FileReading {
   file: string;
   format: string;
-  /** `field` is a field's name, `attribute` or `ignored`. */
+  /** `field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`. */
   columns: { column: string; field: string }[];
 }
 

@@ -1,0 +1,75 @@
+import type { Field, RejectedRow, Row } from '../model/row.ts';
+import { type Cell, checkLabel, RowFault, textOf } from './cells/cell.ts';
+import { type NumberStyle, readDecimal, readQuantity } from './cells/decimal.ts';
+import { readLinks } from './cells/links.ts';
+import { readSku } from './cells/part-number.ts';
+import { readStatus } from './cells/status.ts';
+import type { ColumnPlan } from './columns/column-plan.ts';
+
+const DEFAULT_WAREHOUSE = 'default';
+
+/** Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one. */
+export function buildRow(cells: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
+  const sku = plan.sku < 0 ? null : readSku(cells[plan.sku]);
+  const row: Row = { file, line, sku, columns: plan.columns, fields: {}, attributes: null, stock: null, links: [] };
+  if (plan.columns.links) readLinks(row, cells, plan);
+  if (sku === null) {
+    if (row.links.length === 0) throw new RowFault('The row has no SKU and states no link.');
+    return row;
+  }
+  for (const { field, at } of plan.fields) {
+    const text = textOf(cells[at]);
+    const value = typeof text === 'string' ? readField(field, text, plan) : text;
+    if (value !== undefined) row.fields[field] = value;
+  }
+  for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
+  if (plan.quantity >= 0) {
+    addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan.quantityStyle);
+  }
+  return row;
+}
+
+/** Keeps the SKU where it is readable, so that a full feed does not drop the product. Other errors pass through. */
+export function rejectRow(
+  fault: unknown,
+  cells: readonly Cell[],
+  { sku, columns }: Pick<ColumnPlan, 'sku' | 'columns'>,
+  file: string,
+  line: number,
+): RejectedRow {
+  if (!(fault instanceof RowFault)) throw fault;
+  const rejected: RejectedRow = { file, line, cause: fault.message, sku: null, columns };
+  try {
+    return { ...rejected, sku: readSku(cells[sku]) };
+  } catch {
+    return rejected;
+  }
+}
+
+export function addAttribute(row: Row, name: string, cell: Cell): void {
+  const value = textOf(cell);
+  if (value === undefined) return;
+  row.attributes ??= [];
+  row.attributes.push([name, value]);
+}
+
+export function addStock(row: Row, warehouse: Cell, cell: Cell, style: NumberStyle): void {
+  const text = textOf(cell);
+  const quantity = typeof text === 'string' ? readQuantity(text, style) : text;
+  if (quantity === undefined) return;
+  row.stock ??= [];
+  row.stock.push([checkLabel(textOf(warehouse) ?? DEFAULT_WAREHOUSE, 'warehouse'), quantity]);
+}
+
+function readField(field: Field, text: string, plan: ColumnPlan): string | undefined {
+  switch (field) {
+    case 'name':
+      return text;
+    case 'price':
+      return readDecimal(text, plan.priceStyle, field);
+    case 'status':
+      return readStatus(text);
+    default:
+      return checkLabel(text, field);
+  }
+}

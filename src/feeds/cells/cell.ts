@@ -1,0 +1,34 @@
+import { LIMITS } from '../../model/limits.ts';
+
+/** A value as a format gives it. `null` states "empty"; only a link may be a list. */
+export type Cell = string | null | undefined | readonly string[];
+
+/** Why one row cannot be read. It never leaves the readers: the row is rejected with this as its cause. */
+export class RowFault extends Error {}
+
+const UNSTORABLE = /[\0\p{Surrogate}]/u;
+
+/** A cell's trimmed text; `undefined` for a blank, `null` for "empty". */
+export function textOf(cell: Cell): string | null | undefined {
+  if (typeof cell !== 'string') return cell === null ? null : undefined;
+  const text = cell.trim();
+  if (text === '') return undefined;
+  return text.length === 6 && text.toLowerCase() === '(none)' ? null : text;
+}
+
+export function checkLabel(text: string, what: string): string {
+  if (text.length <= LIMITS.labelLength) return text;
+  throw new RowFault(`The ${what} ${quote(text)} is longer than ${LIMITS.labelLength} characters.`);
+}
+
+/** Some stores cannot keep NUL or half a surrogate pair, so no store is given them. */
+export function isStorable(text: string): boolean {
+  return !UNSTORABLE.test(text);
+}
+
+export const UNSTORABLE_CAUSE = 'The row holds a NUL character or half of a surrogate pair, which is not text.';
+
+/** A value for a message: short, and on one line. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+}

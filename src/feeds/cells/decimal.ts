@@ -1,0 +1,80 @@
+import { quote, RowFault } from './cell.ts';
+
+/** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
+export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
+
+export const UNKNOWN_STYLE: NumberStyle = {};
+export const POINT_IS_DECIMAL: NumberStyle = { '.': 'decimal' };
+const ENGLISH: NumberStyle = { '.': 'decimal', ',': 'thousands' };
+const CONTINENTAL: NumberStyle = { ',': 'decimal', '.': 'thousands' };
+
+const LONGEST = 40;
+const EXACT_DIGITS = 15;
+const CANONICAL = /^(?:0|[1-9]\d{0,14})(?:\.\d?[1-9])?$/;
+const CENTS = /^(?:0|[1-9]\d{0,14})\.\d0$/;
+const BLANK = /^(?:n\/a|[-–—])$/i;
+const CURRENCY = /\p{Sc}|zł|kč|(?<![a-z])(?:EUR|USD|GBP|PLN|CHF|CZK|SEK|NOK|DKK|CAD|AUD|JPY|CNY)(?![a-z])/iu;
+const AMBIGUOUS = /^[1-9]\d{0,2}([.,])\d{3}$/;
+const UNGROUPED = /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d*|-))?(?:e(?<exponent>[+-]?\d{1,2}))?$/i;
+const GROUPED =
+  /^(?<whole>[1-9]\d{0,2}(?<group>[.,'’\s])(?:\d{2,3}\k<group>)*\d{3})(?:(?!\k<group>)(?<mark>[.,])(?<fraction>\d+|-))?$/;
+
+/** Exact decimal text without trailing zeros, or `undefined` for a blank such as `N/A`. */
+export function readDecimal(text: string, style: NumberStyle, what: string): string | undefined {
+  if (CANONICAL.test(text)) return text;
+  if (CENTS.test(text)) return text.slice(0, text.endsWith('00') ? -3 : -1);
+  if (BLANK.test(text)) return undefined;
+  const { sign, digits } = unsigned(text);
+  const loneMark = AMBIGUOUS.exec(digits)?.[1];
+  if (loneMark !== undefined && style[loneMark] === undefined) {
+    const choices = `${digits.replace(loneMark, '')} or ${digits.replace(loneMark, '.')}0`;
+    throw new RowFault(
+      `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; write ${choices}.`,
+    );
+  }
+  const parts =
+    loneMark !== undefined && style[loneMark] === 'thousands' ? GROUPED.exec(digits)?.groups : partsOf(digits);
+  if (parts === undefined) throw new RowFault(`The ${what} ${quote(text)} is not a number.`);
+  const whole = parts.group === undefined ? (parts.whole ?? '') : (parts.whole ?? '').replaceAll(parts.group, '');
+  const fraction = parts.fraction === '-' ? '' : (parts.fraction ?? '');
+  const plain = placePoint(whole + fraction, whole.length + Number(parts.exponent ?? 0));
+  return plain === '0' ? plain : sign + plain;
+}
+
+export function readQuantity(text: string, style: NumberStyle): number | undefined {
+  const decimal = readDecimal(text, style, 'quantity');
+  if (decimal === undefined) return undefined;
+  const quantity = Number(decimal);
+  if (Math.abs(quantity) < 10 ** EXACT_DIGITS) return quantity;
+  throw new RowFault(`The quantity ${quote(text)} has more than ${EXACT_DIGITS} digits.`);
+}
+
+/** The style that a column's unambiguous numbers show, if they show one. */
+export function styleOf(cells: readonly string[]): NumberStyle | undefined {
+  const styles = new Set<NumberStyle>();
+  for (const cell of cells) {
+    const { digits } = unsigned(cell);
+    const { mark, group } = (AMBIGUOUS.test(digits) ? undefined : partsOf(digits)) ?? {};
+    if (mark === '.' || group === ',') styles.add(ENGLISH);
+    if (mark === ',' || group === '.') styles.add(CONTINENTAL);
+  }
+  return styles.size > 1 ? UNKNOWN_STYLE : [...styles][0];
+}
+
+function unsigned(text: string): { sign: string; digits: string } {
+  const bare = text.replace(CURRENCY, '').trim();
+  if (!/^[-−+]/.test(bare)) return { sign: '', digits: bare };
+  return { sign: bare.startsWith('+') ? '' : '-', digits: bare.slice(1).trim() };
+}
+
+function partsOf(digits: string): Partial<Record<string, string>> | undefined {
+  if (digits.length > LONGEST || !/^[.,]?\d/.test(digits)) return undefined;
+  return (UNGROUPED.exec(digits) ?? GROUPED.exec(digits))?.groups;
+}
+
+function placePoint(digits: string, point: number): string {
+  const padded = point < 0 ? '0'.repeat(-point) + digits : digits.padEnd(point, '0');
+  const whole = padded.slice(0, Math.max(point, 0)).replace(/^0+/, '') || '0';
+  const fraction = padded.slice(Math.max(point, 0)).replace(/0+$/, '');
+  return fraction === '' ? whole : `${whole}.${fraction}`;
+}

@@ -1,0 +1,96 @@
+import { keyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Row, RowLink } from '../../model/row.ts';
+import type { ColumnPlan } from '../columns/column-plan.ts';
+import { type Cell, RowFault, textOf } from './cell.ts';
+import { partNumbers, splitPartNumbers } from './part-number.ts';
+
+/** The numbers at one place in a chain: several at a merge or a split. */
+type Step = readonly string[];
+
+const ARROW = /<--?>?|--?>|=>|[←→]| [<>] /;
+const LINKS_IN_A_ROW = 100_000;
+
+/** Adds what a row's chain, predecessor and successor cells state. */
+export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
+  const { sku, links } = row;
+  for (const at of plan.chains) {
+    const cell = cells[at];
+    if (textOf(cell) === null && sku !== null) links.push({ old: sku, new: null });
+    const steps = stepsOf(cell, plan, true);
+    if (steps.length === 1 && (steps[0] as Step).length > 1 && (sku === null || includes(steps, sku))) {
+      throw new RowFault('The chain has several numbers but no order; part them with <- or ->, oldest first.');
+    }
+    addChain(row, steps);
+  }
+
+  // The row's successors follow its own number or, in a row of links only, its predecessors.
+  let olds: Step = sku === null ? [] : [sku];
+  for (const at of plan.predecessors) {
+    const steps = stepsOf(cells[at], plan, false);
+    if (steps.length > 1) addChain(row, steps);
+    else if (sku !== null) join(links, steps[0] ?? [], olds);
+    if (sku === null) olds = olds.concat(steps.at(-1) ?? []);
+  }
+  for (const at of plan.successors) {
+    if (textOf(cells[at]) === null) for (const old of olds) links.push({ old, new: null });
+    const steps = stepsOf(cells[at], plan, false);
+    if (steps.length === 1) join(links, olds, steps[0] as Step);
+    else if (steps.length > 1) joinAll(links, olds.some((old) => includes(steps, old)) ? steps : [olds, ...steps]);
+  }
+}
+
+/** Oldest first. A list is a chain only in a chain's column; elsewhere it is one step. */
+function stepsOf(cell: Cell, { newestFirst }: ColumnPlan, listIsChain: boolean): Step[] {
+  if (!cell) return [];
+  const steps: Step[] = [];
+  if (typeof cell === 'string') {
+    for (const text of ARROW.test(cell) ? cell.split(ARROW) : [cell]) {
+      const step = splitPartNumbers(text);
+      if (step.length > 0) steps.push(step);
+    }
+  } else {
+    const numbers = partNumbers(cell);
+    if (listIsChain) for (const number of numbers) steps.push([number]);
+    else if (numbers.length > 0) steps.push(numbers);
+  }
+  return newestFirst ? steps.reverse() : steps;
+}
+
+/** A chain that lacks the row's own number lists its predecessors. */
+function addChain(row: Row, steps: Step[]): void {
+  if (steps.length === 0) return;
+  if (row.sku !== null && !includes(steps, row.sku)) steps.push([row.sku]);
+  if (steps.length === 1) return;
+  joinAll(row.links, steps);
+  const chain: string[] = [];
+  for (const step of steps) for (const number of step) chain.push(number);
+  row.chain ??= chain;
+}
+
+function includes(steps: readonly Step[], sku: string): boolean {
+  if (steps.some((step) => step.includes(sku))) return true;
+  const key = keyOf(sku);
+  return steps.some((step) => step.some((number) => keyOf(number) === key));
+}
+
+function joinAll(links: RowLink[], steps: readonly Step[]): void {
+  for (let at = 1; at < steps.length; at++) join(links, steps[at - 1] as Step, steps[at] as Step);
+}
+
+function join(links: RowLink[], olds: Step, news: Step): void {
+  if (news.length > LIMITS.successors) throw new RowFault(`A part may have at most ${LIMITS.successors} successors.`);
+  if (links.length + olds.length * news.length > LINKS_IN_A_ROW) {
+    throw new RowFault(`A row may state at most ${LINKS_IN_A_ROW} links.`);
+  }
+  for (const old of olds) {
+    for (const next of news) if (!isSamePart(old, next)) links.push({ old, new: next });
+  }
+}
+
+function isSamePart(a: string, b: string): boolean {
+  // Most numbers end in a digit, which has one spelling, so most pairs are told apart without making keys.
+  const lastOfA = a.charCodeAt(a.length - 1);
+  if (lastOfA >= 0x30 && lastOfA <= 0x39 && lastOfA !== b.charCodeAt(b.length - 1)) return false;
+  return keyOf(a) === keyOf(b);
+}

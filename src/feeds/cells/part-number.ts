@@ -1,0 +1,48 @@
+import { LIMITS } from '../../model/limits.ts';
+import { type Cell, isStorable, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
+
+const NEEDS_A_LOOK = /[^ -*,-<>-~]/;
+/** A spreadsheet always writes the exponent's sign, so `12E4` is a real number. */
+const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
+/** How exports stop a spreadsheet from dropping zeros. */
+const TEXT_FORMULA = /^="([^"]+)"$/;
+const NO_PART = /^(?:#?n\/a|nla|none|null|\(none\)|[-–—]+|0|)$/i;
+/** A comma between digits, with one or two after it, is a decimal comma: `M8x1,25`. */
+const SEPARATOR = /[;|]|(?<!\d),|,(?!\d{1,2}(?!\d))/;
+
+export function readSku(cell: Cell): string | null {
+  const text = textOf(cell);
+  return typeof text === 'string' ? checkPartNumber(text) : null;
+}
+
+/** The numbers in a link cell, or in one step of a chain. */
+export function splitPartNumbers(text: string): string[] {
+  if (/[,;|]/.test(text)) return partNumbers(text.split(SEPARATOR));
+  const number = text.trim();
+  return NO_PART.test(number) ? [] : [checkPartNumber(number)];
+}
+
+export function partNumbers(texts: readonly string[]): string[] {
+  return texts
+    .map((text) => text.trim())
+    .filter((text) => !NO_PART.test(text))
+    .map(checkPartNumber);
+}
+
+function checkPartNumber(text: string): string {
+  if (text.length > LIMITS.skuLength) {
+    throw new RowFault(`The part number ${quote(text)} is longer than ${LIMITS.skuLength} characters.`);
+  }
+  if (!NEEDS_A_LOOK.test(text)) return text;
+  if (!isStorable(text)) throw new RowFault(UNSTORABLE_CAUSE);
+  if (/[\n\r]/.test(text)) throw new RowFault(`The part number ${quote(text)} has a line break in it.`);
+  if (text.includes('\ufffd')) {
+    throw new RowFault(
+      `The part number ${quote(text)} has an unreadable character; name the encoding with --encoding.`,
+    );
+  }
+  if (SCIENTIFIC.test(text)) {
+    throw new RowFault(`The part number ${quote(text)} was damaged by a spreadsheet; format its column as text.`);
+  }
+  return TEXT_FORMULA.exec(text)?.[1]?.trim() || text;
+}

@@ -1,0 +1,74 @@
+import { PartlineError } from '../../model/errors.ts';
+import type { Place } from '../../model/row.ts';
+import { findColumn, headerKey, isLinkRole, knownHeader, ROLES, type Role } from './header-names.ts';
+
+/** A header, and the first rows under it. */
+export interface TableSample {
+  headers: readonly string[];
+  rows: readonly (readonly string[])[];
+}
+
+export type Roles = (Role | undefined)[];
+
+const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
+
+/** Every role that a mapping or a header suggests. Several columns may still claim one role. */
+export function claimedRoles({ headers, rows }: TableSample, map: Readonly<Record<string, string>> = {}): Roles {
+  const roles: Roles = headers.map(() => undefined);
+  for (const role of ROLES) {
+    const at = map[role] === undefined ? -1 : findColumn(headers, map[role]);
+    if (at >= 0) roles[at] = role;
+  }
+  const mapped = new Set(roles);
+  const known = headers.map((header, at) => {
+    const found = roles[at] === undefined ? knownHeader(header) : undefined;
+    if (found === undefined || mapped.has(found.role)) return undefined;
+    return isLinkRole(found.role) && holdsFlags(header, found.role, columnOf(rows, at)) ? undefined : found;
+  });
+  const present = new Set([...mapped, ...known.map((found) => found?.role)]);
+  return known.map((found, at) => {
+    if (found === undefined) return roles[at];
+    const isBare = ['old', 'new'].includes(headerKey(headers[at] ?? ''));
+    if (isBare && !(present.has('predecessor') && present.has('successor'))) return undefined;
+    return known.some((other) => other?.role === found.role && other.rank < found.rank) ? undefined : found.role;
+  });
+}
+
+/** Link columns add up. For any other role, a choice between two columns is the user's. */
+export function requireSingleClaims(headers: readonly string[], roles: Roles, place: Place): void {
+  for (const role of ROLES) {
+    const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
+    if (rivals.length < 2 || isLinkRole(role)) continue;
+    const what = role === 'sku' ? 'SKU' : role;
+    const message = `The columns ${rivals.join(' and ')} could each be the ${what}; choose with --map ${role}=<column>.`;
+    throw new PartlineError('FEED_AMBIGUOUS', message, place);
+  }
+}
+
+export function isUsable(roles: Roles): boolean {
+  const has = (role: Role): boolean => roles.includes(role);
+  return has('sku') || has('chain') || (has('predecessor') && has('successor'));
+}
+
+export function noUsableColumn(file: string, headers: readonly string[]): PartlineError {
+  const shown = headers.slice(0, 12).map((header) => JSON.stringify(header.slice(0, 40)));
+  const message = `No column holds part numbers (found ${shown.join(', ')}); add a header such as "sku", or name the column with --map sku=<column>.`;
+  return new PartlineError('FEED_UNUSABLE', message, { file });
+}
+
+/** The cells of a column that are not blank. */
+export function columnOf(rows: TableSample['rows'], at: number): string[] {
+  return rows.map((row) => row[at]?.trim() ?? '').filter((cell) => cell !== '');
+}
+
+export function isFlag(cell: string): boolean {
+  return FLAG.test(cell);
+}
+
+function holdsFlags(header: string, role: Role, cells: readonly string[]): boolean {
+  const [first, ...others] = new Set(cells.map((cell) => cell.toLowerCase()));
+  if (first === undefined || !cells.every(isFlag)) return false;
+  if (others.length > 0 || first.length > 1) return true;
+  // One digit throughout is a blank or a part, and so is one letter under the field's own name.
+  return !/\d/.test(first) && headerKey(header) !== role;
+}

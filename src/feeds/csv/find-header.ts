@@ -1,0 +1,80 @@
+import { parse } from 'csv-parse/sync';
+import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
+import type { ReadingOptions } from '../feed.ts';
+import type { TextFile } from '../input/text-file.ts';
+import { countLineBreaks, DELIMITERS, parserOptions } from './dialect.ts';
+
+export interface TableLayout extends TableSample {
+  delimiter: string;
+  headerLine: number;
+  /** The line after the header, and its place in the text. */
+  firstLine: number;
+  start: number;
+}
+
+interface Candidate {
+  line: number;
+  delimiter: string;
+  cells: string[];
+  filled: number;
+  /** How many of the cells name a field; 0 where they make no usable table. */
+  known: number;
+}
+
+const SEARCHED_LINES = 100;
+const LINES_IN_A_HEADER = 20;
+const SAMPLED_ROWS = 1000;
+
+/** The header is the line, and the separator the one, that names the most fields. */
+export function findHeader({ head, name }: TextFile, options: ReadingOptions): TableLayout {
+  const lines = head.split(/(?<=\n|\r(?!\n))/);
+  const declared = /^"?sep=([^\r\n])"?[,;\t]*\s*$/i.exec(lines[0] ?? '')?.[1];
+  const delimiters = options.format === 'tsv' ? ['\t'] : declared ? [declared] : DELIMITERS;
+
+  let best: Candidate | undefined;
+  let widest: Candidate | undefined;
+  for (let at = declared ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
+    const first = lines[at] ?? '';
+    if (first.trim() === '') continue;
+    const text = first.includes('"') ? lines.slice(at, at + LINES_IN_A_HEADER).join('') : first;
+    const [found] = delimiters
+      .map((delimiter) => candidateOf(text, at + 1, delimiter, options))
+      .sort((a, b) => b.known - a.known || b.cells.length - a.cells.length);
+    if (found === undefined) continue;
+    // Under a line that is as wide, one known word is more likely data, such as the type "part".
+    const isChance = found.known <= 1 && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
+    if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
+    if (found.filled > (widest?.filled ?? 0)) widest = found;
+  }
+  if (best === undefined) throw noUsableColumn(name, widest?.cells ?? []);
+
+  const lastLine = best.line + countLineBreaks(best.cells);
+  const start = lines.slice(0, lastLine).join('').length;
+  const headers = best.cells.map((cell) => cell.trim().replace(/\s+/g, ' '));
+  return {
+    headers: headers.slice(0, headers.findLastIndex((header) => header !== '') + 1),
+    rows: parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS),
+    delimiter: best.delimiter,
+    headerLine: best.line,
+    firstLine: lastLine + 1,
+    start,
+  };
+}
+
+function candidateOf(text: string, line: number, delimiter: string, { map }: ReadingOptions): Candidate {
+  const cells = parseSome(text, delimiter, 1)[0] ?? [];
+  const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, map);
+  const count = isUsable(roles) ? new Set(roles.filter((role) => role !== undefined)).size : 0;
+  // A comment that lists the columns is the header only where there is no other.
+  const known = count > 0 && text.startsWith('#') ? count - 0.5 : count;
+  return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known };
+}
+
+/** A title may be a known word, such as "Part", but it stands alone. */
+function isBetter(later: Candidate, earlier: Candidate): boolean {
+  return later.known > earlier.known || (later.known === earlier.known && earlier.filled === 1 && later.filled > 1);
+}
+
+function parseSome(text: string, delimiter: string, count: number): string[][] {
+  return parse(text, { ...parserOptions(delimiter), to: count, skip_records_with_error: true });
+}

@@ -1,0 +1,51 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { analyse } from 'chardet';
+import type { LocalFile } from './local-file.ts';
+
+const SAMPLE_LENGTH = 16_384;
+const CELL_BORDERS = /[\t\n\r,;|"]+/;
+const SURE = 80;
+
+/** The names that chardet gives, for the code pages that it tells apart on little text, likeliest first. */
+const CODE_PAGES: Record<string, string> = {
+  'ISO-8859-1': 'windows-1252',
+  'windows-1252': 'windows-1252',
+  'windows-1250': 'windows-1250',
+  'ISO-8859-2': 'ISO-8859-2',
+  'windows-1251': 'windows-1251',
+};
+
+/** chardet is shown only the cells that hold more than ASCII: on a whole feed, part numbers drown them out. */
+export async function detectEncoding(file: LocalFile): Promise<string> {
+  const start = file.head.toString('latin1', 0, 4);
+  if (start.startsWith('\xef\xbb\xbf')) return 'utf-8';
+  if (/^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/.test(start)) return 'utf-16';
+
+  const sample = await cellsBeyondAscii(file);
+  const text = sample.toString();
+  // One whole character of UTF-8 to each broken one is no accident: the file is UTF-8, and damaged.
+  const broken = text.split('\ufffd').length - 1;
+  if (isUtf8(sample) || text.replace(/[\p{ASCII}\ufffd]/gu, '').length >= broken) return 'utf-8';
+
+  const matches = analyse(sample);
+  const best = matches.find(({ name, confidence }) => name in CODE_PAGES || confidence >= SURE);
+  return best === undefined ? 'windows-1252' : (CODE_PAGES[best.name] ?? best.name);
+}
+
+async function cellsBeyondAscii(file: LocalFile): Promise<Buffer> {
+  const cells = new Set<string>();
+  let length = 0;
+  let carried = '';
+  for await (const chunk of file.bytes()) {
+    if (carried === '' && isAscii(chunk)) continue;
+    const found = (carried + chunk.toString('latin1')).split(CELL_BORDERS);
+    carried = found.pop() ?? '';
+    for (const cell of found) {
+      if (!/[\x80-\xff]/.test(cell) || cells.has(cell)) continue;
+      cells.add(cell);
+      length += cell.length;
+    }
+    if (length + carried.length > SAMPLE_LENGTH) break;
+  }
+  return Buffer.from([...cells, carried].join(' '), 'latin1');
+}

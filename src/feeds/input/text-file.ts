@@ -1,0 +1,51 @@
+import iconv from 'iconv-lite';
+import { detectEncoding } from './encoding.ts';
+import type { LocalFile } from './local-file.ts';
+
+export interface TextChunk {
+  text: string;
+  fraction: number;
+}
+
+export const LINE_BREAK = /\r\n|\n|\r/;
+
+const HEAD_LENGTH = 250_000;
+
+/** A file as text, without its byte order mark. */
+export class TextFile {
+  readonly name: string;
+  readonly encoding: string;
+  /** The start of the text: enough for titles, a header and a sample of rows. */
+  head = '';
+  readonly #file: LocalFile;
+
+  private constructor(file: LocalFile, encoding: string) {
+    this.name = file.name;
+    this.encoding = encoding;
+    this.#file = file;
+  }
+
+  static async open(file: LocalFile, encoding: string | undefined): Promise<TextFile> {
+    const opened = new TextFile(file, encoding ?? (await detectEncoding(file)));
+    for await (const { text } of opened.chunks()) {
+      opened.head += text;
+      if (opened.head.length >= HEAD_LENGTH) break;
+    }
+    return opened;
+  }
+
+  /** The text from the character at `start`. */
+  async *chunks(start = 0): AsyncGenerator<TextChunk> {
+    const decoder = iconv.getDecoder(this.encoding as iconv.Encoding);
+    let bytesRead = 0;
+    let toSkip = start;
+    for await (const bytes of this.#file.bytes()) {
+      bytesRead += bytes.length;
+      const text = decoder.write(bytes);
+      yield { text: text.slice(toSkip), fraction: Math.min(1, bytesRead / this.#file.size) };
+      toSkip = Math.max(0, toSkip - text.length);
+    }
+    const rest = decoder.end()?.slice(toSkip);
+    if (rest) yield { text: rest, fraction: 1 };
+  }
+}

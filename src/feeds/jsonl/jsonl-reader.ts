@@ -1,0 +1,100 @@
+import { PartlineError } from '../../model/errors.ts';
+import type { RejectedRow, Row } from '../../model/row.ts';
+import { noUsableColumn } from '../columns/assign-roles.ts';
+import { findColumn } from '../columns/header-names.ts';
+import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
+import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
+import { type FileReader, ROW_LENGTH } from '../reader.ts';
+import { isObject, type ParsedLine, parseExactly } from './exact-json.ts';
+import { recordRow, rejectLine } from './record-row.ts';
+import { RecordShapes } from './record-shapes.ts';
+
+interface LineChunk {
+  lines: string[];
+  firstLine: number;
+  fraction: number;
+  /** The one line of this chunk ends the file without a line break. */
+  isUnterminated: boolean;
+}
+
+const REPORTED_KEYS = 1000;
+
+export async function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
+  const shapes = new RecordShapes(options);
+  return {
+    reading: { file: file.name, format: 'jsonl', columns: await surveyKeys(file, shapes, options) },
+    columns: null,
+    read: () => readRows(file, shapes),
+  };
+}
+
+/** Reads on until it has seen a usable record and every mapped key: in most files, one chunk. */
+async function surveyKeys(
+  file: TextFile,
+  shapes: RecordShapes,
+  { map = {} }: ReadingOptions,
+): Promise<FileReading['columns']> {
+  const fields = new Map<string, string>();
+  let isUsable = false;
+  for await (const { lines, firstLine } of lineChunks(file)) {
+    for (const [at, text] of lines.entries()) {
+      const record = tryParsing(text)?.value;
+      if (!isObject(record)) continue;
+      const { plan } = shapes.of(record, Object.values(record), { file: file.name, line: firstLine + at });
+      isUsable ||= plan.isUsable;
+      for (const { column, field } of plan.reading) {
+        const isNews = (fields.get(column) ?? 'ignored') === 'ignored';
+        if (isNews && (fields.size < REPORTED_KEYS || field !== 'attribute')) fields.set(column, field);
+      }
+    }
+    if (isUsable && Object.values(map).every((column) => findColumn([...fields.keys()], column) >= 0)) break;
+  }
+  if (isUsable || file.head === '') return [...fields].map(([column, field]) => ({ column, field }));
+  if (fields.size > 0) throw noUsableColumn(file.name, [...fields.keys()]);
+  const message = 'No line holds a record; JSON Lines has one whole object on each line, such as {"sku":"A"}.';
+  throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
+}
+
+async function* readRows(file: TextFile, shapes: RecordShapes): AsyncGenerator<RowChunk> {
+  for await (const { lines, firstLine, fraction, isUnterminated } of lineChunks(file)) {
+    const rows: (Row | RejectedRow)[] = [];
+    for (let at = 0; at < lines.length; at++) {
+      const text = (lines[at] as string).trim();
+      if (text === '') continue;
+      const place = { file: file.name, line: firstLine + at };
+      const parsed = tryParsing(text);
+      if (parsed === undefined && isUnterminated) {
+        throw new PartlineError('FEED_BROKEN', 'The file ends in the middle of this record; fetch it again.', place);
+      }
+      rows.push(parsed ? recordRow(parsed, shapes, place) : rejectLine('The line is not valid JSON.', place));
+    }
+    yield { rows, fraction };
+  }
+}
+
+function tryParsing(text: string): ParsedLine | undefined {
+  try {
+    return parseExactly(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function* lineChunks(file: TextFile): AsyncGenerator<LineChunk> {
+  let firstLine = 1;
+  let rest = '';
+  let endedInReturn = false;
+  for await (const { text, fraction } of file.chunks()) {
+    const lines = (endedInReturn && text.startsWith('\n') ? text.slice(1) : text).split(LINE_BREAK);
+    endedInReturn = text.endsWith('\r');
+    lines[0] = rest + lines[0];
+    if (lines[0].length > ROW_LENGTH) {
+      const message = `This line is longer than ${ROW_LENGTH} characters; put each record on a line of its own.`;
+      throw new PartlineError('FEED_BROKEN', message, { file: file.name, line: firstLine });
+    }
+    rest = lines.pop() ?? '';
+    yield { lines, firstLine, fraction, isUnterminated: false };
+    firstLine += lines.length;
+  }
+  yield { lines: [rest], firstLine, fraction: 1, isUnterminated: true };
+}

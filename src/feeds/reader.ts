@@ -1,0 +1,14 @@
+import type { Columns } from '../model/row.ts';
+import type { FileReading, RowChunk } from './feed.ts';
+
+/** One opened file of any format. A feed is a list of these. */
+export interface FileReader {
+  readonly reading: FileReading;
+  /** What the file's header declares, where it has one. */
+  readonly columns: Columns | null;
+  /** The `fraction` of a chunk is of this file alone. */
+  read(): AsyncIterable<RowChunk>;
+}
+
+/** The longest row or line. It bounds the memory that an unclosed quote can take. */
+export const ROW_LENGTH = 4_000_000;
