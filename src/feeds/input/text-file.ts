@@ -36,7 +36,7 @@ export class TextFile {
 
   /** The text from the character at `start`. */
   async *chunks(start = 0): AsyncGenerator<TextChunk> {
-    const decoder = iconv.getDecoder(this.encoding as iconv.Encoding);
+    const decoder = iconv.getDecoder(this.encoding);
     let bytesRead = 0;
     let toSkip = start;
     for await (const bytes of this.#file.bytes()) {
