@@ -21,6 +21,8 @@ export interface ReadingOptions {
 export interface FileReading {
   file: string;
   format: string;
+  /** Of a text file. Worth showing where it is not `utf-8`: a code page can only be guessed. */
+  encoding?: string;
   /** `field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`. */
   columns: { column: string; field: string }[];
 }

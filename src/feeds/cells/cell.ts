@@ -26,7 +26,8 @@ export function isStorable(text: string): boolean {
   return !UNSTORABLE.test(text);
 }
 
-export const UNSTORABLE_CAUSE = 'The row holds a NUL character or half of a surrogate pair, which is not text.';
+export const UNSTORABLE_CAUSE =
+  "The row holds NUL, half a surrogate pair, or bytes that are not text in the file's encoding.";
 
 /** A value for a message: short, and on one line. */
 export function quote(text: string): string {

@@ -10,6 +10,8 @@ import type { FileReader } from '../reader.ts';
 import { csvRecords } from './csv-records.ts';
 import { findHeader, type TableLayout } from './find-header.ts';
 
+const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
+
 export function openCsv(file: TextFile, options: ReadingOptions): FileReader {
   const layout = findHeader(file, options);
   const { rows, delimiter } = layout;
@@ -21,7 +23,12 @@ export function openCsv(file: TextFile, options: ReadingOptions): FileReader {
   const plan = planColumns({ headers, rows }, numberStyle, options, { file: file.name, line: layout.headerLine });
   if (!plan.isUsable) throw noUsableColumn(file.name, headers);
   return {
-    reading: { file: file.name, format: delimiter === '\t' ? 'tsv' : 'csv', columns: plan.reading },
+    reading: {
+      file: file.name,
+      format: delimiter === '\t' ? 'tsv' : 'csv',
+      encoding: file.encoding,
+      columns: plan.reading,
+    },
     columns: plan.columns,
     read: () => readRows(file, layout, plan),
   };
@@ -31,7 +38,7 @@ async function* readRows(file: TextFile, layout: TableLayout, plan: ColumnPlan):
   const { headers } = layout;
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of csvRecords(file, layout)) {
-    const isClean = isStorable(text);
+    const isClean = !text.includes('\0');
     const rows: (Row | RejectedRow)[] = [];
     for (let at = 0; at < records.length; at++) {
       const cells = records[at] as string[];
@@ -40,7 +47,9 @@ async function* readRows(file: TextFile, layout: TableLayout, plan: ColumnPlan):
       try {
         if (!isClean && !cells.every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
         if (cells.length > headers.length || unnamed.length > 0) requireHeaders(cells, layout, unnamed);
-        rows.push(buildRow(cells, plan, file.name, line));
+        const row = buildRow(cells, plan, file.name, line);
+        if (isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
+        rows.push(row);
       } catch (fault) {
         rows.push(rejectRow(fault, cells, plan, file.name, line));
       }
@@ -49,12 +58,16 @@ async function* readRows(file: TextFile, layout: TableLayout, plan: ColumnPlan):
   }
 }
 
-/** An empty row, a comment, the end mark of DOS, or the header again, as in files that were joined. */
+/** An empty row, a comment, a Markdown fence, the end mark of DOS, or the header again, as in files that were joined. */
 function isFiller(cells: readonly string[], headers: readonly string[]): boolean {
   const first = (cells[0] ?? '').trim();
-  if (cells.length === 1 && (first === '\x1a' || first.startsWith('# '))) return true;
+  if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
   if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
   return first === headers[0] && headers.every((header, at) => cells[at]?.trim() === header);
+}
+
+function isTotal({ sku, fields, links }: Row): boolean {
+  return fields.name === undefined && links.length === 0 && sku !== null && TOTAL.test(sku);
 }
 
 function requireHeaders(cells: readonly string[], { headers, delimiter }: TableLayout, unnamed: number[]): void {

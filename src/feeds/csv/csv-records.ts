@@ -22,6 +22,7 @@ const CUT_SHORT =
 const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a quote that is not closed.`;
 /** csv-parse holds back a few bytes at the end of a chunk. */
 const LOOKAHEAD = 16;
+const SPACE_AFTER_QUOTE = /" +(?:[,;|\t\r\n]|$)/;
 
 /** Collects records as they are parsed, which spares a stream event for each. */
 class Collector extends Parser {
@@ -53,6 +54,7 @@ export async function* csvRecords(file: TextFile, layout: TableLayout): AsyncGen
     const emptyLines = parser.emptyLinesBefore.splice(0);
     const hasQuotes = text.includes('"');
     const lines: number[] = [];
+    if (hasQuotes && SPACE_AFTER_QUOTE.test(text)) for (const cells of records) unquotePadded(cells, text);
     for (const cells of records) {
       const line = nextLine + (emptyLines[lines.length] ?? 0);
       const breaks = hasQuotes ? countLineBreaks(cells) : 0;
@@ -89,10 +91,22 @@ export async function* csvRecords(file: TextFile, layout: TableLayout): AsyncGen
 function swallowsRows(cells: readonly string[], text: string, { delimiter, headers }: TableLayout): boolean {
   // The parser keeps the opening quote of a cell that it could not close properly.
   const isMisquoted = (cell: string): boolean =>
-    cell.startsWith('"') && LINE_BREAK.test(cell) && !text.includes(`"${cell.replaceAll('"', '""')}"`);
+    cell.startsWith('"') && LINE_BREAK.test(cell) && !wasQuoted(cell, text);
   if (cells.some(isMisquoted)) return true;
   // A later inch mark closes it properly, but then every line has the cells of a whole row.
   const lines = cells.join(delimiter).split(LINE_BREAK);
   const isWholeRow = (line: string): boolean => line.split(delimiter).length === headers.length;
   return lines.length > 2 && lines.every(isWholeRow);
+}
+
+/** The parser leaves the quotes on a cell that has spaces after them, and its own trimming refuses `"Big" pipe`. */
+function unquotePadded(cells: string[], text: string): void {
+  for (const [at, cell] of cells.entries()) {
+    const inner = /^"(.*)" +$/s.exec(cell)?.[1];
+    if (inner !== undefined && wasQuoted(inner, text)) cells[at] = inner;
+  }
+}
+
+function wasQuoted(cell: string, text: string): boolean {
+  return text.includes(`"${cell.replaceAll('"', '""')}"`);
 }

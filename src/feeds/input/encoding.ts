@@ -1,10 +1,13 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { analyse } from 'chardet';
+import iconv from 'iconv-lite';
 import type { LocalFile } from './local-file.ts';
 
 const SAMPLE_LENGTH = 16_384;
 const CELL_BORDERS = /[\t\n\r,;|"]+/;
 const SURE = 80;
+/** A few words are too little for chardet, but no western word has signs where Polish has ą, ż and ł. */
+const POLISH_AS_WESTERN = /[a-z][¹¥¿¯][a-z¿æ]|(?<!m)[³£][a-z]{2}|[a-ln-z]³[a-z]/i;
 
 /** The names that chardet gives, for the code pages that it tells apart on little text, likeliest first. */
 const CODE_PAGES: Record<string, string> = {
@@ -19,7 +22,8 @@ const CODE_PAGES: Record<string, string> = {
 export async function detectEncoding(file: LocalFile): Promise<string> {
   const start = file.head.toString('latin1', 0, 4);
   if (start.startsWith('\xef\xbb\xbf')) return 'utf-8';
-  if (/^(\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/.test(start)) return 'utf-16';
+  if (/^(\xff\xfe|[^\0]\0[^\0]\0)/.test(start)) return 'utf-16le';
+  if (/^(\xfe\xff|\0[^\0]\0[^\0])/.test(start)) return 'utf-16be';
 
   const sample = await cellsBeyondAscii(file);
   const text = sample.toString();
@@ -29,7 +33,9 @@ export async function detectEncoding(file: LocalFile): Promise<string> {
 
   const matches = analyse(sample);
   const best = matches.find(({ name, confidence }) => name in CODE_PAGES || confidence >= SURE);
-  return best === undefined ? 'windows-1252' : (CODE_PAGES[best.name] ?? best.name);
+  const name = best === undefined ? 'windows-1252' : (CODE_PAGES[best.name] ?? best.name);
+  if (name === 'windows-1252' && POLISH_AS_WESTERN.test(sample.toString('latin1'))) return 'windows-1250';
+  return iconv.encodingExists(name) ? name : 'windows-1252';
 }
 
 async function cellsBeyondAscii(file: LocalFile): Promise<Buffer> {

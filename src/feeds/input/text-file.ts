@@ -39,13 +39,23 @@ export class TextFile {
     const decoder = iconv.getDecoder(this.encoding);
     let bytesRead = 0;
     let toSkip = start;
+    let previous: Buffer = Buffer.alloc(0);
     for await (const bytes of this.#file.bytes()) {
       bytesRead += bytes.length;
-      const text = decoder.write(bytes);
+      const text = markDamage(decoder.write(bytes), [previous, bytes]);
+      previous = bytes;
       yield { text: text.slice(toSkip), fraction: Math.min(1, bytesRead / this.#file.size) };
       toSkip = Math.max(0, toSkip - text.length);
     }
     const rest = decoder.end()?.slice(toSkip);
-    if (rest) yield { text: rest, fraction: 1 };
+    if (rest) yield { text: markDamage(rest, []), fraction: 1 };
   }
+}
+
+/** What could not be decoded becomes NUL, which rejects its row. A replacement character that was sent stays. */
+function markDamage(text: string, source: readonly Buffer[]): string {
+  if (!/[\ud800-\udfff\ufffd]/.test(text)) return text;
+  const bytes = Buffer.concat(source);
+  const wasSent = ['efbfbd', 'fdff', 'fffd'].some((spelling) => bytes.includes(spelling, 'hex'));
+  return text.replace(wasSent ? /\p{Surrogate}/gu : /[\ufffd\p{Surrogate}]/gu, '\0');
 }

@@ -22,7 +22,12 @@ const REPORTED_KEYS = 1000;
 export async function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
   const shapes = new RecordShapes(options);
   return {
-    reading: { file: file.name, format: 'jsonl', columns: await surveyKeys(file, shapes, options) },
+    reading: {
+      file: file.name,
+      format: 'jsonl',
+      encoding: file.encoding,
+      columns: await surveyKeys(file, shapes, options),
+    },
     columns: null,
     read: () => readRows(file, shapes),
   };
@@ -74,7 +79,7 @@ async function* readRows(file: TextFile, shapes: RecordShapes): AsyncGenerator<R
 
 function tryParsing(text: string): ParsedLine | undefined {
   try {
-    return parseExactly(text);
+    return parseExactly(text.includes('\0') ? text.replaceAll('\0', '\\u0000') : text);
   } catch {
     return undefined;
   }

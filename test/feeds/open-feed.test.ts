@@ -1,0 +1,104 @@
+import { execFileSync } from 'node:child_process';
+import { appendFile, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { openFeed } from '../../src/feeds/open-feed.ts';
+import { PartlineError } from '../../src/model/errors.ts';
+import { fileOf, readFeed } from './read-feed.ts';
+
+let folder: string;
+
+beforeEach(async () => {
+  folder = await mkdtemp(join(tmpdir(), 'partline-test-'));
+  vi.stubEnv('TMPDIR', folder);
+});
+
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  await rm(folder, { recursive: true });
+});
+
+test('the digest follows content and options, not names', async () => {
+  const digest = async (...given: Parameters<typeof readFeed>) => (await readFeed(...given)).feed.digest;
+  await writeFile(join(folder, 'a.csv'), 'sku\nA\n');
+  const plain = await digest('sku\nA\n');
+  expect(await digest({ files: [join(folder, 'a.csv')] }, { chainOrder: 'oldest-first', map: {} })).toBe(plain);
+  expect(await digest('sku\nB\n')).not.toBe(plain);
+  expect(await digest('sku\nA\n', { chainOrder: 'newest-first' })).not.toBe(plain);
+});
+
+test('several files are one feed, and their copies go when it is closed', async () => {
+  const feed = await openFeed({ files: [fileOf('sku\nA\nBBBBB\n', 'a'), fileOf('{"sku":"C"}\n', 'b')] }, {});
+  const seen = [];
+  for await (const { rows, fraction } of feed.read()) for (const row of rows) seen.push([row.file, row.sku, fraction]);
+  expect(seen.join(' ')).toBe('a,A,0.5 a,BBBBB,0.5 b,C,1');
+  expect(await readdir(folder)).toHaveLength(1);
+  await feed.close();
+  expect(await readdir(folder)).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a named pipe is read like a file', async () => {
+  const pipe = join(folder, 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  const [{ skus }] = await Promise.all([readFeed({ files: [pipe] }), writeFile(pipe, 'sku\nA\n')]);
+  expect(skus).toEqual(['A']);
+});
+
+test.each([
+  ['missing.csv', /no such file/],
+  ['.', /directory/],
+])('the path %s gets one sentence', async (name, message) => {
+  const opening = readFeed({ files: [join(folder, name)] });
+  await expect(opening).rejects.toMatchObject({ code: 'FILE_UNREADABLE', message: expect.stringMatching(message) });
+});
+
+test.each([
+  [/empty/, ''],
+  [/empty/, '\ufeff \n'],
+  [/gzip/, gzipSync('sku\nA\n')],
+  [/binary/, Buffer.from(Array.from({ length: 256 }, (_, byte) => byte))],
+  [/XML/, '<?xml version="1.0"?><a/>'],
+  [/"colour", "size"/, 'colour;size\nred;4\n'],
+  [/"colour"/, '{"colour":"red"}\n'],
+  [/one whole object on each line/, '{\n"sku": "A"\n}\n'],
+])('an unusable file is named as %s, and leaves no copy', async (message, content) => {
+  const expected = { code: 'FEED_UNUSABLE', file: 'feed', message: expect.stringMatching(message) };
+  await expect(readFeed(content)).rejects.toMatchObject(expected);
+  expect(await readdir(folder)).toEqual([]);
+});
+
+test('a file that changes after it was hashed breaks the feed off', async () => {
+  const path = join(folder, 'a.csv');
+  await writeFile(path, 'sku\nA\n');
+  const feed = await openFeed({ files: [path] }, {});
+  await appendFile(path, 'B\n');
+  const drain = async () => {
+    for await (const _ of feed.read());
+  };
+  await expect(drain()).rejects.toMatchObject({ code: 'FEED_BROKEN' });
+});
+
+test('a signal cancels opening', async () => {
+  const opening = openFeed({ files: [fileOf('sku\nA\n')] }, { signal: AbortSignal.abort() });
+  await expect(opening).rejects.toMatchObject({ code: 'ABORTED' });
+});
+
+test('a file with a few bytes changed gives rows or a coded error', async () => {
+  const samples = fc.constantFrom(
+    'sku;name;price;chain\nA;"Kühler; groß";1,50;A <- B\nB;Öl;2;\n',
+    '{"sku":"A","price":1.50,"stock":{"B":1},"chain":["A","B"]}\n{"sku":"B","attributes":{"a":[1]}}\n',
+  );
+  const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\n\r\0,;{}[]\\')));
+  await fc.assert(
+    fc.asyncProperty(samples, fc.array(fc.tuple(fc.nat(), byte), { maxLength: 5 }), async (sample, changes) => {
+      const bytes = Buffer.from(sample);
+      for (const [at, value] of changes) bytes[at % bytes.length] = value;
+      const { error } = await readFeed(bytes).catch((thrown) => ({ error: thrown }));
+      if (error !== undefined) expect(error).toBeInstanceOf(PartlineError);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+}, 30_000);

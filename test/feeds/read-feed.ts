@@ -1,0 +1,35 @@
+import { Readable } from 'node:stream';
+import type { FeedInput, ReadingOptions } from '../../src/feeds/feed.ts';
+import { openFeed } from '../../src/feeds/open-feed.ts';
+import { isRejected, type RejectedRow, type Row } from '../../src/model/row.ts';
+
+export function fileOf(content: string | Buffer, name = 'feed') {
+  return { name, bytes: Readable.from([Buffer.from(content)]) };
+}
+
+/** Reads a whole feed. An error in opening it is thrown; one in reading it is returned, beside the rows before it. */
+export async function readFeed(input: string | Buffer | FeedInput, options: ReadingOptions = {}) {
+  const isContent = typeof input === 'string' || Buffer.isBuffer(input);
+  const feed = await openFeed(isContent ? { files: [fileOf(input)] } : input, options);
+  const rows: Row[] = [];
+  const rejected: RejectedRow[] = [];
+  let error: unknown;
+  try {
+    for await (const chunk of feed.read()) {
+      for (const row of chunk.rows) isRejected(row) ? rejected.push(row) : rows.push(row);
+    }
+  } catch (thrown) {
+    error = thrown;
+  } finally {
+    await feed.close();
+  }
+  return {
+    feed,
+    rows,
+    rejected,
+    error,
+    skus: rows.map(({ sku }) => sku),
+    links: rows.flatMap(({ links }) => links.map((link) => `${link.old}>${link.new}`)),
+    fields: feed.files[0]?.columns.map(({ field }) => field),
+  };
+}
