@@ -105,6 +105,13 @@ describe('links', () => {
     ]);
   });
 
+  test('a chain reads the same with either arrow', async () => {
+    const table = 'sku,chain\nP2,P1 <- P2 <- p2 <- P3\nP2,P0 <- P1\nP2,0 <- P2 <- P3\np2,P1 <- P2\n';
+    const [left, right] = await Promise.all([readFeed(table), readFeed(table.replaceAll(' <- ', '->'))]);
+    expect(left.links.join(' ')).toBe('P1>P2 p2>P3 P0>P1 P1>P2 P2>P3 P1>P2');
+    expect(left.rows).toEqual(right.rows);
+  });
+
   test('rows without a SKU state links only', async () => {
     const { skus, links, rejected } = await readFeed('old,new,chain\nA,B,\nB,(none),\n,,X<-Y\nC,,\n');
     expect([skus, links]).toEqual([

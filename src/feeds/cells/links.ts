@@ -9,6 +9,8 @@ import { partNumbers, splitPartNumbers } from './part-number.ts';
 type Step = readonly string[];
 
 const ARROW = /<--?>?|--?>|=>|[←→]| [<>] /;
+/** Plain numbers that each end in a digit, with one arrow between them: no cell rule applies to these. */
+const PLAIN_CHAIN = /^[\w./-]{1,40}\d(?: <- [\w./-]{1,40}\d){1,99}$/;
 const LINKS_IN_A_ROW = 100_000;
 
 /** Adds what a row's chain, predecessor and successor cells state. */
@@ -16,6 +18,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
   const { sku, links } = row;
   for (const at of plan.chains) {
     const cell = cells[at];
+    if (typeof cell === 'string' && !plan.newestFirst && addPlainChain(row, cell)) continue;
     if (textOf(cell) === null && sku !== null) links.push({ old: sku, new: null });
     const steps = stepsOf(cell, plan, true);
     if (steps.length === 1 && (steps[0] as Step).length > 1 && (sku === null || includes(steps, sku))) {
@@ -38,6 +41,20 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
     if (steps.length === 1) join(links, olds, steps[0] as Step);
     else if (steps.length > 1) joinAll(links, olds.some((old) => includes(steps, old)) ? steps : [olds, ...steps]);
   }
+}
+
+/** The usual chain, without a list for each step. Returns false, and adds nothing, for any other. */
+function addPlainChain(row: Row, cell: string): boolean {
+  if (row.sku === null || !PLAIN_CHAIN.test(cell)) return false;
+  const chain = cell.split(' <- ');
+  if (!chain.includes(row.sku)) return false;
+  for (let at = 1; at < chain.length; at++) {
+    const old = chain[at - 1] as string;
+    const next = chain[at] as string;
+    if (!isSamePart(old, next)) row.links.push({ old, new: next });
+  }
+  row.chain ??= chain;
+  return true;
 }
 
 /** Oldest first. A list is a chain only in a chain's column; elsewhere it is one step. */
