@@ -31,7 +31,7 @@ export interface Rejection extends Place {
   cause: string;
 }
 
-export type NoticeKind = 'contradiction' | 'spelling' | 'link-replaced' | 'loop';
+export type NoticeKind = 'contradiction' | 'spelling' | 'link-replaced';
 
 /** Something that went in, but that a person may want to look at. */
 export interface Notice extends Place {

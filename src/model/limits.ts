@@ -4,8 +4,10 @@ export const LIMITS = {
   skuLength: 100,
   /** A category, type, warehouse, source or attribute name. */
   labelLength: 1000,
-  /** All that is stored about one SKU, from every source, as JSON. */
-  itemLength: 200_000,
+  /** The values of one row, with the names of its attributes and warehouses. */
+  rowLength: 100_000,
+  /** All that is stored about one SKU, from every source, as JSON. It fits a table storage entity. */
+  itemLength: 400_000,
   /** Successors that one source names for one SKU. */
   successors: 1000,
   /** SKUs in an item's denormalised copy of its chain. */

@@ -1,0 +1,177 @@
+import type { FeedFile, FeedInput, FeedRecord } from '../feeds/feed.ts';
+import { openFeed } from '../feeds/open-feed.ts';
+import { PartlineError, throwIfAborted } from '../model/errors.ts';
+import { productOf } from '../model/item.ts';
+import type { ListedProduct, Product } from '../model/product.ts';
+import { today } from '../model/time.ts';
+import type { Store } from '../stores/store.ts';
+import { check } from './check.ts';
+import { summaryOf } from './feed-log.ts';
+import { describeFeed } from './import/describe-feed.ts';
+import { importFeed } from './import/import-feed.ts';
+import { listPage } from './read/list.ts';
+import { problems } from './read/problems.ts';
+import { loadChains, resolveIn } from './read/resolve.ts';
+import { show } from './read/show.ts';
+import { stats } from './read/stats.ts';
+import { walk } from './read/walk.ts';
+import { type Services, servicesOf } from './services.ts';
+import type {
+  Cancellable,
+  CheckOptions,
+  CheckReport,
+  Details,
+  FeedSummary,
+  ImportOptions,
+  ImportReport,
+  ListOptions,
+  Page,
+  Problem,
+  Resolution,
+  Stats,
+} from './types.ts';
+
+const SKUS_AT_ONCE = 500;
+const LIST_ALL_PAGE = 1000;
+
+/** A catalog on one store. Its methods may be called at once, beside any number of other processes. */
+export class Catalog {
+  readonly #services: Services;
+  #exists = false;
+  #isClosed = false;
+
+  private constructor(store: Store) {
+    this.#services = servicesOf(store);
+  }
+
+  /** Use `openCatalog`, which picks the store from a URL. */
+  static async open(store: Store): Promise<Catalog> {
+    const catalog = new Catalog(store);
+    try {
+      catalog.#exists = await store.exists();
+    } catch (error) {
+      await store.close();
+      throw error;
+    }
+    return catalog;
+  }
+
+  /** Imports one or more files as one feed, and creates the store if it is missing. */
+  import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
+    return this.#import({ files: [files].flat() }, options);
+  }
+
+  /** Imports records, shaped like lines of JSON Lines, as one feed. */
+  importRecords(
+    records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>,
+    options: ImportOptions = {},
+  ): Promise<ImportReport> {
+    return this.#import({ records }, options);
+  }
+
+  /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
+  async resolve(sku: string, options: Cancellable = {}): Promise<Resolution> {
+    return (await this.resolveMany([sku], options))[0] as Resolution;
+  }
+
+  /** One answer for each SKU, in the order asked. */
+  async resolveMany(skus: readonly string[], { signal }: Cancellable = {}): Promise<Resolution[]> {
+    const { store } = await this.#forReading();
+    const resolutions: Resolution[] = [];
+    for (let start = 0; start < skus.length; start += SKUS_AT_ONCE) {
+      throwIfAborted(signal);
+      const some = skus.slice(start, start + SKUS_AT_ONCE);
+      const chains = await loadChains(store, some, today());
+      for (const sku of some) resolutions.push(await resolveIn(store, chains, sku));
+    }
+    return resolutions;
+  }
+
+  /** The resolution, with the whole family and which feed said what. */
+  async show(sku: string, { signal }: Cancellable = {}): Promise<Details> {
+    return show(await this.#forReading(), sku, today(), signal);
+  }
+
+  /** One page of active and discontinued products. */
+  async list(options: ListOptions = {}): Promise<Page> {
+    return listPage((await this.#forReading()).store, options);
+  }
+
+  /** Every page of a list. */
+  async *listAll(options: ListOptions = {}): AsyncIterable<ListedProduct> {
+    let { after } = options;
+    do {
+      const page = await this.list({ ...options, limit: options.limit ?? LIST_ALL_PAGE, after });
+      yield* page.products;
+      after = page.cursor ?? undefined;
+    } while (after !== undefined);
+  }
+
+  /** Every product with its chain answers, in key order. */
+  async *export({ signal }: Cancellable = {}): AsyncIterable<Product> {
+    for await (const visits of walk((await this.#forReading()).store, today(), signal)) {
+      for (const { item, node, chains } of visits) {
+        if (item.view.isProduct) yield Object.assign(productOf(item), chains.answers(node));
+      }
+    }
+  }
+
+  /** Loops, dead ends, missing successors and hubs. */
+  async *problems({ signal }: Cancellable = {}): AsyncIterable<Problem> {
+    yield* problems((await this.#forReading()).store, today(), signal);
+  }
+
+  /** The import history, oldest first. */
+  async feeds(): Promise<FeedSummary[]> {
+    return (await (await this.#forReading()).feeds.all()).map(summaryOf);
+  }
+
+  async stats(): Promise<Stats> {
+    return stats(await this.#forReading());
+  }
+
+  /** Compares indexes and derived rows with what the feeds said. */
+  async check(options: CheckOptions = {}): Promise<CheckReport> {
+    return check(await this.#forReading(), options);
+  }
+
+  async close(): Promise<void> {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    await this.#services.store.close();
+  }
+
+  async #import(input: FeedInput, options: ImportOptions): Promise<ImportReport> {
+    throwIfAborted(options.signal);
+    const feed = await openFeed(input, options);
+    try {
+      // A feed that cannot be used fails before the store is created.
+      const description = describeFeed(feed, options);
+      return await importFeed(await this.#forWriting(), feed, description, options);
+    } finally {
+      await feed.close();
+    }
+  }
+
+  async #forReading(): Promise<Services> {
+    const { store } = this.#whileOpen();
+    this.#exists ||= await store.exists();
+    if (this.#exists) return this.#services;
+    throw new PartlineError(
+      'STORE_MISSING',
+      `There is no catalog at ${store.location} yet; import a feed to create it.`,
+    );
+  }
+
+  async #forWriting(): Promise<Services> {
+    const { store } = this.#whileOpen();
+    if (!this.#exists) await store.create();
+    this.#exists = true;
+    return this.#services;
+  }
+
+  #whileOpen(): Services {
+    if (this.#isClosed) throw new PartlineError('STORE_UNAVAILABLE', 'The catalog has been closed; open it again.');
+    return this.#services;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Feed } from '../../feeds/feed.ts';
+import { PartlineError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { DAY_MS, timeOf } from '../../model/time.ts';
+import type { FeedDescription } from '../feed-log.ts';
+import type { ImportOptions } from '../types.ts';
+
+/** The feed's source, time and kind: what the caller says, else what the files say. */
+export function describeFeed({ header, digest, files }: Feed, options: ImportOptions): FeedDescription {
+  const source = options.source?.trim() || header.source;
+  const full = options.full || (header.full ?? false);
+  if (full && !source) {
+    const message =
+      'A full feed drops the products that it does not list, so it must say whose they are: give --source.';
+    throw new PartlineError('INVALID_OPTION', message);
+  }
+  if (source && (source.length > LIMITS.labelLength || /[\p{Cc}\p{Cs}]/u.test(source))) {
+    throw new PartlineError(
+      'INVALID_OPTION',
+      `A source needs a printable name of up to ${LIMITS.labelLength} characters.`,
+    );
+  }
+  const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, '--as-of');
+  if (time !== null && time > Date.now() + DAY_MS) {
+    const when = new Date(time).toISOString();
+    const message = `The feed's time, ${when}, is more than a day ahead and would outrank every feed until then; give --as-of.`;
+    throw new PartlineError('INVALID_OPTION', message);
+  }
+  const counter = header.counter ?? null;
+  return { source: source ?? 'default', time, full, counter, digest, files: files.map(({ file }) => file) };
+}

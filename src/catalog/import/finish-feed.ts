@@ -1,0 +1,38 @@
+import { type Coverage, raise } from '../../model/delisting.ts';
+import { keyOf } from '../../model/keys.ts';
+import { stampOf } from '../../model/stamps.ts';
+import type { FeedEntry } from '../feed-log.ts';
+import type { Services } from '../services.ts';
+import type { ImportOptions, ImportReport } from '../types.ts';
+import { guard, sweep } from './sweep.ts';
+
+export type Ending = Pick<ImportReport, 'delisted' | 'guard'>;
+
+/**
+ * Finishes a feed whose rows are all in. A full one raises its source's watermarks and then sweeps. If the process
+ * dies between the two the feed is still unfinished, and the next run sweeps again.
+ */
+export async function finishFeed(
+  services: Services,
+  entry: FeedEntry,
+  covers: Coverage,
+  { force, signal }: Pick<ImportOptions, 'force' | 'signal'>,
+): Promise<Ending> {
+  const { store, sources, feeds } = services;
+  let delisted = 0;
+  if (entry.full && (covers.lists || covers.stock)) {
+    const source = keyOf(entry.source);
+    const stamp = stampOf(entry);
+    const marks = raise(await sources.watermarks(source), stamp, covers);
+    const objection = force ? null : await guard(store, { source, marks, signal });
+    if (objection) {
+      await feeds.amend(entry, () => ({ state: 'held' }));
+      return { delisted, guard: objection };
+    }
+    delisted = await sweep(services, { source, marks: await sources.raise(source, stamp, covers), signal });
+  }
+  await store.recover();
+  const finishedAt = new Date().toISOString();
+  await feeds.amend(entry, () => ({ state: 'finished', finishedAt, delisted }));
+  return { delisted, guard: null };
+}

@@ -1,0 +1,62 @@
+import type { RowCounts } from '../feed-log.ts';
+import type { ImportOptions, ImportReport, Rejection } from '../types.ts';
+import type { Batch } from './batch.ts';
+import { Notices, REPORTED } from './notices.ts';
+import { assignOutcomes } from './outcomes.ts';
+
+type RowReport = Pick<
+  ImportReport,
+  'rows' | 'created' | 'updated' | 'unchanged' | 'rejected' | 'sampleLink' | 'rejections' | 'notices' | 'noticeCounts'
+>;
+
+/** What became of a feed's rows. */
+export class RowTally {
+  readonly #counts = { rows: 0, created: 0, updated: 0, unchanged: 0, rejected: 0 };
+  readonly #rejections: Rejection[] = [];
+  readonly #notices = new Notices();
+  readonly #onRejected: ImportOptions['onRejected'];
+  #sampleLink: ImportReport['sampleLink'] = null;
+
+  constructor(onRejected: ImportOptions['onRejected']) {
+    this.#onRejected = onRejected;
+  }
+
+  get rows(): number {
+    return this.#counts.rows;
+  }
+
+  get rowCounts(): RowCounts {
+    const { created, updated, unchanged, rejected } = this.#counts;
+    return [created, updated, unchanged, rejected];
+  }
+
+  addWritten(batch: Batch): void {
+    for (const edit of batch.edits.values()) {
+      assignOutcomes(edit);
+      this.#notices.collect(edit);
+    }
+    this.add(batch);
+  }
+
+  add({ entries }: Batch): void {
+    this.#counts.rows += entries.length;
+    for (const { row, outcome, rejection } of entries) {
+      if (rejection !== null) {
+        this.#reject({ file: row.file, line: row.line, sku: row.sku, cause: rejection });
+        continue;
+      }
+      this.#counts[outcome]++;
+      const link = this.#sampleLink === null && 'links' in row ? row.links.find((link) => link.new) : undefined;
+      if (link?.new) this.#sampleLink = { old: link.old, new: link.new };
+    }
+  }
+
+  report(): RowReport {
+    return { ...this.#counts, sampleLink: this.#sampleLink, rejections: this.#rejections, ...this.#notices.report() };
+  }
+
+  #reject(rejection: Rejection): void {
+    if (++this.#counts.rejected <= REPORTED) this.#rejections.push(rejection);
+    this.#onRejected?.(rejection);
+  }
+}

@@ -1,0 +1,82 @@
+/**
+ * The one way in which items change: read, revise with a pure function, compare-and-swap, and do it again for those
+ * that lost. It takes no lock, and a process may die at any point of it.
+ */
+import { BlockAllocator } from '../ids/block-allocator.ts';
+import { throwIfAborted } from '../model/errors.ts';
+import { absentItem, type Item } from '../model/item.ts';
+import { encodeFacts } from '../model/item-codec.ts';
+import { byKey, type Key } from '../model/keys.ts';
+import { LIMITS } from '../model/limits.ts';
+import { LOST, untilWon } from '../stores/contention.ts';
+import type { Store, Write } from '../stores/store.ts';
+
+export const PRODUCT_IDS = 'partline.products';
+
+export interface Edit {
+  readonly key: Key;
+  /** Returns the item itself to leave it alone. Of several calls, the last is the one that counted. */
+  revise(item: Item): Item;
+  /** Called instead where the revised item is too long to store. */
+  reviseWithinLimit?(item: Item): Item;
+}
+
+export class ItemWriter {
+  readonly #store: Store;
+  readonly #ids: BlockAllocator;
+
+  constructor(store: Store) {
+    this.#store = store;
+    // A batch reserves exactly the block that it needs.
+    this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: 1, prefetch: false });
+  }
+
+  /** At most one edit a key. */
+  async write(edits: readonly Edit[], signal: AbortSignal | undefined): Promise<void> {
+    let pending = edits.toSorted(byKey);
+    await untilWon(this.#store, 'the same products', async () => {
+      throwIfAborted(signal);
+      const writes = await this.#plan(pending);
+      const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
+      if (losers.size === 0) return;
+      pending = pending.filter(({ key }) => losers.has(key));
+      return LOST;
+    });
+  }
+
+  async #plan(edits: readonly Edit[]): Promise<Write[]> {
+    const stored = new Map<Key, Item>();
+    for (const item of await this.#store.get(edits.map(({ key }) => key))) stored.set(item.key, item);
+
+    const revised: Write[] = [];
+    let newProducts = 0;
+    for (const edit of edits) {
+      const write = revise(edit, stored.get(edit.key) ?? null);
+      if (!write) continue;
+      revised.push(write);
+      if (needsId(write.item)) newProducts++;
+    }
+    const ids = (await this.#ids.take(newProducts)).values();
+    return revised.map(({ item, text, previous }) => {
+      const id = needsId(item) ? (ids.next().value as number) : item.id;
+      return {
+        item: { key: item.key, revision: item.revision + 1, id, facts: item.facts, view: item.view },
+        text,
+        previous,
+      };
+    });
+  }
+}
+
+function revise(edit: Edit, previous: Item | null): Write | null {
+  const before = previous ?? absentItem(edit.key);
+  const writeOf = (item: Item): Write | null =>
+    item === before ? null : { item, text: encodeFacts(item.facts), previous };
+  const write = writeOf(edit.revise(before));
+  const isTooLong = write !== null && write.text.length > LIMITS.itemLength;
+  return isTooLong && edit.reviseWithinLimit ? writeOf(edit.reviseWithinLimit(before)) : write;
+}
+
+function needsId(item: Item): boolean {
+  return item.id === null && item.view.isProduct;
+}

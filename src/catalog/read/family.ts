@@ -1,0 +1,40 @@
+import { Chains } from '../../model/chains.ts';
+import { throwIfAborted } from '../../model/errors.ts';
+import { reachable } from '../../model/frontier.ts';
+import { type Item, recordOf } from '../../model/item.ts';
+import type { Key } from '../../model/keys.ts';
+import type { Node } from '../../model/link-graph.ts';
+import type { Day } from '../../model/row.ts';
+import type { Store } from '../../stores/store.ts';
+import type { Details } from '../types.ts';
+import { oldestFirst, stateOfNode } from './resolve.ts';
+
+/** Everything that links connect to a key, in either direction: also the other parts that share its successor. */
+export async function loadFamily(store: Store, key: Key, day: Day, signal: AbortSignal | undefined): Promise<Chains> {
+  const items = new Map<Key, Item>();
+  const asked = new Set<Key>();
+  for (let keys = [key]; keys.length > 0; ) {
+    throwIfAborted(signal);
+    for (const next of keys) asked.add(next);
+    const found = await store.follow(keys, 'both');
+    for (const item of found) items.set(item.key, item);
+    const named = new Set(found.flatMap((item) => [item.key, ...item.view.links.map((link) => link.key)]));
+    keys = [...named].filter((next) => !asked.has(next));
+  }
+  return new Chains(items.values(), day);
+}
+
+export function familyOf(chains: Chains, node: Node): Details['family'] {
+  const nodes = oldestFirst([...reachable([node], ({ next, previous }) => next.concat(previous))]);
+  return {
+    members: nodes.map((member) => ({
+      sku: chains.spellingOf(member),
+      state: stateOfNode(member),
+      name: member.item?.view.name ?? null,
+      stock: recordOf(member.item?.view.stock ?? []),
+    })),
+    links: nodes.flatMap((old) =>
+      old.next.map((next) => ({ old: chains.spellingOf(old), new: chains.spellingOf(next) })),
+    ),
+  };
+}

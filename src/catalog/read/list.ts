@@ -1,0 +1,61 @@
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { ListedProduct } from '../../model/product.ts';
+import type { ListQuery, Store } from '../../stores/store.ts';
+import type { ListOptions, Page } from '../types.ts';
+
+const DEFAULT_PAGE = 50;
+const UNSTORABLE = /[\0\p{Cs}]/u;
+
+export async function listPage(store: Store, options: ListOptions): Promise<Page> {
+  throwIfAborted(options.signal);
+  const query = queryOf(options);
+  // One more than asked tells whether there is a next page.
+  const found = await store.list({ ...query, limit: query.limit + 1 });
+  const products = found.slice(0, query.limit);
+  return {
+    products,
+    cursor: found.length > query.limit ? cursorOf(products.at(-1) as ListedProduct, query.sort) : null,
+  };
+}
+
+function queryOf({
+  category,
+  type,
+  warehouse,
+  status,
+  sort = 'sku',
+  limit = DEFAULT_PAGE,
+  after,
+}: ListOptions): ListQuery {
+  if (!Number.isInteger(limit) || limit < 1 || limit > LIMITS.pageSize) {
+    throw invalid(`The limit must be a whole number from 1 to ${LIMITS.pageSize}.`);
+  }
+  if (sort !== 'sku' && sort !== 'name') throw invalid('A list is sorted by sku or by name.');
+  if (status !== undefined && status !== 'active' && status !== 'discontinued') {
+    throw invalid('A status is active or discontinued.');
+  }
+  const filters = { category: filterKey(category), type: filterKey(type), warehouse: filterKey(warehouse), status };
+  return { ...filters, sort, limit, after: after === undefined ? undefined : positionOf(after, sort) };
+}
+
+function filterKey(label: string | undefined): Key | undefined {
+  if (label !== undefined && UNSTORABLE.test(label)) throw invalid('A filter must be plain text.');
+  return label === undefined ? undefined : keyOf(label);
+}
+
+/** A cursor is the last product's place in the order, so it holds while the catalog changes. */
+function cursorOf({ sku, name }: ListedProduct, sort: ListQuery['sort']): string {
+  return Buffer.from([sort, keyOf(sku), sort === 'name' ? nameKeyOf(name) : ''].join('\0')).toString('base64url');
+}
+
+function positionOf(cursor: string, sort: ListQuery['sort']): ListQuery['after'] {
+  const [cursorSort, key, nameKey] = Buffer.from(cursor, 'base64url').toString().split('\0');
+  if (cursorSort === sort && key !== undefined && nameKey !== undefined) return { key, nameKey };
+  throw invalid(`That is no cursor of a list sorted by ${sort}; use the one that ended the page before.`);
+}
+
+function invalid(message: string): PartlineError {
+  return new PartlineError('INVALID_OPTION', message);
+}

@@ -1,0 +1,21 @@
+import { Chains } from '../../model/chains.ts';
+import { keyOf } from '../../model/keys.ts';
+import type { Day } from '../../model/row.ts';
+import type { Services } from '../services.ts';
+import type { Details } from '../types.ts';
+import { familyOf, loadFamily } from './family.ts';
+import { provenanceOf } from './provenance.ts';
+import { resolveIn } from './resolve.ts';
+import { isPossibleSku } from './suggestions.ts';
+
+export async function show({ store, feeds }: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
+  const key = keyOf(sku);
+  const chains = isPossibleSku(sku) ? await loadFamily(store, key, day, signal) : new Chains([], day);
+  const resolution = await resolveIn(store, chains, sku);
+  const node = resolution.state === 'unknown' ? undefined : chains.node(key);
+  return {
+    ...resolution,
+    family: node ? familyOf(chains, node) : { members: [], links: [] },
+    ...(node?.item ? await provenanceOf(feeds, node.item, day) : { provenance: [], droppedBy: [] }),
+  };
+}

@@ -1,0 +1,35 @@
+import { LOST, untilWon } from '../stores/contention.ts';
+import type { RecordKind, RecordStore } from '../stores/store.ts';
+
+/** One kind of small JSON record, under optimistic locking. */
+export class Records<T> {
+  readonly #store: RecordStore;
+  readonly #kind: RecordKind;
+
+  constructor(store: RecordStore, kind: RecordKind) {
+    this.#store = store;
+    this.#kind = kind;
+  }
+
+  async get(name: string): Promise<T | null> {
+    const record = await this.#store.getRecord(this.#kind, name);
+    return record && JSON.parse(record.text);
+  }
+
+  async all(): Promise<T[]> {
+    return (await this.#store.listRecords(this.#kind)).map(({ text }) => JSON.parse(text));
+  }
+
+  /** `revise` may run more than once, and may meet its own result where a reply was lost. */
+  update(name: string, revise: (held: T | null) => T | Promise<T>): Promise<T> {
+    return untilWon(this.#store, `the ${this.#kind} record`, async () => {
+      const held = await this.#store.getRecord(this.#kind, name);
+      const value = await revise(held && JSON.parse(held.text));
+      const text = JSON.stringify(value);
+      if (text === held?.text) return value;
+      return (await this.#store.putRecord(this.#kind, { name, revision: (held?.revision ?? 0) + 1, text }))
+        ? value
+        : LOST;
+    });
+  }
+}

@@ -1,0 +1,124 @@
+/**
+ * Unique ids from a named sequence, reserved a block at a time.
+ *
+ * A block is *being reserved* (by one refill that all waiters share), then *confirmed*, then used up. Only confirmed
+ * blocks are handed out: one whose reservation lost, or whose outcome is unknown, is dropped. That trades away
+ * gapless ids, and their order across processes, for a round trip a block instead of one an id.
+ */
+import { PartlineError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { LOST, untilWon } from '../stores/contention.ts';
+import type { SequenceStore } from '../stores/store.ts';
+
+export interface SequenceOptions {
+  /** The first id of a sequence that does not exist yet. 1 unless given. */
+  start?: number;
+  /** How many ids to reserve at a time. Given alone, it fixes the size. */
+  block?: number;
+  /** Blocks double, up to this size, while each lasts less than a second. */
+  maxBlock?: number;
+  /** Reserve the next block in the background when half of one is left. True unless given. */
+  prefetch?: boolean;
+}
+
+interface Block {
+  next: number;
+  end: number;
+}
+
+const DEFAULT_BLOCK = 100;
+const DEFAULT_MAX_BLOCK = 100_000;
+const QUICK_MS = 1000;
+const END_OF_IDS = Number.MAX_SAFE_INTEGER + 1;
+
+export class BlockAllocator {
+  readonly #store: SequenceStore;
+  readonly #name: string;
+  readonly #options: Required<SequenceOptions>;
+  readonly #blocks: Block[] = [];
+  #available = 0;
+  #size: number;
+  #reservedAt = Number.NEGATIVE_INFINITY;
+  #refill: Promise<void> | null = null;
+
+  constructor(store: SequenceStore, name: string, options: SequenceOptions = {}) {
+    const { start = 1, block = Math.min(DEFAULT_BLOCK, options.maxBlock ?? DEFAULT_BLOCK), prefetch = true } = options;
+    const maxBlock = options.maxBlock ?? options.block ?? DEFAULT_MAX_BLOCK;
+    if (name === '' || name.length > LIMITS.skuLength || /[\p{Cc}\p{Cs}]/u.test(name)) {
+      throw new PartlineError(
+        'INVALID_OPTION',
+        `A sequence needs a printable name of 1 to ${LIMITS.skuLength} characters.`,
+      );
+    }
+    requireWhole('start', start, 0);
+    requireWhole('block', block, 1);
+    requireWhole('maxBlock', maxBlock, block);
+    this.#store = store;
+    this.#name = name;
+    this.#options = { start, block, maxBlock, prefetch };
+    this.#size = block;
+  }
+
+  async next(): Promise<number> {
+    while (this.#available === 0) await this.#shareRefill(1);
+    return this.#pop();
+  }
+
+  /** Many ids at once, in at most one more reservation where nobody else is waiting. */
+  async take(count: number): Promise<number[]> {
+    requireWhole('count', count, 0);
+    while (this.#available < count) await this.#shareRefill(count - this.#available);
+    return Array.from({ length: count }, () => this.#pop());
+  }
+
+  /** Waits for a reservation in the background, so that the store can be closed. */
+  async settle(): Promise<void> {
+    await this.#refill?.catch(() => {});
+  }
+
+  #pop(): number {
+    const block = this.#blocks[0] as Block;
+    const id = block.next++;
+    if (block.next === block.end) this.#blocks.shift();
+    this.#available--;
+    // A failed prefetch is nobody's error: whoever runs out tries again, and hears of it then.
+    if (this.#options.prefetch && this.#available === Math.floor(this.#size / 2)) this.#shareRefill(1).catch(() => {});
+    return id;
+  }
+
+  #shareRefill(wanted: number): Promise<void> {
+    this.#refill ??= this.#reserve(Math.max(wanted, this.#nextSize())).finally(() => {
+      this.#refill = null;
+    });
+    return this.#refill;
+  }
+
+  #nextSize(): number {
+    const { block, maxBlock } = this.#options;
+    const isInDemand = performance.now() - this.#reservedAt < QUICK_MS;
+    this.#size = isInDemand ? Math.min(maxBlock, this.#size * 2) : Math.max(block, Math.floor(this.#size / 2));
+    return this.#size;
+  }
+
+  async #reserve(size: number): Promise<void> {
+    const block = await untilWon(this.#store, `the sequence "${this.#name}"`, async () => {
+      const stored = await this.#store.getSequence(this.#name);
+      const next = stored ?? this.#options.start;
+      if (next >= END_OF_IDS) {
+        const message = `The sequence "${this.#name}" has reached ${Number.MAX_SAFE_INTEGER}, the largest safe integer; use another one.`;
+        throw new PartlineError('SEQUENCE_EXHAUSTED', message);
+      }
+      const end = Math.min(next + size, END_OF_IDS);
+      return (await this.#store.advanceSequence(this.#name, stored, end)) ? { next, end } : LOST;
+    });
+    this.#blocks.push(block);
+    this.#available += block.end - block.next;
+    this.#reservedAt = performance.now();
+  }
+}
+
+function requireWhole(option: string, value: number, least: number): void {
+  if (Number.isSafeInteger(value) && value >= least) return;
+  const message = `${option} must be a whole number from ${least} to ${Number.MAX_SAFE_INTEGER}, not ${value}.`;
+  throw new PartlineError('INVALID_OPTION', message);
+}

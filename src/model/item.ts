@@ -1,0 +1,52 @@
+import { type Facts, NO_FACTS } from './facts.ts';
+import type { Key } from './keys.ts';
+import type { ListedProduct, State } from './product.ts';
+import { type Entry, type View, viewOf } from './view.ts';
+
+/** The unit of storage and of optimistic locking: all that is known about one SKU. */
+export interface Item {
+  readonly key: Key;
+  /** 0 until it is stored. Each write adds one. */
+  readonly revision: number;
+  /** Products only. */
+  readonly id: number | null;
+  readonly facts: Facts;
+  /** Derived from the facts. */
+  readonly view: View;
+}
+
+const NO_VIEW = viewOf(NO_FACTS);
+
+export function absentItem(key: Key): Item {
+  return { key, revision: 0, id: null, facts: NO_FACTS, view: NO_VIEW };
+}
+
+export function withFacts(item: Item, facts: Facts): Item {
+  return { key: item.key, revision: item.revision, id: item.id, facts, view: viewOf(facts) };
+}
+
+export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
+  return view.isProduct ? view.status : 'mentioned';
+}
+
+/** The item must be a product. */
+export function productOf(item: Item): ListedProduct {
+  const { view } = item;
+  return {
+    sku: view.sku as string,
+    id: item.id as number,
+    name: view.name,
+    category: view.category,
+    type: view.type,
+    price: view.price,
+    currency: view.currency,
+    status: view.status,
+    archived: stateOf(item) === 'archived',
+    stock: recordOf(view.stock),
+    attributes: recordOf(view.attributes),
+  };
+}
+
+export function recordOf<T>(entries: readonly Entry<T>[]): Record<string, T> {
+  return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
+}

@@ -1,0 +1,94 @@
+import { componentsOf } from './components.ts';
+import type { Item } from './item.ts';
+import type { Key } from './keys.ts';
+import { countsOn, type Link } from './links.ts';
+import type { Day } from './row.ts';
+
+export interface Node {
+  readonly key: Key;
+  readonly index: number;
+  /** Missing for a SKU that is only named as a successor. */
+  item: Item | undefined;
+  /** Sorted by key. `links[n]` leads to `next[n]`. */
+  readonly next: Node[];
+  readonly links: Link[];
+  readonly previous: Node[];
+  /** Some link names it, on this day or another. */
+  isLinked: boolean;
+  group: Group;
+}
+
+/** A SKU alone, or all the SKUs of a loop, none of which is later than another. Groups form no loops. */
+export interface Group {
+  readonly members: readonly Node[];
+  /** Links lead only to lower ranks. */
+  readonly rank: number;
+  readonly next: Group[];
+  readonly previous: Group[];
+}
+
+const UNGROUPED: Group = { members: [], rank: -1, next: [], previous: [] };
+
+/** The links among some items that count on one day. */
+export class LinkGraph {
+  readonly #nodes = new Map<Key, Node>();
+  /** By rank: latest first. */
+  readonly groups: readonly Group[];
+
+  constructor(items: Iterable<Item>, day: Day) {
+    for (const item of items) {
+      const node = this.#add(item.key);
+      if (node.item) continue;
+      node.item = item;
+      for (const link of item.view.links) {
+        const successor = this.#add(link.key);
+        node.isLinked = true;
+        successor.isLinked = true;
+        if (!countsOn(link, day)) continue;
+        node.links.push(link);
+        node.next.push(successor);
+        successor.previous.push(node);
+      }
+    }
+    this.groups = componentsOf([...this.#nodes.values()]).map(groupOf);
+  }
+
+  get size(): number {
+    return this.#nodes.size;
+  }
+
+  node(key: Key): Node | undefined {
+    return this.#nodes.get(key);
+  }
+
+  #add(key: Key): Node {
+    let node = this.#nodes.get(key);
+    if (!node) {
+      const index = this.#nodes.size;
+      node = { key, index, item: undefined, next: [], links: [], previous: [], isLinked: false, group: UNGROUPED };
+      this.#nodes.set(key, node);
+    }
+    return node;
+  }
+}
+
+function groupOf(members: Node[], rank: number): Group {
+  const group: Group = { members, rank, next: [], previous: [] };
+  for (const member of members) member.group = group;
+  for (const member of members) {
+    for (const { group: later } of member.next) {
+      if (later === group || later.previous.at(-1) === group) continue;
+      group.next.push(later);
+      later.previous.push(group);
+    }
+  }
+  return group;
+}
+
+export function isProduct(node: Node): boolean {
+  return node.item?.view.isProduct === true;
+}
+
+export function isActive(node: Node): boolean {
+  return isProduct(node) && node.item?.view.status === 'active';
+}

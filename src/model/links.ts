@@ -1,0 +1,117 @@
+/**
+ * A SKU's successors are one field. Its value in a feed is every successor that the feed names, and a newer feed
+ * replaces it, from the day on which that feed's links begin to count.
+ */
+import { type Account, type LinkStatement, WITHDRAWN } from './facts.ts';
+import { byKey, type Key, keyOf } from './keys.ts';
+import type { Day } from './row.ts';
+import { NEVER } from './stamps.ts';
+
+/** A stated link to a successor, and the days on which it counts. */
+export interface Link {
+  readonly key: Key;
+  readonly sku: string;
+  readonly quantity: number;
+  readonly kind: 'or' | 'and';
+  readonly twoWay: boolean;
+  /** The first day on which it counts. */
+  readonly from: Day | null;
+  /** The first day on which it no longer does. */
+  readonly until: Day | null;
+}
+
+const ALWAYS: Day = '';
+
+export function countsOn(link: Link, day: Day): boolean {
+  return (link.from === null || link.from <= day) && (link.until === null || day < link.until);
+}
+
+/** Keeps the statements that count on some day. Returns `held` itself where `incoming` adds nothing. */
+export function mergeLink(held: readonly LinkStatement[], incoming: LinkStatement): readonly LinkStatement[] {
+  if (held.length === 0) return [incoming];
+  if (held.some((link) => supersedes(link, incoming))) return held;
+  return [...held.filter((link) => !supersedes(incoming, link)), incoming];
+}
+
+/** True where `b` can never count beside `a`. A statement supersedes its own repetition. */
+function supersedes(a: LinkStatement, b: LinkStatement): boolean {
+  if (a.feed !== b.feed) return a.feed > b.feed && startOf(a) <= startOf(b);
+  if (startOf(a) !== startOf(b)) return false;
+  if (typeof b.to !== 'string') return b.to === WITHDRAWN || a.to !== WITHDRAWN;
+  if (typeof a.to !== 'string' || (a.to !== b.to && keyOf(a.to) !== keyOf(b.to))) return false;
+  return a.line === b.line ? a.to <= b.to : a.line > b.line;
+}
+
+function startOf(link: LinkStatement): Day {
+  return link.terms?.from ?? ALWAYS;
+}
+
+/** One source's word on a day: the statements of its newest feed that has begun to count. */
+export function statedOn(account: Account, day: Day): LinkStatement[] {
+  let newest = NEVER;
+  for (const link of account.links) {
+    if (link.feed > newest && startOf(link) <= day) newest = link.feed;
+  }
+  return account.links.filter((link) => link.feed === newest && link.to !== WITHDRAWN && startOf(link) <= day);
+}
+
+/** The newest word of any source. */
+export function shownOn(accounts: readonly Account[], day: Day): LinkStatement[] {
+  let shown: LinkStatement[] = [];
+  for (const account of accounts) {
+    const stated = statedOn(account, day);
+    if ((stated[0]?.feed ?? NEVER) > (shown[0]?.feed ?? NEVER)) shown = stated;
+  }
+  return shown;
+}
+
+/** Every link that counts on some day, by key and then by day. */
+export function timelineOf(accounts: readonly Account[]): Link[] {
+  const only = accounts.length === 1 ? accounts[0]?.links : undefined;
+  if (only && only.length <= 1) return only[0] && typeof only[0].to === 'string' ? [linkOf(only[0], null)] : [];
+
+  const days = new Set(accounts.flatMap((account) => account.links.map(startOf)));
+  const timeline: Link[] = [];
+  let open = new Map<LinkStatement, Day>();
+  for (const day of [...days].sort()) {
+    const next = new Map<LinkStatement, Day>();
+    for (const link of oneForEachSuccessor(shownOn(accounts, day))) next.set(link, open.get(link) ?? day);
+    for (const [link, since] of open) if (!next.has(link)) timeline.push(linkOf(link, day, since));
+    open = next;
+  }
+  for (const [link, since] of open) timeline.push(linkOf(link, null, since));
+  return timeline.sort(byKey);
+}
+
+function oneForEachSuccessor(links: readonly LinkStatement[]): Iterable<LinkStatement> {
+  const latest = new Map<Key, LinkStatement>();
+  for (const link of links) {
+    if (typeof link.to !== 'string') continue;
+    const key = keyOf(link.to);
+    if (link.line >= (latest.get(key)?.line ?? 0)) latest.set(key, link);
+  }
+  return latest.values();
+}
+
+function linkOf(statement: LinkStatement, until: Day | null, since = startOf(statement)): Link {
+  const sku = statement.to as string;
+  const { terms } = statement;
+  return {
+    key: keyOf(sku),
+    sku,
+    quantity: terms?.quantity ?? 1,
+    kind: terms?.kind ?? 'or',
+    twoWay: terms?.twoWay ?? false,
+    from: since === ALWAYS ? null : since,
+    until,
+  };
+}
+
+export function sameLinks(a: readonly Link[], b: readonly Link[]): boolean {
+  return a.length === b.length && a.every((link, at) => sameLink(link, b[at] as Link));
+}
+
+function sameLink(a: Link, b: Link): boolean {
+  const sameTerms = a.quantity === b.quantity && a.kind === b.kind && a.twoWay === b.twoWay;
+  return a.sku === b.sku && sameTerms && a.from === b.from && a.until === b.until;
+}

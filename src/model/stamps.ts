@@ -1,0 +1,38 @@
+/** A feed's place in the order of all feeds, as short ASCII text that compares with `<`. */
+export type Stamp = string;
+
+/** Older than every feed. */
+export const NEVER: Stamp = '';
+
+/** Older than every feed, but not `NEVER`. */
+export const DAWN: Stamp = '0';
+
+export interface FeedOrder {
+  /** Milliseconds since 1970. */
+  time: number;
+  full: boolean;
+  /** The file's own update counter. */
+  counter: number | null;
+  /** The number that the catalog gave the feed when it began. */
+  feed: number;
+}
+
+/** By time; then deltas after full feeds; then by update counter; then the feed imported later. */
+export function stampOf({ time, full, counter, feed }: FeedOrder): Stamp {
+  return sortable(time) + (full ? 'f' : 'u') + sortable(counter === null ? 0 : counter + 1) + sortable(feed);
+}
+
+export function feedNumberOf(stamp: Stamp): number {
+  const counterAt = after(stamp, 0) + 1;
+  return Number.parseInt(stamp.slice(after(stamp, counterAt) + 1), 36);
+}
+
+/** Base 36 behind its length, so that longer numbers sort later without padding. */
+function sortable(value: number): string {
+  const digits = value.toString(36);
+  return digits.length.toString(36) + digits;
+}
+
+function after(stamp: Stamp, numberAt: number): number {
+  return numberAt + 1 + Number.parseInt(stamp.charAt(numberAt), 36);
+}

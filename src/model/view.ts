@@ -1,0 +1,121 @@
+import { isDelisted } from './delisting.ts';
+import {
+  type Account,
+  ATTRIBUTES,
+  type Facts,
+  isNewer,
+  type Named,
+  type Slot,
+  STOCK,
+  type Statement,
+  type Value,
+  WITHDRAWN,
+} from './facts.ts';
+import { byKey, type Key } from './keys.ts';
+import { type Link, sameLinks, timelineOf } from './links.ts';
+import { FIELDS, type Status } from './row.ts';
+
+/** An attribute, or the stock in one warehouse. */
+export interface Entry<T> {
+  readonly key: Key;
+  readonly name: string;
+  readonly value: T;
+}
+
+/** What a SKU's facts show: the newest statement of any source, slot by slot. Lists are sorted by key. */
+export interface View {
+  readonly isProduct: boolean;
+  /** `null` where no row has named it, or only as a successor. */
+  readonly sku: string | null;
+  readonly name: string | null;
+  readonly category: string | null;
+  readonly type: string | null;
+  readonly price: string | null;
+  readonly currency: string | null;
+  readonly status: Status;
+  readonly stock: readonly Entry<number>[];
+  readonly attributes: readonly Entry<string>[];
+  readonly links: readonly Link[];
+}
+
+export function viewOf(facts: Facts): View {
+  const values = shownValues(facts.accounts);
+  const stock: Entry<number>[] = [];
+  const attributes: Entry<string>[] = [];
+  for (const slot in values) {
+    const named = values[slot];
+    if (typeof named !== 'object' || named === null) continue;
+    const entries: Entry<Named[1]>[] = slot.startsWith(STOCK) ? stock : attributes;
+    entries.push({ key: slot.slice(1), name: named[0], value: named[1] });
+  }
+  return {
+    isProduct: values.sku !== undefined,
+    sku: text(values.sku) ?? facts.spelling ?? null,
+    name: text(values.name),
+    category: text(values.category),
+    type: text(values.type),
+    price: text(values.price),
+    currency: text(values.currency),
+    status: values.status === 'discontinued' || isDelisted(facts.accounts) ? 'discontinued' : 'active',
+    stock: stock.length > 1 ? stock.sort(byKey) : stock,
+    attributes: attributes.length > 1 ? attributes.sort(byKey) : attributes,
+    links: timelineOf(facts.accounts),
+  };
+}
+
+function text(value: Value | undefined): string | null {
+  return typeof value === 'string' ? value : null;
+}
+
+function shownValues(accounts: readonly Account[]): Readonly<Record<Slot, Value>> {
+  const only = accounts.length === 1 ? accounts[0]?.statements : undefined;
+  if (only?.length === 1) return (only[0] as Statement).values;
+  const values: Record<Slot, Value> = {};
+  for (const [slot, statement] of shownStatements(accounts)) values[slot] = statement.values[slot] as Value;
+  return values;
+}
+
+/** For each slot, the statement whose value is shown. */
+export function shownStatements(accounts: readonly Account[]): Map<Slot, Statement> {
+  const shown = new Map<Slot, Statement>();
+  for (const account of accounts) {
+    for (const statement of account.statements) {
+      for (const slot in statement.values) {
+        const rival = shown.get(slot);
+        if (statement.values[slot] !== WITHDRAWN && (!rival || isNewer(statement, rival))) shown.set(slot, statement);
+      }
+    }
+  }
+  for (const family of [ATTRIBUTES, STOCK]) {
+    const emptied = shown.get(family);
+    if (!emptied) continue;
+    for (const [slot, statement] of shown)
+      if (slot.startsWith(family) && isNewer(emptied, statement)) shown.delete(slot);
+  }
+  pairCurrencyWithPrice(shown, accounts);
+  return shown;
+}
+
+/** One source's price under another's currency would be a price that nobody stated. */
+function pairCurrencyWithPrice(shown: Map<Slot, Statement>, accounts: readonly Account[]): void {
+  const price = shown.get('price');
+  if (!price) return;
+  const account = accounts.find(({ statements }) => statements.includes(price));
+  const currency = account?.statements.find(({ values }) => values.currency !== undefined);
+  if (currency) shown.set('currency', currency);
+  else shown.delete('currency');
+}
+
+export function sameView(a: View, b: View): boolean {
+  return sameDescription(a, b) && sameEntries(a.stock, b.stock) && sameLinks(a.links, b.links);
+}
+
+/** Equal in all but stock and links. */
+export function sameDescription(a: View, b: View): boolean {
+  const sameFields = FIELDS.every((field) => a[field] === b[field]);
+  return a.isProduct === b.isProduct && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
+}
+
+export function sameEntries<T>(a: readonly Entry<T>[], b: readonly Entry<T>[]): boolean {
+  return a.length === b.length && a.every(({ name, value }, at) => name === b[at]?.name && value === b[at]?.value);
+}

@@ -1,0 +1,23 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PartlineError } from '../model/errors.ts';
+import type { Contended } from './store.ts';
+
+/** Someone wins every race, so this many losses in a row mean a fault rather than bad luck. */
+const MAX_ATTEMPTS = 200;
+
+/** Exponential, with full jitter, so that the losers of one race do not meet again. */
+export async function jitteredPause(attempt: number, longestMs = 250): Promise<void> {
+  await sleep(Math.random() * Math.min(longestMs, 2 ** attempt));
+}
+
+export const LOST = Symbol('lost');
+
+/** Repeats an optimistic step until it no longer loses. */
+export async function untilWon<T>(store: Contended, what: string, step: () => Promise<T | typeof LOST>): Promise<T> {
+  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+    const result = await step();
+    if (result !== LOST) return result;
+    await store.backOff(attempt);
+  }
+  throw new PartlineError('CONTENTION', `Other writers kept changing ${what}; run the command again.`);
+}

@@ -1,0 +1,103 @@
+import { PartlineError } from '../../model/errors.ts';
+import type { Key } from '../../model/keys.ts';
+import type { Finding } from '../store.ts';
+import type { Database } from './database.ts';
+import type { Parameter, Session, SqlRow, Syntax } from './dialect.ts';
+import { replaceRows } from './put-items.ts';
+import { SCAN_PAGE } from './read-items.ts';
+import { itemOf, LINKS, linkRows, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
+
+interface Mismatch {
+  key: Key;
+  table: Table;
+  /** `null` where the item cannot be read, so that nothing can be derived from it. */
+  expected: SqlRow[] | null;
+}
+
+/** Compares each derived column, stock row and link row with the facts that it came from. */
+export async function* audit(database: Database, repair: boolean): AsyncIterable<Finding[]> {
+  const pageEnd = `SELECT sku_key FROM ${PRODUCTS.name} WHERE sku_key > ? ORDER BY sku_key LIMIT 1 OFFSET ${SCAN_PAGE}`;
+  for (let after: Key | undefined = ''; after !== undefined; ) {
+    const last = (await database.query(pageEnd, [after]))[0]?.[0] as Key | undefined;
+    const suspects: Mismatch[] =
+      last === undefined
+        ? await compare(database, 'sku_key > ?', [after])
+        : await compare(database, 'sku_key > ? AND sku_key <= ?', [after, last]);
+    // A write between the reads looks like damage, so suspects are compared again under lock.
+    const keys = [...new Set(suspects.map(({ key }) => key))];
+    yield keys.length === 0
+      ? []
+      : await database.transaction((session) => confirm(session, database.syntax, keys, repair));
+    after = last;
+  }
+}
+
+async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: boolean): Promise<Finding[]> {
+  const among = syntax.isAmong('sku_key');
+  await session.query(`SELECT sku_key FROM ${PRODUCTS.name} WHERE ${among} ORDER BY sku_key ${syntax.forUpdate}`, [
+    keys,
+  ]);
+  const findings: Finding[] = [];
+  for (const { key, table, expected } of await compare(session, among, [keys])) {
+    if (repair && expected) {
+      if (table === PRODUCTS) await session.update(table, expected);
+      else await replaceRows(session, syntax, table, { stale: [key], rows: expected });
+    }
+    const message = expected ? `${table.name} differs from what the feeds said` : 'its stored facts cannot be read';
+    findings.push({ key, message, repaired: repair && expected !== null });
+  }
+  return findings;
+}
+
+async function compare(reader: Pick<Session, 'query'>, where: string, parameters: Parameter[]): Promise<Mismatch[]> {
+  const read = async (table: Table): Promise<Map<Key, SqlRow[]>> => {
+    const sql = `SELECT ${Object.keys(table.columns).join(', ')} FROM ${table.name} WHERE ${where}`;
+    return groupByKey(await reader.query(sql, parameters));
+  };
+  const [products, stock, links] = [await read(PRODUCTS), await read(STOCK), await read(LINKS)];
+  const mismatches: Mismatch[] = [];
+  for (const key of new Set([...products.keys(), ...stock.keys(), ...links.keys()])) {
+    const derived = derive(products.get(key)?.[0]);
+    if (!derived) {
+      mismatches.push({ key, table: PRODUCTS, expected: null });
+      continue;
+    }
+    if (!sameRows(products.get(key), derived.product))
+      mismatches.push({ key, table: PRODUCTS, expected: derived.product });
+    if (!sameRows(stock.get(key), derived.stock)) mismatches.push({ key, table: STOCK, expected: derived.stock });
+    if (!sameRows(links.get(key), derived.links)) mismatches.push({ key, table: LINKS, expected: derived.links });
+  }
+  return mismatches;
+}
+
+function derive(row: SqlRow | undefined): Record<'product' | 'stock' | 'links', SqlRow[]> | null {
+  if (!row) return { product: [], stock: [], links: [] };
+  const [key = null, revision = null, text = null, , id = null] = row;
+  try {
+    const item = itemOf([key, revision, text, id]);
+    return { product: [productRow(item, text as string)], stock: stockRows(item), links: linkRows(item) };
+  } catch (error) {
+    if (error instanceof PartlineError) return null;
+    throw error;
+  }
+}
+
+function groupByKey(rows: SqlRow[]): Map<Key, SqlRow[]> {
+  const groups = new Map<Key, SqlRow[]>();
+  for (const row of rows) {
+    const group = groups.get(row[0] as Key);
+    if (group) group.push(row);
+    else groups.set(row[0] as Key, [row]);
+  }
+  return groups;
+}
+
+/** As text, since drivers give large integers as text. */
+function sameRows(stored: SqlRow[] | undefined, expected: SqlRow[]): boolean {
+  const textOf = (rows: SqlRow[]): string =>
+    rows
+      .map((row) => row.map((value) => value ?? '\0').join('\0'))
+      .sort()
+      .join('\n');
+  return textOf(stored ?? []) === textOf(expected);
+}

@@ -1,0 +1,67 @@
+import { PartlineError } from '../../model/errors.ts';
+import { jitteredPause } from '../contention.ts';
+import type { Dialect, Failure, Parameter, Session, SqlRow, Syntax } from './dialect.ts';
+
+/** How long each kind of failure is retried. All work given to a `Database` must be safe to repeat. */
+const PATIENCE_MS: Partial<Record<Failure, number>> = {
+  busy: 600_000,
+};
+
+/** A dialect, with retries and with errors that a user can act on. */
+export class Database {
+  readonly dialect: Dialect;
+  readonly syntax: Syntax;
+
+  constructor(dialect: Dialect) {
+    this.dialect = dialect;
+    this.syntax = dialect.syntax;
+  }
+
+  query(sql: string, parameters?: readonly Parameter[]): Promise<SqlRow[]> {
+    return this.retrying(() => this.dialect.session((session) => session.query(sql, parameters)));
+  }
+
+  execute(sql: string, parameters?: readonly Parameter[]): Promise<number> {
+    return this.retrying(() => this.dialect.session((session) => session.execute(sql, parameters)));
+  }
+
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.retrying(() => this.dialect.transaction(work));
+  }
+
+  /** The work's result, or `instead` where it fails in one expected way. */
+  async unless<T, U>(failure: Failure, instead: U, work: Promise<T>): Promise<T | U> {
+    try {
+      return await work;
+    } catch (error) {
+      if (error instanceof PartlineError && this.dialect.classify(error.cause) === failure) return instead;
+      throw error;
+    }
+  }
+
+  async retrying<T>(work: () => Promise<T>): Promise<T> {
+    let firstFailure: number | undefined;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await work();
+      } catch (error) {
+        if (error instanceof PartlineError) throw error;
+        const failure = this.dialect.classify(error);
+        firstFailure ??= Date.now();
+        if (Date.now() - firstFailure >= (PATIENCE_MS[failure] ?? 0)) throw this.#explain(failure, error);
+        await jitteredPause(attempt);
+      }
+    }
+  }
+
+  #explain(failure: Failure, cause: unknown): PartlineError {
+    const { location } = this.dialect;
+    if (failure === 'foreign') return foreignStore(location);
+    const reason = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
+    return new PartlineError('STORE_UNAVAILABLE', `Cannot use the store at ${location}: ${reason}.`, { cause });
+  }
+}
+
+export function foreignStore(location: string): PartlineError {
+  return new PartlineError('STORE_FOREIGN', `${location} is not a Partline store; name another one.`);
+}

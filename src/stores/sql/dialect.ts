@@ -1,0 +1,52 @@
+/** What differs between SQL databases. Statements are written once, with `?` for each parameter. */
+import type { Table } from './tables.ts';
+
+export type SqlValue = string | number | null;
+export type SqlRow = SqlValue[];
+/** A list of keys goes with `Syntax.isAmong`. */
+export type Parameter = SqlValue | readonly string[];
+
+export type ColumnType = 'key' | 'text' | 'integer' | 'real';
+
+export interface Syntax {
+  /** Keys compare byte for byte. */
+  readonly types: Readonly<Record<ColumnType, string>>;
+  tableOptions(table: Table): string;
+  /** Whether an index may leave rows out. */
+  readonly hasPartialIndexes: boolean;
+  /** Ends a `SELECT` that locks its rows until the transaction ends. */
+  readonly forUpdate: string;
+  /** A condition with one parameter, a list of keys. */
+  isAmong(column: string): string;
+}
+
+export interface Session {
+  query(sql: string, parameters?: readonly Parameter[]): Promise<SqlRow[]>;
+  /** Returns the number of rows that matched. */
+  execute(sql: string, parameters?: readonly Parameter[]): Promise<number>;
+  /** Bulk insert of whole rows. */
+  insert(table: Table, rows: readonly SqlRow[]): Promise<void>;
+  /** Bulk update of existing rows. Each holds the table's first columns, starting with its key. */
+  update(table: Table, rows: readonly SqlRow[]): Promise<void>;
+}
+
+/**
+ * `busy`: a deadlock, conflict or lock timeout. `disconnected`: the connection broke, perhaps after a commit.
+ * `foreign`: this is no database that Partline can use.
+ */
+export type Failure = 'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'foreign' | 'other';
+
+export interface Dialect {
+  readonly location: string;
+  readonly syntax: Syntax;
+  /** False where the database is not there yet, or blank. Asking creates nothing. */
+  hasDatabase(): Promise<boolean>;
+  /** Each statement commits by itself. */
+  session<T>(work: (session: Session) => Promise<T>): Promise<T>;
+  /** Sees what others have committed, and rolls back on any error. */
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
+  /** Runs changes to the schema, while other callers wait. */
+  migration(work: (session: Session) => Promise<void>): Promise<void>;
+  classify(error: unknown): Failure;
+  close(): Promise<void>;
+}

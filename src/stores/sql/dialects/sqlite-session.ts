@@ -1,0 +1,61 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import type { Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
+import type { Table } from '../tables.ts';
+
+const STATEMENTS_KEPT = 200;
+
+/** One connection. It never waits for a lock, which would stall the event loop: its caller retries instead. */
+export class SqliteSession implements Session {
+  readonly #database: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(path: string) {
+    this.#database = new DatabaseSync(path, { returnArrays: true, timeout: 0 });
+    try {
+      // Anything below FULL may lose a commit at a power cut, and so hand out a block of ids twice.
+      this.#database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
+    } catch (error) {
+      this.#database.close();
+      throw error;
+    }
+  }
+
+  async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
+    return this.#prepare(sql).all(...parameters.map(bind)) as SqlRow[];
+  }
+
+  async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
+    return Number(this.#prepare(sql).run(...parameters.map(bind)).changes);
+  }
+
+  async insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    const places = Object.keys(table.columns).map(() => '?');
+    const statement = this.#prepare(`INSERT INTO ${table.name} VALUES (${places.join(', ')})`);
+    for (const row of rows) statement.run(...row);
+  }
+
+  async update(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    const [key, ...columns] = Object.keys(table.columns).slice(0, rows[0]?.length);
+    const assignments = columns.map((column) => `${column} = ?`);
+    const statement = this.#prepare(`UPDATE ${table.name} SET ${assignments.join(', ')} WHERE ${key} = ?`);
+    for (const row of rows) statement.run(...row.slice(1), row[0]);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #prepare(sql: string): StatementSyncInstance {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= STATEMENTS_KEPT) this.#statements.clear();
+      statement = this.#database.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+function bind(parameter: Parameter): SqlValue {
+  return typeof parameter === 'object' && parameter !== null ? JSON.stringify(parameter) : parameter;
+}

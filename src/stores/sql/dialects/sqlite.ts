@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { foreignStore } from '../database.ts';
+import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
+import { FORMAT } from '../tables.ts';
+import { SqliteSession } from './sqlite-session.ts';
+
+const SYNTAX: Syntax = {
+  types: { key: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
+  // Wide rows go to the end of a heap, so that a commit in random key order dirties only narrow indexes.
+  tableOptions: (table) => (table.isNarrow ? 'WITHOUT ROWID' : ''),
+  hasPartialIndexes: true,
+  // A transaction holds the file's only write lock from its start.
+  forUpdate: '',
+  isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
+};
+
+/** By primary result code. */
+const FAILURES: Readonly<Record<number, Failure>> = {
+  5: 'busy',
+  6: 'busy',
+  15: 'busy',
+  19: 'duplicate',
+  26: 'foreign',
+};
+
+export class SqliteDialect implements Dialect {
+  readonly location: string;
+  readonly syntax = SYNTAX;
+  #connection: SqliteSession | undefined;
+  #lastInLine: Promise<unknown> = Promise.resolve();
+
+  constructor(path: string) {
+    this.location = path;
+  }
+
+  async hasDatabase(): Promise<boolean> {
+    if (!this.#connection && !existsSync(this.location)) return false;
+    const tables = await this.session((session) => session.query('SELECT name FROM sqlite_schema'));
+    if (tables.length > 0 && !tables.some(([name]) => name === FORMAT.name)) throw foreignStore(this.location);
+    return tables.length > 0;
+  }
+
+  /** Callers take turns on the one connection, so that none runs inside another's transaction. */
+  session<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const result = this.#lastInLine.then(() => {
+      this.#connection ??= new SqliteSession(this.location);
+      return work(this.#connection);
+    });
+    this.#lastInLine = result.catch(() => {});
+    return result;
+  }
+
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.session(async (session) => {
+      // A read that later turns into a write could fail in a way that waiting does not cure.
+      await session.execute('BEGIN IMMEDIATE');
+      try {
+        const result = await work(session);
+        await session.execute('COMMIT');
+        return result;
+      } catch (error) {
+        // Some errors have rolled back already.
+        await session.execute('ROLLBACK').catch(() => {});
+        throw error;
+      }
+    });
+  }
+
+  async migration(work: (session: Session) => Promise<void>): Promise<void> {
+    await this.session((session) => session.query('PRAGMA journal_mode = WAL'));
+    await this.transaction(work);
+  }
+
+  classify(error: unknown): Failure {
+    return FAILURES[((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff] ?? 'other';
+  }
+
+  async close(): Promise<void> {
+    await this.#lastInLine;
+    this.#connection?.close();
+    this.#connection = undefined;
+  }
+}

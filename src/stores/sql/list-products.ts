@@ -1,0 +1,35 @@
+import { productOf } from '../../model/item.ts';
+import type { ListedProduct } from '../../model/product.ts';
+import { indexKey } from '../index-keys.ts';
+import type { ListQuery } from '../store.ts';
+import type { Database } from './database.ts';
+import { queryItems, SELECT_ITEMS } from './read-items.ts';
+import { STOCK } from './tables.ts';
+
+/** Keyset paging: a page starts where an index says the last one ended, so the last page costs what the first does. */
+export async function listProducts(database: Database, query: ListQuery): Promise<ListedProduct[]> {
+  const conditions: string[] = [];
+  const parameters: string[] = [];
+  const where = (condition: string, ...values: string[]): void => {
+    conditions.push(condition);
+    parameters.push(...values);
+  };
+  const byName = query.sort === 'name';
+  const walksWarehouse = query.warehouse !== undefined && query.category === undefined && !byName;
+  const skuKey = walksWarehouse ? 's.sku_key' : 'p.sku_key';
+
+  // Written out, because a partial index serves only a condition that the planner can read.
+  if (query.status) where(query.status === 'active' ? "p.status = 'active'" : "p.status = 'discontinued'");
+  else where("p.status <> 'mentioned' AND p.status <> 'archived'");
+  if (query.category !== undefined) where('p.category_key = ?', indexKey(query.category));
+  if (query.type !== undefined) where('p.type_key = ?', indexKey(query.type));
+  if (query.warehouse !== undefined) where('s.warehouse_key = ? AND s.quantity > 0', indexKey(query.warehouse));
+  const { nameKey, key } = query.after ?? { nameKey: '', key: '' };
+  if (byName) where('p.name_key IS NOT NULL AND (p.name_key, p.sku_key) > (?, ?)', nameKey, key);
+  else where(`${skuKey} > ?`, key);
+
+  const join = query.warehouse === undefined ? '' : `JOIN ${STOCK.name} s ON s.sku_key = p.sku_key`;
+  const order = byName ? 'p.name_key, p.sku_key' : skuKey;
+  const sql = `${SELECT_ITEMS} ${join} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
+  return (await queryItems(database, sql, parameters)).map(productOf);
+}

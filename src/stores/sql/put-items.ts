@@ -1,0 +1,85 @@
+/**
+ * Compare-and-swap for a batch, in one transaction: lock the rows that exist, see who lost, and write the rest with
+ * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
+ */
+import { stateOf } from '../../model/item.ts';
+import type { Key } from '../../model/keys.ts';
+import { sameLinks } from '../../model/links.ts';
+import { sameDescription, sameEntries } from '../../model/view.ts';
+import { LOST, untilWon } from '../contention.ts';
+import type { Contended, Write } from '../store.ts';
+import type { Database } from './database.ts';
+import type { Session, SqlRow, Syntax } from './dialect.ts';
+import { LINKS, linkRows, narrowProductRow, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
+
+export function putItems(database: Database, store: Contended, writes: readonly Write[]): Promise<Key[]> {
+  // New keys are not looked up again until an insert shows that somebody else was quicker.
+  let checked = writes.filter(({ previous }) => previous);
+  return untilWon(store, 'the same products', async () => {
+    const attempt = database.transaction(async (session) => {
+      const losers = await lockAndCompare(session, database.syntax, checked);
+      await writeAll(
+        session,
+        database.syntax,
+        losers.size === 0 ? writes : writes.filter((write) => !losers.has(write)),
+      );
+      return [...losers].map(({ item }) => item.key);
+    });
+    const result = await database.unless('duplicate', LOST, attempt);
+    checked = [...writes];
+    return result;
+  });
+}
+
+async function lockAndCompare(session: Session, syntax: Syntax, writes: readonly Write[]): Promise<Set<Write>> {
+  if (writes.length === 0) return new Set();
+  const rows = await session.query(
+    `SELECT sku_key, revision FROM ${PRODUCTS.name} WHERE ${syntax.isAmong('sku_key')} ORDER BY sku_key ${syntax.forUpdate}`,
+    [writes.map(({ item }) => item.key)],
+  );
+  const revisions = new Map(rows.map((row) => [row[0], Number(row[1])]));
+  return new Set(writes.filter(({ item, previous }) => revisions.get(item.key) !== previous?.revision));
+}
+
+/** The rows of some items in a table of their details: those to remove, by SKU, and those to add. */
+export interface Replacement {
+  stale: Key[];
+  rows: SqlRow[];
+}
+
+async function writeAll(session: Session, syntax: Syntax, writes: readonly Write[]): Promise<void> {
+  const inserted: SqlRow[] = [];
+  const updated: SqlRow[] = [];
+  const restamped: SqlRow[] = [];
+  const stock: Replacement = { stale: [], rows: [] };
+  const links: Replacement = { stale: [], rows: [] };
+  for (const { item, text, previous } of writes) {
+    if (!previous) {
+      inserted.push(productRow(item, text));
+    } else if (stateOf(previous) === stateOf(item) && sameDescription(previous.view, item.view)) {
+      restamped.push(narrowProductRow(item, text));
+    } else {
+      updated.push(productRow(item, text));
+    }
+    if (!previous || !sameEntries(previous.view.stock, item.view.stock)) {
+      if (previous?.view.stock.length) stock.stale.push(item.key);
+      for (const row of stockRows(item)) stock.rows.push(row);
+    }
+    if (!previous || !sameLinks(previous.view.links, item.view.links)) {
+      if (previous?.view.links.length) links.stale.push(item.key);
+      for (const row of linkRows(item)) links.rows.push(row);
+    }
+  }
+  if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
+  if (updated.length > 0) await session.update(PRODUCTS, updated);
+  if (restamped.length > 0) await session.update(PRODUCTS, restamped);
+  await replaceRows(session, syntax, STOCK, stock);
+  await replaceRows(session, syntax, LINKS, links);
+}
+
+export async function replaceRows(session: Session, syntax: Syntax, table: Table, change: Replacement): Promise<void> {
+  if (change.stale.length > 0) {
+    await session.execute(`DELETE FROM ${table.name} WHERE ${syntax.isAmong('sku_key')}`, [change.stale]);
+  }
+  if (change.rows.length > 0) await session.insert(table, change.rows);
+}

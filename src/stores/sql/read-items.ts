@@ -1,0 +1,50 @@
+import type { Item } from '../../model/item.ts';
+import type { Key } from '../../model/keys.ts';
+import type { ScanFilter } from '../store.ts';
+import type { Database } from './database.ts';
+import type { Parameter } from './dialect.ts';
+import { ITEM_COLUMNS, itemOf, LINKS, PRODUCTS } from './tables.ts';
+
+export const SCAN_PAGE = 2000;
+export const SELECT_ITEMS = `SELECT ${ITEM_COLUMNS} FROM ${PRODUCTS.name} p`;
+
+export async function queryItems(database: Database, sql: string, parameters: readonly Parameter[]): Promise<Item[]> {
+  return (await database.query(sql, parameters)).map(itemOf);
+}
+
+export async function getItems(database: Database, keys: readonly Key[]): Promise<Item[]> {
+  if (keys.length === 0) return [];
+  return queryItems(database, `${SELECT_ITEMS} WHERE ${database.syntax.isAmong('p.sku_key')}`, [keys]);
+}
+
+/** One recursive query. `UNION` is its visited set, so loops end. */
+export async function followLinks(database: Database, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
+  if (keys.length === 0) return [];
+  const { isAmong } = database.syntax;
+  const later = `later(k) AS (
+    SELECT sku_key FROM ${PRODUCTS.name} WHERE ${isAmong('sku_key')}
+    UNION SELECT l.successor_key FROM later JOIN ${LINKS.name} l ON l.sku_key = later.k)`;
+  const earlier = `earlier(k) AS (
+    SELECT sku_key FROM ${LINKS.name} WHERE ${isAmong('successor_key')}
+    UNION SELECT l.sku_key FROM earlier JOIN ${LINKS.name} l ON l.successor_key = earlier.k)`;
+  const itemsOf = (walk: string): string =>
+    `SELECT ${ITEM_COLUMNS} FROM ${walk} JOIN ${PRODUCTS.name} p ON p.sku_key = k`;
+  if (!backwardsToo) return queryItems(database, `WITH RECURSIVE ${later} ${itemsOf('later')}`, [keys]);
+  const sql = `WITH RECURSIVE ${later}, ${earlier} ${itemsOf('later')} UNION ALL ${itemsOf('earlier')}`;
+  return queryItems(database, sql, [keys, keys]);
+}
+
+export async function* scanItems(database: Database, { unsettledBefore }: ScanFilter): AsyncIterable<Item[]> {
+  const filter = unsettledBefore === undefined ? [] : [unsettledBefore];
+  const where = filter.length === 0 ? 'p.sku_key > ?' : 'p.sku_key > ? AND p.settled_up_to < ?';
+  const sql = `${SELECT_ITEMS} WHERE ${where} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
+  for (let after: Key | undefined = ''; after !== undefined; ) {
+    const page: Item[] = await queryItems(database, sql, [after, ...filter]);
+    if (page.length > 0) yield page;
+    after = page[SCAN_PAGE - 1]?.key;
+  }
+}
+
+export function findSimilar(database: Database, looseKey: Key, limit: number): Promise<Item[]> {
+  return queryItems(database, `${SELECT_ITEMS} WHERE p.loose_key = ? ORDER BY p.sku_key LIMIT ${limit}`, [looseKey]);
+}

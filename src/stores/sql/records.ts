@@ -1,0 +1,50 @@
+/** Records and sequences. Each write is one conditional statement; repeated after a lost reply, it reports a loss. */
+import type { RecordKind, StoredRecord } from '../store.ts';
+import type { Database } from './database.ts';
+import type { SqlRow } from './dialect.ts';
+import { RECORDS, SEQUENCES } from './tables.ts';
+
+const SELECT_RECORDS = `SELECT name, revision, body FROM ${RECORDS.name} WHERE kind = ?`;
+
+export async function getRecord(database: Database, kind: RecordKind, name: string): Promise<StoredRecord | null> {
+  return (await database.query(`${SELECT_RECORDS} AND name = ?`, [kind, name])).map(recordOf)[0] ?? null;
+}
+
+export async function listRecords(database: Database, kind: RecordKind): Promise<StoredRecord[]> {
+  return (await database.query(`${SELECT_RECORDS} ORDER BY name`, [kind])).map(recordOf);
+}
+
+export function putRecord(
+  database: Database,
+  kind: RecordKind,
+  { name, revision, text }: StoredRecord,
+): Promise<boolean> {
+  if (revision === 1)
+    return changesOneRow(database, `INSERT INTO ${RECORDS.name} VALUES (?, ?, 1, ?)`, [kind, name, text]);
+  const sql = `UPDATE ${RECORDS.name} SET revision = ?, body = ? WHERE kind = ? AND name = ? AND revision = ?`;
+  return changesOneRow(database, sql, [revision, text, kind, name, revision - 1]);
+}
+
+export async function getSequence(database: Database, name: string): Promise<number | null> {
+  const [row] = await database.query(`SELECT next_value FROM ${SEQUENCES.name} WHERE name = ?`, [name]);
+  return row ? Number(row[0]) : null;
+}
+
+export async function listSequences(database: Database): Promise<{ name: string; next: number }[]> {
+  const rows = await database.query(`SELECT name, next_value FROM ${SEQUENCES.name} ORDER BY name`);
+  return rows.map((row) => ({ name: row[0] as string, next: Number(row[1]) }));
+}
+
+export function advanceSequence(database: Database, name: string, from: number | null, to: number): Promise<boolean> {
+  if (from === null) return changesOneRow(database, `INSERT INTO ${SEQUENCES.name} VALUES (?, ?)`, [name, to]);
+  const sql = `UPDATE ${SEQUENCES.name} SET next_value = ? WHERE name = ? AND next_value = ?`;
+  return changesOneRow(database, sql, [to, name, from]);
+}
+
+async function changesOneRow(database: Database, sql: string, parameters: SqlRow): Promise<boolean> {
+  return (await database.unless('duplicate', 0, database.execute(sql, parameters))) === 1;
+}
+
+function recordOf(row: SqlRow): StoredRecord {
+  return { name: row[0] as string, revision: Number(row[1]), text: row[2] as string };
+}

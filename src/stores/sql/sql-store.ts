@@ -1,0 +1,102 @@
+import type { Item } from '../../model/item.ts';
+import type { Key } from '../../model/keys.ts';
+import type { ListedProduct } from '../../model/product.ts';
+import { jitteredPause } from '../contention.ts';
+import type { Finding, ListQuery, RecordKind, ScanFilter, Store, StoredRecord, Tally, Write } from '../store.ts';
+import { audit } from './audit.ts';
+import { Database } from './database.ts';
+import type { Dialect } from './dialect.ts';
+import { listProducts } from './list-products.ts';
+import { putItems } from './put-items.ts';
+import { findSimilar, followLinks, getItems, scanItems } from './read-items.ts';
+import { advanceSequence, getRecord, getSequence, listRecords, listSequences, putRecord } from './records.ts';
+import { createSchema, schemaExists } from './schema.ts';
+import { tally } from './tally.ts';
+
+/** The store on any SQL database. */
+export class SqlStore implements Store {
+  readonly location: string;
+  /** A recursive query fetches any chain in one round. */
+  readonly usesChainCopies = false;
+  readonly #database: Database;
+
+  constructor(dialect: Dialect) {
+    this.location = dialect.location;
+    this.#database = new Database(dialect);
+  }
+
+  exists(): Promise<boolean> {
+    return schemaExists(this.#database);
+  }
+
+  create(): Promise<void> {
+    return createSchema(this.#database);
+  }
+
+  get(keys: readonly Key[]): Promise<Item[]> {
+    return getItems(this.#database, keys);
+  }
+
+  put(writes: readonly Write[]): Promise<Key[]> {
+    return putItems(this.#database, this, writes);
+  }
+
+  follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
+    return followLinks(this.#database, keys, direction === 'both');
+  }
+
+  scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {
+    return scanItems(this.#database, filter);
+  }
+
+  list(query: ListQuery): Promise<ListedProduct[]> {
+    return listProducts(this.#database, query);
+  }
+
+  findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
+    return findSimilar(this.#database, looseKey, limit);
+  }
+
+  tally(): Promise<Tally> {
+    return tally(this.#database);
+  }
+
+  /** An item and its index rows change in one transaction, so nothing is ever half done. */
+  async recover(): Promise<void> {}
+
+  audit(repair: boolean): AsyncIterable<Finding[]> {
+    return audit(this.#database, repair);
+  }
+
+  getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null> {
+    return getRecord(this.#database, kind, name);
+  }
+
+  putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean> {
+    return putRecord(this.#database, kind, record);
+  }
+
+  listRecords(kind: RecordKind): Promise<StoredRecord[]> {
+    return listRecords(this.#database, kind);
+  }
+
+  getSequence(name: string): Promise<number | null> {
+    return getSequence(this.#database, name);
+  }
+
+  advanceSequence(name: string, from: number | null, to: number): Promise<boolean> {
+    return advanceSequence(this.#database, name, from, to);
+  }
+
+  listSequences(): Promise<{ name: string; next: number }[]> {
+    return listSequences(this.#database);
+  }
+
+  backOff(attempt: number): Promise<void> {
+    return jitteredPause(attempt);
+  }
+
+  close(): Promise<void> {
+    return this.#database.dialect.close();
+  }
+}

@@ -1,0 +1,158 @@
+/** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
+import { settledUpTo } from '../../model/delisting.ts';
+import { type Item, recordOf, stateOf } from '../../model/item.ts';
+import { decodeItem } from '../../model/item-codec.ts';
+import { looseKeyOf, nameKeyOf } from '../../model/keys.ts';
+import { indexKey, indexKeyOf } from '../index-keys.ts';
+import type { ColumnType, SqlRow } from './dialect.ts';
+
+export interface Index {
+  readonly columns: string;
+  /** The only rows that it needs to hold. */
+  readonly where?: string;
+}
+
+export interface Table {
+  readonly name: string;
+  readonly columns: Readonly<Record<string, ColumnType>>;
+  readonly primaryKey: string;
+  readonly indexes: Readonly<Record<string, Index>>;
+  /** Its rows are little more than their key. */
+  readonly isNarrow: boolean;
+}
+
+export const PRODUCTS: Table = {
+  name: 'partline_products',
+  columns: {
+    sku_key: 'key',
+    revision: 'integer',
+    facts: 'text',
+    settled_up_to: 'key',
+    id: 'integer',
+    sku: 'text',
+    status: 'key',
+    name: 'text',
+    category: 'text',
+    type: 'text',
+    price: 'text',
+    currency: 'text',
+    attributes: 'text',
+    name_key: 'key',
+    category_key: 'key',
+    type_key: 'key',
+    loose_key: 'key',
+  },
+  primaryKey: 'sku_key',
+  indexes: {
+    name: { columns: 'name_key, sku_key', where: 'name_key IS NOT NULL' },
+    category: { columns: 'category_key, sku_key', where: 'category_key IS NOT NULL' },
+    category_name: { columns: 'category_key, name_key, sku_key', where: 'category_key IS NOT NULL' },
+    type: { columns: 'type_key, sku_key', where: 'type_key IS NOT NULL' },
+    status: { columns: 'status, sku_key', where: "status = 'discontinued'" },
+    loose: { columns: 'loose_key', where: 'loose_key IS NOT NULL' },
+  },
+  isNarrow: false,
+};
+
+export const STOCK: Table = {
+  name: 'partline_stock',
+  columns: { sku_key: 'key', warehouse_key: 'key', warehouse: 'text', quantity: 'real' },
+  primaryKey: 'sku_key, warehouse_key',
+  indexes: { warehouse: { columns: 'warehouse_key, sku_key', where: 'quantity > 0' } },
+  isNarrow: true,
+};
+
+export const LINKS: Table = {
+  name: 'partline_links',
+  columns: {
+    sku_key: 'key',
+    successor_key: 'key',
+    valid_from: 'key',
+    valid_until: 'key',
+    successor: 'text',
+    quantity: 'integer',
+    kind: 'text',
+    two_way: 'integer',
+  },
+  primaryKey: 'sku_key, successor_key, valid_from',
+  indexes: { successor: { columns: 'successor_key' } },
+  isNarrow: true,
+};
+
+export const RECORDS: Table = {
+  name: 'partline_records',
+  columns: { kind: 'key', name: 'key', revision: 'integer', body: 'text' },
+  primaryKey: 'kind, name',
+  indexes: {},
+  isNarrow: false,
+};
+
+export const SEQUENCES: Table = {
+  name: 'partline_sequences',
+  columns: { name: 'key', next_value: 'integer' },
+  primaryKey: 'name',
+  indexes: {},
+  isNarrow: true,
+};
+
+export const FORMAT: Table = {
+  name: 'partline_format',
+  columns: { version: 'integer' },
+  primaryKey: 'version',
+  indexes: {},
+  isNarrow: true,
+};
+
+export const TABLES = [PRODUCTS, STOCK, LINKS, RECORDS, SEQUENCES, FORMAT];
+
+/** Selects what `itemOf` reads, from products under the name `p`. */
+export const ITEM_COLUMNS = 'p.sku_key, p.revision, p.facts, p.id';
+
+export function itemOf(row: SqlRow): Item {
+  return decodeItem(row[0] as string, Number(row[1]), row[3] === null ? null : Number(row[3]), row[2] as string);
+}
+
+/** The first columns of a product's row. They are in no index, so a change to them alone is cheap. */
+export function narrowProductRow(item: Item, text: string): SqlRow {
+  return [item.key, item.revision, text, settledUpTo(item.facts.accounts)];
+}
+
+export function productRow(item: Item, text: string): SqlRow {
+  const { key, view } = item;
+  const state = stateOf(item);
+  const looseKey = looseKeyOf(key);
+  const row = narrowProductRow(item, text);
+  row.push(
+    item.id,
+    view.sku,
+    state,
+    view.name,
+    view.category,
+    view.type,
+    view.price,
+    view.currency,
+    view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes)),
+    state === view.status ? nameKeyOf(view.name) : null,
+    indexKeyOf(view.category),
+    indexKeyOf(view.type),
+    looseKey === key ? null : looseKey,
+  );
+  return row;
+}
+
+export function stockRows({ key, view }: Item): SqlRow[] {
+  return view.stock.map((stock) => [key, indexKey(stock.key), stock.name, stock.value]);
+}
+
+export function linkRows({ key, view }: Item): SqlRow[] {
+  return view.links.map((link) => [
+    key,
+    link.key,
+    link.from ?? '',
+    link.until,
+    link.sku,
+    link.quantity,
+    link.kind,
+    Number(link.twoWay),
+  ]);
+}

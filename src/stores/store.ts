@@ -1,0 +1,132 @@
+/**
+ * All that Partline asks of a database. A store keeps items and small records, each under optimistic locking, and
+ * whatever indexes its scans need. It knows no rule of the catalog, so every rule is written once.
+ *
+ * A write whose outcome is unknown may be reported as lost: callers read again, and merging twice is harmless.
+ * A failed read is an error, never "absent".
+ */
+import type { Item } from '../model/item.ts';
+import type { Key } from '../model/keys.ts';
+import type { ListedProduct, State } from '../model/product.ts';
+import type { Status } from '../model/row.ts';
+import type { Stamp } from '../model/stamps.ts';
+
+/** The version of what stores keep. A store with a newer one is refused. */
+export const FORMAT_VERSION = 1;
+
+export interface Store extends ItemStore, RecordStore, SequenceStore {
+  /** Where the store is, without secrets. */
+  readonly location: string;
+  /** Whether there is a catalog. Throws where there is something else, or a newer format. Creates nothing. */
+  exists(): Promise<boolean>;
+  /** Safe to repeat, and to run from several processes at once. */
+  create(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Contended {
+  /** Waits before another try at a lost race. The first retry is attempt 1. */
+  backOff(attempt: number): Promise<void>;
+}
+
+export interface ItemStore extends Contended {
+  /** Whether `follow` is quicker where items hold a copy of their chain. */
+  readonly usesChainCopies: boolean;
+  /** Those that exist, in any order. */
+  get(keys: readonly Key[]): Promise<Item[]>;
+  /** Compare-and-swap, item by item. The writes are sorted by key. Returns the keys of those that lost. */
+  put(writes: readonly Write[]): Promise<Key[]>;
+  /**
+   * The items of the keys and of all that their links lead to, whatever the links' days. `both` adds all that lead
+   * to the keys. It may return more, and an item twice.
+   */
+  follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]>;
+  /** Every item, in key order, in pages that are not empty. Items written meanwhile may or may not be among them. */
+  scan(filter?: ScanFilter): AsyncIterable<Item[]>;
+  /** Up to `limit` active and discontinued products. */
+  list(query: ListQuery): Promise<ListedProduct[]>;
+  /** Up to `limit` items, the first in key order, whose key has this loose form and differs from it. */
+  findSimilar(looseKey: Key, limit: number): Promise<Item[]>;
+  tally(): Promise<Tally>;
+  /** Finishes what a dead writer left half done, so that lists are right. */
+  recover(): Promise<void>;
+  /** Compares everything that is derived from items with the items, and reports, or mends, what differs. */
+  audit(repair: boolean): AsyncIterable<Finding[]>;
+}
+
+export interface Write {
+  /** Where there is a `previous`, its revision is one higher. */
+  readonly item: Item;
+  /** The encoded facts. */
+  readonly text: string;
+  /** What the store must still hold; `null` where it must hold nothing. */
+  readonly previous: Item | null;
+}
+
+export interface ScanFilter {
+  /** Only items whose `settledUpTo` is below this stamp. */
+  unsettledBefore?: Stamp;
+}
+
+export interface ListQuery {
+  category?: Key | undefined;
+  type?: Key | undefined;
+  /** Stock above zero there. */
+  warehouse?: Key | undefined;
+  status?: Status | undefined;
+  /** `name`: by `nameKeyOf`, then by key. */
+  sort: 'sku' | 'name';
+  /** The last product of the page before. */
+  after?: { key: Key; nameKey: Key } | undefined;
+  limit: number;
+}
+
+/** A category, type or warehouse, under its first spelling in key order, and how many products `list` gives for it. */
+export interface Facet {
+  name: string;
+  products: number;
+}
+
+export interface Tally {
+  /** `mentioned` counts the SKUs at either end of a link that are no products. */
+  states: Record<Exclude<State, 'unknown'>, number>;
+  links: number;
+  /** Each sorted by key. */
+  categories: Facet[];
+  types: Facet[];
+  warehouses: Facet[];
+}
+
+export interface Finding {
+  key: Key;
+  message: string;
+  repaired: boolean;
+}
+
+export const RECORD_KINDS = ['feed', 'run', 'source'] as const;
+export type RecordKind = (typeof RECORD_KINDS)[number];
+
+export interface StoredRecord {
+  /** Up to 100 ASCII letters and digits. */
+  name: string;
+  /** Starts at 1. */
+  revision: number;
+  /** JSON of up to 30,000 characters. */
+  text: string;
+}
+
+export interface RecordStore extends Contended {
+  getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null>;
+  /** Succeeds only where the stored revision is one lower, or 1 is the first. */
+  putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean>;
+  /** By name. */
+  listRecords(kind: RecordKind): Promise<StoredRecord[]>;
+}
+
+export interface SequenceStore extends Contended {
+  /** The first number that nobody has reserved; `null` for a new sequence. */
+  getSequence(name: string): Promise<number | null>;
+  /** Compare-and-swap, in a transaction of its own. True only where this very call is known to have made the change. */
+  advanceSequence(name: string, from: number | null, to: number): Promise<boolean>;
+  listSequences(): Promise<{ name: string; next: number }[]>;
+}
