@@ -5,7 +5,7 @@ import { isRejected, type RejectedRow, type Row } from '../../model/row.ts';
 import { type Entry, type MergeContext, RowEdit } from './row-edit.ts';
 
 /** Larger batches commit less often; these bounds keep one in a few tens of megabytes. */
-const MOST_CHANGES = 10_000;
+const MOST_CHANGES = 5000;
 const MOST_LENGTH = 4_000_000;
 
 /** Rows that are written together, grouped by the SKUs that they speak of. */
