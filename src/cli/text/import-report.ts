@@ -13,7 +13,6 @@ const NOTICE_NOUNS: Record<NoticeKind, string> = {
   contradiction: 'contradiction',
   spelling: 'second spelling',
   'link-replaced': 'replaced link',
-  loop: 'loop',
 };
 
 export function describeImport(report: ImportReport, chainOrder = 'oldest-first'): string[] {

@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { afterEach, beforeEach, expect, test } from 'vitest';
+import { bin, Workspace } from '../support/cli.ts';
+
+let here: Workspace;
+beforeEach(() => {
+  here = new Workspace();
+  here.write('good.csv', ['sku,name', 'A,Pump']);
+});
+afterEach(() => here.remove());
+
+async function expectRefusal(args: string[], status: number, cause: RegExp) {
+  const before = here.snapshot();
+  const result = await here.partline(...args);
+  expect(result).toEqual({ status, stdout: '', stderr: expect.stringMatching(/^partline: .+\n$/) });
+  expect(result.stderr).toMatch(cause);
+  expect(here.snapshot()).toEqual(before);
+}
+
+test('a missing file creates no store, even beside a good one', async () => {
+  await expectRefusal(['import', 'good.csv', 'absent.csv'], 1, /absent\.csv/);
+});
+
+test('a file with no usable column changes nothing', async () => {
+  here.write('weather.csv', ['wind,rain', '3,4']);
+  await expectRefusal(['import', 'weather.csv'], 1, /weather\.csv.*column/);
+  await here.text('import', 'good.csv');
+  await expectRefusal(['import', 'weather.csv'], 1, /weather\.csv.*column/);
+});
+
+test.each([[['import', 'good.csv']], [['resolve', 'A']]])('%j leaves a file alone that is no store', async (args) => {
+  await expectRefusal([...args, '--store', here.write('notes.txt', 'Dear diary\n')], 1, /notes\.txt/);
+});
+
+test("a reading command leaves another program's database alone", async () => {
+  const database = new DatabaseSync(here.path('other.db'));
+  database.exec('CREATE TABLE bookmarks (url TEXT)');
+  database.close();
+  await expectRefusal(['stats', '--store', 'other.db'], 1, /other\.db/);
+});
+
+test.each(['resolve A', 'show A', 'list', 'export', 'problems', 'feeds', 'stats', 'check'])(
+  '%s creates no store',
+  (command) => expectRefusal(command.split(' '), 1, /partline\.db/),
+);
+
+test.each([
+  [['resolv', 'A'], /Did you mean resolve/],
+  [['resolve'], /sku/],
+  [['list', '--limit', 'many'], /whole number/],
+  [['list', '--all', '--limit', '5'], /--all/],
+  [['import', 'good.csv', '--full'], /source/],
+  [['import', 'good.csv', '--as-of', 'whenever'], /whenever/],
+  [['import', 'good.csv', '--map', 'sku'], /field=column/],
+  [['import', 'good.csv', '--format', 'pdf'], /pdf/],
+  [['import', 'good.csv', '--store', ''], /blank/],
+  [['stats', '--stor=postgres://user:secret@db/parts'], /^(?!.*secret).*--stor/],
+])('%j is wrong usage', (args, cause) => expectRefusal(args, 2, cause));
+
+test('help is no failure, but no command is', async () => {
+  expect(await here.partline('import', '--help')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('--store'),
+  });
+  expect(await here.partline()).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: partline') });
+});
+
+function manyRows(count: number) {
+  return Array.from({ length: count }, (_, n) => `P${n},${n}`);
+}
+
+test('a reader that stops early ends the command quietly', async () => {
+  await here.text('import', here.write('many.csv', ['sku,price', ...manyRows(10_000)]));
+  const { child, ended } = here.start(process.execPath, [bin, 'export']);
+  await once(child.stdout, 'data');
+  child.stdout.destroy();
+  expect(await ended).toMatchObject({ status: 0, stderr: '' });
+});
+
+test.each(['SIGINT', 'SIGTERM'] as const)('%s cancels an import, and running it again finishes it', async (signal) => {
+  // The rejected first row shows that the import is under way.
+  const file = here.write('many.csv', ['sku,price', 'X,abc', ...manyRows(50_000)]);
+  const { child, ended } = here.start(process.execPath, [bin, 'import', file]);
+  await once(child.stderr, 'data');
+  child.kill(signal);
+  expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining('Cancelled') });
+  expect(await here.json('feeds')).toMatchObject([{ state: 'unfinished' }]);
+
+  expect((await here.partline('import', file)).stdout).toContain('continued');
+  expect(await here.json('stats')).toMatchObject([{ products: 50_000, feeds: 1 }]);
+});
