@@ -80,7 +80,8 @@ function addNamed(values: Record<Slot, Value>, family: string, entries: [string,
 /** A rejected row still counts as listed, and withdraws nothing: a typing error must not discontinue a product. */
 export function changesOfRejected(row: Pick<RejectedRow, 'sku' | 'columns'>, line: number, origin: Origin): Change[] {
   const lists = listsProducts(row.columns);
-  const sparesStock = origin.full && row.columns.stock;
+  // Whatever its own columns: another row may give the feed stock columns.
+  const sparesStock = origin.full;
   if (row.sku === null || !(lists || sparesStock)) return [];
   const statement = lists ? { feed: origin.feed, line, values: { listed: true } as const } : null;
   return [{ ...changeFor(keyOf(row.sku), statement), sparesStock }];
