@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { importFeed, importFeeds } from '../support/dated-feed.ts';
+import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
+import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
+import { forEachStore } from '../support/stores.ts';
+
+const seeds = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
+
+forEachStore((store) => {
+  test.for(seeds(store.scaled(150), 1))(
+    'random feeds, shuffled and repeated, match the replay: seed %i',
+    async (seed) => {
+      const { feeds, skus } = randomScenario(seed);
+      const inOrder = await snapshotOf(await importFeeds(await store.open(), feeds), skus);
+      expect(comparable(inOrder)).toEqual(replayedSnapshot(feeds, skus));
+
+      const shuffled = await importFeeds(await store.open(), shuffledWithRepeats(feeds, seed));
+      expect(await snapshotOf(shuffled, skus)).toEqual(inOrder);
+      expect(await shuffled.check()).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
+    },
+  );
+
+  test.for(seeds(store.scaled(30), 1001))(
+    'random feeds, imported all at once, match the replay: seed %i',
+    async (seed) => {
+      const { feeds, skus } = randomScenario(seed);
+      const url = await store.url();
+      const [one, other] = [await store.open(url), await store.open(url)];
+      await Promise.all(feeds.map((feed, index) => importFeed(index % 2 ? one : other, feed, { force: feed.full })));
+
+      expect(comparable(await snapshotOf(one, skus))).toEqual(replayedSnapshot(feeds, skus));
+      const ids = (await collect(one.export())).map((product) => product.id);
+      expect(new Set(ids).size).toBe(ids.length);
+    },
+  );
+
+  test('feeds of thousands of rows over the same few SKUs match the replay', async () => {
+    const { feeds, skus } = randomScenario(2001, { maxSkus: 12, maxFeeds: 4, maxRows: store.scaled(6000) });
+    const catalog = await importFeeds(await store.open(), shuffledWithRepeats(feeds, 1));
+    expect(comparable(await snapshotOf(catalog, skus))).toEqual(replayedSnapshot(feeds, skus));
+  });
+});

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import type { Catalog } from '../../src/index.ts';
+import { day, delta, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { collect } from '../support/snapshot.ts';
+import { forEachStore } from '../support/stores.ts';
+
+const LONG_CALLS: Record<string, (catalog: Catalog, signal: AbortSignal) => Promise<unknown>> = {
+  importRecords: (catalog, signal) => catalog.importRecords([{ sku: 'B' }], { signal }),
+  resolveMany: (catalog, signal) => catalog.resolveMany(['A'], { signal }),
+  list: (catalog, signal) => catalog.list({ signal }),
+  listAll: (catalog, signal) => collect(catalog.listAll({ signal })),
+  export: (catalog, signal) => collect(catalog.export({ signal })),
+  problems: (catalog, signal) => collect(catalog.problems({ signal })),
+  check: (catalog, signal) => catalog.check({ signal }),
+};
+
+forEachStore((store) => {
+  test('show says which feed said what, and what a newer source hides', async () => {
+    const catalog = await store.open();
+    const first = await importFeed(catalog, delta(1, [{ sku: 'A', price: 7, colour: 'red', successor: 'B' }]));
+    const second = await importFeed(
+      catalog,
+      delta(2, [{ sku: 'A', price: 9, name: null, stock: { Lyon: 2 } }], 'bolt'),
+    );
+    const acme = { source: 'acme', feed: first.feed, asOf: day(1) };
+    const bolt = { source: 'bolt', feed: second.feed, asOf: day(2) };
+
+    const { provenance, droppedBy } = await catalog.show('a');
+    expect(new Set(provenance)).toEqual(
+      new Set([
+        { field: 'sku', value: 'A', shown: true, ...bolt },
+        { field: 'sku', value: 'A', shown: false, ...acme },
+        { field: 'price', value: '9', shown: true, ...bolt },
+        { field: 'price', value: '7', shown: false, ...acme },
+        { field: 'name', value: null, shown: true, ...bolt },
+        { field: 'stock:Lyon', value: '2', shown: true, ...bolt },
+        { field: 'attribute:colour', value: 'red', shown: true, ...acme },
+        { field: 'successors', value: 'B', shown: true, ...acme },
+      ]),
+    );
+    expect(droppedBy).toEqual([]);
+  });
+
+  test('show draws the whole family, side branches too, oldest first', async () => {
+    const catalog = await importFeeds(await store.open(), [
+      delta(1, [
+        { sku: 'M', name: 'Pump', quantity: 2 },
+        { chain: 'Z <- M <- A' },
+        { chain: 'Side <- A' },
+        { chain: 'X <- Y' },
+      ]),
+    ]);
+    const { members, links } = (await catalog.show('M')).family;
+    const order = members.map(({ sku }) => sku);
+
+    expect(order.toSorted()).toEqual(['A', 'M', 'Side', 'Z']);
+    expect(members).toContainEqual({ sku: 'M', state: 'active', name: 'Pump', stock: { default: 2 } });
+    expect(links.map((link) => `${link.old}>${link.new}`).sort()).toEqual(['M>A', 'Side>A', 'Z>M']);
+    for (const link of links) expect(order.indexOf(link.old)).toBeLessThan(order.indexOf(link.new));
+  });
+
+  test('problems are loops, dead ends and missing successors, each once', async () => {
+    const catalog = await importFeeds(await store.open(), [
+      delta(1, [
+        { sku: 'K1', successor: 'K2' },
+        { sku: 'K2', successor: 'K3' },
+        { sku: 'K3', successor: 'K2' },
+        { sku: 'Dead', status: 'discontinued' },
+        { sku: 'Waiting', successor: 'Absent' },
+        { sku: 'Fine', status: 'discontinued', successor: 'Finer' },
+        { sku: 'Finer' },
+      ]),
+    ]);
+    const problems = (await collect(catalog.problems())).map(({ kind, sku, related }) => [
+      kind,
+      ...new Set([sku, ...related].sort()),
+    ]);
+    expect(problems.sort()).toEqual([
+      ['dead-end', 'Dead'],
+      ['loop', 'K2', 'K3'],
+      ['missing-successor', 'Absent', 'Waiting'],
+    ]);
+  });
+
+  test('stats count by key', async () => {
+    const catalog = await importFeeds(await store.open(), [
+      delta(1, [{ sku: 'A', category: 'Cooling', type: 'kit', stock: { Berlin: 1 }, chain: 'A <- M <- B' }]),
+      delta(2, [{ sku: 'B', category: 'cooling', type: 'spare', stock: { BERLIN: 1, Lyon: 2 } }]),
+      delta(3, [{ sku: 'C', status: 'discontinued' }], 'bolt'),
+    ]);
+    expect(await catalog.stats()).toEqual({
+      products: 3,
+      active: 2,
+      discontinued: 1,
+      archived: 0,
+      mentioned: 1,
+      links: 2,
+      categories: 1,
+      types: 2,
+      warehouses: 2,
+      sources: 2,
+      feeds: 3,
+    });
+  });
+
+  test.for(Object.entries(LONG_CALLS))('%s can be cancelled, and the catalog stays usable', async ([, call]) => {
+    const catalog = await importFeeds(await store.open(), [delta(1, [{ sku: 'A', successor: 'Absent' }])]);
+    await expect(call(catalog, AbortSignal.abort())).rejects.toMatchObject({ name: 'PartlineError', code: 'ABORTED' });
+    expect(await collect(catalog.export())).toMatchObject([{ sku: 'A' }]);
+  });
+
+  test('an export that is left half read does not block an import', async () => {
+    const catalog = await importFeeds(await store.open(), [delta(1, [{ sku: 'A' }, { sku: 'B' }])]);
+    await catalog.export()[Symbol.asyncIterator]().next();
+    expect(await importFeed(catalog, delta(2, [{ sku: 'C' }]))).toMatchObject({ created: 1 });
+  });
+});

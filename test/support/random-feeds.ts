@@ -1,0 +1,109 @@
+// Feeds that fight over a handful of SKUs, so that most rows contradict another.
+import { type DatedFeed, day, type PlainRecord } from './dated-feed.ts';
+import { Dice } from './dice.ts';
+
+export interface Scenario {
+  /** Oldest first, each with a time of its own. */
+  feeds: DatedFeed[];
+  /** Every SKU that the feeds may name. */
+  skus: string[];
+}
+
+export interface ScenarioSize {
+  maxSkus?: number;
+  maxFeeds?: number;
+  maxRows?: number;
+}
+
+const STEMS = ['Ab', 'Cd/', 'Éf#', 'Gh-0', 'Ij_'];
+const SOURCES = ['acme', 'acme', 'bolt', 'bolt', 'crank'];
+const WAREHOUSES = ['Berlin', 'BERLIN', 'Lyon', 'austin'];
+const QUANTITIES = [0, 1, 4, 25];
+const VALUES: Record<string, readonly unknown[]> = {
+  name: ['Pump', 'Valve', 'hose'],
+  category: ['Cooling', 'cooling', 'Brakes'],
+  type: ['spare', 'kit'],
+  price: ['7', '12.50', 9.99],
+  currency: ['EUR', 'USD'],
+  status: ['active', 'discontinued'],
+  colour: ['red', 'blue'],
+  finish: ['matt', 'gloss'],
+};
+
+export function randomScenario(seed: number, { maxSkus = 6, maxFeeds = 8, maxRows = 6 }: ScenarioSize = {}): Scenario {
+  const dice = new Dice(seed);
+  const skus = dice.several(2, maxSkus, (index) => `${STEMS[index % STEMS.length]}${index}`);
+  const maker = new RecordMaker(dice, skus);
+  const feeds = dice.several(2, maxFeeds, (index) => {
+    const makers = [() => maker.product(), () => maker.stockOnly(), () => maker.linksOnly()] as const;
+    const mixed = () => (dice.chance(70) ? makers[0] : dice.pick(makers))();
+    const records = dice.several(1, maxRows, dice.chance(60) ? mixed : dice.pick(makers));
+    return { source: dice.pick(SOURCES), asOf: day(index + 1), full: dice.chance(45), records };
+  });
+  return { feeds, skus };
+}
+
+/** The same feeds in another order, some of them twice. */
+export function shuffledWithRepeats(feeds: readonly DatedFeed[], seed: number): DatedFeed[] {
+  const dice = new Dice(seed);
+  return dice.shuffled([...feeds, ...feeds.filter(() => dice.chance(25))]);
+}
+
+class RecordMaker {
+  readonly #dice: Dice;
+  readonly #skus: readonly string[];
+
+  constructor(dice: Dice, skus: readonly string[]) {
+    this.#dice = dice;
+    this.#skus = skus;
+  }
+
+  product(): PlainRecord {
+    const dice = this.#dice;
+    const record: PlainRecord = { sku: this.#sku() };
+    for (const [column, values] of Object.entries(VALUES)) {
+      if (dice.chance(35)) record[column] = this.#orNothing(dice.pick(values));
+    }
+    if (dice.chance(30)) Object.assign(record, this.#stock());
+    if (dice.chance(30)) record.successor = this.#orNothing(this.#skuList());
+    if (dice.chance(12)) record.predecessor = dice.chance(20) ? '' : this.#skuList();
+    if (dice.chance(12)) record.chain = dice.chance(20) ? '' : this.#chain();
+    if (dice.chance(8)) record.price = 'abc';
+    return record;
+  }
+
+  stockOnly(): PlainRecord {
+    return { sku: this.#sku(), ...this.#stock() };
+  }
+
+  linksOnly(): PlainRecord {
+    return this.#dice.chance(40) ? { chain: this.#chain() } : { predecessor: this.#sku(), successor: this.#skuList() };
+  }
+
+  #sku(): string {
+    const sku = this.#dice.pick(this.#skus);
+    return this.#dice.pick([sku, sku, sku.toUpperCase(), ` ${sku.toLowerCase()} `, sku.normalize('NFD')]);
+  }
+
+  #skuList(): string | string[] {
+    const skus = this.#dice.several(1, this.#dice.chance(30) ? 3 : 1, () => this.#sku());
+    return this.#dice.chance(30) ? skus : skus.join(this.#dice.pick([', ', ';', ' | ']));
+  }
+
+  #chain(): string | string[] {
+    const skus = this.#dice.several(2, 4, () => this.#sku());
+    return this.#dice.chance(30) ? skus : skus.join(this.#dice.pick([' <- ', '->']));
+  }
+
+  #stock(): PlainRecord {
+    const dice = this.#dice;
+    const quantity = () => this.#orNothing(dice.pick(QUANTITIES));
+    if (dice.chance(20)) return { quantity: quantity() };
+    if (dice.chance(50)) return { warehouse: dice.pick(WAREHOUSES), quantity: quantity() };
+    return { stock: { [dice.pick(['Berlin', 'BERLIN'])]: quantity(), [dice.pick(['Lyon', 'austin'])]: quantity() } };
+  }
+
+  #orNothing(value: unknown): unknown {
+    return this.#dice.chance(30) ? this.#dice.pick(['', '', null, '(none)']) : value;
+  }
+}

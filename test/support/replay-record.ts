@@ -1,0 +1,93 @@
+import type { PlainRecord } from './dated-feed.ts';
+
+/** One record, as the replay understands it. It knows the fields by their own names only. */
+export interface ReadRecord {
+  sku: string | null;
+  rejected: boolean;
+  listsProduct: boolean;
+  hasStockColumns: boolean;
+  /** The fields that it has a column for, blank or not, stock aside. */
+  columns: string[];
+  values: [field: string, value: string | null][];
+  stock: [warehouse: string, quantity: number | null][];
+  links: [old: string, next: string | null][];
+}
+
+const PRODUCT_COLUMNS = ['name', 'category', 'type', 'price', 'currency', 'status'];
+const STOCK_COLUMNS = ['warehouse', 'quantity', 'stock'];
+const LINK_COLUMNS = ['chain', 'successor', 'predecessor'];
+
+export function keyOf(text: string): string {
+  return text.trim().toLowerCase().normalize('NFC');
+}
+
+export function byKey(a: string, b: string): number {
+  return Buffer.compare(Buffer.from(keyOf(a)), Buffer.from(keyOf(b)));
+}
+
+export function readRecord(record: PlainRecord): ReadRecord {
+  const sku = cell(record.sku) ?? null;
+  const price = cell(record.price);
+  const others = Object.keys(record).filter((column) => column !== 'sku' && !STOCK_COLUMNS.includes(column));
+  const hasStockColumns = STOCK_COLUMNS.some((column) => column in record);
+  const values: ReadRecord['values'] = [];
+  for (const column of others.filter((other) => !LINK_COLUMNS.includes(other))) {
+    const value = cell(record[column]);
+    if (value === undefined) continue;
+    values.push([fieldOf(column), column === 'price' && value !== null ? String(Number(value)) : value]);
+  }
+  return {
+    sku,
+    rejected: typeof price === 'string' && Number.isNaN(Number(price)),
+    listsProduct: sku !== null && (others.length > 0 || !hasStockColumns),
+    hasStockColumns,
+    columns: others.map(fieldOf),
+    values,
+    stock: stockOf(record),
+    links: linksOf(record, sku).filter(([old, next]) => next === null || keyOf(old) !== keyOf(next)),
+  };
+}
+
+/** `undefined` says nothing; `null` states "empty". */
+function cell(value: unknown): string | null | undefined {
+  if (value === null) return null;
+  const text = String(value ?? '').trim();
+  if (text === '(none)') return null;
+  return text === '' ? undefined : text;
+}
+
+function fieldOf(column: string): string {
+  if (LINK_COLUMNS.includes(column)) return 'successors';
+  return PRODUCT_COLUMNS.includes(column) ? column : `attribute:${column}`;
+}
+
+function stockOf(record: PlainRecord): ReadRecord['stock'] {
+  const cells = [...Object.entries(record.stock ?? {}), [cell(record.warehouse) ?? 'default', record.quantity]];
+  const stock: ReadRecord['stock'] = [];
+  for (const [warehouse, value] of cells) {
+    const quantity = cell(value);
+    if (quantity !== undefined) stock.push([String(warehouse).trim(), quantity === null ? null : Number(quantity)]);
+  }
+  return stock;
+}
+
+function skusIn(value: unknown, separator: RegExp): string[] {
+  const parts = Array.isArray(value) ? value : (cell(value) ?? '').split(separator);
+  return parts.map((part) => String(part).trim()).filter((part) => part !== '');
+}
+
+function linksOf(record: PlainRecord, sku: string | null): ReadRecord['links'] {
+  const successors = skusIn(record.successor, /[,;|]/);
+  const predecessors = skusIn(record.predecessor, /[,;|]/);
+  const chain = skusIn(record.chain, /<-|->/);
+  if (sku !== null && !chain.some((member) => keyOf(member) === keyOf(sku))) chain.push(sku);
+
+  const links: ReadRecord['links'] = [];
+  for (let i = 1; i < chain.length; i++) links.push([chain[i - 1] as string, chain[i] as string]);
+  for (const old of sku === null ? predecessors : [sku]) {
+    for (const next of successors) links.push([old, next]);
+    if (cell(record.successor) === null) links.push([old, null]);
+  }
+  if (sku !== null) for (const old of predecessors) links.push([old, sku]);
+  return links;
+}

@@ -1,0 +1,86 @@
+// The catalog that a set of feeds must give, worked out the slow and plain way. It shares no code with the library,
+// so the two can only agree by both following the rules.
+import type { Product, Resolution } from '../../src/index.ts';
+import type { DatedFeed } from './dated-feed.ts';
+import { ReplayGraph } from './replay-graph.ts';
+import { ReplayLedger } from './replay-ledger.ts';
+import { byKey, keyOf } from './replay-record.ts';
+
+export type ReplayedProduct = Omit<Product, 'id'>;
+export type ReplayedResolution = Omit<Resolution, 'product' | 'via' | 'suggestions'> & {
+  product: ReplayedProduct | null;
+};
+
+/** The rules give a spelling to products only, so any other SKU appears as its key. */
+export interface Replay {
+  products: ReplayedProduct[];
+  resolve(sku: string): ReplayedResolution;
+}
+
+/** Each feed must have a time of its own. */
+export function replay(feeds: readonly DatedFeed[]): Replay {
+  const ledger = new ReplayLedger();
+  for (const feed of feeds.toSorted((a, b) => Date.parse(a.asOf) - Date.parse(b.asOf))) ledger.apply(feed);
+
+  const links = ledger
+    .shown('successors')
+    .flatMap(({ key, value }) => (value as string[]).map((next): [string, string] => [key, next]));
+  const graph = new ReplayGraph([...ledger.products.keys()], links);
+  const isProduct = (key: string) => ledger.products.has(key);
+  const isActive = (key: string) => isProduct(key) && fieldsOf(ledger, key).status === 'active';
+  const spell = (key: string) => ledger.products.get(key) ?? key;
+
+  const answers = (key: string) => ({
+    successors: graph.successors(key, isProduct).map(spell),
+    current: graph.current(key, isActive).map(spell),
+    latest: graph.latest(key).map(spell),
+  });
+  const productOf = (key: string): ReplayedProduct => ({ sku: spell(key), ...fieldsOf(ledger, key), ...answers(key) });
+
+  function resolve(sku: string): ReplayedResolution {
+    const key = keyOf(sku);
+    const product = isProduct(key) ? productOf(key) : null;
+    return {
+      sku: spell(key),
+      state: product?.status ?? (graph.keys.includes(key) ? 'mentioned' : 'unknown'),
+      product,
+      predecessors: graph.predecessors(key, isProduct).map(spell),
+      ...answers(key),
+      available: graph.reachable(key).flatMap((follower) =>
+        stockOf(ledger, follower)
+          .filter(([, quantity]) => quantity > 0)
+          .map(([warehouse, quantity]) => ({ sku: spell(follower), warehouse, quantity })),
+      ),
+      loops: graph.loops(key).map((loop) => loop.map(spell)),
+    };
+  }
+
+  return { products: graph.keys.filter(isProduct).map(productOf), resolve };
+}
+
+function fieldsOf(
+  ledger: ReplayLedger,
+  key: string,
+): Omit<ReplayedProduct, 'sku' | 'successors' | 'current' | 'latest'> {
+  const text = (field: string, source?: string) => (ledger.newest(key, field, source)?.value ?? null) as string | null;
+  const attributes = ledger.shown('attribute:').filter((statement) => statement.key === key);
+  return {
+    name: text('name'),
+    category: text('category'),
+    type: text('type'),
+    price: text('price'),
+    currency: text('currency', ledger.newest(key, 'price')?.source),
+    status: text('status') === 'discontinued' || ledger.isDropped(key) ? 'discontinued' : 'active',
+    archived: false,
+    stock: Object.fromEntries(stockOf(ledger, key)),
+    attributes: Object.fromEntries(attributes.map(({ field, value }) => [field.replace('attribute:', ''), `${value}`])),
+  };
+}
+
+function stockOf(ledger: ReplayLedger, key: string): [warehouse: string, quantity: number][] {
+  return ledger
+    .shown('stock:')
+    .filter((statement) => statement.key === key)
+    .map(({ warehouse, value }): [string, number] => [warehouse as string, value as number])
+    .sort(([a], [b]) => byKey(a, b));
+}

@@ -1,0 +1,51 @@
+import type { Catalog, Product } from '../../src/index.ts';
+import type { DatedFeed } from './dated-feed.ts';
+import { type ReplayedProduct, type ReplayedResolution, replay } from './replay.ts';
+import { byKey, keyOf } from './replay-record.ts';
+
+/** What must not depend on the order of imports: everything but ids. */
+export interface Snapshot {
+  products: ReplayedProduct[];
+  resolutions: ReplayedResolution[];
+}
+
+export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+export async function snapshotOf(catalog: Catalog, skus: readonly string[]): Promise<Snapshot> {
+  const products = (await collect(catalog.export())).map(withoutId);
+  const resolutions = (await catalog.resolveMany(skus)).map(({ via, suggestions, product, ...answers }) => ({
+    ...answers,
+    product: product && withoutId(product),
+  }));
+  return { products, resolutions };
+}
+
+export function replayedSnapshot(feeds: readonly DatedFeed[], skus: readonly string[]): Snapshot {
+  const { products, resolve } = replay(feeds);
+  return { products, resolutions: skus.map(resolve) };
+}
+
+/** Leaves out what the rules leave open, for comparing with the replay: how a non-product is spelt, and loops' order. */
+export function comparable({ products, resolutions }: Snapshot): Snapshot {
+  const spellings = new Set(products.map((product) => product.sku));
+  const spell = (sku: string) => (spellings.has(sku) ? sku : keyOf(sku));
+  const respell = (product: ReplayedProduct) => ({ ...product, latest: product.latest.map(spell) });
+  return {
+    products: products.map(respell),
+    resolutions: resolutions.map((resolution) => ({
+      ...resolution,
+      sku: spell(resolution.sku),
+      product: resolution.product && respell(resolution.product),
+      latest: resolution.latest.map(spell),
+      loops: resolution.loops.map((loop) => loop.map(spell).sort(byKey)).sort((a, b) => byKey(`${a[0]}`, `${b[0]}`)),
+    })),
+  };
+}
+
+function withoutId({ id, ...product }: Product): ReplayedProduct {
+  return product;
+}
