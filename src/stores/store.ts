@@ -21,6 +21,11 @@ export interface Store extends ItemStore, RecordStore, SequenceStore {
   exists(): Promise<boolean>;
   /** Safe to repeat, and to run from several processes at once. */
   create(): Promise<void>;
+  /**
+   * For a long run of writes. A store whose commits are dear may gather those made through `bulk` into a few, so
+   * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it.
+   */
+  inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 

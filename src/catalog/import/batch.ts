@@ -4,9 +4,9 @@ import { LIMITS } from '../../model/limits.ts';
 import { isRejected, type RejectedRow, type Row } from '../../model/row.ts';
 import { type Entry, type MergeContext, RowEdit } from './row-edit.ts';
 
-/** Larger batches commit less often; these bounds keep one in a few tens of megabytes. */
-const MOST_CHANGES = 5000;
-const MOST_LENGTH = 4_000_000;
+/** A batch this small dies young, so the garbage collector never has to copy it and the heap stays flat. */
+const MOST_CHANGES = 1000;
+const MOST_LENGTH = 1_000_000;
 
 /** Rows that are written together, grouped by the SKUs that they speak of. */
 export class Batch {

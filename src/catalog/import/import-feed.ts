@@ -5,7 +5,9 @@ import type { Coverage, Watermarks } from '../../model/delisting.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/stamps.ts';
+import type { Store } from '../../stores/store.ts';
 import type { FeedDescription, FeedEntry } from '../feed-log.ts';
+import { ItemWriter } from '../item-writer.ts';
 import type { Services } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { Batch } from './batch.ts';
@@ -24,7 +26,7 @@ export async function importFeed(
   const source = keyOf(entry.source);
   const marks = await services.sources.watermarks(source);
   const tally = new RowTally(options.onRejected);
-  const covers = await writeRows(services, feed, { entry, marks, tally }, options);
+  const covers = await services.store.inBulk((bulk) => writeRows(bulk, feed, { entry, marks, tally }, options));
 
   let ending: Ending = { delisted: 0, guard: null };
   if (run !== 'repeated') {
@@ -51,11 +53,12 @@ interface Run {
 }
 
 async function writeRows(
-  { store, writer }: Services,
+  store: Store,
   feed: Feed,
   { entry, marks, tally }: Run,
   { signal, onProgress }: ImportOptions,
 ): Promise<Coverage> {
+  const writer = new ItemWriter(store);
   const origin = { source: keyOf(entry.source), feed: stampOf(entry), full: entry.full };
   const batches = new FeedBatches(feed, () => new Batch({ origin, marks }, store.usesChainCopies));
   for await (const batch of batches) {

@@ -7,6 +7,9 @@ const PATIENCE_MS: Partial<Record<Failure, number>> = {
   busy: 600_000,
 };
 
+/** Short enough to find the gap that a long import leaves between two commits. */
+export const BUSY_PAUSE_MS = 20;
+
 /** A dialect, with retries and with errors that a user can act on. */
 export class Database {
   readonly dialect: Dialect;
@@ -49,7 +52,7 @@ export class Database {
         const failure = this.dialect.classify(error);
         firstFailure ??= Date.now();
         if (Date.now() - firstFailure >= (PATIENCE_MS[failure] ?? 0)) throw this.#explain(failure, error);
-        await jitteredPause(attempt);
+        await jitteredPause(attempt, failure === 'busy' ? BUSY_PAUSE_MS : undefined);
       }
     }
   }

@@ -47,6 +47,8 @@ export interface Dialect {
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Runs changes to the schema, while other callers wait. */
   migration(work: (session: Session) => Promise<void>): Promise<void>;
+  /** Another connection that commits many transactions as one, and the rest when it closes; if that is worth it. */
+  groupingCommits?(): Dialect | null;
   classify(error: unknown): Failure;
   close(): Promise<void>;
 }

@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 import type { Parameter } from './dialect.ts';
 import { ITEM_COLUMNS, itemOf, LINKS, PRODUCTS } from './tables.ts';
 
-export const SCAN_PAGE = 2000;
+export const SCAN_PAGE = 500;
 export const SELECT_ITEMS = `SELECT ${ITEM_COLUMNS} FROM ${PRODUCTS.name} p`;
 
 export async function queryItems(database: Database, sql: string, parameters: readonly Parameter[]): Promise<Item[]> {

@@ -33,6 +33,17 @@ export class SqlStore implements Store {
     return createSchema(this.#database);
   }
 
+  async inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T> {
+    const dialect = this.#database.dialect.groupingCommits?.();
+    if (!dialect) return work(this);
+    const bulk = new SqlStore(dialect);
+    try {
+      return await work(bulk);
+    } finally {
+      await bulk.close();
+    }
+  }
+
   get(keys: readonly Key[]): Promise<Item[]> {
     return getItems(this.#database, keys);
   }
@@ -97,6 +108,6 @@ export class SqlStore implements Store {
   }
 
   close(): Promise<void> {
-    return this.#database.dialect.close();
+    return this.#database.retrying(() => this.#database.dialect.close());
   }
 }

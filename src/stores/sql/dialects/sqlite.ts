@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { foreignStore } from '../database.ts';
 import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
+import { GroupCommit } from './sqlite-group-commit.ts';
 import { SqliteSession } from './sqlite-session.ts';
 
 const SYNTAX: Syntax = {
@@ -69,6 +70,10 @@ export class SqliteDialect implements Dialect {
   async migration(work: (session: Session) => Promise<void>): Promise<void> {
     await this.session((session) => session.query('PRAGMA journal_mode = WAL'));
     await this.transaction(work);
+  }
+
+  groupingCommits(): Dialect | null {
+    return this.location === ':memory:' ? null : new GroupCommit(new SqliteDialect(this.location));
   }
 
   classify(error: unknown): Failure {
