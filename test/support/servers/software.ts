@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+export interface Site {
+  /** Holds all the server's files. */
+  folder: string;
+  port: number;
+  password: string;
+  /** Paths, where the server is to offer TLS. */
+  tls?: { certificate: string; key: string } | undefined;
+}
+
+/** A program and its arguments. */
+export type Command = [program: string, ...args: string[]];
+
+export interface Namespace {
+  url: string;
+  remove(): Promise<void>;
+}
+
+/** How to run one make of server, and to share it between tests. */
+export interface ServerSoftware {
+  /** The Debian package that has it. */
+  debianPackage: string;
+  /** The environment variable that names a server to use instead. */
+  variable: string;
+  /** Ends it at once, as a crash would. */
+  crashSignal: 'QUIT' | 'KILL';
+  isInstalled(): boolean;
+  /** Writes what the returned command needs to make an empty data folder. */
+  prepare(site: Site): Command;
+  serve(site: Site): Command;
+  url(site: Site): string;
+  /** Fails until the server is ready. */
+  version(url: string): Promise<string>;
+  createNamespace(url: string, name: string): Promise<Namespace>;
+}
+
+export function findProgram(name: string, otherFolders: string[] = []): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...otherFolders];
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
