@@ -4,15 +4,17 @@ import { openStore } from './open-store.ts';
 export type { Catalog } from './catalog/catalog.ts';
 export type * from './catalog/types.ts';
 export type { FeedFile, FeedRecord, FileReading, ReadingOptions } from './feeds/feed.ts';
+export type { SequenceOptions } from './ids/block-allocator.ts';
+export type { Ids, Sequence } from './ids/ids.ts';
 export { type ErrorCode, PartlineError } from './model/errors.ts';
 export { LIMITS } from './model/limits.ts';
 export type { ChainAnswers, ListedProduct, Product, State } from './model/product.ts';
 export type { Status } from './model/row.ts';
 
 /**
- * Opens the catalog at a URL: the path of a SQLite file, or `:memory:`.
+ * Opens the catalog at a URL: the path of a SQLite file, `:memory:`, `postgres://…` or `mysql://…`.
  * Opening creates nothing. The first import does, and until then reading fails with `STORE_MISSING`.
  */
 export async function openCatalog(url: string): Promise<Catalog> {
-  return Catalog.open(await openStore(url));
+  return Catalog.open(await openStore(url), openStore);
 }

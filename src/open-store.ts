@@ -1,12 +1,31 @@
 import { PartlineError } from './model/errors.ts';
+import type { Dialect } from './stores/sql/dialect.ts';
 import { SqlStore } from './stores/sql/sql-store.ts';
 import type { Store } from './stores/store.ts';
 
+/** One letter before the colon is a Windows drive. */
+const SCHEME = /^([a-z][a-z\d+.-]+):/i;
+/** A mistyped URL must not become the name of a file, or be printed as one. */
+const HOLDS_SECRET = /:\/\/|:[^/\\]*@|(password|pwd|accountkey|signature|sig)=/i;
+
 /** Picks a store from its URL. A driver is loaded when it is first needed. */
 export async function openStore(url: string): Promise<Store> {
-  if (url.trim() === '' || /^[a-z][a-z\d+.-]+:\/\//i.test(url)) {
-    throw new PartlineError('INVALID_OPTION', 'A store is the path of a SQLite file.');
+  return new SqlStore(await dialectOf(url));
+}
+
+async function dialectOf(url: string): Promise<Dialect> {
+  const scheme = SCHEME.exec(url)?.[1]?.toLowerCase();
+  if (scheme === 'postgres' || scheme === 'postgresql') {
+    return new (await import('./stores/sql/dialects/postgres.ts')).PostgresDialect(url);
   }
-  const { SqliteDialect } = await import('./stores/sql/dialects/sqlite.ts');
-  return new SqlStore(new SqliteDialect(url));
+  if (scheme === 'mysql' || scheme === 'mariadb') {
+    return new (await import('./stores/sql/dialects/mysql.ts')).MysqlDialect(url);
+  }
+  if (scheme !== undefined || url.trim() === '' || HOLDS_SECRET.test(url)) {
+    throw new PartlineError(
+      'INVALID_OPTION',
+      'A store is the path of a SQLite file, or a postgres:// or mysql:// URL.',
+    );
+  }
+  return new (await import('./stores/sql/dialects/sqlite.ts')).SqliteDialect(url);
 }

@@ -13,6 +13,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   catalog: ['model', 'feeds', 'ids', 'contract', 'packages'],
   'open-store.ts': ['model', 'contract', 'stores', 'packages'],
   'index.ts': ['model', 'feeds', 'contract', 'stores', 'ids', 'catalog', 'open-store.ts', 'packages'],
+  'ids.ts': ['model', 'contract', 'ids', 'open-store.ts'],
   http: ['index.ts', 'packages'],
   cli: ['index.ts', 'http', 'packages'],
 };

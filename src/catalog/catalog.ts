@@ -1,25 +1,31 @@
 import type { FeedFile, FeedInput, FeedRecord } from '../feeds/feed.ts';
 import { openFeed } from '../feeds/open-feed.ts';
-import { PartlineError, throwIfAborted } from '../model/errors.ts';
+import { Ids } from '../ids/ids.ts';
+import { throwIfAborted } from '../model/errors.ts';
 import { productOf } from '../model/item.ts';
 import type { ListedProduct, Product } from '../model/product.ts';
 import { today } from '../model/time.ts';
+import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
 import { check } from './check.ts';
+import { copyCatalog } from './copy.ts';
 import { summaryOf } from './feed-log.ts';
 import { describeFeed } from './import/describe-feed.ts';
 import { importFeed } from './import/import-feed.ts';
+import { parseShard } from './import/shard.ts';
 import { listPage } from './read/list.ts';
 import { problems } from './read/problems.ts';
 import { loadChains, resolveIn } from './read/resolve.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
 import { walk } from './read/walk.ts';
-import { type Services, servicesOf } from './services.ts';
+import { type OpenStore, type Services, servicesOf } from './services.ts';
 import type {
   Cancellable,
   CheckOptions,
   CheckReport,
+  CopyOptions,
+  CopyReport,
   Details,
   FeedSummary,
   ImportOptions,
@@ -36,24 +42,20 @@ const LIST_ALL_PAGE = 1000;
 
 /** A catalog on one store. Its methods may be called at once, beside any number of other processes. */
 export class Catalog {
+  /** Unique ids from named sequences, for your own tables too. */
+  readonly ids: Ids;
+  readonly #handle: StoreHandle;
   readonly #services: Services;
-  #exists = false;
-  #isClosed = false;
 
-  private constructor(store: Store) {
-    this.#services = servicesOf(store);
+  private constructor(handle: StoreHandle, services: Services) {
+    this.ids = new Ids(() => handle.forWriting());
+    this.#handle = handle;
+    this.#services = services;
   }
 
   /** Use `openCatalog`, which picks the store from a URL. */
-  static async open(store: Store): Promise<Catalog> {
-    const catalog = new Catalog(store);
-    try {
-      catalog.#exists = await store.exists();
-    } catch (error) {
-      await store.close();
-      throw error;
-    }
-    return catalog;
+  static async open(store: Store, openStore: OpenStore): Promise<Catalog> {
+    return new Catalog(await StoreHandle.open(store), servicesOf(store, openStore));
   }
 
   /** Imports one or more files as one feed, and creates the store if it is missing. */
@@ -135,43 +137,41 @@ export class Catalog {
     return check(await this.#forReading(), options);
   }
 
-  async close(): Promise<void> {
-    if (this.#isClosed) return;
-    this.#isClosed = true;
-    await this.#services.store.close();
+  /** Copies the whole catalog, with its ids, stamps, feeds and sequences, to an empty store of any kind. */
+  async copy(url: string, options: CopyOptions = {}): Promise<CopyReport> {
+    const { store, openStore } = await this.#forReading();
+    const target = await openStore(url);
+    try {
+      return await copyCatalog(store, target, options);
+    } finally {
+      await target.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#handle.close();
   }
 
   async #import(input: FeedInput, options: ImportOptions): Promise<ImportReport> {
     throwIfAborted(options.signal);
+    const shard = parseShard(options.shard);
     const feed = await openFeed(input, options);
     try {
       // A feed that cannot be used fails before the store is created.
       const description = describeFeed(feed, options);
-      return await importFeed(await this.#forWriting(), feed, description, options);
+      return await importFeed(await this.#forWriting(), { feed, description, shard }, options);
     } finally {
       await feed.close();
     }
   }
 
   async #forReading(): Promise<Services> {
-    const { store } = this.#whileOpen();
-    this.#exists ||= await store.exists();
-    if (this.#exists) return this.#services;
-    throw new PartlineError(
-      'STORE_MISSING',
-      `There is no catalog at ${store.location} yet; import a feed to create it.`,
-    );
-  }
-
-  async #forWriting(): Promise<Services> {
-    const { store } = this.#whileOpen();
-    if (!this.#exists) await store.create();
-    this.#exists = true;
+    await this.#handle.forReading();
     return this.#services;
   }
 
-  #whileOpen(): Services {
-    if (this.#isClosed) throw new PartlineError('STORE_UNAVAILABLE', 'The catalog has been closed; open it again.');
+  async #forWriting(): Promise<Services> {
+    await this.#handle.forWriting();
     return this.#services;
   }
 }

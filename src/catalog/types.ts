@@ -14,6 +14,8 @@ export interface ImportOptions extends ReadingOptions, Cancellable {
   source?: string;
   /** The feed's time: a date, or ISO 8601 text, which is UTC unless it says otherwise. */
   asOf?: Date | string;
+  /** `i/n`: write only this share of the rows. The feed is finished by whichever shard ends last. */
+  shard?: string;
   onProgress?: (progress: ImportProgress) => void;
   /** Called for every rejected row; the report keeps only the first ones. */
   onRejected?: (rejection: Rejection) => void;
@@ -61,6 +63,8 @@ export interface ImportReport extends ImportCounts {
   full: boolean;
   /** `continued`: the feed was begun before. `repeated`: it was finished before, and nothing changed. */
   run: 'first' | 'continued' | 'repeated';
+  /** The shards, as `i/n`, that the feed still waits for. */
+  waitingFor: string[];
   files: readonly FileReading[];
   /** One link as it was understood: `new` replaces `old`. */
   sampleLink: { old: string; new: string } | null;
@@ -121,7 +125,7 @@ export interface FamilyLink {
 
 /** One thing that one feed said about a SKU. */
 export interface Provenance {
-  /** A field's name, `successors`, `stock:<warehouse>` or `attribute:<name>`. */
+  /** `sku`, a field's name, `successors`, `stock:<warehouse>` or `attribute:<name>`. */
   field: string;
   /** `null` states "empty". */
   value: string | null;
@@ -205,4 +209,16 @@ export interface CheckReport {
   damage: Damage[];
   /** Feeds to run again. They are no damage. */
   unfinishedFeeds: number[];
+}
+
+export interface CopyOptions extends Cancellable {
+  onProgress?: (progress: { products: number }) => void;
+}
+
+export interface CopyReport {
+  /** The other store, without secrets. */
+  to: string;
+  products: number;
+  feeds: number;
+  sequences: number;
 }

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { openCatalog } from '../index.ts';
 import { addCheck } from './commands/check.ts';
+import { addCopy } from './commands/copy.ts';
 import { addExport } from './commands/export.ts';
 import { addFeeds } from './commands/feeds.ts';
+import { addIds } from './commands/ids.ts';
 import { addImport } from './commands/import.ts';
 import { addList } from './commands/list.ts';
 import { addProblems } from './commands/problems.ts';
@@ -15,7 +17,19 @@ import { EXIT } from './exit-status.ts';
 import { nonBlank } from './option-values.ts';
 import { type Output, tell } from './output.ts';
 
-const COMMANDS = [addImport, addResolve, addShow, addList, addExport, addProblems, addFeeds, addStats, addCheck];
+const COMMANDS = [
+  addImport,
+  addResolve,
+  addShow,
+  addList,
+  addExport,
+  addProblems,
+  addFeeds,
+  addStats,
+  addCheck,
+  addIds,
+  addCopy,
+];
 const DEFAULT_STORE = './partline.db';
 
 export function createProgram(output: Output, signal: AbortSignal): Command {

@@ -71,11 +71,6 @@ export class BlockAllocator {
     return Array.from({ length: count }, () => this.#pop());
   }
 
-  /** Waits for a reservation in the background, so that the store can be closed. */
-  async settle(): Promise<void> {
-    await this.#refill?.catch(() => {});
-  }
-
   #pop(): number {
     const block = this.#blocks[0] as Block;
     const id = block.next++;

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'NOT_FOUND'
   | 'STORE_MISSING'
   | 'STORE_FOREIGN'
+  | 'STORE_NOT_EMPTY'
   | 'STORE_TOO_NEW'
   | 'STORE_UNAVAILABLE'
   | 'STORE_DAMAGED'

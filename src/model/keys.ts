@@ -39,3 +39,10 @@ export function nameKeyOf(name: string | null): Key {
   const key = keyOf(name ?? '');
   return key.length <= NAME_KEY_LENGTH ? key : key.slice(0, NAME_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '');
 }
+
+/** Spreads keys evenly over `0` to `buckets - 1` (FNV-1a). Stored data depends on it, so it must never change. */
+export function bucketOf(key: Key, buckets: number): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
+  return ((hash ^ (hash >>> 16)) >>> 0) % buckets;
+}

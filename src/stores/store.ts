@@ -60,7 +60,7 @@ export interface ItemStore extends Contended {
 }
 
 export interface Write {
-  /** Where there is a `previous`, its revision is one higher. */
+  /** Where there is a `previous`, its revision is higher. */
   readonly item: Item;
   /** The encoded facts. */
   readonly text: string;
@@ -108,8 +108,7 @@ export interface Finding {
   repaired: boolean;
 }
 
-export const RECORD_KINDS = ['feed', 'run', 'source'] as const;
-export type RecordKind = (typeof RECORD_KINDS)[number];
+export type RecordKind = 'catalog' | 'feed' | 'run' | 'source';
 
 export interface StoredRecord {
   /** Up to 100 ASCII letters and digits. */

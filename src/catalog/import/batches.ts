@@ -2,16 +2,19 @@ import type { Feed } from '../../feeds/feed.ts';
 import type { Coverage } from '../../model/delisting.ts';
 import { type Columns, listsProducts } from '../../model/row.ts';
 import type { Batch } from './batch.ts';
+import { owns, type Shard } from './shard.ts';
 
-/** Cuts a feed into batches, and gives each row its position. */
+/** Cuts a shard's share of a feed into batches, and gives each row its position. */
 export class FeedBatches {
   /** Complete once every row has been read. */
   readonly covers: Coverage = { lists: false, stock: false };
   fraction = 0;
   readonly #feed: Feed;
+  readonly #shard: Shard;
   readonly #newBatch: () => Batch;
 
-  constructor(feed: Feed, newBatch: () => Batch) {
+  constructor(feed: Feed, shard: Shard, newBatch: () => Batch) {
+    this.#shard = shard;
     this.#feed = feed;
     this.#newBatch = newBatch;
     for (const columns of feed.columns) this.#cover(columns);
@@ -27,7 +30,7 @@ export class FeedBatches {
           // The line number where that rises; it does not in a second file, or among records on one line.
           position = Math.max(position + 1, row.line);
           this.#cover(row.columns);
-          batch.add(row, position);
+          if (owns(this.#shard, row, position)) batch.add(row, position);
           if (!batch.isFull) continue;
           const full = batch;
           batch = this.#newBatch();

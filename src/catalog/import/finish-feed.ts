@@ -6,7 +6,9 @@ import type { Services } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { guard, sweep } from './sweep.ts';
 
-export type Ending = Pick<ImportReport, 'delisted' | 'guard'>;
+export type Ending = Pick<ImportReport, 'delisted' | 'guard' | 'waitingFor'>;
+
+export const NO_ENDING: Ending = { delisted: 0, guard: null, waitingFor: [] };
 
 /**
  * Finishes a feed whose rows are all in. A full one raises its source's watermarks and then sweeps. If the process
@@ -27,12 +29,12 @@ export async function finishFeed(
     const objection = force ? null : await guard(store, { source, marks, signal });
     if (objection) {
       await feeds.amend(entry, () => ({ state: 'held' }));
-      return { delisted, guard: objection };
+      return { ...NO_ENDING, guard: objection };
     }
     delisted = await sweep(services, { source, marks: await sources.raise(source, stamp, covers), signal });
+    await store.recover();
   }
-  await store.recover();
   const finishedAt = new Date().toISOString();
   await feeds.amend(entry, () => ({ state: 'finished', finishedAt, delisted }));
-  return { delisted, guard: null };
+  return { ...NO_ENDING, delisted };
 }

@@ -12,41 +12,47 @@ import type { Services } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { Batch } from './batch.ts';
 import { FeedBatches } from './batches.ts';
-import { type Ending, finishFeed } from './finish-feed.ts';
+import { type Ending, finishFeed, NO_ENDING } from './finish-feed.ts';
 import { RowTally } from './row-tally.ts';
+import { nameOf, type Shard, siblingsOf } from './shard.ts';
 import { sweep } from './sweep.ts';
 
-export async function importFeed(
-  services: Services,
-  feed: Feed,
-  description: FeedDescription,
-  options: ImportOptions,
-): Promise<ImportReport> {
-  const { entry, run } = await services.feeds.begin(description);
-  const source = keyOf(entry.source);
-  const marks = await services.sources.watermarks(source);
-  const tally = new RowTally(options.onRejected);
-  const covers = await services.store.inBulk((bulk) => writeRows(bulk, feed, { entry, marks, tally }, options));
+export interface ImportJob {
+  feed: Feed;
+  description: FeedDescription;
+  shard: Shard;
+}
 
-  let ending: Ending = { delisted: 0, guard: null };
-  if (run !== 'repeated') {
-    options.onProgress?.({ phase: 'delisting', rows: tally.rows, fraction: 1 });
-    // A full feed that finished meanwhile may have swept before these rows landed. It raises and then scans; this
-    // run writes and then reads; so at least one of the two sees the other.
-    const marksNow = await services.sources.watermarks(source);
-    if (!isDeepStrictEqual(marks, marksNow)) await sweep(services, { source, marks: marksNow, signal: options.signal });
-    await services.feeds.amend(entry, () => ({ covers, shards: { '1/1': tally.rowCounts } }));
-    ending = await finishFeed(services, entry, covers, options);
-  }
+export async function importFeed(services: Services, job: ImportJob, options: ImportOptions): Promise<ImportReport> {
+  const { entry, run } = await services.feeds.begin(job.description);
+  const marks = await services.sources.watermarks(keyOf(entry.source));
+  const tally = new RowTally(options.onRejected);
+  const state: Run = { ...job, entry, marks, tally };
+  const covers = await services.store.inBulk((bulk) => writeRows(bulk, state, options));
+  const { delisted, guard, waitingFor } =
+    run === 'repeated' ? NO_ENDING : await endRun(services, state, covers, options);
   const { rows, created, updated, unchanged, rejected, ...findings } = tally.report();
   return {
-    ...{ rows, created, updated, unchanged, rejected, delisted: ending.delisted, held: ending.guard !== null },
-    ...{ guard: ending.guard, feed: entry.feed, source: entry.source, asOf: new Date(entry.time).toISOString() },
-    ...{ full: entry.full, run, files: feed.files, ...findings },
+    rows,
+    created,
+    updated,
+    unchanged,
+    rejected,
+    delisted,
+    held: guard !== null,
+    guard,
+    feed: entry.feed,
+    source: entry.source,
+    asOf: new Date(entry.time).toISOString(),
+    full: entry.full,
+    run,
+    waitingFor,
+    files: job.feed.files,
+    ...findings,
   };
 }
 
-interface Run {
+interface Run extends ImportJob {
   entry: FeedEntry;
   marks: Watermarks;
   tally: RowTally;
@@ -54,13 +60,12 @@ interface Run {
 
 async function writeRows(
   store: Store,
-  feed: Feed,
-  { entry, marks, tally }: Run,
+  { feed, shard, entry, marks, tally }: Run,
   { signal, onProgress }: ImportOptions,
 ): Promise<Coverage> {
   const writer = new ItemWriter(store);
   const origin = { source: keyOf(entry.source), feed: stampOf(entry), full: entry.full };
-  const batches = new FeedBatches(feed, () => new Batch({ origin, marks }, store.usesChainCopies));
+  const batches = new FeedBatches(feed, shard, () => new Batch({ origin, marks }, store.usesChainCopies));
   for await (const batch of batches) {
     throwIfAborted(signal);
     if (entry.state === 'finished') {
@@ -73,4 +78,29 @@ async function writeRows(
   }
   throwIfAborted(signal);
   return batches.covers;
+}
+
+async function endRun(services: Services, run: Run, covers: Coverage, options: ImportOptions): Promise<Ending> {
+  const { entry, shard, tally } = run;
+  options.onProgress?.({ phase: 'delisting', rows: tally.rows, fraction: 1 });
+  // A full feed that finished meanwhile may have swept before these rows landed. It raises and then scans; this run
+  // writes and then reads; so at least one of the two sees the other.
+  const source = keyOf(entry.source);
+  const marks = await services.sources.watermarks(source);
+  if (!isDeepStrictEqual(marks, run.marks)) await sweep(services, { source, marks, signal: options.signal });
+  await services.store.recover();
+
+  const siblings = siblingsOf(shard).map(nameOf);
+  const { shards, state } = await services.feeds.amend(entry, (held) => {
+    const done = { [nameOf(shard)]: tally.rowCounts, ...held.shards };
+    // Shards of an earlier run with another count would be counted twice.
+    const isComplete = siblings.every((name) => name in done);
+    return {
+      covers,
+      shards: isComplete ? Object.fromEntries(Object.entries(done).filter(([name]) => siblings.includes(name))) : done,
+    };
+  });
+  if (state === 'finished') return NO_ENDING;
+  const waitingFor = siblings.filter((name) => !(name in shards));
+  return waitingFor.length > 0 ? { ...NO_ENDING, waitingFor } : finishFeed(services, entry, covers, options);
 }

@@ -16,6 +16,7 @@ export function addImport(program: Command, run: Run): void {
     .option('--as-of <time>', 'when the feed was true, in ISO 8601 (default: now)', nonBlank)
     .option('--full', 'the feed is all that its source carries; needs --source')
     .option('--force', 'finish a full feed that is held because it would drop so much')
+    .option('--shard <i/n>', 'write only this share of the rows; start one process for each i from 1 to n')
     .optionsGroup('Reading:')
     .option('--map <field=column>', 'read a column as a field; may be repeated', fieldMapping)
     .addOption(new Option('--chain-order <order>', 'how chains are written').choices(['oldest-first', 'newest-first']))

@@ -1,5 +1,5 @@
 import type { FileReading, ImportReport, NoticeKind } from '../../index.ts';
-import { countOf, formatNumber, formatTime, indent } from './phrases.ts';
+import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
 const MOST_NOTICES_OF_A_KIND = 10;
@@ -33,13 +33,15 @@ export function describeNotices({ notices, noticeCounts }: ImportReport): string
   });
 }
 
-function describeReading({ file, format, columns }: FileReading, chainOrder: string): string[] {
+function describeReading({ file, format, encoding, columns }: FileReading, chainOrder: string): string[] {
   const meanings: Record<string, string> = { ...MEANINGS, chain: `chain (${chainOrder.replace('-', ' ')})` };
   const lines = table(columns, [
     { cell: ({ column }) => column, maxWidth: 40 },
     { cell: ({ field }) => `→ ${meanings[field] ?? field}` },
   ]);
-  return [`Read ${file} as ${format.toUpperCase()}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
+  // A code page is a guess, which a person should see.
+  const kind = format.toUpperCase() + (encoding === 'utf-8' ? '' : ` in ${encoding}`);
+  return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
 }
 
 function describeOutcome(report: ImportReport): string[] {
@@ -54,6 +56,7 @@ function describeOutcome(report: ImportReport): string[] {
     `${name}${run === 'continued' ? ', continued,' : ''} has ${countOf(rows, 'row')}: ${counts.join(', ')}.`,
   ];
   if (delisted > 0) lines.push(`The source has dropped ${countOf(delisted, 'product')}.`);
+  if (report.waitingFor.length > 0) lines.push(`The feed still waits for shard ${listOf(report.waitingFor, 'and')}.`);
   if (held && guard !== null) {
     const share = `${formatNumber(guard.affected)} of the source's ${countOf(guard.total, 'product')}`;
     lines.push(

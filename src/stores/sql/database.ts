@@ -5,6 +5,8 @@ import type { Dialect, Failure, Parameter, Session, SqlRow, Syntax } from './dia
 /** How long each kind of failure is retried. All work given to a `Database` must be safe to repeat. */
 const PATIENCE_MS: Partial<Record<Failure, number>> = {
   busy: 600_000,
+  // Long enough for a server to restart or fail over.
+  disconnected: 60_000,
 };
 
 /** Short enough to find the gap that a long import leaves between two commits. */
@@ -14,6 +16,8 @@ export const BUSY_PAUSE_MS = 20;
 export class Database {
   readonly dialect: Dialect;
   readonly syntax: Syntax;
+  /** A server that has never answered is more likely mistyped or down than restarting. */
+  #hasAnswered = false;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -21,7 +25,12 @@ export class Database {
   }
 
   query(sql: string, parameters?: readonly Parameter[]): Promise<SqlRow[]> {
-    return this.retrying(() => this.dialect.session((session) => session.query(sql, parameters)));
+    return this.retrying(() =>
+      this.dialect.session((session) => {
+        this.#hasAnswered = true;
+        return session.query(sql, parameters);
+      }),
+    );
   }
 
   execute(sql: string, parameters?: readonly Parameter[]): Promise<number> {
@@ -51,7 +60,8 @@ export class Database {
         if (error instanceof PartlineError) throw error;
         const failure = this.dialect.classify(error);
         firstFailure ??= Date.now();
-        if (Date.now() - firstFailure >= (PATIENCE_MS[failure] ?? 0)) throw this.#explain(failure, error);
+        const patience = failure === 'disconnected' && !this.#hasAnswered ? 0 : (PATIENCE_MS[failure] ?? 0);
+        if (Date.now() - firstFailure >= patience) throw this.#explain(failure, error);
         await jitteredPause(attempt, failure === 'busy' ? BUSY_PAUSE_MS : undefined);
       }
     }
@@ -60,7 +70,9 @@ export class Database {
   #explain(failure: Failure, cause: unknown): PartlineError {
     const { location } = this.dialect;
     if (failure === 'foreign') return foreignStore(location);
-    const reason = (cause instanceof Error ? cause.message : String(cause)).replace(/\.$/, '');
+    // A host with several addresses fails with an empty message and one error for each.
+    const first: unknown = cause instanceof AggregateError ? cause.errors[0] : cause;
+    const reason = (first instanceof Error ? first.message : String(first)).replace(/\.$/, '');
     return new PartlineError('STORE_UNAVAILABLE', `Cannot use the store at ${location}: ${reason}.`, { cause });
   }
 }

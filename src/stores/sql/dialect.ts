@@ -14,10 +14,15 @@ export interface Syntax {
   tableOptions(table: Table): string;
   /** Whether an index may leave rows out. */
   readonly hasPartialIndexes: boolean;
+  readonly hasLateralJoins: boolean;
+  /** The day in UTC, comparable with a key. */
+  readonly today: string;
   /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
   /** A condition with one parameter, a list of keys. */
   isAmong(column: string): string;
+  /** A condition that two columns sort after two values, in a form that an index serves; then its parameters. */
+  isAfterPair(first: string, second: string, values: [string, string]): [string, ...string[]];
 }
 
 export interface Session {

@@ -25,8 +25,12 @@ export async function listProducts(database: Database, query: ListQuery): Promis
   if (query.type !== undefined) where('p.type_key = ?', indexKey(query.type));
   if (query.warehouse !== undefined) where('s.warehouse_key = ? AND s.quantity > 0', indexKey(query.warehouse));
   const { nameKey, key } = query.after ?? { nameKey: '', key: '' };
-  if (byName) where('p.name_key IS NOT NULL AND (p.name_key, p.sku_key) > (?, ?)', nameKey, key);
-  else where(`${skuKey} > ?`, key);
+  if (byName) {
+    where('p.name_key IS NOT NULL');
+    where(...database.syntax.isAfterPair('p.name_key', 'p.sku_key', [nameKey, key]));
+  } else {
+    where(`${skuKey} > ?`, key);
+  }
 
   const join = query.warehouse === undefined ? '' : `JOIN ${STOCK.name} s ON s.sku_key = p.sku_key`;
   const order = byName ? 'p.name_key, p.sku_key' : skuKey;

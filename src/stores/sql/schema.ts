@@ -2,6 +2,7 @@ import { checkFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Syntax } from './dialect.ts';
+import { createSuccessorsView } from './successors-view.ts';
 import { FORMAT, TABLES, type Table } from './tables.ts';
 
 const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
@@ -20,6 +21,7 @@ export async function createSchema(database: Database): Promise<void> {
       await session.execute(createTable(FORMAT, database.syntax).join());
       if ((await session.query(READ_VERSION))[0]?.[0] !== null) return;
       for (const sql of TABLES.flatMap((table) => createTable(table, database.syntax))) await session.execute(sql);
+      for (const sql of createSuccessorsView(database.syntax)) await session.execute(sql);
       // The version comes last: where DDL commits by itself, a process that dies here leaves steps that can be repeated.
       await session.insert(FORMAT, [[FORMAT_VERSION]]);
     }),

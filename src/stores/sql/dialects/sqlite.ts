@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { foreignStore } from '../database.ts';
 import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
+import { inTransaction } from '../transaction.ts';
 import { GroupCommit } from './sqlite-group-commit.ts';
 import { SqliteSession } from './sqlite-session.ts';
 
@@ -10,9 +11,12 @@ const SYNTAX: Syntax = {
   // Wide rows go to the end of a heap, so that a commit in random key order dirties only narrow indexes.
   tableOptions: (table) => (table.isNarrow ? 'WITHOUT ROWID' : ''),
   hasPartialIndexes: true,
+  hasLateralJoins: false,
+  today: "date('now')",
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
   isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
+  isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
 /** By primary result code. */
@@ -52,19 +56,8 @@ export class SqliteDialect implements Dialect {
   }
 
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.session(async (session) => {
-      // A read that later turns into a write could fail in a way that waiting does not cure.
-      await session.execute('BEGIN IMMEDIATE');
-      try {
-        const result = await work(session);
-        await session.execute('COMMIT');
-        return result;
-      } catch (error) {
-        // Some errors have rolled back already.
-        await session.execute('ROLLBACK').catch(() => {});
-        throw error;
-      }
-    });
+    // A read that later turns into a write could fail in a way that waiting does not cure.
+    return this.session((session) => inTransaction(session, 'BEGIN IMMEDIATE', work));
   }
 
   async migration(work: (session: Session) => Promise<void>): Promise<void> {

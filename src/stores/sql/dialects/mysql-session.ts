@@ -1,0 +1,51 @@
+import { escape as literalOf, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
+import type { Parameter, Session, SqlRow } from '../dialect.ts';
+import type { Table } from '../tables.ts';
+
+/** Well below any server's `max_allowed_packet`, past which it drops the connection. */
+const STATEMENT_LENGTH = 1_000_000;
+
+export class MysqlSession implements Session {
+  readonly #connection: PoolConnection;
+
+  constructor(connection: PoolConnection) {
+    this.#connection = connection;
+  }
+
+  async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
+    const rows = (await this.#connection.query(sql, parameters as Parameter[]))[0] as unknown[][];
+    // Keys are binary columns.
+    for (const row of rows)
+      for (let at = 0; at < row.length; at++) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
+    return rows as SqlRow[];
+  }
+
+  async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
+    return (await this.#connection.query<ResultSetHeader>(sql, parameters as Parameter[]))[0].affectedRows;
+  }
+
+  insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    return this.#sendRows(`INSERT INTO ${table.name}`, rows, '');
+  }
+
+  /** The rows exist and are locked, so this upsert only ever updates. */
+  update(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
+    const assignments = columns.slice(1).map((column) => `${column} = VALUES(${column})`);
+    return this.#sendRows(
+      `INSERT INTO ${table.name} (${columns.join(', ')})`,
+      rows,
+      `ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`,
+    );
+  }
+
+  async #sendRows(head: string, rows: readonly SqlRow[], tail: string): Promise<void> {
+    let values = '';
+    for (const [at, row] of rows.entries()) {
+      values += `${values && ','}(${row.map((value) => literalOf(value)).join(',')})`;
+      if (values.length < STATEMENT_LENGTH && at < rows.length - 1) continue;
+      await this.#connection.query(`${head} VALUES ${values} ${tail}`);
+      values = '';
+    }
+  }
+}

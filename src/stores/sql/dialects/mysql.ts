@@ -1,0 +1,117 @@
+import { createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
+import { inTransaction } from '../transaction.ts';
+import { MysqlSession } from './mysql-session.ts';
+import { connectionOptions } from './mysql-url.ts';
+import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+
+const SYNTAX: Syntax = {
+  // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes.
+  types: { key: 'VARBINARY(600)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
+  tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
+  hasPartialIndexes: false,
+  hasLateralJoins: false,
+  forUpdate: 'FOR UPDATE',
+  today: 'CAST(UTC_DATE() AS BINARY)',
+  isAmong: (column) => `${column} IN (?)`,
+  // MariaDB uses no index range for a comparison of rows.
+  isAfterPair: (first, second, [a, b]) => [`(${first} > ? OR (${first} = ? AND ${second} > ?))`, a, a, b],
+};
+
+/** Each server skips the other's comment. */
+const SETTINGS = [
+  // Without gap locks, two importers that insert neighbouring keys do not deadlock.
+  'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED',
+  // The driver escapes with backslashes, and MariaDB would cut a chain at 1,000 links with only a warning.
+  `SET NAMES utf8mb4, autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
+    /*M! , max_recursive_iterations = 4294967295, in_predicate_conversion_threshold = 0 */
+    /*!80000 , cte_max_recursion_depth = 4294967295 */`,
+];
+
+const FAILURES: Readonly<Record<number, Failure>> = {
+  1062: 'duplicate',
+  1146: 'missing-table',
+  1020: 'busy',
+  1205: 'busy',
+  1213: 'busy',
+  1040: 'disconnected',
+  1053: 'disconnected',
+  1317: 'disconnected',
+  1927: 'disconnected',
+  4031: 'disconnected',
+};
+
+const SCHEMA_LOCK = "CONCAT('partline.', MD5(DATABASE()))";
+
+/** MySQL and MariaDB. */
+export class MysqlDialect implements Dialect {
+  readonly location: string;
+  readonly syntax = SYNTAX;
+  readonly #pool: Pool;
+  readonly #configured = new WeakSet<object>();
+
+  constructor(text: string) {
+    const { url, location } = parseServerUrl(text);
+    this.location = location;
+    this.#pool = createPool({
+      ...connectionOptions(url),
+      connectionLimit: POOL_SIZE,
+      connectTimeout: CONNECT_TIMEOUT_MS,
+      supportBigNumbers: true,
+      bigNumberStrings: true,
+      rowsAsArray: true,
+      trace: false,
+    });
+  }
+
+  async hasDatabase(): Promise<boolean> {
+    return true;
+  }
+
+  async session<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    const connection = await this.#pool.getConnection();
+    try {
+      await this.#configure(connection);
+      return await work(new MysqlSession(connection));
+    } catch (error) {
+      if (['disconnected', 'other'].includes(this.classify(error))) connection.destroy();
+      throw error;
+    } finally {
+      connection.release();
+    }
+  }
+
+  transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.session((session) => inTransaction(session, 'BEGIN', work));
+  }
+
+  /** DDL commits by itself, so a named lock stands in for a transaction. The server frees it if the process dies. */
+  migration(work: (session: Session) => Promise<void>): Promise<void> {
+    return this.session(async (session) => {
+      const [lock] = await session.query(`SELECT GET_LOCK(${SCHEMA_LOCK}, 600)`);
+      if (Number(lock?.[0]) !== 1) throw new Error('another process has been creating the tables for ten minutes');
+      try {
+        await work(session);
+      } finally {
+        await session.query(`SELECT RELEASE_LOCK(${SCHEMA_LOCK})`);
+      }
+    });
+  }
+
+  classify(error: unknown): Failure {
+    const { errno = 0, code = '', fatal } = (error ?? {}) as { errno?: number; code?: string; fatal?: boolean };
+    const isLost = isNetworkFailure(code) || code === 'PROTOCOL_CONNECTION_LOST' || (fatal && code === '');
+    return FAILURES[errno] ?? (isLost ? 'disconnected' : 'other');
+  }
+
+  /** The pool reports connections that it could not make or that have broken; they are closed all the same. */
+  close(): Promise<void> {
+    return this.#pool.end().catch(() => {});
+  }
+
+  async #configure(pooled: PoolConnection): Promise<void> {
+    if (this.#configured.has(pooled.connection)) return;
+    for (const sql of SETTINGS) await pooled.query(sql);
+    this.#configured.add(pooled.connection);
+  }
+}

@@ -1,0 +1,78 @@
+import type pg from 'pg';
+import { from as copyFrom } from 'pg-copy-streams';
+import type { ColumnType, Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
+import type { Table } from '../tables.ts';
+
+export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
+  key: 'text',
+  text: 'text',
+  integer: 'bigint',
+  real: 'double precision',
+};
+
+const STATEMENTS_KEPT = 500;
+const COPY_ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
+
+/** A name makes the driver prepare a statement once on each connection. */
+const statements = new Map<string, { text: string; name?: string }>();
+
+export class PostgresSession implements Session {
+  readonly #client: pg.PoolClient;
+
+  constructor(client: pg.PoolClient) {
+    this.#client = client;
+  }
+
+  async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
+    return (await this.#run(sql, parameters)).rows;
+  }
+
+  async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
+    return (await this.#run(sql, parameters)).rowCount ?? 0;
+  }
+
+  insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    const lines = rows.map((row) => row.map(copyText).join('\t'));
+    return new Promise((resolve, reject) => {
+      const copy = this.#client.query(copyFrom(`COPY ${table.name} FROM STDIN`));
+      copy
+        .on('finish', resolve)
+        .on('error', reject)
+        .end(`${lines.join('\n')}\n`);
+    });
+  }
+
+  async update(table: Table, rows: readonly SqlRow[]): Promise<void> {
+    const columns = Object.entries(table.columns).slice(0, rows[0]?.length);
+    const [key, ...changed] = columns.map(([name]) => name);
+    const sql = `UPDATE ${table.name} t SET ${changed.map((name) => `${name} = u.${name}`).join(', ')}
+      FROM unnest(${columns.map(([, type]) => `?::${POSTGRES_TYPES[type]}[]`).join(', ')}) u(${key}, ${changed.join(', ')})
+      WHERE t.${key} = u.${key}`;
+    await this.#run(
+      sql,
+      columns.map((_, at) => rows.map((row) => row[at])),
+    );
+  }
+
+  #run(sql: string, values: readonly unknown[]): Promise<pg.QueryArrayResult<SqlRow>> {
+    const statement = values.length === 0 ? { text: sql } : statementOf(sql);
+    return this.#client.query({ ...statement, values: values as unknown[], rowMode: 'array' });
+  }
+}
+
+function statementOf(sql: string): { text: string; name?: string } {
+  let statement = statements.get(sql);
+  if (!statement) {
+    let parameters = 0;
+    const text = sql.replaceAll('?', () => `$${++parameters}`);
+    if (statements.size >= STATEMENTS_KEPT) return { text };
+    statement = { text, name: `partline_${statements.size}` };
+    statements.set(sql, statement);
+  }
+  return statement;
+}
+
+function copyText(value: SqlValue): string | number {
+  if (typeof value !== 'string') return value ?? '\\N';
+  return value.replace(/[\\\t\n\r]/g, (character) => COPY_ESCAPES[character] as string);
+}
