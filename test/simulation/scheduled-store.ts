@@ -1,0 +1,83 @@
+import type { Item } from '../../src/model/item.ts';
+import { byKey, type Key } from '../../src/model/keys.ts';
+import type { ScanFilter, Store, Write } from '../../src/stores/store.ts';
+import type { Dice } from '../support/dice.ts';
+import { collect } from '../support/snapshot.ts';
+import type { Process } from './scheduler.ts';
+
+/**
+ * One process's view of a shared store: every call waits for the scheduler. Batches go in pieces, in any order, as
+ * on a partitioned store, so that others get in between and a failure leaves a batch half applied.
+ */
+export function scheduledStore(store: Store, process: Process, dice: Dice): Store {
+  const pieceSize = dice.pick([1, 1, 2, 3, 1000]);
+
+  function* piecesOf<T>(all: readonly T[]): Iterable<T[]> {
+    const rest = dice.shuffled(all);
+    while (rest.length > 0) yield rest.splice(0, pieceSize);
+  }
+
+  async function get(keys: readonly Key[]): Promise<Item[]> {
+    const items: Item[] = [];
+    for (const piece of piecesOf(keys)) {
+      items.push(...(await process.call({ label: `get ${piece}`, apply: () => store.get(piece) })));
+    }
+    return items;
+  }
+
+  async function put(writes: readonly Write[]): Promise<Key[]> {
+    const losers: Key[] = [];
+    for (const piece of piecesOf(writes)) {
+      piece.sort((a, b) => byKey(a.item, b.item));
+      const keys = piece.map(({ item }) => item.key);
+      losers.push(...(await process.call({ label: `put ${keys}`, apply: () => store.put(piece), lostReply: keys })));
+    }
+    return losers;
+  }
+
+  // Each page is read afresh, so it shows what was written behind the last one and misses what was written before it.
+  async function* scan(filter?: ScanFilter): AsyncIterable<Item[]> {
+    let last: Item | undefined;
+    const nextPage = async () =>
+      (await collect(store.scan(filter)))
+        .flat()
+        .filter((item) => !last || byKey(item, last) > 0)
+        .slice(0, pieceSize);
+    do {
+      const page = await process.call({ label: `scan after "${last?.key ?? ''}"`, apply: nextPage });
+      if (page.length > 0) yield page;
+      last = page[pieceSize - 1];
+    } while (last);
+  }
+
+  const special: Partial<Store> = {
+    get,
+    put,
+    scan,
+    putRecord: (kind, record) =>
+      process.call({ label: `putRecord ${kind}`, apply: () => store.putRecord(kind, record), lostReply: false }),
+    advanceSequence: (name, from, to) =>
+      process.call({
+        label: `advanceSequence ${name} to ${to}`,
+        apply: () => store.advanceSequence(name, from, to),
+        lostReply: false,
+      }),
+    inBulk: (work) => work(scheduled),
+    // The scheduler decides how long the next call waits, and the store outlives the process.
+    backOff: async () => {},
+    close: async () => {},
+  };
+
+  // Any other method, today's or tomorrow's, is one step.
+  const scheduled: Store = new Proxy(store, {
+    get(_, name: keyof Store) {
+      const member = store[name];
+      if (name in special || typeof member !== 'function') return special[name] ?? member;
+      return (...args: unknown[]) => {
+        const label = typeof args[0] === 'string' ? `${name} ${args[0]}` : name;
+        return process.call({ label, apply: () => Reflect.apply(member, store, args) });
+      };
+    },
+  });
+  return scheduled;
+}

@@ -1,0 +1,31 @@
+import { describe, expect, test } from 'vitest';
+import { forEachStore } from '../support/stores.ts';
+import { simulate } from './simulation.ts';
+
+const { SIMULATION_SEED } = process.env;
+
+function seeds(count: number, first: number) {
+  return SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, index) => first + index);
+}
+
+describe('in memory', () => {
+  test.for(seeds(150, 1))('importers that pause, fail and crash end at the replay: seed %i', async (seed) => {
+    await simulate(seed, ':memory:');
+  });
+});
+
+forEachStore((store) => {
+  test.for(seeds(store.scaled(20), 1001))(
+    'importers that pause, fail and crash end at the replay: seed %i',
+    async (seed) => {
+      await simulate(seed, await store.url());
+    },
+  );
+
+  test('the schedule depends on the seed alone, not on the store or on timing', async () => {
+    for (const seed of seeds(store.scaled(4), 2001)) {
+      const [here, inMemory] = await Promise.all([simulate(seed, await store.url()), simulate(seed, ':memory:')]);
+      expect(here).toEqual(inMemory);
+    }
+  });
+});
