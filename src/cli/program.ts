@@ -57,9 +57,9 @@ export function createProgram(output: Output, signal: AbortSignal): Command {
           process.exitCode = EXIT.needsAttention;
         },
       });
-      await output.flush();
     } finally {
       await catalog.close();
+      await output.flush();
     }
   };
 

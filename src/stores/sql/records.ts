@@ -5,6 +5,8 @@ import type { SqlRow } from './dialect.ts';
 import { RECORDS, SEQUENCES } from './tables.ts';
 
 const SELECT_RECORDS = `SELECT name, revision, body FROM ${RECORDS.name} WHERE kind = ?`;
+/** As text: an exhausted sequence stands one past the largest safe integer, which SQLite's driver refuses to give. */
+const NEXT_VALUE = 'CAST(next_value AS CHAR(20))';
 
 export async function getRecord(database: Database, kind: RecordKind, name: string): Promise<StoredRecord | null> {
   return (await database.query(`${SELECT_RECORDS} AND name = ?`, [kind, name])).map(recordOf)[0] ?? null;
@@ -26,12 +28,12 @@ export function putRecord(
 }
 
 export async function getSequence(database: Database, name: string): Promise<number | null> {
-  const [row] = await database.query(`SELECT next_value FROM ${SEQUENCES.name} WHERE name = ?`, [name]);
+  const [row] = await database.query(`SELECT ${NEXT_VALUE} FROM ${SEQUENCES.name} WHERE name = ?`, [name]);
   return row ? Number(row[0]) : null;
 }
 
 export async function listSequences(database: Database): Promise<{ name: string; next: number }[]> {
-  const rows = await database.query(`SELECT name, next_value FROM ${SEQUENCES.name} ORDER BY name`);
+  const rows = await database.query(`SELECT name, ${NEXT_VALUE} FROM ${SEQUENCES.name} ORDER BY name`);
   return rows.map((row) => ({ name: row[0] as string, next: Number(row[1]) }));
 }
 

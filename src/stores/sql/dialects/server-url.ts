@@ -7,7 +7,7 @@ export const POOL_SIZE = 8;
 export function parseServerUrl(text: string): { url: URL; location: string } {
   const url = URL.canParse(text) ? new URL(text) : null;
   // An unescaped character in the password moves the rest of it into a part that messages would show.
-  if (!url || url.hash !== '' || `${url.pathname}${url.search}`.includes('@') || !isDecodable(url)) {
+  if (url?.hash !== '' || `${url.pathname}${url.search}`.includes('@') || !isDecodable(url)) {
     throw invalidUrl(
       'must look like scheme://user:password@host:port/database, with @ : / ? # % in a password percent-encoded',
     );
