@@ -44,11 +44,12 @@ export function settle(account: Account, marks: Watermarks): Account {
   const becomesDropped = listed < marks.listing && listed >= account.seen;
   const settled =
     listed !== NEVER && (learnsOfFullFeeds || becomesDropped) ? { ...account, seen: marks.listing } : account;
-  return marks.stock.length === 0 ? settled : withdrawStock(settled, marks.stock);
+  return marks.stock.length === 0 && account.stockCutoff === NEVER ? settled : withdrawStock(settled, marks.stock);
 }
 
 function withdrawStock(account: Account, feeds: readonly Stamp[]): Account {
-  const cutoff = feeds.find((feed, at) => at === STOCK_FEEDS_KEPT - 1 || !account.spared.includes(feed)) ?? NEVER;
+  const unspared = feeds.find((feed, at) => at === STOCK_FEEDS_KEPT - 1 || !account.spared.includes(feed));
+  const cutoff = unspared && unspared > account.stockCutoff ? unspared : account.stockCutoff;
   const isStale = (statement: Statement): boolean => statement.feed < cutoff && holdsStock(statement);
   if (!account.statements.some(isStale)) return account;
   return {
@@ -57,6 +58,7 @@ function withdrawStock(account: Account, feeds: readonly Stamp[]): Account {
       isStale(statement) ? (without(statement, (slot) => slot.startsWith(STOCK)) ?? []) : statement,
     ),
     spared: account.spared.filter((feed) => feed > cutoff),
+    stockCutoff: cutoff,
   };
 }
 

@@ -26,6 +26,8 @@ export interface Account {
   readonly seen: Stamp;
   /** Full stock feeds that rejected this product's row, and so withdraw none of its stock. */
   readonly spared: readonly Stamp[];
+  /** The full feed that last withdrew stock. Older stock stays out, even from a writer with older watermarks. */
+  readonly stockCutoff: Stamp;
 }
 
 /** What is left of one row. */

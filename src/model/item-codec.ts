@@ -4,12 +4,19 @@ import type { Account, Facts, LinkStatement, Statement } from './facts.ts';
 import type { Item } from './item.ts';
 import type { Key } from './keys.ts';
 import type { LinkTerms } from './row.ts';
-import type { Stamp } from './stamps.ts';
+import { NEVER, type Stamp } from './stamps.ts';
 import { viewOf } from './view.ts';
 
 type StoredStatement = [feed: Stamp, line: number, values: Statement['values']];
 type StoredLink = [feed: Stamp, to: LinkStatement['to'], line?: number, terms?: LinkTerms];
-type StoredAccount = [source: Key, seen: Stamp, StoredStatement[], StoredLink[], spared?: readonly Stamp[]];
+type StoredAccount = [
+  source: Key,
+  seen: Stamp,
+  StoredStatement[],
+  StoredLink[],
+  spared?: readonly Stamp[],
+  stockCutoff?: Stamp,
+];
 type StoredFacts = [StoredAccount[], rest?: Omit<Facts, 'accounts'>];
 
 export function encodeFacts(facts: Facts): string {
@@ -19,14 +26,15 @@ export function encodeFacts(facts: Facts): string {
   return JSON.stringify(stored);
 }
 
-function encodeAccount({ source, seen, statements, links, spared }: Account): StoredAccount {
+function encodeAccount({ source, seen, statements, links, spared, stockCutoff }: Account): StoredAccount {
   const stored: StoredAccount = [
     source,
     seen,
     statements.map(({ feed, line, values }) => [feed, line, values]),
     links.map(({ feed, to, line, terms }) => (terms ? [feed, to, line, terms] : [feed, to])),
   ];
-  if (spared.length > 0) stored.push(spared);
+  if (stockCutoff !== NEVER) stored.push(spared, stockCutoff);
+  else if (spared.length > 0) stored.push(spared);
   return stored;
 }
 
@@ -49,5 +57,6 @@ function decodeAccount(stored: StoredAccount): Account {
     statements: stored[2].map((statement) => ({ feed: statement[0], line: statement[1], values: statement[2] })),
     links: stored[3].map((link) => ({ feed: link[0], to: link[1], line: link[2] ?? 0, terms: link[3] })),
     spared: stored[4] ?? [],
+    stockCutoff: stored[5] ?? NEVER,
   };
 }

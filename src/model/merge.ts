@@ -38,7 +38,9 @@ export function merge(
   // A full feed's own rows note that their source sends full feeds, which saves its sweep a second write of each.
   const seen = held.seen === NEVER && origin.full && incoming.some(({ values }) => values.listed) ? DAWN : held.seen;
   const isSame = statements === held.statements && links === held.links && seen === held.seen;
-  const account = isSame ? held : { source: held.source, seen, statements, links, spared: held.spared };
+  const account = isSame
+    ? held
+    : { source: held.source, seen, statements, links, spared: held.spared, stockCutoff: held.stockCutoff };
   const accounts = replaced(item.facts, held, settle(sparesStock ? spare(account, origin.feed) : account, marks));
 
   // Another chain of the same length is not worth a write of its own.
@@ -55,7 +57,7 @@ export function settleItem(item: Item, source: Key, marks: Watermarks): Item {
 
 export function accountOf(facts: Facts, source: Key): Account {
   for (const account of facts.accounts) if (account.source === source) return account;
-  return { source, seen: NEVER, statements: NONE, links: NONE, spared: NONE };
+  return { source, seen: NEVER, statements: NONE, links: NONE, spared: NONE, stockCutoff: NEVER };
 }
 
 function replaced({ accounts }: Facts, held: Account, account: Account): readonly Account[] {
