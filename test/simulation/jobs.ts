@@ -37,7 +37,6 @@ export function idDrawer(counts: readonly number[], options: SequenceOptions, dr
         drawn.push(...(count === 1 ? [await ids.next()] : await ids.take(count)));
         await process.call({ label: 'use the ids', apply: async () => {} });
       }
-      await ids.settle();
     },
     isStillNeeded: async () => true,
   };
@@ -54,8 +53,9 @@ export function castOf(feeds: readonly DatedFeed[], dice: Dice, drawn: number[])
     const counts = dice.several(2, 6, () => dice.pick([1, 1, 1, 2, 5]));
     return idDrawer(counts, { block: dice.between(1, 4), prefetch: dice.chance(70) }, drawn);
   };
+  const twins = dice.pick([0, 25, 75]);
   return [
-    ...[...feeds, ...feeds.filter(() => dice.chance(25))].flatMap(importersOf),
+    ...[...feeds, ...feeds.filter(() => dice.chance(twins))].flatMap(importersOf),
     ...(dice.chance(30) ? dice.several(2, 3, drawer) : []),
   ];
 }

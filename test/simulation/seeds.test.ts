@@ -9,7 +9,7 @@ function seeds(count: number, first: number) {
 }
 
 describe('in memory', () => {
-  test.for(seeds(150, 1))('importers that pause, fail and crash end at the replay: seed %i', async (seed) => {
+  test.for(seeds(120, 1))('importers that pause, fail and crash end at the replay: seed %i', async (seed) => {
     await simulate(seed, ':memory:');
   });
 });

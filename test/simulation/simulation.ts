@@ -48,6 +48,8 @@ export class World {
 export async function simulate(seed: number, url: string, fault?: PlantedFault): Promise<string[]> {
   const scenario = randomScenario(seed, { maxSkus: 5, maxFeeds: 5, maxRows: 5 });
   const dice = new Dice(-seed - 1);
+  // Only feeds of one source race for its watermarks.
+  if (dice.chance(60)) for (const feed of scenario.feeds) feed.source = 'acme';
   const store = await openStore(url);
   const world = new World(store, dice, fault);
   try {
