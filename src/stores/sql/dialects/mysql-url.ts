@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import type { ConnectionOptions, SslOptions } from 'mysql2/promise';
 import { invalidUrl } from './server-url.ts';
 
@@ -43,8 +44,12 @@ export function connectionOptions(url: URL): ConnectionOptions {
   if (!Object.hasOwn(TLS_MODES, mode))
     throw invalidUrl('takes ssl-mode DISABLED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY');
   const tls = TLS_MODES[mode];
+  const host = url.hostname.replace(/^\[|\]$/g, '') || 'localhost';
+  // Given an address, the driver would compare the certificate with the name "localhost".
+  if (tls?.verifyIdentity && isIP(host))
+    throw invalidUrl('must name the host as its certificate does, not by address, or have ssl-mode VERIFY_CA');
   return {
-    host: url.hostname.replace(/^\[|\]$/g, '') || 'localhost',
+    host,
     port: Number(url.port || 3306),
     socketPath: given.socket,
     user: decodeURIComponent(url.username),
