@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** These run `dist` in real processes, so it is built first. */
@@ -10,6 +11,8 @@ export default defineConfig({
   test: {
     // The projects do not extend this, or each would start servers of its own.
     globalSetup: 'test/support/servers/start-servers.ts',
+    // The default leaves one core free, which on two cores is half the machine.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       { test: { ...TIMEOUTS, name: 'source', include: ['test/**/*.test.ts'], exclude: BUILT } },
       { test: { ...TIMEOUTS, name: 'built', include: BUILT, globalSetup: 'test/package/build-first.ts' } },

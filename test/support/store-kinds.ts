@@ -8,6 +8,8 @@ export interface StoreKind {
   name: string;
   /** The share of a heavy test's runs that this store can afford, from 0 to 1. */
   effort: number;
+  /** How long an import may keep what it wrote from other readers. */
+  groupsCommitsMs?: number;
   /** A store without one is a file. */
   software?: ServerSoftware;
   /** Runs one statement past Partline, as a user's own program would. SQL stores only. */
@@ -26,7 +28,7 @@ async function querySqlite(path: string, sql: string): Promise<unknown[][]> {
 }
 
 const KINDS: StoreKind[] = [
-  { id: 'sqlite', name: 'SQLite', effort: 1, query: querySqlite },
+  { id: 'sqlite', name: 'SQLite', effort: 1, groupsCommitsMs: 2000, query: querySqlite },
   { id: 'postgres', name: 'PostgreSQL', effort: 0.1, software: postgres, query: queryPostgres },
   { id: 'mysql', name: 'MySQL', effort: 0.1, software: mariadb, query: queryMysql },
 ];

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import type { Store } from '../../src/stores/store.ts';
+import { Dice } from '../support/dice.ts';
+import { ThrowawayServer } from '../support/servers/throwaway-server.ts';
+import { forEachStore } from '../support/stores.ts';
+import { Families } from './families.ts';
+import { isRunning, isWritten, type Running, Site, untilWritten } from './site.ts';
+
+const FULL = { source: 'acme', full: true };
+
+const feedsBegun = async (store: Store) => ((await store.exists()) ? (await store.listRecords('feed')).length : 0);
+
+/** Holds a process still, so that a store which commits by the clock does so early in a feed. */
+async function stall({ child }: Running, ms = 0) {
+  await sleep(20);
+  if (ms === 0) return;
+  child.kill('SIGSTOP');
+  await sleep(ms);
+  child.kill('SIGCONT');
+  await sleep(60);
+}
+
+forEachStore((store) => {
+  test('an importer that is killed at random moments and run again gives the replay', async () => {
+    const families = new Families(600 + store.scaled(1400), [FULL, FULL]);
+    const site = new Site(await store.url());
+    const watcher = await store.openRaw(site.url);
+    const dice = new Dice(1);
+
+    async function kill(importer: Running) {
+      await sleep(dice.between(0, 20));
+      importer.child.kill('SIGKILL');
+      const { status, stderr } = await importer.ended;
+      expect(status ?? 0, stderr).toBe(0);
+    }
+
+    // Moments go by progress rather than by the clock, so that a machine of any speed is caught at work.
+    for (const [earlier, feed] of families.feeds.entries()) {
+      const args = site.importing(feed);
+      const { records } = feed;
+      const first = site.start(...args);
+      while (isRunning(first) && (await feedsBegun(watcher)) === earlier) await sleep(5);
+      while (isRunning(first) && !(await isWritten(watcher, records[0])))
+        await stall(first, store.kind.groupsCommitsMs);
+      await kill(first);
+      const ends = [await isWritten(watcher, records[0]), await isWritten(watcher, records.at(-1))];
+      expect(ends, 'the kill must leave the feed half written').toEqual([true, false]);
+
+      // After the last row comes the dropping of products.
+      for (const record of [dice.pick(records), records.at(-1)]) {
+        const importer = site.start(...args);
+        await untilWritten(watcher, record, importer);
+        await kill(importer);
+      }
+      await site.json(...args);
+    }
+    await site.expectProducts(families.replayed());
+  });
+});
+
+forEachStore(
+  (store) => {
+    const { software } = store.kind;
+
+    test('importers carry on when the server crashes under them and comes back', async ({ skip }) => {
+      skip(!software.isInstalled(), 'it needs a server of its own, and none is installed');
+      const server = await ThrowawayServer.start(software);
+      onTestFinished(() => server.remove());
+      const site = new Site((await software.createNamespace(server.url, 'shop')).url);
+      const watcher = await store.openRaw(site.url);
+      const families = new Families(600 + store.scaled(1400), [FULL, FULL]);
+      const { records } = families.feeds[1];
+
+      const importers = families.feeds.map((feed) => site.start(...site.importing(feed)));
+      await untilWritten(watcher, records[0], importers[1]);
+      expect(await isWritten(watcher, records.at(-1))).toBe(false);
+      await server.crash();
+      expect(isRunning(importers[1])).toBe(true);
+      await server.resume();
+
+      for (const { status, stderr } of await Promise.all(importers.map(({ ended }) => ended))) {
+        expect(status, stderr).toBe(0);
+      }
+      await site.expectProducts(families.replayed());
+    });
+  },
+  (kind) => kind.query && kind.software,
+);

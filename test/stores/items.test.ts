@@ -1,0 +1,141 @@
+import { expect, test } from 'vitest';
+import { encodeFacts } from '../../src/model/item-codec.ts';
+import { byKey } from '../../src/model/keys.ts';
+import { LIMITS } from '../../src/model/limits.ts';
+import { collect } from '../support/snapshot.ts';
+import { forEachStore } from '../support/stores.ts';
+import { inKeyOrder, keysOf, putAll, rivals, scanAll, storeWith, writeOf } from './writes.ts';
+
+/** Pairs that some collation takes for equal, and whatever means something in a statement or a bulk load. */
+const AWKWARD = [
+  ...[
+    'a',
+    'a b',
+    'a  b',
+    'a\tb',
+    'a\nb',
+    'ab',
+    'a-b',
+    'e',
+    'é',
+    'ss',
+    'ß',
+    'z',
+    '～',
+    '🔧',
+    '🔩',
+    '42',
+    '042',
+    '4.2e1',
+  ],
+  ...["a'", "a''", 'a"', 'a\\', 'a\\\\', "\\'", '\\n', '\\.', '?', '??', '$1', ':a', 'a%', 'a_', 'a,b', '{a}', 'null'],
+  ...['a/b', 'a#b', 'a\u2028b', '__proto__', '中'.repeat(LIMITS.skuLength), 'İ'.repeat(LIMITS.skuLength)],
+];
+
+const numbered = (count: number, fields = {}) => Array.from({ length: count }, (_, n) => ({ sku: `p${n}`, ...fields }));
+
+forEachStore((kind) => {
+  test('get gives back what was put, and leaves out what is absent', async () => {
+    const store = await storeWith(kind);
+    const items = await putAll(store, [
+      { sku: 'A', name: 'Pump', stock: { Lyon: 2.5 }, to: ['B'] },
+      { sku: 'B', mentioned: true, to: ['C'] },
+    ]);
+    expect((await store.get(['b', 'nothing', 'a'])).sort(byKey)).toEqual(items);
+    expect(await store.get([])).toEqual([]);
+    expect(await store.get(['A', 'a '])).toEqual([]);
+  });
+
+  test('put is compare-and-swap, item by item', async () => {
+    const store = await storeWith(kind);
+    const [fresh, stale, taken] = await putAll(store, [{ sku: 'fresh' }, { sku: 'stale' }, { sku: 'taken' }]);
+    const [newer] = await putAll(store, [{ sku: 'stale', name: 'Newer' }]);
+    const lost = { category: 'Lost', stock: { Lost: 1 }, to: ['lost'] };
+    const writes = [
+      writeOf({ sku: 'fresh', name: 'Won' }, fresh),
+      writeOf({ sku: 'ghost', ...lost }, writeOf({ sku: 'ghost' }).item),
+      writeOf({ sku: 'new' }),
+      writeOf({ sku: 'stale', ...lost }, stale),
+      writeOf({ sku: 'taken', ...lost }),
+    ];
+    expect((await store.put(writes)).sort()).toEqual(['ghost', 'stale', 'taken']);
+    expect(await scanAll(store)).toEqual([writes[0].item, writes[2].item, newer, taken]);
+    expect(await store.tally()).toMatchObject({ links: 0, categories: [], warehouses: [] });
+  });
+
+  test('of writers that race for the same items, exactly one wins each', async () => {
+    const stores = await rivals(kind, 4);
+    const skus = numbered(60).map(({ sku }) => sku);
+    for (const revision of [1, 2, 3]) {
+      const before = new Map((await stores[0].get(skus)).map((item) => [item.key, item]));
+      const wins = await Promise.all(
+        stores.map(async (store, n) => {
+          const own = { name: `${n}/${revision}`, stock: { [`w${n}`]: revision }, to: [`t${n}`] };
+          const shared = skus.filter((_, at) => at % 4 !== n);
+          const writes = inKeyOrder(shared.map((sku) => writeOf({ sku, ...own }, before.get(sku))));
+          const losers = await store.put(writes);
+          return writes.map(({ item }) => item).filter(({ key }) => !losers.includes(key));
+        }),
+      );
+      expect(wins.flat()).toHaveLength(skus.length);
+      expect(await scanAll(stores[0])).toEqual(wins.flat().sort(byKey));
+    }
+    expect((await collect(stores[0].audit(false))).flat()).toEqual([]);
+  });
+
+  test('keys match and sort byte for byte, and text is kept as it is', async () => {
+    const store = await storeWith(kind);
+    for (const text of ['\\N', 'tab\t, line\r\n, \\ \' " ? $1 🔧 ']) {
+      const sketches = AWKWARD.map((sku) => ({ sku, name: text, category: sku, stock: { [sku]: 1 }, to: [`${sku}!`] }));
+      const items = await putAll(store, sketches);
+      const inByteOrder = keysOf(items).sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+      expect(keysOf(await scanAll(store))).toEqual(inByteOrder);
+      expect((await store.get(inByteOrder)).sort(byKey)).toEqual(items);
+      expect((await collect(store.audit(false))).flat()).toEqual([]);
+    }
+    for (const { key, view } of await scanAll(store)) {
+      expect(keysOf(await store.get([key]))).toEqual([key]);
+      expect(keysOf(await store.follow([`${key}!`], 'both'))).toContain(key);
+      const listed = await store.list({ sort: 'sku', category: key, warehouse: key, limit: 5 });
+      expect(listed).toMatchObject([{ sku: view.sku }]);
+    }
+  });
+
+  test('items of the largest size go in, many at once', async () => {
+    const store = await storeWith(kind);
+    const room = LIMITS.itemLength - writeOf({ sku: 'p0', name: '' }).text.length;
+    // Together they are larger than the packet that MariaDB takes by default.
+    for (const letter of ['中', '文']) {
+      const items = await putAll(store, numbered(10, { name: letter.repeat(room) }));
+      expect(encodeFacts(items[0].facts)).toHaveLength(LIMITS.itemLength);
+      expect(await scanAll(store)).toEqual(items);
+    }
+  });
+
+  test('scan gives every item once, in key order, in pages that are not empty', async () => {
+    const store = await storeWith(kind);
+    expect(await collect(store.scan())).toEqual([]);
+    const items = await putAll(store, numbered(1000));
+    const pages = await collect(store.scan());
+    expect(keysOf(pages.flat())).toEqual(keysOf(items));
+    expect(pages).not.toContainEqual([]);
+  });
+
+  test('scan can leave out items that no watermark below a stamp would change', async () => {
+    const store = await storeWith(kind, [
+      { sku: 'a', listedBy: '9' },
+      { sku: 'b', listedBy: 'b' },
+      { sku: 'c', listedBy: 'c' },
+      { sku: 'd', mentioned: true, to: ['a'] },
+    ]);
+    expect(keysOf(await scanAll(store, { unsettledBefore: 'c' }))).toEqual(['a', 'b']);
+    await putAll(store, [{ sku: 'a', listedBy: 'd' }]);
+    expect(keysOf(await scanAll(store, { unsettledBefore: 'c' }))).toEqual(['b']);
+  });
+
+  test('what is written in bulk is there for others once it returns', async () => {
+    const [one, other] = await rivals(kind, 2);
+    const items = await one.inBulk((bulk) => putAll(bulk, numbered(3)));
+    expect(await scanAll(other)).toEqual(items);
+  });
+});

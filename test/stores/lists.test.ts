@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { productOf } from '../../src/model/item.ts';
+import { keyOf, nameKeyOf } from '../../src/model/keys.ts';
+import type { ListQuery, Store } from '../../src/stores/store.ts';
+import { Dice } from '../support/dice.ts';
+import { subsets } from '../support/orders.ts';
+import { byKey } from '../support/replay-record.ts';
+import { forEachStore } from '../support/stores.ts';
+import { keysOf, putAll, type Sketch, storeWith } from './writes.ts';
+
+const LONG = 'x'.repeat(999);
+
+function randomProducts(seed: number): Sketch[] {
+  const dice = new Dice(seed);
+  return Array.from({ length: 80 }, (_, n) => ({
+    sku: `${dice.pick(['A', 'a-', 'É', '～', '🔧'])}${n}`,
+    ...(dice.chance(85) && { name: dice.pick(['Pump', 'pump', 'pump 2', 'pump-1', 'Écrou', 'zinc', '🔧', '～']) }),
+    category: dice.pick(['Cooling', 'COOLING', 'Cööling']),
+    type: dice.pick([`${LONG}a`, `${LONG}a`, `${LONG}b`]),
+    status: dice.pick(['active', 'discontinued']),
+    stock: { Lyon: dice.pick([0, 0.5, 3]), Berlin: 1 },
+  }));
+}
+
+async function allPages(store: Store, query: ListQuery): Promise<string[]> {
+  const page = await store.list(query);
+  expect(page.length).toBeLessThanOrEqual(query.limit);
+  const last = page[query.limit - 1];
+  const after = last && { key: keyOf(last.sku), nameKey: nameKeyOf(last.name) };
+  return [...page.map(({ sku }) => sku), ...(after ? await allPages(store, { ...query, after }) : [])];
+}
+
+const FILTERS: [Partial<ListQuery>, (product: Sketch) => boolean][] = [
+  [{ category: 'cooling' }, ({ category }) => category !== 'Cööling'],
+  [{ type: `${LONG}a` }, ({ type }) => type === `${LONG}a`],
+  [{ warehouse: 'lyon' }, ({ stock }) => stock?.Lyon !== 0],
+];
+
+forEachStore((kind) => {
+  test.for(['sku', 'name'] as const)('lists by %s, page by page, under every mix of filters', async (sort) => {
+    const products = randomProducts(1);
+    // What was there before must leave every index.
+    const earlier = products.map(({ sku }) => ({ sku, name: 'Old', category: 'Cooling', stock: { Lyon: 9 } }));
+    const store = await storeWith(kind, [...earlier, { sku: 'gap', mentioned: true, to: ['end'] }]);
+    await putAll(store, products);
+    products.sort((a, b) => (sort === 'name' && byKey(a.name ?? '', b.name ?? '')) || byKey(a.sku, b.sku));
+
+    for (const filters of subsets(FILTERS)) {
+      for (const status of [undefined, 'active', 'discontinued'] as const) {
+        const query = Object.assign({ sort, status, limit: 7 }, ...filters.map(([filter]) => filter));
+        const wanted = products.filter((p) => p.status === (status ?? p.status) && filters.every(([, has]) => has(p)));
+        expect(wanted).not.toEqual([]);
+        expect(await allPages(store, query)).toEqual(wanted.map(({ sku }) => sku));
+      }
+    }
+  });
+
+  test('a listed product is whole', async () => {
+    const store = await storeWith(kind);
+    const [item] = await putAll(store, [{ sku: 'A', name: 'Pump', stock: { Lyon: 1, Berlin: 0 } }]);
+    expect(await store.list({ sort: 'sku', warehouse: 'lyon', limit: 5 })).toEqual([productOf(item)]);
+    expect(await store.list({ sort: 'sku', warehouse: 'berlin', limit: 5 })).toEqual([]);
+  });
+
+  test('finds the first keys that differ from a loose form only in punctuation or leading zeros', async () => {
+    const sketches = ['ab1', 'ab_1', 'AB-01', 'ab 1', 'ab-10', 'áb-1'].map((sku) => ({ sku }));
+    const store = await storeWith(kind, sketches);
+    expect(keysOf(await store.findSimilar('ab1', 10))).toEqual(['ab 1', 'ab-01', 'ab_1']);
+    expect(keysOf(await store.findSimilar('ab1', 2))).toEqual(['ab 1', 'ab-01']);
+    expect(await store.findSimilar('ab2', 10)).toEqual([]);
+  });
+
+  test('tallies states, links and facets', async () => {
+    const store = await storeWith(kind);
+    const states = { active: 0, discontinued: 0, archived: 0, mentioned: 0 };
+    expect(await store.tally()).toEqual({ states, links: 0, categories: [], types: [], warehouses: [] });
+    await putAll(store, [
+      { sku: 'a', category: 'cooling', type: `${LONG}a`, stock: { LYON: 0, Oslo: 0 }, to: ['gap', 'end'] },
+      { sku: 'b', category: 'Cooling', type: `${LONG}b`, stock: { Lyon: 2 }, status: 'discontinued' },
+      { sku: 'c', category: 'Brakes', stock: { lyon: 1 } },
+      { sku: 'gap', mentioned: true, to: ['c'] },
+    ]);
+    const facets = (counts: object) => Object.entries(counts).map(([name, products]) => ({ name, products }));
+    expect(await store.tally()).toEqual({
+      states: { ...states, active: 2, discontinued: 1, mentioned: 2 },
+      links: 3,
+      categories: facets({ Brakes: 1, cooling: 2 }),
+      types: facets({ [`${LONG}a`]: 1, [`${LONG}b`]: 1 }),
+      warehouses: facets({ Lyon: 2 }),
+    });
+  });
+});

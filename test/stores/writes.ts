@@ -1,0 +1,70 @@
+// Items made by hand, so that the contract is tested without the catalog's rules.
+import type { Facts, Value } from '../../src/model/facts.ts';
+import { absentItem, type Item, withFacts } from '../../src/model/item.ts';
+import { encodeFacts } from '../../src/model/item-codec.ts';
+import { byKey, keyOf } from '../../src/model/keys.ts';
+import type { Store, Write } from '../../src/stores/store.ts';
+import { collect } from '../support/snapshot.ts';
+import type { TestStore } from '../support/stores.ts';
+
+export interface Sketch {
+  sku: string;
+  /** Only links name it. */
+  mentioned?: boolean;
+  name?: string;
+  category?: string;
+  type?: string;
+  status?: string;
+  stock?: Record<string, number>;
+  to?: string[];
+  /** The first day on which its links count. */
+  from?: string;
+  /** The stamp of a full feed that listed it. */
+  listedBy?: string;
+}
+
+let lastId = 2 ** 40;
+
+function factsOf({ mentioned, stock = {}, to = [], from, listedBy, ...fields }: Sketch): Facts {
+  const feed = listedBy ?? 'a';
+  const values: Record<string, Value> = { ...fields, ...(listedBy && { listed: true }) };
+  for (const [warehouse, quantity] of Object.entries(stock)) values[`#${keyOf(warehouse)}`] = [warehouse, quantity];
+  const terms = from === undefined ? undefined : { from };
+  const links = to.map((successor) => ({ feed, to: successor, line: terms ? 1 : 0, terms }));
+  const statements = mentioned ? [] : [{ feed, line: 1, values }];
+  return { accounts: [{ source: 'acme', seen: listedBy ?? '', stockCutoff: '', spared: [], statements, links }] };
+}
+
+export function writeOf(sketch: Sketch, previous: Item | null = null): Write {
+  const revised = withFacts(previous ?? absentItem(keyOf(sketch.sku)), factsOf(sketch));
+  const id = previous?.id ?? (sketch.mentioned ? null : ++lastId);
+  return { item: { ...revised, id, revision: revised.revision + 1 }, text: encodeFacts(revised.facts), previous };
+}
+
+export const inKeyOrder = (writes: Write[]) => writes.toSorted((a, b) => byKey(a.item, b.item));
+export const keysOf = (items: Item[]) => items.map(({ key }) => key);
+export const scanAll = async (store: Store, filter = {}) => (await collect(store.scan(filter))).flat();
+
+/** Writes the sketches over whatever is stored, and gives the items in key order. */
+export async function putAll(store: Store, sketches: Sketch[]): Promise<Item[]> {
+  const stored = new Map((await store.get(sketches.map(({ sku }) => keyOf(sku)))).map((item) => [item.key, item]));
+  const writes = inKeyOrder(sketches.map((sketch) => writeOf(sketch, stored.get(keyOf(sketch.sku)))));
+  const losers = await store.put(writes);
+  if (losers.length > 0) throw new Error(`Writes that had no rival lost: ${losers.slice(0, 10).join(', ')}`);
+  return writes.map(({ item }) => item);
+}
+
+export async function storeWith(kind: TestStore, sketches: Sketch[] = []): Promise<Store> {
+  const store = await kind.openRaw();
+  await store.create();
+  if (sketches.length > 0) await putAll(store, sketches);
+  return store;
+}
+
+/** Stores on one new namespace, each with connections of its own. */
+export async function rivals(kind: TestStore, count: number): Promise<Store[]> {
+  const url = await kind.url();
+  const stores = await Promise.all(Array.from({ length: count }, () => kind.openRaw(url)));
+  await stores[0].create();
+  return stores;
+}
