@@ -11,10 +11,16 @@ export { LIMITS } from './model/limits.ts';
 export type { ChainAnswers, ListedProduct, Product, State } from './model/product.ts';
 export type { Status } from './model/row.ts';
 
+export interface OpenOptions {
+  /** The whole URL of the store that the catalog archives to. `PARTLINE_ARCHIVE` unless given. */
+  archive?: string;
+}
+
 /**
- * Opens the catalog at a URL: the path of a SQLite file, `:memory:`, `postgres://…` or `mysql://…`.
+ * Opens the catalog at a URL: the path of a SQLite file, `:memory:`, `postgres://…`, `mysql://…` or `azure-table:…`.
  * Opening creates nothing. The first import does, and until then reading fails with `STORE_MISSING`.
  */
-export async function openCatalog(url: string): Promise<Catalog> {
-  return Catalog.open(await openStore(url), openStore);
+export async function openCatalog(url: string, options: OpenOptions = {}): Promise<Catalog> {
+  const archiveUrl = options.archive ?? (process.env.PARTLINE_ARCHIVE || undefined);
+  return Catalog.open(await openStore(url), { openStore, archiveUrl });
 }

@@ -10,11 +10,13 @@ const HOLDS_SECRET = /:\/\/|:[^/\\]*@|(password|pwd|accountkey|signature|sig)=/i
 
 /** Picks a store from its URL. A driver is loaded when it is first needed. */
 export async function openStore(url: string): Promise<Store> {
-  return new SqlStore(await dialectOf(url));
+  const scheme = SCHEME.exec(url)?.[1]?.toLowerCase();
+  if (scheme === 'azure-table')
+    return (await import('./stores/azure-table/azure-table-store.ts')).AzureTableStore.at(url);
+  return new SqlStore(await dialectOf(url, scheme));
 }
 
-async function dialectOf(url: string): Promise<Dialect> {
-  const scheme = SCHEME.exec(url)?.[1]?.toLowerCase();
+async function dialectOf(url: string, scheme: string | undefined): Promise<Dialect> {
   if (scheme === 'postgres' || scheme === 'postgresql') {
     return new (await import('./stores/sql/dialects/postgres.ts')).PostgresDialect(url);
   }
@@ -24,7 +26,7 @@ async function dialectOf(url: string): Promise<Dialect> {
   if (scheme !== undefined || url.trim() === '' || HOLDS_SECRET.test(url)) {
     throw new PartlineError(
       'INVALID_OPTION',
-      'A store is the path of a SQLite file, or a postgres:// or mysql:// URL.',
+      'A store is the path of a SQLite file, or a postgres://, mysql:// or azure-table: URL.',
     );
   }
   return new (await import('./stores/sql/dialects/sqlite.ts')).SqliteDialect(url);

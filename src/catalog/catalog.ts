@@ -2,31 +2,35 @@ import type { FeedFile, FeedInput, FeedRecord } from '../feeds/feed.ts';
 import { openFeed } from '../feeds/open-feed.ts';
 import { Ids } from '../ids/ids.ts';
 import { throwIfAborted } from '../model/errors.ts';
-import { productOf } from '../model/item.ts';
 import type { ListedProduct, Product } from '../model/product.ts';
 import { today } from '../model/time.ts';
 import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
+import type { Connections } from './archive/archive.ts';
+import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { check } from './check.ts';
 import { copyCatalog } from './copy.ts';
 import { summaryOf } from './feed-log.ts';
 import { describeFeed } from './import/describe-feed.ts';
 import { importFeed } from './import/import-feed.ts';
 import { parseShard } from './import/shard.ts';
+import { exportProducts } from './read/export.ts';
 import { listPage } from './read/list.ts';
 import { problems } from './read/problems.ts';
 import { loadChains, resolveIn } from './read/resolve.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
-import { walk } from './read/walk.ts';
-import { type OpenStore, type Services, servicesOf } from './services.ts';
+import { type Services, servicesOf } from './services.ts';
 import type {
+  ArchiveOptions,
+  ArchiveReport,
   Cancellable,
   CheckOptions,
   CheckReport,
   CopyOptions,
   CopyReport,
   Details,
+  ExportOptions,
   FeedSummary,
   ImportOptions,
   ImportReport,
@@ -34,7 +38,9 @@ import type {
   Page,
   Problem,
   Resolution,
+  RestoreReport,
   Stats,
+  StatsOptions,
 } from './types.ts';
 
 const SKUS_AT_ONCE = 500;
@@ -54,8 +60,8 @@ export class Catalog {
   }
 
   /** Use `openCatalog`, which picks the store from a URL. */
-  static async open(store: Store, openStore: OpenStore): Promise<Catalog> {
-    return new Catalog(await StoreHandle.open(store), servicesOf(store, openStore));
+  static async open(store: Store, connections: Connections): Promise<Catalog> {
+    return new Catalog(await StoreHandle.open(store), servicesOf(store, connections));
   }
 
   /** Imports one or more files as one feed, and creates the store if it is missing. */
@@ -78,13 +84,13 @@ export class Catalog {
 
   /** One answer for each SKU, in the order asked. */
   async resolveMany(skus: readonly string[], { signal }: Cancellable = {}): Promise<Resolution[]> {
-    const { store } = await this.#forReading();
+    const services = await this.#forReading();
     const resolutions: Resolution[] = [];
     for (let start = 0; start < skus.length; start += SKUS_AT_ONCE) {
       throwIfAborted(signal);
       const some = skus.slice(start, start + SKUS_AT_ONCE);
-      const chains = await loadChains(store, some, today());
-      for (const sku of some) resolutions.push(await resolveIn(store, chains, sku));
+      const chains = await loadChains(services.store, some, today());
+      for (const sku of some) resolutions.push(await resolveIn(services, chains, sku));
     }
     return resolutions;
   }
@@ -96,7 +102,7 @@ export class Catalog {
 
   /** One page of active and discontinued products. */
   async list(options: ListOptions = {}): Promise<Page> {
-    return listPage((await this.#forReading()).store, options);
+    return listPage(await this.#forReading(), options);
   }
 
   /** Every page of a list. */
@@ -110,12 +116,8 @@ export class Catalog {
   }
 
   /** Every product with its chain answers, in key order. */
-  async *export({ signal }: Cancellable = {}): AsyncIterable<Product> {
-    for await (const visits of walk((await this.#forReading()).store, today(), signal)) {
-      for (const { item, node, chains } of visits) {
-        if (item.view.isProduct) yield Object.assign(productOf(item), chains.answers(node));
-      }
-    }
+  async *export(options: ExportOptions = {}): AsyncIterable<Product> {
+    yield* exportProducts(await this.#forReading(), today(), options);
   }
 
   /** Loops, dead ends, missing successors and hubs. */
@@ -128,8 +130,8 @@ export class Catalog {
     return (await (await this.#forReading()).feeds.all()).map(summaryOf);
   }
 
-  async stats(): Promise<Stats> {
-    return stats(await this.#forReading());
+  async stats(options: StatsOptions = {}): Promise<Stats> {
+    return stats(await this.#forReading(), options);
   }
 
   /** Compares indexes and derived rows with what the feeds said. */
@@ -137,19 +139,29 @@ export class Catalog {
     return check(await this.#forReading(), options);
   }
 
+  /** Moves old discontinued products without stock out of lists and exports. Lookups still find them. */
+  async archive(options: ArchiveOptions): Promise<ArchiveReport> {
+    return archiveProducts(await this.#forReading(), options);
+  }
+
+  /** Brings products back from the archive. Any new row for one does so too. */
+  async restore(skus: string | readonly string[], { signal }: Cancellable = {}): Promise<RestoreReport> {
+    return restoreProducts(await this.#forReading(), [skus].flat(), signal);
+  }
+
   /** Copies the whole catalog, with its ids, stamps, feeds and sequences, to an empty store of any kind. */
   async copy(url: string, options: CopyOptions = {}): Promise<CopyReport> {
-    const { store, openStore } = await this.#forReading();
-    const target = await openStore(url);
+    const services = await this.#forReading();
+    const target = await services.connections.openStore(url);
     try {
-      return await copyCatalog(store, target, options);
+      return await copyCatalog(services, target, options);
     } finally {
       await target.close();
     }
   }
 
-  close(): Promise<void> {
-    return this.#handle.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#handle.close(), this.#services.archive.close()]);
   }
 
   async #import(input: FeedInput, options: ImportOptions): Promise<ImportReport> {

@@ -7,9 +7,9 @@ import type { CheckOptions, CheckReport } from './types.ts';
 
 const REPORTED = 100;
 
-/** Verifies the store's derived rows and the products' ids. It is safe beside running imports. */
+/** Verifies the store's derived rows, the products' ids and the archive's copies. It is safe beside running imports. */
 export async function check(
-  { store, feeds }: Services,
+  { store, feeds, archive }: Services,
   { repair = false, signal }: CheckOptions,
 ): Promise<CheckReport> {
   const report: CheckReport = { ok: true, checked: 0, damaged: 0, repaired: 0, damage: [], unfinishedFeeds: [] };
@@ -25,6 +25,11 @@ export async function check(
   }
   try {
     report.checked = await checkIds(store, repair, note, signal);
+    for await (const stubs of store.scan({ archived: true })) {
+      throwIfAborted(signal);
+      for (const { key } of (await archive.find(stubs)).missing)
+        note({ key, message: 'the archive has lost its copy', repaired: false });
+    }
   } catch (error) {
     // The audit has named the items that cannot be read.
     if (report.ok || (error as { code?: string }).code !== 'STORE_DAMAGED') throw error;

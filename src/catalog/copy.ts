@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
-import type { Item } from '../model/item.ts';
+import { type Item, withFacts } from '../model/item.ts';
 import { encodeFacts } from '../model/item-codec.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import { COPYING } from '../stores/handle.ts';
 import type { RecordKind, Store, StoredRecord } from '../stores/store.ts';
+import { Archive } from './archive/archive.ts';
 import { Records } from './records.ts';
+import type { Services } from './services.ts';
 import type { CopyOptions, CopyReport } from './types.ts';
 
 const KINDS = ['feed', 'run', 'source'] as const satisfies RecordKind[];
@@ -15,11 +17,12 @@ const MOST_PASSES = 3;
  * Copies items, records and sequences as they are. Every step may be repeated, and the target refuses other use until
  * the last is done, so a copy that was killed is simply run again.
  */
-export async function copyCatalog(from: Store, to: Store, options: CopyOptions): Promise<CopyReport> {
+export async function copyCatalog(services: Services, to: Store, options: CopyOptions): Promise<CopyReport> {
+  const from = services.store;
   await claim(from, to);
   for (let pass = 1; pass <= MOST_PASSES; pass++) {
     const records = await readRecords(from);
-    const products = await to.inBulk((bulk) => copyItems(from, bulk, options));
+    const products = await to.inBulk((bulk) => copyItems(services, bulk, options));
     // A feed that began or finished meanwhile is in some of the copied items and not in others.
     if (!isDeepStrictEqual(records, await readRecords(from))) continue;
     for (const [at, kind] of KINDS.entries()) {
@@ -48,15 +51,27 @@ function readRecords(store: Store): Promise<StoredRecord[][]> {
   return Promise.all(KINDS.map((kind) => store.listRecords(kind)));
 }
 
-async function copyItems(from: Store, to: Store, { signal, onProgress }: CopyOptions): Promise<number> {
+async function copyItems(
+  { store: from, archive, connections }: Services,
+  to: Store,
+  { signal, onProgress }: CopyOptions,
+): Promise<number> {
   let products = 0;
   for await (const page of from.scan()) {
     throwIfAborted(signal);
-    await putNewer(to, page);
+    // Archived products go to the target's own archive: two catalogs must not write to one.
+    const archived = [...(await archive.complete(page)).values()];
+    await new Archive(to, connections).put(archived, 'here');
+    await putNewer(to, page.map(shelvedHere));
     products += page.filter(({ view }) => view.isProduct).length;
     onProgress?.({ products });
   }
   return products;
+}
+
+function shelvedHere(item: Item): Item {
+  const { archived } = item.facts;
+  return archived ? withFacts(item, { ...item.facts, archived: { ...archived, shelf: 'here' } }) : item;
 }
 
 function putNewer(store: Store, items: readonly Item[]): Promise<void> {

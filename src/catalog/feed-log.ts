@@ -7,8 +7,7 @@ import type { Store } from '../stores/store.ts';
 import { Records } from './records.ts';
 import type { FeedSummary, ImportReport } from './types.ts';
 
-/** Created, updated, unchanged, rejected. */
-export type RowCounts = [number, number, number, number];
+export type ShardCounts = [created: number, updated: number, unchanged: number, rejected: number, requests: number];
 
 export interface FeedEntry extends FeedOrder {
   source: string;
@@ -19,8 +18,10 @@ export interface FeedEntry extends FeedOrder {
   /** Known once some run has read every row. */
   covers: Coverage | null;
   /** The counts of each shard whose rows are all in, under `i/n`. */
-  shards: Record<string, RowCounts>;
+  shards: Record<string, ShardCounts>;
   delisted: number;
+  /** What finishing it took, on a store that counts them. */
+  sweepRequests: number;
 }
 
 export interface FeedDescription {
@@ -105,6 +106,7 @@ function newEntry({ source, time, full, counter, files }: FeedDescription, feed:
     covers: null,
     shards: {},
     delisted: 0,
+    sweepRequests: 0,
   };
 }
 
@@ -124,5 +126,6 @@ export function summaryOf(entry: FeedEntry): FeedSummary {
     startedAt,
     finishedAt,
     ...counts,
+    requests: sum(4) + entry.sweepRequests,
   };
 }

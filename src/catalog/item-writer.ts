@@ -3,6 +3,7 @@
  * that lost. It takes no lock, and a process may die at any point of it.
  */
 import { BlockAllocator } from '../ids/block-allocator.ts';
+import { isDormant, revived } from '../model/archiving.ts';
 import { throwIfAborted } from '../model/errors.ts';
 import { absentItem, type Item } from '../model/item.ts';
 import { encodeFacts } from '../model/item-codec.ts';
@@ -10,22 +11,30 @@ import { byKey, type Key } from '../model/keys.ts';
 import { LIMITS } from '../model/limits.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { Store, Write } from '../stores/store.ts';
+import type { Archive } from './archive/archive.ts';
 
 export const PRODUCT_IDS = 'partline.products';
 
 export interface Edit {
   readonly key: Key;
-  /** Returns the item itself to leave it alone. Of several calls, the last is the one that counted. */
-  revise(item: Item): Item;
+  /** It brings an archived product back. Any edit does that leaves one active, or with stock. */
+  readonly revives?: boolean;
+  /**
+   * Returns the item itself to leave it alone. Of several calls, the last is the one that counted.
+   * `stored` differs from `item` where that is coming back from the archive.
+   */
+  revise(item: Item, stored: Item): Item;
   /** Called instead where the revised item is too long to store. */
   reviseWithinLimit?(item: Item): Item;
 }
 
 export class ItemWriter {
   readonly #store: Store;
+  readonly #archive: Archive;
   readonly #ids: BlockAllocator;
 
-  constructor(store: Store) {
+  constructor(store: Store, archive: Archive) {
+    this.#archive = archive;
     this.#store = store;
     // A batch reserves exactly the block that it needs.
     this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: 1, prefetch: false });
@@ -48,10 +57,14 @@ export class ItemWriter {
     const stored = new Map<Key, Item>();
     for (const item of await this.#store.get(edits.map(({ key }) => key))) stored.set(item.key, item);
 
+    const returning = await this.#archive.complete(
+      edits.flatMap((edit) => stubToRevive(edit, stored.get(edit.key)) ?? []),
+    );
+
     const revised: Write[] = [];
     let newProducts = 0;
     for (const edit of edits) {
-      const write = revise(edit, stored.get(edit.key) ?? null);
+      const write = revise(edit, stored.get(edit.key) ?? null, returning.get(edit.key));
       if (!write) continue;
       revised.push(write);
       if (needsId(write.item)) newProducts++;
@@ -68,11 +81,17 @@ export class ItemWriter {
   }
 }
 
-function revise(edit: Edit, previous: Item | null): Write | null {
-  const before = previous ?? absentItem(edit.key);
+function stubToRevive(edit: Edit, item: Item | undefined): Item | undefined {
+  return item?.view.isArchived && (edit.revives || !isDormant(edit.revise(item, item))) ? item : undefined;
+}
+
+/** A revival leaves the archive's copy where it is: a slower reader may still be on its way there. */
+function revise(edit: Edit, previous: Item | null, returning: Item | undefined): Write | null {
+  const stored = previous ?? absentItem(edit.key);
+  const before = returning ? revived(returning) : stored;
   const writeOf = (item: Item): Write | null =>
-    item === before ? null : { item, text: encodeFacts(item.facts), previous };
-  const write = writeOf(edit.revise(before));
+    item === stored ? null : { item, text: encodeFacts(item.facts), previous };
+  const write = writeOf(edit.revise(before, stored));
   const isTooLong = write !== null && write.text.length > LIMITS.itemLength;
   return isTooLong && edit.reviseWithinLimit ? writeOf(edit.reviseWithinLimit(before)) : write;
 }

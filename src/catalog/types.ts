@@ -1,6 +1,9 @@
 import type { FileReading, ReadingOptions } from '../feeds/feed.ts';
 import type { ListedProduct, Product, State } from '../model/product.ts';
 import type { Place, Status } from '../model/row.ts';
+import type { Usage } from '../stores/store.ts';
+
+export type { Usage };
 
 export interface Cancellable {
   signal?: AbortSignal;
@@ -65,6 +68,8 @@ export interface ImportReport extends ImportCounts {
   run: 'first' | 'continued' | 'repeated';
   /** The shards, as `i/n`, that the feed still waits for. */
   waitingFor: string[];
+  /** What the import asked of a store that is billed by use; otherwise `null`. */
+  usage: Usage | null;
   files: readonly FileReading[];
   /** One link as it was understood: `new` replaces `old`. */
   sampleLink: { old: string; new: string } | null;
@@ -84,6 +89,8 @@ export interface FeedSummary extends ImportCounts {
   files: string[];
   startedAt: string;
   finishedAt: string | null;
+  /** 0 on a store that is not billed by use. */
+  requests: number;
 }
 
 export interface StockLine {
@@ -150,6 +157,8 @@ export interface ListOptions extends Cancellable {
   /** Keeps products with stock above zero there. */
   warehouse?: string;
   status?: Status;
+  /** Archived products instead of the others. */
+  archived?: boolean;
   sort?: 'sku' | 'name';
   /** 50 unless given. */
   limit?: number;
@@ -186,6 +195,26 @@ export interface Stats {
   warehouses: number;
   sources: number;
   feeds: number;
+  /** Only on a store that is billed by use. */
+  cost?: Cost;
+}
+
+export interface StatsOptions {
+  /** For a gigabyte and month. 0.045 unless given. */
+  storagePrice?: number;
+  /** For 10,000 requests. 0.00036 unless given. */
+  requestPrice?: number;
+}
+
+/** An estimate for one month, in the currency of the prices, from measured counts. Lookups are not in it. */
+export interface Cost extends Required<StatsOptions> {
+  entities: number;
+  bytes: number;
+  /** Made by the imports of the last 30 days. */
+  importRequests: number;
+  storage: number;
+  imports: number;
+  monthly: number;
 }
 
 export interface CheckOptions extends Cancellable {
@@ -221,4 +250,32 @@ export interface CopyReport {
   products: number;
   feeds: number;
   sequences: number;
+}
+
+export interface ExportOptions extends Cancellable {
+  /** Include archived products too. */
+  archived?: boolean;
+}
+
+export interface ArchiveOptions extends Cancellable {
+  /** Take products whose newest row is from a feed before this time. */
+  before?: Date | string;
+  /** The same, as an age: `365d`, `52w` or `1y`. */
+  olderThan?: string;
+  /** Another store, which the catalog then remembers. */
+  to?: string;
+  dryRun?: boolean;
+}
+
+export interface ArchiveReport {
+  archived: number;
+  before: string;
+  dryRun: boolean;
+  /** The first 10. */
+  sample: string[];
+}
+
+export interface RestoreReport {
+  restored: string[];
+  notArchived: string[];
 }

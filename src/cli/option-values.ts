@@ -11,6 +11,11 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function decimalNumber(text: string): number {
+  if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('It must be a number such as 0.05.');
+  return Number(text);
+}
+
 /** Collects a repeated `field=column`. */
 export function fieldMapping(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, field, column] = /^([^=]+)=(.+)$/s.exec(text) ?? [];

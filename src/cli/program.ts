@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { openCatalog } from '../index.ts';
+import { addArchive } from './commands/archive.ts';
 import { addCheck } from './commands/check.ts';
 import { addCopy } from './commands/copy.ts';
 import { addExport } from './commands/export.ts';
@@ -10,6 +11,7 @@ import { addImport } from './commands/import.ts';
 import { addList } from './commands/list.ts';
 import { addProblems } from './commands/problems.ts';
 import { addResolve } from './commands/resolve.ts';
+import { addRestore } from './commands/restore.ts';
 import { addShow } from './commands/show.ts';
 import { addStats } from './commands/stats.ts';
 import type { Run } from './context.ts';
@@ -26,6 +28,8 @@ const COMMANDS = [
   addProblems,
   addFeeds,
   addStats,
+  addArchive,
+  addRestore,
   addCheck,
   addIds,
   addCopy,

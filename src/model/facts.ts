@@ -14,7 +14,12 @@ export interface Facts {
   readonly spelling?: string | undefined;
   /** A denormalised copy of the chain. Only a hint for fetching: no answer comes from it. */
   readonly chain?: readonly string[] | undefined;
+  /** Set on a stub: where the product's description is, and the revision at which it went there. */
+  readonly archived?: { readonly shelf: Shelf; readonly revision: number } | undefined;
 }
+
+/** The catalog's own store, or the one other store that it archives to. */
+export type Shelf = 'here' | 'elsewhere';
 
 /** One source's statements, kept apart so that it can withdraw them and let another's show. */
 export interface Account {

@@ -20,10 +20,15 @@ type StoredAccount = [
 type StoredFacts = [StoredAccount[], rest?: Omit<Facts, 'accounts'>];
 
 export function encodeFacts(facts: Facts): string {
-  const { spelling, chain } = facts;
+  const { spelling, chain, archived } = facts;
   const stored: StoredFacts = [facts.accounts.map(encodeAccount)];
-  if (spelling ?? chain) stored.push({ spelling, chain });
-  return JSON.stringify(stored);
+  if (spelling ?? chain ?? archived) stored.push({ spelling, chain, archived });
+  return escapeSeparators(JSON.stringify(stored));
+}
+
+/** Line and paragraph separators may stand in JSON as they are, but not every store takes them. */
+export function escapeSeparators(json: string): string {
+  return json.replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
 }
 
 function encodeAccount({ source, seen, statements, links, spared, stockCutoff }: Account): StoredAccount {

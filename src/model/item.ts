@@ -26,7 +26,13 @@ export function withFacts(item: Item, facts: Facts): Item {
 }
 
 export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
+  if (view.isArchived) return 'archived';
   return view.isProduct ? view.status : 'mentioned';
+}
+
+/** Whether lists and exports show it. */
+export function isListed({ view }: Item): boolean {
+  return view.isProduct && !view.isArchived;
 }
 
 /** The item must be a product. */
@@ -41,7 +47,7 @@ export function productOf(item: Item): ListedProduct {
     price: view.price,
     currency: view.currency,
     status: view.status,
-    archived: stateOf(item) === 'archived',
+    archived: view.isArchived,
     stock: recordOf(view.stock),
     attributes: recordOf(view.attributes),
   };

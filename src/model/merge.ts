@@ -45,7 +45,9 @@ export function merge(
 
   // Another chain of the same length is not worth a write of its own.
   const isSameHint = spelling === item.facts.spelling && chain?.length === item.facts.chain?.length;
-  return accounts === item.facts.accounts && isSameHint ? item : withFacts(item, { accounts, spelling, chain });
+  return accounts === item.facts.accounts && isSameHint
+    ? item
+    : withFacts(item, { accounts, spelling, chain, archived: item.facts.archived });
 }
 
 /** Brings an item in line with a source's watermarks. Returns the item itself where it already is. */

@@ -22,6 +22,11 @@ export function stampOf({ time, full, counter, feed }: FeedOrder): Stamp {
   return sortable(time) + (full ? 'f' : 'u') + sortable(counter === null ? 0 : counter + 1) + sortable(feed);
 }
 
+/** Above the stamps of all feeds before the time, and below those of the others. */
+export function firstStampAt(time: number): Stamp {
+  return sortable(time);
+}
+
 export function feedNumberOf(stamp: Stamp): number {
   const counterAt = after(stamp, 0) + 1;
   return Number.parseInt(stamp.slice(after(stamp, counterAt) + 1), 36);

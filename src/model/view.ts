@@ -25,6 +25,7 @@ export interface Entry<T> {
 /** What a SKU's facts show: the newest statement of any source, slot by slot. Lists are sorted by key. */
 export interface View {
   readonly isProduct: boolean;
+  readonly isArchived: boolean;
   /** `null` where no row has named it, or only as a successor. */
   readonly sku: string | null;
   readonly name: string | null;
@@ -50,6 +51,7 @@ export function viewOf(facts: Facts): View {
   }
   return {
     isProduct: values.sku !== undefined,
+    isArchived: facts.archived !== undefined,
     sku: text(values.sku) ?? facts.spelling ?? null,
     name: text(values.name),
     category: text(values.category),
@@ -113,7 +115,8 @@ export function sameView(a: View, b: View): boolean {
 /** Equal in all but stock and links. */
 export function sameDescription(a: View, b: View): boolean {
   const sameFields = FIELDS.every((field) => a[field] === b[field]);
-  return a.isProduct === b.isProduct && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
+  const sameKind = a.isProduct === b.isProduct && a.isArchived === b.isArchived;
+  return sameKind && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
 }
 
 export function sameEntries<T>(a: readonly Entry<T>[], b: readonly Entry<T>[]): boolean {

@@ -10,6 +10,8 @@ export async function jitteredPause(attempt: number, longestMs = 250): Promise<v
   await sleep(Math.random() * Math.min(longestMs, 2 ** attempt));
 }
 
+export const CONTENDED: Contended = { backOff: jitteredPause };
+
 export const LOST = Symbol('lost');
 
 /** Repeats an optimistic step until it no longer loses. */

@@ -14,9 +14,13 @@ import type { Stamp } from '../model/stamps.ts';
 /** The version of what stores keep. A store with a newer one is refused. */
 export const FORMAT_VERSION = 1;
 
-export interface Store extends ItemStore, RecordStore, SequenceStore {
+export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceStore {
   /** Where the store is, without secrets. */
   readonly location: string;
+  /** A URL that opens it again from anywhere; `null` where that would hold a secret. */
+  readonly address: string | null;
+  /** Only on a store that is billed by use. */
+  readonly meter?: Meter;
   /** Whether there is a catalog. Throws where there is something else, or a newer format. Creates nothing. */
   exists(): Promise<boolean>;
   /** Safe to repeat, and to run from several processes at once. */
@@ -27,6 +31,21 @@ export interface Store extends ItemStore, RecordStore, SequenceStore {
    */
   inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
+}
+
+export interface Meter {
+  /** Since the store was opened. */
+  usage(): Usage;
+  /** Measured by reading everything. */
+  size(): Promise<{ entities: number; bytes: number }>;
+}
+
+export interface Usage {
+  /** Retries included. */
+  requests: number;
+  writeRequests: number;
+  entitiesRead: number;
+  entitiesWritten: number;
 }
 
 export interface Contended {
@@ -71,6 +90,10 @@ export interface Write {
 export interface ScanFilter {
   /** Only items whose `settledUpTo` is below this stamp. */
   unsettledBefore?: Stamp;
+  /** Only the stubs of archived products. */
+  archived?: boolean;
+  /** Only later keys. */
+  after?: Key | undefined;
 }
 
 export interface ListQuery {
@@ -82,8 +105,13 @@ export interface ListQuery {
   /** `name`: by `nameKeyOf`, then by key. */
   sort: 'sku' | 'name';
   /** The last product of the page before. */
-  after?: { key: Key; nameKey: Key } | undefined;
+  after?: ListPosition | undefined;
   limit: number;
+}
+
+export interface ListPosition {
+  key: Key;
+  nameKey: Key;
 }
 
 /** A category, type or warehouse, under its first spelling in key order, and how many products `list` gives for it. */
@@ -106,6 +134,21 @@ export interface Finding {
   key: Key;
   message: string;
   repaired: boolean;
+}
+
+export interface ArchivedCopy {
+  /** A key, behind at most 20 more ASCII characters. */
+  key: string;
+  revision: number;
+  text: string;
+}
+
+/** Copies of archived products, this catalog's or another's. */
+export interface ArchiveStore {
+  /** Those that exist, in any order. */
+  getCopies(keys: readonly string[]): Promise<ArchivedCopy[]>;
+  /** Keeps each unless the stored one has the same revision or a later one. All are safe when it returns. */
+  putCopies(copies: readonly ArchivedCopy[]): Promise<void>;
 }
 
 export type RecordKind = 'catalog' | 'feed' | 'run' | 'source';

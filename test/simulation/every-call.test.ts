@@ -30,7 +30,7 @@ const CASES = FATES.flatMap((fate) => [
 /** Returns the calls of the first run. */
 async function importFailingAt(url: string, feed: DatedFeed, at: number, fate: Fate) {
   const store = await openStore(url);
-  const catalog = await Catalog.open(store);
+  const catalog = await Catalog.open(store, { openStore });
   try {
     await importFeeds(catalog, [BEFORE]);
     const world = new World(store, new Dice(1));

@@ -1,6 +1,7 @@
 // The kinds of work that run side by side. Another kind needs a function here and a line in `castOf`.
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator, type SequenceOptions } from '../../src/ids/block-allocator.ts';
+import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { type DatedFeed, importFeed } from '../support/dated-feed.ts';
 import type { Dice } from '../support/dice.ts';
@@ -18,7 +19,7 @@ export function importer(feed: DatedFeed, shard?: string): Job {
     name: `${feed.source} ${feed.full ? 'full' : 'delta'} ${feed.asOf.slice(0, 10)}${shard ? ` ${shard}` : ''}`,
     async run(store) {
       // Past the guard: whether it holds a feed depends on the order.
-      await importFeed(await Catalog.open(store), feed, { force: feed.full, shard });
+      await importFeed(await Catalog.open(store, { openStore }), feed, { force: feed.full, shard });
     },
     async isStillNeeded(catalog) {
       return !(await catalog.feeds()).some(({ asOf, state }) => asOf === feed.asOf && state === 'finished');

@@ -27,5 +27,5 @@ test('a slow second run of a finished feed does not bring back stock that a newe
 
   const jobs = [importer(older), importer(older), importer(newer)];
   expect(await new World(store, new Dice(1)).round(jobs, firstOneLate)).toEqual([]);
-  await expectSound(await Catalog.open(store), { feeds: [older, newer], skus: ['A', 'B'] });
+  await expectSound(await Catalog.open(store, { openStore }), { feeds: [older, newer], skus: ['A', 'B'] });
 });

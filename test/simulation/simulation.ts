@@ -38,7 +38,7 @@ export class World {
 
     const interrupted = jobs.filter((_, index) => processes[index]?.outcome !== 'succeeded');
     if (!(await this.#store.exists())) return interrupted;
-    const catalog = await Catalog.open(this.#store);
+    const catalog = await Catalog.open(this.#store, { openStore });
     const needed = await Promise.all(interrupted.map((job) => job.isStillNeeded(catalog)));
     return interrupted.filter((_, index) => needed[index]);
   }
@@ -60,7 +60,7 @@ export async function simulate(seed: number, url: string, fault?: PlantedFault):
     const second = [...(await world.round(first, randomDirector(dice, { withFaults: true }))), ...latecomers];
     const third = await world.round(second, randomDirector(dice, { withFaults: true }));
     await world.round(third, randomDirector(dice, { withFaults: false }));
-    await expectSound(await Catalog.open(store), scenario, drawn);
+    await expectSound(await Catalog.open(store, { openStore }), scenario, drawn);
     return world.schedule;
   } catch (error) {
     const rerun = `SIMULATION_SEED=${seed} npx vitest run test/simulation/seeds.test.ts`;

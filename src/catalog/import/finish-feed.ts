@@ -4,6 +4,7 @@ import { stampOf } from '../../model/stamps.ts';
 import type { FeedEntry } from '../feed-log.ts';
 import type { Services } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
+import { startMeter } from '../usage.ts';
 import { guard, sweep } from './sweep.ts';
 
 export type Ending = Pick<ImportReport, 'delisted' | 'guard' | 'waitingFor'>;
@@ -21,6 +22,7 @@ export async function finishFeed(
   { force, signal }: Pick<ImportOptions, 'force' | 'signal'>,
 ): Promise<Ending> {
   const { store, sources, feeds } = services;
+  const used = startMeter(store);
   let delisted = 0;
   if (entry.full && (covers.lists || covers.stock)) {
     const source = keyOf(entry.source);
@@ -35,6 +37,6 @@ export async function finishFeed(
     await store.recover();
   }
   const finishedAt = new Date().toISOString();
-  await feeds.amend(entry, () => ({ state: 'finished', finishedAt, delisted }));
+  await feeds.amend(entry, () => ({ state: 'finished', finishedAt, delisted, sweepRequests: used()?.requests ?? 0 }));
   return { ...NO_ENDING, delisted };
 }

@@ -5,11 +5,12 @@ import type { Coverage, Watermarks } from '../../model/delisting.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/stamps.ts';
-import type { Store } from '../../stores/store.ts';
-import type { FeedDescription, FeedEntry } from '../feed-log.ts';
+import type { Store, Usage } from '../../stores/store.ts';
+import type { FeedDescription, FeedEntry, ShardCounts } from '../feed-log.ts';
 import { ItemWriter } from '../item-writer.ts';
 import type { Services } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
+import { startMeter } from '../usage.ts';
 import { Batch } from './batch.ts';
 import { FeedBatches } from './batches.ts';
 import { type Ending, finishFeed, NO_ENDING } from './finish-feed.ts';
@@ -24,11 +25,12 @@ export interface ImportJob {
 }
 
 export async function importFeed(services: Services, job: ImportJob, options: ImportOptions): Promise<ImportReport> {
+  const used = startMeter(services.store);
   const { entry, run } = await services.feeds.begin(job.description);
   const marks = await services.sources.watermarks(keyOf(entry.source));
   const tally = new RowTally(options.onRejected);
-  const state: Run = { ...job, entry, marks, tally };
-  const covers = await services.store.inBulk((bulk) => writeRows(bulk, state, options));
+  const state: Run = { ...job, entry, marks, tally, used };
+  const covers = await services.store.inBulk((bulk) => writeRows(bulk, services, state, options));
   const { delisted, guard, waitingFor } =
     run === 'repeated' ? NO_ENDING : await endRun(services, state, covers, options);
   const { rows, created, updated, unchanged, rejected, ...findings } = tally.report();
@@ -47,6 +49,7 @@ export async function importFeed(services: Services, job: ImportJob, options: Im
     full: entry.full,
     run,
     waitingFor,
+    usage: used(),
     files: job.feed.files,
     ...findings,
   };
@@ -56,14 +59,16 @@ interface Run extends ImportJob {
   entry: FeedEntry;
   marks: Watermarks;
   tally: RowTally;
+  used: () => Usage | null;
 }
 
 async function writeRows(
   store: Store,
+  { archive }: Services,
   { feed, shard, entry, marks, tally }: Run,
   { signal, onProgress }: ImportOptions,
 ): Promise<Coverage> {
-  const writer = new ItemWriter(store);
+  const writer = new ItemWriter(store, archive);
   const origin = { source: keyOf(entry.source), feed: stampOf(entry), full: entry.full };
   const batches = new FeedBatches(feed, shard, () => new Batch({ origin, marks }, store.usesChainCopies));
   for await (const batch of batches) {
@@ -90,9 +95,10 @@ async function endRun(services: Services, run: Run, covers: Coverage, options: I
   if (!isDeepStrictEqual(marks, run.marks)) await sweep(services, { source, marks, signal: options.signal });
   await services.store.recover();
 
+  const counts: ShardCounts = [...tally.rowCounts, run.used()?.requests ?? 0];
   const siblings = siblingsOf(shard).map(nameOf);
   const { shards, state } = await services.feeds.amend(entry, (held) => {
-    const done = { [nameOf(shard)]: tally.rowCounts, ...held.shards };
+    const done = { [nameOf(shard)]: counts, ...held.shards };
     // Shards of an earlier run with another count would be counted twice.
     const isComplete = siblings.every((name) => name in done);
     return {

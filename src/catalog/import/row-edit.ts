@@ -50,8 +50,12 @@ export class RowEdit implements Edit {
     this.entries = [entry];
   }
 
-  revise(item: Item): Item {
-    this.before = item;
+  get revives(): boolean {
+    return this.changes.some(({ statement }) => statement?.values.sku !== undefined);
+  }
+
+  revise(item: Item, stored: Item): Item {
+    this.before = stored;
     this.differences = null;
     this.refused = null;
     // Links are merged one against all, so a flood of them must meet the limit before it is merged.

@@ -1,4 +1,3 @@
-import type { RowCounts } from '../feed-log.ts';
 import type { ImportOptions, ImportReport, Rejection } from '../types.ts';
 import type { Batch } from './batch.ts';
 import { Notices, REPORTED } from './notices.ts';
@@ -25,7 +24,7 @@ export class RowTally {
     return this.#counts.rows;
   }
 
-  get rowCounts(): RowCounts {
+  get rowCounts(): [created: number, updated: number, unchanged: number, rejected: number] {
     const { created, updated, unchanged, rejected } = this.#counts;
     return [created, updated, unchanged, rejected];
   }

@@ -2,17 +2,22 @@ import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { ListedProduct } from '../../model/product.ts';
-import type { ListQuery, Store } from '../../stores/store.ts';
+import type { ListQuery } from '../../stores/store.ts';
+import { listArchived } from '../archive/list-archived.ts';
+import type { Services } from '../services.ts';
 import type { ListOptions, Page } from '../types.ts';
 
 const DEFAULT_PAGE = 50;
 const UNSTORABLE = /[\0\p{Cs}]/u;
 
-export async function listPage(store: Store, options: ListOptions): Promise<Page> {
+export async function listPage(services: Services, options: ListOptions): Promise<Page> {
   throwIfAborted(options.signal);
   const query = queryOf(options);
   // One more than asked tells whether there is a next page.
-  const found = await store.list({ ...query, limit: query.limit + 1 });
+  const oneMore = { ...query, limit: query.limit + 1 };
+  const found = await (options.archived
+    ? listArchived(services, oneMore, options.signal)
+    : services.store.list(oneMore));
   const products = found.slice(0, query.limit);
   return {
     products,

@@ -6,6 +6,7 @@ import { isProduct, type Node } from '../../model/link-graph.ts';
 import type { State } from '../../model/product.ts';
 import type { Day } from '../../model/row.ts';
 import type { Store } from '../../stores/store.ts';
+import type { Services } from '../services.ts';
 import type { Resolution, StockLine } from '../types.ts';
 import { isPossibleSku, suggestionsFor } from './suggestions.ts';
 
@@ -14,10 +15,11 @@ export async function loadChains(store: Store, skus: readonly string[], day: Day
   return new Chains(await store.follow(skus.filter(isPossibleSku).map(keyOf), 'both'), day);
 }
 
-export async function resolveIn(store: Store, chains: Chains, sku: string): Promise<Resolution> {
+export async function resolveIn({ store, archive }: Services, chains: Chains, sku: string): Promise<Resolution> {
   const node = chains.node(keyOf(sku));
   if (!node || stateOfNode(node) === 'unknown') return unknown(sku.trim(), await suggestionsFor(store, sku));
 
+  const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
   const answers = chains.answers(node);
   const following = [...reachable([node], nextOf)];
   const loops = new Set(following.map(({ group }) => group).filter(({ members }) => members.length > 1));
@@ -26,7 +28,7 @@ export async function resolveIn(store: Store, chains: Chains, sku: string): Prom
   return {
     sku: chains.spellingOf(node),
     state: stateOfNode(node),
-    product: node.item && isProduct(node) ? Object.assign(productOf(node.item), answers) : null,
+    product: item?.view.isProduct ? Object.assign(productOf(item), answers) : null,
     predecessors: chains.spell(chains.predecessors(node), node),
     successors: answers.successors,
     current: answers.current,

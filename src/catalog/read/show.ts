@@ -8,14 +8,17 @@ import { provenanceOf } from './provenance.ts';
 import { resolveIn } from './resolve.ts';
 import { isPossibleSku } from './suggestions.ts';
 
-export async function show({ store, feeds }: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
+export async function show(services: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
+  const { store, feeds, archive } = services;
   const key = keyOf(sku);
   const chains = isPossibleSku(sku) ? await loadFamily(store, key, day, signal) : new Chains([], day);
-  const resolution = await resolveIn(store, chains, sku);
+  const resolution = await resolveIn(services, chains, sku);
   const node = resolution.state === 'unknown' ? undefined : chains.node(key);
   return {
     ...resolution,
     family: node ? familyOf(chains, node) : { members: [], links: [] },
-    ...(node?.item ? await provenanceOf(feeds, node.item, day) : { provenance: [], droppedBy: [] }),
+    ...(node?.item
+      ? await provenanceOf(feeds, await archive.completeOne(node.item), day)
+      : { provenance: [], droppedBy: [] }),
   };
 }

@@ -1,8 +1,19 @@
+import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import { DAY_MS } from '../../model/time.ts';
+import type { Meter } from '../../stores/store.ts';
+import { type FeedEntry, summaryOf } from '../feed-log.ts';
 import type { Services } from '../services.ts';
-import type { Stats } from '../types.ts';
+import type { Cost, Stats, StatsOptions } from '../types.ts';
 
-export async function stats({ store, feeds }: Services): Promise<Stats> {
+const MONTH_MS = 30 * DAY_MS;
+const GIGABYTE = 2 ** 30;
+
+export async function stats({ store, feeds }: Services, options: StatsOptions): Promise<Stats> {
+  const { storagePrice = 0.045, requestPrice = 0.00036 } = options;
+  if (![storagePrice, requestPrice].every((price) => Number.isFinite(price) && price >= 0)) {
+    throw new PartlineError('INVALID_OPTION', 'A price is a number, zero or above.');
+  }
   const { states, links, categories, types, warehouses } = await store.tally();
   const history = await feeds.all();
   return {
@@ -14,5 +25,14 @@ export async function stats({ store, feeds }: Services): Promise<Stats> {
     warehouses: warehouses.length,
     sources: new Set(history.map(({ source }) => keyOf(source))).size,
     feeds: history.length,
+    ...(store.meter && { cost: await costOf(store.meter, history, storagePrice, requestPrice) }),
   };
+}
+
+async function costOf(meter: Meter, history: FeedEntry[], storagePrice: number, requestPrice: number): Promise<Cost> {
+  const { entities, bytes } = await meter.size();
+  const recent = history.filter(({ startedAt }) => Date.now() - Date.parse(startedAt) < MONTH_MS);
+  const importRequests = recent.reduce((sum, entry) => sum + summaryOf(entry).requests, 0);
+  const [storage, imports] = [(bytes / GIGABYTE) * storagePrice, (importRequests / 10_000) * requestPrice];
+  return { entities, bytes, importRequests, storagePrice, requestPrice, storage, imports, monthly: storage + imports };
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import type { ExportOptions } from '../../index.ts';
 import type { Run } from '../context.ts';
 
 export function addExport(program: Command, run: Run): void {
@@ -6,9 +7,10 @@ export function addExport(program: Command, run: Run): void {
     .command('export')
     .description('print every product with what replaces it')
     .addOption(new Option('--format <format>', 'how to write them').choices(['jsonl']).default('jsonl'))
-    .action(() =>
+    .option('--archived', 'include archived products too')
+    .action(({ archived }: ExportOptions) =>
       run(async ({ catalog, output, signal }) => {
-        for await (const product of catalog.export({ signal })) await output.json(product);
+        for await (const product of catalog.export({ archived, signal })) await output.json(product);
       }),
     );
 }

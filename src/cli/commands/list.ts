@@ -25,6 +25,7 @@ export function addList(program: Command, run: Run): void {
     .option('--type <name>', 'only this type')
     .option('--warehouse <name>', 'only products with stock above zero there')
     .addOption(new Option('--status <status>', 'only this status').choices(['active', 'discontinued']))
+    .option('--archived', 'archived products instead of the others')
     .addOption(new Option('--sort <order>', 'the order (default: sku)').choices(['sku', 'name']))
     .option('--limit <count>', 'products on a page (default: 50)', wholeNumber)
     .option('--after <cursor>', 'the cursor that ended the page before')

@@ -1,19 +1,38 @@
 import type { Command } from 'commander';
-import type { Stats } from '../../index.ts';
+import type { Cost, Stats, StatsOptions } from '../../index.ts';
 import type { Run } from '../context.ts';
-import { formatNumber } from '../text/phrases.ts';
+import { decimalNumber } from '../option-values.ts';
+import { countOf, formatNumber, indent } from '../text/phrases.ts';
 import { table } from '../text/table.ts';
+
+const MONEY = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
 export function addStats(program: Command, run: Run): void {
   program
     .command('stats')
-    .description('count products, links, warehouses and feeds')
-    .action(() => run(async ({ catalog, print }) => print(await catalog.stats(), describeStats)));
+    .description('count products, links, warehouses and feeds; on table storage, estimate the monthly cost')
+    .option('--storage-price <price>', 'for a gigabyte and month (default: 0.045)', decimalNumber)
+    .option('--request-price <price>', 'for 10,000 requests (default: 0.00036)', decimalNumber)
+    .action((options: StatsOptions) =>
+      run(async ({ catalog, print }) => print(await catalog.stats(options), describeStats)),
+    );
 }
 
-function describeStats(stats: Stats): string[] {
-  return table<[string, number]>(Object.entries(stats), [
+function describeStats({ cost, ...counts }: Stats): string[] {
+  const lines = table<[string, number]>(Object.entries(counts), [
     { cell: ([name]) => name },
     { cell: ([, count]) => formatNumber(count), align: 'right' },
   ]);
+  return cost ? [...lines, '', ...describeCost(cost)] : lines;
+}
+
+function describeCost(cost: Cost): string[] {
+  const stored = `${formatNumber(cost.bytes)} bytes in ${formatNumber(cost.entities)} entities`;
+  return [
+    `Estimated cost for a month, without lookups: ${MONEY.format(cost.monthly)}`,
+    ...indent([
+      `storage  ${MONEY.format(cost.storage)} (${stored}, at ${cost.storagePrice} a gigabyte)`,
+      `imports  ${MONEY.format(cost.imports)} (${countOf(cost.importRequests, 'request')} in 30 days, at ${cost.requestPrice} for 10,000)`,
+    ]),
+  ];
 }

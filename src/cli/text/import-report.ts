@@ -1,4 +1,4 @@
-import type { FileReading, ImportReport, NoticeKind } from '../../index.ts';
+import type { FileReading, ImportReport, NoticeKind, Usage } from '../../index.ts';
 import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
@@ -21,6 +21,7 @@ export function describeImport(report: ImportReport, chainOrder = 'oldest-first'
     ...files.flatMap((file) => describeReading(file, chainOrder)),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
     ...describeOutcome(report),
+    ...(report.usage ? [describeUsage(report.usage)] : []),
   ];
 }
 
@@ -65,4 +66,9 @@ function describeOutcome(report: ImportReport): string[] {
     );
   }
   return lines;
+}
+
+function describeUsage({ requests, writeRequests, entitiesRead, entitiesWritten }: Usage): string {
+  const entities = `read ${formatNumber(entitiesRead)} entities and wrote ${formatNumber(entitiesWritten)}`;
+  return `It took ${countOf(requests, 'request')} (${formatNumber(writeRequests)} to write), ${entities}.`;
 }

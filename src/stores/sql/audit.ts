@@ -1,9 +1,10 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Key } from '../../model/keys.ts';
+import { groupBy } from '../group-by.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Session, SqlRow, Syntax } from './dialect.ts';
-import { replaceRows } from './put-items.ts';
+import { lockRevisions, replaceRows } from './put-items.ts';
 import { SCAN_PAGE } from './read-items.ts';
 import { itemOf, LINKS, linkRows, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
 
@@ -34,9 +35,7 @@ export async function* audit(database: Database, repair: boolean): AsyncIterable
 
 async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: boolean): Promise<Finding[]> {
   const among = syntax.isAmong('sku_key');
-  await session.query(`SELECT sku_key FROM ${PRODUCTS.name} WHERE ${among} ORDER BY sku_key ${syntax.forUpdate}`, [
-    keys,
-  ]);
+  await lockRevisions(session, syntax, PRODUCTS, keys);
   const findings: Finding[] = [];
   for (const { key, table, expected } of await compare(session, among, [keys])) {
     if (repair && expected) {
@@ -52,7 +51,7 @@ async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: bo
 async function compare(reader: Pick<Session, 'query'>, where: string, parameters: Parameter[]): Promise<Mismatch[]> {
   const read = async (table: Table): Promise<Map<Key, SqlRow[]>> => {
     const sql = `SELECT ${Object.keys(table.columns).join(', ')} FROM ${table.name} WHERE ${where}`;
-    return groupByKey(await reader.query(sql, parameters));
+    return groupBy(await reader.query(sql, parameters), (row) => row[0] as Key);
   };
   const [products, stock, links] = [await read(PRODUCTS), await read(STOCK), await read(LINKS)];
   const mismatches: Mismatch[] = [];
@@ -80,16 +79,6 @@ function derive(row: SqlRow | undefined): Record<'product' | 'stock' | 'links', 
     if (error instanceof PartlineError) return null;
     throw error;
   }
-}
-
-function groupByKey(rows: SqlRow[]): Map<Key, SqlRow[]> {
-  const groups = new Map<Key, SqlRow[]>();
-  for (const row of rows) {
-    const group = groups.get(row[0] as Key);
-    if (group) group.push(row);
-    else groups.set(row[0] as Key, [row]);
-  }
-  return groups;
 }
 
 /** As text, since drivers give large integers as text. */

@@ -43,6 +43,7 @@ export type Failure = 'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 
 
 export interface Dialect {
   readonly location: string;
+  readonly address: string | null;
   readonly syntax: Syntax;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;

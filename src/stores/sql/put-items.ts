@@ -2,20 +2,19 @@
  * Compare-and-swap for a batch, in one transaction: lock the rows that exist, see who lost, and write the rest with
  * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
  */
-import { stateOf } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { sameLinks } from '../../model/links.ts';
 import { sameDescription, sameEntries } from '../../model/view.ts';
-import { LOST, untilWon } from '../contention.ts';
-import type { Contended, Write } from '../store.ts';
+import { CONTENDED, LOST, untilWon } from '../contention.ts';
+import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlRow, Syntax } from './dialect.ts';
 import { LINKS, linkRows, narrowProductRow, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
 
-export function putItems(database: Database, store: Contended, writes: readonly Write[]): Promise<Key[]> {
+export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
   // New keys are not looked up again until an insert shows that somebody else was quicker.
   let checked = writes.filter(({ previous }) => previous);
-  return untilWon(store, 'the same products', async () => {
+  return untilWon(CONTENDED, 'the same products', async () => {
     const attempt = database.transaction(async (session) => {
       const losers = await lockAndCompare(session, database.syntax, checked);
       await writeAll(
@@ -32,13 +31,25 @@ export function putItems(database: Database, store: Contended, writes: readonly 
 }
 
 async function lockAndCompare(session: Session, syntax: Syntax, writes: readonly Write[]): Promise<Set<Write>> {
-  if (writes.length === 0) return new Set();
-  const rows = await session.query(
-    `SELECT sku_key, revision FROM ${PRODUCTS.name} WHERE ${syntax.isAmong('sku_key')} ORDER BY sku_key ${syntax.forUpdate}`,
-    [writes.map(({ item }) => item.key)],
+  const revisions = await lockRevisions(
+    session,
+    syntax,
+    PRODUCTS,
+    writes.map(({ item }) => item.key),
   );
-  const revisions = new Map(rows.map((row) => [row[0], Number(row[1])]));
   return new Set(writes.filter(({ item, previous }) => revisions.get(item.key) !== previous?.revision));
+}
+
+/** Locks the rows that exist, in key order. */
+export async function lockRevisions(
+  session: Session,
+  syntax: Syntax,
+  table: Table,
+  keys: Key[],
+): Promise<Map<Key, number>> {
+  if (keys.length === 0) return new Map();
+  const sql = `SELECT sku_key, revision FROM ${table.name} WHERE ${syntax.isAmong('sku_key')} ORDER BY sku_key ${syntax.forUpdate}`;
+  return new Map((await session.query(sql, [keys])).map((row) => [row[0] as Key, Number(row[1])]));
 }
 
 /** The rows of some items in a table of their details: those to remove, by SKU, and those to add. */
@@ -56,7 +67,7 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   for (const { item, text, previous } of writes) {
     if (!previous) {
       inserted.push(productRow(item, text));
-    } else if (stateOf(previous) === stateOf(item) && sameDescription(previous.view, item.view)) {
+    } else if (sameDescription(previous.view, item.view)) {
       restamped.push(narrowProductRow(item, text));
     } else {
       updated.push(productRow(item, text));

@@ -34,12 +34,13 @@ export async function followLinks(database: Database, keys: readonly Key[], back
   return queryItems(database, sql, [keys, keys]);
 }
 
-export async function* scanItems(database: Database, { unsettledBefore }: ScanFilter): AsyncIterable<Item[]> {
-  const filter = unsettledBefore === undefined ? [] : [unsettledBefore];
-  const where = filter.length === 0 ? 'p.sku_key > ?' : 'p.sku_key > ? AND p.settled_up_to < ?';
-  const sql = `${SELECT_ITEMS} WHERE ${where} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
-  for (let after: Key | undefined = ''; after !== undefined; ) {
-    const page: Item[] = await queryItems(database, sql, [after, ...filter]);
+export async function* scanItems(database: Database, filter: ScanFilter): AsyncIterable<Item[]> {
+  const stamps = filter.unsettledBefore === undefined ? [] : [filter.unsettledBefore];
+  const where = ['p.sku_key > ?', ...stamps.map(() => 'p.settled_up_to < ?')];
+  if (filter.archived) where.push("p.status = 'archived'");
+  const sql = `${SELECT_ITEMS} WHERE ${where.join(' AND ')} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
+  for (let after: Key | undefined = filter.after ?? ''; after !== undefined; ) {
+    const page: Item[] = await queryItems(database, sql, [after, ...stamps]);
     if (page.length > 0) yield page;
     after = page[SCAN_PAGE - 1]?.key;
   }

@@ -2,7 +2,18 @@ import type { Item } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/product.ts';
 import { jitteredPause } from '../contention.ts';
-import type { Finding, ListQuery, RecordKind, ScanFilter, Store, StoredRecord, Tally, Write } from '../store.ts';
+import type {
+  ArchivedCopy,
+  Finding,
+  ListQuery,
+  RecordKind,
+  ScanFilter,
+  Store,
+  StoredRecord,
+  Tally,
+  Write,
+} from '../store.ts';
+import { getCopies, putCopies } from './archive.ts';
 import { audit } from './audit.ts';
 import { Database } from './database.ts';
 import type { Dialect } from './dialect.ts';
@@ -16,12 +27,14 @@ import { tally } from './tally.ts';
 /** The store on any SQL database. */
 export class SqlStore implements Store {
   readonly location: string;
+  readonly address: string | null;
   /** A recursive query fetches any chain in one round. */
   readonly usesChainCopies = false;
   readonly #database: Database;
 
   constructor(dialect: Dialect) {
     this.location = dialect.location;
+    this.address = dialect.address;
     this.#database = new Database(dialect);
   }
 
@@ -49,7 +62,7 @@ export class SqlStore implements Store {
   }
 
   put(writes: readonly Write[]): Promise<Key[]> {
-    return putItems(this.#database, this, writes);
+    return putItems(this.#database, writes);
   }
 
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
@@ -77,6 +90,14 @@ export class SqlStore implements Store {
 
   audit(repair: boolean): AsyncIterable<Finding[]> {
     return audit(this.#database, repair);
+  }
+
+  getCopies(keys: readonly string[]): Promise<ArchivedCopy[]> {
+    return getCopies(this.#database, keys);
+  }
+
+  putCopies(copies: readonly ArchivedCopy[]): Promise<void> {
+    return putCopies(this.#database, copies);
   }
 
   getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null> {

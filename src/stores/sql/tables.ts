@@ -1,6 +1,6 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
 import { settledUpTo } from '../../model/delisting.ts';
-import { type Item, recordOf, stateOf } from '../../model/item.ts';
+import { type Item, isListed, recordOf, stateOf } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
 import { looseKeyOf, nameKeyOf } from '../../model/keys.ts';
 import { indexKey, indexKeyOf } from '../index-keys.ts';
@@ -48,7 +48,7 @@ export const PRODUCTS: Table = {
     category: { columns: 'category_key, sku_key', where: 'category_key IS NOT NULL' },
     category_name: { columns: 'category_key, name_key, sku_key', where: 'category_key IS NOT NULL' },
     type: { columns: 'type_key, sku_key', where: 'type_key IS NOT NULL' },
-    status: { columns: 'status, sku_key', where: "status = 'discontinued'" },
+    status: { columns: 'status, sku_key', where: "status = 'discontinued' OR status = 'archived'" },
     loose: { columns: 'loose_key', where: 'loose_key IS NOT NULL' },
   },
   isNarrow: false,
@@ -79,6 +79,14 @@ export const LINKS: Table = {
   isNarrow: true,
 };
 
+export const ARCHIVE: Table = {
+  name: 'partline_archive',
+  columns: { sku_key: 'key', revision: 'integer', facts: 'text' },
+  primaryKey: 'sku_key',
+  indexes: {},
+  isNarrow: false,
+};
+
 export const RECORDS: Table = {
   name: 'partline_records',
   columns: { kind: 'key', name: 'key', revision: 'integer', body: 'text' },
@@ -103,7 +111,7 @@ export const FORMAT: Table = {
   isNarrow: true,
 };
 
-export const TABLES = [PRODUCTS, STOCK, LINKS, RECORDS, SEQUENCES, FORMAT];
+export const TABLES = [PRODUCTS, STOCK, LINKS, ARCHIVE, RECORDS, SEQUENCES, FORMAT];
 
 /** Selects what `itemOf` reads, from products under the name `p`. */
 export const ITEM_COLUMNS = 'p.sku_key, p.revision, p.facts, p.id';
@@ -119,20 +127,19 @@ export function narrowProductRow(item: Item, text: string): SqlRow {
 
 export function productRow(item: Item, text: string): SqlRow {
   const { key, view } = item;
-  const state = stateOf(item);
   const looseKey = looseKeyOf(key);
   const row = narrowProductRow(item, text);
   row.push(
     item.id,
     view.sku,
-    state,
+    stateOf(item),
     view.name,
     view.category,
     view.type,
     view.price,
     view.currency,
     view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes)),
-    state === view.status ? nameKeyOf(view.name) : null,
+    isListed(item) ? nameKeyOf(view.name) : null,
     indexKeyOf(view.category),
     indexKeyOf(view.type),
     looseKey === key ? null : looseKey,

@@ -6,8 +6,9 @@ import { connectionOptions } from './mysql-url.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 
 const SYNTAX: Syntax = {
-  // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes.
-  types: { key: 'VARBINARY(600)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
+  // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes;
+  // an archive adds a prefix.
+  types: { key: 'VARBINARY(620)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
   tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
   hasPartialIndexes: false,
   hasLateralJoins: false,
@@ -46,13 +47,15 @@ const SCHEMA_LOCK = "CONCAT('partline.', MD5(DATABASE()))";
 /** MySQL and MariaDB. */
 export class MysqlDialect implements Dialect {
   readonly location: string;
+  readonly address: string | null;
   readonly syntax = SYNTAX;
   readonly #pool: Pool;
   readonly #configured = new WeakSet<object>();
 
   constructor(text: string) {
-    const { url, location } = parseServerUrl(text);
+    const { url, location, address } = parseServerUrl(text);
     this.location = location;
+    this.address = address;
     this.#pool = createPool({
       ...connectionOptions(url),
       connectionLimit: POOL_SIZE,

@@ -43,17 +43,19 @@ const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded wh
 
 export class PostgresDialect implements Dialect {
   readonly location: string;
+  readonly address: string | null;
   readonly syntax = SYNTAX;
   readonly #pool: pg.Pool;
 
   constructor(text: string) {
-    const { url, location } = parseServerUrl(text);
+    const { url, location, address } = parseServerUrl(text);
     const options = [
       ...SETTINGS.map((setting) => `-c ${setting}`),
       url.searchParams.get('options') ?? process.env.PGOPTIONS,
     ];
     url.searchParams.delete('options');
     this.location = location;
+    this.address = address;
     this.#pool = new pg.Pool({
       connectionString: url.href,
       options: options.join(' ').trim(),

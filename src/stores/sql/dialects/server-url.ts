@@ -4,7 +4,7 @@ export const CONNECT_TIMEOUT_MS = 5000;
 export const POOL_SIZE = 8;
 
 /** A database server's URL, and a form of it that may be printed. */
-export function parseServerUrl(text: string): { url: URL; location: string } {
+export function parseServerUrl(text: string): { url: URL; location: string; address: string | null } {
   const url = URL.canParse(text) ? new URL(text) : null;
   // An unescaped character in the password moves the rest of it into a part that messages would show.
   if (url?.hash !== '' || `${url.pathname}${url.search}`.includes('@') || !isDecodable(url)) {
@@ -12,7 +12,9 @@ export function parseServerUrl(text: string): { url: URL; location: string } {
       'must look like scheme://user:password@host:port/database, with @ : / ? # % in a password percent-encoded',
     );
   }
-  return { url, location: `${url.protocol}//${url.host}${url.pathname}` };
+  const holdsSecret =
+    url.password !== '' || [...url.searchParams.keys()].some((name) => /pass|secret|token/i.test(name));
+  return { url, location: `${url.protocol}//${url.host}${url.pathname}`, address: holdsSecret ? null : text };
 }
 
 export function invalidUrl(rule: string): PartlineError {

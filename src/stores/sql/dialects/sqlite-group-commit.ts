@@ -13,6 +13,7 @@ const COMMIT_EVERY_MS = 2000;
 
 export class GroupCommit implements Dialect {
   readonly location: string;
+  readonly address: string | null;
   readonly syntax: Syntax;
   readonly #connection: Dialect;
   #openSince: number | null = null;
@@ -20,6 +21,7 @@ export class GroupCommit implements Dialect {
 
   constructor(connection: Dialect) {
     this.location = connection.location;
+    this.address = connection.address;
     this.syntax = connection.syntax;
     this.#connection = connection;
   }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { foreignStore } from '../database.ts';
 import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
@@ -30,12 +31,14 @@ const FAILURES: Readonly<Record<number, Failure>> = {
 
 export class SqliteDialect implements Dialect {
   readonly location: string;
+  readonly address: string | null;
   readonly syntax = SYNTAX;
   #connection: SqliteSession | undefined;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
   constructor(path: string) {
     this.location = path;
+    this.address = resolve(path);
   }
 
   async hasDatabase(): Promise<boolean> {

@@ -1,0 +1,148 @@
+/**
+ * Where archived products are kept: in the catalog's own store, or in one other store of any kind. Copies are only
+ * ever added or replaced by newer ones, and are read only behind a stub.
+ */
+import { randomBytes } from 'node:crypto';
+import { withCopy } from '../../model/archiving.ts';
+import { PartlineError } from '../../model/errors.ts';
+import type { Shelf } from '../../model/facts.ts';
+import type { Item } from '../../model/item.ts';
+import { decodeItem, encodeFacts } from '../../model/item-codec.ts';
+import type { Key } from '../../model/keys.ts';
+import { groupBy } from '../../stores/group-by.ts';
+import type { Store } from '../../stores/store.ts';
+import { Records } from '../records.ts';
+
+export interface Connections {
+  /** Opens another store, which the caller closes. */
+  openStore(url: string): Promise<Store>;
+  /** The whole URL of the other store, for where it needs a secret or has moved. */
+  archiveUrl?: string | undefined;
+}
+
+/** What a catalog remembers of the other store. None of it is secret. */
+interface Elsewhere {
+  location: string;
+  address: string | null;
+  /** Marks the other store as this catalog's archive, and keeps its copies apart from other catalogs'. */
+  owner: string;
+}
+
+interface Place {
+  store: Store;
+  keyPrefix: string;
+}
+
+const RECORD = 'archive';
+
+export class Archive {
+  readonly #store: Store;
+  readonly #records: Records<Elsewhere>;
+  readonly #connections: Connections;
+  readonly #opened = new Map<string, Promise<Store>>();
+  #url: string | undefined;
+  #elsewhere: Place | undefined;
+
+  constructor(store: Store, connections: Connections) {
+    this.#store = store;
+    this.#records = new Records(store, 'catalog');
+    this.#connections = connections;
+    this.#url = connections.archiveUrl;
+  }
+
+  /** Makes ready the place for new copies: the store at `to`, else the one that is remembered or configured, else here. */
+  async prepare(to: string | undefined): Promise<Shelf> {
+    const url = to ?? this.#url;
+    const known = await this.#records.get(RECORD);
+    if (url === undefined && !known) return 'here';
+    if (url !== undefined && !known) await this.#adopt(await this.#open(url));
+    this.#elsewhere = await this.#connect(url);
+    this.#url = url;
+    return 'elsewhere';
+  }
+
+  async put(items: readonly Item[], shelf: Shelf): Promise<void> {
+    await this.#at(shelf, ({ store, keyPrefix }) =>
+      store.putCopies(
+        items.map(({ key, revision, facts }) => ({ key: keyPrefix + key, revision, text: encodeFacts(facts) })),
+      ),
+    );
+  }
+
+  /** The stubs among the items, each with its description again. It fails rather than leave one out. */
+  async complete(items: readonly Item[]): Promise<Map<Key, Item>> {
+    const { whole, missing } = await this.find(items);
+    if (missing.length === 0) return whole;
+    const message = `The archive has lost its copy of ${missing[0]?.view.sku}; restore the archive from a backup.`;
+    throw new PartlineError('STORE_DAMAGED', message);
+  }
+
+  async completeOne(item: Item): Promise<Item> {
+    return (await this.complete([item])).get(item.key) ?? item;
+  }
+
+  async find(items: readonly Item[]): Promise<{ whole: Map<Key, Item>; missing: Item[] }> {
+    const whole = new Map<Key, Item>();
+    const missing: Item[] = [];
+    const stubs = items.filter(({ facts }) => facts.archived);
+    for (const [shelf, some] of groupBy(stubs, ({ facts }) => facts.archived?.shelf as Shelf)) {
+      const copies = await this.#at(shelf as Shelf, async ({ store, keyPrefix }) => {
+        const found = await store.getCopies([...new Set(some.map(({ key }) => keyPrefix + key))]);
+        return new Map(found.map((copy) => [copy.key.slice(keyPrefix.length), copy]));
+      });
+      for (const stub of some) {
+        const copy = copies.get(stub.key);
+        if (!copy || copy.revision < (stub.facts.archived?.revision ?? 0)) missing.push(stub);
+        else whole.set(stub.key, withCopy(stub, decodeItem(stub.key, copy.revision, stub.id, copy.text).facts));
+      }
+    }
+    return { whole, missing };
+  }
+
+  async close(): Promise<void> {
+    const openings = Promise.allSettled(this.#opened.values());
+    this.#opened.clear();
+    for (const opening of await openings) {
+      if (opening.status === 'fulfilled') await opening.value.close();
+    }
+  }
+
+  async #at<T>(shelf: Shelf, work: (place: Place) => Promise<T>): Promise<T> {
+    if (shelf === 'here') return work({ store: this.#store, keyPrefix: '' });
+    try {
+      this.#elsewhere ??= await this.#connect(this.#url);
+      return await work(this.#elsewhere);
+    } catch (cause) {
+      if (!(cause instanceof PartlineError) || cause.code === 'ARCHIVE_UNAVAILABLE') throw cause;
+      throw new PartlineError('ARCHIVE_UNAVAILABLE', cause.message.replace('the store', 'the archive'), { cause });
+    }
+  }
+
+  /** The mark comes first, so that a catalog never remembers a store that lacks it. */
+  async #adopt(other: Store): Promise<void> {
+    if (other.location === ':memory:')
+      throw new PartlineError('INVALID_OPTION', 'An archive in memory would lose its products.');
+    const owner = randomBytes(8).toString('hex');
+    await other.create();
+    await new Records(other, 'catalog').update(RECORD + owner, () => true);
+    await this.#records.update(RECORD, (held) => held ?? { location: other.location, address: other.address, owner });
+  }
+
+  async #connect(given: string | undefined): Promise<Place> {
+    const { location, address, owner } = (await this.#records.get(RECORD)) as Elsewhere;
+    const url = given ?? address;
+    const wayOut = `set PARTLINE_ARCHIVE to the whole URL of ${address ?? location}`;
+    if (url === null) throw new PartlineError('ARCHIVE_UNAVAILABLE', `The archive needs a credential; ${wayOut}.`);
+    const store = await this.#open(url);
+    if ((await store.exists()) && (await store.getRecord('catalog', RECORD + owner)))
+      return { store, keyPrefix: `${owner}:` };
+    const message = `This catalog's one archive is not at ${store.location}; if it has moved, ${wayOut}.`;
+    throw new PartlineError('ARCHIVE_UNAVAILABLE', message);
+  }
+
+  #open(url: string): Promise<Store> {
+    const opening = this.#opened.get(url) ?? this.#connections.openStore(url);
+    this.#opened.set(url, opening);
+    return opening;
+  }
+}

@@ -1,0 +1,12 @@
+import type { Store, Usage } from '../stores/store.ts';
+
+/** Starts counting. The function gives what the store has been asked since, or `null` where that costs nothing. */
+export function startMeter({ meter }: Store): () => Usage | null {
+  const start = meter?.usage();
+  return () => {
+    if (!meter || !start) return null;
+    const now = meter.usage();
+    for (const name of Object.keys(now) as (keyof Usage)[]) now[name] -= start[name];
+    return now;
+  };
+}

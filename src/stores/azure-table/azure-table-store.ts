@@ -1,0 +1,176 @@
+import type { Item } from '../../model/item.ts';
+import { byKey, type Key } from '../../model/keys.ts';
+import type { ListedProduct } from '../../model/product.ts';
+import { CONTENDED } from '../contention.ts';
+import type {
+  ArchivedCopy,
+  Finding,
+  ListQuery,
+  Meter,
+  RecordKind,
+  ScanFilter,
+  Store,
+  StoredRecord,
+  Tally,
+  Write,
+} from '../store.ts';
+import { getCopies, putCopies } from './archive.ts';
+import { audit } from './audit.ts';
+import { connectionOf } from './connection.ts';
+import { followLinks } from './follow.ts';
+import { similarRange } from './index-layout.ts';
+import { getItems, keyIn, scanItems } from './items.ts';
+import { listProducts } from './list.ts';
+import { Outbox } from './outbox.ts';
+import {
+  advanceSequence,
+  createTables,
+  getRecord,
+  getSequence,
+  listRecords,
+  listSequences,
+  putRecord,
+  tablesExist,
+} from './records.ts';
+import { Service } from './service.ts';
+import { Table, type Tables } from './table.ts';
+import { measure, tally } from './tally.ts';
+
+interface Account extends Pick<Store, 'location' | 'address'> {
+  meter: Meter;
+  tables: Tables;
+}
+
+/** The store on Azure Table Storage, which keeps its own indexes. */
+export class AzureTableStore implements Store {
+  readonly location: string;
+  readonly address: string | null;
+  readonly meter: Meter;
+  readonly usesChainCopies = true;
+  readonly #tables: Tables;
+  /** In a bulk run, index rows wait here until there are enough to fill their batches. */
+  readonly #outbox: Outbox | null;
+
+  static at(url: string): AzureTableStore {
+    const { location, holdsSecret, clientFor } = connectionOf(url);
+    const service = new Service(location);
+    const table = (name: string): Table => new Table(clientFor(name), service);
+    const tables = {
+      items: table('items'),
+      index: table('index'),
+      records: table('records'),
+      archive: table('archive'),
+    };
+    const meter: Meter = { usage: () => ({ ...service.usage }), size: () => measure(tables) };
+    return new AzureTableStore({ location, address: holdsSecret ? null : url, meter, tables }, null);
+  }
+
+  private constructor({ location, address, meter, tables }: Account, outbox: Outbox | null) {
+    this.location = location;
+    this.address = address;
+    this.meter = meter;
+    this.#tables = tables;
+    this.#outbox = outbox;
+  }
+
+  exists(): Promise<boolean> {
+    return tablesExist(this.#tables, this.location);
+  }
+
+  create(): Promise<void> {
+    return createTables(this.#tables, this.location);
+  }
+
+  async inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T> {
+    const { location, address, meter } = this;
+    const outbox = new Outbox(this.#tables);
+    try {
+      return await work(new AzureTableStore({ location, address, meter, tables: this.#tables }, outbox));
+    } finally {
+      await outbox.flush();
+    }
+  }
+
+  async get(keys: readonly Key[]): Promise<Item[]> {
+    return [...(await getItems(this.#tables.items, keys)).values()];
+  }
+
+  put(writes: readonly Write[]): Promise<Key[]> {
+    return this.#outbox ? this.#outbox.put(writes) : this.inBulk((bulk) => bulk.put(writes));
+  }
+
+  follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
+    return followLinks(this.#tables, keys, direction === 'both');
+  }
+
+  scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {
+    return scanItems(this.#tables.items, filter);
+  }
+
+  list(query: ListQuery): Promise<ListedProduct[]> {
+    return listProducts(this.#tables, query);
+  }
+
+  async findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
+    const pointers = (await this.#tables.index.all(similarRange(looseKey))).map((row) => ({ key: keyIn(row) }));
+    return (
+      await this.get(
+        pointers
+          .sort(byKey)
+          .slice(0, limit)
+          .map(({ key }) => key),
+      )
+    ).sort(byKey);
+  }
+
+  tally(): Promise<Tally> {
+    return tally(this.#tables);
+  }
+
+  recover(): Promise<void> {
+    return new Outbox(this.#tables).recover();
+  }
+
+  audit(repair: boolean): AsyncIterable<Finding[]> {
+    return audit(this.#tables, repair);
+  }
+
+  getCopies(keys: readonly string[]): Promise<ArchivedCopy[]> {
+    return getCopies(this.#tables.archive, keys);
+  }
+
+  putCopies(copies: readonly ArchivedCopy[]): Promise<void> {
+    return putCopies(this.#tables.archive, copies);
+  }
+
+  getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null> {
+    return getRecord(this.#tables.records, kind, name);
+  }
+
+  putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean> {
+    return putRecord(this.#tables.records, kind, record);
+  }
+
+  listRecords(kind: RecordKind): Promise<StoredRecord[]> {
+    return listRecords(this.#tables.records, kind);
+  }
+
+  getSequence(name: string): Promise<number | null> {
+    return getSequence(this.#tables.records, name);
+  }
+
+  advanceSequence(name: string, from: number | null, to: number): Promise<boolean> {
+    return advanceSequence(this.#tables.records, name, from, to);
+  }
+
+  listSequences(): Promise<{ name: string; next: number }[]> {
+    return listSequences(this.#tables.records);
+  }
+
+  backOff(attempt: number): Promise<void> {
+    return CONTENDED.backOff(attempt);
+  }
+
+  /** Requests share the SDK's connections, which keep no process alive. */
+  async close(): Promise<void> {}
+}

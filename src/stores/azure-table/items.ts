@@ -1,0 +1,83 @@
+/** Items live in hash partitions of their key, each beside the outbox rows of the batches that wrote them. */
+import { settledUpTo } from '../../model/delisting.ts';
+import { type Item, stateOf } from '../../model/item.ts';
+import { decodeItem } from '../../model/item-codec.ts';
+import { byKey, compareKeys, type Key } from '../../model/keys.ts';
+import type { ScanFilter } from '../store.ts';
+import { type Address, type Entity, type StoredEntity, textOf, withText } from './entity.ts';
+import { partitionOf, partitionsOf, rangeOf, SPREAD, sortKey } from './keys.ts';
+import { mergeRanges } from './merge-ranges.ts';
+import { getMany } from './multi-get.ts';
+import type { Table } from './table.ts';
+
+export const ITEM_PARTITIONS = partitionsOf('items', SPREAD.items);
+export const ITEM_PREFIX = 'sku!';
+const SCAN_PAGE = 500;
+
+/** The version that each item was read from, for as long as a caller holds the item. */
+const etags = new WeakMap<Item, string>();
+
+export function itemAddress(key: Key): Address {
+  return { partitionKey: partitionOf('items', key, SPREAD.items), rowKey: ITEM_PREFIX + sortKey(key) };
+}
+
+/** A key as a property. Row keys cannot be read back, since long ones are cut. */
+export function keyProperty(key: Key): string {
+  return encodeURIComponent(key);
+}
+
+export function keyIn(entity: Entity): Key {
+  return decodeURIComponent(entity.sku ?? '');
+}
+
+export function itemEntity(item: Item, text: string): Entity {
+  const { key, revision, id, facts } = item;
+  const settled = settledUpTo(facts.accounts) ?? '~';
+  return withText(
+    {
+      ...itemAddress(key),
+      sku: keyProperty(key),
+      revision: String(revision),
+      productId: String(id ?? ''),
+      state: stateOf(item),
+      settled,
+    },
+    text,
+  );
+}
+
+export function itemOf(entity: StoredEntity): Item {
+  const id = entity.productId ? Number(entity.productId) : null;
+  const item = decodeItem(keyIn(entity), Number(entity.revision), id, textOf(entity) ?? '');
+  etags.set(item, entity.etag);
+  return item;
+}
+
+export function etagOf(item: Item): string | undefined {
+  return etags.get(item);
+}
+
+export async function getItems(table: Table, keys: Iterable<Key>): Promise<Map<Key, Item>> {
+  const entities = await getMany(table, [...new Set(keys)].map(itemAddress));
+  return new Map(entities.map(itemOf).map((item) => [item.key, item]));
+}
+
+/** Runs of items in key order, from a key on. */
+export async function* itemsFrom(table: Table, from: Key, pageSize: number, filter?: string): AsyncIterable<Item[]> {
+  const ranges = ITEM_PARTITIONS.map((partition) => ({ ...rangeOf(partition, ITEM_PREFIX, sortKey(from)), filter }));
+  for await (const run of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield run.map(itemOf).sort(byKey);
+}
+
+export async function* scanItems(
+  table: Table,
+  { unsettledBefore, archived, after = '' }: ScanFilter,
+): AsyncIterable<Item[]> {
+  const filters = unsettledBefore === undefined ? [] : [`settled lt '${unsettledBefore}'`];
+  if (archived) filters.push("state eq 'archived'");
+  let waiting: Item[] = [];
+  for await (const run of itemsFrom(table, after, SCAN_PAGE, filters.join(' and ') || undefined)) {
+    waiting = waiting.concat(run.filter(({ key }) => compareKeys(key, after) > 0));
+    while (waiting.length >= SCAN_PAGE) yield waiting.splice(0, SCAN_PAGE);
+  }
+  if (waiting.length > 0) yield waiting;
+}

@@ -1,0 +1,58 @@
+/**
+ * Partition and row keys. They are printable ASCII of at most 255 characters, in parts joined by `!`, which sorts
+ * before everything that a part can hold.
+ */
+import { createHash } from 'node:crypto';
+import { bucketOf, type Key } from '../../model/keys.ts';
+import type { Range } from './table.ts';
+
+/** One partition takes 2,000 entities a second, and an account 20,000. Stored data depends on these numbers. */
+export const SPREAD = { items: 16, category: 4, warehouse: 8 } as const;
+
+const TOKEN_LENGTH = 32;
+/** Past this, a row key keeps only the start of what it sorts by, and a hash. Readers sort such rows themselves. */
+export const SORTED_LENGTH = 180;
+/** Sorts after everything that can follow a prefix. */
+const END = '~~';
+
+/** Text as key characters, in the order of its code points. Each escape sign lies in the gap that it stands for. */
+export function sortable(text: string): string {
+  return text.replace(/[^0-9a-z-]/gu, (character) => {
+    const point = character.codePointAt(0) as number;
+    if (point > 0x7a) return `~${point.toString(36).padStart(4, '0')}`;
+    return (point < 0x2d ? ',' : point < 0x30 ? '.' : ':') + point.toString(16).padStart(2, '0');
+  });
+}
+
+/** A short name for text that is only ever compared for equality. */
+export function token(text: string): string {
+  const readable = sortable(text);
+  return readable.length <= TOKEN_LENGTH ? readable : `H${hashOf(text)}`;
+}
+
+/** The end of a row key that sorts by some texts. */
+export function sortKey(...texts: string[]): string {
+  const whole = texts.map(sortable).join('!');
+  return whole.length <= SORTED_LENGTH ? whole : `${whole.slice(0, SORTED_LENGTH)}!${hashOf(whole)}`;
+}
+
+function hashOf(text: string): string {
+  return createHash('sha256')
+    .update(text)
+    .digest('hex')
+    .slice(0, TOKEN_LENGTH - 1);
+}
+
+/** The one of a group's partitions that holds a key. */
+export function partitionOf(group: string, key: Key, spread: number): string {
+  return `${group}!${bucketOf(key, spread).toString(16)}`;
+}
+
+export function partitionsOf(group: string, spread: number): string[] {
+  return Array.from({ length: spread }, (_, bucket) => `${group}!${bucket.toString(16)}`);
+}
+
+/** The rows under a prefix, from a sort key on. */
+export function rangeOf(partitionKey: string, prefix: string, from = ''): Range {
+  return { partitionKey, from: prefix + from.slice(0, SORTED_LENGTH), to: prefix + END };
+}

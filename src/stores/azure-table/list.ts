@@ -1,0 +1,53 @@
+import { isListed, productOf } from '../../model/item.ts';
+import type { ListedProduct } from '../../model/product.ts';
+import { inListOrder, isInList } from '../list-query.ts';
+import type { ListQuery } from '../store.ts';
+import { type StoredEntity, textOf } from './entity.ts';
+import { copiesFor } from './index-layout.ts';
+import { POINTER } from './index-rows.ts';
+import { getItems, itemsFrom, keyIn } from './items.ts';
+import { rangeOf, SPREAD, sortKey } from './keys.ts';
+import { mergeRanges } from './merge-ranges.ts';
+import { IS_LIVE } from './put-newer.ts';
+import type { Tables } from './table.ts';
+
+/** One key-range query to each of a list's partitions. Filters that the range does not cover are applied here. */
+export async function listProducts(tables: Tables, query: ListQuery): Promise<ListedProduct[]> {
+  let products: ListedProduct[] = [];
+  for await (const run of candidates(tables, query)) {
+    products = products.concat(
+      inListOrder(
+        run.filter((product) => isInList(product, query)),
+        query.sort,
+      ),
+    );
+    if (products.length >= query.limit) break;
+  }
+  return products.slice(0, query.limit);
+}
+
+async function* candidates(tables: Tables, query: ListQuery): AsyncIterable<ListedProduct[]> {
+  const { key, nameKey } = query.after ?? { key: '', nameKey: '' };
+  const copies = copiesFor(query);
+  // Twice a partition's fair share and some more, so that a page nearly always takes one round.
+  const pageSize = Math.ceil((2 * query.limit) / (copies?.partitions.length ?? SPREAD.items)) + 12;
+  if (!copies) {
+    for await (const items of itemsFrom(tables.items, key, pageSize)) yield items.filter(isListed).map(productOf);
+    return;
+  }
+  const from = query.sort === 'name' ? sortKey(nameKey, key) : sortKey(key);
+  const ranges = copies.partitions.map((partition) => ({
+    ...rangeOf(partition, copies.prefix, from),
+    filter: IS_LIVE,
+  }));
+  for await (const rows of mergeRanges(tables.index, ranges, copies.prefix, pageSize))
+    yield await productsIn(tables, rows);
+}
+
+async function productsIn(tables: Tables, rows: readonly StoredEntity[]): Promise<ListedProduct[]> {
+  const pointedTo = await getItems(tables.items, rows.filter(({ text }) => text === POINTER).map(keyIn));
+  const copies = rows
+    .filter(({ text }) => text !== POINTER)
+    .map((row): ListedProduct => JSON.parse(textOf(row) as string));
+  return copies.concat([...pointedTo.values()].filter(isListed).map(productOf));
+}

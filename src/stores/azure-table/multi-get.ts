@@ -1,0 +1,53 @@
+import { groupBy } from '../group-by.ts';
+import type { Address, StoredEntity } from './entity.ts';
+import type { Range, Table } from './table.ts';
+
+/** From this many in one partition, one range that spans them all is worth a try. */
+const DENSE_FROM = 16;
+/** How many rows a range may read for each that is wanted, before a request for each is the better deal. */
+const ROWS_FOR_A_REQUEST = 10;
+
+export function getMany(table: Table, addresses: readonly Address[]): Promise<StoredEntity[]> {
+  return readMany(
+    table,
+    addresses.map(({ partitionKey, rowKey }) => ({ partitionKey, from: rowKey, to: rowKey })),
+  );
+}
+
+/** The rows in many ranges that do not overlap. A filter with `or` would scan the partition, so there is none. */
+export async function readMany(table: Table, ranges: readonly Range[]): Promise<StoredEntity[]> {
+  const partitions = groupBy(ranges, ({ partitionKey }) => partitionKey).values();
+  return (await Promise.all([...partitions].map((wanted) => readPartition(table, wanted)))).flat();
+}
+
+async function readPartition(table: Table, ranges: Range[]): Promise<StoredEntity[]> {
+  let wanted = ranges.toSorted((a, b) => (a.from < b.from ? -1 : 1));
+  const found: StoredEntity[][] = [];
+  for (let isDense = true; isDense && wanted.length >= DENSE_FROM; ) {
+    const span = { ...(wanted[0] as Range), to: (wanted.at(-1) as Range).to };
+    const { entities, next } = await table.page(span, wanted.length * ROWS_FOR_A_REQUEST);
+    const reached = next === undefined ? span.to : (entities.at(-1)?.rowKey ?? '');
+    const covered = wanted.filter(({ to }) => to <= reached);
+    found.push(within(covered, entities));
+    wanted = wanted.slice(covered.length);
+    isDense = covered.length * ROWS_FOR_A_REQUEST > entities.length;
+  }
+  const each = await Promise.all(wanted.map((range) => readOne(table, range)));
+  return found.concat(each).flat();
+}
+
+async function readOne(table: Table, range: Range): Promise<StoredEntity[]> {
+  if (range.from !== range.to) return table.all(range);
+  const entity = await table.get({ partitionKey: range.partitionKey, rowKey: range.from });
+  return entity ? [entity] : [];
+}
+
+/** Both lists are in key order. */
+function within(ranges: readonly Range[], entities: readonly StoredEntity[]): StoredEntity[] {
+  let at = 0;
+  return entities.filter(({ rowKey }) => {
+    while ((ranges[at]?.to ?? rowKey) < rowKey) at++;
+    const range = ranges[at];
+    return range !== undefined && range.from <= rowKey;
+  });
+}

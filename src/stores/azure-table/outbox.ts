@@ -1,0 +1,160 @@
+/**
+ * Eventually consistent transactions. Only one partition changes atomically, so a batch of items also inserts an
+ * outbox row that names their stale index rows. The row is deleted once those are put right.
+ *
+ * An outbox row is *open* from that batch until its delete. Anyone may finish an open one, any number of times: index
+ * rows only move to higher revisions. What this trades away is isolation: lists lag while a row is open.
+ */
+import { randomUUID } from 'node:crypto';
+import { PartlineError } from '../../model/errors.ts';
+import type { Item } from '../../model/item.ts';
+import type { Key } from '../../model/keys.ts';
+import { groupBy } from '../group-by.ts';
+import type { Write } from '../store.ts';
+import {
+  type Address,
+  BATCH_ENTITIES,
+  type Entity,
+  inRuns,
+  lengthOf,
+  type Put,
+  type StoredEntity,
+  textOf,
+  withText,
+} from './entity.ts';
+import { type Job, jobOf, rowsOf } from './index-rows.ts';
+import { etagOf, getItems, ITEM_PARTITIONS, itemEntity } from './items.ts';
+import { rangeOf } from './keys.ts';
+import { putNewer, type VersionedRow } from './put-newer.ts';
+import type { Tables } from './table.ts';
+
+const PREFIX = 'outbox!';
+/** Leaves room in the batch, and in the outbox row, for one job as long as its item. */
+const ITEMS_LENGTH = 400_000;
+/** Index rows fill their batches only when many are written together. These bound the memory that they wait in. */
+const MOST_WAITING = { rows: 60_000, length: 20_000_000 };
+
+/** A writer gives up on rows that it derived longer ago than this, so tombstones well past it can be purged. */
+export const LEASE_MS = 3_600_000;
+
+interface Planned {
+  write: Write;
+  put: Put;
+  job: Job | null;
+}
+
+/** One writer's open outbox rows, and the index rows that will finish them. */
+export class Outbox {
+  readonly #tables: Tables;
+  #open: Address[] = [];
+  #rows: VersionedRow[] = [];
+  #length = 0;
+  #since = Number.POSITIVE_INFINITY;
+
+  constructor(tables: Tables) {
+    this.#tables = tables;
+  }
+
+  /** Compare-and-swap, a batch at a time. Where one item of a batch loses, all do. */
+  async put(writes: readonly Write[]): Promise<Key[]> {
+    const startedAt = Date.now();
+    const unversioned = writes.filter(({ previous }) => previous && !etagOf(previous));
+    const reread = await getItems(
+      this.#tables.items,
+      unversioned.map(({ item }) => item.key),
+    );
+    const losers: Key[] = [];
+    const planned: Planned[] = [];
+    for (const write of writes) {
+      const etag = write.previous && (etagOf(write.previous) ?? etagOfSame(write.previous, reread));
+      if (etag === undefined) losers.push(write.item.key);
+      else planned.push({ write, put: { entity: itemEntity(write.item, write.text), etag }, job: jobOf(write) });
+    }
+    const batches = [...groupBy(planned, ({ put }) => put.entity.partitionKey).values()].flatMap((partition) =>
+      inRuns(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, job }) => [
+        1,
+        Math.max(lengthOf(put.entity), JSON.stringify(job).length),
+      ]),
+    );
+    const lost = await Promise.all(batches.map((batch) => this.#putBatch(batch, startedAt)));
+    if (this.#isFull()) await this.flush();
+    return losers.concat(...lost);
+  }
+
+  /** Takes over every open row, whoever wrote it, and finishes it from the items as they are now. */
+  async recover(): Promise<void> {
+    const { items } = this.#tables;
+    const firstPages = await Promise.all(ITEM_PARTITIONS.map((partition) => items.page(rangeOf(partition, PREFIX), 1)));
+    for (const [at, { entities, next }] of firstPages.entries()) {
+      if (entities.length === 0 && next === undefined) continue;
+      for await (const page of items.pages(rangeOf(ITEM_PARTITIONS[at] as string, PREFIX))) {
+        for (const row of page) await this.#takeOver(row);
+      }
+    }
+    await this.flush();
+  }
+
+  /** If the process dies in here, the outbox rows are still open. */
+  async flush(): Promise<void> {
+    const [open, rows, since] = [this.#open, this.#rows, this.#since];
+    [this.#open, this.#rows, this.#length, this.#since] = [[], [], 0, Number.POSITIVE_INFINITY];
+    await putNewer(this.#tables.index, rows, () => {
+      if (Date.now() - since > LEASE_MS)
+        throw new PartlineError('CONTENTION', 'The process was paused for over an hour; run it again.');
+    });
+    const batches = [...groupBy(open, ({ partitionKey }) => partitionKey).values()].flatMap((partition) =>
+      inRuns(partition, [BATCH_ENTITIES, 0], () => [1, 0]),
+    );
+    await Promise.all(batches.map((batch) => this.#tables.items.removeConstant(batch)));
+  }
+
+  async #putBatch(batch: readonly Planned[], startedAt: number): Promise<Key[]> {
+    const puts = batch.map(({ put }) => put);
+    const jobs = batch.flatMap(({ job }) => job ?? []);
+    const address = { partitionKey: (puts[0] as Put).entity.partitionKey, rowKey: PREFIX + randomUUID() };
+    if (jobs.length > 0) puts.push({ entity: withText({ ...address } as Entity, JSON.stringify(jobs)), etag: null });
+    if (!(await this.#tables.items.put(puts))) {
+      // A retry of a batch that landed is refused like a loser. The outbox row's random name tells them apart.
+      const hasLanded = jobs.length > 0 && (await this.#tables.items.get(address)) !== null;
+      if (!hasLanded) return batch.map(({ write }) => write.item.key);
+    }
+    if (jobs.length > 0)
+      this.#add(
+        address,
+        batch.flatMap(({ job, write }) => (job ? rowsOf(job, write.item) : [])),
+        startedAt,
+      );
+    return [];
+  }
+
+  async #takeOver(row: StoredEntity): Promise<void> {
+    const readAt = Date.now();
+    const jobs: Job[] = JSON.parse(textOf(row) ?? '[]');
+    const items = await getItems(
+      this.#tables.items,
+      jobs.map(({ key }) => key),
+    );
+    const rows = jobs.flatMap((job) => (items.has(job.key) ? rowsOf(job, items.get(job.key) as Item) : []));
+    this.#add({ partitionKey: row.partitionKey, rowKey: row.rowKey }, rows, readAt);
+    if (this.#isFull()) await this.flush();
+  }
+
+  #add(address: Address, rows: readonly VersionedRow[], derivedAt: number): void {
+    this.#open.push(address);
+    this.#since = Math.min(this.#since, derivedAt);
+    for (const row of rows) {
+      this.#rows.push(row);
+      this.#length += row.text?.length ?? 0;
+    }
+  }
+
+  #isFull(): boolean {
+    const isOld = Date.now() - this.#since > LEASE_MS / 60;
+    return isOld || this.#rows.length >= MOST_WAITING.rows || this.#length >= MOST_WAITING.length;
+  }
+}
+
+function etagOfSame(previous: Item, stored: Map<Key, Item>): string | undefined {
+  const item = stored.get(previous.key);
+  return item?.revision === previous.revision ? etagOf(item) : undefined;
+}

@@ -1,0 +1,66 @@
+/** Records, sequences and the format: one small entity each, changed under its ETag. */
+import { checkFormat } from '../format.ts';
+import { FORMAT_VERSION, type RecordKind, type StoredRecord } from '../store.ts';
+import { type Address, type Entity, type StoredEntity, textOf, withText } from './entity.ts';
+import { rangeOf, sortKey } from './keys.ts';
+import type { Table, Tables } from './table.ts';
+
+const FORMAT: Address = { partitionKey: 'format', rowKey: 'version' };
+const SEQUENCES = 'sequence';
+
+export async function tablesExist({ records }: Tables, location: string): Promise<boolean> {
+  const format = await records.get(FORMAT, true);
+  if (format) checkFormat(Number(format.version), location);
+  return format !== null;
+}
+
+export async function createTables(tables: Tables, location: string): Promise<void> {
+  if (await tablesExist(tables, location)) return;
+  await Promise.all(Object.values(tables).map((table: Table) => table.create()));
+  // The version comes last, so a process that dies before it leaves steps that can be repeated.
+  await tables.records.put([{ entity: { ...FORMAT, version: String(FORMAT_VERSION) }, etag: null }]);
+}
+
+export async function getRecord(table: Table, kind: RecordKind, name: string): Promise<StoredRecord | null> {
+  const entity = await table.get({ partitionKey: kind, rowKey: name });
+  return entity && recordOf(entity);
+}
+
+export async function listRecords(table: Table, kind: RecordKind): Promise<StoredRecord[]> {
+  return (await table.all(rangeOf(kind, ''))).map(recordOf);
+}
+
+export function putRecord(table: Table, kind: RecordKind, { name, revision, text }: StoredRecord): Promise<boolean> {
+  const entity = withText({ partitionKey: kind, rowKey: name, revision: String(revision) }, text);
+  return swap(table, entity, 'revision', revision === 1 ? null : revision - 1);
+}
+
+export async function getSequence(table: Table, name: string): Promise<number | null> {
+  const entity = await table.get(sequenceAddress(name));
+  return entity && Number(entity.next);
+}
+
+export async function listSequences(table: Table): Promise<{ name: string; next: number }[]> {
+  const entities = await table.all(rangeOf(SEQUENCES, ''));
+  return entities.map((entity) => ({ name: decodeURIComponent(entity.name ?? ''), next: Number(entity.next) }));
+}
+
+/** A retry of a reservation that landed is refused, so a doubtful block is reported as lost and nobody uses it. */
+export function advanceSequence(table: Table, name: string, from: number | null, to: number): Promise<boolean> {
+  return swap(table, { ...sequenceAddress(name), name: encodeURIComponent(name), next: String(to) }, 'next', from);
+}
+
+/** Writes the entity if the stored one has that value in a property, or with `null` if there is none. */
+async function swap(table: Table, entity: Entity, property: string, expected: number | null): Promise<boolean> {
+  if (expected === null) return table.put([{ entity, etag: null }]);
+  const held = await table.get(entity);
+  return held?.[property] === String(expected) && table.put([{ entity, etag: held.etag }]);
+}
+
+function sequenceAddress(name: string): Address {
+  return { partitionKey: SEQUENCES, rowKey: sortKey(name) };
+}
+
+function recordOf(entity: StoredEntity): StoredRecord {
+  return { name: entity.rowKey, revision: Number(entity.revision), text: textOf(entity) ?? '' };
+}

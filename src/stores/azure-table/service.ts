@@ -1,0 +1,105 @@
+/** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
+import { PartlineError } from '../../model/errors.ts';
+import { jitteredPause } from '../contention.ts';
+import type { Usage } from '../store.ts';
+import { Gate } from './gate.ts';
+
+/** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
+const AT_ONCE = { read: 256, write: 16 };
+const FIRST_ANSWER_MS = 5000;
+/** The service gives up on a request after 30 seconds. */
+const ANSWER_MS = 35_000;
+const PATIENCE_MS = 60_000;
+const LONGEST_PAUSE_MS = 5000;
+
+interface SdkError {
+  statusCode?: number;
+  name?: string;
+  code?: string;
+  message?: string;
+  details?: { errorCode?: string; odataError?: { code?: string; message?: { value?: string } } };
+}
+
+/** Answers that are no failure. `conflict`: a condition did not hold. */
+export type Refusal = 'no-table' | 'no-entity' | 'conflict';
+
+export class Service {
+  readonly location: string;
+  readonly usage: Usage = { requests: 0, writeRequests: 0, entitiesRead: 0, entitiesWritten: 0 };
+  readonly #gates = { read: new Gate(AT_ONCE.read), write: new Gate(AT_ONCE.write) };
+  /** An endpoint that has never answered is more likely mistyped than busy. */
+  #hasAnswered = false;
+
+  constructor(location: string) {
+    this.location = location;
+  }
+
+  /** A write that landed but whose reply was lost comes back from its retry as a conflict. */
+  async send<T>(
+    kind: keyof typeof AT_ONCE,
+    expected: readonly Refusal[],
+    request: (options: { abortSignal: AbortSignal }) => Promise<T>,
+  ): Promise<T | null> {
+    let firstFailure: number | undefined;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#gates[kind].pass(() => this.#sendOnce(kind, request));
+      } catch (cause) {
+        const error = cause as SdkError;
+        this.#hasAnswered ||= error.statusCode !== undefined;
+        const refusal = refusalOf(error);
+        if (refusal && expected.includes(refusal)) return null;
+        firstFailure ??= Date.now();
+        if (!this.#hasAnswered || !isPassing(error) || Date.now() - firstFailure > PATIENCE_MS)
+          throw this.#explain(error);
+        await jitteredPause(attempt + 2, LONGEST_PAUSE_MS);
+      }
+    }
+  }
+
+  async #sendOnce<T>(
+    kind: keyof typeof AT_ONCE,
+    request: (options: { abortSignal: AbortSignal }) => Promise<T>,
+  ): Promise<T> {
+    this.usage.requests++;
+    if (kind === 'write') this.usage.writeRequests++;
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), this.#hasAnswered ? ANSWER_MS : FIRST_ANSWER_MS);
+    try {
+      const result = await request({ abortSignal: timeout.signal });
+      this.#hasAnswered = true;
+      return result;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** Without a `cause`: the SDK's error holds the request, and with it the signature. */
+  #explain(error: SdkError): PartlineError {
+    const said =
+      error.details?.odataError?.message?.value ?? (error.statusCode ? codeOf(error) : error.message || error.code);
+    const reason =
+      error.name === 'AbortError' ? 'no answer' : [error.statusCode, said?.split('\n')[0]].filter(Boolean).join(' ');
+    return new PartlineError(
+      'STORE_UNAVAILABLE',
+      `Cannot use the store at ${this.location}: ${reason.replace(/\.$/, '')}.`,
+    );
+  }
+}
+
+/** Single calls and batches put the service's name for an error in different places. */
+function codeOf(error: SdkError): string | undefined {
+  return error.details?.odataError?.code ?? error.details?.errorCode ?? error.code;
+}
+
+function refusalOf(error: SdkError): Refusal | null {
+  const code = codeOf(error) ?? '';
+  if (error.statusCode === 404)
+    return code === 'TableNotFound' ? 'no-table' : code.endsWith('NotFound') ? 'no-entity' : null;
+  return error.statusCode === 412 || (error.statusCode === 409 && code !== 'TableBeingDeleted') ? 'conflict' : null;
+}
+
+function isPassing({ statusCode, name }: SdkError): boolean {
+  if (statusCode === undefined) return name === 'RestError' || name === 'AbortError';
+  return statusCode >= 500 || statusCode === 408 || statusCode === 429;
+}

@@ -1,0 +1,118 @@
+import type { TableClient, TransactionAction } from '@azure/data-tables';
+import { type Address, checkLimits, type Put, type StoredEntity } from './entity.ts';
+import type { Service } from './service.ts';
+
+/** Rows of one partition from `from` to `to`, both included. Keys never hold a quote. */
+export interface Range {
+  partitionKey: string;
+  from: string;
+  to: string;
+  /** Up to two more comparisons. With the three of the range, that is far below the 15 that a filter may have. */
+  filter?: string | undefined;
+}
+
+export interface Page {
+  entities: StoredEntity[];
+  /** A page may be short, or empty, and still have a next one. */
+  next: string | undefined;
+}
+
+export const LARGEST_PAGE = 1000;
+
+/** One table, with only the operations that are safe on it. */
+export class Table {
+  readonly #client: TableClient;
+  readonly #service: Service;
+
+  constructor(client: TableClient, service: Service) {
+    this.#client = client;
+    this.#service = service;
+  }
+
+  async create(): Promise<void> {
+    await this.#service.send('write', ['conflict'], (options) => this.#client.createTable(options));
+  }
+
+  /** A missing table is an error unless it is `optional`. */
+  async get({ partitionKey, rowKey }: Address, optional = false): Promise<StoredEntity | null> {
+    const entity = await this.#service.send('read', optional ? ['no-entity', 'no-table'] : ['no-entity'], (options) =>
+      this.#client.getEntity(partitionKey, rowKey, options),
+    );
+    if (entity) this.#service.usage.entitiesRead++;
+    return entity as StoredEntity | null;
+  }
+
+  /** Without a range, a page of the whole table. */
+  async page(range: Range | null, size: number, continuationToken?: string): Promise<Page> {
+    const bounds = range && [
+      `PartitionKey eq '${range.partitionKey}'`,
+      `RowKey ge '${range.from}'`,
+      `RowKey le '${range.to}'`,
+    ];
+    const filter = bounds?.concat(range?.filter ?? []).join(' and ');
+    const page = await this.#service.send('read', [], async (options) => {
+      const entities = this.#client.listEntities({ ...options, queryOptions: { filter } });
+      return (await entities.byPage({ maxPageSize: Math.min(size, LARGEST_PAGE), continuationToken }).next()).value;
+    });
+    this.#service.usage.entitiesRead += page.length;
+    return { entities: page, next: page.continuationToken };
+  }
+
+  async *pages(range: Range | null): AsyncIterable<StoredEntity[]> {
+    let next: string | undefined;
+    do {
+      const page = await this.page(range, LARGEST_PAGE, next);
+      yield page.entities;
+      next = page.next;
+    } while (next !== undefined);
+  }
+
+  async all(range: Range): Promise<StoredEntity[]> {
+    const entities: StoredEntity[] = [];
+    for await (const page of this.pages(range)) entities.push(...page);
+    return entities;
+  }
+
+  /** One entity group transaction. False where a condition did not hold, or seemed not to. */
+  put(puts: readonly Put[]): Promise<boolean> {
+    checkLimits(puts);
+    return this.#submit(
+      puts.map(({ entity, etag }) => (etag ? ['update', entity, 'Replace', { etag }] : ['create', entity])),
+    );
+  }
+
+  /** Deletes that very version, in a request of its own: inside a batch, the SDK drops a delete's ETag. */
+  async removeVersion({ partitionKey, rowKey, etag }: StoredEntity): Promise<void> {
+    await this.#service.send('write', ['conflict', 'no-entity'], (options) =>
+      this.#client.deleteEntity(partitionKey, rowKey, { ...options, etag }),
+    );
+  }
+
+  /** Deletes up to 100 rows of one partition that never change, so that there is no version to guard. */
+  async removeConstant(rows: readonly Address[]): Promise<void> {
+    const isDone = await this.#submit(rows.map(({ partitionKey, rowKey }) => ['delete', { partitionKey, rowKey }]));
+    // One that is already gone fails the whole batch.
+    if (!isDone && rows.length > 1) await Promise.all(rows.map((row) => this.removeConstant([row])));
+  }
+
+  async #submit(actions: TransactionAction[]): Promise<boolean> {
+    const reply = await this.#service.send('write', ['conflict', 'no-entity'], (options) =>
+      this.#client.submitTransaction(actions, options),
+    );
+    // The SDK throws for a refused action only where it finds a body that says why.
+    const isDone =
+      reply?.subResponses.length === actions.length && reply.subResponses.every(({ status }) => status < 300);
+    if (isDone) this.#service.usage.entitiesWritten += actions.length;
+    return isDone;
+  }
+}
+
+export interface Tables {
+  /** Items, and the outbox. */
+  items: Table;
+  /** Copies of products, and reverse links. */
+  index: Table;
+  /** Records, sequences and the format. */
+  records: Table;
+  archive: Table;
+}

@@ -1,0 +1,64 @@
+import { type Item, isListed, stateOf } from '../../model/item.ts';
+import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import type { Facet, Tally } from '../store.ts';
+import { bytesOf } from './entity.ts';
+import { ITEM_PREFIX, itemOf } from './items.ts';
+import type { Tables } from './table.ts';
+
+/** The service counts nothing, so this reads every item. */
+export async function tally({ items }: Tables): Promise<Tally> {
+  const states = { active: 0, discontinued: 0, archived: 0, mentioned: 0 };
+  const facets = { categories: new Facets(), types: new Facets(), warehouses: new Facets() };
+  const [products, linked] = [new Set<Key>(), new Set<Key>()];
+  let links = 0;
+  for await (const page of items.pages(null)) {
+    for (const item of page.filter(({ rowKey }) => rowKey.startsWith(ITEM_PREFIX)).map(itemOf)) {
+      const { view } = item;
+      links += view.links.length;
+      for (const { key } of view.links) linked.add(key).add(item.key);
+      if (!view.isProduct) continue;
+      products.add(item.key);
+      states[stateOf(item)]++;
+      if (!isListed(item)) continue;
+      facets.categories.count(view.category, item);
+      facets.types.count(view.type, item);
+      for (const { name, value } of view.stock) if (value > 0) facets.warehouses.count(name, item);
+    }
+  }
+  for (const key of linked) if (!products.has(key)) states.mentioned++;
+  return {
+    states,
+    links,
+    categories: facets.categories.all(),
+    types: facets.types.all(),
+    warehouses: facets.warehouses.all(),
+  };
+}
+
+export async function measure(tables: Tables): Promise<{ entities: number; bytes: number }> {
+  const size = { entities: 0, bytes: 0 };
+  for (const table of [tables.items, tables.index, tables.records, tables.archive]) {
+    for await (const page of table.pages(null)) {
+      size.entities += page.length;
+      for (const entity of page) size.bytes += bytesOf(entity);
+    }
+  }
+  return size;
+}
+
+class Facets {
+  readonly #facets = new Map<Key, Facet & { key: Key; firstSku: Key }>();
+
+  count(name: string | null, item: Item): void {
+    if (name === null) return;
+    const key = keyOf(name);
+    const facet = this.#facets.get(key) ?? { key, name, products: 0, firstSku: item.key };
+    if (compareKeys(item.key, facet.firstSku) < 0) Object.assign(facet, { name, firstSku: item.key });
+    facet.products++;
+    this.#facets.set(key, facet);
+  }
+
+  all(): Facet[] {
+    return [...this.#facets.values()].sort(byKey).map(({ name, products }) => ({ name, products }));
+  }
+}

@@ -1,0 +1,33 @@
+/** What a `ListQuery` means, for lists that are not filtered and sorted by a database. */
+import { compareKeys, type Key, keyOf, nameKeyOf } from '../model/keys.ts';
+import type { ListedProduct } from '../model/product.ts';
+import type { ListPosition, ListQuery } from './store.ts';
+
+export function isInList(product: ListedProduct, query: ListQuery): boolean {
+  const is = (label: string | null, wanted: Key | undefined): boolean =>
+    wanted === undefined || (label !== null && keyOf(label) === wanted);
+  const { warehouse, status, after, sort } = query;
+  return (
+    is(product.category, query.category) &&
+    is(product.type, query.type) &&
+    is(product.status, status) &&
+    (warehouse === undefined ||
+      Object.entries(product.stock).some(([name, count]) => count > 0 && is(name, warehouse))) &&
+    (after === undefined || compare(positionOf(product), after, sort) > 0)
+  );
+}
+
+export function inListOrder(products: readonly ListedProduct[], sort: ListQuery['sort']): ListedProduct[] {
+  return products
+    .map((product) => ({ product, position: positionOf(product) }))
+    .sort((a, b) => compare(a.position, b.position, sort))
+    .map(({ product }) => product);
+}
+
+export function positionOf({ sku, name }: ListedProduct): ListPosition {
+  return { key: keyOf(sku), nameKey: nameKeyOf(name) };
+}
+
+function compare(a: ListPosition, b: ListPosition, sort: ListQuery['sort']): number {
+  return (sort === 'name' && compareKeys(a.nameKey, b.nameKey)) || compareKeys(a.key, b.key);
+}

@@ -1,0 +1,37 @@
+import { byKey } from '../../model/keys.ts';
+import { CONTENDED, LOST, untilWon } from '../contention.ts';
+import type { ArchivedCopy } from '../store.ts';
+import type { Database } from './database.ts';
+import type { SqlRow } from './dialect.ts';
+import { lockRevisions } from './put-items.ts';
+import { ARCHIVE } from './tables.ts';
+
+export async function getCopies(database: Database, keys: readonly string[]): Promise<ArchivedCopy[]> {
+  if (keys.length === 0) return [];
+  const sql = `SELECT sku_key, revision, facts FROM ${ARCHIVE.name} WHERE ${database.syntax.isAmong('sku_key')}`;
+  return (await database.query(sql, [keys])).map((row) => ({
+    key: row[0] as string,
+    revision: Number(row[1]),
+    text: row[2] as string,
+  }));
+}
+
+export async function putCopies(database: Database, copies: readonly ArchivedCopy[]): Promise<void> {
+  if (copies.length === 0) return;
+  const attempt = (): Promise<void> =>
+    database.transaction(async (session) => {
+      const held = await lockRevisions(
+        session,
+        database.syntax,
+        ARCHIVE,
+        copies.map(({ key }) => key),
+      );
+      const [inserted, updated]: [SqlRow[], SqlRow[]] = [[], []];
+      for (const { key, revision, text } of copies.toSorted(byKey)) {
+        if (revision > (held.get(key) ?? 0)) (held.has(key) ? updated : inserted).push([key, revision, text]);
+      }
+      if (inserted.length > 0) await session.insert(ARCHIVE, inserted);
+      if (updated.length > 0) await session.update(ARCHIVE, updated);
+    });
+  await untilWon(CONTENDED, 'the archive', () => database.unless('duplicate', LOST, attempt()));
+}
