@@ -1,3 +1,4 @@
+import { azurite } from './servers/azurite.ts';
 import { mariadb, queryMysql } from './servers/mariadb.ts';
 import { postgres, queryPostgres } from './servers/postgres.ts';
 import type { ServerSoftware } from './servers/software.ts';
@@ -31,6 +32,7 @@ const KINDS: StoreKind[] = [
   { id: 'sqlite', name: 'SQLite', effort: 1, groupsCommitsMs: 2000, query: querySqlite },
   { id: 'postgres', name: 'PostgreSQL', effort: 0.1, software: postgres, query: queryPostgres },
   { id: 'mysql', name: 'MySQL', effort: 0.1, software: mariadb, query: queryMysql },
+  { id: 'azure', name: 'Azure Table Storage', effort: 0.02, software: azurite },
 ];
 
 export function chosenKinds(): StoreKind[] {

@@ -20,16 +20,17 @@ export interface Namespace {
 
 /** How to run one make of server, and to share it between tests. */
 export interface ServerSoftware {
-  /** The Debian package that has it. */
-  debianPackage: string;
+  /** The Debian package that has it. A server without one comes with the development dependencies. */
+  debianPackage?: string;
   /** The environment variable that names a server to use instead. */
   variable: string;
   /** Ends it at once, as a crash would. */
   crashSignal: 'QUIT' | 'KILL';
   isInstalled(): boolean;
   /** Writes what the returned command needs to make an empty data folder. */
-  prepare(site: Site): Command;
+  prepare?(site: Site): Command;
   serve(site: Site): Command;
+  environment?(site: Site): Record<string, string>;
   url(site: Site): string;
   /** Fails until the server is ready. */
   version(url: string): Promise<string>;

@@ -41,7 +41,7 @@ export class ThrowawayServer {
   readonly url: string;
   readonly site: Site;
   readonly #software: ServerSoftware;
-  readonly #account = account();
+  readonly #account: ReturnType<typeof account>;
   readonly #janitor: ChildProcess;
   #process: ChildProcess | undefined;
 
@@ -50,7 +50,7 @@ export class ThrowawayServer {
     const server = new ThrowawayServer(software, await freePort());
     try {
       if (tls) await server.#certify();
-      await server.#run(software.prepare(server.site));
+      if (software.prepare) await server.#run(software.prepare(server.site));
       await server.resume();
       return server;
     } catch (error) {
@@ -60,6 +60,8 @@ export class ThrowawayServer {
   }
 
   private constructor(software: ServerSoftware, port: number) {
+    // Another account may be unable to read the project's own dependencies.
+    this.#account = software.debianPackage ? account() : undefined;
     const folder = mkdtempSync(join(tmpdir(), 'partline-server-'));
     if (this.#account) chownSync(folder, this.#account.uid, this.#account.gid);
     this.site = { folder, port, password: randomBytes(12).toString('hex') };
@@ -110,7 +112,13 @@ export class ThrowawayServer {
   #spawn([program, ...args]: Command): ChildProcess {
     const { folder } = this.site;
     const log = openSync(join(folder, 'log'), 'a');
-    const env = { PATH: process.env.PATH, HOME: folder, TMPDIR: folder, LC_ALL: 'C' };
+    const env = {
+      PATH: process.env.PATH,
+      HOME: folder,
+      TMPDIR: folder,
+      LC_ALL: 'C',
+      ...this.#software.environment?.(this.site),
+    };
     const child = spawn(program, args, { ...this.#account, cwd: folder, env, stdio: ['ignore', log, log] });
     closeSync(log);
     const track = (running: ChildProcess | undefined) => {
