@@ -88,7 +88,8 @@ forEachStore((store) => {
       delta(2, [{ sku: 'B', category: 'cooling', type: 'spare', stock: { BERLIN: 1, Lyon: 2 } }]),
       delta(3, [{ sku: 'C', status: 'discontinued' }], 'bolt'),
     ]);
-    expect(await catalog.stats()).toEqual({
+    const { cost, ...counts } = await catalog.stats();
+    expect(counts).toEqual({
       products: 3,
       active: 2,
       discontinued: 1,

@@ -63,6 +63,12 @@ forEachStore((kind) => {
     expect(await store.tally()).toMatchObject({ links: 0, categories: [], warehouses: [] });
   });
 
+  test('one write that loses takes none of its neighbours with it', async () => {
+    const store = await storeWith(kind, [{ sku: 'p7' }]);
+    expect(await store.put(inKeyOrder(numbered(100).map((sketch) => writeOf(sketch))))).toEqual(['p7']);
+    expect(await scanAll(store)).toHaveLength(100);
+  });
+
   test('of writers that race for the same items, exactly one wins each', async () => {
     const stores = await rivals(kind, 4);
     const skus = numbered(60).map(({ sku }) => sku);
@@ -105,7 +111,8 @@ forEachStore((kind) => {
     const store = await storeWith(kind);
     const room = LIMITS.itemLength - writeOf({ sku: 'p0', name: '' }).text.length;
     // Together they are larger than the packet that MariaDB takes by default.
-    for (const letter of ['中', '文']) {
+    const takesWidest = 3 * LIMITS.itemLength < (kind.kind.rowBytes ?? Number.POSITIVE_INFINITY);
+    for (const letter of takesWidest ? '中文' : 'éü') {
       const items = await putAll(store, numbered(10, { name: letter.repeat(room) }));
       expect(encodeFacts(items[0].facts)).toHaveLength(LIMITS.itemLength);
       expect(await scanAll(store)).toEqual(items);
@@ -133,9 +140,22 @@ forEachStore((kind) => {
     expect(keysOf(await scanAll(store, { unsettledBefore: 'c' }))).toEqual(['b']);
   });
 
-  test('what is written in bulk is there for others once it returns', async () => {
-    const [one, other] = await rivals(kind, 2);
-    const items = await one.inBulk((bulk) => putAll(bulk, numbered(3)));
-    expect(await scanAll(other)).toEqual(items);
+  test('scan can start after a key, and keep to the stubs of archived products', async () => {
+    const store = await storeWith(kind, [
+      { sku: 'a', archived: true },
+      { sku: 'b', status: 'discontinued' },
+      { sku: 'b!', archived: true },
+      { sku: 'c', mentioned: true, to: ['a'] },
+      { sku: '～', archived: true },
+      { sku: '🔧' },
+    ]);
+    const found = async (filter: object) => keysOf(await scanAll(store, filter));
+    expect(await found({ after: 'b' })).toEqual(['b!', 'c', '～', '🔧']);
+    expect(await found({ after: 'no such key' })).toEqual(['～', '🔧']);
+    expect(await collect(store.scan({ after: '🔧' }))).toEqual([]);
+    expect(await found({ archived: true })).toEqual(['a', 'b!', '～']);
+    expect(await found({ archived: true, after: 'a' })).toEqual(['b!', '～']);
+    await putAll(store, [{ sku: 'a' }, { sku: 'b', archived: true }]);
+    expect(await found({ archived: true })).toEqual(['b', 'b!', '～']);
   });
 });

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import { productOf } from '../../src/model/item.ts';
-import { keyOf, nameKeyOf } from '../../src/model/keys.ts';
-import type { ListQuery, Store } from '../../src/stores/store.ts';
+import type { ListQuery } from '../../src/stores/store.ts';
 import { Dice } from '../support/dice.ts';
 import { subsets } from '../support/orders.ts';
 import { byKey } from '../support/replay-record.ts';
 import { forEachStore } from '../support/stores.ts';
-import { keysOf, putAll, type Sketch, storeWith } from './writes.ts';
+import { allPages, keysOf, putAll, type Sketch, storeWith } from './writes.ts';
 
 const LONG = 'x'.repeat(999);
 
@@ -20,14 +19,6 @@ function randomProducts(seed: number): Sketch[] {
     status: dice.pick(['active', 'discontinued']),
     stock: { Lyon: dice.pick([0, 0.5, 3]), Berlin: 1 },
   }));
-}
-
-async function allPages(store: Store, query: ListQuery): Promise<string[]> {
-  const page = await store.list(query);
-  expect(page.length).toBeLessThanOrEqual(query.limit);
-  const last = page[query.limit - 1];
-  const after = last && { key: keyOf(last.sku), nameKey: nameKeyOf(last.name) };
-  return [...page.map(({ sku }) => sku), ...(after ? await allPages(store, { ...query, after }) : [])];
 }
 
 const FILTERS: [Partial<ListQuery>, (product: Sketch) => boolean][] = [

@@ -1,9 +1,10 @@
 // Items made by hand, so that the contract is tested without the catalog's rules.
+import { expect } from 'vitest';
 import type { Facts, Value } from '../../src/model/facts.ts';
 import { absentItem, type Item, withFacts } from '../../src/model/item.ts';
 import { encodeFacts } from '../../src/model/item-codec.ts';
-import { byKey, keyOf } from '../../src/model/keys.ts';
-import type { Store, Write } from '../../src/stores/store.ts';
+import { byKey, keyOf, nameKeyOf } from '../../src/model/keys.ts';
+import type { ListQuery, Store, Write } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
 import type { TestStore } from '../support/stores.ts';
 
@@ -21,18 +22,23 @@ export interface Sketch {
   from?: string;
   /** The stamp of a full feed that listed it. */
   listedBy?: string;
+  /** It is the stub of an archived product. */
+  archived?: boolean;
 }
 
 let lastId = 2 ** 40;
 
-function factsOf({ mentioned, stock = {}, to = [], from, listedBy, ...fields }: Sketch): Facts {
+function factsOf({ mentioned, stock = {}, to = [], from, listedBy, archived, ...fields }: Sketch): Facts {
   const feed = listedBy ?? 'a';
   const values: Record<string, Value> = { ...fields, ...(listedBy && { listed: true }) };
   for (const [warehouse, quantity] of Object.entries(stock)) values[`#${keyOf(warehouse)}`] = [warehouse, quantity];
   const terms = from === undefined ? undefined : { from };
   const links = to.map((successor) => ({ feed, to: successor, line: terms ? 1 : 0, terms }));
   const statements = mentioned ? [] : [{ feed, line: 1, values }];
-  return { accounts: [{ source: 'acme', seen: listedBy ?? '', stockCutoff: '', spared: [], statements, links }] };
+  return {
+    accounts: [{ source: 'acme', seen: listedBy ?? '', stockCutoff: '', spared: [], statements, links }],
+    ...(archived && { archived: { shelf: 'here', revision: 1 } }),
+  };
 }
 
 export function writeOf(sketch: Sketch, previous: Item | null = null): Write {
@@ -44,6 +50,15 @@ export function writeOf(sketch: Sketch, previous: Item | null = null): Write {
 export const inKeyOrder = (writes: Write[]) => writes.toSorted((a, b) => byKey(a.item, b.item));
 export const keysOf = (items: Item[]) => items.map(({ key }) => key);
 export const scanAll = async (store: Store, filter = {}) => (await collect(store.scan(filter))).flat();
+
+/** The SKUs of a list, read a page at a time. */
+export async function allPages(store: Store, query: ListQuery): Promise<string[]> {
+  const page = await store.list(query);
+  expect(page.length).toBeLessThanOrEqual(query.limit);
+  const last = page[query.limit - 1];
+  const after = last && { key: keyOf(last.sku), nameKey: nameKeyOf(last.name) };
+  return [...page.map(({ sku }) => sku), ...(after ? await allPages(store, { ...query, after }) : [])];
+}
 
 /** Writes the sketches over whatever is stored, and gives the items in key order. */
 export async function putAll(store: Store, sketches: Sketch[]): Promise<Item[]> {

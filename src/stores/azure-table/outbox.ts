@@ -25,6 +25,7 @@ import {
 import { type Job, jobOf, rowsOf } from './index-rows.ts';
 import { etagOf, getItems, ITEM_PARTITIONS, itemEntity } from './items.ts';
 import { rangeOf } from './keys.ts';
+import { getMany } from './multi-get.ts';
 import { putNewer, type VersionedRow } from './put-newer.ts';
 import type { Tables } from './table.ts';
 
@@ -55,7 +56,7 @@ export class Outbox {
     this.#tables = tables;
   }
 
-  /** Compare-and-swap, a batch at a time. Where one item of a batch loses, all do. */
+  /** Compare-and-swap, a batch at a time. */
   async put(writes: readonly Write[]): Promise<Key[]> {
     const startedAt = Date.now();
     const unversioned = writes.filter(({ previous }) => previous && !etagOf(previous));
@@ -116,7 +117,7 @@ export class Outbox {
     if (!(await this.#tables.items.put(puts))) {
       // A retry of a batch that landed is refused like a loser. The outbox row's random name tells them apart.
       const hasLanded = jobs.length > 0 && (await this.#tables.items.get(address)) !== null;
-      if (!hasLanded) return batch.map(({ write }) => write.item.key);
+      if (!hasLanded) return this.#putWithoutLosers(batch, startedAt);
     }
     if (jobs.length > 0)
       this.#add(
@@ -125,6 +126,20 @@ export class Outbox {
         startedAt,
       );
     return [];
+  }
+
+  /** One loser fails its whole batch, and the reply does not always name it. */
+  async #putWithoutLosers(batch: readonly Planned[], startedAt: number): Promise<Key[]> {
+    const stored = await getMany(
+      this.#tables.items,
+      batch.map(({ put }) => put.entity),
+    );
+    const etags = new Map(stored.map(({ rowKey, etag }) => [rowKey, etag]));
+    const stillHolds = ({ put }: Planned): boolean => (etags.get(put.entity.rowKey) ?? null) === put.etag;
+    const keysOf = (some: readonly Planned[]): Key[] => some.map(({ write }) => write.item.key);
+    const rest = batch.filter(stillHolds);
+    if (rest.length === 0 || rest.length === batch.length) return keysOf(batch);
+    return keysOf(batch.filter((planned) => !stillHolds(planned))).concat(await this.#putBatch(rest, startedAt));
   }
 
   async #takeOver(row: StoredEntity): Promise<void> {
