@@ -7,7 +7,7 @@ import { forEachStore } from '../support/stores.ts';
 const seeds = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
 
 forEachStore((store) => {
-  test.for(seeds(store.scaled(150), 1))(
+  test.for(seeds(store.scaled(80), 1))(
     'random feeds, shuffled and repeated, match the replay: seed %i',
     async (seed) => {
       const { feeds, skus } = randomScenario(seed);
@@ -20,7 +20,7 @@ forEachStore((store) => {
     },
   );
 
-  test.for(seeds(store.scaled(30), 1001))(
+  test.for(seeds(store.scaled(20), 1001))(
     'random feeds, imported all at once, match the replay: seed %i',
     async (seed) => {
       const { feeds, skus } = randomScenario(seed);

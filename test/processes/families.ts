@@ -6,7 +6,7 @@ import { type ReplayedProduct, replay } from '../support/replay.ts';
 export type Heading = Pick<DatedFeed, 'source' | 'full'>;
 
 export class Families {
-  /** A day apart. They disagree on members, names, stock and the order of each chain, whose rows are adjacent. */
+  /** A day apart. They disagree on members, names, categories, stock and the order of each chain, whose rows are adjacent. */
   readonly feeds: DatedFeed[];
   readonly #families: DatedFeed[][];
 
@@ -33,6 +33,7 @@ function feedsAbout(family: number, headings: Heading[]): DatedFeed[] {
     const records = chain.toSpliced(dice.between(0, 4), 1).map((sku) => ({
       sku,
       name: `Feed ${n}`,
+      category: `Shelf ${(family + n) % 3}`,
       chain: chain.join(' <- '),
       stock: { [dice.pick(['Lyon', 'Berlin'])]: dice.between(1, 9) },
     }));

@@ -12,7 +12,7 @@ forEachStore((store) => {
   test('eight processes that draw ids in blocks of 3, some killed, never share one', async () => {
     const site = new Site(await store.url());
     const dice = new Dice(1);
-    const count = 300;
+    const count = Math.min(300, store.scaled(3000));
     const draw = (ids: number) => site.start('ids', 'next', 'orders', '--block', '3', '--count', String(ids));
 
     async function survive() {

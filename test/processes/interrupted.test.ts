@@ -3,11 +3,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { Store } from '../../src/stores/store.ts';
 import { Dice } from '../support/dice.ts';
 import { ThrowawayServer } from '../support/servers/throwaway-server.ts';
-import { forEachStore } from '../support/stores.ts';
+import { forEachStore, type TestStore } from '../support/stores.ts';
 import { Families } from './families.ts';
 import { isRunning, isWritten, type Running, Site, untilWritten } from './site.ts';
 
 const FULL = { source: 'acme', full: true };
+
+/** Enough batches for a feed to be caught half written, however quick the store. */
+const familiesFor = (store: TestStore) => Math.min(2000, 40 + store.scaled(4500));
 
 const feedsBegun = async (store: Store) => ((await store.exists()) ? (await store.listRecords('feed')).length : 0);
 
@@ -23,7 +26,7 @@ async function stall({ child }: Running, ms = 0) {
 
 forEachStore((store) => {
   test('an importer that is killed at random moments and run again gives the replay', async () => {
-    const families = new Families(600 + store.scaled(1400), [FULL, FULL]);
+    const families = new Families(familiesFor(store), [FULL, FULL]);
     const site = new Site(await store.url());
     const watcher = await store.openRaw(site.url);
     const dice = new Dice(1);
@@ -69,7 +72,7 @@ forEachStore(
       onTestFinished(() => server.remove());
       const site = new Site((await software.createNamespace(server.url, 'shop')).url);
       const watcher = await store.openRaw(site.url);
-      const families = new Families(600 + store.scaled(1400), [FULL, FULL]);
+      const families = new Families(familiesFor(store), [FULL, FULL]);
       const { records } = families.feeds[1];
 
       const importers = families.feeds.map((feed) => site.start(...site.importing(feed)));

@@ -6,7 +6,6 @@ import { Gate } from './gate.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
-const FIRST_ANSWER_MS = 5000;
 /** The service gives up on a request after 30 seconds. */
 const ANSWER_MS = 35_000;
 const PATIENCE_MS = 60_000;
@@ -64,7 +63,7 @@ export class Service {
     this.usage.requests++;
     if (kind === 'write') this.usage.writeRequests++;
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), this.#hasAnswered ? ANSWER_MS : FIRST_ANSWER_MS);
+    const timer = setTimeout(() => timeout.abort(), ANSWER_MS);
     try {
       const result = await request({ abortSignal: timeout.signal });
       this.#hasAnswered = true;
