@@ -56,7 +56,7 @@ export class Archive {
     const known = await this.#records.get(RECORD);
     if (url === undefined && !known) return 'here';
     if (url !== undefined && !known) await this.#adopt(await this.#open(url));
-    this.#elsewhere = await this.#connect(url);
+    this.#elsewhere = await this.#connect(url).catch(failAsArchive);
     this.#url = url;
     return 'elsewhere';
   }
@@ -113,8 +113,7 @@ export class Archive {
       this.#elsewhere ??= await this.#connect(this.#url);
       return await work(this.#elsewhere);
     } catch (cause) {
-      if (!(cause instanceof PartlineError) || cause.code === 'ARCHIVE_UNAVAILABLE') throw cause;
-      throw new PartlineError('ARCHIVE_UNAVAILABLE', cause.message.replace('the store', 'the archive'), { cause });
+      failAsArchive(cause);
     }
   }
 
@@ -123,8 +122,8 @@ export class Archive {
     if (other.location === ':memory:')
       throw new PartlineError('INVALID_OPTION', 'An archive in memory would lose its products.');
     const owner = randomBytes(8).toString('hex');
-    await other.create();
-    await new Records(other, 'catalog').update(RECORD + owner, () => true);
+    await other.create().catch(failAsArchive);
+    await new Records(other, 'catalog').update(RECORD + owner, () => true).catch(failAsArchive);
     await this.#records.update(RECORD, (held) => held ?? { location: other.location, address: other.address, owner });
   }
 
@@ -145,4 +144,10 @@ export class Archive {
     this.#opened.set(url, opening);
     return opening;
   }
+}
+
+/** The other store's failure must not pass for one of the catalog's own store. */
+function failAsArchive(cause: unknown): never {
+  if (!(cause instanceof PartlineError) || cause.code === 'ARCHIVE_UNAVAILABLE') throw cause;
+  throw new PartlineError('ARCHIVE_UNAVAILABLE', cause.message.replace('the store', 'the archive'), { cause });
 }
