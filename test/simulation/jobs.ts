@@ -1,9 +1,10 @@
 // The kinds of work that run side by side. Another kind needs a function here and a line in `castOf`.
+import { expect } from 'vitest';
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator, type SequenceOptions } from '../../src/ids/block-allocator.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
-import { type DatedFeed, importFeed } from '../support/dated-feed.ts';
+import { type DatedFeed, day, importFeed } from '../support/dated-feed.ts';
 import type { Dice } from '../support/dice.ts';
 import type { Process } from './scheduler.ts';
 
@@ -41,6 +42,43 @@ export function idDrawer(counts: readonly number[], options: SequenceOptions, dr
     },
     isStillNeeded: async () => true,
   };
+}
+
+const idle = (process: Process) => process.call({ label: 'wait', apply: async () => {} });
+
+/** Runs `step` after each of the waits, which are counted in steps of its own, once there is a catalog. */
+function occasional(name: string, waits: readonly number[], step: (catalog: Catalog) => Promise<unknown>): Job {
+  return {
+    name,
+    async run(store, process) {
+      for (const wait of waits) {
+        for (let waited = 0; waited < wait; waited++) await idle(process);
+        if (await store.exists()) await step(await Catalog.open(store, { openStore }));
+      }
+    },
+    isStillNeeded: async () => true,
+  };
+}
+
+export function archiver(waits: readonly number[]): Job {
+  return occasional('archiver', waits, (catalog) => catalog.archive({ before: day(100) }));
+}
+
+/** A product that it has once seen must stay there, under the same id. */
+function reader(waits: readonly number[], skus: readonly string[]): Job {
+  const ids = new Map<number, number>();
+  return occasional('reader', waits, async (catalog) => {
+    for (const [at, { product }] of (await catalog.resolveMany(skus)).entries()) {
+      if (ids.has(at)) expect(product?.id, `the id of ${skus[at]}`).toBe(ids.get(at));
+      if (product) ids.set(at, product.id);
+    }
+  });
+}
+
+/** At times, two archivers and a reader. */
+export function archiveCastOf(skus: readonly string[], dice: Dice): Job[] {
+  const waits = () => dice.several(2, 4, () => dice.between(0, 15));
+  return dice.chance(50) ? [archiver(waits()), archiver(waits()), reader(waits(), skus)] : [];
 }
 
 /** Each feed whole or in shards, some of them twice over, and at times a few drawers of ids. */

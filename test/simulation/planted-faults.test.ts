@@ -47,7 +47,19 @@ const unconfirmedBlock =
       advanceSequence: async (name, from, to) => (await store.advanceSequence(name, from, to)) || name === sequence,
     });
 
+/** The archive keeps the first copy of a product that it was given, and passes it off as the newest. */
+const firstCopyStays: PlantedFault = (store) =>
+  overriding(store, {
+    async putCopies(copies) {
+      const held = await store.getCopies(copies.map(({ key }) => key));
+      await store.putCopies(
+        copies.map((copy) => ({ ...copy, text: (held.find(({ key }) => key === copy.key) ?? copy).text })),
+      );
+    },
+  });
+
 test.for([
+  ['an archive that keeps an outdated copy', firstCopyStays, 'the catalog against the replay'],
   ['no revision check', noRevisionCheck, 'the catalog against the replay'],
   ['no second look at the watermark', noSecondLook, 'the catalog against the replay'],
   ["products' ids from a block that is not confirmed", unconfirmedBlock('partline.products'), 'products share'],

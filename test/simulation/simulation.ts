@@ -4,7 +4,7 @@ import type { Store } from '../../src/stores/store.ts';
 import { Dice } from '../support/dice.ts';
 import { randomScenario } from '../support/random-feeds.ts';
 import { randomDirector } from './directors.ts';
-import { castOf, type Job } from './jobs.ts';
+import { archiveCastOf, castOf, type Job } from './jobs.ts';
 import { scheduledStore } from './scheduled-store.ts';
 import { type Director, Process, runToEnd } from './scheduler.ts';
 import { expectSound } from './verdict.ts';
@@ -54,7 +54,7 @@ export async function simulate(seed: number, url: string, fault?: PlantedFault):
   const world = new World(store, dice, fault);
   try {
     const drawn: number[] = [];
-    const cast = castOf(scenario.feeds, dice, drawn);
+    const cast = [...castOf(scenario.feeds, dice, drawn), ...archiveCastOf(scenario.skus, dice)];
     const latecomers = cast.filter(() => dice.chance(15));
     const first = cast.filter((job) => !latecomers.includes(job));
     const second = [...(await world.round(first, randomDirector(dice, { withFaults: true }))), ...latecomers];
