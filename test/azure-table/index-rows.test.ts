@@ -1,0 +1,75 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { listed } from '../archive/parts.ts';
+import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { collect } from '../support/snapshot.ts';
+import { indexOf, onTableStorage } from './emulator.ts';
+import { DONE, startProxy } from './proxy.ts';
+
+const HOUR_MS = 3_600_000;
+const inCategory = (n: number, category: string) => delta(n, [{ sku: 'A', name: 'Pump', category }]);
+const rowsOf = (url: string) => collect(indexOf(url).listEntities<Record<string, string>>());
+
+function skipHours(hours: number) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + hours * HOUR_MS, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+onTableStorage((store) => {
+  test('a writer that pauses before its index rows cannot leave a stale copy', async () => {
+    const url = await store.url();
+    const catalog = await importFeeds(await store.open(url), [inCategory(1, 'Cooling')]);
+    let overtaking: Promise<unknown> | undefined;
+    const proxy = await startProxy(url, async ({ isWrite, table }) => {
+      if (!isWrite || table !== 'index') return DONE;
+      overtaking ??= importFeed(catalog, inCategory(3, 'Cooling'));
+      await overtaking;
+      return DONE;
+    });
+
+    await importFeed(await store.open(proxy.url), inCategory(2, 'Brakes'));
+
+    expect(await overtaking).toMatchObject({ updated: 1 });
+    expect(await listed(catalog, { category: 'Brakes' })).toEqual([]);
+    expect(await listed(catalog, { category: 'Cooling' })).toEqual(['A']);
+    expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
+  test('check finds missing, altered and stray index rows, and repair mends them', async () => {
+    const url = await store.url();
+    const records = ['A', 'B', 'C', 'D'].map((sku) => ({ sku, name: 'Pump', category: 'Cooling' }));
+    const catalog = await importFeeds(await store.open(url), [delta(1, records)]);
+    const sound = await catalog.list({ category: 'Cooling' });
+    const rows = await rowsOf(url);
+    const rowOf = (key: string) => {
+      const { etag, timestamp, ...row } = rows.find(({ rowKey }) => rowKey === `sku!${key}`) ?? expect.fail(key);
+      return row as Record<'partitionKey' | 'rowKey' | 'text', string>;
+    };
+    const [a, b, c, index] = [rowOf('a'), rowOf('b'), rowOf('c'), indexOf(url)];
+    await index.deleteEntity(a.partitionKey, a.rowKey);
+    await index.updateEntity({ ...b, text: b.text.replace('Pump', 'Hose') }, 'Replace');
+    await index.createEntity({ ...c, partitionKey: c.partitionKey.replace('cooling', 'brakes') });
+
+    const found = await catalog.check();
+    expect(found).toMatchObject({ ok: false, repaired: 0 });
+    expect(found.damage.map(({ sku }) => sku).sort()).toEqual(['a', 'b', 'c']);
+    expect(await catalog.check({ repair: true })).toMatchObject({ ok: true, repaired: 3 });
+    expect(await catalog.check()).toMatchObject({ ok: true, damaged: 0 });
+    expect(await catalog.list({ category: 'Cooling' })).toEqual(sound);
+  });
+
+  test('repair purges tombstones after a day, and nothing else', async () => {
+    const url = await store.url();
+    const catalog = await importFeeds(await store.open(url), [inCategory(1, 'Cooling'), inCategory(2, 'Brakes')]);
+    const rows = await rowsOf(url);
+    expect(rows.filter(({ state }) => state === 'gone')).toHaveLength(2);
+
+    skipHours(23);
+    await catalog.check({ repair: true });
+    expect(await rowsOf(url)).toEqual(rows);
+    vi.setSystemTime(Date.now() + 2 * HOUR_MS);
+    await catalog.check();
+    expect(await rowsOf(url)).toEqual(rows);
+    await catalog.check({ repair: true });
+    expect(await rowsOf(url)).toEqual(rows.filter(({ state }) => state === 'live'));
+  });
+});
