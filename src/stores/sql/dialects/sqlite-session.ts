@@ -9,6 +9,8 @@ export class SqliteSession implements Session {
   readonly #database: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
+  #hasWritten = false;
+
   constructor(path: string) {
     this.#database = new DatabaseSync(path, { returnArrays: true, timeout: 0 });
     try {
@@ -25,6 +27,7 @@ export class SqliteSession implements Session {
   }
 
   async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
+    this.#hasWritten = true;
     return Number(this.#prepare(sql).run(...parameters.map(bind)).changes);
   }
 
@@ -41,7 +44,18 @@ export class SqliteSession implements Session {
     for (const row of rows) statement.run(...row.slice(1), row[0]);
   }
 
+  /**
+   * The driver cannot finalize statements, so SQLite puts off the real close until they are garbage. What a close does
+   * is therefore done here: give up the lock, and move the log into the file, so that the file alone is the catalog.
+   */
   close(): void {
+    try {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      if (this.#hasWritten) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // Another connection is busy. The log is safe as it is, and the last writer moves it.
+    }
+    this.#statements.clear();
     this.#database.close();
   }
 
