@@ -6,8 +6,8 @@ export const LIMITS = {
   labelLength: 1000,
   /** The values of one row, with the names of its attributes and warehouses. */
   rowLength: 100_000,
-  /** All that is stored about one SKU, from every source, as JSON. It fits a table storage entity. */
-  itemLength: 400_000,
+  /** All that is stored about one SKU, from every source, as JSON. It fits a table storage entity, in UTF-16 and in UTF-8. */
+  itemLength: 300_000,
   /** Successors that one source names for one SKU. */
   successors: 1000,
   /** SKUs in an item's denormalised copy of its chain. */

@@ -111,8 +111,7 @@ forEachStore((kind) => {
     const store = await storeWith(kind);
     const room = LIMITS.itemLength - writeOf({ sku: 'p0', name: '' }).text.length;
     // Together they are larger than the packet that MariaDB takes by default.
-    const takesWidest = 3 * LIMITS.itemLength < (kind.kind.rowBytes ?? Number.POSITIVE_INFINITY);
-    for (const letter of takesWidest ? '中文' : 'éü') {
+    for (const letter of '中文') {
       const items = await putAll(store, numbered(10, { name: letter.repeat(room) }));
       expect(encodeFacts(items[0].facts)).toHaveLength(LIMITS.itemLength);
       expect(await scanAll(store)).toEqual(items);

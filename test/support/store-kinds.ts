@@ -11,8 +11,6 @@ export interface StoreKind {
   effort: number;
   /** How long an import may keep what it wrote from other readers. */
   groupsCommitsMs?: number;
-  /** The most UTF-8 that its test server takes in one row. */
-  rowBytes?: number;
   /** A store without one is a file. */
   software?: ServerSoftware;
   /** Runs one statement past Partline, as a user's own program would. SQL stores only. */
@@ -34,7 +32,7 @@ const KINDS: StoreKind[] = [
   { id: 'sqlite', name: 'SQLite', effort: 1, groupsCommitsMs: 2000, query: querySqlite },
   { id: 'postgres', name: 'PostgreSQL', effort: 0.1, software: postgres, query: queryPostgres },
   { id: 'mysql', name: 'MySQL', effort: 0.1, software: mariadb, query: queryMysql },
-  { id: 'azure', name: 'Azure Table Storage', effort: 0.02, rowBytes: 2 ** 20, software: azurite },
+  { id: 'azure', name: 'Azure Table Storage', effort: 0.02, software: azurite },
 ];
 
 export function chosenKinds(): StoreKind[] {

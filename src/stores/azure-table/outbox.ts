@@ -9,6 +9,7 @@ import { randomUUID } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import type { Item } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { groupBy } from '../group-by.ts';
 import type { Write } from '../store.ts';
 import {
@@ -31,7 +32,7 @@ import type { Tables } from './table.ts';
 
 const PREFIX = 'outbox!';
 /** Leaves room in the batch, and in the outbox row, for one job as long as its item. */
-const ITEMS_LENGTH = 400_000;
+const ITEMS_LENGTH = LIMITS.itemLength;
 /** Index rows fill their batches only when many are written together. These bound the memory that they wait in. */
 const MOST_WAITING = { rows: 60_000, length: 20_000_000 };
 
