@@ -2,6 +2,7 @@ import { Catalog } from './catalog/catalog.ts';
 import { openStore } from './open-store.ts';
 
 export type { Catalog } from './catalog/catalog.ts';
+export { orderToCsv } from './catalog/read/order.ts';
 export type * from './catalog/types.ts';
 export type { FeedFile, FeedRecord, FileReading, ReadingOptions } from './feeds/feed.ts';
 export type { SequenceOptions } from './ids/block-allocator.ts';

@@ -1,5 +1,5 @@
-import type { FeedFile, FeedInput, FeedRecord } from '../feeds/feed.ts';
-import { openFeed } from '../feeds/open-feed.ts';
+import type { FeedFile, FeedRecord } from '../feeds/feed.ts';
+import { readOrder } from '../feeds/order.ts';
 import { Ids } from '../ids/ids.ts';
 import { throwIfAborted } from '../model/errors.ts';
 import type { ListedProduct, Product } from '../model/product.ts';
@@ -11,11 +11,11 @@ import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { check } from './check.ts';
 import { copyCatalog } from './copy.ts';
 import { summaryOf } from './feed-log.ts';
-import { describeFeed } from './import/describe-feed.ts';
-import { importFeed } from './import/import-feed.ts';
-import { parseShard } from './import/shard.ts';
+import { runImport } from './import/run-import.ts';
 import { exportProducts } from './read/export.ts';
+import { exportCsv } from './read/export-csv.ts';
 import { listPage } from './read/list.ts';
+import { answeredOrder } from './read/order.ts';
 import { problems } from './read/problems.ts';
 import { loadChains, resolveIn } from './read/resolve.ts';
 import { show } from './read/show.ts';
@@ -35,9 +35,11 @@ import type {
   ImportOptions,
   ImportReport,
   ListOptions,
+  OrderOptions,
   Page,
   Problem,
   Resolution,
+  ResolvedOrder,
   RestoreReport,
   Stats,
   StatsOptions,
@@ -66,7 +68,7 @@ export class Catalog {
 
   /** Imports one or more files as one feed, and creates the store if it is missing. */
   import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
-    return this.#import({ files: [files].flat() }, options);
+    return runImport(this.#handle, this.#services, { files: [files].flat() }, options);
   }
 
   /** Imports records, shaped like lines of JSON Lines, as one feed. */
@@ -74,7 +76,7 @@ export class Catalog {
     records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>,
     options: ImportOptions = {},
   ): Promise<ImportReport> {
-    return this.#import({ records }, options);
+    return runImport(this.#handle, this.#services, { records }, options);
   }
 
   /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
@@ -93,6 +95,13 @@ export class Catalog {
       for (const sku of some) resolutions.push(await resolveIn(services, chains, sku));
     }
     return resolutions;
+  }
+
+  /** Resolves each line of a list of numbers, or of an order sheet in any table format. */
+  async resolveFile(file: FeedFile, options: OrderOptions = {}): Promise<ResolvedOrder> {
+    const order = await readOrder(file, options, options.signal);
+    const skus = order.lines.filter(({ fault }) => fault === null).map(({ sku }) => sku);
+    return answeredOrder(order, await this.resolveMany(skus, options));
   }
 
   /** The resolution, with the whole family and which feed said what. */
@@ -118,6 +127,11 @@ export class Catalog {
   /** Every product with its chain answers, in key order. */
   async *export(options: ExportOptions = {}): AsyncIterable<Product> {
     yield* exportProducts(await this.#forReading(), today(), options);
+  }
+
+  /** The products, stock and stated links as pieces of a CSV file that a spreadsheet opens safely, and that imports. */
+  async *exportCsv(options: ExportOptions = {}): AsyncIterable<string> {
+    yield* exportCsv(await this.#forReading(), today(), options);
   }
 
   /** Loops, dead ends, missing successors and hubs. */
@@ -164,26 +178,8 @@ export class Catalog {
     await Promise.all([this.#handle.close(), this.#services.archive.close()]);
   }
 
-  async #import(input: FeedInput, options: ImportOptions): Promise<ImportReport> {
-    throwIfAborted(options.signal);
-    const shard = parseShard(options.shard);
-    const feed = await openFeed(input, options);
-    try {
-      // A feed that cannot be used fails before the store is created.
-      const description = describeFeed(feed, options);
-      return await importFeed(await this.#forWriting(), { feed, description, shard }, options);
-    } finally {
-      await feed.close();
-    }
-  }
-
   async #forReading(): Promise<Services> {
     await this.#handle.forReading();
-    return this.#services;
-  }
-
-  async #forWriting(): Promise<Services> {
-    await this.#handle.forWriting();
     return this.#services;
   }
 }

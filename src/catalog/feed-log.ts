@@ -3,7 +3,7 @@ import { BlockAllocator } from '../ids/block-allocator.ts';
 import type { Coverage } from '../model/delisting.ts';
 import { keyOf } from '../model/keys.ts';
 import type { FeedOrder } from '../model/stamps.ts';
-import type { Store } from '../stores/store.ts';
+import type { RecordStore, SequenceStore } from '../stores/store.ts';
 import { Records } from './records.ts';
 import type { FeedSummary, ImportReport } from './types.ts';
 
@@ -44,7 +44,7 @@ export class FeedLog {
   readonly #runs: Records<FeedEntry>;
   readonly #numbers: BlockAllocator;
 
-  constructor(store: Store) {
+  constructor(store: RecordStore & SequenceStore) {
     this.#feeds = new Records(store, 'feed');
     this.#runs = new Records(store, 'run');
     this.#numbers = new BlockAllocator(store, 'partline.feeds', { block: 1, prefetch: false });

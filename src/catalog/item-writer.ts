@@ -10,10 +10,12 @@ import { encodeFacts } from '../model/item-codec.ts';
 import { byKey, type Key } from '../model/keys.ts';
 import { LIMITS } from '../model/limits.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
-import type { Store, Write } from '../stores/store.ts';
+import type { ItemStore, SequenceStore, Write } from '../stores/store.ts';
 import type { Archive } from './archive/archive.ts';
 
 export const PRODUCT_IDS = 'partline.products';
+
+type WritableStore = Pick<ItemStore, 'get' | 'put'> & SequenceStore;
 
 export interface Edit {
   readonly key: Key;
@@ -29,11 +31,11 @@ export interface Edit {
 }
 
 export class ItemWriter {
-  readonly #store: Store;
+  readonly #store: WritableStore;
   readonly #archive: Archive;
   readonly #ids: BlockAllocator;
 
-  constructor(store: Store, archive: Archive) {
+  constructor(store: WritableStore, archive: Archive) {
     this.#archive = archive;
     this.#store = store;
     // A batch reserves exactly the block that it needs.

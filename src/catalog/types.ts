@@ -1,4 +1,5 @@
 import type { FileReading, ReadingOptions } from '../feeds/feed.ts';
+import type { Order, OrderLine } from '../feeds/order.ts';
 import type { ListedProduct, Product, State } from '../model/product.ts';
 import type { Place, Status } from '../model/row.ts';
 import type { Usage } from '../stores/store.ts';
@@ -17,6 +18,10 @@ export interface ImportOptions extends ReadingOptions, Cancellable {
   source?: string;
   /** The feed's time: a date, or ISO 8601 text, which is UTC unless it says otherwise. */
   asOf?: Date | string;
+  /** Give the report that the import would, and write nothing. */
+  dryRun?: boolean;
+  /** A file for the rejected rows and their causes, which can be mended and imported. */
+  rejects?: string;
   /** `i/n`: write only this share of the rows. The feed is finished by whichever shard ends last. */
   shard?: string;
   onProgress?: (progress: ImportProgress) => void;
@@ -43,6 +48,13 @@ export interface Notice extends Place {
   kind: NoticeKind;
   sku: string;
   message: string;
+}
+
+export interface SampleChange {
+  kind: 'created' | 'updated' | 'delisted';
+  sku: string;
+  /** Named as in `Provenance`. */
+  fields: { field: string; from: string | null; to: string | null }[];
 }
 
 export interface ImportCounts {
@@ -73,6 +85,11 @@ export interface ImportReport extends ImportCounts {
   files: readonly FileReading[];
   /** One link as it was understood: `new` replaces `old`. */
   sampleLink: { old: string; new: string } | null;
+  dryRun: boolean;
+  /** The first five of each kind. */
+  changes: SampleChange[];
+  /** What `rejects` wrote: one file, and one more for each file of the feed that has other columns. */
+  rejectsFiles: string[];
   /** The first 100. */
   rejections: Rejection[];
   /** The first 100 of each kind. */
@@ -116,6 +133,13 @@ export interface Resolution {
   loops: string[][];
   /** For an unknown number: known ones that differ only in punctuation or leading zeros. */
   suggestions: string[];
+}
+
+export interface OrderOptions extends ReadingOptions, Cancellable {}
+
+export interface ResolvedOrder extends Omit<Order, 'lines'> {
+  /** A line has a `fault` or a `resolution`. */
+  lines: (OrderLine & { resolution: Resolution | null })[];
 }
 
 export interface FamilyMember {

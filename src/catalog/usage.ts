@@ -1,7 +1,7 @@
 import type { Store, Usage } from '../stores/store.ts';
 
 /** Starts counting. The function gives what the store has been asked since, or `null` where that costs nothing. */
-export function startMeter({ meter }: Store): () => Usage | null {
+export function startMeter({ meter }: Pick<Store, 'meter'>): () => Usage | null {
   const start = meter?.usage();
   return () => {
     if (!meter || !start) return null;

@@ -23,3 +23,7 @@ export function fieldMapping(text: string, earlier: Record<string, string> = {})
   if (Object.hasOwn(earlier, field)) throw new InvalidArgumentError(`The field ${field} is mapped twice.`);
   return { ...earlier, [field]: column };
 }
+
+export function commaList(text: string): string[] {
+  return nonBlank(text).split(',');
+}

@@ -7,7 +7,7 @@ const BATCH_LENGTH = 64 * 1024;
 /** The reader has what it wanted, as `head` does. That is no failure. */
 export class OutputClosed extends Error {}
 
-/** Results, written in batches and no faster than they are read. No control character gets through. */
+/** Results, written in batches and no faster than they are read. No control character reaches a terminal. */
 export class Output {
   readonly #stream: Writable;
   #batch = '';
@@ -25,6 +25,13 @@ export class Output {
 
   async lines(lines: Iterable<string>): Promise<void> {
     for (const line of lines) this.#batch += `${printable(line)}\n`;
+    if (this.#batch.length >= BATCH_LENGTH) await this.flush();
+  }
+
+  /** Part of a file, which must stay exact unless a terminal is showing it. */
+  async file(text: string): Promise<void> {
+    const isShown = 'isTTY' in this.#stream && this.#stream.isTTY;
+    this.#batch += isShown ? text.split('\r\n').map(printable).join('\n') : text;
     if (this.#batch.length >= BATCH_LENGTH) await this.flush();
   }
 

@@ -1,7 +1,7 @@
 import type { Field, RejectedRow, Row } from '../model/row.ts';
 import { type Cell, checkLabel, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readDecimal, readQuantity } from './cells/decimal.ts';
-import { readLinks } from './cells/links.ts';
+import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
 import { readStatus } from './cells/status.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
@@ -11,8 +11,19 @@ const DEFAULT_WAREHOUSE = 'default';
 /** Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one. */
 export function buildRow(cells: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
   const sku = plan.sku < 0 ? null : readSku(cells[plan.sku]);
-  const row: Row = { file, line, sku, columns: plan.columns, fields: {}, attributes: null, stock: null, links: [] };
-  if (plan.columns.links) readLinks(row, cells, plan);
+  const row: Row = {
+    file,
+    line,
+    sku,
+    columns: plan.columns,
+    fields: {},
+    attributes: null,
+    stock: null,
+    links: [],
+    original: undefined,
+  };
+  if (plan.isExport) readExportedLink(row, cells, plan);
+  else if (plan.columns.links) readLinks(row, cells, plan);
   if (sku === null) {
     if (row.links.length === 0) throw new RowFault('The row has no SKU and states no link.');
     return row;

@@ -15,6 +15,8 @@ export interface ReadingOptions {
   chainOrder?: 'oldest-first' | 'newest-first';
   /** Field to column. */
   map?: Readonly<Record<string, string>>;
+  /** The names of the columns, for a table without a header row. */
+  columns?: readonly string[];
 }
 
 /** How one file was understood. */
@@ -37,6 +39,12 @@ export interface FeedHeader {
   counter?: number;
 }
 
+/** How to write a table's rows out again. */
+export interface TableShape {
+  headers: readonly string[];
+  delimiter: string;
+}
+
 export interface RowChunk {
   rows: (Row | RejectedRow)[];
   /** The share of the feed's bytes read so far, from 0 to 1. */
@@ -51,6 +59,8 @@ export interface Feed {
   readonly files: readonly FileReading[];
   /** The columns that headers declare, which count even where no row follows. */
   readonly columns: readonly Columns[];
+  /** For each file that is a table, by its name. */
+  readonly tables: ReadonlyMap<string, TableShape>;
   /** The rows in order. A file that breaks off gives its sound rows, then throws `FEED_BROKEN`. */
   read(): AsyncIterable<RowChunk>;
   /** Removes any temporary copy. */

@@ -1,10 +1,12 @@
 import { PartlineError } from '../model/errors.ts';
-import { openCsv } from './csv/csv-reader.ts';
+import { openCsv } from './csv/csv-table.ts';
 import type { ReadingOptions } from './feed.ts';
 import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
 import type { FileReader } from './reader.ts';
+import type { Table } from './table/table.ts';
+import { tableReader } from './table/table-reader.ts';
 
 const FOREIGN_BYTES: [start: string, kind: string][] = [
   ['PK\x03\x04', 'a zip archive or an Excel workbook'],
@@ -19,8 +21,21 @@ const FOREIGN_TEXT: [start: RegExp, kind: string][] = [
   [/^\s*\[\s*[{\]]/, 'a JSON array'],
 ];
 
-/** Picks a reader by the option, else by what the file holds, else by its name. */
 export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader> {
+  const opened = await open(file, options);
+  return 'records' in opened ? tableReader(opened, options) : opened;
+}
+
+export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
+  const opened = await open(file, options);
+  if ('records' in opened) return opened;
+  throw new PartlineError('FEED_UNUSABLE', 'The file is no table; give a list of numbers, CSV or a workbook.', {
+    file: file.name,
+  });
+}
+
+/** Picks a format by the option, else by what the file holds, else by its name. */
+async function open(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
   const refuse = (kind: string): PartlineError =>
     new PartlineError('FEED_UNUSABLE', `The file is ${kind}; a feed is CSV, TSV or JSON Lines with a part to a row.`, {
       file: file.name,

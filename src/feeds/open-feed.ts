@@ -33,6 +33,7 @@ export async function openFeed(
       header: {},
       files: parts.map(({ reader }) => reader.reading),
       columns: parts.flatMap(({ reader }) => reader.columns ?? []),
+      tables: new Map(parts.flatMap(({ file, reader }) => (reader.table ? [[file.name, reader.table]] : []))),
       read: () => readParts(parts, signal),
       close: () => spool.remove(),
     };

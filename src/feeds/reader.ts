@@ -1,11 +1,14 @@
 import type { Columns } from '../model/row.ts';
-import type { FileReading, RowChunk } from './feed.ts';
+import type { FeedHeader, FileReading, RowChunk, TableShape } from './feed.ts';
 
 /** One opened file of any format. A feed is a list of these. */
 export interface FileReader {
   readonly reading: FileReading;
   /** What the file's header declares, where it has one. */
   readonly columns: Columns | null;
+  readonly table?: TableShape;
+  /** What the file says about the feed itself. */
+  readonly header?: FeedHeader;
   /** The `fraction` of a chunk is of this file alone. */
   read(): AsyncIterable<RowChunk>;
 }

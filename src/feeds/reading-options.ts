@@ -4,7 +4,7 @@ import { headerKey, ROLES } from './columns/header-names.ts';
 import type { ReadingOptions } from './feed.ts';
 
 /** Checks the options and gives them one spelling and order, since they are part of a feed's digest. */
-export function normaliseOptions({ format, encoding, chainOrder, map }: ReadingOptions): ReadingOptions {
+export function normaliseOptions({ format, encoding, chainOrder, map, columns }: ReadingOptions): ReadingOptions {
   if (encoding !== undefined && !iconv.encodingExists(encoding)) {
     throw new PartlineError('INVALID_OPTION', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
   }
@@ -21,6 +21,7 @@ export function normaliseOptions({ format, encoding, chainOrder, map }: ReadingO
     encoding: encoding === undefined ? undefined : headerKey(encoding),
     chainOrder: order === 'oldest-first' ? undefined : order,
     map: mapped.length === 0 ? undefined : Object.fromEntries(mapped),
+    columns: columns?.length ? columns.map((column) => column.trim()) : undefined,
   };
 }
 

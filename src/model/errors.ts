@@ -2,6 +2,7 @@
 export type ErrorCode =
   | 'INVALID_OPTION'
   | 'FILE_UNREADABLE'
+  | 'FILE_UNWRITABLE'
   | 'FEED_UNUSABLE'
   | 'FEED_AMBIGUOUS'
   | 'FEED_BROKEN'

@@ -40,6 +40,9 @@ export interface Place {
   line: number;
 }
 
+/** A record as its file has it, for writing it out again: a table's cells, or else JSON text. */
+export type Original = readonly string[] | string;
+
 /**
  * One record of a feed, checked and trimmed, whatever format it came in.
  * A blank is left out; `null` states "empty".
@@ -57,6 +60,7 @@ export interface Row extends Place {
   chain?: string[];
   /** The row withdraws what its source said in its columns, even in a delta. */
   replaces?: boolean;
+  original?: Original;
 }
 
 export interface RejectedRow extends Place {
@@ -64,6 +68,7 @@ export interface RejectedRow extends Place {
   /** Where it is readable: the product then still counts as listed. */
   sku: string | null;
   columns: Columns;
+  original?: Original;
 }
 
 export function isRejected(row: Row | RejectedRow): row is RejectedRow {

@@ -109,7 +109,8 @@ describe('links', () => {
     const table = 'sku,chain\nP2,P1 <- P2 <- p2 <- P3\nP2,P0 <- P1\nP2,0 <- P2 <- P3\np2,P1 <- P2\n';
     const [left, right] = await Promise.all([readFeed(table), readFeed(table.replaceAll(' <- ', '->'))]);
     expect(left.links.join(' ')).toBe('P1>P2 p2>P3 P0>P1 P1>P2 P2>P3 P1>P2');
-    expect(left.rows).toEqual(right.rows);
+    const understood = ({ rows }) => rows.map(({ original, ...row }) => row);
+    expect(understood(left)).toEqual(understood(right));
   });
 
   test('rows without a SKU state links only', async () => {

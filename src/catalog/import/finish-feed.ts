@@ -2,9 +2,10 @@ import { type Coverage, raise } from '../../model/delisting.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/stamps.ts';
 import type { FeedEntry } from '../feed-log.ts';
-import type { Services } from '../services.ts';
+import type { ImportServices } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { startMeter } from '../usage.ts';
+import type { Samples } from './samples.ts';
 import { guard, sweep } from './sweep.ts';
 
 export type Ending = Pick<ImportReport, 'delisted' | 'guard' | 'waitingFor'>;
@@ -16,10 +17,11 @@ export const NO_ENDING: Ending = { delisted: 0, guard: null, waitingFor: [] };
  * dies between the two the feed is still unfinished, and the next run sweeps again.
  */
 export async function finishFeed(
-  services: Services,
+  services: ImportServices,
   entry: FeedEntry,
   covers: Coverage,
   { force, signal }: Pick<ImportOptions, 'force' | 'signal'>,
+  samples?: Samples,
 ): Promise<Ending> {
   const { store, sources, feeds } = services;
   const used = startMeter(store);
@@ -33,7 +35,7 @@ export async function finishFeed(
       await feeds.amend(entry, () => ({ state: 'held' }));
       return { ...NO_ENDING, guard: objection };
     }
-    delisted = await sweep(services, { source, marks: await sources.raise(source, stamp, covers), signal });
+    delisted = await sweep(services, { source, marks: await sources.raise(source, stamp, covers), signal, samples });
     await store.recover();
   }
   const finishedAt = new Date().toISOString();

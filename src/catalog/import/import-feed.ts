@@ -1,14 +1,15 @@
 /** One path for full feeds and deltas: write the rows, look at the watermarks again, finish. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Feed } from '../../feeds/feed.ts';
+import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import type { Coverage, Watermarks } from '../../model/delisting.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/stamps.ts';
-import type { Store, Usage } from '../../stores/store.ts';
+import type { Usage } from '../../stores/store.ts';
 import type { FeedDescription, FeedEntry, ShardCounts } from '../feed-log.ts';
 import { ItemWriter } from '../item-writer.ts';
-import type { Services } from '../services.ts';
+import type { ImportServices, ImportStore } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { startMeter } from '../usage.ts';
 import { Batch } from './batch.ts';
@@ -22,13 +23,18 @@ export interface ImportJob {
   feed: Feed;
   description: FeedDescription;
   shard: Shard;
+  rejects: RejectsFile | null;
 }
 
-export async function importFeed(services: Services, job: ImportJob, options: ImportOptions): Promise<ImportReport> {
+export async function importFeed(
+  services: ImportServices,
+  job: ImportJob,
+  options: ImportOptions,
+): Promise<ImportReport> {
   const used = startMeter(services.store);
   const { entry, run } = await services.feeds.begin(job.description);
   const marks = await services.sources.watermarks(keyOf(entry.source));
-  const tally = new RowTally(options.onRejected);
+  const tally = new RowTally(options.onRejected, job.rejects);
   const state: Run = { ...job, entry, marks, tally, used };
   const covers = await services.store.inBulk((bulk) => writeRows(bulk, services, state, options));
   const { delisted, guard, waitingFor } =
@@ -50,7 +56,9 @@ export async function importFeed(services: Services, job: ImportJob, options: Im
     run,
     waitingFor,
     usage: used(),
+    dryRun: options.dryRun ?? false,
     files: job.feed.files,
+    rejectsFiles: job.rejects?.paths ?? [],
     ...findings,
   };
 }
@@ -63,9 +71,9 @@ interface Run extends ImportJob {
 }
 
 async function writeRows(
-  store: Store,
-  { archive }: Services,
-  { feed, shard, entry, marks, tally }: Run,
+  store: ImportStore,
+  { archive }: ImportServices,
+  { feed, shard, entry, marks, tally, rejects }: Run,
   { signal, onProgress }: ImportOptions,
 ): Promise<Coverage> {
   const writer = new ItemWriter(store, archive);
@@ -79,13 +87,14 @@ async function writeRows(
       await writer.write([...batch.edits.values()], signal);
       tally.addWritten(batch);
     }
+    await rejects?.flush();
     onProgress?.({ phase: 'rows', rows: tally.rows, fraction: batches.fraction });
   }
   throwIfAborted(signal);
   return batches.covers;
 }
 
-async function endRun(services: Services, run: Run, covers: Coverage, options: ImportOptions): Promise<Ending> {
+async function endRun(services: ImportServices, run: Run, covers: Coverage, options: ImportOptions): Promise<Ending> {
   const { entry, shard, tally } = run;
   options.onProgress?.({ phase: 'delisting', rows: tally.rows, fraction: 1 });
   // A full feed that finished meanwhile may have swept before these rows landed. It raises and then scans; this run
@@ -108,5 +117,7 @@ async function endRun(services: Services, run: Run, covers: Coverage, options: I
   });
   if (state === 'finished') return NO_ENDING;
   const waitingFor = siblings.filter((name) => !(name in shards));
-  return waitingFor.length > 0 ? { ...NO_ENDING, waitingFor } : finishFeed(services, entry, covers, options);
+  return waitingFor.length > 0
+    ? { ...NO_ENDING, waitingFor }
+    : finishFeed(services, entry, covers, options, tally.samples);
 }

@@ -6,12 +6,13 @@ import { sameLinks } from '../../model/links.ts';
 import { sameView } from '../../model/view.ts';
 import type { Entry, RowEdit } from './row-edit.ts';
 
-export function assignOutcomes(edit: RowEdit): void {
+/** Returns whether the SKU shows anything new. */
+export function assignOutcomes(edit: RowEdit): boolean {
   const { before, after, entries, changes } = edit;
   for (const entry of edit.refused ?? []) {
     entry.rejection ??= `${after.view.sku ?? edit.key} would grow too large: the limits are ${LIMITS.itemLength} stored characters and ${LIMITS.successors} successors`;
   }
-  if (before === after || sameView(before.view, after.view)) return;
+  if (before === after || sameView(before.view, after.view)) return false;
 
   const causes = entries.length === 1 ? entries : entriesThatChanged(edit);
   for (const entry of causes.length > 0 ? causes : entries.slice(0, 1)) {
@@ -20,6 +21,7 @@ export function assignOutcomes(edit: RowEdit): void {
   if (after.view.isProduct && !before.view.isProduct) {
     (entries[changes.findIndex(({ statement }) => statement?.values.sku)] as Entry).outcome = 'created';
   }
+  return true;
 }
 
 function entriesThatChanged({ before, after, entries, changes, differences }: RowEdit): Entry[] {

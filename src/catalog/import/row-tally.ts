@@ -1,22 +1,36 @@
+import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import type { ImportOptions, ImportReport, Rejection } from '../types.ts';
 import type { Batch } from './batch.ts';
 import { Notices, REPORTED } from './notices.ts';
 import { assignOutcomes } from './outcomes.ts';
+import { Samples } from './samples.ts';
 
 type RowReport = Pick<
   ImportReport,
-  'rows' | 'created' | 'updated' | 'unchanged' | 'rejected' | 'sampleLink' | 'rejections' | 'notices' | 'noticeCounts'
+  | 'rows'
+  | 'created'
+  | 'updated'
+  | 'unchanged'
+  | 'rejected'
+  | 'sampleLink'
+  | 'changes'
+  | 'rejections'
+  | 'notices'
+  | 'noticeCounts'
 >;
 
 /** What became of a feed's rows. */
 export class RowTally {
+  readonly samples = new Samples();
+  readonly #rejects: RejectsFile | null;
   readonly #counts = { rows: 0, created: 0, updated: 0, unchanged: 0, rejected: 0 };
   readonly #rejections: Rejection[] = [];
   readonly #notices = new Notices();
   readonly #onRejected: ImportOptions['onRejected'];
   #sampleLink: ImportReport['sampleLink'] = null;
 
-  constructor(onRejected: ImportOptions['onRejected']) {
+  constructor(onRejected: ImportOptions['onRejected'], rejects: RejectsFile | null) {
+    this.#rejects = rejects;
     this.#onRejected = onRejected;
   }
 
@@ -31,7 +45,7 @@ export class RowTally {
 
   addWritten(batch: Batch): void {
     for (const edit of batch.edits.values()) {
-      assignOutcomes(edit);
+      if (assignOutcomes(edit)) this.samples.add(edit.before, edit.after);
       this.#notices.collect(edit);
     }
     this.add(batch);
@@ -41,6 +55,7 @@ export class RowTally {
     this.#counts.rows += entries.length;
     for (const { row, outcome, rejection } of entries) {
       if (rejection !== null) {
+        this.#rejects?.add(row, rejection);
         this.#reject({ file: row.file, line: row.line, sku: row.sku, cause: rejection });
         continue;
       }
@@ -51,7 +66,13 @@ export class RowTally {
   }
 
   report(): RowReport {
-    return { ...this.#counts, sampleLink: this.#sampleLink, rejections: this.#rejections, ...this.#notices.report() };
+    return {
+      ...this.#counts,
+      sampleLink: this.#sampleLink,
+      changes: this.samples.all(),
+      rejections: this.#rejections,
+      ...this.#notices.report(),
+    };
   }
 
   #reject(rejection: Rejection): void {

@@ -6,11 +6,12 @@ export function addExport(program: Command, run: Run): void {
   program
     .command('export')
     .description('print every product with what replaces it')
-    .addOption(new Option('--format <format>', 'how to write them').choices(['jsonl']).default('jsonl'))
+    .addOption(new Option('--format <format>', 'how to write them').choices(['jsonl', 'csv']).default('jsonl'))
     .option('--archived', 'include archived products too')
-    .action(({ archived }: ExportOptions) =>
+    .action(({ archived, format }: ExportOptions & { format: string }) =>
       run(async ({ catalog, output, signal }) => {
-        for await (const product of catalog.export({ archived, signal })) await output.json(product);
+        if (format === 'csv') for await (const text of catalog.exportCsv({ archived, signal })) await output.file(text);
+        else for await (const product of catalog.export({ archived, signal })) await output.json(product);
       }),
     );
 }

@@ -1,14 +1,15 @@
-import { addAbortSignal } from 'node:stream';
 import { type Command, Option } from 'commander';
-import type { FeedFile, ImportOptions } from '../../index.ts';
+import type { ImportOptions } from '../../index.ts';
 import type { Run } from '../context.ts';
-import { fieldMapping, nonBlank } from '../option-values.ts';
+import { inputFile } from '../input-file.ts';
+import { nonBlank } from '../option-values.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
+import { addReadingFlags } from '../reading-flags.ts';
 import { describeImport, describeNotices } from '../text/import-report.ts';
 
 export function addImport(program: Command, run: Run): void {
-  program
+  const command = program
     .command('import')
     .description('import files as one feed')
     .argument('<file...>', 'CSV, TSV or JSON Lines; - is standard input')
@@ -17,15 +18,15 @@ export function addImport(program: Command, run: Run): void {
     .option('--full', 'the feed is all that its source carries; needs --source')
     .option('--force', 'finish a full feed that is held because it would drop so much')
     .option('--shard <i/n>', 'write only this share of the rows; start one process for each i from 1 to n')
-    .optionsGroup('Reading:')
-    .option('--map <field=column>', 'read a column as a field; may be repeated', fieldMapping)
+    .option('--dry-run', 'give the report, with sample changes, and write nothing')
+    .option('--rejects <file>', 'write the rejected rows there, to be mended and imported', nonBlank);
+  addReadingFlags(command)
     .addOption(new Option('--chain-order <order>', 'how chains are written').choices(['oldest-first', 'newest-first']))
     .option('--format <format>', 'csv, tsv or jsonl (default: detected)')
-    .option('--encoding <name>', 'such as windows-1252 (default: detected)')
     .action((paths: string[], options: ImportOptions) =>
       run(async ({ catalog, signal, print, needsAttention }) => {
         const bar = new ProgressBar();
-        const files = paths.map((path) => feedFile(path, signal));
+        const files = paths.map((path) => inputFile(path, signal));
         const report = await catalog
           .import(files, {
             ...options,
@@ -43,8 +44,4 @@ export function addImport(program: Command, run: Run): void {
         await print(report, () => describeImport(report, options.chainOrder));
       }),
     );
-}
-
-function feedFile(path: string, signal: AbortSignal): FeedFile {
-  return path === '-' ? { name: 'stdin', bytes: addAbortSignal(signal, process.stdin) } : path;
 }

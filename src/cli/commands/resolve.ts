@@ -1,17 +1,46 @@
-import type { Command } from 'commander';
-import type { Run } from '../context.ts';
+import { type Command, Option } from 'commander';
+import { type OrderOptions, orderToCsv } from '../../index.ts';
+import type { Context, Run } from '../context.ts';
+import { inputFile } from '../input-file.ts';
+import { nonBlank } from '../option-values.ts';
+import { tell } from '../output.ts';
+import { addReadingFlags } from '../reading-flags.ts';
 import { describeResolution } from '../text/resolution.ts';
 
+interface Flags extends Omit<OrderOptions, 'format'> {
+  file?: string;
+  format?: 'csv';
+}
+
 export function addResolve(program: Command, run: Run): void {
-  program
+  const command = program
     .command('resolve')
     .description('say what replaces a number, and which warehouse has it')
-    .argument('<sku...>', 'part numbers, old or new')
-    .action((skus: string[]) =>
-      run(async ({ catalog, signal, print }) => {
-        for (const resolution of await catalog.resolveMany(skus, { signal })) {
-          await print(resolution, describeResolution);
-        }
-      }),
+    .argument('[sku...]', 'part numbers, old or new')
+    .option('--file <file>', 'a list of numbers or an order sheet, in any table format; - is standard input', nonBlank)
+    .addOption(
+      new Option('--format <format>', 'write the file back, with the answers beside its lines').choices(['csv']),
     );
+  addReadingFlags(command).action((skus: string[], { file, ...flags }: Flags) => {
+    if ((file === undefined) === (skus.length === 0)) command.error('error: give either part numbers or --file');
+    if (file === undefined && flags.format) command.error('error: --format needs --file');
+    return run((context) => (file === undefined ? resolveNumbers(context, skus) : resolveFile(context, file, flags)));
+  });
+}
+
+async function resolveNumbers({ catalog, signal, print }: Context, skus: string[]): Promise<void> {
+  for (const resolution of await catalog.resolveMany(skus, { signal })) await print(resolution, describeResolution);
+}
+
+async function resolveFile(context: Context, path: string, { format, ...options }: Flags): Promise<void> {
+  const { catalog, signal, print, output } = context;
+  const order = await catalog.resolveFile(inputFile(path, signal), { ...options, signal });
+  for (const { line, fault, resolution } of order.lines) {
+    if (fault !== null) {
+      tell(`${order.file}:${line}: ${fault}`);
+      context.needsAttention();
+    }
+    if (resolution && !format) await print(resolution, describeResolution);
+  }
+  if (format) await output.file(orderToCsv(order));
 }

@@ -1,4 +1,4 @@
-import type { FileReading, ImportReport, NoticeKind, Usage } from '../../index.ts';
+import type { FileReading, ImportReport, NoticeKind, SampleChange, Usage } from '../../index.ts';
 import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
@@ -20,7 +20,12 @@ export function describeImport(report: ImportReport, chainOrder = 'oldest-first'
   return [
     ...files.flatMap((file) => describeReading(file, chainOrder)),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
+    ...(report.dryRun ? describeChanges(report.changes) : []),
     ...describeOutcome(report),
+    ...(report.rejected > 0 && report.rejectsFiles.length > 0
+      ? [`The rejected rows are in ${listOf(report.rejectsFiles, 'and')}.`]
+      : []),
+    ...(report.dryRun ? ['That was a dry run: the catalog is as it was.'] : []),
     ...(report.usage ? [describeUsage(report.usage)] : []),
   ];
 }
@@ -71,4 +76,17 @@ function describeOutcome(report: ImportReport): string[] {
 function describeUsage({ requests, writeRequests, entitiesRead, entitiesWritten }: Usage): string {
   const entities = `read ${formatNumber(entitiesRead)} entities and wrote ${formatNumber(entitiesWritten)}`;
   return `It took ${countOf(requests, 'request')} (${formatNumber(writeRequests)} to write), ${entities}.`;
+}
+
+function describeChanges(changes: SampleChange[]): string[] {
+  const describe = ({ kind, fields }: SampleChange): string =>
+    fields
+      .map(({ field, from, to }) => `${field} ${kind === 'created' ? '' : `${from ?? '(none)'} → `}${to ?? '(none)'}`)
+      .join('; ');
+  const lines = table(changes, [
+    { cell: ({ kind }) => kind },
+    { cell: ({ sku }) => sku },
+    { cell: describe, maxWidth: 100 },
+  ]);
+  return changes.length === 0 ? [] : ['Some of the changes:', ...indent(lines)];
 }

@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Row, RowLink } from '../../model/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
-import { partNumbers, splitPartNumbers } from './part-number.ts';
+import { partNumbers, readSku, splitPartNumbers } from './part-number.ts';
 
 /** The numbers at one place in a chain: several at a merge or a split. */
 type Step = readonly string[];
@@ -41,6 +41,18 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
     if (steps.length === 1) join(links, olds, steps[0] as Step);
     else if (steps.length > 1) joinAll(links, olds.some((old) => includes(steps, old)) ? steps : [olds, ...steps]);
   }
+}
+
+/** Each cell of an export is exactly one number, whatever separators or arrows it holds. */
+export function readExportedLink(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
+  const numberIn = ([at = -1]: number[]): string | null => readSku(cells[at]);
+  const [predecessor, successor] = [numberIn(plan.predecessors), numberIn(plan.successors)];
+  const steps = [predecessor, row.sku, successor].filter((number) => number !== null);
+  joinAll(
+    row.links,
+    steps.map((number) => [number]),
+  );
+  if (row.sku !== null && textOf(cells[plan.successors[0] ?? -1]) === null) row.links.push({ old: row.sku, new: null });
 }
 
 /** The usual chain, without a list for each step. Returns false, and adds nothing, for any other. */

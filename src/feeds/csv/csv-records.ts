@@ -3,17 +3,9 @@ import { CsvError, Parser } from 'csv-parse';
 import { PartlineError } from '../../model/errors.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { ROW_LENGTH } from '../reader.ts';
+import type { RecordChunk } from '../table/table.ts';
 import { countLineBreaks, parserOptions } from './dialect.ts';
 import type { TableLayout } from './find-header.ts';
-
-export interface RecordChunk {
-  records: string[][];
-  /** The line on which each record starts. */
-  lines: number[];
-  /** Text that covers all of these records, so that one test can clear them all. */
-  text: string;
-  fraction: number;
-}
 
 const OPEN_QUOTE =
   'A quote opened in this row is never closed, so the rows after it cannot be read; close or remove it.';

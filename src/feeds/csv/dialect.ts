@@ -1,7 +1,20 @@
 import type { Options } from 'csv-parse';
+import { parse } from 'csv-parse/sync';
+import type { ReadingOptions } from '../feed.ts';
 import { ROW_LENGTH } from '../reader.ts';
 
-export const DELIMITERS = [',', ';', '\t', '|'];
+const DELIMITERS = [',', ';', '\t', '|'];
+export const SAMPLED_ROWS = 1000;
+
+/** The separators that a file may use, and its first line where that declares one (`sep=;`). */
+export function separatorsOf(head: string, { format }: ReadingOptions): { delimiters: string[]; declaration: string } {
+  const [declaration = '', declared] = /^"?sep=([^\r\n])"?[,;\t ]*(?:\r\n?|\n|$)/i.exec(head) ?? [];
+  return { delimiters: format === 'tsv' ? ['\t'] : declared ? [declared] : DELIMITERS, declaration };
+}
+
+export function parseSome(text: string, delimiter: string, count: number): string[][] {
+  return parse(text, { ...parserOptions(delimiter), to: count, skip_records_with_error: true });
+}
 
 /** Tables as people save them: mixed line ends, bare quotes, ragged rows, a space after the separator. */
 export function parserOptions(delimiter: string): Options {

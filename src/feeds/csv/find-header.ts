@@ -1,8 +1,8 @@
-import { parse } from 'csv-parse/sync';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
 import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
-import { countLineBreaks, DELIMITERS, parserOptions } from './dialect.ts';
+import { ATTRIBUTE_PREFIX } from '../own/own-columns.ts';
+import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 
 export interface TableLayout extends TableSample {
   delimiter: string;
@@ -23,17 +23,15 @@ interface Candidate {
 
 const SEARCHED_LINES = 100;
 const LINES_IN_A_HEADER = 20;
-const SAMPLED_ROWS = 1000;
 
 /** The header is the line, and the separator the one, that names the most fields. */
 export function findHeader({ head, name }: TextFile, options: ReadingOptions): TableLayout {
   const lines = head.split(/(?<=\n|\r(?!\n))/);
-  const declared = /^"?sep=([^\r\n])"?[,;\t]*\s*$/i.exec(lines[0] ?? '')?.[1];
-  const delimiters = options.format === 'tsv' ? ['\t'] : declared ? [declared] : DELIMITERS;
+  const { delimiters, declaration } = separatorsOf(head, options);
 
   let best: Candidate | undefined;
   let widest: Candidate | undefined;
-  for (let at = declared ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
+  for (let at = declaration ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
     const first = lines[at] ?? '';
     if (first.trim() === '') continue;
     const text = first.includes('"') ? lines.slice(at, at + LINES_IN_A_HEADER).join('') : first;
@@ -50,7 +48,9 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 
   const lastLine = best.line + countLineBreaks(best.cells);
   const start = lines.slice(0, lastLine).join('').length;
-  const headers = best.cells.map((cell) => cell.trim().replace(/\s+/g, ' '));
+  const headers = best.cells.map((cell) =>
+    cell.startsWith(ATTRIBUTE_PREFIX) ? cell : cell.trim().replace(/\s+/g, ' '),
+  );
   return {
     headers: headers.slice(0, headers.findLastIndex((header) => header !== '') + 1),
     rows: parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS),
@@ -73,8 +73,4 @@ function candidateOf(text: string, line: number, delimiter: string, { map }: Rea
 /** A title may be a known word, such as "Part", but it stands alone. */
 function isBetter(later: Candidate, earlier: Candidate): boolean {
   return later.known > earlier.known || (later.known === earlier.known && earlier.filled === 1 && later.filled > 1);
-}
-
-function parseSome(text: string, delimiter: string, count: number): string[][] {
-  return parse(text, { ...parserOptions(delimiter), to: count, skip_records_with_error: true });
 }

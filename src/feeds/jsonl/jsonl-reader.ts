@@ -71,7 +71,9 @@ async function* readRows(file: TextFile, shapes: RecordShapes): AsyncGenerator<R
       if (parsed === undefined && isUnterminated) {
         throw new PartlineError('FEED_BROKEN', 'The file ends in the middle of this record; fetch it again.', place);
       }
-      rows.push(parsed ? recordRow(parsed, shapes, place) : rejectLine('The line is not valid JSON.', place));
+      const row = parsed ? recordRow(parsed, shapes, place) : rejectLine('The line is not valid JSON.', place);
+      row.original = text;
+      rows.push(row);
     }
     yield { rows, fraction };
   }

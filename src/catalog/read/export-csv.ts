@@ -1,0 +1,49 @@
+import { ExportTable } from '../../feeds/own/export-table.ts';
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { compareKeys } from '../../model/keys.ts';
+import type { Day } from '../../model/row.ts';
+import type { Services } from '../services.ts';
+import type { ExportOptions } from '../types.ts';
+import { exportedAmong } from './export.ts';
+import { walk } from './walk.ts';
+
+/** A spreadsheet has 16,384 columns. */
+const MOST_ATTRIBUTES = 16_000;
+
+/** Reads the catalog twice, since the header names every attribute. */
+export async function* exportCsv(services: Services, day: Day, options: ExportOptions): AsyncIterable<string> {
+  const attributes = await attributeNames(services, options);
+  const table = new ExportTable([...attributes].sort(compareKeys));
+  yield table.header();
+  for await (const visits of walk(services.store, day, options.signal)) {
+    const products = await exportedAmong(
+      services,
+      visits.map(({ item }) => item),
+      options,
+    );
+    for (const { item, node, chains } of visits) {
+      const product = products.get(item.key);
+      if (product?.view.attributes.some(({ name }) => !attributes.has(name))) {
+        throw new PartlineError('CONTENTION', 'An import added an attribute that the header lacks; export again.');
+      }
+      yield product ? table.product(product, chains.spell(chains.current(node), node)) : table.linksOnly(item);
+    }
+  }
+}
+
+async function attributeNames(services: Services, options: ExportOptions): Promise<Set<string>> {
+  const names = new Set<string>();
+  for await (const page of services.store.scan()) {
+    throwIfAborted(options.signal);
+    for (const { view } of (await exportedAmong(services, page, options)).values()) {
+      for (const { name } of view.attributes) names.add(name);
+    }
+    if (names.size > MOST_ATTRIBUTES) {
+      throw new PartlineError(
+        'LIMIT_EXCEEDED',
+        `A table holds at most ${MOST_ATTRIBUTES} attributes; export JSON Lines.`,
+      );
+    }
+  }
+  return names;
+}

@@ -1,0 +1,45 @@
+import type { Order } from '../../feeds/order.ts';
+import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
+import type { Resolution, ResolvedOrder } from '../types.ts';
+
+const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Note'];
+
+/** Joins the resolutions, which are those of the readable lines in order, to the lines. */
+export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
+  const answers = resolutions.values();
+  return {
+    ...sheet,
+    lines: lines.map((line) => ({ ...line, resolution: line.fault ? null : (answers.next().value as Resolution) })),
+  };
+}
+
+/** The order as it came, with the answer beside each line, as CSV that a spreadsheet opens safely. */
+export function orderToCsv({ headers, delimiter, lines }: ResolvedOrder): string {
+  const separator = delimiter === ';' ? ';' : ',';
+  const width = lines.reduce((widest, { cells }) => Math.max(widest, cells.length), headers.length);
+  const padded = (cells: readonly string[]): (string | undefined)[] =>
+    Array.from({ length: width }, (_, at) => cells[at]);
+  const rows = lines.map(({ cells, resolution, fault }) => [
+    ...padded(cells),
+    ...(resolution ? answerCells(resolution) : faultCells(fault)),
+  ]);
+  return (
+    BYTE_ORDER_MARK + [[...padded(headers), ...ANSWER_COLUMNS], ...rows].map((row) => csvLine(row, separator)).join('')
+  );
+}
+
+function answerCells({ state, current, available, suggestions }: Resolution): (string | number | null)[] {
+  if (state === 'unknown')
+    return [state, null, null, null, suggestions.length > 0 ? `Did you mean ${suggestions.join(' or ')}?` : null];
+  return [
+    state,
+    current.join(' | '),
+    Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15)),
+    available.map(({ sku, warehouse, quantity }) => `${quantity} of ${sku} in ${warehouse}`).join(' | '),
+    current.length === 0 ? 'No replacement.' : null,
+  ];
+}
+
+function faultCells(fault: string | null): (string | null)[] {
+  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
+}

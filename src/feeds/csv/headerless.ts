@@ -1,0 +1,26 @@
+import type { ReadingOptions } from '../feed.ts';
+import type { TextFile } from '../input/text-file.ts';
+import { OWN_PREFIX } from '../own/own-columns.ts';
+import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import type { TableLayout } from './find-header.ts';
+
+/** No text holds it, so a table of one column keeps its commas. */
+const NO_DELIMITER = '\x1f';
+
+/** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */
+export function headerless({ head }: TextFile, options: ReadingOptions): TableLayout | null {
+  const { columns } = options;
+  // A file of rejected rows has been given a header.
+  if (!columns || head.startsWith(OWN_PREFIX)) return null;
+  const { delimiters, declaration } = separatorsOf(head, options);
+  const [best] = (columns.length === 1 ? [NO_DELIMITER] : delimiters)
+    .map((delimiter) => {
+      const rows = parseSome(head.slice(declaration.length), delimiter, SAMPLED_ROWS);
+      const fit = rows.reduce((sum, { length }) => sum + (length === columns.length ? 2 : Number(length > 1)), 0);
+      return { delimiter, rows, fit };
+    })
+    .sort((a, b) => b.fit - a.fit);
+  const firstLine = declaration === '' ? 1 : 2;
+  const { delimiter = NO_DELIMITER, rows = [] } = best ?? {};
+  return { headers: columns, rows, delimiter, headerLine: firstLine, firstLine, start: declaration.length };
+}

@@ -1,0 +1,105 @@
+/** A customer's list of numbers, or an order sheet with quantities. */
+import { PartlineError } from '../model/errors.ts';
+import { RowFault, textOf } from './cells/cell.ts';
+import { type NumberStyle, readQuantity, styleOf } from './cells/decimal.ts';
+import { readSku } from './cells/part-number.ts';
+import { claimedRoles, columnOf, noUsableColumn, requireSingleClaims } from './columns/assign-roles.ts';
+import type { FeedFile, ReadingOptions } from './feed.ts';
+import { openTable } from './formats.ts';
+import { type LocalFile, openLocalFile } from './input/local-file.ts';
+import { Spool } from './input/spool.ts';
+import { normaliseOptions } from './reading-options.ts';
+import { isFiller, type Table } from './table/table.ts';
+
+export interface OrderLine {
+  line: number;
+  /** As the file has them. */
+  cells: string[];
+  sku: string;
+  quantity: number | null;
+  /** Why the line cannot be read. */
+  fault: string | null;
+}
+
+export interface Order {
+  file: string;
+  headers: readonly string[];
+  delimiter: string;
+  lines: OrderLine[];
+}
+
+export const MOST_ORDER_LINES = 100_000;
+const ORDER_QUANTITY =
+  /^(?:order(?:ed)? ?(?:qty|quantity)?|(?:qty|quantity) ordered|amount|count|pcs|anzahl|stück|bestellmenge|sztuk)$/i;
+
+export async function readOrder(
+  given: FeedFile,
+  reading: ReadingOptions,
+  signal: AbortSignal | undefined,
+): Promise<Order> {
+  const spool = new Spool();
+  try {
+    const options = normaliseOptions(reading);
+    return await orderOf(await openSheet(await openLocalFile(given, spool, signal), options), options);
+  } finally {
+    await spool.remove();
+  }
+}
+
+/** Without a header that is known, a file is numbers with quantities if every line looks so, and else bare numbers. */
+async function openSheet(file: LocalFile, options: ReadingOptions): Promise<Table> {
+  try {
+    return await openTable(file, options);
+  } catch (error) {
+    if ((error as PartlineError).code !== 'FEED_UNUSABLE' || options.map) throw error;
+    const pairs = await openTable(file, { ...options, columns: ['sku', 'quantity'] });
+    const rows = pairs.rows.filter((cells) => !isFiller(cells, pairs.headers));
+    const isPair = ([, quantity = '', ...more]: readonly string[]): boolean =>
+      /^\s*[\d.,]*\s*$/.test(quantity) && more.join('').trim() === '';
+    const isSplit = rows.every(({ length }) => length > 1);
+    if (isSplit && rows.every(isPair)) return pairs;
+    // Some lines with a comma may be numbers such as M8x1,25; any other separator means columns.
+    if (isSplit) throw error;
+    return pairs.delimiter !== ',' && rows.every(isPair) ? pairs : openTable(file, { ...options, columns: ['sku'] });
+  }
+}
+
+async function orderOf(table: Table, { map }: ReadingOptions): Promise<Order> {
+  const { file, headers } = table;
+  const roles = claimedRoles(table, map).map((role) => (role === 'sku' || role === 'quantity' ? role : undefined));
+  requireSingleClaims(headers, roles, { file, line: table.headerLine });
+  const skuAt = roles.indexOf('sku');
+  if (skuAt < 0) throw noUsableColumn(file, headers);
+  const quantityAt = roles.includes('quantity')
+    ? roles.indexOf('quantity')
+    : headers.findIndex((name) => ORDER_QUANTITY.test(name));
+  const style = styleOf(columnOf(table.rows, quantityAt)) ?? table.numberStyle;
+
+  const lines: OrderLine[] = [];
+  for await (const chunk of table.records()) {
+    for (const [at, cells] of chunk.records.entries()) {
+      if (isFiller(cells, headers)) continue;
+      lines.push({ line: chunk.lines[at] as number, cells, ...readLine(cells[skuAt] ?? '', cells[quantityAt], style) });
+    }
+    if (lines.length > MOST_ORDER_LINES) {
+      throw new PartlineError('LIMIT_EXCEEDED', `An order may have ${MOST_ORDER_LINES} lines; split it.`, { file });
+    }
+  }
+  return { file, headers, lines, delimiter: table.delimiter };
+}
+
+function readLine(
+  skuCell: string,
+  quantityCell: string | undefined,
+  style: NumberStyle,
+): Omit<OrderLine, 'line' | 'cells'> {
+  try {
+    const sku = readSku(skuCell);
+    if (sku === null) throw new RowFault('The line has no part number.');
+    const text = textOf(quantityCell);
+    return { sku, quantity: text ? (readQuantity(text, style) ?? null) : null, fault: null };
+  } catch (fault) {
+    if (!(fault instanceof RowFault)) throw fault;
+    return { sku: skuCell.trim(), quantity: null, fault: fault.message };
+  }
+}

@@ -1,0 +1,51 @@
+import { type Item, productOf } from '../../model/item.ts';
+import { FIELDS } from '../../model/row.ts';
+import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
+import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
+
+const COLUMNS = [
+  EXPORT_MARK,
+  'sku',
+  ...FIELDS,
+  'warehouse',
+  'quantity',
+  'predecessor',
+  'successor',
+  `${OWN_PREFIX}current`,
+];
+
+/** The catalog as a feed. A product has a row for each warehouse or stated link, whichever it has more of. */
+export class ExportTable {
+  readonly #attributes: readonly string[];
+
+  constructor(attributes: readonly string[]) {
+    this.#attributes = attributes;
+  }
+
+  header(): string {
+    return BYTE_ORDER_MARK + csvLine([...COLUMNS, ...this.#attributes.map((name) => ATTRIBUTE_PREFIX + name)]);
+  }
+
+  product(item: Item, current: readonly string[]): string {
+    const { view } = item;
+    const { attributes } = productOf(item);
+    const described = [item.id, view.sku, ...FIELDS.map((field) => view[field])];
+    let lines = '';
+    for (let at = 0; at < Math.max(1, view.stock.length, view.links.length); at++) {
+      const stock = view.stock[at];
+      const ofFirstRow = [
+        at === 0 ? current.join(', ') : null,
+        ...this.#attributes.map((name) => (at === 0 && Object.hasOwn(attributes, name) ? attributes[name] : null)),
+      ];
+      lines += csvLine([...described, stock?.name, stock?.value, null, view.links[at]?.sku, ...ofFirstRow]);
+    }
+    return lines;
+  }
+
+  /** For a SKU that is not exported as a product: chains that pass through it must stay whole. */
+  linksOnly({ view }: Item): string {
+    const before = new Array<null>(COLUMNS.indexOf('predecessor')).fill(null);
+    const after = new Array<null>(1 + this.#attributes.length).fill(null);
+    return view.links.map((link) => csvLine([...before, view.sku, link.sku, ...after])).join('');
+  }
+}

@@ -1,0 +1,33 @@
+import type { NumberStyle } from '../cells/decimal.ts';
+import type { TableSample } from '../columns/assign-roles.ts';
+
+/** A header and the cells under it, in whatever format they were saved. */
+export interface Table extends TableSample {
+  readonly file: string;
+  readonly format: string;
+  readonly encoding?: string;
+  readonly headerLine: number;
+  /** The format's own, for a table whose numbers do not show theirs. */
+  readonly numberStyle: NumberStyle;
+  /** What parts its cells, or would in a CSV file of it. */
+  readonly delimiter: string;
+  /** Where the file breaks off, the sound records come first, and then `FEED_BROKEN`. */
+  records(): AsyncIterable<RecordChunk>;
+}
+
+export interface RecordChunk {
+  records: string[][];
+  /** The line on which each record starts. */
+  lines: number[];
+  /** Text that covers all of these records, so that one test can clear them all. */
+  text: string;
+  fraction: number;
+}
+
+/** An empty row, a comment, a Markdown fence, the end mark of DOS, or the header again, as in files that were joined. */
+export function isFiller(cells: readonly string[], headers: readonly string[]): boolean {
+  const first = (cells[0] ?? '').trim();
+  if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
+  if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
+  return first === headers[0] && headers.every((header, at) => cells[at]?.trim() === header);
+}
