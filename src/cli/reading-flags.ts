@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { commaList, fieldMapping } from './option-values.ts';
+import { commaList, fieldMapping, nonBlank } from './option-values.ts';
 
 /** How a file is read, for feeds and order sheets alike. */
 export function addReadingFlags(command: Command): Command {
@@ -7,5 +7,6 @@ export function addReadingFlags(command: Command): Command {
     .optionsGroup('Reading:')
     .option('--map <field=column>', 'read a column as a field; may be repeated', fieldMapping)
     .option('--columns <a,b,…>', 'the names of the columns, for a file without a header row', commaList)
+    .option('--sheet <name>', 'the worksheet of an Excel file', nonBlank)
     .option('--encoding <name>', 'such as windows-1252 (default: detected)');
 }

@@ -10,7 +10,9 @@ export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<Fee
 
 /** Options that change what a file is understood to say. They are part of a feed's identity. */
 export interface ReadingOptions {
-  format?: 'csv' | 'tsv' | 'jsonl';
+  format?: 'csv' | 'tsv' | 'jsonl' | 'json' | 'xlsx' | 'bmecat';
+  /** The worksheet of an Excel file. */
+  sheet?: string;
   encoding?: string;
   chainOrder?: 'oldest-first' | 'newest-first';
   /** Field to column. */

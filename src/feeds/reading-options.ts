@@ -4,7 +4,14 @@ import { headerKey, ROLES } from './columns/header-names.ts';
 import type { ReadingOptions } from './feed.ts';
 
 /** Checks the options and gives them one spelling and order, since they are part of a feed's digest. */
-export function normaliseOptions({ format, encoding, chainOrder, map, columns }: ReadingOptions): ReadingOptions {
+export function normaliseOptions({
+  format,
+  encoding,
+  chainOrder,
+  map,
+  columns,
+  sheet,
+}: ReadingOptions): ReadingOptions {
   if (encoding !== undefined && !iconv.encodingExists(encoding)) {
     throw new PartlineError('INVALID_OPTION', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
   }
@@ -17,11 +24,13 @@ export function normaliseOptions({ format, encoding, chainOrder, map, columns }:
   const order = oneOf('chain order', chainOrder ?? 'oldest-first', ['oldest-first', 'newest-first']);
   // Defaults are left out, so that a new option changes no digest of a feed that does not use it.
   return {
-    format: format === undefined ? undefined : oneOf('format', format, ['csv', 'tsv', 'jsonl']),
+    format:
+      format === undefined ? undefined : oneOf('format', format, ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat']),
     encoding: encoding === undefined ? undefined : headerKey(encoding),
     chainOrder: order === 'oldest-first' ? undefined : order,
     map: mapped.length === 0 ? undefined : Object.fromEntries(mapped),
     columns: columns?.length ? columns.map((column) => column.trim()) : undefined,
+    sheet: sheet?.trim(),
   };
 }
 
