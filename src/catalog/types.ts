@@ -80,6 +80,8 @@ export interface ImportReport extends ImportCounts {
   run: 'first' | 'continued' | 'repeated';
   /** The shards, as `i/n`, that the feed still waits for. */
   waitingFor: string[];
+  /** After a BMEcat file: the ranges of `prev_version` that the source still lacks since its newest full catalog. */
+  missingUpdates: { from: number; to: number }[];
   /** What the import asked of a store that is billed by use; otherwise `null`. */
   usage: Usage | null;
   files: readonly FileReading[];

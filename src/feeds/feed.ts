@@ -19,6 +19,18 @@ export interface ReadingOptions {
   map?: Readonly<Record<string, string>>;
   /** The names of the columns, for a table without a header row. */
   columns?: readonly string[];
+  /** Field to `column:regex`: the field is the pattern's first group, in any letter case. */
+  extract?: Readonly<Record<string, string>>;
+  /** Columns to leave out. */
+  ignore?: readonly string[];
+  /** Columns to keep as attributes, whatever their headers suggest. */
+  attributes?: readonly string[];
+  /** Put before every part number, in links too. */
+  prefix?: string;
+  /** Which mark is the decimal one in `1.234` and `1,234`. */
+  decimal?: 'point' | 'comma';
+  /** What comes first in `01/02/2024`. */
+  dateOrder?: 'dmy' | 'mdy';
 }
 
 /** How one file was understood. */
@@ -29,6 +41,8 @@ export interface FileReading {
   encoding?: string;
   /** `field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`. */
   columns: { column: string; field: string }[];
+  /** Products read so far that have prices, but none that is valid at the feed's time. */
+  pricesNotValid?: number;
 }
 
 /** What the files say about the feed itself. */
@@ -39,6 +53,9 @@ export interface FeedHeader {
   full?: boolean;
   /** Orders updates that share a time. */
   counter?: number;
+  /** Why the source or the time cannot be trusted, as a sentence without its end. The caller must then give it. */
+  sourceDoubt?: string;
+  timeDoubt?: string;
 }
 
 /** How to write a table's rows out again. */
@@ -63,8 +80,11 @@ export interface Feed {
   readonly columns: readonly Columns[];
   /** For each file that is a table, by its name. */
   readonly tables: ReadonlyMap<string, TableShape>;
-  /** The rows in order. A file that breaks off gives its sound rows, then throws `FEED_BROKEN`. */
-  read(): AsyncIterable<RowChunk>;
+  /**
+   * The rows in order, with the prices valid at `time`. A file that breaks off gives its sound rows, then throws
+   * `FEED_BROKEN`.
+   */
+  read(time?: number): AsyncIterable<RowChunk>;
   /** Removes any temporary copy. */
   close(): Promise<void>;
 }

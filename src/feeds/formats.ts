@@ -1,4 +1,5 @@
 import { PartlineError } from '../model/errors.ts';
+import { openBmecat } from './bmecat/bmecat-reader.ts';
 import { openCsv } from './csv/csv-table.ts';
 import type { ReadingOptions } from './feed.ts';
 import type { LocalFile } from './input/local-file.ts';
@@ -16,10 +17,7 @@ const FOREIGN_BYTES: [start: string, kind: string][] = [
   ['SQLite format 3', 'a database'],
 ];
 
-const FOREIGN_TEXT: [start: RegExp, kind: string][] = [
-  [/^\s*<[?!a-z]/i, 'XML or HTML'],
-  [/^\s*\[\s*[{\]]/, 'a JSON array'],
-];
+const FOREIGN_TEXT: [start: RegExp, kind: string][] = [[/^\s*\[\s*[{\]]/, 'a JSON array']];
 
 export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader> {
   const opened = await open(file, options);
@@ -47,6 +45,7 @@ async function open(file: LocalFile, options: ReadingOptions): Promise<Table | F
   const text = await TextFile.open(file, options.encoding);
   if (text.head.trim() === '') throw refuse('empty');
   if (isBinary(text.head)) throw refuse('binary, not text');
+  if (options.format ? options.format === 'bmecat' : /^\s*<[?!a-z]/i.test(text.head)) return openBmecat(text, options);
   for (const [pattern, kind] of FOREIGN_TEXT) if (!options.format && pattern.test(text.head)) throw refuse(kind);
 
   const isJson = options.format

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
+import { namedColumns } from './columns/assign-roles.ts';
+import { prefixRow } from './prefix.ts';
 import { findColumn } from './columns/header-names.ts';
 import type { Feed, FeedInput, ReadingOptions, RowChunk } from './feed.ts';
+import { headerOf } from './feed-header.ts';
 import { openReader } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
 import { recordLines } from './input/record-lines.ts';
@@ -30,11 +33,11 @@ export async function openFeed(
       digest: createHash('sha256')
         .update(JSON.stringify([parts.map(({ file }) => file.hash), options]))
         .digest('hex'),
-      header: {},
+      header: headerOf(parts.map(({ reader }) => reader)),
       files: parts.map(({ reader }) => reader.reading),
       columns: parts.flatMap(({ reader }) => reader.columns ?? []),
       tables: new Map(parts.flatMap(({ file, reader }) => (reader.table ? [[file.name, reader.table]] : []))),
-      read: () => readParts(parts, signal),
+      read: (time) => readParts(parts, time, signal),
       close: () => spool.remove(),
     };
   } catch (error) {
@@ -64,21 +67,26 @@ async function openParts(
 }
 
 /** A mapping may be meant for only one of a feed's files, but one that fits none is a slip. */
-function requireMappedColumns(parts: readonly Part[], { map = {} }: ReadingOptions): void {
+function requireMappedColumns(parts: readonly Part[], options: ReadingOptions): void {
   const names = parts.flatMap(({ reader }) => reader.reading.columns.map(({ column }) => column));
-  const missing = Object.entries(map).find(([, column]) => findColumn(names, column) < 0);
+  const missing = namedColumns(options).find(([, column]) => findColumn(names, column) < 0);
   if (missing === undefined || names.length === 0) return;
-  const message = `There is no column "${missing[1]}" to read as ${missing[0]}; the columns are ${names.join(', ')}.`;
+  const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
   throw new PartlineError('FEED_UNUSABLE', message, { file: parts[0]?.file.name });
 }
 
-async function* readParts(parts: readonly Part[], signal: AbortSignal | undefined): AsyncGenerator<RowChunk> {
+async function* readParts(
+  parts: readonly Part[],
+  time: number | undefined,
+  signal: AbortSignal | undefined,
+): AsyncGenerator<RowChunk> {
   const total = parts.reduce((sum, { file }) => sum + file.size, 0);
   let done = 0;
   for (const { file, reader } of parts) {
-    for await (const { rows, fraction } of reader.read()) {
+    for await (const { rows, fraction } of reader.read(time)) {
       throwIfAborted(signal);
-      if (rows.length > 0) yield { rows, fraction: (done + fraction * file.size) / total };
+      if (rows.length === 0) continue;
+      yield { rows: prefix ? rows.map((row) => prefixRow(row, prefix)) : rows, fraction: (done + fraction * file.size) / total };
     }
     done += file.size;
   }

@@ -10,7 +10,7 @@ export interface FileReader {
   /** What the file says about the feed itself. */
   readonly header?: FeedHeader;
   /** The `fraction` of a chunk is of this file alone. */
-  read(): AsyncIterable<RowChunk>;
+  read(time?: number): AsyncIterable<RowChunk>;
 }
 
 /** The longest row or line. It bounds the memory that an unclosed quote can take. */

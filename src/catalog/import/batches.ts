@@ -10,12 +10,14 @@ export class FeedBatches {
   readonly covers: Coverage = { lists: false, stock: false };
   fraction = 0;
   readonly #feed: Feed;
+  readonly #time: number;
   readonly #shard: Shard;
   readonly #newBatch: () => Batch;
 
-  constructor(feed: Feed, shard: Shard, newBatch: () => Batch) {
+  constructor(feed: Feed, time: number, shard: Shard, newBatch: () => Batch) {
     this.#shard = shard;
     this.#feed = feed;
+    this.#time = time;
     this.#newBatch = newBatch;
     for (const columns of feed.columns) this.#cover(columns);
   }
@@ -24,7 +26,7 @@ export class FeedBatches {
     let batch = this.#newBatch();
     let position = 0;
     try {
-      for await (const { rows, fraction } of this.#feed.read()) {
+      for await (const { rows, fraction } of this.#feed.read(this.#time)) {
         this.fraction = fraction;
         for (const row of rows) {
           // The line number where that rises; it does not in a second file, or among records on one line.

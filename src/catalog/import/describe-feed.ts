@@ -7,6 +7,16 @@ import type { ImportOptions } from '../types.ts';
 
 /** The feed's source, time and kind: what the caller says, else what the files say. */
 export function describeFeed({ header, digest, files }: Feed, options: ImportOptions): FeedDescription {
+  if (options.full && header.full === false) {
+    const message = 'The file is an update, which lists only what changed; leave out --full, or all else is dropped.';
+    throw new PartlineError('INVALID_OPTION', message);
+  }
+  if (header.sourceDoubt && !options.source?.trim()) {
+    throw new PartlineError('FEED_AMBIGUOUS', `${header.sourceDoubt}; or give --source.`);
+  }
+  if (header.timeDoubt && options.asOf === undefined) {
+    throw new PartlineError('FEED_AMBIGUOUS', `${header.timeDoubt}; or give --as-of.`);
+  }
   const source = options.source?.trim() || header.source;
   const full = options.full || (header.full ?? false);
   if (full && !source) {

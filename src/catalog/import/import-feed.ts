@@ -15,6 +15,7 @@ import { startMeter } from '../usage.ts';
 import { Batch } from './batch.ts';
 import { FeedBatches } from './batches.ts';
 import { type Ending, finishFeed, NO_ENDING } from './finish-feed.ts';
+import { missingUpdates } from './missing-updates.ts';
 import { RowTally } from './row-tally.ts';
 import { nameOf, type Shard, siblingsOf } from './shard.ts';
 import { sweep } from './sweep.ts';
@@ -55,6 +56,7 @@ export async function importFeed(
     full: entry.full,
     run,
     waitingFor,
+    missingUpdates: job.feed.header.full === undefined ? [] : await missingUpdates(services.feeds, entry),
     usage: used(),
     dryRun: options.dryRun ?? false,
     files: job.feed.files,
@@ -78,7 +80,7 @@ async function writeRows(
 ): Promise<Coverage> {
   const writer = new ItemWriter(store, archive);
   const origin = { source: keyOf(entry.source), feed: stampOf(entry), full: entry.full };
-  const batches = new FeedBatches(feed, shard, () => new Batch({ origin, marks }, store.usesChainCopies));
+  const batches = new FeedBatches(feed, entry.time, shard, () => new Batch({ origin, marks }, store.usesChainCopies));
   for await (const batch of batches) {
     throwIfAborted(signal);
     if (entry.state === 'finished') {

@@ -22,6 +22,7 @@ export function describeImport(report: ImportReport, chainOrder = 'oldest-first'
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
     ...(report.dryRun ? describeChanges(report.changes) : []),
     ...describeOutcome(report),
+    ...describeGaps(report),
     ...(report.rejected > 0 && report.rejectsFiles.length > 0
       ? [`The rejected rows are in ${listOf(report.rejectsFiles, 'and')}.`]
       : []),
@@ -46,7 +47,7 @@ function describeReading({ file, format, encoding, columns }: FileReading, chain
     { cell: ({ field }) => `→ ${meanings[field] ?? field}` },
   ]);
   // A code page is a guess, which a person should see.
-  const kind = format.toUpperCase() + (encoding === 'utf-8' ? '' : ` in ${encoding}`);
+  const kind = format.toUpperCase() + (encoding === undefined || encoding === 'utf-8' ? '' : ` in ${encoding}`);
   return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
 }
 
@@ -71,6 +72,17 @@ function describeOutcome(report: ImportReport): string[] {
     );
   }
   return lines;
+}
+
+function describeGaps({ files, source, missingUpdates }: ImportReport): string[] {
+  const lines = files.flatMap(({ file, pricesNotValid: count }) =>
+    count
+      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; --as-of sets that time.`
+      : [],
+  );
+  if (missingUpdates.length === 0) return lines;
+  const ranges = missingUpdates.map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
+  return [...lines, `Updates of ${source} are missing so far: prev_version ${listOf(ranges, 'and')}.`];
 }
 
 function describeUsage({ requests, writeRequests, entitiesRead, entitiesWritten }: Usage): string {

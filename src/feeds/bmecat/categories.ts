@@ -1,0 +1,46 @@
+import { keyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { type Element, keyword, text } from './element.ts';
+import { PackedMap } from './packed-map.ts';
+
+export const GROUP_ELEMENTS = ['CATALOG_STRUCTURE', 'PRODUCT_TO_CATALOGGROUP_MAP'];
+
+/** Which catalog group each product is in. The map follows the products, so it takes a pass of its own. */
+export class Categories {
+  /** Set once all of a full catalog is read: only then does a product outside the map have no category. */
+  isComplete = false;
+  readonly #language: string | undefined;
+  readonly #groupNumbers = new PackedMap();
+  readonly #groups: { id: string; name?: string }[] = [];
+  readonly #products = new PackedMap();
+
+  constructor(language: string | undefined) {
+    this.#language = language;
+  }
+
+  add(element: Element): void {
+    const isGroup = element.name === 'CATALOG_STRUCTURE';
+    const id = text(element, isGroup ? 'GROUP_ID' : 'CATALOG_GROUP_ID');
+    if (id === undefined || id.length > LIMITS.labelLength || keyword(element, 'mode') === 'delete') return;
+    const number = this.#groupNumbers.get(id) ?? this.#groups.length;
+    this.#groupNumbers.add(id, number);
+    const group = this.#groups[number] ?? { id: detached(id) };
+    this.#groups[number] = group;
+
+    const value = isGroup ? text(element, 'GROUP_NAME', this.#language) : text(element, 'PROD_ID');
+    if (value === undefined) return;
+    if (isGroup) group.name = detached(value.slice(0, LIMITS.labelLength + 1));
+    else if (value.length <= LIMITS.skuLength) this.#products.add(keyOf(value), number);
+  }
+
+  /** The name of the product's first group. Its id stands in only where no name can be known from elsewhere. */
+  of(sku: string): string | undefined {
+    const group = this.#groups[this.#products.get(keyOf(sku)) ?? -1];
+    return group?.name ?? (this.isComplete ? group?.id : undefined);
+  }
+}
+
+/** A string cut from another keeps all of that one in memory. */
+function detached(value: string): string {
+  return Buffer.from(value).toString();
+}

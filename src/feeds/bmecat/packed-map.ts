@@ -1,0 +1,52 @@
+import { bucketOf } from '../../model/keys.ts';
+
+/** An entry is its value (4 bytes), its key's length (2) and its key. */
+const KEY_AT = 6;
+
+/** From short keys to numbers. It lies outside the heap, which V8 lets grow to several times what it holds. */
+export class PackedMap {
+  #entries = Buffer.alloc(4096);
+  /** Offset 0 marks a free slot. */
+  #end = 1;
+  #slots = new Uint32Array(256);
+  #size = 0;
+
+  get(key: string): number | undefined {
+    const offset = this.#slots[this.#slotOf(key)];
+    return offset ? this.#entries.readUInt32LE(offset) : undefined;
+  }
+
+  /** A key keeps its first value. */
+  add(key: string, value: number): void {
+    const slot = this.#slotOf(key);
+    if (this.#slots[slot]) return;
+    const length = Buffer.byteLength(key);
+    const end = this.#end + KEY_AT + length;
+    if (end > this.#entries.length) this.#entries = Buffer.concat([this.#entries], 2 * end);
+    this.#entries.writeUInt32LE(value, this.#end);
+    this.#entries.writeUInt16LE(length, this.#end + 4);
+    this.#entries.write(key, this.#end + KEY_AT);
+    this.#slots[slot] = this.#end;
+    this.#end = end;
+    if (++this.#size * 2 > this.#slots.length) this.#spread();
+  }
+
+  /** The slot that holds the key, or the free one where it belongs. */
+  #slotOf(key: string): number {
+    const slots = this.#slots;
+    for (let slot = bucketOf(key, slots.length); ; slot = (slot + 1) % slots.length) {
+      const offset = slots[slot];
+      if (!offset || this.#keyAt(offset) === key) return slot;
+    }
+  }
+
+  #keyAt(offset: number): string {
+    return this.#entries.toString('utf8', offset + KEY_AT, offset + KEY_AT + this.#entries.readUInt16LE(offset + 4));
+  }
+
+  #spread(): void {
+    const offsets = this.#slots;
+    this.#slots = new Uint32Array(offsets.length * 2);
+    for (const offset of offsets) if (offset) this.#slots[this.#slotOf(this.#keyAt(offset))] = offset;
+  }
+}
