@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import { namedColumns } from './columns/assign-roles.ts';
-import { prefixRow } from './prefix.ts';
 import { findColumn } from './columns/header-names.ts';
 import type { Feed, FeedInput, ReadingOptions, RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
@@ -11,6 +10,7 @@ import { recordLines } from './input/record-lines.ts';
 import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
+import { prefixRow } from './prefix.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
 
@@ -37,7 +37,7 @@ export async function openFeed(
       files: parts.map(({ reader }) => reader.reading),
       columns: parts.flatMap(({ reader }) => reader.columns ?? []),
       tables: new Map(parts.flatMap(({ file, reader }) => (reader.table ? [[file.name, reader.table]] : []))),
-      read: (time) => readParts(parts, time, signal),
+      read: (time) => readParts(parts, time, options.prefix, signal),
       close: () => spool.remove(),
     };
   } catch (error) {
@@ -78,6 +78,7 @@ function requireMappedColumns(parts: readonly Part[], options: ReadingOptions): 
 async function* readParts(
   parts: readonly Part[],
   time: number | undefined,
+  prefix: string | undefined,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<RowChunk> {
   const total = parts.reduce((sum, { file }) => sum + file.size, 0);
@@ -86,7 +87,10 @@ async function* readParts(
     for await (const { rows, fraction } of reader.read(time)) {
       throwIfAborted(signal);
       if (rows.length === 0) continue;
-      yield { rows: prefix ? rows.map((row) => prefixRow(row, prefix)) : rows, fraction: (done + fraction * file.size) / total };
+      yield {
+        rows: prefix ? rows.map((row) => prefixRow(row, prefix)) : rows,
+        fraction: (done + fraction * file.size) / total,
+      };
     }
     done += file.size;
   }
