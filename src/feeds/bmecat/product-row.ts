@@ -2,7 +2,8 @@ import { keyOf } from '../../model/keys.ts';
 import type { Columns, Place, RejectedRow, Row, RowLink } from '../../model/row.ts';
 import { rejectRow } from '../build-row.ts';
 import { checkLabel, quote, RowFault } from '../cells/cell.ts';
-import { POINT_IS_DECIMAL, readQuantity } from '../cells/decimal.ts';
+import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
+import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { partNumbers, readSku } from '../cells/part-number.ts';
 import { attributesOf } from './attributes.ts';
 import type { Categories } from './categories.ts';
@@ -14,6 +15,7 @@ const PRICE: Columns = { sku: true, fields: ['price', 'currency'], attributes: [
 const STATUS: Columns = { ...PRICE, fields: ['status'] };
 const PRODUCT: Columns = { ...PRICE, fields: ['name', 'price', 'currency', 'status'], attributes: 'all', links: true };
 const PRODUCT_AND_CATEGORY: Columns = { ...PRODUCT, fields: [...PRODUCT.fields, 'category'] };
+const TERM_STYLES: TermStyles = { quantityStyle: POINT_IS_DECIMAL, dateStyle: {} };
 
 export interface ProductContext {
   file: string;
@@ -104,13 +106,11 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
 }
 
 function linksOf(old: string, { followups }: Draft): RowLink[] {
-  return followups.flatMap(({ number, quantity: written }) => {
+  return followups.flatMap(({ number, quantity }) => {
     const [next] = partNumbers([number]);
     if (next === undefined || keyOf(next) === keyOf(old)) return [];
-    const quantity = written === undefined ? undefined : readQuantity(written, POINT_IS_DECIMAL);
-    if (quantity === undefined) return { old, new: next };
-    if (quantity <= 0) throw new RowFault(`The quantity of the followup ${quote(next)} must be more than 0.`);
-    return { old, new: next, terms: { quantity } };
+    const terms = readTerms((role) => (role === 'link_quantity' ? quantity : undefined), TERM_STYLES);
+    return terms ? { old, new: next, terms } : { old, new: next };
   });
 }
 
@@ -119,7 +119,9 @@ function jsonOf({ sku = '', fields, attributes, followups }: Draft): string {
   return JSON.stringify({
     sku,
     ...fields,
-    ...(followups.length > 0 && { successor: followups.map(({ number }) => number) }),
+    ...(followups.length > 0 && {
+      links: followups.map(({ number, quantity }) => ({ successor: number, link_quantity: quantity })),
+    }),
     ...(attributes.length > 0 && { attributes: Object.fromEntries(attributes) }),
   });
 }

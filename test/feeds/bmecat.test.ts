@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { root } from '../support/cli.ts';
+import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
+import { fileOf, readFeed } from './read-feed.ts';
+
+const old = tag('ARTICLE_STATUS', '', 'type="old_article"');
+const CATALOG = bmecat([
+  group('7', 'Pumpen'),
+  article('0042', details('Pumpe', old) + prices(price('12.50')) + followup('B,1', 'quantity="2"') + followup('C')),
+  article('C', tag('ARTICLE_REFERENCE', tag('ART_ID_TO', 'D'), 'type="similar"')),
+  inGroup('0042', '7'),
+]);
+
+test.each([
+  ['1.2', CATALOG],
+  ['2005', CATALOG.replaceAll('ARTICLE', 'PRODUCT').replaceAll('_AID', '_PID').replaceAll('ART_ID', 'PROD_ID')],
+  ['a namespace prefix', CATALOG.replace(/<(\/?)(?=[A-Z])/g, '<$1b:')],
+  ['a parameter entity', CATALOG.replace('?>', '?><!DOCTYPE BMECAT [<!ENTITY % udx SYSTEM "udx.dtd"> %udx;]>')],
+  ['space before the declaration', `  ${CATALOG}`],
+])('a catalog is read, with %s', async (_, text) => {
+  const { feed, rows, error } = await readFeed(text);
+  expect(error).toBeUndefined();
+  expect(feed.header).toMatchObject({ source: 'Acme/main', time: Date.parse('2025-03-01T09:00Z'), full: true });
+  expect(rows.map(({ sku, line, fields, links }) => ({ sku, line, fields, links }))).toEqual([
+    {
+      sku: '0042',
+      line: 4,
+      fields: { name: 'Pumpe', category: 'Pumpen', price: '12.5', currency: 'EUR', status: 'discontinued' },
+      links: [
+        { old: '0042', new: 'B,1', terms: { quantity: 2 } },
+        { old: '0042', new: 'C' },
+      ],
+    },
+    { sku: 'C', line: 5, fields: {}, links: [] },
+  ]);
+});
+
+test('texts are in the default language, and details and features are attributes', async () => {
+  const both = (name, eng, deu) => tag(name, eng, 'lang="eng"') + tag(name, deu, 'lang="deu"');
+  const feature = both('FNAME', 'Length', 'Länge') + tag('FVALUE', 5) + tag('FVALUE', 8) + tag('FUNIT', 'mm');
+  const texts = both('DESCRIPTION_SHORT', 'Bolt', 'Bolzen') + tag('DESCRIPTION_LONG', 'A <b>big</b> one', 'lang="eng"');
+  const content = tag('ARTICLE_DETAILS', texts) + tag('ARTICLE_FEATURES', tag('FEATURE', feature));
+  const [row] = (await readFeed(bmecat([article('A', content)]))).rows;
+  expect(row.fields.name).toBe('Bolzen');
+  expect(Object.fromEntries(row.attributes)).toEqual({ 'Long description': 'A big one', Länge: '5 mm; 8 mm' });
+});
+
+const tier = (amount, from) => price(amount, 'net_list', tag('LOWER_BOUND', from));
+test.each([
+  ['net_customer first', prices(price('3', 'nrp'), price('2'), price('1', 'net_customer')), '1'],
+  ['then net_list', prices(price('3', 'nrp'), price('2')), '2'],
+  ['then the first', prices(price('3', 'nrp'), price('2', 'gros_list')), '3'],
+  ['the lowest tier', prices(tier('1', 100), tier('2', 9), tier('3', 10)), '2'],
+  ["the catalog's currency", prices(price('1', 'net_list', tag('PRICE_CURRENCY', 'CHF')), price('2')), '2'],
+  ['per order unit', per('100') + prices(price('1.1')), '0.011'],
+  ['a whole result', per('0.1') + prices(price('10')), '100'],
+  ['rounded', per('3') + prices(price('2')), '0.6666666667'],
+  ['with its factor', prices(price('1.1', 'net_list', tag('PRICE_FACTOR', '.8'))), '0.88'],
+  ['valid all its last day', prices(tag('VALID_END_DATE', '2025-03-01'), price('1')), '1'],
+  ['not expired', prices(tag('VALID_END_DATE', '2025-02'), price('1')) + prices(price('2')), '2'],
+  ['not yet valid', prices(tag('VALID_START_DATE', '2025-03-02'), price('1')), undefined],
+])('price: %s', async (_, content, expected) => {
+  const { rows } = await readFeed(bmecat([article('A', content)]));
+  expect(rows.map(({ fields }) => fields.price)).toEqual([expected]);
+});
+
+test('a bad article is rejected with its line, as JSON that can be mended', async () => {
+  const { rejected, skus } = await readFeed(
+    bmecat([
+      article('A', details('Bolt') + per('100') + prices(price('abc')) + followup('B', 'quantity="2"')),
+      article(''),
+      article('C', per('0') + prices(price('1'))),
+      article('D'),
+    ]),
+  );
+  expect(skus).toEqual(['D']);
+  expect(rejected.map(({ sku, line }) => `${line} ${sku}`)).toEqual(['3 A', '4 null', '5 C']);
+  const mended = await readFeed(String(rejected[0].original).replace('abc / 100', '0.5'));
+  expect(mended).toMatchObject({ rows: [{ fields: { name: 'Bolt', price: '0.5' } }], links: ['A>B'] });
+  expect(mended.rows[0].links[0].terms).toEqual({ quantity: 2 });
+});
+
+test('each of thousands of products gets its first group', async () => {
+  const skus = Array.from({ length: 2000 }, (_, n) => `Ä${n}`);
+  const maps = skus.flatMap((sku, n) => [inGroup(sku, `g${n % 300}`), inGroup(sku, 'other')]);
+  const { rows } = await readFeed(bmecat([...skus.map((sku) => article(sku)), ...maps]));
+  expect(rows.map(({ fields }) => fields.category)).toEqual(skus.map((_, n) => `g${n % 300}`));
+});
+
+test.each([
+  ['an undefined entity', `${article('B', details('&x;'))}`, 'FEED_BROKEN'],
+  ['a bare ampersand', `${article('B', details('a & b'))}\n${article('C', details('&amp;'))}`, 'FEED_BROKEN'],
+  ['a wrong end tag', '<ARTICLE><SUPPLIER_AID>B</SUPPLIER_AID></ARTIKEL>', 'FEED_BROKEN'],
+  ['a second transaction', '</T_NEW_CATALOG><T_NEW_CATALOG>', 'FEED_BROKEN'],
+])('%s ends the file after the sound rows', async (_, record, code) => {
+  const text = bmecat([article('A'), record], { doctype: '<!DOCTYPE BMECAT [<!ENTITY x "y">]>' });
+  expect(await readFeed(text)).toMatchObject({ skus: ['A'], error: { code, line: 4 } });
+});
+
+test.each([
+  ['nesting', '<X>'.repeat(101)],
+  ['a text', article('B', details('x'.repeat(4_100_000)))],
+  ['a comment', `<!--${'x'.repeat(4_100_000)}`],
+  ['an attribute', `<X a="${'x'.repeat(4_100_000)}`],
+  ['a record', article('B', '<X/>'.repeat(100_001))],
+])('%s past its limit is refused', async (_, record) => {
+  expect((await readFeed(bmecat([article('A'), record]))).error).toMatchObject({ code: 'LIMIT_EXCEEDED' });
+});
+
+test.each(['<!doctype html><p>No BMEcat here<br>', '<?xml version="1.0"?><items><item/></items>'])(
+  '%s is not BMEcat',
+  (text) => expect(readFeed(text)).rejects.toThrow('not BMEcat'),
+);
+
+test('a catalog and an update are not one feed', async () => {
+  const files = [fileOf(CATALOG), fileOf(bmecat([], { kind: 'T_UPDATE_PRICES' }))];
+  await expect(readFeed({ files })).rejects.toThrow('import each by itself');
+});
+
+const samples = join(root, '../shared/data/bmecat');
+describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their folder is absent)", () => {
+  const laptop = { name: 'Apple MacBook Pro 13"' };
+  const slide = { name: 'Schiebeschlitten SBS M8', category: 'Schiebeschlitten SBS', price: '17.779', currency: 'EUR' };
+  test.each([
+    ['WEI_BMECat_1609801044', { 1609801044: { name: 'Klemmenmarkierung' } }],
+    ['olivere-1.2-new_catalog', { 1000: laptop }],
+    ['olivere-2005-new_catalog', { 1000: laptop }],
+    ['olivere-1.2-update_products', { 1000: laptop, 2000: { status: 'discontinued' } }],
+    ['olivere-1.2-update_prices', { 1000: {} }],
+    ['pilz-1.2-price-validity', { '079685': slide }],
+  ])('%s', async (name, expected) => {
+    const { rows, rejected, links, error } = await readFeed({ files: [join(samples, `${name}.xml`)] });
+    expect({ rejected, links, error }).toEqual({ rejected: [], links: [], error: undefined });
+    expect(Object.fromEntries(rows.map(({ sku, fields }) => [sku, fields]))).toEqual(expected);
+  });
+});
