@@ -2,8 +2,10 @@ import { Catalog } from './catalog/catalog.ts';
 import { openStore } from './open-store.ts';
 
 export type { Catalog } from './catalog/catalog.ts';
+export { readProfile } from './catalog/import/profile.ts';
 export { orderToCsv } from './catalog/read/order.ts';
 export type * from './catalog/types.ts';
+export { ROLES as MAPPABLE_FIELDS } from './feeds/columns/header-names.ts';
 export type { FeedFile, FeedRecord, FileReading, ReadingOptions } from './feeds/feed.ts';
 export type { SequenceOptions } from './ids/block-allocator.ts';
 export type { Ids, Sequence } from './ids/ids.ts';

@@ -24,6 +24,16 @@ export function fieldMapping(text: string, earlier: Record<string, string> = {})
   return { ...earlier, [field]: column };
 }
 
+/** Collects a repeated `field=column:regex`. */
+export function extractionRule(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  if (!/^[^=]+=[^:]+:./s.test(text)) throw new InvalidArgumentError('Write it as field=column:regex.');
+  return fieldMapping(text, earlier);
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, nonBlank(text)];
+}
+
 export function commaList(text: string): string[] {
   return nonBlank(text).split(',');
 }

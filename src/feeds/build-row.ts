@@ -9,7 +9,8 @@ import type { ColumnPlan } from './columns/column-plan.ts';
 const DEFAULT_WAREHOUSE = 'default';
 
 /** Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one. */
-export function buildRow(cells: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
+export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
+  const cells = plan.extract === undefined ? given : plan.extract(given);
   const sku = plan.sku < 0 ? null : readSku(cells[plan.sku]);
   const row: Row = {
     file,
@@ -33,6 +34,7 @@ export function buildRow(cells: readonly Cell[], plan: ColumnPlan, file: string,
     const value = typeof text === 'string' ? readField(field, text, plan) : text;
     if (value !== undefined) row.fields[field] = value;
   }
+  if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
   if (plan.quantity >= 0) {
     addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan.quantityStyle);
@@ -44,14 +46,14 @@ export function buildRow(cells: readonly Cell[], plan: ColumnPlan, file: string,
 export function rejectRow(
   fault: unknown,
   cells: readonly Cell[],
-  { sku, columns }: Pick<ColumnPlan, 'sku' | 'columns'>,
+  { sku, columns, extract }: Pick<ColumnPlan, 'sku' | 'columns'> & Partial<ColumnPlan>,
   file: string,
   line: number,
 ): RejectedRow {
   if (!(fault instanceof RowFault)) throw fault;
   const rejected: RejectedRow = { file, line, cause: fault.message, sku: null, columns };
   try {
-    return { ...rejected, sku: readSku(cells[sku]) };
+    return { ...rejected, sku: readSku((extract?.(cells) ?? cells)[sku]) };
   } catch {
     return rejected;
   }

@@ -1,9 +1,10 @@
 /** A customer's list of numbers, or an order sheet with quantities. */
 import { PartlineError } from '../model/errors.ts';
-import { RowFault, textOf } from './cells/cell.ts';
-import { type NumberStyle, readQuantity, styleOf } from './cells/decimal.ts';
+import { type Cell, RowFault, textOf } from './cells/cell.ts';
+import { type NumberStyle, readQuantity, statedNumbers, styleOf } from './cells/decimal.ts';
 import { readSku } from './cells/part-number.ts';
-import { claimedRoles, columnOf, noUsableColumn, requireSingleClaims } from './columns/assign-roles.ts';
+import { claimedRoles, noUsableColumn, requireSingleClaims } from './columns/assign-roles.ts';
+import { extractorFor } from './columns/extract.ts';
 import type { FeedFile, ReadingOptions } from './feed.ts';
 import { openTable } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
@@ -64,42 +65,47 @@ async function openSheet(file: LocalFile, options: ReadingOptions): Promise<Tabl
   }
 }
 
-async function orderOf(table: Table, { map }: ReadingOptions): Promise<Order> {
+async function orderOf(table: Table, options: ReadingOptions): Promise<Order> {
   const { file, headers } = table;
-  const roles = claimedRoles(table, map).map((role) => (role === 'sku' || role === 'quantity' ? role : undefined));
+  const roles = claimedRoles(table, options).map((role) => (role === 'sku' || role === 'quantity' ? role : undefined));
   requireSingleClaims(headers, roles, { file, line: table.headerLine });
   const skuAt = roles.indexOf('sku');
   if (skuAt < 0) throw noUsableColumn(file, headers);
   const quantityAt = roles.includes('quantity')
     ? roles.indexOf('quantity')
     : headers.findIndex((name) => ORDER_QUANTITY.test(name));
-  const style = styleOf(columnOf(table.rows, quantityAt)) ?? table.numberStyle;
+  const extract = extractorFor(headers, options);
 
-  const lines: OrderLine[] = [];
+  const found: Pick<OrderLine, 'line' | 'cells'>[] = [];
   for await (const chunk of table.records()) {
     for (const [at, cells] of chunk.records.entries()) {
       if (isFiller(cells, headers)) continue;
-      lines.push({ line: chunk.lines[at] as number, cells, ...readLine(cells[skuAt] ?? '', cells[quantityAt], style) });
+      found.push({ line: chunk.lines[at] as number, cells });
     }
-    if (lines.length > MOST_ORDER_LINES) {
+    if (found.length > MOST_ORDER_LINES) {
       throw new PartlineError('LIMIT_EXCEEDED', `An order may have ${MOST_ORDER_LINES} lines; split it.`, { file });
     }
   }
+  const rows = found.map(({ cells }) => extract?.(cells) ?? cells);
+  const quantities = rows.map((cells) => textOf(cells[quantityAt]) ?? '');
+  const style = statedNumbers(options.decimal) ?? styleOf(quantities) ?? table.numberStyle;
+  const lines = found.map((line, at) => ({ ...line, ...readLine(rows[at]?.[skuAt], quantities[at], style, options) }));
   return { file, headers, lines, delimiter: table.delimiter };
 }
 
 function readLine(
-  skuCell: string,
+  skuCell: Cell,
   quantityCell: string | undefined,
   style: NumberStyle,
+  { prefix = '' }: ReadingOptions,
 ): Omit<OrderLine, 'line' | 'cells'> {
   try {
     const sku = readSku(skuCell);
     if (sku === null) throw new RowFault('The line has no part number.');
     const text = textOf(quantityCell);
-    return { sku, quantity: text ? (readQuantity(text, style) ?? null) : null, fault: null };
+    return { sku: prefix + sku, quantity: text ? (readQuantity(text, style) ?? null) : null, fault: null };
   } catch (fault) {
     if (!(fault instanceof RowFault)) throw fault;
-    return { sku: skuCell.trim(), quantity: null, fault: fault.message };
+    return { sku: textOf(skuCell) ?? '', quantity: null, fault: fault.message };
   }
 }

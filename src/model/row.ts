@@ -14,6 +14,8 @@ export interface LinkTerms {
   kind?: 'or' | 'and';
   /** The first day on which the link counts. */
   from?: Day;
+  /** The last day on which it counts. */
+  until?: Day;
   /** The old part may also fill an order for the new one. */
   twoWay?: boolean;
 }

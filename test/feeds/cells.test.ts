@@ -16,7 +16,6 @@ describe('prices', () => {
     ['007', '7'],
     ['.5', '0.5'],
     ['0,125', '0.125'],
-    ['1.234', '1.234'],
     ['$1,234.50', '1234.5'],
     ['1.234,50 €', '1234.5'],
     ['1\u00a0234,5 zł', '1234.5'],
@@ -38,7 +37,32 @@ describe('prices', () => {
     expect(await prices(';', '1.234', '1,234', '12,50')).toEqual(['1234', '1.234', '12.5']);
     expect(await prices(',', '1,234', '12.50')).toEqual(['1234', '12.5']);
     expect(await prices(',', '1,234')).toEqual([expect.stringContaining('ambiguous')]);
-    expect(await prices(';', '1.234')).toEqual([expect.stringContaining('ambiguous')]);
+    expect(await prices(',', '1.234')).toEqual([expect.stringContaining('--decimal')]);
+  });
+
+  test('rows far down the file settle a number, or unsettle it', async () => {
+    const whole = new Array(30_000).fill('7');
+    expect((await prices(',', '1.234', ...whole, '2,50'))[0]).toBe('1234');
+    expect((await prices(';', '1.234', ...whole, '2.50'))[0]).toBe('1.234');
+    expect((await prices(';', '1.234', '2.50', ...whole, '2,50')).at(-1)).toContain('ambiguous');
+  });
+
+  test("the decimal mark can be named, which leaves JSON's own numbers alone", async () => {
+    const read = async (content, decimal) => (await readFeed(content, { decimal })).rows.map((row) => row.fields.price);
+    expect(await read('sku;price\nA;1.234\nB;1,234', 'point')).toEqual(['1.234', '1234']);
+    expect(await read('sku;price\nA;1.234\nB;1,234', 'comma')).toEqual(['1234', '1.234']);
+    const json = ['1.234', '1.230', '"1.234"'].map((price) => `{"sku":"A","price":${price}}`).join('\n');
+    expect(await read(json, 'comma')).toEqual(['1.234', '1.23', '1234']);
+  });
+
+  test.each([
+    ['Price (EUR)', 'EUR'],
+    ['Cena netto [zł]', 'PLN'],
+    ['price_usd', 'USD'],
+    ['Price ($)', undefined],
+  ])('the header %s gives the currency %s', async (header, currency) => {
+    const { rows } = await readFeed(`sku,${header}\nA,5\nB,\n`);
+    expect(rows.map(({ fields }) => fields)).toEqual([{ price: '5', currency }, {}]);
   });
 });
 

@@ -7,7 +7,13 @@ test.each([
   ['part,description,Part Number Superseded To,Vorgänger', 'sku name successor predecessor'],
   ['sku,Old,Item', 'sku attribute attribute'],
   ['sku,New', 'sku attribute'],
-  ['Old,New,Quantity', 'predecessor successor ignored'],
+  ['Old,New,Quantity', 'predecessor successor link_quantity'],
+  ['Artikelnummer,Preis brutto,Preis netto (EUR),Bestand (Stk.)', 'sku attribute price quantity'],
+  ['Indeks,Cena netto,Cena brutto,Stan magazynowy', 'sku price attribute quantity'],
+  ['sku,Net price,Price per 100', 'sku price attribute'],
+  ['sku,effective_date,And_Or', 'sku attribute attribute'],
+  ['sku,successor,Valid until,effective_date,Qty', 'sku successor link_until link_from quantity'],
+  ['sku,successor,Valid until,price', 'sku successor attribute price'],
   ['sku,warehouse', 'sku ignored'],
 ])('the header %s', async (header, fields) => {
   const read = await readFeed(header);

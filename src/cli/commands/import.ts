@@ -1,30 +1,41 @@
 import { type Command, Option } from 'commander';
-import type { ImportOptions } from '../../index.ts';
+import { type ImportOptions, readProfile } from '../../index.ts';
 import type { Run } from '../context.ts';
 import { inputFile } from '../input-file.ts';
-import { nonBlank } from '../option-values.ts';
+import { nonBlank, repeated } from '../option-values.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { addReadingFlags } from '../reading-flags.ts';
 import { describeImport, describeNotices } from '../text/import-report.ts';
 
+interface Flags extends ImportOptions {
+  profile?: string;
+  attribute?: string[];
+}
+
 export function addImport(program: Command, run: Run): void {
   const command = program
     .command('import')
     .description('import files as one feed')
-    .argument('<file...>', 'CSV, TSV or JSON Lines; - is standard input')
+    .argument('<file...>', 'CSV, TSV, Excel, JSON or BMEcat; - is standard input')
+    .option('--profile <file>', "a supplier's saved options, as JSON; flags override them", nonBlank)
     .option('--source <name>', 'who sent the feed', nonBlank)
     .option('--as-of <time>', 'when the feed was true, in ISO 8601 (default: now)', nonBlank)
     .option('--full', 'the feed is all that its source carries; needs --source')
+    .option('--no-full', 'the feed is a delta, whatever the profile says')
     .option('--force', 'finish a full feed that is held because it would drop so much')
     .option('--shard <i/n>', 'write only this share of the rows; start one process for each i from 1 to n')
     .option('--dry-run', 'give the report, with sample changes, and write nothing')
     .option('--rejects <file>', 'write the rejected rows there, to be mended and imported', nonBlank);
   addReadingFlags(command)
+    .option('--attribute <column>', 'keep a column as an attribute, whatever its header; may be repeated', repeated)
+    .addOption(new Option('--date-order <order>', 'what comes first in 01/02/2024').choices(['dmy', 'mdy']))
     .addOption(new Option('--chain-order <order>', 'how chains are written').choices(['oldest-first', 'newest-first']))
-    .option('--format <format>', 'csv, tsv or jsonl (default: detected)')
-    .action((paths: string[], options: ImportOptions) =>
+    .option('--format <format>', 'csv, tsv, xlsx, json, jsonl or bmecat (default: detected)')
+    .action((paths: string[], { profile, attribute, ...flags }: Flags) =>
       run(async ({ catalog, signal, print, needsAttention }) => {
+        const given = { ...flags, attributes: attribute };
+        const options = profile === undefined ? given : await readProfile(profile, given);
         const bar = new ProgressBar();
         const files = paths.map((path) => inputFile(path, signal));
         const report = await catalog

@@ -6,6 +6,10 @@ export type Cell = string | null | undefined | readonly string[];
 /** Why one row cannot be read. It never leaves the readers: the row is rejected with this as its cause. */
 export class RowFault extends Error {}
 
+/** A number or date that can be read in two ways. The rest of its column may yet settle it. */
+export class AmbiguousCell extends RowFault {}
+
+const BLANK_MARK = /^(?:#?n\/a|[-–—])$/i;
 const UNSTORABLE = /[\0\p{Surrogate}]/u;
 
 /** A cell's trimmed text; `undefined` for a blank, `null` for "empty". */
@@ -14,6 +18,11 @@ export function textOf(cell: Cell): string | null | undefined {
   const text = cell.trim();
   if (text === '') return undefined;
   return text.length === 6 && text.toLowerCase() === '(none)' ? null : text;
+}
+
+/** What people type where they have no number, date or status. */
+export function isBlankMark(text: string): boolean {
+  return BLANK_MARK.test(text);
 }
 
 export function checkLabel(text: string, what: string): string {

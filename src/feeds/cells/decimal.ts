@@ -1,4 +1,4 @@
-import { quote, RowFault } from './cell.ts';
+import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
@@ -12,7 +12,6 @@ const LONGEST = 40;
 const EXACT_DIGITS = 15;
 const CANONICAL = /^(?:0|[1-9]\d{0,14})(?:\.\d?[1-9])?$/;
 const CENTS = /^(?:0|[1-9]\d{0,14})\.\d0$/;
-const BLANK = /^(?:n\/a|[-–—])$/i;
 const CURRENCY = /\p{Sc}|zł|kč|(?<![a-z])(?:EUR|USD|GBP|PLN|CHF|CZK|SEK|NOK|DKK|CAD|AUD|JPY|CNY)(?![a-z])/iu;
 const AMBIGUOUS = /^[1-9]\d{0,2}([.,])\d{3}$/;
 const UNGROUPED = /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d*|-))?(?:e(?<exponent>[+-]?\d{1,2}))?$/i;
@@ -23,13 +22,12 @@ const GROUPED =
 export function readDecimal(text: string, style: NumberStyle, what: string): string | undefined {
   if (CANONICAL.test(text)) return text;
   if (CENTS.test(text)) return text.slice(0, text.endsWith('00') ? -3 : -1);
-  if (BLANK.test(text)) return undefined;
+  if (isBlankMark(text)) return undefined;
   const { sign, digits } = unsigned(text);
   const loneMark = AMBIGUOUS.exec(digits)?.[1];
   if (loneMark !== undefined && style[loneMark] === undefined) {
-    const choices = `${digits.replace(loneMark, '')} or ${digits.replace(loneMark, '.')}0`;
-    throw new RowFault(
-      `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; write ${choices}.`,
+    throw new AmbiguousCell(
+      `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; name the decimal mark with --decimal point or --decimal comma.`,
     );
   }
   const parts =
@@ -47,6 +45,15 @@ export function readQuantity(text: string, style: NumberStyle): number | undefin
   const quantity = Number(decimal);
   if (Math.abs(quantity) < 10 ** EXACT_DIGITS) return quantity;
   throw new RowFault(`The quantity ${quote(text)} has more than ${EXACT_DIGITS} digits.`);
+}
+
+export function statedNumbers(decimal: 'point' | 'comma' | undefined): NumberStyle | undefined {
+  return decimal && { point: ENGLISH, comma: CONTINENTAL }[decimal];
+}
+
+/** A number that its format stores as one, spelled so that no style can take its point for thousands. */
+export function unmistakable(number: string): string {
+  return /^-?[1-9]\d{0,2}\.\d{3}$/.test(number) ? `${number}0` : number;
 }
 
 /** The style that a column's unambiguous numbers show, if they show one. */

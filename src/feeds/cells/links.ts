@@ -1,8 +1,9 @@
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Row, RowLink } from '../../model/row.ts';
+import type { LinkTerms, Row, RowLink } from '../../model/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
+import { readTerms } from './link-terms.ts';
 import { partNumbers, readSku, splitPartNumbers } from './part-number.ts';
 
 /** The numbers at one place in a chain: several at a merge or a split. */
@@ -12,6 +13,7 @@ const ARROW = /<--?>?|--?>|=>|[←→]| [<>] /;
 /** Plain numbers that each end in a digit, with one arrow between them: no cell rule applies to these. */
 const PLAIN_CHAIN = /^[\w./-]{1,40}\d(?: <- [\w./-]{1,40}\d){1,99}$/;
 const LINKS_IN_A_ROW = 100_000;
+const TOO_MANY_SUCCESSORS = `A part may have at most ${LIMITS.successors} successors.`;
 
 /** Adds what a row's chain, predecessor and successor cells state. */
 export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
@@ -27,6 +29,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
     addChain(row, steps);
   }
 
+  const afterChains = links.length;
   // The row's successors follow its own number or, in a row of links only, its predecessors.
   let olds: Step = sku === null ? [] : [sku];
   for (const at of plan.predecessors) {
@@ -35,12 +38,42 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
     else if (sku !== null) join(links, steps[0] ?? [], olds);
     if (sku === null) olds = olds.concat(steps.at(-1) ?? []);
   }
+  const afterPredecessors = links.length;
   for (const at of plan.successors) {
     if (textOf(cells[at]) === null) for (const old of olds) links.push({ old, new: null });
     const steps = stepsOf(cells[at], plan, false);
     if (steps.length === 1) join(links, olds, steps[0] as Step);
     else if (steps.length > 1) joinAll(links, olds.some((old) => includes(steps, old)) ? steps : [olds, ...steps]);
   }
+  if (plan.terms) addTerms(row, linksWithTerms(row, afterChains, afterPredecessors), cells, plan);
+}
+
+/** Those of the successor column, else of the predecessor column, else the chain's hop at the row's own number. */
+function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecessors: number): RowLink[] {
+  const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter((link) => link.new !== null);
+  if (sku === null) return hops(0);
+  const chain = hops(0, afterChains);
+  const choices = [
+    hops(afterPredecessors),
+    hops(afterChains, afterPredecessors),
+    chain.filter((link) => isSamePart(link.old, sku)),
+    chain.filter((link) => isSamePart(link.new as string, sku)),
+  ];
+  return choices.find(({ length }) => length > 0) ?? [];
+}
+
+/** A hop that two columns state gets its terms in both, so that the row does not contradict itself. */
+function addTerms(row: Row, meant: readonly RowLink[], cells: readonly Cell[], plan: ColumnPlan): void {
+  const terms = meant.length > 0 ? readTerms((role) => cells[plan.terms?.[role] ?? -1], plan) : undefined;
+  if (terms === undefined) return;
+  const endsOf = (link: RowLink): string => `${keyOf(link.old)}\n${keyOf(link.new ?? '')}`;
+  const ends = new Set(meant.map(endsOf));
+  for (const link of row.links) if (ends.has(endsOf(link))) link.terms = terms;
+}
+
+export function addLink({ links }: Row, old: string, next: string, terms: LinkTerms | undefined): void {
+  if (links.length >= LIMITS.successors) throw new RowFault(TOO_MANY_SUCCESSORS);
+  if (!isSamePart(old, next)) links.push(terms ? { old, new: next, terms } : { old, new: next });
 }
 
 /** Each cell of an export is exactly one number, whatever separators or arrows it holds. */
@@ -52,6 +85,7 @@ export function readExportedLink(row: Row, cells: readonly Cell[], plan: ColumnP
     row.links,
     steps.map((number) => [number]),
   );
+  if (plan.terms) addTerms(row, row.links.slice(-1), cells, plan);
   if (row.sku !== null && textOf(cells[plan.successors[0] ?? -1]) === null) row.links.push({ old: row.sku, new: null });
 }
 
@@ -108,7 +142,7 @@ function joinAll(links: RowLink[], steps: readonly Step[]): void {
 }
 
 function join(links: RowLink[], olds: Step, news: Step): void {
-  if (news.length > LIMITS.successors) throw new RowFault(`A part may have at most ${LIMITS.successors} successors.`);
+  if (news.length > LIMITS.successors) throw new RowFault(TOO_MANY_SUCCESSORS);
   if (links.length + olds.length * news.length > LINKS_IN_A_ROW) {
     throw new RowFault(`A row may state at most ${LINKS_IN_A_ROW} links.`);
   }

@@ -1,6 +1,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/row.ts';
-import { findColumn, headerKey, isLinkRole, knownHeader, ROLES, type Role } from './header-names.ts';
+import type { ReadingOptions } from '../feed.ts';
+import { extractionsIn, extractionsOf } from './extract.ts';
+import { findColumn, headerKey, isLinkRole, isTermRole, knownHeader, ROLES, type Role } from './header-names.ts';
 
 /** A header, and the first rows under it. */
 export interface TableSample {
@@ -12,8 +14,14 @@ export type Roles = (Role | undefined)[];
 
 const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
 
-/** Every role that a mapping or a header suggests. Several columns may still claim one role. */
-export function claimedRoles({ headers, rows }: TableSample, map: Readonly<Record<string, string>> = {}): Roles {
+/**
+ * Every role that an option or a header suggests, with those of extracted fields after the table's own columns.
+ * Several columns may still claim one role.
+ */
+export function claimedRoles({ headers, rows }: TableSample, options: ReadingOptions): Roles {
+  const { map = {}, ignore = [], attributes = [] } = options;
+  const extractions = extractionsIn(headers, options);
+  const withoutRole = [...ignore, ...attributes].map((name) => findColumn(headers, name));
   const roles: Roles = headers.map(() => undefined);
   for (const role of ROLES) {
     const at = map[role] === undefined ? -1 : findColumn(headers, map[role]);
@@ -21,26 +29,49 @@ export function claimedRoles({ headers, rows }: TableSample, map: Readonly<Recor
   }
   const mapped = new Set(roles);
   const known = headers.map((header, at) => {
-    const found = roles[at] === undefined ? knownHeader(header) : undefined;
+    const found = roles[at] === undefined && !withoutRole.includes(at) ? knownHeader(header) : undefined;
     if (found === undefined || mapped.has(found.role)) return undefined;
+    const isExtracted = extractions.some(
+      ({ role, at: from }) => role === found.role && (from === at || !isLinkRole(role)),
+    );
+    if (isExtracted) return undefined;
     return isLinkRole(found.role) && holdsFlags(header, found.role, columnOf(rows, at)) ? undefined : found;
   });
-  const present = new Set([...mapped, ...known.map((found) => found?.role)]);
-  return known.map((found, at) => {
+  const extracted = extractions.map(({ role }) => role);
+  const present = new Set([...mapped, ...extracted, ...known.map((found) => found?.role)]);
+  const claimed = known.map((found, at) => {
     if (found === undefined) return roles[at];
     const isBare = ['old', 'new'].includes(headerKey(headers[at] ?? ''));
     if (isBare && !(present.has('predecessor') && present.has('successor'))) return undefined;
+    // Beside a price, "Valid From" is more likely the price's.
+    if (isTermRole(found.role) && found.rank > 0 && present.has('price')) return undefined;
     return known.some((other) => other?.role === found.role && other.rank < found.rank) ? undefined : found.role;
   });
+  return [...claimed, ...extracted];
+}
+
+/** Each column that the options name, after what they do with it. */
+export function namedColumns(options: ReadingOptions): (readonly [use: string, column: string])[] {
+  const { map = {}, ignore = [], attributes = [] } = options;
+  return [
+    ...Object.entries(map).map(([field, column]) => [`read as ${field}`, column] as const),
+    ...extractionsOf(options).map(({ role, column }) => [`extract the ${role} from`, column] as const),
+    ...ignore.map((column) => ['ignore', column] as const),
+    ...attributes.map((column) => ['keep as an attribute', column] as const),
+  ];
 }
 
 /** Link columns add up. For any other role, a choice between two columns is the user's. */
-export function requireSingleClaims(headers: readonly string[], roles: Roles, place: Place): void {
+export function requireSingleClaims(
+  headers: readonly string[],
+  roles: readonly (string | undefined)[],
+  place: Place,
+): void {
   for (const role of ROLES) {
     const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
     if (rivals.length < 2 || isLinkRole(role)) continue;
     const what = role === 'sku' ? 'SKU' : role;
-    const message = `The columns ${rivals.join(' and ')} could each be the ${what}; choose with --map ${role}=<column>.`;
+    const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with --map ${role}=<column>.`;
     throw new PartlineError('FEED_AMBIGUOUS', message, place);
   }
 }

@@ -2,14 +2,24 @@ import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { type Columns, FIELDS, type Field, type Place } from '../../model/row.ts';
-import { type NumberStyle, styleOf } from '../cells/decimal.ts';
+import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
+import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import type { FileReading, ReadingOptions } from '../feed.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
-import { claimedRoles, columnOf, isUsable, requireSingleClaims, type TableSample } from './assign-roles.ts';
-import { isLinkRole, type Role } from './header-names.ts';
+import { claimedRoles, isUsable, type Roles, requireSingleClaims, type TableSample } from './assign-roles.ts';
+import { type Extractor, extractionsIn, extractorFor } from './extract.ts';
+import { currencyIn, findColumn, isLinkRole, isTermRole, type Role, type TermRole } from './header-names.ts';
+
+export interface Styles {
+  priceStyle: NumberStyle;
+  quantityStyle: NumberStyle;
+  dateStyle: DateStyle;
+}
+
+type Use = Role | 'attribute' | 'ignored';
 
 /** Where each value stands in a row: worked out once, so that reading a row is only looking up. -1 is "nowhere". */
-export interface ColumnPlan {
+export interface ColumnPlan extends Styles {
   isUsable: boolean;
   /** The table is Partline's own export. */
   isExport: boolean;
@@ -21,23 +31,25 @@ export interface ColumnPlan {
   chains: number[];
   successors: number[];
   predecessors: number[];
+  terms: Partial<Record<TermRole, number>> | undefined;
   newestFirst: boolean;
-  priceStyle: NumberStyle;
-  quantityStyle: NumberStyle;
+  /** Of every price, where the header names it and no column does. */
+  currency: string | undefined;
+  extract: Extractor | undefined;
   columns: Columns;
   reading: FileReading['columns'];
 }
 
 const COLUMN_COUNT = 20_000;
 
-/** `numberStyle` is the format's own, for a table whose numbers do not show theirs. A blank header is ignored. */
+/** `numberStyle` is the format's own, which an option overrides. A blank header is ignored. */
 export function planColumns(
   sample: TableSample,
   numberStyle: NumberStyle,
   options: ReadingOptions,
   place: Place,
 ): ColumnPlan {
-  const { headers, rows } = sample;
+  const { headers } = sample;
   if (
     headers.length > COLUMN_COUNT ||
     headers.some((header) => header.replace(ATTRIBUTE_PREFIX, '').length > LIMITS.labelLength)
@@ -45,23 +57,21 @@ export function planColumns(
     const message = `There may be at most ${COLUMN_COUNT} columns, with names of at most ${LIMITS.labelLength} characters.`;
     throw new PartlineError('LIMIT_EXCEEDED', message, place);
   }
-  const roles = claimedRoles(sample, options.map);
+  const roles = claimedRoles(sample, options);
   const hasSku = roles.includes('sku');
-  const uses = roles.map((role, at): Role | 'attribute' | 'ignored' => {
-    if (isOwnColumn(headers[at] ?? '')) return 'ignored';
-    if (!hasSku) return role !== undefined && isLinkRole(role) ? role : 'ignored';
-    if (role === 'warehouse' && !roles.includes('quantity')) return 'ignored';
-    return role ?? (headers[at] === '' ? 'ignored' : 'attribute');
-  });
-  if (hasSku) requireSingleClaims(headers, roles, place);
+  const uses = usesOf(headers, roles, options);
+  const extracted = extractionsIn(headers, options).map(({ at, pattern }) => `${headers[at]}:${pattern.pattern()}`);
+  const names = [...headers, ...extracted];
+  requireSingleClaims(names, uses, place);
 
   const all = (use: string): number[] => uses.flatMap((other, at) => (other === use ? [at] : []));
   const fields = FIELDS.flatMap((field) => all(field).map((at) => ({ field, at })));
   const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
   const attributes = isExport ? exportedNames(headers, all('attribute')) : nameApart(headers, all('attribute'));
   const quantity = uses.indexOf('quantity');
-  const prices = columnOf(rows, uses.indexOf('price'));
-  const quantities = columnOf(rows, quantity);
+  const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
+  const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
+  const style = statedNumbers(options.decimal) ?? numberStyle;
   return {
     isUsable: isUsable(roles),
     isExport,
@@ -74,17 +84,38 @@ export function planColumns(
     successors: all('successor'),
     predecessors: all('predecessor'),
     newestFirst: options.chainOrder === 'newest-first',
-    priceStyle: styleOf(prices) ?? styleOf(quantities) ?? numberStyle,
-    quantityStyle: styleOf(quantities) ?? styleOf(prices) ?? numberStyle,
+    terms: terms.length === 0 ? undefined : Object.fromEntries(terms),
+    currency,
+    extract: extractorFor(headers, options),
+    priceStyle: style,
+    quantityStyle: style,
+    dateStyle: statedDates(options.dateOrder) ?? USUAL_DATES,
     columns: {
       sku: hasSku,
-      fields: fields.map(({ field }) => field),
+      fields: FIELDS.filter((field) => uses.includes(field) || (field === 'currency' && currency !== undefined)),
       attributes: attributes.map(({ name }) => name),
       stock: quantity >= 0,
       links: uses.some(isLinkRole),
     },
-    reading: uses.map((field, at) => ({ column: headers[at] ?? '', field })),
+    reading: uses.map((field, at) => ({ column: names[at] ?? '', field })),
   };
+}
+
+/** What becomes of each column, given the others beside it. */
+function usesOf(headers: readonly string[], roles: Roles, { ignore = [] }: ReadingOptions): Use[] {
+  const ignored = ignore.map((name) => findColumn(headers, name));
+  const [hasSku, hasLinks] = [roles.includes('sku'), roles.some(isLinkRole)];
+  return roles.map((role, at) => {
+    if (ignored.includes(at) || isOwnColumn(headers[at] ?? '')) return 'ignored';
+    if (isTermRole(role) && hasLinks) return role;
+    if (!hasSku) {
+      if (role === 'quantity' && hasLinks && !roles.includes('link_quantity')) return 'link_quantity';
+      return role !== undefined && isLinkRole(role) ? role : 'ignored';
+    }
+    if (role === 'warehouse' && !roles.includes('quantity')) return 'ignored';
+    if (role !== undefined && !isTermRole(role)) return role;
+    return headers[at] ? 'attribute' : 'ignored';
+  });
 }
 
 /** Columns that share a header are all kept: `Note`, `Note (2)`. */

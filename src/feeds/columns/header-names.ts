@@ -1,7 +1,9 @@
 import { FIELDS } from '../../model/row.ts';
 
 export const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
-export const ROLES = ['sku', ...FIELDS, 'warehouse', 'quantity', ...LINK_ROLES] as const;
+export const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
+export type TermRole = (typeof TERM_ROLES)[number];
+export const ROLES = ['sku', ...FIELDS, 'warehouse', 'quantity', ...LINK_ROLES, ...TERM_ROLES] as const;
 /** What a column can be read as, other than an attribute. */
 export type Role = (typeof ROLES)[number];
 
@@ -10,37 +12,68 @@ const HEADERS: Record<Role, string[]> = {
   sku: [
     `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
      Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
-     Art.-Nr., Teilenummer, Teilenr, Sachnummer, Numer katalogowy, Nr katalogowy, Numer części`,
-    'Item, Article, Artikel, Indeks, Kod produktu',
+     Art.-Nr., Teilenummer, Teilenr, Sachnummer, Numer katalogowy, Nr katalogowy, Numer części, Nr części,
+     Numer artykułu, Nr artykułu`,
+    'Item, Article, Artikel, Indeks, Kod produktu, Kod towaru, Bestellnummer',
   ],
   name: [
     'Name',
-    'Product Name, Part Name, Item Name, Bezeichnung, Artikelbezeichnung, Artikelname, Nazwa, Nazwa produktu',
+    'Product Name, Part Name, Item Name, Bezeichnung, Artikelbezeichnung, Artikelname, Nazwa, Nazwa produktu, Nazwa towaru, Produktname',
     'Title',
     'Description, Part Description, Item Description, Beschreibung, Opis',
   ],
-  category: ['Category', 'Categories, Product Category, Kategorie, Kategoria', 'Warengruppe'],
+  category: [
+    'Category',
+    'Categories, Product Category, Kategorie, Kategoria',
+    'Warengruppe, Produktgruppe, Product Group, Grupa towarowa',
+  ],
   type: ['Type', 'Product Type, Typ'],
-  price: ['Price', 'Regular price, Variant Price, Unit Price, Preis, Cena', 'List Price, Listenpreis'],
+  price: [
+    'Price',
+    'Regular price, Variant Price, Unit Price, Preis, Einzelpreis, Stückpreis, Cena, Cena jednostkowa',
+    'List Price, Listenpreis, Cena katalogowa',
+  ],
   currency: ['Currency', 'Currency Code, Währung, Waehrung, Waluta'],
-  status: ['Status'],
+  status: ['Status', 'Product Status, Part Status, Item Status, Artikelstatus'],
   warehouse: ['Warehouse', 'Lager, Magazyn'],
   quantity: [
     'Quantity',
     'Qty, Stock, Bestand, Lagerbestand, Ilość, On Hand, Qty On Hand, Variant Inventory Qty',
-    'Menge',
+    'Menge, Inventory Quantity, Stock Quantity, Stock Qty, Stan magazynowy',
   ],
   chain: ['Chain, Supersession Chain, Replacement Chain'],
   successor: [
     `Successor, Successors, Superseded By, Superceded By, Superseded To, Part Number Superseded To, SUPER, Replaced By,
      Moved To, New Part Number, New Part No, New Part, New Number, New SKU, Part Number - New, New, Nachfolger,
-     Nachfolgeartikel, Folgeartikel, Ersetzt durch, Neue Artikelnummer, Następca`,
+     Nachfolgeartikel, Folgeartikel, Ersetzt durch, Neue Artikelnummer, Następca, Zastąpiony przez, Nowy numer`,
   ],
   predecessor: [
     `Predecessor, Predecessors, Replaces, Supersedes, Supercedes, Old Part Number, Old Part No, Old Part, Old Number,
-     Old SKU, Part Number - Old, Old, Vorgänger, Vorgaenger, Alte Artikelnummer, Poprzednik`,
+     Old SKU, Part Number - Old, Old, Vorgänger, Vorgaenger, Alte Artikelnummer, Poprzednik, Stary numer`,
   ],
+  link_quantity: ['Link Quantity, Link Qty, Replacement Quantity, Replacement Qty, Successor Quantity, Nachfolgemenge'],
+  link_kind: ['Link Kind, And/Or, Und/Oder'],
+  link_from: [
+    'Link From, Effective Date, Effective From, Supersession Date, Superseded On, Ersetzt ab, Ersetzt am, Data zastąpienia',
+    'Valid From, Gültig ab, Gueltig ab, Ważne od, Obowiązuje od',
+  ],
+  link_until: [
+    'Link Until, Effective Until, Effective To, Ersetzt bis',
+    'Valid Until, Valid To, Gültig bis, Gueltig bis, Ważne do, Obowiązuje do',
+  ],
+  link_two_way: ['Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy'],
 };
+
+const CURRENCY_CODES = 'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny';
+const CURRENCY_SIGNS: Record<string, string> = { '€': 'EUR', euro: 'EUR', '£': 'GBP', zł: 'PLN' };
+const CURRENCY_IN_HEADER = new RegExp(`[€£]|(?<!\\p{L})(?:euro|zł|${CURRENCY_CODES})(?!\\p{L})`, 'iu');
+const TAX = 'netto|net|brutto|gross|(?:excl?|ex|incl?|inkl|exkl|zzgl|ohne|bez)(?:vat|tax|mwst)';
+const UNITS: [Role, RegExp][] = [
+  ['price', new RegExp(`^(?:${TAX})|(?:${TAX}|(?:in|w)?(?:euro|zl|${CURRENCY_CODES})|each)+$`, 'g')],
+  ['quantity', /(?:in)?(?:pcs|pieces|units|ea|stk|stuck|szt)$/],
+];
+const GROSS = /brutto|gross|in[ck]l?(?:vat|tax|mwst)/;
+const LONGEST_WITH_UNIT = 50;
 
 export interface KnownHeader {
   role: Role;
@@ -63,7 +96,27 @@ export function headerKey(header: string): string {
 }
 
 export function knownHeader(header: string): KnownHeader | undefined {
-  return KNOWN.get(headerKey(header));
+  const key = headerKey(header);
+  return KNOWN.get(key) ?? (key.length > LONGEST_WITH_UNIT ? undefined : withUnit(key));
+}
+
+/** `Price (EUR)`, `Nettopreis`, `Qty (pcs)`. It ranks after the bare header, and a gross price after every net one. */
+function withUnit(key: string): KnownHeader | undefined {
+  for (const [role, unit] of UNITS) {
+    const bare = KNOWN.get(key.replace(unit, ''));
+    if (bare?.role === role) return { role, rank: bare.rank + (GROSS.test(key) ? 10 : 0.5) };
+  }
+  return undefined;
+}
+
+/** The currency that a price's header names beyond doubt, which `$` does not. */
+export function currencyIn(header: string): string | undefined {
+  const [found] = CURRENCY_IN_HEADER.exec(header) ?? [];
+  return found && (CURRENCY_SIGNS[found.toLowerCase()] ?? found.toUpperCase());
+}
+
+export function isTermRole(role: string | undefined): role is TermRole {
+  return TERM_ROLES.some((term) => term === role);
 }
 
 export function isLinkRole(role: string | undefined): boolean {

@@ -1,4 +1,4 @@
-import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
+import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { Table } from '../table/table.ts';
@@ -17,8 +17,7 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     rows,
     headerLine,
     delimiter,
-    // Where the comma marks decimals, spreadsheets part cells with something else.
-    numberStyle: delimiter === ',' ? POINT_IS_DECIMAL : UNKNOWN_STYLE,
+    numberStyle: UNKNOWN_STYLE,
     records: () => csvRecords(file, layout),
   };
 }

@@ -61,9 +61,9 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   };
 }
 
-function candidateOf(text: string, line: number, delimiter: string, { map }: ReadingOptions): Candidate {
+function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text, delimiter, 1)[0] ?? [];
-  const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, map);
+  const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
   const count = isUsable(roles) ? new Set(roles.filter((role) => role !== undefined)).size : 0;
   // A comment that lists the columns is the header only where there is no other.
   const known = count > 0 && text.startsWith('#') ? count - 0.5 : count;

@@ -2,9 +2,10 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Columns, Place, RejectedRow, Row } from '../../model/row.ts';
 import { addAttribute, addStock, buildRow, rejectRow } from '../build-row.ts';
 import { type Cell, checkLabel, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
-import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
+import { unmistakable } from '../cells/decimal.ts';
 import { isLinkRole } from '../columns/header-names.ts';
 import { isObject, type JsonObject, jsonText, type ParsedLine } from './exact-json.ts';
+import { addLinkList } from './record-links.ts';
 import type { RecordShapes, Shape } from './record-shapes.ts';
 
 const NO_COLUMNS: Columns = { sku: false, fields: [], attributes: [], stock: false, links: false };
@@ -29,11 +30,10 @@ export function recordRow({ value, isStorable }: ParsedLine, shapes: RecordShape
     const cells = values.map((cell, at) => cellOf(cell, plan.reading[at]?.field ?? 'ignored'));
     const row = buildRow(cells, plan, place.file, place.line);
     if (row.sku !== null) addObjects(row, value, shape);
+    if (row.sku !== null && shape.hasLinkList) addLinkList(row, row.sku, value.links as unknown[], plan);
     return row;
   } catch (fault) {
-    const sku = values[plan.sku];
-    const cells: Cell[] = [];
-    if (isScalar(sku)) cells[plan.sku] = isStorable ? jsonText(sku) : String(sku);
+    const cells = values.map((cell) => (isScalar(cell) ? (isStorable ? jsonText(cell) : String(cell)) : undefined));
     return rejectRow(fault, cells, plan, place.file, place.line);
   }
 }
@@ -42,10 +42,16 @@ function isScalar(value: unknown): boolean {
   return typeof value === 'string' || typeof value === 'number';
 }
 
+/** A number that must keep its digits is parsed as text behind a mark, which `jsonText` takes off. */
+function isNumber(value: unknown): boolean {
+  return typeof value === 'number' || (typeof value === 'string' && jsonText(value) !== value);
+}
+
 function cellOf(value: unknown, field: string): Cell {
+  if ((field === 'price' || field === 'quantity') && isNumber(value)) return numberCell(value);
   if (isScalar(value) || value === null || field === 'attribute') return jsonText(value);
-  if (field === 'ignored' || field === 'stock') return undefined;
-  if (field === 'status' && typeof value === 'boolean') return String(value);
+  if (field === 'ignored' || field === 'stock' || field === 'links') return undefined;
+  if ((field === 'status' || field === 'link_two_way') && typeof value === 'boolean') return String(value);
   if (Array.isArray(value) && value.every((member) => isScalar(member) || member === null)) {
     const texts = value.map((member) => jsonText(member) ?? '');
     if (isLinkRole(field)) return texts;
@@ -54,9 +60,20 @@ function cellOf(value: unknown, field: string): Cell {
   throw new RowFault(`The ${field} must be text or a number${isLinkRole(field) ? ', or a list of them' : ''}.`);
 }
 
-function addObjects(row: Row, record: JsonObject, { stockKey, attributesKey }: Shape): void {
+/** JSON's own numbers have a decimal point, whatever `--decimal` says of those in text. */
+function numberCell(value: unknown): Cell {
+  const text = jsonText(value);
+  return text && isNumber(value) ? unmistakable(text) : text;
+}
+
+function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKey }: Shape): void {
+  // An entry without a name stands for the whole family.
+  if (stockKey !== undefined && record[stockKey] === null) row.stock = [['', null], ...(row.stock ?? [])];
+  if (attributesKey !== undefined && record[attributesKey] === null) {
+    row.attributes = [['', null], ...(row.attributes ?? [])];
+  }
   for (const [warehouse, quantity] of entriesAt(record, stockKey)) {
-    addStock(row, warehouse, jsonText(quantity), POINT_IS_DECIMAL);
+    addStock(row, warehouse, numberCell(quantity), plan.quantityStyle);
   }
   for (const [name, value] of entriesAt(record, attributesKey)) {
     if (name.trim() === '') throw new RowFault('An attribute has no name.');

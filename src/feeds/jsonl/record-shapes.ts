@@ -2,9 +2,10 @@ import type { Place } from '../../model/row.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isFlag } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
-import { headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
+import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import type { ReadingOptions } from '../feed.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
+import { isLinkList } from './record-links.ts';
 
 /** How records with the same keys are read. */
 export interface Shape {
@@ -12,11 +13,15 @@ export interface Shape {
   /** The keys that hold an object of warehouses, and one of attributes. */
   stockKey: string | undefined;
   attributesKey: string | undefined;
+  /** The key `links` holds a list of links. */
+  hasLinkList: boolean;
 }
 
 const EXPORT_KEYS = ['sku', 'id', 'status', 'archived', 'stock', 'attributes'];
 /** An export's answers are computed, not stated, so they are not read back. */
 const COMPUTED_KEYS = ['id', 'archived', 'successors', 'current', 'latest'];
+/** The keys whose `null` empties all warehouses or all attributes. */
+const FAMILY = /^(?:stock|attributes)$/i;
 const CACHED_SHAPES = 1000;
 
 /** Plans each list of keys once, so that records which share their keys share their `Columns`. */
@@ -36,11 +41,12 @@ export class RecordShapes {
       this.#lastKeys = keys;
       this.#lastSignature = JSON.stringify(keys);
     }
-    // Objects and flags change what a key means.
+    // Objects, lists of links and flags change what a key means.
     let signature = this.#lastSignature;
     for (let at = 0; at < values.length; at++) {
       const value = values[at];
-      if (isObject(value)) signature += `{${at}`;
+      if (isObject(value) || isLinkList(keys[at], value)) signature += `{${at}${Array.isArray(value)}`;
+      else if (value === null && FAMILY.test(keys[at] ?? '')) signature += `!${at}`;
       else if (flagText(value) !== '') signature += `?${at}${value}`;
     }
     let shape = this.#shapes.get(signature);
@@ -61,28 +67,38 @@ function flagText(value: unknown): string {
 function planShape(record: JsonObject, options: ReadingOptions, place: Place): Shape {
   const keys = Object.keys(record);
   const isExport = EXPORT_KEYS.every((key) => keys.includes(key));
-  const stockKey = keys.find((key) => isObject(record[key]) && knownHeader(key)?.role === 'quantity');
-  const attributesKey = keys.find(
-    (key) => headerKey(key) === 'attributes' && (isObject(record[key]) || record[key] === null),
+  const named = [...(options.ignore ?? []), ...(options.attributes ?? [])].map((name) => findColumn(keys, name));
+  const open = keys.filter((_, at) => !named.includes(at));
+  const hasWarehouse =
+    options.map?.warehouse !== undefined || open.some((key) => knownHeader(key)?.role === 'warehouse');
+  const isEmptied = (key: string): boolean => record[key] === null && FAMILY.test(key);
+  const stockKey = open.find(
+    (key) => (isObject(record[key]) || (isEmptied(key) && !hasWarehouse)) && knownHeader(key)?.role === 'quantity',
   );
+  const attributesKey = open.find(
+    (key) => headerKey(key) === 'attributes' && (isObject(record[key]) || isEmptied(key)),
+  );
+  const linksKey = open.find((key) => isLinkList(key, record[key]));
   const isApart = (key: string): boolean =>
-    key === stockKey || key === attributesKey || (isExport && COMPUTED_KEYS.includes(key));
+    key === stockKey || key === attributesKey || key === linksKey || (isExport && COMPUTED_KEYS.includes(key));
   const headers = keys.map((key) => (isApart(key) ? '' : key.trim()));
   const flags = keys.map((key) => (isLinkRole(knownHeader(key)?.role) ? flagText(record[key]) : ''));
   const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, options, place);
 
-  const { sku, stock, attributes } = plan.columns;
+  const { sku, stock, attributes, links } = plan.columns;
   if (sku) {
     plan.columns = {
       ...plan.columns,
+      links: links || linksKey !== undefined,
       stock: stock || stockKey !== undefined,
       attributes: attributesKey === undefined ? attributes : 'all',
     };
   }
-  plan.reading = plan.reading.map(({ field }, at) => {
-    const column = keys[at] ?? '';
+  plan.reading = plan.reading.map(({ field, column: extracted }, at) => {
+    const column = keys[at] ?? extracted;
+    if (sku && column === linksKey) return { column, field: 'links' };
     if (sku && column === stockKey) return { column, field: 'stock' };
     return { column, field: sku && column === attributesKey ? 'attribute' : field };
   });
-  return { plan, stockKey, attributesKey };
+  return { plan, stockKey, attributesKey, hasLinkList: linksKey !== undefined };
 }

@@ -1,15 +1,22 @@
 import type { RejectedRow, Row } from '../../model/row.ts';
 import { buildRow, rejectRow } from '../build-row.ts';
-import { isStorable, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
+import { AmbiguousCell, isStorable, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
+import { statedDates } from '../cells/day.ts';
+import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import type { ReadingOptions, RowChunk } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
+import { recogniseShop, type ShopExport } from '../shops/recognise-shop.ts';
+import { surveyStyles } from './column-styles.ts';
+import { preambleOf } from './preamble.ts';
 import { isFiller, type Table } from './table.ts';
 
 const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
+
+const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
 /** Reads any table as a feed. */
 export function tableReader(table: Table, options: ReadingOptions): FileReader {
@@ -19,20 +26,35 @@ export function tableReader(table: Table, options: ReadingOptions): FileReader {
     if (header === '' && columnOf(rows, at).length > 0) return `column ${at + 1}`;
     return (isOwn ? unguarded(header) : header).replace(/[\0\p{Surrogate}]/gu, '');
   });
-  const plan = planColumns({ headers, rows }, table.numberStyle, options, { file, line: table.headerLine });
+  const shop = recogniseShop({ headers, rows }, options);
+  const plan = planColumns({ headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
+    file,
+    line: table.headerLine,
+  });
   if (!plan.isUsable) throw noUsableColumn(file, headers);
-  // A few of its rows may not show how its numbers are written, and with commas between them `1.234` would be a decimal.
-  const delimiter = table.numberStyle['.'] === 'decimal' && plan.priceStyle['.'] === 'decimal' ? ',' : ';';
+  // Nothing is assumed of numbers and dates until their whole column has been seen.
+  plan.dateStyle = statedDates(options.dateOrder) ?? {};
   return {
     reading: { file, format, encoding, columns: plan.reading },
     columns: plan.columns,
-    table: { headers, delimiter },
-    read: () => readRows(table, plan, isOwn),
+    table: { headers, delimiter: table.delimiter === ',' ? ',' : ';' },
+    read: () => readRows(table, plan, options, shop),
   };
 }
 
-async function* readRows(table: Table, plan: ColumnPlan, isOwn: boolean): AsyncGenerator<RowChunk> {
+async function* readRows(
+  table: Table,
+  plan: ColumnPlan,
+  options: ReadingOptions,
+  shop: ShopExport | undefined,
+): AsyncGenerator<RowChunk> {
   const { file, headers } = table;
+  const isOwn = headers.some(isOwnColumn);
+  const numberAt = [plan.sku, ...plan.predecessors, ...plan.chains].find((at) => at >= 0 && at < headers.length) ?? 0;
+  const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
+  const mend = shop?.mender();
+  let isSurveyed = false;
+  let count = 0;
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = !text.includes('\0');
@@ -40,13 +62,25 @@ async function* readRows(table: Table, plan: ColumnPlan, isOwn: boolean): AsyncG
     for (let at = 0; at < records.length; at++) {
       const record = records[at] as string[];
       const line = lines[at] as number;
-      if (isFiller(record, headers)) continue;
-      const cells = isOwn ? record.map(unguarded) : record;
+      if (isFiller(record, headers) || ++count <= skipped) continue;
+      let cells = isOwn ? record.map(unguarded) : record;
       let row: Row | RejectedRow;
       try {
         if (!isClean && !cells.every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
+        if (count <= doubtful) throw new RowFault(TITLE);
         if (cells.length > headers.length || unnamed.length > 0) requireHeaders(cells, table, unnamed);
-        row = buildRow(cells, plan, file, line);
+        const mended = mend ? mend(cells) : cells;
+        if (mended === null) continue;
+        cells = mended;
+        try {
+          row = buildRow(cells, plan, file, line);
+        } catch (fault) {
+          if (isSurveyed || !(fault instanceof AmbiguousCell)) throw fault;
+          const usual = plan.isExport ? POINT_IS_DECIMAL : table.numberStyle;
+          Object.assign(plan, await surveyStyles(table, plan, usual, options));
+          isSurveyed = true;
+          row = buildRow(cells, plan, file, line);
+        }
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
       } catch (fault) {
         row = rejectRow(fault, cells, plan, file, line);

@@ -1,0 +1,63 @@
+import { RE2JS } from 're2js';
+import { PartlineError } from '../../model/errors.ts';
+import type { Cell } from '../cells/cell.ts';
+import type { ReadingOptions } from '../feed.ts';
+import { findColumn, type Role } from './header-names.ts';
+
+/** A field that is cut out of another column. It is read as one more column, after the table's own. */
+export interface Extraction {
+  role: Role;
+  column: string;
+  /** RE2 takes linear time, whatever pattern a user writes. */
+  pattern: RE2JS;
+}
+
+export type Extractor = (cells: readonly Cell[]) => Cell[];
+
+const LONGEST_RULE = 1000;
+const compiled = new WeakMap<object, Extraction[]>();
+
+export function extractionsOf({ extract }: ReadingOptions): Extraction[] {
+  if (extract === undefined) return [];
+  const extractions = compiled.get(extract) ?? Object.entries(extract).map(([role, rule]) => parse(role as Role, rule));
+  compiled.set(extract, extractions);
+  return extractions;
+}
+
+/** Those whose column the table has, each with its position. */
+export function extractionsIn(headers: readonly string[], options: ReadingOptions): (Extraction & { at: number })[] {
+  return extractionsOf(options)
+    .map((extraction) => ({ ...extraction, at: findColumn(headers, extraction.column) }))
+    .filter(({ at }) => at >= 0);
+}
+
+/** Gives a row its extracted cells, where there are any. */
+export function extractorFor(headers: readonly string[], options: ReadingOptions): Extractor | undefined {
+  const extractions = extractionsIn(headers, options);
+  if (extractions.length === 0) return undefined;
+  return (cells) => {
+    const widened = headers.map((_, at) => cells[at]);
+    for (const { at, pattern } of extractions) {
+      const cell = cells[at];
+      const matcher = pattern.matcher(typeof cell === 'string' ? cell.trim() : '');
+      widened.push(matcher.find() ? (matcher.group(1) ?? undefined) : undefined);
+    }
+    return widened;
+  };
+}
+
+function parse(role: Role, rule: string): Extraction {
+  const invalid = (why: string): PartlineError =>
+    new PartlineError('INVALID_OPTION', `The ${role} cannot be extracted: ${why}.`);
+  const [, column, source] = /^([^:]+):(.+)$/s.exec(rule) ?? [];
+  if (column === undefined || source === undefined) throw invalid('write the rule as column:regex');
+  if (rule.length > LONGEST_RULE) throw invalid(`the rule is longer than ${LONGEST_RULE} characters`);
+  let pattern: RE2JS;
+  try {
+    pattern = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE);
+  } catch (error) {
+    throw invalid(`${(error as Error).message}; the syntax is RE2's, without lookaround or backreferences`);
+  }
+  if (pattern.groupCount() === 0) throw invalid('put parentheses around the part to keep, as in USE (\\S+)');
+  return { role, column: column.trim(), pattern };
+}
