@@ -1,23 +1,23 @@
 import { PartlineError } from '../model/errors.ts';
-import { openBmecat } from './bmecat/bmecat-reader.ts';
 import { openCsv } from './csv/csv-table.ts';
 import type { ReadingOptions } from './feed.ts';
-import type { LocalFile } from './input/local-file.ts';
+import { cutGzip } from './input/gzip.ts';
+import { isZip, type LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
+import { openJson } from './json/json-reader.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
 import type { FileReader } from './reader.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
 
-const FOREIGN_BYTES: [start: string, kind: string][] = [
-  ['PK\x03\x04', 'a zip archive or an Excel workbook'],
-  ['\xd0\xcf\x11\xe0', 'an Excel 97 workbook'],
-  ['\x1f\x8b', 'compressed with gzip'],
-  ['%PDF-', 'a PDF document'],
-  ['SQLite format 3', 'a database'],
-];
+const FORMATS = 'a feed is CSV, TSV, Excel (.xlsx), JSON or BMEcat';
 
-const FOREIGN_TEXT: [start: RegExp, kind: string][] = [[/^\s*\[\s*[{\]]/, 'a JSON array']];
+const FOREIGN_BYTES: [start: string, problem: string][] = [
+  ['\xd0\xcf\x11\xe0', 'an old .xls workbook, or one with a password; save it as .xlsx without one, or as CSV'],
+  ['\x1f\x8b', 'compressed with gzip twice; unpack it once'],
+  ['%PDF-', `a PDF document; ${FORMATS}`],
+  ['SQLite format 3', `a database; ${FORMATS}`],
+];
 
 export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader> {
   const opened = await open(file, options);
@@ -27,31 +27,49 @@ export async function openReader(file: LocalFile, options: ReadingOptions): Prom
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
   const opened = await open(file, options);
   if ('records' in opened) return opened;
-  throw new PartlineError('FEED_UNUSABLE', 'The file is no table; give a list of numbers, CSV or a workbook.', {
-    file: file.name,
-  });
+  throw unusable(file, 'no table; give a list of numbers, CSV or a workbook');
 }
 
-/** Picks a format by the option, else by what the file holds, else by its name. */
 async function open(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
-  const refuse = (kind: string): PartlineError =>
-    new PartlineError('FEED_UNUSABLE', `The file is ${kind}; a feed is CSV, TSV or JSON Lines with a part to a row.`, {
-      file: file.name,
-    });
+  try {
+    return await openFormat(file, options);
+  } catch (error) {
+    throw file.isCut && (error as PartlineError).code === 'FEED_UNUSABLE' ? cutGzip(file.name, 1) : error;
+  }
+}
 
-  const start = file.head.toString('latin1');
-  for (const [magic, kind] of FOREIGN_BYTES) if (start.startsWith(magic)) throw refuse(kind);
+/** The libraries for Excel and XML are loaded on first use. */
+async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
+  if (isZip(file) && file.path) {
+    return (await import('./excel/excel-table.ts')).openExcel(file.name, file.path, options);
+  }
+  const start = file.head.toString('latin1', 0, 300);
+  for (const [magic, problem] of FOREIGN_BYTES) if (start.startsWith(magic)) throw unusable(file, problem);
+  if (start.startsWith('ustar', 257) && start.includes('\0')) throw unusable(file, 'a tar archive; unpack it');
 
   const text = await TextFile.open(file, options.encoding);
-  if (text.head.trim() === '') throw refuse('empty');
-  if (isBinary(text.head)) throw refuse('binary, not text');
-  if (options.format ? options.format === 'bmecat' : /^\s*<[?!a-z]/i.test(text.head)) return openBmecat(text, options);
-  for (const [pattern, kind] of FOREIGN_TEXT) if (!options.format && pattern.test(text.head)) throw refuse(kind);
+  if (text.head.trim() === '') throw unusable(file, `empty; ${FORMATS}`);
+  if (isBinary(text.head)) throw unusable(file, `binary, not text; ${FORMATS}`);
+  switch (options.format ?? textFormatOf(text)) {
+    case 'xlsx':
+      throw unusable(file, 'text, not an .xlsx workbook; leave out --format');
+    case 'bmecat':
+      return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text, options);
+    case 'json':
+      return openJson(text, options);
+    case 'jsonl':
+      return openJsonLines(text, options);
+    default:
+      return openCsv(text, options);
+  }
+}
 
-  const isJson = options.format
-    ? options.format === 'jsonl'
-    : /^\s*\{\s*["}]/.test(text.head) || /\.(jsonl|ndjson)$/i.test(file.name);
-  return isJson ? openJsonLines(text, options) : openCsv(text, options);
+/** By what the file holds, else by its name. */
+function textFormatOf({ head, name }: TextFile): ReadingOptions['format'] {
+  if (/^\s*<[?!a-z]/i.test(head)) return 'bmecat';
+  if (/^\s*(?:\[\s*(?:[{\]]|$)|\{\s*["}])/.test(head)) return 'json';
+  if (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name)) return 'jsonl';
+  return /\.json(?:\.gz)?$/i.test(name) && /^\s*[[{]/.test(head) ? 'json' : 'csv';
 }
 
 /** One stray control character spoils only its row. */
@@ -59,4 +77,8 @@ function isBinary(head: string): boolean {
   const sample = head.slice(0, 4096);
   const controls = sample.match(/[^\P{Cc}\s]/gu)?.length ?? 0;
   return controls > 3 && controls > sample.length / 20;
+}
+
+function unusable({ name }: LocalFile, problem: string): PartlineError {
+  return new PartlineError('FEED_UNUSABLE', `The file is ${problem}.`, { file: name });
 }

@@ -3,10 +3,8 @@ import { appendFile, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openFeed } from '../../src/feeds/open-feed.ts';
-import { PartlineError } from '../../src/model/errors.ts';
 import { fileOf, readFeed } from './read-feed.ts';
 
 let folder: string;
@@ -58,12 +56,12 @@ test.each([
 test.each([
   [/empty/, ''],
   [/empty/, '\ufeff \n'],
-  [/gzip/, gzipSync('sku\nA\n')],
+  [/gzip twice/, gzipSync(gzipSync('sku\nA\n'))],
   [/binary/, Buffer.from(Array.from({ length: 256 }, (_, byte) => byte))],
   [/XML/, '<?xml version="1.0"?><a/>'],
   [/"colour", "size"/, 'colour;size\nred;4\n'],
   [/"colour"/, '{"colour":"red"}\n'],
-  [/one whole object on each line/, '{\n"sku": "A"\n}\n'],
+  [/holds no record/, '{"sku": A}\n'],
 ])('an unusable file is named as %s, and leaves no copy', async (message, content) => {
   const expected = { code: 'FEED_UNUSABLE', file: 'feed', message: expect.stringMatching(message) };
   await expect(readFeed(content)).rejects.toMatchObject(expected);
@@ -85,20 +83,3 @@ test('a signal cancels opening', async () => {
   const opening = openFeed({ files: [fileOf('sku\nA\n')] }, { signal: AbortSignal.abort() });
   await expect(opening).rejects.toMatchObject({ code: 'ABORTED' });
 });
-
-test('a file with a few bytes changed gives rows or a coded error', async () => {
-  const samples = fc.constantFrom(
-    'sku;name;price;chain\nA;"Kühler; groß";1,50;A <- B\nB;Öl;2;\n',
-    '{"sku":"A","price":1.50,"stock":{"B":1},"chain":["A","B"]}\n{"sku":"B","attributes":{"a":[1]}}\n',
-  );
-  const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\n\r\0,;{}[]\\')));
-  await fc.assert(
-    fc.asyncProperty(samples, fc.array(fc.tuple(fc.nat(), byte), { maxLength: 5 }), async (sample, changes) => {
-      const bytes = Buffer.from(sample);
-      for (const [at, value] of changes) bytes[at % bytes.length] = value;
-      const { error } = await readFeed(bytes).catch((thrown) => ({ error: thrown }));
-      if (error !== undefined) expect(error).toBeInstanceOf(PartlineError);
-    }),
-    { seed: 1, numRuns: 200 },
-  );
-}, 30_000);

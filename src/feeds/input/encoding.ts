@@ -5,6 +5,8 @@ import type { LocalFile } from './local-file.ts';
 
 const SAMPLE_LENGTH = 16_384;
 const CELL_BORDERS = /[\t\n\r,;|"]+/;
+/** One that can be read as ASCII is wrong about UTF-16. */
+const XML_DECLARATION = /^\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?(?:16|32))([\w.:-]+)/i;
 const SURE = 80;
 /** A few words are too little for chardet, but no western word has signs where Polish has ą, ż and ł. */
 const POLISH_AS_WESTERN = /[a-z][¹¥¿¯][a-z¿æ]|(?<!m)[³£][a-z]{2}|[a-ln-z]³[a-z]/i;
@@ -26,6 +28,11 @@ export async function detectEncoding(file: LocalFile): Promise<string> {
   if (/^(\xfe\xff|\0[^\0]\0[^\0])/.test(start)) return 'utf-16be';
 
   const sample = await cellsBeyondAscii(file);
+  // Programs that turn XML into UTF-8 often leave its declaration as it was.
+  const declared = XML_DECLARATION.exec(file.head.toString('latin1', 0, 200))?.[1];
+  if (declared && !isUtf8(sample) && iconv.encodingExists(declared)) {
+    return CODE_PAGES[declared.toUpperCase()] ?? declared.toLowerCase();
+  }
   const text = sample.toString();
   // One whole character of UTF-8 to each broken one is no accident: the file is UTF-8, and damaged.
   const broken = text.split('\ufffd').length - 1;

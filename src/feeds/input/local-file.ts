@@ -3,9 +3,10 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { FeedFile } from '../feed.ts';
+import { gunzipped, isGzip } from './gzip.ts';
 import type { Spool } from './spool.ts';
 
-/** A regular file, which can be read as often as needed. */
+/** A file's content, which can be read as often as needed. */
 export interface LocalFile {
   /** What messages call it. */
   readonly name: string;
@@ -13,6 +14,10 @@ export interface LocalFile {
   readonly hash: string;
   /** The first bytes. */
   readonly head: Buffer;
+  /** It came from a gzip file that breaks off. */
+  readonly isCut?: boolean;
+  /** Where it lies, for a format that is not read from front to back. */
+  readonly path?: string;
   bytes(): AsyncIterable<Buffer>;
 }
 
@@ -36,10 +41,17 @@ export async function openLocalFile(file: FeedFile, spool: Spool, signal: AbortS
       hash.update(chunk);
     }
     const bytes = (): AsyncIterable<Buffer> => readUnchanged(path, name, `${size} ${mtimeMs}`, signal);
-    return { name, size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
+    const local = { name, path, size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
+    if (!isGzip(local)) return local;
+    const content = await gunzipped(local);
+    return isZip(content) ? { ...content, path: await spool.write(content.bytes(), signal) } : content;
   } catch (error) {
     throw explain(error, name);
   }
+}
+
+export function isZip({ head }: LocalFile): boolean {
+  return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
 }
 
 async function pathOf(file: FeedFile, spool: Spool, signal: AbortSignal | undefined): Promise<string> {

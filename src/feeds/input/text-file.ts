@@ -1,5 +1,7 @@
+import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
 import { detectEncoding } from './encoding.ts';
+import { cutGzip } from './gzip.ts';
 import type { LocalFile } from './local-file.ts';
 
 export interface TextChunk {
@@ -9,7 +11,7 @@ export interface TextChunk {
 
 export const LINE_BREAK = /\r\n|\n|\r/;
 
-const HEAD_LENGTH = 250_000;
+export const HEAD_LENGTH = 250_000;
 
 /** A file as text, without its byte order mark. */
 export class TextFile {
@@ -27,15 +29,35 @@ export class TextFile {
 
   static async open(file: LocalFile, encoding: string | undefined): Promise<TextFile> {
     const opened = new TextFile(file, encoding ?? (await detectEncoding(file)));
-    for await (const { text } of opened.chunks()) {
+    for await (const { text } of opened.#decode(0)) {
       opened.head += text;
       if (opened.head.length >= HEAD_LENGTH) break;
     }
     return opened;
   }
 
-  /** The text from the character at `start`. */
+  static of(name: string, text: string): Promise<TextFile> {
+    const head = Buffer.from(text);
+    return TextFile.open({ name, size: head.length, hash: '', head, bytes: () => Readable.from([head]) }, 'utf-8');
+  }
+
+  /** The text from the character at `start`. A file that breaks off gives what there is, and then `FEED_BROKEN`. */
   async *chunks(start = 0): AsyncGenerator<TextChunk> {
+    yield* this.#decode(start);
+    if (this.#file.isCut) throw cutGzip(this.name, await this.#countLines());
+  }
+
+  async #countLines(): Promise<number> {
+    let count = 1;
+    let endedInReturn = false;
+    for await (const { text } of this.#decode(0)) {
+      count += text.split(LINE_BREAK).length - (endedInReturn && text.startsWith('\n') ? 2 : 1);
+      endedInReturn = text.endsWith('\r');
+    }
+    return count;
+  }
+
+  async *#decode(start: number): AsyncGenerator<TextChunk> {
     const decoder = iconv.getDecoder(this.encoding);
     let bytesRead = 0;
     let toSkip = start;

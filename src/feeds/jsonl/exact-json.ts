@@ -15,7 +15,7 @@ export interface ParsedLine {
 }
 
 /** `JSON.parse`, but no number loses a digit. Node 20 gives a reviver no source text. Throws a `SyntaxError`. */
-export function parseExactly(line: string): ParsedLine {
+function parseExactly(line: string): ParsedLine {
   const value: unknown = JSON.parse(line);
   if (SUSPECT_ESCAPE.test(line) || !isStorable(line)) {
     const tokens = line.match(STRING_OR_NUMBER) ?? [];
@@ -24,6 +24,14 @@ export function parseExactly(line: string): ParsedLine {
   if (!INEXACT.test(line)) return { value, isStorable: true };
   const marked = line.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"\\u0000${token}"`));
   return { value: JSON.parse(marked), isStorable: true };
+}
+
+export function tryParsing(text: string): ParsedLine | undefined {
+  try {
+    return parseExactly(text.includes('\0') ? text.replaceAll('\0', '\\u0000') : text);
+  } catch {
+    return undefined;
+  }
 }
 
 export function isObject(value: unknown): value is JsonObject {

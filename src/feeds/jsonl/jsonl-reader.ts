@@ -5,13 +5,14 @@ import { findColumn } from '../columns/header-names.ts';
 import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
-import { isObject, type ParsedLine, parseExactly } from './exact-json.ts';
+import { isObject, tryParsing } from './exact-json.ts';
 import { recordRow, rejectLine } from './record-row.ts';
 import { RecordShapes } from './record-shapes.ts';
 
-interface LineChunk {
-  lines: string[];
-  firstLine: number;
+export interface RecordTexts {
+  texts: string[];
+  /** The line on which each starts. */
+  lines: number[];
   fraction: number;
   /** The one line of this chunk ends the file without a line break. */
   isUnterminated: boolean;
@@ -19,33 +20,46 @@ interface LineChunk {
 
 const REPORTED_KEYS = 1000;
 
-export async function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
+export function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
+  return openRecords(file, 'jsonl', () => lineChunks(file), options);
+}
+
+/** Reads JSON records, however the file parts them. */
+export async function openRecords(
+  file: TextFile,
+  format: 'json' | 'jsonl',
+  records: () => AsyncIterable<RecordTexts>,
+  options: ReadingOptions,
+): Promise<FileReader> {
   const shapes = new RecordShapes(options);
   return {
     reading: {
       file: file.name,
-      format: 'jsonl',
+      format,
       encoding: file.encoding,
-      columns: await surveyKeys(file, shapes, options),
+      columns: await surveyKeys(file, records(), shapes, options),
     },
     columns: null,
-    read: () => readRows(file, shapes),
+    read: () => readRows(file, records(), shapes),
   };
 }
 
 /** Reads on until it has seen a usable record and every mapped key: in most files, one chunk. */
 async function surveyKeys(
   file: TextFile,
+  records: AsyncIterable<RecordTexts>,
   shapes: RecordShapes,
   { map = {} }: ReadingOptions,
 ): Promise<FileReading['columns']> {
   const fields = new Map<string, string>();
   let isUsable = false;
-  for await (const { lines, firstLine } of lineChunks(file)) {
-    for (const [at, text] of lines.entries()) {
+  let isEmpty = true;
+  for await (const { texts, lines } of records) {
+    for (const [at, text] of texts.entries()) {
+      isEmpty &&= text === '';
       const record = tryParsing(text)?.value;
       if (!isObject(record)) continue;
-      const { plan } = shapes.of(record, Object.values(record), { file: file.name, line: firstLine + at });
+      const { plan } = shapes.of(record, Object.values(record), { file: file.name, line: lines[at] as number });
       isUsable ||= plan.isUsable;
       for (const { column, field } of plan.reading) {
         const isNews = (fields.get(column) ?? 'ignored') === 'ignored';
@@ -54,24 +68,28 @@ async function surveyKeys(
     }
     if (isUsable && Object.values(map).every((column) => findColumn([...fields.keys()], column) >= 0)) break;
   }
-  if (isUsable || file.head === '') return [...fields].map(([column, field]) => ({ column, field }));
+  if (isUsable || isEmpty) return [...fields].map(([column, field]) => ({ column, field }));
   if (fields.size > 0) throw noUsableColumn(file.name, [...fields.keys()]);
-  const message = 'No line holds a record; JSON Lines has one whole object on each line, such as {"sku":"A"}.';
+  const message = 'The file holds no record; give objects such as {"sku":"A"}, in an array or one on each line.';
   throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
 }
 
-async function* readRows(file: TextFile, shapes: RecordShapes): AsyncGenerator<RowChunk> {
-  for await (const { lines, firstLine, fraction, isUnterminated } of lineChunks(file)) {
+async function* readRows(
+  file: TextFile,
+  records: AsyncIterable<RecordTexts>,
+  shapes: RecordShapes,
+): AsyncGenerator<RowChunk> {
+  for await (const { texts, lines, fraction, isUnterminated } of records) {
     const rows: (Row | RejectedRow)[] = [];
-    for (let at = 0; at < lines.length; at++) {
-      const text = (lines[at] as string).trim();
+    for (let at = 0; at < texts.length; at++) {
+      const text = (texts[at] as string).trim();
       if (text === '') continue;
-      const place = { file: file.name, line: firstLine + at };
+      const place = { file: file.name, line: lines[at] as number };
       const parsed = tryParsing(text);
       if (parsed === undefined && isUnterminated) {
         throw new PartlineError('FEED_BROKEN', 'The file ends in the middle of this record; fetch it again.', place);
       }
-      const row = parsed ? recordRow(parsed, shapes, place) : rejectLine('The line is not valid JSON.', place);
+      const row = parsed ? recordRow(parsed, shapes, place) : rejectLine('The record is not valid JSON.', place);
       row.original = text;
       rows.push(row);
     }
@@ -79,15 +97,7 @@ async function* readRows(file: TextFile, shapes: RecordShapes): AsyncGenerator<R
   }
 }
 
-function tryParsing(text: string): ParsedLine | undefined {
-  try {
-    return parseExactly(text.includes('\0') ? text.replaceAll('\0', '\\u0000') : text);
-  } catch {
-    return undefined;
-  }
-}
-
-async function* lineChunks(file: TextFile): AsyncGenerator<LineChunk> {
+async function* lineChunks(file: TextFile): AsyncGenerator<RecordTexts> {
   let firstLine = 1;
   let rest = '';
   let endedInReturn = false;
@@ -100,8 +110,8 @@ async function* lineChunks(file: TextFile): AsyncGenerator<LineChunk> {
       throw new PartlineError('FEED_BROKEN', message, { file: file.name, line: firstLine });
     }
     rest = lines.pop() ?? '';
-    yield { lines, firstLine, fraction, isUnterminated: false };
+    yield { texts: lines, lines: lines.map((_, at) => firstLine + at), fraction, isUnterminated: false };
     firstLine += lines.length;
   }
-  yield { lines: [rest], firstLine, fraction: 1, isUnterminated: true };
+  yield { texts: [rest], lines: [firstLine], fraction: 1, isUnterminated: true };
 }

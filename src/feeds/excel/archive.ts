@@ -1,0 +1,79 @@
+import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
+import { PartlineError } from '../../model/errors.ts';
+import { checkUnpackedSize } from '../input/unpacked-size.ts';
+
+const MOST_ENTRIES = 50_000;
+const openZip = promisify<string, Options, ZipFile>(yauzl.open);
+
+/** The zip archive that a workbook is. Its parts are read in any order, and no file stays open between readings. */
+export class Archive {
+  readonly file: string;
+  readonly #path: string;
+  readonly #entries = new Map<string, Entry>();
+
+  private constructor(file: string, path: string) {
+    this.file = file;
+    this.#path = path;
+  }
+
+  static async open(file: string, path: string): Promise<Archive> {
+    const archive = new Archive(file, path);
+    await archive.#list().catch((cause: unknown) => {
+      throw archive.damaged(cause);
+    });
+    return archive;
+  }
+
+  /** Unpacked, or `undefined` where there is no such part. yauzl fails a part that outgrows it. */
+  sizeOf(part: string): number | undefined {
+    return this.#entries.get(part.toLowerCase())?.uncompressedSize;
+  }
+
+  async *bytes(part: string): AsyncGenerator<Buffer> {
+    let zip: ZipFile | undefined;
+    try {
+      const entry = this.#entries.get(part.toLowerCase());
+      if (entry === undefined) throw new Error(`${part} is missing`);
+      zip = await openZip(this.#path, { lazyEntries: true });
+      const stream = await promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip))(entry);
+      let checksum = 0;
+      for await (const chunk of stream) {
+        checksum = crc32(chunk, checksum);
+        yield chunk as Buffer;
+      }
+      if (checksum !== entry.crc32) throw new Error(`${part} has a wrong checksum`);
+    } catch (cause) {
+      throw this.damaged(cause);
+    } finally {
+      zip?.close();
+    }
+  }
+
+  damaged(cause: unknown, line?: number): PartlineError {
+    if (cause instanceof PartlineError) return cause;
+    const message = 'The workbook is damaged or cut short; fetch it again.';
+    return new PartlineError('FEED_BROKEN', message, { file: this.file, line, cause });
+  }
+
+  async #list(): Promise<void> {
+    const zip = await openZip(this.#path, { lazyEntries: true });
+    if (zip.entryCount > MOST_ENTRIES) {
+      zip.close();
+      const message = `The archive has more than ${MOST_ENTRIES} parts; save the sheet as CSV.`;
+      throw new PartlineError('LIMIT_EXCEEDED', message, { file: this.file });
+    }
+    let unpacked = 0;
+    await new Promise((resolve, reject) => {
+      zip.on('end', resolve).on('error', reject);
+      zip.on('entry', (entry: Entry) => {
+        this.#entries.set(entry.fileName.toLowerCase(), entry);
+        unpacked += entry.uncompressedSize;
+        zip.readEntry();
+      });
+      zip.readEntry();
+    });
+    checkUnpackedSize(unpacked, zip.fileSize, this.file);
+  }
+}

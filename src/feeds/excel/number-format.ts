@@ -1,0 +1,44 @@
+import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
+
+/** Turns a cell's number into text. */
+export type NumberFormat = (value: number) => string;
+
+/** What a spreadsheet keeps. Digits past these are binary noise or, in a whole number, lost. */
+const DIGITS = 15;
+const LONGEST_CODE = 255;
+const DAYS_FROM_1900_TO_1904 = 1462;
+const LAST_DAY = 2_958_465;
+
+/** A number too long to be whole is written as a spreadsheet would, so that it is rejected as a part number. */
+export function plainNumber(value: number): string {
+  const rounded = Number(value.toPrecision(DIGITS));
+  return Math.abs(rounded) < 10 ** DIGITS ? String(rounded) : rounded.toExponential().toUpperCase();
+}
+
+/** For a price or quantity: the value itself, and `1.2340` for 1.234, whose point could be taken to mark thousands. */
+export function amountText(value: number): string {
+  return plainNumber(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
+}
+
+/** A date becomes ISO text. Any other format counts where it adds to a number (`000000`), not where it rounds one. */
+export function numberFormat(codeOrId: string | number, is1904: boolean): NumberFormat {
+  const code = typeof codeOrId === 'string' ? codeOrId : getFormatFromId(codeOrId);
+  if (!code || code.length > LONGEST_CODE || !isValidFormat(code)) return plainNumber;
+  const { type, isDate, grouped, scale, maxDecimals = 0 } = getFormatInfo(code);
+  if (isDate) return (value) => isoText(value, type === 'time', is1904);
+  const isPercent = type === 'percent';
+  if (!isPercent && (type !== 'number' || grouped || scale !== 1)) return plainNumber;
+  return (value) => {
+    const shown = plainNumber(isPercent ? value * 100 : value);
+    const isWhole = /^\d+(?:\.\d+)?$/.test(shown) && (shown.split('.')[1]?.length ?? 0) <= maxDecimals;
+    if (isWhole) return format(code, value, { nbsp: false }).trim() || shown;
+    return isPercent ? `${shown}%` : shown;
+  };
+}
+
+function isoText(value: number, isTime: boolean, is1904: boolean): string {
+  const serial = value + (is1904 && !isTime ? DAYS_FROM_1900_TO_1904 : 0);
+  if (!(serial >= 0 && serial <= LAST_DAY)) return plainNumber(value);
+  if (isTime) return format('[hh]:mm:ss', serial);
+  return format('yyyy-mm-dd"T"hh:mm:ss', serial).replace('T00:00:00', '');
+}

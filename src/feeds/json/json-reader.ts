@@ -1,0 +1,99 @@
+import { PartlineError } from '../../model/errors.ts';
+import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
+import type { ReadingOptions } from '../feed.ts';
+import type { TextFile } from '../input/text-file.ts';
+import { isObject, tryParsing } from '../jsonl/exact-json.ts';
+import { openJsonLines, openRecords, type RecordTexts } from '../jsonl/jsonl-reader.ts';
+import type { FileReader } from '../reader.ts';
+import { RecordScanner, type ScannedRecord } from './record-scanner.ts';
+
+const SAMPLED_RECORDS = 1000;
+
+/** An array of records, an object that wraps one, objects printed over several lines, or else JSON Lines. */
+export async function openJson(file: TextFile, options: ReadingOptions): Promise<FileReader> {
+  const open = (kind: 'members' | 'top', list?: number): Promise<FileReader> =>
+    openRecords(file, 'json', () => recordTexts(file, new RecordScanner(file.name, kind), list), options);
+  if (/^\s*\[/.test(file.head)) return open('members');
+
+  const [first, second] = valuesAtTop(file);
+  const mayWrap = second === undefined && !(first && isPart(first, options));
+  const list = mayWrap ? await findList(file, options) : undefined;
+  if (list !== undefined) return open('members', list);
+  const isPrinted = first ? /[\r\n]/.test(first.text) : /^\s*\{[ \t]*[\r\n]/.test(file.head);
+  return isPrinted ? open('top') : openJsonLines(file, options);
+}
+
+function valuesAtTop({ name, head }: TextFile): ScannedRecord[] {
+  const scanner = new RecordScanner(name, 'top');
+  try {
+    scanner.write(head);
+  } catch {
+    // The reading meets the same fault, after the sound rows.
+  }
+  return scanner.records;
+}
+
+function isPart({ text }: ScannedRecord, options: ReadingOptions): boolean {
+  const record = tryParsing(text)?.value;
+  if (!isObject(record)) return false;
+  // A key that holds records, as in {"part":[{…}]}, is no column.
+  const headers = Object.entries(record).flatMap(([key, value]) =>
+    Array.isArray(value) && isObject(value[0]) ? [] : key,
+  );
+  return isUsable(claimedRoles({ headers, rows: [] }, options));
+}
+
+/** The array that holds parts, or else the only one. It takes a pass of its own, since a rival may come last. */
+async function findList(file: TextFile, options: ReadingOptions): Promise<number | undefined> {
+  const scanner = new RecordScanner(file.name, 'members');
+  const usable = new Set<number>();
+  const sampled: number[] = [];
+  let holdsObjects = false;
+  try {
+    for await (const { records } of scan(file, scanner)) {
+      for (const record of records) {
+        const count = sampled[record.list] ?? 0;
+        sampled[record.list] = count + 1;
+        holdsObjects ||= record.text.startsWith('{');
+        if (count < SAMPLED_RECORDS && !usable.has(record.list) && isPart(record, options)) usable.add(record.list);
+      }
+    }
+  } catch (error) {
+    if ((error as PartlineError).code !== 'FEED_BROKEN') throw error;
+    if (usable.size === 0) return undefined;
+  }
+  if (usable.size > 1) {
+    const names = [...usable].slice(0, 5).map((list) => JSON.stringify(scanner.lists[list]));
+    const message = `The arrays ${names.join(' and ')} could each hold the parts; save one as a file of its own.`;
+    throw new PartlineError('FEED_AMBIGUOUS', message, { file: file.name });
+  }
+  const isEmptyFeed = sampled.length === 0 && /^\s*\{\s*"[^"]*"\s*:\s*\[\s*\]\s*\}\s*$/.test(file.head);
+  return [...usable][0] ?? (scanner.lists.length === 1 && (holdsObjects || isEmptyFeed) ? 0 : undefined);
+}
+
+async function* recordTexts(file: TextFile, scanner: RecordScanner, list?: number): AsyncGenerator<RecordTexts> {
+  for await (const { records, fraction } of scan(file, scanner)) {
+    const wanted = records.filter((record) => list === undefined || record.list === list);
+    yield {
+      // On one line, a rejected record can be written to a file of JSON Lines.
+      texts: wanted.map(({ text }) => text.replace(/[\r\n]\s*/g, ' ')),
+      lines: wanted.map(({ line }) => line),
+      fraction,
+      isUnterminated: false,
+    };
+  }
+}
+
+async function* scan(
+  file: TextFile,
+  scanner: RecordScanner,
+): AsyncGenerator<{ records: ScannedRecord[]; fraction: number }> {
+  for await (const { text, fraction } of file.chunks()) {
+    try {
+      scanner.write(text);
+    } finally {
+      yield { records: scanner.records.splice(0), fraction };
+    }
+  }
+  scanner.end();
+}
