@@ -53,7 +53,7 @@ export interface Row extends Place {
   /** `null` in a row that states links only. */
   sku: string | null;
   columns: Columns;
-  /** A price is exact decimal text without trailing zeros. */
+  /** A price is exact decimal text without trailing zeros, or an `undivided` one. */
   fields: Partial<Record<Field, string | null>>;
   attributes: [name: string, value: string | null][] | null;
   stock: [warehouse: string, quantity: number | null][] | null;

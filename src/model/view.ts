@@ -13,6 +13,7 @@ import {
 } from './facts.ts';
 import { byKey, type Key } from './keys.ts';
 import { type Link, sameLinks, timelineOf } from './links.ts';
+import { divided, isUndivided } from './prices.ts';
 import { FIELDS, type Status } from './row.ts';
 
 /** An attribute, or the stock in one warehouse. */
@@ -56,13 +57,18 @@ export function viewOf(facts: Facts): View {
     name: text(values.name),
     category: text(values.category),
     type: text(values.type),
-    price: text(values.price),
+    price: isUndivided(values.price) ? divided(values.price, priceAccount(facts.accounts)) : text(values.price),
     currency: text(values.currency),
     status: values.status === 'discontinued' || isDelisted(facts.accounts) ? 'discontinued' : 'active',
     stock: stock.length > 1 ? stock.sort(byKey) : stock,
     attributes: attributes.length > 1 ? attributes.sort(byKey) : attributes,
     links: timelineOf(facts.accounts),
   };
+}
+
+function priceAccount(accounts: readonly Account[], shown = shownStatements(accounts)): Account | undefined {
+  const price = shown.get('price');
+  return price && accounts.find(({ statements }) => statements.includes(price));
 }
 
 function text(value: Value | undefined): string | null {
@@ -100,10 +106,9 @@ export function shownStatements(accounts: readonly Account[]): Map<Slot, Stateme
 
 /** One source's price under another's currency would be a price that nobody stated. */
 function pairCurrencyWithPrice(shown: Map<Slot, Statement>, accounts: readonly Account[]): void {
-  const price = shown.get('price');
-  if (!price) return;
-  const account = accounts.find(({ statements }) => statements.includes(price));
-  const currency = account?.statements.find(({ values }) => values.currency !== undefined);
+  const account = priceAccount(accounts, shown);
+  if (!account) return;
+  const currency = account.statements.find(({ values }) => values.currency !== undefined);
   if (currency) shown.set('currency', currency);
   else shown.delete('currency');
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
-import { article, bmecat, details, followup, group, inGroup, price, prices, tag } from './bmecat-files.ts';
+import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
 
 const CATALOG = bmecat([
   group('1', 'Pumps'),
@@ -32,6 +32,16 @@ forEachStore((store) => {
     expect(await product('B')).toMatchObject({ name: 'New pump', price: '6', status: 'discontinued' });
     expect([(await resolve('A')).latest, (await resolve('B')).latest]).toEqual([['A'], ['C']]);
   });
+
+  test.each([false, true])(
+    "a price update is for the catalog's price quantity (update first: %s)",
+    async (updateFirst) => {
+      const { load, product } = await open();
+      const files = [bmecat([article('A', per('100') + prices(price('250')))]), priceUpdate(0, '300')];
+      for (const file of updateFirst ? files.toReversed() : files) await load(file);
+      expect((await product('A')).price).toBe('3');
+    },
+  );
 
   test.each([
     [

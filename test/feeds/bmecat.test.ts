@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { undivided } from '../../src/model/prices.ts';
 import { root } from '../support/cli.ts';
 import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
 import { fileOf, readFeed } from './read-feed.ts';
@@ -60,7 +61,7 @@ test.each([
   ['with its factor', prices(price('1.1', 'net_list', tag('PRICE_FACTOR', '.8'))), '0.88'],
   ['valid all its last day', prices(tag('VALID_END_DATE', '2025-03-01'), price('1')), '1'],
   ['not expired', prices(tag('VALID_END_DATE', '2025-02'), price('1')) + prices(price('2')), '2'],
-  ['not yet valid', prices(tag('VALID_START_DATE', '2025-03-02'), price('1')), undefined],
+  ['not yet valid', prices(tag('VALID_START_DATE', '2025-03-02'), price('1')), '1'],
 ])('price: %s', async (_, content, expected) => {
   const { rows } = await readFeed(bmecat([article('A', content)]));
   expect(rows.map(({ fields }) => fields.price)).toEqual([expected]);
@@ -121,14 +122,14 @@ test('a catalog and an update are not one feed', async () => {
 
 const samples = join(root, '../shared/data/bmecat');
 describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their folder is absent)", () => {
-  const laptop = { name: 'Apple MacBook Pro 13"' };
+  const laptop = { name: 'Apple MacBook Pro 13"', price: '1499.5', currency: 'EUR' };
   const slide = { name: 'Schiebeschlitten SBS M8', category: 'Schiebeschlitten SBS', price: '17.779', currency: 'EUR' };
   test.each([
     ['WEI_BMECat_1609801044', { 1609801044: { name: 'Klemmenmarkierung' } }],
     ['olivere-1.2-new_catalog', { 1000: laptop }],
     ['olivere-2005-new_catalog', { 1000: laptop }],
     ['olivere-1.2-update_products', { 1000: laptop, 2000: { status: 'discontinued' } }],
-    ['olivere-1.2-update_prices', { 1000: {} }],
+    ['olivere-1.2-update_prices', { 1000: { price: undivided('1499.5'), currency: 'EUR' } }],
     ['pilz-1.2-price-validity', { '079685': slide }],
   ])('%s', async (name, expected) => {
     const { rows, rejected, links, error } = await readFeed({ files: [join(samples, `${name}.xml`)] });

@@ -3,6 +3,7 @@ import { type Account, WITHDRAWN } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { shownOn, statedOn } from '../../model/links.ts';
+import { divided, isUndivided } from '../../model/prices.ts';
 import { type Day, FIELDS } from '../../model/row.ts';
 import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
@@ -38,13 +39,14 @@ export async function provenanceOf(
 
 function valuesSaid(accounts: readonly Account[]): Said[] {
   const shown = shownStatements(accounts);
-  return accounts.flatMap(({ statements }) =>
-    statements.flatMap((statement) =>
+  return accounts.flatMap((account) =>
+    account.statements.flatMap((statement) =>
       Object.entries(statement.values)
         .filter(([slot, value]) => slot !== 'listed' && value !== WITHDRAWN)
         .map(([slot, value]) => ({
           field: labelOf(slot, value),
-          value: value === null ? null : String(plainValue(value)),
+          value:
+            slot === 'price' && isUndivided(value) ? divided(value, account) : (plainValue(value)?.toString() ?? null),
           shown: shown.get(slot) === statement,
           stamp: statement.feed,
         })),

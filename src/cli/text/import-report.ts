@@ -77,7 +77,7 @@ function describeOutcome(report: ImportReport): string[] {
 function describeGaps({ files, source, missingUpdates }: ImportReport): string[] {
   const lines = files.flatMap(({ file, pricesNotValid: count }) =>
     count
-      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; --as-of sets that time.`
+      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; they got the next to come, if there is one.`
       : [],
   );
   if (missingUpdates.length === 0) return lines;

@@ -1,4 +1,5 @@
 import { keyOf } from '../../model/keys.ts';
+import { PRICE_QUANTITY } from '../../model/prices.ts';
 import { child, children, type Element, text, texts } from './element.ts';
 
 /** For each part of a product, the elements that become attributes, and under which names. */
@@ -20,7 +21,7 @@ const DETAILS = Object.entries({
     ['ORDER_UNIT', 'Order unit'],
     ['CONTENT_UNIT', 'Content unit'],
     ['NO_CU_PER_OU', 'Content per order unit'],
-    ['PRICE_QUANTITY', 'Price quantity'],
+    ['PRICE_QUANTITY', PRICE_QUANTITY],
     ['QUANTITY_MIN', 'Minimum order'],
     ['QUANTITY_INTERVAL', 'Order interval'],
   ]),

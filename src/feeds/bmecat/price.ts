@@ -1,3 +1,4 @@
+import { scale, undivided } from '../../model/prices.ts';
 import { quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL, readDecimal } from '../cells/decimal.ts';
 import { child, children, type Element, keyword, text } from './element.ts';
@@ -10,21 +11,30 @@ export interface Price {
 }
 
 const PREFERRED_TYPES = ['net_customer', 'net_list'];
-const DECIMAL_PLACES = 10;
 
-/** The price of one order unit at that time; `not-valid` where the product has prices, but only for other times. */
-export function priceOf(product: Element, head: Head, time: number): Price | 'not-valid' | undefined {
+/** The price of one order unit at that time, else the next one to come. `onNotValid` hears where none is valid then. */
+export function priceOf(product: Element, head: Head, time: number, onNotValid: () => void): Price | undefined {
   const lists = children(product, 'PRODUCT_PRICE_DETAILS').filter((list) => pricesIn(list).length > 0);
   if (lists.length === 0) return undefined;
-  const chosen = choose(lists.filter((list) => isValid(list, head.zone, time)).flatMap(pricesIn), head);
-  if (!chosen) return 'not-valid';
+  const chosenAt = (when: number): Element | undefined =>
+    choose(lists.filter((list) => isValid(list, head.zone, when)).flatMap(pricesIn), head);
+  let chosen = chosenAt(time);
+  if (!chosen) {
+    onNotValid();
+    // Price lists are sent ahead of their day, and nothing would bring such a price in later.
+    const starts = lists.map((list) => periodOf(list, 'valid_start_date', head.zone)?.first ?? time);
+    chosen = chosenAt(Math.min(...starts.filter((start) => start > time)));
+  }
+  if (!chosen) return undefined;
 
   const amount = decimal(text(chosen, 'PRICE_AMOUNT'), 'price');
   if (amount === undefined) return undefined;
   const factor = decimal(text(chosen, 'PRICE_FACTOR') ?? head.priceFactor, 'price factor') ?? '1';
   const quantity = decimal(priceQuantityOf(product), 'price quantity') ?? '1';
   if (Number(quantity) <= 0) throw new RowFault(`The price quantity ${quote(quantity)} must be more than 0.`);
-  return { amount: scale(amount, factor, quantity), currency: currencyOf(chosen, head) };
+  const price = scale(amount, factor, quantity);
+  const isForUsualQuantity = head.transaction === 'T_UPDATE_PRICES' && priceQuantityOf(product) === undefined;
+  return { amount: isForUsualQuantity ? undivided(price) : price, currency: currencyOf(chosen, head) };
 }
 
 /** For a person to mend. Unless it is one plain amount, it is no number, so it cannot be imported by mistake. */
@@ -82,21 +92,4 @@ function priceQuantityOf(product: Element): string | undefined {
 
 function decimal(written: string | undefined, what: string): string | undefined {
   return written === undefined ? undefined : readDecimal(written, POINT_IS_DECIMAL, what);
-}
-
-/** `amount × factor ÷ quantity` in whole numbers, rounded once, half away from zero. */
-function scale(amount: string, factor: string, quantity: string): string {
-  if (factor === '1' && quantity === '1') return amount;
-  const [a, f, q] = [fractionOf(amount), fractionOf(factor), fractionOf(quantity)];
-  const dividend = a.digits * f.digits * q.unit * 10n ** BigInt(DECIMAL_PLACES);
-  const divisor = a.unit * f.unit * q.digits;
-  const rounded = (2n * (dividend < 0n ? -dividend : dividend) + divisor) / (2n * divisor);
-  const digits = rounded.toString().padStart(DECIMAL_PLACES + 1, '0');
-  const plain = `${digits.slice(0, -DECIMAL_PLACES)}.${digits.slice(-DECIMAL_PLACES)}`.replace(/\.?0+$/, '');
-  return dividend < 0n && rounded > 0n ? `-${plain}` : plain;
-}
-
-function fractionOf(value: string): { digits: bigint; unit: bigint } {
-  const [whole = '', places = ''] = value.split('.');
-  return { digits: BigInt(whole + places), unit: 10n ** BigInt(places.length) };
 }

@@ -49,9 +49,8 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
 
   let price: ReturnType<typeof priceOf> | null = null;
   try {
-    price = mode === 'delete' ? undefined : priceOf(product, head, time);
-    if (price === 'not-valid') context.onPriceNotValid();
-    else if (price) setPrice(draft, price);
+    price = mode === 'delete' ? undefined : priceOf(product, head, time, context.onPriceNotValid);
+    if (price) setPrice(draft, price);
     if (!['new', 'update', 'delete'].includes(mode)) {
       throw new RowFault(`The mode ${quote(mode)} is not new, update or delete.`);
     }
