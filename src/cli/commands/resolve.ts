@@ -22,7 +22,8 @@ export function addResolve(program: Command, run: Run): void {
       new Option('--format <format>', 'write the file back, with the answers beside its lines').choices(['csv']),
     );
   addReadingFlags(command).action((skus: string[], { file, ...flags }: Flags) => {
-    if ((file === undefined) === (skus.length === 0)) command.error('error: give either part numbers or --file');
+    if ((file === undefined) === (skus.length === 0))
+      command.error('error: give either part numbers (<sku...>) or --file');
     if (file === undefined && flags.format) command.error('error: --format needs --file');
     return run((context) => (file === undefined ? resolveNumbers(context, skus) : resolveFile(context, file, flags)));
   });

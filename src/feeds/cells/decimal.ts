@@ -13,6 +13,7 @@ const EXACT_DIGITS = 15;
 const CANONICAL = /^(?:0|[1-9]\d{0,14})(?:\.\d?[1-9])?$/;
 const CENTS = /^(?:0|[1-9]\d{0,14})\.\d0$/;
 const CURRENCY = /\p{Sc}|zł|kč|(?<![a-z])(?:EUR|USD|GBP|PLN|CHF|CZK|SEK|NOK|DKK|CAD|AUD|JPY|CNY)(?![a-z])/iu;
+const FULL_WIDTH = /[０-９．，＋－]/g;
 const AMBIGUOUS = /^[1-9]\d{0,2}([.,])\d{3}$/;
 const UNGROUPED = /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d*|-))?(?:e(?<exponent>[+-]?\d{1,2}))?$/i;
 const GROUPED =
@@ -69,7 +70,10 @@ export function styleOf(cells: readonly string[]): NumberStyle | undefined {
 }
 
 function unsigned(text: string): { sign: string; digits: string } {
-  const bare = text.replace(CURRENCY, '').trim();
+  const bare = text
+    .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))
+    .replace(CURRENCY, '')
+    .trim();
   if (!/^[-−+]/.test(bare)) return { sign: '', digits: bare };
   return { sign: bare.startsWith('+') ? '' : '-', digits: bare.slice(1).trim() };
 }

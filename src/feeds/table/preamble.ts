@@ -19,7 +19,8 @@ export function preambleOf({ headers, rows: sample }: Table, numberAt: number): 
   const isName = (cell: string, at: number): boolean =>
     knownHeader(cell) !== undefined || (cell.trim() !== '' && headerKey(cell) === headerKey(headers[at] ?? ''));
   const isHeader = (cells: readonly string[]): boolean =>
-    isName(numberOf(cells), numberAt) && 2 * cells.filter(isName).length >= filled(cells).length;
+    knownHeader(numberOf(cells))?.role === 'sku' ||
+    (isName(numberOf(cells), numberAt) && 2 * cells.filter(isName).length >= filled(cells).length);
   // "Price list 2024" has a digit, but also a word of its own.
   const isWordy = (cells: readonly string[]): boolean =>
     !/\d/.test(numberOf(cells)) || /(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u.test(numberOf(cells));
