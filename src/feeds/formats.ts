@@ -19,6 +19,8 @@ const FOREIGN_BYTES: [start: string, problem: string][] = [
   ['SQLite format 3', `a database; ${FORMATS}`],
 ];
 
+const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\{\s*"/;
+
 export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader> {
   const opened = await open(file, options);
   return 'records' in opened ? tableReader(opened, options) : opened;
@@ -50,6 +52,7 @@ async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Tab
   const text = await TextFile.open(file, options.encoding);
   if (text.head.trim() === '') throw unusable(file, `empty; ${FORMATS}`);
   if (isBinary(text.head)) throw unusable(file, `binary, not text; ${FORMATS}`);
+  if (DECORATED_JSON.test(text.head)) throw unusable(file, 'JSON under a comment or a Markdown fence; remove that');
   switch (options.format ?? textFormatOf(text)) {
     case 'xlsx':
       throw unusable(file, 'text, not an .xlsx workbook; leave out --format');

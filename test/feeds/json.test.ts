@@ -58,3 +58,7 @@ test.each([
   const read = await readFeed(`[{"sku":"A"},\n${rest}`);
   expect(read).toMatchObject({ skus: ['A'], error: { code: 'FEED_BROKEN', line: 2 } });
 });
+
+test.each(['// exported today', '```json'])('%s above the JSON is named as the cause', async (line) => {
+  await expect(readFeed(`${line}\n${printed([A])}`)).rejects.toThrow(/comment or a Markdown fence/);
+});

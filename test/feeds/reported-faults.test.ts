@@ -8,10 +8,9 @@ forEachStore((store) => {
   test('every call ends on a chain that runs into a loop, and the loop is named', async () => {
     const catalog = await store.open();
     await catalog.import(fileOf('sku,successor\nK1,K2\nK2,K3\nK3,K2\n'));
-    const loop = /\["K2","K3"\]/;
     expect((await catalog.resolve('K1')).loops).toEqual([['K2', 'K3']]);
-    expect(JSON.stringify(await catalog.show('K1'))).toMatch(loop);
-    expect(JSON.stringify(await collect(catalog.problems()))).toMatch(loop);
+    expect(JSON.stringify(await catalog.show('K1'))).toContain('[["K2","K3"]]');
+    expect(await collect(catalog.problems())).toMatchObject([{ kind: 'loop', sku: 'K2', related: ['K3'] }]);
     expect(await collect(catalog.listAll())).toHaveLength(3);
     expect((await collect(catalog.export())).map(({ current }) => current)).toEqual(Array(3).fill(['K2', 'K3']));
   });

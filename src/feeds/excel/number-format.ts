@@ -15,11 +15,6 @@ export function plainNumber(value: number): string {
   return Math.abs(rounded) < 10 ** DIGITS ? String(rounded) : rounded.toExponential().toUpperCase();
 }
 
-/** For a price or quantity: the value itself, and `1.2340` for 1.234, whose point could be taken to mark thousands. */
-export function amountText(value: number): string {
-  return plainNumber(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
-}
-
 /** A date becomes ISO text. Any other format counts where it adds to a number (`000000`), not where it rounds one. */
 export function numberFormat(codeOrId: string | number, is1904: boolean): NumberFormat {
   const code = typeof codeOrId === 'string' ? codeOrId : getFormatFromId(codeOrId);

@@ -1,8 +1,9 @@
 import { PartlineError } from '../../model/errors.ts';
+import { unmistakable } from '../cells/decimal.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
 import { cellParser, type ParsedCell } from './cell-parsers.ts';
-import { amountText, plainNumber } from './number-format.ts';
+import { plainNumber } from './number-format.ts';
 import type { Sheet, Workbook } from './workbook.ts';
 import { parsePart, rowTooLong, type XmlHandler } from './xml-part.ts';
 
@@ -76,7 +77,7 @@ function cellText({ tag, value }: ParsedCell, { strings, formats }: Workbook, is
   const { t: type, s: style = 0 } = tag.attributes;
   if (!Number.isFinite(value) || (type === 's' && !(value in strings))) throw new Error('no such value');
   if (type === 's') return strings[value] as string;
-  return isAmount ? amountText(value) : (formats[Number(style)] ?? plainNumber)(value);
+  return isAmount ? unmistakable(plainNumber(value)) : (formats[Number(style)] ?? plainNumber)(value);
 }
 
 function columnIndex(address: string): number {
