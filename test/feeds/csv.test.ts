@@ -56,6 +56,11 @@ describe('a table as people save it', () => {
     expect(rows[0]?.fields.name).toBe('Tür');
   });
 
+  test.each(['utf-8', 'utf-16le', 'utf-16be'])('the byte order mark of %s wins over the option', async (encoding) => {
+    const bytes = iconv.encode('sku,name\nA,Tür\n', encoding, { addBOM: true });
+    expect((await readFeed(bytes, { encoding: 'cp850' })).rows[0]?.fields.name).toBe('Tür');
+  });
+
   test('bare quotes are read as typed', async () => {
     const { rows } = await readFeed('sku,name\nA,12" pipe\nB,"Big" pipe\nC,"""Two\nlines"""\n');
     expect(rows.map(({ fields }) => fields.name)).toEqual(['12" pipe', '"Big" pipe', '"Two\nlines"']);

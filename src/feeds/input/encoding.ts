@@ -20,12 +20,18 @@ const CODE_PAGES: Record<string, string> = {
   'windows-1251': 'windows-1251',
 };
 
+const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** A byte order mark is surer than an option, which may have been saved for a supplier's earlier files. */
+export function markedEncoding({ head }: LocalFile): string | undefined {
+  return Object.entries(BYTE_ORDER_MARKS).find(([mark]) => head.toString('hex', 0, 3).startsWith(mark))?.[1];
+}
+
 /** chardet is shown only the cells that hold more than ASCII: on a whole feed, part numbers drown them out. */
 export async function detectEncoding(file: LocalFile): Promise<string> {
   const start = file.head.toString('latin1', 0, 4);
-  if (start.startsWith('\xef\xbb\xbf')) return 'utf-8';
-  if (/^(\xff\xfe|[^\0]\0[^\0]\0)/.test(start)) return 'utf-16le';
-  if (/^(\xfe\xff|\0[^\0]\0[^\0])/.test(start)) return 'utf-16be';
+  if (/^[^\0]\0[^\0]\0/.test(start)) return 'utf-16le';
+  if (/^\0[^\0]\0[^\0]/.test(start)) return 'utf-16be';
 
   const sample = await cellsBeyondAscii(file);
   // Programs that turn XML into UTF-8 often leave its declaration as it was.

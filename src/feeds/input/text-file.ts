@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
-import { detectEncoding } from './encoding.ts';
+import { detectEncoding, markedEncoding } from './encoding.ts';
 import { cutGzip } from './gzip.ts';
 import type { LocalFile } from './local-file.ts';
 
@@ -28,7 +28,7 @@ export class TextFile {
   }
 
   static async open(file: LocalFile, encoding: string | undefined): Promise<TextFile> {
-    const opened = new TextFile(file, encoding ?? (await detectEncoding(file)));
+    const opened = new TextFile(file, markedEncoding(file) ?? encoding ?? (await detectEncoding(file)));
     for await (const { text } of opened.#decode(0)) {
       opened.head += text;
       if (opened.head.length >= HEAD_LENGTH) break;
