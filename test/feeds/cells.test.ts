@@ -151,3 +151,9 @@ describe('links', () => {
     expect((await readFeed('sku,chain\nB,A;B;C\n')).rejected).toMatchObject([{ sku: 'B' }]);
   });
 });
+
+test("a spreadsheet's error is no part number, and other numbers with # are", async () => {
+  const { rows, rejected } = await readFeed('sku,successor\n#REF!,B\nA,#VALUE!\n#42,M8#20\n');
+  expect(rows.map(({ sku }) => sku)).toEqual(['#42']);
+  expect(rejected).toHaveLength(2);
+});

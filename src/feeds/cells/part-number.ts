@@ -1,7 +1,9 @@
 import { LIMITS } from '../../model/limits.ts';
 import { type Cell, isStorable, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
-const NEEDS_A_LOOK = /[^ -*,-<>-~]/;
+const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]/;
+/** What a formula that failed leaves in its cell. */
+const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#+)$/i;
 /** A spreadsheet always writes the exponent's sign, so `12E4` is a real number. */
 const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 /** How exports stop a spreadsheet from dropping zeros. */
@@ -44,5 +46,6 @@ function checkPartNumber(text: string): string {
   if (SCIENTIFIC.test(text)) {
     throw new RowFault(`The part number ${quote(text)} was damaged by a spreadsheet; format its column as text.`);
   }
+  if (FORMULA_ERROR.test(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
   return TEXT_FORMULA.exec(text)?.[1]?.trim() || text;
 }
