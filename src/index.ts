@@ -11,7 +11,7 @@ export type { SequenceOptions } from './ids/block-allocator.ts';
 export type { Ids, Sequence } from './ids/ids.ts';
 export { type ErrorCode, PartlineError } from './model/errors.ts';
 export { LIMITS } from './model/limits.ts';
-export type { ChainAnswers, ListedProduct, Product, State } from './model/product.ts';
+export type { ChainAnswers, ListedProduct, Product, State, StatedLink } from './model/product.ts';
 export type { Status } from './model/row.ts';
 
 export interface OpenOptions {

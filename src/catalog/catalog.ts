@@ -1,9 +1,8 @@
 import type { FeedFile, FeedRecord } from '../feeds/feed.ts';
 import { readOrder } from '../feeds/order.ts';
 import { Ids } from '../ids/ids.ts';
-import { throwIfAborted } from '../model/errors.ts';
 import type { ListedProduct, Product } from '../model/product.ts';
-import { today } from '../model/time.ts';
+import { dayAt } from '../model/time.ts';
 import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
 import type { Connections } from './archive/archive.ts';
@@ -17,18 +16,20 @@ import { exportCsv } from './read/export-csv.ts';
 import { listPage } from './read/list.ts';
 import { answeredOrder } from './read/order.ts';
 import { problems } from './read/problems.ts';
-import { loadChains, resolveIn } from './read/resolve.ts';
+import { resolveLines } from './read/resolver.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
 import { type Services, servicesOf } from './services.ts';
 import type {
   ArchiveOptions,
   ArchiveReport,
+  Ask,
   Cancellable,
   CheckOptions,
   CheckReport,
   CopyOptions,
   CopyReport,
+  Dated,
   Details,
   ExportOptions,
   FeedSummary,
@@ -40,12 +41,12 @@ import type {
   Problem,
   Resolution,
   ResolvedOrder,
+  ResolveOptions,
   RestoreReport,
   Stats,
   StatsOptions,
 } from './types.ts';
 
-const SKUS_AT_ONCE = 500;
 const LIST_ALL_PAGE = 1000;
 
 /** A catalog on one store. Its methods may be called at once, beside any number of other processes. */
@@ -80,33 +81,27 @@ export class Catalog {
   }
 
   /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
-  async resolve(sku: string, options: Cancellable = {}): Promise<Resolution> {
+  async resolve(sku: string, options: ResolveOptions = {}): Promise<Resolution> {
     return (await this.resolveMany([sku], options))[0] as Resolution;
   }
 
-  /** One answer for each SKU, in the order asked. */
-  async resolveMany(skus: readonly string[], { signal }: Cancellable = {}): Promise<Resolution[]> {
-    const services = await this.#forReading();
-    const resolutions: Resolution[] = [];
-    for (let start = 0; start < skus.length; start += SKUS_AT_ONCE) {
-      throwIfAborted(signal);
-      const some = skus.slice(start, start + SKUS_AT_ONCE);
-      const chains = await loadChains(services.store, some, today());
-      for (const sku of some) resolutions.push(await resolveIn(services, chains, sku));
-    }
-    return resolutions;
+  /** One answer for each line, in the order asked. Their plans count no stock twice. */
+  async resolveMany(lines: readonly (string | Ask)[], options: ResolveOptions = {}): Promise<Resolution[]> {
+    return resolveLines(await this.#forReading(), lines, options);
   }
 
   /** Resolves each line of a list of numbers, or of an order sheet in any table format. */
   async resolveFile(file: FeedFile, options: OrderOptions = {}): Promise<ResolvedOrder> {
     const order = await readOrder(file, options, options.signal);
-    const skus = order.lines.filter(({ fault }) => fault === null).map(({ sku }) => sku);
-    return answeredOrder(order, await this.resolveMany(skus, options));
+    const asks = order.lines
+      .filter(({ fault }) => fault === null)
+      .map(({ sku, quantity }) => ({ sku, quantity: quantity ?? undefined }));
+    return answeredOrder(order, await this.resolveMany(asks, options));
   }
 
   /** The resolution, with the whole family and which feed said what. */
-  async show(sku: string, { signal }: Cancellable = {}): Promise<Details> {
-    return show(await this.#forReading(), sku, today(), signal);
+  async show(sku: string, { at, signal }: Dated = {}): Promise<Details> {
+    return show(await this.#forReading(), sku, dayAt(at), signal);
   }
 
   /** One page of active and discontinued products. */
@@ -126,17 +121,17 @@ export class Catalog {
 
   /** Every product with its chain answers, in key order. */
   async *export(options: ExportOptions = {}): AsyncIterable<Product> {
-    yield* exportProducts(await this.#forReading(), today(), options);
+    yield* exportProducts(await this.#forReading(), dayAt(options.at), options);
   }
 
   /** The products, stock and stated links as pieces of a CSV file that a spreadsheet opens safely, and that imports. */
   async *exportCsv(options: ExportOptions = {}): AsyncIterable<string> {
-    yield* exportCsv(await this.#forReading(), today(), options);
+    yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
   }
 
-  /** Loops, dead ends, missing successors and hubs. */
-  async *problems({ signal }: Cancellable = {}): AsyncIterable<Problem> {
-    yield* problems((await this.#forReading()).store, today(), signal);
+  /** Loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree. */
+  async *problems({ at, signal }: Dated = {}): AsyncIterable<Problem> {
+    yield* problems((await this.#forReading()).store, dayAt(at), signal);
   }
 
   /** The import history, oldest first. */

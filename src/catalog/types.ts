@@ -1,10 +1,13 @@
 import type { FileReading, ReadingOptions } from '../feeds/feed.ts';
 import type { Order, OrderLine } from '../feeds/order.ts';
+import type { Link } from '../model/links.ts';
 import type { ListedProduct, Product, State } from '../model/product.ts';
 import type { Place, Status } from '../model/row.ts';
+import type { StockLine } from '../model/supply/ledger.ts';
+import type { Plan, ShortLine } from '../model/supply/plan.ts';
 import type { Usage } from '../stores/store.ts';
 
-export type { Usage };
+export type { Plan, ShortLine, StockLine, Usage };
 
 export interface Cancellable {
   signal?: AbortSignal;
@@ -112,13 +115,27 @@ export interface FeedSummary extends ImportCounts {
   requests: number;
 }
 
-export interface StockLine {
-  sku: string;
-  warehouse: string;
-  quantity: number;
+export interface Dated extends Cancellable {
+  /** The day that links are taken for, in UTC. Today unless given. Stock and statuses are always today's. */
+  at?: Date | string;
 }
 
-export interface Resolution {
+export interface ResolveOptions extends Dated {
+  /** Add a plan for so many. */
+  quantity?: number;
+  /** Only the stock there counts. */
+  warehouse?: string;
+}
+
+/** A line of an order. */
+export interface Ask {
+  sku: string;
+  quantity?: number | undefined;
+}
+
+/** The parts of a `Plan` are there where a quantity was asked for. */
+export interface Resolution extends Partial<Plan> {
+  quantity?: number;
   /** As the catalog spells it, or as asked where it is unknown. */
   sku: string;
   state: State;
@@ -133,11 +150,13 @@ export interface Resolution {
   via: string[];
   /** The members of each loop that links lead into. */
   loops: string[][];
+  /** What to order for one, where kits or quantities make that more than one of `current`. */
+  kit: ShortLine[] | null;
   /** For an unknown number: known ones that differ only in punctuation or leading zeros. */
   suggestions: string[];
 }
 
-export interface OrderOptions extends ReadingOptions, Cancellable {}
+export interface OrderOptions extends ReadingOptions, ResolveOptions {}
 
 export interface ResolvedOrder extends Omit<Order, 'lines'> {
   /** A line has a `fault` or a `resolution`. */
@@ -151,7 +170,7 @@ export interface FamilyMember {
   stock: Record<string, number>;
 }
 
-export interface FamilyLink {
+export interface FamilyLink extends Pick<Link, 'quantity' | 'kind' | 'twoWay' | 'from' | 'until'> {
   old: string;
   new: string;
 }
@@ -170,8 +189,8 @@ export interface Provenance {
 }
 
 export interface Details extends Resolution {
-  /** Every SKU that links connect to this one, oldest first, and those links. */
-  family: { members: FamilyMember[]; links: FamilyLink[] };
+  /** Every SKU that links connect to this one, oldest first; those links; and the ones still to come. */
+  family: { members: FamilyMember[]; links: FamilyLink[]; upcoming: FamilyLink[] };
   provenance: Provenance[];
   /** Sources whose newest full feed no longer lists the product. */
   droppedBy: string[];
@@ -198,7 +217,7 @@ export interface Page {
   cursor: string | null;
 }
 
-export type ProblemKind = 'loop' | 'dead-end' | 'missing-successor' | 'hub';
+export type ProblemKind = 'loop' | 'dead-end' | 'missing-successor' | 'hub' | 'mixed-kinds' | 'disagreement';
 
 export interface Problem {
   kind: ProblemKind;
@@ -278,7 +297,7 @@ export interface CopyReport {
   sequences: number;
 }
 
-export interface ExportOptions extends Cancellable {
+export interface ExportOptions extends Dated {
   /** Include archived products too. */
   archived?: boolean;
 }

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 /** An unset shell variable must not fall back to a default in silence. */
 export function nonBlank(text: string): string {
@@ -36,4 +36,8 @@ export function repeated(text: string, earlier: string[] = []): string[] {
 
 export function commaList(text: string): string[] {
   return nonBlank(text).split(',');
+}
+
+export function atOption(): Option {
+  return new Option('--at <date>', 'take the links that count on this day (default: today)').argParser(nonBlank);
 }

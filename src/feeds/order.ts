@@ -1,5 +1,6 @@
 /** A customer's list of numbers, or an order sheet with quantities. */
 import { PartlineError } from '../model/errors.ts';
+import { quantityFault } from '../model/limits.ts';
 import { type Cell, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readQuantity, statedNumbers, styleOf } from './cells/decimal.ts';
 import { readSku } from './cells/part-number.ts';
@@ -103,7 +104,8 @@ function readLine(
     const sku = readSku(skuCell);
     if (sku === null) throw new RowFault('The line has no part number.');
     const text = textOf(quantityCell);
-    return { sku: prefix + sku, quantity: text ? (readQuantity(text, style) ?? null) : null, fault: null };
+    const quantity = text ? (readQuantity(text, style) ?? null) : null;
+    return { sku: prefix + sku, quantity, fault: quantity === null ? null : quantityFault(quantity) };
   } catch (fault) {
     if (!(fault instanceof RowFault)) throw fault;
     return { sku: textOf(skuCell) ?? '', quantity: null, fault: fault.message };

@@ -64,7 +64,12 @@ export class Chains extends LinkGraph {
       this.#spellings.set(node, spellings);
     }
     const isDisputed = spellings.length > 1 && asked !== node;
-    return (isDisputed ? spellingsIn(reachable([asked], nextOf), node)[0] : undefined) ?? spellings[0] ?? node.key;
+    return (
+      (isDisputed ? spellingsIn(reachable([asked], nextOf), node)[0] : undefined) ??
+      spellings[0] ??
+      node.linkedAs ??
+      node.key
+    );
   }
 
   #currentFrontier(): Frontier<Group> {

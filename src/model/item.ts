@@ -1,6 +1,7 @@
 import { type Facts, NO_FACTS } from './facts.ts';
 import type { Key } from './keys.ts';
-import type { ListedProduct, State } from './product.ts';
+import { statedLinkOf } from './links.ts';
+import type { ChainAnswers, ListedProduct, Product, State } from './product.ts';
 import { type Entry, type View, viewOf } from './view.ts';
 
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */
@@ -51,6 +52,10 @@ export function productOf(item: Item): ListedProduct {
     stock: recordOf(view.stock),
     attributes: recordOf(view.attributes),
   };
+}
+
+export function productWith(item: Item, answers: ChainAnswers): Product {
+  return Object.assign(productOf(item), answers, { links: item.view.links.map(statedLinkOf) });
 }
 
 export function recordOf<T>(entries: readonly Entry<T>[]): Record<string, T> {

@@ -12,6 +12,14 @@ export const LIMITS = {
   successors: 1000,
   /** SKUs in an item's denormalised copy of its chain. */
   chainCopy: 100,
+  /** Pieces in one line of an order. */
+  quantity: 1_000_000_000,
   /** Products on one page of a list. */
   pageSize: 10_000,
 } as const;
+
+/** Why a number cannot be ordered, if it cannot. */
+export function quantityFault(quantity: number): string | null {
+  if (Number.isInteger(quantity) && quantity >= 1 && quantity <= LIMITS.quantity) return null;
+  return `A quantity must be a whole number from 1 to ${LIMITS.quantity}, not ${quantity}.`;
+}

@@ -1,6 +1,6 @@
 import { componentsOf } from './components.ts';
 import type { Item } from './item.ts';
-import type { Key } from './keys.ts';
+import { byKey, type Key } from './keys.ts';
 import { countsOn, type Link } from './links.ts';
 import type { Day } from './row.ts';
 
@@ -15,6 +15,8 @@ export interface Node {
   readonly previous: Node[];
   /** Some link names it, on this day or another. */
   isLinked: boolean;
+  /** The first in order of its spellings in such links. */
+  linkedAs: string | undefined;
   group: Group;
 }
 
@@ -44,13 +46,14 @@ export class LinkGraph {
         const successor = this.#add(link.key);
         node.isLinked = true;
         successor.isLinked = true;
+        if (successor.linkedAs === undefined || link.sku < successor.linkedAs) successor.linkedAs = link.sku;
         if (!countsOn(link, day)) continue;
         node.links.push(link);
         node.next.push(successor);
         successor.previous.push(node);
       }
     }
-    this.groups = componentsOf([...this.#nodes.values()]).map(groupOf);
+    this.groups = componentsOf(this.nodes()).map(groupOf);
   }
 
   get size(): number {
@@ -61,11 +64,25 @@ export class LinkGraph {
     return this.#nodes.get(key);
   }
 
+  nodes(): Node[] {
+    return [...this.#nodes.values()];
+  }
+
   #add(key: Key): Node {
     let node = this.#nodes.get(key);
     if (!node) {
       const index = this.#nodes.size;
-      node = { key, index, item: undefined, next: [], links: [], previous: [], isLinked: false, group: UNGROUPED };
+      node = {
+        key,
+        index,
+        item: undefined,
+        next: [],
+        links: [],
+        previous: [],
+        isLinked: false,
+        linkedAs: undefined,
+        group: UNGROUPED,
+      };
       this.#nodes.set(key, node);
     }
     return node;
@@ -91,4 +108,17 @@ export function isProduct(node: Node): boolean {
 
 export function isActive(node: Node): boolean {
   return isProduct(node) && node.item?.view.status === 'active';
+}
+
+/** By the longest way to each node, then by key: an order that does not depend on how the nodes were loaded. */
+export function oldestFirst(nodes: readonly Node[]): Node[] {
+  if (nodes.length < 2) return [...nodes];
+  const depths = new Map(nodes.map(({ group }) => [group, 0]));
+  for (const group of [...depths.keys()].sort((a, b) => b.rank - a.rank)) {
+    for (const later of group.next) {
+      const depth = depths.get(later);
+      if (depth !== undefined) depths.set(later, Math.max(depth, (depths.get(group) as number) + 1));
+    }
+  }
+  return nodes.toSorted((a, b) => (depths.get(a.group) as number) - (depths.get(b.group) as number) || byKey(a, b));
 }

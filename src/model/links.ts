@@ -4,6 +4,7 @@
  */
 import { type Account, type LinkStatement, WITHDRAWN } from './facts.ts';
 import { byKey, type Key, keyOf } from './keys.ts';
+import type { StatedLink } from './product.ts';
 import type { Day } from './row.ts';
 import { NEVER } from './stamps.ts';
 
@@ -68,14 +69,23 @@ export function shownOn(accounts: readonly Account[], day: Day): LinkStatement[]
 /** Every link that counts on some day, by key and then by day. */
 export function timelineOf(accounts: readonly Account[]): Link[] {
   const only = accounts.length === 1 ? accounts[0]?.links : undefined;
-  if (only && only.length <= 1) return only[0] && typeof only[0].to === 'string' ? [linkOf(only[0], null)] : [];
+  if (only && only.length <= 1 && !only[0]?.terms)
+    return typeof only?.[0]?.to === 'string' ? [linkOf(only[0], null)] : [];
 
-  const days = new Set(accounts.flatMap((account) => account.links.map(startOf)));
+  const statements = accounts.flatMap(({ links }) => links);
+  const days = new Set(statements.flatMap((link) => [startOf(link), link.terms?.until ?? ALWAYS]));
   const timeline: Link[] = [];
+  const dated = new Set(statements.filter(({ terms }) => terms?.from).map(identityOf));
   let open = new Map<LinkStatement, Day>();
   for (const day of [...days].sort()) {
+    // A row that merely names a link, as every row of a chain does, takes nothing from the date that another gives it.
+    const counting = shownOn(accounts, day).filter(
+      (link) => link.terms || dated.size === 0 || !dated.has(identityOf(link)),
+    );
     const next = new Map<LinkStatement, Day>();
-    for (const link of oneForEachSuccessor(shownOn(accounts, day))) next.set(link, open.get(link) ?? day);
+    for (const link of oneForEachSuccessor(counting)) {
+      if (link.terms?.until === undefined || day < link.terms.until) next.set(link, open.get(link) ?? day);
+    }
     for (const [link, since] of open) if (!next.has(link)) timeline.push(linkOf(link, day, since));
     open = next;
   }
@@ -83,12 +93,17 @@ export function timelineOf(accounts: readonly Account[]): Link[] {
   return timeline.sort(byKey);
 }
 
+function identityOf({ feed, to }: LinkStatement): string {
+  return `${feed} ${keyOf(to || '')}`;
+}
+
+/** Of a feed's statements about one successor, the one that began last counts. */
 function oneForEachSuccessor(links: readonly LinkStatement[]): Iterable<LinkStatement> {
   const latest = new Map<Key, LinkStatement>();
   for (const link of links) {
     if (typeof link.to !== 'string') continue;
-    const key = keyOf(link.to);
-    if (link.line >= (latest.get(key)?.line ?? 0)) latest.set(key, link);
+    const rival = latest.get(keyOf(link.to));
+    if (!rival || startOf(link) > startOf(rival)) latest.set(keyOf(link.to), link);
   }
   return latest.values();
 }
@@ -114,4 +129,16 @@ export function sameLinks(a: readonly Link[], b: readonly Link[]): boolean {
 function sameLink(a: Link, b: Link): boolean {
   const sameTerms = a.quantity === b.quantity && a.kind === b.kind && a.twoWay === b.twoWay;
   return a.sku === b.sku && sameTerms && a.from === b.from && a.until === b.until;
+}
+
+/** A link under the names of a feed's fields. */
+export function statedLinkOf({ sku, quantity, kind, from, until, twoWay }: Link): StatedLink {
+  return {
+    successor: sku,
+    link_quantity: quantity,
+    link_kind: kind,
+    link_from: from,
+    link_until: until,
+    link_two_way: twoWay,
+  };
 }

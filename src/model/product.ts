@@ -1,4 +1,4 @@
-import type { Status } from './row.ts';
+import type { Day, Status } from './row.ts';
 
 /** A product as lists show it. An unset field is `null`. */
 export interface ListedProduct {
@@ -27,7 +27,20 @@ export interface ChainAnswers {
   latest: string[];
 }
 
-export interface Product extends ListedProduct, ChainAnswers {}
+/** A link as feeds stated it, whether or not it counts today, and whether or not its successor is a product. */
+export interface StatedLink {
+  successor: string;
+  link_quantity: number;
+  link_kind: 'or' | 'and';
+  link_from: Day | null;
+  /** The first day on which it no longer counts. */
+  link_until: Day | null;
+  link_two_way: boolean;
+}
+
+export interface Product extends ListedProduct, ChainAnswers {
+  links: StatedLink[];
+}
 
 /** `mentioned`: only links name the SKU. */
 export type State = Status | 'archived' | 'mentioned' | 'unknown';

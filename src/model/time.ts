@@ -29,9 +29,14 @@ export function dayOf(time: number): Day {
 let known = { since: 0, day: dayOf(0) };
 
 /** Formatting a date would take a tenth of a lookup's time, so it is done once a day. */
-export function today(): Day {
+function today(): Day {
   const now = Date.now();
   const since = now - (now % DAY_MS);
   if (since !== known.since) known = { since, day: dayOf(since) };
   return known.day;
+}
+
+/** The day that answers are for. */
+export function dayAt(at: Date | string | undefined): Day {
+  return at === undefined ? today() : dayOf(timeOf(at, '--at'));
 }

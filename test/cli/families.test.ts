@@ -2,11 +2,13 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { drawFamily } from '../../src/cli/text/family.ts';
 import { Workspace } from '../support/cli.ts';
 
+const PLAIN = { quantity: 1, kind: 'or', twoWay: false, from: null, until: null };
+
 /** Members are letters, oldest first, and a link is two of them. */
 function draw(members: string, links: string) {
   const family = {
     members: [...members].map((sku) => ({ sku, state: 'active' as const, name: null, stock: {} })),
-    links: links.split(' ').map(([old, replacement]) => ({ old, new: replacement })),
+    links: links.split(' ').map(([old, replacement]) => ({ old, new: replacement, ...PLAIN })),
   };
   return drawFamily(family, '').map((line) => line.replace('  active', ''));
 }

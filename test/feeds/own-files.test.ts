@@ -147,10 +147,10 @@ describe('an order', () => {
   test('is written back with the answer beside each line', async () => {
     const order = await (await stocked()).resolveFile(fileOf('SKU,Remark\na,=1+1\nB-,\n4.01E+12,\n'));
     expect(cellsOf(orderToCsv(order))).toEqual([
-      ['SKU', 'Remark', 'State', 'Current number', 'Available', 'Available in', 'Note'],
-      ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', ''],
-      ['B-', '', 'unknown', '', '', '', 'Did you mean B?'],
-      ['4.01E+12', '', 'rejected', '', '', '', expect.stringContaining('damaged by a spreadsheet')],
+      ['SKU', 'Remark', 'State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'],
+      ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '', '', ''],
+      ['B-', '', 'unknown', '', '', '', '', '', 'Did you mean B?'],
+      ['4.01E+12', '', 'rejected', '', '', '', '', '', expect.stringContaining('damaged by a spreadsheet')],
     ]);
   });
 });

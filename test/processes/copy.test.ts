@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { root, Workspace } from '../support/cli.ts';
+import { asReplayed } from '../support/snapshot.ts';
 import { availableStores, type TestStore } from '../support/stores.ts';
 import { Families } from './families.ts';
 import { Site } from './site.ts';
@@ -52,7 +53,7 @@ async function expectSameEverywhere(stores: TestStore[], file: string, products:
   const [origin, ...others] = sites;
   const original = await origin.json('export');
   expect(original).toHaveLength(products);
-  for (const site of others) await site.expectProducts(original.map(({ id, ...product }) => product));
+  for (const site of others) await site.expectProducts(original.map(asReplayed));
   await copyRound(stores, origin, async (copy) => expect(await copy.json('export')).toEqual(original));
 }
 

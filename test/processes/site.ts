@@ -3,6 +3,7 @@ import { expect, onTestFinished } from 'vitest';
 import type { Store } from '../../src/stores/store.ts';
 import { bin, jsonLines, Workspace } from '../support/cli.ts';
 import { type DatedFeed, type PlainRecord, toJsonLines } from '../support/dated-feed.ts';
+import { asReplayed } from '../support/snapshot.ts';
 
 export type Running = ReturnType<Workspace['start']>;
 
@@ -47,7 +48,7 @@ export class Site {
     const [products, [check]] = await Promise.all([this.json('export'), this.json('check')]);
     expect(products).toHaveLength(expected.length);
     // One by one, since a difference between two long lists takes long to print.
-    for (const [n, { id, ...product }] of products.entries()) expect(product).toEqual(expected[n]);
+    for (const [n, product] of products.entries()) expect(asReplayed(product)).toEqual(expected[n]);
     expect(new Set(products.map(({ id }) => id)).size).toBe(products.length);
     expect(check).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
   }

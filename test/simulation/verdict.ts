@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Catalog, Product } from '../../src/index.ts';
 import type { Scenario } from '../support/random-feeds.ts';
-import { collect, comparable, replayedSnapshot, type Snapshot, snapshotOf } from '../support/snapshot.ts';
+import { asReplayed, collect, comparable, replayedSnapshot, type Snapshot, snapshotOf } from '../support/snapshot.ts';
 
 /** What must hold once every feed has been run to its end. */
 export async function expectSound(catalog: Catalog, { feeds, skus }: Scenario, drawn: number[] = []): Promise<void> {
@@ -25,7 +25,7 @@ async function unarchivedSnapshotOf(catalog: Catalog, skus: readonly string[]): 
     'archived, yet active or stocked',
   ).toEqual([]);
   return {
-    products: products.map(({ id, ...product }) => ({ ...product, archived: false })),
+    products: products.map((product) => ({ ...asReplayed(product), archived: false })),
     resolutions: (await snapshotOf(catalog, skus)).resolutions.map(({ state, product, ...answers }) => ({
       ...answers,
       state: `${state}` === 'archived' ? 'discontinued' : state,

@@ -30,6 +30,13 @@ const VALUES: Record<string, readonly unknown[]> = {
   finish: ['matt', 'gloss'],
 };
 
+const TERMS: Record<string, readonly unknown[]> = {
+  link_quantity: [1, 2, 3],
+  link_kind: ['or', 'and'],
+  link_from: ['2020-01-01', '2021-06-01', '2998-01-01', '2999-01-01'],
+  link_two_way: [true, false],
+};
+
 export function randomScenario(seed: number, { maxSkus = 6, maxFeeds = 8, maxRows = 6 }: ScenarioSize = {}): Scenario {
   const dice = new Dice(seed);
   const skus = dice.several(2, maxSkus, (index) => `${STEMS[index % STEMS.length]}${index}`);
@@ -68,6 +75,7 @@ class RecordMaker {
     if (dice.chance(30)) record.successor = this.#orNothing(this.#skuList());
     if (dice.chance(12)) record.predecessor = dice.chance(20) ? '' : this.#skuList();
     if (dice.chance(12)) record.chain = dice.chance(20) ? '' : this.#chain();
+    if (record.successor && !('predecessor' in record || 'chain' in record)) Object.assign(record, this.#terms());
     if (dice.chance(8)) record.price = 'abc';
     return record;
   }
@@ -78,6 +86,11 @@ class RecordMaker {
 
   linksOnly(): PlainRecord {
     return this.#dice.chance(40) ? { chain: this.#chain() } : { predecessor: this.#sku(), successor: this.#skuList() };
+  }
+
+  #terms(): PlainRecord {
+    const stated = Object.entries(TERMS).filter(() => this.#dice.chance(35));
+    return Object.fromEntries(stated.map(([term, values]) => [term, this.#dice.pick(values)]));
   }
 
   #sku(): string {

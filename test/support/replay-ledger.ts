@@ -1,12 +1,13 @@
 import type { DatedFeed } from './dated-feed.ts';
+import { ReplayLinks } from './replay-links.ts';
 import { keyOf, type ReadRecord, readRecord } from './replay-record.ts';
 
 export interface Statement {
   source: string;
   key: string;
-  /** A field's name, `successors`, `attribute:<name>` or `stock:<warehouse key>`. */
+  /** A field's name, `attribute:<name>` or `stock:<warehouse key>`. */
   field: string;
-  value: string | string[] | number | null;
+  value: string | number | null;
   warehouse?: string;
 }
 
@@ -14,6 +15,7 @@ export interface Statement {
 export class ReplayLedger {
   /** Key to spelling. */
   readonly products = new Map<string, string>();
+  readonly links = new ReplayLinks();
   #statements: Statement[] = [];
   /** For each source: the keys it ever listed, and whether it still carries them. */
   readonly #carried = new Map<string, Map<string, boolean>>();
@@ -25,7 +27,7 @@ export class ReplayLedger {
     if (full) this.#withdraw(source, rows);
     this.#list(source, full, rows);
     for (const row of sound) this.#state(source, row);
-    this.#link(source, sound);
+    this.links.apply(source, full, sound);
   }
 
   /** The statement that is shown, of any source or of the one given. */
@@ -77,14 +79,6 @@ export class ReplayLedger {
     for (const [field, value] of values) this.#say({ source, key, field, value });
     for (const [warehouse, value] of stock) {
       this.#say({ source, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
-    }
-  }
-
-  #link(source: string, rows: ReadRecord[]): void {
-    const links = rows.flatMap((row) => row.links);
-    for (const key of new Set(links.map(([old]) => keyOf(old)))) {
-      const value = links.flatMap(([old, next]) => (keyOf(old) === key && next !== null ? [keyOf(next)] : []));
-      this.#say({ source, key, field: 'successors', value });
     }
   }
 }

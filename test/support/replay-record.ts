@@ -11,6 +11,15 @@ export interface ReadRecord {
   values: [field: string, value: string | null][];
   stock: [warehouse: string, quantity: number | null][];
   links: [old: string, next: string | null][];
+  /** For its links. Only records whose one link column is `successor` have them. */
+  terms: Terms | null;
+}
+
+export interface Terms {
+  link_quantity?: number;
+  link_kind?: 'or' | 'and';
+  link_from?: string;
+  link_two_way?: boolean;
 }
 
 const PRODUCT_COLUMNS = ['name', 'category', 'type', 'price', 'currency', 'status'];
@@ -25,7 +34,10 @@ export function byKey(a: string, b: string): number {
   return Buffer.compare(Buffer.from(keyOf(a)), Buffer.from(keyOf(b)));
 }
 
-export function readRecord(record: PlainRecord): ReadRecord {
+export function readRecord(whole: PlainRecord): ReadRecord {
+  const isTerm = ([column]: [string, unknown]) => column.startsWith('link_');
+  const record = Object.fromEntries(Object.entries(whole).filter((entry) => !isTerm(entry)));
+  const terms = Object.entries(whole).filter(isTerm);
   const sku = cell(record.sku) ?? null;
   const price = cell(record.price);
   const others = Object.keys(record).filter((column) => column !== 'sku' && !STOCK_COLUMNS.includes(column));
@@ -44,6 +56,7 @@ export function readRecord(record: PlainRecord): ReadRecord {
     columns: others.map(fieldOf),
     values,
     stock: stockOf(record),
+    terms: terms.length > 0 ? Object.fromEntries(terms) : null,
     links: linksOf(record, sku).filter(([old, next]) => next === null || keyOf(old) !== keyOf(next)),
   };
 }

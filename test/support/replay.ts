@@ -4,10 +4,14 @@ import type { Product, Resolution } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
 import { ReplayGraph } from './replay-graph.ts';
 import { ReplayLedger } from './replay-ledger.ts';
+import type { ReplayedLink } from './replay-links.ts';
 import { byKey, keyOf } from './replay-record.ts';
 
-export type ReplayedProduct = Omit<Product, 'id'>;
-export type ReplayedResolution = Omit<Resolution, 'product' | 'via' | 'suggestions'> & {
+export const TODAY = new Date().toISOString().slice(0, 10);
+
+/** With only the links that count today, by key. */
+export type ReplayedProduct = Omit<Product, 'id' | 'links'> & { links: Omit<ReplayedLink, 'old'>[] };
+export type ReplayedResolution = Omit<Resolution, 'product' | 'via' | 'kit' | 'suggestions'> & {
   product: ReplayedProduct | null;
 };
 
@@ -22,10 +26,11 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
   const ledger = new ReplayLedger();
   for (const feed of feeds.toSorted((a, b) => Date.parse(a.asOf) - Date.parse(b.asOf))) ledger.apply(feed);
 
-  const links = ledger
-    .shown('successors')
-    .flatMap(({ key, value }) => (value as string[]).map((next): [string, string] => [key, next]));
-  const graph = new ReplayGraph([...ledger.products.keys()], links);
+  const links = ledger.links.on(TODAY);
+  const graph = new ReplayGraph(
+    [...ledger.products.keys(), ...ledger.links.named()],
+    links.map(({ old, successor }) => [old, successor]),
+  );
   const isProduct = (key: string) => ledger.products.has(key);
   const isActive = (key: string) => isProduct(key) && fieldsOf(ledger, key).status === 'active';
   const spell = (key: string) => ledger.products.get(key) ?? key;
@@ -35,7 +40,12 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
     current: graph.current(key, isActive).map(spell),
     latest: graph.latest(key).map(spell),
   });
-  const productOf = (key: string): ReplayedProduct => ({ sku: spell(key), ...fieldsOf(ledger, key), ...answers(key) });
+  const productOf = (key: string): ReplayedProduct => ({
+    sku: spell(key),
+    ...fieldsOf(ledger, key),
+    ...answers(key),
+    links: links.filter(({ old }) => old === key).map(({ old, ...link }) => link),
+  });
 
   function resolve(sku: string): ReplayedResolution {
     const key = keyOf(sku);
@@ -61,7 +71,7 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
 function fieldsOf(
   ledger: ReplayLedger,
   key: string,
-): Omit<ReplayedProduct, 'sku' | 'successors' | 'current' | 'latest'> {
+): Omit<ReplayedProduct, 'sku' | 'successors' | 'current' | 'latest' | 'links'> {
   const text = (field: string, source?: string) => (ledger.newest(key, field, source)?.value ?? null) as string | null;
   const attributes = ledger.shown('attribute:').filter((statement) => statement.key === key);
   return {

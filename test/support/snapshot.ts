@@ -1,6 +1,6 @@
 import type { Catalog, Product } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
-import { type ReplayedProduct, type ReplayedResolution, replay } from './replay.ts';
+import { type ReplayedProduct, type ReplayedResolution, replay, TODAY } from './replay.ts';
 import { byKey, keyOf } from './replay-record.ts';
 
 /** What must not depend on the order of imports: everything but ids. */
@@ -16,10 +16,10 @@ export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
 }
 
 export async function snapshotOf(catalog: Catalog, skus: readonly string[]): Promise<Snapshot> {
-  const products = (await collect(catalog.export())).map(withoutId);
-  const resolutions = (await catalog.resolveMany(skus)).map(({ via, suggestions, product, ...answers }) => ({
+  const products = (await collect(catalog.export())).map(asReplayed);
+  const resolutions = (await catalog.resolveMany(skus)).map(({ via, kit, suggestions, product, ...answers }) => ({
     ...answers,
-    product: product && withoutId(product),
+    product: product && asReplayed(product),
   }));
   return { products, resolutions };
 }
@@ -46,6 +46,13 @@ export function comparable({ products, resolutions }: Snapshot): Snapshot {
   };
 }
 
-function withoutId({ id, ...product }: Product): ReplayedProduct {
-  return product;
+/** The replay gives no ids, and of the links only those that count today. */
+export function asReplayed({ id, links, ...product }: Product): ReplayedProduct {
+  const counting = links.filter(
+    ({ link_from, link_until }) => (link_from ?? '') <= TODAY && TODAY < (link_until ?? '~'),
+  );
+  return {
+    ...product,
+    links: counting.map(({ link_from, link_until, ...link }) => ({ ...link, successor: keyOf(link.successor) })),
+  };
 }

@@ -1,4 +1,4 @@
-import { type Item, isListed, productOf } from '../../model/item.ts';
+import { type Item, isListed, productWith } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { Product } from '../../model/product.ts';
 import type { Day } from '../../model/row.ts';
@@ -15,7 +15,7 @@ export async function* exportProducts(services: Services, day: Day, options: Exp
     );
     for (const { item, node, chains } of visits) {
       const product = products.get(item.key);
-      if (product) yield Object.assign(productOf(product), chains.answers(node));
+      if (product) yield productWith(product, chains.answers(node));
     }
   }
 }

@@ -2,12 +2,13 @@ import { Chains } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
 import { type Item, recordOf } from '../../model/item.ts';
-import type { Key } from '../../model/keys.ts';
-import type { Node } from '../../model/link-graph.ts';
+import { byKey, type Key } from '../../model/keys.ts';
+import { type Node, oldestFirst } from '../../model/link-graph.ts';
+import type { Link } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
 import type { Store } from '../../stores/store.ts';
-import type { Details } from '../types.ts';
-import { oldestFirst, stateOfNode } from './resolve.ts';
+import type { Details, FamilyLink } from '../types.ts';
+import { stateOfNode } from './resolve.ts';
 
 /** Everything that links connect to a key, in either direction: also the other parts that share its successor. */
 export async function loadFamily(store: Store, key: Key, day: Day, signal: AbortSignal | undefined): Promise<Chains> {
@@ -24,7 +25,7 @@ export async function loadFamily(store: Store, key: Key, day: Day, signal: Abort
   return new Chains(items.values(), day);
 }
 
-export function familyOf(chains: Chains, node: Node): Details['family'] {
+export function familyOf(chains: Chains, node: Node, day: Day): Details['family'] {
   const nodes = oldestFirst([...reachable([node], ({ next, previous }) => next.concat(previous))]);
   return {
     members: nodes.map((member) => ({
@@ -33,8 +34,26 @@ export function familyOf(chains: Chains, node: Node): Details['family'] {
       name: member.item?.view.name ?? null,
       stock: recordOf(member.item?.view.stock ?? []),
     })),
-    links: nodes.flatMap((old) =>
-      old.next.map((next) => ({ old: chains.spellingOf(old), new: chains.spellingOf(next) })),
-    ),
+    links: nodes.flatMap((old) => old.links.map((link) => familyLink(chains, old, link))),
+    upcoming: chains
+      .nodes()
+      .sort(byKey)
+      .flatMap((old) =>
+        (old.item?.view.links ?? [])
+          .filter(({ from }) => from !== null && from > day)
+          .map((link) => familyLink(chains, old, link)),
+      ),
+  };
+}
+
+function familyLink(chains: Chains, old: Node, { key, quantity, kind, twoWay, from, until }: Link): FamilyLink {
+  return {
+    old: chains.spellingOf(old),
+    new: chains.spellingOf(chains.node(key) as Node),
+    quantity,
+    kind,
+    twoWay,
+    from,
+    until,
   };
 }

@@ -2,7 +2,7 @@ import type { Order } from '../../feeds/order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../types.ts';
 
-const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Note'];
+const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 
 /** Joins the resolutions, which are those of the readable lines in order, to the lines. */
 export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
@@ -28,16 +28,34 @@ export function orderToCsv({ headers, delimiter, lines }: ResolvedOrder): string
   );
 }
 
-function answerCells({ state, current, available, suggestions }: Resolution): (string | number | null)[] {
-  if (state === 'unknown')
-    return [state, null, null, null, suggestions.length > 0 ? `Did you mean ${suggestions.join(' or ')}?` : null];
+function answerCells(resolution: Resolution): (string | number | null)[] {
+  const { state, current, available, supply = [], short = [] } = resolution;
+  if (state === 'unknown') return [state, null, null, null, null, null, noteOn(resolution)];
+  const total = Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15));
   return [
     state,
     current.join(' | '),
-    Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15)),
-    available.map(({ sku, warehouse, quantity }) => `${quantity} of ${sku} in ${warehouse}`).join(' | '),
-    current.length === 0 ? 'No replacement.' : null,
+    total,
+    listed(available),
+    listed(supply),
+    listed(short.filter((line) => !line.noReplacement)),
+    noteOn(resolution),
   ];
+}
+
+function noteOn({ state, current, suggestions, kit, short = [], planProblem }: Resolution): string | null {
+  if (state === 'unknown') return suggestions.length > 0 ? `Did you mean ${suggestions.join(' or ')}?` : null;
+  if (planProblem) return planProblem;
+  const lacking = short.filter((line) => line.noReplacement);
+  if (lacking.length > 0) return `No replacement for ${listed(lacking)}.`;
+  if (kit) return `Each is replaced by ${listed(kit, ' and ')}.`;
+  return current.length === 0 ? 'No replacement.' : null;
+}
+
+function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[], separator = ' | '): string {
+  return lines
+    .map(({ sku, quantity, warehouse }) => `${quantity} of ${sku}${warehouse ? ` in ${warehouse}` : ''}`)
+    .join(separator);
 }
 
 function faultCells(fault: string | null): (string | null)[] {

@@ -1,6 +1,7 @@
-import { stateOf } from '../../model/item.ts';
-import { byKey, compareKeys, type Key } from '../../model/keys.ts';
+import { type Item, stateOf } from '../../model/item.ts';
+import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/link-graph.ts';
+import { statedOn } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Problem } from '../types.ts';
@@ -16,7 +17,7 @@ export async function* problems(store: Store, day: Day, signal: AbortSignal | un
   const hubs = new Map<Key, string>();
   for await (const visits of walk(store, day, signal)) {
     for (const visit of visits) {
-      for (const problem of problemsOf(visit)) yield problem;
+      for (const problem of problemsOf(visit, day)) yield problem;
       for (const next of visit.node.next) {
         const count = (replaced.get(next.key) ?? 0) + 1;
         replaced.set(next.key, count);
@@ -29,7 +30,7 @@ export async function* problems(store: Store, day: Day, signal: AbortSignal | un
   }
 }
 
-function problemsOf({ item, node, chains }: Visit): Problem[] {
+function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
   const found: Problem[] = [];
   const sku = chains.spellingOf(node);
   const { members } = node.group;
@@ -48,7 +49,29 @@ function problemsOf({ item, node, chains }: Visit): Problem[] {
     const message = `${sku} is replaced by ${missing}, which is not in the catalog`;
     found.push({ kind: 'missing-successor', sku, related: [missing], message });
   }
-  return found;
+  if (new Set(node.links.map(({ kind }) => kind)).size > 1) {
+    const message = `the links of ${sku} mix "and" with "or"; plans take the "and" links as one kit, and each other as an alternative`;
+    found.push({ kind: 'mixed-kinds', sku, related: chains.spell(node.next, node), message });
+  }
+  return item.facts.accounts.length > 1 ? found.concat(disagreementOn(sku, item, day)) : found;
+}
+
+function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
+  const words = facts.accounts
+    .map((account) => ({ source: account.source, links: statedOn(account, day) }))
+    .filter(({ links }) => links.length > 0)
+    .sort((a, b) => compareKeys(b.links[0]?.feed ?? '', a.links[0]?.feed ?? ''))
+    .map(({ source, links }) => ({ source, successors: distinct(links.flatMap(({ to }) => to || [])) }));
+  if (new Set(words.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
+  const said = words.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
+  const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;
+  return [{ kind: 'disagreement', sku, related: distinct(words.flatMap(({ successors }) => successors)), message }];
+}
+
+function distinct(skus: readonly string[]): string[] {
+  return [...new Map(skus.toSorted().map((sku) => [keyOf(sku), sku]))]
+    .sort(([a], [b]) => compareKeys(a, b))
+    .map(([, sku]) => sku);
 }
 
 function some(skus: readonly string[]): string {

@@ -1,10 +1,11 @@
 import { Chains, nextOf } from '../../model/chains.ts';
 import { reachable } from '../../model/frontier.ts';
-import { productOf, stateOf } from '../../model/item.ts';
+import { productWith, stateOf } from '../../model/item.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
-import { isProduct, type Node } from '../../model/link-graph.ts';
+import { isProduct, type Node, oldestFirst } from '../../model/link-graph.ts';
 import type { State } from '../../model/product.ts';
 import type { Day } from '../../model/row.ts';
+import { kitFor } from '../../model/supply/plan.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 import type { Resolution, StockLine } from '../types.ts';
@@ -28,7 +29,7 @@ export async function resolveIn({ store, archive }: Services, chains: Chains, sk
   return {
     sku: chains.spellingOf(node),
     state: stateOfNode(node),
-    product: item?.view.isProduct ? Object.assign(productOf(item), answers) : null,
+    product: item?.view.isProduct ? productWith(item, answers) : null,
     predecessors: chains.spell(chains.predecessors(node), node),
     successors: answers.successors,
     current: answers.current,
@@ -36,6 +37,7 @@ export async function resolveIn({ store, archive }: Services, chains: Chains, sk
     available: following.toSorted(byKey).flatMap(stockOf),
     via: chains.spell(oldestFirst(via), node),
     loops: [...loops].map(({ members }) => chains.spell(members.toSorted(byKey), node)),
+    kit: kitFor(chains, node, following),
     suggestions: [],
   };
 }
@@ -45,19 +47,6 @@ export function stateOfNode(node: Node): State {
   return node.isLinked ? 'mentioned' : 'unknown';
 }
 
-/** By the longest way to each node, then by key: an order that does not depend on how the nodes were loaded. */
-export function oldestFirst(nodes: readonly Node[]): Node[] {
-  if (nodes.length < 2) return [...nodes];
-  const depths = new Map(nodes.map(({ group }) => [group, 0]));
-  for (const group of [...depths.keys()].sort((a, b) => b.rank - a.rank)) {
-    for (const later of group.next) {
-      const depth = depths.get(later);
-      if (depth !== undefined) depths.set(later, Math.max(depth, (depths.get(group) as number) + 1));
-    }
-  }
-  return nodes.toSorted((a, b) => (depths.get(a.group) as number) - (depths.get(b.group) as number) || byKey(a, b));
-}
-
 function stockOf({ item }: Node): StockLine[] {
   const stock = item?.view.stock.filter(({ value }) => value > 0) ?? [];
   return stock.map(({ name, value }) => ({ sku: item?.view.sku as string, warehouse: name, quantity: value }));
@@ -65,5 +54,15 @@ function stockOf({ item }: Node): StockLine[] {
 
 function unknown(sku: string, suggestions: string[]): Resolution {
   const answers = { predecessors: [], successors: [], current: [], latest: [] };
-  return { sku, state: 'unknown', product: null, ...answers, available: [], via: [], loops: [], suggestions };
+  return {
+    sku,
+    state: 'unknown',
+    product: null,
+    ...answers,
+    available: [],
+    via: [],
+    loops: [],
+    kit: null,
+    suggestions,
+  };
 }

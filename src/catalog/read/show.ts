@@ -16,7 +16,7 @@ export async function show(services: Services, sku: string, day: Day, signal?: A
   const node = resolution.state === 'unknown' ? undefined : chains.node(key);
   return {
     ...resolution,
-    family: node ? familyOf(chains, node) : { members: [], links: [] },
+    family: node ? familyOf(chains, node, day) : { members: [], links: [], upcoming: [] },
     ...(node?.item
       ? await provenanceOf(feeds, await archive.completeOne(node.item), day)
       : { provenance: [], droppedBy: [] }),

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { Problem } from '../../index.ts';
+import type { Dated, Problem } from '../../index.ts';
 import type { Run } from '../context.ts';
+import { atOption } from '../option-values.ts';
 import { printRows } from '../print-rows.ts';
 import type { Column } from '../text/table.ts';
 
@@ -13,10 +14,11 @@ const COLUMNS: Column<Problem>[] = [
 export function addProblems(program: Command, run: Run): void {
   program
     .command('problems')
-    .description('list loops, dead ends, missing successors and hubs')
-    .action(() =>
+    .description('list loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree')
+    .addOption(atOption())
+    .action(({ at }: Dated) =>
       run((context) =>
-        printRows(context, context.catalog.problems({ signal: context.signal }), COLUMNS, 'No problems.'),
+        printRows(context, context.catalog.problems({ at, signal: context.signal }), COLUMNS, 'No problems.'),
       ),
     );
 }

@@ -1,5 +1,6 @@
 import type { Details, Product, Provenance } from '../../index.ts';
 import { drawFamily } from './family.ts';
+import { describeUpcoming } from './link-terms.ts';
 import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
 import { describeAnswer } from './resolution.ts';
 import { table } from './table.ts';
@@ -10,6 +11,7 @@ export function describeDetails(details: Details): string[] {
     ...describeAnswer(details),
     ...section('Product', product === null ? [] : describeProduct(product, droppedBy)),
     ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
+    ...section('Still to come', family.upcoming.map(describeUpcoming)),
     ...section('Which feed said what', describeProvenance(provenance)),
   ];
 }

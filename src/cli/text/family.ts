@@ -1,5 +1,6 @@
 import type { Details, FamilyLink, FamilyMember } from '../../index.ts';
 import { Lanes } from './lanes.ts';
+import { describeTerms } from './link-terms.ts';
 import { countOf, formatStock, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
@@ -31,6 +32,7 @@ export function drawFamily({ members, links }: Details['family'], asked: string)
     const [graph, linksDown] = lanes.draw(member.sku, member.state === 'mentioned' ? '○' : '●', below);
     const notes = [
       ...(member.sku === asked ? ['◀ this one'] : []),
+      ...describeTerms(links.filter(({ old }) => old === member.sku)),
       ...(above.length > 0 ? [`loops back to ${listOf(above, 'and')}`] : []),
       ...leftOut(notDrawn(predecessors.get(member.sku)), 'predecessor'),
       ...leftOut(notDrawn(next), 'successor'),

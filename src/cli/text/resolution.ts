@@ -1,5 +1,7 @@
 import type { Resolution, State, StockLine } from '../../index.ts';
+import { times } from './link-terms.ts';
 import { formatNumber, indent, listOf, pathOf } from './phrases.ts';
+import { describePlan } from './pick-list.ts';
 import { table } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
@@ -15,6 +17,7 @@ const STATES: Record<State, string> = {
 /** A sentence at the margin, and all else indented below it. */
 export function describeResolution(resolution: Resolution): string[] {
   const lines = describeAnswer(resolution);
+  if (resolution.supply) return [...lines, ...indent(describePlan(resolution))];
   return resolution.state === 'unknown' ? lines : [...lines, ...indent(describeStock(resolution))];
 }
 
@@ -25,13 +28,17 @@ export function describeAnswer(resolution: Resolution): string[] {
   return [verdictOf(resolution), ...indent([...describeLooseEnds(resolution), ...shownLoops])];
 }
 
-function verdictOf({ sku, state, current, via, suggestions }: Resolution): string {
+function verdictOf({ sku, state, current, via, kit, suggestions }: Resolution): string {
   if (state === 'unknown') {
     return `${sku} ${STATES[state]}.${suggestions.length > 0 ? ` Did you mean ${listOf(suggestions, 'or')}?` : ''}`;
   }
   if (current.length === 0) return `${sku} ${STATES[state]} and has no replacement.`;
   if (current.includes(sku)) return `${sku} is current.`;
-  return `${sku} is replaced by ${listOf(current, 'or')}${via.length > 0 ? ` (via ${pathOf(via)})` : ''}.`;
+  const way = via.length > 0 ? ` (via ${pathOf(via)})` : '';
+  if (!kit) return `${sku} is replaced by ${listOf(current, 'or')}${way}.`;
+  const parts = kit.map((part) => times(part.quantity, part.sku) + (part.noReplacement ? ' (no replacement)' : ''));
+  const others = current.filter((other) => !kit.some((part) => part.sku === other));
+  return `${sku} is replaced by ${listOf(parts, 'and')}${way}${others.length > 0 ? `; alternatives use ${listOf(others, 'and')}` : ''}.`;
 }
 
 /** Where the links go further than the products that can be had. */

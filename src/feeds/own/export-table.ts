@@ -1,8 +1,10 @@
 import { type Item, productOf } from '../../model/item.ts';
+import { type Link, statedLinkOf } from '../../model/links.ts';
 import { FIELDS } from '../../model/row.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
 
+const LINK_COLUMNS = ['successor', 'link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
 const COLUMNS = [
   EXPORT_MARK,
   'sku',
@@ -10,7 +12,7 @@ const COLUMNS = [
   'warehouse',
   'quantity',
   'predecessor',
-  'successor',
+  ...LINK_COLUMNS,
   `${OWN_PREFIX}current`,
 ];
 
@@ -37,7 +39,7 @@ export class ExportTable {
         at === 0 ? current.join(', ') : null,
         ...this.#attributes.map((name) => (at === 0 && Object.hasOwn(attributes, name) ? attributes[name] : null)),
       ];
-      lines += csvLine([...described, stock?.name, stock?.value, null, view.links[at]?.sku, ...ofFirstRow]);
+      lines += csvLine([...described, stock?.name, stock?.value, null, ...linkCells(view.links[at]), ...ofFirstRow]);
     }
     return lines;
   }
@@ -46,6 +48,11 @@ export class ExportTable {
   linksOnly({ view }: Item): string {
     const before = new Array<null>(COLUMNS.indexOf('predecessor')).fill(null);
     const after = new Array<null>(1 + this.#attributes.length).fill(null);
-    return view.links.map((link) => csvLine([...before, view.sku, link.sku, ...after])).join('');
+    return view.links.map((link) => csvLine([...before, view.sku, ...linkCells(link), ...after])).join('');
   }
+}
+
+function linkCells(link: Link | undefined): (string | null)[] {
+  const stated = link && statedLinkOf(link);
+  return LINK_COLUMNS.map((column) => stated?.[column]?.toString() ?? null);
 }
