@@ -66,6 +66,17 @@ forEachStore((store) => {
     expect(await collect(catalog.problems())).toEqual([]);
   });
 
+  test('a later line takes back that a link runs both ways', async () => {
+    const link = { sku: 'A', successor: 'B' };
+    const catalog = await after([
+      delta(1, [
+        { ...link, link_two_way: 'yes' },
+        { ...link, link_two_way: 'no' },
+      ]),
+    ]);
+    expect((await catalog.resolve('A')).product.links).toMatchObject([{ successor: 'B', link_two_way: false }]);
+  });
+
   test('problems name mixed kinds, and sources that disagree', async () => {
     const catalog = await after([
       delta(1, [...products, { sku: 'A', successor: 'B' }, { sku: 'B', successor: 'C' }], 'acme'),

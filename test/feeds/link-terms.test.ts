@@ -39,6 +39,7 @@ test('a table of links has every term', async () => {
   const table = 'Old,New,Quantity,And_Or,Valid from,Valid to,Two way\nA,B,2.0,AND,2024-01-01,9999-12-31,Y\nC,D,,,,,N\n';
   expect(await termsOf(table)).toEqual([
     ['A>B', { quantity: 2, kind: 'and', from: '2024-01-01', until: '9999-12-31', twoWay: true }],
+    ['C>D', { twoWay: false }],
   ]);
 });
 

@@ -15,7 +15,7 @@ const AND = /^(?:and|a|all|und|i|oraz)$/;
 const YES = /^(?:y|yes|true|1|x|j|ja|wahr|t|tak|prawda|twoway)$/;
 const NO = /^(?:n|no|false|0|f|nein|falsch|nie|falsz|oneway)$/;
 
-/** `undefined` where the cells say nothing. A link runs one way unless it is said to run both. */
+/** `undefined` where the cells say nothing. */
 export function readTerms(cellOf: (role: TermRole) => Cell, styles: TermStyles): LinkTerms | undefined {
   const read = <Value>(role: TermRole, parse: (text: string) => Value): Value | undefined => {
     const text = textOf(cellOf(role));
@@ -47,8 +47,8 @@ function readKind(text: string): 'or' | 'and' {
   throw new RowFault(`The link kind ${quote(text)} is unknown; write "or" or "and".`);
 }
 
-function readTwoWay(text: string): true | undefined {
+function readTwoWay(text: string): boolean {
   if (YES.test(headerKey(text))) return true;
-  if (NO.test(headerKey(text))) return undefined;
+  if (NO.test(headerKey(text))) return false;
   throw new RowFault(`The two-way flag ${quote(text)} is unknown; write yes or no.`);
 }
