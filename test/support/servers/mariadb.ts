@@ -5,21 +5,25 @@ import { findProgram, type ServerSoftware, type Site } from './software.ts';
 
 const program = (name: string) => findProgram(name, ['/usr/sbin']) as string;
 
-function storage({ folder }: Site) {
+const QUICK = [
+  '--innodb-buffer-pool-size=128M',
+  '--innodb-log-file-size=32M',
+  // Commits still reach the operating system, so they outlive a crash of the server.
+  '--innodb-flush-log-at-trx-commit=2',
+  '--innodb-flush-method=nosync',
+  '--innodb-doublewrite=0',
+  '--debug-no-sync',
+  // Makes a table several times quicker to create.
+  '--innodb-file-per-table=0',
+];
+
+function storage({ folder, durable }: Site) {
   return [
     // It must come first. Without it the settings of the machine's own server apply.
     '--no-defaults',
     `--datadir=${join(folder, 'data')}`,
     '--skip-name-resolve',
-    '--innodb-buffer-pool-size=128M',
-    '--innodb-log-file-size=32M',
-    // Commits still reach the operating system, so they outlive a crash of the server.
-    '--innodb-flush-log-at-trx-commit=2',
-    '--innodb-flush-method=nosync',
-    '--innodb-doublewrite=0',
-    '--debug-no-sync',
-    // Makes a table several times quicker to create.
-    '--innodb-file-per-table=0',
+    ...(durable ? [] : QUICK),
   ];
 }
 

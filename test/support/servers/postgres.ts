@@ -7,6 +7,9 @@ import { findProgram, type ServerSoftware } from './software.ts';
 /** Debian keeps each version's programs here, off the path. */
 const VERSIONS = '/usr/lib/postgresql';
 
+/** Commits still reach the operating system, so they outlive a crash of the server. */
+const QUICK = { shared_buffers: '64MB', fsync: 'off', full_page_writes: 'off' };
+
 function program(name: string) {
   const versions = existsSync(VERSIONS) ? readdirSync(VERSIONS).sort((a, b) => Number(b) - Number(a)) : [];
   const folders = versions.map((version) => join(VERSIONS, version, 'bin'));
@@ -41,16 +44,13 @@ export const postgres: ServerSoftware = {
     return [program('initdb'), '--pgdata=data', '--no-sync', '--encoding=UTF8', ...login, ...collation()];
   },
 
-  serve({ port, tls }) {
+  serve({ port, tls, durable }) {
     const settings = {
       port,
       listen_addresses: '127.0.0.1',
       unix_socket_directories: '',
       max_connections: 300,
-      shared_buffers: '64MB',
-      // Commits still reach the operating system, so they outlive a crash of the server.
-      fsync: 'off',
-      full_page_writes: 'off',
+      ...(!durable && QUICK),
       ...(tls && { ssl: 'on', ssl_cert_file: tls.certificate, ssl_key_file: tls.key }),
     };
     return [program('postgres'), '-D', 'data', ...Object.entries(settings).map(([name, to]) => `--${name}=${to}`)];

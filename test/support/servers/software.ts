@@ -8,6 +8,8 @@ export interface Site {
   password: string;
   /** Paths, where the server is to offer TLS. */
   tls?: { certificate: string; key: string } | undefined;
+  /** Stock settings, under which every commit waits for the disk. */
+  durable: boolean;
 }
 
 /** A program and its arguments. */

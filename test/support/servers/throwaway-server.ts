@@ -45,9 +45,12 @@ export class ThrowawayServer {
   readonly #janitor: ChildProcess;
   #process: ChildProcess | undefined;
 
-  /** With `tls` it also offers TLS, under a self-signed certificate for `localhost`. */
-  static async start(software: ServerSoftware, { tls = false } = {}): Promise<ThrowawayServer> {
-    const server = new ThrowawayServer(software, await freePort());
+  /**
+   * With `tls` it also offers TLS, under a self-signed certificate for `localhost`. With `durable` it keeps its stock
+   * settings, where tests trade safety for speed.
+   */
+  static async start(software: ServerSoftware, { tls = false, durable = false } = {}): Promise<ThrowawayServer> {
+    const server = new ThrowawayServer(software, await freePort(), durable);
     try {
       if (tls) await server.#certify();
       if (software.prepare) await server.#run(software.prepare(server.site));
@@ -59,12 +62,12 @@ export class ThrowawayServer {
     }
   }
 
-  private constructor(software: ServerSoftware, port: number) {
+  private constructor(software: ServerSoftware, port: number, durable: boolean) {
     // Another account may be unable to read the project's own dependencies.
     this.#account = software.debianPackage ? account() : undefined;
     const folder = mkdtempSync(join(tmpdir(), 'partline-server-'));
     if (this.#account) chownSync(folder, this.#account.uid, this.#account.gid);
-    this.site = { folder, port, password: randomBytes(12).toString('hex') };
+    this.site = { folder, port, password: randomBytes(12).toString('hex'), durable };
     this.url = software.url(this.site);
     this.#software = software;
     this.#janitor = spawn('sh', ['-c', JANITOR, 'janitor', software.crashSignal, folder], {
