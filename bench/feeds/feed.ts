@@ -1,0 +1,46 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { describe, type Part, skuOf } from './part.ts';
+import { chainOf, type Range } from './range.ts';
+
+export interface FeedContent {
+  range: Range;
+  /** The last column: each part's next one unless given, or its whole chain. */
+  links?: 'successor' | 'chain';
+  /** All that the range lists unless given. */
+  parts?: Part[];
+  revision?: number;
+  /** The rows say that the parts are discontinued and out of stock. */
+  retired?: boolean;
+}
+
+export interface Feed extends Required<FeedContent> {
+  file: string;
+}
+
+const ROWS_A_WRITE = 10_000;
+
+export function writeFeed(file: string, content: FeedContent): Feed {
+  const feed: Feed = { file, links: 'successor', parts: content.range.listed, revision: 0, retired: false, ...content };
+  writeFileSync(
+    file,
+    `sku,name,category,type,price,warehouse,quantity,${feed.links}${feed.retired ? ',status' : ''}\n`,
+  );
+  for (let at = 0; at < feed.parts.length; at += ROWS_A_WRITE) {
+    const lines = feed.parts.slice(at, at + ROWS_A_WRITE).map((part) => lineOf(feed, part));
+    // Flushed, so that the disk is not still writing the feed while a job is timed.
+    appendFileSync(file, lines.join(''), { flush: at + ROWS_A_WRITE >= feed.parts.length });
+  }
+  return feed;
+}
+
+function lineOf(feed: Feed, part: Part): string {
+  const { sku, name, category, type, price, warehouse, quantity } = describe(part, feed.revision);
+  const cells = [sku, `"${name}"`, category, type, price, warehouse, feed.retired ? 0 : quantity, linkCell(feed, part)];
+  return `${cells.join(',')}${feed.retired ? ',discontinued' : ''}\n`;
+}
+
+function linkCell({ range, links }: Feed, part: Part): string {
+  if (links === 'chain') return chainOf(range, part).map(skuOf).join(' <- ');
+  const successor = range.successorOf(part);
+  return successor === undefined ? '' : skuOf(successor);
+}

@@ -1,0 +1,32 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, machine, totalmem, type } from 'node:os';
+import type { Suite } from '../suite.ts';
+import { type Column, tableOf } from './table.ts';
+
+const PAGE = 'docs/performance.md';
+
+/** Fills the suite's region of the page, or adds one. Each names its own hardware, since it can be published alone. */
+export function publish(name: string, { title, chart }: Suite, columns: Column[], runs: number): void {
+  const versions = [`Node ${process.versions.node}`, ...columns.map(({ store, version }) => `${store} ${version}`)];
+  const origin = `\`npm run bench -- ${name} --runs ${runs}\` on ${hardware()}; ${versions.join(', ')}.`;
+  const blocks = [tableOf(columns), origin];
+  if (chart) {
+    writeFileSync(`docs/${chart.file}`, chart.draw(columns));
+    blocks.unshift(`![${chart.description}](${chart.file})`);
+  }
+
+  const [start, end] = [`<!-- bench:${name} -->`, `<!-- /bench:${name} -->`];
+  const region = [start, ...blocks, end].join('\n\n');
+  const page = readFileSync(PAGE, 'utf8');
+  const old = new RegExp(`${start}.*${end}`, 's');
+  writeFileSync(PAGE, old.test(page) ? page.replace(old, () => region) : `${page}\n## ${title}\n\n${region}\n`);
+}
+
+function hardware(): string {
+  // Node cannot name ARM processors on Linux.
+  const listed = spawnSync('lscpu', { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C' } }).stdout ?? '';
+  const processor = /^Model name:\s*(.+)/m.exec(listed)?.[1] ?? cpus()[0]?.model;
+  const memory = Math.round(totalmem() / 2 ** 30);
+  return `${availableParallelism()} cores (${processor}, ${machine()}), ${memory} GiB, ${type()}`;
+}

@@ -1,0 +1,66 @@
+import { ordinaryRange } from '../feeds/range.ts';
+import { loadRowAtATime } from '../jobs/bare.ts';
+import { measureFloor, measureImport } from '../measure.ts';
+import { type Bar, barChart } from '../report/chart.ts';
+import { atLeast, counted, figure, ratio } from '../report/figure.ts';
+import { SQL_STORES, type Suite } from '../suite.ts';
+import { verifyBareTables } from '../verify.ts';
+
+const ROWS = 200_000;
+const ROWS_ONE_AT_A_TIME = 5000;
+
+const BARS = {
+  floor: { label: 'Floor: a bulk load without chain logic', isPartline: false },
+  successor: { label: 'First import, `successor` column', isPartline: true },
+  chain: { label: 'First import, whole `chain` on every row', isPartline: true },
+  again: { label: 'The `successor` feed again, newer date', isPartline: true },
+  single: { label: 'Row at a time, on a smaller feed', isPartline: false },
+} satisfies Record<string, Bar>;
+
+export const suite: Suite = {
+  title: 'Imports',
+  stores: SQL_STORES,
+
+  async measure(rig) {
+    const rows = rig.scaled(ROWS);
+    const range = ordinaryRange(rows);
+    const successors = rig.feed({ range });
+    const chains = rig.feed({ range, links: 'chain' });
+    const few = rig.feed({ range: ordinaryRange(rig.scaled(ROWS_ONE_AT_A_TIME)), links: 'chain' });
+
+    const rate = await rig.medians(async () => ({
+      floor: rows / (await rig.inEmptyStore((url) => measureFloor(url, successors))).seconds,
+      ...(await rig.inEmptyStore(async (url) => ({
+        successor: rows / (await measureImport(url, successors)).seconds,
+        again: rows / (await measureImport(url, successors, { day: 1, outcome: 'unchanged' })).seconds,
+      }))),
+      chain: rows / (await rig.inEmptyStore((url) => measureImport(url, chains))).seconds,
+      single: await rig.inEmptyStore(async (url) => {
+        const { seconds } = await loadRowAtATime({ url, file: few.file });
+        await verifyBareTables(url, few);
+        return few.parts.length / seconds;
+      }),
+    }));
+
+    return [
+      figure('Each feed', rows, 'rows'),
+      figure(BARS.floor.label, rate.floor, 'rows/s'),
+      figure(BARS.successor.label, rate.successor, 'rows/s'),
+      ratio('against the floor', rate.successor / rate.floor, atLeast(0.5)),
+      figure(BARS.chain.label, rate.chain, 'rows/s'),
+      ratio('against the floor', rate.chain / rate.floor, atLeast(0.3)),
+      figure(BARS.again.label, rate.again, 'rows/s'),
+      ratio('against its first import', rate.again / rate.successor, atLeast(1)),
+      figure(BARS.single.label, rate.single, 'rows/s'),
+      figure('… that feed', few.parts.length, 'rows'),
+      ratio("Partline's `chain` import against it", rate.chain / rate.single),
+    ];
+  },
+
+  chart: {
+    file: 'import-speed.svg',
+    description: 'Rows a second on each store: Partline, the floor, and a row at a time',
+    draw: (columns) =>
+      barChart(`Rows a second, on ${counted(ROWS)} shuffled rows (Partline in blue)`, Object.values(BARS), columns),
+  },
+};

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { type Cost, openCatalog, type Usage } from 'partline';
+import type { Feed } from '../feeds/feed.ts';
+import { ordinaryRange } from '../feeds/range.ts';
+import { BATCH_ENTITIES, insertBatches } from '../jobs/bare-batches.ts';
+import { measureImport } from '../measure.ts';
+import { atLeast, counted, type Figure, figure, ratio } from '../report/figure.ts';
+import type { Suite } from '../suite.ts';
+
+const ROWS = 3000;
+const ESTIMATED_PRODUCTS = 100_000_000;
+/** The service's published limit for an account. Every entity that is read or written counts, in a batch too. */
+const ENTITIES_A_SECOND = 20_000;
+
+type Counts = Usage & Cost;
+
+export const suite: Suite = {
+  title: 'Table storage',
+  stores: ['azure'],
+
+  async measure(rig) {
+    const rows = rig.scaled(ROWS);
+    const feed = rig.feed({ range: ordinaryRange(rows) });
+    const { seconds, bareRate, ...counts } = await rig.medians(async () => {
+      const imported = await rig.inEmptyStore((url) => importAndCount(url, feed));
+      const batches = Math.ceil(imported.entitiesWritten / BATCH_ENTITIES);
+      // The service stores two bytes a character.
+      const length = Math.round(imported.bytes / imported.entities / 2);
+      const bare = await rig.inEmptyStore((url) => insertBatches({ url, batches, length }));
+      return { ...imported, bareRate: (batches * BATCH_ENTITIES) / bare.seconds };
+    });
+
+    const rate = counts.entitiesWritten / seconds;
+    return [
+      figure(`Bare batches of ${BATCH_ENTITIES}`, bareRate, 'entities/s'),
+      figure(`First import of ${counted(rows)} rows`, rate, 'entities/s'),
+      ratio('against bare batches', rate / bareRate, atLeast(0.5)),
+      figure('… in rows', rows / seconds, 'rows/s'),
+      figure('… requests a product', counts.requests / rows, ''),
+      figure('… entities written a product', counts.entitiesWritten / rows, ''),
+      figure('… entities read a product', counts.entitiesRead / rows, ''),
+      figure('… stored a product', counts.bytes / rows, 'bytes'),
+      ...estimate(counts, ESTIMATED_PRODUCTS / rows),
+    ];
+  },
+};
+
+async function importAndCount(url: string, feed: Feed): Promise<Counts & { seconds: number }> {
+  const { seconds, result } = await measureImport(url, feed);
+  const catalog = await openCatalog(url);
+  const { cost } = await catalog.stats().finally(() => catalog.close());
+  assert(result.usage && cost, 'Table storage counted nothing.');
+  return { seconds, ...result.usage, ...cost };
+}
+
+function estimate(counts: Counts, factor: number): Figure[] {
+  const { storagePrice, requestPrice } = counts;
+  const gigabytes = (counts.bytes * factor) / 2 ** 30;
+  const requests = counts.requests * factor;
+  const hours = ((counts.entitiesWritten + counts.entitiesRead) * factor) / ENTITIES_A_SECOND / 3600;
+  return [
+    figure(
+      `**Estimate** for ${counted(ESTIMATED_PRODUCTS)} products`,
+      (counts.entities * factor) / 1e6,
+      'million entities',
+    ),
+    figure('… stored', gigabytes, 'GiB'),
+    figure(`… storage, at ${storagePrice} USD a GiB`, gigabytes * storagePrice, 'USD a month'),
+    figure('… first import', requests / 1e6, 'million requests'),
+    figure(`… their price, at ${requestPrice} USD for 10,000`, (requests / 10_000) * requestPrice, 'USD'),
+    figure(`… its least time, at ${counted(ENTITIES_A_SECOND)} entities/s`, hours, 'hours'),
+  ];
+}
