@@ -15,7 +15,7 @@ import type { Archive } from './archive/archive.ts';
 
 export const PRODUCT_IDS = 'partline.products';
 
-type WritableStore = Pick<ItemStore, 'get' | 'put'> & SequenceStore;
+export type WritableStore = Pick<ItemStore, 'get' | 'put'> & SequenceStore;
 
 export interface Edit {
   readonly key: Key;
@@ -35,11 +35,11 @@ export class ItemWriter {
   readonly #archive: Archive;
   readonly #ids: BlockAllocator;
 
-  constructor(store: WritableStore, archive: Archive) {
+  /** By default a batch reserves exactly the ids that it needs. */
+  constructor(store: WritableStore, archive: Archive, idBlock = 1) {
     this.#archive = archive;
     this.#store = store;
-    // A batch reserves exactly the block that it needs.
-    this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: 1, prefetch: false });
+    this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: idBlock, prefetch: false });
   }
 
   /** At most one edit a key. */
@@ -71,9 +71,10 @@ export class ItemWriter {
       revised.push(write);
       if (needsId(write.item)) newProducts++;
     }
-    const ids = (await this.#ids.take(newProducts)).values();
+    const ids = await this.#ids.take(newProducts);
+    let taken = 0;
     return revised.map(({ item, text, previous }) => {
-      const id = needsId(item) ? (ids.next().value as number) : item.id;
+      const id = needsId(item) ? (ids[taken++] as number) : item.id;
       return {
         item: { key: item.key, revision: item.revision + 1, id, facts: item.facts, view: item.view },
         text,

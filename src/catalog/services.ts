@@ -6,7 +6,7 @@ import { Sources } from './sources.ts';
 
 /** As much of a store as an import uses. A dry run stands in for it. */
 export interface ImportStore
-  extends Pick<ItemStore, 'usesChainCopies' | 'get' | 'put' | 'scan' | 'recover'>,
+  extends Pick<ItemStore, 'pace' | 'usesChainCopies' | 'get' | 'put' | 'scan' | 'recover'>,
     Pick<Store, 'meter'>,
     RecordStore,
     SequenceStore {

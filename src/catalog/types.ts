@@ -33,9 +33,10 @@ export interface ImportOptions extends ReadingOptions, Cancellable {
 }
 
 export interface ImportProgress {
-  phase: 'rows' | 'delisting';
+  /** Only a large feed is sorted first. */
+  phase: 'sorting' | 'rows' | 'delisting';
   rows: number;
-  /** The share of the feed read so far, from 0 to 1. */
+  /** The share of the phase that is done, from 0 to 1. */
   fraction: number;
 }
 

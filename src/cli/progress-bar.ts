@@ -2,7 +2,11 @@ import { Presets, SingleBar } from 'cli-progress';
 import type { ImportProgress } from '../index.ts';
 import { formatNumber } from './text/phrases.ts';
 
-const PHASES: Record<ImportProgress['phase'], string> = { rows: 'Importing', delisting: 'Delisting' };
+const PHASES: Record<ImportProgress['phase'], string> = {
+  sorting: 'Reading',
+  rows: 'Importing',
+  delisting: 'Delisting',
+};
 
 /** An import's progress on standard error. Where that is no terminal, the bar draws nothing. */
 export class ProgressBar {

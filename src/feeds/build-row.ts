@@ -1,3 +1,4 @@
+import { appended } from '../model/lists.ts';
 import type { Field, RejectedRow, Row } from '../model/row.ts';
 import { type Cell, checkLabel, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readDecimal, readQuantity } from './cells/decimal.ts';
@@ -70,8 +71,7 @@ export function addStock(row: Row, warehouse: Cell, cell: Cell, style: NumberSty
   const text = textOf(cell);
   const quantity = typeof text === 'string' ? readQuantity(text, style) : text;
   if (quantity === undefined) return;
-  row.stock ??= [];
-  row.stock.push([checkLabel(textOf(warehouse) ?? DEFAULT_WAREHOUSE, 'warehouse'), quantity]);
+  row.stock = appended(row.stock, [checkLabel(textOf(warehouse) ?? DEFAULT_WAREHOUSE, 'warehouse'), quantity]);
 }
 
 function readField(field: Field, text: string, plan: ColumnPlan): string | undefined {

@@ -74,6 +74,8 @@ export interface RowChunk {
 export interface Feed {
   /** A hash of the content and the reading options, whatever the files are called. */
   readonly digest: string;
+  /** In bytes. */
+  readonly size: number;
   readonly header: FeedHeader;
   readonly files: readonly FileReading[];
   /** The columns that headers declare, which count even where no row follows. */

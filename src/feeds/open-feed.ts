@@ -33,6 +33,7 @@ export async function openFeed(
       digest: createHash('sha256')
         .update(JSON.stringify([parts.map(({ file }) => file.hash), options]))
         .digest('hex'),
+      size: sizeOf(parts),
       header: headerOf(parts.map(({ reader }) => reader)),
       files: parts.map(({ reader }) => reader.reading),
       columns: parts.flatMap(({ reader }) => reader.columns ?? []),
@@ -75,13 +76,17 @@ function requireMappedColumns(parts: readonly Part[], options: ReadingOptions): 
   throw new PartlineError('FEED_UNUSABLE', message, { file: parts[0]?.file.name });
 }
 
+function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((sum, { file }) => sum + file.size, 0);
+}
+
 async function* readParts(
   parts: readonly Part[],
   time: number | undefined,
   prefix: string | undefined,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<RowChunk> {
-  const total = parts.reduce((sum, { file }) => sum + file.size, 0);
+  const total = sizeOf(parts);
   let done = 0;
   for (const { file, reader } of parts) {
     for await (const { rows, fraction } of reader.read(time)) {

@@ -2,6 +2,7 @@
 import { ATTRIBUTES, type LinkStatement, type Slot, STOCK, type Statement, type Value, WITHDRAWN } from './facts.ts';
 import { type Key, keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
+import { appended } from './lists.ts';
 import { FIELDS, listsProducts, type RejectedRow, type Row } from './row.ts';
 import type { Stamp } from './stamps.ts';
 
@@ -36,12 +37,12 @@ export function changesOf(row: Row, line: number, { feed, full }: Origin, copyCh
     const key = own && link.old === row.sku ? own.key : keyOf(link.old);
     if (link.new !== null && keyOf(link.new) === key) continue;
     const change = key === own?.key ? own : changeFor(key, null, link.old);
-    change.links.push({ feed, to: link.new, line: link.terms ? line : 0, terms: link.terms });
+    change.links = appended(change.links, { feed, to: link.new, line: link.terms ? line : 0, terms: link.terms });
     if (change !== own) changes.push(change);
   }
   // A row that names a successor replaces the earlier ones by that alone, and only once its link counts.
   if (own?.links.length === 0 && withdraws && row.columns.links) {
-    own.links.push({ feed, to: WITHDRAWN, line: 0, terms: undefined });
+    own.links = [{ feed, to: WITHDRAWN, line: 0, terms: undefined }];
   }
   if (copyChain && row.chain) addChainCopies(changes, row.chain);
   return changes;

@@ -3,6 +3,7 @@ import { PartlineError } from './errors.ts';
 import type { Account, Facts, LinkStatement, Statement } from './facts.ts';
 import type { Item } from './item.ts';
 import type { Key } from './keys.ts';
+import { NONE } from './lists.ts';
 import type { LinkTerms } from './row.ts';
 import { NEVER, type Stamp } from './stamps.ts';
 import { viewOf } from './view.ts';
@@ -21,8 +22,8 @@ type StoredFacts = [StoredAccount[], rest?: Omit<Facts, 'accounts'>];
 
 export function encodeFacts(facts: Facts): string {
   const { spelling, chain, archived } = facts;
-  const stored: StoredFacts = [facts.accounts.map(encodeAccount)];
-  if (spelling ?? chain ?? archived) stored.push({ spelling, chain, archived });
+  const accounts = facts.accounts.map(encodeAccount);
+  const stored: StoredFacts = (spelling ?? chain ?? archived) ? [accounts, { spelling, chain, archived }] : [accounts];
   return escapeSeparators(JSON.stringify(stored));
 }
 
@@ -61,7 +62,7 @@ function decodeAccount(stored: StoredAccount): Account {
     seen: stored[1],
     statements: stored[2].map((statement) => ({ feed: statement[0], line: statement[1], values: statement[2] })),
     links: stored[3].map((link) => ({ feed: link[0], to: link[1], line: link[2] ?? 0, terms: link[3] })),
-    spared: stored[4] ?? [],
+    spared: stored[4] ?? NONE,
     stockCutoff: stored[5] ?? NEVER,
   };
 }

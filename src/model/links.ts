@@ -31,7 +31,7 @@ export function countsOn(link: Link, day: Day): boolean {
 export function mergeLink(held: readonly LinkStatement[], incoming: LinkStatement): readonly LinkStatement[] {
   if (held.length === 0) return [incoming];
   if (held.some((link) => supersedes(link, incoming))) return held;
-  return [...held.filter((link) => !supersedes(incoming, link)), incoming];
+  return held.filter((link) => !supersedes(incoming, link)).concat(incoming);
 }
 
 /** True where `b` can never count beside `a`. A statement supersedes its own repetition. */

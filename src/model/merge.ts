@@ -4,10 +4,9 @@ import type { Account, Facts, Statement } from './facts.ts';
 import { type Item, withFacts } from './item.ts';
 import type { Key } from './keys.ts';
 import { mergeLink } from './links.ts';
+import { appended, NONE } from './lists.ts';
 import { DAWN, NEVER } from './stamps.ts';
 import { mergeStatements, type OnDifference } from './statements.ts';
-
-const NONE: readonly never[] = [];
 
 /** Merges what rows of one feed say into an item. Returns the item itself where they add nothing. */
 export function merge(
@@ -18,13 +17,13 @@ export function merge(
   onDifference: OnDifference,
 ): Item {
   const held = accountOf(item.facts, origin.source);
-  const incoming: Statement[] = [];
+  let incoming: Statement[] = [];
   let { links } = held;
   let { spelling, chain } = item.facts;
   let { isProduct } = item.view;
   let sparesStock = false;
   for (const change of changes) {
-    if (change.statement) incoming.push(change.statement);
+    if (change.statement) incoming = appended(incoming, change.statement);
     for (const link of change.links) links = mergeLink(links, link);
     // Any fixed choice of spelling would do; this one prefers capitals.
     if (change.spelling && (spelling === undefined || change.spelling < spelling)) spelling = change.spelling;
@@ -65,5 +64,5 @@ export function accountOf(facts: Facts, source: Key): Account {
 function replaced({ accounts }: Facts, held: Account, account: Account): readonly Account[] {
   if (account === held) return accounts;
   const at = accounts.indexOf(held);
-  return at < 0 ? [...accounts, account] : accounts.with(at, account);
+  return at < 0 ? accounts.concat(account) : accounts.with(at, account);
 }

@@ -11,6 +11,9 @@ export function mergeStatements(
 ): readonly Statement[] {
   if (incoming.length === 0) return held;
   if (held.length === 0 && incoming.length === 1) return incoming;
+  if (held.length === 1 && incoming.length === 1 && restates(incoming[0] as Statement, held[0] as Statement)) {
+    return incoming;
+  }
 
   const winners = new Map<Slot, Statement>();
   for (const statement of held) for (const slot in statement.values) winners.set(slot, statement);
@@ -30,6 +33,17 @@ export function mergeStatements(
     without(statement, (slot) => winners.get(slot) !== statement);
   const added = incoming.map(keepWinning).filter((statement) => statement !== null);
   return added.length === 0 ? held : [...held.map(keepWinning).filter((statement) => statement !== null), ...added];
+}
+
+/** The usual row of a nightly feed: the same values under a newer stamp. */
+function restates(incoming: Statement, held: Statement): boolean {
+  if (incoming.feed <= held.feed) return false;
+  let slots = 0;
+  for (const slot in incoming.values) {
+    if (!(slot in held.values) || plainValue(incoming.values[slot]) !== plainValue(held.values[slot])) return false;
+    slots++;
+  }
+  return slots === Object.keys(held.values).length;
 }
 
 function overrideFamily(winners: Map<Slot, Statement>, family: Slot): void {

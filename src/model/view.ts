@@ -4,7 +4,6 @@ import {
   ATTRIBUTES,
   type Facts,
   isNewer,
-  type Named,
   type Slot,
   STOCK,
   type Statement,
@@ -13,6 +12,7 @@ import {
 } from './facts.ts';
 import { byKey, type Key } from './keys.ts';
 import { type Link, sameLinks, timelineOf } from './links.ts';
+import { appended } from './lists.ts';
 import { divided, isUndivided } from './prices.ts';
 import { FIELDS, type Status } from './row.ts';
 
@@ -42,13 +42,14 @@ export interface View {
 
 export function viewOf(facts: Facts): View {
   const values = shownValues(facts.accounts);
-  const stock: Entry<number>[] = [];
-  const attributes: Entry<string>[] = [];
+  let stock: Entry<number>[] = [];
+  let attributes: Entry<string>[] = [];
   for (const slot in values) {
     const named = values[slot];
     if (typeof named !== 'object' || named === null) continue;
-    const entries: Entry<Named[1]>[] = slot.startsWith(STOCK) ? stock : attributes;
-    entries.push({ key: slot.slice(1), name: named[0], value: named[1] });
+    const entry = { key: slot.slice(1), name: named[0], value: named[1] };
+    if (slot.startsWith(STOCK)) stock = appended(stock, entry as Entry<number>);
+    else attributes = appended(attributes, entry as Entry<string>);
   }
   return {
     isProduct: values.sku !== undefined,

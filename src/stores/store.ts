@@ -27,7 +27,8 @@ export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceSto
   create(): Promise<void>;
   /**
    * For a long run of writes. A store whose commits are dear may gather those made through `bulk` into a few, so
-   * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it.
+   * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it,
+   * and puts that run at once must not share a key.
    */
   inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
@@ -53,7 +54,22 @@ export interface Contended {
   backOff(attempt: number): Promise<void>;
 }
 
+/** How a store is written fastest. */
+export interface Pace {
+  /** The writes of one put. */
+  readonly writes: number;
+  /** The puts that run at once. */
+  readonly atOnce: number;
+  /** Whether items that are likely to be new may be put without reading them first. */
+  readonly blindInserts: boolean;
+  /** The size of feed, in bytes, from which `inBulk` saves more than it costs. */
+  readonly bulkFrom: number;
+  /** The same for sorting the whole feed by key before any of it is written. */
+  readonly sortFrom: number;
+}
+
 export interface ItemStore extends Contended {
+  readonly pace: Pace;
   /** Whether `follow` is quicker where items hold a copy of their chain. */
   readonly usesChainCopies: boolean;
   /** Those that exist, in any order. */

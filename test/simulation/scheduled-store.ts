@@ -51,6 +51,14 @@ export function scheduledStore(store: Store, process: Process, dice: Dice): Stor
   }
 
   const special: Partial<Store> = {
+    // So small that a feed of a few rows has several batches under way, and may be sorted first.
+    pace: {
+      writes: dice.pick([1, 2, 1000]),
+      atOnce: dice.pick([1, 3]),
+      blindInserts: true,
+      bulkFrom: 0,
+      sortFrom: dice.pick([0, Infinity, Infinity]),
+    },
     get,
     put,
     scan,

@@ -2,6 +2,7 @@
  * Runs jobs as simulated processes, one store call at a time. A process is *running*, *parked* at a call, or *ended*.
  * A step is taken only while none is running, so real I/O between calls cannot change the schedule.
  */
+import { getActiveResourcesInfo } from 'node:process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 export type Fate = 'done' | 'fails' | 'lands, then fails' | 'lands, reported lost' | 'crashes' | 'lands, then crashes';
@@ -75,9 +76,10 @@ export class Process {
 export async function runToEnd(processes: Process[], director: Director, schedule: string[]): Promise<void> {
   try {
     for (;;) {
-      // A process with a call parked in the background may still be on its way to another.
-      await nextTurn();
       for (const process of processes) await process.parkedOrEnded();
+      // A process with a call parked may still be reading its feed, on its way to another.
+      do await nextTurn();
+      while (isUsingFiles());
       for (const { name, outcome } of processes) {
         if (outcome instanceof Object) throw new Error(`${name} failed: ${outcome.error}`, { cause: outcome.error });
       }
@@ -92,6 +94,10 @@ export async function runToEnd(processes: Process[], director: Director, schedul
     for (const process of processes) process.kill();
     for (const process of processes) await process.parkedOrEnded();
   }
+}
+
+function isUsingFiles(): boolean {
+  return getActiveResourcesInfo().some((resource) => /^(FSReq|CloseReq|FileHandle.*Req)/.test(resource));
 }
 
 async function perform(parked: ParkedCall, fate: Fate): Promise<void> {

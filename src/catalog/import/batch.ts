@@ -1,42 +1,44 @@
-import { changesOf, changesOfRejected, lengthOf } from '../../model/changes.ts';
+import { type Change, changesOf, changesOfRejected, lengthOf } from '../../model/changes.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isRejected, type RejectedRow, type Row } from '../../model/row.ts';
+import type { ChainLedger } from './chain-ledger.ts';
 import { type Entry, type MergeContext, RowEdit } from './row-edit.ts';
 
-/** A batch this small dies young, so the garbage collector never has to copy it and the heap stays flat. */
-const MOST_CHANGES = 1000;
-const MOST_LENGTH = 1_000_000;
+/** Long rows fill a batch sooner. */
+const USUAL_ROW_LENGTH = 500;
 
 /** Rows that are written together, grouped by the SKUs that they speak of. */
 export class Batch {
   readonly entries: Entry[] = [];
   readonly edits = new Map<Key, RowEdit>();
   readonly #context: MergeContext;
+  readonly #size: number;
+  readonly #chains: ChainLedger;
   readonly #copiesChains: boolean;
   #changes = 0;
   #length = 0;
 
-  constructor(context: MergeContext, copiesChains: boolean) {
+  constructor(context: MergeContext, size: number, chains: ChainLedger, copiesChains: boolean) {
+    this.#size = size;
+    this.#chains = chains;
     this.#context = context;
     this.#copiesChains = copiesChains;
   }
 
   get isFull(): boolean {
-    return Math.max(this.#changes, this.entries.length) >= MOST_CHANGES || this.#length >= MOST_LENGTH;
+    return Math.max(this.#changes, this.entries.length, this.#length / USUAL_ROW_LENGTH) >= this.#size;
   }
 
   add(row: Row | RejectedRow, line: number): void {
-    const { origin } = this.#context;
     const length = isRejected(row) ? 0 : lengthOf(row);
-    const entry: Entry = {
-      row,
-      line,
-      outcome: 'unchanged',
-      rejection: isRejected(row) ? row.cause : excessOf(row, length),
-    };
-    const isSound = !isRejected(row) && entry.rejection === null;
-    const changes = isSound ? changesOf(row, line, origin, this.#copiesChains) : changesOfRejected(row, line, origin);
+    const rejection = isRejected(row) ? row.cause : excessOf(row, length);
+    this.addEntry({ row, line, outcome: 'unchanged', rejection, split: null });
+    this.#length += length;
+  }
+
+  addEntry(entry: Entry): void {
+    const changes = this.#changesOf(entry);
     for (const change of changes) {
       const edit = this.edits.get(change.key);
       if (edit) {
@@ -48,7 +50,15 @@ export class Batch {
     }
     this.entries.push(entry);
     this.#changes += changes.length;
-    this.#length += length;
+  }
+
+  #changesOf(entry: Entry): Change[] {
+    const { row, line } = entry;
+    const { origin } = this.#context;
+    if (isRejected(row) || entry.rejection !== null) return changesOfRejected(row, line, origin);
+    if (!this.#chains.covers(entry, row)) return changesOf(row, line, origin, this.#copiesChains);
+    const ownLinks = row.links.filter(({ old }) => old === row.sku);
+    return changesOf({ ...row, links: ownLinks }, line, origin, this.#copiesChains).slice(0, 1);
   }
 }
 

@@ -1,54 +1,42 @@
-import type { Feed } from '../../feeds/feed.ts';
-import type { Coverage } from '../../model/delisting.ts';
-import { type Columns, listsProducts } from '../../model/row.ts';
-import type { Batch } from './batch.ts';
-import { owns, type Shard } from './shard.ts';
+import type { ItemStore } from '../../stores/store.ts';
+import { Batch } from './batch.ts';
+import { ChainLedger } from './chain-ledger.ts';
+import type { PlacedChunk } from './key-order.ts';
+import type { MergeContext } from './row-edit.ts';
 
-/** Cuts a shard's share of a feed into batches, and gives each row its position. */
-export class FeedBatches {
-  /** Complete once every row has been read. */
-  readonly covers: Coverage = { lists: false, stock: false };
-  fraction = 0;
-  readonly #feed: Feed;
-  readonly #time: number;
-  readonly #shard: Shard;
-  readonly #newBatch: () => Batch;
+/** The longer a batch, the closer together the keys of each put, and the more memory it takes. */
+const MOST_PUTS = 4;
 
-  constructor(feed: Feed, time: number, shard: Shard, newBatch: () => Batch) {
-    this.#shard = shard;
-    this.#feed = feed;
-    this.#time = time;
-    this.#newBatch = newBatch;
-    for (const columns of feed.columns) this.#cover(columns);
+/** Cuts rows into batches. Each comes with the share of the feed that it completes. */
+export async function* batchesOf(
+  chunks: AsyncIterable<PlacedChunk>,
+  context: MergeContext,
+  { pace, usesChainCopies }: Pick<ItemStore, 'pace' | 'usesChainCopies'>,
+): AsyncIterable<[Batch, fraction: number]> {
+  const chains = new ChainLedger();
+  // The first batches are short, so that the store has work at once.
+  let puts = 1 / 2;
+  function newBatch(): Batch {
+    puts = Math.min(2 * puts, MOST_PUTS);
+    return new Batch(context, puts * pace.writes, chains, usesChainCopies);
   }
 
-  async *[Symbol.asyncIterator](): AsyncIterator<Batch> {
-    let batch = this.#newBatch();
-    let position = 0;
-    try {
-      for await (const { rows, fraction } of this.#feed.read(this.#time)) {
-        this.fraction = fraction;
-        for (const row of rows) {
-          // The line number where that rises; it does not in a second file, or among records on one line.
-          position = Math.max(position + 1, row.line);
-          this.#cover(row.columns);
-          if (owns(this.#shard, row, position)) batch.add(row, position);
-          if (!batch.isFull) continue;
-          const full = batch;
-          batch = this.#newBatch();
-          yield full;
-        }
-      }
-    } catch (error) {
-      // The sound rows before a break still go in.
-      yield batch;
-      throw error;
+  let batch = newBatch();
+  let done = 0;
+  for await (const { rows, fraction } of chunks) {
+    done = fraction;
+    for (const { row, position } of rows) {
+      batch.add(row, position);
+      if (!batch.isFull) continue;
+      yield [batch, done];
+      batch = newBatch();
     }
-    yield batch;
   }
-
-  #cover(columns: Columns): void {
-    this.covers.lists ||= listsProducts(columns);
-    this.covers.stock ||= columns.stock;
+  for (const entry of chains.remainders()) {
+    batch.addEntry(entry);
+    if (!batch.isFull) continue;
+    yield [batch, done];
+    batch = newBatch();
   }
+  yield [batch, done];
 }

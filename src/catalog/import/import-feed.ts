@@ -3,22 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Feed } from '../../feeds/feed.ts';
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import type { Coverage, Watermarks } from '../../model/delisting.ts';
-import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
-import { stampOf } from '../../model/stamps.ts';
 import type { Usage } from '../../stores/store.ts';
 import type { FeedDescription, FeedEntry, ShardCounts } from '../feed-log.ts';
-import { ItemWriter } from '../item-writer.ts';
-import type { ImportServices, ImportStore } from '../services.ts';
+import type { ImportServices } from '../services.ts';
 import type { ImportOptions, ImportReport } from '../types.ts';
 import { startMeter } from '../usage.ts';
-import { Batch } from './batch.ts';
-import { FeedBatches } from './batches.ts';
 import { type Ending, finishFeed, NO_ENDING } from './finish-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { RowTally } from './row-tally.ts';
 import { nameOf, type Shard, siblingsOf } from './shard.ts';
 import { sweep } from './sweep.ts';
+import { writeRows } from './write-rows.ts';
 
 export interface ImportJob {
   feed: Feed;
@@ -37,7 +33,7 @@ export async function importFeed(
   const marks = await services.sources.watermarks(keyOf(entry.source));
   const tally = new RowTally(options.onRejected, job.rejects);
   const state: Run = { ...job, entry, marks, tally, used };
-  const covers = await services.store.inBulk((bulk) => writeRows(bulk, services, state, options));
+  const covers = await writeRows(services, state, options);
   const { delisted, guard, waitingFor } =
     run === 'repeated' ? NO_ENDING : await endRun(services, state, covers, options);
   const { rows, created, updated, unchanged, rejected, ...findings } = tally.report();
@@ -65,35 +61,11 @@ export async function importFeed(
   };
 }
 
-interface Run extends ImportJob {
+export interface Run extends ImportJob {
   entry: FeedEntry;
   marks: Watermarks;
   tally: RowTally;
   used: () => Usage | null;
-}
-
-async function writeRows(
-  store: ImportStore,
-  { archive }: ImportServices,
-  { feed, shard, entry, marks, tally, rejects }: Run,
-  { signal, onProgress }: ImportOptions,
-): Promise<Coverage> {
-  const writer = new ItemWriter(store, archive);
-  const origin = { source: keyOf(entry.source), feed: stampOf(entry), full: entry.full };
-  const batches = new FeedBatches(feed, entry.time, shard, () => new Batch({ origin, marks }, store.usesChainCopies));
-  for await (const batch of batches) {
-    throwIfAborted(signal);
-    if (entry.state === 'finished') {
-      tally.add(batch);
-    } else {
-      await writer.write([...batch.edits.values()], signal);
-      tally.addWritten(batch);
-    }
-    await rejects?.flush();
-    onProgress?.({ phase: 'rows', rows: tally.rows, fraction: batches.fraction });
-  }
-  throwIfAborted(signal);
-  return batches.covers;
 }
 
 async function endRun(services: ImportServices, run: Run, covers: Coverage, options: ImportOptions): Promise<Ending> {

@@ -36,6 +36,7 @@ function overlay(real: Store, scratch: Store, small: SmallWrites): ImportStore {
   const written = async (keys: readonly Key[]): Promise<Map<Key, Item>> =>
     new Map((await scratch.get(keys)).map((item) => [item.key, item]));
   return {
+    pace: { ...real.pace, blindInserts: false },
     usesChainCopies: real.usesChainCopies,
     inBulk: (work) => scratch.inBulk((bulk) => work(overlay(real, bulk, small))),
     async get(keys: readonly Key[]): Promise<Item[]> {

@@ -15,6 +15,12 @@ export interface Entry {
   readonly line: number;
   outcome: 'created' | 'updated' | 'unchanged';
   rejection: string | null;
+  split: SplitRow | null;
+}
+
+/** Shared by the two entries of a row that is written in two parts, so that it is counted once. */
+export interface SplitRow {
+  countedAs: Entry['outcome'] | 'rejected' | null;
 }
 
 /** A row met another value than its own in a slot. */

@@ -3,6 +3,7 @@ import type { ImportOptions, ImportReport, Rejection } from '../types.ts';
 import type { Batch } from './batch.ts';
 import { Notices, REPORTED } from './notices.ts';
 import { assignOutcomes } from './outcomes.ts';
+import type { Entry } from './row-edit.ts';
 import { Samples } from './samples.ts';
 
 type RowReport = Pick<
@@ -18,6 +19,8 @@ type RowReport = Pick<
   | 'notices'
   | 'noticeCounts'
 >;
+
+const VERDICTS = ['unchanged', 'updated', 'created', 'rejected'];
 
 /** What became of a feed's rows. */
 export class RowTally {
@@ -52,14 +55,14 @@ export class RowTally {
   }
 
   add({ entries }: Batch): void {
-    this.#counts.rows += entries.length;
-    for (const { row, outcome, rejection } of entries) {
+    for (const entry of entries) {
+      if (!this.#count(entry)) continue;
+      const { row, rejection } = entry;
       if (rejection !== null) {
         this.#rejects?.add(row, rejection);
         this.#reject({ file: row.file, line: row.line, sku: row.sku, cause: rejection });
         continue;
       }
-      this.#counts[outcome]++;
       const link = this.#sampleLink === null && 'links' in row ? row.links.find((link) => link.new) : undefined;
       if (link?.new) this.#sampleLink = { old: link.old, new: link.new };
     }
@@ -75,8 +78,20 @@ export class RowTally {
     };
   }
 
+  /** False for the second part of a row, unless that did more than the first. */
+  #count({ outcome, rejection, split }: Entry): boolean {
+    const verdict = rejection === null ? outcome : 'rejected';
+    const earlier = split?.countedAs;
+    if (earlier && VERDICTS.indexOf(verdict) <= VERDICTS.indexOf(earlier)) return false;
+    if (earlier) this.#counts[earlier]--;
+    else this.#counts.rows++;
+    this.#counts[verdict]++;
+    if (split) split.countedAs = verdict;
+    return true;
+  }
+
   #reject(rejection: Rejection): void {
-    if (++this.#counts.rejected <= REPORTED) this.#rejections.push(rejection);
+    if (this.#counts.rejected <= REPORTED) this.#rejections.push(rejection);
     this.#onRejected?.(rejection);
   }
 }

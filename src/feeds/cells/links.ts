@@ -12,11 +12,13 @@ type Step = readonly string[];
 const ARROW = /<--?>?|--?>|=>|[←→]| [<>] /;
 /** Plain numbers that each end in a digit, with one arrow between them: no cell rule applies to these. */
 const PLAIN_CHAIN = /^[\w./-]{1,40}\d(?: <- [\w./-]{1,40}\d){1,99}$/;
+const PLAIN_NUMBER = /^[\w./-]{1,40}\d$/;
 const LINKS_IN_A_ROW = 100_000;
 const TOO_MANY_SUCCESSORS = `A part may have at most ${LIMITS.successors} successors.`;
 
 /** Adds what a row's chain, predecessor and successor cells state. */
 export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
+  if (addPlainSuccessor(row, cells, plan)) return;
   const { sku, links } = row;
   for (const at of plan.chains) {
     const cell = cells[at];
@@ -87,6 +89,17 @@ export function readExportedLink(row: Row, cells: readonly Cell[], plan: ColumnP
   );
   if (plan.terms) addTerms(row, row.links.slice(-1), cells, plan);
   if (row.sku !== null && textOf(cells[plan.successors[0] ?? -1]) === null) row.links.push({ old: row.sku, new: null });
+}
+
+/** The usual row, whose one link column is `successor`. Returns false, and adds nothing, for any other. */
+function addPlainSuccessor(row: Row, cells: readonly Cell[], plan: ColumnPlan): boolean {
+  const isOnlyColumn = plan.successors.length === 1 && plan.chains.length + plan.predecessors.length === 0;
+  const cell = cells[plan.successors[0] as number];
+  if (!isOnlyColumn || plan.terms || row.sku === null || typeof cell !== 'string') return false;
+  if (cell === '') return true;
+  if (!PLAIN_NUMBER.test(cell)) return false;
+  if (!isSamePart(row.sku, cell)) row.links = [{ old: row.sku, new: cell }];
+  return true;
 }
 
 /** The usual chain, without a list for each step. Returns false, and adds nothing, for any other. */

@@ -7,6 +7,7 @@ import type {
   Finding,
   ListQuery,
   Meter,
+  Pace,
   RecordKind,
   ScanFilter,
   Store,
@@ -47,6 +48,7 @@ export class AzureTableStore implements Store {
   readonly address: string | null;
   readonly meter: Meter;
   readonly usesChainCopies = true;
+  readonly pace: Pace = { writes: 1000, atOnce: 2, blindInserts: true, bulkFrom: 0, sortFrom: Infinity };
   readonly #tables: Tables;
   /** In a bulk run, index rows wait here until there are enough to fill their batches. */
   readonly #outbox: Outbox | null;

@@ -17,8 +17,10 @@ export interface Syntax {
   readonly hasLateralJoins: boolean;
   /** The day in UTC, comparable with a key. */
   readonly today: string;
-  /** Ends a `SELECT` that locks its rows until the transaction ends. */
+  /** Ends a `SELECT` that locks its rows until the transaction ends. Empty where that locks the whole database. */
   readonly forUpdate: string;
+  /** Follows a table in a query, to name the index that serves it. */
+  through(index: string): string;
   /** A condition with one parameter, a list of keys. */
   isAmong(column: string): string;
   /** A condition that two columns sort after two values, in a form that an index serves; then its parameters. */
@@ -45,6 +47,8 @@ export interface Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
+  /** See `Pace`. */
+  readonly sortFrom: number;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;
   /** Each statement commits by itself. */

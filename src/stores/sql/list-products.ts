@@ -4,7 +4,7 @@ import { indexKey } from '../index-keys.ts';
 import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';
 import { queryItems, SELECT_ITEMS } from './read-items.ts';
-import { STOCK } from './tables.ts';
+import { indexName, PRODUCTS, STOCK, type Table } from './tables.ts';
 
 /** Keyset paging: a page starts where an index says the last one ended, so the last page costs what the first does. */
 export async function listProducts(database: Database, query: ListQuery): Promise<ListedProduct[]> {
@@ -32,8 +32,18 @@ export async function listProducts(database: Database, query: ListQuery): Promis
     where(`${skuKey} > ?`, key);
   }
 
-  const join = query.warehouse === undefined ? '' : `JOIN ${STOCK.name} s ON s.sku_key = p.sku_key`;
+  const through = (table: Table, index: string | false): string =>
+    index ? database.syntax.through(indexName(table, index)) : '';
+  const stock = `${STOCK.name} s ${through(STOCK, walksWarehouse && 'warehouse')}`;
+  const join = query.warehouse === undefined ? '' : `JOIN ${stock} ON s.sku_key = p.sku_key`;
+  const from = `${SELECT_ITEMS} ${through(PRODUCTS, !walksWarehouse && indexFor(query))} ${join}`;
   const order = byName ? 'p.name_key, p.sku_key' : skuKey;
-  const sql = `${SELECT_ITEMS} ${join} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
+  const sql = `${from} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
   return (await queryItems(database, sql, parameters)).map(productOf);
+}
+
+/** The index of products that holds the list in its order, if one does. */
+function indexFor({ category, type, sort }: ListQuery): string | false {
+  if (category !== undefined) return sort === 'name' ? 'category_name' : 'category';
+  return type !== undefined && sort === 'sku' && 'type';
 }

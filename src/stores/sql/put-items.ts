@@ -12,8 +12,8 @@ import type { Session, SqlRow, Syntax } from './dialect.ts';
 import { LINKS, linkRows, narrowProductRow, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
-  // New keys are not looked up again until an insert shows that somebody else was quicker.
-  let checked = writes.filter(({ previous }) => previous);
+  // Under row locks, looking up a new key proves nothing, so that waits until an insert has failed.
+  let checked = database.syntax.forUpdate ? writes.filter(({ previous }) => previous) : writes;
   return untilWon(CONTENDED, 'the same products', async () => {
     const attempt = database.transaction(async (session) => {
       const losers = await lockAndCompare(session, database.syntax, checked);
@@ -25,7 +25,7 @@ export function putItems(database: Database, writes: readonly Write[]): Promise<
       return [...losers].map(({ item }) => item.key);
     });
     const result = await database.unless('duplicate', LOST, attempt);
-    checked = [...writes];
+    checked = writes;
     return result;
   });
 }

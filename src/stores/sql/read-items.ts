@@ -47,5 +47,7 @@ export async function* scanItems(database: Database, filter: ScanFilter): AsyncI
 }
 
 export function findSimilar(database: Database, looseKey: Key, limit: number): Promise<Item[]> {
-  return queryItems(database, `${SELECT_ITEMS} WHERE p.loose_key = ? ORDER BY p.sku_key LIMIT ${limit}`, [looseKey]);
+  // Ordered by the bare key, a planner without statistics would walk the whole primary key in search of a match.
+  const sql = `${SELECT_ITEMS} WHERE p.loose_key = ? ORDER BY SUBSTR(p.sku_key, 1) LIMIT ${limit}`;
+  return queryItems(database, sql, [looseKey]);
 }

@@ -3,7 +3,7 @@ import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Syntax } from './dialect.ts';
 import { createSuccessorsView } from './successors-view.ts';
-import { FORMAT, TABLES, type Table } from './tables.ts';
+import { FORMAT, indexName, TABLES, type Table } from './tables.ts';
 
 const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
 
@@ -33,7 +33,7 @@ function createTable(table: Table, syntax: Syntax): string[] {
   parts.push(`PRIMARY KEY (${table.primaryKey})`);
   const indexes: string[] = [];
   for (const [suffix, { columns, where }] of Object.entries(table.indexes)) {
-    const name = `${table.name}_by_${suffix}`;
+    const name = indexName(table, suffix);
     if (!syntax.hasPartialIndexes) parts.push(`INDEX ${name} (${columns})`);
     else
       indexes.push(`CREATE INDEX IF NOT EXISTS ${name} ON ${table.name} (${columns})${where ? ` WHERE ${where}` : ''}`);

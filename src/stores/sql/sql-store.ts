@@ -6,6 +6,7 @@ import type {
   ArchivedCopy,
   Finding,
   ListQuery,
+  Pace,
   RecordKind,
   ScanFilter,
   Store,
@@ -30,11 +31,13 @@ export class SqlStore implements Store {
   readonly address: string | null;
   /** A recursive query fetches any chain in one round. */
   readonly usesChainCopies = false;
+  readonly pace: Pace;
   readonly #database: Database;
 
   constructor(dialect: Dialect) {
     this.location = dialect.location;
     this.address = dialect.address;
+    this.pace = { writes: 1000, atOnce: 4, blindInserts: true, bulkFrom: 250_000, sortFrom: dialect.sortFrom };
     this.#database = new Database(dialect);
   }
 

@@ -113,6 +113,10 @@ export const FORMAT: Table = {
 
 export const TABLES = [PRODUCTS, STOCK, LINKS, ARCHIVE, RECORDS, SEQUENCES, FORMAT];
 
+export function indexName(table: Table, index: string): string {
+  return `${table.name}_by_${index}`;
+}
+
 /** Selects what `itemOf` reads, from products under the name `p`. */
 export const ITEM_COLUMNS = 'p.sku_key, p.revision, p.facts, p.id';
 
@@ -128,8 +132,11 @@ export function narrowProductRow(item: Item, text: string): SqlRow {
 export function productRow(item: Item, text: string): SqlRow {
   const { key, view } = item;
   const looseKey = looseKeyOf(key);
-  const row = narrowProductRow(item, text);
-  row.push(
+  return [
+    key,
+    item.revision,
+    text,
+    settledUpTo(item.facts.accounts),
     item.id,
     view.sku,
     stateOf(item),
@@ -143,8 +150,7 @@ export function productRow(item: Item, text: string): SqlRow {
     indexKeyOf(view.category),
     indexKeyOf(view.type),
     looseKey === key ? null : looseKey,
-  );
-  return row;
+  ];
 }
 
 export function stockRows({ key, view }: Item): SqlRow[] {

@@ -1,5 +1,5 @@
-import { escape as literalOf, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
-import type { Parameter, Session, SqlRow } from '../dialect.ts';
+import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
+import type { Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
 import type { Table } from '../tables.ts';
 
 /** Well below any server's `max_allowed_packet`, past which it drops the connection. */
@@ -13,7 +13,11 @@ export class MysqlSession implements Session {
   }
 
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
-    const rows = (await this.#connection.query(sql, parameters as Parameter[]))[0] as unknown[][];
+    // A lookup is prepared. A longer list of keys would be another statement for each length.
+    const values = parameters.flat();
+    const isLookup = values.length > 0 && values.length === parameters.length;
+    const reply = isLookup ? this.#connection.execute(sql, values) : this.#connection.query(sql, [...parameters]);
+    const rows = (await reply)[0] as unknown[][];
     // Keys are binary columns.
     for (const row of rows)
       for (let at = 0; at < row.length; at++) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
@@ -42,10 +46,15 @@ export class MysqlSession implements Session {
   async #sendRows(head: string, rows: readonly SqlRow[], tail: string): Promise<void> {
     let values = '';
     for (const [at, row] of rows.entries()) {
-      values += `${values && ','}(${row.map((value) => literalOf(value)).join(',')})`;
+      values += `${values && ','}(${row.map(literalOf).join(',')})`;
       if (values.length < STATEMENT_LENGTH && at < rows.length - 1) continue;
       await this.#connection.query(`${head} VALUES ${values} ${tail}`);
       values = '';
     }
   }
+}
+
+/** The driver would also escape each double quote of the stored JSON, which costs both sides and changes nothing. */
+function literalOf(value: SqlValue): string {
+  return typeof value === 'string' && !/['\\\0]/.test(value) ? `'${value}'` : escapeValue(value);
 }

@@ -14,6 +14,8 @@ const SYNTAX: Syntax = {
   hasLateralJoins: false,
   forUpdate: 'FOR UPDATE',
   today: 'CAST(UTC_DATE() AS BINARY)',
+  // Left to itself, it reads a category from its start to reach a late page.
+  through: (index) => `FORCE INDEX (${index})`,
   isAmong: (column) => `${column} IN (?)`,
   // MariaDB uses no index range for a comparison of rows.
   isAfterPair: (first, second, [a, b]) => [`(${first} > ? OR (${first} = ? AND ${second} > ?))`, a, a, b],
@@ -49,6 +51,8 @@ export class MysqlDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
+  /** Sooner than elsewhere, since InnoDB keeps whole rows in key order. */
+  readonly sortFrom = 8_000_000;
   readonly #pool: Pool;
   readonly #configured = new WeakSet<object>();
 
@@ -64,6 +68,7 @@ export class MysqlDialect implements Dialect {
       bigNumberStrings: true,
       rowsAsArray: true,
       trace: false,
+      maxPreparedStatements: 100,
     });
   }
 

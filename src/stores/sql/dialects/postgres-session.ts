@@ -11,6 +11,7 @@ export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
 };
 
 const STATEMENTS_KEPT = 500;
+const NEEDS_ESCAPE = /[\\\t\n\r]/;
 const COPY_ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
 /** A name makes the driver prepare a statement once on each connection. */
@@ -32,13 +33,11 @@ export class PostgresSession implements Session {
   }
 
   insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
-    const lines = rows.map((row) => row.map(copyText).join('\t'));
+    let text = '';
+    for (const row of rows) text += copyLine(row);
     return new Promise((resolve, reject) => {
       const copy = this.#client.query(copyFrom(`COPY ${table.name} FROM STDIN`));
-      copy
-        .on('finish', resolve)
-        .on('error', reject)
-        .end(`${lines.join('\n')}\n`);
+      copy.on('finish', resolve).on('error', reject).end(text);
     });
   }
 
@@ -72,7 +71,13 @@ function statementOf(sql: string): { text: string; name?: string } {
   return statement;
 }
 
+function copyLine(row: SqlRow): string {
+  return `${row.map(copyText).join('\t')}\n`;
+}
+
 function copyText(value: SqlValue): string | number {
   if (typeof value !== 'string') return value ?? '\\N';
-  return value.replace(/[\\\t\n\r]/g, (character) => COPY_ESCAPES[character] as string);
+  return NEEDS_ESCAPE.test(value)
+    ? value.replace(/[\\\t\n\r]/g, (character) => COPY_ESCAPES[character] as string)
+    : value;
 }

@@ -6,22 +6,27 @@ import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from 
 
 const SYNTAX: Syntax = {
   types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"' },
-  tableOptions: () => '',
+  // A full feed restamps every row. With room for that in the row's own page, no index is touched.
+  tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 50)'),
   hasPartialIndexes: true,
   hasLateralJoins: true,
   forUpdate: 'FOR UPDATE',
   today: "to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD')",
+  through: () => '',
   isAmong: (column) => `${column} = ANY(?::text[])`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
 /**
  * Every query here is meant to walk an index. During a first import the statistics still say that the tables are
- * empty, and the planner would settle on plans that read them whole.
+ * empty, and the planner would settle on plans that read them whole, or start workers for one lookup.
  */
 const SETTINGS = [
   ...['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'material'].map((plan) => `enable_${plan}=off`),
   'jit=off',
+  'max_parallel_workers_per_gather=0',
+  // A recursive query first clears a hash table as large as its estimate, which took 7 ms a lookup.
+  'work_mem=256kB',
   'plan_cache_mode=force_generic_plan',
   'default_transaction_isolation=read\\ committed',
 ];
@@ -45,6 +50,7 @@ export class PostgresDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
+  readonly sortFrom = 25_000_000;
   readonly #pool: pg.Pool;
 
   constructor(text: string) {

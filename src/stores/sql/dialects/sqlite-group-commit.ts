@@ -1,13 +1,16 @@
 /**
  * SQLite writes every page that a commit has touched, and rows in random key order touch nearly every page of every
- * index. So a long import keeps one transaction open across its batches, and commits every few seconds.
+ * index. So a long import keeps one transaction open across its puts, and commits every few seconds.
  *
- * It reads under the write lock, so it never loses a race. If anything fails inside the transaction, batches that were
- * reported as written are gone; the failure is therefore final, and the feed stays unfinished.
+ * A group is *open*, and takes any number of callers at once; then *ending*, when it waits for them, commits, and
+ * pauses for other writers. If a put fails half way, others that were reported as written go with it. That failure
+ * is therefore final, and the feed stays unfinished.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BUSY_PAUSE_MS } from '../database.ts';
 import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
+import { SqliteSession } from './sqlite-session.ts';
+import { SqliteThread } from './sqlite-thread.ts';
 
 const COMMIT_EVERY_MS = 2000;
 
@@ -15,45 +18,44 @@ export class GroupCommit implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
-  readonly #connection: Dialect;
-  #openSince: number | null = null;
+  readonly sortFrom: number;
+  readonly #plain: Dialect;
+  readonly #thread: SqliteThread;
+  readonly #session: Session;
+  readonly #callers = new Set<Promise<unknown>>();
+  /** Gives the time at which the write lock was taken. */
+  #open: Promise<number> | null = null;
+  #ending: Promise<void> | null = null;
   #failure: { error: unknown } | null = null;
 
-  constructor(connection: Dialect) {
-    this.location = connection.location;
-    this.address = connection.address;
-    this.syntax = connection.syntax;
-    this.#connection = connection;
+  constructor(plain: Dialect) {
+    this.location = plain.location;
+    this.address = plain.address;
+    this.syntax = plain.syntax;
+    this.sortFrom = plain.sortFrom;
+    this.#plain = plain;
+    this.#thread = new SqliteThread(plain.location);
+    this.#session = new SqliteSession(this.#thread);
   }
 
   hasDatabase(): Promise<boolean> {
-    return this.#connection.hasDatabase();
+    return this.#plain.hasDatabase();
   }
 
-  session<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.#connection.session(async (session) => {
-      if (this.#failure) throw this.#failure.error;
-      if (this.#openSince === null) await session.execute('BEGIN IMMEDIATE');
-      this.#openSince ??= performance.now();
-      try {
-        return await work(session);
-      } catch (error) {
-        this.#failure = { error };
-        throw error;
-      }
-    });
+  async session<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    while (this.#ending) await this.#ending;
+    if (this.#failure) throw this.#failure.error;
+    this.#open ??= this.#begin();
+    const open = this.#open;
+    const caller = open.then(() => work(this.#session));
+    this.#callers.add(caller);
+    const result = await caller.finally(() => this.#callers.delete(caller));
+    if (performance.now() - (await open) >= COMMIT_EVERY_MS && open === this.#open) this.#ending ??= this.#end();
+    return result;
   }
 
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.session(async (session) => {
-      const result = await work(session);
-      if (performance.now() - (this.#openSince as number) < COMMIT_EVERY_MS) return result;
-      await session.execute('COMMIT');
-      this.#openSince = null;
-      // Other writers get their turn.
-      await sleep(BUSY_PAUSE_MS);
-      return result;
-    });
+    return this.session((session) => work(session).catch((error: unknown) => this.#fail(error)));
   }
 
   migration(work: (session: Session) => Promise<void>): Promise<void> {
@@ -61,15 +63,45 @@ export class GroupCommit implements Dialect {
   }
 
   classify(error: unknown): Failure {
-    return this.#failure ? 'other' : this.#connection.classify(error);
+    return this.#failure ? 'other' : this.#plain.classify(error);
   }
 
   /** Closing a connection rolls back what a failure left open. */
   async close(): Promise<void> {
     try {
-      if (this.#openSince !== null) await this.session((session) => session.execute('COMMIT'));
+      await this.#ending;
+      await this.#commit();
     } finally {
-      await this.#connection.close();
+      await this.#thread.close();
     }
+  }
+
+  async #begin(): Promise<number> {
+    try {
+      await this.#session.execute('BEGIN IMMEDIATE');
+      return performance.now();
+    } catch (error) {
+      this.#open = null;
+      throw error;
+    }
+  }
+
+  async #end(): Promise<void> {
+    // The next caller hears of a failure.
+    await this.#commit().catch(() => {});
+    await sleep(BUSY_PAUSE_MS);
+    this.#ending = null;
+  }
+
+  async #commit(): Promise<void> {
+    await Promise.allSettled(this.#callers);
+    if (this.#failure) throw this.#failure.error;
+    if (this.#open) await this.#session.execute('COMMIT').catch((error: unknown) => this.#fail(error));
+    this.#open = null;
+  }
+
+  #fail(error: unknown): never {
+    this.#failure ??= { error };
+    throw error;
   }
 }

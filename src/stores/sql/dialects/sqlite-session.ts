@@ -1,73 +1,44 @@
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
 import type { Table } from '../tables.ts';
 
-const STATEMENTS_KEPT = 200;
+/** A connection, on this thread or on another. */
+export interface Statements {
+  query(sql: string, values: readonly SqlValue[]): SqlRow[] | Promise<SqlRow[]>;
+  execute(sql: string, values: readonly SqlValue[]): number | Promise<number>;
+}
 
-/** One connection. It never waits for a lock, which would stall the event loop: its caller retries instead. */
 export class SqliteSession implements Session {
-  readonly #database: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #statements: Statements;
 
-  #hasWritten = false;
-
-  constructor(path: string) {
-    this.#database = new DatabaseSync(path, { returnArrays: true, timeout: 0 });
-    try {
-      // Anything below FULL may lose a commit at a power cut, and so hand out a block of ids twice.
-      this.#database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
-    } catch (error) {
-      this.#database.close();
-      throw error;
-    }
+  constructor(statements: Statements) {
+    this.#statements = statements;
   }
 
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
-    return this.#prepare(sql).all(...parameters.map(bind)) as SqlRow[];
+    return this.#statements.query(sql, parameters.map(bind));
   }
 
   async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
-    this.#hasWritten = true;
-    return Number(this.#prepare(sql).run(...parameters.map(bind)).changes);
+    return this.#statements.execute(sql, parameters.map(bind));
   }
 
   async insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
-    const places = Object.keys(table.columns).map(() => '?');
-    const statement = this.#prepare(`INSERT INTO ${table.name} VALUES (${places.join(', ')})`);
-    for (const row of rows) statement.run(...row);
+    await this.execute(insertFromJson(table, Object.keys(table.columns)), [JSON.stringify(rows)]);
   }
 
+  /** The rows exist, so this upsert only ever updates. */
   async update(table: Table, rows: readonly SqlRow[]): Promise<void> {
-    const [key, ...columns] = Object.keys(table.columns).slice(0, rows[0]?.length);
-    const assignments = columns.map((column) => `${column} = ?`);
-    const statement = this.#prepare(`UPDATE ${table.name} SET ${assignments.join(', ')} WHERE ${key} = ?`);
-    for (const row of rows) statement.run(...row.slice(1), row[0]);
+    const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
+    const assignments = columns.slice(1).map((column) => `${column} = excluded.${column}`);
+    const sql = `${insertFromJson(table, columns)} WHERE true ON CONFLICT DO UPDATE SET ${assignments.join(', ')}`;
+    await this.execute(sql, [JSON.stringify(rows)]);
   }
+}
 
-  /**
-   * The driver cannot finalize statements, so SQLite puts off the real close until they are garbage. What a close does
-   * is therefore done here: give up the lock, and move the log into the file, so that the file alone is the catalog.
-   */
-  close(): void {
-    try {
-      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
-      if (this.#hasWritten) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-    } catch {
-      // Another connection is busy. The log is safe as it is, and the last writer moves it.
-    }
-    this.#statements.clear();
-    this.#database.close();
-  }
-
-  #prepare(sql: string): StatementSyncInstance {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
-      if (this.#statements.size >= STATEMENTS_KEPT) this.#statements.clear();
-      statement = this.#database.prepare(sql);
-      this.#statements.set(sql, statement);
-    }
-    return statement;
-  }
+/** One text passes to another thread, and into SQLite, far quicker than its thousands of values would. */
+function insertFromJson(table: Table, columns: readonly string[]): string {
+  const values = columns.map((_, at) => `value ->> ${at}`);
+  return `INSERT INTO ${table.name} (${columns.join(', ')}) SELECT ${values.join(', ')} FROM jsonb_each(?)`;
 }
 
 function bind(parameter: Parameter): SqlValue {

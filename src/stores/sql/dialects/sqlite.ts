@@ -4,6 +4,7 @@ import { foreignStore } from '../database.ts';
 import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
 import { inTransaction } from '../transaction.ts';
+import { SqliteConnection } from './sqlite-connection.ts';
 import { GroupCommit } from './sqlite-group-commit.ts';
 import { SqliteSession } from './sqlite-session.ts';
 
@@ -16,6 +17,7 @@ const SYNTAX: Syntax = {
   today: "date('now')",
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
+  through: () => '',
   isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
@@ -33,7 +35,8 @@ export class SqliteDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  #connection: SqliteSession | undefined;
+  readonly sortFrom = 25_000_000;
+  #connection: SqliteConnection | undefined;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
   constructor(path: string) {
@@ -51,8 +54,8 @@ export class SqliteDialect implements Dialect {
   /** Callers take turns on the one connection, so that none runs inside another's transaction. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T> {
     const result = this.#lastInLine.then(() => {
-      this.#connection ??= new SqliteSession(this.location);
-      return work(this.#connection);
+      this.#connection ??= new SqliteConnection(this.location);
+      return work(new SqliteSession(this.#connection));
     });
     this.#lastInLine = result.catch(() => {});
     return result;
@@ -64,12 +67,14 @@ export class SqliteDialect implements Dialect {
   }
 
   async migration(work: (session: Session) => Promise<void>): Promise<void> {
+    // Twice the usual page makes every index shallower. It counts only for a file that is still blank.
+    await this.session((session) => session.query('PRAGMA page_size = 8192'));
     await this.session((session) => session.query('PRAGMA journal_mode = WAL'));
     await this.transaction(work);
   }
 
   groupingCommits(): Dialect | null {
-    return this.location === ':memory:' ? null : new GroupCommit(new SqliteDialect(this.location));
+    return this.location === ':memory:' ? null : new GroupCommit(this);
   }
 
   classify(error: unknown): Failure {

@@ -1,0 +1,60 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import type { SqlRow, SqlValue } from '../dialect.ts';
+
+const STATEMENTS_KEPT = 200;
+
+/** One connection. It never waits for a lock, which would stall the event loop: its caller retries instead. */
+export class SqliteConnection {
+  readonly #database: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+  #hasWritten = false;
+
+  constructor(path: string) {
+    this.#database = new DatabaseSync(path, { returnArrays: true, timeout: 0 });
+    try {
+      // Anything below FULL may lose a commit at a power cut, and so hand out a block of ids twice.
+      this.#database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
+    } catch (error) {
+      this.#database.close();
+      throw error;
+    }
+  }
+
+  get isInTransaction(): boolean {
+    return this.#database.isTransaction;
+  }
+
+  query(sql: string, values: readonly SqlValue[]): SqlRow[] {
+    return this.#prepare(sql).all(...values) as SqlRow[];
+  }
+
+  execute(sql: string, values: readonly SqlValue[]): number {
+    this.#hasWritten = true;
+    return Number(this.#prepare(sql).run(...values).changes);
+  }
+
+  /**
+   * The driver cannot finalize statements, so SQLite puts off the real close until they are garbage. What a close does
+   * is therefore done here: give up the lock, and move the log into the file, so that the file alone is the catalog.
+   */
+  close(): void {
+    try {
+      if (this.#database.isTransaction) this.#database.exec('ROLLBACK');
+      if (this.#hasWritten) this.#database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // Another connection is busy. The log is safe as it is, and the last writer moves it.
+    }
+    this.#statements.clear();
+    this.#database.close();
+  }
+
+  #prepare(sql: string): StatementSyncInstance {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= STATEMENTS_KEPT) this.#statements.clear();
+      statement = this.#database.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,25 @@
+/** The far end of a `SqliteThread`. It answers calls in the order in which they came. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { SqliteConnection } from './sqlite-connection.ts';
+import type { Call, Reply } from './sqlite-thread.ts';
+
+let connection: SqliteConnection | undefined;
+/** Some errors roll the transaction back. Statements that were sent meanwhile must not run outside it. */
+let rolledBack: Reply | undefined;
+
+parentPort?.on('message', ([method, ...values]: Call) => {
+  if (method === 'close') {
+    connection?.close();
+    process.exit();
+  }
+  const wasInTransaction = connection?.isInTransaction;
+  try {
+    connection ??= new SqliteConnection(workerData);
+    parentPort?.postMessage(rolledBack ?? { result: Reflect.apply(connection[method], connection, values) });
+  } catch (error) {
+    const { message, errcode } = error as Error & { errcode?: number };
+    const reply: Reply = { failure: { message, errcode } };
+    if (wasInTransaction && !connection?.isInTransaction) rolledBack = reply;
+    parentPort?.postMessage(reply);
+  }
+});
