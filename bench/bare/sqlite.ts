@@ -3,7 +3,7 @@ import type { BareDatabase, Value } from './database.ts';
 
 export function connect(path: string): BareDatabase {
   const database = new DatabaseSync(path, { returnArrays: true });
-  // The settings of src/stores/sql/dialects/sqlite.ts and sqlite-connection.ts.
+  // The settings with which Partline imports.
   database.exec('PRAGMA page_size = 8192; PRAGMA journal_mode = WAL');
   database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
   const statements = new Map<string, StatementSyncInstance>();

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Store } from '../../src/stores/store.ts';
+import type { PlainRecord } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { ThrowawayServer } from '../support/servers/throwaway-server.ts';
 import { forEachStore, type TestStore } from '../support/stores.ts';
@@ -9,8 +10,14 @@ import { isRunning, isWritten, type Running, Site, untilWritten } from './site.t
 
 const FULL = { source: 'acme', full: true };
 
-/** Enough batches for a feed to be caught half written, however quick the store. */
-const familiesFor = (store: TestStore) => Math.min(2000, 40 + store.scaled(4500));
+/** Enough batches for a feed to be caught half written. Table storage is that while its lists lag behind its items. */
+const familiesFor = (store: TestStore) => (store.kind.query ? 3000 : 130);
+
+async function isListed(store: Store, { sku, category }: PlainRecord) {
+  const after = { key: String(sku).slice(0, -1), nameKey: '' };
+  const page = await store.list({ category: String(category).toLowerCase(), sort: 'sku', after, limit: 5 });
+  return page.some((product) => product.sku === sku);
+}
 
 const feedsBegun = async (store: Store) => ((await store.exists()) ? (await store.listRecords('feed')).length : 0);
 
@@ -47,7 +54,7 @@ forEachStore((store) => {
       while (isRunning(first) && !(await isWritten(watcher, records[0])))
         await stall(first, store.kind.groupsCommitsMs);
       await kill(first);
-      const ends = [await isWritten(watcher, records[0]), await isWritten(watcher, records.at(-1))];
+      const ends = [await isWritten(watcher, records[0]), await isListed(watcher, records.at(-1))];
       expect(ends, 'the kill must leave the feed half written').toEqual([true, false]);
 
       // After the last row comes the dropping of products.

@@ -5,7 +5,7 @@ import type { PlacedChunk } from './key-order.ts';
 import type { MergeContext } from './row-edit.ts';
 
 /** The longer a batch, the closer together the keys of each put, and the more memory it takes. */
-const MOST_PUTS = 4;
+const MOST_PUTS = 3;
 
 /** Cuts rows into batches. Each comes with the share of the feed that it completes. */
 export async function* batchesOf(

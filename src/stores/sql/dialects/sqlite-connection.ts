@@ -9,11 +9,11 @@ export class SqliteConnection {
   readonly #statements = new Map<string, StatementSyncInstance>();
   #hasWritten = false;
 
-  constructor(path: string) {
+  constructor(path: string, cacheMegabytes = 32) {
     this.#database = new DatabaseSync(path, { returnArrays: true, timeout: 0 });
     try {
       // Anything below FULL may lose a commit at a power cut, and so hand out a block of ids twice.
-      this.#database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
+      this.#database.exec(`PRAGMA synchronous = FULL; PRAGMA cache_size = -${cacheMegabytes * 1024}`);
     } catch (error) {
       this.#database.close();
       throw error;

@@ -3,6 +3,8 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { SqliteConnection } from './sqlite-connection.ts';
 import type { Call, Reply } from './sqlite-thread.ts';
 
+const BULK_CACHE_MEGABYTES = 64;
+
 let connection: SqliteConnection | undefined;
 /** Some errors roll the transaction back. Statements that were sent meanwhile must not run outside it. */
 let rolledBack: Reply | undefined;
@@ -14,7 +16,7 @@ parentPort?.on('message', ([method, ...values]: Call) => {
   }
   const wasInTransaction = connection?.isInTransaction;
   try {
-    connection ??= new SqliteConnection(workerData);
+    connection ??= new SqliteConnection(workerData, BULK_CACHE_MEGABYTES);
     parentPort?.postMessage(rolledBack ?? { result: Reflect.apply(connection[method], connection, values) });
   } catch (error) {
     const { message, errcode } = error as Error & { errcode?: number };
