@@ -9,7 +9,18 @@ import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlRow, Syntax } from './dialect.ts';
-import { LINKS, linkRows, narrowProductRow, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
+import {
+  LINKS,
+  linkRows,
+  narrowProductRow,
+  PRODUCTS,
+  productRow,
+  STOCK,
+  sameIndexedColumns,
+  stockRows,
+  type Table,
+  unindexedProductRow,
+} from './tables.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
   // Under row locks, looking up a new key proves nothing, so that waits until an insert has failed.
@@ -61,6 +72,7 @@ export interface Replacement {
 async function writeAll(session: Session, syntax: Syntax, writes: readonly Write[]): Promise<void> {
   const inserted: SqlRow[] = [];
   const updated: SqlRow[] = [];
+  const repriced: SqlRow[] = [];
   const restamped: SqlRow[] = [];
   const stock: Replacement = { stale: [], rows: [] };
   const links: Replacement = { stale: [], rows: [] };
@@ -69,6 +81,8 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
       inserted.push(productRow(item, text));
     } else if (sameDescription(previous.view, item.view)) {
       restamped.push(narrowProductRow(item, text));
+    } else if (sameIndexedColumns(previous, item)) {
+      repriced.push(unindexedProductRow(item, text));
     } else {
       updated.push(productRow(item, text));
     }
@@ -82,8 +96,7 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
     }
   }
   if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
-  if (updated.length > 0) await session.update(PRODUCTS, updated);
-  if (restamped.length > 0) await session.update(PRODUCTS, restamped);
+  for (const rows of [updated, repriced, restamped]) if (rows.length > 0) await session.update(PRODUCTS, rows);
   await replaceRows(session, syntax, STOCK, stock);
   await replaceRows(session, syntax, LINKS, links);
 }

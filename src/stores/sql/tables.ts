@@ -30,13 +30,13 @@ export const PRODUCTS: Table = {
     settled_up_to: 'key',
     id: 'integer',
     sku: 'text',
-    status: 'key',
     name: 'text',
     category: 'text',
     type: 'text',
     price: 'text',
     currency: 'text',
     attributes: 'text',
+    status: 'key',
     name_key: 'key',
     category_key: 'key',
     type_key: 'key',
@@ -124,9 +124,19 @@ export function itemOf(row: SqlRow): Item {
   return decodeItem(row[0] as string, Number(row[1]), row[3] === null ? null : Number(row[3]), row[2] as string);
 }
 
-/** The first columns of a product's row. They are in no index, so a change to them alone is cheap. */
+/** The first columns of a product's row: all that changes where a feed only says the same again. */
 export function narrowProductRow(item: Item, text: string): SqlRow {
   return [item.key, item.revision, text, settledUpTo(item.facts.accounts)];
+}
+
+/** A product's row as far as no index holds it. SQLite rewrites an index for any column that an update names. */
+export function unindexedProductRow(item: Item, text: string): SqlRow {
+  return productRow(item, text).slice(0, Object.keys(PRODUCTS.columns).indexOf('status'));
+}
+
+export function sameIndexedColumns(a: Item, b: Item): boolean {
+  const sameLabels = a.view.name === b.view.name && a.view.category === b.view.category && a.view.type === b.view.type;
+  return sameLabels && stateOf(a) === stateOf(b);
 }
 
 export function productRow(item: Item, text: string): SqlRow {
@@ -139,13 +149,13 @@ export function productRow(item: Item, text: string): SqlRow {
     settledUpTo(item.facts.accounts),
     item.id,
     view.sku,
-    stateOf(item),
     view.name,
     view.category,
     view.type,
     view.price,
     view.currency,
     view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes)),
+    stateOf(item),
     isListed(item) ? nameKeyOf(view.name) : null,
     indexKeyOf(view.category),
     indexKeyOf(view.type),

@@ -26,7 +26,7 @@ const SETTINGS = [
   'jit=off',
   'max_parallel_workers_per_gather=0',
   // A recursive query first clears a hash table as large as its estimate, which took 7 ms a lookup.
-  'work_mem=256kB',
+  'work_mem=64kB',
   'plan_cache_mode=force_generic_plan',
   'default_transaction_isolation=read\\ committed',
 ];
