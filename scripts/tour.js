@@ -5,7 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bin, root } from './checkout.js';
 
-const [catalog, delta, oldStock] = JSON.parse(readFileSync(join(root, 'sample/feeds.json'), 'utf8')).map(importStep);
+const [catalog, delta, oldStock, kits] = JSON.parse(readFileSync(join(root, 'sample/feeds.json'), 'utf8')).map(
+  importStep,
+);
 const steps = [
   catalog,
   ['A customer asks for an old water pump. Its successor, WP-1150, is in no feed yet: a gap.', 'resolve', 'WP-1100'],
@@ -20,6 +22,8 @@ const steps = [
     'wp1100',
     'WP-1100',
   ],
+  kits,
+  ['A pick list uses up the old stock first.', 'resolve', 'TH-082', '--quantity', '50'],
 ];
 
 function importStep({ about, file, source, asOf, full }) {

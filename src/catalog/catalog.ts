@@ -10,6 +10,7 @@ import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { check } from './check.ts';
 import { copyCatalog } from './copy.ts';
 import { summaryOf } from './feed-log.ts';
+import { releaseFeed } from './import/finish-feed.ts';
 import { runImport } from './import/run-import.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
@@ -17,6 +18,7 @@ import { listPage } from './read/list.ts';
 import { answeredOrder } from './read/order.ts';
 import { problems } from './read/problems.ts';
 import { resolveLines } from './read/resolver.ts';
+import { search } from './read/search.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
 import { type Services, servicesOf } from './services.ts';
@@ -32,6 +34,7 @@ import type {
   Dated,
   Details,
   ExportOptions,
+  Facets,
   FeedSummary,
   ImportOptions,
   ImportReport,
@@ -43,6 +46,7 @@ import type {
   ResolvedOrder,
   ResolveOptions,
   RestoreReport,
+  SearchOptions,
   Stats,
   StatsOptions,
 } from './types.ts';
@@ -67,6 +71,11 @@ export class Catalog {
     return new Catalog(await StoreHandle.open(store), servicesOf(store, connections));
   }
 
+  /** Creates the store if it is missing, as the first import would. */
+  async create(): Promise<void> {
+    await this.#handle.forWriting();
+  }
+
   /** Imports one or more files as one feed, and creates the store if it is missing. */
   import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
     return runImport(this.#handle, this.#services, { files: [files].flat() }, options);
@@ -78,6 +87,11 @@ export class Catalog {
     options: ImportOptions = {},
   ): Promise<ImportReport> {
     return runImport(this.#handle, this.#services, { records }, options);
+  }
+
+  /** Finishes a feed that the guard holds, and so drops what it does not list. */
+  async finishFeed(feed: number, { signal }: Cancellable = {}): Promise<FeedSummary> {
+    return releaseFeed(await this.#forReading(), feed, signal);
   }
 
   /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
@@ -102,6 +116,17 @@ export class Catalog {
   /** The resolution, with the whole family and which feed said what. */
   async show(sku: string, { at, signal }: Dated = {}): Promise<Details> {
     return show(await this.#forReading(), sku, dayAt(at), signal);
+  }
+
+  /** Products whose number begins with the text, and then those whose name does. */
+  async search(text: string, options: SearchOptions = {}): Promise<ListedProduct[]> {
+    return search((await this.#forReading()).store, text, options);
+  }
+
+  /** The categories, types and warehouses that lists can be filtered by, with their counts. */
+  async facets(): Promise<Facets> {
+    const { categories, types, warehouses } = await (await this.#forReading()).store.tally();
+    return { categories, types, warehouses };
   }
 
   /** One page of active and discontinued products. */

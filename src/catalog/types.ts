@@ -5,9 +5,9 @@ import type { ListedProduct, Product, State } from '../model/product.ts';
 import type { Place, Status } from '../model/row.ts';
 import type { StockLine } from '../model/supply/ledger.ts';
 import type { Plan, ShortLine } from '../model/supply/plan.ts';
-import type { Usage } from '../stores/store.ts';
+import type { Facet, Usage } from '../stores/store.ts';
 
-export type { Plan, ShortLine, StockLine, Usage };
+export type { Facet, Plan, ShortLine, StockLine, Usage };
 
 export interface Cancellable {
   signal?: AbortSignal;
@@ -167,6 +167,8 @@ export interface ResolvedOrder extends Omit<Order, 'lines'> {
 export interface FamilyMember {
   sku: string;
   state: State;
+  /** It is active, and no active product is later. */
+  isCurrent: boolean;
   name: string | null;
   stock: Record<string, number>;
 }
@@ -210,6 +212,18 @@ export interface ListOptions extends Cancellable {
   limit?: number;
   /** The cursor of the page before. */
   after?: string;
+}
+
+export interface SearchOptions {
+  /** 10 unless given. */
+  limit?: number;
+}
+
+/** Each sorted by key. */
+export interface Facets {
+  categories: Facet[];
+  types: Facet[];
+  warehouses: Facet[];
 }
 
 export interface Page {

@@ -1,7 +1,7 @@
 import type { Columns, RejectedRow, Row } from '../model/row.ts';
 
-/** A path, or bytes with a name for messages. */
-export type FeedFile = string | { name?: string; bytes: AsyncIterable<Uint8Array> };
+/** A path; or a path or bytes, with a name for messages. */
+export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
 
 /** A record as a line of JSON Lines would give it. */
 export type FeedRecord = Readonly<Record<string, unknown>>;

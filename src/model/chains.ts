@@ -40,6 +40,10 @@ export class Chains extends LinkGraph {
     return this.#currentFrontier().leadsToStop(node.group);
   }
 
+  isCurrent(node: Node): boolean {
+    return isActive(node) && !node.group.next.some((group) => this.#currentFrontier().leadsToStop(group));
+  }
+
   answers(node: Node): ChainAnswers {
     return {
       successors: this.spell(this.successors(node), node),

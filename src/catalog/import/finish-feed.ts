@@ -1,9 +1,10 @@
 import { type Coverage, raise } from '../../model/delisting.ts';
+import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/stamps.ts';
-import type { FeedEntry } from '../feed-log.ts';
+import { type FeedEntry, summaryOf } from '../feed-log.ts';
 import type { ImportServices } from '../services.ts';
-import type { ImportOptions, ImportReport } from '../types.ts';
+import type { FeedSummary, ImportOptions, ImportReport } from '../types.ts';
 import { startMeter } from '../usage.ts';
 import type { Samples } from './samples.ts';
 import { guard, sweep } from './sweep.ts';
@@ -11,6 +12,18 @@ import { guard, sweep } from './sweep.ts';
 export type Ending = Pick<ImportReport, 'delisted' | 'guard' | 'waitingFor'>;
 
 export const NO_ENDING: Ending = { delisted: 0, guard: null, waitingFor: [] };
+
+/** What importing a held feed again with `force` would do, without needing its files. */
+export async function releaseFeed(services: ImportServices, feed: number, signal?: AbortSignal): Promise<FeedSummary> {
+  const entry = Number.isSafeInteger(feed) ? await services.feeds.get(feed) : null;
+  if (!entry) throw new PartlineError('NOT_FOUND', `There is no feed ${feed}.`);
+  if (entry.state === 'finished') return summaryOf(entry);
+  if (entry.state !== 'held' || !entry.covers) {
+    throw new PartlineError('INVALID_OPTION', `Feed ${feed} is not held but lacks rows; import its files again.`);
+  }
+  await finishFeed(services, entry, entry.covers, { force: true, signal });
+  return summaryOf((await services.feeds.get(feed)) ?? entry);
+}
 
 /**
  * Finishes a feed whose rows are all in. A full one raises its source's watermarks and then sweeps. If the process

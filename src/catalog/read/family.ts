@@ -31,6 +31,7 @@ export function familyOf(chains: Chains, node: Node, day: Day): Details['family'
     members: nodes.map((member) => ({
       sku: chains.spellingOf(member),
       state: stateOfNode(member),
+      isCurrent: chains.isCurrent(member),
       name: member.item?.view.name ?? null,
       stock: recordOf(member.item?.view.stock ?? []),
     })),

@@ -55,8 +55,9 @@ export function isZip({ head }: LocalFile): boolean {
 }
 
 async function pathOf(file: FeedFile, spool: Spool, signal: AbortSignal | undefined): Promise<string> {
-  if (typeof file !== 'string') return spool.write(file.bytes, signal);
-  return (await stat(file)).isFile() ? file : spool.write(createReadStream(file), signal);
+  if (typeof file !== 'string' && 'bytes' in file) return spool.write(file.bytes, signal);
+  const path = typeof file === 'string' ? file : file.path;
+  return (await stat(path)).isFile() ? path : spool.write(createReadStream(path), signal);
 }
 
 /** A file that is still being written is not the one that was hashed, and must not finish a feed. */

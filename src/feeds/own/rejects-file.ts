@@ -33,7 +33,8 @@ export class RejectsFile {
 
   /** Writes the file at once, so that a wrong path stops the import before it begins, and no older rejects stay. */
   static async open(path: string, feed: Feed, input: FeedInput): Promise<RejectsFile> {
-    const inputs = 'files' in input ? input.files.filter((file) => typeof file === 'string') : [];
+    const files = 'files' in input ? input.files : [];
+    const inputs = files.flatMap((file) => (typeof file === 'string' ? file : 'path' in file ? file.path : []));
     const rejects = new RejectsFile(path, feed, inputs);
     rejects.#sheetFor(feed.files[0]?.file ?? '');
     await rejects.flush();
