@@ -31,6 +31,7 @@ export function build() {
     const source = join(root, 'src', file.replace(/\.(js|d\.ts)$/, '.ts'));
     if (!existsSync(source)) rmSync(join(root, 'dist', file));
   }
+  run(process.execPath, [join(root, 'node_modules/vite/bin/vite.js'), 'build', 'web']);
   chmodSync(bin, 0o755);
   writeFileSync(stamp, digest);
 }
@@ -43,7 +44,8 @@ function isInstalled(path, version) {
 /** By content, since a clone, a copy and a change of branch all leave misleading file times. */
 function digestOfSources() {
   const hash = createHash('sha256');
-  for (const file of ['package.json', 'tsconfig.json', ...filesIn('src').map((name) => join('src', name))]) {
+  const sources = ['src', 'web'].flatMap((folder) => filesIn(folder).map((name) => join(folder, name)));
+  for (const file of ['package.json', 'tsconfig.json', ...sources]) {
     hash.update(`${file}\0`).update(readFileSync(join(root, file)));
   }
   return hash.digest('hex');

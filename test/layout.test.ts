@@ -44,6 +44,15 @@ test('every source file imports only what its layer may', () => {
   expect(files.flatMap((file) => violations(file, readFileSync(join(src, file), 'utf8')))).toEqual([]);
 });
 
+test('the page takes nothing from the source but the types of the API', () => {
+  const files = readdirSync(join(root, 'web'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /\.tsx?$/.test(name),
+  );
+  const lines = files.flatMap((name) => readFileSync(join(root, 'web', name), 'utf8').match(/.*\/src\/.*/g) ?? []);
+  expect(lines).not.toEqual([]);
+  expect(lines.filter((line) => !/^(import|export) type .* from '..\/src\/http\/types.ts';$/.test(line))).toEqual([]);
+});
+
 test.each([
   ['model/merge.ts', "import { createHash } from 'node:crypto';"],
   ['model/merge.ts', "import type { Feed } from '../feeds/feed.ts';"],

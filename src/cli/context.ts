@@ -4,6 +4,8 @@ import type { Output } from './output.ts';
 /** What a command works with. */
 export interface Context {
   catalog: Catalog;
+  /** The catalog's URL. It may hold a password. */
+  store: string;
   output: Output;
   signal: AbortSignal;
   json: boolean;

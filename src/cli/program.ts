@@ -12,6 +12,7 @@ import { addList } from './commands/list.ts';
 import { addProblems } from './commands/problems.ts';
 import { addResolve } from './commands/resolve.ts';
 import { addRestore } from './commands/restore.ts';
+import { addServe } from './commands/serve.ts';
 import { addShow } from './commands/show.ts';
 import { addStats } from './commands/stats.ts';
 import type { Run } from './context.ts';
@@ -33,6 +34,7 @@ const COMMANDS = [
   addCheck,
   addIds,
   addCopy,
+  addServe,
 ];
 const DEFAULT_STORE = './partline.db';
 
@@ -48,11 +50,15 @@ export function createProgram(output: Output, signal: AbortSignal): Command {
     .exitOverride();
 
   const run: Run = async (work) => {
-    const { store, json = false } = program.opts<{ store?: string; json?: boolean }>();
-    const catalog = await openCatalog(store ?? (process.env.PARTLINE_STORE || DEFAULT_STORE));
+    const { store = process.env.PARTLINE_STORE || DEFAULT_STORE, json = false } = program.opts<{
+      store?: string;
+      json?: boolean;
+    }>();
+    const catalog = await openCatalog(store);
     try {
       await work({
         catalog,
+        store,
         output,
         signal,
         json,

@@ -2,6 +2,7 @@ import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { root, Workspace } from '../support/cli.ts';
+import { manyRows, serve } from '../support/served.ts';
 
 const checkout = new Workspace();
 const user = new Workspace();
@@ -14,7 +15,7 @@ async function succeed(where: Workspace, command: string, ...args: string[]) {
 
 beforeAll(async () => {
   // Packing builds. A copy keeps that away from the `dist` that other tests are running.
-  for (const name of ['package.json', 'tsconfig.json', 'src', 'scripts', 'sample']) {
+  for (const name of ['package.json', 'tsconfig.json', 'src', 'web', 'scripts', 'sample']) {
     cpSync(join(root, name), checkout.path(name), { recursive: true });
   }
   symlinkSync(join(root, 'node_modules'), checkout.path('node_modules'));
@@ -34,6 +35,15 @@ test('the installed command imports the shipped sample and resolves', async () =
   await succeed(user, partline, 'import', 'node_modules/partline/sample/catalog.csv');
   expect(await succeed(user, partline, 'resolve', 'WP-1100')).toContain('WP-1100 is replaced by WP-1200 (via WP-1150)');
   expect(existsSync(user.path('node_modules/partline/src'))).toBe(false);
+});
+
+test('the installed package serves its page, its sample, and an import that takes threads', async () => {
+  const { get, post } = await serve({ program: user.path('node_modules/.bin/partline') });
+  const assets = (await get('/')).text.match(/\/assets\/[^"]+/g);
+  expect(assets.map((path) => path.split('.').at(-1)).sort()).toEqual(['css', 'js', 'svg']);
+  for (const path of assets) expect((await get(path)).status).toBe(200);
+  expect((await post('/api/sample')).status).toBe(200);
+  expect((await post('/api/imports?wait', manyRows(20_000))).json).toMatchObject({ created: 20_000 });
 });
 
 test('the installed library loads, with types that need nothing else installed', async () => {

@@ -8,7 +8,7 @@ const user = new Workspace();
 const start = ['--prefix', clone.folder, '--silent', 'start'];
 
 beforeAll(() => {
-  for (const name of ['package.json', 'package-lock.json', 'tsconfig.json', 'src', 'scripts', 'sample']) {
+  for (const name of ['package.json', 'package-lock.json', 'tsconfig.json', 'src', 'web', 'scripts', 'sample']) {
     cpSync(join(root, name), clone.path(name), { recursive: true });
   }
 });

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import { OpenAPIHono, type z } from '@hono/zod-openapi';
+import { bodyLimit } from 'hono/body-limit';
+import { PartlineError } from '../index.ts';
+import type { Permission } from './access.ts';
+import type { App, Context } from './context.ts';
+import { HTTP_LIMITS } from './limits.ts';
+import { problemOf, problemResponse } from './problem.ts';
+import { tooLong } from './request-body.ts';
+import { addArchive } from './routes/archive.ts';
+import { addFeeds } from './routes/feeds.ts';
+import { addHealth } from './routes/health.ts';
+import { addIds } from './routes/ids.ts';
+import { addImports } from './routes/imports.ts';
+import { addLists } from './routes/lists.ts';
+import { addOrders } from './routes/orders.ts';
+import { addPage } from './routes/page.ts';
+import { addProblems } from './routes/problems.ts';
+import { addResolve } from './routes/resolve.ts';
+import { addSample } from './routes/sample.ts';
+
+const ROUTES = [
+  addResolve,
+  addOrders,
+  addLists,
+  addImports,
+  addFeeds,
+  addProblems,
+  addArchive,
+  addIds,
+  addSample,
+  addHealth,
+];
+
+/** They have a body, but change nothing. */
+const READING_POSTS = ['/api/resolve', '/api/orders'];
+
+const SAFETY_HEADERS = Object.entries({
+  'Content-Security-Policy':
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+  'X-Content-Type-Options': 'nosniff',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Cache-Control': 'no-store',
+});
+
+export function createApp(context: Context): App {
+  const app: App = new OpenAPIHono({ defaultHook: (result) => (result.success ? undefined : refuse(result.error)) });
+  app.onError((error) => problemResponse(problemOf(error, context.log)));
+  app.notFound(() => {
+    throw new PartlineError('NOT_FOUND', 'There is no such route; /openapi.json lists them.');
+  });
+
+  app.use((c, next) => {
+    const { incoming, outgoing } = c.env;
+    for (const [name, value] of SAFETY_HEADERS) outgoing.setHeader(name, value);
+    context.access.requireOwnSite(incoming);
+    const needed = permissionFor(c.req.method, c.req.path);
+    if (needed) context.access.require(needed, incoming.headers.authorization);
+    return next();
+  });
+  const onError = (): never => {
+    throw tooLong(HTTP_LIMITS.jsonBytes);
+  };
+  app.on(
+    'POST',
+    ['/api/resolve', '/api/archive', '/api/restore'],
+    bodyLimit({ maxSize: HTTP_LIMITS.jsonBytes, onError }),
+  );
+
+  for (const addRoutes of ROUTES) addRoutes(app, context);
+  describe(app);
+  addPage(app);
+  return app;
+}
+
+/** By default a new route needs the most that its method could. */
+function permissionFor(method: string, path: string): Permission | null {
+  if (method !== 'GET' && method !== 'HEAD') return READING_POSTS.includes(path) ? 'read' : 'write';
+  if (!path.startsWith('/api/') || path === '/api/health') return null;
+  return path.startsWith('/api/imports') ? 'write' : 'read';
+}
+
+function refuse({ issues: [issue] }: z.ZodError): never {
+  const place = issue?.path.length ? `${issue.path.join('.')}: ` : '';
+  throw new PartlineError('INVALID_OPTION', `${place}${issue?.message}.`);
+}
+
+function describe(app: App): void {
+  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
+  const document = app.getOpenAPI31Document({
+    openapi: '3.1.0',
+    info: { title: 'Partline', version, description },
+    security: [{ token: [] }, {}],
+  });
+  app.get('/openapi.json', (c) => c.json(document as object));
+}

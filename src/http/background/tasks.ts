@@ -1,0 +1,72 @@
+/** The calls that would hold up lookups. Each runs on a thread of its own, so it takes and gives only plain data. */
+import { Readable } from 'node:stream';
+import {
+  type ArchiveOptions,
+  type Catalog,
+  type ImportOptions,
+  type ImportProgress,
+  type ListOptions,
+  type OrderOptions,
+  orderToCsv,
+  type Problem,
+  type ProblemKind,
+} from '../../index.ts';
+
+export interface TaskContext {
+  catalog: Catalog;
+  signal: AbortSignal;
+  onProgress(progress: ImportProgress): void;
+}
+
+export interface ProblemPage {
+  problems: Problem[];
+  /** Of the whole catalog, whatever was asked for. */
+  counts: Partial<Record<ProblemKind, number>>;
+}
+
+interface ProblemQuery {
+  kind?: ProblemKind | undefined;
+  at?: string | undefined;
+  offset: number;
+  limit: number;
+}
+
+export const TASKS = {
+  import: (
+    { catalog, signal, onProgress }: TaskContext,
+    { name, path, ...options }: ImportOptions & { name: string; path: string },
+  ) => catalog.import({ name, path }, { ...options, signal, onProgress }),
+
+  finishFeed: ({ catalog, signal }: TaskContext, feed: number) => catalog.finishFeed(feed, { signal }),
+
+  archive: ({ catalog, signal }: TaskContext, options: ArchiveOptions) => catalog.archive({ ...options, signal }),
+
+  list: ({ catalog, signal }: TaskContext, options: ListOptions) => catalog.list({ ...options, signal }),
+
+  facets: ({ catalog }: TaskContext, _: null) => catalog.facets(),
+
+  /** As text, since a long order would take the server's thread long to receive and to spell out. */
+  async order(
+    { catalog, signal }: TaskContext,
+    input: OrderOptions & { bytes: Uint8Array; asCsv: boolean },
+  ): Promise<string> {
+    const { bytes, asCsv, ...options } = input;
+    const order = await catalog.resolveFile({ name: 'order', bytes: Readable.from([bytes]) }, { ...options, signal });
+    return asCsv ? orderToCsv(order) : JSON.stringify(order);
+  },
+
+  async problems({ catalog, signal }: TaskContext, { kind, at, offset, limit }: ProblemQuery): Promise<ProblemPage> {
+    const page: ProblemPage = { problems: [], counts: {} };
+    let skipped = 0;
+    for await (const problem of catalog.problems({ at, signal })) {
+      page.counts[problem.kind] = (page.counts[problem.kind] ?? 0) + 1;
+      const isWanted = kind === undefined || problem.kind === kind;
+      if (isWanted && skipped++ >= offset && page.problems.length < limit) page.problems.push(problem);
+    }
+    return page;
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;

@@ -1,0 +1,19 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { OpenAPIHono } from '@hono/zod-openapi';
+import type { Catalog } from '../index.ts';
+import type { Access } from './access.ts';
+import type { Background } from './background/background.ts';
+import type { ImportJobs } from './import-jobs.ts';
+import type { Log } from './problem.ts';
+
+export type App = OpenAPIHono<{ Bindings: HttpBindings }>;
+
+/** What routes work with. */
+export interface Context {
+  /** For quick calls only. */
+  catalog: Catalog;
+  background: Background;
+  imports: ImportJobs;
+  access: Access;
+  log: Log;
+}

@@ -1,0 +1,13 @@
+export const HTTP_LIMITS = {
+  uploadBytes: 2_000_000_000,
+  orderBytes: 1_000_000,
+  jsonBytes: 1_000_000,
+  /** Numbers in one `resolve` or `restore`. */
+  batch: 1000,
+  pageSize: 1000,
+  ids: 10_000,
+  /** Imports that are being uploaded, are waiting or are running. */
+  openImports: 20,
+  /** Ended imports whose reports and rejects are kept. */
+  keptImports: 50,
+} as const;

@@ -1,0 +1,80 @@
+/** The one place where errors become responses, as RFC 9457 problem documents. */
+import { STATUS_CODES } from 'node:http';
+import { HTTPException } from 'hono/http-exception';
+import { type ErrorCode, PartlineError } from '../index.ts';
+
+export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'BUSY' | 'INTERNAL';
+
+export interface ProblemDocument {
+  type: 'about:blank';
+  title: string;
+  status: number;
+  code: ProblemCode;
+  detail: string;
+  file?: string | undefined;
+  line?: number | undefined;
+}
+
+/** A failure that only a server has. */
+export class Refusal extends Error {
+  readonly code: ProblemCode;
+
+  constructor(code: ProblemCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const STATUSES: Record<ProblemCode, number> = {
+  INVALID_OPTION: 400,
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  ABORTED: 409,
+  SEQUENCE_EXHAUSTED: 409,
+  STORE_NOT_EMPTY: 409,
+  LIMIT_EXCEEDED: 413,
+  FEED_AMBIGUOUS: 422,
+  FEED_BROKEN: 422,
+  FEED_UNUSABLE: 422,
+  FILE_UNREADABLE: 422,
+  BUSY: 429,
+  FILE_UNWRITABLE: 500,
+  INTERNAL: 500,
+  STORE_DAMAGED: 500,
+  STORE_FOREIGN: 500,
+  STORE_TOO_NEW: 500,
+  ARCHIVE_UNAVAILABLE: 503,
+  CONTENTION: 503,
+  STORE_MISSING: 503,
+  STORE_UNAVAILABLE: 503,
+};
+
+export type Log = (message: string) => void;
+
+/** The server's own failures name its paths and hosts, so they go to its log and the caller gets only their code. */
+export function problemOf(error: unknown, log: Log): ProblemDocument {
+  if (error instanceof HTTPException && error.status < 500) {
+    const detail = error.status === 415 ? 'Send the body as application/json.' : `${error.message}.`;
+    return documentOf(error.status, 'INVALID_OPTION', detail);
+  }
+  const isKnown = error instanceof PartlineError || error instanceof Refusal;
+  const code = isKnown ? error.code : 'INTERNAL';
+  const status = STATUSES[code];
+  if (isKnown && status < 500) {
+    const { file, line } = error as Partial<PartlineError>;
+    return { ...documentOf(status, code, error.message), file, line };
+  }
+  log(error instanceof Error ? error.message : String(error));
+  return documentOf(status, code, 'The server could not do this; its log has the cause.');
+}
+
+export function problemResponse(problem: ProblemDocument): Response {
+  const headers: Record<string, string> = { 'Content-Type': 'application/problem+json' };
+  if (problem.status === 401) headers['WWW-Authenticate'] = 'Bearer';
+  return new Response(JSON.stringify(problem), { status: problem.status, headers });
+}
+
+function documentOf(status: number, code: ProblemCode, detail: string): ProblemDocument {
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, code, detail };
+}

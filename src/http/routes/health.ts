@@ -1,0 +1,30 @@
+import { z } from '@hono/zod-openapi';
+import type { App, Context } from '../context.ts';
+import { FAILURE, json } from '../schemas/responses.ts';
+
+const Health = z.object({
+  status: z.literal('ok'),
+  access: z
+    .enum(['write', 'read', 'none'])
+    .openapi({ description: "What the caller's token, or lack of one, allows." }),
+});
+
+export function addHealth(app: App, { catalog, access }: Context): void {
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/health',
+      operationId: 'health',
+      summary: 'Whether the store answers. It needs no token',
+      security: [],
+      responses: { 200: json('It does.', Health), ...FAILURE },
+    },
+    async (c) => {
+      await catalog.list({ limit: 1 });
+      return c.json(
+        { status: 'ok' as const, access: access.permissionOf(c.req.header('authorization')) ?? ('none' as const) },
+        200,
+      );
+    },
+  );
+}

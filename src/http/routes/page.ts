@@ -1,0 +1,21 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { getMimeType } from 'hono/utils/mime';
+import type { App } from '../context.ts';
+
+const BUILT = new URL('../../../dist/web/', import.meta.url);
+
+/** Each file gets a route of its own at the start, so no request ever names a path. */
+export function addPage(app: App): void {
+  for (const name of readdirSync(new URL('assets/', BUILT))) {
+    const content = readFileSync(new URL(`assets/${name}`, BUILT));
+    // An asset's name holds a hash of its content.
+    const headers = {
+      'Content-Type': getMimeType(name) ?? 'application/octet-stream',
+      'Cache-Control': 'max-age=31536000, immutable',
+    };
+    app.get(`/assets/${name}`, (c) => c.body(content, 200, headers));
+  }
+  const page = readFileSync(new URL('index.html', BUILT), 'utf8');
+  // The page picks its view from the URL.
+  app.get('*', (c) => (/^\/(?!api$)[\w-]*$/.test(c.req.path) ? c.html(page) : c.notFound()));
+}

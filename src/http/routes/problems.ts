@@ -1,0 +1,31 @@
+import { z } from '@hono/zod-openapi';
+import type { App, Context } from '../context.ts';
+import { FAILURE, json } from '../schemas/responses.ts';
+import { day, pageSize, query, whole } from '../schemas/values.ts';
+
+const kind = z.enum(['loop', 'dead-end', 'missing-successor', 'hub', 'mixed-kinds', 'disagreement']);
+const ProblemPage = z.object({
+  problems: z.array(z.object({ kind, sku: z.string(), related: z.array(z.string()), message: z.string() })),
+  counts: z.partialRecord(kind, z.int()),
+});
+
+export function addProblems(app: App, { background }: Context): void {
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/problems',
+      operationId: 'problems',
+      summary: "Faults of the catalog's data. Each call reads the whole catalog",
+      request: {
+        query: query({
+          kind: kind.optional(),
+          at: day.optional(),
+          offset: whole(0, Number.MAX_SAFE_INTEGER).default(0),
+          limit: pageSize.default(100),
+        }),
+      },
+      responses: { 200: json('Some problems, and the counts of all.', ProblemPage), ...FAILURE },
+    },
+    async (c) => c.json(await background.run('problems', c.req.valid('query'), { signal: c.req.raw.signal }), 200),
+  );
+}

@@ -1,0 +1,36 @@
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { z } from '@hono/zod-openapi';
+import { type ImportOptions, PartlineError, type ImportReport as Report } from '../../index.ts';
+import type { App, Context } from '../context.ts';
+import { ImportReport } from '../schemas/imports.ts';
+import { FAILURE, json } from '../schemas/responses.ts';
+
+const SAMPLE = new URL('../../../sample/', import.meta.url);
+
+export function addSample(app: App, { catalog }: Context): void {
+  app.openapi(
+    {
+      method: 'post',
+      path: '/api/sample',
+      operationId: 'importSample',
+      summary: 'Import the sample feeds into a catalog that has had no other',
+      responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
+    },
+    async (c) => {
+      if ((await catalog.feeds()).length > 0) {
+        throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
+      }
+      const feeds: (ImportOptions & { file: string })[] = JSON.parse(
+        await readFile(new URL('feeds.json', SAMPLE), 'utf8'),
+      );
+      const reports: Report[] = [];
+      for (const { file, source, asOf, full } of feeds) {
+        reports.push(
+          await catalog.import({ name: file, path: fileURLToPath(new URL(file, SAMPLE)) }, { source, asOf, full }),
+        );
+      }
+      return c.json({ reports }, 200);
+    },
+  );
+}

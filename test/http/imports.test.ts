@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { request } from 'node:http';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { manyRows, serve } from '../support/served.ts';
+
+const POLLING = { timeout: 60_000, interval: 10 };
+
+test('an upload is answered with a job, which ends in a report and the rejected rows', async () => {
+  const { get, post, workspace } = await serve();
+  const feed = gzipSync('Nr;Preis\nA;1,50\nB;teuer\n');
+  const started = await post('/api/imports?source=acme&as-of=2020-01-02&map=sku=Nr&name=prices.csv.gz', feed);
+  expect(started).toMatchObject({ status: 202, json: { report: null } });
+
+  await expect.poll(async () => (await get(started.headers.location)).json.state, POLLING).toBe('done');
+  const { json, text } = await get(started.headers.location);
+  expect(json.report).toMatchObject({ source: 'acme', asOf: '2020-01-02T00:00:00.000Z', created: 1, rejected: 1 });
+  expect(json.report.rejections).toMatchObject([{ file: 'prices.csv.gz', line: 3 }]);
+  expect(text).not.toContain(workspace.folder);
+
+  const mended = (await get(json.report.rejectsFiles[0])).text.replace(/teuer(\r?\n)$/, '2$1');
+  expect((await post('/api/imports?wait&map=sku=Nr', mended)).json).toMatchObject({ created: 1, rejected: 0 });
+});
+
+test('a dry run writes nothing, and neither does a misspelt one', async () => {
+  const { get, post } = await serve();
+  expect((await post('/api/imports?wait=true&dryRun=true', manyRows(2))).json).toMatchObject({ created: 2 });
+  expect(await post('/api/imports?wait=true&dryrun=true', manyRows(2))).toMatchObject({ status: 400 });
+  expect((await get('/api/feeds')).json.feeds).toEqual([]);
+});
+
+test('a file that breaks off is a problem document with its line', async () => {
+  const { post } = await serve();
+  expect(await post('/api/imports?wait=true', 'sku,name\nA,Pump\nB,"Hose\n')).toMatchObject({
+    status: 422,
+    headers: { 'content-type': 'application/problem+json' },
+    json: { status: 422, title: 'Unprocessable Entity', code: 'FEED_BROKEN', file: 'upload', line: 3 },
+  });
+});
+
+test('a held feed is finished by its number', async () => {
+  const { get, post } = await serve();
+  await post('/api/imports?wait&full&source=acme&asOf=2020-01-01', manyRows(30));
+  const { json } = await post('/api/imports?wait&full&source=acme&asOf=2020-01-02', manyRows(3));
+  expect(json).toMatchObject({ held: true, delisted: 0 });
+  expect((await post(`/api/feeds/${json.feed}/finish`)).json).toMatchObject({ state: 'finished', delisted: 27 });
+  expect((await get('/api/resolve?sku=P29')).json.state).toBe('discontinued');
+});
+
+test('an upload that is cut off becomes no feed, and leaves no file', async () => {
+  const { url, get, workspace } = await serve();
+  const uploads = () => readdirSync(workspace.folder, { recursive: true }).filter((name) => name.endsWith('feed'));
+  const upload = request(`${url}/api/imports?full&source=acme`, { method: 'POST' });
+  upload.write(manyRows(3));
+  await expect.poll(uploads, POLLING).toHaveLength(1);
+  await once(upload.destroy(), 'error');
+  await expect.poll(uploads, POLLING).toEqual([]);
+  expect((await get('/api/feeds')).json.feeds).toEqual([]);
+});
+
+test('lookups are answered during an import, which can be cancelled, or stopped by SIGTERM, and continued', async () => {
+  const { get, post, send, stop, workspace } = await serve();
+  const feed = manyRows(100_000);
+  async function startImport() {
+    const { location } = (await post('/api/imports', feed)).headers;
+    await expect.poll(async () => (await get(location)).json.progress?.rows ?? 0, POLLING).toBeGreaterThan(0);
+    return location;
+  }
+
+  const job = await startImport();
+  expect((await get('/api/resolve?sku=P99999')).json.state).toBe('unknown');
+  expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
+
+  await startImport();
+  expect(await stop()).toMatchObject({ status: 0, stderr: '' });
+  expect(readdirSync(workspace.folder).filter((name) => !name.startsWith('partline.db'))).toEqual([]);
+  expect(await workspace.json('check')).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
+  const [report] = await workspace.json('import', workspace.write('feed.csv', feed));
+  expect(report).toMatchObject({ feed: 1, run: 'continued', rows: 100_000 });
+});

@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { serve } from '../support/served.ts';
+import { forEachStore } from '../support/stores.ts';
+
+async function withSample(options?) {
+  const server = await serve(options);
+  expect((await server.post('/api/sample')).status).toBe(200);
+  return server;
+}
+
+forEachStore((store) => {
+  test('a feed goes in, and the answers are those of the library', async () => {
+    const url = await store.url();
+    const { get, post } = await serve({ env: { PARTLINE_STORE: url } });
+    const feed = 'sku,name,category,successor,qty\nM8/20 ?#+%,Bolt,Bolts,B,1\nB,New bolt,Bolts,,5\n';
+    expect((await post('/api/imports?wait=true', feed)).json).toMatchObject({ rows: 2, created: 2 });
+
+    const catalog = await store.open(url);
+    const sku = 'm8/20 ?#+%';
+    const asked = `sku=${encodeURIComponent(sku)}`;
+    const resolution = await catalog.resolve(sku, { quantity: 3 });
+    expect(resolution.current).toEqual(['B']);
+    expect((await get(`/api/resolve?${asked}&quantity=3`)).json).toEqual(resolution);
+    expect((await get(`/api/show?${asked}`)).json).toEqual(await catalog.show(sku));
+    expect((await get('/api/facets')).json).toEqual(await catalog.facets());
+    expect((await get('/api/feeds')).json).toEqual({ feeds: await catalog.feeds() });
+  });
+});
+
+test('the lines of an order share the stock, as JSON and as a sheet', async () => {
+  const { post } = await withSample();
+  const { json } = await post('/api/resolve', { lines: [{ sku: 'AL-090', quantity: 2 }, 'al-090', 'X'], quantity: 2 });
+  expect(json.resolutions).toMatchObject([
+    { supply: [{ quantity: 2 }], short: [] },
+    { supply: [{ quantity: 1 }], short: [{ sku: 'AL-090', quantity: 1 }] },
+    { state: 'unknown' },
+  ]);
+
+  const order = 'Part;Qty\nOF-220;3\n=1+1;1\n';
+  expect((await post('/api/orders', order)).json.lines[0]).toMatchObject({ resolution: { current: ['OF-250'] } });
+  const sheet = await post('/api/orders?format=csv', order);
+  expect(sheet.headers['content-disposition']).toContain('order.csv');
+  expect(sheet.text).toContain('OF-220;3;discontinued;OF-250');
+  expect(sheet.text).not.toMatch(/^=/m);
+});
+
+test('lists are paged, searched, archived and restored', async () => {
+  const { get, post } = await withSample();
+  const skus = async (path) => (await get(path)).json.products.map(({ sku }) => sku);
+  const { cursor } = (await get('/api/products?category=filters&limit=3')).json;
+  expect(await skus(`/api/products?category=filters&after=${cursor}`)).toEqual(['OF-250']);
+  expect(await skus('/api/search?q=bk-3&limit=2')).toEqual(['BK-300', 'BK-310']);
+
+  expect((await post('/api/archive', { olderThan: '30d' })).json).toMatchObject({ archived: 3 });
+  expect((await post('/api/restore', { skus: ['IG-75'] })).json).toEqual({ restored: ['IG-75'], notArchived: [] });
+  expect(await skus('/api/products?archived')).toEqual(['IG-80', 'OF-220']);
+});
+
+test('problems are paged and counted, and id blocks never overlap', async () => {
+  const { get, post } = await serve();
+  await post('/api/imports?wait', 'sku,successor\nA,X\nB,Y\nC,D\nD,C\n');
+  expect((await get('/api/problems?kind=missing-successor&offset=1')).json).toMatchObject({
+    problems: [{ sku: 'B' }],
+    counts: { 'missing-successor': 2, loop: 1 },
+  });
+
+  const blocks = await Promise.all([1, 2, 3].map(() => post('/api/ids/orders?count=4&start=100')));
+  expect(blocks.flatMap(({ json }) => json.ids).sort()).toEqual(Array.from({ length: 12 }, (_, n) => 100 + n));
+});
+
+test('the OpenAPI document names every field that the answers have', async () => {
+  const { get, post } = await withSample();
+  const { paths, components } = (await get('/openapi.json')).json;
+  function undescribed(value, given, at) {
+    const schema = given.$ref ? components.schemas[given.$ref.split('/').at(-1)] : given;
+    if (value === null || typeof value !== 'object' || schema.additionalProperties) return [];
+    if (schema.anyOf) return undescribed(value, schema.anyOf[0], at);
+    if (Array.isArray(value)) return value.flatMap((member) => undescribed(member, schema.items, at));
+    return Object.entries(value).flatMap(([name, member]) =>
+      schema.properties[name] ? undescribed(member, schema.properties[name], `${at}.${name}`) : `${at}.${name}`,
+    );
+  }
+  const answers = [
+    ['get', '/api/resolve', await get('/api/resolve?sku=TH-082&quantity=999')],
+    ['get', '/api/show', await get('/api/show?sku=WP-1100')],
+    ['get', '/api/feeds', await get('/api/feeds')],
+    ['post', '/api/orders', await post('/api/orders', 'WP-1100\n')],
+    ['post', '/api/imports', await post('/api/imports?wait', 'sku,price\nA,1\nA,2\nB,x\n')],
+  ];
+  for (const [method, path, { status, json }] of answers) {
+    const { schema } = paths[path][method].responses[status].content['application/json'];
+    expect(undescribed(json, schema, path)).toEqual([]);
+  }
+  expect(paths['/api/imports'].post.parameters).toEqual(
+    expect.arrayContaining([expect.objectContaining({ name: 'dryRun', in: 'query', required: false })]),
+  );
+});

@@ -1,0 +1,151 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { manyRows, serve } from '../support/served.ts';
+import { expectText, inChromium } from './browser.ts';
+
+const fileOf = (text: string) => ({ name: 'parts.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
+const button = (page, name) => page.getByRole('button', { name });
+const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
+
+async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+inChromium((open) => {
+  test('a feed is uploaded and corrected, an old number looked up, the graph followed, and a pick list made', async () => {
+    const { url, get } = await serve();
+    const page = await open(`${url}/import`);
+    const feed =
+      'Part;Name;Lager;Qty;Kürzel\nA;Old pump;Lyon;3;B\nB;Pump;;;D\nD;New pump;Berlin;12;\nX;Hose;Lyon;many;\n';
+    await page.locator('input[type=file]').setInputFiles(fileOf(feed));
+    await expectText(page.getByRole('region', { name: 'Report' }), 'Dry run');
+    expect(await page.getByLabel('Read Kürzel as').inputValue()).toBe('attribute');
+    await page.getByLabel('Read Kürzel as').selectOption('successor');
+    await expectText(page.getByRole('region', { name: 'Report' }), 'A is replaced by B');
+    expect((await get('/api/feeds')).json.feeds).toEqual([]);
+
+    await button(page, 'Import 3 rows').click();
+    await expectText(page.locator('main'), 'Imported as feed 1');
+    await page.reload();
+    expect(await downloadBy(page, 'Download the rejects')).toContain('X;Hose;Lyon;many');
+
+    await page.keyboard.press('/');
+    await page.keyboard.type('a\n');
+    await expectText(answerOn(page), 'A is replaced by D 12 in Berlin');
+    await page.getByLabel('Quantity').fill('20');
+    await expectText(page.getByRole('table', { name: 'Pick list' }), 'Take 3 A Lyon Take 12 D Berlin Order 5 D');
+    await page.reload();
+    await expectText(page.getByRole('table', { name: 'Pick list' }), 'Order 5 D');
+
+    await page
+      .locator('.graph')
+      .getByRole('link', { name: /^B, Pump/ })
+      .click();
+    await expectText(answerOn(page), 'B is replaced by D');
+    await page
+      .locator('.graph')
+      .getByRole('link', { name: /^D, New pump, current/ })
+      .press('Enter');
+    await expectText(answerOn(page), 'D is current');
+    await page.goBack();
+    await expectText(answerOn(page), 'B is replaced by D');
+  });
+
+  test('a column that the import asks about can be named', async () => {
+    const page = await open(`${(await serve()).url}/import`);
+    await page.locator('input[type=file]').setInputFiles(fileOf('SKU,Part Number,Name\nA,B,Pump\n'));
+    await expectText(page.getByRole('alert'), 'Part Number');
+    await page.getByLabel('Column', { exact: true }).fill('Part Number');
+    await button(page, 'Read it so').click();
+    await expectText(page.getByRole('table', { name: 'Changes' }), 'B created');
+  });
+
+  test("a product's text stays text in every view", async () => {
+    const { url, get, post } = await serve();
+    const name = '<img src=x onerror=alert(1)>';
+    const record = { sku: '<b>1', name, category: name, stock: { [name]: 1 }, successor: 'constructor' };
+    await post(`/api/imports?wait&source=${encodeURIComponent(name)}`, JSON.stringify(record));
+    expect((await get('/')).headers['content-security-policy']).toContain("default-src 'self'");
+
+    const page = await open(url);
+    async function expectAsText(locator) {
+      await expectText(locator, name);
+      expect(await page.locator('main img, main b').count()).toBe(0);
+    }
+    await page.getByRole('combobox').fill('<img');
+    await expectAsText(page.getByRole('listbox'));
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expectAsText(answerOn(page));
+    expect(await page.locator('.graph a').count()).toBe(2);
+    for (const view of ['Browse', 'Feeds']) {
+      await page.getByRole('link', { name: view }).click();
+      await expectAsText(page.getByRole('table', { name: view === 'Browse' ? 'Products' : view }));
+    }
+  });
+
+  test('an empty catalog offers the sample, and every view of it fits a phone', async () => {
+    const { url } = await serve();
+    const page = await open(url, { viewport: { width: 360, height: 740 } });
+    await button(page, 'Load the sample').click();
+    await expectText(answerOn(page), 'WP-1100 is replaced by WP-1300');
+    expect(await page.locator('.arrow.upcoming text').allTextContents()).toEqual(
+      expect.arrayContaining(['kit × 2', 'from 2030-03-01']),
+    );
+
+    const views = {
+      '/part?sku=TH-082&quantity=50': 'is replaced by 2 × OR-54 and TH-090',
+      '/part?sku=wp1100': 'Did you mean WP-1100?',
+      '/browse?category=Filters&warehouse=Rotterdam': 'State OF-250 Oil filter active',
+      '/browse?category=Wheels': 'No product matches',
+      '/browse?after=x': 'That is no cursor',
+      '/problems': 'IG-80 is discontinued and has no replacement',
+      '/feeds': 'stocktake',
+      '/order': 'Paste part numbers',
+      '/import': 'Drop a supplier',
+      '/nowhere': 'no such page',
+    };
+    for (const [path, text] of Object.entries(views)) {
+      await page.goto(url + path);
+      await expectText(page.locator('main'), text);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(360);
+    }
+  });
+
+  test('an order list is resolved and downloaded', async () => {
+    const { url, post } = await serve();
+    await post('/api/sample');
+    const page = await open(`${url}/order`);
+    await page.getByLabel('Paste part numbers').fill('OF-220\t2\nAL-090\t5');
+    await button(page, 'Resolve').click();
+    await expectText(page.getByRole('table'), 'Take 3 × AL-090 in Rotterdam Order 2 × AL-090');
+    expect(await downloadBy(page, 'Download as CSV')).toContain('OF-220,2,discontinued,OF-250');
+  });
+
+  test('a held feed is finished with the token that may write, and a lost server is said to be', async () => {
+    const { url, post, stop } = await serve({ env: { PARTLINE_TOKEN: 'writer', PARTLINE_READ_TOKEN: 'reader' } });
+    for (const rows of [30, 3]) {
+      await post('/api/imports?wait&full&source=acme', manyRows(rows), { authorization: 'Bearer writer' });
+    }
+    async function signIn(token) {
+      const page = await open(`${url}/feeds`);
+      await page.getByLabel('Token').fill(token);
+      await page.keyboard.press('Enter');
+      return page;
+    }
+    await expectText((await signIn('wrong')).getByRole('alert'), 'not a token');
+    const reader = await signIn('reader');
+    await expectText(reader.locator('main'), 'Feed 2 is held');
+    expect(await button(reader, 'Finish').count()).toBe(0);
+
+    const writer = await signIn('writer');
+    writer.on('dialog', (dialog) => dialog.accept());
+    await button(writer, 'Finish feed 2').click();
+    await expectText(writer.getByRole('table'), 'finished 3 0 0 0 27');
+
+    await stop();
+    await writer.getByRole('link', { name: 'Problems' }).click();
+    await expectText(writer.getByRole('alert'), 'cannot be reached');
+  });
+});

@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { type Access, get } from './api.ts';
+import { SearchBox } from './components/search-box.tsx';
+import { Empty, Loaded } from './components/states.tsx';
+import { useLocation } from './location.ts';
+import logo from './logo.svg';
+import { useRequest } from './requests.ts';
+import { Browse } from './views/browse.tsx';
+import { Feeds } from './views/feeds.tsx';
+import { Home } from './views/home.tsx';
+import { Import } from './views/import/import.tsx';
+import { Order } from './views/order.tsx';
+import { Part } from './views/part/part.tsx';
+import { Problems } from './views/problems.tsx';
+import { SignIn } from './views/sign-in.tsx';
+import type { ViewProps } from './views/view.ts';
+
+const MENU: Record<string, [title: string, View: (props: ViewProps) => JSX.Element]> = {
+  '/browse': ['Browse', Browse],
+  '/order': ['Order list', Order],
+  '/import': ['Import', Import],
+  '/problems': ['Problems', Problems],
+  '/feeds': ['Feeds', Feeds],
+};
+
+export function App(): JSX.Element {
+  const { path, parameters } = useLocation();
+  const health = useRequest((signal) => get<{ access: Access }>('/api/health', {}, signal), []);
+  const access = health.data?.access ?? 'none';
+  const sku = path === '/part' ? parameters.sku?.trim() : undefined;
+  const isHome = path === '/' || (path === '/part' && !sku);
+  const [title, View] = isHome ? ['', Home] : sku ? [sku, Part] : (MENU[path] ?? ['Not found', NotFound]);
+  useEffect(() => {
+    document.title = title ? `${title} · Partline` : 'Partline';
+  }, [title]);
+
+  return (
+    <>
+      <a class="skip" href="#main">
+        Skip to content
+      </a>
+      <header class="bar">
+        <a class="brand" href="/">
+          <img src={logo} alt="" />
+          Partline
+        </a>
+        {access !== 'none' && !isHome && <SearchBox shown={sku ?? ''} />}
+        {access !== 'none' && (
+          <nav aria-label="Views">
+            {Object.entries(MENU).map(([href, [label]]) => (
+              <a key={href} href={href} aria-current={href === path ? 'page' : undefined}>
+                {label}
+              </a>
+            ))}
+          </nav>
+        )}
+      </header>
+      <main id="main" tabIndex={-1}>
+        <Loaded request={health}>
+          {() =>
+            access === 'none' ? (
+              <SignIn onToken={health.reload} />
+            ) : (
+              <View key={sku} parameters={parameters} mayWrite={access === 'write'} />
+            )
+          }
+        </Loaded>
+      </main>
+    </>
+  );
+}
+
+function NotFound(): JSX.Element {
+  return (
+    <Empty title="There is no such page">
+      <a href="/">Look up a part</a>
+    </Empty>
+  );
+}

@@ -1,0 +1,9 @@
+import { render } from 'preact';
+import { App } from './app.tsx';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/views.css';
+import './styles/graph.css';
+
+render(<App />, document.body);

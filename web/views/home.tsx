@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { call, type FeedSummary, get } from '../api.ts';
+import { SearchBox } from '../components/search-box.tsx';
+import { ActionButton, Empty, Loaded } from '../components/states.tsx';
+import { countOf, formatTime } from '../format.ts';
+import { navigate } from '../location.ts';
+import { useRequest } from '../requests.ts';
+import type { ViewProps } from './view.ts';
+
+export function Home({ mayWrite }: ViewProps): JSX.Element {
+  const request = useRequest((signal) => get<{ feeds: FeedSummary[] }>('/api/feeds', {}, signal), []);
+  return (
+    <div class="home stack">
+      <h1>What replaces this number?</h1>
+      <p class="quiet">Type an old or a current part number, or the start of a name.</p>
+      <SearchBox shown="" takesFocus />
+      <Loaded request={request}>
+        {({ feeds }) => (feeds.length === 0 ? <EmptyCatalog mayWrite={mayWrite} /> : <Freshness feeds={feeds} />)}
+      </Loaded>
+    </div>
+  );
+}
+
+function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
+  async function loadSample(): Promise<void> {
+    await call('POST', '/api/sample');
+    navigate('/part?sku=WP-1100');
+  }
+  return (
+    <Empty title="The catalog is empty">
+      {mayWrite && (
+        <>
+          <p>Import a supplier's file, or try some made-up car parts. Those stay in this catalog.</p>
+          <div class="row">
+            <a class="button primary" href="/import">
+              Import a file
+            </a>
+            <ActionButton act={loadSample}>Load the sample</ActionButton>
+          </div>
+        </>
+      )}
+    </Empty>
+  );
+}
+
+function Freshness({ feeds }: { feeds: FeedSummary[] }): JSX.Element {
+  const newest = feeds.reduce((a, b) => (b.asOf > a.asOf ? b : a));
+  const open = feeds.filter(({ state }) => state !== 'finished').length;
+  return (
+    <p class="quiet">
+      From <a href="/feeds">{countOf(feeds.length, 'feed')}</a>, the newest as of {formatTime(newest.asOf)}.
+      {open > 0 && ` ${countOf(open, 'feed')} ${open === 1 ? 'is' : 'are'} not finished.`}
+    </p>
+  );
+}

@@ -1,0 +1,120 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { download, type ImportReport, type Notice, type Rejection, type SampleChange } from '../../api.ts';
+import { ActionButton } from '../../components/states.tsx';
+import { type Column, Table } from '../../components/table.tsx';
+import { countOf, formatField, formatNumber, formatTime } from '../../format.ts';
+
+const COUNTS = {
+  created: 'created',
+  updated: 'updated',
+  unchanged: 'unchanged',
+  rejected: 'rejected',
+  delisted: 'dropped',
+} as const;
+
+const CHANGES: Column<SampleChange>[] = [
+  { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
+  { title: 'Change', cell: ({ kind }) => COUNTS[kind], look: 'minor' },
+  {
+    title: 'Fields',
+    cell: ({ kind, fields }) =>
+      fields.map(({ field, from, to }) => (
+        <span key={field} class="change">
+          <span class="quiet">{formatField(field)}</span> {kind !== 'created' && `${from ?? '(none)'} → `}
+          {to ?? '(none)'}
+        </span>
+      )),
+  },
+];
+
+const LINES: Column<Rejection | Notice>[] = [
+  { title: 'Line', cell: ({ line }) => line, look: 'number' },
+  { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
+  { title: 'Why', cell: (row) => ('cause' in row ? row.cause : row.message) },
+];
+
+export function Report({ report, children }: { report: ImportReport; children?: ComponentChildren }): JSX.Element {
+  const {
+    dryRun,
+    sampleLink,
+    changes,
+    rejections,
+    rejected,
+    notices,
+    rejectsFiles: [rejectsUrl],
+  } = report;
+  return (
+    <section class="card stack" aria-label="Report">
+      <div class="row spread">
+        <div role="status">
+          <h2>{dryRun ? 'Dry run: nothing has changed yet' : `Imported as feed ${report.feed}`}</h2>
+          <p class="quiet">
+            {report.full ? 'Full feed' : 'Delta'} of {countOf(report.rows, 'row')} from source {report.source}, as of{' '}
+            {formatTime(report.asOf)}
+          </p>
+        </div>
+        {children}
+      </div>
+      <dl class="counts">
+        {Object.entries(COUNTS).map(([name, label]) => (
+          <div key={name}>
+            <dt>{label}</dt>
+            <dd>{formatNumber(report[name as keyof typeof COUNTS])}</dd>
+          </div>
+        ))}
+      </dl>
+      <Warnings {...report} />
+      {sampleLink && (
+        <p>
+          One link as understood: <span class="sku">{sampleLink.old}</span> is replaced by{' '}
+          <span class="sku">{sampleLink.new}</span>.
+        </p>
+      )}
+      {rejectsUrl && (
+        <>
+          <div class="row spread">
+            <h3>Rejected rows{rejected > rejections.length && ` (the first ${rejections.length})`}</h3>
+            <ActionButton act={() => download('GET', rejectsUrl)}>Download the rejects</ActionButton>
+          </div>
+          <Table label="Rejected rows" rows={rejections} columns={LINES} />
+        </>
+      )}
+      {changes.length > 0 && (
+        <>
+          <h3>Some of the changes</h3>
+          <Table label="Changes" rows={changes} columns={CHANGES} />
+        </>
+      )}
+      {notices.length > 0 && (
+        <details>
+          <summary>Notes on rows that {dryRun ? 'would go' : 'went'} in</summary>
+          <Table label="Notes" rows={notices} columns={LINES} />
+        </details>
+      )}
+    </section>
+  );
+}
+
+function Warnings({ run, guard, dryRun, missingUpdates }: ImportReport): JSX.Element {
+  return (
+    <>
+      {run === 'repeated' && <p class="notice warn">This feed was imported before, so it changes nothing.</p>}
+      {missingUpdates.length > 0 && (
+        <p class="notice warn">Earlier updates of this source have not been imported yet.</p>
+      )}
+      {guard && (
+        <div class="notice warn">
+          <p>
+            <strong>The feed {dryRun ? 'would be' : 'is'} held.</strong> Finishing it would drop, or take all stock
+            from, {formatNumber(guard.affected)} of its source's {countOf(guard.total, 'product')}.
+          </p>
+          {!dryRun && (
+            <a class="button" href="/feeds">
+              Review it
+            </a>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,128 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { call, download, type Resolution, type ResolvedOrder } from '../api.ts';
+import { PartLink, PartList, StateBadge } from '../components/parts.tsx';
+import { ActionButton, Empty, Loaded } from '../components/states.tsx';
+import { type Column, Table } from '../components/table.tsx';
+import { countOf, formatNumber } from '../format.ts';
+import { useRequest } from '../requests.ts';
+
+type Line = ResolvedOrder['lines'][number];
+
+/** Too long for a URL, but it should still be there after a look at one of its parts. */
+const SAVED = 'partline-order';
+const MOST_SAVED = 1_000_000;
+
+const COLUMNS: Column<Line>[] = [
+  { title: 'Line', cell: ({ line }) => line, look: 'number minor' },
+  {
+    title: 'Asked for',
+    cell: ({ sku, quantity, fault }) =>
+      fault ? sku : <PartList parts={[{ sku, quantity: quantity ?? 1 }]} joiner="and" />,
+  },
+  {
+    title: 'Current number',
+    cell: ({ fault, resolution }) => (resolution ? <Current {...resolution} /> : <span class="fault">{fault}</span>),
+  },
+  { title: 'Stock', cell: ({ resolution }) => resolution && <Supply {...resolution} /> },
+];
+
+export function Order(): JSX.Element {
+  const [asked, setAsked] = useState(sessionStorage.getItem(SAVED) ?? '');
+  const request = useRequest(
+    (signal) => (asked ? call<ResolvedOrder>('POST', '/api/orders', { body: asked, signal }) : Promise.resolve(null)),
+    [asked],
+  );
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    const list = `${new FormData(event.target as HTMLFormElement).get('list')}`.replace(/\n?$/, '\n');
+    sessionStorage.setItem(SAVED, list.length <= MOST_SAVED ? list : '');
+    setAsked(list);
+    request.reload();
+  }
+
+  return (
+    <div class="stack">
+      <h1>Order list</h1>
+      <form class="card stack" onSubmit={submit}>
+        <label class="field">
+          Paste part numbers, one a line, with or without quantities. Cells from a spreadsheet work too.
+          <textarea
+            name="list"
+            rows={7}
+            required
+            spellcheck={false}
+            defaultValue={asked}
+            placeholder={'WP-1100, 4\nBK-300, 2'}
+          />
+        </label>
+        <div class="row">
+          <button type="submit" class="primary">
+            Resolve
+          </button>
+        </div>
+      </form>
+      {asked && (
+        <Loaded request={request}>
+          {(order) =>
+            order &&
+            (order.lines.length === 0 ? (
+              <Empty title="The list has no part numbers" />
+            ) : (
+              <section class="card stack">
+                <div class="row spread">
+                  <h2>{countOf(order.lines.length, 'line')}</h2>
+                  <ActionButton act={() => download('POST', '/api/orders', { body: asked, query: { format: 'csv' } })}>
+                    Download as CSV
+                  </ActionButton>
+                </div>
+                <Table label="Order" rows={order.lines} columns={COLUMNS} />
+              </section>
+            ))
+          }
+        </Loaded>
+      )}
+    </div>
+  );
+}
+
+function Current({ state, current, kit, suggestions }: Resolution): JSX.Element {
+  if (state !== 'unknown') {
+    return current.length === 0 ? (
+      <span class="fault">No replacement</span>
+    ) : (
+      <PartList parts={kit ?? current} joiner={kit ? 'and' : 'or'} />
+    );
+  }
+  return (
+    <>
+      <StateBadge state={state} />{' '}
+      {suggestions.length > 0 && (
+        <>
+          Did you mean <PartList parts={suggestions} joiner="or" />?
+        </>
+      )}
+    </>
+  );
+}
+
+function Supply({ state, available, supply, short = [] }: Resolution): JSX.Element | null {
+  if (state === 'unknown') return null;
+  if (!supply && available.length === 0) return <span class="quiet">None</span>;
+  return (
+    <ul class="plain">
+      {(supply ?? available).map(({ sku, warehouse, quantity }) => (
+        <li key={`${sku} ${warehouse}`}>
+          {supply && 'Take '}
+          {formatNumber(quantity)} × <PartLink sku={sku} /> in {warehouse}
+        </li>
+      ))}
+      {short.map(({ sku, quantity, noReplacement }) => (
+        <li key={sku} class="fault">
+          {noReplacement ? 'Short of' : 'Order'} {formatNumber(quantity)} × <PartLink sku={sku} />
+        </li>
+      ))}
+    </ul>
+  );
+}

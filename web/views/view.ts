@@ -1,0 +1,6 @@
+import type { Parameters } from '../location.ts';
+
+export interface ViewProps {
+  parameters: Parameters;
+  mayWrite: boolean;
+}
