@@ -7,6 +7,7 @@ import { byKey, type Key, keyOf } from './keys.ts';
 import type { StatedLink } from './product.ts';
 import type { Day } from './row.ts';
 import { NEVER } from './stamps.ts';
+import { addDays } from './time.ts';
 
 /** A stated link to a successor, and the days on which it counts. */
 export interface Link {
@@ -17,14 +18,16 @@ export interface Link {
   readonly twoWay: boolean;
   /** The first day on which it counts. */
   readonly from: Day | null;
-  /** The first day on which it no longer does. */
+  /** The last day on which it does. */
   readonly until: Day | null;
 }
 
 const ALWAYS: Day = '';
+/** How feeds write "no end". */
+const LAST_DAY: Day = '9999-12-31';
 
 export function countsOn(link: Link, day: Day): boolean {
-  return (link.from === null || link.from <= day) && (link.until === null || day < link.until);
+  return (link.from === null || link.from <= day) && (link.until === null || day <= link.until);
 }
 
 /** Keeps the statements that count on some day. Returns `held` itself where `incoming` adds nothing. */
@@ -45,6 +48,10 @@ function supersedes(a: LinkStatement, b: LinkStatement): boolean {
 
 function startOf(link: LinkStatement): Day {
   return link.terms?.from ?? ALWAYS;
+}
+
+function dayAfterEndOf({ terms }: LinkStatement): Day {
+  return terms?.until === undefined || terms.until === LAST_DAY ? ALWAYS : addDays(terms.until, 1);
 }
 
 /** One source's word on a day: the statements of its newest feed that has begun to count. */
@@ -73,7 +80,7 @@ export function timelineOf(accounts: readonly Account[]): Link[] {
     return typeof only?.[0]?.to === 'string' ? [linkOf(only[0], null)] : [];
 
   const statements = accounts.flatMap(({ links }) => links);
-  const days = new Set(statements.flatMap((link) => [startOf(link), link.terms?.until ?? ALWAYS]));
+  const days = new Set(statements.flatMap((link) => [startOf(link), dayAfterEndOf(link)]));
   const timeline: Link[] = [];
   const dated = new Set(statements.filter(({ terms }) => terms?.from).map(identityOf));
   let open = new Map<LinkStatement, Day>();
@@ -84,9 +91,9 @@ export function timelineOf(accounts: readonly Account[]): Link[] {
     );
     const next = new Map<LinkStatement, Day>();
     for (const link of oneForEachSuccessor(counting)) {
-      if (link.terms?.until === undefined || day < link.terms.until) next.set(link, open.get(link) ?? day);
+      if (link.terms?.until === undefined || day <= link.terms.until) next.set(link, open.get(link) ?? day);
     }
-    for (const [link, since] of open) if (!next.has(link)) timeline.push(linkOf(link, day, since));
+    for (const [link, since] of open) if (!next.has(link)) timeline.push(linkOf(link, addDays(day, -1), since));
     open = next;
   }
   for (const [link, since] of open) timeline.push(linkOf(link, null, since));

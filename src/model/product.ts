@@ -33,7 +33,7 @@ export interface StatedLink {
   link_quantity: number;
   link_kind: 'or' | 'and';
   link_from: Day | null;
-  /** The first day on which it no longer counts. */
+  /** The last day on which it counts. */
   link_until: Day | null;
   link_two_way: boolean;
 }

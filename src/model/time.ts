@@ -26,6 +26,10 @@ export function dayOf(time: number): Day {
   return new Date(time).toISOString().slice(0, 10);
 }
 
+export function addDays(day: Day, days: number): Day {
+  return dayOf(Date.parse(day) + days * DAY_MS);
+}
+
 let known = { since: 0, day: dayOf(0) };
 
 /** Formatting a date would take a tenth of a lookup's time, so it is done once a day. */

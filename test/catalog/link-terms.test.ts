@@ -23,11 +23,18 @@ forEachStore((store) => {
     const catalog = await after(reversed ? feeds.toReversed() : feeds);
     expect(await currentOn(catalog, [undefined, '2999-05-31', FUTURE])).toEqual([['B'], ['B'], ['C']]);
     expect((await catalog.show('A')).family).toMatchObject({
-      links: [{ old: 'A', new: 'B', until: FUTURE }],
+      links: [{ old: 'A', new: 'B', until: '2999-05-31' }],
       upcoming: [{ old: 'A', new: 'C', from: FUTURE }],
     });
     expect((await collect(catalog.export()))[0].links).toEqual([
-      { successor: 'B', link_quantity: 1, link_kind: 'or', link_from: null, link_until: FUTURE, link_two_way: false },
+      {
+        successor: 'B',
+        link_quantity: 1,
+        link_kind: 'or',
+        link_from: null,
+        link_until: '2999-05-31',
+        link_two_way: false,
+      },
       { successor: 'C', link_quantity: 1, link_kind: 'or', link_from: FUTURE, link_until: null, link_two_way: false },
     ]);
     expect((await catalog.check()).ok).toBe(true);
@@ -64,6 +71,17 @@ forEachStore((store) => {
       ],
     });
     expect(await collect(catalog.problems())).toEqual([]);
+  });
+
+  test('a link counts from its first day to its last, both included', async () => {
+    const links = [
+      { sku: 'A', successor: 'B', link_from: '2021-06-30', link_until: '2021-06-30' },
+      { sku: 'A', successor: 'C', link_from: '2021-07-02', link_until: '9999-12-31' },
+    ];
+    const catalog = await after([delta(1, [...products, ...links])]);
+    const days = ['2021-06-29', '2021-06-30', '2021-07-01', '2021-07-02'];
+    expect(await currentOn(catalog, days)).toEqual([['A'], ['B'], ['A'], ['C']]);
+    expect((await catalog.resolve('A')).product.links.map((link) => link.link_until)).toEqual(['2021-06-30', null]);
   });
 
   test('a later line takes back that a link runs both ways', async () => {

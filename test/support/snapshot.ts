@@ -49,7 +49,7 @@ export function comparable({ products, resolutions }: Snapshot): Snapshot {
 /** The replay gives no ids, and of the links only those that count today. */
 export function asReplayed({ id, links, ...product }: Product): ReplayedProduct {
   const counting = links.filter(
-    ({ link_from, link_until }) => (link_from ?? '') <= TODAY && TODAY < (link_until ?? '~'),
+    ({ link_from, link_until }) => (link_from ?? '') <= TODAY && TODAY <= (link_until ?? '~'),
   );
   return {
     ...product,

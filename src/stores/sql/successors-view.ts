@@ -5,7 +5,7 @@ const VIEW = 'partline_successors';
 
 /** For users' own queries: from each product along today's links, through gaps, to the first product on each way. */
 export function createSuccessorsView({ today, hasLateralJoins }: Syntax): string[] {
-  const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until > ${today})`;
+  const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
   const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
     SELECT l.sku_key, l.successor_key FROM ${LINKS.name} l ${start} AND ${counts}
     UNION
