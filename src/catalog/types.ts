@@ -55,7 +55,8 @@ export interface Notice extends Place {
 }
 
 export interface SampleChange {
-  kind: 'created' | 'updated' | 'delisted';
+  /** `linked` is for a number that is no product. */
+  kind: 'created' | 'updated' | 'linked' | 'delisted';
   sku: string;
   /** Named as in `Provenance`. */
   fields: { field: string; from: string | null; to: string | null }[];
@@ -232,7 +233,8 @@ export interface Page {
   cursor: string | null;
 }
 
-export type ProblemKind = 'loop' | 'dead-end' | 'missing-successor' | 'hub' | 'mixed-kinds' | 'disagreement';
+export const PROBLEM_KINDS = ['loop', 'dead-end', 'missing-successor', 'hub', 'mixed-kinds', 'disagreement'] as const;
+export type ProblemKind = (typeof PROBLEM_KINDS)[number];
 
 export interface Problem {
   kind: ProblemKind;

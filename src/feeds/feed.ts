@@ -8,13 +8,16 @@ export type FeedRecord = Readonly<Record<string, unknown>>;
 
 export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
 
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
+export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
+
 /** Options that change what a file is understood to say. They are part of a feed's identity. */
 export interface ReadingOptions {
-  format?: 'csv' | 'tsv' | 'jsonl' | 'json' | 'xlsx' | 'bmecat';
+  format?: (typeof FORMATS)[number];
   /** The worksheet of an Excel file. */
   sheet?: string;
   encoding?: string;
-  chainOrder?: 'oldest-first' | 'newest-first';
+  chainOrder?: (typeof CHAIN_ORDERS)[number];
   /** Field to column. */
   map?: Readonly<Record<string, string>>;
   /** The names of the columns, for a table without a header row. */

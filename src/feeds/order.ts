@@ -6,6 +6,7 @@ import { type NumberStyle, readQuantity, statedNumbers, styleOf } from './cells/
 import { readSku } from './cells/part-number.ts';
 import { claimedRoles, noUsableColumn, requireSingleClaims } from './columns/assign-roles.ts';
 import { extractorFor } from './columns/extract.ts';
+import { NO_DELIMITER } from './csv/headerless.ts';
 import type { FeedFile, ReadingOptions } from './feed.ts';
 import { openTable } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
@@ -30,7 +31,7 @@ export interface Order {
   lines: OrderLine[];
 }
 
-export const MOST_ORDER_LINES = 100_000;
+const MOST_ORDER_LINES = 100_000;
 const ORDER_QUANTITY =
   /^(?:order(?:ed)? ?(?:qty|quantity)?|(?:qty|quantity) ordered|amount|count|pcs|anzahl|stück|bestellmenge|sztuk)$/i;
 
@@ -48,7 +49,7 @@ export async function readOrder(
   }
 }
 
-/** Without a header that is known, a file is numbers with quantities if every line looks so, and else bare numbers. */
+/** Without a header that is known, a file is numbers with quantities if most lines look so, and else bare numbers. */
 async function openSheet(file: LocalFile, options: ReadingOptions): Promise<Table> {
   try {
     return await openTable(file, options);
@@ -59,10 +60,14 @@ async function openSheet(file: LocalFile, options: ReadingOptions): Promise<Tabl
     const isPair = ([, quantity = '', ...more]: readonly string[]): boolean =>
       /^\s*[\d.,]*\s*$/.test(quantity) && more.join('').trim() === '';
     const isSplit = rows.every(({ length }) => length > 1);
-    if (isSplit && rows.every(isPair)) return pairs;
-    // Some lines with a comma may be numbers such as M8x1,25; any other separator means columns.
+    // A slip in one line must not cost the others. An odd first line is more likely a header.
+    const arePairs = isPair(rows[0] ?? []) && rows.filter(isPair).length > rows.length / 2;
+    if (isSplit && arePairs) return pairs;
     if (isSplit) throw error;
-    return pairs.delimiter !== ',' && rows.every(isPair) ? pairs : openTable(file, { ...options, columns: ['sku'] });
+    // A comma in only some lines may be part of a number such as M8x1,25, unless a space follows it.
+    const numbers = await openTable(file, { ...options, columns: ['sku'] });
+    const hasColumns = pairs.delimiter !== ',' || numbers.rows.some(([line = '']) => /, +\d+\s*$/.test(line));
+    return hasColumns && arePairs ? pairs : numbers;
   }
 }
 
@@ -91,7 +96,7 @@ async function orderOf(table: Table, options: ReadingOptions): Promise<Order> {
   const quantities = rows.map((cells) => textOf(cells[quantityAt]) ?? '');
   const style = statedNumbers(options.decimal) ?? styleOf(quantities) ?? table.numberStyle;
   const lines = found.map((line, at) => ({ ...line, ...readLine(rows[at]?.[skuAt], quantities[at], style, options) }));
-  return { file, headers, lines, delimiter: table.delimiter };
+  return { file, headers, lines, delimiter: table.delimiter === NO_DELIMITER ? ',' : table.delimiter };
 }
 
 function readLine(

@@ -3,7 +3,7 @@ import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
-import type { ReadingOptions } from './feed.ts';
+import { CHAIN_ORDERS, FORMATS, type ReadingOptions } from './feed.ts';
 
 /** Checks the options and gives them one spelling and order, since they are part of a feed's digest. */
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
@@ -11,11 +11,10 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
   if (encoding !== undefined && !iconv.encodingExists(encoding)) {
     throw new PartlineError('INVALID_OPTION', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
   }
-  const order = oneOf('chain order', chainOrder ?? 'oldest-first', ['oldest-first', 'newest-first']);
+  const order = oneOf('chain order', chainOrder ?? 'oldest-first', CHAIN_ORDERS);
   // Defaults are left out, so that a new option changes no digest of a feed that does not use it.
   const options: ReadingOptions = {
-    format:
-      format === undefined ? undefined : oneOf('format', format, ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat']),
+    format: format === undefined ? undefined : oneOf('format', format, FORMATS),
     encoding: encoding === undefined ? undefined : headerKey(encoding),
     chainOrder: order === 'oldest-first' ? undefined : order,
     map: byField(given.map, (column) => column.trim()),

@@ -5,7 +5,7 @@ import { PartlineError } from '../index.ts';
 import type { Permission } from './access.ts';
 import type { App, Context } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
-import { problemOf, problemResponse } from './problem.ts';
+import { problemOf, problemResponse, Refusal } from './problem.ts';
 import { tooLong } from './request-body.ts';
 import { addArchive } from './routes/archive.ts';
 import { addFeeds } from './routes/feeds.ts';
@@ -46,8 +46,11 @@ const SAFETY_HEADERS = Object.entries({
 export function createApp(context: Context): App {
   const app: App = new OpenAPIHono({ defaultHook: (result) => (result.success ? undefined : refuse(result.error)) });
   app.onError((error) => problemResponse(problemOf(error, context.log)));
-  app.notFound(() => {
-    throw new PartlineError('NOT_FOUND', 'There is no such route; /openapi.json lists them.');
+  app.notFound((c) => {
+    const allowed = new Set(app.routes.filter(({ path }) => path === c.req.path).map(({ method }) => method));
+    if (allowed.size === 0) throw new PartlineError('NOT_FOUND', 'There is no such route; /openapi.json lists them.');
+    c.env.outgoing.setHeader('Allow', [...allowed].join(', '));
+    throw new Refusal('WRONG_METHOD', `This route takes ${[...allowed].join(' or ')}.`);
   });
 
   app.use((c, next) => {
@@ -63,7 +66,7 @@ export function createApp(context: Context): App {
   };
   app.on(
     'POST',
-    ['/api/resolve', '/api/archive', '/api/restore'],
+    ['/api/resolve', '/api/archive', '/api/restore', '/api/ids/*'],
     bodyLimit({ maxSize: HTTP_LIMITS.jsonBytes, onError }),
   );
 

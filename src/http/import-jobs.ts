@@ -3,7 +3,7 @@
  * Jobs live in this process alone: a restart forgets them, and the feed history keeps what they did.
  */
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, mkdtempSync } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -37,7 +37,8 @@ export function urlOfJob({ id }: ImportJob): string {
 }
 
 export class ImportJobs {
-  readonly #folder = mkdtempSync(join(tmpdir(), 'partline-uploads-'));
+  /** Each job's, by its id, from the start of its upload. */
+  readonly #folders = new Map<string, string>();
   readonly #jobs = new Map<string, TrackedJob>();
   readonly #background: Background;
   readonly #log: Log;
@@ -54,11 +55,12 @@ export class ImportJobs {
       throw new Refusal('BUSY', `${HTTP_LIMITS.openImports} imports are under way; send this one later.`);
     }
     const job: ImportJob = { id: randomUUID(), state: 'waiting', progress: null, report: null, error: null };
-    const folder = join(this.#folder, job.id);
+    const folder = join(tmpdir(), `partline-upload-${randomUUID()}`);
+    this.#folders.set(job.id, folder);
     const [path, rejectsPath] = [join(folder, 'feed'), join(folder, 'rejects')];
     this.#open++;
     try {
-      await mkdir(folder);
+      await mkdir(folder, { mode: 0o700 });
       await pipeline(upload, createWriteStream(path));
     } catch (error) {
       this.#open--;
@@ -84,7 +86,7 @@ export class ImportJobs {
   }
 
   async removeFiles(): Promise<void> {
-    await rm(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+    await Promise.all([...this.#folders.keys()].map((id) => this.#forget(id)));
   }
 
   async #run(
@@ -110,7 +112,9 @@ export class ImportJobs {
   }
 
   async #forget(id: string): Promise<void> {
+    const folder = this.#folders.get(id);
     this.#jobs.delete(id);
-    await rm(join(this.#folder, id), { recursive: true, force: true });
+    this.#folders.delete(id);
+    if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

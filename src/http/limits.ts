@@ -8,6 +8,8 @@ export const HTTP_LIMITS = {
   ids: 10_000,
   /** Imports that are being uploaded, are waiting or are running. */
   openImports: 20,
+  /** Other calls that take a thread, running or waiting. */
+  slowCalls: 100,
   /** Ended imports whose reports and rejects are kept. */
   keptImports: 50,
 } as const;

@@ -3,7 +3,7 @@ import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import { type ErrorCode, PartlineError } from '../index.ts';
 
-export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'BUSY' | 'INTERNAL';
+export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'WRONG_METHOD' | 'BUSY' | 'STOPPING' | 'INTERNAL';
 
 export interface ProblemDocument {
   type: 'about:blank';
@@ -25,11 +25,12 @@ export class Refusal extends Error {
   }
 }
 
-const STATUSES: Record<ProblemCode, number> = {
+export const STATUSES: Record<ProblemCode, number> = {
   INVALID_OPTION: 400,
   UNAUTHORIZED: 401,
   FORBIDDEN: 403,
   NOT_FOUND: 404,
+  WRONG_METHOD: 405,
   ABORTED: 409,
   SEQUENCE_EXHAUSTED: 409,
   STORE_NOT_EMPTY: 409,
@@ -46,6 +47,7 @@ const STATUSES: Record<ProblemCode, number> = {
   STORE_TOO_NEW: 500,
   ARCHIVE_UNAVAILABLE: 503,
   CONTENTION: 503,
+  STOPPING: 503,
   STORE_MISSING: 503,
   STORE_UNAVAILABLE: 503,
 };
@@ -61,7 +63,7 @@ export function problemOf(error: unknown, log: Log): ProblemDocument {
   const isKnown = error instanceof PartlineError || error instanceof Refusal;
   const code = isKnown ? error.code : 'INTERNAL';
   const status = STATUSES[code];
-  if (isKnown && status < 500) {
+  if (error instanceof Refusal || (isKnown && status < 500)) {
     const { file, line } = error as Partial<PartlineError>;
     return { ...documentOf(status, code, error.message), file, line };
   }

@@ -1,6 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { PartlineError } from '../index.ts';
 
+/** The first bytes of JSON, XML and gzip. */
+const OTHER_FORMATS = Buffer.from('[{<\x1f');
+
 /** A request's body, which fails as soon as it is known to be too long, or is cut off. */
 export async function* bodyOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
   if (request.headers['content-type']?.toLowerCase().startsWith('multipart/')) {
@@ -19,6 +22,20 @@ export async function* bodyOf(request: IncomingMessage, mostBytes: number): Asyn
     throw new PartlineError('ABORTED', 'The upload was cut off; send it again.', { cause });
   }
   if (length > mostBytes) throw tooLong(mostBytes);
+}
+
+/** `curl -d @file` sends a table without its line breaks: a header and no rows, which as a full feed drops all. */
+export async function* feedOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
+  let isSuspect = request.headers['content-type'] === 'application/x-www-form-urlencoded';
+  let isFirst = true;
+  for await (const chunk of bodyOf(request, mostBytes)) {
+    const isNoTable = isFirst && OTHER_FORMATS.includes(chunk[0] ?? 0);
+    isSuspect &&= !isNoTable && !chunk.includes(0x0a) && !chunk.includes(0x0d);
+    isFirst = false;
+    yield chunk;
+  }
+  if (isSuspect)
+    throw new PartlineError('INVALID_OPTION', 'The file has no line break; in curl, use --data-binary, not -d.');
 }
 
 export function tooLong(mostBytes: number): PartlineError {

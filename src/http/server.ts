@@ -37,14 +37,9 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
 
   const background = new Background(store, TASKS_AT_ONCE);
   const imports = new ImportJobs(store, log);
-  const server = createServer({ requestTimeout: UPLOAD_MS });
-  try {
-    server.on('request', getRequestListener(createApp({ catalog, background, imports, access, log }).fetch));
-    await listen(server, host, port);
-  } catch (error) {
-    await imports.removeFiles();
-    throw error;
-  }
+  const app = createApp({ catalog, background, imports, access, log });
+  const server = createServer({ requestTimeout: UPLOAD_MS }, getRequestListener(app.fetch));
+  await listen(server, host, port);
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async stop(): Promise<void> {

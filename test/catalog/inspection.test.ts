@@ -54,7 +54,13 @@ forEachStore((store) => {
     const order = members.map(({ sku }) => sku);
 
     expect(order.toSorted()).toEqual(['A', 'M', 'Side', 'Z']);
-    expect(members).toContainEqual({ sku: 'M', state: 'active', name: 'Pump', stock: { default: 2 } });
+    expect(members).toContainEqual({
+      sku: 'M',
+      state: 'active',
+      isCurrent: false,
+      name: 'Pump',
+      stock: { default: 2 },
+    });
     expect(links.map((link) => `${link.old}>${link.new}`).sort()).toEqual(['M>A', 'Side>A', 'Z>M']);
     for (const link of links) expect(order.indexOf(link.old)).toBeLessThan(order.indexOf(link.new));
   });

@@ -68,6 +68,20 @@ forEachStore((store) => {
     expect((await catalog.resolve('A')).latest).toEqual(['D']);
   });
 
+  test('a link that other rows state goes in though its own row is too large', async () => {
+    const catalog = await openAt({ sortFrom: Infinity });
+    const name = 'x'.repeat(90_000);
+    for (const source of ['a', 'b', 'c']) await catalog.importRecords([{ sku: 'B', name }], { source });
+    const chain = 'A <- B <- C';
+    const report = await catalog.importRecords([
+      { sku: 'A', chain },
+      { sku: 'B', name, chain },
+      { sku: 'C', chain },
+    ]);
+    expect(report.rejections).toMatchObject([{ sku: 'B' }]);
+    expect((await catalog.resolve('A')).current).toEqual(['C']);
+  });
+
   test("a row whose missing member's link is one too many is rejected whole, and once", async () => {
     const catalog = await openAt({ sortFrom: 0 });
     const rejects = scratchPath('rejects.csv');

@@ -130,6 +130,21 @@ describe('an order', () => {
         ['B', null],
       ],
     ],
+    [
+      'A, 3\nB\n',
+      [
+        ['A', 3],
+        ['B', null],
+      ],
+    ],
+    [
+      'A,3\nB,some\nC,1\n',
+      [
+        ['A', 3],
+        ['B', null],
+        ['C', 1],
+      ],
+    ],
     ['Part\nA\n', [['A', null]]],
     ['Order 17\n\nPos;Art.-Nr.;Preis;Menge\n1;A;auf Anfrage;2\n', [['A', 2]]],
   ])('%j is read', async (content, expected) => {

@@ -30,13 +30,40 @@ test('a dry run writes nothing, and neither does a misspelt one', async () => {
   expect((await get('/api/feeds')).json.feeds).toEqual([]);
 });
 
-test('a file that breaks off is a problem document with its line', async () => {
-  const { post } = await serve();
-  expect(await post('/api/imports?wait=true', 'sku,name\nA,Pump\nB,"Hose\n')).toMatchObject({
+test('a file that breaks off is a problem document with its line, and keeps its rejected rows', async () => {
+  const { get, post } = await serve();
+  const answer = await post('/api/imports?wait=true', 'sku,price\nA,dear\nB,"2\n');
+  expect(await get(`${answer.headers.location}/rejects`)).toMatchObject({
+    headers: { 'content-type': 'text/csv; charset=utf-8' },
+    text: expect.stringContaining('A,dear'),
+  });
+  expect(answer).toMatchObject({
     status: 422,
     headers: { 'content-type': 'application/problem+json' },
     json: { status: 422, title: 'Unprocessable Entity', code: 'FEED_BROKEN', file: 'upload', line: 3 },
   });
+});
+
+test('the sample stays out of a catalog that has other feeds', async () => {
+  const { post } = await serve();
+  await post('/api/imports?wait', manyRows(1));
+  expect((await post('/api/sample')).json).toMatchObject({ status: 409, code: 'STORE_NOT_EMPTY' });
+});
+
+test('writes that wait for a lock do not keep the server from stopping', async () => {
+  const { get, post, stop, workspace } = await serve();
+  const { DatabaseSync } = await import('@photostructure/sqlite');
+  const rival = new DatabaseSync(workspace.path('partline.db'));
+  rival.exec('BEGIN IMMEDIATE');
+  const ids = post('/api/ids/orders').catch(() => 'cut off');
+  const { location } = (await post('/api/imports', manyRows(1))).headers;
+  const others = await Promise.all(Array.from({ length: 12 }, () => get('/api/facets')));
+  expect(others.map(({ status }) => status)).toEqual(Array(12).fill(200));
+  expect((await get(location)).json.state).toBe('running');
+
+  expect(await stop()).toMatchObject({ status: 0, stderr: expect.not.stringContaining('Warning') });
+  expect(await ids).toBe('cut off');
+  rival.close();
 });
 
 test('a held feed is finished by its number', async () => {

@@ -71,8 +71,9 @@ test('no request can name a path or a store', async () => {
   }
   expect((await post(`/api/imports?wait&name=${path}`, 'sku\nA\n')).status).toBe(200);
   expect((await post('/api/archive', { before: '2020-01-01', to: workspace.path('named') })).status).toBe(400);
+  expect((await get('/api/feeds')).json.feeds).toMatchObject([{ files: ['named'] }]);
   expect(existsSync(workspace.path('named'))).toBe(false);
-  for (const other of ['/partline.db', '/assets/..%2findex.js', '/api', '/api/nothing']) {
+  for (const other of ['/partline.db', '/assets/..%2findex.js', '/health', '/api/nothing']) {
     expect(await get(other), other).toMatchObject({ status: 404, json: { code: 'NOT_FOUND' } });
   }
 });
@@ -98,6 +99,16 @@ test('what is past a limit, or malformed, is refused with its cause', async () =
     [400, 'quantity', await get('/api/resolve?sku=A&quantity=1.5')],
     [400, 'date', await get('/api/resolve?sku=A&at=soon')],
     [400, 'JSON', await post('/api/resolve', '{', { 'content-type': 'application/json' })],
+    [400, 'from 1 to 1000000000', await get('/api/resolve?sku=A&quantity=0')],
+    [400, 'as text', await post('/api/resolve', { lines: [123] })],
+    [400, 'dryRun', await post('/api/archive?dryRun=true', { before: '2020-01-01' })],
+    [400, '?count=', await post('/api/ids/a', { count: 5 })],
+    [
+      400,
+      'not -d',
+      await post('/api/imports', 'sku,nameA,Pump', { 'content-type': 'application/x-www-form-urlencoded' }),
+    ],
+    [405, 'POST', await get('/api/imports')],
     [415, 'application/json', await post('/api/resolve', '{}', { 'content-type': 'text/plain' })],
     [400, '--data-binary', await post('/api/imports', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
   ];

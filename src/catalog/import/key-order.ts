@@ -25,14 +25,14 @@ const MOST_SHARED = 1000;
 export async function* inKeyOrder(
   chunks: AsyncIterable<PlacedChunk>,
   keepsOriginals: boolean,
-  onRead: (fraction: number) => void,
+  onRead: (rows: number, fraction: number) => void,
 ): AsyncIterable<PlacedChunk> {
   const codec = new RowCodec(keepsOriginals);
   let [total, given] = [0, 0];
   async function* lines(): AsyncIterable<string[]> {
     for await (const { rows, fraction } of chunks) {
       total += rows.length;
-      onRead(fraction);
+      onRead(total, fraction);
       yield rows.map((placed) => codec.encode(placed));
     }
   }
@@ -59,7 +59,7 @@ class RowCodec {
     const { file, columns, line, sku, fields, attributes, stock, links, chain, replaces } = row;
     const original = this.#keepsOriginals ? row.original : undefined;
     const parts: unknown[] = [this.#share(file), this.#share(columns), line, sku, fields, attributes, stock, links];
-    if (chain ?? replaces ?? original) parts.push({ chain, replaces, original });
+    if (chain || replaces || original) parts.push({ chain, replaces, original });
     return `${keyOf(sku ?? links[0]?.old ?? '')}\0${place}${JSON.stringify(parts)}`;
   }
 

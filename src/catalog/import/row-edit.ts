@@ -78,7 +78,7 @@ export class RowEdit implements Edit {
     let taken = 0;
     for (let run = 1; run > 0 && taken < this.changes.length; ) {
       const trial = this.#merge(fitting, this.changes.slice(taken, taken + run));
-      if (this.#hasTooManyLinks(trial) || encodeFacts(trial.facts).length > LIMITS.itemLength) {
+      if (!this.#fits(trial)) {
         run = Math.floor(run / 2);
       } else {
         fitting = trial;
@@ -89,11 +89,23 @@ export class RowEdit implements Edit {
     this.refused = this.entries.slice(taken);
     const listings = this.refused.flatMap(({ row, line }) => changesOfRejected(row, line, this.#context.origin));
     this.differences = null;
-    this.after = this.#merge(item, [
-      ...this.changes.slice(0, taken),
-      ...listings.filter(({ key }) => key === this.key),
-    ]);
+    const accepted = [...this.changes.slice(0, taken), ...listings.filter(({ key }) => key === this.key)];
+    this.after = this.#withHopsFrom(taken, this.#merge(item, accepted));
     return this.after;
+  }
+
+  /** Other rows of a chain leave a link to its old end's own row. So it goes in, if it fits, even where that does not. */
+  #withHopsFrom(first: number, item: Item): Item {
+    const hops = this.changes
+      .filter((_, at) => at >= first && ((this.entries[at] as Entry).row as Row).chain)
+      .map((change) => ({ ...change, statement: null, links: change.links.filter(({ to }) => to) }));
+    if (hops.length === 0 || countLinks(hops) > LIMITS.successors) return item;
+    const trial = this.#merge(item, hops);
+    return this.#fits(trial) ? trial : item;
+  }
+
+  #fits(item: Item): boolean {
+    return !this.#hasTooManyLinks(item) && encodeFacts(item.facts).length <= LIMITS.itemLength;
   }
 
   #merge(item: Item, changes: readonly Change[]): Item {

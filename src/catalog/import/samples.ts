@@ -8,13 +8,14 @@ const VALUE_LENGTH = 200;
 
 /** The first few changes of each kind, so that a person can see what an import does. */
 export class Samples {
-  readonly #changes: Record<SampleChange['kind'], SampleChange[]> = { created: [], updated: [], delisted: [] };
+  readonly #changes: Record<SampleChange['kind'], SampleChange[]> = {
+    created: [],
+    updated: [],
+    linked: [],
+    delisted: [],
+  };
 
-  add(
-    before: Item,
-    after: Item,
-    kind: SampleChange['kind'] = after.view.isProduct && !before.view.isProduct ? 'created' : 'updated',
-  ): void {
+  add(before: Item, after: Item, kind: SampleChange['kind'] = kindOf(before.view, after.view)): void {
     const kept = this.#changes[kind];
     if (kept.length >= OF_A_KIND) return;
     const [old, now] = [valuesOf(before.view), valuesOf(after.view)];
@@ -27,6 +28,11 @@ export class Samples {
   all(): SampleChange[] {
     return Object.values(this.#changes).flat();
   }
+}
+
+function kindOf(before: View, after: View): SampleChange['kind'] {
+  if (!after.isProduct) return 'linked';
+  return before.isProduct ? 'updated' : 'created';
 }
 
 function valuesOf(view: View): Map<string, string> {

@@ -39,7 +39,9 @@ async function pump(
   const chunks =
     isRepeated || feed.size < store.pace.sortFrom
       ? rows
-      : inKeyOrder(rows, rejects !== null, (fraction) => onProgress?.({ phase: 'sorting', rows: 0, fraction }));
+      : inKeyOrder(rows, rejects !== null, (read, fraction) =>
+          onProgress?.({ phase: 'sorting', rows: read, fraction }),
+        );
   let settleEarlier = async (): Promise<void> => {};
   try {
     for await (const [batch, fraction] of batchesOf(chunks, { origin, marks }, store)) {

@@ -4,8 +4,7 @@ import { compareKeys } from '../../model/keys.ts';
 import type { Day } from '../../model/row.ts';
 import type { Services } from '../services.ts';
 import type { ExportOptions } from '../types.ts';
-import { exportedAmong } from './export.ts';
-import { walk } from './walk.ts';
+import { exportedAmong, walkExport } from './export.ts';
 
 /** A spreadsheet has 16,384 columns. */
 const MOST_ATTRIBUTES = 16_000;
@@ -15,14 +14,8 @@ export async function* exportCsv(services: Services, day: Day, options: ExportOp
   const attributes = await attributeNames(services, options);
   const table = new ExportTable([...attributes].sort(compareKeys));
   yield table.header();
-  for await (const visits of walk(services.store, day, options.signal)) {
-    const products = await exportedAmong(
-      services,
-      visits.map(({ item }) => item),
-      options,
-    );
-    for (const { item, node, chains } of visits) {
-      const product = products.get(item.key);
+  for await (const page of walkExport(services, day, options)) {
+    for (const [{ item, node, chains }, product] of page) {
       if (product?.view.attributes.some(({ name }) => !attributes.has(name))) {
         throw new PartlineError('CONTENTION', 'An import added an attribute that the header lacks; export again.');
       }

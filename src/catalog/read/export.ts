@@ -4,19 +4,24 @@ import type { Product } from '../../model/product.ts';
 import type { Day } from '../../model/row.ts';
 import type { Services } from '../services.ts';
 import type { ExportOptions } from '../types.ts';
-import { walk } from './walk.ts';
+import { type Visit, walk } from './walk.ts';
 
 export async function* exportProducts(services: Services, day: Day, options: ExportOptions): AsyncIterable<Product> {
+  for await (const page of walkExport(services, day, options)) {
+    for (const [{ node, chains }, product] of page) if (product) yield productWith(product, chains.answers(node));
+  }
+}
+
+/** Every item, in pages, beside the product that an export shows for it, if any. */
+export async function* walkExport(
+  services: Services,
+  day: Day,
+  options: ExportOptions,
+): AsyncIterable<[Visit, Item | undefined][]> {
   for await (const visits of walk(services.store, day, options.signal)) {
-    const products = await exportedAmong(
-      services,
-      visits.map(({ item }) => item),
-      options,
-    );
-    for (const { item, node, chains } of visits) {
-      const product = products.get(item.key);
-      if (product) yield productWith(product, chains.answers(node));
-    }
+    const items = visits.map(({ item }) => item);
+    const products = await exportedAmong(services, items, options);
+    yield visits.map((visit) => [visit, products.get(visit.item.key)]);
   }
 }
 

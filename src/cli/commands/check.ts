@@ -25,5 +25,9 @@ function describeCheck(report: CheckReport, { repair }: CheckOptions): string[] 
   const found = damaged === 0 ? 'no damage' : `${formatNumber(damaged)} damaged, ${formatNumber(repaired)} repaired`;
   lines.push(`Checked ${countOf(checked, 'SKU')}: ${found}.`);
   if (!ok && !repair) lines.push('Run `partline check --repair` to mend it.');
-  return lines.concat(unfinishedFeeds.map((feed) => `Feed ${feed} is not finished: run its import again.`));
+  return lines.concat(
+    unfinishedFeeds.map(
+      (feed) => `Feed ${feed} is not finished: run its import again or, if its file broke off, import a whole one.`,
+    ),
+  );
 }

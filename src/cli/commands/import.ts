@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type ImportOptions, readProfile } from '../../index.ts';
+import { CHAIN_ORDERS, type ImportOptions, readProfile } from '../../index.ts';
 import type { Run } from '../context.ts';
 import { inputFile } from '../input-file.ts';
 import { nonBlank, repeated } from '../option-values.ts';
@@ -30,7 +30,7 @@ export function addImport(program: Command, run: Run): void {
   addReadingFlags(command)
     .option('--attribute <column>', 'keep a column as an attribute, whatever its header; may be repeated', repeated)
     .addOption(new Option('--date-order <order>', 'what comes first in 01/02/2024').choices(['dmy', 'mdy']))
-    .addOption(new Option('--chain-order <order>', 'how chains are written').choices(['oldest-first', 'newest-first']))
+    .addOption(new Option('--chain-order <order>', 'how chains are written').choices(CHAIN_ORDERS))
     .option('--format <format>', 'csv, tsv, xlsx, json, jsonl or bmecat (default: detected)')
     .action((paths: string[], { profile, attribute, ...flags }: Flags) =>
       run(async ({ catalog, signal, print, needsAttention }) => {

@@ -67,8 +67,8 @@ function describeOutcome(report: ImportReport): string[] {
   if (held && guard !== null) {
     const share = `${formatNumber(guard.affected)} of the source's ${countOf(guard.total, 'product')}`;
     lines.push(
-      `The feed is held: finishing it would drop, or take all stock from, ${share}.`,
-      'Its rows are in. If the feed is complete, run the same command with --force.',
+      `The feed ${report.dryRun ? 'would be' : 'is'} held: finishing it would drop, or take all stock from, ${share}.`,
+      `Its rows ${report.dryRun ? 'would go' : 'are'} in. If the feed is complete, run the same command with --force.`,
     );
   }
   return lines;

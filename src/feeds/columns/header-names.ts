@@ -1,7 +1,7 @@
 import { FIELDS } from '../../model/row.ts';
 
-export const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
-export const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
+const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
+const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
 export type TermRole = (typeof TERM_ROLES)[number];
 export const ROLES = ['sku', ...FIELDS, 'warehouse', 'quantity', ...LINK_ROLES, ...TERM_ROLES] as const;
 /** What a column can be read as, other than an attribute. */

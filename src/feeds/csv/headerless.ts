@@ -5,7 +5,7 @@ import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 import type { TableLayout } from './find-header.ts';
 
 /** No text holds it, so a table of one column keeps its commas. */
-const NO_DELIMITER = '\x1f';
+export const NO_DELIMITER = '\x1f';
 
 /** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */
 export function headerless({ head }: TextFile, options: ReadingOptions): TableLayout | null {

@@ -1,7 +1,7 @@
 import { PartlineError } from '../../model/errors.ts';
 import { ROW_LENGTH } from '../reader.ts';
 
-export const MOST_NESTING = 100;
+const MOST_NESTING = 100;
 
 export interface ScannedRecord {
   text: string;

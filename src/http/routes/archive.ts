@@ -2,7 +2,7 @@ import { z } from '@hono/zod-openapi';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { FAILURE, json, jsonBody } from '../schemas/responses.ts';
-import { text } from '../schemas/values.ts';
+import { NO_QUERY, text } from '../schemas/values.ts';
 
 const skus = z.array(z.string());
 /** Without `to`: no request may name a store. */
@@ -16,7 +16,7 @@ export function addArchive(app: App, { catalog, background }: Context): void {
       path: '/api/archive',
       operationId: 'archive',
       summary: 'Move old discontinued products without stock out of lists',
-      request: { body: jsonBody(OPTIONS) },
+      request: { query: NO_QUERY, body: jsonBody(OPTIONS) },
       responses: { 200: json('What was moved.', ArchiveReport), ...FAILURE },
     },
     async (c) => c.json(await background.run('archive', c.req.valid('json')), 200),
@@ -28,7 +28,7 @@ export function addArchive(app: App, { catalog, background }: Context): void {
       path: '/api/restore',
       operationId: 'restore',
       summary: 'Bring products back from the archive',
-      request: { body: jsonBody(z.strictObject({ skus: skus.max(HTTP_LIMITS.batch) })) },
+      request: { query: NO_QUERY, body: jsonBody(z.strictObject({ skus: skus.max(HTTP_LIMITS.batch) })) },
       responses: { 200: json('Which came back.', z.object({ restored: skus, notArchived: skus })), ...FAILURE },
     },
     async (c) => c.json(await catalog.restore(c.req.valid('json').skus), 200),

@@ -1,8 +1,10 @@
+import { win32 } from 'node:path';
 import { z } from '@hono/zod-openapi';
+import type { FeedSummary as Feed } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { FeedSummary } from '../schemas/imports.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
-import { whole } from '../schemas/values.ts';
+import { NO_QUERY, whole } from '../schemas/values.ts';
 
 export function addFeeds(app: App, { catalog, background }: Context): void {
   app.openapi(
@@ -13,7 +15,7 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       summary: 'The import history',
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
     },
-    async (c) => c.json({ feeds: await catalog.feeds() }, 200),
+    async (c) => c.json({ feeds: (await catalog.feeds()).map(withoutFolders) }, 200),
   );
 
   app.openapi(
@@ -22,9 +24,14 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       path: '/api/feeds/{feed}/finish',
       operationId: 'finishFeed',
       summary: 'Finish a held feed, and so drop what it does not list',
-      request: { params: z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) }) },
+      request: { query: NO_QUERY, params: z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) }) },
       responses: { 200: json('The finished feed.', FeedSummary), ...FAILURE },
     },
-    async (c) => c.json(await background.run('finishFeed', c.req.valid('param').feed), 200),
+    async (c) => c.json(withoutFolders(await background.run('finishFeed', c.req.valid('param').feed)), 200),
   );
+}
+
+/** The command line records the paths that it was given. Windows' rule cuts at either kind of slash. */
+function withoutFolders(feed: Feed): Feed {
+  return { ...feed, files: feed.files.map((file) => win32.basename(file)) };
 }

@@ -1,4 +1,5 @@
 import { z } from '@hono/zod-openapi';
+import { PartlineError } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
@@ -23,6 +24,9 @@ export function addIds(app: App, { catalog }: Context): void {
       responses: { 200: json('No other caller is ever given these.', z.object({ ids: z.array(z.int()) })), ...FAILURE },
     },
     async (c) => {
+      if (Number(c.req.header('content-length')) > 0 && (await c.req.text()).trim() !== '{}') {
+        throw new PartlineError('INVALID_OPTION', 'Give the options in the query, as ?count=5, and no body.');
+      }
       const { count, start } = c.req.valid('query');
       const sequence = catalog.ids.sequence(c.req.valid('param').name, { start, block: count, prefetch: false });
       return c.json({ ids: await sequence.take(count) }, 200);

@@ -1,27 +1,29 @@
 import { open } from 'node:fs/promises';
-import { Readable } from 'node:stream';
+import { finished, Readable } from 'node:stream';
 import { z } from '@hono/zod-openapi';
-import { PartlineError } from '../../index.ts';
+import { CHAIN_ORDERS, FORMATS, PartlineError } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { urlOfJob } from '../import-jobs.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { problemResponse } from '../problem.ts';
-import { bodyOf } from '../request-body.ts';
+import { feedOf } from '../request-body.ts';
 import { ImportJob, ImportReport } from '../schemas/imports.ts';
 import { FAILURE, FILE_BODY, json } from '../schemas/responses.ts';
 import { flag, query, READING, repeated, text } from '../schemas/values.ts';
 
 const OPTIONS = query({
-  source: text.optional(),
-  asOf: text.optional(),
-  full: flag.optional(),
-  force: flag.optional(),
-  dryRun: flag.optional(),
-  shard: text.optional(),
+  source: text.optional().openapi({ description: 'Who sent the feed.' }),
+  asOf: text
+    .optional()
+    .openapi({ description: 'When the feed was true, in ISO 8601; else the date in the file, else now.' }),
+  full: flag.optional().openapi({ description: 'The feed is all that its source carries; what it lacks is dropped.' }),
+  force: flag.optional().openapi({ description: 'Finish a full feed that would be held for dropping so much.' }),
+  dryRun: flag.optional().openapi({ description: 'Give the report, and write nothing.' }),
+  shard: text.optional().openapi({ description: '`i/n`: write only this share of the rows.' }),
   wait: flag.optional().openapi({ description: 'Answer with the report, once the import has ended.' }),
   name: text.max(200).default('upload').openapi({ description: 'What messages and the feed history call the file.' }),
-  format: z.enum(['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat']).optional(),
-  chainOrder: z.enum(['oldest-first', 'newest-first']).optional(),
+  format: z.enum(FORMATS).optional(),
+  chainOrder: z.enum(CHAIN_ORDERS).optional(),
   dateOrder: z.enum(['dmy', 'mdy']).optional(),
   attributes: repeated.optional(),
   ...READING,
@@ -44,7 +46,7 @@ export function addImports(app: App, { imports }: Context): void {
     },
     async (c) => {
       const { wait, name, ...options } = c.req.valid('query');
-      const { job, ended } = await imports.start(bodyOf(c.env.incoming, HTTP_LIMITS.uploadBytes), name, options);
+      const { job, ended } = await imports.start(feedOf(c.env.incoming, HTTP_LIMITS.uploadBytes), name, options);
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;
       if (wait && job.error) return problemResponse(job.error) as never;
@@ -88,13 +90,25 @@ export function addImports(app: App, { imports }: Context): void {
       operationId: 'rejects',
       summary: 'The rejected rows with their causes, to be mended and imported',
       request: BY_ID,
-      responses: { 200: { description: 'CSV for a table, else JSON Lines.' }, ...FAILURE },
+      responses: {
+        200: {
+          description: 'CSV for a table, else JSON Lines.',
+          content: { 'text/csv': { schema: z.string() }, 'application/jsonl': { schema: z.string() } },
+        },
+        ...FAILURE,
+      },
     },
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
-      if (!job.report) throw new PartlineError('NOT_FOUND', 'Only an import that is done has its rejected rows.');
-      const isTable = ['csv', 'tsv', 'xlsx'].includes(job.report.files[0]?.format ?? '');
-      const stream = (await open(rejectsPath)).createReadStream();
+      // A file that broke off has them too, for the rows before the break.
+      const file = job.report || job.error ? await open(rejectsPath).catch(() => null) : null;
+      if (!file) throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
+      const { buffer } = await file.read(Buffer.alloc(3), 0, 3, 0);
+      // Only a table's rejects begin with a byte order mark.
+      const isTable = String(buffer) === '\ufeff';
+      const stream = file.createReadStream({ start: 0 });
+      // A caller that leaves half way must not keep the file open.
+      finished(c.env.outgoing, () => stream.destroy());
       return c.body(Readable.toWeb(stream) as ReadableStream, 200, {
         'Content-Type': isTable ? 'text/csv; charset=utf-8' : 'application/jsonl',
         'Content-Disposition': `attachment; filename="rejects.${isTable ? 'csv' : 'jsonl'}"`,

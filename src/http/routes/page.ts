@@ -4,6 +4,8 @@ import type { App } from '../context.ts';
 
 const BUILT = new URL('../../../dist/web/', import.meta.url);
 
+const VIEWS = ['/', '/part', '/browse', '/order', '/import', '/problems', '/feeds'];
+
 /** Each file gets a route of its own at the start, so no request ever names a path. */
 export function addPage(app: App): void {
   for (const name of readdirSync(new URL('assets/', BUILT))) {
@@ -16,6 +18,7 @@ export function addPage(app: App): void {
     app.get(`/assets/${name}`, (c) => c.body(content, 200, headers));
   }
   const page = readFileSync(new URL('index.html', BUILT), 'utf8');
-  // The page picks its view from the URL.
-  app.get('*', (c) => (/^\/(?!api$)[\w-]*$/.test(c.req.path) ? c.html(page) : c.notFound()));
+  for (const path of VIEWS) app.get(path, (c) => c.html(page));
+  // The page has words for a person who has mistyped a URL. A program gets the problem document.
+  app.get('/:other', (c) => (c.req.header('accept')?.includes('text/html') ? c.html(page, 404) : c.notFound()));
 }

@@ -1,9 +1,10 @@
 import { z } from '@hono/zod-openapi';
+import { PROBLEM_KINDS } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
 import { day, pageSize, query, whole } from '../schemas/values.ts';
 
-const kind = z.enum(['loop', 'dead-end', 'missing-successor', 'hub', 'mixed-kinds', 'disagreement']);
+const kind = z.enum(PROBLEM_KINDS);
 const ProblemPage = z.object({
   problems: z.array(z.object({ kind, sku: z.string(), related: z.array(z.string()), message: z.string() })),
   counts: z.partialRecord(kind, z.int()),

@@ -4,7 +4,7 @@ import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { Details, Resolution } from '../schemas/products.ts';
 import { FAILURE, json, jsonBody } from '../schemas/responses.ts';
-import { day, query, text, whole } from '../schemas/values.ts';
+import { day, NO_QUERY, query, text, whole } from '../schemas/values.ts';
 
 const quantity = whole(1, LIMITS.quantity).optional();
 const PLANNING = {
@@ -12,7 +12,9 @@ const PLANNING = {
   warehouse: text.optional().openapi({ description: 'Count only the stock there.' }),
   at: day.optional(),
 };
-const line = z.union([z.string(), z.strictObject({ sku: z.string(), quantity })]);
+const line = z.union([text, z.strictObject({ sku: text, quantity })], {
+  error: 'A line is a SKU as text, or { sku, quantity }',
+});
 
 export function addResolve(app: App, { catalog }: Context): void {
   app.openapi(
@@ -36,7 +38,10 @@ export function addResolve(app: App, { catalog }: Context): void {
       path: '/api/resolve',
       operationId: 'resolveMany',
       summary: 'Resolve the lines of one order; no stock is counted twice',
-      request: { body: jsonBody(z.strictObject({ lines: z.array(line).max(HTTP_LIMITS.batch), ...PLANNING })) },
+      request: {
+        query: NO_QUERY,
+        body: jsonBody(z.strictObject({ lines: z.array(line).max(HTTP_LIMITS.batch), ...PLANNING })),
+      },
       responses: { 200: json('In the order asked.', z.object({ resolutions: z.array(Resolution) })), ...FAILURE },
     },
     async (c) => {

@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { z } from '@hono/zod-openapi';
-import { type ImportOptions, PartlineError, type ImportReport as Report } from '../../index.ts';
+import { type FeedSummary, type ImportOptions, PartlineError, type ImportReport as Report } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { ImportReport } from '../schemas/imports.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
+import { NO_QUERY } from '../schemas/values.ts';
 
 const SAMPLE = new URL('../../../sample/', import.meta.url);
 
@@ -15,15 +16,19 @@ export function addSample(app: App, { catalog }: Context): void {
       path: '/api/sample',
       operationId: 'importSample',
       summary: 'Import the sample feeds into a catalog that has had no other',
+      request: { query: NO_QUERY },
       responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
     },
     async (c) => {
-      if ((await catalog.feeds()).length > 0) {
-        throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
-      }
       const feeds: (ImportOptions & { file: string })[] = JSON.parse(
         await readFile(new URL('feeds.json', SAMPLE), 'utf8'),
       );
+      // A load that was cut off may be continued.
+      const isSample = (held: FeedSummary): boolean =>
+        feeds.some(({ file, asOf }) => held.files[0] === file && held.asOf.startsWith(String(asOf)));
+      if (!(await catalog.feeds()).every(isSample)) {
+        throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
+      }
       const reports: Report[] = [];
       for (const { file, source, asOf, full } of feeds) {
         reports.push(

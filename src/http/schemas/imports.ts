@@ -23,7 +23,7 @@ const FileReading = z.object({
 });
 
 const SampleChange = z.object({
-  kind: z.enum(['created', 'updated', 'delisted']),
+  kind: z.enum(['created', 'updated', 'linked', 'delisted']),
   sku: z.string(),
   fields: z.array(z.object({ field: z.string(), from: optionalText, to: optionalText })),
 });

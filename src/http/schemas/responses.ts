@@ -1,11 +1,16 @@
 import { z } from '@hono/zod-openapi';
+import { STATUSES } from '../problem.ts';
+
+const CODES = Object.entries(STATUSES)
+  .map(([code, status]) => `${code} is ${status}`)
+  .join(', ');
 
 export const ProblemDocument = z
   .object({
     type: z.string(),
     title: z.string(),
     status: z.int(),
-    code: z.string().openapi({ description: 'Stable: programs may branch on it.' }),
+    code: z.enum(Object.keys(STATUSES)).openapi({ description: `Stable: programs may branch on it. ${CODES}.` }),
     detail: z.string(),
     file: z.string().optional(),
     line: z.int().optional(),

@@ -2,14 +2,21 @@
 import { z } from '@hono/zod-openapi';
 import { HTTP_LIMITS } from '../limits.ts';
 
-export const text = z.string().regex(/\S/, 'It must not be blank');
+export const text = z.string({ error: 'It must be given once, as text' }).regex(/\S/, 'It must not be blank');
 
 export const day = text.openapi({ description: 'Take the links that count on this day; today unless given.' });
 
 export function whole(least: number, most: number): z.ZodType<number, unknown> {
   const digits = (value: unknown): unknown =>
     typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value;
-  return z.preprocess(digits, z.number({ error: 'It must be a whole number' }).int().min(least).max(most));
+  return z.preprocess(
+    digits,
+    z
+      .number({ error: `It must be a whole number from ${least} to ${most}` })
+      .int()
+      .min(least)
+      .max(most),
+  );
 }
 
 export const pageSize = whole(1, HTTP_LIMITS.pageSize);
@@ -20,7 +27,7 @@ export const flag = z.stringbool({ truthy: ['true', '1', ''], falsy: ['false', '
 export const repeated = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text));
 
 /** Repeated, each as `field=value`. */
-export const byField = repeated.transform((pairs, context) => {
+const byField = repeated.transform((pairs, context) => {
   const entries = pairs.map((pair) => /^([^=]+)=(.+)$/s.exec(pair)?.slice(1) ?? []);
   if (entries.some(({ length }) => length === 0)) context.addIssue('Write each as field=column');
   else if (new Set(entries.map(([field]) => field)).size < entries.length) context.addIssue('A field is given twice');
@@ -36,6 +43,9 @@ export function query<Shape extends z.ZodRawShape>(
 ): z.ZodPipe<z.ZodTransform, z.ZodObject<Shape, z.core.$strict>> {
   return z.pipe(z.transform(withCamelCase), z.strictObject(shape));
 }
+
+/** For a route whose options go in its body: one in the query must not be passed over. */
+export const NO_QUERY = query({});
 
 function withCamelCase(parameters: unknown): unknown {
   const camel = (name: string): string => name.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());

@@ -17,7 +17,7 @@ const SCAN_PAGE = 500;
 /** The version that each item was read from, for as long as a caller holds the item. */
 const etags = new WeakMap<Item, string>();
 
-export function itemAddress(key: Key): Address {
+function itemAddress(key: Key): Address {
   return { partitionKey: partitionOf('items', key, SPREAD.items), rowKey: ITEM_PREFIX + sortKey(key) };
 }
 

@@ -18,6 +18,7 @@ export class Database {
   readonly syntax: Syntax;
   /** A server that has never answered is more likely mistyped or down than restarting. */
   #hasAnswered = false;
+  #isClosed = false;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -61,10 +62,16 @@ export class Database {
         const failure = this.dialect.classify(error);
         firstFailure ??= Date.now();
         const patience = failure === 'disconnected' && !this.#hasAnswered ? 0 : (PATIENCE_MS[failure] ?? 0);
-        if (Date.now() - firstFailure >= patience) throw this.#explain(failure, error);
+        if (this.#isClosed || Date.now() - firstFailure >= patience) throw this.#explain(failure, error);
         await jitteredPause(attempt, failure === 'busy' ? BUSY_PAUSE_MS : undefined);
       }
     }
+  }
+
+  /** Work that is still being retried fails at its next attempt, so that it keeps no process alive. */
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.retrying(() => this.dialect.close());
   }
 
   #explain(failure: Failure, cause: unknown): PartlineError {

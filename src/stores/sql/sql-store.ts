@@ -132,6 +132,6 @@ export class SqlStore implements Store {
   }
 
   close(): Promise<void> {
-    return this.#database.retrying(() => this.#database.dialect.close());
+    return this.#database.close();
   }
 }
