@@ -36,7 +36,8 @@ const NAME_KEY_LENGTH = 60;
 
 /** Lists in name order go by the start of the name, so that it fits every store's index, and then by SKU. */
 export function nameKeyOf(name: string | null): Key {
-  const key = keyOf(name ?? '');
+  // Suppliers pad names with spaces that nobody would type.
+  const key = keyOf(name ?? '').replace(/\s{2,}/g, ' ');
   return key.length <= NAME_KEY_LENGTH ? key : key.slice(0, NAME_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '');
 }
 

@@ -61,7 +61,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
           type="text"
           role="combobox"
           aria-label="Part number or name"
-          placeholder="Part number or name"
+          placeholder="Number or name"
           aria-controls="matches"
           aria-expanded={matches.length > 0}
           aria-autocomplete="list"

@@ -9,7 +9,7 @@ import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
 const STATES: [string, string][] = [
-  ['', 'Active and discontinued'],
+  ['', 'Not archived'],
   ['active', 'Active'],
   ['discontinued', 'Discontinued'],
   ['archived', 'Archived'],

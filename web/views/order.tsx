@@ -107,7 +107,7 @@ function Current({ state, current, kit, suggestions }: Resolution): JSX.Element 
   );
 }
 
-function Supply({ state, available, supply, short = [] }: Resolution): JSX.Element | null {
+function Supply({ state, available, supply, short = [], planProblem }: Resolution): JSX.Element | null {
   if (state === 'unknown') return null;
   if (!supply && available.length === 0) return <span class="quiet">None</span>;
   return (
@@ -120,9 +120,10 @@ function Supply({ state, available, supply, short = [] }: Resolution): JSX.Eleme
       ))}
       {short.map(({ sku, quantity, noReplacement }) => (
         <li key={sku} class="fault">
-          {noReplacement ? 'Short of' : 'Order'} {formatNumber(quantity)} × <PartLink sku={sku} />
+          {noReplacement || planProblem ? 'Short of' : 'Order'} {formatNumber(quantity)} × <PartLink sku={sku} />
         </li>
       ))}
+      {planProblem && <li class="quiet">{planProblem}</li>}
     </ul>
   );
 }

@@ -27,7 +27,8 @@ export function DryRun({ file }: { file: File }): JSX.Element {
       setProgress(null);
       const { id } = await upload(file, { ...query, dryRun: true }, signal);
       signal.addEventListener('abort', () => cancel(id).catch(() => {}));
-      const { report } = await follow(id, setProgress, signal);
+      const { report, error } = await follow(id, setProgress, signal);
+      if (error) throw new Error(error.detail);
       setReading(report?.files[0]);
       return report;
     },
@@ -35,7 +36,10 @@ export function DryRun({ file }: { file: File }): JSX.Element {
   );
 
   async function start(): Promise<void> {
-    navigate(urlOf('/import', { job: (await upload(file, query)).id }));
+    const { id } = await upload(file, query);
+    // An upload takes time, and its view may have been left.
+    if (location.pathname !== '/import') return;
+    navigate(urlOf('/import', { job: id }));
     scrollTo(0, 0);
   }
 

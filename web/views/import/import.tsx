@@ -1,7 +1,7 @@
 /** Choose a file, see a dry run of it, and then import it. The URL names the import once it has begun. */
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ImportProgress } from '../../api.ts';
+import type { ImportProgress, ProblemDocument } from '../../api.ts';
 import { ActionButton, Empty, Failure } from '../../components/states.tsx';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
@@ -38,7 +38,7 @@ function Preparation(): JSX.Element {
 
 function Running({ id }: { id: string }): JSX.Element {
   const [progress, setProgress] = useState<ImportProgress | null>(null);
-  const { data, error, isLoading } = useRequest((signal) => follow(id, setProgress, signal), [id]);
+  const { data, error, isLoading, reload } = useRequest((signal) => follow(id, setProgress, signal), [id]);
   if (isLoading) {
     return (
       <section class="card stack">
@@ -52,7 +52,11 @@ function Running({ id }: { id: string }): JSX.Element {
   }
   return (
     <>
-      {data?.report ? <Report report={data.report} /> : <Failure message={error ?? ''} />}
+      {data?.report ? (
+        <Report report={data.report} />
+      ) : (
+        <Failure message={data?.error ? endOf(data.error) : (error ?? '')} onRetry={error ? reload : undefined} />
+      )}
       <div class="row">
         <a class="button primary" href="/">
           Look up a part
@@ -63,4 +67,8 @@ function Running({ id }: { id: string }): JSX.Element {
       </div>
     </>
   );
+}
+
+function endOf({ code, detail }: ProblemDocument): string {
+  return code === 'ABORTED' ? 'The import was cancelled. Importing the same file again continues it.' : detail;
 }

@@ -12,7 +12,7 @@ export function cancel(id: string): Promise<ImportJob> {
   return call('DELETE', `/api/imports/${encodeURIComponent(id)}`);
 }
 
-/** Gives the job once it is done, and throws its error where it fails. */
+/** Gives the job once it has ended. */
 export async function follow(
   id: string,
   onProgress: (progress: ImportProgress | null) => void,
@@ -20,13 +20,7 @@ export async function follow(
 ): Promise<ImportJob> {
   for (;;) {
     const job = await get<ImportJob>(`/api/imports/${encodeURIComponent(id)}`, {}, signal);
-    if (job.error)
-      throw new Error(
-        job.error.code === 'ABORTED'
-          ? 'The import was cancelled. Importing the same file again continues it.'
-          : job.error.detail,
-      );
-    if (job.report) return job;
+    if (job.report ?? job.error) return job;
     onProgress(job.progress);
     await pause(POLL_MS, signal);
   }

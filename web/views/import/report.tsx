@@ -14,7 +14,7 @@ const COUNTS = {
 
 const CHANGES: Column<SampleChange>[] = [
   { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
-  { title: 'Change', cell: ({ kind }) => COUNTS[kind], look: 'minor' },
+  { title: 'Change', cell: ({ kind }) => (kind === 'linked' ? kind : COUNTS[kind]), look: 'minor' },
   {
     title: 'Fields',
     cell: ({ kind, fields }) =>

@@ -16,6 +16,9 @@ const LEGEND = {
   upcoming: 'still to come',
 };
 
+/** A wide family shrinks this far, and then scrolls. */
+const LEAST_SCALE = 0.8;
+
 type Look = keyof typeof LEGEND;
 
 export function FamilyGraph({ details, at }: { details: Details; at: string | undefined }): JSX.Element {
@@ -26,8 +29,9 @@ export function FamilyGraph({ details, at }: { details: Details; at: string | un
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const asked = boxes.find(({ sku }) => sku === details.sku);
-    scroller.current?.scrollTo({ left: (asked?.x ?? 0) - scroller.current.clientWidth / 2 });
-  }, [boxes, details.sku]);
+    const { scrollWidth = 0, clientWidth = 0 } = scroller.current ?? {};
+    scroller.current?.scrollTo({ left: ((asked?.x ?? 0) / width) * scrollWidth - clientWidth / 2 });
+  }, [boxes, width, details.sku]);
 
   function lookOf({ member }: Box): Look {
     if (!member || member.state === 'unknown') return 'upcoming';
@@ -41,7 +45,7 @@ export function FamilyGraph({ details, at }: { details: Details; at: string | un
         {(at || arrows.some(({ link }) => link.from ?? link.until)) && (
           <div class="inline">
             <TextField
-              label="Links on"
+              label="Show the links on"
               type="date"
               value={at}
               onValue={(day) => refine({ at: day }, { replace: true })}
@@ -50,7 +54,13 @@ export function FamilyGraph({ details, at }: { details: Details; at: string | un
         )}
       </div>
       <div class="scroller" ref={scroller}>
-        <svg class="graph" width={width} height={height} aria-label="Family">
+        <svg
+          class="graph"
+          width={width}
+          viewBox={`0 0 ${width} ${height}`}
+          style={{ minWidth: `${LEAST_SCALE * width}px` }}
+          aria-label="Family"
+        >
           <marker
             id="head"
             viewBox="0 0 10 10"

@@ -66,9 +66,10 @@ export function PickList({ details, parameters }: { details: Details; parameters
 function Plan({ supply = [], short = [], planProblem }: Resolution): JSX.Element {
   const steps: Step[] = [
     ...supply.map(({ warehouse, ...line }) => ({ ...line, verb: 'Take', place: warehouse })),
-    ...short.map((line) => ({
+    ...short.map(({ noReplacement, ...line }) => ({
       ...line,
-      ...(line.noReplacement ? { verb: 'Short', place: 'no replacement' } : { verb: 'Order', place: 'supplier' }),
+      verb: noReplacement || planProblem ? 'Short' : 'Order',
+      place: noReplacement ? 'no replacement' : '',
     })),
   ];
   return (
