@@ -57,10 +57,11 @@ forEachStore((store) => {
     expect(members).toContainEqual({
       sku: 'M',
       state: 'active',
-      isCurrent: false,
+      isCurrent: true,
       name: 'Pump',
       stock: { default: 2 },
     });
+    expect(members.filter(({ isCurrent }) => isCurrent)).toHaveLength(1);
     expect(links.map((link) => `${link.old}>${link.new}`).sort()).toEqual(['M>A', 'Side>A', 'Z>M']);
     for (const link of links) expect(order.indexOf(link.old)).toBeLessThan(order.indexOf(link.new));
   });

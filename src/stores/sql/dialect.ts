@@ -17,7 +17,7 @@ export interface Syntax {
   readonly hasLateralJoins: boolean;
   /** The day in UTC, comparable with a key. */
   readonly today: string;
-  /** Ends a `SELECT` that locks its rows until the transaction ends. Empty where that locks the whole database. */
+  /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
   /** Follows a table in a query, to name the index that serves it. */
   through(index: string): string;

@@ -23,8 +23,8 @@ import {
 } from './tables.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
-  // Under row locks, looking up a new key proves nothing, so that waits until an insert has failed.
-  let checked = database.syntax.forUpdate ? writes.filter(({ previous }) => previous) : writes;
+  // New keys are not looked up again until an insert shows that somebody else was quicker.
+  let checked: readonly Write[] = writes.filter(({ previous }) => previous);
   return untilWon(CONTENDED, 'the same products', async () => {
     const attempt = database.transaction(async (session) => {
       const losers = await lockAndCompare(session, database.syntax, checked);

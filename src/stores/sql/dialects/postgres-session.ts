@@ -11,6 +11,7 @@ export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
 };
 
 const STATEMENTS_KEPT = 500;
+const CONTROL = /[^ -\uffff]/;
 const NEEDS_ESCAPE = /[\\\t\n\r]/;
 const COPY_ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
@@ -55,7 +56,7 @@ export class PostgresSession implements Session {
 
   #run(sql: string, values: readonly unknown[]): Promise<pg.QueryArrayResult<SqlRow>> {
     const statement = values.length === 0 ? { text: sql } : statementOf(sql);
-    return this.#client.query({ ...statement, values: values as unknown[], rowMode: 'array' });
+    return this.#client.query({ ...statement, values: values.map(withQuickArrays), rowMode: 'array' });
   }
 }
 
@@ -69,6 +70,12 @@ function statementOf(sql: string): { text: string; name?: string } {
     statements.set(sql, statement);
   }
   return statement;
+}
+
+/** JSON spells a list as PostgreSQL does, control characters aside, and several times quicker than the driver. */
+function withQuickArrays(value: unknown): unknown {
+  const isPlainList = Array.isArray(value) && !value.some((member) => CONTROL.test(member));
+  return isPlainList ? `{${JSON.stringify(value).slice(1, -1)}}` : value;
 }
 
 function copyLine(row: SqlRow): string {

@@ -54,8 +54,21 @@ export class GroupCommit implements Dialect {
     return result;
   }
 
+  /** A statement that fails undoes itself, so the first write may: that is how a put learns of a duplicate. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.session((session) => work(session).catch((error: unknown) => this.#fail(error)));
+    let hasWritten = false;
+    const session = new SqliteSession({
+      query: (sql, values) => this.#thread.query(sql, values),
+      execute: async (sql, values) => {
+        const changes = await this.#thread.execute(sql, values);
+        hasWritten = true;
+        return changes;
+      },
+    });
+    const isHarmless = (error: unknown): boolean => !hasWritten && this.#plain.classify(error) === 'duplicate';
+    return this.session(() =>
+      work(session).catch((error: unknown) => (isHarmless(error) ? Promise.reject(error) : this.#fail(error))),
+    );
   }
 
   migration(work: (session: Session) => Promise<void>): Promise<void> {
