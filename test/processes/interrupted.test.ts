@@ -21,6 +21,12 @@ async function isListed(store: Store, { sku, category }: PlainRecord) {
 
 const feedsBegun = async (store: Store) => ((await store.exists()) ? (await store.listRecords('feed')).length : 0);
 
+const isLocked = (store: TestStore, url: string) =>
+  store.kind.query(url, 'DELETE FROM partline_stock WHERE false').then(
+    () => false,
+    () => true,
+  );
+
 /** Holds a process still, so that a store which commits by the clock does so early in a feed. */
 async function stall({ child }: Running, ms = 0) {
   await sleep(20);
@@ -51,6 +57,7 @@ forEachStore((store) => {
       const { records } = feed;
       const first = site.start(...args);
       while (isRunning(first) && (await feedsBegun(watcher)) === earlier) await sleep(5);
+      while (store.kind.groupsCommitsMs && isRunning(first) && !(await isLocked(store, site.url))) await sleep(5);
       while (isRunning(first) && !(await isWritten(watcher, records[0])))
         await stall(first, store.kind.groupsCommitsMs);
       await kill(first);

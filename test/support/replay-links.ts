@@ -42,7 +42,7 @@ export class ReplayLinks {
 
   /** Every SKU that a link names, on any day. */
   named(): string[] {
-    return ['', ...this.#said.map(fromOf)].flatMap((day) =>
+    return [...new Set(['', ...this.#said.map(fromOf)])].flatMap((day) =>
       this.on(day).flatMap(({ old, successor }) => [old, successor]),
     );
   }
