@@ -34,15 +34,19 @@ function queryOf({
   limit = DEFAULT_PAGE,
   after,
 }: ListOptions): ListQuery {
-  if (!Number.isInteger(limit) || limit < 1 || limit > LIMITS.pageSize) {
-    throw invalid(`The limit must be a whole number from 1 to ${LIMITS.pageSize}.`);
-  }
+  requirePageSize(limit);
   if (sort !== 'sku' && sort !== 'name') throw invalid('A list is sorted by sku or by name.');
   if (status !== undefined && status !== 'active' && status !== 'discontinued') {
     throw invalid('A status is active or discontinued.');
   }
   const filters = { category: filterKey(category), type: filterKey(type), warehouse: filterKey(warehouse), status };
   return { ...filters, sort, limit, after: after === undefined ? undefined : positionOf(after, sort) };
+}
+
+export function requirePageSize(limit: number): void {
+  if (!Number.isInteger(limit) || limit < 1 || limit > LIMITS.pageSize) {
+    throw invalid(`The limit must be a whole number from 1 to ${LIMITS.pageSize}.`);
+  }
 }
 
 function filterKey(label: string | undefined): Key | undefined {

@@ -1,10 +1,9 @@
-import { PartlineError } from '../../model/errors.ts';
 import { isListed, productOf } from '../../model/item.ts';
 import { keyOf, nameKeyOf } from '../../model/keys.ts';
-import { LIMITS } from '../../model/limits.ts';
 import type { ListedProduct } from '../../model/product.ts';
 import type { Store } from '../../stores/store.ts';
 import type { SearchOptions } from '../types.ts';
+import { requirePageSize } from './list.ts';
 import { isPossibleSku } from './suggestions.ts';
 
 const DEFAULT_MATCHES = 10;
@@ -12,21 +11,20 @@ const DEFAULT_MATCHES = 10;
 /** A prefix is a place in a list, so this needs no index of its own, and no text is ever a pattern. */
 export async function search(store: Store, text: string, options: SearchOptions): Promise<ListedProduct[]> {
   const { limit = DEFAULT_MATCHES } = options;
-  if (!Number.isInteger(limit) || limit < 1 || limit > LIMITS.pageSize) {
-    throw new PartlineError('INVALID_OPTION', `The limit must be a whole number from 1 to ${LIMITS.pageSize}.`);
-  }
+  requirePageSize(limit);
   if (!isPossibleSku(text)) return [];
   const key = keyOf(text);
+  const nameKey = nameKeyOf(text);
   const [exact, bySku, byName] = await Promise.all([
     store.get([key]),
     store.list({ sort: 'sku', after: { key, nameKey: '' }, limit }),
-    store.list({ sort: 'name', after: { key: '', nameKey: nameKeyOf(text) }, limit }),
+    store.list({ sort: 'name', after: { key: '', nameKey }, limit }),
   ]);
   const matches = [
     ...exact.filter(isListed).map(productOf),
     ...bySku.filter(({ sku }) => keyOf(sku).startsWith(key)),
     // Names are in order only as far as their keys go, so no more than that is compared.
-    ...byName.filter(({ name }) => nameKeyOf(name).startsWith(nameKeyOf(text))),
+    ...byName.filter(({ name }) => nameKeyOf(name).startsWith(nameKey)),
   ];
   return [...new Map(matches.map((product) => [product.id, product])).values()].slice(0, limit);
 }
