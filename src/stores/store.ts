@@ -9,10 +9,9 @@ import type { Item } from '../model/item.ts';
 import type { Key } from '../model/keys.ts';
 import type { ListedProduct, State } from '../model/product.ts';
 import type { Status } from '../model/row.ts';
-import type { Stamp } from '../model/stamps.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceStore {
   /** Where the store is, without secrets. */
@@ -21,10 +20,17 @@ export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceSto
   readonly address: string | null;
   /** Only on a store that is billed by use. */
   readonly meter?: Meter;
-  /** Whether there is a catalog. Throws where there is something else, or a newer format. Creates nothing. */
+  /** `null` where there is no catalog. Throws where there is something else, or a newer format. Changes nothing. */
+  format(): Promise<number | null>;
+  /** Whether it has a format. */
   exists(): Promise<boolean>;
-  /** Safe to repeat, and to run from several processes at once. */
+  /**
+   * Safe to repeat, and to run from several processes at once. An older store keeps its format, since it may be the
+   * archive of a catalog that an older release still runs.
+   */
   create(): Promise<void>;
+  /** Raises an older store's format to `FORMAT_VERSION`, so that older releases refuse it. As safe as `create`. */
+  upgrade(): Promise<void>;
   /**
    * For a long run of writes. A store whose commits are dear may gather those made through `bulk` into a few, so
    * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it,
@@ -60,12 +66,6 @@ export interface Pace {
   readonly writes: number;
   /** The puts that run at once. */
   readonly atOnce: number;
-  /** Whether items that are likely to be new may be put without reading them first. */
-  readonly blindInserts: boolean;
-  /** The size of feed, in bytes, from which `inBulk` saves more than it costs. */
-  readonly bulkFrom: number;
-  /** The same for sorting the whole feed by key before any of it is written. */
-  readonly sortFrom: number;
 }
 
 export interface ItemStore extends Contended {
@@ -95,7 +95,7 @@ export interface ItemStore extends Contended {
 }
 
 export interface Write {
-  /** Where there is a `previous`, its revision is higher. */
+  /** Where there is a `previous`, its revision is higher, by any amount. Its id may differ, or be gone. */
   readonly item: Item;
   /** The encoded facts. */
   readonly text: string;
@@ -104,8 +104,6 @@ export interface Write {
 }
 
 export interface ScanFilter {
-  /** Only items whose `settledUpTo` is below this stamp. */
-  unsettledBefore?: Stamp;
   /** Only the stubs of archived products. */
   archived?: boolean;
   /** Only later keys. */
@@ -167,15 +165,21 @@ export interface ArchiveStore {
   putCopies(copies: readonly ArchivedCopy[]): Promise<void>;
 }
 
-export type RecordKind = 'catalog' | 'feed' | 'run' | 'source';
+export type RecordKind = 'catalog' | 'feed' | 'run' | 'source' | 'page' | 'header';
 
 export interface StoredRecord {
   /** Up to 100 ASCII letters and digits. */
   name: string;
   /** Starts at 1. */
   revision: number;
-  /** JSON of up to 30,000 characters. */
+  /** Up to 300,000 characters of JSON, or of ASCII without NUL. */
   text: string;
+}
+
+export interface RecordRange {
+  /** The first name that counts. It is spelled like a name, and need not be one that exists. */
+  from?: string | undefined;
+  limit?: number | undefined;
 }
 
 export interface RecordStore extends Contended {
@@ -183,7 +187,11 @@ export interface RecordStore extends Contended {
   /** Succeeds only where the stored revision is one lower, or 1 is the first. */
   putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean>;
   /** By name. */
-  listRecords(kind: RecordKind): Promise<StoredRecord[]>;
+  listRecords(kind: RecordKind, range?: RecordRange): Promise<StoredRecord[]>;
+  /** In the same order, without fetching any text. */
+  listRecordNames(kind: RecordKind): Promise<string[]>;
+  /** Only for records that never change. Missing ones are fine. A failure may leave any of them. */
+  deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void>;
 }
 
 export interface SequenceStore extends Contended {

@@ -29,6 +29,7 @@ export interface Proxy {
   /** The same store, through the proxy. */
   url: string;
   requests: Request[];
+  bytesAnswered: number;
   fateOf(request: Request): Fate | Promise<Fate>;
   /** Until every request so far has met its fate. */
   drained(): Promise<unknown>;
@@ -48,6 +49,7 @@ export async function startProxy(url: string, fateOf: Proxy['fateOf'] = () => DO
       const { method, headers } = incoming;
       const [answer] = await once(request(target + incoming.url, { method, headers, agent }).end(body), 'response');
       const content = await buffer(answer);
+      proxy.bytesAnswered += content.length;
       if (reply === undefined) return void outgoing.writeHead(answer.statusCode, answer.headers).end(content);
     }
     if (typeof reply === 'number') outgoing.writeHead(reply).end();
@@ -65,6 +67,7 @@ export async function startProxy(url: string, fateOf: Proxy['fateOf'] = () => DO
   const proxy: Proxy = {
     url: atPort(url, (server.address() as AddressInfo).port),
     requests: [],
+    bytesAnswered: 0,
     fateOf,
     drained: () => Promise.all(relays),
   };

@@ -101,6 +101,21 @@ onTableStorage((store) => {
     expect(copiesInBatch).toEqual(Array(3 * rows.length).fill(3));
   });
 
+  test('the names of records come without their text, and a limit bounds what is read', async () => {
+    const proxy = await startProxy(await store.url());
+    const raw = await store.openRaw(proxy.url);
+    await raw.create();
+    for (const name of 'abc') await raw.putRecord('page', { name, revision: 1, text: 'x'.repeat(10_000) });
+    const bytesOf = async (read: () => Promise<unknown>) => {
+      const before = proxy.bytesAnswered;
+      await read();
+      return proxy.bytesAnswered - before;
+    };
+    expect(await bytesOf(() => raw.listRecords('page'))).toBeGreaterThan(30_000);
+    expect(await bytesOf(() => raw.listRecords('page', { limit: 1 }))).toBeLessThan(20_000);
+    expect(await bytesOf(() => raw.listRecordNames('page'))).toBeLessThan(10_000);
+  });
+
   test('stats prices the measured bytes and requests', async () => {
     const proxy = await startProxy(await store.url());
     const catalog = await store.open(proxy.url);

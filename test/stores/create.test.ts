@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
-import { keysOf, scanAll, storeWith, writeOf } from './writes.ts';
+import { keysOf, putAll, scanAll, storeWith, writeOf } from './writes.ts';
 
-/** Lets a test stand in for a later Partline, whatever the store keeps its format in. */
+/** Lets a test stand in for an earlier or a later Partline, whatever the store keeps its format in. */
 const release = vi.hoisted(() => ({ formatsAhead: 0 }));
 vi.mock(import('../../src/stores/store.ts'), async (original) => {
   const contract = await original();
@@ -14,12 +15,28 @@ vi.mock(import('../../src/stores/store.ts'), async (original) => {
   };
 });
 
+async function asRelease<T>(formatsAhead: number, work: () => Promise<T>): Promise<T> {
+  release.formatsAhead = formatsAhead;
+  return work().finally(() => {
+    release.formatsAhead = 0;
+  });
+}
+
 forEachStore((kind) => {
+  async function urlOfFormat1(): Promise<string> {
+    const url = await kind.url();
+    const store = await kind.openRaw(url);
+    await asRelease(-1, () => store.create());
+    await kind.kind.query?.(url, 'ALTER TABLE partline_products ADD settled_up_to VARCHAR(100)');
+    return url;
+  }
+
   test('asking whether there is a catalog creates none', async () => {
     const store = await kind.openRaw();
-    expect([await store.exists(), await store.exists()]).toEqual([false, false]);
+    await store.upgrade();
+    expect([await store.exists(), await store.format(), await store.exists()]).toEqual([false, null, false]);
     await store.create();
-    expect(await store.exists()).toBe(true);
+    expect([await store.exists(), await store.format()]).toEqual([true, 2]);
   });
 
   test('creating it again keeps what is there', async () => {
@@ -43,12 +60,33 @@ forEachStore((kind) => {
 
   test('a newer format is refused', async () => {
     const url = await kind.url();
-    release.formatsAhead = 1;
-    await (await kind.openRaw(url)).create().finally(() => {
-      release.formatsAhead = 0;
-    });
-    const store = await kind.openRaw(url);
-    await expect(store.exists()).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
-    await expect(store.create()).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
+    const [newer, store] = [await kind.openRaw(url), await kind.openRaw(url)];
+    await asRelease(1, () => newer.create());
+    for (const call of ['format', 'exists', 'create', 'upgrade'] as const) {
+      await expect(store[call]()).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
+    }
+  });
+
+  test('a store of format 1 can be used, and keeps its format', async () => {
+    const store = await kind.openRaw(await urlOfFormat1());
+    expect(await store.exists()).toBe(true);
+    await store.create();
+    for (const name of ['Pump', 'Hose']) {
+      const items = await putAll(store, [{ sku: 'a', name, stock: { [name]: 1 }, to: [name] }]);
+      expect(await scanAll(store)).toEqual(items);
+    }
+    expect((await collect(store.audit(false))).flat()).toEqual([]);
+    expect(await store.format()).toBe(1);
+  });
+
+  test('once any of many has upgraded it, the release before refuses it', async () => {
+    const url = await urlOfFormat1();
+    const stores = await Promise.all(Array.from({ length: 6 }, () => kind.openRaw(url)));
+    const items = await putAll(stores[0], [{ sku: 'a' }]);
+    const formats = await Promise.all(stores.map((store) => store.upgrade().then(() => store.format())));
+    expect(formats).toEqual(stores.map(() => 2));
+    await stores[0].upgrade();
+    expect(await scanAll(stores[0])).toEqual(items);
+    await expect(asRelease(-1, () => stores[0].exists())).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
   });
 });

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { encodeFacts } from '../../src/model/item-codec.ts';
 import { byKey } from '../../src/model/keys.ts';
 import { LIMITS } from '../../src/model/limits.ts';
+import type { Store } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
-import { inKeyOrder, keysOf, putAll, rivals, scanAll, storeWith, writeOf } from './writes.ts';
+import { inKeyOrder, keysOf, putAll, rivals, scanAll, storeWith, underNewId, writeOf } from './writes.ts';
 
 /** Pairs that some collation takes for equal, and whatever means something in a statement or a bulk load. */
 const AWKWARD = [
@@ -89,6 +90,47 @@ forEachStore((kind) => {
     expect((await collect(stores[0].audit(false))).flat()).toEqual([]);
   });
 
+  const PUMP = { sku: 'A-1', name: 'Pump', category: 'Cooling', type: 'Spare', stock: { Lyon: 2 }, to: ['B'] };
+  const LISTS = [{}, { category: 'cooling' }, { type: 'spare' }, { warehouse: 'lyon' }].flatMap((filter) =>
+    (['sku', 'name'] as const).map((sort) => ({ ...filter, sort, limit: 5 })),
+  );
+  const idsInLists = (store: Store) =>
+    Promise.all(LISTS.map(async (list) => (await store.list(list)).map(({ id }) => id)));
+
+  test.for([
+    { left: 'nothing', rest: { sku: PUMP.sku }, links: 0 },
+    { left: 'all but its number', rest: PUMP, links: 1 },
+  ])('a product that ends, with $left left, is in no list until it comes back', async ({ rest, links }) => {
+    const store = await storeWith(kind, [PUMP]);
+    const whole = await store.tally();
+
+    const ended = await putAll(store, [{ ...rest, mentioned: true }]);
+    expect(await scanAll(store)).toEqual(ended);
+    expect(ended).toMatchObject([{ id: null }]);
+    expect((await idsInLists(store)).flat()).toEqual([]);
+    expect(await store.follow(['b'], 'both')).toHaveLength(links);
+    const states = { active: 0, discontinued: 0, archived: 0, mentioned: 2 * links };
+    expect(await store.tally()).toEqual({ states, links, categories: [], types: [], warehouses: [] });
+    expect((await collect(store.audit(false))).flat()).toEqual([]);
+
+    const [back] = await putAll(store, [PUMP]);
+    expect(await store.follow(['b'], 'both')).toEqual([back]);
+    expect(await idsInLists(store)).toEqual(LISTS.map(() => [back.id]));
+    expect(await store.tally()).toEqual(whole);
+    expect((await collect(store.audit(false))).flat()).toEqual([]);
+  });
+
+  test('a write may skip revisions, and change nothing but the id', async () => {
+    const store = await storeWith(kind, [PUMP]);
+    const [first] = await scanAll(store);
+    const write = underNewId(first);
+    expect(await store.put([write])).toEqual([]);
+    expect(await store.put([writeOf(PUMP, first)])).toEqual(['a-1']);
+    expect(await scanAll(store)).toEqual([write.item]);
+    expect(await idsInLists(store)).toEqual(LISTS.map(() => [write.item.id]));
+    expect((await collect(store.audit(false))).flat()).toEqual([]);
+  });
+
   test('keys match and sort byte for byte, and text is kept as it is', async () => {
     const store = await storeWith(kind);
     for (const text of ['\\N', 'tab\t, line\r\n, \\ \' " ? $1 🔧 ']) {
@@ -125,18 +167,6 @@ forEachStore((kind) => {
     const pages = await collect(store.scan());
     expect(keysOf(pages.flat())).toEqual(keysOf(items));
     expect(pages).not.toContainEqual([]);
-  });
-
-  test('scan can leave out items that no watermark below a stamp would change', async () => {
-    const store = await storeWith(kind, [
-      { sku: 'a', listedBy: '9' },
-      { sku: 'b', listedBy: 'b' },
-      { sku: 'c', listedBy: 'c' },
-      { sku: 'd', mentioned: true, to: ['a'] },
-    ]);
-    expect(keysOf(await scanAll(store, { unsettledBefore: 'c' }))).toEqual(['a', 'b']);
-    await putAll(store, [{ sku: 'a', listedBy: 'd' }]);
-    expect(keysOf(await scanAll(store, { unsettledBefore: 'c' }))).toEqual(['b']);
   });
 
   test('scan can start after a key, and keep to the stubs of archived products', async () => {

@@ -10,7 +10,7 @@ import type { TestStore } from '../support/stores.ts';
 
 export interface Sketch {
   sku: string;
-  /** Only links name it. */
+  /** It is no product, whatever else is said of it. */
   mentioned?: boolean;
   name?: string;
   category?: string;
@@ -20,31 +20,35 @@ export interface Sketch {
   to?: string[];
   /** The first day on which its links count. */
   from?: string;
-  /** The stamp of a full feed that listed it. */
-  listedBy?: string;
   /** It is the stub of an archived product. */
   archived?: boolean;
 }
 
 let lastId = 2 ** 40;
 
-function factsOf({ mentioned, stock = {}, to = [], from, listedBy, archived, ...fields }: Sketch): Facts {
-  const feed = listedBy ?? 'a';
-  const values: Record<string, Value> = { ...fields, ...(listedBy && { listed: true }) };
+function factsOf({ sku, mentioned, stock = {}, to = [], from, archived, ...fields }: Sketch): Facts {
+  const feed = 'a';
+  const values: Record<string, Value> = { ...fields, ...(!mentioned && { sku }) };
   for (const [warehouse, quantity] of Object.entries(stock)) values[`#${keyOf(warehouse)}`] = [warehouse, quantity];
   const terms = from === undefined ? undefined : { from };
   const links = to.map((successor) => ({ feed, to: successor, line: terms ? 1 : 0, terms }));
-  const statements = mentioned ? [] : [{ feed, line: 1, values }];
+  const statements = Object.keys(values).length === 0 ? [] : [{ feed, line: 1, values }];
   return {
-    accounts: [{ source: 'acme', seen: listedBy ?? '', stockCutoff: '', spared: [], statements, links }],
+    accounts: [{ source: 'acme', seen: '', stockCutoff: '', spared: [], statements, links }],
     ...(archived && { archived: { shelf: 'here', revision: 1 } }),
   };
 }
 
 export function writeOf(sketch: Sketch, previous: Item | null = null): Write {
   const revised = withFacts(previous ?? absentItem(keyOf(sketch.sku)), factsOf(sketch));
-  const id = previous?.id ?? (sketch.mentioned ? null : ++lastId);
+  const id = sketch.mentioned ? null : (previous?.id ?? ++lastId);
   return { item: { ...revised, id, revision: revised.revision + 1 }, text: encodeFacts(revised.facts), previous };
+}
+
+/** The same facts, as if the product had been undone and made again in between. */
+export function underNewId(previous: Item): Write {
+  const item = { ...previous, id: ++lastId, revision: previous.revision + 7 };
+  return { item, text: encodeFacts(item.facts), previous };
 }
 
 export const inKeyOrder = (writes: Write[]) => writes.toSorted((a, b) => byKey(a.item, b.item));

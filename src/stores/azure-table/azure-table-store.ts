@@ -9,6 +9,7 @@ import type {
   Meter,
   Pace,
   RecordKind,
+  RecordRange,
   ScanFilter,
   Store,
   StoredRecord,
@@ -26,12 +27,15 @@ import { Outbox } from './outbox.ts';
 import {
   advanceSequence,
   createTables,
+  deleteRecords,
   getRecord,
   getSequence,
+  listRecordNames,
   listRecords,
   listSequences,
   putRecord,
-  tablesExist,
+  readFormat,
+  upgradeFormat,
 } from './records.ts';
 import { Service } from './service.ts';
 import { Table, type Tables } from './table.ts';
@@ -48,7 +52,7 @@ export class AzureTableStore implements Store {
   readonly address: string | null;
   readonly meter: Meter;
   readonly usesChainCopies = true;
-  readonly pace: Pace = { writes: 1000, atOnce: 2, blindInserts: true, bulkFrom: 0, sortFrom: Infinity };
+  readonly pace: Pace = { writes: 1000, atOnce: 2 };
   readonly #tables: Tables;
   /** In a bulk run, index rows wait here until there are enough to fill their batches. */
   readonly #outbox: Outbox | null;
@@ -75,12 +79,20 @@ export class AzureTableStore implements Store {
     this.#outbox = outbox;
   }
 
-  exists(): Promise<boolean> {
-    return tablesExist(this.#tables, this.location);
+  format(): Promise<number | null> {
+    return readFormat(this.#tables.records, this.location);
+  }
+
+  async exists(): Promise<boolean> {
+    return (await this.format()) !== null;
   }
 
   create(): Promise<void> {
     return createTables(this.#tables, this.location);
+  }
+
+  upgrade(): Promise<void> {
+    return upgradeFormat(this.#tables.records, this.location);
   }
 
   async inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T> {
@@ -153,8 +165,16 @@ export class AzureTableStore implements Store {
     return putRecord(this.#tables.records, kind, record);
   }
 
-  listRecords(kind: RecordKind): Promise<StoredRecord[]> {
-    return listRecords(this.#tables.records, kind);
+  listRecords(kind: RecordKind, range: RecordRange = {}): Promise<StoredRecord[]> {
+    return listRecords(this.#tables.records, kind, range);
+  }
+
+  listRecordNames(kind: RecordKind): Promise<string[]> {
+    return listRecordNames(this.#tables.records, kind);
+  }
+
+  deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void> {
+    return deleteRecords(this.#tables.records, kind, names);
   }
 
   getSequence(name: string): Promise<number | null> {

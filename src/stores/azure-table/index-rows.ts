@@ -34,7 +34,11 @@ export interface Job {
 export function jobOf({ item, previous }: Write): Job | null {
   if (!previous) return { key: item.key, isNew: true };
   const job: Job = { key: item.key };
-  if (!sameDescription(previous.view, item.view) || !sameEntries(previous.view.stock, item.view.stock)) {
+  if (
+    previous.id !== item.id ||
+    !sameDescription(previous.view, item.view) ||
+    !sameEntries(previous.view.stock, item.view.stock)
+  ) {
     job.placement = placementOf(previous);
   }
   const successors = successorsOf(previous);

@@ -1,5 +1,4 @@
 /** Items live in hash partitions of their key, each beside the outbox rows of the batches that wrote them. */
-import { settledUpTo } from '../../model/delisting.ts';
 import { type Item, stateOf } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
@@ -31,8 +30,7 @@ export function keyIn(entity: Entity): Key {
 }
 
 export function itemEntity(item: Item, text: string): Entity {
-  const { key, revision, id, facts } = item;
-  const settled = settledUpTo(facts.accounts) ?? '~';
+  const { key, revision, id } = item;
   return withText(
     {
       ...itemAddress(key),
@@ -40,7 +38,6 @@ export function itemEntity(item: Item, text: string): Entity {
       revision: String(revision),
       productId: String(id ?? ''),
       state: stateOf(item),
-      settled,
     },
     text,
   );
@@ -68,14 +65,9 @@ export async function* itemsFrom(table: Table, from: Key, pageSize: number, filt
   for await (const run of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield run.map(itemOf).sort(byKey);
 }
 
-export async function* scanItems(
-  table: Table,
-  { unsettledBefore, archived, after = '' }: ScanFilter,
-): AsyncIterable<Item[]> {
-  const filters = unsettledBefore === undefined ? [] : [`settled lt '${unsettledBefore}'`];
-  if (archived) filters.push("state eq 'archived'");
+export async function* scanItems(table: Table, { archived, after = '' }: ScanFilter): AsyncIterable<Item[]> {
   let waiting: Item[] = [];
-  for await (const run of itemsFrom(table, after, SCAN_PAGE, filters.join(' and ') || undefined)) {
+  for await (const run of itemsFrom(table, after, SCAN_PAGE, archived ? "state eq 'archived'" : undefined)) {
     waiting = waiting.concat(run.filter(({ key }) => compareKeys(key, after) > 0));
     while (waiting.length >= SCAN_PAGE) yield waiting.splice(0, SCAN_PAGE);
   }

@@ -104,10 +104,7 @@ export class Outbox {
       if (Date.now() - since > LEASE_MS)
         throw new PartlineError('CONTENTION', 'The process was paused for over an hour; run it again.');
     });
-    const batches = [...groupBy(open, ({ partitionKey }) => partitionKey).values()].flatMap((partition) =>
-      inRuns(partition, [BATCH_ENTITIES, 0], () => [1, 0]),
-    );
-    await Promise.all(batches.map((batch) => this.#tables.items.removeConstant(batch)));
+    await this.#tables.items.removeConstant(open);
   }
 
   async #putBatch(batch: readonly Planned[], startedAt: number): Promise<Key[]> {

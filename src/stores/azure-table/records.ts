@@ -1,6 +1,7 @@
-/** Records, sequences and the format: one small entity each, changed under its ETag. */
-import { checkFormat } from '../format.ts';
-import { FORMAT_VERSION, type RecordKind, type StoredRecord } from '../store.ts';
+/** Records, sequences and the format: one entity each, changed under its ETag. */
+import { CONTENDED, LOST, untilWon } from '../contention.ts';
+import { knownFormat } from '../format.ts';
+import { FORMAT_VERSION, type RecordKind, type RecordRange, type StoredRecord } from '../store.ts';
 import { type Address, type Entity, type StoredEntity, textOf, withText } from './entity.ts';
 import { rangeOf, sortKey } from './keys.ts';
 import type { Table, Tables } from './table.ts';
@@ -8,14 +9,21 @@ import type { Table, Tables } from './table.ts';
 const FORMAT: Address = { partitionKey: 'format', rowKey: 'version' };
 const SEQUENCES = 'sequence';
 
-export async function tablesExist({ records }: Tables, location: string): Promise<boolean> {
-  const format = await records.get(FORMAT, true);
-  if (format) checkFormat(Number(format.version), location);
-  return format !== null;
+export async function readFormat(table: Table, location: string): Promise<number | null> {
+  const format = await table.get(FORMAT, true);
+  return format && knownFormat(Number(format.version), location);
+}
+
+export function upgradeFormat(table: Table, location: string): Promise<void> {
+  return untilWon(CONTENDED, 'the format', async () => {
+    const format = await readFormat(table, location);
+    if (format === null || format === FORMAT_VERSION) return;
+    return (await swap(table, { ...FORMAT, version: String(FORMAT_VERSION) }, 'version', format)) ? undefined : LOST;
+  });
 }
 
 export async function createTables(tables: Tables, location: string): Promise<void> {
-  if (await tablesExist(tables, location)) return;
+  if ((await readFormat(tables.records, location)) !== null) return;
   await Promise.all(Object.values(tables).map((table: Table) => table.create()));
   // The version comes last, so a process that dies before it leaves steps that can be repeated.
   await tables.records.put([{ entity: { ...FORMAT, version: String(FORMAT_VERSION) }, etag: null }]);
@@ -26,8 +34,16 @@ export async function getRecord(table: Table, kind: RecordKind, name: string): P
   return entity && recordOf(entity);
 }
 
-export async function listRecords(table: Table, kind: RecordKind): Promise<StoredRecord[]> {
-  return (await table.all(rangeOf(kind, ''))).map(recordOf);
+export async function listRecords(table: Table, kind: RecordKind, range: RecordRange): Promise<StoredRecord[]> {
+  return (await table.all(rangeOf(kind, '', range.from), range.limit)).map(recordOf);
+}
+
+export async function listRecordNames(table: Table, kind: RecordKind): Promise<string[]> {
+  return (await table.all({ ...rangeOf(kind, ''), select: ['RowKey'] })).map(({ rowKey }) => rowKey);
+}
+
+export function deleteRecords(table: Table, kind: RecordKind, names: readonly string[]): Promise<void> {
+  return table.removeConstant([...new Set(names)].map((rowKey) => ({ partitionKey: kind, rowKey })));
 }
 
 export function putRecord(table: Table, kind: RecordKind, { name, revision, text }: StoredRecord): Promise<boolean> {

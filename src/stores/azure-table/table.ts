@@ -1,5 +1,6 @@
 import type { TableClient, TransactionAction } from '@azure/data-tables';
-import { type Address, checkLimits, type Put, type StoredEntity } from './entity.ts';
+import { groupBy } from '../group-by.ts';
+import { type Address, BATCH_ENTITIES, checkLimits, inRuns, type Put, type StoredEntity } from './entity.ts';
 import type { Service } from './service.ts';
 
 /** Rows of one partition from `from` to `to`, both included. Keys never hold a quote. */
@@ -9,6 +10,8 @@ export interface Range {
   to: string;
   /** Up to two more comparisons. With the three of the range, that is far below the 15 that a filter may have. */
   filter?: string | undefined;
+  /** The only properties to fetch. */
+  select?: string[];
 }
 
 export interface Page {
@@ -51,25 +54,26 @@ export class Table {
     ];
     const filter = bounds?.concat(range?.filter ?? []).join(' and ');
     const page = await this.#service.send('read', [], async (options) => {
-      const entities = this.#client.listEntities({ ...options, queryOptions: { filter } });
+      const entities = this.#client.listEntities({ ...options, queryOptions: { filter, select: range?.select } });
       return (await entities.byPage({ maxPageSize: Math.min(size, LARGEST_PAGE), continuationToken }).next()).value;
     });
     this.#service.usage.entitiesRead += page.length;
     return { entities: page, next: page.continuationToken };
   }
 
-  async *pages(range: Range | null): AsyncIterable<StoredEntity[]> {
+  async *pages(range: Range | null, limit = Number.POSITIVE_INFINITY): AsyncIterable<StoredEntity[]> {
     let next: string | undefined;
-    do {
-      const page = await this.page(range, LARGEST_PAGE, next);
+    for (let left = limit; left > 0; ) {
+      const page = await this.page(range, left, next);
       yield page.entities;
       next = page.next;
-    } while (next !== undefined);
+      left = next === undefined ? 0 : left - page.entities.length;
+    }
   }
 
-  async all(range: Range): Promise<StoredEntity[]> {
+  async all(range: Range, limit?: number): Promise<StoredEntity[]> {
     const entities: StoredEntity[] = [];
-    for await (const page of this.pages(range)) entities.push(...page);
+    for await (const page of this.pages(range, limit)) entities.push(...page);
     return entities;
   }
 
@@ -88,11 +92,18 @@ export class Table {
     );
   }
 
-  /** Deletes up to 100 rows of one partition that never change, so that there is no version to guard. */
+  /** Deletes rows that never change, so that there is no version to guard. */
   async removeConstant(rows: readonly Address[]): Promise<void> {
+    const batches = [...groupBy(rows, ({ partitionKey }) => partitionKey).values()].flatMap((partition) =>
+      inRuns(partition, [BATCH_ENTITIES, 0], () => [1, 0]),
+    );
+    await Promise.all(batches.map((batch) => this.#removeBatch(batch)));
+  }
+
+  async #removeBatch(rows: readonly Address[]): Promise<void> {
     const isDone = await this.#submit(rows.map(({ partitionKey, rowKey }) => ['delete', { partitionKey, rowKey }]));
     // One that is already gone fails the whole batch.
-    if (!isDone && rows.length > 1) await Promise.all(rows.map((row) => this.removeConstant([row])));
+    if (!isDone && rows.length > 1) await Promise.all(rows.map((row) => this.#removeBatch([row])));
   }
 
   async #submit(actions: TransactionAction[]): Promise<boolean> {

@@ -71,10 +71,9 @@ async function compare(reader: Pick<Session, 'query'>, where: string, parameters
 
 function derive(row: SqlRow | undefined): Record<'product' | 'stock' | 'links', SqlRow[]> | null {
   if (!row) return { product: [], stock: [], links: [] };
-  const [key = null, revision = null, text = null, , id = null] = row;
   try {
-    const item = itemOf([key, revision, text, id]);
-    return { product: [productRow(item, text as string)], stock: stockRows(item), links: linkRows(item) };
+    const item = itemOf(row);
+    return { product: [productRow(item, row[2] as string)], stock: stockRows(item), links: linkRows(item) };
   } catch (error) {
     if (error instanceof PartlineError) return null;
     throw error;

@@ -47,8 +47,6 @@ export interface Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
-  /** See `Pace`. */
-  readonly sortFrom: number;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;
   /** Each statement commits by itself. */

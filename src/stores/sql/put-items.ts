@@ -86,7 +86,7 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
     } else {
       updated.push(productRow(item, text));
     }
-    if (!previous || !sameEntries(previous.view.stock, item.view.stock)) {
+    if (previous?.view.isProduct !== item.view.isProduct || !sameEntries(previous.view.stock, item.view.stock)) {
       if (previous?.view.stock.length) stock.stale.push(item.key);
       for (const row of stockRows(item)) stock.rows.push(row);
     }

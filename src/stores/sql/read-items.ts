@@ -35,12 +35,10 @@ export async function followLinks(database: Database, keys: readonly Key[], back
 }
 
 export async function* scanItems(database: Database, filter: ScanFilter): AsyncIterable<Item[]> {
-  const stamps = filter.unsettledBefore === undefined ? [] : [filter.unsettledBefore];
-  const where = ['p.sku_key > ?', ...stamps.map(() => 'p.settled_up_to < ?')];
-  if (filter.archived) where.push("p.status = 'archived'");
-  const sql = `${SELECT_ITEMS} WHERE ${where.join(' AND ')} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
+  const only = filter.archived ? "AND p.status = 'archived'" : '';
+  const sql = `${SELECT_ITEMS} WHERE p.sku_key > ? ${only} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
   for (let after: Key | undefined = filter.after ?? ''; after !== undefined; ) {
-    const page: Item[] = await queryItems(database, sql, [after, ...stamps]);
+    const page: Item[] = await queryItems(database, sql, [after]);
     if (page.length > 0) yield page;
     after = page[SCAN_PAGE - 1]?.key;
   }

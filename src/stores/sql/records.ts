@@ -1,19 +1,34 @@
 /** Records and sequences. Each write is one conditional statement; repeated after a lost reply, it reports a loss. */
-import type { RecordKind, StoredRecord } from '../store.ts';
+import type { RecordKind, RecordRange, StoredRecord } from '../store.ts';
 import type { Database } from './database.ts';
 import type { SqlRow } from './dialect.ts';
-import { RECORDS, SEQUENCES } from './tables.ts';
+import { RECORDS, SEQUENCES, withColumns } from './tables.ts';
 
 const SELECT_RECORDS = `SELECT name, revision, body FROM ${RECORDS.name} WHERE kind = ?`;
 /** As text: an exhausted sequence stands one past the largest safe integer, which SQLite's driver refuses to give. */
 const NEXT_VALUE = 'CAST(next_value AS CHAR(20))';
+const DELETES_AT_ONCE = 500;
 
 export async function getRecord(database: Database, kind: RecordKind, name: string): Promise<StoredRecord | null> {
   return (await database.query(`${SELECT_RECORDS} AND name = ?`, [kind, name])).map(recordOf)[0] ?? null;
 }
 
-export async function listRecords(database: Database, kind: RecordKind): Promise<StoredRecord[]> {
-  return (await database.query(`${SELECT_RECORDS} ORDER BY name`, [kind])).map(recordOf);
+export async function listRecords(database: Database, kind: RecordKind, range: RecordRange): Promise<StoredRecord[]> {
+  const limit = Number.isFinite(range.limit) ? `LIMIT ${range.limit}` : '';
+  const sql = `${SELECT_RECORDS} AND name >= ? ORDER BY name ${limit}`;
+  return (await database.query(sql, [kind, range.from ?? ''])).map(recordOf);
+}
+
+export async function listRecordNames(database: Database, kind: RecordKind): Promise<string[]> {
+  const rows = await database.query(`SELECT name FROM ${RECORDS.name} WHERE kind = ? ORDER BY name`, [kind]);
+  return rows.map((row) => row[0] as string);
+}
+
+export async function deleteRecords(database: Database, kind: RecordKind, names: readonly string[]): Promise<void> {
+  const sql = `DELETE FROM ${RECORDS.name} WHERE kind = ? AND ${database.syntax.isAmong('name')}`;
+  for (let at = 0; at < names.length; at += DELETES_AT_ONCE) {
+    await database.execute(sql, [kind, names.slice(at, at + DELETES_AT_ONCE)]);
+  }
 }
 
 export function putRecord(
@@ -22,7 +37,7 @@ export function putRecord(
   { name, revision, text }: StoredRecord,
 ): Promise<boolean> {
   if (revision === 1)
-    return changesOneRow(database, `INSERT INTO ${RECORDS.name} VALUES (?, ?, 1, ?)`, [kind, name, text]);
+    return changesOneRow(database, `INSERT INTO ${withColumns(RECORDS)} VALUES (?, ?, 1, ?)`, [kind, name, text]);
   const sql = `UPDATE ${RECORDS.name} SET revision = ?, body = ? WHERE kind = ? AND name = ? AND revision = ?`;
   return changesOneRow(database, sql, [revision, text, kind, name, revision - 1]);
 }
@@ -38,7 +53,7 @@ export async function listSequences(database: Database): Promise<{ name: string;
 }
 
 export function advanceSequence(database: Database, name: string, from: number | null, to: number): Promise<boolean> {
-  if (from === null) return changesOneRow(database, `INSERT INTO ${SEQUENCES.name} VALUES (?, ?)`, [name, to]);
+  if (from === null) return changesOneRow(database, `INSERT INTO ${withColumns(SEQUENCES)} VALUES (?, ?)`, [name, to]);
   const sql = `UPDATE ${SEQUENCES.name} SET next_value = ? WHERE name = ? AND next_value = ?`;
   return changesOneRow(database, sql, [to, name, from]);
 }

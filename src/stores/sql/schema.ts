@@ -1,4 +1,4 @@
-import { checkFormat } from '../format.ts';
+import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Syntax } from './dialect.ts';
@@ -7,15 +7,21 @@ import { FORMAT, indexName, TABLES, type Table } from './tables.ts';
 
 const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
 
-export async function schemaExists(database: Database): Promise<boolean> {
-  if (!(await database.retrying(() => database.dialect.hasDatabase()))) return false;
+export async function readFormat(database: Database): Promise<number | null> {
+  if (!(await database.retrying(() => database.dialect.hasDatabase()))) return null;
   const version = (await database.unless('missing-table', [], database.query(READ_VERSION)))[0]?.[0] ?? null;
-  if (version !== null) checkFormat(Number(version), database.dialect.location);
-  return version !== null;
+  return version === null ? null : knownFormat(Number(version), database.dialect.location);
+}
+
+/** No table changes. Format 1's `settled_up_to` column stays, unused, so every insert must name its columns. */
+export async function upgradeFormat(database: Database): Promise<void> {
+  const format = await readFormat(database);
+  if (format === null || format === FORMAT_VERSION) return;
+  await database.execute(`UPDATE ${FORMAT.name} SET version = ? WHERE version < ?`, [FORMAT_VERSION, FORMAT_VERSION]);
 }
 
 export async function createSchema(database: Database): Promise<void> {
-  if (await schemaExists(database)) return;
+  if ((await readFormat(database)) !== null) return;
   await database.retrying(() =>
     database.dialect.migration(async (session) => {
       await session.execute(createTable(FORMAT, database.syntax).join());

@@ -8,6 +8,7 @@ import type {
   ListQuery,
   Pace,
   RecordKind,
+  RecordRange,
   ScanFilter,
   Store,
   StoredRecord,
@@ -21,8 +22,17 @@ import type { Dialect } from './dialect.ts';
 import { listProducts } from './list-products.ts';
 import { putItems } from './put-items.ts';
 import { findSimilar, followLinks, getItems, scanItems } from './read-items.ts';
-import { advanceSequence, getRecord, getSequence, listRecords, listSequences, putRecord } from './records.ts';
-import { createSchema, schemaExists } from './schema.ts';
+import {
+  advanceSequence,
+  deleteRecords,
+  getRecord,
+  getSequence,
+  listRecordNames,
+  listRecords,
+  listSequences,
+  putRecord,
+} from './records.ts';
+import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { tally } from './tally.ts';
 
 /** The store on any SQL database. */
@@ -31,22 +41,29 @@ export class SqlStore implements Store {
   readonly address: string | null;
   /** A recursive query fetches any chain in one round. */
   readonly usesChainCopies = false;
-  readonly pace: Pace;
+  readonly pace: Pace = { writes: 1000, atOnce: 4 };
   readonly #database: Database;
 
   constructor(dialect: Dialect) {
     this.location = dialect.location;
     this.address = dialect.address;
-    this.pace = { writes: 1000, atOnce: 4, blindInserts: true, bulkFrom: 250_000, sortFrom: dialect.sortFrom };
     this.#database = new Database(dialect);
   }
 
-  exists(): Promise<boolean> {
-    return schemaExists(this.#database);
+  format(): Promise<number | null> {
+    return readFormat(this.#database);
+  }
+
+  async exists(): Promise<boolean> {
+    return (await this.format()) !== null;
   }
 
   create(): Promise<void> {
     return createSchema(this.#database);
+  }
+
+  upgrade(): Promise<void> {
+    return upgradeFormat(this.#database);
   }
 
   async inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T> {
@@ -111,8 +128,16 @@ export class SqlStore implements Store {
     return putRecord(this.#database, kind, record);
   }
 
-  listRecords(kind: RecordKind): Promise<StoredRecord[]> {
-    return listRecords(this.#database, kind);
+  listRecords(kind: RecordKind, range: RecordRange = {}): Promise<StoredRecord[]> {
+    return listRecords(this.#database, kind, range);
+  }
+
+  listRecordNames(kind: RecordKind): Promise<string[]> {
+    return listRecordNames(this.#database, kind);
+  }
+
+  deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void> {
+    return deleteRecords(this.#database, kind, names);
   }
 
   getSequence(name: string): Promise<number | null> {

@@ -1,5 +1,4 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
-import { settledUpTo } from '../../model/delisting.ts';
 import { type Item, isListed, recordOf, stateOf } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
 import { looseKeyOf, nameKeyOf } from '../../model/keys.ts';
@@ -27,7 +26,6 @@ export const PRODUCTS: Table = {
     sku_key: 'key',
     revision: 'integer',
     facts: 'text',
-    settled_up_to: 'key',
     id: 'integer',
     sku: 'text',
     name: 'text',
@@ -117,6 +115,11 @@ export function indexName(table: Table, index: string): string {
   return `${table.name}_by_${index}`;
 }
 
+/** The target of an insert of whole rows. A table that an older format made may have more columns. */
+export function withColumns(table: Table): string {
+  return `${table.name} (${Object.keys(table.columns).join(', ')})`;
+}
+
 /** Selects what `itemOf` reads, from products under the name `p`. */
 export const ITEM_COLUMNS = 'p.sku_key, p.revision, p.facts, p.id';
 
@@ -124,9 +127,9 @@ export function itemOf(row: SqlRow): Item {
   return decodeItem(row[0] as string, Number(row[1]), row[3] === null ? null : Number(row[3]), row[2] as string);
 }
 
-/** The first columns of a product's row: all that changes where a feed only says the same again. */
+/** The first columns of a product's row: all that can change while its description stays. */
 export function narrowProductRow(item: Item, text: string): SqlRow {
-  return [item.key, item.revision, text, settledUpTo(item.facts.accounts)];
+  return [item.key, item.revision, text, item.id];
 }
 
 /** A product's row as far as no index holds it. SQLite rewrites an index for any column that an update names. */
@@ -146,7 +149,6 @@ export function productRow(item: Item, text: string): SqlRow {
     key,
     item.revision,
     text,
-    settledUpTo(item.facts.accounts),
     item.id,
     view.sku,
     view.name,
@@ -157,13 +159,14 @@ export function productRow(item: Item, text: string): SqlRow {
     view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes)),
     stateOf(item),
     isListed(item) ? nameKeyOf(view.name) : null,
-    indexKeyOf(view.category),
-    indexKeyOf(view.type),
+    isListed(item) ? indexKeyOf(view.category) : null,
+    isListed(item) ? indexKeyOf(view.type) : null,
     looseKey === key ? null : looseKey,
   ];
 }
 
 export function stockRows({ key, view }: Item): SqlRow[] {
+  if (!view.isProduct) return [];
   return view.stock.map((stock) => [key, indexKey(stock.key), stock.name, stock.value]);
 }
 

@@ -1,6 +1,6 @@
 import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
 import type { Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
-import type { Table } from '../tables.ts';
+import { type Table, withColumns } from '../tables.ts';
 
 /** Well below any server's `max_allowed_packet`, past which it drops the connection. */
 const STATEMENT_LENGTH = 1_000_000;
@@ -29,7 +29,7 @@ export class MysqlSession implements Session {
   }
 
   insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
-    return this.#sendRows(`INSERT INTO ${table.name}`, rows, '');
+    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows, '');
   }
 
   /** The rows exist and are locked, so this upsert only ever updates. */

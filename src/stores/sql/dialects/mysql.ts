@@ -51,8 +51,6 @@ export class MysqlDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  /** Sooner than elsewhere, since InnoDB keeps whole rows in key order. */
-  readonly sortFrom = 8_000_000;
   readonly #pool: Pool;
   readonly #configured = new WeakSet<object>();
 

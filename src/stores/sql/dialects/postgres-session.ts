@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { ColumnType, Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
-import type { Table } from '../tables.ts';
+import { type Table, withColumns } from '../tables.ts';
 
 export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
   key: 'text',
@@ -37,7 +37,7 @@ export class PostgresSession implements Session {
     let text = '';
     for (const row of rows) text += copyLine(row);
     return new Promise((resolve, reject) => {
-      const copy = this.#client.query(copyFrom(`COPY ${table.name} FROM STDIN`));
+      const copy = this.#client.query(copyFrom(`COPY ${withColumns(table)} FROM STDIN`));
       copy.on('finish', resolve).on('error', reject).end(text);
     });
   }

@@ -6,8 +6,8 @@ import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from 
 
 const SYNTAX: Syntax = {
   types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"' },
-  // A full feed restamps every row. With room for that in the row's own page, no index is touched.
-  tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 50)'),
+  // A new price that finds room in its row's own page touches no index.
+  tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 90)'),
   hasPartialIndexes: true,
   hasLateralJoins: true,
   forUpdate: 'FOR UPDATE',
@@ -50,7 +50,6 @@ export class PostgresDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  readonly sortFrom = 25_000_000;
   readonly #pool: pg.Pool;
 
   constructor(text: string) {

@@ -18,7 +18,6 @@ export class GroupCommit implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
-  readonly sortFrom: number;
   readonly #plain: Dialect;
   readonly #thread: SqliteThread;
   readonly #session: Session;
@@ -32,7 +31,6 @@ export class GroupCommit implements Dialect {
     this.location = plain.location;
     this.address = plain.address;
     this.syntax = plain.syntax;
-    this.sortFrom = plain.sortFrom;
     this.#plain = plain;
     this.#thread = new SqliteThread(plain.location);
     this.#session = new SqliteSession(this.#thread);

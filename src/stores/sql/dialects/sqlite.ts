@@ -35,7 +35,6 @@ export class SqliteDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  readonly sortFrom = 25_000_000;
   #connection: SqliteConnection | undefined;
   #lastInLine: Promise<unknown> = Promise.resolve();
 
