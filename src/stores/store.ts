@@ -85,7 +85,7 @@ export interface ItemStore extends Contended {
   scan(filter?: ScanFilter): AsyncIterable<Item[]>;
   /** Up to `limit` active and discontinued products. */
   list(query: ListQuery): Promise<ListedProduct[]>;
-  /** Up to `limit` items, the first in key order, whose key has this loose form and differs from it. */
+  /** Up to `limit` products and items with links, the first in key order, whose key has this loose form but differs. */
   findSimilar(looseKey: Key, limit: number): Promise<Item[]>;
   tally(): Promise<Tally>;
   /** Finishes what a dead writer left half done, so that lists are right. */

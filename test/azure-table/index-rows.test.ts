@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connectionOf } from '../../src/stores/azure-table/connection.ts';
 import { listed } from '../archive/parts.ts';
+import { putAll } from '../stores/writes.ts';
 import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { indexOf, onTableStorage } from './emulator.ts';
@@ -32,6 +34,30 @@ onTableStorage((store) => {
     expect(await listed(catalog, { category: 'Brakes' })).toEqual([]);
     expect(await listed(catalog, { category: 'Cooling' })).toEqual(['A']);
     expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
+  test('an outbox row that format 1 left open is finished', async () => {
+    const url = await store.url();
+    const raw = await store.openRaw(url);
+    await raw.create();
+    await putAll(raw, [{ sku: 'A', name: 'Pump', category: 'Cooling', stock: { Lyon: 1 }, to: ['B'] }]);
+    const dying = await startProxy(url, ({ table }) => (table === 'index' ? { lands: false, reply: 403 } : DONE));
+    const moved = [{ sku: 'A', category: 'Brakes', to: ['C'] }, { sku: 'N-1' }];
+    await expect(putAll(await store.openRaw(dying.url), moved)).rejects.toThrow('403');
+    const items = connectionOf(url).clientFor('items');
+    for (const { partitionKey = '', rowKey = '' } of await collect(items.listEntities())) {
+      if (rowKey.startsWith('outbox!')) await items.deleteEntity(partitionKey, rowKey);
+    }
+    const placement = { category: 'cooling', type: null, name: 'pump', warehouses: ['lyon'] };
+    const jobs = [
+      { key: 'a', placement, successors: ['b'] },
+      { key: 'n-1', isNew: true },
+    ];
+    await items.createEntity({ partitionKey: 'items!0', rowKey: 'outbox!old', text: JSON.stringify(jobs) });
+
+    expect((await collect(raw.audit(false))).flat()).toHaveLength(2);
+    await raw.recover();
+    expect((await collect(raw.audit(false))).flat()).toEqual([]);
   });
 
   test('check finds missing, altered and stray index rows, and repair mends them', async () => {

@@ -5,7 +5,7 @@ import { LIMITS } from '../../src/model/limits.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
-import { inKeyOrder, keysOf, putAll, rivals, scanAll, storeWith, underNewId, writeOf } from './writes.ts';
+import { inKeyOrder, keysOf, putAll, rivals, type Sketch, scanAll, storeWith, underNewId, writeOf } from './writes.ts';
 
 /** Pairs that some collation takes for equal, and whatever means something in a statement or a bulk load. */
 const AWKWARD = [
@@ -109,14 +109,42 @@ forEachStore((kind) => {
     expect(ended).toMatchObject([{ id: null }]);
     expect((await idsInLists(store)).flat()).toEqual([]);
     expect(await store.follow(['b'], 'both')).toHaveLength(links);
+    expect(await store.findSimilar('a1', 5)).toHaveLength(links);
     const states = { active: 0, discontinued: 0, archived: 0, mentioned: 2 * links };
     expect(await store.tally()).toEqual({ states, links, categories: [], types: [], warehouses: [] });
     expect((await collect(store.audit(false))).flat()).toEqual([]);
 
     const [back] = await putAll(store, [PUMP]);
     expect(await store.follow(['b'], 'both')).toEqual([back]);
+    expect(await store.findSimilar('a1', 5)).toEqual([back]);
     expect(await idsInLists(store)).toEqual(LISTS.map(() => [back.id]));
     expect(await store.tally()).toEqual(whole);
+    expect((await collect(store.audit(false))).flat()).toEqual([]);
+  });
+
+  test('every change from one kind of item to another leaves the rows that a first write would', async () => {
+    const changes: Partial<Sketch>[] = [
+      {},
+      { name: 'PUMP' },
+      { name: 'Hose' },
+      { category: 'Brakes' },
+      { type: 'Kit' },
+      { status: 'discontinued' },
+      { archived: true },
+      { stock: { Lyon: 0 } },
+      { stock: {}, to: [] },
+      { to: ['B', 'C'] },
+      { from: '2030-01-01' },
+      { mentioned: true },
+      { mentioned: true, to: [] },
+    ];
+    const pairs = changes.flatMap((from) => changes.map((to) => [from, to]));
+    const store = await storeWith(kind);
+    for (const step of [0, 1])
+      await putAll(
+        store,
+        pairs.map((pair, n) => ({ ...PUMP, ...pair[step], sku: `A-${n}` })),
+      );
     expect((await collect(store.audit(false))).flat()).toEqual([]);
   });
 

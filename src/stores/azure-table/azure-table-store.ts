@@ -1,5 +1,5 @@
 import type { Item } from '../../model/item.ts';
-import { byKey, type Key } from '../../model/keys.ts';
+import { byKey, compareKeys, type Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/product.ts';
 import { CONTENDED } from '../contention.ts';
 import type {
@@ -20,10 +20,11 @@ import { getCopies, putCopies } from './archive.ts';
 import { audit } from './audit.ts';
 import { connectionOf } from './connection.ts';
 import { followLinks } from './follow.ts';
-import { similarRange } from './index-layout.ts';
+import { lookupRange } from './index-layout.ts';
 import { getItems, keyIn, scanItems } from './items.ts';
 import { listProducts } from './list.ts';
 import { Outbox } from './outbox.ts';
+import { IS_LIVE } from './put-newer.ts';
 import {
   advanceSequence,
   createTables,
@@ -126,15 +127,8 @@ export class AzureTableStore implements Store {
   }
 
   async findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
-    const pointers = (await this.#tables.index.all(similarRange(looseKey))).map((row) => ({ key: keyIn(row) }));
-    return (
-      await this.get(
-        pointers
-          .sort(byKey)
-          .slice(0, limit)
-          .map(({ key }) => key),
-      )
-    ).sort(byKey);
+    const pointers = await this.#tables.index.all({ ...lookupRange('looseKeys', looseKey), filter: IS_LIVE });
+    return (await this.get(pointers.map(keyIn).sort(compareKeys).slice(0, limit))).sort(byKey);
   }
 
   tally(): Promise<Tally> {

@@ -1,5 +1,5 @@
 /**
- * Where the copies of a product, and its reverse links, are kept. `n` is a hash of the SKU, or of the successor.
+ * Where an item's index entries are kept. `n` is a hash of the SKU, or of the key that is looked up.
  *
  * | PartitionKey              | RowKey                        |
  * |---------------------------|-------------------------------|
@@ -12,33 +12,25 @@
  * | `replaces!n`              | `<successor>!<sku>`           |
  * | `similar!n`               | `<loose key>!<sku>`           |
  */
-import { type Item, isListed } from '../../model/item.ts';
-import { type Key, keyOf, looseKeyOf, nameKeyOf } from '../../model/keys.ts';
+import type { Key } from '../../model/keys.ts';
+import type { IndexEntries, Lookup, Placement } from '../index-entries.ts';
 import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';
 import { partitionOf, partitionsOf, rangeOf, SPREAD, sortKey, token } from './keys.ts';
 import type { Range } from './table.ts';
 
+const LOOKUP_PARTITIONS: Readonly<Record<Lookup, string>> = { successors: 'replaces', looseKeys: 'similar' };
+
 /** All that decides where a product's copies are. */
-export interface Placement {
-  category: Key | null;
-  type: Key | null;
-  name: Key;
+export interface CopyPlacement extends Placement {
   warehouses: Key[];
 }
 
-export function placementOf(item: Item): Placement | null {
-  const { category, type, name, stock } = item.view;
-  if (!isListed(item)) return null;
-  return {
-    category: category && keyOf(category),
-    type: type && keyOf(type),
-    name: nameKeyOf(name),
-    warehouses: stock.filter(({ value }) => value > 0).map(({ key }) => key),
-  };
+export function copyPlacementOf({ placement, stock }: IndexEntries): CopyPlacement | null {
+  return placement && { ...placement, warehouses: stock.filter(({ value }) => value > 0).map(({ key }) => key) };
 }
 
-export function copyAddresses(key: Key, placement: Placement | null): Address[] {
+export function copyAddresses(key: Key, placement: CopyPlacement | null): Address[] {
   if (!placement) return [];
   const { category, type, name, warehouses } = placement;
   const [bySku, byName] = [sortKey(key), `name!${sortKey(name, key)}`];
@@ -73,27 +65,14 @@ export function copiesFor({
   return { partitions: partitionsOf(`warehouse!${token(warehouse)}`, SPREAD.warehouse), prefix };
 }
 
-export function successorsOf(item: Item): Key[] {
-  return [...new Set(item.view.links.map(({ key }) => key))];
+/** The rows that lead from one key of a lookup to its items. */
+export function lookupRange(lookup: Lookup, sought: Key): Range {
+  return rangeOf(partitionOf(LOOKUP_PARTITIONS[lookup], sought, SPREAD.items), `${token(sought)}!`);
 }
 
-export function reverseAddresses(key: Key, successors: readonly Key[]): Address[] {
-  return successors.map((successor) => pointer(reverseRange(successor), key));
-}
-
-export function reverseRange(successor: Key): Range {
-  return rangeOf(partitionOf('replaces', successor, SPREAD.items), `${token(successor)}!`);
-}
-
-export function similarAddresses(key: Key): Address[] {
-  const looseKey = looseKeyOf(key);
-  return looseKey === key ? [] : [pointer(similarRange(looseKey), key)];
-}
-
-export function similarRange(looseKey: Key): Range {
-  return rangeOf(partitionOf('similar', looseKey, SPREAD.items), `${token(looseKey)}!`);
-}
-
-function pointer({ partitionKey, from }: Range, key: Key): Address {
-  return { partitionKey, rowKey: from + sortKey(key) };
+export function lookupAddresses(key: Key, lookup: Lookup, foundBy: readonly Key[]): Address[] {
+  return foundBy.map((sought) => {
+    const { partitionKey, from } = lookupRange(lookup, sought);
+    return { partitionKey, rowKey: from + sortKey(key) };
+  });
 }

@@ -1,17 +1,11 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
 import { type Item, isListed, productOf } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
-import { sameDescription, sameEntries } from '../../model/view.ts';
+import { sameDescription } from '../../model/view.ts';
+import { differIn, indexEntriesOf, LOOKUPS, type Lookup } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Address } from './entity.ts';
-import {
-  copyAddresses,
-  type Placement,
-  placementOf,
-  reverseAddresses,
-  similarAddresses,
-  successorsOf,
-} from './index-layout.ts';
+import { type CopyPlacement, copyAddresses, copyPlacementOf, lookupAddresses } from './index-layout.ts';
 import type { VersionedRow } from './put-newer.ts';
 
 /** A longer product is not copied; its rows point to the item instead. */
@@ -20,44 +14,43 @@ const COPY_LENGTH = 2000;
 export const POINTER = 'null';
 
 /**
- * An outbox's note of one write. It names the rows that were right before; those that are right now follow from the
- * item, whatever has happened to it since. A part that is missing did not change.
+ * An outbox's note of one write. It names the entries that were right before; those that are right now follow from
+ * the item, whatever has happened to it since. A part that is missing did not change. Jobs are stored, so a part
+ * must keep its name.
  */
-export interface Job {
+export interface Job extends Partial<Record<Lookup, readonly Key[]>> {
   key: Key;
   isNew?: true;
-  placement?: Placement | null;
-  successors?: Key[];
+  placement?: CopyPlacement | null;
 }
 
 /** `null` where the write changes no index row, as when it only raises stamps. */
 export function jobOf({ item, previous }: Write): Job | null {
   if (!previous) return { key: item.key, isNew: true };
-  const job: Job = { key: item.key };
-  if (
-    previous.id !== item.id ||
-    !sameDescription(previous.view, item.view) ||
-    !sameEntries(previous.view.stock, item.view.stock)
-  ) {
-    job.placement = placementOf(previous);
+  const [before, after] = [indexEntriesOf(previous), indexEntriesOf(item)];
+  const stale: Omit<Job, 'key'> = {};
+  // A copy holds the whole product, so it can go stale where it stands.
+  if (previous.id !== item.id || !sameDescription(previous.view, item.view) || differIn('stock', before, after)) {
+    stale.placement = copyPlacementOf(before);
   }
-  const successors = successorsOf(previous);
-  if (successors.join('\n') !== successorsOf(item).join('\n')) job.successors = successors;
-  return job.placement === undefined && job.successors === undefined ? null : job;
+  for (const lookup of LOOKUPS) if (differIn(lookup, before, after)) stale[lookup] = before[lookup];
+  return Object.keys(stale).length === 0 ? null : { key: item.key, ...stale };
 }
 
 /** Tombstones where the job's rows were, then live rows where the item's are; the later of two at an address counts. */
 export function rowsOf(job: Job, item: Item): VersionedRow[] {
   const { key, revision } = item;
+  const entries = indexEntriesOf(item);
   const rows: VersionedRow[] = [];
   const add = (addresses: Address[], text: string | null): void => {
     for (const address of addresses) rows.push({ address, key, revision, text, isLikelyNew: job.isNew === true });
   };
   add(copyAddresses(key, job.placement ?? null), null);
-  add(reverseAddresses(key, job.successors ?? []), null);
-  if (job.isNew || job.placement !== undefined) add(copyAddresses(key, placementOf(item)), copyOf(item));
-  if (job.isNew || job.successors) add(reverseAddresses(key, successorsOf(item)), POINTER);
-  if (job.isNew) add(similarAddresses(key), POINTER);
+  if (job.isNew || job.placement !== undefined) add(copyAddresses(key, copyPlacementOf(entries)), copyOf(item));
+  for (const lookup of LOOKUPS) {
+    add(lookupAddresses(key, lookup, job[lookup] ?? []), null);
+    if (job.isNew || job[lookup]) add(lookupAddresses(key, lookup, entries[lookup]), POINTER);
+  }
   return rows;
 }
 

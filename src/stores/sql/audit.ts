@@ -1,12 +1,15 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Key } from '../../model/keys.ts';
 import { groupBy } from '../group-by.ts';
+import { indexEntriesOf } from '../index-entries.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Session, SqlRow, Syntax } from './dialect.ts';
 import { lockRevisions, replaceRows } from './put-items.ts';
 import { SCAN_PAGE } from './read-items.ts';
-import { itemOf, LINKS, linkRows, PRODUCTS, productRow, STOCK, stockRows, type Table } from './tables.ts';
+import { ENTRY_TABLES, itemOf, PRODUCTS, productRow, type Table } from './tables.ts';
+
+const ITEM_TABLES = [PRODUCTS, ...ENTRY_TABLES.map(({ table }) => table)];
 
 interface Mismatch {
   key: Key;
@@ -15,7 +18,7 @@ interface Mismatch {
   expected: SqlRow[] | null;
 }
 
-/** Compares each derived column, stock row and link row with the facts that it came from. */
+/** Compares each derived column and row with the facts that it came from. */
 export async function* audit(database: Database, repair: boolean): AsyncIterable<Finding[]> {
   const pageEnd = `SELECT sku_key FROM ${PRODUCTS.name} WHERE sku_key > ? ORDER BY sku_key LIMIT 1 OFFSET ${SCAN_PAGE}`;
   for (let after: Key | undefined = ''; after !== undefined; ) {
@@ -40,7 +43,7 @@ async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: bo
   for (const { key, table, expected } of await compare(session, among, [keys])) {
     if (repair && expected) {
       if (table === PRODUCTS) await session.update(table, expected);
-      else await replaceRows(session, syntax, table, { stale: [key], rows: expected });
+      else await replaceRows(session, syntax, { table, stale: [key], rows: expected });
     }
     const message = expected ? `${table.name} differs from what the feeds said` : 'its stored facts cannot be read';
     findings.push({ key, message, repaired: repair && expected !== null });
@@ -49,31 +52,30 @@ async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: bo
 }
 
 async function compare(reader: Pick<Session, 'query'>, where: string, parameters: Parameter[]): Promise<Mismatch[]> {
-  const read = async (table: Table): Promise<Map<Key, SqlRow[]>> => {
-    const sql = `SELECT ${Object.keys(table.columns).join(', ')} FROM ${table.name} WHERE ${where}`;
-    return groupBy(await reader.query(sql, parameters), (row) => row[0] as Key);
-  };
-  const [products, stock, links] = [await read(PRODUCTS), await read(STOCK), await read(LINKS)];
-  const mismatches: Mismatch[] = [];
-  for (const key of new Set([...products.keys(), ...stock.keys(), ...links.keys()])) {
-    const derived = derive(products.get(key)?.[0]);
-    if (!derived) {
-      mismatches.push({ key, table: PRODUCTS, expected: null });
-      continue;
-    }
-    if (!sameRows(products.get(key), derived.product))
-      mismatches.push({ key, table: PRODUCTS, expected: derived.product });
-    if (!sameRows(stock.get(key), derived.stock)) mismatches.push({ key, table: STOCK, expected: derived.stock });
-    if (!sameRows(links.get(key), derived.links)) mismatches.push({ key, table: LINKS, expected: derived.links });
+  const stored: Map<Key, SqlRow[]>[] = [];
+  for (const { name, columns } of ITEM_TABLES) {
+    const sql = `SELECT ${Object.keys(columns).join(', ')} FROM ${name} WHERE ${where}`;
+    stored.push(groupBy(await reader.query(sql, parameters), (row) => row[0] as Key));
   }
-  return mismatches;
+  return [...new Set(stored.flatMap((rows) => [...rows.keys()]))].flatMap((key): Mismatch[] => {
+    const derived = derive(stored[0]?.get(key)?.[0]);
+    if (!derived) return [{ key, table: PRODUCTS, expected: null }];
+    return ITEM_TABLES.map((table, at) => ({ key, table, expected: derived[at] ?? [] })).filter(
+      ({ expected }, at) => !sameRows(stored[at]?.get(key), expected),
+    );
+  });
 }
 
-function derive(row: SqlRow | undefined): Record<'product' | 'stock' | 'links', SqlRow[]> | null {
-  if (!row) return { product: [], stock: [], links: [] };
+/** The rows that a product's row calls for in each of `ITEM_TABLES`; `null` where its facts cannot be read. */
+function derive(row: SqlRow | undefined): SqlRow[][] | null {
+  if (!row) return [];
   try {
     const item = itemOf(row);
-    return { product: [productRow(item, row[2] as string)], stock: stockRows(item), links: linkRows(item) };
+    const entries = indexEntriesOf(item);
+    return [
+      [productRow(item, row[2] as string, entries)],
+      ...ENTRY_TABLES.map(({ rowsOf }) => rowsOf(item.key, entries)),
+    ];
   } catch (error) {
     if (error instanceof PartlineError) return null;
     throw error;

@@ -1,8 +1,8 @@
 import { productOf } from '../../model/item.ts';
 import type { ListedProduct } from '../../model/product.ts';
-import { indexKey } from '../index-keys.ts';
 import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';
+import { indexKey } from './index-key.ts';
 import { queryItems, SELECT_ITEMS } from './read-items.ts';
 import { indexName, PRODUCTS, STOCK, type Table } from './tables.ts';
 

@@ -3,21 +3,18 @@
  * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
  */
 import type { Key } from '../../model/keys.ts';
-import { sameLinks } from '../../model/links.ts';
-import { sameDescription, sameEntries } from '../../model/view.ts';
+import { sameDescription } from '../../model/view.ts';
 import { CONTENDED, LOST, untilWon } from '../contention.ts';
+import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlRow, Syntax } from './dialect.ts';
 import {
-  LINKS,
-  linkRows,
+  ENTRY_TABLES,
+  IN_PRODUCT_ROW,
   narrowProductRow,
   PRODUCTS,
   productRow,
-  STOCK,
-  sameIndexedColumns,
-  stockRows,
   type Table,
   unindexedProductRow,
 } from './tables.ts';
@@ -63,8 +60,9 @@ export async function lockRevisions(
   return new Map((await session.query(sql, [keys])).map((row) => [row[0] as Key, Number(row[1])]));
 }
 
-/** The rows of some items in a table of their details: those to remove, by SKU, and those to add. */
-export interface Replacement {
+/** The rows of some items in a table of their entries: those to remove, by SKU, and those to add. */
+interface Replacement {
+  table: Table;
   stale: Key[];
   rows: SqlRow[];
 }
@@ -74,36 +72,30 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   const updated: SqlRow[] = [];
   const repriced: SqlRow[] = [];
   const restamped: SqlRow[] = [];
-  const stock: Replacement = { stale: [], rows: [] };
-  const links: Replacement = { stale: [], rows: [] };
+  const replacements = ENTRY_TABLES.map((entryTable) => ({ ...entryTable, stale: [] as Key[], rows: [] as SqlRow[] }));
   for (const { item, text, previous } of writes) {
-    if (!previous) {
-      inserted.push(productRow(item, text));
-    } else if (sameDescription(previous.view, item.view)) {
-      restamped.push(narrowProductRow(item, text));
-    } else if (sameIndexedColumns(previous, item)) {
-      repriced.push(unindexedProductRow(item, text));
-    } else {
-      updated.push(productRow(item, text));
-    }
-    if (previous?.view.isProduct !== item.view.isProduct || !sameEntries(previous.view.stock, item.view.stock)) {
-      if (previous?.view.stock.length) stock.stale.push(item.key);
-      for (const row of stockRows(item)) stock.rows.push(row);
-    }
-    if (!previous || !sameLinks(previous.view.links, item.view.links)) {
-      if (previous?.view.links.length) links.stale.push(item.key);
-      for (const row of linkRows(item)) links.rows.push(row);
+    const before = previous && indexEntriesOf(previous);
+    const after = indexEntriesOf(item);
+    if (!before) inserted.push(productRow(item, text, after));
+    else if (IN_PRODUCT_ROW.some((kind) => differIn(kind, before, after))) updated.push(productRow(item, text, after));
+    else if (sameDescription(previous.view, item.view)) restamped.push(narrowProductRow(item, text));
+    else repriced.push(unindexedProductRow(item, text));
+    for (const { kind, rowsOf, stale, rows } of replacements) {
+      if (before && !differIn(kind, before, after)) continue;
+      if (before?.[kind].length) stale.push(item.key);
+      for (const row of rowsOf(item.key, after)) rows.push(row);
     }
   }
   if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
   for (const rows of [updated, repriced, restamped]) if (rows.length > 0) await session.update(PRODUCTS, rows);
-  await replaceRows(session, syntax, STOCK, stock);
-  await replaceRows(session, syntax, LINKS, links);
+  for (const replacement of replacements) await replaceRows(session, syntax, replacement);
 }
 
-export async function replaceRows(session: Session, syntax: Syntax, table: Table, change: Replacement): Promise<void> {
-  if (change.stale.length > 0) {
-    await session.execute(`DELETE FROM ${table.name} WHERE ${syntax.isAmong('sku_key')}`, [change.stale]);
-  }
-  if (change.rows.length > 0) await session.insert(table, change.rows);
+export async function replaceRows(
+  session: Session,
+  syntax: Syntax,
+  { table, stale, rows }: Replacement,
+): Promise<void> {
+  if (stale.length > 0) await session.execute(`DELETE FROM ${table.name} WHERE ${syntax.isAmong('sku_key')}`, [stale]);
+  if (rows.length > 0) await session.insert(table, rows);
 }

@@ -1,9 +1,10 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
-import { type Item, isListed, recordOf, stateOf } from '../../model/item.ts';
+import { type Item, recordOf } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
-import { looseKeyOf, nameKeyOf } from '../../model/keys.ts';
-import { indexKey, indexKeyOf } from '../index-keys.ts';
+import type { Key } from '../../model/keys.ts';
+import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { ColumnType, SqlRow } from './dialect.ts';
+import { indexKey } from './index-key.ts';
 
 export interface Index {
   readonly columns: string;
@@ -133,52 +134,50 @@ export function narrowProductRow(item: Item, text: string): SqlRow {
 }
 
 /** A product's row as far as no index holds it. SQLite rewrites an index for any column that an update names. */
-export function unindexedProductRow(item: Item, text: string): SqlRow {
-  return productRow(item, text).slice(0, Object.keys(PRODUCTS.columns).indexOf('status'));
-}
-
-export function sameIndexedColumns(a: Item, b: Item): boolean {
-  const sameLabels = a.view.name === b.view.name && a.view.category === b.view.category && a.view.type === b.view.type;
-  return sameLabels && stateOf(a) === stateOf(b);
-}
-
-export function productRow(item: Item, text: string): SqlRow {
-  const { key, view } = item;
-  const looseKey = looseKeyOf(key);
+export function unindexedProductRow({ key, revision, id, view }: Item, text: string): SqlRow {
+  const attributes = view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes));
   return [
     key,
-    item.revision,
+    revision,
     text,
-    item.id,
+    id,
     view.sku,
     view.name,
     view.category,
     view.type,
     view.price,
     view.currency,
-    view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes)),
-    stateOf(item),
-    isListed(item) ? nameKeyOf(view.name) : null,
-    isListed(item) ? indexKeyOf(view.category) : null,
-    isListed(item) ? indexKeyOf(view.type) : null,
-    looseKey === key ? null : looseKey,
+    attributes,
   ];
 }
 
-export function stockRows({ key, view }: Item): SqlRow[] {
-  if (!view.isProduct) return [];
-  return view.stock.map((stock) => [key, indexKey(stock.key), stock.name, stock.value]);
+/** The entries that are columns of a product's own row. */
+export const IN_PRODUCT_ROW: readonly EntryKind[] = ['state', 'placement', 'looseKeys'];
+
+export function productRow(item: Item, text: string, { state, placement, looseKeys }: IndexEntries): SqlRow {
+  const { name = null, category = null, type = null } = placement ?? {};
+  const indexed = [state, name, category && indexKey(category), type && indexKey(type), looseKeys[0] ?? null];
+  return unindexedProductRow(item, text).concat(indexed);
 }
 
-export function linkRows({ key, view }: Item): SqlRow[] {
-  return view.links.map((link) => [
-    key,
-    link.key,
-    link.from ?? '',
-    link.until,
-    link.sku,
-    link.quantity,
-    link.kind,
-    Number(link.twoWay),
-  ]);
+/** A table with a row for each entry of one kind. Its first column is the item's key. */
+interface EntryTable {
+  readonly table: Table;
+  readonly kind: Exclude<EntryKind, 'state' | 'placement'>;
+  rowsOf(key: Key, entries: IndexEntries): SqlRow[];
 }
+
+/** Reverse links need no table of their own, since an index of the links serves them. */
+export const ENTRY_TABLES: readonly EntryTable[] = [
+  {
+    table: STOCK,
+    kind: 'stock',
+    rowsOf: (key, { stock }) => stock.map((held) => [key, indexKey(held.key), held.name, held.value]),
+  },
+  {
+    table: LINKS,
+    kind: 'links',
+    rowsOf: (key, { links }) =>
+      links.map((to) => [key, to.key, to.from ?? '', to.until, to.sku, to.quantity, to.kind, Number(to.twoWay)]),
+  },
+];

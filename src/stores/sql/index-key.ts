@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Key, keyOf } from '../model/keys.ts';
+import type { Key } from '../../model/keys.ts';
 
 const LONGEST = 100;
 
@@ -7,8 +7,4 @@ const LONGEST = 100;
 export function indexKey(key: Key): string {
   // Keys are lower case, so the capital keeps hashes apart from them.
   return key.length <= LONGEST ? key : `H${createHash('sha256').update(key).digest('hex')}`;
-}
-
-export function indexKeyOf(label: string | null): string | null {
-  return label === null ? null : indexKey(keyOf(label));
 }
