@@ -7,7 +7,7 @@ export type Call = [method: keyof Statements | 'close', ...values: unknown[]];
 
 export interface Reply {
   result?: unknown;
-  failure?: { message: string; errcode?: number | undefined };
+  failure?: { message: string };
 }
 
 /** Node runs only the built file, which package.json names. */
@@ -55,7 +55,7 @@ export class SqliteThread implements Statements {
   async #call<T>(...call: Call): Promise<T> {
     this.#worker.postMessage(call);
     const { result, failure } = this.#death ?? (await new Promise<Reply>((answer) => this.#waiting.push(answer)));
-    if (failure) throw Object.assign(new Error(failure.message), failure);
+    if (failure) throw new Error(failure.message);
     return result as T;
   }
 }

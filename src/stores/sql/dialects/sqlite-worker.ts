@@ -19,8 +19,7 @@ parentPort?.on('message', ([method, ...values]: Call) => {
     connection ??= new SqliteConnection(workerData, BULK_CACHE_MEGABYTES);
     parentPort?.postMessage(rolledBack ?? { result: Reflect.apply(connection[method], connection, values) });
   } catch (error) {
-    const { message, errcode } = error as Error & { errcode?: number };
-    const reply: Reply = { failure: { message, errcode } };
+    const reply: Reply = { failure: { message: (error as Error).message } };
     if (wasInTransaction && !connection?.isInTransaction) rolledBack = reply;
     parentPort?.postMessage(reply);
   }

@@ -22,14 +22,12 @@ const SYNTAX: Syntax = {
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
-/** By primary result code. */
-const FAILURES: Readonly<Record<number, Failure>> = {
-  5: 'busy',
-  6: 'busy',
-  15: 'busy',
-  19: 'duplicate',
-  26: 'foreign',
-};
+/** By message, because the driver gives no result code to an error that it meets while reading rows. */
+const FAILURES: readonly [RegExp, Failure][] = [
+  [/^(database (table |schema )?is locked|locking protocol)/, 'busy'],
+  [/^UNIQUE constraint failed/, 'duplicate'],
+  [/^file is not a database/, 'foreign'],
+];
 
 export class SqliteDialect implements Dialect {
   readonly location: string;
@@ -77,7 +75,8 @@ export class SqliteDialect implements Dialect {
   }
 
   classify(error: unknown): Failure {
-    return FAILURES[((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff] ?? 'other';
+    const { message = '' } = (error ?? {}) as { message?: string };
+    return FAILURES.find(([pattern]) => pattern.test(message))?.[1] ?? 'other';
   }
 
   async close(): Promise<void> {
