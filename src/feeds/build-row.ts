@@ -1,6 +1,6 @@
 import { appended } from '../model/lists.ts';
-import type { Field, RejectedRow, Row } from '../model/row.ts';
-import { type Cell, checkLabel, RowFault, textOf } from './cells/cell.ts';
+import { type Field, isSelfLink, type RejectedRow, type Row } from '../model/row.ts';
+import { type Cell, checkLabel, quote, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readDecimal, readQuantity } from './cells/decimal.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
@@ -27,7 +27,11 @@ export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string,
   if (plan.isExport) readExportedLink(row, cells, plan);
   else if (plan.columns.links) readLinks(row, cells, plan);
   if (sku === null) {
-    if (row.links.length === 0) throw new RowFault('The row has no SKU and states no link.');
+    const [first] = row.links;
+    if (first === undefined) throw new RowFault('The row has no SKU and states no link.');
+    if (row.links.every(isSelfLink)) {
+      throw new RowFault(`The row has no SKU and states no link but that of ${quote(first.old)} to itself.`);
+    }
     return row;
   }
   for (const { field, at } of plan.fields) {

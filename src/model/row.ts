@@ -1,3 +1,5 @@
+import { keyOf } from './keys.ts';
+
 export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status'] as const;
 export type Field = (typeof FIELDS)[number];
 
@@ -57,6 +59,7 @@ export interface Row extends Place {
   fields: Partial<Record<Field, string | null>>;
   attributes: [name: string, value: string | null][] | null;
   stock: [warehouse: string, quantity: number | null][] | null;
+  /** A link of a part to itself is among them, without terms, so that the import can point it out. */
   links: RowLink[];
   /** The row's whole chain, oldest first, where it gave one. Its hops are in `links` too. */
   chain?: string[];
@@ -75,6 +78,17 @@ export interface RejectedRow extends Place {
 
 export function isRejected(row: Row | RejectedRow): row is RejectedRow {
   return 'cause' in row;
+}
+
+export function isSelfLink(link: RowLink): boolean {
+  return link.new !== null && isSamePart(link.old, link.new);
+}
+
+export function isSamePart(a: string, b: string): boolean {
+  // Most numbers end in a digit, which has one spelling, so most pairs are told apart without making keys.
+  const lastOfA = a.charCodeAt(a.length - 1);
+  if (lastOfA >= 0x30 && lastOfA <= 0x39 && lastOfA !== b.charCodeAt(b.length - 1)) return false;
+  return keyOf(a) === keyOf(b);
 }
 
 /** A row that has stock columns and no others beside its SKU says nothing of what its source carries. */

@@ -114,7 +114,7 @@ describe('links', () => {
     ['successor', 'D -> E', 'C>D D>E'],
     ['successor', 'M8x1,25,4711,4712', 'C>M8x1,25 C>4711 C>4712'],
     ['successor', '(none)', 'C>null'],
-    ['successor', 'c', ''],
+    ['successor', 'c', 'C>c'],
     ['successor', 'N/A;NLA;none;-;0', ''],
   ])('row C with the %s %s', async (column, cell, expected) => {
     const { links, skus } = await readFeed(`sku,${column}\nC,"${cell}"\n`);
@@ -133,7 +133,7 @@ describe('links', () => {
   test('a chain reads the same with either arrow', async () => {
     const table = 'sku,chain\nP2,P1 <- P2 <- p2 <- P3\nP2,P0 <- P1\nP2,0 <- P2 <- P3\np2,P1 <- P2\n';
     const [left, right] = await Promise.all([readFeed(table), readFeed(table.replaceAll(' <- ', '->'))]);
-    expect(left.links.join(' ')).toBe('P1>P2 p2>P3 P0>P1 P1>P2 P2>P3 P1>P2');
+    expect(left.links.join(' ')).toBe('P1>P2 P2>p2 p2>P3 P0>P1 P1>P2 P2>P3 P1>P2');
     const understood = ({ rows }) => rows.map(({ original, ...row }) => row);
     expect(understood(left)).toEqual(understood(right));
   });

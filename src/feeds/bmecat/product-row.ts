@@ -1,5 +1,4 @@
-import { keyOf } from '../../model/keys.ts';
-import type { Columns, Place, RejectedRow, Row, RowLink } from '../../model/row.ts';
+import { type Columns, isSamePart, type Place, type RejectedRow, type Row, type RowLink } from '../../model/row.ts';
 import { rejectRow } from '../build-row.ts';
 import { checkLabel, quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
@@ -107,7 +106,8 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
 function linksOf(old: string, { followups }: Draft): RowLink[] {
   return followups.flatMap(({ number, quantity }) => {
     const [next] = partNumbers([number]);
-    if (next === undefined || keyOf(next) === keyOf(old)) return [];
+    if (next === undefined) return [];
+    if (isSamePart(old, next)) return { old, new: next };
     const terms = readTerms((role) => (role === 'link_quantity' ? quantity : undefined), TERM_STYLES);
     return terms ? { old, new: next, terms } : { old, new: next };
   });

@@ -1,6 +1,6 @@
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { LinkTerms, Row, RowLink } from '../../model/row.ts';
+import { isSamePart, isSelfLink, type LinkTerms, type Row, type RowLink } from '../../model/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
 import { readTerms } from './link-terms.ts';
@@ -52,7 +52,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
 
 /** Those of the successor column, else of the predecessor column, else the chain's hop at the row's own number. */
 function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecessors: number): RowLink[] {
-  const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter((link) => link.new !== null);
+  const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter(takesTerms);
   if (sku === null) return hops(0);
   const chain = hops(0, afterChains);
   const choices = [
@@ -62,6 +62,10 @@ function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecess
     chain.filter((link) => isSamePart(link.new as string, sku)),
   ];
   return choices.find(({ length }) => length > 0) ?? [];
+}
+
+function takesTerms(link: RowLink): boolean {
+  return link.new !== null && !isSelfLink(link);
 }
 
 /** A hop that two columns state gets its terms in both, so that the row does not contradict itself. */
@@ -75,7 +79,7 @@ function addTerms(row: Row, meant: readonly RowLink[], cells: readonly Cell[], p
 
 export function addLink({ links }: Row, old: string, next: string, terms: LinkTerms | undefined): void {
   if (links.length >= LIMITS.successors) throw new RowFault(TOO_MANY_SUCCESSORS);
-  if (!isSamePart(old, next)) links.push(terms ? { old, new: next, terms } : { old, new: next });
+  links.push(terms && !isSamePart(old, next) ? { old, new: next, terms } : { old, new: next });
 }
 
 /** Each cell of an export is exactly one number, whatever separators or arrows it holds. */
@@ -87,7 +91,7 @@ export function readExportedLink(row: Row, cells: readonly Cell[], plan: ColumnP
     row.links,
     steps.map((number) => [number]),
   );
-  if (plan.terms) addTerms(row, row.links.slice(-1), cells, plan);
+  if (plan.terms) addTerms(row, row.links.filter(takesTerms).slice(-1), cells, plan);
   if (row.sku !== null && textOf(cells[plan.successors[0] ?? -1]) === null) row.links.push({ old: row.sku, new: null });
 }
 
@@ -98,7 +102,7 @@ function addPlainSuccessor(row: Row, cells: readonly Cell[], plan: ColumnPlan): 
   if (!isOnlyColumn || plan.terms || row.sku === null || typeof cell !== 'string') return false;
   if (cell === '') return true;
   if (!PLAIN_NUMBER.test(cell)) return false;
-  if (!isSamePart(row.sku, cell)) row.links = [{ old: row.sku, new: cell }];
+  row.links = [{ old: row.sku, new: cell }];
   return true;
 }
 
@@ -108,9 +112,7 @@ function addPlainChain(row: Row, cell: string): boolean {
   const chain = cell.split(' <- ');
   if (!chain.includes(row.sku)) return false;
   for (let at = 1; at < chain.length; at++) {
-    const old = chain[at - 1] as string;
-    const next = chain[at] as string;
-    if (!isSamePart(old, next)) row.links.push({ old, new: next });
+    row.links.push({ old: chain[at - 1] as string, new: chain[at] as string });
   }
   row.chain ??= chain;
   return true;
@@ -160,13 +162,6 @@ function join(links: RowLink[], olds: Step, news: Step): void {
     throw new RowFault(`A row may state at most ${LINKS_IN_A_ROW} links.`);
   }
   for (const old of olds) {
-    for (const next of news) if (!isSamePart(old, next)) links.push({ old, new: next });
+    for (const next of news) links.push({ old, new: next });
   }
-}
-
-function isSamePart(a: string, b: string): boolean {
-  // Most numbers end in a digit, which has one spelling, so most pairs are told apart without making keys.
-  const lastOfA = a.charCodeAt(a.length - 1);
-  if (lastOfA >= 0x30 && lastOfA <= 0x39 && lastOfA !== b.charCodeAt(b.length - 1)) return false;
-  return keyOf(a) === keyOf(b);
 }

@@ -1,4 +1,4 @@
-import type { RejectedRow, Row } from '../../model/row.ts';
+import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
 import { buildRow, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, isStorable, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { statedDates } from '../cells/day.ts';
@@ -93,7 +93,7 @@ async function* readRows(
 }
 
 function isTotal({ sku, fields, links }: Row): boolean {
-  return fields.name === undefined && links.length === 0 && sku !== null && TOTAL.test(sku);
+  return fields.name === undefined && sku !== null && TOTAL.test(sku) && links.every(isSelfLink);
 }
 
 function requireHeaders(cells: readonly string[], { headers, delimiter }: Table, unnamed: number[]): void {
