@@ -2,7 +2,7 @@ import { PartlineError } from '../model/errors.ts';
 import { openCsv } from './csv/csv-table.ts';
 import type { ReadingOptions } from './feed.ts';
 import { cutGzip } from './input/gzip.ts';
-import { isZip, type LocalFile } from './input/local-file.ts';
+import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJson } from './json/json-reader.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
@@ -42,7 +42,7 @@ async function open(file: LocalFile, options: ReadingOptions): Promise<Table | F
 
 /** The libraries for Excel and XML are loaded on first use. */
 async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
-  if (isZip(file) && file.path) {
+  if (file.path !== undefined) {
     return (await import('./excel/excel-table.ts')).openExcel(file.name, file.path, options);
   }
   const start = file.head.toString('latin1', 0, 300);

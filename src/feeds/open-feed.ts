@@ -97,6 +97,7 @@ async function* readParts(
         fraction: (done + fraction * file.size) / total,
       };
     }
+    await file.requireUnchanged?.();
     done += file.size;
   }
 }

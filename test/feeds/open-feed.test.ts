@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFile, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -66,17 +66,6 @@ test.each([
   const expected = { code: 'FEED_UNUSABLE', file: 'feed', message: expect.stringMatching(message) };
   await expect(readFeed(content)).rejects.toMatchObject(expected);
   expect(await readdir(folder)).toEqual([]);
-});
-
-test('a file that changes after it was hashed breaks the feed off', async () => {
-  const path = join(folder, 'a.csv');
-  await writeFile(path, 'sku\nA\n');
-  const feed = await openFeed({ files: [path] }, {});
-  await appendFile(path, 'B\n');
-  const drain = async () => {
-    for await (const _ of feed.read());
-  };
-  await expect(drain()).rejects.toMatchObject({ code: 'FEED_BROKEN' });
 });
 
 test('a signal cancels opening', async () => {

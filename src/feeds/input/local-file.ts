@@ -1,24 +1,21 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { FeedFile } from '../feed.ts';
 import { gunzipped, isGzip } from './gzip.ts';
+import { type HashedFile, hashFile } from './hashed-file.ts';
 import type { Spool } from './spool.ts';
 
 /** A file's content, which can be read as often as needed. */
-export interface LocalFile {
+export interface LocalFile extends HashedFile {
   /** What messages call it. */
   readonly name: string;
-  readonly size: number;
-  readonly hash: string;
-  /** The first bytes. */
-  readonly head: Buffer;
   /** It came from a gzip file that breaks off. */
   readonly isCut?: boolean;
-  /** Where it lies, for a format that is not read from front to back. */
+  /** Where a copy of a zip archive lies, since that is not read from front to back. */
   readonly path?: string;
-  bytes(): AsyncIterable<Buffer>;
+  /** For after the last row. Throws if any pass failed, even one that left the failure for the next to report. */
+  requireUnchanged?(): Promise<void>;
 }
 
 const REASONS: Record<string, string> = {
@@ -32,25 +29,32 @@ const REASONS: Record<string, string> = {
 export async function openLocalFile(file: FeedFile, spool: Spool, signal: AbortSignal | undefined): Promise<LocalFile> {
   const name = typeof file === 'string' ? file : (file.name ?? 'input');
   try {
-    const path = await pathOf(file, spool, signal);
-    const { size, mtimeMs } = await stat(path);
-    const hash = createHash('sha256');
-    let head: Buffer | undefined;
-    for await (const chunk of createReadStream(path, { signal })) {
-      head ??= chunk;
-      hash.update(chunk);
+    const hashed = await hashFile(await pathOf(file, spool, signal), name, signal);
+    let failure: PartlineError | undefined;
+    async function* bytes(): AsyncGenerator<Buffer> {
+      try {
+        yield* hashed.bytes();
+      } catch (error) {
+        throwIfAborted(signal);
+        failure = explain(error, name);
+        throw failure;
+      }
     }
-    const bytes = (): AsyncIterable<Buffer> => readUnchanged(path, name, `${size} ${mtimeMs}`, signal);
-    const local = { name, path, size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
-    if (!isGzip(local)) return local;
-    const content = await gunzipped(local);
-    return isZip(content) ? { ...content, path: await spool.write(content.bytes(), signal) } : content;
+    const local = { ...hashed, name, bytes };
+    const content = isGzip(local) ? await gunzipped(local) : local;
+    const path = isZip(content) ? await spool.write(content.bytes(), signal) : undefined;
+    const requireUnchanged = async (): Promise<void> => {
+      // The rows came from the copy, which cannot show that the file has changed since.
+      if (path !== undefined) for await (const _ of bytes());
+      if (failure) throw failure;
+    };
+    return { ...content, path, requireUnchanged };
   } catch (error) {
     throw explain(error, name);
   }
 }
 
-export function isZip({ head }: LocalFile): boolean {
+function isZip({ head }: LocalFile): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
 }
 
@@ -58,24 +62,6 @@ async function pathOf(file: FeedFile, spool: Spool, signal: AbortSignal | undefi
   if (typeof file !== 'string' && 'bytes' in file) return spool.write(file.bytes, signal);
   const path = typeof file === 'string' ? file : file.path;
   return (await stat(path)).isFile() ? path : spool.write(createReadStream(path), signal);
-}
-
-/** A file that is still being written is not the one that was hashed, and must not finish a feed. */
-async function* readUnchanged(
-  path: string,
-  name: string,
-  version: string,
-  signal: AbortSignal | undefined,
-): AsyncGenerator<Buffer> {
-  try {
-    yield* createReadStream(path, { signal });
-    const { size, mtimeMs } = await stat(path);
-    if (`${size} ${mtimeMs}` === version) return;
-  } catch (error) {
-    throwIfAborted(signal);
-    throw explain(error, name);
-  }
-  throw new PartlineError('FEED_BROKEN', 'The file changed while it was read; import it again.', { file: name });
 }
 
 function explain(cause: unknown, file: string): PartlineError {

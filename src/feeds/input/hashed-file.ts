@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import { PartlineError } from '../../model/errors.ts';
+
+const BLOCK_SIZE = 65_536;
+
+export interface HashedFile {
+  readonly size: number;
+  readonly hash: string;
+  /** The first bytes. */
+  readonly head: Buffer;
+  /** Gives only the bytes that were hashed, and throws `FEED_BROKEN` at the first others. */
+  bytes(): AsyncIterable<Buffer>;
+}
+
+/** Size and time do not show every change, and many passes stop early, so each block is checked as it is read. */
+export async function hashFile(path: string, name: string, signal: AbortSignal | undefined): Promise<HashedFile> {
+  const hash = createHash('sha256');
+  const checksums: number[] = [];
+  let head: Buffer | undefined;
+  let size = 0;
+  for await (const block of blocksOf(path, signal)) {
+    head ??= block;
+    size += block.length;
+    hash.update(block);
+    checksums.push(crc32(block));
+  }
+
+  const changed = (): PartlineError =>
+    new PartlineError('FEED_BROKEN', 'The file changed while it was read; import it again.', { file: name });
+  async function* bytes(): AsyncGenerator<Buffer> {
+    let count = 0;
+    for await (const block of blocksOf(path, signal)) {
+      if (crc32(block) !== checksums[count++]) throw changed();
+      yield block;
+    }
+    if (count < checksums.length) throw changed();
+  }
+  return { size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
+}
+
+/** A network file system may give short reads, which must not move the borders. */
+async function* blocksOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
+  let held: Buffer = Buffer.alloc(0);
+  for await (const chunk of createReadStream(path, { signal, highWaterMark: BLOCK_SIZE })) {
+    held = held.length === 0 ? chunk : Buffer.concat([held, chunk]);
+    if (held.length < BLOCK_SIZE) continue;
+    yield held.subarray(0, BLOCK_SIZE);
+    held = held.subarray(BLOCK_SIZE);
+  }
+  if (held.length > 0) yield held;
+}
