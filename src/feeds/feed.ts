@@ -11,6 +11,10 @@ export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<Fee
 export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
 export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
 
+/** What a value that can be read in only one way shows of its column: the decimal mark, or the order of a date. */
+export const SIGNS = ['price-point', 'price-comma', 'quantity-point', 'quantity-comma', 'dmy', 'mdy'] as const;
+export type Sign = (typeof SIGNS)[number];
+
 /** Options that change what a file is understood to say. They are part of a feed's identity. */
 export interface ReadingOptions {
   format?: (typeof FORMATS)[number];
@@ -65,6 +69,8 @@ export interface FeedHeader {
 export interface TableShape {
   headers: readonly string[];
   delimiter: string;
+  /** What its whole columns show. It is known by the time that the reader rejects a row. */
+  shown: readonly Sign[];
 }
 
 export interface RowChunk {
@@ -75,8 +81,14 @@ export interface RowChunk {
 
 /** An opened feed: every file exists and has a usable column. */
 export interface Feed {
-  /** A hash of the content and the reading options, whatever the files are called. */
+  /** A hash of the content and the given options, whatever the files are called. Stores know feeds by it. */
   readonly digest: string;
+  /** A hash of the content alone, of which the choice of a sheet is a part. */
+  readonly contentDigest: string;
+  /** The files are rejected rows of an earlier feed. */
+  readonly isRejects: boolean;
+  /** Those in effect: the given ones, over any that rejected rows carry. */
+  readonly options: ReadingOptions;
   /** In bytes. */
   readonly size: number;
   readonly header: FeedHeader;
@@ -87,7 +99,7 @@ export interface Feed {
   readonly tables: ReadonlyMap<string, TableShape>;
   /**
    * The rows in order, with the prices valid at `time`. A file that breaks off gives its sound rows, then throws
-   * `FEED_BROKEN`.
+   * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.
    */
   read(time?: number): AsyncIterable<RowChunk>;
   /** Removes any temporary copy. */

@@ -6,6 +6,7 @@ import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJson } from './json/json-reader.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
+import { type Rejects, rejectsInTable, rejectsInText } from './own/open-rejects.ts';
 import type { FileReader } from './reader.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
@@ -21,9 +22,14 @@ const FOREIGN_BYTES: [start: string, problem: string][] = [
 
 const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\{\s*"/;
 
-export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader> {
+/** A rejects file gives its reader later, once it is known what all the files of the feed carry. */
+export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
+  const rejects = file.path === undefined ? await rejectsInText(file, options.encoding) : undefined;
+  if (rejects) return rejects;
   const opened = await open(file, options);
-  return 'records' in opened ? tableReader(opened, options) : opened;
+  if (!('records' in opened)) return opened;
+  const reopen = (carried: ReadingOptions): Promise<Table> => openTable(file, { ...carried, sheet: options.sheet });
+  return (await rejectsInTable(opened, reopen)) ?? tableReader(opened, options);
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {

@@ -10,6 +10,9 @@ import { recordLines } from './input/record-lines.ts';
 import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJsonLines } from './jsonl/jsonl-reader.ts';
+import { overridden, requireOneFeed } from './own/carried-options.ts';
+import type { FeedLabel } from './own/feed-label.ts';
+import { type Rejects, rejectsInText } from './own/open-rejects.ts';
 import { prefixRow } from './prefix.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
@@ -19,22 +22,35 @@ interface Part {
   reader: FileReader;
 }
 
+interface OpenedFile {
+  file: LocalFile;
+  reader: FileReader | Rejects;
+}
+
 /** Hashes every file and reads its header, so that a feed that cannot be used fails before any row is written. */
 export async function openFeed(
   input: FeedInput,
   { signal, ...given }: ReadingOptions & { signal?: AbortSignal } = {},
 ): Promise<Feed> {
-  const options = normaliseOptions(given);
+  const stated = normaliseOptions(given);
   const spool = new Spool();
   try {
-    const parts = await openParts(input, options, spool, signal);
-    requireMappedColumns(parts, options);
+    const opened = await openFiles(input, stated, spool, signal);
+    const isRejects = opened.some(({ reader }) => 'open' in reader);
+    const carried = isRejects ? labelOf(opened) : null;
+    const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
+    const parts: Part[] = [];
+    for (const { file, reader } of opened)
+      parts.push({ file, reader: 'open' in reader ? await reader.open(options) : reader });
+    requireMappedColumns(parts, stated, carried?.options ?? {});
+    const hashes = parts.map(({ file }) => file.hash);
     return {
-      digest: createHash('sha256')
-        .update(JSON.stringify([parts.map(({ file }) => file.hash), options]))
-        .digest('hex'),
+      digest: digestOf([hashes, stated]),
+      contentDigest: digestOf([hashes, { sheet: stated.sheet }]),
+      isRejects,
+      options,
       size: sizeOf(parts),
-      header: headerOf(parts.map(({ reader }) => reader)),
+      header: carried ? { source: carried.source } : headerOf(parts.map(({ reader }) => reader)),
       files: parts.map(({ reader }) => reader.reading),
       columns: parts.flatMap(({ reader }) => reader.columns ?? []),
       tables: new Map(parts.flatMap(({ file, reader }) => (reader.table ? [[file.name, reader.table]] : []))),
@@ -48,29 +64,50 @@ export async function openFeed(
   }
 }
 
-async function openParts(
+async function openFiles(
   input: FeedInput,
   options: ReadingOptions,
   spool: Spool,
   signal: AbortSignal | undefined,
-): Promise<Part[]> {
+): Promise<OpenedFile[]> {
   if ('records' in input) {
     const file = await openLocalFile({ name: 'records', bytes: recordLines(input.records) }, spool, signal);
-    return [{ file, reader: await openJsonLines(await TextFile.open(file, 'utf-8'), options) }];
+    const rejects = await rejectsInText(file, undefined);
+    return [{ file, reader: rejects ?? (await openJsonLines(await TextFile.open(file, 'utf-8'), options)) }];
   }
   if (input.files.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
-  const parts: Part[] = [];
+  const opened: OpenedFile[] = [];
   for (const given of input.files) {
     const file = await openLocalFile(given, spool, signal);
-    parts.push({ file, reader: await openReader(file, options) });
+    opened.push({ file, reader: await openReader(file, options) });
   }
-  return parts;
+  return opened;
 }
 
-/** A mapping may be meant for only one of a feed's files, but one that fits none is a slip. */
-function requireMappedColumns(parts: readonly Part[], options: ReadingOptions): void {
+/** What the files of a feed of rejected rows carry. Any other file among them would be read with their options. */
+function labelOf(opened: readonly OpenedFile[]): FeedLabel | null {
+  const [first, ...others] = opened.flatMap(({ file, reader }) => {
+    if ('open' in reader) return reader.first ?? [];
+    const message = 'This file is no rejects file, as another of the feed is; import the rejected rows by themselves.';
+    throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
+  });
+  if (first === undefined) return null;
+  for (const other of others) requireOneFeed(first, other);
+  return first.label;
+}
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+/**
+ * A mapping may be meant for only one of a feed's files, but one that fits none is a slip.
+ * One that rejected rows carry has fitted a file of their feed.
+ */
+function requireMappedColumns(parts: readonly Part[], options: ReadingOptions, carried: ReadingOptions): void {
   const names = parts.flatMap(({ reader }) => reader.reading.columns.map(({ column }) => column));
-  const missing = namedColumns(options).find(([, column]) => findColumn(names, column) < 0);
+  const known = [...names, ...namedColumns(carried).map(([, column]) => column)];
+  const missing = namedColumns(options).find(([, column]) => findColumn(known, column) < 0);
   if (missing === undefined || names.length === 0) return;
   const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
   throw new PartlineError('FEED_UNUSABLE', message, { file: parts[0]?.file.name });

@@ -1,6 +1,7 @@
 import iconv from 'iconv-lite';
 import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { DECIMAL_MARKS } from './cells/decimal.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
 import { CHAIN_ORDERS, FORMATS, type ReadingOptions } from './feed.ts';
@@ -24,7 +25,7 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     ignore: columnSet(given.ignore),
     attributes: columnSet(given.attributes),
     prefix: checkPrefix(given.prefix),
-    decimal: decimal === undefined ? undefined : oneOf('decimal mark', decimal, ['point', 'comma']),
+    decimal: decimal === undefined ? undefined : oneOf('decimal mark', decimal, DECIMAL_MARKS),
     dateOrder: dateOrder === undefined ? undefined : oneOf('date order', dateOrder, ['dmy', 'mdy']),
   };
   requireSingleUses(options);

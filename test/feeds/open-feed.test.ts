@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openFeed } from '../../src/feeds/open-feed.ts';
 import { fileOf, readFeed } from './read-feed.ts';
+import { savedWorkbook } from './workbooks.ts';
 
 let folder: string;
 
@@ -71,4 +72,23 @@ test.each([
 test('a signal cancels opening', async () => {
   const opening = openFeed({ files: [fileOf('sku\nA\n')] }, { signal: AbortSignal.abort() });
   await expect(opening).rejects.toMatchObject({ code: 'ABORTED' });
+});
+
+test('the digest is the one that existing stores know a feed by', async () => {
+  const options = { map: { sku: 'Ref' }, prefix: 'X-', decimal: 'comma', encoding: 'UTF-8' } as const;
+  const plain = await readFeed('Ref,price\nA,1\n', options);
+  expect(plain.feed.digest).toBe('9bdb28559fd5ecbb1727b4072e764f7f295e2844d8b190111138b77fe2372a56');
+  const rejects = await readFeed('partline_line,partline_cause,partline_feed,sku\n2,x,source=a&prefix=X-,A\n', {
+    format: 'csv',
+  });
+  expect(rejects.feed.digest).toBe('9b13c8b7b9c733a6fc9465e1d3bb045de017ebf588c98f3cd0e97e57b0eb3f43');
+});
+
+test('the digest of the content follows the bytes and the sheet, and no other option', async () => {
+  const digest = async (...given: Parameters<typeof readFeed>) => (await readFeed(...given)).feed.contentDigest;
+  const plain = await digest('sku\nA\n');
+  expect(await digest(gzipSync('sku\nA\n'), { prefix: 'X-', decimal: 'comma' })).toBe(plain);
+  expect(await digest('sku\nB\n')).not.toBe(plain);
+  const workbook = await savedWorkbook({ One: [['sku'], ['A']], Two: [['sku'], ['B']] });
+  expect(await digest(workbook, { sheet: 'One' })).not.toBe(await digest(workbook, { sheet: 'Two' }));
 });

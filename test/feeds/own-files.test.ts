@@ -64,8 +64,8 @@ describe('the file of rejected rows', () => {
     const feed = 'Title\nPart No;Name;Preis\nA;Pump;1,50\nB;=1+1;abc\n';
     const { written, product } = await mendAndImport(feed, (text) => text.replace(/abc\r/, '2,50\r'));
     expect(cellsOf(written, ';')).toEqual([
-      ['partline_line', 'partline_cause', 'Part No', 'Name', 'Preis'],
-      ['4', 'The price "abc" is not a number.', 'B', "'=1+1", 'abc'],
+      ['partline_line', 'partline_cause', 'partline_feed', 'Part No', 'Name', 'Preis'],
+      ['4', 'The price "abc" is not a number.', 'source=default&shown=price-comma', 'B', "'=1+1", 'abc'],
     ]);
     expect(product).toMatchObject({ name: '=1+1', price: '2.5', attributes: {} });
   });

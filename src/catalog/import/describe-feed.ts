@@ -6,7 +6,7 @@ import type { FeedDescription } from '../feed-log.ts';
 import type { ImportOptions } from '../types.ts';
 
 /** The feed's source, time and kind: what the caller says, else what the files say. */
-export function describeFeed({ header, digest, files }: Feed, options: ImportOptions): FeedDescription {
+export function describeFeed({ header, digest, files, isRejects }: Feed, options: ImportOptions): FeedDescription {
   if (options.full && header.full === false) {
     const message = 'The file is an update, which lists only what changed; leave out --full, or all else is dropped.';
     throw new PartlineError('INVALID_OPTION', message);
@@ -18,7 +18,8 @@ export function describeFeed({ header, digest, files }: Feed, options: ImportOpt
     throw new PartlineError('FEED_AMBIGUOUS', `${header.timeDoubt}; or give --as-of.`);
   }
   const source = options.source?.trim() || header.source;
-  const full = options.full || (header.full ?? false);
+  // Rejected rows are never all that a source carries, though its profile may say so of its feeds.
+  const full = !isRejects && (options.full || (header.full ?? false));
   if (full && !source) {
     const message =
       'A full feed drops the products that it does not list, so it must say whose they are: give --source.';

@@ -3,6 +3,9 @@ import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
 
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
 export const UNKNOWN_STYLE: NumberStyle = {};
 export const POINT_IS_DECIMAL: NumberStyle = { '.': 'decimal' };
 const ENGLISH: NumberStyle = { '.': 'decimal', ',': 'thousands' };
@@ -48,7 +51,7 @@ export function readQuantity(text: string, style: NumberStyle): number | undefin
   throw new RowFault(`The quantity ${quote(text)} has more than ${EXACT_DIGITS} digits.`);
 }
 
-export function statedNumbers(decimal: 'point' | 'comma' | undefined): NumberStyle | undefined {
+export function statedNumbers(decimal: DecimalMark | undefined): NumberStyle | undefined {
   return decimal && { point: ENGLISH, comma: CONTINENTAL }[decimal];
 }
 
@@ -59,14 +62,22 @@ export function unmistakable(number: string): string {
 
 /** The style that a column's unambiguous numbers show, if they show one. */
 export function styleOf(cells: readonly string[]): NumberStyle | undefined {
-  const styles = new Set<NumberStyle>();
+  return styleShownBy(decimalMarksIn(cells));
+}
+
+export function styleShownBy(marks: readonly DecimalMark[]): NumberStyle | undefined {
+  return marks.length > 1 ? UNKNOWN_STYLE : statedNumbers(marks[0]);
+}
+
+export function decimalMarksIn(cells: readonly string[]): DecimalMark[] {
+  const marks = new Set<DecimalMark>();
   for (const cell of cells) {
     const { digits } = unsigned(cell);
     const { mark, group } = (AMBIGUOUS.test(digits) ? undefined : partsOf(digits)) ?? {};
-    if (mark === '.' || group === ',') styles.add(ENGLISH);
-    if (mark === ',' || group === '.') styles.add(CONTINENTAL);
+    if (mark === '.' || group === ',') marks.add('point');
+    if (mark === ',' || group === '.') marks.add('comma');
   }
-  return styles.size > 1 ? UNKNOWN_STYLE : [...styles][0];
+  return [...marks];
 }
 
 function unsigned(text: string): { sign: string; digits: string } {

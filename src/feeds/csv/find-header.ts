@@ -1,7 +1,8 @@
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
+import { ROLES } from '../columns/header-names.ts';
 import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
-import { ATTRIBUTE_PREFIX } from '../own/own-columns.ts';
+import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 
 export interface TableLayout extends TableSample {
@@ -64,7 +65,9 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text, delimiter, 1)[0] ?? [];
   const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
-  const count = isUsable(roles) ? new Set(roles.filter((role) => role !== undefined)).size : 0;
+  const fields = isUsable(roles) ? new Set(roles.filter((role) => role !== undefined)).size : 0;
+  // The header of a rejects file needs no known field: its rows say what the columns mean.
+  const count = fields + cells.filter(isRejectsColumn).length * ROLES.length;
   // A comment that lists the columns is the header only where there is no other.
   const known = count > 0 && text.startsWith('#') ? count - 0.5 : count;
   return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known };

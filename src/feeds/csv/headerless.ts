@@ -10,7 +10,7 @@ export const NO_DELIMITER = '\x1f';
 /** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */
 export function headerless({ head }: TextFile, options: ReadingOptions): TableLayout | null {
   const { columns } = options;
-  // A file of rejected rows has been given a header.
+  // Partline's own files always have a header.
   if (!columns || head.startsWith(OWN_PREFIX)) return null;
   const { delimiters, declaration } = separatorsOf(head, options);
   const [best] = (columns.length === 1 ? [NO_DELIMITER] : delimiters)

@@ -1,13 +1,27 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../feed.ts';
+import { isRejectsColumn } from '../own/own-columns.ts';
 import type { Table } from '../table/table.ts';
 import { Archive } from './archive.ts';
 import { sheetTable } from './sheet-table.ts';
 import { openWorkbook, type Sheet, type Workbook } from './workbook.ts';
 
-/** The sheet that the option names, or else the one visible sheet that has a usable header. */
 export async function openExcel(file: string, path: string, options: ReadingOptions): Promise<Table> {
   const workbook = await openWorkbook(await Archive.open(file, path));
+  try {
+    return await chosenTable(workbook, options);
+  } catch (error) {
+    if (options.sheet === undefined) throw error;
+    // A profile names the sheet of the supplier's workbook, which one of rejected rows does not have.
+    const table = await chosenTable(workbook, { ...options, sheet: undefined }).catch(() => undefined);
+    if (table?.headers.some(isRejectsColumn)) return table;
+    throw error;
+  }
+}
+
+/** The sheet that the option names, or else the one visible sheet that has a usable header. */
+async function chosenTable(workbook: Workbook, options: ReadingOptions): Promise<Table> {
+  const { file } = workbook.archive;
   const candidates =
     options.sheet === undefined
       ? workbook.sheets.filter(({ isVisible }) => isVisible)

@@ -6,6 +6,7 @@ import { findHeader } from '../csv/find-header.ts';
 import { headerless } from '../csv/headerless.ts';
 import type { ReadingOptions } from '../feed.ts';
 import { HEAD_LENGTH, TextFile } from '../input/text-file.ts';
+import { isRejectsColumn } from '../own/own-columns.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
 import { sheetRows } from './sheet-rows.ts';
 import type { Sheet, Workbook } from './workbook.ts';
@@ -28,7 +29,8 @@ export async function sheetTable(workbook: Workbook, sheet: Sheet, options: Read
   }
   const text = await TextFile.of(file, rows.map(tabbedLine).join(''));
   const asText: ReadingOptions = { ...options, format: 'tsv' };
-  const layout = headerless(text, asText) ?? findHeader(text, asText);
+  const isRejects = options.columns !== undefined && rows.some((cells) => cells.some(isRejectsColumn));
+  const layout = (isRejects ? null : headerless(text, asText)) ?? findHeader(text, asText);
 
   const { headers } = layout;
   const after = lines[layout.firstLine - 2] ?? 0;

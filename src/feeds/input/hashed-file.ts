@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { crc32 } from 'node:zlib';
 import { PartlineError } from '../../model/errors.ts';
 
 const BLOCK_SIZE = 65_536;
@@ -17,27 +16,32 @@ export interface HashedFile {
 /** Size and time do not show every change, and many passes stop early, so each block is checked as it is read. */
 export async function hashFile(path: string, name: string, signal: AbortSignal | undefined): Promise<HashedFile> {
   const hash = createHash('sha256');
-  const checksums: number[] = [];
+  const checkpoints: string[] = [];
   let head: Buffer | undefined;
   let size = 0;
   for await (const block of blocksOf(path, signal)) {
     head ??= block;
     size += block.length;
-    hash.update(block);
-    checksums.push(crc32(block));
+    checkpoints.push(checkpointAfter(block, hash));
   }
 
   const changed = (): PartlineError =>
     new PartlineError('FEED_BROKEN', 'The file changed while it was read; import it again.', { file: name });
   async function* bytes(): AsyncGenerator<Buffer> {
+    const again = createHash('sha256');
     let count = 0;
     for await (const block of blocksOf(path, signal)) {
-      if (crc32(block) !== checksums[count++]) throw changed();
+      if (checkpointAfter(block, again) !== checkpoints[count++]) throw changed();
       yield block;
     }
-    if (count < checksums.length) throw changed();
+    if (count < checkpoints.length) throw changed();
   }
   return { size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
+}
+
+/** A CRC would be cheaper, but misses changes in files that hold their own, as gzip and zip do. */
+function checkpointAfter(block: Buffer, hash: Hash): string {
+  return hash.update(block).copy().digest('base64');
 }
 
 /** A network file system may give short reads, which must not move the borders. */

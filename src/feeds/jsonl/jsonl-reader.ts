@@ -97,7 +97,7 @@ async function* readRows(
   }
 }
 
-async function* lineChunks(file: TextFile): AsyncGenerator<RecordTexts> {
+export async function* lineChunks(file: TextFile): AsyncGenerator<RecordTexts> {
   let firstLine = 1;
   let rest = '';
   let endedInReturn = false;

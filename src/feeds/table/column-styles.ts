@@ -1,41 +1,51 @@
 import { PartlineError } from '../../model/errors.ts';
 import { type Cell, textOf } from '../cells/cell.ts';
-import { type DateOrder, type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
-import { type NumberStyle, statedNumbers, styleOf, UNKNOWN_STYLE } from '../cells/decimal.ts';
+import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
+import {
+  DECIMAL_MARKS,
+  decimalMarksIn,
+  type NumberStyle,
+  statedNumbers,
+  styleShownBy,
+  UNKNOWN_STYLE,
+} from '../cells/decimal.ts';
 import type { ColumnPlan, Styles } from '../columns/column-plan.ts';
-import type { ReadingOptions } from '../feed.ts';
+import { type ReadingOptions, SIGNS, type Sign } from '../feed.ts';
 import type { Table } from './table.ts';
 
-/**
- * How a table writes numbers and dates, from all of its rows. It is only asked once a cell can be read in two ways,
- * so most files are read once. `usual` is the format's own style.
- */
-export async function surveyStyles(
-  table: Table,
-  plan: ColumnPlan,
-  usual: NumberStyle,
-  options: ReadingOptions,
-): Promise<Styles> {
-  const price = plan.fields.find(({ field }) => field === 'price')?.at ?? -1;
-  const { link_quantity = -1, link_from = -1, link_until = -1 } = plan.terms ?? {};
-  const prices = new Set<NumberStyle | undefined>();
-  const quantities = new Set<NumberStyle | undefined>();
-  const orders = new Set<DateOrder | undefined>();
+/** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */
+export async function surveyColumns(table: Table, plan: ColumnPlan, known: readonly Sign[]): Promise<Sign[]> {
+  const { prices, quantities, dates } = styledColumns(plan);
+  const signs = new Set<Sign | undefined>(known);
   for await (const records of soundRecords(table)) {
     const rows: readonly (readonly Cell[])[] = plan.extract ? records.map(plan.extract) : records;
-    const column = (at: number): string[] => (at < 0 ? [] : rows.map((cells) => textOf(cells[at]) ?? ''));
-    prices.add(styleOf(column(price)));
-    quantities.add(styleOf(column(plan.quantity))).add(styleOf(column(link_quantity)));
-    for (const at of [link_from, link_until]) for (const cell of column(at)) orders.add(orderShownBy(cell));
+    const cellsAt = (columns: number[]): string[] =>
+      columns.flatMap((at) => rows.map((cells) => textOf(cells[at]) ?? ''));
+    for (const mark of decimalMarksIn(cellsAt(prices))) signs.add(`price-${mark}`);
+    for (const mark of decimalMarksIn(cellsAt(quantities))) signs.add(`quantity-${mark}`);
+    for (const cell of cellsAt(dates)) signs.add(orderShownBy(cell));
   }
-  const [ofPrices, ofQuantities] = [agreed(prices), agreed(quantities)];
-  const settle = (shown: NumberStyle | undefined): NumberStyle =>
+  return SIGNS.filter((sign) => signs.has(sign));
+}
+
+/** Whether the table has numbers or dates whose style no option states. */
+export function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingOptions): boolean {
+  const { prices, quantities, dates } = styledColumns(plan);
+  return (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
+}
+
+/** `usual` is the format's own style. */
+export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOptions): Styles {
+  const [ofPrices, ofQuantities] = (['price', 'quantity'] as const).map((column) =>
+    styleShownBy(DECIMAL_MARKS.filter((mark) => shown.includes(`${column}-${mark}`))),
+  );
+  const settle = (style: NumberStyle | undefined): NumberStyle =>
     statedNumbers(options.decimal) ??
-    (shown && usual['.'] && shown['.'] !== usual['.'] ? UNKNOWN_STYLE : (shown ?? usual));
+    (style && usual['.'] && style['.'] !== usual['.'] ? UNKNOWN_STYLE : (style ?? usual));
   return {
     priceStyle: settle(ofPrices ?? ofQuantities),
     quantityStyle: settle(ofQuantities ?? ofPrices),
-    dateStyle: statedDates(options.dateOrder) ?? dateStyleOf(orders),
+    dateStyle: statedDates(options.dateOrder) ?? dateStyleOf(shown),
   };
 }
 
@@ -48,13 +58,21 @@ async function* soundRecords(table: Table): AsyncGenerator<string[][]> {
   }
 }
 
-function agreed(styles: Set<NumberStyle | undefined>): NumberStyle | undefined {
-  styles.delete(undefined);
-  return styles.size > 1 ? UNKNOWN_STYLE : [...styles][0];
+function styledColumns({
+  fields,
+  quantity,
+  terms = {},
+}: ColumnPlan): Record<'prices' | 'quantities' | 'dates', number[]> {
+  const present = (...columns: (number | undefined)[]): number[] => columns.flatMap((at = -1) => (at < 0 ? [] : at));
+  return {
+    prices: present(fields.find(({ field }) => field === 'price')?.at),
+    quantities: present(quantity, terms.link_quantity),
+    dates: present(terms.link_from, terms.link_until),
+  };
 }
 
-function dateStyleOf(orders: Set<DateOrder | undefined>): DateStyle {
-  const [order, contrary] = [...orders].filter((shown) => shown !== undefined);
+function dateStyleOf(shown: readonly Sign[]): DateStyle {
+  const [order, contrary] = shown.filter((sign) => sign === 'dmy' || sign === 'mdy');
   if (order === undefined) return USUAL_DATES;
   return contrary === undefined ? { dotted: order, slashed: order } : {};
 }

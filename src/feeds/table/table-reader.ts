@@ -5,12 +5,12 @@ import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
-import type { ReadingOptions, RowChunk } from '../feed.ts';
+import type { ReadingOptions, RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
 import { recogniseShop, type ShopExport } from '../shops/recognise-shop.ts';
-import { surveyStyles } from './column-styles.ts';
+import { hasOpenStyles, stylesOf, surveyColumns } from './column-styles.ts';
 import { preambleOf } from './preamble.ts';
 import { isFiller, type Table } from './table.ts';
 
@@ -18,8 +18,8 @@ const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
-/** Reads any table as a feed. */
-export function tableReader(table: Table, options: ReadingOptions): FileReader {
+/** Reads any table as a feed. `shown` is what the columns showed that its rows were taken from. */
+export function tableReader(table: Table, options: ReadingOptions, shown: readonly Sign[] = []): FileReader {
   const { file, format, encoding, rows } = table;
   const isOwn = table.headers.some(isOwnColumn);
   const headers = table.headers.map((header, at) => {
@@ -34,16 +34,22 @@ export function tableReader(table: Table, options: ReadingOptions): FileReader {
   if (!plan.isUsable) throw noUsableColumn(file, headers);
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
+  const shape = shapeOf(headers, table, shown);
   return {
     reading: { file, format, encoding, columns: plan.reading },
     columns: plan.columns,
-    table: { headers, delimiter: table.delimiter === ',' ? ',' : ';' },
-    read: () => readRows(table, plan, options, shop),
+    table: shape,
+    read: () => readRows(table, shape, plan, options, shop),
   };
+}
+
+export function shapeOf(headers: readonly string[], { delimiter }: Table, shown: readonly Sign[]): TableShape {
+  return { headers, delimiter: delimiter === ',' ? ',' : ';', shown };
 }
 
 async function* readRows(
   table: Table,
+  shape: TableShape,
   plan: ColumnPlan,
   options: ReadingOptions,
   shop: ShopExport | undefined,
@@ -53,7 +59,13 @@ async function* readRows(
   const numberAt = [plan.sku, ...plan.predecessors, ...plan.chains].find((at) => at >= 0 && at < headers.length) ?? 0;
   const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
   const mend = shop?.mender();
-  let isSurveyed = false;
+  let isSurveyed = !hasOpenStyles(plan, options);
+  // Only a cell that can be read in two ways, or a rejected row, asks for this, so most files are read once.
+  const survey = async (): Promise<void> => {
+    shape.shown = await surveyColumns(table, plan, shape.shown);
+    Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
+    isSurveyed = true;
+  };
   let count = 0;
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
@@ -76,14 +88,14 @@ async function* readRows(
           row = buildRow(cells, plan, file, line);
         } catch (fault) {
           if (isSurveyed || !(fault instanceof AmbiguousCell)) throw fault;
-          const usual = plan.isExport ? POINT_IS_DECIMAL : table.numberStyle;
-          Object.assign(plan, await surveyStyles(table, plan, usual, options));
-          isSurveyed = true;
+          await survey();
           row = buildRow(cells, plan, file, line);
         }
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
       } catch (fault) {
         row = rejectRow(fault, cells, plan, file, line);
+        // The row takes along what its columns show, to be read by that once it is mended.
+        if (!isSurveyed) await survey();
       }
       row.original = cells;
       rows.push(row);

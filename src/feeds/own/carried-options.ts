@@ -1,0 +1,52 @@
+/** The one source and the options that the rejected rows of a feed carry. */
+import { PartlineError } from '../../model/errors.ts';
+import { keyOf } from '../../model/keys.ts';
+import type { Place } from '../../model/row.ts';
+import { quote } from '../cells/cell.ts';
+import { findColumn } from '../columns/header-names.ts';
+import type { ReadingOptions } from '../feed.ts';
+import { normaliseOptions } from '../reading-options.ts';
+import { type FeedLabel, labelText, parseLabel } from './feed-label.ts';
+import { FEED_COLUMN } from './own-columns.ts';
+
+export interface LabelledRow extends Place {
+  /** `null` in a rejected row that carries none. */
+  label: FeedLabel | null;
+}
+
+export function labelledRow(text: string, place: Place): LabelledRow {
+  const label = text === '' ? null : parseLabel(text);
+  if (label !== undefined) return { ...place, label };
+  const message = `The ${FEED_COLUMN} ${quote(text)} cannot be read; copy it from another row, or write the rejected rows again.`;
+  throw new PartlineError('FEED_UNUSABLE', message, place);
+}
+
+/** What their columns showed may differ, since each file of a feed shows its own. */
+export function requireOneFeed(first: LabelledRow, other: LabelledRow): void {
+  const identity = ({ label }: LabelledRow): string | null =>
+    label && labelText({ ...label, source: keyOf(label.source), shown: [] });
+  if (identity(first) === identity(other)) return;
+  const described = ({ label }: LabelledRow): string =>
+    label ? labelText({ ...label, shown: [] }) : `no ${FEED_COLUMN}`;
+  const message = `This row carries ${described(other)}, but ${first.file}:${first.line} carries ${described(first)}; import the rejected rows of each feed by themselves.`;
+  throw new PartlineError('FEED_UNUSABLE', message, other);
+}
+
+/** The given options win, field by field and column by column. Those for a file's layout are left out. */
+export function overridden(carried: ReadingOptions, given: ReadingOptions): ReadingOptions {
+  const { map = {}, extract = {}, ignore = [], attributes = [] } = normaliseOptions(given);
+  const named = [...Object.values(map), ...ignore, ...attributes];
+  const isOpenColumn = (column: string): boolean => findColumn(named, column) < 0;
+  const isOpenField = ([field]: [string, string]): boolean => !(field in map || field in extract);
+  const mapped = Object.entries(carried.map ?? {}).filter((entry) => isOpenField(entry) && isOpenColumn(entry[1]));
+  return normaliseOptions({
+    map: { ...Object.fromEntries(mapped), ...map },
+    extract: { ...Object.fromEntries(Object.entries(carried.extract ?? {}).filter(isOpenField)), ...extract },
+    ignore: [...(carried.ignore ?? []).filter(isOpenColumn), ...ignore],
+    attributes: [...(carried.attributes ?? []).filter(isOpenColumn), ...attributes],
+    prefix: given.prefix ?? carried.prefix,
+    decimal: given.decimal ?? carried.decimal,
+    dateOrder: given.dateOrder ?? carried.dateOrder,
+    chainOrder: given.chainOrder ?? carried.chainOrder,
+  });
+}

@@ -1,0 +1,99 @@
+import type { RejectedRow, Row } from '../../model/row.ts';
+import type { Feed, TableShape } from '../feed.ts';
+import { labelText } from './feed-label.ts';
+import { CAUSE_COLUMN, FEED_COLUMN, isRejectsColumn, LINE_COLUMN, OWN_PREFIX, REJECTS_COLUMNS } from './own-columns.ts';
+import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
+
+export interface RejectsText {
+  /** Which of the files it belongs to, from 0. */
+  sheet: number;
+  text: string;
+}
+
+const OWN_MEMBER = `"(?:${REJECTS_COLUMNS.join('|')})"\\s*:\\s*(?:\\d+|"[^"\\\\]*(?:\\\\.[^"\\\\]*)*")`;
+const OWN_MEMBER_BEFORE_ANOTHER = new RegExp(`${OWN_MEMBER}\\s*,\\s*`, 'g');
+const OWN_MEMBER_LAST = new RegExp(`,\\s*${OWN_MEMBER}`);
+
+/**
+ * Rejected rows as they came, behind their line, cause and feed, so that they can be mended and imported. Rows of a
+ * table stay a table and all others are JSON Lines; files with other columns than the first get a sheet each.
+ */
+export class RejectsFormat {
+  readonly #feed: Feed;
+  readonly #source: string;
+  readonly #layouts = new Map<string, Layout>();
+  /** Each sheet's kind, in the order of their first use. */
+  readonly #sheets: string[] = [];
+
+  constructor(feed: Feed, source: string) {
+    this.#feed = feed;
+    this.#source = source;
+  }
+
+  /** The header of sheet 0. It comes before any row. */
+  opening(): RejectsText {
+    return this.#onSheet(this.#layoutOf(this.#feed.files[0]?.file ?? ''), '');
+  }
+
+  textOf({ file, line, original }: Row | RejectedRow, cause: string): RejectsText {
+    const layout = this.#layoutOf(file);
+    const { table, options } = layout;
+    const label = labelText({ source: this.#source, options, shown: table?.shown ?? [] });
+    if (table && typeof original === 'object') {
+      return this.#onSheet(layout, csvLine([line, cause, label, ...cellsOf(original, layout)], table.delimiter));
+    }
+    return this.#onSheet(
+      layout,
+      jsonLine({ [LINE_COLUMN]: line, [CAUSE_COLUMN]: cause, [FEED_COLUMN]: label }, String(original)),
+    );
+  }
+
+  #layoutOf(file: string): Layout {
+    const layout = this.#layouts.get(file) ?? layoutOf(this.#feed, file);
+    this.#layouts.set(file, layout);
+    return layout;
+  }
+
+  #onSheet({ header, kind }: Layout, text: string): RejectsText {
+    const sheet = this.#sheets.indexOf(kind);
+    return sheet >= 0 ? { sheet, text } : { sheet: this.#sheets.push(kind) - 1, text: header + text };
+  }
+}
+
+/** How the rows of one of a feed's files are written. */
+interface Layout {
+  table: TableShape | undefined;
+  /** Where a table that was itself a rejects file has the columns that are now written anew. */
+  earlier: number[];
+  options: Feed['options'];
+  header: string;
+  /** Files of one kind share a sheet. */
+  kind: string;
+}
+
+function layoutOf({ files, tables, options }: Feed, file: string): Layout {
+  // No option but the prefix applied to BMEcat, and any other would change the JSON that stands for it.
+  if (files.some((reading) => reading.file === file && reading.format === 'bmecat')) {
+    return { table: undefined, earlier: [], options: { prefix: options.prefix }, header: '', kind: 'bmecat' };
+  }
+  const table = tables.get(file);
+  const earlier = table?.headers.flatMap((header, at) => (isRejectsColumn(header) ? at : [])) ?? [];
+  const header = table
+    ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
+    : '';
+  return { table, earlier, options, header, kind: header };
+}
+
+function cellsOf(cells: readonly string[], { earlier }: Pick<Layout, 'earlier'>): string[] {
+  return cells.filter((_, at) => !earlier.includes(at));
+}
+
+/** Spliced into the text, which may not be valid JSON, and whose numbers must keep their digits. */
+function jsonLine(own: object, original: string): string {
+  const text = original
+    .replace(OWN_MEMBER_BEFORE_ANOTHER, '')
+    .replace(OWN_MEMBER_LAST, '')
+    .replace(/\s*[\r\n]\s*/g, ' ');
+  const rest = /^\{\s*[^\s}]/.test(text) ? text.slice(1) : `"${OWN_PREFIX}text":${JSON.stringify(text)}}`;
+  return `${JSON.stringify(own).slice(0, -1)},${rest}\n`;
+}
