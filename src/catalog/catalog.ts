@@ -9,9 +9,11 @@ import type { Connections } from './archive/archive.ts';
 import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { check } from './check.ts';
 import { copyCatalog } from './copy.ts';
-import { summaryOf } from './feed-log.ts';
-import { releaseFeed } from './import/finish-feed.ts';
-import { runImport } from './import/run-import.ts';
+import { importFeed } from './import/import-feed.ts';
+import { parseKeepTime, setKeepTime } from './journal/expiry.ts';
+import { changesOf, feedDetails, historyOf, listFeeds, rejectsOf } from './journal/history.ts';
+import { migrateIfOld } from './journal/migration.ts';
+import { finishFeed, undoFeed } from './journal/undo.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { listPage } from './read/list.ts';
@@ -27,6 +29,7 @@ import type {
   ArchiveReport,
   Ask,
   Cancellable,
+  Change,
   CheckOptions,
   CheckReport,
   CopyOptions,
@@ -35,20 +38,29 @@ import type {
   Details,
   ExportOptions,
   Facets,
+  FeedDetails,
+  FeedOptions,
   FeedSummary,
+  FeedsOptions,
   ImportOptions,
   ImportReport,
   ListOptions,
+  MigrationProgress,
   OrderOptions,
   Page,
+  PastChange,
   Problem,
   Resolution,
   ResolvedOrder,
   ResolveOptions,
   RestoreReport,
   SearchOptions,
+  Settings,
   Stats,
   StatsOptions,
+  UndoOptions,
+  UndoReport,
+  Watched,
 } from './types.ts';
 
 const LIST_ALL_PAGE = 1000;
@@ -67,8 +79,19 @@ export class Catalog {
   }
 
   /** Use `openCatalog`, which picks the store from a URL. */
-  static async open(store: Store, connections: Connections): Promise<Catalog> {
-    return new Catalog(await StoreHandle.open(store), servicesOf(store, connections));
+  static async open(
+    store: Store,
+    connections: Connections,
+    onMigration?: (progress: MigrationProgress) => void,
+  ): Promise<Catalog> {
+    const catalog = new Catalog(await StoreHandle.open(store), servicesOf(store, connections));
+    try {
+      if (await catalog.#handle.exists()) await migrateIfOld(catalog.#services, onMigration);
+    } catch (error) {
+      await catalog.close();
+      throw error;
+    }
+    return catalog;
   }
 
   /** Creates the store if it is missing, as the first import would. */
@@ -78,7 +101,7 @@ export class Catalog {
 
   /** Imports one or more files as one feed, and creates the store if it is missing. */
   import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
-    return runImport(this.#handle, this.#services, { files: [files].flat() }, options);
+    return importFeed(this.#handle, this.#services, { files: [files].flat() }, options);
   }
 
   /** Imports records, shaped like lines of JSON Lines, as one feed. */
@@ -86,12 +109,22 @@ export class Catalog {
     records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>,
     options: ImportOptions = {},
   ): Promise<ImportReport> {
-    return runImport(this.#handle, this.#services, { records }, options);
+    return importFeed(this.#handle, this.#services, { records }, options);
   }
 
-  /** Finishes a feed that the guard holds, and so drops what it does not list. */
-  async finishFeed(feed: number, { signal }: Cancellable = {}): Promise<FeedSummary> {
-    return releaseFeed(await this.#forReading(), feed, signal);
+  /** Lets a held feed in, or takes an interrupted import or undo to its end, without the feed's files. */
+  async finish(feed: number, options: Watched = {}): Promise<FeedSummary> {
+    return finishFeed(await this.#forReading(), feed, options);
+  }
+
+  /** The same as `finish`. */
+  finishFeed(feed: number, options: Watched = {}): Promise<FeedSummary> {
+    return this.finish(feed, options);
+  }
+
+  /** Takes a feed out, as if it had never come, or discards a held one. */
+  async undo(feed: number, options: UndoOptions = {}): Promise<UndoReport> {
+    return undoFeed(await this.#forReading(), feed, options);
   }
 
   /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
@@ -160,8 +193,38 @@ export class Catalog {
   }
 
   /** The import history, oldest first. */
-  async feeds(): Promise<FeedSummary[]> {
-    return (await (await this.#forReading()).feeds.all()).map(summaryOf);
+  async feeds(options: FeedsOptions = {}): Promise<FeedSummary[]> {
+    return listFeeds(await this.#forReading(), options);
+  }
+
+  /** One feed, with its report and reading options for as long as it is kept. */
+  async feed(feed: number, options: FeedOptions = {}): Promise<FeedDetails> {
+    return feedDetails(await this.#forReading(), feed, options);
+  }
+
+  /** Every change that a feed made, or that a held one would make. */
+  async *feedChanges(feed: number, { signal }: Cancellable = {}): AsyncIterable<Change> {
+    yield* changesOf(await this.#forReading(), feed, signal);
+  }
+
+  /** A feed's rejected rows, as pieces of its first rejects file. */
+  async *feedRejects(feed: number, { signal }: Cancellable = {}): AsyncIterable<string> {
+    for await (const pieces of rejectsOf(await this.#forReading(), feed, signal)) {
+      yield pieces.flatMap(({ sheet, text }) => (sheet === 0 ? text : [])).join('');
+    }
+  }
+
+  /** What kept feeds have changed in one number, newest first. */
+  async history(sku: string, { signal }: Cancellable = {}): Promise<PastChange[]> {
+    return historyOf(await this.#forReading(), sku, signal);
+  }
+
+  /** The catalog's settings, after any that are given have been changed. */
+  async settings({ keep }: Partial<Settings> = {}): Promise<Settings> {
+    if (keep === undefined) return { keep: (await (await this.#forReading()).journal.read()).state.keep };
+    const checked = parseKeepTime(keep);
+    await this.#handle.forWriting();
+    return setKeepTime(this.#services, checked);
   }
 
   async stats(options: StatsOptions = {}): Promise<Stats> {

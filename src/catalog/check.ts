@@ -2,6 +2,7 @@ import { throwIfAborted } from '../model/errors.ts';
 import type { Key } from '../model/keys.ts';
 import type { Finding, Store } from '../stores/store.ts';
 import { PRODUCT_IDS } from './item-writer.ts';
+import type { FeedRecord } from './journal/feed-record.ts';
 import type { Services } from './services.ts';
 import type { CheckOptions, CheckReport } from './types.ts';
 
@@ -9,7 +10,7 @@ const REPORTED = 100;
 
 /** Verifies the store's derived rows, the products' ids and the archive's copies. It is safe beside running imports. */
 export async function check(
-  { store, feeds, archive }: Services,
+  { store, journal, archive }: Services,
   { repair = false, signal }: CheckOptions,
 ): Promise<CheckReport> {
   const report: CheckReport = { ok: true, checked: 0, damaged: 0, repaired: 0, damage: [], unfinishedFeeds: [] };
@@ -34,7 +35,9 @@ export async function check(
     // The audit has named the items that cannot be read.
     if (report.ok || (error as { code?: string }).code !== 'STORE_DAMAGED') throw error;
   }
-  report.unfinishedFeeds = (await feeds.all()).filter(({ state }) => state !== 'finished').map(({ feed }) => feed);
+  const view = await journal.read();
+  const isWaiting = (record: FeedRecord): boolean => ['unfinished', 'held', 'undoing'].includes(view.stateOf(record));
+  report.unfinishedFeeds = (await view.feeds()).filter(isWaiting).map(({ feed }) => feed);
   return report;
 }
 

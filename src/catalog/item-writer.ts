@@ -1,104 +1,91 @@
 /**
- * The one way in which items change: read, revise with a pure function, compare-and-swap, and do it again for those
- * that lost. It takes no lock, and a process may die at any point of it.
+ * The one way in which items change: read, revise, compare-and-swap, and do it again for those that lost. It takes no
+ * lock, and a process may die at any point of it.
  */
 import { BlockAllocator } from '../ids/block-allocator.ts';
-import { isDormant, revived } from '../model/archiving.ts';
-import { throwIfAborted } from '../model/errors.ts';
 import { absentItem, type Item } from '../model/item.ts';
 import { encodeFacts } from '../model/item-codec.ts';
-import { byKey, type Key } from '../model/keys.ts';
-import { LIMITS } from '../model/limits.ts';
+import { compareKeys, type Key } from '../model/keys.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { ItemStore, SequenceStore, Write } from '../stores/store.ts';
-import type { Archive } from './archive/archive.ts';
 
 export const PRODUCT_IDS = 'partline.products';
 
-export type WritableStore = Pick<ItemStore, 'get' | 'put'> & SequenceStore;
+/** Gives an item for each stored one: that very one to leave it alone. Of several calls, the last for a key counted. */
+export type Revise = (stored: Item[]) => Item[] | Promise<Item[]>;
 
-export interface Edit {
-  readonly key: Key;
-  /** It brings an archived product back. Any edit does that leaves one active, or with stock. */
-  readonly revives?: boolean;
+export interface WriterOptions {
+  /** By default a batch reserves exactly the ids that it needs. */
+  idBlock?: number;
   /**
-   * Returns the item itself to leave it alone. Of several calls, the last is the one that counted.
-   * `stored` differs from `item` where that is coming back from the archive.
+   * Stop reading while only new SKUs come. A wrong guess is no more than a lost race, after which it takes longer to
+   * be convinced. Only for revisions that always change an absent item: others would never learn of their error.
    */
-  revise(item: Item, stored: Item): Item;
-  /** Called instead where the revised item is too long to store. */
-  reviseWithinLimit?(item: Item): Item;
+  guessesNew?: boolean;
 }
 
 export class ItemWriter {
-  readonly #store: WritableStore;
-  readonly #archive: Archive;
+  readonly #store: ItemStore & SequenceStore;
   readonly #ids: BlockAllocator;
+  #emptyReads = 0;
+  #convincing: number;
 
-  /** By default a batch reserves exactly the ids that it needs. */
-  constructor(store: WritableStore, archive: Archive, idBlock = 1) {
-    this.#archive = archive;
+  constructor(store: ItemStore & SequenceStore, { idBlock = 1, guessesNew = false }: WriterOptions = {}) {
     this.#store = store;
     this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: idBlock, prefetch: false });
+    this.#convincing = guessesNew ? 1 : Number.POSITIVE_INFINITY;
   }
 
-  /** At most one edit a key. */
-  async write(edits: readonly Edit[], signal: AbortSignal | undefined): Promise<void> {
-    let pending = edits.toSorted(byKey);
+  async write(keys: readonly Key[], revise: Revise): Promise<void> {
+    let pending = keys.toSorted(compareKeys);
+    let isRetry = false;
     await untilWon(this.#store, 'the same products', async () => {
-      throwIfAborted(signal);
-      const writes = await this.#plan(pending);
+      const stored = await this.#read(pending, isRetry);
+      const writes = await this.#writesFor(stored, await revise(stored));
       const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
       if (losers.size === 0) return;
-      pending = pending.filter(({ key }) => losers.has(key));
+      pending = pending.filter((key) => losers.has(key));
+      [isRetry, this.#emptyReads, this.#convincing] = [true, 0, this.#convincing * 4];
       return LOST;
     });
   }
 
-  async #plan(edits: readonly Edit[]): Promise<Write[]> {
-    const stored = new Map<Key, Item>();
-    for (const item of await this.#store.get(edits.map(({ key }) => key))) stored.set(item.key, item);
+  async #read(keys: readonly Key[], isRetry: boolean): Promise<Item[]> {
+    if (!isRetry && this.#emptyReads >= this.#convincing) return keys.map(absentItem);
+    const items = await readItems(this.#store, keys);
+    this.#emptyReads = items.every(({ revision }) => revision === 0) ? this.#emptyReads + 1 : 0;
+    return items;
+  }
 
-    const returning = await this.#archive.complete(
-      edits.flatMap((edit) => stubToRevive(edit, stored.get(edit.key)) ?? []),
-    );
-
-    const revised: Write[] = [];
-    let newProducts = 0;
-    for (const edit of edits) {
-      const write = revise(edit, stored.get(edit.key) ?? null, returning.get(edit.key));
-      if (!write) continue;
-      revised.push(write);
-      if (needsId(write.item)) newProducts++;
+  /** A product has an id. One that an undo removes gives it up, and gets it again if it comes back. */
+  async #writesFor(stored: readonly Item[], revised: readonly Item[]): Promise<Write[]> {
+    const needsId = ({ id, facts, view }: Item): boolean => view.isProduct && (id ?? facts.formerId) === undefined;
+    const newIds = (
+      await this.#ids.take(revised.filter((item, at) => item !== stored[at] && needsId(item)).length)
+    ).values();
+    const writes: Write[] = [];
+    for (const [at, item] of revised.entries()) {
+      const previous = stored[at] as Item;
+      if (item === previous) continue;
+      const known = item.id ?? item.facts.formerId;
+      const id = item.view.isProduct ? (known ?? (newIds.next().value as number)) : null;
+      const formerId = id === null ? known : undefined;
+      const facts = formerId === item.facts.formerId ? item.facts : { ...item.facts, formerId };
+      // An item from another store keeps its revision.
+      const revision = Math.max(item.revision, previous.revision + 1);
+      writes.push({
+        item: { key: item.key, revision, id, facts, view: item.view },
+        text: encodeFacts(facts),
+        previous: previous.revision === 0 ? null : previous,
+      });
     }
-    const ids = await this.#ids.take(newProducts);
-    let taken = 0;
-    return revised.map(({ item, text, previous }) => {
-      const id = needsId(item) ? (ids[taken++] as number) : item.id;
-      return {
-        item: { key: item.key, revision: item.revision + 1, id, facts: item.facts, view: item.view },
-        text,
-        previous,
-      };
-    });
+    return writes;
   }
 }
 
-function stubToRevive(edit: Edit, item: Item | undefined): Item | undefined {
-  return item?.view.isArchived && (edit.revives || !isDormant(edit.revise(item, item))) ? item : undefined;
-}
-
-/** A revival leaves the archive's copy where it is: a slower reader may still be on its way there. */
-function revise(edit: Edit, previous: Item | null, returning: Item | undefined): Write | null {
-  const stored = previous ?? absentItem(edit.key);
-  const before = returning ? revived(returning) : stored;
-  const writeOf = (item: Item): Write | null =>
-    item === stored ? null : { item, text: encodeFacts(item.facts), previous };
-  const write = writeOf(edit.revise(before, stored));
-  const isTooLong = write !== null && write.text.length > LIMITS.itemLength;
-  return isTooLong && edit.reviseWithinLimit ? writeOf(edit.reviseWithinLimit(before)) : write;
-}
-
-function needsId(item: Item): boolean {
-  return item.id === null && item.view.isProduct;
+/** One for each key, in their order. */
+export async function readItems(store: Pick<ItemStore, 'get'>, keys: readonly Key[]): Promise<Item[]> {
+  const stored = new Map<Key, Item>();
+  for (const item of keys.length === 0 ? [] : await store.get(keys)) stored.set(item.key, item);
+  return keys.map((key) => stored.get(key) ?? absentItem(key));
 }

@@ -21,15 +21,18 @@ export class Records<T> {
   }
 
   /** `revise` may run more than once, and may meet its own result where a reply was lost. */
-  update(name: string, revise: (held: T | null) => T | Promise<T>): Promise<T> {
+  async update(name: string, revise: (held: T | null) => T | Promise<T>): Promise<T> {
+    return JSON.parse(
+      await this.updateText(name, async (held) => JSON.stringify(await revise(held && JSON.parse(held)))),
+    );
+  }
+
+  updateText(name: string, revise: (held: string | null) => string | Promise<string>): Promise<string> {
     return untilWon(this.#store, `the ${this.#kind} record`, async () => {
       const held = await this.#store.getRecord(this.#kind, name);
-      const value = await revise(held && JSON.parse(held.text));
-      const text = JSON.stringify(value);
-      if (text === held?.text) return value;
-      return (await this.#store.putRecord(this.#kind, { name, revision: (held?.revision ?? 0) + 1, text }))
-        ? value
-        : LOST;
+      const text = await revise(held?.text ?? null);
+      const record = { name, revision: (held?.revision ?? 0) + 1, text };
+      return text === held?.text || (await this.#store.putRecord(this.#kind, record)) ? text : LOST;
     });
   }
 }

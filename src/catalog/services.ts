@@ -1,42 +1,37 @@
-import type { ItemStore, RecordStore, SequenceStore, Store } from '../stores/store.ts';
+import type { Store } from '../stores/store.ts';
 import { Archive, type Connections } from './archive/archive.ts';
-import { FeedLog } from './feed-log.ts';
 import { ItemWriter } from './item-writer.ts';
-import { Sources } from './sources.ts';
-
-/** As much of a store as an import uses. A dry run stands in for it. */
-export interface ImportStore
-  extends Pick<ItemStore, 'pace' | 'usesChainCopies' | 'get' | 'put' | 'scan' | 'recover'>,
-    Pick<Store, 'meter'>,
-    RecordStore,
-    SequenceStore {
-  inBulk<T>(work: (bulk: ImportStore) => Promise<T>): Promise<T>;
-}
-
-export interface ImportServices {
-  readonly store: ImportStore;
-  readonly archive: Archive;
-  readonly writer: ItemWriter;
-  readonly feeds: FeedLog;
-  readonly sources: Sources;
-}
+import { Headers } from './journal/headers.ts';
+import { Journal } from './journal/journal.ts';
 
 /** The parts of a catalog that its operations share. */
-export interface Services extends ImportServices {
+export interface Services {
   readonly store: Store;
+  readonly archive: Archive;
+  readonly writer: ItemWriter;
+  readonly journal: Journal;
+  readonly headers: Headers;
   readonly connections: Connections;
 }
 
-export function importServicesOf(store: ImportStore, archive: Archive): ImportServices {
+export function servicesOf(store: Store, connections: Connections): Services {
   return {
     store,
-    archive,
-    writer: new ItemWriter(store, archive),
-    feeds: new FeedLog(store),
-    sources: new Sources(store),
+    archive: new Archive(store, connections),
+    writer: new ItemWriter(store),
+    journal: new Journal(store),
+    headers: new Headers(store),
+    connections,
   };
 }
 
-export function servicesOf(store: Store, connections: Connections): Services {
-  return { ...importServicesOf(store, new Archive(store, connections)), store, connections };
+/** For a dry run against a store that is yet to be created. It can only be read, and has nothing. */
+export function withNothingStored(services: Services): Services {
+  const nothing: Partial<Store> = {
+    pace: services.store.pace,
+    get: async () => [],
+    getRecord: async () => null,
+    listRecords: async () => [],
+  };
+  return { ...services, store: nothing as Store, journal: new Journal(nothing as Store) };
 }

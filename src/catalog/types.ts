@@ -1,5 +1,6 @@
 import type { FileReading, ReadingOptions } from '../feeds/feed.ts';
 import type { Order, OrderLine } from '../feeds/order.ts';
+import type { FieldChange } from '../model/facts.ts';
 import type { Link } from '../model/links.ts';
 import type { ListedProduct, Product, State } from '../model/product.ts';
 import type { Place, Status } from '../model/row.ts';
@@ -7,16 +8,20 @@ import type { StockLine } from '../model/supply/ledger.ts';
 import type { Plan, ShortLine } from '../model/supply/plan.ts';
 import type { Facet, Usage } from '../stores/store.ts';
 
-export type { Facet, Plan, ShortLine, StockLine, Usage };
+export type { Facet, FieldChange, Plan, ShortLine, StockLine, Usage };
 
 export interface Cancellable {
   signal?: AbortSignal;
 }
 
-export interface ImportOptions extends ReadingOptions, Cancellable {
+export interface Watched extends Cancellable {
+  onProgress?: (progress: ImportProgress) => void;
+}
+
+export interface ImportOptions extends ReadingOptions, Watched {
   /** The feed is all that its source carries. It needs a `source`. */
   full?: boolean;
-  /** Finish a full feed that the guard would hold. */
+  /** Import a feed that the guard would hold. */
   force?: boolean;
   source?: string;
   /** The feed's time: a date, or ISO 8601 text, which is UTC unless it says otherwise. */
@@ -25,16 +30,15 @@ export interface ImportOptions extends ReadingOptions, Cancellable {
   dryRun?: boolean;
   /** A file for the rejected rows and their causes, which can be mended and imported. */
   rejects?: string;
-  /** `i/n`: write only this share of the rows. The feed is finished by whichever shard ends last. */
+  /** `i/n`: write only this share of the SKUs. The feed is finished by whichever shard ends last. */
   shard?: string;
-  onProgress?: (progress: ImportProgress) => void;
   /** Called for every rejected row; the report keeps only the first ones. */
   onRejected?: (rejection: Rejection) => void;
 }
 
 export interface ImportProgress {
-  /** Only a large feed is sorted first. */
-  phase: 'sorting' | 'rows' | 'delisting';
+  /** `sorting` and `checking` change nothing, and only a large feed reports them. `rows` writes. */
+  phase: 'sorting' | 'checking' | 'rows';
   rows: number;
   /** The share of the phase that is done, from 0 to 1. */
   fraction: number;
@@ -45,7 +49,7 @@ export interface Rejection extends Place {
   cause: string;
 }
 
-export type NoticeKind = 'contradiction' | 'spelling' | 'link-replaced';
+export type NoticeKind = 'contradiction' | 'spelling' | 'self-link' | 'link-replaced';
 
 /** Something that went in, but that a person may want to look at. */
 export interface Notice extends Place {
@@ -56,33 +60,71 @@ export interface Notice extends Place {
 
 export interface SampleChange {
   /** `linked` is for a number that is no product. */
-  kind: 'created' | 'updated' | 'linked' | 'delisted';
+  kind: 'created' | 'updated' | 'linked' | 'delisted' | 'removed';
   sku: string;
-  /** Named as in `Provenance`. */
-  fields: { field: string; from: string | null; to: string | null }[];
+  fields: FieldChange[];
+}
+
+/** One thing that a feed changed in what the catalog shows. */
+export interface Change extends FieldChange {
+  sku: string;
+}
+
+export interface PastChange extends Change {
+  feed: number;
+  source: string;
+  asOf: string;
+  /** It came from undoing that feed. */
+  undo: boolean;
 }
 
 export interface ImportCounts {
-  /** The sum of the next four. */
+  /** The sum of the next five. */
   rows: number;
   created: number;
   updated: number;
   unchanged: number;
+  /** Rows that changed nothing because a newer feed says otherwise. */
+  outranked: number;
   rejected: number;
   /** Products that the source has now dropped. */
   delisted: number;
+  /** Items that were written to the store. */
+  written: number;
 }
 
-export interface ImportReport extends ImportCounts {
-  held: boolean;
-  /** Why the guard holds the feed: finishing it would drop, or take all stock from, `affected` of `total`. */
-  guard: { affected: number; total: number } | null;
+/** One way in which a feed would do so much harm that it is more likely wrong than meant. */
+export interface Objection {
+  kind: 'drop' | 'stock' | 'links' | 'price';
+  /** For `stock`. */
+  warehouse: string | null;
+  affected: number;
+  /** The products that it could have affected in this way. */
+  total: number;
+  /** The first five. */
+  examples: Change[];
+  /** Such as "drop 93 of the source's 100 products". It follows "The feed would". */
+  message: string;
+}
+
+export interface FeedHeading {
   feed: number;
   source: string;
   asOf: string;
   full: boolean;
+}
+
+/** In a dry run, and for a held feed, the counts and `changes` say what would happen. */
+export interface ImportReport extends ImportCounts, FeedHeading {
+  held: boolean;
+  /** Why the guard holds the feed. `affected` and `total` are those of the first reason. */
+  guard: { affected: number; total: number; reasons: Objection[] } | null;
   /** `continued`: the feed was begun before. `repeated`: it was finished before, and nothing changed. */
   run: 'first' | 'continued' | 'repeated';
+  /** The feed that was the same file, read in another way, and that this one undoes. */
+  replaces: number | null;
+  /** The newer feeds that rows lost to: the ten that outranked most. */
+  outrankedBy: (FeedHeading & { rows: number })[];
   /** The shards, as `i/n`, that the feed still waits for. */
   waitingFor: string[];
   /** After a BMEcat file: the ranges of `prev_version` that the source still lacks since its newest full catalog. */
@@ -104,17 +146,71 @@ export interface ImportReport extends ImportCounts {
   noticeCounts: Partial<Record<NoticeKind, number>>;
 }
 
-export interface FeedSummary extends ImportCounts {
-  feed: number;
-  source: string;
-  asOf: string;
-  full: boolean;
-  state: 'unfinished' | 'held' | 'finished';
+/**
+ * `held`, `superseded` and `expired` feeds never went in: the last two were held until another full feed took their
+ * place, or until the keep time was over. An `undoing` one is finished by `finish`, `undo` or the next import.
+ */
+export const FEED_STATES = ['unfinished', 'finished', 'held', 'superseded', 'expired', 'undoing', 'undone'] as const;
+export type FeedState = (typeof FEED_STATES)[number];
+
+/** An unfinished feed counts the rows that are in so far. One that never went in counts what it would have done. */
+export interface FeedSummary extends ImportCounts, FeedHeading {
+  state: FeedState;
   files: string[];
   startedAt: string;
   finishedAt: string | null;
+  /** When it will no longer be possible to undo it; `null` where it is not. */
+  undoUntil: string | null;
   /** 0 on a store that is not billed by use. */
   requests: number;
+}
+
+export interface FeedsOptions {
+  source?: string;
+  /** Only the newest so many. */
+  limit?: number;
+}
+
+export interface FeedOptions extends Cancellable {
+  /** A file to write its rejected rows to. */
+  rejects?: string;
+}
+
+/** `options` and `report` are `null` once the feed is no longer kept. */
+export interface FeedDetails extends FeedSummary {
+  options: ReadingOptions | null;
+  report: ImportReport | null;
+}
+
+export interface UndoOptions extends Watched {
+  /** Give the report that the undo would, and write nothing. */
+  dryRun?: boolean;
+}
+
+export interface UndoReport extends FeedHeading {
+  /** `undone`, except after a dry run. */
+  state: FeedState;
+  dryRun: boolean;
+  /** Products that only this feed had made. */
+  removed: number;
+  /** Other SKUs that now show something else. */
+  updated: number;
+  /** Items that were written to the store. */
+  written: number;
+  /** The first five of each kind. */
+  changes: SampleChange[];
+}
+
+export interface Settings {
+  /** How long after its import a feed can be undone, and its changes and rejects read: `14d`, `2w`, `36h`. */
+  keep: string;
+}
+
+export interface MigrationProgress {
+  /** `reading` gathers what each source has said; `checking` brings the indexes in line. */
+  phase: 'reading' | 'checking';
+  /** SKUs that have been read so far. */
+  skus: number;
 }
 
 export interface Dated extends Cancellable {

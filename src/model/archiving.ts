@@ -2,17 +2,25 @@
  * An archived product is a *stub* in the catalog and a *copy* in the archive. The stub keeps all that chain answers and
  * delisting need, and goes on changing. Only the description moves out, and it is frozen until the product comes back.
  */
-import { ATTRIBUTES, type Facts, type Shelf, type Slot, type Statement } from './facts.ts';
+import {
+  type Account,
+  ATTRIBUTES,
+  accountOf,
+  type Facts,
+  HEADER,
+  type Shelf,
+  type Slot,
+  type Statement,
+} from './facts.ts';
 import { type Item, isListed, withFacts } from './item.ts';
-import { accountOf } from './merge.ts';
 import { FIELDS } from './row.ts';
 import { firstStampAt } from './stamps.ts';
-import { without } from './statements.ts';
+import { keeping, mergeStatements } from './statements.ts';
 
 const DESCRIPTION: ReadonlySet<Slot> = new Set(FIELDS.filter((field) => field !== 'status'));
 
 function isDescription(slot: Slot): boolean {
-  return DESCRIPTION.has(slot) || slot.startsWith(ATTRIBUTES);
+  return DESCRIPTION.has(slot) || slot.startsWith(ATTRIBUTES) || slot.startsWith(HEADER);
 }
 
 /** Discontinued and without stock. An archived product that ceases to be so must come back. */
@@ -30,27 +38,26 @@ export function isDue(item: Item, time: number): boolean {
 }
 
 export function stubOf(item: Item, shelf: Shelf): Item {
-  const accounts = item.facts.accounts.map((account) => ({
-    ...account,
-    statements: account.statements.flatMap((statement) => without(statement, isDescription) ?? []),
-  }));
-  return withFacts(item, { ...item.facts, accounts, archived: { shelf, revision: item.revision } });
+  return withFacts(item, { ...undescribed(item.facts), archived: { shelf, revision: item.revision } });
+}
+
+export function undescribed(facts: Facts): Facts {
+  return withStatements(facts, ({ statements }) => keeping(statements, (slot) => !isDescription(slot)));
 }
 
 /** The stub with its description again, and still marked as archived. */
 export function withCopy(stub: Item, copy: Facts): Item {
-  const accounts = stub.facts.accounts.map((account) => ({
-    ...account,
-    statements: account.statements.concat(
-      accountOf(copy, account.source).statements.flatMap(
-        (statement) => without(statement, (slot) => !isDescription(slot)) ?? [],
-      ),
-    ),
-  }));
-  return withFacts(stub, { ...stub.facts, accounts });
+  // The two share no slot, so neither withdraws anything of the other.
+  const described = ({ source, statements }: Account): readonly Statement[] =>
+    mergeStatements(statements, keeping(accountOf(copy, source).statements, isDescription), () => false);
+  return withFacts(stub, withStatements(stub.facts, described));
 }
 
 /** Takes the mark off a stub that has its copy. */
 export function revived(whole: Item): Item {
   return withFacts(whole, { ...whole.facts, archived: undefined });
+}
+
+function withStatements(facts: Facts, statementsOf: (account: Account) => readonly Statement[]): Facts {
+  return { ...facts, accounts: facts.accounts.map((account) => ({ ...account, statements: statementsOf(account) })) };
 }

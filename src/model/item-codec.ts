@@ -1,29 +1,20 @@
 /** Facts as every store keeps them: JSON, in tuples, because field names would double the size. */
 import { PartlineError } from './errors.ts';
-import type { Account, Facts, LinkStatement, Statement } from './facts.ts';
+import type { Account, Facts, LinkStatement, Values } from './facts.ts';
+import { factsOfFormat1 } from './format-1.ts';
 import type { Item } from './item.ts';
 import type { Key } from './keys.ts';
-import { NONE } from './lists.ts';
 import type { LinkTerms } from './row.ts';
-import { NEVER, type Stamp } from './stamps.ts';
+import type { Stamp } from './stamps.ts';
 import { viewOf } from './view.ts';
 
-type StoredStatement = [feed: Stamp, line: number, values: Statement['values']];
-type StoredLink = [feed: Stamp, to: LinkStatement['to'], line?: number, terms?: LinkTerms];
-type StoredAccount = [
-  source: Key,
-  seen: Stamp,
-  StoredStatement[],
-  StoredLink[],
-  spared?: readonly Stamp[],
-  stockCutoff?: Stamp,
-];
-type StoredFacts = [StoredAccount[], rest?: Omit<Facts, 'accounts'>];
+type StoredStatement = [feed: Stamp, values: Values];
+type StoredLink = [feed: Stamp, to: LinkStatement['to'], terms?: LinkTerms];
+type StoredAccount = [source: Key, StoredStatement[], StoredLink[], rebuiltAt?: number, spelling?: string];
+type StoredFacts = [format: 2, StoredAccount[], rest: Omit<Facts, 'accounts'>];
 
-export function encodeFacts(facts: Facts): string {
-  const { spelling, chain, archived } = facts;
-  const accounts = facts.accounts.map(encodeAccount);
-  const stored: StoredFacts = (spelling ?? chain ?? archived) ? [accounts, { spelling, chain, archived }] : [accounts];
+export function encodeFacts({ accounts, chain, archived, formerId, receipts }: Facts): string {
+  const stored: StoredFacts = [2, accounts.map(storedAccount), { chain, archived, formerId, receipts }];
   return escapeSeparators(JSON.stringify(stored));
 }
 
@@ -32,23 +23,11 @@ export function escapeSeparators(json: string): string {
   return json.replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
 }
 
-function encodeAccount({ source, seen, statements, links, spared, stockCutoff }: Account): StoredAccount {
-  const stored: StoredAccount = [
-    source,
-    seen,
-    statements.map(({ feed, line, values }) => [feed, line, values]),
-    links.map(({ feed, to, line, terms }) => (terms ? [feed, to, line, terms] : [feed, to])),
-  ];
-  if (stockCutoff !== NEVER) stored.push(spared, stockCutoff);
-  else if (spared.length > 0) stored.push(spared);
-  return stored;
-}
-
 export function decodeItem(key: Key, revision: number, id: number | null, text: string): Item {
   try {
-    const [stored, rest] = JSON.parse(text) as StoredFacts;
-    const accounts = stored.map(decodeAccount);
-    const facts: Facts = rest ? { accounts, ...rest } : { accounts };
+    const stored = JSON.parse(text);
+    const facts: Facts =
+      stored[0] === 2 ? { accounts: stored[1].map(accountFromStored), ...stored[2] } : factsOfFormat1(stored);
     return { key, revision, id, facts, view: viewOf(facts) };
   } catch (cause) {
     const message = `What is stored about "${key}" cannot be read; restore the store from a backup.`;
@@ -56,13 +35,31 @@ export function decodeItem(key: Key, revision: number, id: number | null, text: 
   }
 }
 
-function decodeAccount(stored: StoredAccount): Account {
+export function encodeAccount(account: Account): string {
+  return JSON.stringify(storedAccount(account));
+}
+
+export function decodeAccount(text: string): Account {
+  return accountFromStored(JSON.parse(text));
+}
+
+function storedAccount({ source, statements, links, rebuiltAt, spelling }: Account): StoredAccount {
+  const stored: StoredAccount = [
+    source,
+    statements.map(({ feed, values }) => [feed, values]),
+    links.map(({ feed, to, terms }) => (terms ? [feed, to, terms] : [feed, to])),
+  ];
+  if (spelling !== undefined) stored.push(rebuiltAt, spelling);
+  else if (rebuiltAt > 0) stored.push(rebuiltAt);
+  return stored;
+}
+
+function accountFromStored(stored: StoredAccount): Account {
   return {
     source: stored[0],
-    seen: stored[1],
-    statements: stored[2].map((statement) => ({ feed: statement[0], line: statement[1], values: statement[2] })),
-    links: stored[3].map((link) => ({ feed: link[0], to: link[1], line: link[2] ?? 0, terms: link[3] })),
-    spared: stored[4] ?? NONE,
-    stockCutoff: stored[5] ?? NEVER,
+    statements: stored[1].map((statement) => ({ feed: statement[0], values: statement[1] })),
+    links: stored[2].map((link) => ({ feed: link[0], to: link[1], terms: link[2] })),
+    spelling: stored[4],
+    rebuiltAt: stored[3] ?? 0,
   };
 }

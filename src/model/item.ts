@@ -2,7 +2,7 @@ import { type Facts, NO_FACTS } from './facts.ts';
 import type { Key } from './keys.ts';
 import { statedLinkOf } from './links.ts';
 import type { ChainAnswers, ListedProduct, Product, State } from './product.ts';
-import { type Entry, type View, viewOf } from './view.ts';
+import { type Labelled, type View, viewOf } from './view.ts';
 
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */
 export interface Item {
@@ -58,6 +58,6 @@ export function productWith(item: Item, answers: ChainAnswers): Product {
   return Object.assign(productOf(item), answers, { links: item.view.links.map(statedLinkOf) });
 }
 
-export function recordOf<T>(entries: readonly Entry<T>[]): Record<string, T> {
+export function recordOf<T>(entries: readonly Labelled<T>[]): Record<string, T> {
   return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }

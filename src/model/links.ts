@@ -4,10 +4,11 @@
  */
 import { type Account, type LinkStatement, WITHDRAWN } from './facts.ts';
 import { byKey, type Key, keyOf } from './keys.ts';
+import { appended } from './lists.ts';
 import type { StatedLink } from './product.ts';
 import type { Day } from './row.ts';
-import { NEVER } from './stamps.ts';
-import { addDays } from './time.ts';
+import { NEVER, precedenceOf, type Stamp, timeIn } from './stamps.ts';
+import { addDays, dayOf } from './time.ts';
 
 /** A stated link to a successor, and the days on which it counts. */
 export interface Link {
@@ -30,20 +31,56 @@ export function countsOn(link: Link, day: Day): boolean {
   return (link.from === null || link.from <= day) && (link.until === null || day <= link.until);
 }
 
-/** Keeps the statements that count on some day. Returns `held` itself where `incoming` adds nothing. */
-export function mergeLink(held: readonly LinkStatement[], incoming: LinkStatement): readonly LinkStatement[] {
-  if (held.length === 0) return [incoming];
-  if (held.some((link) => supersedes(link, incoming))) return held;
-  return held.filter((link) => !supersedes(incoming, link)).concat(incoming);
+/** Returns `held` itself where `incoming` adds nothing. */
+export function mergeLinks(
+  held: readonly LinkStatement[],
+  incoming: readonly LinkStatement[],
+): readonly LinkStatement[] {
+  if (incoming.length === 0) return held;
+  if (held.length === 0) return incoming;
+  const [heldWords, incomingWords] = [wordsIn(held), wordsIn(incoming)];
+  const news = incomingWords.filter(
+    ({ feed, text }) => !heldWords.some((word) => word.feed === feed && word.text === text),
+  );
+  const words = heldWords.filter(({ feed }) => !news.some((word) => word.feed === feed)).concat(news);
+  const standing = words.filter((older) => !words.some((newer) => newer.feed > older.feed && replaces(newer, older)));
+  return news.some((word) => standing.includes(word)) ? standing.flatMap(({ links }) => links) : held;
 }
 
-/** True where `b` can never count beside `a`. A statement supersedes its own repetition. */
-function supersedes(a: LinkStatement, b: LinkStatement): boolean {
-  if (a.feed !== b.feed) return a.feed > b.feed && startOf(a) <= startOf(b);
-  if (startOf(a) !== startOf(b)) return false;
-  if (typeof b.to !== 'string') return b.to === WITHDRAWN || a.to !== WITHDRAWN;
-  if (typeof a.to !== 'string' || (a.to !== b.to && keyOf(a.to) !== keyOf(b.to))) return false;
-  return a.line === b.line ? a.to <= b.to : a.line > b.line;
+/** All that one feed says of a SKU's successors. */
+interface Word {
+  feed: Stamp;
+  links: LinkStatement[];
+  text: string;
+  /** The text without first days, where every link has one. */
+  subject: string | null;
+}
+
+function wordsIn(statements: readonly LinkStatement[]): Word[] {
+  const byFeed = new Map<Stamp, LinkStatement[]>();
+  for (const link of statements) byFeed.set(link.feed, appended(byFeed.get(link.feed) ?? null, link));
+  const textOf = (parts: unknown[]): string =>
+    parts
+      .map((part) => JSON.stringify(part))
+      .sort()
+      .join();
+  return [...byFeed].map(([feed, links]) => ({
+    feed,
+    links,
+    text: textOf(links.map(({ to, terms }) => [to, terms])),
+    subject: links.every(({ terms }) => terms?.from)
+      ? textOf(links.map(({ to, terms }) => [keyOf(to || ''), { ...terms, from: undefined }]))
+      : null,
+  }));
+}
+
+/**
+ * Dated links leave the earlier ones for the days before them, unless they only state those again: some suppliers
+ * give the day of the feed as every link's first. The relation is transitive, so the order of merging does not show.
+ */
+function replaces(newer: Word, older: Word): boolean {
+  if (newer.subject === null || newer.text === older.text) return true;
+  return newer.subject === older.subject && newer.links.every((link) => startOf(link) <= dayOf(timeIn(newer.feed)));
 }
 
 function startOf(link: LinkStatement): Day {
@@ -55,7 +92,7 @@ function dayAfterEndOf({ terms }: LinkStatement): Day {
 }
 
 /** One source's word on a day: the statements of its newest feed that has begun to count. */
-export function statedOn(account: Account, day: Day): LinkStatement[] {
+function statedOn(account: Account, day: Day): LinkStatement[] {
   let newest = NEVER;
   for (const link of account.links) {
     if (link.feed > newest && startOf(link) <= day) newest = link.feed;
@@ -63,14 +100,14 @@ export function statedOn(account: Account, day: Day): LinkStatement[] {
   return account.links.filter((link) => link.feed === newest && link.to !== WITHDRAWN && startOf(link) <= day);
 }
 
-/** The newest word of any source. */
-export function shownOn(accounts: readonly Account[], day: Day): LinkStatement[] {
-  let shown: LinkStatement[] = [];
-  for (const account of accounts) {
-    const stated = statedOn(account, day);
-    if ((stated[0]?.feed ?? NEVER) > (shown[0]?.feed ?? NEVER)) shown = stated;
-  }
-  return shown;
+/** Each source's word on a day, the one that counts first. */
+export function wordsOn(accounts: readonly Account[], day: Day): { source: Key; links: LinkStatement[] }[] {
+  const precedence = ({ source, links }: { source: Key; links: LinkStatement[] }): string =>
+    precedenceOf((links[0] as LinkStatement).feed, source);
+  return accounts
+    .map((account) => ({ source: account.source, links: statedOn(account, day) }))
+    .filter(({ links }) => links.length > 0)
+    .sort((a, b) => (precedence(a) > precedence(b) ? -1 : 1));
 }
 
 /** Every link that counts on some day, by key and then by day. */
@@ -86,7 +123,7 @@ export function timelineOf(accounts: readonly Account[]): Link[] {
   let open = new Map<LinkStatement, Day>();
   for (const day of [...days].sort()) {
     // A row that merely names a link, as every row of a chain does, takes nothing from the date that another gives it.
-    const counting = shownOn(accounts, day).filter(
+    const counting = (wordsOn(accounts, day)[0]?.links ?? []).filter(
       (link) => link.terms || dated.size === 0 || !dated.has(identityOf(link)),
     );
     const next = new Map<LinkStatement, Day>();

@@ -1,68 +1,68 @@
-import type { Change, Origin } from './changes.ts';
-import { settle, spare, type Watermarks } from './delisting.ts';
-import type { Account, Facts, Statement } from './facts.ts';
-import { type Item, withFacts } from './item.ts';
+import { type Account, accountOf, emptyAccount, type Facts } from './facts.ts';
+import { encodeFacts } from './item-codec.ts';
 import type { Key } from './keys.ts';
-import { mergeLink } from './links.ts';
-import { appended, NONE } from './lists.ts';
-import { DAWN, NEVER } from './stamps.ts';
-import { mergeStatements, type OnDifference } from './statements.ts';
+import { LIMITS } from './limits.ts';
+import { mergeLinks } from './links.ts';
+import { NONE } from './lists.ts';
+import { type HeaderHas, keeping, mergeStatements, plainValue } from './statements.ts';
 
-/** Merges what rows of one feed say into an item. Returns the item itself where they add nothing. */
-export function merge(
-  item: Item,
-  changes: readonly Change[],
-  origin: Origin,
-  marks: Watermarks,
-  onDifference: OnDifference,
-): Item {
-  const held = accountOf(item.facts, origin.source);
-  let incoming: Statement[] = [];
-  let { links } = held;
-  let { spelling, chain } = item.facts;
-  let { isProduct } = item.view;
-  let sparesStock = false;
-  for (const change of changes) {
-    if (change.statement) incoming = appended(incoming, change.statement);
-    for (const link of change.links) links = mergeLink(links, link);
-    // Any fixed choice of spelling would do; this one prefers capitals.
-    if (change.spelling && (spelling === undefined || change.spelling < spelling)) spelling = change.spelling;
-    if (change.chain && change.chain.length >= (chain?.length ?? 0)) chain = change.chain;
-    isProduct ||= change.statement?.values.sku !== undefined;
-    sparesStock ||= change.sparesStock;
+/** Two accounts of one source as one. Returns `held` itself where `incoming` adds nothing. */
+export function mergeAccounts(held: Account, incoming: Account, headerHas: HeaderHas): Account {
+  const statements = mergeStatements(held.statements, incoming.statements, headerHas);
+  const links = mergeLinks(held.links, incoming.links);
+  let spelling =
+    held.spelling && !(incoming.spelling && incoming.spelling < held.spelling) ? held.spelling : incoming.spelling;
+  if (spelling && statements.some(({ values }) => values.sku)) spelling = undefined;
+  const isSame = statements === held.statements && links === held.links && spelling === held.spelling;
+  return isSame ? held : { source: held.source, statements, links, spelling, rebuiltAt: held.rebuiltAt };
+}
+
+export function mergeAll(source: Key, accounts: readonly Account[], headerHas: HeaderHas): Account {
+  return accounts.reduce((all, account) => mergeAccounts(all, account, headerHas), emptyAccount(source));
+}
+
+/** Merges on behalf of a step. An account that a later step has rebuilt already holds all that it should. */
+export function merge(facts: Facts, incoming: Account, step: number, headerHas: HeaderHas): Facts {
+  const held = accountOf(facts, incoming.source);
+  const account = held.rebuiltAt > step ? held : mergeAccounts(held, incoming, headerHas);
+  return account === held ? facts : withAccount(facts, account);
+}
+
+/** Takes as much of the account as fits: all, else its listing and links, else its listing. */
+export function mergeWithinLimit(
+  facts: Facts,
+  incoming: Account,
+  step: number,
+  headerHas: HeaderHas,
+): { facts: Facts; isWhole: boolean } {
+  const fits = (merged: Facts): boolean =>
+    isSurelyShort(merged) || lengthOf(merged) <= Math.max(LIMITS.itemLength, lengthOf(facts));
+  const whole = merge(facts, incoming, step, headerHas);
+  if (fits(whole)) return { facts: whole, isWhole: true };
+  const statements = keeping(incoming.statements, (slot) => slot === 'listed' || slot === 'census');
+  const linked = merge(facts, { ...incoming, statements }, step, headerHas);
+  const rest = fits(linked) ? linked : merge(facts, { ...incoming, statements, links: NONE }, step, headerHas);
+  return { facts: rest, isWhole: false };
+}
+
+/** Spares nearly every item an encoding. JSON spells a character in at most six. */
+function isSurelyShort({ accounts, chain }: Facts): boolean {
+  let length = (chain?.length ?? 0) * LIMITS.skuLength;
+  for (const { source, statements, links } of accounts) {
+    length += source.length + (links.length + 1) * 2 * LIMITS.skuLength;
+    for (const { values } of statements) {
+      for (const slot in values) length += 2 * slot.length + String(plainValue(values[slot])).length + 10;
+    }
   }
-  if (isProduct) spelling = undefined;
-
-  const statements = mergeStatements(held.statements, incoming, onDifference);
-  // A full feed's own rows note that their source sends full feeds, which saves its sweep a second write of each.
-  const seen = held.seen === NEVER && origin.full && incoming.some(({ values }) => values.listed) ? DAWN : held.seen;
-  const isSame = statements === held.statements && links === held.links && seen === held.seen;
-  const account = isSame
-    ? held
-    : { source: held.source, seen, statements, links, spared: held.spared, stockCutoff: held.stockCutoff };
-  const accounts = replaced(item.facts, held, settle(sparesStock ? spare(account, origin.feed) : account, marks));
-
-  // Another chain of the same length is not worth a write of its own.
-  const isSameHint = spelling === item.facts.spelling && chain?.length === item.facts.chain?.length;
-  return accounts === item.facts.accounts && isSameHint
-    ? item
-    : withFacts(item, { accounts, spelling, chain, archived: item.facts.archived });
+  return 6 * length <= LIMITS.itemLength;
 }
 
-/** Brings an item in line with a source's watermarks. Returns the item itself where it already is. */
-export function settleItem(item: Item, source: Key, marks: Watermarks): Item {
-  const held = accountOf(item.facts, source);
-  const accounts = replaced(item.facts, held, settle(held, marks));
-  return accounts === item.facts.accounts ? item : withFacts(item, { ...item.facts, accounts });
+/** Receipts come and go, and have room of their own. */
+function lengthOf(facts: Facts): number {
+  return encodeFacts({ ...facts, receipts: undefined }).length;
 }
 
-export function accountOf(facts: Facts, source: Key): Account {
-  for (const account of facts.accounts) if (account.source === source) return account;
-  return { source, seen: NEVER, statements: NONE, links: NONE, spared: NONE, stockCutoff: NEVER };
-}
-
-function replaced({ accounts }: Facts, held: Account, account: Account): readonly Account[] {
-  if (account === held) return accounts;
-  const at = accounts.indexOf(held);
-  return at < 0 ? accounts.concat(account) : accounts.with(at, account);
+export function withAccount(facts: Facts, account: Account): Facts {
+  const at = facts.accounts.findIndex(({ source }) => source === account.source);
+  return { ...facts, accounts: at < 0 ? facts.accounts.concat(account) : facts.accounts.with(at, account) };
 }

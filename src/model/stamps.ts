@@ -1,4 +1,6 @@
-/** A feed's place in the order of all feeds, as short ASCII text that compares with `<`. */
+import type { Key } from './keys.ts';
+
+/** A feed's place in the order of its source's feeds, as short ASCII text that compares with `<`. */
 export type Stamp = string;
 
 /** Older than every feed. */
@@ -27,9 +29,22 @@ export function firstStampAt(time: number): Stamp {
   return sortable(time);
 }
 
+/** The stamp as far as it does not depend on the order of imports. */
+export function momentOf(stamp: Stamp): string {
+  return stamp === DAWN ? DAWN : stamp.slice(0, after(stamp, after(stamp, 0) + 1));
+}
+
+/** A feed's place among those of all sources. At one moment the sources' keys decide, and not who was imported first. */
+export function precedenceOf(stamp: Stamp, source: Key): string {
+  return `${momentOf(stamp)}${source}\0${stamp}`;
+}
+
+export function timeIn(stamp: Stamp): number {
+  return Number.parseInt(stamp.slice(1, after(stamp, 0)), 36);
+}
+
 export function feedNumberOf(stamp: Stamp): number {
-  const counterAt = after(stamp, 0) + 1;
-  return Number.parseInt(stamp.slice(after(stamp, counterAt) + 1), 36);
+  return Number.parseInt(stamp.slice(momentOf(stamp).length + 1), 36);
 }
 
 /** Base 36 behind its length, so that longer numbers sort later without padding. */

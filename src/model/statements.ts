@@ -1,81 +1,69 @@
-import { ATTRIBUTES, isNewer, type Slot, STOCK, type Statement, type Value, WITHDRAWN } from './facts.ts';
+import { ATTRIBUTES, HEADER, type Slot, STOCK, type Statement, type Value, WITHDRAWN } from './facts.ts';
+import type { Stamp } from './stamps.ts';
 
-/** Told when an incoming statement meets a different value in a slot. `rival` is missing where the slot was free. */
-export type OnDifference = (incoming: Statement, slot: Slot, rival: Statement | undefined, wins: boolean) => void;
+/** Whether the header that a `HEADER` slot stands for has an attribute. */
+export type HeaderHas = (header: Slot, attribute: Slot) => boolean;
 
 /** Newest wins, slot by slot. Returns `held` itself where the incoming statements add nothing. */
 export function mergeStatements(
   held: readonly Statement[],
   incoming: readonly Statement[],
-  onDifference: OnDifference,
+  headerHas: HeaderHas,
 ): readonly Statement[] {
   if (incoming.length === 0) return held;
-  if (held.length === 0 && incoming.length === 1) return incoming;
-  if (held.length === 1 && incoming.length === 1 && restates(incoming[0] as Statement, held[0] as Statement)) {
-    return incoming;
-  }
+  if (held.length === 0) return incoming;
 
   const winners = new Map<Slot, Statement>();
   for (const statement of held) for (const slot in statement.values) winners.set(slot, statement);
   for (const statement of incoming) {
     for (const slot in statement.values) {
-      const rival = winners.get(slot);
-      const wins = !rival || outranks(statement, slot, rival, slot);
-      if (wins) winners.set(slot, statement);
-      if (plainValue(statement.values[slot]) !== plainValue(rival?.values[slot])) {
-        onDifference(statement, slot, rival, wins);
-      }
+      if (replaces(statement, winners.get(slot), slot)) winners.set(slot, statement);
     }
   }
-  for (const family of [ATTRIBUTES, STOCK]) overrideFamily(winners, family);
-
-  const keepWinning = (statement: Statement): Statement | null =>
-    without(statement, (slot) => winners.get(slot) !== statement);
-  const added = incoming.map(keepWinning).filter((statement) => statement !== null);
-  return added.length === 0 ? held : [...held.map(keepWinning).filter((statement) => statement !== null), ...added];
-}
-
-/** The usual row of a nightly feed: the same values under a newer stamp. */
-function restates(incoming: Statement, held: Statement): boolean {
-  if (incoming.feed <= held.feed) return false;
-  let slots = 0;
-  for (const slot in incoming.values) {
-    if (!(slot in held.values) || plainValue(incoming.values[slot]) !== plainValue(held.values[slot])) return false;
-    slots++;
+  for (const [group, { feed }] of winners) {
+    if (!isGroup(group)) continue;
+    for (const [slot, statement] of winners) {
+      if (statement.feed < feed && isInGroup(slot, group, headerHas)) winners.delete(slot);
+    }
   }
-  return slots === Object.keys(held.values).length;
-}
 
-function overrideFamily(winners: Map<Slot, Statement>, family: Slot): void {
-  const whole = winners.get(family);
-  if (!whole) return;
+  let hasNews = false;
+  const byFeed = new Map<Stamp, Record<Slot, Value>>();
   for (const [slot, statement] of winners) {
-    if (slot.startsWith(family) && isNewer(whole, statement) && outranks(whole, family, statement, slot)) {
-      winners.delete(slot);
-    }
+    hasNews ||= !held.includes(statement);
+    const values = byFeed.get(statement.feed) ?? {};
+    values[slot] = statement.values[slot] as Value;
+    byFeed.set(statement.feed, values);
   }
+  return hasNews ? [...byFeed].map(([feed, values]) => ({ feed, values })) : held;
 }
 
-/** A feed withdraws before it states. The same row again outranks nothing. */
-function outranks(a: Statement, aSlot: Slot, b: Statement, bSlot: Slot): boolean {
-  const bWithdraws = b.values[bSlot] === WITHDRAWN;
-  return a.feed === b.feed && (a.values[aSlot] === WITHDRAWN) !== bWithdraws ? bWithdraws : isNewer(a, b);
+/** A feed meets its own word with another value only where an earlier format stored a part of its rows. */
+function replaces(statement: Statement, rival: Statement | undefined, slot: Slot): boolean {
+  if (rival?.feed !== statement.feed) return !rival || statement.feed > rival.feed;
+  return !sameValue(statement.values[slot], rival.values[slot]);
 }
 
-/** The statement less some slots: itself if none goes, `null` if all do. */
-export function without(statement: Statement, goes: (slot: Slot) => boolean): Statement | null {
-  let rest: Record<Slot, Value> | null = null;
-  let isWhole = true;
-  for (const slot in statement.values) {
-    if (goes(slot)) {
-      isWhole = false;
-    } else {
-      rest ??= {};
-      rest[slot] = statement.values[slot] as Value;
-    }
-  }
-  if (isWhole) return statement;
-  return rest && { feed: statement.feed, line: statement.line, values: rest };
+/** A whole family, or a header. It takes the place of all older slots in it. */
+export function isGroup(slot: Slot): boolean {
+  return slot === ATTRIBUTES || slot === STOCK || slot.startsWith(HEADER);
+}
+
+export function isInGroup(slot: Slot, group: Slot, headerHas: HeaderHas): boolean {
+  if (group.startsWith(HEADER)) return slot.startsWith(ATTRIBUTES) && headerHas(group, slot);
+  return slot.startsWith(group) || (group === ATTRIBUTES && slot.startsWith(HEADER));
+}
+
+/** The statements with only some of their slots. */
+export function keeping(statements: readonly Statement[], stays: (slot: Slot) => boolean): Statement[] {
+  return statements.flatMap(({ feed, values }) => {
+    const kept = Object.entries(values).filter(([slot]) => stays(slot));
+    return kept.length === 0 ? [] : { feed, values: Object.fromEntries(kept) };
+  });
+}
+
+export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
+  return a === b || (Array.isArray(a) && Array.isArray(b) && a[0] === b[0] && a[1] === b[1]);
 }
 
 /** A value without the name that attributes and stock carry. Saying nothing and withdrawing come to the same. */

@@ -21,6 +21,21 @@ function parseIsoTime(text: string): number {
   return Date.parse(`${day}T${clock}${zone.length === 3 ? `${zone}:00` : zone.toUpperCase()}`);
 }
 
+const UNITS: Readonly<Record<string, number>> = {
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: DAY_MS,
+  w: 7 * DAY_MS,
+  y: 365 * DAY_MS,
+};
+
+/** The milliseconds in a span such as `36h` or `14d`; `NaN` for other text. */
+export function durationOf(text: string): number {
+  const [, count, unit = ''] = /^(\d{1,6}) ?([a-z])$/.exec(text.trim().toLowerCase()) ?? [];
+  return Number(count) * Number(UNITS[unit]);
+}
+
 /** The day in UTC. */
 export function dayOf(time: number): Day {
   return new Date(time).toISOString().slice(0, 10);

@@ -3,7 +3,6 @@ import {
   type Account,
   ATTRIBUTES,
   type Facts,
-  isNewer,
   type Slot,
   STOCK,
   type Statement,
@@ -15,9 +14,10 @@ import { type Link, sameLinks, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
 import { divided, isUndivided } from './prices.ts';
 import { FIELDS, type Status } from './row.ts';
+import { precedenceOf } from './stamps.ts';
 
 /** An attribute, or the stock in one warehouse. */
-export interface Entry<T> {
+export interface Labelled<T> {
   readonly key: Key;
   readonly name: string;
   readonly value: T;
@@ -35,26 +35,26 @@ export interface View {
   readonly price: string | null;
   readonly currency: string | null;
   readonly status: Status;
-  readonly stock: readonly Entry<number>[];
-  readonly attributes: readonly Entry<string>[];
+  readonly stock: readonly Labelled<number>[];
+  readonly attributes: readonly Labelled<string>[];
   readonly links: readonly Link[];
 }
 
 export function viewOf(facts: Facts): View {
   const values = shownValues(facts.accounts);
-  let stock: Entry<number>[] = [];
-  let attributes: Entry<string>[] = [];
+  let stock: Labelled<number>[] = [];
+  let attributes: Labelled<string>[] = [];
   for (const slot in values) {
     const named = values[slot];
     if (typeof named !== 'object' || named === null) continue;
     const entry = { key: slot.slice(1), name: named[0], value: named[1] };
-    if (slot.startsWith(STOCK)) stock = appended(stock, entry as Entry<number>);
-    else attributes = appended(attributes, entry as Entry<string>);
+    if (slot.startsWith(STOCK)) stock = appended(stock, entry as Labelled<number>);
+    else attributes = appended(attributes, entry as Labelled<string>);
   }
   return {
     isProduct: values.sku !== undefined,
     isArchived: facts.archived !== undefined,
-    sku: text(values.sku) ?? facts.spelling ?? null,
+    sku: text(values.sku) ?? facts.accounts.flatMap(({ spelling }) => spelling ?? []).sort()[0] ?? null,
     name: text(values.name),
     category: text(values.category),
     type: text(values.type),
@@ -87,8 +87,12 @@ function shownValues(accounts: readonly Account[]): Readonly<Record<Slot, Value>
 /** For each slot, the statement whose value is shown. */
 export function shownStatements(accounts: readonly Account[]): Map<Slot, Statement> {
   const shown = new Map<Slot, Statement>();
+  const precedence = new Map<Statement, string>();
+  const isNewer = (a: Statement, b: Statement): boolean =>
+    (precedence.get(a) as string) > (precedence.get(b) as string);
   for (const account of accounts) {
     for (const statement of account.statements) {
+      precedence.set(statement, precedenceOf(statement.feed, account.source));
       for (const slot in statement.values) {
         const rival = shown.get(slot);
         if (statement.values[slot] !== WITHDRAWN && (!rival || isNewer(statement, rival))) shown.set(slot, statement);
@@ -125,6 +129,6 @@ export function sameDescription(a: View, b: View): boolean {
   return sameKind && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
 }
 
-export function sameEntries<T>(a: readonly Entry<T>[], b: readonly Entry<T>[]): boolean {
+export function sameEntries<T>(a: readonly Labelled<T>[], b: readonly Labelled<T>[]): boolean {
   return a.length === b.length && a.every(({ name, value }, at) => name === b[at]?.name && value === b[at]?.value);
 }

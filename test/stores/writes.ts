@@ -31,10 +31,10 @@ function factsOf({ sku, mentioned, stock = {}, to = [], from, archived, ...field
   const values: Record<string, Value> = { ...fields, ...(!mentioned && { sku }) };
   for (const [warehouse, quantity] of Object.entries(stock)) values[`#${keyOf(warehouse)}`] = [warehouse, quantity];
   const terms = from === undefined ? undefined : { from };
-  const links = to.map((successor) => ({ feed, to: successor, line: terms ? 1 : 0, terms }));
-  const statements = Object.keys(values).length === 0 ? [] : [{ feed, line: 1, values }];
+  const links = to.map((successor) => ({ feed, to: successor, terms }));
+  const statements = Object.keys(values).length === 0 ? [] : [{ feed, values }];
   return {
-    accounts: [{ source: 'acme', seen: '', stockCutoff: '', spared: [], statements, links }],
+    accounts: [{ source: 'acme', statements, links, spelling: undefined, rebuiltAt: 0 }],
     ...(archived && { archived: { shelf: 'here', revision: 1 } }),
   };
 }

@@ -1,29 +1,26 @@
-import { isDue, stubOf } from '../../model/archiving.ts';
+import { isDue, revived, stubOf } from '../../model/archiving.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { Shelf } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
-import { encodeFacts } from '../../model/item-codec.ts';
-import { byKey, type Key, keyOf } from '../../model/keys.ts';
-import { DAY_MS, timeOf } from '../../model/time.ts';
-import { LOST, untilWon } from '../../stores/contention.ts';
-import type { Store } from '../../stores/store.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { durationOf, timeOf } from '../../model/time.ts';
+import { withTrueStamps } from '../journal/true-stamps.ts';
 import { isPossibleSku } from '../read/suggestions.ts';
 import type { Services } from '../services.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../types.ts';
-import type { Archive } from './archive.ts';
 
 const SAMPLE = 10;
-const DAYS: Readonly<Record<string, number>> = { d: 1, w: 7, y: 365 };
 
-export async function archiveProducts({ store, archive }: Services, options: ArchiveOptions): Promise<ArchiveReport> {
+export async function archiveProducts(services: Services, options: ArchiveOptions): Promise<ArchiveReport> {
+  const { store, archive } = services;
   const { dryRun = false, signal } = options;
   const time = cutoffOf(options);
   const report: ArchiveReport = { archived: 0, before: new Date(time).toISOString(), dryRun, sample: [] };
   const shelf = dryRun ? null : await archive.prepare(options.to);
   for await (const page of store.scan()) {
     throwIfAborted(signal);
-    const due = page.filter((item) => isDue(item, time));
-    const moved = shelf && due.length > 0 ? await move(store, archive, shelf, due, time) : due;
+    const due = await dueAmong(services, page, time);
+    const moved = shelf && due.length > 0 ? await move(services, shelf, due, time) : due;
     report.archived += moved.length;
     report.sample.push(...moved.slice(0, SAMPLE - report.sample.length).map(({ view }) => view.sku as string));
   }
@@ -31,30 +28,44 @@ export async function archiveProducts({ store, archive }: Services, options: Arc
   return report;
 }
 
+/** They come with their true stamps, which a stub could not be given later. */
+async function dueAmong(services: Services, items: readonly Item[], time: number): Promise<Item[]> {
+  const candidates = items.filter((item) => isDue(item, time));
+  if (candidates.length === 0) return [];
+  const restamped = await services.journal.reading((view) => withTrueStamps(services, view, candidates));
+  return restamped.filter((item) => isDue(item, time));
+}
+
 /**
  * First the copy, then the stub, and only if the item is still the one that was copied. A process that dies between
  * the two leaves a copy that nobody reads. A loser cleans up nothing: its copy may be the winner's only one.
  */
-async function move(store: Store, archive: Archive, shelf: Shelf, items: Item[], time: number): Promise<Item[]> {
-  const moved: Item[] = [];
-  let due = items;
-  return untilWon(store, 'the same products', async () => {
-    await archive.put(due, shelf);
-    const writes = due.map((previous) => {
-      const stub = stubOf(previous, shelf);
-      return { item: { ...stub, revision: previous.revision + 1 }, text: encodeFacts(stub.facts), previous };
-    });
-    const losers = new Set(await store.put(writes));
-    moved.push(...due.filter(({ key }) => !losers.has(key)));
-    due = (await store.get([...losers])).filter((item) => isDue(item, time)).sort(byKey);
-    return due.length > 0 ? LOST : moved;
+async function move(services: Services, shelf: Shelf, items: readonly Item[], time: number): Promise<Item[]> {
+  const { archive, journal, writer } = services;
+  // From here on, a feed skips no row that an archived product may be waiting for.
+  await journal.commit(({ state }) => {
+    const archivedBefore = Math.min(time, state.newest + 1);
+    return archivedBefore > state.archivedBefore ? { state: { ...state, archivedBefore }, amendments: [] } : null;
   });
+  const moved = new Map<Key, Item>();
+  await writer.write(
+    items.map(({ key }) => key),
+    async (stored) => {
+      const due = await dueAmong(services, stored, time);
+      if (due.length > 0) await archive.put(due, shelf);
+      for (const { key } of stored) moved.delete(key);
+      for (const item of due) moved.set(item.key, item);
+      return stored.map((item) => (moved.has(item.key) ? stubOf(moved.get(item.key) as Item, shelf) : item));
+    },
+  );
+  return [...moved.values()];
 }
 
 function cutoffOf({ before, olderThan }: ArchiveOptions): number {
   if (before !== undefined && olderThan === undefined) return timeOf(before, '--before');
-  const [, count, unit = ''] = /^(\d{1,6}) ?([dwy])$/.exec(olderThan?.trim().toLowerCase() ?? '') ?? [];
-  if (before === undefined && count) return Math.max(0, Date.now() - Number(count) * (DAYS[unit] as number) * DAY_MS);
+  // An `m` could be meant for months.
+  const age = /[dwy]\s*$/i.test(olderThan ?? '') ? durationOf(olderThan as string) : Number.NaN;
+  if (before === undefined && age >= 0) return Math.max(0, Date.now() - age);
   throw new PartlineError(
     'INVALID_OPTION',
     'Give either --before with a date, or --older-than with an age such as 365d.',
@@ -62,20 +73,17 @@ function cutoffOf({ before, olderThan }: ArchiveOptions): number {
 }
 
 export async function restoreProducts(
-  { store, writer }: Services,
+  { store, archive, writer }: Services,
   skus: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<RestoreReport> {
+  throwIfAborted(signal);
   const wasArchived = new Map<Key, string>();
-  const revise = (item: Item, stored: Item): Item => {
-    if (stored.facts.archived) wasArchived.set(item.key, item.view.sku as string);
-    return item;
-  };
-  const keys = new Set(skus.filter(isPossibleSku).map(keyOf));
-  await writer.write(
-    [...keys].map((key) => ({ key, revives: true, revise })),
-    signal,
-  );
+  await writer.write([...new Set(skus.filter(isPossibleSku).map(keyOf))], async (stored) => {
+    const whole = await archive.complete(stored);
+    for (const [key, { view }] of whole) wasArchived.set(key, view.sku as string);
+    return stored.map((item) => (whole.has(item.key) ? revived(whole.get(item.key) as Item) : item));
+  });
   await store.recover();
   return { restored: [...wasArchived.values()], notArchived: skus.filter((sku) => !wasArchived.has(keyOf(sku))) };
 }

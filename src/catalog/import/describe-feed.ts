@@ -2,11 +2,20 @@ import type { Feed } from '../../feeds/feed.ts';
 import { PartlineError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
-import type { FeedDescription } from '../feed-log.ts';
 import type { ImportOptions } from '../types.ts';
 
+export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
+  source: string;
+  /** `null` where neither the caller nor the file gives one. */
+  time: number | null;
+  full: boolean;
+  counter: number | null;
+  files: string[];
+}
+
 /** The feed's source, time and kind: what the caller says, else what the files say. */
-export function describeFeed({ header, digest, files, isRejects }: Feed, options: ImportOptions): FeedDescription {
+export function describeFeed(feed: Feed, options: ImportOptions): FeedDescription {
+  const { header, digest, contentDigest, files, isRejects } = feed;
   if (options.full && header.full === false) {
     const message = 'The file is an update, which lists only what changed; leave out --full, or all else is dropped.';
     throw new PartlineError('INVALID_OPTION', message);
@@ -38,5 +47,13 @@ export function describeFeed({ header, digest, files, isRejects }: Feed, options
     throw new PartlineError('INVALID_OPTION', message);
   }
   const counter = header.counter ?? null;
-  return { source: source ?? 'default', time, full, counter, digest, files: files.map(({ file }) => file) };
+  return {
+    source: source ?? 'default',
+    time,
+    full,
+    counter,
+    digest,
+    contentDigest,
+    files: files.map(({ file }) => file),
+  };
 }

@@ -1,7 +1,7 @@
 import { type Item, stateOf } from '../../model/item.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/link-graph.ts';
-import { statedOn } from '../../model/links.ts';
+import { wordsOn } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Problem } from '../types.ts';
@@ -57,11 +57,10 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
 }
 
 function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
-  const words = facts.accounts
-    .map((account) => ({ source: account.source, links: statedOn(account, day) }))
-    .filter(({ links }) => links.length > 0)
-    .sort((a, b) => compareKeys(b.links[0]?.feed ?? '', a.links[0]?.feed ?? ''))
-    .map(({ source, links }) => ({ source, successors: distinct(links.flatMap(({ to }) => to || [])) }));
+  const words = wordsOn(facts.accounts, day).map(({ source, links }) => ({
+    source,
+    successors: distinct(links.flatMap(({ to }) => to || [])),
+  }));
   if (new Set(words.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
   const said = words.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
   const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;

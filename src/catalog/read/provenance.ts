@@ -1,39 +1,52 @@
-import { isDropped } from '../../model/delisting.ts';
+import { isDropped, stampIn } from '../../model/delisting.ts';
 import { type Account, WITHDRAWN } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
-import { shownOn, statedOn } from '../../model/links.ts';
+import { wordsOn } from '../../model/links.ts';
 import { divided, isUndivided } from '../../model/prices.ts';
 import { type Day, FIELDS } from '../../model/row.ts';
 import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import { shownStatements } from '../../model/view.ts';
-import type { FeedEntry, FeedLog } from '../feed-log.ts';
-import type { Details, Provenance } from '../types.ts';
+import { headingOf } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal.ts';
+import { withTrueStamps } from '../journal/true-stamps.ts';
+import type { Services } from '../services.ts';
+import type { Details, FeedHeading, Provenance } from '../types.ts';
 
 type Said = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
 
 const FIELD_ORDER: readonly string[] = ['sku', ...FIELDS, 'successors'];
 
 /** Which feed said what about an item, hidden statements of other sources included. */
-export async function provenanceOf(
-  feeds: FeedLog,
+export function provenanceOf(
+  services: Services,
   item: Item,
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
-  const { accounts } = item.facts;
+  return services.journal.reading(async (view) => {
+    const [{ facts } = item] = await withTrueStamps(services, view, [item]);
+    return provenanceIn(view, facts.accounts, day);
+  });
+}
+
+async function provenanceIn(
+  view: JournalView,
+  accounts: readonly Account[],
+  day: Day,
+): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
   const said = [...valuesSaid(accounts), ...linksSaid(accounts, day)].sort(inReadingOrder);
-  const droppedAt = accounts.filter(isDropped).map(({ seen }) => seen);
-  const entries = new Map<Stamp, FeedEntry>();
+  const droppedAt = accounts.filter(isDropped).map((account) => stampIn(account, 'census'));
+  const feeds = new Map<Stamp, FeedHeading>();
   for (const stamp of new Set([...said.map(({ stamp }) => stamp), ...droppedAt])) {
-    entries.set(stamp, (await feeds.get(feedNumberOf(stamp))) as FeedEntry);
+    feeds.set(stamp, headingOf(await view.requireFeed(feedNumberOf(stamp))));
   }
   return {
     provenance: said.map(({ stamp, ...statement }) => {
-      const { source, feed, time } = entries.get(stamp) as FeedEntry;
-      return { ...statement, source, feed, asOf: new Date(time).toISOString() };
+      const { source, feed, asOf } = feeds.get(stamp) as FeedHeading;
+      return { ...statement, source, feed, asOf };
     }),
-    droppedBy: droppedAt.map((stamp) => (entries.get(stamp) as FeedEntry).source).sort(compareKeys),
+    droppedBy: droppedAt.map((stamp) => (feeds.get(stamp) as FeedHeading).source).sort(compareKeys),
   };
 }
 
@@ -42,7 +55,7 @@ function valuesSaid(accounts: readonly Account[]): Said[] {
   return accounts.flatMap((account) =>
     account.statements.flatMap((statement) =>
       Object.entries(statement.values)
-        .filter(([slot, value]) => slot !== 'listed' && value !== WITHDRAWN)
+        .filter(([slot, value]) => slot !== 'listed' && slot !== 'census' && value !== WITHDRAWN)
         .map(([slot, value]) => ({
           field: labelOf(slot, value),
           value:
@@ -55,13 +68,10 @@ function valuesSaid(accounts: readonly Account[]): Said[] {
 }
 
 function linksSaid(accounts: readonly Account[], day: Day): Said[] {
-  const shownFeed = shownOn(accounts, day)[0]?.feed;
-  return accounts.flatMap((account) => {
-    const links = statedOn(account, day);
-    const stamp = links[0]?.feed;
+  return wordsOn(accounts, day).map(({ links }, at) => {
     const successors = links.flatMap(({ to }) => to || []).sort(compareKeys);
     const value = successors.length === 0 ? null : successors.join(', ');
-    return stamp === undefined ? [] : [{ field: 'successors', value, shown: stamp === shownFeed, stamp }];
+    return { field: 'successors', value, shown: at === 0, stamp: links[0]?.feed as Stamp };
   });
 }
 

@@ -9,7 +9,7 @@ import { resolveIn } from './resolve.ts';
 import { isPossibleSku } from './suggestions.ts';
 
 export async function show(services: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
-  const { store, feeds, archive } = services;
+  const { store, archive } = services;
   const key = keyOf(sku);
   const chains = isPossibleSku(sku) ? await loadFamily(store, key, day, signal) : new Chains([], day);
   const resolution = await resolveIn(services, chains, sku);
@@ -18,7 +18,7 @@ export async function show(services: Services, sku: string, day: Day, signal?: A
     ...resolution,
     family: node ? familyOf(chains, node, day) : { members: [], links: [], upcoming: [] },
     ...(node?.item
-      ? await provenanceOf(feeds, await archive.completeOne(node.item), day)
+      ? await provenanceOf(services, await archive.completeOne(node.item), day)
       : { provenance: [], droppedBy: [] }),
   };
 }

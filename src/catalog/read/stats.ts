@@ -2,20 +2,21 @@ import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { DAY_MS } from '../../model/time.ts';
 import type { Meter } from '../../stores/store.ts';
-import { type FeedEntry, summaryOf } from '../feed-log.ts';
+import { listFeeds } from '../journal/history.ts';
 import type { Services } from '../services.ts';
-import type { Cost, Stats, StatsOptions } from '../types.ts';
+import type { Cost, FeedSummary, Stats, StatsOptions } from '../types.ts';
 
 const MONTH_MS = 30 * DAY_MS;
 const GIGABYTE = 2 ** 30;
 
-export async function stats({ store, feeds }: Services, options: StatsOptions): Promise<Stats> {
+export async function stats(services: Services, options: StatsOptions): Promise<Stats> {
+  const { store } = services;
   const { storagePrice = 0.045, requestPrice = 0.00036 } = options;
   if (![storagePrice, requestPrice].every((price) => Number.isFinite(price) && price >= 0)) {
     throw new PartlineError('INVALID_OPTION', 'A price is a number, zero or above.');
   }
   const { states, links, categories, types, warehouses } = await store.tally();
-  const history = await feeds.all();
+  const history = await listFeeds(services, {});
   return {
     products: states.active + states.discontinued,
     ...states,
@@ -29,10 +30,10 @@ export async function stats({ store, feeds }: Services, options: StatsOptions): 
   };
 }
 
-async function costOf(meter: Meter, history: FeedEntry[], storagePrice: number, requestPrice: number): Promise<Cost> {
+async function costOf(meter: Meter, history: FeedSummary[], storagePrice: number, requestPrice: number): Promise<Cost> {
   const { entities, bytes } = await meter.size();
   const recent = history.filter(({ startedAt }) => Date.now() - Date.parse(startedAt) < MONTH_MS);
-  const importRequests = recent.reduce((sum, entry) => sum + summaryOf(entry).requests, 0);
+  const importRequests = recent.reduce((sum, { requests }) => sum + requests, 0);
   const [storage, imports] = [(bytes / GIGABYTE) * storagePrice, (importRequests / 10_000) * requestPrice];
   return { entities, bytes, importRequests, storagePrice, requestPrice, storage, imports, monthly: storage + imports };
 }

@@ -1,0 +1,234 @@
+/**
+ * Carries out a task of the journal: a feed's intake, or its undo.
+ *
+ * A task is *open* from its registration. Each of its *shares* is done when all its items are written and its outcomes
+ * kept; when all are, the task is *finished*, and then taken off the open list. Any process may do any of this, at any
+ * time and twice: an item that bears the task's receipt is counted, and not written again.
+ */
+import { throwIfAborted } from '../../model/errors.ts';
+import type { Item } from '../../model/item.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import type { RecordStore, Store } from '../../stores/store.ts';
+import { ItemWriter } from '../item-writer.ts';
+import { type FeedRecord, feedName, type Share, type Task, taskIn } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal.ts';
+import { Records } from '../records.ts';
+import { keepRun, removeRuns, requireFresh } from '../runs/pages.ts';
+import { Draft } from '../runs/run.ts';
+import { Scratch } from '../runs/scratch.ts';
+import type { Services } from '../services.ts';
+import type { Watched } from '../types.ts';
+import { startMeter } from '../usage.ts';
+import { type Plan, planOf, type Work } from './plan.ts';
+import { type Revision, reviseAll } from './revise.ts';
+import { type Shard, sharesFor, WHOLE } from './shard.ts';
+import { readingOf } from './stored-report.ts';
+import { type Reading, Tally } from './tally.ts';
+
+/** A task of so many slices is written in bulk, and reserves ids ahead of its need, which leaves a gap. */
+const BULK_FROM = 4;
+const BULK_ID_BLOCK = 20_000;
+const SLICES_A_CHECKPOINT = 10;
+
+export interface Slice {
+  work: Work[];
+  fraction: number;
+}
+
+export interface ApplyOptions extends Watched {
+  shard?: Shard;
+  /** Where the caller has it in hand. */
+  reading?: Reading;
+}
+
+/** Returns the tally where this call has done the task's only share. */
+export function completeTask(services: Services, task: number, options: ApplyOptions): Promise<Tally | null> {
+  const { store, journal } = services;
+  return journal.reading(async (view) => {
+    if (!view.state.open.some((open) => open.task === task)) return null;
+    await journal.writeOut(view);
+    const record = await view.requireFeed(Math.abs(task));
+    for (const earlier of await prerequisites(view, record, task))
+      await completeTask(services, earlier, { signal: options.signal });
+
+    const reading = options.reading ?? (await readingOf(store, task > 0 ? record : null));
+    let { shares, finishedAt } = taskIn(record, task);
+    let tally: Tally | null = null;
+    for (const shard of sharesFor(options.shard ?? WHOLE, shares.length)) {
+      if (shares[shard.index]?.outcomes) continue;
+      tally = new Tally(reading, shard.count === 1);
+      const plan = await planOf(store, view, task);
+      ({ shares, finishedAt } = await applyShare(services, plan, shard, tally, progressOf(options, reading)));
+    }
+    if (!shares.every((share) => share?.outcomes)) return null;
+    if (!finishedAt) {
+      const { counts } = await Tally.ofShares(store, shares, reading, true);
+      await amendTask(store, task, (held) => (held.finishedAt ? held : { ...held, ...finishedWith(counts) }));
+    }
+    await journal.commit(({ state }) => {
+      const open = state.open.filter((other) => other.task !== task);
+      return open.length === state.open.length ? null : { state: { ...state, open }, amendments: [] };
+    });
+    return shares.length === 1 ? tally : null;
+  });
+}
+
+/**
+ * An undo rebuilds accounts from the feeds before it, so it would wipe out a later feed that got there first, and be
+ * credited with what an earlier one has yet to write. And a feed skips rows on the strength of the one before it.
+ */
+async function prerequisites(view: JournalView, record: FeedRecord, task: number): Promise<number[]> {
+  const { step, previous } = taskIn(record, task);
+  const isUndo = task < 0 || record.replaces !== undefined;
+  const tasks: number[] = [];
+  for (const other of view.state.open.filter((open) => open.step < step)) {
+    const isOfSource = isUndo && keyOf((await view.requireFeed(Math.abs(other.task))).source) === keyOf(record.source);
+    if (other.rebuilds || other.task === previous || isOfSource) tasks.push(other.task);
+  }
+  return tasks;
+}
+
+async function applyShare(
+  services: Services,
+  plan: Plan,
+  shard: Shard,
+  tally: Tally,
+  progress: Progress,
+): Promise<Task> {
+  const { store } = services;
+  const used = startMeter(store);
+  const save = (to: RecordStore, share: Share): Promise<Task> =>
+    amendTask(to, plan.task, (task) => {
+      const held = task.shares[shard.index];
+      if (held?.outcomes || (!share.outcomes && (held?.counts.written ?? 0) >= share.counts.written)) return task;
+      const ending = share.outcomes && shard.count === 1 ? finishedWith(share.counts) : {};
+      return { ...task, shares: task.shares.with(shard.index, share), ...ending };
+    });
+
+  return Scratch.using(async (scratch) => {
+    const outcomes = new Draft(scratch);
+    let slices = 0;
+    const onWritten = async (to: RecordStore, revisions: Revision[], fraction: number): Promise<void> => {
+      for (const revision of revisions) {
+        const outcome = tally.count(revision);
+        if (outcome) outcomes.add(revision.work.key, JSON.stringify(outcome));
+      }
+      await outcomes.flush();
+      if (++slices % SLICES_A_CHECKPOINT === 0) await save(to, { counts: tally.counts });
+      progress.report(fraction);
+    };
+    await writeSlices(services, plan, slicesOf(plan, shard, store.pace.writes), onWritten, progress.signal);
+    if (progress.signal?.aborted) await save(store, { counts: tally.counts });
+    throwIfAborted(progress.signal);
+    await store.recover();
+
+    const ref = await keepRun(store, await outcomes.end());
+    requireFresh([ref]);
+    tally.counts.requests = used()?.requests ?? 0;
+    const task = await save(store, { counts: tally.counts, outcomes: ref });
+    if (task.shares[shard.index]?.outcomes?.id !== ref.id) await removeRuns(store, [ref]);
+    return task;
+  });
+}
+
+/** Keeps several puts under way, so that the store works while the next are merged. No two slices share a key. */
+async function writeSlices(
+  services: Services,
+  plan: Plan,
+  all: AsyncGenerator<Slice>,
+  onWritten: (store: RecordStore, revisions: Revision[], fraction: number) => Promise<void>,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const waiting: Slice[] = [];
+  const fetch = async (): Promise<boolean> => {
+    const { done, value } = await all.next();
+    return !done && waiting.push(value) > 0;
+  };
+  async function pump(store: Store, writer: ItemWriter): Promise<void> {
+    const underWay: Promise<[Revision[], number]>[] = [];
+    try {
+      for (;;) {
+        while (underWay.length < store.pace.atOnce && !signal?.aborted && (waiting.length > 0 || (await fetch()))) {
+          const writing = writeSlice(services, writer, plan, waiting.shift() as Slice);
+          // Its failure is heard when its turn comes.
+          writing.catch(() => {});
+          underWay.push(writing);
+        }
+        const oldest = underWay.shift();
+        if (!oldest) return;
+        await onWritten(store, ...(await oldest));
+      }
+    } finally {
+      await Promise.allSettled(underWay);
+    }
+  }
+  try {
+    while (waiting.length < BULK_FROM && (await fetch()));
+    if (waiting.length < BULK_FROM) await pump(services.store, services.writer);
+    else
+      await services.store.inBulk((bulk) =>
+        pump(bulk, new ItemWriter(bulk, { idBlock: BULK_ID_BLOCK, guessesNew: true })),
+      );
+  } finally {
+    await all.return(undefined);
+  }
+}
+
+async function writeSlice(
+  services: Services,
+  writer: ItemWriter,
+  plan: Plan,
+  slice: Slice,
+): Promise<[Revision[], number]> {
+  const work = new Map(slice.work.map((one) => [one.key, one]));
+  const revisions = new Map<Key, Revision>();
+  await writer.write([...work.keys()], async (stored): Promise<Item[]> => {
+    const some = await reviseAll(
+      services,
+      plan,
+      stored.map(({ key }) => work.get(key) as Work),
+      stored,
+    );
+    for (const revision of some) revisions.set(revision.work.key, revision);
+    return some.map(({ after }) => after);
+  });
+  return [slice.work.map(({ key }) => revisions.get(key) as Revision), slice.fraction];
+}
+
+/** The last slice may be empty. */
+export async function* slicesOf(plan: Plan, shard: Shard, size: number): AsyncGenerator<Slice> {
+  let waiting: Work[] = [];
+  let done = 0;
+  for await (const { work, fraction } of plan.rounds(shard)) {
+    waiting = waiting.concat(work);
+    while (waiting.length > size) {
+      const slice = waiting.splice(0, size);
+      yield {
+        work: slice,
+        fraction: fraction - ((fraction - done) * waiting.length) / Math.max(work.length, waiting.length),
+      };
+    }
+    done = fraction;
+  }
+  yield { work: waiting, fraction: 1 };
+}
+
+interface Progress extends Pick<Watched, 'signal'> {
+  report(fraction: number): void;
+}
+
+function progressOf({ signal, onProgress }: Watched, { rows }: Reading): Progress {
+  return { signal, report: (fraction) => onProgress?.({ phase: 'rows', rows: Math.round(fraction * rows), fraction }) };
+}
+
+function finishedWith(counts: Share['counts']): Partial<Task> {
+  return { counts, finishedAt: new Date().toISOString() };
+}
+
+async function amendTask(store: RecordStore, task: number, change: (held: Task) => Task): Promise<Task> {
+  const record = await new Records<FeedRecord>(store, 'feed').update(feedName(Math.abs(task)), (held) => ({
+    ...(held as FeedRecord),
+    [task > 0 ? 'intake' : 'undo']: change(taskIn(held as FeedRecord, task)),
+  }));
+  return taskIn(record, task);
+}

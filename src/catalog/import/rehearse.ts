@@ -1,0 +1,35 @@
+import { throwIfAborted } from '../../model/errors.ts';
+import type { Item } from '../../model/item.ts';
+import { readItems } from '../item-writer.ts';
+import type { Services } from '../services.ts';
+import type { Watched } from '../types.ts';
+import { type Slice, slicesOf } from './apply.ts';
+import type { Plan } from './plan.ts';
+import { type Revision, reviseAll } from './revise.ts';
+import type { Shard } from './shard.ts';
+
+export interface RehearsalOptions extends Pick<Watched, 'signal'> {
+  /** The task is not in the journal, so no item can bear its receipt, whichever task has its number by now. */
+  isSupposed: boolean;
+  shard: Shard;
+  /** Leave out the SKUs that are new. */
+  onlyStored?: boolean;
+}
+
+/** What a plan would do to the items as they are now. It writes nothing. */
+export async function* rehearse(
+  services: Services,
+  plan: Plan,
+  { isSupposed, shard, onlyStored, signal }: RehearsalOptions,
+): AsyncIterable<Pick<Slice, 'fraction'> & { revisions: Revision[] }> {
+  const rehearsed = isSupposed ? { ...plan, task: 0, step: Number.MAX_SAFE_INTEGER } : plan;
+  for await (const { work, fraction } of slicesOf(plan, shard, services.store.pace.writes)) {
+    throwIfAborted(signal);
+    const items = await readItems(
+      services.store,
+      work.map(({ key }) => key),
+    );
+    const counts = (_: unknown, at: number): boolean => !onlyStored || (items[at] as Item).revision > 0;
+    yield { revisions: await reviseAll(services, rehearsed, work.filter(counts), items.filter(counts)), fraction };
+  }
+}

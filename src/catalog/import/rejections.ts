@@ -1,0 +1,58 @@
+import type { Feed } from '../../feeds/feed.ts';
+import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
+import { RejectsFormat } from '../../feeds/own/rejects-format.ts';
+import type { RejectedRow, Row } from '../../model/row.ts';
+import { Draft, padded } from '../runs/run.ts';
+import type { Scratch } from '../runs/scratch.ts';
+import type { ImportOptions, Rejection } from '../types.ts';
+import { REPORTED } from './notices.ts';
+
+interface Counted {
+  count: number;
+  first: Rejection[];
+  format: RejectsFormat;
+}
+
+/** A feed's rejected rows. The store keeps all of them, and the caller hears of those of its shard. */
+export class Rejections {
+  /** The pieces of a rejects file, in order. */
+  readonly run: Draft;
+  readonly all: Counted;
+  readonly ours: Counted;
+  readonly #file: RejectsFile | null;
+  readonly #onRejected: ImportOptions['onRejected'];
+
+  constructor(feed: Feed, source: string, scratch: Scratch, file: RejectsFile | null, { onRejected }: ImportOptions) {
+    this.run = new Draft(scratch);
+    this.all = { count: 0, first: [], format: new RejectsFormat(feed, source) };
+    this.ours = { count: 0, first: [], format: new RejectsFormat(feed, source) };
+    this.#file = file;
+    this.#onRejected = onRejected;
+    file?.add(this.ours.format.opening());
+  }
+
+  add(row: Row | RejectedRow, cause: string, isOurs: boolean): void {
+    const rejection = { file: row.file, line: row.line, sku: row.sku, cause };
+    if (this.all.count === 0) this.#keep(this.all.format.opening());
+    this.#keep(this.all.format.textOf(row, cause));
+    for (const counted of isOurs ? [this.all, this.ours] : [this.all]) {
+      if (++counted.count <= REPORTED) counted.first.push(rejection);
+    }
+    if (isOurs) this.tell(row, cause);
+  }
+
+  /** For a row that only the writing has refused, and that the feed's task counts. */
+  tell(row: Row | RejectedRow, cause: string): void {
+    this.#file?.add(this.ours.format.textOf(row, cause));
+    this.#onRejected?.({ file: row.file, line: row.line, sku: row.sku, cause });
+  }
+
+  async flush(): Promise<void> {
+    await this.run.flush();
+    await this.#file?.flush();
+  }
+
+  #keep(piece: object): void {
+    this.run.add(padded(this.run.size), JSON.stringify(piece));
+  }
+}

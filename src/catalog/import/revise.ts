@@ -1,0 +1,118 @@
+/** Merges a plan's work into items, and says what that does. A rehearsal stops here; an import writes the result. */
+import { isDormant, undescribed } from '../../model/archiving.ts';
+import { isDropped } from '../../model/delisting.ts';
+import { changesBetween, describeLink, replacedLinks } from '../../model/differences.ts';
+import { accountOf, emptyAccount, type Facts, type Receipt } from '../../model/facts.ts';
+import { type Item, withFacts } from '../../model/item.ts';
+import { mergeWithinLimit, withAccount } from '../../model/merge.ts';
+import type { HeaderHas } from '../../model/statements.ts';
+import type { Archive } from '../archive/archive.ts';
+import type { Headers } from '../journal/headers.ts';
+import type { Plan, Work } from './plan.ts';
+
+/** An item has room for a few receipts of this length beyond its limit. */
+const RECEIPT_LENGTH = 4000;
+const CUT_VALUE_LENGTH = 100;
+
+export interface Revision {
+  work: Work;
+  /** What the feed meets: the stored item, less an earlier reading that it replaces. */
+  before: Item;
+  /** The stored item itself where nothing is to be written. */
+  after: Item;
+  /** Of this write, or of the one that an earlier run of the task made. */
+  receipt: Receipt | undefined;
+}
+
+/** `stored[n]` is the item of `slice[n]`. */
+export async function reviseAll(
+  { archive, headers }: { archive: Archive; headers: Headers },
+  plan: Plan,
+  slice: readonly Work[],
+  stored: readonly Item[],
+): Promise<Revision[]> {
+  const run = (returning: ReadonlyMap<string, Item>): Promise<Revision[]> =>
+    headers.merging((headerHas) =>
+      slice.map((work, at) => revise(plan, work, stored[at] as Item, returning.get(work.key), headerHas)),
+    );
+  const revisions = await run(new Map());
+  const stubs = stored.filter((item, at) => {
+    const { work, after } = revisions[at] as Revision;
+    return item.view.isArchived && after !== item && (work.revives || !isDormant(after));
+  });
+  // A revival leaves the archive's copy where it is: a slower reader may still be on its way there.
+  return stubs.length === 0 ? revisions : run(await archive.complete(stubs));
+}
+
+/** `whole` is the archived product with its description, where it is to come back. */
+function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, headerHas: HeaderHas): Revision {
+  const { task, step, origin, rebuilds } = plan;
+  const done = stored.facts.receipts?.find((receipt) => receipt.task === task);
+  const untouched = { work, before: stored, after: stored, receipt: done };
+  // An undo first finishes its source's earlier tasks, so one that finds its mark has nothing left to do.
+  if (done || accountOf(stored.facts, origin.source).rebuiltAt >= step) return untouched;
+
+  let facts: Facts = whole ? { ...whole.facts, archived: undefined } : stored.facts;
+  if (rebuilds) facts = withAccount(facts, emptyAccount(origin.source, step));
+  for (const account of work.others) facts = mergeWithinLimit(facts, account, step, headerHas).facts;
+  const before = rebuilds && work.own ? withFacts(stored, facts) : stored;
+  const merged = work.own ? mergeWithinLimit(facts, work.own, step, headerHas) : { facts, isWhole: true };
+  facts = merged.facts;
+  const chain = work.entry?.chain;
+  // Another chain of the same length is not worth a write of its own.
+  if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== stored.facts)) facts = { ...facts, chain };
+  if (facts === stored.facts && merged.isWhole && !(work.revives && stored.view.isArchived)) return untouched;
+
+  const after = withFacts(stored, facts.archived ? undescribed(facts) : facts);
+  const receipt = receiptFor(plan, work, whole ?? stored, after, merged.isWhole);
+  const open = stored.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
+  return {
+    work,
+    before,
+    after: { ...after, facts: { ...after.facts, receipts: [...open, shortened(receipt)] } },
+    receipt,
+  };
+}
+
+function receiptFor({ task, step, origin }: Plan, work: Work, before: Item, after: Item, isWhole: boolean): Receipt {
+  const last = before.facts.receipts?.at(-1);
+  const heading = { step, task, previous: last?.kind ? last.task : last?.previous };
+  const [old, now] = [before.view, after.view];
+  const isBlank = before.facts.accounts.every(({ statements, links }) => statements.length + links.length === 0);
+  if (isBlank && work.isAlone && work.own && isWhole) {
+    return { ...heading, kind: now.isProduct ? 'created' : now.links.length > 0 ? 'linked' : undefined };
+  }
+  const changes = changesBetween(old, now);
+  const isDroppedIn = ({ facts }: Item): boolean => isDropped(accountOf(facts, origin.source));
+  let kind: Receipt['kind'];
+  if (old.isProduct !== now.isProduct) kind = now.isProduct ? 'created' : 'removed';
+  else if (now.isProduct && isDroppedIn(after) && !isDroppedIn(before)) kind = 'delisted';
+  else if (changes.length > 0) kind = now.isProduct ? 'updated' : 'linked';
+  const receipt: Receipt = { ...heading, kind, changes: kind && changes, isRefused: isWhole ? undefined : true };
+  if (!changes.some(({ field }) => field === 'successors')) return receipt;
+  const known = new Set(old.links.map(describeLink));
+  return {
+    ...receipt,
+    linked: now.links.filter((link) => !known.has(describeLink(link))).map(({ key }) => key),
+    replaced: replacedLinks(now.sku ?? old.sku ?? after.key, old, now),
+  };
+}
+
+/** The receipt in the item is needed only if the writer dies, so a long one may lose its end. */
+function shortened(receipt: Receipt): Receipt {
+  if (!receipt.changes || JSON.stringify(receipt).length <= RECEIPT_LENGTH) return receipt;
+  const short = (value: string | null): string | null =>
+    value && value.length > CUT_VALUE_LENGTH ? `${value.slice(0, CUT_VALUE_LENGTH)}…` : value;
+  const changes = receipt.changes.map(({ field, from, to }) => ({ field, from: short(from), to: short(to) }));
+  let length = 0;
+  const fits = (part: unknown): boolean => {
+    length += JSON.stringify(part).length;
+    return length <= RECEIPT_LENGTH;
+  };
+  return {
+    ...receipt,
+    changes: changes.filter(fits),
+    linked: receipt.linked?.filter(fits),
+    replaced: receipt.replaced?.filter(fits),
+  };
+}

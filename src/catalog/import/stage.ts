@@ -1,0 +1,237 @@
+/**
+ * Reads a whole feed into a run, with one entry for each SKU. Nothing is written to the store, so a file that breaks
+ * off or changes has done no harm.
+ *
+ * Each row becomes a line for every SKU that it speaks of. Sorting brings the lines of a SKU together, in the feed's order.
+ */
+import type { Feed } from '../../feeds/feed.ts';
+import { Combination, type Contradiction } from '../../model/combination.ts';
+import { type Entry, type EntryRules, entriesOf, entryOfRejected, excessOf, outgrown } from '../../model/entry.ts';
+import type { Slot, Value } from '../../model/facts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { type Columns, isRejected, isSelfLink, listsProducts, type RejectedRow, type Row } from '../../model/row.ts';
+import { labelOf, plainValue } from '../../model/statements.ts';
+import type { FeedColumns } from '../journal/feed-record.ts';
+import type { Headers } from '../journal/headers.ts';
+import { cut, Draft, padded } from '../runs/run.ts';
+import type { Scratch } from '../runs/scratch.ts';
+import { Sorter } from '../runs/sorter.ts';
+import type { ImportReport, Watched } from '../types.ts';
+import { Notices } from './notices.ts';
+import type { Rejections } from './rejections.ts';
+import { placeOf, type RowMark } from './row-mark.ts';
+import { owns, type Shard } from './shard.ts';
+
+const QUOTED_LENGTH = 80;
+const MOST_CHAIN_LENGTH = 12_000_000;
+
+export interface StagingJob {
+  feed: Feed;
+  full: boolean;
+  /** The time at which prices must be valid. */
+  time: number;
+  copiesChains: boolean;
+  shard: Shard;
+  headers: Headers;
+  rejections: Rejections;
+  scratch: Scratch;
+  onProgress: Watched['onProgress'];
+}
+
+export interface Staged {
+  /** A pair's text is the entry, NUL, and the marks of the rows behind it. */
+  entries: Draft;
+  columns: FeedColumns;
+  rows: number;
+  shardRows: number;
+  sampleLink: ImportReport['sampleLink'];
+  notices: Notices;
+}
+
+export async function stage(job: StagingJob): Promise<Staged> {
+  // That a row makes its SKU too large shows only when it is sorted. It is rare, so the feed is then read again.
+  const refused = new Map<number, string>();
+  for (let firstNews = 0; ; ) {
+    const staging = new Staging(job, refused, new Set([...refused.keys()].slice(firstNews)));
+    firstNews = refused.size;
+    const staged = await Sorter.using((sorter) => staging.run(sorter));
+    if (refused.size === firstNews) return staged;
+  }
+}
+
+/** Every row with its position, which counts through all of the feed's files. */
+export async function* positionedRows(
+  feed: Feed,
+  time: number,
+): AsyncIterable<{ rows: (Row | RejectedRow)[]; first: number; fraction: number }> {
+  let first = 0;
+  for await (const { rows, fraction } of feed.read(time)) {
+    yield { rows, first, fraction };
+    first += rows.length;
+  }
+}
+
+/** One reading of the feed. */
+class Staging {
+  readonly #job: StagingJob;
+  readonly #staged: Staged;
+  readonly #rules: EntryRules;
+  readonly #files: string[];
+  /** Rows to reject, by position, and those of them that no earlier reading has reported. */
+  readonly #refused: Map<number, string>;
+  readonly #unreported: ReadonlySet<number>;
+  readonly #isFirst: boolean;
+  readonly #attributeSlots = new WeakMap<Columns, Slot[]>();
+  readonly #otherColumns = new Set<string>();
+  /** A feed may give the whole chain on every member's row. Its links need to be sorted only once. */
+  readonly #chains = new Set<string>();
+  #chainsLength = 0;
+
+  constructor(job: StagingJob, refused: Map<number, string>, unreported: ReadonlySet<number>) {
+    this.#job = job;
+    this.#refused = refused;
+    this.#unreported = unreported;
+    this.#isFirst = refused.size === 0;
+    this.#files = job.feed.files.map(({ file }) => file);
+    const columns = { lists: false, stock: false, others: '' };
+    const entries = new Draft(job.scratch);
+    this.#staged = { entries, columns, rows: 0, shardRows: 0, sampleLink: null, notices: new Notices() };
+    const attributeSlots = (columns: Columns): Slot[] => this.#attributeSlots.get(columns) as Slot[];
+    this.#rules = { full: job.full, copiesChains: job.copiesChains, attributeSlots };
+    for (const declared of job.feed.columns) this.#meet(declared, true);
+  }
+
+  async run(sorter: Sorter): Promise<Staged> {
+    const { feed, time, rejections, onProgress } = this.#job;
+    for await (const { rows, first, fraction } of positionedRows(feed, time)) {
+      const lines: string[] = [];
+      for (const [at, row] of rows.entries()) this.#addRow(row, first + at, lines);
+      await sorter.add(lines);
+      await rejections.flush();
+      onProgress?.({ phase: 'sorting', rows: this.#staged.rows, fraction });
+    }
+    await this.#combine(sorter.sorted());
+    this.#staged.columns.others = [...this.#otherColumns].sort().join();
+    return this.#staged;
+  }
+
+  #meet(columns: Columns, isDeclared: boolean): void {
+    this.#attributeSlots.set(columns, this.#job.headers.slotsFor(columns, isDeclared));
+    this.#staged.columns.lists ||= listsProducts(columns);
+    this.#staged.columns.stock ||= columns.stock;
+    for (const field of columns.fields) this.#otherColumns.add(field);
+    if (columns.attributes.length > 0) this.#otherColumns.add('attributes');
+    if (columns.links) this.#otherColumns.add('links');
+  }
+
+  #addRow(row: Row | RejectedRow, position: number, lines: string[]): void {
+    const { full, shard, rejections } = this.#job;
+    if (!this.#attributeSlots.has(row.columns)) this.#meet(row.columns, false);
+    this.#staged.rows++;
+    const cause = isRejected(row) ? row.cause : (this.#refused.get(position) ?? excessOf(row));
+    if (cause !== null || isRejected(row)) {
+      const key = row.sku === null ? null : keyOf(row.sku);
+      const isOurs = owns(shard, key ?? String(position));
+      if (isOurs) this.#staged.shardRows++;
+      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, cause as string, isOurs);
+      const entry = entryOfRejected(row.columns, full);
+      if (key !== null && entry) lines.push(lineOf(key, position, entry, []));
+      return;
+    }
+    this.#noteLinks(row);
+    const file = this.#files.indexOf(row.file);
+    let isGuest: 0 | 1 = 0;
+    for (const [key, entry] of this.#entriesOf(row)) {
+      if (!isGuest && owns(shard, key)) this.#staged.shardRows++;
+      lines.push(lineOf(key, position, inOrder(entry), [[position, row.line - position, file, isGuest]]));
+      isGuest = 1;
+    }
+  }
+
+  #entriesOf(row: Row): Iterable<[Key, Entry]> {
+    const { sku, chain, links } = row;
+    const isOnlyChain =
+      links.length + 1 === chain?.length &&
+      links.every((link, at) => link.old === chain[at] && link.new === chain[at + 1] && !link.terms);
+    // After a refusal, the row that gave a chain first may be gone.
+    if (!isOnlyChain || sku === null || !this.#isFirst) return entriesOf(row, this.#rules);
+    const text = chain.join('\n');
+    if (this.#chains.has(text)) {
+      return [...entriesOf({ ...row, links: links.filter(({ old }) => old === sku) }, this.#rules)].slice(0, 1);
+    }
+    this.#chainsLength += text.length;
+    if (this.#chainsLength < MOST_CHAIN_LENGTH) this.#chains.add(text);
+    return entriesOf(row, this.#rules);
+  }
+
+  #noteLinks({ file, line, links }: Row): void {
+    for (const link of links) {
+      if (isSelfLink(link)) {
+        const message = `${link.old} is named as its own successor; that link is left out`;
+        this.#staged.notices.add({ kind: 'self-link', sku: link.old, file, line, message });
+      } else if (link.new !== null) {
+        this.#staged.sampleLink ??= { old: link.old, new: link.new };
+      }
+    }
+  }
+
+  /** Most SKUs have one line, whose text goes into the run as it is. */
+  async #combine(sorted: AsyncIterable<string[]>): Promise<void> {
+    const { entries } = this.#staged;
+    let held: { key: Key; text: string; combination?: Combination<RowMark | undefined> } | undefined;
+    const end = (): void => held && entries.add(held.key, held.combination ? textOf(held.combination) : held.text);
+    for await (const lines of sorted) {
+      for (const line of lines) {
+        const [key, rest] = cut(line);
+        const [, text] = cut(rest);
+        if (key !== held?.key) {
+          end();
+          held = { key, text };
+          continue;
+        }
+        if (!held.combination) {
+          held.combination = new Combination();
+          this.#addTo(held.combination, key, held.text);
+        }
+        this.#addTo(held.combination, key, text);
+      }
+      await entries.flush();
+    }
+    end();
+    await entries.end();
+  }
+
+  #addTo(combination: Combination<RowMark | undefined>, key: Key, text: string): void {
+    const [entryText, marks] = cut(text);
+    const [entry, [mark]]: [Entry, RowMark[]] = [JSON.parse(entryText), JSON.parse(marks)];
+    const sku = (entry.values?.sku as string | undefined) ?? entry.spelling ?? key;
+    if (mark && !combination.fits(entry)) this.#refused.set(mark[0], outgrown(sku));
+    else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
+  }
+
+  #noteContradiction(sku: string, mark: RowMark, { slot, value, earlier }: Contradiction<RowMark | undefined>): void {
+    const [place, other] = [placeOf(mark, this.#files), placeOf(earlier.row as RowMark, this.#files)];
+    const quoted = (said: Value): string => `"${String(plainValue(said) ?? '(none)').slice(0, QUOTED_LENGTH)}"`;
+    const elsewhere = other.file === place.file && other.line < place.line ? `on line ${other.line}` : 'in another row';
+    const subject = slot === 'sku' ? `${sku} is spelled` : `${labelOf(slot, value)} of ${sku} is`;
+    const message = `${subject} ${quoted(value)} here and ${quoted(earlier.value)} ${elsewhere}; ${quoted(value)} counts`;
+    this.#staged.notices.add({ kind: slot === 'sku' ? 'spelling' : 'contradiction', sku, ...place, message });
+  }
+}
+
+function lineOf(key: Key, position: number, entry: Entry, marks: RowMark[]): string {
+  return `${key}\0${padded(position)}\0${JSON.stringify(entry)}\0${JSON.stringify(marks)}`;
+}
+
+/** Several links of one row are put in the order that those of several rows get. */
+function inOrder(entry: Entry): Entry {
+  if (!entry.links?.[1]) return entry;
+  const combination = new Combination<null>();
+  combination.add(entry, null);
+  return combination.entry();
+}
+
+function textOf(combination: Combination<RowMark | undefined>): string {
+  const marks = [...combination.authors()].flatMap(([mark, slots]) => (mark ? [[...mark, slots]] : []));
+  return `${JSON.stringify(combination.entry())}\0${JSON.stringify(marks)}`;
+}

@@ -1,0 +1,79 @@
+/** A feed's report, from what was found when it was read and from a tally of what it did. */
+import type { ReadingOptions } from '../../feeds/feed.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import { type FeedRecord, headingOf, importCounts } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal.ts';
+import { keepRun, openRun, type RunRef } from '../runs/pages.ts';
+import { Draft } from '../runs/run.ts';
+import type { Scratch } from '../runs/scratch.ts';
+import type { ImportReport } from '../types.ts';
+import { REPORTED } from './notices.ts';
+import type { Reading, Tally } from './tally.ts';
+
+const OUTRANKERS_NAMED = 10;
+
+/** What reading a feed has found. */
+export type Findings = Pick<
+  ImportReport,
+  'rows' | 'rejected' | 'files' | 'sampleLink' | 'rejections' | 'notices' | 'noticeCounts'
+>;
+
+export interface StoredReport {
+  options: ReadingOptions;
+  findings: Findings;
+  /** The whole report of a feed that was held. */
+  held?: ImportReport | undefined;
+}
+
+export async function keepReport(store: RecordStore, report: StoredReport, scratch: Scratch): Promise<RunRef> {
+  const draft = new Draft(scratch);
+  draft.add('', JSON.stringify(report));
+  return keepRun(store, await draft.end());
+}
+
+export async function loadReport(store: RecordStore, ref: RunRef): Promise<StoredReport> {
+  const [pair] = await (await openRun(store, ref)).chunk(0);
+  return JSON.parse(pair?.text ?? '');
+}
+
+export function readingIn({ rows, files, notices, noticeCounts }: Findings): Reading {
+  return { rows, files: files.map(({ file }) => file), notices, noticeCounts };
+}
+
+/** An undo has no rows, nor has a feed that format 1 held. */
+export async function readingOf(store: RecordStore, record: FeedRecord | null): Promise<Reading> {
+  if (record?.report) return readingIn((await loadReport(store, record.report)).findings);
+  return { rows: 0, files: [], notices: [], noticeCounts: {} };
+}
+
+/** With a `guard`, the tally is of what the feed would do. */
+export async function reportOf(
+  view: JournalView,
+  record: FeedRecord,
+  findings: Findings,
+  tally: Tally,
+  guard: ImportReport['guard'] = null,
+): Promise<ImportReport> {
+  const outrankers = tally.outrankers().slice(0, OUTRANKERS_NAMED);
+  return {
+    ...importCounts(findings, guard ? { ...tally.counts, delisted: 0, written: 0 } : tally.counts),
+    held: guard !== null,
+    guard,
+    ...headingOf(record),
+    run: 'first',
+    replaces: record.replaces ?? null,
+    outrankedBy: await Promise.all(
+      outrankers.map(async ([feed, rows]) => ({ ...headingOf(await view.requireFeed(feed)), rows })),
+    ),
+    waitingFor: [],
+    missingUpdates: [],
+    usage: null,
+    dryRun: false,
+    files: findings.files,
+    rejectsFiles: [],
+    sampleLink: findings.sampleLink,
+    changes: tally.samples(),
+    rejections: [...findings.rejections, ...tally.refused.values()].slice(0, REPORTED),
+    ...tally.notices.report(),
+  };
+}

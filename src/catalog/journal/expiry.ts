@@ -1,0 +1,180 @@
+/**
+ * Feeds past the keep time are folded into a *base* for their source, and their runs removed, so that the store does
+ * not grow with its age. The newest expired feed of each series stays, as its *anchor*: it is the head again if all
+ * later ones are undone, and the base then needs only what the anchor does not say anew.
+ */
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { encodeAccount } from '../../model/item-codec.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { mergeAccounts, mergeAll } from '../../model/merge.ts';
+import { NEVER, stampOf } from '../../model/stamps.ts';
+import { DAY_MS, durationOf } from '../../model/time.ts';
+import { groupBy } from '../../stores/group-by.ts';
+import { completeTask } from '../import/apply.ts';
+import { join } from '../runs/join.ts';
+import { keepRun, type RunRef, removeLeftovers, removeRuns, requireFresh } from '../runs/pages.ts';
+import { Draft } from '../runs/run.ts';
+import { Scratch } from '../runs/scratch.ts';
+import type { Services } from '../services.ts';
+import type { Settings } from '../types.ts';
+import { type FeedRecord, isLive, runsOf, type SourceRecord, seriesOf, sourceName, taskIn } from './feed-record.ts';
+import type { JournalView } from './journal.ts';
+import { accountSaid, baseSpeakers, feedSpeaker, type Speaker, Speakers } from './speakers.ts';
+
+/** Folding rewrites a base, so small feeds wait for a day, or until there are so many. */
+const BATCH = 100;
+
+export async function setKeepTime(services: Services, keep: string): Promise<Settings> {
+  await services.journal.commit(({ state }) =>
+    state.keep === keep ? null : { state: { ...state, keep, epoch: state.epoch + 1 }, amendments: [] },
+  );
+  await expire(services, undefined);
+  return { keep };
+}
+
+export function parseKeepTime(given: string): string {
+  if (typeof given === 'string' && durationOf(given) >= 0) return given.replaceAll(/\s/g, '').toLowerCase();
+  throw new PartlineError('INVALID_OPTION', `The keep time is a span such as 14d, 2w or 36h, not "${given}".`);
+}
+
+/** It usually costs two reads. */
+export async function expireIfDue(services: Services, signal: AbortSignal | undefined): Promise<void> {
+  const view = await services.journal.read();
+  const oldest = await view.feed(view.state.keptFrom);
+  if (!oldest || overdue(view, oldest) < 0) return;
+  const later = oldest.full || overdue(view, oldest) >= DAY_MS ? oldest : await view.feed(oldest.feed + BATCH);
+  if (later && overdue(view, later) >= 0 && !signal?.aborted) await expire(services, signal);
+}
+
+function overdue({ state }: JournalView, { startedAt }: FeedRecord): number {
+  return Date.now() - Date.parse(startedAt) - durationOf(state.keep);
+}
+
+async function expire(services: Services, signal: AbortSignal | undefined): Promise<void> {
+  const { store, journal } = services;
+  await finishAbandoned(services, signal);
+  await journal.reading(async (view) => {
+    const kept = await view.keptFeeds();
+    const { over, anchors, changes } = divide(view, kept);
+    const sources = new Map((await view.sources()).map((record) => [record.source, record]));
+    const folding = groupBy(over.filter(isLive), ({ source }) => keyOf(source));
+    const bases = new Map<Key, NonNullable<SourceRecord['base']>>();
+    for (const [source, feeds] of folding) {
+      if (feeds.every((record) => anchors.has(record))) continue;
+      bases.set(source, await fold(services, sources.get(source) as SourceRecord, feeds, anchors, signal));
+    }
+    const newRuns = [...bases.values()].map(({ accounts }) => accounts);
+
+    let hasTried = false;
+    const after = await journal.commit(({ state }) => {
+      if (state.epoch !== view.state.epoch) return null;
+      requireFresh(newRuns);
+      hasTried = true;
+      const amendments = [...bases].map(([source, base]) => ({
+        kind: 'source' as const,
+        name: sourceName(source),
+        fields: { base },
+      }));
+      return { state: { ...state, ...changes, epoch: state.epoch + 1 }, amendments };
+    });
+    if (!hasTried) return removeRuns(store, newRuns);
+
+    // What is in use is read anew, since the commit may have lost, or only seemed to.
+    const inUse = await runsInUse(after);
+    const ids = new Set(inUse.map(({ id }) => id));
+    const oldBases = [...bases.keys()].flatMap((source) => sources.get(source)?.base?.accounts ?? []);
+    await removeRuns(
+      store,
+      [...over.flatMap(runsOf), ...oldBases, ...newRuns].filter(({ id }) => !ids.has(id)),
+    );
+    await removeLeftovers(store, inUse);
+  });
+}
+
+/** An open task keeps all later feeds from expiring. One that nobody has worked on for a day is nobody's. */
+async function finishAbandoned(services: Services, signal: AbortSignal | undefined): Promise<void> {
+  const view = await services.journal.read();
+  for (const { task } of view.state.open) {
+    const record = await view.requireFeed(Math.abs(task));
+    const isAbandoned = Date.now() - record.keptSince > Math.max(DAY_MS, durationOf(view.state.keep));
+    if (isAbandoned || taskIn(record, task).finishedAt) await completeTask(services, task, { signal });
+  }
+}
+
+/** Which of the kept feeds are over, which of those stay as anchors, and what the journal is to say of them. */
+function divide(view: JournalView, kept: readonly FeedRecord[]) {
+  const { state } = view;
+  const firstOpen = state.open[0]?.step ?? Number.POSITIVE_INFINITY;
+  const isOver = (record: FeedRecord): boolean =>
+    view.keptUntil(record) === null && Math.max(record.intake?.step ?? 0, record.undo?.step ?? 0) < firstOpen;
+  const over = new Set(kept.filter(isOver));
+  const newest = new Map<string, FeedRecord>();
+  for (const record of [...over].filter((one) => one.full && isLive(one))) {
+    const rival = newest.get(seriesOf(record));
+    if (!rival || stampOf(record) > stampOf(rival)) newest.set(seriesOf(record), record);
+  }
+  const anchors = new Set(newest.values());
+  const keptFrom = kept.reduce(
+    (from, one) => (overdue(view, one) >= 0 ? Math.max(from, one.feed + 1) : from),
+    state.keptFrom,
+  );
+  const changes = {
+    keptFrom,
+    lingering: kept.filter((record) => record.feed < keptFrom && !over.has(record)).map(({ feed }) => feed),
+    anchors: [...anchors].map(({ feed }) => feed),
+    newestExpired: [...over].reduce((time, one) => (one.undo ? time : Math.max(time, one.time)), state.newestExpired),
+  };
+  return { over: [...over], anchors, changes };
+}
+
+async function fold(
+  { store, headers }: Services,
+  { source, base }: SourceRecord,
+  feeds: readonly FeedRecord[],
+  anchors: ReadonlySet<FeedRecord>,
+  signal: AbortSignal | undefined,
+): Promise<NonNullable<SourceRecord['base']>> {
+  const speakers = await baseSpeakers(store, [{ source, lastFeed: 0, base }]);
+  const staying = new Set<Speaker>();
+  for (const record of feeds) {
+    speakers.push(await feedSpeaker(store, record));
+    if (anchors.has(record)) staying.add(speakers.at(-1) as Speaker);
+  }
+  const [all, anchored] = [new Speakers(speakers, source), new Speakers([...staying], source)];
+  const accounts = await Scratch.using(async (scratch) => {
+    const draft = new Draft(scratch);
+    for await (const [meetings] of join(
+      speakers.map(({ run }) => run),
+      [],
+      scratch,
+    )) {
+      throwIfAborted(signal);
+      const texts = await headers.merging((headerHas) =>
+        meetings.map(({ pairs }) => {
+          const sayings = all.sayings(pairs);
+          const [first] = sayings;
+          if (sayings.length === 1 && !first?.speaker.origin) return first?.text;
+          // An anchor's entry keeps the key among its source's, so there the base may leave it out.
+          const isAnchored = pairs.some((pair) => anchored.speakerOf(pair));
+          if (isAnchored && sayings.every(({ speaker }) => staying.has(speaker))) return null;
+          const account = mergeAll(source, sayings.map(accountSaid), headerHas);
+          const said = isAnchored && mergeAll(source, anchored.accounts(pairs), headerHas);
+          return said && mergeAccounts(said, account, headerHas) === said ? null : encodeAccount(account);
+        }),
+      );
+      for (const [at, text] of texts.entries()) if (text) draft.add(meetings[at]?.key as Key, text);
+      await draft.flush();
+    }
+    return keepRun(store, await draft.end());
+  });
+  const stamps = feeds.filter((record) => !anchors.has(record)).map(stampOf);
+  return { accounts, newest: stamps.reduce((a, b) => (a > b ? a : b), base?.newest ?? NEVER) };
+}
+
+async function runsInUse(view: JournalView): Promise<RunRef[]> {
+  const { keptFrom, lingering } = view.state;
+  const ofFeeds = (await view.keptFeeds()).flatMap((record) =>
+    record.feed >= keptFrom || lingering.includes(record.feed) ? runsOf(record) : (record.entries ?? []),
+  );
+  return ofFeeds.concat((await view.sources()).flatMap(({ base }) => base?.accounts ?? []));
+}

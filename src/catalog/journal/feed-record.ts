@@ -1,0 +1,154 @@
+/** What the store keeps about each feed and each source, for good. Their runs go when they expire. */
+import { createHash } from 'node:crypto';
+import type { Coverage, Origin } from '../../model/entry.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { type FeedOrder, type Stamp, stampOf } from '../../model/stamps.ts';
+import type { RunRef } from '../runs/pages.ts';
+import type { FeedHeading, ImportCounts } from '../types.ts';
+
+export interface FeedRecord extends FeedOrder {
+  source: string;
+  /** A hash of its source, given time, kind, content and reading options. */
+  identity: string;
+  /** For a dated feed, the same without its kind and options. */
+  content?: string | undefined;
+  files: string[];
+  startedAt: string;
+  /** The keep time counts from its import, its release or its undo. */
+  keptSince: number;
+  columns: FeedColumns;
+  /** What it would do, until it goes in. Only `rows` and `rejected` are always known. */
+  expected: ImportCounts;
+  /** Its entries, the first part of its report, and its rejected rows. Feeds of format 1 lack them. */
+  entries?: RunRef | undefined;
+  report?: RunRef | undefined;
+  rejects?: RunRef | undefined;
+  /** Missing while it is held. */
+  intake?: Task | undefined;
+  undo?: Task | undefined;
+  /** The feed that was the same file, read in another way. This feed's intake undoes it. */
+  replaces?: number | undefined;
+  /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
+  isInherited?: true;
+}
+
+/** The kinds of column that a feed has. Full feeds of one source that agree in them are a *series*. */
+export interface FeedColumns extends Coverage {
+  others: string;
+}
+
+/** Writing a feed into the catalog, or taking it out. It depends on nothing but runs, so any process can do it. */
+export interface Task {
+  /** Its place in the order of all tasks. */
+  step: number;
+  /** The feed before it in its series, and whether rows that are the same as there may be skipped. */
+  previous?: number | undefined;
+  skips?: boolean | undefined;
+  /** The heads that were not older than it. */
+  heads?: number[] | undefined;
+  /** One for each shard, from when it has written something. */
+  shares: (Share | null)[];
+  /** Both are set once every share is done. */
+  counts?: TaskCounts | undefined;
+  finishedAt?: string | undefined;
+}
+
+export interface Share {
+  counts: TaskCounts;
+  /** Set once it is done. */
+  outcomes?: RunRef | undefined;
+}
+
+export interface TaskCounts {
+  /** Rows. Those of none of these kinds are unchanged. */
+  created: number;
+  updated: number;
+  outranked: number;
+  refused: number;
+  /** SKUs. */
+  delisted: number;
+  removed: number;
+  changed: number;
+  written: number;
+  requests: number;
+}
+
+export const NO_COUNTS: Readonly<TaskCounts> = {
+  created: 0,
+  updated: 0,
+  outranked: 0,
+  refused: 0,
+  delisted: 0,
+  removed: 0,
+  changed: 0,
+  written: 0,
+  requests: 0,
+};
+
+export interface SourceRecord {
+  source: Key;
+  lastFeed: number;
+  /** Its accounts as far as they come from expired feeds, and the newest stamp among those. */
+  base?: { accounts: RunRef; newest: Stamp } | undefined;
+}
+
+/** A task is named by its feed's number: the negative stands for the undo. */
+export function taskIn(record: FeedRecord, task: number): Task {
+  return (task > 0 ? record.intake : record.undo) as Task;
+}
+
+/** It has gone in, or is going in, and is not undone. */
+export function isLive(record: FeedRecord): boolean {
+  return record.intake !== undefined && record.undo === undefined && record.entries !== undefined;
+}
+
+export function originOf(record: FeedRecord): Origin {
+  const { source, full, columns } = record;
+  return { source: keyOf(source), feed: stampOf(record), lists: full && columns.lists, stock: full && columns.stock };
+}
+
+export function seriesOf({ source, columns }: FeedRecord): string {
+  return `${seriesPrefix(source, columns)}${columns.others}`;
+}
+
+/** Shared by the series of a source that cover the same. */
+export function seriesPrefix(source: string, { lists, stock }: Coverage): string {
+  return `${sourceName(source).slice(0, 16)} ${Number(lists)}${Number(stock)} `;
+}
+
+export function runsOf({ entries, report, rejects, intake, undo }: Partial<FeedRecord>): RunRef[] {
+  const outcomes = [intake, undo].flatMap((task) => task?.shares.map((share) => share?.outcomes) ?? []);
+  return [entries, report, rejects, ...outcomes].filter((run) => run !== undefined);
+}
+
+export function headingOf({ feed, source, time, full }: FeedRecord): FeedHeading {
+  return { feed, source, asOf: new Date(time).toISOString(), full };
+}
+
+export function sumOf(shares: Task['shares']): TaskCounts {
+  const sum = { ...NO_COUNTS };
+  for (const share of shares) {
+    for (const name of Object.keys(sum) as (keyof TaskCounts)[]) sum[name] += share?.counts[name] ?? 0;
+  }
+  return sum;
+}
+
+/** `staged` are the rows that were read, and those of them that were rejected then. */
+export function importCounts(staged: { rows: number; rejected: number }, counts: TaskCounts): ImportCounts {
+  const { created, updated, outranked, refused, delisted, written } = counts;
+  const rejected = staged.rejected + refused;
+  const unchanged = staged.rows - created - updated - outranked - rejected;
+  return { rows: staged.rows, created, updated, unchanged, outranked, rejected, delisted, written };
+}
+
+export function feedName(feed: number): string {
+  return String(feed).padStart(16, '0');
+}
+
+export function sourceName(source: string): string {
+  return hashOf(keyOf(source));
+}
+
+export function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}

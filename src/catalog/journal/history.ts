@@ -1,0 +1,186 @@
+/** What kept feeds did, read from their outcomes: by feed, and by SKU. */
+import { pathsOf, RejectsFile } from '../../feeds/own/rejects-file.ts';
+import type { RejectsText } from '../../feeds/own/rejects-format.ts';
+import { accountFrom } from '../../model/entry.ts';
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import type { Account, FieldChange, Receipt } from '../../model/facts.ts';
+import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import { changesFrom, type Outcome, outcomeOf } from '../import/outcome.ts';
+import { planOf } from '../import/plan.ts';
+import { rehearse } from '../import/rehearse.ts';
+import { WHOLE } from '../import/shard.ts';
+import { loadReport, readingIn, reportOf } from '../import/stored-report.ts';
+import { Tally } from '../import/tally.ts';
+import { requirePageSize } from '../read/list.ts';
+import { isPossibleSku } from '../read/suggestions.ts';
+import { Cursor } from '../runs/join.ts';
+import { openRun, type RunRef } from '../runs/pages.ts';
+import { chunksOf, type Pair } from '../runs/run.ts';
+import type { Services } from '../services.ts';
+import type { Change, FeedDetails, FeedOptions, FeedSummary, FeedsOptions, PastChange } from '../types.ts';
+import { type FeedRecord, headingOf, originOf, type Task, taskIn } from './feed-record.ts';
+import type { JournalView } from './journal.ts';
+import { closed, release } from './register.ts';
+import { entryTextOf } from './speakers.ts';
+
+export async function listFeeds({ journal }: Services, { source, limit }: FeedsOptions): Promise<FeedSummary[]> {
+  if (limit !== undefined) requirePageSize(limit);
+  const view = await journal.read();
+  const from = limit === undefined || source !== undefined ? 1 : Math.max(1, view.state.lastFeed - limit + 1);
+  const records = (await view.feeds(from)).filter((one) => source === undefined || keyOf(one.source) === keyOf(source));
+  return records.slice(limit === undefined ? 0 : -limit).map((record) => view.summaryOf(record));
+}
+
+export function feedDetails(services: Services, feed: number, options: FeedOptions): Promise<FeedDetails> {
+  const { store, journal } = services;
+  return journal.reading(async (view) => {
+    const record = await view.requireFeed(feed);
+    const summary = view.summaryOf(record);
+    const rejectsFiles = options.rejects === undefined ? [] : await writeRejects(services, feed, options);
+    if (!record.report || view.keptUntil(record) === null) return { ...summary, options: null, report: null };
+    const { options: reading, findings, held } = await loadReport(store, record.report);
+    if (!record.intake && held) {
+      return { ...summary, options: reading, report: { ...held, ...headingOf(record), rejectsFiles } };
+    }
+    const tally = await Tally.ofShares(store, record.intake?.shares ?? [], readingIn(findings), true);
+    const { rows, created, updated, unchanged, outranked, rejected, delisted, written } = summary;
+    const counts = { rows, created, updated, unchanged, outranked, rejected, delisted, written };
+    const report = { ...(await reportOf(view, record, findings, tally)), ...counts, rejectsFiles };
+    return { ...summary, options: reading, report };
+  });
+}
+
+export async function* rejectsOf(
+  { store, journal }: Services,
+  feed: number,
+  signal?: AbortSignal,
+): AsyncIterable<RejectsText[]> {
+  const { rejects } = await requireKept(await journal.read(), feed, 'rejected rows');
+  for await (const pairs of rejects ? chunksOf(await openRun(store, rejects)) : []) {
+    throwIfAborted(signal);
+    yield pairs.map(({ text }) => JSON.parse(text));
+  }
+}
+
+async function writeRejects(services: Services, feed: number, { rejects, signal }: FeedOptions): Promise<string[]> {
+  await requireKept(await services.journal.read(), feed, 'rejected rows');
+  const file = await RejectsFile.open(rejects as string, pathsOf({ files: [services.store.location] }));
+  try {
+    for await (const pieces of rejectsOf(services, feed, signal)) {
+      for (const piece of pieces) file.add(piece);
+      await file.flush();
+    }
+  } finally {
+    await file.close();
+  }
+  return file.paths;
+}
+
+export async function* changesOf(services: Services, feed: number, signal?: AbortSignal): AsyncIterable<Change> {
+  const { store } = services;
+  const view = await services.journal.read();
+  const record = await requireKept(view, feed, 'changes');
+  if (view.stateOf(record) === 'held') return yield* supposedChanges(services, view, feed, signal);
+  if (record.intake && !record.intake.finishedAt)
+    throw closed(record, 'is not finished, so not all of its changes are known');
+  for (const share of record.intake?.shares ?? []) {
+    const entries = new Cursor(await openRun(store, record.entries as RunRef));
+    for await (const pairs of chunksOf(await openRun(store, share?.outcomes as RunRef))) {
+      throwIfAborted(signal);
+      for (const { key, text } of pairs) {
+        const { sku, receipt }: Outcome = JSON.parse(text);
+        for (const change of await changesIn(receipt, record, key, entries)) yield { sku, ...change };
+      }
+    }
+  }
+}
+
+async function* supposedChanges(
+  services: Services,
+  view: JournalView,
+  feed: number,
+  signal?: AbortSignal,
+): AsyncIterable<Change> {
+  const { commit } = await release(view, feed);
+  const plan = await planOf(services.store, commit ? view.supposing(commit) : view, feed);
+  for await (const { revisions } of rehearse(services, plan, { isSupposed: true, shard: WHOLE, signal })) {
+    for (const revision of revisions) {
+      const { sku, receipt } = outcomeOf(revision);
+      const changes = receipt?.kind ? (receipt.changes ?? changesFrom(revision.work.own as Account)) : [];
+      for (const change of changes) yield { sku, ...change };
+    }
+  }
+}
+
+/** An item's receipt names the task before it, whose outcome names the one before that, and so on. */
+export async function historyOf(services: Services, given: string, signal?: AbortSignal): Promise<PastChange[]> {
+  const { store, journal } = services;
+  const key = keyOf(given);
+  const [item] = isPossibleSku(given) ? await store.get([key]) : [];
+  const receipts = item?.facts.receipts ?? [];
+  return journal.reading(async (view) => {
+    const history: PastChange[] = [];
+    const seen = new Set<number>();
+    let sku = item?.view.sku;
+    for (let task = receipts.at(-1)?.task; task !== undefined && !seen.has(task); ) {
+      throwIfAborted(signal);
+      seen.add(task);
+      const record = await view.requireFeed(Math.abs(task));
+      if (view.keptUntil(record) === null && view.stateOf(record) !== 'unfinished') break;
+      const outcome = await outcomeIn(store, taskIn(record, task), key);
+      const receipt = outcome?.receipt ?? receipts.find((one) => one.task === task);
+      sku ??= outcome?.sku;
+      const entries =
+        receipt?.kind && !receipt.changes ? new Cursor(await openRun(store, record.entries as RunRef)) : null;
+      const { feed, source, asOf } = headingOf(record);
+      for (const change of await changesIn(receipt, record, key, entries)) {
+        history.push({ sku: sku ?? given.trim(), ...change, feed, source, asOf, undo: task < 0 });
+      }
+      task = receipt ? receipt.previous : await taskBefore(store, view, taskIn(record, task), key);
+    }
+    return history;
+  });
+}
+
+/** A feed that was undone half way has kept no outcomes, so the trail has to be picked up by a search. */
+async function taskBefore(
+  store: RecordStore,
+  view: JournalView,
+  { step }: Task,
+  key: Key,
+): Promise<number | undefined> {
+  const tasks = (await view.keptFeeds())
+    .filter((record) => view.keptUntil(record) !== null)
+    .flatMap(({ feed, intake, undo }) =>
+      [intake ? { ...intake, task: feed } : [], undo ? { ...undo, task: -feed } : []].flat(),
+    )
+    .filter((task) => task.step < step)
+    .sort((a, b) => b.step - a.step);
+  for (const task of tasks) if ((await outcomeIn(store, task, key))?.receipt?.kind) return task.task;
+  return undefined;
+}
+
+async function outcomeIn(store: RecordStore, { shares }: Task, key: Key): Promise<Outcome | undefined> {
+  const outcomes = shares[bucketOf(key, shares.length)]?.outcomes;
+  const pair = outcomes && (await new Cursor(await openRun(store, outcomes)).find(key));
+  return pair && JSON.parse(pair.text);
+}
+
+async function changesIn(
+  receipt: Receipt | undefined,
+  record: FeedRecord,
+  key: Key,
+  entries: Cursor | null,
+): Promise<readonly FieldChange[]> {
+  if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
+  const entry = JSON.parse(entryTextOf((await entries?.find(key)) as Pair));
+  return changesFrom(accountFrom(entry, originOf(record)));
+}
+
+async function requireKept(view: JournalView, feed: number, what: string): Promise<FeedRecord> {
+  const record = await view.requireFeed(feed);
+  const why = record.report ? `feeds are kept for ${view.state.keep}` : 'it was imported before feeds were kept';
+  if (record.report && view.keptUntil(record) !== null) return record;
+  throw new PartlineError('FEED_CLOSED', `The ${what} of feed ${feed} are not in the store: ${why}.`);
+}

@@ -1,0 +1,71 @@
+import { completeTask } from '../import/apply.ts';
+import { planOf } from '../import/plan.ts';
+import { rehearse } from '../import/rehearse.ts';
+import { WHOLE } from '../import/shard.ts';
+import { readingOf } from '../import/stored-report.ts';
+import { Tally } from '../import/tally.ts';
+import type { Services } from '../services.ts';
+import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../types.ts';
+import { type FeedRecord, headingOf } from './feed-record.ts';
+import type { JournalView } from './journal.ts';
+import { release, withdraw } from './register.ts';
+
+/** Lets a held feed in, or takes an interrupted import or undo to its end. None of them needs a file. */
+export async function finishFeed(services: Services, feed: number, options: Watched): Promise<FeedSummary> {
+  const { journal } = services;
+  await journal.commit(async (view) => (await release(view, feed)).commit);
+  for (const task of [feed, -feed]) await completeTask(services, task, options);
+  const view = await journal.read();
+  return view.summaryOf(await view.requireFeed(feed));
+}
+
+export async function undoFeed(services: Services, feed: number, options: UndoOptions): Promise<UndoReport> {
+  const { journal } = services;
+  if (options.dryRun) return journal.reading((view) => rehearseUndo(services, view, feed, options));
+  await journal.commit(async (view) => (await withdraw(view, feed)).commit);
+  const own = await completeTask(services, -feed, options);
+  return journal.reading(async (view) => {
+    const record = await view.requireFeed(feed);
+    return reportOf(view, record, own ?? (await keptTally(services, view, record)), false);
+  });
+}
+
+async function rehearseUndo(
+  services: Services,
+  view: JournalView,
+  feed: number,
+  options: Watched,
+): Promise<UndoReport> {
+  const { record, commit } = await withdraw(view, feed);
+  const stored = await view.requireFeed(feed);
+  const tally = new Tally(await readingOf(services.store, null), true);
+  if (record.undo?.finishedAt) return reportOf(view, stored, tally, true);
+  const plan = await planOf(services.store, commit ? view.supposing(commit) : view, -feed);
+  const rehearsal = rehearse(services, plan, { isSupposed: commit !== null, shard: WHOLE, signal: options.signal });
+  for await (const { revisions, fraction } of rehearsal) {
+    for (const revision of revisions) tally.count(revision);
+    options.onProgress?.({ phase: 'checking', rows: 0, fraction });
+  }
+  return reportOf(view, stored, tally, true);
+}
+
+/** Of an undo that another call has done. Its counts outlive its outcomes. */
+async function keptTally({ store }: Services, view: JournalView, record: FeedRecord): Promise<Tally> {
+  const shares = view.keptUntil(record) === null ? [] : (record.undo?.shares ?? []);
+  const tally = await Tally.ofShares(store, shares, await readingOf(store, null), true);
+  Object.assign(tally.counts, record.undo?.counts);
+  return tally;
+}
+
+function reportOf(view: JournalView, record: FeedRecord, tally: Tally, dryRun: boolean): UndoReport {
+  const { removed, changed: updated, written } = tally.counts;
+  return {
+    ...headingOf(record),
+    state: view.stateOf(record),
+    dryRun,
+    removed,
+    updated,
+    written,
+    changes: tally.samples(),
+  };
+}

@@ -1,0 +1,96 @@
+/** Reads many runs side by side, with one chunk of each in memory. */
+import { chunksOf, cut, Draft, type Pair, padded, type Run } from './run.ts';
+import type { Scratch } from './scratch.ts';
+import { inRounds, Sorter } from './sorter.ts';
+
+const MOST_SIDE_BY_SIDE = 32;
+
+/** All that some runs hold under one key. */
+export interface Meeting {
+  readonly key: string;
+  readonly pairs: Pair[];
+}
+
+/**
+ * Every key of the `leading` runs, in order, with its pairs in those and in the `consulted` ones. Of these it reads
+ * only the chunks that could hold such a key. Each round comes with the share of the leading pairs that it completes.
+ */
+export async function* join(
+  leading: readonly Run[],
+  consulted: readonly Run[],
+  scratch: Scratch,
+): AsyncIterable<[Meeting[], fraction: number]> {
+  const streams = (await fewer(leading, scratch)).map((run) => {
+    let at = 0;
+    return async () => (at < run.starts.length ? run.chunk(at++) : undefined);
+  });
+  const cursors = (await fewer(consulted, scratch)).map((run) => new Cursor(run));
+  const total = leading.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  for await (const pairs of inRounds(streams, ({ key }) => key)) {
+    const meetings: Meeting[] = [];
+    for (const pair of pairs.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))) {
+      const last = meetings.at(-1);
+      if (last?.key === pair.key) last.pairs.push(pair);
+      else meetings.push({ key: pair.key, pairs: [pair] });
+    }
+    for (const cursor of cursors) await cursor.addTo(meetings);
+    done += pairs.length;
+    yield [meetings, done / total];
+  }
+}
+
+/** Looks keys up in a run, in rising order. */
+export class Cursor {
+  readonly #run: Run;
+  #chunk = -1;
+  #pairs: Pair[] = [];
+  #at = 0;
+
+  constructor(run: Run) {
+    this.#run = run;
+  }
+
+  async find(key: string): Promise<Pair | undefined> {
+    const pairs: Pair[] = [];
+    await this.addTo([{ key, pairs }]);
+    return pairs[0];
+  }
+
+  async addTo(meetings: readonly Meeting[]): Promise<void> {
+    const { starts } = this.#run;
+    for (const { key, pairs } of meetings) {
+      let chunk = this.#chunk;
+      while (chunk + 1 < starts.length && (starts[chunk + 1] as string) <= key) chunk++;
+      if (chunk !== this.#chunk) [this.#chunk, this.#at, this.#pairs] = [chunk, 0, await this.#run.chunk(chunk)];
+      for (let pair = this.#pairs[this.#at]; pair && pair.key <= key; pair = this.#pairs[++this.#at]) {
+        if (pair.key === key) pairs.push(pair);
+      }
+    }
+  }
+}
+
+/** A stock sync every minute leaves thousands of runs. All but the largest are sorted into one. */
+async function fewer(runs: readonly Run[], scratch: Scratch): Promise<readonly Run[]> {
+  if (runs.length <= MOST_SIDE_BY_SIDE) return runs;
+  const largest = runs.toSorted((a, b) => b.size - a.size);
+  const pooled = largest.splice(MOST_SIDE_BY_SIDE - 1);
+  const pool = new Draft(scratch);
+  await Sorter.using(async (sorter) => {
+    for (const [index, run] of pooled.entries()) {
+      for await (const pairs of chunksOf(run)) {
+        await sorter.add(pairs.map(({ key, text }) => `${key}\0${padded(index)}\0${text}`));
+      }
+    }
+    for await (const lines of sorter.sorted()) {
+      for (const line of lines) pool.add(...cut(line));
+      await pool.flush();
+    }
+  });
+  const { size, starts } = await pool.end();
+  const original = (pair: Pair): Pair => {
+    const [index, text] = cut(pair.text);
+    return { key: pair.key, text, run: pooled[Number.parseInt(index, 36)] as Run };
+  };
+  return [...largest, { size, starts, chunk: async (at) => (await pool.chunk(at)).map(original) }];
+}

@@ -1,0 +1,99 @@
+/**
+ * Runs in the store. Each chunk takes one record of the kind `page`, or several if it is long; the list of chunks
+ * comes last. A run counts only once another record refers to it, so one that is half written is merely a leftover.
+ */
+import { randomBytes } from 'node:crypto';
+import { PartlineError } from '../../model/errors.ts';
+import { DAY_MS } from '../../model/time.ts';
+import { LOST, untilWon } from '../../stores/contention.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import { type Draft, pack, padded, pairsIn, type Run, unpack } from './run.ts';
+
+/** As base64, that is the longest record. */
+const PAGE_BYTES = 225_000;
+const TIME_LENGTH = 9;
+const ID_LENGTH = TIME_LENGTH + 16;
+/** A run that nothing refers to is removed after this long. Its writer gives up after half of it. */
+const LEFTOVER_MS = DAY_MS;
+
+export interface RunRef {
+  /** The time of its first page, and a random part. */
+  id: string;
+  size: number;
+  pages: number;
+  /** The page on which the list of chunks begins. A run of one chunk needs none. */
+  index?: number;
+}
+
+/** Expiry has removed a run meanwhile, or the store is damaged. */
+export class RunGone extends PartlineError {
+  constructor() {
+    super('STORE_DAMAGED', 'A part of a kept feed is missing from the store; restore the store from a backup.');
+  }
+}
+
+export async function keepRun(store: RecordStore, draft: Draft): Promise<RunRef> {
+  const id = Date.now().toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
+  const ref: RunRef = { id, size: draft.size, pages: 0 };
+  async function append(bytes: Buffer): Promise<void> {
+    for (let at = 0; at < bytes.length; at += PAGE_BYTES) {
+      const page = { name: id + padded(ref.pages++), revision: 1, text: bytes.toString('base64', at, at + PAGE_BYTES) };
+      await untilWon(store, 'a kept feed', async () =>
+        (await store.putRecord('page', page)) || (await store.getRecord('page', page.name)) ? undefined : LOST,
+      );
+    }
+  }
+  const firstPages: number[] = [];
+  for (const piece of draft.pieces) {
+    firstPages.push(ref.pages);
+    await append(await piece());
+  }
+  if (draft.pieces.length > 1) {
+    ref.index = ref.pages;
+    await append(pack(JSON.stringify([draft.starts, [...firstPages, ref.index]])));
+  }
+  return ref;
+}
+
+export async function openRun(store: RecordStore, { id, size, pages, index }: RunRef): Promise<Run> {
+  async function read(first: number, end: number): Promise<Buffer> {
+    const parts: Buffer[] = [];
+    for (let at = first; at < end; at++) {
+      const page = await store.getRecord('page', id + padded(at));
+      if (!page) throw new RunGone();
+      parts.push(Buffer.from(page.text, 'base64'));
+    }
+    return Buffer.concat(parts);
+  }
+  const [starts, firstPages]: [string[], number[]] =
+    index === undefined ? [size === 0 ? [] : [''], [0, pages]] : JSON.parse(unpack(await read(index, pages)));
+  const run: Run = {
+    size,
+    starts,
+    chunk: async (at) => pairsIn(await read(firstPages[at] as number, firstPages[at + 1] as number), run),
+  };
+  return run;
+}
+
+export async function removeRuns(store: RecordStore, refs: readonly RunRef[]): Promise<void> {
+  const names = refs.flatMap(({ id, pages }) => Array.from({ length: pages }, (_, at) => id + padded(at)));
+  if (names.length > 0) await store.deleteRecords('page', names);
+}
+
+/** Removes what dead writers left behind. */
+export async function removeLeftovers(store: RecordStore, inUse: readonly RunRef[]): Promise<void> {
+  const ids = new Set(inUse.map(({ id }) => id));
+  const isLeftover = (name: string): boolean => !ids.has(name.slice(0, ID_LENGTH)) && ageOf(name) > LEFTOVER_MS;
+  const names = (await store.listRecordNames('page')).filter(isLeftover);
+  if (names.length > 0) await store.deleteRecords('page', names);
+}
+
+/** To be called before a record first refers to the runs. */
+export function requireFresh(refs: readonly RunRef[]): void {
+  if (refs.every(({ id }) => ageOf(id) < LEFTOVER_MS / 2)) return;
+  throw new PartlineError('CONTENTION', 'The process was paused for over 12 hours; run it again.');
+}
+
+function ageOf(name: string): number {
+  return Date.now() - Number.parseInt(name.slice(0, TIME_LENGTH), 36);
+}

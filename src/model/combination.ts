@@ -1,0 +1,119 @@
+import type { Entry, EntryLink } from './entry.ts';
+import { ATTRIBUTES, type Slot, STOCK, type Value, WITHDRAWN } from './facts.ts';
+import { keyOf } from './keys.ts';
+import { LIMITS } from './limits.ts';
+import { plainValue } from './statements.ts';
+
+/** Before a successor's key, it stands for the link to it, among the slots that a row is behind. */
+export const LINK = '>';
+
+export interface Contradiction<Row> {
+  slot: Slot;
+  value: Value;
+  earlier: { value: Value; row: Row };
+}
+
+/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, and links add up. */
+export class Combination<Row> {
+  readonly #values = new Map<Slot, { value: Value; row: Row }>();
+  /** By first day and successor. */
+  readonly #links = new Map<string, { link: EntryLink; row: Row }>();
+  readonly #rest: Entry = {};
+  #rowsWithValues = 0;
+  #length = 0;
+
+  fits({ values = {}, links = [] }: Entry): boolean {
+    let length = this.#length;
+    for (const slot in values) length += lengthOf(slot, values[slot]) - lengthOf(slot, this.#values.get(slot)?.value);
+    const newLinks = new Set(links.map(nameOf).filter((name) => !this.#links.has(name)));
+    return length <= LIMITS.itemLength && this.#links.size + newLinks.size <= LIMITS.successors;
+  }
+
+  add({ values, links, spelling, chain, rejected }: Entry, row: Row): Contradiction<Row>[] {
+    const rest = this.#rest;
+    // Any fixed choice would do; these prefer capitals and long chains.
+    if (spelling && !(rest.spelling && rest.spelling < spelling)) rest.spelling = spelling;
+    if (chain && (chain.length - (rest.chain?.length ?? 0) || (`${chain}` < `${rest.chain}` ? 1 : -1)) > 0) {
+      rest.chain = chain;
+    }
+    rest.rejected ??= rejected;
+    for (const link of links ?? []) this.#addLink(link, row);
+    return values ? this.#addValues(values, row) : [];
+  }
+
+  /** The same whatever the order of rows that do not contradict each other. */
+  entry(): Entry {
+    const { spelling, chain, rejected } = this.#rest;
+    const slots = this.#rowsWithValues > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
+    const values: Record<Slot, Value> = {};
+    for (const slot of slots) values[slot] = this.#values.get(slot)?.value as Value;
+    const links = this.#countingLinks().map(({ link }) => link);
+    return {
+      values: slots.length > 0 ? values : undefined,
+      links: links.length > 0 ? links : undefined,
+      spelling: values.sku ? undefined : spelling,
+      chain,
+      rejected,
+    };
+  }
+
+  /** For each row, the slots and links whose final value it was the first to state. */
+  authors(): Map<Row, Slot[]> {
+    const authors = new Map<Row, Slot[]>();
+    const credit = (row: Row, slot: Slot): unknown => authors.get(row)?.push(slot) ?? authors.set(row, [slot]);
+    for (const [slot, { value, row }] of this.#values) if (value !== WITHDRAWN && slot !== 'listed') credit(row, slot);
+    for (const { link, row } of this.#countingLinks()) credit(row, LINK + keyOf(link[0] || ''));
+    return authors;
+  }
+
+  #addValues(values: Record<Slot, Value>, row: Row): Contradiction<Row>[] {
+    this.#rowsWithValues++;
+    for (const family of [ATTRIBUTES, STOCK]) if (values[family] === null) this.#empty(family);
+    const contradictions: Contradiction<Row>[] = [];
+    for (const slot in values) {
+      const value = values[slot] as Value;
+      const earlier = this.#values.get(slot);
+      // A feed withdraws before it states.
+      if (earlier && value === WITHDRAWN) continue;
+      const isRestated = earlier !== undefined && plainValue(earlier.value) === plainValue(value);
+      if (earlier && !isRestated && earlier.value !== WITHDRAWN) contradictions.push({ slot, value, earlier });
+      this.#length += lengthOf(slot, value) - lengthOf(slot, earlier?.value);
+      this.#values.set(slot, { value, row: isRestated ? earlier.row : row });
+    }
+    return contradictions;
+  }
+
+  #empty(family: Slot): void {
+    for (const [slot, { value }] of this.#values) {
+      if (!slot.startsWith(family)) continue;
+      this.#values.delete(slot);
+      this.#length -= lengthOf(slot, value);
+    }
+  }
+
+  /** Terms win over none, and later terms over earlier ones. "None" wins over a blank. */
+  #addLink(link: EntryLink, row: Row): void {
+    const [to, terms] = link;
+    const held = this.#links.get(nameOf(link))?.link;
+    const isBetter = to && held?.[0] ? to < held[0] : to === null;
+    if (!held || terms || (!held[1] && isBetter)) this.#links.set(nameOf(link), { link, row });
+  }
+
+  /** A successor without a date leaves no room for "none". */
+  #countingLinks(): { link: EntryLink; row: Row }[] {
+    const hasSuccessor = [...this.#links.values()].some(({ link: [to, terms] }) => to && !terms?.from);
+    return [...this.#links]
+      .filter(([, { link }]) => link[0] || !hasSuccessor)
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([, stated]) => stated);
+  }
+}
+
+function nameOf([to, terms]: EntryLink): string {
+  return `${terms?.from ?? ''} ${keyOf(to || '')}`;
+}
+
+/** About what a slot adds to the stored JSON. */
+function lengthOf(slot: Slot, value: Value | undefined): number {
+  return value === undefined ? 0 : slot.length + String(value).length + 10;
+}

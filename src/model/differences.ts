@@ -1,0 +1,56 @@
+/** What a write changed in what a SKU shows, in words that a person can read. */
+import type { FieldChange } from './facts.ts';
+import { keyOf } from './keys.ts';
+import type { Link } from './links.ts';
+import { FIELDS } from './row.ts';
+import type { View } from './view.ts';
+
+export function changesBetween(before: View, after: View): FieldChange[] {
+  const [old, now] = [valuesOf(before), valuesOf(after)];
+  const changes: FieldChange[] = [];
+  if (before.isProduct && after.isProduct && before.sku !== after.sku) {
+    changes.push({ field: 'sku', from: before.sku, to: after.sku });
+  }
+  for (const name of new Set([...now.keys(), ...old.keys()])) {
+    const [oldField, from] = old.get(name) ?? [name, null];
+    const [field, to] = now.get(name) ?? [oldField, null];
+    if (from !== to) changes.push({ field, from, to });
+  }
+  return changes;
+}
+
+/** By key, so that a warehouse that is spelled anew is still the same one. */
+function valuesOf(view: View): Map<string, [field: string, value: string]> {
+  const values = new Map<string, [string, string]>();
+  const add = (field: string, value: string | null): unknown =>
+    value !== null && values.set(keyOf(field), [field, value]);
+  for (const field of view.isProduct ? FIELDS : []) add(field, view[field]);
+  if (view.isArchived) add('status', 'archived');
+  if (view.links.length > 0) add('successors', view.links.map(describeLink).join(', '));
+  for (const { name, value } of view.stock) add(`stock:${name}`, String(value));
+  for (const { name, value } of view.attributes) add(`attribute:${name}`, value);
+  return values;
+}
+
+export function describeLink({ sku, quantity, kind, twoWay, from, until }: Link): string {
+  const terms = [kind === 'and' && 'kit', twoWay && 'two-way', from && `from ${from}`, until && `until ${until}`];
+  const stated = terms.filter(Boolean).join('; ');
+  return `${quantity === 1 ? '' : `${quantity} × `}${sku}${stated && ` (${stated})`}`;
+}
+
+/** A sentence for each link that had no end, and now has one or is gone. */
+export function replacedLinks(sku: string, before: View, after: View): string[] {
+  const standing = after.links.filter(({ until }) => until === null);
+  const keys = new Set(standing.map(({ key }) => key));
+  const now = standing.length === 0 ? 'it has no successor' : `it is replaced by ${someOf(standing)}`;
+  return before.links
+    .filter(({ key, until }) => until === null && !keys.has(key))
+    .map((link) => `${sku} was replaced by ${link.sku}; now ${now}`);
+}
+
+const NAMED_SUCCESSORS = 10;
+
+function someOf(links: readonly Link[]): string {
+  const named = links.slice(0, NAMED_SUCCESSORS).map(({ sku }) => sku);
+  return named.join(', ') + (links.length > named.length ? ` and ${links.length - named.length} more` : '');
+}
