@@ -6,12 +6,10 @@
  * time and twice: an item that bears the task's receipt is counted, and not written again.
  */
 import { throwIfAborted } from '../../model/errors.ts';
-import type { Item } from '../../model/item.ts';
-import { type Key, keyOf } from '../../model/keys.ts';
-import type { RecordStore, Store } from '../../stores/store.ts';
-import { ItemWriter } from '../item-writer.ts';
+import { keyOf } from '../../model/keys.ts';
+import type { RecordStore } from '../../stores/store.ts';
 import { type FeedRecord, feedName, type Share, type Task, taskIn } from '../journal/feed-record.ts';
-import type { JournalView } from '../journal/journal.ts';
+import type { JournalView } from '../journal/journal-view.ts';
 import { Records } from '../records.ts';
 import { keepRun, removeRuns, requireFresh } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
@@ -19,21 +17,14 @@ import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import type { Watched } from '../types.ts';
 import { startMeter } from '../usage.ts';
-import { type Plan, planOf, type Work } from './plan.ts';
-import { type Revision, reviseAll } from './revise.ts';
+import { type Plan, planOf } from './plan.ts';
+import type { Revision } from './revise.ts';
 import { type Shard, sharesFor, WHOLE } from './shard.ts';
+import { slicesOf, writeSlices } from './slices.ts';
 import { readingOf } from './stored-report.ts';
 import { type Reading, Tally } from './tally.ts';
 
-/** A task of so many slices is written in bulk, and reserves ids ahead of its need, which leaves a gap. */
-const BULK_FROM = 4;
-const BULK_ID_BLOCK = 20_000;
 const SLICES_A_CHECKPOINT = 10;
-
-export interface Slice {
-  work: Work[];
-  fraction: number;
-}
 
 export interface ApplyOptions extends Watched {
   shard?: Shard;
@@ -129,88 +120,6 @@ async function applyShare(
     if (task.shares[shard.index]?.outcomes?.id !== ref.id) await removeRuns(store, [ref]);
     return task;
   });
-}
-
-/** Keeps several puts under way, so that the store works while the next are merged. No two slices share a key. */
-async function writeSlices(
-  services: Services,
-  plan: Plan,
-  all: AsyncGenerator<Slice>,
-  onWritten: (store: RecordStore, revisions: Revision[], fraction: number) => Promise<void>,
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  const waiting: Slice[] = [];
-  const fetch = async (): Promise<boolean> => {
-    const { done, value } = await all.next();
-    return !done && waiting.push(value) > 0;
-  };
-  async function pump(store: Store, writer: ItemWriter): Promise<void> {
-    const underWay: Promise<[Revision[], number]>[] = [];
-    try {
-      for (;;) {
-        while (underWay.length < store.pace.atOnce && !signal?.aborted && (waiting.length > 0 || (await fetch()))) {
-          const writing = writeSlice(services, writer, plan, waiting.shift() as Slice);
-          // Its failure is heard when its turn comes.
-          writing.catch(() => {});
-          underWay.push(writing);
-        }
-        const oldest = underWay.shift();
-        if (!oldest) return;
-        await onWritten(store, ...(await oldest));
-      }
-    } finally {
-      await Promise.allSettled(underWay);
-    }
-  }
-  try {
-    while (waiting.length < BULK_FROM && (await fetch()));
-    if (waiting.length < BULK_FROM) await pump(services.store, services.writer);
-    else
-      await services.store.inBulk((bulk) =>
-        pump(bulk, new ItemWriter(bulk, { idBlock: BULK_ID_BLOCK, guessesNew: true })),
-      );
-  } finally {
-    await all.return(undefined);
-  }
-}
-
-async function writeSlice(
-  services: Services,
-  writer: ItemWriter,
-  plan: Plan,
-  slice: Slice,
-): Promise<[Revision[], number]> {
-  const work = new Map(slice.work.map((one) => [one.key, one]));
-  const revisions = new Map<Key, Revision>();
-  await writer.write([...work.keys()], async (stored): Promise<Item[]> => {
-    const some = await reviseAll(
-      services,
-      plan,
-      stored.map(({ key }) => work.get(key) as Work),
-      stored,
-    );
-    for (const revision of some) revisions.set(revision.work.key, revision);
-    return some.map(({ after }) => after);
-  });
-  return [slice.work.map(({ key }) => revisions.get(key) as Revision), slice.fraction];
-}
-
-/** The last slice may be empty. */
-export async function* slicesOf(plan: Plan, shard: Shard, size: number): AsyncGenerator<Slice> {
-  let waiting: Work[] = [];
-  let done = 0;
-  for await (const { work, fraction } of plan.rounds(shard)) {
-    waiting = waiting.concat(work);
-    while (waiting.length > size) {
-      const slice = waiting.splice(0, size);
-      yield {
-        work: slice,
-        fraction: fraction - ((fraction - done) * waiting.length) / Math.max(work.length, waiting.length),
-      };
-    }
-    done = fraction;
-  }
-  yield { work: waiting, fraction: 1 };
 }
 
 interface Progress extends Pick<Watched, 'signal'> {

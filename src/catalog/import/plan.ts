@@ -1,21 +1,21 @@
 /**
  * Which keys a task writes, and what it merges into each. It reads runs and no item, and runs never change, so any
- * process can plan any task, twice or at once. docs/design.md says why each rule is needed.
+ * process can plan any task, twice or at once.
  */
 import { contests } from '../../model/contest.ts';
 import { earliestCensus } from '../../model/delisting.ts';
 import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
 import type { Account } from '../../model/facts.ts';
-import { type Key, keyOf } from '../../model/keys.ts';
-import { momentOf, stampOf } from '../../model/stamps.ts';
+import type { Key } from '../../model/keys.ts';
 import { dayOf } from '../../model/time.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { type FeedRecord, isLive, originOf, taskIn } from '../journal/feed-record.ts';
-import type { JournalView } from '../journal/journal.ts';
-import { baseSpeakers, entryTextOf, feedSpeaker, type Speaker, Speakers } from '../journal/speakers.ts';
+import { originOf, taskIn } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { entryTextOf, type Speaker, Speakers } from '../journal/speakers.ts';
 import { join, type Meeting } from '../runs/join.ts';
 import { cut, type Run } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
+import { castOf } from './cast.ts';
 import type { RowMark } from './row-mark.ts';
 import { owns, type Shard } from './shard.ts';
 
@@ -53,92 +53,23 @@ export interface Work {
   revives: boolean;
 }
 
-/** The part that each run plays. */
-interface Cast {
-  /** Their keys are visited. */
-  leading: Speaker[];
-  /** What they say is merged into each key that is written. */
-  merged: Speaker[];
-  /** Where this is set, a key is skipped if it is as in `previous`, unless a feed in between contests it. */
-  skipping?: { previous: Speaker; since: string; between: Speakers };
-}
-
 /** `staged` is the run of a feed that is only rehearsed. */
 export async function planOf(store: RecordStore, view: JournalView, task: number, staged?: Run): Promise<Plan> {
   const record = await view.requireFeed(Math.abs(task));
-  const { step, previous, skips, heads = [] } = taskIn(record, task);
   const origin = originOf(record);
-  const opened = new Map<number, Speaker>();
-  async function open(records: readonly (FeedRecord | null)[]): Promise<Speaker[]> {
-    const speakers: Speaker[] = [];
-    for (const one of records.filter((some) => some !== null)) {
-      const speaker = opened.get(one.feed) ?? (await feedSpeaker(store, one, one === record ? staged : undefined));
-      opened.set(one.feed, speaker);
-      speakers.push(speaker);
-    }
-    return speakers;
-  }
-  const live = async (feed: number | undefined): Promise<FeedRecord | null> => {
-    const found = feed === undefined ? null : await view.feed(feed);
-    return found && isLive(found) ? found : null;
-  };
-  const earlier = async (): Promise<FeedRecord[]> =>
-    (await view.keptFeeds()).filter((other) => isLive(other) && taskIn(other, other.feed).step < step);
-  const isOfSource = ({ source }: { source: string }): boolean => keyOf(source) === origin.source;
-  const wholeSource = async (): Promise<Speaker[]> => [
-    ...(await open((await earlier()).filter(isOfSource))),
-    ...(await baseSpeakers(store, [await view.source(record.source)])),
-  ];
-
-  const [own] = await open([task > 0 ? record : null]);
-  const undoneRecord = task < 0 ? record : await view.feed(record.replaces ?? 0);
-  const [undone] = await open([undoneRecord]);
-  const newerHeads = await open(await Promise.all(heads.map(live)));
-  const previousRecord = await live(previous);
-  const [before] = await open([previousRecord]);
-
-  async function castOf(): Promise<Cast> {
-    if (undone) {
-      const rest = await wholeSource();
-      return {
-        leading: record.full || undoneRecord?.full ? [undone, ...rest] : [undone],
-        merged: [...rest, ...newerHeads],
-      };
-    }
-    if (!record.full) return { leading: [], merged: newerHeads };
-    const merged = before ? [before, ...newerHeads] : newerHeads;
-    // Rows that were refused for their size must be tried again.
-    if (!before || !previousRecord || !skips || previousRecord.intake?.counts?.refused) {
-      return { leading: await wholeSource(), merged };
-    }
-    const moment = momentOf(stampOf(previousRecord));
-    const between = [
-      ...(await open((await earlier()).filter((other) => other.feed !== previous && stampOf(other) >= moment))),
-      ...(await baseSpeakers(
-        store,
-        (await view.sources()).filter(({ base }) => base && base.newest >= moment),
-      )),
-    ];
-    const skipping = {
-      previous: before,
-      since: dayOf(previousRecord.time),
-      between: new Speakers(between, origin.source),
-    };
-    return { leading: [before, ...between.filter(isOfSource)], merged, skipping };
-  }
-
-  const { leading, merged, skipping } = await castOf();
+  const isOfSource = ({ source }: Speaker): boolean => source === origin.source;
+  const { own, undone, leading, merged, newerHeads, skipping } = await castOf(store, view, task, staged);
   const speakers = new Speakers([...new Set(merged)], origin.source);
+  const between = new Speakers(skipping?.between ?? [], origin.source);
   const hasNewerHead = newerHeads.some(isOfSource);
   const hasCensus = !undone && !origin.lists && view.heads(record.source, true).length > 0;
-  const day = dayOf(record.time);
 
   function isSkipped({ pairs }: Meeting, text: string | null): boolean {
     if (!skipping) return false;
     const old = pairs.find(({ run }) => run === skipping.previous.run);
-    if ((old ? entryTextOf(old) : null) !== text || (text !== null && beginsBetween(text, skipping.since, day)))
-      return false;
-    const rivals = skipping.between.accounts(pairs);
+    if ((old ? entryTextOf(old) : null) !== text) return false;
+    if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
+    const rivals = between.accounts(pairs);
     const account = rivals.length > 0 && accountFrom(text === null ? null : JSON.parse(text), origin);
     return !account || !rivals.some((rival) => contests(account, rival));
   }
@@ -162,12 +93,12 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
     };
   }
 
-  const leadingRuns = new Set([...(own ? [own] : []), ...leading].map(({ run }) => run));
-  const consulted = new Set([...merged, ...(skipping?.between.all ?? [])].map(({ run }) => run));
+  const leadingRuns = new Set([own, undone, ...leading].flatMap((speaker) => speaker?.run ?? []));
+  const consulted = new Set([...merged, ...between.all].map(({ run }) => run));
   const unfinished = new Set(view.state.open.map((one) => one.task));
   return {
     task,
-    step,
+    step: taskIn(record, task).step,
     origin,
     rebuilds: undone !== undefined,
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !unfinished.has(other),
@@ -198,8 +129,10 @@ function hasRow(entry: Entry | null): boolean {
 }
 
 /** A link whose first day has come replaces more than it did while it was only announced. */
-function beginsBetween(text: string, since: string, day: string): boolean {
+function beginsBetween(text: string, since: number, until: number): boolean {
   if (!text.includes('"from":')) return false;
   const { links = [] }: Entry = JSON.parse(text);
-  return links.some(([, terms]) => terms?.from !== undefined && terms.from > since && terms.from <= day);
+  return links.some(
+    ([, terms]) => terms?.from !== undefined && terms.from > dayOf(since) && terms.from <= dayOf(until),
+  );
 }

@@ -3,10 +3,10 @@ import type { Item } from '../../model/item.ts';
 import { readItems } from '../item-writer.ts';
 import type { Services } from '../services.ts';
 import type { Watched } from '../types.ts';
-import { type Slice, slicesOf } from './apply.ts';
 import type { Plan } from './plan.ts';
 import { type Revision, reviseAll } from './revise.ts';
 import type { Shard } from './shard.ts';
+import { type Slice, slicesOf } from './slices.ts';
 
 export interface RehearsalOptions extends Pick<Watched, 'signal'> {
   /** The task is not in the journal, so no item can bear its receipt, whichever task has its number by now. */

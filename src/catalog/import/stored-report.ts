@@ -2,7 +2,7 @@
 import type { ReadingOptions } from '../../feeds/feed.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { type FeedRecord, headingOf, importCounts } from '../journal/feed-record.ts';
-import type { JournalView } from '../journal/journal.ts';
+import type { JournalView } from '../journal/journal-view.ts';
 import { keepRun, openRun, type RunRef } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';

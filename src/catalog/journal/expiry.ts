@@ -18,7 +18,7 @@ import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import type { Settings } from '../types.ts';
 import { type FeedRecord, isLive, runsOf, type SourceRecord, seriesOf, sourceName, taskIn } from './feed-record.ts';
-import type { JournalView } from './journal.ts';
+import type { JournalView } from './journal-view.ts';
 import { accountSaid, baseSpeakers, feedSpeaker, type Speaker, Speakers } from './speakers.ts';
 
 /** Folding rewrites a base, so small feeds wait for a day, or until there are so many. */

@@ -141,6 +141,11 @@ export function importCounts(staged: { rows: number; rejected: number }, counts:
   return { rows: staged.rows, created, updated, unchanged, outranked, rejected, delisted, written };
 }
 
+export function countsIn(report: ImportCounts): ImportCounts {
+  const { rows, created, updated, unchanged, outranked, rejected, delisted, written } = report;
+  return { rows, created, updated, unchanged, outranked, rejected, delisted, written };
+}
+
 export function feedName(feed: number): string {
   return String(feed).padStart(16, '0');
 }

@@ -1,8 +1,5 @@
-/** What kept feeds did, read from their outcomes: by feed, and by SKU. */
-import { pathsOf, RejectsFile } from '../../feeds/own/rejects-file.ts';
-import type { RejectsText } from '../../feeds/own/rejects-format.ts';
 import { accountFrom } from '../../model/entry.ts';
-import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { throwIfAborted } from '../../model/errors.ts';
 import type { Account, FieldChange, Receipt } from '../../model/facts.ts';
 import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
 import type { RecordStore } from '../../stores/store.ts';
@@ -10,72 +7,17 @@ import { changesFrom, type Outcome, outcomeOf } from '../import/outcome.ts';
 import { planOf } from '../import/plan.ts';
 import { rehearse } from '../import/rehearse.ts';
 import { WHOLE } from '../import/shard.ts';
-import { loadReport, readingIn, reportOf } from '../import/stored-report.ts';
-import { Tally } from '../import/tally.ts';
-import { requirePageSize } from '../read/list.ts';
 import { isPossibleSku } from '../read/suggestions.ts';
 import { Cursor } from '../runs/join.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf, type Pair } from '../runs/run.ts';
 import type { Services } from '../services.ts';
-import type { Change, FeedDetails, FeedOptions, FeedSummary, FeedsOptions, PastChange } from '../types.ts';
+import type { Change, PastChange } from '../types.ts';
+import { requireKept } from './feed-details.ts';
 import { type FeedRecord, headingOf, originOf, type Task, taskIn } from './feed-record.ts';
-import type { JournalView } from './journal.ts';
+import type { JournalView } from './journal-view.ts';
 import { closed, release } from './register.ts';
 import { entryTextOf } from './speakers.ts';
-
-export async function listFeeds({ journal }: Services, { source, limit }: FeedsOptions): Promise<FeedSummary[]> {
-  if (limit !== undefined) requirePageSize(limit);
-  const view = await journal.read();
-  const from = limit === undefined || source !== undefined ? 1 : Math.max(1, view.state.lastFeed - limit + 1);
-  const records = (await view.feeds(from)).filter((one) => source === undefined || keyOf(one.source) === keyOf(source));
-  return records.slice(limit === undefined ? 0 : -limit).map((record) => view.summaryOf(record));
-}
-
-export function feedDetails(services: Services, feed: number, options: FeedOptions): Promise<FeedDetails> {
-  const { store, journal } = services;
-  return journal.reading(async (view) => {
-    const record = await view.requireFeed(feed);
-    const summary = view.summaryOf(record);
-    const rejectsFiles = options.rejects === undefined ? [] : await writeRejects(services, feed, options);
-    if (!record.report || view.keptUntil(record) === null) return { ...summary, options: null, report: null };
-    const { options: reading, findings, held } = await loadReport(store, record.report);
-    if (!record.intake && held) {
-      return { ...summary, options: reading, report: { ...held, ...headingOf(record), rejectsFiles } };
-    }
-    const tally = await Tally.ofShares(store, record.intake?.shares ?? [], readingIn(findings), true);
-    const { rows, created, updated, unchanged, outranked, rejected, delisted, written } = summary;
-    const counts = { rows, created, updated, unchanged, outranked, rejected, delisted, written };
-    const report = { ...(await reportOf(view, record, findings, tally)), ...counts, rejectsFiles };
-    return { ...summary, options: reading, report };
-  });
-}
-
-export async function* rejectsOf(
-  { store, journal }: Services,
-  feed: number,
-  signal?: AbortSignal,
-): AsyncIterable<RejectsText[]> {
-  const { rejects } = await requireKept(await journal.read(), feed, 'rejected rows');
-  for await (const pairs of rejects ? chunksOf(await openRun(store, rejects)) : []) {
-    throwIfAborted(signal);
-    yield pairs.map(({ text }) => JSON.parse(text));
-  }
-}
-
-async function writeRejects(services: Services, feed: number, { rejects, signal }: FeedOptions): Promise<string[]> {
-  await requireKept(await services.journal.read(), feed, 'rejected rows');
-  const file = await RejectsFile.open(rejects as string, pathsOf({ files: [services.store.location] }));
-  try {
-    for await (const pieces of rejectsOf(services, feed, signal)) {
-      for (const piece of pieces) file.add(piece);
-      await file.flush();
-    }
-  } finally {
-    await file.close();
-  }
-  return file.paths;
-}
 
 export async function* changesOf(services: Services, feed: number, signal?: AbortSignal): AsyncIterable<Change> {
   const { store } = services;
@@ -176,11 +118,4 @@ async function changesIn(
   if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
   const entry = JSON.parse(entryTextOf((await entries?.find(key)) as Pair));
   return changesFrom(accountFrom(entry, originOf(record)));
-}
-
-async function requireKept(view: JournalView, feed: number, what: string): Promise<FeedRecord> {
-  const record = await view.requireFeed(feed);
-  const why = record.report ? `feeds are kept for ${view.state.keep}` : 'it was imported before feeds were kept';
-  if (record.report && view.keptUntil(record) !== null) return record;
-  throw new PartlineError('FEED_CLOSED', `The ${what} of feed ${feed} are not in the store: ${why}.`);
 }

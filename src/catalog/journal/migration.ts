@@ -31,7 +31,8 @@ import {
   seriesOf,
   sourceName,
 } from './feed-record.ts';
-import { FIRST_STATE, type JournalState } from './journal.ts';
+import { FIRST_STATE } from './journal.ts';
+import type { JournalState } from './journal-view.ts';
 
 const MARK = 'migrating';
 

@@ -13,7 +13,7 @@ import {
   sourceName,
   type Task,
 } from './feed-record.ts';
-import type { Commit, JournalState, JournalView } from './journal.ts';
+import type { Commit, JournalState, JournalView } from './journal-view.ts';
 
 const FILE_NAMES_KEPT = 20;
 const FILE_NAME_LENGTH = 200;

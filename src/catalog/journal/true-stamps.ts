@@ -3,7 +3,7 @@ import type { Key } from '../../model/keys.ts';
 import { merge } from '../../model/merge.ts';
 import { Cursor, type Meeting } from '../runs/join.ts';
 import type { Services } from '../services.ts';
-import type { JournalView } from './journal.ts';
+import type { JournalView } from './journal-view.ts';
 import { feedSpeaker, Speakers } from './speakers.ts';
 
 /**

@@ -7,7 +7,7 @@ import { Tally } from '../import/tally.ts';
 import type { Services } from '../services.ts';
 import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../types.ts';
 import { type FeedRecord, headingOf } from './feed-record.ts';
-import type { JournalView } from './journal.ts';
+import type { JournalView } from './journal-view.ts';
 import { release, withdraw } from './register.ts';
 
 /** Lets a held feed in, or takes an interrupted import or undo to its end. None of them needs a file. */

@@ -9,7 +9,7 @@ import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import { shownStatements } from '../../model/view.ts';
 import { headingOf } from '../journal/feed-record.ts';
-import type { JournalView } from '../journal/journal.ts';
+import type { JournalView } from '../journal/journal-view.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
 import type { Services } from '../services.ts';
 import type { Details, FeedHeading, Provenance } from '../types.ts';

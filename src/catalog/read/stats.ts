@@ -2,7 +2,7 @@ import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { DAY_MS } from '../../model/time.ts';
 import type { Meter } from '../../stores/store.ts';
-import { listFeeds } from '../journal/history.ts';
+import { listFeeds } from '../journal/feed-details.ts';
 import type { Services } from '../services.ts';
 import type { Cost, FeedSummary, Stats, StatsOptions } from '../types.ts';
 

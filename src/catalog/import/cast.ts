@@ -1,0 +1,75 @@
+/** Which runs a task reads, and what for. docs/design.md says why each is needed. */
+import { keyOf } from '../../model/keys.ts';
+import { momentOf, stampOf } from '../../model/stamps.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import { type FeedRecord, isLive, taskIn } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { baseSpeakers, feedSpeaker, type Speaker } from '../journal/speakers.ts';
+import type { Run } from '../runs/run.ts';
+
+export interface Cast {
+  /** The feed that goes in, and the one that is taken out. A task has either or both. */
+  own: Speaker | undefined;
+  undone: Speaker | undefined;
+  /** The keys of these are visited too. */
+  leading: Speaker[];
+  /** What they say is merged into each key that is written. */
+  merged: Speaker[];
+  newerHeads: Speaker[];
+  /** Where this is set, a key is skipped if it is as in `previous`, unless a feed in between contests it. */
+  skipping?: { previous: Speaker; time: number; between: Speaker[] };
+}
+
+/** `staged` is the run of a feed that is only rehearsed. */
+export async function castOf(store: RecordStore, view: JournalView, task: number, staged?: Run): Promise<Cast> {
+  const record = await view.requireFeed(Math.abs(task));
+  const { step, previous: previousFeed, skips, heads = [] } = taskIn(record, task);
+  const isOfSource = ({ source }: { source: string }): boolean => keyOf(source) === keyOf(record.source);
+
+  const opened = new Map<number, Speaker>();
+  async function open(records: readonly (FeedRecord | null)[]): Promise<Speaker[]> {
+    const speakers: Speaker[] = [];
+    for (const one of records.filter((some) => some !== null)) {
+      const speaker = opened.get(one.feed) ?? (await feedSpeaker(store, one, one === record ? staged : undefined));
+      opened.set(one.feed, speaker);
+      speakers.push(speaker);
+    }
+    return speakers;
+  }
+  async function live(feed: number | undefined): Promise<FeedRecord | null> {
+    const found = feed === undefined ? null : await view.feed(feed);
+    return found && isLive(found) ? found : null;
+  }
+  async function earlier(isWanted: (other: FeedRecord) => boolean): Promise<Speaker[]> {
+    const isEarlier = (other: FeedRecord): boolean => isLive(other) && taskIn(other, other.feed).step < step;
+    return open((await view.keptFeeds()).filter(isEarlier).filter(isWanted));
+  }
+  async function wholeSource(): Promise<Speaker[]> {
+    return [...(await earlier(isOfSource)), ...(await baseSpeakers(store, [await view.source(record.source)]))];
+  }
+
+  const [own] = await open([task > 0 ? record : null]);
+  const undoneRecord = task < 0 ? record : record.replaces ? await view.feed(record.replaces) : null;
+  const [undone] = await open([undoneRecord]);
+  const newerHeads = await open(await Promise.all(heads.map(live)));
+  const cast: Cast = { own, undone, leading: [], merged: newerHeads, newerHeads };
+  if (undoneRecord) {
+    const rest = await wholeSource();
+    return { ...cast, leading: record.full || undoneRecord.full ? rest : [], merged: [...rest, ...newerHeads] };
+  }
+  if (!record.full) return cast;
+
+  const previousRecord = await live(previousFeed);
+  const [previous] = await open([previousRecord]);
+  const merged = previous ? [previous, ...newerHeads] : newerHeads;
+  // Rows that were refused for their size must be tried again.
+  if (!previous || !previousRecord || !skips || previousRecord.intake?.counts?.refused) {
+    return { ...cast, leading: await wholeSource(), merged };
+  }
+  const moment = momentOf(stampOf(previousRecord));
+  const feeds = await earlier((other) => other.feed !== previousFeed && stampOf(other) >= moment);
+  const sources = (await view.sources()).filter(({ base }) => base && base.newest >= moment);
+  const between = [...feeds, ...(await baseSpeakers(store, sources))];
+  const skipping = { previous, time: previousRecord.time, between };
+  return { ...cast, leading: [previous, ...between.filter(isOfSource)], merged, skipping };
+}
