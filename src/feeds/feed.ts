@@ -69,7 +69,7 @@ export interface FeedHeader {
 export interface TableShape {
   headers: readonly string[];
   delimiter: string;
-  /** What its whole columns show. It is known by the time that the reader rejects a row. */
+  /** What its columns show. It is known by the time that the reader rejects a row. */
   shown: readonly Sign[];
 }
 

@@ -69,12 +69,12 @@ forEachStore((store) => {
     expect((await load(bmecat([article('A')], { date: '2025-04-01' }))).missingUpdates).toEqual([]);
   });
 
-  test('a cut catalog drops nothing and takes no category away', async () => {
+  test('a cut catalog changes nothing', async () => {
     const { load, product } = await open();
     await load(CATALOG);
     const next = bmecat([article('A', details('Renamed')), article('B'), inGroup('A', '1')], { date: '2025-04-01' });
     await expect(load(next.slice(0, next.indexOf('>B<')))).rejects.toMatchObject({ code: 'FEED_BROKEN', line: 4 });
-    expect(await product('A')).toMatchObject({ name: 'Renamed', category: 'Pumps' });
+    expect(await product('A')).toMatchObject({ name: 'Old pump', category: 'Pumps' });
     expect(await product('C')).toMatchObject({ status: 'active' });
   });
 

@@ -15,16 +15,20 @@ import type { Table } from './table.ts';
 
 /** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */
 export async function surveyColumns(table: Table, plan: ColumnPlan, known: readonly Sign[]): Promise<Sign[]> {
+  let signs = [...known];
+  for await (const records of soundRecords(table)) signs = signsIn(records, plan, signs);
+  return signs;
+}
+
+export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonly Sign[]): Sign[] {
   const { prices, quantities, dates } = styledColumns(plan);
   const signs = new Set<Sign | undefined>(known);
-  for await (const records of soundRecords(table)) {
-    const rows: readonly (readonly Cell[])[] = plan.extract ? records.map(plan.extract) : records;
-    const cellsAt = (columns: number[]): string[] =>
-      columns.flatMap((at) => rows.map((cells) => textOf(cells[at]) ?? ''));
-    for (const mark of decimalMarksIn(cellsAt(prices))) signs.add(`price-${mark}`);
-    for (const mark of decimalMarksIn(cellsAt(quantities))) signs.add(`quantity-${mark}`);
-    for (const cell of cellsAt(dates)) signs.add(orderShownBy(cell));
-  }
+  const rows: readonly (readonly Cell[])[] = plan.extract ? records.map(plan.extract) : records;
+  const cellsAt = (columns: number[]): string[] =>
+    columns.flatMap((at) => rows.map((cells) => textOf(cells[at]) ?? ''));
+  for (const mark of decimalMarksIn(cellsAt(prices))) signs.add(`price-${mark}`);
+  for (const mark of decimalMarksIn(cellsAt(quantities))) signs.add(`quantity-${mark}`);
+  for (const cell of cellsAt(dates)) signs.add(orderShownBy(cell));
   return SIGNS.filter((sign) => signs.has(sign));
 }
 

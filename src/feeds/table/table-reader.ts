@@ -10,11 +10,14 @@ import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
 import { recogniseShop, type ShopExport } from '../shops/recognise-shop.ts';
-import { hasOpenStyles, stylesOf, surveyColumns } from './column-styles.ts';
+import { hasOpenStyles, signsIn, stylesOf, surveyColumns } from './column-styles.ts';
 import { preambleOf } from './preamble.ts';
 import { isFiller, type Table } from './table.ts';
 
 const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
+
+/** Such as `1.234` or `01/02/24`. */
+const MAYBE_AMBIGUOUS = /\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
@@ -60,13 +63,13 @@ async function* readRows(
   const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
   const mend = shop?.mender();
   let isSurveyed = !hasOpenStyles(plan, options);
-  // Only a cell that can be read in two ways, or a rejected row, asks for this, so most files are read once.
+  // Only a cell that can be read in two ways, in any row, asks for this, so most files are read once.
   const survey = async (): Promise<void> => {
     shape.shown = await surveyColumns(table, plan, shape.shown);
     Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
     isSurveyed = true;
   };
-  let count = 0;
+  let [count, rejected] = [0, 0];
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = !text.includes('\0');
@@ -94,8 +97,10 @@ async function* readRows(
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
       } catch (fault) {
         row = rejectRow(fault, cells, plan, file, line);
-        // The row takes along what its columns show, to be read by that once it is mended.
-        if (!isSurveyed) await survey();
+        // The row takes along what its columns show, to be read by that once it is mended. For a value that is
+        // yet to be typed, the first rows are evidence enough.
+        if (!isSurveyed && cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) await survey();
+        else if (!isSurveyed && rejected++ === 0) shape.shown = signsIn(table.rows, plan, shape.shown);
       }
       row.original = cells;
       rows.push(row);
