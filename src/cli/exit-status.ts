@@ -10,12 +10,17 @@ export interface Failure {
   message: string | null;
 }
 
+/** A cancellation with more to say than that the command can be run again. */
+export class Cancelled extends Error {}
+
 /** The one place where errors become a sentence and an exit status. */
 export function describeFailure(error: unknown, signal: AbortSignal): Failure {
   if (error instanceof CommanderError) {
     return { status: error.exitCode === 0 ? EXIT.done : EXIT.wrongUsage, message: null };
   }
-  if (signal.aborted) return { status: EXIT.failed, message: 'Cancelled; run the same command again to finish it.' };
+  if (signal.aborted && !(error instanceof Cancelled)) {
+    return { status: EXIT.failed, message: 'Cancelled; run the same command again to finish it.' };
+  }
   if (error instanceof PartlineError && error.code === 'INVALID_OPTION') {
     return { status: EXIT.wrongUsage, message: error.message };
   }

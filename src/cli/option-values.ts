@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Argument, InvalidArgumentError, Option } from 'commander';
 
 /** An unset shell variable must not fall back to a default in silence. */
 export function nonBlank(text: string): string {
@@ -41,6 +41,10 @@ export function repeated(text: string, earlier: string[] = []): string[] {
 
 export function commaList(text: string): string[] {
   return nonBlank(text).split(',');
+}
+
+export function feedArgument(): Argument {
+  return new Argument('<feed>', "the feed's number, as `partline feeds` lists it").argParser(wholeNumber);
 }
 
 export function atOption(): Option {

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { openCatalog } from '../index.ts';
 import { addArchive } from './commands/archive.ts';
 import { addCheck } from './commands/check.ts';
 import { addCopy } from './commands/copy.ts';
 import { addExport } from './commands/export.ts';
+import { addFeed } from './commands/feed.ts';
 import { addFeeds } from './commands/feeds.ts';
+import { addFinish } from './commands/finish.ts';
+import { addHistory } from './commands/history.ts';
 import { addIds } from './commands/ids.ts';
 import { addImport } from './commands/import.ts';
 import { addList } from './commands/list.ts';
@@ -13,10 +15,13 @@ import { addProblems } from './commands/problems.ts';
 import { addResolve } from './commands/resolve.ts';
 import { addRestore } from './commands/restore.ts';
 import { addServe } from './commands/serve.ts';
+import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
 import { addStats } from './commands/stats.ts';
+import { addUndo } from './commands/undo.ts';
 import type { Run } from './context.ts';
 import { EXIT } from './exit-status.ts';
+import { openWithProgress } from './open-catalog.ts';
 import { nonBlank } from './option-values.ts';
 import { type Output, tell } from './output.ts';
 
@@ -28,6 +33,11 @@ const COMMANDS = [
   addExport,
   addProblems,
   addFeeds,
+  addFeed,
+  addHistory,
+  addFinish,
+  addUndo,
+  addSettings,
   addStats,
   addArchive,
   addRestore,
@@ -54,7 +64,7 @@ export function createProgram(output: Output, signal: AbortSignal): Command {
       store?: string;
       json?: boolean;
     }>();
-    const catalog = await openCatalog(store);
+    const catalog = await openWithProgress(store, signal);
     try {
       await work({
         catalog,

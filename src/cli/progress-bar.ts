@@ -4,11 +4,11 @@ import { formatNumber } from './text/phrases.ts';
 
 const PHASES: Record<ImportProgress['phase'], string> = {
   sorting: 'Reading',
-  rows: 'Importing',
-  delisting: 'Delisting',
+  checking: 'Checking',
+  rows: 'Writing',
 };
 
-/** An import's progress on standard error. Where that is no terminal, the bar draws nothing. */
+/** The progress of an import, a finish or an undo on standard error. Where that is no terminal, the bar draws nothing. */
 export class ProgressBar {
   readonly #bar = new SingleBar(
     { format: '{phase} {bar} {percentage}%  {rows} rows', barsize: 30, clearOnComplete: true, linewrap: true },

@@ -40,15 +40,28 @@ test("a reading command leaves another program's database alone", async () => {
   await expectRefusal(['stats', '--store', 'other.db'], 1, /other\.db/);
 });
 
-test.each(['resolve A', 'show A', 'list', 'export', 'problems', 'feeds', 'stats', 'check'])(
-  '%s creates no store',
-  (command) => expectRefusal(command.split(' '), 1, /partline\.db/),
-);
+test.each([
+  'resolve A',
+  'show A',
+  'list',
+  'export',
+  'problems',
+  'feeds',
+  'feed 1',
+  'history A',
+  'finish 1',
+  'undo 1',
+  'settings',
+  'stats',
+  'check',
+])('%s creates no store', (command) => expectRefusal(command.split(' '), 1, /partline\.db/));
 
 test.each([
   [['resolv', 'A'], /Did you mean resolve/],
   [['resolve'], /sku/],
   [['list', '--limit', 'many'], /whole number/],
+  [['undo', 'last'], /whole number/],
+  [['settings', '--keep', 'a while'], /a while/],
   [['list', '--all', '--limit', '5'], /--all/],
   [['import', 'good.csv', '--full'], /source/],
   [['import', 'good.csv', '--as-of', 'whenever'], /whenever/],
@@ -78,15 +91,15 @@ test('a reader that stops early ends the command quietly', async () => {
   expect(await ended).toMatchObject({ status: 0, stderr: '' });
 });
 
-test.each(['SIGINT', 'SIGTERM'] as const)('%s cancels an import, and running it again finishes it', async (signal) => {
-  // The rejected first row shows that the import is under way.
-  const file = here.write('many.csv', ['sku,price', 'X,abc', ...manyRows(50_000)]);
-  const { child, ended } = here.start(process.execPath, [bin, 'import', file]);
-  await once(child.stderr, 'data');
-  child.kill(signal);
-  expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining('Cancelled') });
-  expect(await here.json('feeds')).toMatchObject([{ state: 'unfinished' }]);
-
-  expect((await here.partline('import', file)).stdout).toContain('continued');
-  expect(await here.json('stats')).toMatchObject([{ products: 50_000, feeds: 1 }]);
-});
+test.each(['SIGINT', 'SIGTERM'] as const)(
+  '%s cancels an import that is still reading, without a trace',
+  async (signal) => {
+    await here.text('import', 'good.csv');
+    const { child, ended } = here.start(process.execPath, [bin, 'import', '-']);
+    // More than a pipe holds, so the import is under way once it has all been taken. The input never ends.
+    await new Promise((taken) => child.stdin.write(['sku,price', ...manyRows(200_000)].join('\n'), taken));
+    child.kill(signal);
+    expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining('Cancelled. Nothing has changed') });
+    expect(await here.json('stats')).toMatchObject([{ products: 1, feeds: 1 }]);
+  },
+);

@@ -27,16 +27,42 @@ test('rejects a bad row with file, line and cause, takes the rest, and exits wit
   expect((await here.json('export')).map(({ sku }) => sku)).toEqual(['A', 'C']);
 });
 
-test('a held feed exits with 3, and --force finishes it', async () => {
+test('a held feed exits with 3, says why and what to do, and --force finishes it', async () => {
   const rows = Array.from({ length: 30 }, (_, n) => `P${n},Part`);
   const full = ['--full', '--source', 'acme', '--as-of'];
   await here.text('import', here.write('all.csv', ['sku,name', ...rows]), ...full, '2025-01-01');
   const cutShort = ['import', here.write('few.csv', ['sku,name', ...rows.slice(0, 2)]), ...full, '2025-01-02'];
 
+  const rehearsed = await here.partline(...cutShort, '--dry-run');
+  expect(rehearsed).toMatchObject({ status: 3, stdout: expect.stringMatching(/would be held.*--force/s) });
+  expect(rehearsed.stdout).not.toContain('partline finish');
+
   const held = await here.partline(...cutShort);
   expect(held.status).toBe(3);
-  expect(held.stdout).toMatch(/held.*28 of the source's 30 products.*--force/s);
+  expect(held.stdout).toMatch(/held, so nothing has changed.*28 of the source's 30 products, such as:\n +P\d+ /s);
+  expect(held.stdout).toMatch(/partline finish 2.*--force.*partline undo 2/s);
   expect(await here.json(...cutShort, '--force')).toMatchObject([{ held: false, delisted: 28 }]);
+});
+
+test('names the feed that outranks its rows', async () => {
+  await here.text('import', here.write('new.csv', ['sku,price', 'A,9']), '--as-of', '2025-02-01');
+  const text = await here.text('import', here.write('old.csv', ['sku,price', 'A,7']), '--as-of', '2025-01-01');
+  expect(text).toContain('0 unchanged, 1 outranked, 0 rejected');
+  expect(text).toContain('outranked by the newer feed 1 (delta, source default, as of 2025-02-01)');
+});
+
+test('says that it undoes another reading of the same file', async () => {
+  const args = ['import', here.write('feed.csv', ['sku,price', 'A,"1,234"']), '--as-of', '2025-01-01', '--decimal'];
+  expect(await here.text(...args, 'point')).not.toContain('same file');
+  expect(await here.text(...args, 'comma')).toMatch(/Feed 1 was the same file.*undoes it/);
+});
+
+test('notes links from a number to itself, and counts those past the tenth', async () => {
+  const rows = Array.from({ length: 12 }, (_, n) => `K${n},K${n}`);
+  const { status, stderr } = await here.partline('import', here.write('feed.csv', ['sku,successor', ...rows]));
+  expect(status).toBe(0);
+  expect(stderr).toMatch(/^feed\.csv:2: note: .*K0/);
+  expect(stderr).toContain('and 2 more self-links.');
 });
 
 test('reads standard input, with reading options', async () => {

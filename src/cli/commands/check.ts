@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { CheckOptions, CheckReport } from '../../index.ts';
 import type { Run } from '../context.ts';
+import { adviseOnUnfinished } from '../text/feed-outcome.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
 export function addCheck(program: Command, run: Run): void {
@@ -25,9 +26,5 @@ function describeCheck(report: CheckReport, { repair }: CheckOptions): string[] 
   const found = damaged === 0 ? 'no damage' : `${formatNumber(damaged)} damaged, ${formatNumber(repaired)} repaired`;
   lines.push(`Checked ${countOf(checked, 'SKU')}: ${found}.`);
   if (!ok && !repair) lines.push('Run `partline check --repair` to mend it.');
-  return lines.concat(
-    unfinishedFeeds.map(
-      (feed) => `Feed ${feed} is not finished: run its import again or, if its file broke off, import a whole one.`,
-    ),
-  );
+  return lines.concat(unfinishedFeeds.map((feed) => `Feed ${feed} is not finished. ${adviseOnUnfinished(feed)}`));
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { FeedSummary } from '../../index.ts';
+import type { FeedSummary, FeedsOptions } from '../../index.ts';
 import type { Run } from '../context.ts';
+import { nonBlank, wholeNumber } from '../option-values.ts';
 import { printRows } from '../print-rows.ts';
 import { formatNumber, formatTime, listOf } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
@@ -14,6 +15,7 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Rows', cell: (feed) => formatNumber(feed.rows), align: 'right' },
   { title: 'Created', cell: (feed) => formatNumber(feed.created), align: 'right' },
   { title: 'Updated', cell: (feed) => formatNumber(feed.updated), align: 'right' },
+  { title: 'Outranked', cell: (feed) => (feed.outranked > 0 ? formatNumber(feed.outranked) : null), align: 'right' },
   { title: 'Rejected', cell: (feed) => formatNumber(feed.rejected), align: 'right' },
   { title: 'Delisted', cell: (feed) => formatNumber(feed.delisted), align: 'right' },
   { title: 'Files', cell: (feed) => listOf(feed.files) },
@@ -22,6 +24,13 @@ const COLUMNS: Column<FeedSummary>[] = [
 export function addFeeds(program: Command, run: Run): void {
   program
     .command('feeds')
-    .description('list the imports so far')
-    .action(() => run(async (context) => printRows(context, await context.catalog.feeds(), COLUMNS, 'No feeds yet.')));
+    .description('list the feeds so far, oldest first')
+    .option('--source <name>', 'only those of this source', nonBlank)
+    .option('--limit <count>', 'only the newest so many', wholeNumber)
+    .action((options: FeedsOptions) =>
+      run(async (context) => {
+        const none = options.source === undefined ? 'No feeds yet.' : `No feeds from ${options.source}.`;
+        await printRows(context, await context.catalog.feeds(options), COLUMNS, none);
+      }),
+    );
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { CHAIN_ORDERS, type ImportOptions, readProfile } from '../../index.ts';
 import type { Run } from '../context.ts';
+import { Cancelled } from '../exit-status.ts';
 import { inputFile } from '../input-file.ts';
 import { nonBlank, repeated } from '../option-values.ts';
 import { tell } from '../output.ts';
@@ -13,6 +14,9 @@ interface Flags extends ImportOptions {
   attribute?: string[];
 }
 
+const CANCELLED =
+  'Cancelled. Nothing has changed, unless `partline feeds` lists the feed as unfinished: then finish or undo it, or run this again.';
+
 export function addImport(program: Command, run: Run): void {
   const command = program
     .command('import')
@@ -23,8 +27,8 @@ export function addImport(program: Command, run: Run): void {
     .option('--as-of <time>', 'when the feed was true, in ISO 8601 (default: now)', nonBlank)
     .option('--full', 'the feed is all that its source carries; needs --source')
     .option('--no-full', 'the feed is a delta, whatever the profile says')
-    .option('--force', 'finish a full feed that is held because it would drop so much')
-    .option('--shard <i/n>', 'write only this share of the rows; start one process for each i from 1 to n')
+    .option('--force', 'import the feed even if the guard would hold it for the harm that it may do')
+    .option('--shard <i/n>', 'write only this share of the SKUs; start one process for each i from 1 to n')
     .option('--dry-run', 'give the report, with sample changes, and write nothing')
     .option('--rejects <file>', 'write the rejected rows there, to be mended and imported', nonBlank);
   addReadingFlags(command)
@@ -47,6 +51,9 @@ export function addImport(program: Command, run: Run): void {
               bar.clear();
               tell(`${file}:${line}: ${cause}`);
             },
+          })
+          .catch((error) => {
+            throw signal.aborted && !options.dryRun ? new Cancelled(CANCELLED) : error;
           })
           .finally(() => bar.clear());
 

@@ -1,5 +1,15 @@
-import type { FileReading, ImportReport, NoticeKind, SampleChange, Usage } from '../../index.ts';
-import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
+import type { FileReading, ImportReport, NoticeKind, Usage } from '../../index.ts';
+import { describeSamples } from './changes.ts';
+import {
+  adviseOnHeld,
+  DRY_RUN,
+  describeCounts,
+  describeObjections,
+  describeOutranking,
+  describeRejects,
+  nameFeed,
+} from './feed-outcome.ts';
+import { countOf, formatNumber, indent, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
 const MOST_NOTICES_OF_A_KIND = 10;
@@ -12,22 +22,26 @@ const MEANINGS: Record<string, string> = {
 const NOTICE_NOUNS: Record<NoticeKind, string> = {
   contradiction: 'contradiction',
   spelling: 'second spelling',
+  'self-link': 'self-link',
   'link-replaced': 'replaced link',
 };
 
-export function describeImport(report: ImportReport, chainOrder = 'oldest-first'): string[] {
-  const { files, sampleLink } = report;
+export function describeImport(report: ImportReport, chainOrder?: string): string[] {
+  return [
+    ...describeReadings(report, chainOrder),
+    ...(report.dryRun ? describeSamples(report.changes) : []),
+    ...(report.held ? describeHold(report) : describeOutcome(report)),
+    ...describeGaps(report),
+    ...describeRejects(report),
+    ...(report.dryRun ? [DRY_RUN] : []),
+    ...(report.usage ? [describeUsage(report.usage)] : []),
+  ];
+}
+
+export function describeReadings({ files, sampleLink }: ImportReport, chainOrder = 'oldest-first'): string[] {
   return [
     ...files.flatMap((file) => describeReading(file, chainOrder)),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
-    ...(report.dryRun ? describeChanges(report.changes) : []),
-    ...describeOutcome(report),
-    ...describeGaps(report),
-    ...(report.rejected > 0 && report.rejectsFiles.length > 0
-      ? [`The rejected rows are in ${listOf(report.rejectsFiles, 'and')}.`]
-      : []),
-    ...(report.dryRun ? ['That was a dry run: the catalog is as it was.'] : []),
-    ...(report.usage ? [describeUsage(report.usage)] : []),
   ];
 }
 
@@ -52,26 +66,33 @@ function describeReading({ file, format, encoding, columns }: FileReading, chain
 }
 
 function describeOutcome(report: ImportReport): string[] {
-  const { feed, full, source, asOf, run, rows, delisted, held, guard } = report;
-  const name = `Feed ${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
-  if (run === 'repeated') return [`${name} was imported before, so nothing changed.`];
-
-  const counts = (['created', 'updated', 'unchanged', 'rejected'] as const).map(
-    (outcome) => `${formatNumber(report[outcome])} ${outcome}`,
-  );
-  const lines = [
-    `${name}${run === 'continued' ? ', continued,' : ''} has ${countOf(rows, 'row')}: ${counts.join(', ')}.`,
+  const { run, waitingFor } = report;
+  if (run === 'repeated') return [`${nameFeed(report)} was imported before, so nothing changed.`];
+  return [
+    ...describeCounts(`${nameFeed(report)}${run === 'continued' ? ', continued,' : ''} has`, report),
+    ...describeOutranking(report),
+    ...describeReplacing(report),
+    ...(waitingFor.length > 0 ? [`The feed still waits for shard ${listOf(waitingFor, 'and')}.`] : []),
   ];
-  if (delisted > 0) lines.push(`The source has dropped ${countOf(delisted, 'product')}.`);
-  if (report.waitingFor.length > 0) lines.push(`The feed still waits for shard ${listOf(report.waitingFor, 'and')}.`);
-  if (held && guard !== null) {
-    const share = `${formatNumber(guard.affected)} of the source's ${countOf(guard.total, 'product')}`;
-    lines.push(
-      `The feed ${report.dryRun ? 'would be' : 'is'} held: finishing it would drop, or take all stock from, ${share}.`,
-      `Its rows ${report.dryRun ? 'would go' : 'are'} in. If the feed is complete, run the same command with --force.`,
-    );
-  }
-  return lines;
+}
+
+function describeHold(report: ImportReport): string[] {
+  const { feed, dryRun } = report;
+  return [
+    `${nameFeed(report)} ${dryRun ? 'would be held' : 'is held, so nothing has changed'}.`,
+    ...describeCounts('If finished, it has', report),
+    ...describeOutranking(report),
+    ...describeReplacing(report),
+    ...describeObjections(report),
+    ...(dryRun ? ['If it is right, import it with --force.'] : adviseOnHeld(feed)),
+  ];
+}
+
+function describeReplacing({ replaces, held, dryRun }: ImportReport): string[] {
+  if (replaces === null) return [];
+  return [
+    `Feed ${replaces} was the same file, read in another way; this one ${held || dryRun ? 'would undo' : 'undoes'} it.`,
+  ];
 }
 
 function describeGaps({ files, source, missingUpdates }: ImportReport): string[] {
@@ -88,17 +109,4 @@ function describeGaps({ files, source, missingUpdates }: ImportReport): string[]
 function describeUsage({ requests, writeRequests, entitiesRead, entitiesWritten }: Usage): string {
   const entities = `read ${formatNumber(entitiesRead)} entities and wrote ${formatNumber(entitiesWritten)}`;
   return `It took ${countOf(requests, 'request')} (${formatNumber(writeRequests)} to write), ${entities}.`;
-}
-
-function describeChanges(changes: SampleChange[]): string[] {
-  const describe = ({ kind, fields }: SampleChange): string =>
-    fields
-      .map(({ field, from, to }) => `${field} ${kind === 'created' ? '' : `${from ?? '(none)'} → `}${to ?? '(none)'}`)
-      .join('; ');
-  const lines = table(changes, [
-    { cell: ({ kind }) => kind },
-    { cell: ({ sku }) => sku },
-    { cell: describe, maxWidth: 100 },
-  ]);
-  return changes.length === 0 ? [] : ['Some of the changes:', ...indent(lines)];
 }

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import type { FeedSummary } from '../../index.ts';
+import type { Run } from '../context.ts';
+import { feedArgument } from '../option-values.ts';
+import { ProgressBar } from '../progress-bar.ts';
+import { adviseOnRejects, describeCounts, nameFeed } from '../text/feed-outcome.ts';
+
+export function addFinish(program: Command, run: Run): void {
+  program
+    .command('finish')
+    .description('finish a held or interrupted feed, without its file')
+    .addArgument(feedArgument())
+    .action((feed: number) =>
+      run(async ({ catalog, signal, print, needsAttention }) => {
+        const bar = new ProgressBar();
+        const summary = await catalog
+          .finish(feed, { signal, onProgress: (progress) => bar.update(progress) })
+          .finally(() => bar.clear());
+        if (summary.state === 'finished' && summary.rejected > 0) needsAttention();
+        await print(summary, describeFinished);
+      }),
+    );
+}
+
+function describeFinished(summary: FeedSummary): string[] {
+  const outcome = `${nameFeed(summary)} is ${summary.state}.`;
+  // Finishing an interrupted undo leaves its feed undone.
+  if (summary.state !== 'finished') return [outcome];
+  const hasRejects = summary.rejected > 0 && summary.undoUntil !== null;
+  return [outcome, ...describeCounts('It has', summary), ...(hasRejects ? [adviseOnRejects(summary.feed)] : [])];
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import type { PastChange } from '../../index.ts';
+import type { Run } from '../context.ts';
+import { printRows } from '../print-rows.ts';
+import { CHANGE_COLUMNS } from '../text/changes.ts';
+import { formatTime } from '../text/phrases.ts';
+import type { Column } from '../text/table.ts';
+
+const COLUMNS: Column<PastChange>[] = [
+  { title: 'Feed', cell: ({ feed, undo }) => (undo ? `undo ${feed}` : String(feed)), align: 'right' },
+  { title: 'Source', cell: ({ source }) => source, maxWidth: 30 },
+  { title: 'As of', cell: ({ asOf }) => formatTime(asOf) },
+  ...CHANGE_COLUMNS,
+];
+
+export function addHistory(program: Command, run: Run): void {
+  program
+    .command('history')
+    .description('list what the feeds that are still kept changed for one number, newest first')
+    .argument('<sku>', 'a part number')
+    .action((sku: string) =>
+      run(async (context) => {
+        const changes = await context.catalog.history(sku, { signal: context.signal });
+        await printRows(context, changes, COLUMNS, `No feed that is still kept has changed ${sku}.`);
+      }),
+    );
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import type { UndoOptions, UndoReport } from '../../index.ts';
+import type { Run } from '../context.ts';
+import { feedArgument } from '../option-values.ts';
+import { ProgressBar } from '../progress-bar.ts';
+import { describeSamples } from '../text/changes.ts';
+import { DRY_RUN, nameFeed } from '../text/feed-outcome.ts';
+import { countOf, formatNumber } from '../text/phrases.ts';
+
+export function addUndo(program: Command, run: Run): void {
+  program
+    .command('undo')
+    .description('take a feed out, as if it had never come; discard a held one')
+    .addArgument(feedArgument())
+    .option('--dry-run', 'give the report, with sample changes, and write nothing')
+    .action((feed: number, { dryRun }: UndoOptions) =>
+      run(async ({ catalog, signal, print }) => {
+        const bar = new ProgressBar();
+        const report = await catalog
+          .undo(feed, { dryRun, signal, onProgress: (progress) => bar.update(progress) })
+          .finally(() => bar.clear());
+        await print(report, describeUndo);
+      }),
+    );
+}
+
+function describeUndo(report: UndoReport): string[] {
+  const { dryRun, removed, updated, changes } = report;
+  const effect =
+    removed + updated === 0
+      ? 'no product changed'
+      : `${countOf(removed, 'product')} removed, ${formatNumber(updated)} updated`;
+  return [
+    ...describeSamples(changes),
+    `${nameFeed(report)} ${dryRun ? 'would be' : 'is'} undone, with ${effect}.`,
+    ...(dryRun ? [DRY_RUN] : []),
+  ];
+}

@@ -1,0 +1,92 @@
+import type { FeedDetails, FeedState, ImportReport, ReadingOptions } from '../../index.ts';
+import {
+  adviseOnHeld,
+  adviseOnUnfinished,
+  describeCounts,
+  describeObjections,
+  describeOutranking,
+  describeRejects,
+  nameFeed,
+} from './feed-outcome.ts';
+import { describeNotices, describeReadings } from './import-report.ts';
+import { countOf, formatTime, indent, listOf } from './phrases.ts';
+import { table } from './table.ts';
+
+const MOST_REJECTIONS = 10;
+
+/** What the feed is, and the words that lead up to its counts. */
+const STATES: Record<FeedState, [state: string, counts: string]> = {
+  unfinished: ['is not finished', 'So far it has'],
+  finished: ['is finished', 'It has'],
+  held: ['is held, so it has changed nothing', 'If finished, it has'],
+  superseded: ['was held until another full feed of its source went in, and changed nothing', 'It would have had'],
+  expired: ['was held until the keep time was over, and changed nothing', 'It would have had'],
+  undoing: ['is being undone', 'It had'],
+  undone: ['is undone', 'It had'],
+};
+
+export function describeFeed(details: FeedDetails): string[] {
+  const { report, options } = details;
+  const [state, counts] = STATES[details.state];
+  return [
+    `${nameFeed(details)} ${state}.`,
+    ...indent(describeFacts(details)),
+    ...(report ? describeReadings(report, options?.chainOrder) : []),
+    ...describeCounts(counts, details),
+    ...(report ? describeRows(report) : ['Its report, changes and rejected rows are no longer kept.']),
+    ...advise(details),
+  ];
+}
+
+function describeFacts({ files, options, startedAt, finishedAt, undoUntil }: FeedDetails): string[] {
+  const facts: [string, string | null][] = [
+    ['files', listOf(files)],
+    ['options', options && asFlags(options)],
+    ['started', formatTime(startedAt)],
+    ['finished', finishedAt && formatTime(finishedAt)],
+    ['undo until', undoUntil && formatTime(undoUntil)],
+  ];
+  return table(
+    facts.filter(([, value]) => value),
+    [{ cell: ([name]) => name }, { cell: ([, value]) => value }],
+  );
+}
+
+function describeRows(report: ImportReport): string[] {
+  const rejections = report.rejections.slice(0, MOST_REJECTIONS);
+  const hidden = report.rejected - rejections.length;
+  return [
+    ...describeOutranking(report),
+    ...indent([
+      ...rejections.map(({ file, line, cause }) => `${file}:${line}: ${cause}`),
+      ...(hidden > 0 ? [`… and ${countOf(hidden, 'more rejected row')}.`] : []),
+      ...describeNotices(report),
+    ]),
+    ...describeRejects(report),
+  ];
+}
+
+function advise({ feed, state, report }: FeedDetails): string[] {
+  if (state === 'held') return [...(report ? describeObjections(report) : []), ...adviseOnHeld(feed)];
+  if (state === 'unfinished') return [adviseOnUnfinished(feed)];
+  return state === 'undoing' ? [`Unless that is still running, complete it with \`partline undo ${feed}\`.`] : [];
+}
+
+/** As `import` would take them from a POSIX shell. */
+function asFlags({ map = {}, extract = {}, ignore = [], attributes = [], columns, ...single }: ReadingOptions): string {
+  const pairs = (byField: object): string[] => Object.entries(byField).map(([field, value]) => `${field}=${value}`);
+  const flags = [
+    ...pairs(map).map((value) => ['map', value]),
+    ...pairs(extract).map((value) => ['extract', value]),
+    ...ignore.map((value) => ['ignore', value]),
+    ...attributes.map((value) => ['attribute', value]),
+    ...Object.entries({ columns: columns?.join(','), ...single }),
+  ];
+  return flags
+    .flatMap(([name = '', value]) => (value ? `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()} ${quoted(value)}` : []))
+    .join(' ');
+}
+
+function quoted(text: string): string {
+  return /^[\p{L}\p{N}_.,:=/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

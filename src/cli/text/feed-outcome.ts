@@ -1,0 +1,63 @@
+/** What a feed did, or would do, in the words that every command about feeds shares. */
+import type { FeedHeading, ImportCounts, ImportReport } from '../../index.ts';
+import { describeExamples } from './changes.ts';
+import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
+
+export const DRY_RUN = 'That was a dry run: the catalog is as it was.';
+
+const OUTCOMES = ['created', 'updated', 'unchanged', 'outranked', 'rejected'] as const;
+
+export function nameFeed(heading: FeedHeading): string {
+  return `Feed ${identify(heading)}`;
+}
+
+/** `opening` leads up to the number of rows, as "It has" does. */
+export function describeCounts(opening: string, counts: ImportCounts): string[] {
+  const outcomes = OUTCOMES.filter((outcome) => outcome !== 'outranked' || counts.outranked > 0).map(
+    (outcome) => `${formatNumber(counts[outcome])} ${outcome}`,
+  );
+  return [
+    `${opening} ${countOf(counts.rows, 'row')}: ${outcomes.join(', ')}.`,
+    ...(counts.delisted > 0 ? [`The source has dropped ${countOf(counts.delisted, 'product')}.`] : []),
+  ];
+}
+
+export function describeOutranking({ outrankedBy }: ImportReport): string[] {
+  return outrankedBy.map(
+    (newer) =>
+      `${countOf(newer.rows, 'row')} ${newer.rows === 1 ? 'is' : 'are'} outranked by the newer feed ${identify(newer)}.`,
+  );
+}
+
+export function describeObjections({ guard }: ImportReport): string[] {
+  return (guard?.reasons ?? []).flatMap(({ message, examples }) => [
+    `It would ${message}${examples.length > 0 ? ', such as:' : '.'}`,
+    ...indent(describeExamples(examples)),
+  ]);
+}
+
+export function adviseOnHeld(feed: number): string[] {
+  return [
+    `To see all that it would change: partline feed ${feed} --changes`,
+    `If it is right:                  partline finish ${feed}  (or import it with --force)`,
+    `To discard it:                   partline undo ${feed}`,
+  ];
+}
+
+export function adviseOnUnfinished(feed: number): string {
+  return `Unless it is still running, complete it with \`partline finish ${feed}\`, or take it out with \`partline undo ${feed}\`.`;
+}
+
+export function adviseOnRejects(feed: number): string {
+  return `\`partline feed ${feed} --rejects FILE\` writes the rejected rows, to be mended and imported.`;
+}
+
+export function describeRejects({ feed, rejected, rejectsFiles, dryRun }: ImportReport): string[] {
+  if (rejected === 0) return [];
+  if (rejectsFiles.length > 0) return [`The rejected rows are in ${listOf(rejectsFiles, 'and')}.`];
+  return dryRun ? [] : [adviseOnRejects(feed)];
+}
+
+function identify({ feed, full, source, asOf }: FeedHeading): string {
+  return `${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
+}
