@@ -18,6 +18,7 @@ import { addPage } from './routes/page.ts';
 import { addProblems } from './routes/problems.ts';
 import { addResolve } from './routes/resolve.ts';
 import { addSample } from './routes/sample.ts';
+import { addSettings } from './routes/settings.ts';
 
 const ROUTES = [
   addResolve,
@@ -25,6 +26,7 @@ const ROUTES = [
   addLists,
   addImports,
   addFeeds,
+  addSettings,
   addProblems,
   addArchive,
   addIds,
@@ -65,8 +67,8 @@ export function createApp(context: Context): App {
     throw tooLong(HTTP_LIMITS.jsonBytes);
   };
   app.on(
-    'POST',
-    ['/api/resolve', '/api/archive', '/api/restore', '/api/ids/*'],
+    ['POST', 'PUT'],
+    ['/api/resolve', '/api/archive', '/api/restore', '/api/settings'],
     bodyLimit({ maxSize: HTTP_LIMITS.jsonBytes, onError }),
   );
 
@@ -80,7 +82,7 @@ export function createApp(context: Context): App {
 function permissionFor(method: string, path: string): Permission | null {
   if (method !== 'GET' && method !== 'HEAD') return READING_POSTS.includes(path) ? 'read' : 'write';
   if (!path.startsWith('/api/') || path === '/api/health') return null;
-  return path.startsWith('/api/imports') ? 'write' : 'read';
+  return path.startsWith('/api/imports') || path.endsWith('/rejects') ? 'write' : 'read';
 }
 
 function refuse({ issues: [issue] }: z.ZodError): never {

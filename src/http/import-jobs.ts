@@ -12,6 +12,7 @@ import { type ImportOptions, type ImportProgress, type ImportReport, PartlineErr
 import { Background } from './background/background.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { type Log, type ProblemDocument, problemOf, Refusal } from './problem.ts';
+import { reportWithoutFolders } from './without-folders.ts';
 
 export interface ImportJob {
   id: string;
@@ -80,7 +81,7 @@ export class ImportJobs {
     return tracked;
   }
 
-  /** Running imports become unfinished feeds, which continue when they are sent again. */
+  /** An import that has begun to write is left as an unfinished feed. Any other leaves no trace. */
   async stop(): Promise<void> {
     await this.#background.stop();
   }
@@ -100,7 +101,7 @@ export class ImportJobs {
         onStart: () => Object.assign(job, { state: 'running' }),
         onProgress: (progress) => Object.assign(job, { progress }),
       });
-      job.report = { ...report, rejectsFiles: report.rejected > 0 ? [`${urlOfJob(job)}/rejects`] : [] };
+      job.report = reportWithoutFolders(report, `${urlOfJob(job)}/rejects`);
     } catch (error) {
       job.error = problemOf(error, this.#log);
     }

@@ -1,5 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { PartlineError } from '../index.ts';
+import { HTTP_LIMITS } from './limits.ts';
 
 /** The first bytes of JSON, XML and gzip. */
 const OTHER_FORMATS = Buffer.from('[{<\x1f');
@@ -36,6 +38,12 @@ export async function* feedOf(request: IncomingMessage, mostBytes: number): Asyn
   }
   if (isSuspect)
     throw new PartlineError('INVALID_OPTION', 'The file has no line break; in curl, use --data-binary, not -d.');
+}
+
+/** For a route whose options go in its query: one in the body must not be passed over. */
+export async function requireNoBody(request: IncomingMessage, exampleQuery: string): Promise<void> {
+  if (['', '{}'].includes((await text(bodyOf(request, HTTP_LIMITS.jsonBytes))).trim())) return;
+  throw new PartlineError('INVALID_OPTION', `Give the options in the query, as ${exampleQuery}, and no body.`);
 }
 
 export function tooLong(mostBytes: number): PartlineError {

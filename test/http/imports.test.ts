@@ -37,6 +37,7 @@ test('a file that breaks off is a problem document with its line, and keeps its 
     headers: { 'content-type': 'text/csv; charset=utf-8' },
     text: expect.stringContaining('A,dear'),
   });
+  expect((await get('/api/feeds')).json.feeds).toEqual([]);
   expect(answer).toMatchObject({
     status: 422,
     headers: { 'content-type': 'application/problem+json' },
@@ -44,10 +45,12 @@ test('a file that breaks off is a problem document with its line, and keeps its 
   });
 });
 
-test('the sample stays out of a catalog that has other feeds', async () => {
+test('the sample stays out of a catalog that has other feeds, until they are undone', async () => {
   const { post } = await serve();
   await post('/api/imports?wait', manyRows(1));
   expect((await post('/api/sample')).json).toMatchObject({ status: 409, code: 'STORE_NOT_EMPTY' });
+  await post('/api/feeds/1/undo');
+  expect((await post('/api/sample')).status).toBe(200);
 });
 
 test('writes that wait for a lock do not keep the server from stopping', async () => {
@@ -66,15 +69,6 @@ test('writes that wait for a lock do not keep the server from stopping', async (
   rival.close();
 });
 
-test('a held feed is finished by its number', async () => {
-  const { get, post } = await serve();
-  await post('/api/imports?wait&full&source=acme&asOf=2020-01-01', manyRows(30));
-  const { json } = await post('/api/imports?wait&full&source=acme&asOf=2020-01-02', manyRows(3));
-  expect(json).toMatchObject({ held: true, delisted: 0 });
-  expect((await post(`/api/feeds/${json.feed}/finish`)).json).toMatchObject({ state: 'finished', delisted: 27 });
-  expect((await get('/api/resolve?sku=P29')).json.state).toBe('discontinued');
-});
-
 test('an upload that is cut off becomes no feed, and leaves no file', async () => {
   const { url, get, workspace } = await serve();
   const uploads = () => readdirSync(workspace.folder, { recursive: true }).filter((name) => name.endsWith('feed'));
@@ -91,18 +85,19 @@ test('lookups are answered during an import, which can be cancelled, or stopped 
   const feed = manyRows(100_000);
   async function startImport() {
     const { location } = (await post('/api/imports', feed)).headers;
-    await expect.poll(async () => (await get(location)).json.progress?.rows ?? 0, POLLING).toBeGreaterThan(0);
+    await expect.poll(async () => (await get(location)).json.progress?.phase, POLLING).toBe('rows');
     return location;
   }
 
   const job = await startImport();
-  expect((await get('/api/resolve?sku=P99999')).json.state).toBe('unknown');
+  expect((await get('/api/resolve?sku=Q')).json.state).toBe('unknown');
   expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
 
   await startImport();
   expect(await stop()).toMatchObject({ status: 0, stderr: '' });
   expect(readdirSync(workspace.folder).filter((name) => !name.startsWith('partline.db'))).toEqual([]);
   expect(await workspace.json('check')).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
+  expect(await workspace.text('check')).toMatch(/Feed 1 is not finished.*partline finish 1.*partline undo 1/);
   const [report] = await workspace.json('import', workspace.write('feed.csv', feed));
   expect(report).toMatchObject({ feed: 1, run: 'continued', rows: 100_000 });
 });

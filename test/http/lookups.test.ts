@@ -85,7 +85,13 @@ test('the OpenAPI document names every field that the answers have', async () =>
     ['get', '/api/show', await get('/api/show?sku=WP-1100')],
     ['get', '/api/feeds', await get('/api/feeds')],
     ['post', '/api/orders', await post('/api/orders', 'WP-1100\n')],
-    ['post', '/api/imports', await post('/api/imports?wait', 'sku,price\nA,1\nA,2\nB,x\n')],
+    ['post', '/api/imports', await post('/api/imports?wait&prefix=X', 'sku,price\nA,1\nA,2\nB,x\n')],
+    ['post', '/api/imports', await post('/api/imports?wait&asOf=2020-01-01', 'sku,price\nXA,3\n')],
+    ['post', '/api/imports', await post('/api/imports?wait&full&source=supplier', 'sku\nA\n')],
+    ['get', '/api/feeds/{feed}', await get('/api/feeds/5')],
+    ['get', '/api/feeds/{feed}/changes', await get('/api/feeds/5/changes')],
+    ['post', '/api/feeds/{feed}/undo', await post('/api/feeds/5/undo')],
+    ['get', '/api/history', await get('/api/history?sku=XA')],
   ];
   for (const [method, path, { status, json }] of answers) {
     const { schema } = paths[path][method].responses[status].content['application/json'];

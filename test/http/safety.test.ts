@@ -31,7 +31,8 @@ test('it listens on loopback, and names a port that is taken', async () => {
 test('each route needs its token, and no output shows one', async () => {
   const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
   const { get, send, stop } = await serve({ env });
-  const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'feeds', 'problems'];
+  const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'problems'];
+  reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
     for (const [method, { operationId }] of Object.entries(methods)) {
       const refusals = [];
@@ -86,7 +87,7 @@ test('a pattern that would backtrack for ever is answered', async () => {
 });
 
 test('what is past a limit, or malformed, is refused with its cause', async () => {
-  const { get, post } = await serve();
+  const { get, post, send } = await serve();
   const chunked = { 'transfer-encoding': 'chunked' };
   const refusals = [
     [413, '2000 MB', await post('/api/imports', 'x', { 'content-length': HTTP_LIMITS.uploadBytes + 1 })],
@@ -95,6 +96,8 @@ test('what is past a limit, or malformed, is refused with its cause', async () =
     [400, 'lines', await post('/api/resolve', { lines: Array(HTTP_LIMITS.batch + 1).fill('A') })],
     [400, 'limit', await get(`/api/products?limit=${HTTP_LIMITS.pageSize + 1}`)],
     [400, 'count', await post(`/api/ids/a?count=${HTTP_LIMITS.ids + 1}`)],
+    [400, 'limit', await get(`/api/feeds/1/changes?limit=${HTTP_LIMITS.pageSize + 1}`)],
+    [413, '1 MB', await send('PUT', '/api/settings', { keep: '1'.repeat(HTTP_LIMITS.jsonBytes) }, chunked)],
     [400, 'sku', await get('/api/resolve')],
     [400, 'quantity', await get('/api/resolve?sku=A&quantity=1.5')],
     [400, 'date', await get('/api/resolve?sku=A&at=soon')],

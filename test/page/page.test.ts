@@ -123,6 +123,23 @@ inChromium((open) => {
     expect(await downloadBy(page, 'Download as CSV')).toContain('OF-220,2,discontinued,OF-250');
   });
 
+  test('a report says what outranks its rows and why it is held, and an undone feed no longer counts', async () => {
+    const { url, post } = await serve();
+    const pageOf = async (query, feed) => `${url}/import?job=${(await post(`/api/imports?${query}`, feed)).json.id}`;
+    await post('/api/imports?wait&full&source=acme&asOf=2020-01-02', manyRows(30));
+    const page = await open(await pageOf('asOf=2020-01-01', 'sku,name\nP1,Old name\n'));
+    await expectText(page.locator('main'), 'The newer feed 1, from source acme as of 2020-01-02, outranks 1 row.');
+
+    await page.goto(await pageOf('full&source=acme', manyRows(3)));
+    await expectText(page.locator('main'), 'Held as feed 3: nothing has changed');
+    await expectText(page.locator('main'), "It would drop 27 of the source's 30 products");
+
+    await post('/api/feeds/3/undo');
+    await page.goto(url);
+    await expectText(page.locator('main'), 'From 2 feeds, the newest as of 2020-01-02.');
+    expect(await page.locator('main').innerText()).not.toContain('not finished');
+  });
+
   test('a held feed is finished with the token that may write, and a lost server is said to be', async () => {
     const { url, post, stop } = await serve({ env: { PARTLINE_TOKEN: 'writer', PARTLINE_READ_TOKEN: 'reader' } });
     for (const rows of [30, 3]) {
@@ -136,13 +153,14 @@ inChromium((open) => {
     }
     await expectText((await signIn('wrong')).getByRole('alert'), 'not a token');
     const reader = await signIn('reader');
-    await expectText(reader.locator('main'), 'Feed 2 is held');
+    await expectText(reader.locator('main'), 'Feed 2 is held. It came from acme, and has changed nothing.');
+    await expectText(reader.locator('main'), "It would drop 27 of the source's 30 products, such as P");
     expect(await button(reader, 'Finish').count()).toBe(0);
 
     const writer = await signIn('writer');
     writer.on('dialog', (dialog) => dialog.accept());
     await button(writer, 'Finish feed 2').click();
-    await expectText(writer.getByRole('table'), 'finished 3 0 0 0 27');
+    await expectText(writer.getByRole('table'), 'finished 3 0 0 0 0 27');
 
     await stop();
     await writer.getByRole('link', { name: 'Problems' }).click();

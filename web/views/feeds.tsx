@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import { call, type FeedSummary, get } from '../api.ts';
+import { call, type FeedDetails, type FeedState, type FeedSummary, get } from '../api.ts';
+import { Objections } from '../components/objections.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { countOf, formatNumber, formatTime } from '../format.ts';
+import { formatNumber, formatTime } from '../format.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -15,10 +16,19 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Rows', cell: ({ rows }) => formatNumber(rows), look: 'number minor' },
   { title: 'Created', cell: ({ created }) => formatNumber(created), look: 'number minor' },
   { title: 'Updated', cell: ({ updated }) => formatNumber(updated), look: 'number minor' },
+  { title: 'Outranked', cell: ({ outranked }) => formatNumber(outranked), look: 'number minor' },
   { title: 'Rejected', cell: ({ rejected }) => formatNumber(rejected), look: 'number minor' },
   { title: 'Dropped', cell: ({ delisted }) => formatNumber(delisted), look: 'number minor' },
   { title: 'Files', cell: ({ files }) => files.join(', '), look: 'minor' },
 ];
+
+const EXPLANATIONS: Partial<Record<FeedState, string>> = {
+  unfinished: 'An unfinished feed is running, or was cut off. Importing its file again continues it.',
+  superseded: 'A superseded feed was held until another full feed of its source went in. It changed nothing.',
+  expired: 'An expired feed was held until the keep time was over. It changed nothing.',
+  undoing: 'An undoing feed is being taken out. If that was cut off, the next import completes it.',
+  undone: 'An undone feed was taken out again, so what it counts is no longer in the catalog.',
+};
 
 export function Feeds({ mayWrite }: ViewProps): JSX.Element {
   const request = useRequest((signal) => get<{ feeds: FeedSummary[] }>('/api/feeds', {}, signal), []);
@@ -41,11 +51,13 @@ export function Feeds({ mayWrite }: ViewProps): JSX.Element {
               <div class="card flush">
                 <Table label="Feeds" rows={feeds.toReversed()} columns={COLUMNS} />
               </div>
-              {feeds.some(({ state }) => state === 'unfinished') && (
-                <p class="quiet">
-                  An unfinished feed is running, or was cut off. Importing its file again continues it.
-                </p>
-              )}
+              {Object.entries(EXPLANATIONS)
+                .filter(([explained]) => feeds.some(({ state }) => state === explained))
+                .map(([state, explanation]) => (
+                  <p key={state} class="quiet">
+                    {explanation}
+                  </p>
+                ))}
             </>
           )
         }
@@ -55,25 +67,28 @@ export function Feeds({ mayWrite }: ViewProps): JSX.Element {
 }
 
 function Held({
-  feed: { feed, source, rows },
+  feed: { feed, source },
   onFinished,
 }: {
   feed: FeedSummary;
   onFinished: (() => void) | null;
 }): JSX.Element {
+  const request = useRequest((signal) => get<FeedDetails>(`/api/feeds/${feed}`, {}, signal), [feed]);
+  const reasons = request.data?.report?.guard?.reasons ?? [];
   async function finish(): Promise<void> {
-    if (!confirm(`Finish feed ${feed}? All that ${source} no longer lists will be discontinued, or lose its stock.`))
-      return;
+    if (!confirm([`Finish feed ${feed}?`, ...reasons.map(({ message }) => `It will ${message}.`)].join(' '))) return;
     await call('POST', `/api/feeds/${feed}/finish`);
     onFinished?.();
   }
   return (
     <div class="notice warn">
-      <p>
-        <strong>Feed {feed} is held.</strong> With {countOf(rows, 'row')} it lacks much of what {source} carried, so the
-        file may have been cut short. Its rows are in, and nothing has been dropped.
-      </p>
-      {onFinished && (
+      <div>
+        <p>
+          <strong>Feed {feed} is held.</strong> It came from {source}, and has changed nothing.
+        </p>
+        <Loaded request={request}>{() => <Objections reasons={reasons} />}</Loaded>
+      </div>
+      {onFinished && request.data && (
         <ActionButton act={finish} look="danger">
           Finish feed {feed}
         </ActionButton>

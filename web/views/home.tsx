@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
-import { call, type FeedSummary, get } from '../api.ts';
+import { call, type FeedState, type FeedSummary, get } from '../api.ts';
 import { SearchBox } from '../components/search-box.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { countOf, formatTime } from '../format.ts';
 import { navigate } from '../location.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
+
+const OPEN: FeedState[] = ['unfinished', 'held', 'undoing'];
 
 export function Home({ mayWrite }: ViewProps): JSX.Element {
   const request = useRequest((signal) => get<{ feeds: FeedSummary[] }>('/api/feeds', {}, signal), []);
@@ -15,7 +17,13 @@ export function Home({ mayWrite }: ViewProps): JSX.Element {
       <p class="quiet">Type an old or a current part number, or the start of a name.</p>
       <SearchBox shown="" takesFocus />
       <Loaded request={request}>
-        {({ feeds }) => (feeds.length === 0 ? <EmptyCatalog mayWrite={mayWrite} /> : <Freshness feeds={feeds} />)}
+        {({ feeds }) =>
+          feeds.some(({ state }) => state === 'finished' || OPEN.includes(state)) ? (
+            <Freshness feeds={feeds} />
+          ) : (
+            <EmptyCatalog mayWrite={mayWrite} />
+          )
+        }
       </Loaded>
     </div>
   );
@@ -30,7 +38,7 @@ function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
     <Empty title="The catalog is empty">
       {mayWrite && (
         <>
-          <p>Import a supplier's file, or try some made-up car parts. Those stay in this catalog.</p>
+          <p>Import a supplier's file, or try some made-up car parts. Those stay until their feeds are undone.</p>
           <div class="row">
             <a class="button primary" href="/import">
               Import a file
@@ -44,11 +52,13 @@ function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
 }
 
 function Freshness({ feeds }: { feeds: FeedSummary[] }): JSX.Element {
-  const newest = feeds.reduce((a, b) => (b.asOf > a.asOf ? b : a));
-  const open = feeds.filter(({ state }) => state !== 'finished').length;
+  const finished = feeds.filter(({ state }) => state === 'finished');
+  const newest = finished.reduce((latest, { asOf }) => (asOf > latest ? asOf : latest), '');
+  const open = feeds.filter(({ state }) => OPEN.includes(state)).length;
   return (
     <p class="quiet">
-      From <a href="/feeds">{countOf(feeds.length, 'feed')}</a>, the newest as of {formatTime(newest.asOf)}.
+      From <a href="/feeds">{countOf(finished.length, 'feed')}</a>
+      {newest && `, the newest as of ${formatTime(newest)}`}.
       {open > 0 && ` ${countOf(open, 'feed')} ${open === 1 ? 'is' : 'are'} not finished.`}
     </p>
   );

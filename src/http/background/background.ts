@@ -116,7 +116,7 @@ async function onThread(
 }
 
 function stopping(): Refusal {
-  return new Refusal('STOPPING', 'The server is stopping; send this again, and an import continues.');
+  return new Refusal('STOPPING', 'The server is stopping; send this again once it is back.');
 }
 
 function cancelled(): PartlineError {

@@ -3,6 +3,7 @@ import { Readable } from 'node:stream';
 import {
   type ArchiveOptions,
   type Catalog,
+  type Change,
   type ImportOptions,
   type ImportProgress,
   type ListOptions,
@@ -10,6 +11,7 @@ import {
   orderToCsv,
   type Problem,
   type ProblemKind,
+  type Settings,
 } from '../../index.ts';
 
 export interface TaskContext {
@@ -24,11 +26,19 @@ export interface ProblemPage {
   counts: Partial<Record<ProblemKind, number>>;
 }
 
-interface ProblemQuery {
-  kind?: ProblemKind | undefined;
-  at?: string | undefined;
+export interface ChangePage {
+  changes: Change[];
+  more: boolean;
+}
+
+interface Paging {
   offset: number;
   limit: number;
+}
+
+interface ProblemQuery extends Paging {
+  kind?: ProblemKind | undefined;
+  at?: string | undefined;
 }
 
 export const TASKS = {
@@ -37,7 +47,27 @@ export const TASKS = {
     { name, path, ...options }: ImportOptions & { name: string; path: string },
   ) => catalog.import({ name, path }, { ...options, signal, onProgress }),
 
-  finishFeed: ({ catalog, signal }: TaskContext, feed: number) => catalog.finishFeed(feed, { signal }),
+  finish: ({ catalog, signal }: TaskContext, feed: number) => catalog.finish(feed, { signal }),
+
+  undo: ({ catalog, signal }: TaskContext, { feed, dryRun }: { feed: number; dryRun?: boolean }) =>
+    catalog.undo(feed, { dryRun, signal }),
+
+  async feedChanges(
+    { catalog, signal }: TaskContext,
+    { feed, offset, limit }: Paging & { feed: number },
+  ): Promise<ChangePage> {
+    const changes: Change[] = [];
+    let skipped = 0;
+    for await (const change of catalog.feedChanges(feed, { signal })) {
+      if (changes.length === limit) return { changes, more: true };
+      if (skipped++ >= offset) changes.push(change);
+    }
+    return { changes, more: false };
+  },
+
+  history: ({ catalog, signal }: TaskContext, sku: string) => catalog.history(sku, { signal }),
+
+  settings: ({ catalog }: TaskContext, settings: Settings) => catalog.settings(settings),
 
   archive: ({ catalog, signal }: TaskContext, options: ArchiveOptions) => catalog.archive({ ...options, signal }),
 

@@ -1,21 +1,75 @@
-import { win32 } from 'node:path';
 import { z } from '@hono/zod-openapi';
-import type { FeedSummary as Feed } from '../../index.ts';
 import type { App, Context } from '../context.ts';
-import { FeedSummary } from '../schemas/imports.ts';
+import { REJECTS, rejectsDownload } from '../rejects-download.ts';
+import { requireNoBody } from '../request-body.ts';
+import { ChangePage, FeedDetails, FeedSummary, PastChange, UndoReport } from '../schemas/imports.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
-import { NO_QUERY, whole } from '../schemas/values.ts';
+import { flag, NO_QUERY, PAGING, query, text, whole } from '../schemas/values.ts';
+import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts';
 
-export function addFeeds(app: App, { catalog, background }: Context): void {
+const params = z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) });
+
+export function addFeeds(app: App, { catalog, background, access }: Context): void {
   app.openapi(
     {
       method: 'get',
       path: '/api/feeds',
       operationId: 'feeds',
-      summary: 'The import history',
+      summary: 'The feeds so far',
+      request: {
+        query: query({
+          source: text.optional(),
+          limit: whole(1, Number.MAX_SAFE_INTEGER).optional().openapi({ description: 'Only the newest so many.' }),
+        }),
+      },
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
     },
-    async (c) => c.json({ feeds: (await catalog.feeds()).map(withoutFolders) }, 200),
+    async (c) => c.json({ feeds: (await catalog.feeds(c.req.valid('query'))).map(feedWithoutFolders) }, 200),
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/feeds/{feed}',
+      operationId: 'feed',
+      summary: 'A feed with its report and reading options',
+      request: { query: NO_QUERY, params },
+      responses: { 200: json("The report's `rejections` is empty for the read token.", FeedDetails), ...FAILURE },
+    },
+    async (c) => {
+      const feed = feedWithoutFolders(await catalog.feed(c.req.valid('param').feed));
+      const report = feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`);
+      // A rejection quotes a row that the catalog does not show.
+      if (report && access.permissionOf(c.req.header('authorization')) !== 'write') report.rejections = [];
+      return c.json({ ...feed, report }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/feeds/{feed}/changes',
+      operationId: 'feedChanges',
+      summary: 'What a feed changed, or what a held one would change',
+      request: { query: query(PAGING), params },
+      responses: { 200: json('A page of them.', ChangePage), ...FAILURE },
+    },
+    async (c) => {
+      const asked = { ...c.req.valid('param'), ...c.req.valid('query') };
+      return c.json(await background.run('feedChanges', asked, { signal: c.req.raw.signal }), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/feeds/{feed}/rejects',
+      operationId: 'feedRejects',
+      summary: "A feed's rejected rows with their causes, to be mended and imported",
+      request: { query: NO_QUERY, params },
+      responses: { 200: REJECTS, ...FAILURE },
+    },
+    async (c) => (await rejectsDownload(catalog.feedRejects(c.req.valid('param').feed), c.env.outgoing)) as never,
   );
 
   app.openapi(
@@ -23,15 +77,44 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       method: 'post',
       path: '/api/feeds/{feed}/finish',
       operationId: 'finishFeed',
-      summary: 'Finish a held feed, and so drop what it does not list',
-      request: { query: NO_QUERY, params: z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) }) },
-      responses: { 200: json('The finished feed.', FeedSummary), ...FAILURE },
+      summary: 'Finish a held or interrupted feed, without its file',
+      request: { query: NO_QUERY, params },
+      responses: { 200: json('The feed as it then is.', FeedSummary), ...FAILURE },
     },
-    async (c) => c.json(withoutFolders(await background.run('finishFeed', c.req.valid('param').feed)), 200),
+    async (c) => c.json(feedWithoutFolders(await background.run('finish', c.req.valid('param').feed)), 200),
   );
-}
 
-/** The command line records the paths that it was given. Windows' rule cuts at either kind of slash. */
-function withoutFolders(feed: Feed): Feed {
-  return { ...feed, files: feed.files.map((file) => win32.basename(file)) };
+  app.openapi(
+    {
+      method: 'post',
+      path: '/api/feeds/{feed}/undo',
+      operationId: 'undo',
+      summary: 'Take a feed out, as if it had never come; discard a held one',
+      request: {
+        query: query({ dryRun: flag.optional().openapi({ description: 'Give the report, and write nothing.' }) }),
+        params,
+      },
+      responses: { 200: json('What that changed.', UndoReport), ...FAILURE },
+    },
+    async (c) => {
+      await requireNoBody(c.env.incoming, '?dryRun=true');
+      const asked = { ...c.req.valid('param'), ...c.req.valid('query') };
+      return c.json(await background.run('undo', asked, asked.dryRun ? { signal: c.req.raw.signal } : {}), 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/history',
+      operationId: 'history',
+      summary: 'What the feeds that are still kept changed for one number',
+      request: { query: query({ sku: text }) },
+      responses: { 200: json('Newest first.', z.object({ changes: z.array(PastChange) })), ...FAILURE },
+    },
+    async (c) => {
+      const changes = await background.run('history', c.req.valid('query').sku, { signal: c.req.raw.signal });
+      return c.json({ changes }, 200);
+    },
+  );
 }

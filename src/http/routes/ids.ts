@@ -1,7 +1,7 @@
 import { z } from '@hono/zod-openapi';
-import { PartlineError } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
+import { requireNoBody } from '../request-body.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
 import { query, whole } from '../schemas/values.ts';
 
@@ -24,9 +24,7 @@ export function addIds(app: App, { catalog }: Context): void {
       responses: { 200: json('No other caller is ever given these.', z.object({ ids: z.array(z.int()) })), ...FAILURE },
     },
     async (c) => {
-      if (Number(c.req.header('content-length')) > 0 && (await c.req.text()).trim() !== '{}') {
-        throw new PartlineError('INVALID_OPTION', 'Give the options in the query, as ?count=5, and no body.');
-      }
+      await requireNoBody(c.env.incoming, '?count=5');
       const { count, start } = c.req.valid('query');
       const sequence = catalog.ids.sequence(c.req.valid('param').name, { start, block: count, prefetch: false });
       return c.json({ ids: await sequence.take(count) }, 200);

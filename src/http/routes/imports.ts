@@ -1,11 +1,11 @@
 import { open } from 'node:fs/promises';
-import { finished, Readable } from 'node:stream';
 import { z } from '@hono/zod-openapi';
 import { CHAIN_ORDERS, FORMATS, PartlineError } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { urlOfJob } from '../import-jobs.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { problemResponse } from '../problem.ts';
+import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { feedOf } from '../request-body.ts';
 import { ImportJob, ImportReport } from '../schemas/imports.ts';
 import { FAILURE, FILE_BODY, json } from '../schemas/responses.ts';
@@ -17,9 +17,9 @@ const OPTIONS = query({
     .optional()
     .openapi({ description: 'When the feed was true, in ISO 8601; else the date in the file, else now.' }),
   full: flag.optional().openapi({ description: 'The feed is all that its source carries; what it lacks is dropped.' }),
-  force: flag.optional().openapi({ description: 'Finish a full feed that would be held for dropping so much.' }),
+  force: flag.optional().openapi({ description: 'Import a feed that the guard would hold.' }),
   dryRun: flag.optional().openapi({ description: 'Give the report, and write nothing.' }),
-  shard: text.optional().openapi({ description: '`i/n`: write only this share of the rows.' }),
+  shard: text.optional().openapi({ description: '`i/n`: write only this share of the SKUs.' }),
   wait: flag.optional().openapi({ description: 'Answer with the report, once the import has ended.' }),
   name: text.max(200).default('upload').openapi({ description: 'What messages and the feed history call the file.' }),
   format: z.enum(FORMATS).optional(),
@@ -71,7 +71,7 @@ export function addImports(app: App, { imports }: Context): void {
       method: 'delete',
       path: '/api/imports/{id}',
       operationId: 'cancelImport',
-      summary: 'Cancel an import; sending its file again continues it',
+      summary: 'Cancel an import; one that has begun to write is left as an unfinished feed',
       request: BY_ID,
       responses: { 200: json('The job, once it has ended.', ImportJob), ...FAILURE },
     },
@@ -90,29 +90,14 @@ export function addImports(app: App, { imports }: Context): void {
       operationId: 'rejects',
       summary: 'The rejected rows with their causes, to be mended and imported',
       request: BY_ID,
-      responses: {
-        200: {
-          description: 'CSV for a table, else JSON Lines.',
-          content: { 'text/csv': { schema: z.string() }, 'application/jsonl': { schema: z.string() } },
-        },
-        ...FAILURE,
-      },
+      responses: { 200: REJECTS, ...FAILURE },
     },
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
       // A file that broke off has them too, for the rows before the break.
       const file = job.report || job.error ? await open(rejectsPath).catch(() => null) : null;
       if (!file) throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
-      const { buffer } = await file.read(Buffer.alloc(3), 0, 3, 0);
-      // Only a table's rejects begin with a byte order mark.
-      const isTable = String(buffer) === '\ufeff';
-      const stream = file.createReadStream({ start: 0 });
-      // A caller that leaves half way must not keep the file open.
-      finished(c.env.outgoing, () => stream.destroy());
-      return c.body(Readable.toWeb(stream) as ReadableStream, 200, {
-        'Content-Type': isTable ? 'text/csv; charset=utf-8' : 'application/jsonl',
-        'Content-Disposition': `attachment; filename="rejects.${isTable ? 'csv' : 'jsonl'}"`,
-      });
+      return (await rejectsDownload(file.createReadStream({ encoding: 'utf8' }), c.env.outgoing)) as never;
     },
   );
 }

@@ -2,7 +2,7 @@ import { z } from '@hono/zod-openapi';
 import { PROBLEM_KINDS } from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
-import { day, pageSize, query, whole } from '../schemas/values.ts';
+import { day, PAGING, query } from '../schemas/values.ts';
 
 const kind = z.enum(PROBLEM_KINDS);
 const ProblemPage = z.object({
@@ -18,12 +18,7 @@ export function addProblems(app: App, { background }: Context): void {
       operationId: 'problems',
       summary: "Faults of the catalog's data. Each call reads the whole catalog",
       request: {
-        query: query({
-          kind: kind.optional(),
-          at: day.optional(),
-          offset: whole(0, Number.MAX_SAFE_INTEGER).default(0),
-          limit: pageSize.default(100),
-        }),
+        query: query({ kind: kind.optional(), at: day.optional(), ...PAGING }),
       },
       responses: { 200: json('Some problems, and the counts of all.', ProblemPage), ...FAILURE },
     },

@@ -1,13 +1,21 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { z } from '@hono/zod-openapi';
-import { type FeedSummary, type ImportOptions, PartlineError, type ImportReport as Report } from '../../index.ts';
+import {
+  type FeedState,
+  type FeedSummary,
+  type ImportOptions,
+  PartlineError,
+  type ImportReport as Report,
+} from '../../index.ts';
 import type { App, Context } from '../context.ts';
 import { ImportReport } from '../schemas/imports.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
 import { NO_QUERY } from '../schemas/values.ts';
 
 const SAMPLE = new URL('../../../sample/', import.meta.url);
+/** Such feeds have left nothing in the catalog, and never will. */
+const CLOSED: FeedState[] = ['superseded', 'expired', 'undone'];
 
 export function addSample(app: App, { catalog }: Context): void {
   app.openapi(
@@ -15,7 +23,7 @@ export function addSample(app: App, { catalog }: Context): void {
       method: 'post',
       path: '/api/sample',
       operationId: 'importSample',
-      summary: 'Import the sample feeds into a catalog that has had no other',
+      summary: 'Import the sample feeds into a catalog that has no other',
       request: { query: NO_QUERY },
       responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
     },
@@ -24,9 +32,9 @@ export function addSample(app: App, { catalog }: Context): void {
         await readFile(new URL('feeds.json', SAMPLE), 'utf8'),
       );
       // A load that was cut off may be continued.
-      const isSample = (held: FeedSummary): boolean =>
-        feeds.some(({ file, asOf }) => held.files[0] === file && held.asOf.startsWith(String(asOf)));
-      if (!(await catalog.feeds()).every(isSample)) {
+      const isSample = (other: FeedSummary): boolean =>
+        feeds.some(({ file, asOf }) => other.files[0] === file && other.asOf.startsWith(String(asOf)));
+      if (!(await catalog.feeds()).every((other) => CLOSED.includes(other.state) || isSample(other))) {
         throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
       }
       const reports: Report[] = [];

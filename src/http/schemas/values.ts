@@ -21,6 +21,8 @@ export function whole(least: number, most: number): z.ZodType<number, unknown> {
 
 export const pageSize = whole(1, HTTP_LIMITS.pageSize);
 
+export const PAGING = { offset: whole(0, Number.MAX_SAFE_INTEGER).default(0), limit: pageSize.default(100) };
+
 /** A name without a value is true. */
 export const flag = z.stringbool({ truthy: ['true', '1', ''], falsy: ['false', '0'] }).openapi({ type: 'boolean' });
 

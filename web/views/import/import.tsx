@@ -70,5 +70,7 @@ function Running({ id }: { id: string }): JSX.Element {
 }
 
 function endOf({ code, detail }: ProblemDocument): string {
-  return code === 'ABORTED' ? 'The import was cancelled. Importing the same file again continues it.' : detail;
+  return code === 'ABORTED'
+    ? 'The import was cancelled. Nothing has changed, unless Feeds lists it as unfinished: then import the file again.'
+    : detail;
 }

@@ -5,7 +5,9 @@ import { countOf } from '../../format.ts';
 export function Progress({ title, progress }: { title: string; progress: ImportProgress | null }): JSX.Element {
   const step =
     progress &&
-    { sorting: 'reading the file', rows: countOf(progress.rows, 'row'), delisting: 'finishing' }[progress.phase];
+    { sorting: 'reading the file', checking: 'checking what would change', rows: countOf(progress.rows, 'row') }[
+      progress.phase
+    ];
   return (
     <div class="field">
       {title}: {step ?? 'starting'}…

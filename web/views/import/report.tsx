@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { download, type ImportReport, type Notice, type Rejection, type SampleChange } from '../../api.ts';
+import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
 import { countOf, formatField, formatNumber, formatTime } from '../../format.ts';
@@ -8,13 +9,14 @@ const COUNTS = {
   created: 'created',
   updated: 'updated',
   unchanged: 'unchanged',
+  outranked: 'outranked',
   rejected: 'rejected',
   delisted: 'dropped',
 } as const;
 
 const CHANGES: Column<SampleChange>[] = [
   { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
-  { title: 'Change', cell: ({ kind }) => (kind === 'linked' ? kind : COUNTS[kind]), look: 'minor' },
+  { title: 'Change', cell: ({ kind }) => (kind === 'delisted' ? COUNTS.delisted : kind), look: 'minor' },
   {
     title: 'Fields',
     cell: ({ kind, fields }) =>
@@ -36,6 +38,7 @@ const LINES: Column<Rejection | Notice>[] = [
 export function Report({ report, children }: { report: ImportReport; children?: ComponentChildren }): JSX.Element {
   const {
     dryRun,
+    held,
     sampleLink,
     changes,
     rejections,
@@ -47,7 +50,7 @@ export function Report({ report, children }: { report: ImportReport; children?: 
     <section class="card stack" aria-label="Report">
       <div class="row spread">
         <div role="status">
-          <h2>{dryRun ? 'Dry run: nothing has changed yet' : `Imported as feed ${report.feed}`}</h2>
+          <h2>{titleOf(report)}</h2>
           <p class="quiet">
             {report.full ? 'Full feed' : 'Delta'} of {countOf(report.rows, 'row')} from source {report.source}, as of{' '}
             {formatTime(report.asOf)}
@@ -81,13 +84,13 @@ export function Report({ report, children }: { report: ImportReport; children?: 
       )}
       {changes.length > 0 && (
         <>
-          <h3>Some of the changes</h3>
+          <h3>Some of the changes{held && ' that it would make'}</h3>
           <Table label="Changes" rows={changes} columns={CHANGES} />
         </>
       )}
       {notices.length > 0 && (
         <details>
-          <summary>Notes on rows that {dryRun ? 'would go' : 'went'} in</summary>
+          <summary>Notes on rows that {dryRun || held ? 'would go' : 'went'} in</summary>
           <Table label="Notes" rows={notices} columns={LINES} />
         </details>
       )}
@@ -95,19 +98,37 @@ export function Report({ report, children }: { report: ImportReport; children?: 
   );
 }
 
-function Warnings({ run, guard, dryRun, missingUpdates }: ImportReport): JSX.Element {
+function titleOf({ dryRun, held, feed }: ImportReport): string {
+  if (dryRun) return 'Dry run: nothing has changed yet';
+  return held ? `Held as feed ${feed}: nothing has changed` : `Imported as feed ${feed}`;
+}
+
+function Warnings({ run, held, guard, dryRun, replaces, outrankedBy, missingUpdates }: ImportReport): JSX.Element {
   return (
     <>
       {run === 'repeated' && <p class="notice warn">This feed was imported before, so it changes nothing.</p>}
+      {replaces !== null && (
+        <p class="notice warn">
+          Feed {replaces} was the same file, read in another way; this one {dryRun || held ? 'would undo' : 'undoes'}{' '}
+          it.
+        </p>
+      )}
+      {outrankedBy.map(({ feed, source, asOf, rows }) => (
+        <p key={feed} class="notice warn">
+          The newer feed {feed}, from source {source} as of {formatTime(asOf)}, outranks {countOf(rows, 'row')}.
+        </p>
+      ))}
       {missingUpdates.length > 0 && (
         <p class="notice warn">Earlier updates of this source have not been imported yet.</p>
       )}
-      {guard && (
+      {held && guard && (
         <div class="notice warn">
-          <p>
-            <strong>The feed {dryRun ? 'would be' : 'is'} held.</strong> Finishing it would drop, or take all stock
-            from, {formatNumber(guard.affected)} of its source's {countOf(guard.total, 'product')}.
-          </p>
+          <div>
+            <p>
+              <strong>The feed {dryRun ? 'would be' : 'is'} held.</strong> The counts say what finishing it would do.
+            </p>
+            <Objections reasons={guard.reasons} />
+          </div>
           {!dryRun && (
             <a class="button" href="/feeds">
               Review it

@@ -1,0 +1,22 @@
+/** The command line records the paths that it was given, and their folders are no business of an HTTP caller. */
+import { win32 } from 'node:path';
+import type { FeedSummary, ImportReport } from '../index.ts';
+
+/** Windows' rule cuts at either kind of slash. */
+const nameOf = win32.basename;
+
+export function feedWithoutFolders<Feed extends FeedSummary>(feed: Feed): Feed {
+  return { ...feed, files: feed.files.map((path) => nameOf(path)) };
+}
+
+/** `rejectsUrl` stands in for the files of rejected rows. */
+export function reportWithoutFolders(report: ImportReport, rejectsUrl: string): ImportReport {
+  const named = <Place extends { file: string }>(place: Place): Place => ({ ...place, file: nameOf(place.file) });
+  return {
+    ...report,
+    files: report.files.map(named),
+    rejections: report.rejections.map(named),
+    notices: report.notices.map(named),
+    rejectsFiles: report.rejected > 0 ? [rejectsUrl] : [],
+  };
+}

@@ -1,0 +1,16 @@
+import type { JSX } from 'preact';
+import type { Objection } from '../api.ts';
+
+/** Why the guard holds a feed. */
+export function Objections({ reasons }: { reasons: Objection[] }): JSX.Element {
+  return (
+    <div>
+      {reasons.map(({ message, examples }) => (
+        <p key={message}>
+          It would {message}
+          {examples.length > 0 && `, such as ${examples.map(({ sku }) => sku).join(', ')}`}.
+        </p>
+      ))}
+    </div>
+  );
+}
