@@ -30,6 +30,8 @@ export interface ApplyOptions extends Watched {
   shard?: Shard;
   /** Where the caller has it in hand. */
   reading?: Reading;
+  /** The shard's rows that were not rejected. */
+  soundRows?: number;
 }
 
 /** Returns the tally where this call has done the task's only share. */
@@ -49,7 +51,7 @@ export function completeTask(services: Services, task: number, options: ApplyOpt
       if (shares[shard.index]?.outcomes) continue;
       tally = new Tally(reading, shard.count === 1);
       const plan = await planOf(store, view, task);
-      ({ shares, finishedAt } = await applyShare(services, plan, shard, tally, progressOf(options, reading)));
+      ({ shares, finishedAt } = await applyShare(services, plan, shard, tally, { ...options, reading }));
     }
     if (!shares.every((share) => share?.outcomes)) return null;
     if (!finishedAt) {
@@ -66,15 +68,20 @@ export function completeTask(services: Services, task: number, options: ApplyOpt
 
 /**
  * An undo rebuilds accounts from the feeds before it, so it would wipe out a later feed that got there first, and be
- * credited with what an earlier one has yet to write. And a feed skips rows on the strength of the one before it.
+ * credited with what an earlier one has yet to write. And a feed skips rows on the strength of the one before it,
+ * as do the heads that it minds.
  */
 async function prerequisites(view: JournalView, record: FeedRecord, task: number): Promise<number[]> {
-  const { step, previous } = taskIn(record, task);
+  const { step, previous, heads = [] } = taskIn(record, task);
+  const trusted = [previous];
+  for (const { task: other } of view.state.open) {
+    if (heads.includes(other)) trusted.push((await view.requireFeed(other)).intake?.previous);
+  }
   const isUndo = task < 0 || record.replaces !== undefined;
   const tasks: number[] = [];
   for (const other of view.state.open.filter((open) => open.step < step)) {
     const isOfSource = isUndo && keyOf((await view.requireFeed(Math.abs(other.task))).source) === keyOf(record.source);
-    if (other.rebuilds || other.task === previous || isOfSource) tasks.push(other.task);
+    if (other.rebuilds || trusted.includes(other.task) || isOfSource) tasks.push(other.task);
   }
   return tasks;
 }
@@ -84,7 +91,7 @@ async function applyShare(
   plan: Plan,
   shard: Shard,
   tally: Tally,
-  progress: Progress,
+  { signal, onProgress, reading, soundRows, shard: asked }: ApplyOptions & { reading: Reading },
 ): Promise<Task> {
   const { store } = services;
   const used = startMeter(store);
@@ -106,28 +113,24 @@ async function applyShare(
       }
       await outcomes.flush();
       if (++slices % SLICES_A_CHECKPOINT === 0) await save(to, { counts: tally.counts });
-      progress.report(fraction);
+      onProgress?.({ phase: 'rows', rows: Math.round(fraction * reading.rows), fraction });
     };
-    await writeSlices(services, plan, slicesOf(plan, shard, store.pace.writes), onWritten, progress.signal);
-    if (progress.signal?.aborted) await save(store, { counts: tally.counts });
-    throwIfAborted(progress.signal);
+    await writeSlices(services, plan, slicesOf(plan, shard, store.pace.writes), onWritten, signal);
+    if (signal?.aborted) await save(store, { counts: tally.counts });
+    throwIfAborted(signal);
     await store.recover();
 
     const ref = await keepRun(store, await outcomes.end());
     requireFresh([ref]);
     tally.counts.requests = used()?.requests ?? 0;
-    const task = await save(store, { counts: tally.counts, outcomes: ref });
+    const task = await save(store, {
+      counts: tally.counts,
+      outcomes: ref,
+      soundRows: shard === asked ? soundRows : undefined,
+    });
     if (task.shares[shard.index]?.outcomes?.id !== ref.id) await removeRuns(store, [ref]);
     return task;
   });
-}
-
-interface Progress extends Pick<Watched, 'signal'> {
-  report(fraction: number): void;
-}
-
-function progressOf({ signal, onProgress }: Watched, { rows }: Reading): Progress {
-  return { signal, report: (fraction) => onProgress?.({ phase: 'rows', rows: Math.round(fraction * rows), fraction }) };
 }
 
 function finishedWith(counts: Share['counts']): Partial<Task> {

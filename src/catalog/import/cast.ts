@@ -16,6 +16,8 @@ export interface Cast {
   /** What they say is merged into each key that is written. */
   merged: Speaker[];
   newerHeads: Speaker[];
+  /** Those of them that are still being written, each with the feed before it. */
+  unfinished: Map<Speaker, Speaker | undefined>;
   /** Where this is set, a key is skipped if it is as in `previous`, unless a feed in between contests it. */
   skipping?: { previous: Speaker; time: number; between: Speaker[] };
 }
@@ -51,8 +53,14 @@ export async function castOf(store: RecordStore, view: JournalView, task: number
   const [own] = await open([task > 0 ? record : null]);
   const undoneRecord = task < 0 ? record : record.replaces ? await view.feed(record.replaces) : null;
   const [undone] = await open([undoneRecord]);
-  const newerHeads = await open(await Promise.all(heads.map(live)));
-  const cast: Cast = { own, undone, leading: [], merged: newerHeads, newerHeads };
+  const headRecords = await Promise.all(heads.map(live));
+  const newerHeads = await open(headRecords);
+  const unfinished: Cast['unfinished'] = new Map();
+  for (const head of undoneRecord ? [] : headRecords) {
+    if (!head?.intake || head.intake.finishedAt) continue;
+    unfinished.set(opened.get(head.feed) as Speaker, (await open([await live(head.intake.previous)]))[0]);
+  }
+  const cast: Cast = { own, undone, leading: [], merged: newerHeads, newerHeads, unfinished };
   if (undoneRecord) {
     const rest = await wholeSource();
     return { ...cast, leading: record.full || undoneRecord.full ? rest : [], merged: [...rest, ...newerHeads] };

@@ -73,7 +73,8 @@ async function takeIn(services: Services, read: ReadFeed): Promise<ImportReport>
   if (!record.intake && held) return { ...held, feed: record.feed, asOf: new Date(record.time).toISOString(), run };
 
   const reading = readingIn(findings);
-  const own = await completeTask(services, record.feed, { ...options, shard, reading });
+  const soundRows = read.staged.shardRows - read.rejections.ours.count;
+  const own = await completeTask(services, record.feed, { ...options, shard, reading, soundRows });
   if (run === 'repeated') return { ...(await repeated(view, record, read)).report, run };
   const { shares = [], counts } = (await (await journal.read()).requireFeed(record.feed)).intake ?? {};
   const isPart = shard.count > 1 && shard.count === shares.length;

@@ -11,9 +11,9 @@ import { dayOf } from '../../model/time.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { originOf, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { entryTextOf, type Speaker, Speakers } from '../journal/speakers.ts';
+import { accountSaid, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
 import { join, type Meeting } from '../runs/join.ts';
-import { cut, type Run } from '../runs/run.ts';
+import { cut, type Pair, type Run } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { castOf } from './cast.ts';
 import type { RowMark } from './row-mark.ts';
@@ -58,16 +58,14 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
   const record = await view.requireFeed(Math.abs(task));
   const origin = originOf(record);
   const isOfSource = ({ source }: Speaker): boolean => source === origin.source;
-  const { own, undone, leading, merged, newerHeads, skipping } = await castOf(store, view, task, staged);
+  const { own, undone, leading, merged, newerHeads, unfinished, skipping } = await castOf(store, view, task, staged);
   const speakers = new Speakers([...new Set(merged)], origin.source);
   const between = new Speakers(skipping?.between ?? [], origin.source);
   const hasNewerHead = newerHeads.some(isOfSource);
   const hasCensus = !undone && !origin.lists && view.heads(record.source, true).length > 0;
 
   function isSkipped({ pairs }: Meeting, text: string | null): boolean {
-    if (!skipping) return false;
-    const old = pairs.find(({ run }) => run === skipping.previous.run);
-    if ((old ? entryTextOf(old) : null) !== text) return false;
+    if (!skipping || textIn(pairs, skipping.previous) !== text) return false;
     if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
     const rivals = between.accounts(pairs);
     const account = rivals.length > 0 && accountFrom(text === null ? null : JSON.parse(text), origin);
@@ -79,9 +77,11 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
     const heard = pairs.flatMap((pair) => speakers.speakerOf(pair) ?? []);
     // What no feed names any more is left blank: no later undo would come by to take a census off it.
     const isNamed = !undone || entry !== null || heard.some(isOfSource);
-    const others = isNamed ? speakers.accounts(pairs) : [];
+    // What an unfinished head has changed is left for it to write, and to count.
+    const isDue = (saying: Saying): boolean =>
+      !unfinished.has(saying.speaker) || saying.text === textIn(pairs, unfinished.get(saying.speaker));
+    const others = isNamed ? speakers.sayings(pairs).filter(isDue).map(accountSaid) : [];
     if (hasCensus && entry?.values?.listed) others.push(earliestCensus(origin.source));
-    const gone = undone && pairs.find(({ run }) => run === undone.run);
     return {
       key,
       others,
@@ -89,19 +89,21 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
       entry,
       rows: JSON.parse(marks),
       isAlone: heard.length === 0 && !hasNewerHead,
-      revives: hasRow(entry) || (gone !== undefined && hasRow(JSON.parse(entryTextOf(gone)))),
+      revives: hasRow(entry) || hasRow(JSON.parse(textIn(pairs, undone) ?? 'null')),
     };
   }
 
   const leadingRuns = new Set([own, undone, ...leading].flatMap((speaker) => speaker?.run ?? []));
-  const consulted = new Set([...merged, ...between.all].map(({ run }) => run));
-  const unfinished = new Set(view.state.open.map((one) => one.task));
+  const consulted = new Set(
+    [...merged, ...between.all, ...unfinished.values()].flatMap((speaker) => speaker?.run ?? []),
+  );
+  const open = new Set(view.state.open.map((one) => one.task));
   return {
     task,
     step: taskIn(record, task).step,
     origin,
     rebuilds: undone !== undefined,
-    isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !unfinished.has(other),
+    isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *rounds(shard) {
       const scratch = new Scratch();
       try {
@@ -122,6 +124,11 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
       }
     },
   };
+}
+
+function textIn(pairs: readonly Pair[], speaker: Speaker | undefined): string | null {
+  const pair = speaker && pairs.find(({ run }) => run === speaker.run);
+  return pair ? entryTextOf(pair) : null;
 }
 
 function hasRow(entry: Entry | null): boolean {

@@ -57,6 +57,8 @@ export interface Share {
   counts: TaskCounts;
   /** Set once it is done. */
   outcomes?: RunRef | undefined;
+  /** Its rows that were not rejected, where it was done from the file. */
+  soundRows?: number | undefined;
 }
 
 export interface TaskCounts {
@@ -139,6 +141,14 @@ export function importCounts(staged: { rows: number; rejected: number }, counts:
   const rejected = staged.rejected + refused;
   const unchanged = staged.rows - created - updated - outranked - rejected;
   return { rows: staged.rows, created, updated, unchanged, outranked, rejected, delisted, written };
+}
+
+/** Rows that are known to be in. Until a share is done, those are only the ones that it has changed or lost. */
+export function countsSoFar({ rejected }: ImportCounts, { shares }: Task): ImportCounts {
+  const rowsIn = ({ soundRows, counts }: Share): number =>
+    soundRows ?? counts.created + counts.updated + counts.outranked + counts.refused;
+  const rows = shares.reduce((sum, share) => sum + (share ? rowsIn(share) : 0), rejected);
+  return importCounts({ rows, rejected }, sumOf(shares));
 }
 
 export function countsIn(report: ImportCounts): ImportCounts {

@@ -6,6 +6,7 @@ import type { RecordKind, RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
 import type { FeedState, FeedSummary } from '../types.ts';
 import {
+  countsSoFar,
   type FeedRecord,
   feedName,
   headingOf,
@@ -162,9 +163,8 @@ export class JournalView {
   summaryOf(record: FeedRecord): FeedSummary {
     const { files, startedAt, intake, expected } = record;
     const state = this.stateOf(record);
-    const done = intake && (intake.counts ?? sumOf(intake.shares));
-    const counts = done ? importCounts(expected, done) : expected;
-    const soFar = intake && !intake.finishedAt ? { rows: counts.rows - counts.unchanged, unchanged: 0 } : {};
+    let counts = expected;
+    if (intake) counts = intake.counts ? importCounts(expected, intake.counts) : countsSoFar(expected, intake);
     const canUndo = state === 'held' || (isLiveState(state) && !record.isInherited);
     const until = canUndo ? this.keptUntil(record) : null;
     return {
@@ -175,8 +175,7 @@ export class JournalView {
       finishedAt: intake?.finishedAt ?? null,
       undoUntil: until === null ? null : new Date(Math.min(until, LAST_TIME)).toISOString(),
       ...counts,
-      ...soFar,
-      requests: done?.requests ?? 0,
+      requests: (intake?.counts ?? sumOf(intake?.shares ?? [])).requests,
     };
   }
 
