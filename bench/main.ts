@@ -1,6 +1,6 @@
 /** `npm run bench`. It runs from `build/`, since Node 20 runs no TypeScript, and in the package's folder. */
-import { readdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { publish } from './report/publish.ts';
 import { type Column, tableOf } from './report/table.ts';
@@ -25,6 +25,12 @@ function storeIds(text: string): StoreId[] {
   throw new InvalidArgumentError(`The stores are ${Object.keys(STORES).join(', ')}.`);
 }
 
+function libraryIn(checkout: string): string {
+  const library = resolve(checkout, 'dist/index.js');
+  if (existsSync(library)) return library;
+  throw new InvalidArgumentError(`There is no ${library}: run \`npm ci\` in that checkout.`);
+}
+
 async function runSuite(name: string, options: Options): Promise<void> {
   const { suite }: { suite: Suite } = await import(`./suites/${name}.js`);
   const columns: Column[] = [];
@@ -39,7 +45,7 @@ async function runSuite(name: string, options: Options): Promise<void> {
   }
   if (columns.length === 0) return console.error(`Skipping ${name}, which runs on ${suite.stores.join(', ')}.`);
   console.log(`\n## ${suite.title}\n\n${tableOf(columns)}\n`);
-  if (options.publish) publish(name, suite, columns, options.runs);
+  if (options.publish) publish(name, suite, columns, options);
 }
 
 const suites = readdirSync('bench/suites').map((file) => basename(file, '.ts'));
@@ -51,6 +57,7 @@ const options = program
   .option('--stores <ids>', `some of ${Object.keys(STORES)}`, storeIds)
   .option('--runs <n>', 'give the median of so many runs', whole, 3)
   .option('--scale <factor>', 'multiply every size by this', share, 1)
+  .option('--release <checkout>', 'a built release of store format 1, whose store is then migrated', libraryIn)
   .option('--publish', "write these suites' figures to docs/performance.md")
   .parse()
   .opts<Options>();

@@ -14,12 +14,18 @@ export async function measureFloor(url: string, feed: Feed): Promise<Measured<un
   return measured;
 }
 
+interface ImportStep {
+  day?: number;
+  outcome?: Outcome;
+  resolve?: boolean;
+}
+
 export async function measureImport(
   url: string,
   feed: Feed,
-  { day = 0, outcome = 'created', resolve = true }: { day?: number; outcome?: Outcome; resolve?: boolean } = {},
+  { day = 0, outcome = { created: feed.parts.length }, resolve = true }: ImportStep = {},
 ): Promise<Measured<ImportReport>> {
-  const measured = await importFile({ url, file: feed.file, day });
+  const measured = await importFile({ url, file: feed.file, full: feed.full, day });
   verifyReports([measured.result], feed, outcome);
   await verifyCatalog(url, feed, { resolve });
   return measured;

@@ -21,6 +21,8 @@ export const STORES: Record<StoreId, { name: string; software?: ServerSoftware }
 export interface Settings {
   runs: number;
   scale: number;
+  /** The library of a release that writes the store format before this one. */
+  release?: string;
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'partline-bench-'));
@@ -48,12 +50,20 @@ export class Rig {
     this.#server = server;
   }
 
+  get release(): string | undefined {
+    return this.#settings.release;
+  }
+
   scaled(size: number): number {
     return Math.ceil(size * this.#settings.scale);
   }
 
   feed(content: FeedContent): Feed {
-    return writeFeed(join(this.#folder, `${this.#newName()}.csv`), content);
+    return writeFeed(this.newFile(), content);
+  }
+
+  newFile(): string {
+    return join(this.#folder, `${this.#newName()}.csv`);
   }
 
   /** Does the work once a run, and gives the median of each of its numbers. All sides of a comparison go in one. */

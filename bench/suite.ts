@@ -1,6 +1,6 @@
 import type { Figure } from './report/figure.ts';
 import type { Column } from './report/table.ts';
-import type { Rig, StoreId } from './rig.ts';
+import type { Rig, Settings, StoreId } from './rig.ts';
 
 /** Every file in `suites/` exports one as `suite`, and is found by its name. */
 export interface Suite {
@@ -8,6 +8,8 @@ export interface Suite {
   stores: readonly StoreId[];
   /** Gives the same figures, in the same order, on each store. It throws where a result is wrong. */
   measure(rig: Rig): Promise<Figure[]>;
+  /** The options that its figures depend on, as the page shows them. `--runs` unless given. */
+  optionsOf?(settings: Settings): string[];
   chart?: { file: string; description: string; draw(columns: Column[]): string };
 }
 

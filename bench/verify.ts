@@ -1,6 +1,6 @@
 /** Compares stores with what the generator knows. None of it is timed, and a difference ends the benchmark. */
 import assert from 'node:assert/strict';
-import { type ImportReport, openCatalog, type Product } from 'partline';
+import { type ImportCounts, type ImportReport, openCatalog, type Product } from 'partline';
 import { connect } from './bare/database.ts';
 import { expectedAnswers, expectedLinkCount } from './feeds/expected.ts';
 import type { Feed } from './feeds/feed.ts';
@@ -8,7 +8,8 @@ import { describe, type Part, skuOf } from './feeds/part.ts';
 
 const SAMPLE_SIZE = 300;
 
-export type Outcome = 'created' | 'updated' | 'unchanged';
+/** How many of a feed's rows change the catalog, and how. All others must be unchanged. */
+export type Outcome = Partial<Pick<ImportCounts, 'created' | 'updated'>>;
 
 /** From all through the file, and with its last row. */
 export function sampleOf({ parts }: Feed): Part[] {
@@ -16,19 +17,22 @@ export function sampleOf({ parts }: Feed): Part[] {
   return parts.filter((_, at) => (parts.length - 1 - at) % step === 0);
 }
 
-/** Every row must have had this outcome, in one of the shards. */
-export function verifyReports(reports: ImportReport[], { parts }: Feed, outcome: Outcome): void {
-  for (const count of ['rows', outcome] as const) {
-    const total = reports.reduce((sum, report) => sum + report[count], 0);
-    assert.deepEqual({ [count]: total }, { [count]: parts.length });
-  }
+/** There is a report for each shard. */
+export function verifyReports(reports: ImportReport[], { parts }: Feed, { created = 0, updated = 0 }: Outcome): void {
+  const total = (count: keyof ImportCounts): number => reports.reduce((sum, report) => sum + report[count], 0);
+  assert.deepEqual(
+    { rows: total('rows'), created: total('created'), updated: total('updated'), unchanged: total('unchanged') },
+    { rows: parts.length, created, updated, unchanged: parts.length - created - updated },
+  );
+  // A held feed has the same counts, for what it would do.
+  assert(total('written') >= created + updated, `Only ${total('written')} of ${created + updated} items were written.`);
 }
 
 /** `found` must hold the feed's sample. */
 export function verifyProducts(found: (Product | null)[], feed: Feed): void {
   const bySku = new Map(found.map((product) => [product?.sku, product]));
   for (const part of sampleOf(feed)) {
-    const { warehouse, quantity, price, ...description } = describe(part, feed.revision);
+    const { warehouse, quantity, price, ...description } = describe(part, feed.revisionOf(part));
     const product = bySku.get(description.sku);
     assert(product, `${description.sku} is missing.`);
     const { sku, name, category, type, stock, successors, current, latest } = product;
@@ -45,7 +49,7 @@ export async function verifyCatalog(url: string, feed: Feed, { resolve = true } 
   try {
     const { products, links } = await catalog.stats();
     assert.deepEqual({ products, links }, { products: feed.range.listed.length, links: expectedLinkCount(feed) });
-    const unfinished = (await catalog.feeds()).filter(({ state }) => state !== 'finished');
+    const unfinished = (await catalog.feeds()).filter(({ state }) => state !== 'finished' && state !== 'undone');
     assert.deepEqual(unfinished, []);
     if (!resolve) return;
     const found = (await catalog.resolveMany(sampleOf(feed).map(skuOf))).map(({ product }) => product);

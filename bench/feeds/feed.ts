@@ -8,7 +8,9 @@ export interface FeedContent {
   links?: 'successor' | 'chain';
   /** All that the range lists unless given. */
   parts?: Part[];
-  revision?: number;
+  /** It is imported as all that its source carries. */
+  full?: boolean;
+  revisionOf?: (part: Part) => number;
   /** The rows say that the parts are discontinued and out of stock. */
   retired?: boolean;
 }
@@ -17,10 +19,22 @@ export interface Feed extends Required<FeedContent> {
   file: string;
 }
 
+export const SOURCE = 'supplier';
 const ROWS_A_WRITE = 10_000;
 
+/** Feeds are dated in days from the start of 2025. */
+export const dateOf = (day: number): Date => new Date(Date.UTC(2025, 0, 1) + Math.round(day * 86_400_000));
+
 export function writeFeed(file: string, content: FeedContent): Feed {
-  const feed: Feed = { file, links: 'successor', parts: content.range.listed, revision: 0, retired: false, ...content };
+  const feed: Feed = {
+    file,
+    links: 'successor',
+    parts: content.range.listed,
+    full: false,
+    revisionOf: () => 0,
+    retired: false,
+    ...content,
+  };
   writeFileSync(
     file,
     `sku,name,category,type,price,warehouse,quantity,${feed.links}${feed.retired ? ',status' : ''}\n`,
@@ -34,7 +48,7 @@ export function writeFeed(file: string, content: FeedContent): Feed {
 }
 
 function lineOf(feed: Feed, part: Part): string {
-  const { sku, name, category, type, price, warehouse, quantity } = describe(part, feed.revision);
+  const { sku, name, category, type, price, warehouse, quantity } = describe(part, feed.revisionOf(part));
   const cells = [sku, `"${name}"`, category, type, price, warehouse, feed.retired ? 0 : quantity, linkCell(feed, part)];
   return `${cells.join(',')}${feed.retired ? ',discontinued' : ''}\n`;
 }

@@ -26,10 +26,11 @@ export function pick<T>(topic: number, index: number, choices: readonly T[]): T 
   return choices[draw(topic, index, choices.length)] as T;
 }
 
-export function shuffled(values: readonly number[]): number[] {
+/** Each `round` gives another order. */
+export function shuffled(values: readonly number[], round = 0): number[] {
   const result = [...values];
   for (let at = result.length - 1; at > 0; at--) {
-    const other = draw(TOPIC.order, at, at + 1);
+    const other = draw(TOPIC.order, round * result.length + at, at + 1);
     [result[at], result[other]] = [result[other] as number, result[at] as number];
   }
   return result;

@@ -1,9 +1,7 @@
 /** Partline's long calls, through the built package. Each is timed from the call until the catalog is closed. */
 import { type Catalog, openCatalog, type Product } from 'partline';
+import { dateOf, SOURCE } from '../feeds/feed.ts';
 import { job, type Work } from '../job.ts';
-
-/** Feeds are dated in days from the start of 2025. */
-const dateOf = (day: number): Date => new Date(Date.UTC(2025, 0, 1 + day));
 
 function onCatalog<Input, Result>(
   call: (catalog: Catalog, input: Input) => Promise<Result>,
@@ -17,9 +15,15 @@ function onCatalog<Input, Result>(
 export const importFile = job(
   import.meta.url,
   'import',
-  onCatalog((catalog, { file, day, shard }: { file: string; day: number; shard?: string }) =>
-    catalog.import(file, { source: 'supplier', asOf: dateOf(day), shard }),
+  onCatalog((catalog, { file, day, full, shard }: { file: string; day: number; full?: boolean; shard?: string }) =>
+    catalog.import(file, { source: SOURCE, asOf: dateOf(day), full, shard }),
   ),
+);
+
+export const undoFeed = job(
+  import.meta.url,
+  'undo',
+  onCatalog((catalog, { feed }: { feed: number }) => catalog.undo(feed)),
 );
 
 export const exportCatalog = job(

@@ -23,7 +23,7 @@ const STYLE = `
 /** A group of bars for each store, all on one scale. */
 export function barChart(title: string, bars: Bar[], columns: Column[]): string {
   const valueIn = ({ figures }: Column, { label }: Bar): number =>
-    figures.find((figure) => figure.label === label)?.value ?? Number.NaN;
+    Number(figures.find((figure) => figure.label === label)?.value);
   const largest = Math.max(...columns.flatMap((column) => bars.map((bar) => valueIn(column, bar))));
 
   let y = MARGIN + LINE / 2;

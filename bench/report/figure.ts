@@ -1,7 +1,8 @@
 export interface Figure {
   /** What was measured. */
   label: string;
-  value: number;
+  /** Text says why nothing was measured. */
+  value: number | string;
   unit: string;
   target?: Target | undefined;
 }
@@ -15,13 +16,17 @@ export const atLeast = (bound: number): Target => ({ relation: 'at least', bound
 export const atMost = (bound: number): Target => ({ relation: 'at most', bound });
 export const under = (bound: number): Target => ({ relation: 'under', bound });
 
-export function figure(label: string, value: number, unit: string, target?: Target): Figure {
+export function figure(label: string, value: Figure['value'], unit: string, target?: Target): Figure {
   return { label, value, unit, target };
 }
 
 /** Compares the figures above it. */
 export function ratio(label: string, value: number, target?: Target): Figure {
   return figure(`… ${label}`, value, '×', target);
+}
+
+export function peakMemory(label: string, megabytes: Figure['value']): Figure {
+  return figure(label, megabytes, 'MB', under(400));
 }
 
 export function isMet(value: number, { relation, bound }: Target): boolean {

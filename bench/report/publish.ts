@@ -1,15 +1,17 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, machine, totalmem, type } from 'node:os';
+import type { Settings } from '../rig.ts';
 import type { Suite } from '../suite.ts';
 import { type Column, tableOf } from './table.ts';
 
 const PAGE = 'docs/performance.md';
 
 /** Fills the suite's region of the page, or adds one. Each names its own hardware, since it can be published alone. */
-export function publish(name: string, { title, chart }: Suite, columns: Column[], runs: number): void {
+export function publish(name: string, suite: Suite, columns: Column[], settings: Settings): void {
+  const { title, chart, optionsOf = ({ runs }) => [`--runs ${runs}`] } = suite;
   const versions = [`Node ${process.versions.node}`, ...columns.map(({ store, version }) => `${store} ${version}`)];
-  const origin = `\`npm run bench -- ${name} --runs ${runs}\` on ${hardware()}; ${versions.join(', ')}.`;
+  const origin = `\`npm run bench -- ${[name, ...optionsOf(settings)].join(' ')}\` on ${hardware()}; ${versions.join(', ')}.`;
   const blocks = [tableOf(columns), origin];
   if (chart) {
     writeFileSync(`docs/${chart.file}`, chart.draw(columns));

@@ -23,6 +23,7 @@ export function tableOf(columns: Column[]): string {
 }
 
 function cellOf({ value, unit, target }: Figure): string {
+  if (typeof value === 'string') return value;
   const verdict = target ? (isMet(value, target) ? ', met' : ', **missed**') : '';
   return withUnit(value, unit) + verdict;
 }

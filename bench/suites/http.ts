@@ -77,7 +77,10 @@ async function measureServer(
     });
     const importSeconds: number[] = [];
     // One import may end before the load does.
-    while (isLoaded) importSeconds.push(await importOver(url, rig.feed({ range: feed.range, revision: ++revision })));
+    while (isLoaded) {
+      revision++;
+      importSeconds.push(await importOver(url, rig.feed({ range: feed.range, revisionOf: () => revision })));
+    }
     const { result, seconds } = await load;
     failed += result.failed;
     return {
@@ -96,7 +99,7 @@ async function importOver(url: string, feed: Feed): Promise<number> {
   const startedAt = performance.now();
   const request = { method: 'POST', body: await openAsBlob(feed.file) };
   const response = await fetch(`${url}/api/imports?wait=true&source=supplier`, request);
-  verifyReports([(await response.json()) as ImportReport], feed, 'updated');
+  verifyReports([(await response.json()) as ImportReport], feed, { updated: feed.parts.length });
   return (performance.now() - startedAt) / 1000;
 }
 

@@ -1,8 +1,9 @@
+import { editionOf, NIGHTLY } from '../feeds/editions.ts';
 import { ordinaryRange } from '../feeds/range.ts';
 import { loadRowAtATime } from '../jobs/bare.ts';
 import { measureFloor, measureImport } from '../measure.ts';
 import { type Bar, barChart } from '../report/chart.ts';
-import { atLeast, counted, figure, ratio } from '../report/figure.ts';
+import { atLeast, atMost, counted, figure, ratio } from '../report/figure.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 import { verifyBareTables } from '../verify.ts';
 
@@ -12,8 +13,9 @@ const ROWS_ONE_AT_A_TIME = 5000;
 const BARS = {
   floor: { label: 'Floor: a bulk load without chain logic', isPartline: false },
   successor: { label: 'First import, `successor` column', isPartline: true },
+  night: { label: 'The next night: 1% changed, reordered', isPartline: true },
+  again: { label: 'The same rows again, as a delta', isPartline: true },
   chain: { label: 'First import, whole `chain` on every row', isPartline: true },
-  again: { label: 'The `successor` feed again, newer date', isPartline: true },
   single: { label: 'Row at a time, on a smaller feed', isPartline: false },
 } satisfies Record<string, Bar>;
 
@@ -24,16 +26,25 @@ export const suite: Suite = {
   async measure(rig) {
     const rows = rig.scaled(ROWS);
     const range = ordinaryRange(rows);
-    const successors = rig.feed({ range });
-    const chains = rig.feed({ range, links: 'chain' });
+    const successors = rig.feed({ range, full: true });
+    const { content, outcome } = editionOf(range, NIGHTLY, 1);
+    const night = rig.feed(content);
+    const chains = rig.feed({ range, full: true, links: 'chain' });
     const few = rig.feed({ range: ordinaryRange(rig.scaled(ROWS_ONE_AT_A_TIME)), links: 'chain' });
 
-    const rate = await rig.medians(async () => ({
+    const { written, ...rate } = await rig.medians(async () => ({
       floor: rows / (await rig.inEmptyStore((url) => measureFloor(url, successors))).seconds,
-      ...(await rig.inEmptyStore(async (url) => ({
-        successor: rows / (await measureImport(url, successors)).seconds,
-        again: rows / (await measureImport(url, successors, { day: 1, outcome: 'unchanged' })).seconds,
-      }))),
+      ...(await rig.inEmptyStore(async (url) => {
+        const first = await measureImport(url, successors);
+        const next = await measureImport(url, night, { day: 1, outcome });
+        const again = await measureImport(url, { ...night, full: false }, { day: 2, outcome: {} });
+        return {
+          successor: rows / first.seconds,
+          night: rows / next.seconds,
+          written: next.result.written,
+          again: rows / again.seconds,
+        };
+      })),
       chain: rows / (await rig.inEmptyStore((url) => measureImport(url, chains))).seconds,
       single: await rig.inEmptyStore(async (url) => {
         const { seconds } = await loadRowAtATime({ url, file: few.file });
@@ -47,10 +58,13 @@ export const suite: Suite = {
       figure(BARS.floor.label, rate.floor, 'rows/s'),
       figure(BARS.successor.label, rate.successor, 'rows/s'),
       ratio('against the floor', rate.successor / rate.floor, atLeast(0.5)),
+      figure(BARS.night.label, rate.night, 'rows/s'),
+      ratio('against the floor', rate.night / rate.floor, atLeast(0.8)),
+      figure('… items written', written, '', atMost(0.02 * rows)),
+      figure(BARS.again.label, rate.again, 'rows/s'),
+      ratio('against the first import', rate.again / rate.successor, atLeast(1)),
       figure(BARS.chain.label, rate.chain, 'rows/s'),
       ratio('against the floor', rate.chain / rate.floor, atLeast(0.3)),
-      figure(BARS.again.label, rate.again, 'rows/s'),
-      ratio('against its first import', rate.again / rate.successor, atLeast(1)),
       figure(BARS.single.label, rate.single, 'rows/s'),
       figure('… that feed', few.parts.length, 'rows'),
       ratio("Partline's `chain` import against it", rate.chain / rate.single),

@@ -3,14 +3,13 @@ import type { Feed } from '../feeds/feed.ts';
 import { ordinaryRange, type Range } from '../feeds/range.ts';
 import { archiveCatalog, checkCatalog, importFile } from '../jobs/catalog.ts';
 import { measureExport, measureFloor, measureImport } from '../measure.ts';
-import { atMost, counted, type Figure, figure, ratio, under } from '../report/figure.ts';
+import { atMost, counted, type Figure, figure, peakMemory, ratio } from '../report/figure.ts';
 import type { Rig } from '../rig.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 import { verifyReports } from '../verify.ts';
 
 const ROWS = { delta: 1000, tiny: 10_000, small: 100_000, large: 1_000_000 };
 const ARCHIVED_SHARE = 0.1;
-const MEMORY = under(400);
 
 export const suite: Suite = {
   title: 'Growth',
@@ -55,7 +54,7 @@ export const suite: Suite = {
     const growthOf = (label: string, work: 'export' | 'check' | 'archive'): Figure[] => [
       ...times(label, small[work], large[work].seconds),
       ratio('growth', large[work].seconds / small[work], atMost(15)),
-      figure('… peak memory', large[work].peakMegabytes, 'MB', MEMORY),
+      peakMemory('… peak memory', large[work].peakMegabytes),
     ];
     const [floorGrowth, importGrowth] = [floor.seconds / small.floor, large.import.seconds / small.import];
     const deltaLabel = `Delta of ${counted(rig.scaled(ROWS.delta))} rows`;
@@ -65,7 +64,6 @@ export const suite: Suite = {
       ...times('Import', small.import, large.import.seconds),
       ratio('growth', importGrowth),
       ratio("against the floor's growth", importGrowth / floorGrowth, atMost(1.5)),
-      figure('… peak memory', large.import.peakMegabytes, 'MB', MEMORY),
       ...growthOf('Export', 'export'),
       ...growthOf('`check`', 'check'),
       ...growthOf('Archive', 'archive'),
@@ -88,8 +86,8 @@ async function measureCheck(url: string, { parts }: Feed): ReturnType<typeof che
 async function deltaSeconds(rig: Rig, url: string, range: Range, run: number): Promise<number> {
   const rows = rig.scaled(ROWS.delta);
   const from = (run * rows) % (range.listed.length - rows);
-  const feed = rig.feed({ range, parts: range.listed.slice(from, from + rows), revision: run });
-  return (await measureImport(url, feed, { day: run, outcome: 'updated' })).seconds;
+  const feed = rig.feed({ range, parts: range.listed.slice(from, from + rows), revisionOf: () => run });
+  return (await measureImport(url, feed, { day: run, outcome: { updated: rows } })).seconds;
 }
 
 async function measureArchive(rig: Rig, url: string, range: Range): ReturnType<typeof archiveCatalog> {
@@ -97,7 +95,7 @@ async function measureArchive(rig: Rig, url: string, range: Range): ReturnType<t
   const feed = rig.feed({ range, parts, retired: true });
   // Later than every delta.
   const day = 365;
-  verifyReports([(await importFile({ url, file: feed.file, day })).result], feed, 'updated');
+  verifyReports([(await importFile({ url, file: feed.file, day })).result], feed, { updated: parts.length });
   const measured = await archiveCatalog({ url, beforeDay: day + 1 });
   assert.deepEqual({ archived: measured.result.archived }, { archived: parts.length });
   return measured;

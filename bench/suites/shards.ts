@@ -33,7 +33,7 @@ async function importInShards(url: string, feed: Feed, count: number): Promise<n
     Array.from({ length: count }, (_, at) => importFile({ url, file: feed.file, day: 0, shard: `${at + 1}/${count}` })),
   );
   const reports = shards.map(({ result }) => result);
-  verifyReports(reports, feed, 'created');
+  verifyReports(reports, feed, { created: feed.parts.length });
   await verifyCatalog(url, feed);
   const start = Math.min(...shards.map(({ startedAt }) => startedAt));
   const end = Math.max(...shards.map(({ startedAt, seconds }) => startedAt + seconds));

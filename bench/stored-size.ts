@@ -1,0 +1,34 @@
+import { connect } from './bare/database.ts';
+
+/** All that a store holds but its list of feeds, which has a `feed` and a `run` record or two for each. */
+const HOLDINGS = [
+  'partline_products',
+  'partline_stock',
+  'partline_links',
+  'partline_archive',
+  "partline_records WHERE kind NOT IN ('feed', 'run')",
+];
+const FEED_LIST = ["partline_records WHERE kind IN ('feed', 'run')"];
+
+/** In bytes. */
+export interface StoredSize {
+  holdings: number;
+  feedList: number;
+}
+
+/** Counts values as text, since a server's files also hold dead rows and free space. */
+export async function storedSize(url: string): Promise<StoredSize> {
+  const database = await connect(url);
+  async function bytesIn(tables: string[]): Promise<number> {
+    let bytes = 0;
+    for (const table of tables) {
+      for (const row of await database.query(`SELECT * FROM ${table}`)) bytes += Buffer.byteLength(row.join(''));
+    }
+    return bytes;
+  }
+  try {
+    return { holdings: await bytesIn(HOLDINGS), feedList: await bytesIn(FEED_LIST) };
+  } finally {
+    await database.close();
+  }
+}
