@@ -36,6 +36,7 @@ test('undo takes a feed out, but not in a dry run', async () => {
 
   expect(await here.json('undo', '2')).toMatchObject([{ feed: 2, state: 'undone', removed: 1, updated: 1 }]);
   expect(await prices()).toEqual(['A 7']);
+  expect(await here.text('undo', '2', '--dry-run')).toContain('is undone already');
   expect(await here.text('feed', '2')).toMatch(/^Feed 2 .* is undone\./);
   expect(await here.partline('finish', '2')).toMatchObject({ status: 1, stderr: expect.stringContaining('undone') });
   expect(await here.partline('undo', '9')).toMatchObject({ status: 1, stderr: expect.stringContaining('9') });
@@ -47,7 +48,7 @@ test('a held feed is reviewed and finished without its file', async () => {
   expect(await here.text('feed', '2', '--changes')).toMatch(/P0 +price +5 +6/);
   expect(await prices()).toContain('P0 5');
 
-  expect(await here.text('finish', '2')).toMatch(/is finished.*1 updated.*dropped 29 products/s);
+  expect(await here.text('finish', '2')).toMatch(/is finished.*1 updated.*dropped 29 of the source's products/s);
   expect(await prices()).toContain('P0 6');
   expect(await here.json('finish', '2')).toEqual(await here.json('feeds', '--limit', '1'));
   expect(await here.text('feed', '2')).not.toMatch(/held|would/);

@@ -4,16 +4,30 @@ import { bin, jsonLines, Workspace } from '../support/cli.ts';
 import { forEachStore } from '../support/stores.ts';
 
 forEachStore((store) => {
-  test('the first command on a store of format 1 says in one line that it migrates, apart from its results', async () => {
+  async function onOldStore() {
     const here = new Workspace();
     onTestFinished(() => here.remove());
     const { url, archive } = await oldStore(store);
     const env = { PARTLINE_STORE: url, PARTLINE_ARCHIVE: archive };
-    const stats = () => here.run(process.execPath, [bin, 'stats', '--json'], { env });
+    return (...args: string[]) => here.run(process.execPath, [bin, ...args], { env });
+  }
 
-    const first = await stats();
+  test('the first command on a store of format 1 says in one line that it migrates, apart from its results', async () => {
+    const partline = await onOldStore();
+    const first = await partline('stats', '--json');
     expect(first).toMatchObject({ status: 0, stderr: expect.stringMatching(/^Migrating the store.*\n$/) });
     expect(jsonLines(first.stdout)).toHaveLength(1);
-    expect(await stats()).toMatchObject({ status: 0, stderr: '' });
+    expect(await partline('stats')).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  test('the advice on open feeds of format 1 promises nothing that needs a kept feed', async () => {
+    const partline = await onOldStore();
+    const feeds = jsonLines((await partline('feeds', '--json')).stdout);
+    const adviceOn = async (state) =>
+      (await partline('feed', String(feeds.find((feed) => feed.state === state).feed))).stdout;
+    const [held, unfinished] = [await adviceOn('held'), await adviceOn('unfinished')];
+    expect(held).toContain('Its rows went in');
+    expect(unfinished).toContain('import its files again');
+    expect(held + unfinished).not.toMatch(/changed nothing|--changes|takes it out/);
   });
 });

@@ -97,7 +97,8 @@ test('lookups are answered during an import, which can be cancelled, or stopped 
   expect(await stop()).toMatchObject({ status: 0, stderr: '' });
   expect(readdirSync(workspace.folder).filter((name) => !name.startsWith('partline.db'))).toEqual([]);
   expect(await workspace.json('check')).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
-  expect(await workspace.text('check')).toMatch(/Feed 1 is not finished.*partline finish 1.*partline undo 1/);
+  expect(await workspace.text('check')).toMatch(/Feed 1 is not finished.*partline feed 1/);
+  expect(await workspace.text('feed', '1')).toMatch(/partline finish 1.*partline undo 1/);
   const [report] = await workspace.json('import', workspace.write('feed.csv', feed));
   expect(report).toMatchObject({ feed: 1, run: 'continued', rows: 100_000 });
 });

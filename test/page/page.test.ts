@@ -153,7 +153,7 @@ inChromium((open) => {
     }
     await expectText((await signIn('wrong')).getByRole('alert'), 'not a token');
     const reader = await signIn('reader');
-    await expectText(reader.locator('main'), 'Feed 2 is held. It came from acme, and has changed nothing.');
+    await expectText(reader.locator('main'), 'Feed 2 is held. It came from acme. It has changed nothing.');
     await expectText(reader.locator('main'), "It would drop 27 of the source's 30 products, such as P");
     expect(await button(reader, 'Finish').count()).toBe(0);
 

@@ -24,8 +24,8 @@ const COLUMNS: Column<FeedSummary>[] = [
 
 const EXPLANATIONS: Partial<Record<FeedState, string>> = {
   unfinished: 'An unfinished feed is running, or was cut off. Importing its file again continues it.',
-  superseded: 'A superseded feed was held until another full feed of its source went in. It changed nothing.',
-  expired: 'An expired feed was held until the keep time was over. It changed nothing.',
+  superseded: 'A superseded feed was held until another full feed of its source went in.',
+  expired: 'An expired feed was held until the keep time was over.',
   undoing: 'An undoing feed is being taken out. If that was cut off, the next import completes it.',
   undone: 'An undone feed was taken out again, so what it counts is no longer in the catalog.',
 };
@@ -84,9 +84,20 @@ function Held({
     <div class="notice warn">
       <div>
         <p>
-          <strong>Feed {feed} is held.</strong> It came from {source}, and has changed nothing.
+          <strong>Feed {feed} is held.</strong> It came from {source}.
         </p>
-        <Loaded request={request}>{() => <Objections reasons={reasons} />}</Loaded>
+        <Loaded request={request}>
+          {({ report }) =>
+            report ? (
+              <div>
+                <p>It has changed nothing.</p>
+                <Objections reasons={reasons} />
+              </div>
+            ) : (
+              <p>Its rows went in before the store was migrated. Finishing it drops what it lacks.</p>
+            )
+          }
+        </Loaded>
       </div>
       {onFinished && request.data && (
         <ActionButton act={finish} look="danger">

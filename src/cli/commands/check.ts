@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { CheckOptions, CheckReport } from '../../index.ts';
 import type { Run } from '../context.ts';
-import { adviseOnUnfinished } from '../text/feed-outcome.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
 export function addCheck(program: Command, run: Run): void {
@@ -26,5 +25,7 @@ function describeCheck(report: CheckReport, { repair }: CheckOptions): string[] 
   const found = damaged === 0 ? 'no damage' : `${formatNumber(damaged)} damaged, ${formatNumber(repaired)} repaired`;
   lines.push(`Checked ${countOf(checked, 'SKU')}: ${found}.`);
   if (!ok && !repair) lines.push('Run `partline check --repair` to mend it.');
-  return lines.concat(unfinishedFeeds.map((feed) => `Feed ${feed} is not finished. ${adviseOnUnfinished(feed)}`));
+  return lines.concat(
+    unfinishedFeeds.map((feed) => `Feed ${feed} is not finished; \`partline feed ${feed}\` says why, and what to do.`),
+  );
 }

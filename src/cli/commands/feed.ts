@@ -20,10 +20,9 @@ export function addFeed(program: Command, run: Run): void {
     .action((feed: number, { rejects, changes }: Flags) =>
       run(async (context) => {
         const { catalog, signal, print } = context;
-        const details = await catalog.feed(feed, { rejects, signal });
-        if (!changes) return print(details, describeFeed);
-        const none = `Feed ${feed} ${details.state === 'held' ? 'would change' : 'changed'} nothing.`;
-        await printRows(context, catalog.feedChanges(feed, { signal }), [SKU_COLUMN, ...CHANGE_COLUMNS], none);
+        if (!changes) return print(await catalog.feed(feed, { rejects, signal }), describeFeed);
+        if (rejects !== undefined) await catalog.feed(feed, { rejects, signal });
+        await printRows(context, catalog.feedChanges(feed, { signal }), [SKU_COLUMN, ...CHANGE_COLUMNS], 'No changes.');
       }),
     );
 }

@@ -9,13 +9,14 @@ export function addSettings(program: Command, run: Run): void {
     .description("show or change the catalog's settings")
     .option(
       '--keep <time>',
-      'how long a feed can be undone, such as 36h, 14d or 8w; feeds that are older lose that at once, for good',
+      'how long a feed can be undone, such as 36h, 14d or 8w; older feeds can then never be undone again',
       nonBlank,
     )
     .action((changes: Partial<Settings>) =>
       run(async ({ catalog, print }) =>
         print(await catalog.settings(changes), ({ keep }) => [
-          `Feeds are kept for ${keep} after their import: so long they can be undone, and their changes and rejects read.`,
+          `The keep time is ${keep}.`,
+          'For that long after its import a feed can be undone, and its changes and rejected rows read.',
         ]),
       ),
     );

@@ -25,7 +25,8 @@ export function addUndo(program: Command, run: Run): void {
 }
 
 function describeUndo(report: UndoReport): string[] {
-  const { dryRun, removed, updated, changes } = report;
+  const { state, dryRun, removed, updated, changes } = report;
+  if (dryRun && state === 'undone') return [`${nameFeed(report)} is undone already.`];
   const effect =
     removed + updated === 0
       ? 'no product changed'

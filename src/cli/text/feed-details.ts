@@ -1,7 +1,6 @@
 import type { FeedDetails, FeedState, ImportReport, ReadingOptions } from '../../index.ts';
 import {
   adviseOnHeld,
-  adviseOnUnfinished,
   describeCounts,
   describeObjections,
   describeOutranking,
@@ -18,9 +17,9 @@ const MOST_REJECTIONS = 10;
 const STATES: Record<FeedState, [state: string, counts: string]> = {
   unfinished: ['is not finished', 'So far it has'],
   finished: ['is finished', 'It has'],
-  held: ['is held, so it has changed nothing', 'If finished, it has'],
-  superseded: ['was held until another full feed of its source went in, and changed nothing', 'It would have had'],
-  expired: ['was held until the keep time was over, and changed nothing', 'It would have had'],
+  held: ['is held', 'If finished, it has'],
+  superseded: ['was held until another full feed of its source went in', 'It would have had'],
+  expired: ['was held until the keep time was over', 'It would have had'],
   undoing: ['is being undone', 'It had'],
   undone: ['is undone', 'It had'],
 };
@@ -55,21 +54,29 @@ function describeFacts({ files, options, startedAt, finishedAt, undoUntil }: Fee
 function describeRows(report: ImportReport): string[] {
   const rejections = report.rejections.slice(0, MOST_REJECTIONS);
   const hidden = report.rejected - rejections.length;
+  const remarks = [
+    ...rejections.map(({ file, line, cause }) => `${file}:${line}: ${cause}`),
+    ...(hidden > 0 ? [`… and ${countOf(hidden, 'more rejected row')}.`] : []),
+    ...describeNotices(report),
+  ];
   return [
     ...describeOutranking(report),
-    ...indent([
-      ...rejections.map(({ file, line, cause }) => `${file}:${line}: ${cause}`),
-      ...(hidden > 0 ? [`… and ${countOf(hidden, 'more rejected row')}.`] : []),
-      ...describeNotices(report),
-    ]),
+    ...(remarks.length > 0 ? ['Rejected rows and notes:', ...indent(remarks)] : []),
     ...describeRejects(report),
   ];
 }
 
+/** An open feed without a report may be one that format 1 left, which wrote rows as it read them and kept none. */
 function advise({ feed, state, report }: FeedDetails): string[] {
-  if (state === 'held') return [...(report ? describeObjections(report) : []), ...adviseOnHeld(feed)];
-  if (state === 'unfinished') return [adviseOnUnfinished(feed)];
-  return state === 'undoing' ? [`Unless that is still running, complete it with \`partline undo ${feed}\`.`] : [];
+  const [finish, undo] = [`\`partline finish ${feed}\``, `\`partline undo ${feed}\``];
+  if (state === 'undoing') return [`Unless that is still running, ${undo} completes it.`];
+  if (state === 'held') {
+    if (report) return ['It has changed nothing so far.', ...describeObjections(report), ...adviseOnHeld(feed)];
+    return [`Its rows went in before the store was migrated. ${finish} drops what it lacks, and ${undo} forgoes that.`];
+  }
+  if (state !== 'unfinished') return [];
+  if (report) return [`Unless it is still running, ${finish} completes it, and ${undo} takes it out.`];
+  return [`${finish} completes it, unless it began before the store was migrated: then import its files again.`];
 }
 
 /** As `import` would take them from a POSIX shell. */

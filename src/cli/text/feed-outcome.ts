@@ -18,7 +18,7 @@ export function describeCounts(opening: string, counts: ImportCounts): string[] 
   );
   return [
     `${opening} ${countOf(counts.rows, 'row')}: ${outcomes.join(', ')}.`,
-    ...(counts.delisted > 0 ? [`The source has dropped ${countOf(counts.delisted, 'product')}.`] : []),
+    ...(counts.delisted > 0 ? [`It dropped ${formatNumber(counts.delisted)} of the source's products.`] : []),
   ];
 }
 
@@ -42,10 +42,6 @@ export function adviseOnHeld(feed: number): string[] {
     `If it is right:                  partline finish ${feed}  (or import it with --force)`,
     `To discard it:                   partline undo ${feed}`,
   ];
-}
-
-export function adviseOnUnfinished(feed: number): string {
-  return `Unless it is still running, complete it with \`partline finish ${feed}\`, or take it out with \`partline undo ${feed}\`.`;
 }
 
 export function adviseOnRejects(feed: number): string {

@@ -45,10 +45,12 @@ export function describeReadings({ files, sampleLink }: ImportReport, chainOrder
   ];
 }
 
-export function describeNotices({ notices, noticeCounts }: ImportReport): string[] {
+export function describeNotices({ notices, noticeCounts, held }: ImportReport): string[] {
+  // A note tells of its change as done, which a held feed's is not.
+  const label = held ? 'note, if it goes in' : 'note';
   return (Object.entries(noticeCounts) as [NoticeKind, number][]).flatMap(([kind, count]) => {
     const shown = notices.filter((notice) => notice.kind === kind).slice(0, MOST_NOTICES_OF_A_KIND);
-    const lines = shown.map(({ file, line, message }) => `${file}:${line}: note: ${message}`);
+    const lines = shown.map(({ file, line, message }) => `${file}:${line}: ${label}: ${message}`);
     const hidden = count - shown.length;
     return hidden <= 0 ? lines : [...lines, `… and ${countOf(hidden, `more ${NOTICE_NOUNS[kind]}`)}.`];
   });

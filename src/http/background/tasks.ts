@@ -47,6 +47,8 @@ export const TASKS = {
     { name, path, ...options }: ImportOptions & { name: string; path: string },
   ) => catalog.import({ name, path }, { ...options, signal, onProgress }),
 
+  feed: ({ catalog, signal }: TaskContext, feed: number) => catalog.feed(feed, { signal }),
+
   finish: ({ catalog, signal }: TaskContext, feed: number) => catalog.finish(feed, { signal }),
 
   undo: ({ catalog, signal }: TaskContext, { feed, dryRun }: { feed: number; dryRun?: boolean }) =>

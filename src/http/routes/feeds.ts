@@ -4,7 +4,7 @@ import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { requireNoBody } from '../request-body.ts';
 import { ChangePage, FeedDetails, FeedSummary, PastChange, UndoReport } from '../schemas/imports.ts';
 import { FAILURE, json } from '../schemas/responses.ts';
-import { flag, NO_QUERY, PAGING, query, text, whole } from '../schemas/values.ts';
+import { flag, NO_QUERY, PAGING, pageSize, query, text, whole } from '../schemas/values.ts';
 import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts';
 
 const params = z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) });
@@ -19,7 +19,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       request: {
         query: query({
           source: text.optional(),
-          limit: whole(1, Number.MAX_SAFE_INTEGER).optional().openapi({ description: 'Only the newest so many.' }),
+          limit: pageSize.optional().openapi({ description: 'Only the newest so many.' }),
         }),
       },
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
@@ -37,7 +37,8 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       responses: { 200: json("The report's `rejections` is empty for the read token.", FeedDetails), ...FAILURE },
     },
     async (c) => {
-      const feed = feedWithoutFolders(await catalog.feed(c.req.valid('param').feed));
+      const details = await background.run('feed', c.req.valid('param').feed, { signal: c.req.raw.signal });
+      const feed = feedWithoutFolders(details);
       const report = feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`);
       // A rejection quotes a row that the catalog does not show.
       if (report && access.permissionOf(c.req.header('authorization')) !== 'write') report.rejections = [];
