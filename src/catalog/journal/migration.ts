@@ -35,6 +35,7 @@ import { FIRST_STATE } from './journal.ts';
 import type { JournalState } from './journal-view.ts';
 
 const MARK = 'migrating';
+const BULK_FROM_SKUS = 10_000;
 
 /** A feed's record in format 1. The migration leaves these fields in place. */
 interface OldFeed extends FeedOrder {
@@ -163,9 +164,11 @@ async function gather(
         for (const [tag, rest] of lines.map(cut)) drafts[Number(tag)]?.add(...cut(rest));
         for (const draft of drafts) await draft.flush();
       }
-      for (const [at, owner] of owners.entries()) {
-        runs.set(owner, await store.inBulk(async (bulk) => keepRun(bulk, await (drafts[at] as Draft).end())));
-      }
+      const keep = async (to: Store): Promise<void> => {
+        for (const [at, owner] of owners.entries())
+          runs.set(owner, await keepRun(to, await (drafts[at] as Draft).end()));
+      };
+      await (skus < BULK_FROM_SKUS ? keep(store) : store.inBulk(keep));
     });
   });
   return { runs, skus, spared };
