@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { randomNights } from '../simulation/feeds/nights.ts';
+import { expectSoundInOrder } from '../simulation/in-order.ts';
 import { importFeed, importFeeds } from '../support/dated-feed.ts';
+import { Dice } from '../support/dice.ts';
 import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -7,7 +10,7 @@ import { forEachStore } from '../support/stores.ts';
 const seeds = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
 
 forEachStore((store) => {
-  test.for(seeds(store.scaled(80), 1))(
+  test.for(seeds(store.scaled(50), 1))(
     'random feeds, shuffled and repeated, match the replay: seed %i',
     async (seed) => {
       const { feeds, skus } = randomScenario(seed);
@@ -17,6 +20,17 @@ forEachStore((store) => {
       const shuffled = await importFeeds(await store.open(), shuffledWithRepeats(feeds, seed));
       expect(await snapshotOf(shuffled, skus)).toEqual(inOrder);
       expect(await shuffled.check()).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
+    },
+  );
+
+  test.for(seeds(store.scaled(30), 3001))(
+    'repeated nights, some of them late, match the replay: seed %i',
+    async (seed) => {
+      const dice = new Dice(seed);
+      const { feeds, skus } = randomNights(dice, { maxSkus: 6, maxFeeds: 12 });
+      const late = feeds.filter(() => dice.chance(25));
+      const arrivals = [...feeds.filter((feed) => !late.includes(feed)), ...dice.shuffled(late)];
+      await expectSoundInOrder(await store.open(), { feeds: arrivals, skus });
     },
   );
 

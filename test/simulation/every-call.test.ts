@@ -1,68 +1,108 @@
-// Fails the Nth store call of an import, for every N; then runs the feed again and compares.
-import { describe, expect, test } from 'vitest';
-import { Catalog } from '../../src/catalog/catalog.ts';
-import { openStore } from '../../src/open-store.ts';
-import { type DatedFeed, delta, full, importFeeds } from '../support/dated-feed.ts';
-import { Dice } from '../support/dice.ts';
+// Fails or kills an import or an undo at its Nth store call, for every N; then recovers and gives the verdict.
+import { describe, expect, test, vi } from 'vitest';
+import { delta, full } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
 import { failingAt } from './directors.ts';
-import { importer } from './jobs.ts';
+import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
+import { catalogOn, expirer, importer, type Job, type Recovery, undoer } from './jobs.ts';
+import { QuickDice } from './quick-dice.ts';
 import type { Fate } from './scheduler.ts';
-import { World } from './simulation.ts';
 import { expectSound } from './verdict.ts';
+import { World } from './world.ts';
+
+vi.mock('../../src/feeds/input/local-file.ts', () => import('./files-in-memory.ts'));
 
 const SKUS = ['A', 'B', 'C', 'D'];
-const BEFORE = full(1, [
-  { sku: 'A', name: 'Pump', quantity: 4, successor: 'B' },
-  { sku: 'B', name: 'Valve', quantity: 1 },
-  { sku: 'C', name: 'Hose', quantity: 2 },
-]);
-const ROWS = [
+const PUMP = { sku: 'A', name: 'Pump', quantity: 4, successor: 'B' };
+const VALVE = { sku: 'B', name: 'Valve', quantity: 1, successor: '' };
+const HOSE = { sku: 'C', name: 'Hose', quantity: 2, successor: '' };
+const CHANGED = [
   { sku: 'A', name: 'Water pump', quantity: 0, successor: 'C' },
-  { sku: 'D', name: 'Hose kit', quantity: 9, predecessor: 'C' },
+  { sku: 'D', name: 'Hose kit', quantity: 9, successor: '' },
 ];
-const FATES: Fate[] = ['fails', 'lands, then fails', 'lands, reported lost'];
-const CASES = FATES.flatMap((fate) => [
-  { kind: 'delta', feed: delta(2, ROWS), fate },
-  { kind: 'full feed', feed: full(2, ROWS), fate },
-]);
+const [FIRST, NIGHT, DELTA, NEXT_NIGHT, OTHER] = named([
+  full(1, [PUMP, VALVE, HOSE]),
+  full(2, [VALVE, ...CHANGED]),
+  delta(3, CHANGED),
+  full(4, [VALVE, { ...PUMP, name: 'Water pump' }]),
+  delta(1, [{ sku: 'D', price: 7 }], 'bolt'),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
 
-/** Returns the calls of the first run. */
-async function importFailingAt(url: string, feed: DatedFeed, at: number, fate: Fate) {
-  const store = await openStore(url);
-  const catalog = await Catalog.open(store, { openStore });
-  try {
-    await importFeeds(catalog, [BEFORE]);
-    const world = new World(store, new Dice(1));
-    const unfinished = await world.round([importer(feed)], failingAt(at, fate));
-    if (unfinished.length > 0) await importFeeds(catalog, [feed]);
-    await expectSound(catalog, { feeds: [BEFORE, feed], skus: SKUS }).catch((error) => {
-      error.message += `\nAfter ${world.schedule[at]}`;
-      throw error;
-    });
-    return world.schedule;
-  } finally {
-    await catalog.close();
-  }
+interface Story {
+  what: string;
+  before: FeedFile[];
+  victim(recovery: Recovery): Job;
+  /** They are imported while the victim lies as it fell, before anybody recovers it. */
+  meanwhile?: FeedFile[];
+  brings?: FeedFile;
 }
 
-function defineTests(url: () => Promise<string>, scaled: (count: number) => number) {
-  test.for(CASES)('a $kind ends at the replay, whichever call $fate', async ({ feed, fate }) => {
-    const calls = await importFailingAt(':memory:', feed, -1, fate);
-    expect(calls.filter((call) => call.includes(': put ')).length).toBeGreaterThan(1);
-    const steps = new Dice(FATES.indexOf(fate)).shuffled([...calls.keys()]).slice(0, scaled(calls.length));
-    for (const at of steps) {
-      const schedule = await importFailingAt(await url(), feed, at, fate);
-      expect(schedule[at]).toBe(calls[at]?.replace(/done$/, fate));
+const STORIES: Story[] = [
+  { what: 'a delta', before: [FIRST], victim: (how) => importer(DELTA, how), brings: DELTA },
+  { what: 'a next night', before: [FIRST], victim: (how) => importer(NIGHT, how), brings: NIGHT },
+  { what: 'another reading', before: [FIRST, NIGHT], victim: (how) => importer({ ...NIGHT, full: false }, how) },
+  { what: 'the undo of a delta', before: [FIRST, DELTA], victim: (how) => undoer(DELTA, how) },
+  {
+    what: 'the undo of a night, with imports after it',
+    before: [FIRST, NIGHT],
+    victim: (how) => undoer(NIGHT, how),
+    meanwhile: [NEXT_NIGHT, OTHER],
+  },
+  { what: 'an expiry', before: [FIRST, NIGHT, DELTA], victim: () => expirer(0), meanwhile: [NEXT_NIGHT] },
+];
+
+/** A call that is killed before it lands leaves the store as the one before it does, killed after. */
+const FATES: Fate[] = ['fails', 'lands, then fails', 'lands, reported lost', 'lands, then crashes'];
+
+type Mishap = [at: number, fate: Fate];
+
+/** Returns the calls of the victim. */
+function runFailingAt(url: string, story: Story, at: number, fate: Fate): Promise<string[]> {
+  const { before, victim, meanwhile = [], brings = [] } = story;
+  return World.using(url, 1, async (world) => {
+    const catalog = await catalogOn(world.store);
+    for (const feed of before) await importFile(catalog, feed);
+    const recovery = await world.round([victim(at % 2 ? 'finish' : 'repeat')], failingAt(at, fate));
+    const calls = [...world.schedule];
+    try {
+      for (const feed of meanwhile) await importFile(catalog, feed);
+      await world.round(recovery, failingAt(-1, fate));
+      await expectSound(catalog, { feeds: [...before, ...meanwhile].concat(brings), skus: SKUS }, world.testimony);
+    } catch (error) {
+      (error as Error).message += `\nAfter call ${at}, ${calls[at]}`;
+      throw error;
     }
+    return calls;
   });
 }
 
-describe('in memory', () =>
-  defineTests(
-    async () => ':memory:',
-    (count) => count,
-  ));
+/** Whether a read has landed makes no difference, and only a compare-and-swap can be reported as lost. */
+function canMeet(call: string, fate: Fate): boolean {
+  if (fate === 'lands, reported lost') return /: (put|putRecord|advanceSequence) /.test(call);
+  return fate === 'fails' || !/: (get|list|exists|format|wake)/.test(call);
+}
+
+/** Runs the story once for each of the mishaps that `choose` picks from all that it can meet. */
+async function expectSurvival(story: Story, url: () => Promise<string>, choose = (all: Mishap[]) => all) {
+  const calls = await runFailingAt(':memory:', story, -1, 'done');
+  const all = calls.flatMap((call, at) =>
+    FATES.filter((fate) => canMeet(call, fate)).map((fate): Mishap => [at, fate]),
+  );
+  expect(calls.filter((call) => call.includes(': putRecord ')).length).toBeGreaterThan(2);
+  for (const [at, fate] of choose(all)) {
+    const failed = await runFailingAt(await url(), story, at, fate);
+    expect(failed[at]).toBe(calls[at]?.replace(/done$/, fate));
+  }
+}
+
+const NAME = '$what ends at the replay, whichever call fails or kills it';
+
+describe('in memory', () => {
+  test.for(STORIES)(NAME, (story) => expectSurvival(story, async () => ':memory:'));
+});
 
 // Memory has had every call; each real store gets a sample.
-forEachStore((store) => defineTests(store.url, (count) => store.scaled(count / 4)));
+forEachStore((store) => {
+  const sample = (all: Mishap[]) => new QuickDice(all.length).shuffled(all).slice(0, store.scaled(4));
+  test.for(STORIES)(NAME, (story) => expectSurvival(story, store.url, sample));
+});

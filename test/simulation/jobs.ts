@@ -1,100 +1,189 @@
 // The kinds of work that run side by side. Another kind needs a function here and a line in `castOf`.
-import { expect } from 'vitest';
+import assert from 'node:assert/strict';
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator, type SequenceOptions } from '../../src/ids/block-allocator.ts';
+import type { FeedState, FeedSummary } from '../../src/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
-import { type DatedFeed, day, importFeed } from '../support/dated-feed.ts';
-import type { Dice } from '../support/dice.ts';
-import type { Process } from './scheduler.ts';
+import { day } from '../support/dated-feed.ts';
+import { type FeedFile, importFile, isImportOf } from './feeds/feed-file.ts';
+import type { Testimony } from './testimony.ts';
 
 export interface Job {
   name: string;
-  run(store: Store, process: Process): Promise<void>;
-  /** Whether somebody who saw it interrupted would run it again. */
-  isStillNeeded(catalog: Catalog): Promise<boolean>;
+  /** The tick at which it starts; at once unless given. */
+  startsAt?: number;
+  run(surroundings: Surroundings): Promise<void>;
+  /** What somebody who saw it interrupted would run next, given the history. The same job, unless it has this. */
+  sequel?(history: FeedSummary[]): Job | null;
 }
 
-export function importer(feed: DatedFeed, shard?: string): Job {
-  return {
-    name: `${feed.source} ${feed.full ? 'full' : 'delta'} ${feed.asOf.slice(0, 10)}${shard ? ` ${shard}` : ''}`,
-    async run(store) {
-      // Past the guard: whether it holds a feed depends on the order.
-      await importFeed(await Catalog.open(store, { openStore }), feed, { force: feed.full, shard });
+export interface Surroundings {
+  store: Store;
+  testimony: Testimony;
+  /** Lets other processes go on. */
+  sleep(ticks: number): Promise<void>;
+}
+
+/** After an interruption: do the same again, or call `finish` where the feed or its undo is registered. */
+export type Recovery = 'repeat' | 'finish';
+
+export const catalogOn = (store: Store) => Catalog.open(store, { openStore });
+
+const OPEN_STATES: readonly FeedState[] = ['unfinished', 'undoing'];
+export const isOpen = ({ state }: FeedSummary) => OPEN_STATES.includes(state);
+
+const isClosed = (error: unknown) => (error as { code?: string }).code === 'FEED_CLOSED';
+
+export function importer(feed: FeedFile, recovery: Recovery = 'repeat', shard?: string): Job {
+  const job: Job = {
+    name: `import ${feed.name}${feed.full ? ' --full' : ''}${shard ? ` --shard ${shard}` : ''}`,
+    async run({ store, testimony }) {
+      const catalog = await catalogOn(store);
+      try {
+        const report = await importFile(catalog, feed, shard);
+        if (report.waitingFor.length === 0) testimony.finished.add(report.feed);
+      } catch (error) {
+        await requireUndone(error, catalog, (summary) => isImportOf(summary, feed));
+      }
     },
-    async isStillNeeded(catalog) {
-      return !(await catalog.feeds()).some(({ asOf, state }) => asOf === feed.asOf && state === 'finished');
+    sequel(history) {
+      const latest = history.findLast((summary) => isImportOf(summary, feed));
+      // Nobody runs a finished feed again, so what a slow twin left half done gets no repair.
+      if (latest?.state === 'finished') return null;
+      return latest?.state === 'unfinished' && recovery === 'finish' ? finisher(latest.feed) : job;
+    },
+  };
+  return job;
+}
+
+/** Only an undo, or another reading of its file, may close a feed under the process that writes it. */
+async function requireUndone(error: unknown, catalog: Catalog, isMeant: (summary: FeedSummary) => boolean) {
+  if (!isClosed(error)) throw error;
+  if (!(await catalog.feeds()).some((summary) => isMeant(summary) && summary.state.startsWith('undo'))) throw error;
+}
+
+export function finisher(feed: number): Job {
+  const job: Job = {
+    name: `finish ${feed}`,
+    async run({ store, testimony }) {
+      const catalog = await catalogOn(store);
+      try {
+        if ((await catalog.finish(feed)).state === 'finished') testimony.finished.add(feed);
+      } catch (error) {
+        await requireUndone(error, catalog, (summary) => summary.feed === feed);
+      }
+    },
+    sequel: (history) => (history.some((summary) => summary.feed === feed && isOpen(summary)) ? job : null),
+  };
+  return job;
+}
+
+/** Finishes whatever it finds open, though its importer or undoer may be alive and at work. */
+export function meddler(): Job {
+  return {
+    name: 'finish what is open',
+    async run(surroundings) {
+      for (const { feed } of (await historyIn(surroundings.store)).filter(isOpen)) {
+        await finisher(feed).run(surroundings);
+      }
+    },
+    sequel: () => null,
+  };
+}
+
+/** Undoes the feed, finished or not. It looks for it a few times, and then gives up. */
+export function undoer(feed: FeedFile, recovery: Recovery = 'repeat'): Job {
+  let number: number | undefined;
+  const job: Job = {
+    name: `undo ${feed.name}`,
+    async run({ store, testimony, sleep }) {
+      for (let look = 0; number === undefined; look++) {
+        if (look === 4) return;
+        if (look > 0) await sleep(40 * 2 ** look);
+        number = (await historyIn(store)).findLast((summary) => isImportOf(summary, feed))?.feed;
+      }
+      const catalog = await catalogOn(store);
+      const undo: Testimony['undos'][number] = { feed: number, told: 'unknown' };
+      testimony.undos.push(undo);
+      try {
+        assert.equal((await catalog.undo(number)).state, 'undone');
+        undo.told = 'undone';
+      } catch (error) {
+        if (!isClosed(error)) throw error;
+        assert(testimony.mayHaveExpired, `The undo of feed ${number} was refused within the keep time.`);
+        undo.told = 'refused';
+      }
+    },
+    sequel(history) {
+      const state = history.find((summary) => summary.feed === number)?.state;
+      if (state === 'undone') return null;
+      return state === 'undoing' && recovery === 'finish' ? finisher(number as number) : job;
+    },
+  };
+  return job;
+}
+
+/** Expires every feed that can be, and lets later ones expire for so many ticks. */
+export function expirer(ticks: number): Job {
+  return {
+    name: 'expire',
+    async run({ store, testimony, sleep }) {
+      const catalog = await catalogOn(store);
+      testimony.mayHaveExpired = true;
+      await catalog.settings({ keep: '0d' });
+      await sleep(ticks);
+      await catalog.settings({ keep: '14d' });
     },
   };
 }
 
-/** Adds every id that it is given to `drawn`. A fixed block size keeps the clock out of the schedule. */
-export function idDrawer(counts: readonly number[], options: SequenceOptions, drawn: number[]): Job {
+/** A fixed block size keeps the clock out of the schedule. */
+export function idDrawer(counts: readonly number[], options: SequenceOptions): Job {
   return {
     name: `ids in blocks of ${options.block}`,
-    async run(store, process) {
+    async run({ store, testimony, sleep }) {
       await store.create();
       const ids = new BlockAllocator(store, 'orders', options);
       for (const count of counts) {
-        drawn.push(...(count === 1 ? [await ids.next()] : await ids.take(count)));
-        await process.call({ label: 'use the ids', apply: async () => {} });
+        testimony.drawnIds.push(...(count === 1 ? [await ids.next()] : await ids.take(count)));
+        await sleep(0);
       }
     },
-    isStillNeeded: async () => true,
   };
 }
 
-const idle = (process: Process) => process.call({ label: 'wait', apply: async () => {} });
-
-/** Runs `step` after each of the waits, which are counted in steps of its own, once there is a catalog. */
-function occasional(name: string, waits: readonly number[], step: (catalog: Catalog) => Promise<unknown>): Job {
-  return {
-    name,
-    async run(store, process) {
-      for (const wait of waits) {
-        for (let waited = 0; waited < wait; waited++) await idle(process);
-        if (await store.exists()) await step(await Catalog.open(store, { openStore }));
-      }
-    },
-    isStillNeeded: async () => true,
-  };
+export function archiver(waits: readonly number[], beforeDay: number): Job {
+  return occasional('archive', waits, (catalog) => catalog.archive({ before: day(beforeDay) }));
 }
 
-export function archiver(waits: readonly number[]): Job {
-  return occasional('archiver', waits, (catalog) => catalog.archive({ before: day(100) }));
-}
-
-/** A product that it has once seen must stay there, under the same id. */
-function reader(waits: readonly number[], skus: readonly string[]): Job {
-  const ids = new Map<number, number>();
-  return occasional('reader', waits, async (catalog) => {
+/** Unless something is undone, a product that it has once seen must stay, wherever the archivers have got to. */
+export function reader(waits: readonly number[], skus: readonly string[]): Job {
+  const seen = new Set<number>();
+  return occasional('read', waits, async (catalog) => {
     for (const [at, { product }] of (await catalog.resolveMany(skus)).entries()) {
-      if (ids.has(at)) expect(product?.id, `the id of ${skus[at]}`).toBe(ids.get(at));
-      if (product) ids.set(at, product.id);
+      if (product) seen.add(at);
+      else if (seen.has(at)) {
+        const isAnyUndone = (await catalog.feeds()).some(({ state }) => state.startsWith('undo'));
+        assert(isAnyUndone, `The product ${skus[at]} has vanished.`);
+      }
     }
   });
 }
 
-/** At times, two archivers and a reader. */
-export function archiveCastOf(skus: readonly string[], dice: Dice): Job[] {
-  const waits = () => dice.several(2, 4, () => dice.between(0, 15));
-  return dice.chance(50) ? [archiver(waits()), archiver(waits()), reader(waits(), skus)] : [];
+/** Runs `step` after each of the waits, once there is a catalog. */
+function occasional(name: string, waits: readonly number[], step: (catalog: Catalog) => Promise<unknown>): Job {
+  return {
+    name,
+    async run({ store, sleep }) {
+      for (const wait of waits) {
+        await sleep(wait);
+        if (await store.exists()) await step(await catalogOn(store));
+      }
+    },
+  };
 }
 
-/** Each feed whole or in shards, some of them twice over, and at times a few drawers of ids. */
-export function castOf(feeds: readonly DatedFeed[], dice: Dice, drawn: number[]): Job[] {
-  const importersOf = (feed: DatedFeed): Job[] => {
-    const shards = dice.pick([1, 1, 1, 2, 3]);
-    if (shards === 1) return [importer(feed)];
-    return Array.from({ length: shards }, (_, index) => importer(feed, `${index + 1}/${shards}`));
-  };
-  const drawer = (): Job => {
-    const counts = dice.several(2, 6, () => dice.pick([1, 1, 1, 2, 5]));
-    return idDrawer(counts, { block: dice.between(1, 4), prefetch: dice.chance(70) }, drawn);
-  };
-  const twins = dice.pick([0, 25, 75]);
-  return [
-    ...[...feeds, ...feeds.filter(() => dice.chance(twins))].flatMap(importersOf),
-    ...(dice.chance(30) ? dice.several(2, 3, drawer) : []),
-  ];
+export async function historyIn(store: Store): Promise<FeedSummary[]> {
+  return (await store.exists()) ? (await catalogOn(store)).feeds() : [];
 }

@@ -1,79 +1,40 @@
-// A simulation that cannot fail shows nothing. Each fault takes one safeguard away, from outside the library.
+// A simulation that cannot fail shows nothing.
 import { expect, test } from 'vitest';
-import type { Store, StoredRecord } from '../../src/stores/store.ts';
-import { type PlantedFault, simulate } from './simulation.ts';
+import { delta, full } from '../support/dated-feed.ts';
+import { withBundle } from './bundle.js';
+import { named } from './feeds/feed-file.ts';
+import { simulateInOrder } from './in-order.ts';
+import { PLANTED_FAULTS, PREVIOUS_NIGHT_NOT_FIRST } from './planted-faults.ts';
+import { simulate } from './simulation.ts';
 
-const MOST_SEEDS = 300;
+const MOST_SEEDS = 1000;
 
-function overriding(store: Store, overrides: Partial<Store>): Store {
-  return new Proxy(store, {
-    get(_, name: keyof Store) {
-      const member = store[name];
-      return overrides[name] ?? (typeof member === 'function' ? member.bind(store) : member);
-    },
+test.for(PLANTED_FAULTS)('the simulation catches $name', async ({ patch, symptom, firstSeed }) => {
+  const caughtBy = await withBundle('test/simulation/simulation.ts', [patch], async (faulty) => {
+    for (let seed = firstSeed; seed < firstSeed + MOST_SEEDS; seed++) {
+      const failure = await faulty.simulate(seed, ':memory:').catch((error: Error) => error);
+      if (failure.message?.includes(symptom)) return seed;
+    }
   });
-}
-
-/** A write goes over whatever is there by now. */
-const noRevisionCheck: PlantedFault = (store) =>
-  overriding(store, {
-    async put(writes) {
-      const held = await store.get(writes.map(({ item }) => item.key));
-      return store.put(
-        writes.map(({ item, text }) => {
-          const previous = held.find(({ key }) => key === item.key) ?? null;
-          return { item: { ...item, revision: (previous?.revision ?? 0) + 1 }, text, previous };
-        }),
-      );
-    },
-  });
-
-/** An importer's second look at the watermark sees what its first one saw. */
-const noSecondLook: PlantedFault = (store) => {
-  const looks: (StoredRecord | null)[] = [];
-  return overriding(store, {
-    async getRecord(kind, name) {
-      const record = await store.getRecord(kind, name);
-      return kind === 'source' && looks.push(record) === 2 ? (looks[0] ?? null) : record;
-    },
-  });
-};
-
-/** A block is used whether or not its reservation won. Feed numbers are spared, so that it is the ids that tell. */
-const unconfirmedBlock =
-  (sequence: string): PlantedFault =>
-  (store) =>
-    overriding(store, {
-      advanceSequence: async (name, from, to) => (await store.advanceSequence(name, from, to)) || name === sequence,
-    });
-
-/** The archive keeps the first copy of a product that it was given, and passes it off as the newest. */
-const firstCopyStays: PlantedFault = (store) =>
-  overriding(store, {
-    async putCopies(copies) {
-      const held = await store.getCopies(copies.map(({ key }) => key));
-      await store.putCopies(
-        copies.map((copy) => ({ ...copy, text: (held.find(({ key }) => key === copy.key) ?? copy).text })),
-      );
-    },
-  });
-
-test.for([
-  ['an archive that keeps an outdated copy', firstCopyStays, 'the catalog against the replay'],
-  ['no revision check', noRevisionCheck, 'the catalog against the replay'],
-  ['no second look at the watermark', noSecondLook, 'the catalog against the replay'],
-  ["products' ids from a block that is not confirmed", unconfirmedBlock('partline.products'), 'products share'],
-  ['ids drawn from a block that is not confirmed', unconfirmedBlock('orders'), 'drawn twice'],
-] as const)('the simulation catches %s', async ([, fault, symptom]) => {
-  let seed = 0;
-  let failure: Error | undefined;
-  while (!failure && seed < MOST_SEEDS) {
-    await simulate(++seed, ':memory:', fault).catch((error) => {
-      failure = error;
-    });
-  }
-  expect(failure?.message).toContain(symptom);
-  expect(failure?.message).toContain(`SIMULATION_SEED=${seed} `);
+  expect(caughtBy, 'the seed that catches it').toBeDefined();
   // The fault is to blame: the same seed passes without it.
-  await simulate(seed, ':memory:');
+  await simulate(caughtBy, ':memory:');
+});
+
+test("a late feed shows up a library that does not merge the previous night's entry first", async () => {
+  const pump = { sku: 'A', name: 'Pump' };
+  const valve = { sku: 'B', name: 'Valve' };
+  // Night 3 skips the pump, and night 4 drops it. Unless that first gives its name the stamp of night 3, day 2 wins.
+  const feeds = [
+    full(1, [pump, valve]),
+    full(3, [pump, valve]),
+    full(4, [valve]),
+    delta(2, [{ sku: 'A', name: 'Old' }]),
+  ];
+  const nights = { feeds: named(feeds), skus: ['A', 'B'] };
+
+  await simulateInOrder(nights);
+  await withBundle('test/simulation/in-order.ts', [PREVIOUS_NIGHT_NOT_FIRST], (faulty) =>
+    expect(faulty.simulateInOrder(nights)).rejects.toThrow('The catalog against the replay'),
+  );
 });

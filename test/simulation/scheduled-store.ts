@@ -1,6 +1,6 @@
 import type { Item } from '../../src/model/item.ts';
 import { byKey, type Key } from '../../src/model/keys.ts';
-import type { ScanFilter, Store, Write } from '../../src/stores/store.ts';
+import { FORMAT_VERSION, type ScanFilter, type Store, type Write } from '../../src/stores/store.ts';
 import type { Dice } from '../support/dice.ts';
 import { collect } from '../support/snapshot.ts';
 import type { Process } from './scheduler.ts';
@@ -9,7 +9,7 @@ import type { Process } from './scheduler.ts';
  * One process's view of a shared store: every call waits for the scheduler. Batches go in pieces, in any order, as
  * on a partitioned store, so that others get in between and a failure leaves a batch half applied.
  */
-export function scheduledStore(store: Store, process: Process, dice: Dice): Store {
+export function scheduledStore(store: Store, process: Process, dice: Dice, isCreated: boolean): Store {
   const pieceSize = dice.pick([1, 1, 2, 3, 1000]);
 
   function* piecesOf<T>(all: readonly T[]): Iterable<T[]> {
@@ -51,25 +51,26 @@ export function scheduledStore(store: Store, process: Process, dice: Dice): Stor
   }
 
   const special: Partial<Store> = {
-    // So small that a feed of a few rows has several batches under way, and may be sorted first.
-    pace: {
-      writes: dice.pick([1, 2, 1000]),
-      atOnce: dice.pick([1, 3]),
-      blindInserts: true,
-      bulkFrom: 0,
-      sortFrom: dice.pick([0, Infinity, Infinity]),
-    },
+    // So small that a feed of a few rows has several batches under way.
+    pace: { writes: dice.pick([1, 2, 1000]), atOnce: dice.pick([1, 3]) },
     get,
     put,
     scan,
     putRecord: (kind, record) =>
       process.call({ label: `putRecord ${kind}`, apply: () => store.putRecord(kind, record), lostReply: false }),
+    async deleteRecords(kind, names) {
+      for (const piece of piecesOf(names)) {
+        await process.call({ label: `deleteRecords ${kind}`, apply: () => store.deleteRecords(kind, piece) });
+      }
+    },
     advanceSequence: (name, from, to) =>
       process.call({
         label: `advanceSequence ${name} to ${to}`,
         apply: () => store.advanceSequence(name, from, to),
         lostReply: false,
       }),
+    // Once there is a catalog these never change, so a step for them would only cost time.
+    ...(isCreated && { exists: async () => true, format: async () => FORMAT_VERSION }),
     inBulk: (work) => work(scheduled),
     // The scheduler decides how long the next call waits, and the store outlives the process.
     backOff: async () => {},

@@ -1,9 +1,9 @@
 /**
  * Runs jobs as simulated processes, one store call at a time. A process is *running*, *parked* at a call, or *ended*.
- * A step is taken only while none is running, so real I/O between calls cannot change the schedule.
+ * A step is taken only while none is running, so real I/O between calls cannot change the schedule. A step takes one
+ * *tick*, and time leaps where every process is asleep.
  */
-import { getActiveResourcesInfo } from 'node:process';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { nextTick } from 'node:process';
 
 export type Fate = 'done' | 'fails' | 'lands, then fails' | 'lands, reported lost' | 'crashes' | 'lands, then crashes';
 
@@ -21,8 +21,8 @@ export interface ParkedCall {
   reject(error: Error): void;
 }
 
-/** Says which call goes next, and what becomes of it. */
-export type Director = (parked: ParkedCall[], step: number) => { next: ParkedCall; fate: Fate };
+/** Says which call goes next, what becomes of it, and for how many ticks its process then stops. */
+export type Director = (parked: ParkedCall[], now: number) => { next: ParkedCall; fate: Fate; pause?: number };
 
 class InjectedFailure extends Error {}
 
@@ -33,6 +33,8 @@ export class Process {
   readonly name: string;
   readonly parked: ParkedCall[] = [];
   outcome: 'succeeded' | 'interrupted' | { error: unknown } | null = null;
+  /** The tick before which none of its calls should go. */
+  wakesAt = 0;
   #isDead = false;
   #wake = () => {};
 
@@ -52,14 +54,24 @@ export class Process {
     });
   }
 
+  /** Counts from its last step. */
+  sleep(ticks: number): Promise<void> {
+    this.wakesAt += ticks;
+    return this.call({ label: 'wake', apply: async () => {} });
+  }
+
   /** Its code unwinds, which removes its temporary files, but no call of it reaches the store again. */
   kill(): void {
     this.#isDead = true;
     for (const { reject } of this.parked.splice(0)) reject(new InjectedFailure('crashed'));
   }
 
+  get isRunning(): boolean {
+    return this.outcome === null && this.parked.length === 0;
+  }
+
   async parkedOrEnded(): Promise<void> {
-    if (this.outcome !== null || this.parked.length > 0) return;
+    if (!this.isRunning) return;
     await new Promise<void>((resolve) => {
       this.#wake = resolve;
     });
@@ -72,32 +84,33 @@ export class Process {
   }
 }
 
-/** Steps until every process has ended. Logs each step to `schedule`. */
-export async function runToEnd(processes: Process[], director: Director, schedule: string[]): Promise<void> {
+/** Steps until every process has ended. */
+export async function runToEnd(
+  processes: Process[],
+  director: Director,
+  onStep: (step: string) => void,
+): Promise<void> {
   try {
-    for (;;) {
-      for (const process of processes) await process.parkedOrEnded();
-      // A process with a call parked may still be reading its feed, on its way to another.
-      do await nextTurn();
-      while (isUsingFiles());
+    for (let steps = 0, now = 0; ; steps++, now++) {
+      for (const process of processes) if (process.isRunning) await process.parkedOrEnded();
+      // A process with a call parked may be on its way to another. That takes promises only: it has read its feed.
+      await new Promise((resolve) => nextTick(resolve));
       for (const { name, outcome } of processes) {
         if (outcome instanceof Object) throw new Error(`${name} failed: ${outcome.error}`, { cause: outcome.error });
       }
       const parked = processes.flatMap((process) => process.parked);
       if (parked.length === 0) return;
-      if (schedule.length >= MOST_STEPS) throw new Error(`There is no end after ${MOST_STEPS} steps.`);
-      const { next, fate } = director(parked, schedule.length);
-      schedule.push(`${next.process.name}: ${next.call.label}: ${fate}`);
+      if (steps >= MOST_STEPS) throw new Error(`There is no end after ${MOST_STEPS} steps.`);
+      const { next, fate, pause = 0 } = director(parked, now);
+      now = Math.max(now, next.process.wakesAt);
+      next.process.wakesAt = now + pause;
+      onStep(`${next.process.name}: ${next.call.label}: ${fate}`);
       await perform(next, fate);
     }
   } finally {
     for (const process of processes) process.kill();
     for (const process of processes) await process.parkedOrEnded();
   }
-}
-
-function isUsingFiles(): boolean {
-  return getActiveResourcesInfo().some((resource) => /^(FSReq|CloseReq|FileHandle.*Req)/.test(resource));
 }
 
 async function perform(parked: ParkedCall, fate: Fate): Promise<void> {

@@ -1,75 +1,77 @@
-import { Catalog } from '../../src/catalog/catalog.ts';
-import { openStore } from '../../src/open-store.ts';
-import type { Store } from '../../src/stores/store.ts';
-import { Dice } from '../support/dice.ts';
-import { randomScenario } from '../support/random-feeds.ts';
+import assert from 'node:assert/strict';
+import type { Dice } from '../support/dice.ts';
+import { castOf } from './cast.ts';
+import { DAY_MS } from './clock.ts';
 import { randomDirector } from './directors.ts';
-import { archiveCastOf, castOf, type Job } from './jobs.ts';
-import { scheduledStore } from './scheduled-store.ts';
-import { type Director, Process, runToEnd } from './scheduler.ts';
+import { textOf } from './feeds/feed-file.ts';
+import { type Nights, randomNights } from './feeds/nights.ts';
+import { catalogOn, isOpen } from './jobs.ts';
+import { QuickDice } from './quick-dice.ts';
+import { expectOnlyNeededPages } from './storage-verdict.ts';
 import { expectSound } from './verdict.ts';
+import { World } from './world.ts';
 
-/** Stands between a process and the real store. */
-export type PlantedFault = (store: Store) => Store;
+/** One whole run on an empty store, and its verdict. Returns its schedule. */
+export function simulate(seed: number, url: string): Promise<string[]> {
+  const dice = new QuickDice(seed);
+  const nights = randomNights(dice);
+  return World.using(url, -seed, async (world) => {
+    try {
+      await play(world, nights, dice);
+      await finishReimports(world);
+      // Expiry must change no answer, so half of the verdicts come after it.
+      const expiresFirst = dice.chance(50);
+      if (expiresFirst) await expireAll(world);
+      await expectSound(await catalogOn(world.store), nights, world.testimony);
+      if (!expiresFirst) await expireAll(world);
+      await expectOnlyNeededPages(world.store);
+      return world.schedule;
+    } catch (error) {
+      const rerun = `SIMULATION_SEED=${seed} npx vitest run test/simulation/seeds.test.ts`;
+      (error as Error).message += `\nSeed ${seed} failed. To run it alone, and see its feeds and schedule: ${rerun}`;
+      throw error;
+    } finally {
+      if (process.env.SIMULATION_SEED === String(seed)) console.log(transcriptOf(nights, world.schedule));
+    }
+  });
+}
 
-/** Jobs on one store. Calls run one at a time, so all processes can share a connection. */
-export class World {
-  readonly schedule: string[] = [];
-  readonly #store: Store;
-  readonly #dice: Dice;
-  readonly #fault: PlantedFault;
-  #started = 0;
+/** Two rounds with faults, and one without. Each takes up what the one before it left. */
+async function play(world: World, nights: Nights, dice: Dice): Promise<void> {
+  const cast = castOf(nights, dice);
+  const latecomers = dice.chance(40) ? cast.filter(() => dice.chance(30)) : [];
+  const first = cast.filter((job) => !latecomers.includes(job));
+  const interrupted = await world.round(first, randomDirector(dice, { withFaults: true }));
+  // No process is alive now. After 2 days its leftovers may be removed, and after 15 imports expire feeds themselves.
+  const days = dice.pick([0, 0, 2, 15]);
+  world.clock.advance(days * DAY_MS);
+  world.schedule.push(`${days} days pass`);
+  world.testimony.mayHaveExpired ||= days > 14;
+  const rest = await world.round([...interrupted, ...latecomers], randomDirector(dice, { withFaults: true }));
+  await world.round(rest, randomDirector(dice, { withFaults: false }));
+}
 
-  constructor(store: Store, dice: Dice, fault: PlantedFault = (sound) => sound) {
-    this.#store = store;
-    this.#dice = dice;
-    this.#fault = fault;
-  }
-
-  /** Runs the jobs at once, and returns those that have to be run again. */
-  async round(jobs: readonly Job[], director: Director): Promise<Job[]> {
-    const processes = jobs.map((job) => {
-      // Dice of its own, since processes throw them while they run side by side.
-      const dice = new Dice(this.#dice.between(0, 2 ** 31));
-      const main = (process: Process) => job.run(scheduledStore(this.#fault(this.#store), process, dice), process);
-      return new Process(`#${++this.#started} ${job.name}`, main);
-    });
-    await runToEnd(processes, director, this.schedule);
-
-    const interrupted = jobs.filter((_, index) => processes[index]?.outcome !== 'succeeded');
-    if (!(await this.#store.exists())) return interrupted;
-    const catalog = await Catalog.open(this.#store, { openStore });
-    const needed = await Promise.all(interrupted.map((job) => job.isStillNeeded(catalog)));
-    return interrupted.filter((_, index) => needed[index]);
+/** A shard that comes after an undo begins a new feed, whose other shards have long gone. Nothing else may be open. */
+async function finishReimports({ store, testimony }: World): Promise<void> {
+  const catalog = await catalogOn(store);
+  const history = await catalog.feeds();
+  for (const { feed, files, state } of history.filter(isOpen)) {
+    const isReimport = history.some((earlier) => earlier.feed < feed && earlier.files[0] === files[0]);
+    assert(isReimport && state === 'unfinished', `Feed ${feed} is left ${state}.`);
+    assert(!testimony.finished.has(feed), `Feed ${feed} is unfinished, though a process was told otherwise.`);
+    await catalog.finish(feed);
   }
 }
 
-/** One whole run on an empty store: two rounds with faults, one without, and the verdict. Returns its schedule. */
-export async function simulate(seed: number, url: string, fault?: PlantedFault): Promise<string[]> {
-  const scenario = randomScenario(seed, { maxSkus: 5, maxFeeds: 5, maxRows: 5 });
-  const dice = new Dice(-seed - 1);
-  // Only feeds of one source race for its watermarks.
-  if (dice.chance(60)) for (const feed of scenario.feeds) feed.source = 'acme';
-  const store = await openStore(url);
-  const world = new World(store, dice, fault);
-  try {
-    const drawn: number[] = [];
-    const cast = [...castOf(scenario.feeds, dice, drawn), ...archiveCastOf(scenario.skus, dice)];
-    const latecomers = cast.filter(() => dice.chance(15));
-    const first = cast.filter((job) => !latecomers.includes(job));
-    const second = [...(await world.round(first, randomDirector(dice, { withFaults: true }))), ...latecomers];
-    const third = await world.round(second, randomDirector(dice, { withFaults: true }));
-    await world.round(third, randomDirector(dice, { withFaults: false }));
-    await expectSound(await Catalog.open(store, { openStore }), scenario, drawn);
-    return world.schedule;
-  } catch (error) {
-    const rerun = `SIMULATION_SEED=${seed} npx vitest run test/simulation/seeds.test.ts`;
-    (error as Error).message += `\nSeed ${seed} failed. To run it alone, and see its feeds and schedule: ${rerun}`;
-    throw error;
-  } finally {
-    if (process.env.SIMULATION_SEED === String(seed)) {
-      console.log([...scenario.feeds.map((feed) => JSON.stringify(feed)), ...world.schedule].join('\n'));
-    }
-    await store.close();
-  }
+async function expireAll({ store, clock }: World): Promise<void> {
+  clock.advance(2 * DAY_MS);
+  await (await catalogOn(store)).settings({ keep: '0d' });
+}
+
+function transcriptOf({ feeds }: Nights, schedule: string[]): string {
+  const files = feeds.map((feed) => {
+    const { name, source, asOf, full } = feed;
+    return `${name} --source ${source} --as-of ${asOf.slice(0, 10)}${full ? ' --full' : ''}\n${textOf(feed)}`;
+  });
+  return [...files, ...schedule].join('\n');
 }

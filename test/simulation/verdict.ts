@@ -1,37 +1,101 @@
-import { expect } from 'vitest';
-import type { Catalog, Product } from '../../src/index.ts';
+import assert from 'node:assert/strict';
+import type { Catalog, FeedSummary, Product } from '../../src/index.ts';
+import type { DatedFeed } from '../support/dated-feed.ts';
 import type { Scenario } from '../support/random-feeds.ts';
-import { asReplayed, collect, comparable, replayedSnapshot, type Snapshot, snapshotOf } from '../support/snapshot.ts';
+import { type Replay, replay } from '../support/replay.ts';
+import { keyOf } from '../support/replay-record.ts';
+import { asReplayed, collect, comparable, linksOn, type Snapshot } from '../support/snapshot.ts';
+import { feedsThatStand } from './history-verdict.ts';
+import { Testimony } from './testimony.ts';
 
-/** What must hold once every feed has been run to its end. */
-export async function expectSound(catalog: Catalog, { feeds, skus }: Scenario, drawn: number[] = []): Promise<void> {
-  const ids = (await collect(catalog.export({ archived: true }))).map(({ id }) => id);
-  expect(repeatsIn(ids), 'ids that products share').toEqual([]);
-  expect(repeatsIn(drawn), 'ids that were drawn twice').toEqual([]);
-  const history = (await catalog.feeds()).map(({ asOf, state }) => `${asOf} ${state}`);
-  expect(history.sort(), 'the history').toEqual(feeds.map(({ asOf }) => `${asOf} finished`));
-  expect(comparable(await unarchivedSnapshotOf(catalog, skus)), 'the catalog against the replay').toEqual(
-    replayedSnapshot(feeds, skus),
+/** On both sides of the days on which random links begin and end. */
+const DAYS = ['2019-12-31', ...[1, 2, 3, 4, 5, 6].map((day) => `2020-01-0${day}`)].concat(
+  ['2021-06-01', '2021-12-31', '2022-01-01'],
+  ['2998-01-01', '2998-06-01', '2998-06-02', '2999-01-01'],
+);
+
+/** What must hold once every import and undo has been run to its end. */
+export async function expectSound(
+  catalog: Catalog,
+  { feeds, skus }: Scenario,
+  testimony = new Testimony(),
+): Promise<void> {
+  const history = await catalog.feeds();
+  const standing = feedsThatStand(history, feeds, testimony);
+  const replayed = replay([...standing.keys()]);
+  const products = await collect(catalog.export({ archived: true }));
+
+  expectSame(repeatsIn(products.map(({ id }) => id)), [], 'Ids that products share');
+  expectSame(repeatsIn(testimony.drawnIds), [], 'Ids that were drawn twice');
+  expectSame(products.filter(isArchivedAlive), [], 'Archived, yet active or stocked');
+  expectSame(
+    comparable(await unarchivedSnapshotOf(catalog, products, skus)),
+    { products: replayed.products, resolutions: skus.map(replayed.resolve) },
+    'The catalog against the replay',
   );
-  expect(await catalog.check(), 'the check').toMatchObject({ ok: true, damage: [] });
+  expectLinksOnOtherDays(products, replayed);
+  for (const sku of skus) await expectProvenance(catalog, sku, replayed, standing);
+  if (history.length === standing.size) {
+    const created = history.reduce((sum, feed) => sum + feed.created, 0);
+    expectSame(created, products.length, 'The rows that count as created against the products');
+  }
+  const { damage, unfinishedFeeds } = await catalog.check();
+  expectSame({ damage, unfinishedFeeds }, { damage: [], unfinishedFeeds: [] }, 'The check');
+}
+
+function isArchivedAlive({ archived, status, stock }: Product): boolean {
+  return archived && (status === 'active' || Object.values(stock).some(Boolean));
 }
 
 /** The replay knows no archive, and what is in it depends on the order. So that mark alone is taken off. */
-async function unarchivedSnapshotOf(catalog: Catalog, skus: readonly string[]): Promise<Snapshot> {
-  const products = await collect(catalog.export({ archived: true }));
-  const isLive = ({ status, stock }: Product) => status === 'active' || Object.values(stock).some(Boolean);
-  expect(
-    products.filter((product) => product.archived && isLive(product)),
-    'archived, yet active or stocked',
-  ).toEqual([]);
+async function unarchivedSnapshotOf(catalog: Catalog, products: Product[], skus: readonly string[]): Promise<Snapshot> {
+  const unarchived = (product: Product) => ({ ...asReplayed(product), archived: false });
   return {
-    products: products.map((product) => ({ ...asReplayed(product), archived: false })),
-    resolutions: (await snapshotOf(catalog, skus)).resolutions.map(({ state, product, ...answers }) => ({
+    products: products.map(unarchived),
+    resolutions: (await catalog.resolveMany(skus)).map(({ via, kit, suggestions, state, product, ...answers }) => ({
       ...answers,
-      state: `${state}` === 'archived' ? 'discontinued' : state,
-      product: product && { ...product, archived: false },
+      state: state === 'archived' ? 'discontinued' : state,
+      product: product && unarchived(product),
     })),
   };
+}
+
+function expectLinksOnOtherDays(products: Product[], replayed: Replay): void {
+  for (const product of products) {
+    const byDay = (linksOf: (day: string) => unknown) => Object.fromEntries(DAYS.map((day) => [day, linksOf(day)]));
+    expectSame(
+      byDay((day) => linksOn(product, day)),
+      byDay((day) => replayed.linksOn(product.sku, day)),
+      `The links of ${product.sku} against the replay`,
+    );
+  }
+}
+
+/** A skipped row keeps an older stamp in its item, and `show` must see through that. */
+async function expectProvenance(catalog: Catalog, sku: string, replayed: Replay, feeds: Map<DatedFeed, FeedSummary>) {
+  const { provenance, droppedBy, product } = await catalog.show(sku);
+  if (!product) return;
+  const line = (field: string, feed: number | undefined) => `${keyOf(field)} from feed ${feed}`;
+  expectSame(
+    { said: provenance.map(({ field, feed }) => line(field, feed)).sort(), droppedBy },
+    {
+      said: replayed
+        .provenance(sku)
+        .map(({ field, feed }) => line(field, feeds.get(feed)?.feed))
+        .sort(),
+      droppedBy: replayed.droppedBy(sku),
+    },
+    `The provenance of ${sku} against the replay`,
+  );
+}
+
+function expectSame(actual: unknown, expected: unknown, what: string): void {
+  try {
+    assert.deepEqual(actual, expected);
+  } catch (error) {
+    (error as Error).message = `${what}: ${(error as Error).message}`;
+    throw error;
+  }
 }
 
 function repeatsIn<T>(values: T[]): T[] {

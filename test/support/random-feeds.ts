@@ -19,7 +19,7 @@ const STEMS = ['Ab', 'Cd/', 'Éf#', 'Gh-0', 'Ij_'];
 const SOURCES = ['acme', 'acme', 'bolt', 'bolt', 'crank'];
 const WAREHOUSES = ['Berlin', 'BERLIN', 'Lyon', 'austin'];
 const QUANTITIES = [0, 1, 4, 25];
-const VALUES: Record<string, readonly unknown[]> = {
+export const VALUES: Record<string, readonly unknown[]> = {
   name: ['Pump', 'Valve', 'hose'],
   category: ['Cooling', 'cooling', 'Brakes'],
   type: ['spare', 'kit'],
@@ -33,21 +33,24 @@ const VALUES: Record<string, readonly unknown[]> = {
 const TERMS: Record<string, readonly unknown[]> = {
   link_quantity: [1, 2, 3],
   link_kind: ['or', 'and'],
-  link_from: ['2020-01-01', '2021-06-01', '2998-01-01', '2999-01-01'],
+  link_from: ['2020-01-01', '2020-01-03', '2021-06-01', '2998-01-01', '2999-01-01'],
+  link_until: ['2021-12-31', '2998-06-01', '9999-12-31'],
   link_two_way: [true, false],
 };
 
 export function randomScenario(seed: number, { maxSkus = 6, maxFeeds = 8, maxRows = 6 }: ScenarioSize = {}): Scenario {
   const dice = new Dice(seed);
-  const skus = dice.several(2, maxSkus, (index) => `${STEMS[index % STEMS.length]}${index}`);
+  const skus = randomSkus(dice, maxSkus);
   const maker = new RecordMaker(dice, skus);
   const feeds = dice.several(2, maxFeeds, (index) => {
-    const makers = [() => maker.product(), () => maker.stockOnly(), () => maker.linksOnly()] as const;
-    const mixed = () => (dice.chance(70) ? makers[0] : dice.pick(makers))();
-    const records = dice.several(1, maxRows, dice.chance(60) ? mixed : dice.pick(makers));
+    const records = maker.records(maxRows);
     return { source: dice.pick(SOURCES), asOf: day(index + 1), full: dice.chance(45), records };
   });
   return { feeds, skus };
+}
+
+export function randomSkus(dice: Dice, most: number): string[] {
+  return dice.several(2, most, (index) => `${STEMS[index % STEMS.length]}${index}`);
 }
 
 /** The same feeds in another order, some of them twice. */
@@ -56,7 +59,8 @@ export function shuffledWithRepeats(feeds: readonly DatedFeed[], seed: number): 
   return dice.shuffled([...feeds, ...feeds.filter(() => dice.chance(25))]);
 }
 
-class RecordMaker {
+/** Records that each have columns of their own. */
+export class RecordMaker {
   readonly #dice: Dice;
   readonly #skus: readonly string[];
 
@@ -65,12 +69,20 @@ class RecordMaker {
     this.#skus = skus;
   }
 
-  product(): PlainRecord {
+  records(most: number): PlainRecord[] {
+    const dice = this.#dice;
+    const makers = [() => this.#product(), () => this.#stockOnly(), () => this.#linksOnly()] as const;
+    const mixed = () => (dice.chance(70) ? makers[0] : dice.pick(makers))();
+    return dice.several(1, most, dice.chance(60) ? mixed : dice.pick(makers));
+  }
+
+  #product(): PlainRecord {
     const dice = this.#dice;
     const record: PlainRecord = { sku: this.#sku() };
     for (const [column, values] of Object.entries(VALUES)) {
       if (dice.chance(35)) record[column] = this.#orNothing(dice.pick(values));
     }
+    if (dice.chance(10)) record.attributes = dice.pick([null, null, {}, { size: 'M' }, { size: null }]);
     if (dice.chance(30)) Object.assign(record, this.#stock());
     if (dice.chance(30)) record.successor = this.#orNothing(this.#skuList());
     if (dice.chance(12)) record.predecessor = dice.chance(20) ? '' : this.#skuList();
@@ -80,17 +92,19 @@ class RecordMaker {
     return record;
   }
 
-  stockOnly(): PlainRecord {
+  #stockOnly(): PlainRecord {
     return { sku: this.#sku(), ...this.#stock() };
   }
 
-  linksOnly(): PlainRecord {
+  #linksOnly(): PlainRecord {
     return this.#dice.chance(40) ? { chain: this.#chain() } : { predecessor: this.#sku(), successor: this.#skuList() };
   }
 
   #terms(): PlainRecord {
     const stated = Object.entries(TERMS).filter(() => this.#dice.chance(35));
-    return Object.fromEntries(stated.map(([term, values]) => [term, this.#dice.pick(values)]));
+    const terms = Object.fromEntries(stated.map(([term, values]) => [term, this.#dice.pick(values)]));
+    if (terms.link_from && `${terms.link_until}` < `${terms.link_from}`) terms.link_until = terms.link_from;
+    return terms;
   }
 
   #sku(): string {
@@ -111,6 +125,7 @@ class RecordMaker {
   #stock(): PlainRecord {
     const dice = this.#dice;
     const quantity = () => this.#orNothing(dice.pick(QUANTITIES));
+    if (dice.chance(12)) return { stock: null };
     if (dice.chance(20)) return { quantity: quantity() };
     if (dice.chance(50)) return { warehouse: dice.pick(WAREHOUSES), quantity: quantity() };
     return { stock: { [dice.pick(['Berlin', 'BERLIN'])]: quantity(), [dice.pick(['Lyon', 'austin'])]: quantity() } };

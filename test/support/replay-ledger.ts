@@ -1,14 +1,19 @@
 import type { DatedFeed } from './dated-feed.ts';
 import { ReplayLinks } from './replay-links.ts';
-import { keyOf, type ReadRecord, readRecord } from './replay-record.ts';
+import { byKey, keyOf, type ReadRecord, readRecord } from './replay-record.ts';
 
 export interface Statement {
-  source: string;
+  feed: DatedFeed;
   key: string;
-  /** A field's name, `attribute:<name>` or `stock:<warehouse key>`. */
+  /** `sku`, a field's name, `attribute:<name>` or `stock:<warehouse key>`. Without a name, the last two empty all. */
   field: string;
   value: string | number | null;
   warehouse?: string;
+}
+
+/** Whether `field` is `wanted`, or stands for its whole family. */
+function covers(field: string, wanted: string): boolean {
+  return field === wanted || (field.endsWith(':') && wanted.startsWith(field));
 }
 
 /** All that feeds have said and not withdrawn, oldest first. It needs no stamps, since feeds come in order of time. */
@@ -21,23 +26,29 @@ export class ReplayLedger {
   readonly #carried = new Map<string, Map<string, boolean>>();
   readonly #sendsFullFeeds = new Set<string>();
 
-  apply({ source, full, records }: DatedFeed): void {
+  apply(feed: DatedFeed): void {
+    const { source, full, records } = feed;
     const rows = records.map(readRecord);
     const sound = rows.filter((row) => !row.rejected);
     if (full) this.#withdraw(source, rows);
     this.#list(source, full, rows);
-    for (const row of sound) this.#state(source, row);
-    this.links.apply(source, full, sound);
+    for (const row of sound) this.#state(feed, row);
+    this.links.apply(feed, sound);
   }
 
   /** The statement that is shown, of any source or of the one given. */
   newest(key: string, field: string, source?: string): Statement | undefined {
-    return this.#statements.findLast((s) => s.key === key && s.field === field && s.source === (source ?? s.source));
+    return this.about(key).findLast((s) => covers(s.field, field) && s.feed.source === (source ?? s.feed.source));
   }
 
-  shown(fieldPrefix: string): Statement[] {
-    return this.#statements.filter(
-      (s) => s.field.startsWith(fieldPrefix) && s.value !== null && s === this.newest(s.key, s.field),
+  /** Those that another source's hide are among them. */
+  about(key: string): Statement[] {
+    return this.#statements.filter((statement) => statement.key === key);
+  }
+
+  shown(key: string, family: string): Statement[] {
+    return this.about(key).filter(
+      (s) => covers(family, s.field) && s.value !== null && s === this.newest(key, s.field),
     );
   }
 
@@ -46,18 +57,23 @@ export class ReplayLedger {
     return verdicts.includes(false) && !verdicts.includes(true);
   }
 
+  droppedBy(key: string): string[] {
+    return [...this.#sendsFullFeeds].filter((source) => this.#carried.get(source)?.get(key) === false).sort(byKey);
+  }
+
   #say(said: Statement): void {
-    const isOutdated = (s: Statement) => s.key === said.key && s.field === said.field && s.source === said.source;
+    const isOutdated = (s: Statement) =>
+      s.key === said.key && covers(said.field, s.field) && s.feed.source === said.feed.source;
     this.#statements = [...this.#statements.filter((s) => !isOutdated(s)), said];
   }
 
   #withdraw(source: string, rows: ReadRecord[]): void {
     const hasStock = rows.some((row) => row.hasStockColumns);
     this.#statements = this.#statements.filter((statement) => {
-      if (statement.source !== source) return true;
+      if (statement.feed.source !== source) return true;
       const own = rows.filter((row) => row.sku !== null && keyOf(row.sku) === statement.key);
       if (statement.field.startsWith('stock:')) return !hasStock || own.some((row) => row.rejected);
-      return !own.some((row) => !row.rejected && row.columns.includes(statement.field));
+      return !own.some((row) => !row.rejected && row.columns.some((column) => covers(column, statement.field)));
     });
   }
 
@@ -72,13 +88,15 @@ export class ReplayLedger {
     for (const key of listed) carried.set(key, true);
   }
 
-  #state(source: string, { sku, values, stock }: ReadRecord): void {
+  #state(feed: DatedFeed, { sku, emptied, values, stock }: ReadRecord): void {
     if (sku === null) return;
     const key = keyOf(sku);
     this.products.set(key, sku);
-    for (const [field, value] of values) this.#say({ source, key, field, value });
+    this.#say({ feed, key, field: 'sku', value: sku });
+    for (const field of emptied) this.#say({ feed, key, field, value: null });
+    for (const [field, value] of values) this.#say({ feed, key, field, value });
     for (const [warehouse, value] of stock) {
-      this.#say({ source, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
+      this.#say({ feed, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
     }
   }
 }

@@ -1,15 +1,14 @@
+import type { DatedFeed } from './dated-feed.ts';
 import { byKey, keyOf, type ReadRecord, type Terms } from './replay-record.ts';
 
 interface Said {
-  source: string;
-  /** Feeds are numbered as they come, oldest first. */
-  feed: number;
+  feed: DatedFeed;
   old: string;
   next: string | null | 'withdrawn';
   terms: Terms | null;
 }
 
-export interface ReplayedLink extends Required<Omit<Terms, 'link_from'>> {
+export interface ReplayedLink extends Required<Omit<Terms, 'link_from' | 'link_until'>> {
   old: string;
   successor: string;
 }
@@ -18,26 +17,30 @@ const fromOf = ({ terms }: Said) => terms?.link_from ?? '';
 
 /** What feeds have said about successors. A feed replaces its source's earlier links from the day its own begin. */
 export class ReplayLinks {
+  /** Oldest first. */
   #said: Said[] = [];
-  #feeds = 0;
 
-  apply(source: string, full: boolean, rows: ReadRecord[]): void {
-    const feed = ++this.#feeds;
+  apply(feed: DatedFeed, rows: ReadRecord[]): void {
     const said = rows.flatMap(({ sku, links, terms, columns }): Said[] => {
       const stated = links.map(([old, next]) => ({
-        source,
         feed,
         old: keyOf(old),
         next: next && keyOf(next),
         terms: next ? terms : null,
       }));
       const withdraws =
-        full && sku !== null && columns.includes('successors') && !stated.some(({ old }) => old === keyOf(sku));
-      return withdraws ? [...stated, { source, feed, old: keyOf(sku), next: 'withdrawn', terms: null }] : stated;
+        feed.full && sku !== null && columns.includes('successors') && !stated.some(({ old }) => old === keyOf(sku));
+      return withdraws ? [...stated, { feed, old: keyOf(sku), next: 'withdrawn', terms: null }] : stated;
     });
-    const isReplaced = (earlier: Said) =>
-      said.some((now) => now.source === earlier.source && now.old === earlier.old && fromOf(now) <= fromOf(earlier));
-    this.#said = [...this.#said.filter((earlier) => !isReplaced(earlier)), ...said];
+    for (const old of new Set(said.map((link) => link.old))) {
+      const now = said.filter((link) => link.old === old);
+      const own = this.#said.filter((link) => link.old === old && link.feed.source === feed.source);
+      for (const earlier of new Set(own.map((link) => link.feed))) {
+        const before = own.filter((link) => link.feed === earlier);
+        if (restates(now, before)) this.#said = this.#said.filter((link) => !before.includes(link));
+      }
+    }
+    this.#said.push(...said);
   }
 
   /** Every SKU that a link names, on any day. */
@@ -48,27 +51,54 @@ export class ReplayLinks {
   }
 
   on(day: string): ReplayedLink[] {
-    return [...new Set(this.#said.map(({ old }) => old))].flatMap((old) => {
-      const begun = this.#said.filter((said) => said.old === old && fromOf(said) <= day);
-      const standing = begun.filter(
-        (said) =>
-          said.next !== 'withdrawn' && !begun.some((other) => other.source === said.source && other.feed > said.feed),
-      );
-      const newest = standing.filter(({ feed }) => feed === standing.at(-1)?.feed);
-      const successors = [...new Set(newest.flatMap(({ next }) => next ?? []))].sort(byKey);
-      return successors.flatMap((successor) => this.#link(newest.filter(({ next }) => next === successor)));
+    return [...new Set(this.#said.map(({ old }) => old))].flatMap((old) => this.outOf(old, day));
+  }
+
+  outOf(old: string, day: string): ReplayedLink[] {
+    const standing = this.#standing(old, day);
+    const newest = standing.filter(({ feed }) => feed === standing.at(-1)?.feed);
+    const successors = [...new Set(newest.flatMap(({ next }) => next ?? []))].sort(byKey);
+    return successors.flatMap((successor) => {
+      const statements = newest.filter(({ next }) => next === successor);
+      return this.#link(statements, day);
     });
   }
 
+  /** At most one of each source. */
+  feedsThatStand(old: string, day: string): DatedFeed[] {
+    return [...new Set(this.#standing(old, day).map(({ feed }) => feed))];
+  }
+
+  /** Each source's word on a day is that of its newest feed that has begun to count. */
+  #standing(old: string, day: string): Said[] {
+    const begun = this.#said.filter((said) => said.old === old && fromOf(said) <= day);
+    const newestOf = (source: string) => begun.findLast(({ feed }) => feed.source === source)?.feed;
+    return begun.filter(({ feed, next }) => next !== 'withdrawn' && feed === newestOf(feed.source));
+  }
+
   /** Of one feed's statements of one link: a bare one yields to any with a date; else the last to begin counts. */
-  #link(statements: Said[]): ReplayedLink[] {
+  #link(statements: Said[], day: string): ReplayedLink[] {
     const { feed, old, next } = statements[0] as Said;
     const isDated = this.#said.some(
       (said) => said.feed === feed && said.old === old && said.next === next && fromOf(said),
     );
     const termed = statements.filter(({ terms }) => terms).sort((a, b) => fromOf(a).localeCompare(fromOf(b)));
     if (termed.length === 0 && isDated) return [];
-    const { link_quantity = 1, link_kind = 'or', link_two_way = false } = termed.at(-1)?.terms ?? {};
-    return [{ old, successor: next as string, link_quantity, link_kind, link_two_way }];
+    const { link_quantity = 1, link_kind = 'or', link_two_way = false, link_until = day } = termed.at(-1)?.terms ?? {};
+    return link_until < day ? [] : [{ old, successor: next as string, link_quantity, link_kind, link_two_way }];
   }
+}
+
+/** A nightly feed may date its links afresh each night. Once its dates have come, the earlier ones are forgotten. */
+function restates(now: Said[], before: Said[]): boolean {
+  const haveCome = now.every((link) => fromOf(link) <= link.feed.asOf.slice(0, 10));
+  return haveCome && before.every(fromOf) && withoutFirstDays(now) === withoutFirstDays(before);
+}
+
+function withoutFirstDays(links: Said[]): string {
+  const texts = links.map(({ next, terms }) => {
+    const { link_quantity = 1, link_kind = 'or', link_two_way = false, link_until } = terms ?? {};
+    return JSON.stringify([next, link_quantity, link_kind, link_two_way, link_until]);
+  });
+  return [...new Set(texts)].sort().join();
 }

@@ -6,8 +6,10 @@ export interface ReadRecord {
   rejected: boolean;
   listsProduct: boolean;
   hasStockColumns: boolean;
-  /** The fields that it has a column for, blank or not, stock aside. */
+  /** The fields that it has a column for, blank or not, stock aside. `attribute:` stands for all attributes. */
   columns: string[];
+  /** `stock:` and `attribute:`, where it empties all of them. */
+  emptied: string[];
   values: [field: string, value: string | null][];
   stock: [warehouse: string, quantity: number | null][];
   links: [old: string, next: string | null][];
@@ -19,6 +21,7 @@ export interface Terms {
   link_quantity?: number;
   link_kind?: 'or' | 'and';
   link_from?: string;
+  link_until?: string;
   link_two_way?: boolean;
 }
 
@@ -37,27 +40,31 @@ export function byKey(a: string, b: string): number {
 export function readRecord(whole: PlainRecord): ReadRecord {
   const isTerm = ([column]: [string, unknown]) => column.startsWith('link_');
   const record = Object.fromEntries(Object.entries(whole).filter((entry) => !isTerm(entry)));
-  const terms = Object.entries(whole).filter(isTerm);
+  const terms = Object.entries(whole).filter((entry) => isTerm(entry) && entry[1] !== '');
   const sku = cell(record.sku) ?? null;
-  const price = cell(record.price);
   const others = Object.keys(record).filter((column) => column !== 'sku' && !STOCK_COLUMNS.includes(column));
   const hasStockColumns = STOCK_COLUMNS.some((column) => column in record);
   const values: ReadRecord['values'] = [];
-  for (const column of others.filter((other) => !LINK_COLUMNS.includes(other))) {
-    const value = cell(record[column]);
+  const { attributes, ...flat } = record;
+  for (const [column, text] of Object.entries({ ...flat, ...(attributes ?? {}) })) {
+    if (['sku', ...STOCK_COLUMNS, ...LINK_COLUMNS].includes(column)) continue;
+    const value = cell(text);
     if (value === undefined) continue;
     values.push([fieldOf(column), column === 'price' && value !== null ? String(Number(value)) : value]);
   }
+  const links = linksOf(record, sku).filter(([old, next]) => next === null || keyOf(old) !== keyOf(next));
+  const isMistyped = [record.price, record.quantity].some((number) => Number.isNaN(Number(cell(number) ?? 0)));
   return {
     sku,
-    rejected: typeof price === 'string' && Number.isNaN(Number(price)),
+    rejected: isMistyped || (sku === null && links.length === 0),
     listsProduct: sku !== null && (others.length > 0 || !hasStockColumns),
     hasStockColumns,
     columns: others.map(fieldOf),
+    emptied: [...(record.stock === null ? ['stock:'] : []), ...(attributes === null ? ['attribute:'] : [])],
     values,
     stock: stockOf(record),
     terms: terms.length > 0 ? Object.fromEntries(terms) : null,
-    links: linksOf(record, sku).filter(([old, next]) => next === null || keyOf(old) !== keyOf(next)),
+    links,
   };
 }
 
@@ -71,6 +78,7 @@ function cell(value: unknown): string | null | undefined {
 
 function fieldOf(column: string): string {
   if (LINK_COLUMNS.includes(column)) return 'successors';
+  if (column === 'attributes') return 'attribute:';
   return PRODUCT_COLUMNS.includes(column) ? column : `attribute:${column}`;
 }
 
@@ -99,7 +107,7 @@ function linksOf(record: PlainRecord, sku: string | null): ReadRecord['links'] {
   for (let i = 1; i < chain.length; i++) links.push([chain[i - 1] as string, chain[i] as string]);
   for (const old of sku === null ? predecessors : [sku]) {
     for (const next of successors) links.push([old, next]);
-    if (cell(record.successor) === null) links.push([old, null]);
+    if (cell(record.successor) === null || cell(record.chain) === null) links.push([old, null]);
   }
   if (sku !== null) for (const old of predecessors) links.push([old, sku]);
   return links;

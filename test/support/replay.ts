@@ -19,12 +19,16 @@ export type ReplayedResolution = Omit<Resolution, 'product' | 'via' | 'kit' | 's
 export interface Replay {
   products: ReplayedProduct[];
   resolve(sku: string): ReplayedResolution;
+  linksOn(sku: string, day: string): ReplayedProduct['links'];
+  /** For each field that a source speaks of, shown or not: the feed that last said so. */
+  provenance(sku: string): { field: string; feed: DatedFeed }[];
+  droppedBy(sku: string): string[];
 }
 
-/** Each feed must have a time of its own. */
+/** Give the feeds in the order of their import: it settles a tie between two of one source, time and kind. */
 export function replay(feeds: readonly DatedFeed[]): Replay {
   const ledger = new ReplayLedger();
-  for (const feed of feeds.toSorted((a, b) => Date.parse(a.asOf) - Date.parse(b.asOf))) ledger.apply(feed);
+  for (const feed of feeds.toSorted(oldestFirst)) ledger.apply(feed);
 
   const links = ledger.links.on(TODAY);
   const graph = new ReplayGraph(
@@ -35,6 +39,8 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
   const isActive = (key: string) => isProduct(key) && fieldsOf(ledger, key).status === 'active';
   const spell = (key: string) => ledger.products.get(key) ?? key;
 
+  const linksOn = (sku: string, day: string) => ledger.links.outOf(keyOf(sku), day).map(({ old, ...link }) => link);
+
   const answers = (key: string) => ({
     successors: graph.successors(key, isProduct).map(spell),
     current: graph.current(key, isActive).map(spell),
@@ -44,7 +50,7 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
     sku: spell(key),
     ...fieldsOf(ledger, key),
     ...answers(key),
-    links: links.filter(({ old }) => old === key).map(({ old, ...link }) => link),
+    links: linksOn(key, TODAY),
   });
 
   function resolve(sku: string): ReplayedResolution {
@@ -65,7 +71,20 @@ export function replay(feeds: readonly DatedFeed[]): Replay {
     };
   }
 
-  return { products: graph.keys.filter(isProduct).map(productOf), resolve };
+  return {
+    products: graph.keys.filter(isProduct).map(productOf),
+    resolve,
+    linksOn,
+    provenance: (sku) => [
+      ...ledger.about(keyOf(sku)),
+      ...ledger.links.feedsThatStand(keyOf(sku), TODAY).map((feed) => ({ field: 'successors', feed })),
+    ],
+    droppedBy: (sku) => ledger.droppedBy(keyOf(sku)),
+  };
+}
+
+function oldestFirst(a: DatedFeed, b: DatedFeed): number {
+  return Date.parse(a.asOf) - Date.parse(b.asOf) || Number(b.full) - Number(a.full) || byKey(a.source, b.source);
 }
 
 function fieldsOf(
@@ -73,13 +92,13 @@ function fieldsOf(
   key: string,
 ): Omit<ReplayedProduct, 'sku' | 'successors' | 'current' | 'latest' | 'links'> {
   const text = (field: string, source?: string) => (ledger.newest(key, field, source)?.value ?? null) as string | null;
-  const attributes = ledger.shown('attribute:').filter((statement) => statement.key === key);
+  const attributes = ledger.shown(key, 'attribute:');
   return {
     name: text('name'),
     category: text('category'),
     type: text('type'),
     price: text('price'),
-    currency: text('currency', ledger.newest(key, 'price')?.source),
+    currency: text('currency', ledger.newest(key, 'price')?.feed.source),
     status: text('status') === 'discontinued' || ledger.isDropped(key) ? 'discontinued' : 'active',
     archived: false,
     stock: Object.fromEntries(stockOf(ledger, key)),
@@ -89,8 +108,7 @@ function fieldsOf(
 
 function stockOf(ledger: ReplayLedger, key: string): [warehouse: string, quantity: number][] {
   return ledger
-    .shown('stock:')
-    .filter((statement) => statement.key === key)
+    .shown(key, 'stock:')
     .map(({ warehouse, value }): [string, number] => [warehouse as string, value as number])
     .sort(([a], [b]) => byKey(a, b));
 }

@@ -47,12 +47,12 @@ export function comparable({ products, resolutions }: Snapshot): Snapshot {
 }
 
 /** The replay gives no ids, and of the links only those that count today. */
-export function asReplayed({ id, links, ...product }: Product): ReplayedProduct {
-  const counting = links.filter(
-    ({ link_from, link_until }) => (link_from ?? '') <= TODAY && TODAY <= (link_until ?? '~'),
-  );
-  return {
-    ...product,
-    links: counting.map(({ link_from, link_until, ...link }) => ({ ...link, successor: keyOf(link.successor) })),
-  };
+export function asReplayed({ id, ...product }: Product): ReplayedProduct {
+  return { ...product, links: linksOn(product, TODAY) };
+}
+
+export function linksOn({ links }: Pick<Product, 'links'>, day: string): ReplayedProduct['links'] {
+  return links
+    .filter(({ link_from, link_until }) => (link_from ?? '') <= day && day <= (link_until ?? '~'))
+    .map(({ link_from, link_until, ...link }) => ({ ...link, successor: keyOf(link.successor) }));
 }

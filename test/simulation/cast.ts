@@ -1,0 +1,60 @@
+import type { Dice } from '../support/dice.ts';
+import type { FeedFile } from './feeds/feed-file.ts';
+import type { Nights } from './feeds/nights.ts';
+import { archiver, expirer, idDrawer, importer, type Job, meddler, type Recovery, reader, undoer } from './jobs.ts';
+
+/** About as many ticks as an import takes alone. */
+const IMPORT_TICKS = 40;
+
+/**
+ * Who runs in a seed, and when. Rows are skipped only where feeds come in order, so most do, with gaps that range from
+ * none to several imports. Each seed has few kinds of trouble, since one often repairs or hides what another did.
+ */
+export function castOf({ feeds, skus }: Nights, dice: Dice): Job[] {
+  const gap = IMPORT_TICKS * dice.pick([0.2, 1, 2, 4]);
+  const end = gap * (feeds.length + 1);
+  const lateness = dice.pick([0, 20, 40]);
+  const twins = dice.pick([0, 0, 20, 50]);
+  const sharding = dice.pick([0, 0, 30]);
+  const undoing = dice.pick([0, 0, 20, 40]);
+  const rereading = dice.pick([0, 0, 0, 25]);
+
+  const from = (tick: number, job: Job): Job => ({ ...job, startsAt: dice.between(tick, Math.max(tick, end)) });
+  const soonAfter = (tick: number, job: Job): Job => ({ ...job, startsAt: tick + dice.between(0, gap) });
+  const recovery = () => dice.pick<Recovery>(['repeat', 'finish']);
+  const waits = () => dice.several(2, 4, () => dice.between(0, end / 2));
+
+  function importersOf(feed: FeedFile): Job[] {
+    if (!dice.chance(sharding)) return [importer(feed, recovery())];
+    const shards = dice.between(2, 3);
+    return Array.from({ length: shards }, (_, index) => importer(feed, recovery(), `${index + 1}/${shards}`));
+  }
+
+  function jobsFor(feed: FeedFile, index: number): Job[] {
+    const due = dice.chance(lateness) ? dice.between(index * gap, end) : index * gap;
+    return [
+      ...importersOf(feed).map((job) => soonAfter(due, job)),
+      ...(dice.chance(twins) ? importersOf(feed).map((job) => soonAfter(due, job)) : []),
+      ...(dice.chance(undoing)
+        ? dice.several(1, dice.chance(20) ? 2 : 1, () => from(due, undoer(feed, recovery())))
+        : []),
+      ...(dice.chance(rereading) ? [from(due, importer({ ...feed, full: !feed.full }, recovery()))] : []),
+    ];
+  }
+
+  function drawer(): Job {
+    const counts = dice.several(2, 6, () => dice.pick([1, 1, 1, 2, 5]));
+    return idDrawer(counts, { block: dice.between(1, 4), prefetch: dice.chance(70) });
+  }
+
+  const archiving = () => archiver(waits(), dice.pick([2, 3, 4, 100, 100]));
+  const records = feeds.flatMap((feed) => feed.records);
+  const hasOldParts = records.filter(({ status }) => status === 'discontinued').length > 3;
+  return [
+    ...feeds.flatMap(jobsFor),
+    ...(dice.chance(35) ? dice.several(1, 2, () => from(0, expirer(dice.pick([0, 0, gap, end])))) : []),
+    ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),
+    ...(dice.chance(hasOldParts ? 90 : 10) ? [archiving(), archiving(), reader(waits(), skus)] : []),
+    ...(dice.chance(10) ? dice.several(2, 3, drawer) : []),
+  ];
+}

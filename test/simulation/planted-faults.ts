@@ -1,0 +1,103 @@
+// Each fault takes one safeguard out of a bundled copy of the library.
+
+const CAST = 'src/catalog/import/cast.ts';
+const WRONG_CATALOG = 'The catalog against the replay';
+
+/** Few seeds show this one in a value, so a scenario is aimed at it. */
+export const PREVIOUS_NIGHT_NOT_FIRST = {
+  file: CAST,
+  find: 'previous ? [previous, ...newerHeads] : newerHeads',
+  put: 'newerHeads',
+};
+
+/** The search begins at `firstSeed`, which only saves time: it goes on where that seed no longer catches the fault. */
+export const PLANTED_FAULTS = [
+  {
+    name: 'a row that is skipped whatever the feeds between say',
+    patch: { file: CAST, find: '[...feeds, ...(await baseSpeakers(store, sources))]', put: '[]' },
+    symptom: WRONG_CATALOG,
+    firstSeed: 21,
+  },
+  {
+    name: 'a late feed that ignores the newer heads',
+    patch: { file: CAST, find: 'heads.map(live)', put: '[]' },
+    symptom: WRONG_CATALOG,
+    firstSeed: 1,
+  },
+  {
+    name: 'an undo that leaves no rebuilt mark',
+    patch: {
+      file: 'src/catalog/import/revise.ts',
+      find: 'emptyAccount(origin.source, step)',
+      put: 'emptyAccount(origin.source)',
+    },
+    symptom: WRONG_CATALOG,
+    firstSeed: 3,
+  },
+  {
+    name: 'an unfinished undo that is not finished first',
+    patch: { file: 'src/catalog/import/apply.ts', find: 'other.rebuilds ||', put: '' },
+    symptom: WRONG_CATALOG,
+    firstSeed: 83,
+  },
+  {
+    name: 'an undo that forgets the expired feeds',
+    patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
+    symptom: WRONG_CATALOG,
+    firstSeed: 19,
+  },
+  {
+    name: 'a `show` that believes the stamps of skipped rows',
+    patch: {
+      file: 'src/catalog/read/provenance.ts',
+      find: 'await withTrueStamps(services, view, [item])',
+      put: '[item]',
+    },
+    symptom: 'The provenance',
+    firstSeed: 19,
+  },
+  {
+    name: 'an expiry that leaves what dead writers left',
+    patch: { file: 'src/catalog/journal/expiry.ts', find: 'await removeLeftovers(store, inUse);', put: '' },
+    symptom: 'pages remain',
+    firstSeed: 1,
+  },
+  {
+    name: 'a write that goes over whatever is there by now',
+    patch: {
+      file: 'test/simulation/scheduled-store.ts',
+      find: 'apply: () => store.put(piece)',
+      put: `apply: async () => {
+        const held = await store.get(keys);
+        return store.put(piece.map(({ item, text }) => {
+          const previous = held.find(({ key }) => key === item.key) ?? null;
+          return { item: { ...item, id: item.id && (previous?.id ?? item.id), revision: (previous?.revision ?? 0) + 1 }, text, previous };
+        }));
+      }`,
+    },
+    symptom: WRONG_CATALOG,
+    firstSeed: 3,
+  },
+  {
+    name: 'an archive that keeps an outdated copy',
+    patch: {
+      file: 'src/catalog/archive/archive.ts',
+      find: 'store.putCopies(',
+      put: `(async (copies) => {
+        const held = await store.getCopies(copies.map(({ key }) => key));
+        const firstOf = (copy) => held.find(({ key }) => key === copy.key) ?? copy;
+        await store.putCopies(copies.map((copy) => ({ ...copy, text: firstOf(copy).text })));
+      })(`,
+    },
+    symptom: 'against the replay',
+    firstSeed: 76,
+  },
+  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 74),
+  unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 19),
+];
+
+function unconfirmedBlock(ids: string, sequence: string, symptom: string, firstSeed: number) {
+  const find = '? { next, end } : LOST';
+  const patch = { file: 'src/ids/block-allocator.ts', find, put: `|| this.#name === '${sequence}' ${find}` };
+  return { name: `${ids} from a block that is not confirmed`, patch, symptom, firstSeed };
+}

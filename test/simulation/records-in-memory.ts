@@ -1,0 +1,30 @@
+import type { RecordKind, Store, StoredRecord } from '../../src/stores/store.ts';
+import { overriding } from './overriding.ts';
+
+/** Most calls of a seed are for records, which a map answers far faster than SQL. Items stay in the real store. */
+export function withRecordsInMemory(store: Store): Store {
+  const kinds = new Map<RecordKind, Map<string, StoredRecord>>();
+  function recordsOf(kind: RecordKind): Map<string, StoredRecord> {
+    if (!kinds.has(kind)) kinds.set(kind, new Map());
+    return kinds.get(kind) as Map<string, StoredRecord>;
+  }
+  const namesOf = (kind: RecordKind) => [...recordsOf(kind).keys()].sort();
+
+  return overriding(store, {
+    getRecord: async (kind, name) => recordsOf(kind).get(name) ?? null,
+    async putRecord(kind, record) {
+      const wins = (recordsOf(kind).get(record.name)?.revision ?? 0) === record.revision - 1;
+      if (wins) recordsOf(kind).set(record.name, record);
+      return wins;
+    },
+    listRecords: async (kind, { from = '', limit } = {}) =>
+      namesOf(kind)
+        .filter((name) => name >= from)
+        .slice(0, limit)
+        .map((name) => recordsOf(kind).get(name) as StoredRecord),
+    listRecordNames: async (kind) => namesOf(kind),
+    async deleteRecords(kind, names) {
+      for (const name of names) recordsOf(kind).delete(name);
+    },
+  });
+}

@@ -1,0 +1,71 @@
+import { openStore } from '../../src/open-store.ts';
+import type { Store } from '../../src/stores/store.ts';
+import { Clock } from './clock.ts';
+import { historyIn, type Job } from './jobs.ts';
+import { overriding } from './overriding.ts';
+import { QuickDice } from './quick-dice.ts';
+import { withRecordsInMemory } from './records-in-memory.ts';
+import { scheduledStore } from './scheduled-store.ts';
+import { type Director, Process, runToEnd } from './scheduler.ts';
+import { Testimony } from './testimony.ts';
+
+/** Jobs on one store, under one clock. Calls run one at a time, so all processes can share a connection. */
+export class World {
+  readonly store: Store;
+  readonly schedule: string[] = [];
+  readonly testimony = new Testimony();
+  readonly clock = new Clock();
+  readonly #dice: QuickDice;
+  #started = 0;
+  #isCreated = false;
+
+  private constructor(store: Store, seed: number) {
+    this.store = watchingIds(store, this.testimony);
+    this.#dice = new QuickDice(seed);
+  }
+
+  static async using<T>(url: string, seed: number, work: (world: World) => Promise<T>): Promise<T> {
+    const store = await openStore(url);
+    const world = new World(url === ':memory:' ? withRecordsInMemory(store) : store, seed);
+    try {
+      return await world.clock.installedDuring(() => work(world));
+    } finally {
+      await store.close();
+    }
+  }
+
+  /** Runs the jobs side by side, and returns what has to be run after those that were interrupted. */
+  async round(jobs: readonly Job[], director: Director): Promise<Job[]> {
+    const processes = jobs.map((job) => this.#start(job));
+    await runToEnd(processes, director, (step) => {
+      this.schedule.push(step);
+      this.#isCreated ||= /: create: (done|lands)/.test(step);
+      this.clock.advance(1);
+    });
+    const interrupted = jobs.filter((_, index) => processes[index]?.outcome !== 'succeeded');
+    const history = interrupted.length > 0 ? await historyIn(this.store) : [];
+    return interrupted.flatMap((job) => (job.sequel ? (job.sequel(history) ?? []) : job));
+  }
+
+  #start(job: Job): Process {
+    // Dice of its own, since processes throw them while they run side by side.
+    const dice = new QuickDice(this.#dice.between(0, 2 ** 31));
+    return new Process(`#${++this.#started} ${job.name}`, async (process) => {
+      if (job.startsAt) await process.sleep(job.startsAt);
+      const store = scheduledStore(this.store, process, dice, this.#isCreated);
+      await job.run({ store, testimony: this.testimony, sleep: (ticks) => process.sleep(ticks) });
+    });
+  }
+}
+
+/** An undo can hide that an id was once another SKU's, so every write is looked at as it lands. */
+function watchingIds(store: Store, testimony: Testimony): Store {
+  return overriding(store, {
+    async put(writes) {
+      const losers = await store.put(writes);
+      for (const { item } of writes)
+        if (item.id !== null && !losers.includes(item.key)) testimony.sawId(item.key, item.id);
+      return losers;
+    },
+  });
+}
