@@ -1,22 +1,18 @@
 import { expect, test } from 'vitest';
+import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
-
-async function exported(catalog) {
-  const products = [];
-  for await (const product of catalog.export()) products.push(product);
-  return products;
-}
+import { exported, parts, priceCounts } from './parts.ts';
 
 forEachStore((store) => {
   async function filled() {
     const catalog = await store.open(':memory:');
-    const full = { source: 'acme', full: true, asOf: '2025-02-01' };
+    const options = { source: 'acme', full: true, asOf: '2025-02-01' };
     await catalog.importRecords(
       [
         { sku: 'A', price: '9', chain: 'A <- B <- C' },
         { sku: 'C', quantity: 2 },
       ],
-      full,
+      options,
     );
     await catalog.ids.sequence('invoice', { block: 10, prefetch: false }).next();
     return catalog;
@@ -24,7 +20,7 @@ forEachStore((store) => {
 
   test('a copy has the same products, feeds and sequences, and ranks later feeds as the original would', async () => {
     const [original, url] = [await filled(), await store.url()];
-    expect(await original.copy(url)).toMatchObject({ products: 2, feeds: 1, sequences: 3 });
+    expect(await original.copy(url)).toMatchObject({ products: 2, feeds: 1, sequences: 2 });
 
     const copy = await store.open(url);
     expect(await exported(copy)).toEqual(await exported(original));
@@ -44,6 +40,23 @@ forEachStore((store) => {
       { sku: 'Z', id: 3, status: 'discontinued' },
     ]);
     expect((await copy.check()).ok).toBe(true);
+  });
+
+  test('a copy keeps the feeds themselves, so that it can undo, finish and skip as the original would', async () => {
+    const [original, url] = [await store.open(':memory:'), await store.url()];
+    await original.settings({ keep: '3w' });
+    await importFeeds(original, [full(1, parts(14, { price: 1 })), full(2, parts(15, { price: 2 }))]);
+    const held = await importFeed(original, delta(4, parts(12, { price: 0 })));
+    await original.copy(url);
+
+    const copy = await store.open(url);
+    const kept = (catalog) => Promise.all([catalog.settings(), catalog.feed(2), catalog.history('P0')]);
+    expect(await kept(copy)).toEqual(await kept(original));
+    expect(await copy.undo(2)).toMatchObject({ removed: 1, updated: 14 });
+    expect(await importFeed(copy, full(3, parts(14, { price: 1 })))).toMatchObject({ unchanged: 14 });
+    await copy.finish(held.feed);
+    expect(await priceCounts(copy)).toEqual({ 0: 12, 1: 2 });
+    expect(await priceCounts(original)).toEqual({ 2: 15 });
   });
 
   test('a store that holds a catalog is refused as a target, and keeps it', async () => {

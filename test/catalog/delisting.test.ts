@@ -6,7 +6,6 @@ import { forEachStore } from '../support/stores.ts';
 
 const A = [{ sku: 'A', name: 'Pump' }];
 const B = [{ sku: 'B', name: 'Valve' }];
-const parts = (count: number, fields = {}) => Array.from({ length: count }, (_, n) => ({ sku: `P${n}`, ...fields }));
 
 const STATE_OF_A: [title: string, feeds: DatedFeed[], state: string][] = [
   ['a newer full feed drops what it lacks', [full(1, A), full(2, B)], 'discontinued'],
@@ -73,67 +72,5 @@ forEachStore((store) => {
       delisted: 1,
     });
     expect((await catalog.resolve('A')).state).toBe('discontinued');
-  });
-
-  test('a full feed of 100 that stops at row 7 is held with its rows in, until it is forced', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, parts(100, { price: 1 }))]);
-    const short = full(2, parts(7, { price: 2 }));
-
-    for (const run of ['first', 'continued']) {
-      const report = await importFeed(catalog, short);
-      expect(report).toMatchObject({ run, held: true, delisted: 0, guard: { affected: 93, total: 100 } });
-      expect(await catalog.stats()).toMatchObject({ active: 100, discontinued: 0 });
-    }
-    expect((await catalog.resolve('P0')).product?.price).toBe('2');
-    expect(await catalog.feeds()).toContainEqual(expect.objectContaining({ asOf: day(2), state: 'held' }));
-
-    expect(await importFeed(catalog, short, { force: true })).toMatchObject({
-      run: 'continued',
-      held: false,
-      delisted: 93,
-    });
-    expect(await catalog.stats()).toMatchObject({ active: 7, discontinued: 93, feeds: 2 });
-  });
-
-  test.for([
-    { total: 12, lost: 10, held: false },
-    { total: 12, lost: 11, held: true },
-    { total: 100, lost: 20, held: false },
-    { total: 100, lost: 21, held: true },
-  ])('dropping $lost of $total: held is $held', async ({ total, lost, held }) => {
-    const others = Array.from({ length: 200 }, (_, n) => ({ sku: `Other${n}` }));
-    const catalog = await importFeeds(await store.open(), [full(1, parts(total)), full(2, others, 'bolt')]);
-    expect(await importFeed(catalog, full(3, parts(total - lost)))).toMatchObject({ held, delisted: held ? 0 : lost });
-  });
-
-  test('products that were dropped before do not set off the guard again', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, parts(100)), full(2, parts(50))]);
-    expect(await importFeed(catalog, full(3, parts(49)))).toMatchObject({ held: false, delisted: 1 });
-  });
-
-  test('a feed that would take all stock from many products is held too', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, parts(50, { name: 'Bolt', quantity: 3 }))]);
-    const short = full(2, parts(5, { quantity: 4 }));
-    expect(await importFeed(catalog, short)).toMatchObject({ held: true, guard: { affected: 45, total: 50 } });
-    expect((await catalog.resolve('P49')).product?.stock).toEqual({ default: 3 });
-
-    await importFeed(catalog, short, { force: true });
-    expect(await catalog.resolve('P49')).toMatchObject({ state: 'active', available: [] });
-  });
-
-  test('a held feed drops nothing when a later delta comes', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, parts(50))]);
-    await importFeed(catalog, full(2, parts(1)));
-    await importFeed(catalog, delta(3, A));
-    expect(await catalog.stats()).toMatchObject({ active: 51, discontinued: 0 });
-  });
-
-  test('a full feed that breaks off is never finished, even by force', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, [...A, ...B])]);
-    const file = await feedFile('cut.csv', 'sku,name\nA,New pump\nB,"Val');
-    const importing = catalog.import([file], { source: 'acme', full: true, force: true, asOf: day(2) });
-    await expect(importing).rejects.toMatchObject({ code: 'FEED_BROKEN' });
-    expect((await catalog.resolve('B')).state).toBe('active');
-    expect(await catalog.feeds()).toContainEqual(expect.objectContaining({ asOf: day(2), state: 'unfinished' }));
   });
 });

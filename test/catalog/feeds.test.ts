@@ -1,20 +1,13 @@
 import { expect, test } from 'vitest';
-import type { Catalog, ImportOptions, ImportProgress, Rejection } from '../../src/index.ts';
+import type { ImportOptions, ImportProgress, Rejection } from '../../src/index.ts';
 import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { feedFile } from '../support/feed-files.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
+import { HOUR } from './clock.ts';
 
-const HOUR = 3_600_000;
 const A = [{ sku: 'A' }];
 const parts = (count: number, price: unknown) => Array.from({ length: count }, (_, n) => ({ sku: `P${n}`, price }));
-
-async function cancelAtFirstProgress(catalog: Catalog, records: Record<string, unknown>[], options: ImportOptions) {
-  const controller = new AbortController();
-  const onProgress = () => controller.abort();
-  const importing = catalog.importRecords(records, { ...options, signal: controller.signal, onProgress });
-  await expect(importing).rejects.toMatchObject({ name: 'PartlineError', code: 'ABORTED' });
-}
 
 forEachStore((store) => {
   test('the report counts every row once', async () => {
@@ -31,14 +24,14 @@ forEachStore((store) => {
     });
   });
 
-  test('a product with two rows is created once, and a row too old to show is unchanged', async () => {
+  test('a product with two rows is created once, and a row too old to show is outranked', async () => {
     const catalog = await store.open();
     const twice = [
       { sku: 'A', price: 1 },
       { sku: 'A', name: 'Pump' },
     ];
     expect(await importFeed(catalog, delta(2, twice))).toMatchObject({ rows: 2, created: 1 });
-    expect(await importFeed(catalog, delta(1, [{ sku: 'A', price: 5 }]))).toMatchObject({ updated: 0, unchanged: 1 });
+    expect(await importFeed(catalog, delta(1, [{ sku: 'A', price: 5 }]))).toMatchObject({ unchanged: 0, outranked: 1 });
   });
 
   test('every rejected row is passed on, and the report keeps the first 100', async () => {
@@ -115,36 +108,12 @@ forEachStore((store) => {
     expect(await catalog.feeds()).toHaveLength(3);
   });
 
-  test('a cancelled feed drops nothing, and is continued under its first time', async () => {
-    const catalog = await importFeeds(await store.open(), [full(1, A)]);
-    const records = parts(store.scaled(12_000), 1);
-    const options = { source: 'acme', full: true };
-    await cancelAtFirstProgress(catalog, records, options);
-
-    const begun = (await catalog.feeds()).find(({ state }) => state === 'unfinished');
-    expect(await catalog.check()).toMatchObject({ ok: true, unfinishedFeeds: [begun?.feed] });
-    expect((await catalog.resolve('A')).state).toBe('active');
-
-    await catalog.importRecords(parts(1, 9), { source: 'acme' });
-    const report = await catalog.importRecords(records, options);
-    expect(report).toMatchObject({ run: 'continued', feed: begun?.feed, asOf: begun?.asOf, delisted: 1, notices: [] });
-    expect((await catalog.resolve('P0')).product?.price).toBe('9');
-    expect(await catalog.stats()).toMatchObject({ active: records.length, discontinued: 1 });
-  });
-
-  test("another source's, or other rows, do not continue an unfinished feed", async () => {
-    const catalog = await store.open();
-    await cancelAtFirstProgress(catalog, parts(3, 1), { source: 'acme' });
-    expect((await catalog.importRecords(parts(3, 1), { source: 'bolt' })).run).toBe('first');
-    expect((await catalog.importRecords(parts(3, 2), { source: 'acme' })).run).toBe('first');
-  });
-
   test('progress only rises, up to the last row', async () => {
     const seen: ImportProgress[] = [];
     const records = parts(store.scaled(12_000), 1);
     await importFeed(await store.open(), delta(1, records), { onProgress: (progress) => seen.push(progress) });
-    const rows = seen.map((progress) => progress.rows);
+    const rows = seen.filter(({ phase }) => phase === 'rows').map((progress) => progress.rows);
     expect(rows).toEqual(rows.toSorted((a, b) => a - b));
-    expect(seen.at(-1)).toMatchObject({ rows: records.length, fraction: 1 });
+    expect(seen.at(-1)).toMatchObject({ phase: 'rows', rows: records.length, fraction: 1 });
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Catalog } from '../../src/index.ts';
-import { day, delta, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
 
@@ -11,6 +11,9 @@ const LONG_CALLS: Record<string, (catalog: Catalog, signal: AbortSignal) => Prom
   listAll: (catalog, signal) => collect(catalog.listAll({ signal })),
   export: (catalog, signal) => collect(catalog.export({ signal })),
   problems: (catalog, signal) => collect(catalog.problems({ signal })),
+  undo: (catalog, signal) => catalog.undo(1, { signal }),
+  history: (catalog, signal) => catalog.history('A', { signal }),
+  feedChanges: (catalog, signal) => collect(catalog.feedChanges(1, { signal })),
   check: (catalog, signal) => catalog.check({ signal }),
 };
 
@@ -39,6 +42,14 @@ forEachStore((store) => {
       ]),
     );
     expect(droppedBy).toEqual([]);
+  });
+
+  test('show names the newest night for rows that it skipped, and the last that listed a dropped product', async () => {
+    const rows = ['A', 'B'].map((sku) => ({ sku, price: 7, quantity: 1, colour: 'red', successor: 'C' }));
+    const catalog = await importFeeds(await store.open(), [full(1, rows), full(2, rows), full(3, rows.slice(0, 1))]);
+    const feedsOf = async (sku: string) => (await catalog.show(sku)).provenance.map(({ feed, asOf }) => [feed, asOf]);
+    expect(await feedsOf('A')).toEqual(Array(5).fill([3, day(3)]));
+    expect(await feedsOf('B')).toEqual(Array(4).fill([2, day(2)]));
   });
 
   test('show draws the whole family, side branches too, oldest first', async () => {

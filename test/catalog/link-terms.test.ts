@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { delta, full, importFeeds } from '../support/dated-feed.ts';
+import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
 
@@ -118,4 +118,18 @@ forEachStore((store) => {
       },
     ]);
   });
+
+  // If each night added its links, 300 of them would pass the limit on the fourth.
+  test.for([3, 300].slice(0, store.scaled(11)))(
+    'a row that dates its %i links anew each night keeps that many, and its price follows',
+    async (count) => {
+      const catalog = await store.open();
+      const successor = Array.from({ length: count }, (_, n) => `S${n}`).join(';');
+      for (let n = 1; n <= 4; n++) {
+        await importFeed(catalog, full(n, [{ sku: 'A', price: n, successor, link_from: day(n).slice(0, 10) }]));
+      }
+      const { price, links } = (await catalog.resolve('A')).product;
+      expect([price, links.length]).toEqual(['4', count]);
+    },
+  );
 });

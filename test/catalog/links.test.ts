@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { inAnyOrder } from '../support/any-order.ts';
 import { type DatedFeed, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
 
 const aToB = delta(1, [{ sku: 'A', successor: 'B' }]);
@@ -98,5 +99,12 @@ forEachStore((store) => {
       delta(2, [{ sku: 'K3', successor: 'K2' }]),
     ]);
     expect(await catalog.show('K1')).toMatchObject({ current: ['K3'], latest: ['K2', 'K3'], loops: [['K2', 'K3']] });
+  });
+
+  test('a link from a part to itself is left out, with a note', async () => {
+    const catalog = await store.open();
+    const report = await catalog.import(fileOf('sku,successor\nK0,K1\nK1,K1\n', 'links.csv'));
+    expect(report).toMatchObject({ rejected: 0, notices: [{ kind: 'self-link', sku: 'K1', line: 3 }] });
+    expect(await catalog.resolve('K1')).toMatchObject({ successors: [], loops: [] });
   });
 });

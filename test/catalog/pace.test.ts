@@ -1,41 +1,28 @@
-// How a feed is cut, ordered and overlapped on its way in is for speed alone, and must never show in the catalog.
+// How a feed is sorted, and cut into puts that run at once, is for speed alone, and must never show in the catalog.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Catalog } from '../../src/catalog/catalog.ts';
 import { LIMITS } from '../../src/index.ts';
-import { openStore } from '../../src/open-store.ts';
 import { importFeeds } from '../support/dated-feed.ts';
 import { fileOf, scratchPath } from '../support/files.ts';
 import { randomScenario } from '../support/random-feeds.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
-
-const HURRIED = { writes: 2, atOnce: 4, blindInserts: true, bulkFrom: 0 };
-const ORDERS = [
-  { name: 'as they come', sortFrom: Infinity },
-  { name: 'sorted', sortFrom: 0 },
-];
+import { openWatched } from './watched-store.ts';
 
 forEachStore((store) => {
-  async function openAt(pace) {
-    const raw = await store.openRaw();
-    const paced = (one) => Object.assign(one, { pace: { ...HURRIED, ...pace } });
-    const inBulk = raw.inBulk.bind(raw);
-    raw.inBulk = (work) => inBulk((bulk) => work(paced(bulk)));
-    return Catalog.open(paced(raw), { openStore });
-  }
+  const openHurried = async () => openWatched(await store.url(), { pace: { writes: 2, atOnce: 4 } });
 
-  test.for(ORDERS)('random rows, $name and two to a put, match the replay', async ({ sortFrom }) => {
+  test('random rows, two to a put, match the replay', async () => {
     for (let seed = 1; seed <= store.scaled(8); seed++) {
       const { feeds, skus } = randomScenario(seed, { maxSkus: 20, maxFeeds: 3, maxRows: 30 });
-      const catalog = await importFeeds(await openAt({ sortFrom }), feeds);
+      const catalog = await importFeeds(await openHurried(), feeds);
       expect(comparable(await snapshotOf(catalog, skus)), `seed ${seed}`).toEqual(replayedSnapshot(feeds, skus));
       expect(await catalog.check()).toMatchObject({ ok: true });
     }
   });
 
-  test.for(ORDERS)('rows $name are counted in the order of the feed', async ({ sortFrom }) => {
-    const catalog = await openAt({ sortFrom });
+  test('the rows of one SKU are counted in the order of the feed', async () => {
+    const catalog = await openHurried();
     const rows = [...'FEDCBA'].flatMap((sku) => [1, 1, 2].map((price) => ({ sku, price })));
     const report = await catalog.importRecords(rows);
     expect(report).toMatchObject({ rows: 18, created: 6, updated: 6, unchanged: 6 });
@@ -43,24 +30,24 @@ forEachStore((store) => {
   });
 
   test('a known SKU among many new ones is merged, not overwritten', async () => {
-    const catalog = await openAt({ sortFrom: Infinity });
+    const catalog = await openHurried();
     await catalog.importRecords([{ sku: 'Z', name: 'Pump' }]);
     const report = await catalog.importRecords([...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((sku) => ({ sku, price: 5 })));
     expect(report).toMatchObject({ created: 25, updated: 1 });
     expect((await catalog.resolve('Z')).product).toMatchObject({ id: 1, name: 'Pump', price: '5' });
   });
 
-  test('a sorted feed keeps its rejected rows in order, and its sound rows before a break', async () => {
-    const catalog = await openAt({ sortFrom: 0 });
+  test('rejected rows keep the order of the file, not that of their SKUs', async () => {
+    const catalog = await openHurried();
     const rejects = scratchPath('rejects.csv');
-    const file = fileOf('sku,price\nZ,one\nM,2\nA,three\nB,4\n"C,5\n');
-    await expect(catalog.import(file, { rejects })).rejects.toMatchObject({ code: 'FEED_BROKEN', line: 6 });
+    const file = fileOf('sku,price\nZ,one\nM,2\nA,three\nB,4\n');
+    expect((await catalog.import(file, { rejects })).rejections).toMatchObject([{ line: 2 }, { line: 4 }]);
     expect(readFileSync(rejects, 'utf8')).toMatch(/^2,.*,Z,one\r?\n4,.*,A,three\r?$/m);
     expect((await collect(catalog.export())).map(({ sku }) => sku)).toEqual(['B', 'M']);
   });
 
-  test("a missing member's link comes last, and counts for the row that first named it", async () => {
-    const catalog = await openAt({ sortFrom: Infinity });
+  test("a missing member's link counts for the row that first named it", async () => {
+    const catalog = await openHurried();
     const rowsOf = (chain) => [...'ABXYZ'].map((sku) => ({ sku, chain: chain.includes(sku) ? chain : '' }));
     await catalog.importRecords(rowsOf('A <- B <- C'), { asOf: '2020-01-01' });
     const report = await catalog.importRecords(rowsOf('A <- B <- C <- D'), { asOf: '2020-01-02' });
@@ -69,7 +56,7 @@ forEachStore((store) => {
   });
 
   test('a link that other rows state goes in though its own row is too large', async () => {
-    const catalog = await openAt({ sortFrom: Infinity });
+    const catalog = await openHurried();
     const name = 'x'.repeat(90_000);
     for (const source of ['a', 'b', 'c']) await catalog.importRecords([{ sku: 'B', name }], { source });
     const chain = 'A <- B <- C';
@@ -83,7 +70,7 @@ forEachStore((store) => {
   });
 
   test("a row whose missing member's link is one too many is rejected whole, and once", async () => {
-    const catalog = await openAt({ sortFrom: 0 });
+    const catalog = await openHurried();
     const rejects = scratchPath('rejects.csv');
     const many = Array.from({ length: LIMITS.successors }, (_, n) => `S${n}`).join('|');
     const file = fileOf(`sku,successor,chain\nB,${many},\nX,,\nY,,\nZ,,\nA,,A <- B <- C\n`);

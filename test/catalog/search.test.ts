@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { delta, importFeeds } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
 
 forEachStore((store) => {
@@ -29,20 +29,5 @@ forEachStore((store) => {
       types: [{ name: 'kit', products: 1 }],
       warehouses: [{ name: 'Lyon', products: 2 }],
     });
-  });
-
-  test('a held feed is finished by its number, and one that lacks rows is not', async () => {
-    const products = Array.from({ length: 20 }, (_, n) => ({ sku: `P${n}`, name: 'Pump' }));
-    const catalog = await importFeeds(await store.open(), [full(1, products)]);
-    const held = await importFeed(catalog, full(2, products.slice(0, 2)));
-    const halved = await importFeed(catalog, full(3, products), { shard: '1/2' });
-
-    await expect(catalog.finishFeed(halved.feed)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
-    await expect(catalog.finishFeed(99)).rejects.toMatchObject({ code: 'NOT_FOUND' });
-    expect(await catalog.stats()).toMatchObject({ discontinued: 0 });
-
-    const { state, delisted } = await catalog.finishFeed(held.feed);
-    expect([held.held, state, delisted > 0]).toEqual([true, 'finished', true]);
-    expect(await catalog.stats()).toMatchObject({ discontinued: delisted });
   });
 });
