@@ -1,0 +1,27 @@
+/** The same questions for a catalog of either format. */
+import type { Catalog } from '../../src/index.ts';
+import { collect } from '../support/snapshot.ts';
+
+const SHOWN = 'PUMP PUMP-2 HOSE VALVE GASKET SEAL Żółw-🔧 BELT BELT-0 BELT-2 FUSE C10 C23 TORN LOST'.split(' ');
+
+export async function answersOf(catalog: Catalog) {
+  const listed = async (options: object) => (await collect(catalog.listAll(options))).map(({ sku }) => sku);
+  // Requests and cost differ between stores.
+  const { cost, ...stats } = await catalog.stats();
+  return {
+    export: await collect(catalog.export({ archived: true })),
+    show: await Promise.all(SHOWN.map((sku) => catalog.show(sku))),
+    feeds: (await catalog.feeds()).map(({ requests, ...feed }) => feed),
+    stats,
+    lists: {
+      coolingByName: await listed({ category: 'cooling', sort: 'name' }),
+      spares: await listed({ type: 'spare' }),
+      inBerlin: await listed({ warehouse: 'berlin' }),
+      discontinued: await listed({ status: 'discontinued' }),
+      archived: await listed({ archived: true }),
+    },
+    suggestions: (await catalog.resolve('pump2')).suggestions,
+  };
+}
+
+export type Answers = Awaited<ReturnType<typeof answersOf>>;
