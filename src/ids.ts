@@ -3,9 +3,9 @@ import { Ids } from './ids/ids.ts';
 import { openStore } from './open-store.ts';
 import { StoreHandle } from './stores/handle.ts';
 
-export type { SequenceOptions } from './ids/block-allocator.ts';
 export type { Ids, Sequence } from './ids/ids.ts';
 export { type ErrorCode, PartlineError } from './model/errors.ts';
+export type { SequenceOptions } from './model/schemas/index.ts';
 
 export interface OpenIds extends Ids {
   close(): Promise<void>;

@@ -1,7 +1,47 @@
 import type { FeedFile, FeedRecord } from '../feeds/feed.ts';
 import { readOrder } from '../feeds/order.ts';
 import { Ids } from '../ids/ids.ts';
-import type { ListedProduct, Product } from '../model/product.ts';
+import type { ListedProduct, Product } from '../model/schemas/index.ts';
+import {
+  ArchiveOptions,
+  type ArchiveReport,
+  Ask,
+  Cancellable,
+  type Change,
+  CheckOptions,
+  type CheckReport,
+  CopyOptions,
+  type CopyReport,
+  Dated,
+  type Details,
+  ExportOptions,
+  type Facets,
+  type FeedDetails,
+  FeedOptions,
+  type FeedSummary,
+  FeedsOptions,
+  ImportOptions,
+  type ImportReport,
+  ListOptions,
+  type MigrationProgress,
+  OrderOptions,
+  type Page,
+  type PastChange,
+  type Problem,
+  type Resolution,
+  type ResolvedOrder,
+  ResolveOptions,
+  type RestoreReport,
+  SearchOptions,
+  type Settings,
+  SettingsOptions,
+  type Stats,
+  StatsOptions,
+  UndoOptions,
+  type UndoReport,
+  Watched,
+} from '../model/schemas/index.ts';
+import { checked } from '../model/schemas/option-kinds.ts';
 import { dayAt } from '../model/time.ts';
 import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
@@ -20,49 +60,11 @@ import { exportCsv } from './read/export-csv.ts';
 import { listPage } from './read/list.ts';
 import { answeredOrder } from './read/order.ts';
 import { problems } from './read/problems.ts';
-import { resolveLines } from './read/resolver.ts';
+import { resolveAll } from './read/resolve.ts';
 import { search } from './read/search.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
 import { type Services, servicesOf } from './services.ts';
-import type {
-  ArchiveOptions,
-  ArchiveReport,
-  Ask,
-  Cancellable,
-  Change,
-  CheckOptions,
-  CheckReport,
-  CopyOptions,
-  CopyReport,
-  Dated,
-  Details,
-  ExportOptions,
-  Facets,
-  FeedDetails,
-  FeedOptions,
-  FeedSummary,
-  FeedsOptions,
-  ImportOptions,
-  ImportReport,
-  ListOptions,
-  MigrationProgress,
-  OrderOptions,
-  Page,
-  PastChange,
-  Problem,
-  Resolution,
-  ResolvedOrder,
-  ResolveOptions,
-  RestoreReport,
-  SearchOptions,
-  Settings,
-  Stats,
-  StatsOptions,
-  UndoOptions,
-  UndoReport,
-  Watched,
-} from './types.ts';
 
 const LIST_ALL_PAGE = 1000;
 
@@ -101,20 +103,23 @@ export class Catalog {
   }
 
   /** Imports one or more files as one feed, and creates the store if it is missing. */
-  import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
+  async import(files: FeedFile | readonly FeedFile[], options: ImportOptions = {}): Promise<ImportReport> {
+    checked(ImportOptions, options);
     return importFeed(this.#handle, this.#services, { files: [files].flat() }, options);
   }
 
   /** Imports records, shaped like lines of JSON Lines, as one feed. */
-  importRecords(
+  async importRecords(
     records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>,
     options: ImportOptions = {},
   ): Promise<ImportReport> {
+    checked(ImportOptions, options);
     return importFeed(this.#handle, this.#services, { records }, options);
   }
 
   /** Lets a held feed in, or takes an interrupted import or undo to its end, without the feed's files. */
   async finish(feed: number, options: Watched = {}): Promise<FeedSummary> {
+    checked(Watched, options);
     return finishFeed(await this.#forReading(), feed, options);
   }
 
@@ -125,6 +130,7 @@ export class Catalog {
 
   /** Takes a feed out, as if it had never come, or discards a held one. */
   async undo(feed: number, options: UndoOptions = {}): Promise<UndoReport> {
+    checked(UndoOptions, options);
     return undoFeed(await this.#forReading(), feed, options);
   }
 
@@ -135,25 +141,30 @@ export class Catalog {
 
   /** One answer for each line, in the order asked. Their plans count no stock twice. */
   async resolveMany(lines: readonly (string | Ask)[], options: ResolveOptions = {}): Promise<Resolution[]> {
-    return resolveLines(await this.#forReading(), lines, options);
+    checked(ResolveOptions, options);
+    const asks = lines.map((line) => (typeof line === 'string' ? { sku: line } : checked(Ask, line)));
+    return resolveAll(await this.#forReading(), asks, options);
   }
 
   /** Resolves each line of a list of numbers, or of an order sheet in any table format. */
   async resolveFile(file: FeedFile, options: OrderOptions = {}): Promise<ResolvedOrder> {
-    const order = await readOrder(file, options, options.signal);
+    const { at, quantity, warehouse, signal } = checked(OrderOptions, options);
+    const order = await readOrder(file, options, signal);
     const asks = order.lines
       .filter(({ fault }) => fault === null)
       .map(({ sku, quantity }) => ({ sku, quantity: quantity ?? undefined }));
-    return answeredOrder(order, await this.resolveMany(asks, options));
+    return answeredOrder(order, await this.resolveMany(asks, { at, quantity, warehouse, signal }));
   }
 
   /** The resolution, with the whole family and which feed said what. */
-  async show(sku: string, { at, signal }: Dated = {}): Promise<Details> {
+  async show(sku: string, options: Dated = {}): Promise<Details> {
+    const { at, signal } = checked(Dated, options);
     return show(await this.#forReading(), sku, dayAt(at), signal);
   }
 
   /** Products whose number begins with the text, and then those whose name does. */
   async search(text: string, options: SearchOptions = {}): Promise<ListedProduct[]> {
+    checked(SearchOptions, options);
     return search((await this.#forReading()).store, text, options);
   }
 
@@ -165,6 +176,7 @@ export class Catalog {
 
   /** One page of active and discontinued products. */
   async list(options: ListOptions = {}): Promise<Page> {
+    checked(ListOptions, options);
     return listPage(await this.#forReading(), options);
   }
 
@@ -180,75 +192,89 @@ export class Catalog {
 
   /** Every product with its chain answers, in key order. */
   async *export(options: ExportOptions = {}): AsyncIterable<Product> {
+    checked(ExportOptions, options);
     yield* exportProducts(await this.#forReading(), dayAt(options.at), options);
   }
 
   /** The products, stock and stated links as pieces of a CSV file that a spreadsheet opens safely, and that imports. */
   async *exportCsv(options: ExportOptions = {}): AsyncIterable<string> {
+    checked(ExportOptions, options);
     yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
   }
 
   /** Loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree. */
-  async *problems({ at, signal }: Dated = {}): AsyncIterable<Problem> {
+  async *problems(options: Dated = {}): AsyncIterable<Problem> {
+    const { at, signal } = checked(Dated, options);
     yield* problems((await this.#forReading()).store, dayAt(at), signal);
   }
 
   /** The import history, oldest first. */
   async feeds(options: FeedsOptions = {}): Promise<FeedSummary[]> {
+    checked(FeedsOptions, options);
     return listFeeds(await this.#forReading(), options);
   }
 
   /** One feed, with its report and reading options for as long as it is kept. */
   async feed(feed: number, options: FeedOptions = {}): Promise<FeedDetails> {
+    checked(FeedOptions, options);
     return feedDetails(await this.#forReading(), feed, options);
   }
 
   /** Every change that a feed made, or that a held one would make. */
-  async *feedChanges(feed: number, { signal }: Cancellable = {}): AsyncIterable<Change> {
+  async *feedChanges(feed: number, options: Cancellable = {}): AsyncIterable<Change> {
+    const { signal } = checked(Cancellable, options);
     yield* changesOf(await this.#forReading(), feed, signal);
   }
 
   /** A feed's rejected rows, as pieces of its first rejects file. */
-  async *feedRejects(feed: number, { signal }: Cancellable = {}): AsyncIterable<string> {
+  async *feedRejects(feed: number, options: Cancellable = {}): AsyncIterable<string> {
+    const { signal } = checked(Cancellable, options);
     for await (const pieces of rejectsOf(await this.#forReading(), feed, signal)) {
       yield pieces.flatMap(({ sheet, text }) => (sheet === 0 ? text : [])).join('');
     }
   }
 
   /** What kept feeds have changed in one number, newest first. */
-  async history(sku: string, { signal }: Cancellable = {}): Promise<PastChange[]> {
+  async history(sku: string, options: Cancellable = {}): Promise<PastChange[]> {
+    const { signal } = checked(Cancellable, options);
     return historyOf(await this.#forReading(), sku, signal);
   }
 
   /** The catalog's settings, after any that are given have been changed. */
-  async settings({ keep }: Partial<Settings> = {}): Promise<Settings> {
+  async settings(options: SettingsOptions = {}): Promise<Settings> {
+    const { keep } = checked(SettingsOptions, options);
     if (keep === undefined) return { keep: (await (await this.#forReading()).journal.read()).state.keep };
-    const checked = parseKeepTime(keep);
+    const span = parseKeepTime(keep);
     await this.#handle.forWriting();
-    return setKeepTime(this.#services, checked);
+    return setKeepTime(this.#services, span);
   }
 
   async stats(options: StatsOptions = {}): Promise<Stats> {
+    checked(StatsOptions, options);
     return stats(await this.#forReading(), options);
   }
 
   /** Compares indexes and derived rows with what the feeds said. */
   async check(options: CheckOptions = {}): Promise<CheckReport> {
+    checked(CheckOptions, options);
     return check(await this.#forReading(), options);
   }
 
   /** Moves old discontinued products without stock out of lists and exports. Lookups still find them. */
   async archive(options: ArchiveOptions): Promise<ArchiveReport> {
+    checked(ArchiveOptions, options);
     return archiveProducts(await this.#forReading(), options);
   }
 
   /** Brings products back from the archive. Any new row for one does so too. */
-  async restore(skus: string | readonly string[], { signal }: Cancellable = {}): Promise<RestoreReport> {
+  async restore(skus: string | readonly string[], options: Cancellable = {}): Promise<RestoreReport> {
+    const { signal } = checked(Cancellable, options);
     return restoreProducts(await this.#forReading(), [skus].flat(), signal);
   }
 
   /** Copies the whole catalog, with its ids, stamps, feeds and sequences, to an empty store of any kind. */
   async copy(url: string, options: CopyOptions = {}): Promise<CopyReport> {
+    checked(CopyOptions, options);
     const services = await this.#forReading();
     const target = await services.connections.openStore(url);
     try {

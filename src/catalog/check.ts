@@ -1,10 +1,10 @@
 import { throwIfAborted } from '../model/errors.ts';
 import type { Key } from '../model/keys.ts';
+import type { CheckOptions, CheckReport } from '../model/schemas/index.ts';
 import type { Finding, Store } from '../stores/store.ts';
 import { PRODUCT_IDS } from './item-writer.ts';
 import type { FeedRecord } from './journal/feed-record.ts';
 import type { Services } from './services.ts';
-import type { CheckOptions, CheckReport } from './types.ts';
 
 const REPORTED = 100;
 

@@ -1,5 +1,6 @@
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import { type Item, withFacts } from '../model/item.ts';
+import type { CopyOptions, CopyReport } from '../model/schemas/index.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import { COPYING } from '../stores/handle.ts';
 import type { RecordKind, Store, StoredRecord } from '../stores/store.ts';
@@ -8,7 +9,6 @@ import { ItemWriter } from './item-writer.ts';
 import { JOURNAL, Journal } from './journal/journal.ts';
 import { Records } from './records.ts';
 import type { Services } from './services.ts';
-import type { CopyOptions, CopyReport } from './types.ts';
 
 /** In this order, whatever a record refers to is read after it. */
 const KINDS = ['feed', 'run', 'source', 'header', 'page'] as const satisfies RecordKind[];

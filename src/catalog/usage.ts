@@ -1,4 +1,5 @@
-import type { Store, Usage } from '../stores/store.ts';
+import type { Usage } from '../model/schemas/index.ts';
+import type { Store } from '../stores/store.ts';
 
 /** Starts counting. The function gives what the store has been asked since, or `null` where that costs nothing. */
 export function startMeter({ meter }: Pick<Store, 'meter'>): () => Usage | null {

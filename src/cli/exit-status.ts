@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { PartlineError } from '../index.ts';
+import { withFlagNames } from './flags.ts';
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2, needsAttention: 3 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
@@ -21,8 +22,9 @@ export function describeFailure(error: unknown, signal: AbortSignal): Failure {
   if (signal.aborted && !(error instanceof Cancelled)) {
     return { status: EXIT.failed, message: 'Cancelled; run the same command again to finish it.' };
   }
-  if (error instanceof PartlineError && error.code === 'INVALID_OPTION') {
-    return { status: EXIT.wrongUsage, message: error.message };
+  if (error instanceof PartlineError) {
+    const status = error.code === 'INVALID_OPTION' ? EXIT.wrongUsage : EXIT.failed;
+    return { status, message: withFlagNames(error.message, error) };
   }
   return { status: EXIT.failed, message: error instanceof Error ? error.message : String(error) };
 }

@@ -21,8 +21,8 @@ import { addStats } from './commands/stats.ts';
 import { addUndo } from './commands/undo.ts';
 import type { Run } from './context.ts';
 import { EXIT } from './exit-status.ts';
+import { nonBlank } from './flags.ts';
 import { openWithProgress } from './open-catalog.ts';
-import { nonBlank } from './option-values.ts';
 import { type Output, tell } from './output.ts';
 
 const COMMANDS = [

@@ -1,56 +1,17 @@
 import type { Columns, RejectedRow, Row } from '../model/row.ts';
+import type { FileReading, ReadingOptions } from '../model/schemas/index.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
 export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
 
 /** A record as a line of JSON Lines would give it. */
-export type FeedRecord = Readonly<Record<string, unknown>>;
+export type FeedRecord = object;
 
 export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
-
-export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
-export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
 
 /** What a value that can be read in only one way shows of its column: the decimal mark, or the order of a date. */
 export const SIGNS = ['price-point', 'price-comma', 'quantity-point', 'quantity-comma', 'dmy', 'mdy'] as const;
 export type Sign = (typeof SIGNS)[number];
-
-/** Options that change what a file is understood to say. They are part of a feed's identity. */
-export interface ReadingOptions {
-  format?: (typeof FORMATS)[number];
-  /** The worksheet of an Excel file. */
-  sheet?: string;
-  encoding?: string;
-  chainOrder?: (typeof CHAIN_ORDERS)[number];
-  /** Field to column. */
-  map?: Readonly<Record<string, string>>;
-  /** The names of the columns, for a table without a header row. */
-  columns?: readonly string[];
-  /** Field to `column:regex`: the field is the pattern's first group, in any letter case. */
-  extract?: Readonly<Record<string, string>>;
-  /** Columns to leave out. */
-  ignore?: readonly string[];
-  /** Columns to keep as attributes, whatever their headers suggest. */
-  attributes?: readonly string[];
-  /** Put before every part number, in links too. */
-  prefix?: string;
-  /** Which mark is the decimal one in `1.234` and `1,234`. */
-  decimal?: 'point' | 'comma';
-  /** What comes first in `01/02/2024`. */
-  dateOrder?: 'dmy' | 'mdy';
-}
-
-/** How one file was understood. */
-export interface FileReading {
-  file: string;
-  format: string;
-  /** Of a text file. Worth showing where it is not `utf-8`: a code page can only be guessed. */
-  encoding?: string;
-  /** `field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`. */
-  columns: { column: string; field: string }[];
-  /** Products read so far that have prices, but none that is valid at the feed's time. */
-  pricesNotValid?: number;
-}
 
 /** What the files say about the feed itself. */
 export interface FeedHeader {

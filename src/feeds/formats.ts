@@ -1,6 +1,6 @@
 import { PartlineError } from '../model/errors.ts';
+import type { ReadingOptions } from '../model/schemas/index.ts';
 import { openCsv } from './csv/csv-table.ts';
-import type { ReadingOptions } from './feed.ts';
 import { cutGzip } from './input/gzip.ts';
 import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
+import type { ReadingOptions } from '../model/schemas/index.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
-import type { Feed, FeedInput, ReadingOptions, RowChunk } from './feed.ts';
+import type { Feed, FeedInput, RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReader } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';

@@ -1,13 +1,14 @@
 /** A customer's list of numbers, or an order sheet with quantities. */
 import { PartlineError } from '../model/errors.ts';
 import { quantityFault } from '../model/limits.ts';
+import type { ReadingOptions } from '../model/schemas/index.ts';
 import { type Cell, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readQuantity, statedNumbers, styleOf } from './cells/decimal.ts';
 import { readSku } from './cells/part-number.ts';
 import { claimedRoles, noUsableColumn, requireSingleClaims } from './columns/assign-roles.ts';
 import { extractorFor } from './columns/extract.ts';
 import { NO_DELIMITER } from './csv/headerless.ts';
-import type { FeedFile, ReadingOptions } from './feed.ts';
+import type { FeedFile } from './feed.ts';
 import { openTable } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
 import { Spool } from './input/spool.ts';

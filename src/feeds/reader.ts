@@ -1,5 +1,6 @@
 import type { Columns } from '../model/row.ts';
-import type { FeedHeader, FileReading, RowChunk, TableShape } from './feed.ts';
+import type { FileReading } from '../model/schemas/index.ts';
+import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
 
 /** One opened file of any format. A feed is a list of these. */
 export interface FileReader {

@@ -1,41 +1,56 @@
 import iconv from 'iconv-lite';
 import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { DECIMAL_MARKS } from './cells/decimal.ts';
+import { ReadingOptions } from '../model/schemas/index.ts';
+import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
-import { CHAIN_ORDERS, FORMATS, type ReadingOptions } from './feed.ts';
 
-/** Checks the options and gives them one spelling and order, since they are part of a feed's digest. */
+/** The reading options among some, in one spelling and order, since they are part of a feed's digest. */
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
-  const { format, encoding, chainOrder, columns, sheet, decimal, dateOrder } = given;
+  const { encoding, chainOrder, columns, sheet } = given;
   if (encoding !== undefined && !iconv.encodingExists(encoding)) {
-    throw new PartlineError('INVALID_OPTION', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
+    throw invalid('encoding', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
   }
-  const order = oneOf('chain order', chainOrder ?? 'oldest-first', CHAIN_ORDERS);
   // Defaults are left out, so that a new option changes no digest of a feed that does not use it.
   const options: ReadingOptions = {
-    format: format === undefined ? undefined : oneOf('format', format, FORMATS),
+    ...Object.fromEntries(optionsIn(ReadingOptions).map(({ name }) => [name, given[name as keyof ReadingOptions]])),
     encoding: encoding === undefined ? undefined : headerKey(encoding),
-    chainOrder: order === 'oldest-first' ? undefined : order,
-    map: byField(given.map, (column) => column.trim()),
+    chainOrder: chainOrder === 'oldest-first' ? undefined : chainOrder,
+    map: byField('map', given.map, (column) => column.trim()),
     columns: columns?.length ? columns.map((column) => column.trim()) : undefined,
     sheet: sheet?.trim(),
-    extract: byField(given.extract, (rule) => rule),
+    extract: byField('extract', given.extract, (rule) => rule),
     ignore: columnSet(given.ignore),
     attributes: columnSet(given.attributes),
     prefix: checkPrefix(given.prefix),
-    decimal: decimal === undefined ? undefined : oneOf('decimal mark', decimal, DECIMAL_MARKS),
-    dateOrder: dateOrder === undefined ? undefined : oneOf('date order', dateOrder, ['dmy', 'mdy']),
   };
   requireSingleUses(options);
   return options;
 }
 
-function byField(given: ReadingOptions['map'], spell: (value: string) => string): ReadingOptions['map'] {
+/** The given options win over the saved ones; in `map` and `extract`, field by field. */
+export function overlaid<Options extends ReadingOptions>(saved: Options, given: Options): Options {
+  const options = { ...saved, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+  const overridden = { ...given.map, ...given.extract };
+  for (const name of ['map', 'extract'] as const) {
+    const kept = Object.entries(saved[name] ?? {}).filter(([field]) => !Object.hasOwn(overridden, field));
+    if (saved[name]) options[name] = { ...Object.fromEntries(kept), ...given[name] };
+  }
+  return options;
+}
+
+function byField(
+  option: string,
+  given: ReadingOptions['map'],
+  spell: (value: string) => string,
+): ReadingOptions['map'] {
   const entries = Object.entries(given ?? {})
-    .map(([field, value]) => [oneOf('field', field.trim().toLowerCase(), ROLES), spell(value)] as const)
+    .map(([field, value]) => [field.trim().toLowerCase(), spell(value)] as const)
     .sort(([a], [b]) => (a < b ? -1 : 1));
+  const [unknown] = entries.find(([field]) => !ROLES.some((role) => role === field)) ?? [];
+  if (unknown !== undefined)
+    throw invalid(option, `The field "${unknown}" is unknown; use one of ${ROLES.join(', ')}.`);
   return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
 
@@ -47,22 +62,18 @@ function checkPrefix(given: string | undefined): string | undefined {
   const prefix = given?.trimStart();
   if (!prefix) return undefined;
   if (prefix.length < LIMITS.skuLength && !/[\p{Cc}\p{Surrogate}]/u.test(prefix)) return prefix;
-  throw new PartlineError('INVALID_OPTION', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
+  throw invalid('prefix', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
 }
 
 function requireSingleUses(options: ReadingOptions): void {
   const { map = {}, ignore = [], attributes = [] } = options;
   const named = [...Object.values(map), ...ignore, ...attributes];
   const twice = named.find((column, at) => named.indexOf(column) < at);
-  if (twice !== undefined) {
-    throw new PartlineError('INVALID_OPTION', `The column "${twice}" is given two uses; choose one.`);
-  }
+  if (twice !== undefined) throw invalid('map', `The column "${twice}" is given two uses; choose one.`);
   const both = extractionsOf(options).find(({ role }) => role in map && !isLinkRole(role));
-  if (both) throw new PartlineError('INVALID_OPTION', `The ${both.role} is both mapped and extracted; choose one.`);
+  if (both) throw invalid('extract', `The ${both.role} is both mapped and extracted; choose one.`);
 }
 
-function oneOf<const Choice extends string>(what: string, given: string, choices: readonly Choice[]): Choice {
-  const choice = choices.find((known) => known === given);
-  if (choice !== undefined) return choice;
-  throw new PartlineError('INVALID_OPTION', `The ${what} "${given}" is unknown; use one of ${choices.join(', ')}.`);
+function invalid(option: string, message: string): PartlineError {
+  return new PartlineError('INVALID_OPTION', message, { option });
 }

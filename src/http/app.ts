@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { OpenAPIHono, type z } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { PartlineError } from '../index.ts';
+import { refusalOf } from '../model/schemas/option-kinds.ts';
 import type { Permission } from './access.ts';
 import type { App, Context } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
@@ -86,8 +87,7 @@ function permissionFor(method: string, path: string): Permission | null {
 }
 
 function refuse({ issues: [issue] }: z.ZodError): never {
-  const place = issue?.path.length ? `${issue.path.join('.')}: ` : '';
-  throw new PartlineError('INVALID_OPTION', `${place}${issue?.message}.`);
+  throw refusalOf(issue as z.core.$ZodIssue, []);
 }
 
 function describe(app: App): void {

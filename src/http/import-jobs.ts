@@ -2,26 +2,19 @@
  * Imports that outlast their request. A job is *waiting* for a thread, *running*, and then *done* or *failed*.
  * Jobs live in this process alone: a restart forgets them, and the feed history keeps what they did.
  */
+
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { type ImportOptions, type ImportProgress, type ImportReport, PartlineError } from '../index.ts';
+import { type ImportOptions, PartlineError } from '../index.ts';
 import { Background } from './background/background.ts';
 import { HTTP_LIMITS } from './limits.ts';
-import { type Log, type ProblemDocument, problemOf, Refusal } from './problem.ts';
+import { type Log, problemOf, Refusal } from './problem.ts';
+import type { ImportJob } from './responses.ts';
 import { reportWithoutFolders } from './without-folders.ts';
-
-export interface ImportJob {
-  id: string;
-  state: 'waiting' | 'running' | 'done' | 'failed';
-  progress: ImportProgress | null;
-  /** Its `rejectsFiles` holds the URL of the rejected rows, where there are any. */
-  report: ImportReport | null;
-  error: ProblemDocument | null;
-}
 
 export interface TrackedJob {
   job: ImportJob;

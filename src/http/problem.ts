@@ -1,19 +1,11 @@
 /** The one place where errors become responses, as RFC 9457 problem documents. */
+
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
+import { z } from 'zod';
 import { type ErrorCode, PartlineError } from '../index.ts';
 
 export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'WRONG_METHOD' | 'BUSY' | 'STOPPING' | 'INTERNAL';
-
-export interface ProblemDocument {
-  type: 'about:blank';
-  title: string;
-  status: number;
-  code: ProblemCode;
-  detail: string;
-  file?: string | undefined;
-  line?: number | undefined;
-}
 
 /** A failure that only a server has. */
 export class Refusal extends Error {
@@ -54,6 +46,24 @@ export const STATUSES: Record<ProblemCode, number> = {
   STORE_UNAVAILABLE: 503,
 };
 
+const CODES = Object.entries(STATUSES).map(([code, status]) => `${code} is ${status}`);
+
+export const ProblemDocument = z
+  .object({
+    type: z.literal('about:blank'),
+    title: z.string(),
+    status: z.int(),
+    code: z
+      .enum(Object.keys(STATUSES) as ProblemCode[])
+      .describe(`Stable: programs may branch on it. ${CODES.join(', ')}.`),
+    detail: z.string(),
+    file: z.string().optional(),
+    line: z.int().optional(),
+    option: z.string().optional().describe('The parameter that settles it.'),
+  })
+  .meta({ id: 'ProblemDocument' });
+export type ProblemDocument = z.infer<typeof ProblemDocument>;
+
 export type Log = (message: string) => void;
 
 /** The server's own failures name its paths and hosts, so they go to its log and the caller gets only their code. */
@@ -66,8 +76,8 @@ export function problemOf(error: unknown, log: Log): ProblemDocument {
   const code = isKnown ? error.code : 'INTERNAL';
   const status = STATUSES[code];
   if (error instanceof Refusal || (isKnown && status < 500)) {
-    const { file, line } = error as Partial<PartlineError>;
-    return { ...documentOf(status, code, error.message), file, line };
+    const { file, line, option } = error as Partial<PartlineError>;
+    return { ...documentOf(status, code, error.message), file, line, option };
   }
   log(error instanceof Error ? error.message : String(error));
   return documentOf(status, code, 'The server could not do this; its log has the cause.');

@@ -5,21 +5,13 @@
  * blocks are handed out: one whose reservation lost, or whose outcome is unknown, is dropped. That trades away
  * gapless ids, and their order across processes, for a round trip a block instead of one an id.
  */
+
 import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { SequenceOptions } from '../model/schemas/index.ts';
+import { checked } from '../model/schemas/option-kinds.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { SequenceStore } from '../stores/store.ts';
-
-export interface SequenceOptions {
-  /** The first id of a sequence that does not exist yet. 1 unless given. */
-  start?: number;
-  /** How many ids to reserve at a time. Given alone, it fixes the size. */
-  block?: number;
-  /** Blocks double, up to this size, while each lasts less than a second. */
-  maxBlock?: number;
-  /** Reserve the next block in the background when half of one is left. True unless given. */
-  prefetch?: boolean;
-}
 
 interface Block {
   next: number;
@@ -42,7 +34,11 @@ export class BlockAllocator {
   #refill: Promise<void> | null = null;
 
   constructor(store: SequenceStore, name: string, options: SequenceOptions = {}) {
-    const { start = 1, block = Math.min(DEFAULT_BLOCK, options.maxBlock ?? DEFAULT_BLOCK), prefetch = true } = options;
+    const {
+      start = 1,
+      block = Math.min(DEFAULT_BLOCK, options.maxBlock ?? DEFAULT_BLOCK),
+      prefetch = true,
+    } = checked(SequenceOptions, options);
     const maxBlock = options.maxBlock ?? options.block ?? DEFAULT_MAX_BLOCK;
     if (name === '' || name.length > LIMITS.skuLength || /[\p{Cc}\p{Cs}]/u.test(name)) {
       throw new PartlineError(
@@ -50,8 +46,6 @@ export class BlockAllocator {
         `A sequence needs a printable name of 1 to ${LIMITS.skuLength} characters.`,
       );
     }
-    requireWhole('start', start, 0);
-    requireWhole('block', block, 1);
     requireWhole('maxBlock', maxBlock, block);
     this.#store = store;
     this.#name = name;
@@ -114,6 +108,6 @@ export class BlockAllocator {
 
 function requireWhole(option: string, value: number, least: number): void {
   if (Number.isSafeInteger(value) && value >= least) return;
-  const message = `${option} must be a whole number from ${least} to ${Number.MAX_SAFE_INTEGER}, not ${value}.`;
-  throw new PartlineError('INVALID_OPTION', message);
+  const message = `\`${option}\` must be a whole number from ${least} to ${Number.MAX_SAFE_INTEGER}, not ${value}.`;
+  throw new PartlineError('INVALID_OPTION', message, { option });
 }

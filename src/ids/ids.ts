@@ -1,5 +1,6 @@
+import type { SequenceOptions } from '../model/schemas/index.ts';
 import type { SequenceStore } from '../stores/store.ts';
-import { BlockAllocator, type SequenceOptions } from './block-allocator.ts';
+import { BlockAllocator } from './block-allocator.ts';
 
 /** Ids that no other caller, in any process, is ever given. They have gaps, and no order across processes. */
 export interface Sequence {

@@ -1,7 +1,7 @@
 import { Frontier, reachable } from './frontier.ts';
 import { byKey } from './keys.ts';
 import { type Group, isActive, isProduct, LinkGraph, type Node } from './link-graph.ts';
-import type { ChainAnswers } from './product.ts';
+import type { ChainAnswers } from './schemas/index.ts';
 
 type Direction = 'next' | 'previous';
 

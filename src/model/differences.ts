@@ -1,8 +1,9 @@
 /** What a write changed in what a SKU shows, in words that a person can read. */
-import type { FieldChange } from './facts.ts';
+
 import { keyOf } from './keys.ts';
 import type { Link } from './links.ts';
 import { FIELDS } from './row.ts';
+import type { FieldChange } from './schemas/index.ts';
 import type { View } from './view.ts';
 
 export function changesBetween(before: View, after: View): FieldChange[] {

@@ -24,6 +24,7 @@ export type ErrorCode =
 export interface ErrorDetails {
   file?: string;
   line?: number;
+  option?: string | undefined;
   cause?: unknown;
 }
 
@@ -33,14 +34,24 @@ export class PartlineError extends Error {
   readonly code: ErrorCode;
   readonly file: string | undefined;
   readonly line: number | undefined;
+  /** The option that settles it. The message names options as the library does, in backquotes. */
+  readonly option: string | undefined;
 
-  constructor(code: ErrorCode, message: string, { file, line, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { file, line, option, cause }: ErrorDetails = {}) {
     const place = line === undefined ? file : `${file}:${line}`;
     super(file === undefined ? message : `${place}: ${message}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.file = file;
     this.line = line;
+    this.option = option;
   }
+}
+
+/** A message or cause that has an `option`, with each option under the name that the reader knows it by. */
+export function nameOptions(message: string, option: string | undefined, nameOf: (option: string) => string): string {
+  // Quoted text is the user's own.
+  const optionOrQuote = /"(?:[^"\\]|\\.)*"|`(\w+)`/g;
+  return option ? message.replace(optionOrQuote, (quoted, name?: string) => (name ? nameOf(name) : quoted)) : message;
 }
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {

@@ -4,9 +4,11 @@
  * Merging only ever moves an account upwards in a fixed order, so it is commutative and idempotent. That one property
  * is why feeds may come in any order, at once, and twice. Facts are never changed in place.
  */
+
 import type { Key } from './keys.ts';
 import { NONE } from './lists.ts';
 import type { LinkTerms } from './row.ts';
+import type { FieldChange } from './schemas/index.ts';
 import type { Stamp } from './stamps.ts';
 
 export interface Facts {
@@ -66,13 +68,6 @@ export interface LinkStatement {
   /** The successor as it was spelled, or `null` for "none". */
   readonly to: string | null | typeof WITHDRAWN;
   readonly terms: LinkTerms | undefined;
-}
-
-/** Named as in a product's provenance. */
-export interface FieldChange {
-  field: string;
-  from: string | null;
-  to: string | null;
 }
 
 /** What one write did. It lands with the write, so whoever finishes the task can count it, and count it once. */

@@ -1,7 +1,7 @@
 import { type Facts, NO_FACTS } from './facts.ts';
 import type { Key } from './keys.ts';
 import { statedLinkOf } from './links.ts';
-import type { ChainAnswers, ListedProduct, Product, State } from './product.ts';
+import type { ChainAnswers, ListedProduct, Product, State } from './schemas/index.ts';
 import { type Labelled, type View, viewOf } from './view.ts';
 
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */

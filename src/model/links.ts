@@ -5,8 +5,8 @@
 import { type Account, type LinkStatement, WITHDRAWN } from './facts.ts';
 import { byKey, type Key, keyOf } from './keys.ts';
 import { appended } from './lists.ts';
-import type { StatedLink } from './product.ts';
 import type { Day } from './row.ts';
+import type { StatedLink } from './schemas/index.ts';
 import { NEVER, precedenceOf, type Stamp, timeIn } from './stamps.ts';
 import { addDays, dayOf } from './time.ts';
 

@@ -3,8 +3,6 @@ import { keyOf } from './keys.ts';
 export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status'] as const;
 export type Field = (typeof FIELDS)[number];
 
-export type Status = 'active' | 'discontinued';
-
 /** A calendar day, `YYYY-MM-DD`. */
 export type Day = string;
 
@@ -70,6 +68,8 @@ export interface Row extends Place {
 
 export interface RejectedRow extends Place {
   cause: string;
+  /** The option that would settle it. */
+  option?: string | undefined;
   /** Where it is readable: the product then still counts as listed. */
   sku: string | null;
   columns: Columns;

@@ -13,7 +13,8 @@ import { byKey, type Key } from './keys.ts';
 import { type Link, sameLinks, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
 import { divided, isUndivided } from './prices.ts';
-import { FIELDS, type Status } from './row.ts';
+import { FIELDS } from './row.ts';
+import type { Status } from './schemas/index.ts';
 import { precedenceOf } from './stamps.ts';
 
 /** An attribute, or the stock in one warehouse. */

@@ -1,6 +1,6 @@
 /** What a `ListQuery` means, for lists that are not filtered and sorted by a database. */
 import { compareKeys, type Key, keyOf, nameKeyOf } from '../model/keys.ts';
-import type { ListedProduct } from '../model/product.ts';
+import type { ListedProduct } from '../model/schemas/index.ts';
 import type { ListPosition, ListQuery } from './store.ts';
 
 export function isInList(product: ListedProduct, query: ListQuery): boolean {

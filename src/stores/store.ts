@@ -5,10 +5,10 @@
  * A write whose outcome is unknown may be reported as lost: callers read again, and merging twice is harmless.
  * A failed read is an error, never "absent".
  */
+
 import type { Item } from '../model/item.ts';
 import type { Key } from '../model/keys.ts';
-import type { ListedProduct, State } from '../model/product.ts';
-import type { Status } from '../model/row.ts';
+import type { Facet, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
 export const FORMAT_VERSION = 2;
@@ -45,14 +45,6 @@ export interface Meter {
   usage(): Usage;
   /** Measured by reading everything. */
   size(): Promise<{ entities: number; bytes: number }>;
-}
-
-export interface Usage {
-  /** Retries included. */
-  requests: number;
-  writeRequests: number;
-  entitiesRead: number;
-  entitiesWritten: number;
 }
 
 export interface Contended {
@@ -126,12 +118,6 @@ export interface ListQuery {
 export interface ListPosition {
   key: Key;
   nameKey: Key;
-}
-
-/** A category, type or warehouse, under its first spelling in key order, and how many products `list` gives for it. */
-export interface Facet {
-  name: string;
-  products: number;
 }
 
 export interface Tally {

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
-import type { FeedInput, ReadingOptions } from '../../src/feeds/feed.ts';
+import type { FeedInput } from '../../src/feeds/feed.ts';
+import type { ReadingOptions } from '../../src/model/schemas/index.ts';
 import { openFeed } from '../../src/feeds/open-feed.ts';
 import { isRejected, type RejectedRow, type Row } from '../../src/model/row.ts';
 

@@ -149,7 +149,7 @@ describe('JSON', () => {
     const { Ref, price, ...own } = JSON.parse(rejects);
     const [again] = await rejectsOf(JSON.stringify([{ Ref, price, ...own }], null, 2), { source: 'other' });
     expect(again.match(/partline_\w+/g)).toEqual(['partline_line', 'partline_cause', 'partline_feed']);
-    expect(JSON.parse(again)).toMatchObject({ Ref, price, partline_feed: 'source=other&prefix=X-&map.sku=Ref' });
+    expect(JSON.parse(again)).toMatchObject({ Ref, price, partline_feed: 'source=other&map=sku=Ref&prefix=X-' });
   });
 
   test('from BMEcat carries its source and prefix, and no option that did not apply', async () => {

@@ -1,7 +1,8 @@
 // The kinds of work that run side by side. Another kind needs a function here and a line in `castOf`.
 import assert from 'node:assert/strict';
 import { Catalog } from '../../src/catalog/catalog.ts';
-import { BlockAllocator, type SequenceOptions } from '../../src/ids/block-allocator.ts';
+import { BlockAllocator } from '../../src/ids/block-allocator.ts';
+import { type SequenceOptions } from '../../src/model/schemas/index.ts';
 import type { FeedState, FeedSummary } from '../../src/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';

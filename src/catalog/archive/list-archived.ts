@@ -1,6 +1,6 @@
 import { throwIfAborted } from '../../model/errors.ts';
 import { productOf } from '../../model/item.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct } from '../../model/schemas/index.ts';
 import { inListOrder, isInList } from '../../stores/list-query.ts';
 import type { ListQuery } from '../../stores/store.ts';
 import type { Services } from '../services.ts';

@@ -3,11 +3,11 @@ import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { Shelf } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
 import { isPossibleSku } from '../read/suggestions.ts';
 import type { Services } from '../services.ts';
-import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../types.ts';
 
 const SAMPLE = 10;
 
@@ -62,13 +62,14 @@ async function move(services: Services, shelf: Shelf, items: readonly Item[], ti
 }
 
 function cutoffOf({ before, olderThan }: ArchiveOptions): number {
-  if (before !== undefined && olderThan === undefined) return timeOf(before, '--before');
+  if (before !== undefined && olderThan === undefined) return timeOf(before, 'before');
   // An `m` could be meant for months.
   const age = /[dwy]\s*$/i.test(olderThan ?? '') ? durationOf(olderThan as string) : Number.NaN;
   if (before === undefined && age >= 0) return Math.max(0, Date.now() - age);
   throw new PartlineError(
     'INVALID_OPTION',
-    'Give either --before with a date, or --older-than with an age such as 365d.',
+    'Give either `before` with a date, or `olderThan` with an age such as 365d.',
+    { option: 'olderThan' },
   );
 }
 

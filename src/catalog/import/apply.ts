@@ -7,6 +7,7 @@
  */
 import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import type { Watched } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { type FeedRecord, feedName, type Share, type Task, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -15,7 +16,6 @@ import { keepRun, removeRuns, requireFresh } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
-import type { Watched } from '../types.ts';
 import { startMeter } from '../usage.ts';
 import { type Plan, planOf } from './plan.ts';
 import type { Revision } from './revise.ts';

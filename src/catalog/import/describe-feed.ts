@@ -1,8 +1,8 @@
 import type { Feed } from '../../feeds/feed.ts';
 import { PartlineError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
+import type { ImportOptions } from '../../model/schemas/index.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
-import type { ImportOptions } from '../types.ts';
 
 export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
   source: string;
@@ -17,34 +17,36 @@ export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> 
 export function describeFeed(feed: Feed, options: ImportOptions): FeedDescription {
   const { header, digest, contentDigest, files, isRejects } = feed;
   if (options.full && header.full === false) {
-    const message = 'The file is an update, which lists only what changed; leave out --full, or all else is dropped.';
-    throw new PartlineError('INVALID_OPTION', message);
+    throw invalid(
+      'full',
+      'The file is an update, which lists only what changed; leave out `full`, or all else is dropped.',
+    );
   }
   if (header.sourceDoubt && !options.source?.trim()) {
-    throw new PartlineError('FEED_AMBIGUOUS', `${header.sourceDoubt}; or give --source.`);
+    throw new PartlineError('FEED_AMBIGUOUS', `${header.sourceDoubt}; or give \`source\`.`, { option: 'source' });
   }
   if (header.timeDoubt && options.asOf === undefined) {
-    throw new PartlineError('FEED_AMBIGUOUS', `${header.timeDoubt}; or give --as-of.`);
+    throw new PartlineError('FEED_AMBIGUOUS', `${header.timeDoubt}; or give \`asOf\`.`, { option: 'asOf' });
   }
   const source = options.source?.trim() || header.source;
   // Rejected rows are never all that a source carries, though its profile may say so of its feeds.
   const full = !isRejects && (options.full || (header.full ?? false));
   if (full && !source) {
-    const message =
-      'A full feed drops the products that it does not list, so it must say whose they are: give --source.';
-    throw new PartlineError('INVALID_OPTION', message);
-  }
-  if (source && (source.length > LIMITS.labelLength || /[\p{Cc}\p{Cs}]/u.test(source))) {
-    throw new PartlineError(
-      'INVALID_OPTION',
-      `A source needs a printable name of up to ${LIMITS.labelLength} characters.`,
+    throw invalid(
+      'source',
+      'A full feed drops the products that it does not list, so it must say whose they are: give `source`.',
     );
   }
-  const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, '--as-of');
+  if (source && (source.length > LIMITS.labelLength || /[\p{Cc}\p{Cs}]/u.test(source))) {
+    throw invalid('source', `A source needs a printable name of up to ${LIMITS.labelLength} characters.`);
+  }
+  const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');
   if (time !== null && time > Date.now() + DAY_MS) {
     const when = new Date(time).toISOString();
-    const message = `The feed's time, ${when}, is more than a day ahead and would outrank every feed until then; give --as-of.`;
-    throw new PartlineError('INVALID_OPTION', message);
+    throw invalid(
+      'asOf',
+      `The feed's time, ${when}, is more than a day ahead and would outrank every feed until then; give \`asOf\`.`,
+    );
   }
   const counter = header.counter ?? null;
   return {
@@ -56,4 +58,8 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     contentDigest,
     files: files.map(({ file }) => file),
   };
+}
+
+function invalid(option: string, message: string): PartlineError {
+  return new PartlineError('INVALID_OPTION', message, { option });
 }

@@ -1,7 +1,7 @@
 import { keyOf } from '../../model/keys.ts';
+import type { FeedHeading, ImportReport } from '../../model/schemas/index.ts';
 import { stampOf } from '../../model/stamps.ts';
 import type { Journal } from '../journal/journal.ts';
-import type { FeedHeading, ImportReport } from '../types.ts';
 
 /** The gaps in the source's update counters since its newest full catalog. The feed in hand counts as imported. */
 export async function missingUpdates(

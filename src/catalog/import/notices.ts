@@ -1,4 +1,4 @@
-import type { ImportReport, Notice } from '../types.ts';
+import type { ImportReport, Notice } from '../../model/schemas/index.ts';
 
 /** How many rejected rows a report holds, and how many notices of each kind. */
 export const REPORTED = 100;

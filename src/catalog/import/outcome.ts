@@ -2,10 +2,11 @@
 import { LINK } from '../../model/combination.ts';
 import { isDropped, stampIn } from '../../model/delisting.ts';
 import { changesBetween } from '../../model/differences.ts';
-import { type Account, accountOf, type FieldChange, type Receipt, type Slot, WITHDRAWN } from '../../model/facts.ts';
+import { type Account, accountOf, type Receipt, type Slot, WITHDRAWN } from '../../model/facts.ts';
 import { absentItem, type Item } from '../../model/item.ts';
 import { keyOf } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
+import type { FieldChange } from '../../model/schemas/index.ts';
 import { feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import { dayAt } from '../../model/time.ts';

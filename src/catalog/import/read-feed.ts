@@ -1,13 +1,13 @@
 /** Reads a feed into all that its import needs, and keeps that in the store when it is to be registered. */
 import type { Feed } from '../../feeds/feed.ts';
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
+import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { type FeedRecord, importCounts, NO_COUNTS } from '../journal/feed-record.ts';
 import type { Arrival } from '../journal/register.ts';
 import { keepRun } from '../runs/pages.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
-import type { ImportOptions, ImportReport } from '../types.ts';
 import type { FeedDescription } from './describe-feed.ts';
 import { Rejections } from './rejections.ts';
 import type { Shard } from './shard.ts';

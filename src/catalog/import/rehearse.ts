@@ -1,8 +1,8 @@
 import { throwIfAborted } from '../../model/errors.ts';
 import type { Item } from '../../model/item.ts';
+import type { Watched } from '../../model/schemas/index.ts';
 import { readItems } from '../item-writer.ts';
 import type { Services } from '../services.ts';
-import type { Watched } from '../types.ts';
 import type { Plan } from './plan.ts';
 import { type Revision, reviseAll } from './revise.ts';
 import type { Shard } from './shard.ts';

@@ -2,9 +2,9 @@ import type { Feed } from '../../feeds/feed.ts';
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { RejectsFormat } from '../../feeds/own/rejects-format.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
+import type { ImportOptions, Rejection } from '../../model/schemas/index.ts';
 import { Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
-import type { ImportOptions, Rejection } from '../types.ts';
 import { REPORTED } from './notices.ts';
 
 interface Counted {
@@ -32,7 +32,7 @@ export class Rejections {
   }
 
   add(row: Row | RejectedRow, cause: string, isOurs: boolean): void {
-    const rejection = { file: row.file, line: row.line, sku: row.sku, cause };
+    const rejection = rejectionOf(row, cause);
     if (this.all.count === 0) this.#keep(this.all.format.opening());
     this.#keep(this.all.format.textOf(row, cause));
     for (const counted of isOurs ? [this.all, this.ours] : [this.all]) {
@@ -44,7 +44,7 @@ export class Rejections {
   /** For a row that only the writing has refused, and that the feed's task counts. */
   tell(row: Row | RejectedRow, cause: string): void {
     this.#file?.add(this.ours.format.textOf(row, cause));
-    this.#onRejected?.({ file: row.file, line: row.line, sku: row.sku, cause });
+    this.#onRejected?.(rejectionOf(row, cause));
   }
 
   async flush(): Promise<void> {
@@ -55,4 +55,9 @@ export class Rejections {
   #keep(piece: object): void {
     this.run.add(padded(this.run.size), JSON.stringify(piece));
   }
+}
+
+function rejectionOf(row: Row | RejectedRow, cause: string): Rejection {
+  const { file, line, sku, option } = row as RejectedRow;
+  return { file, line, sku, cause, ...(option && { option }) };
 }

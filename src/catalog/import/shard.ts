@@ -17,6 +17,7 @@ export function parseShard(text = '1/1'): Shard {
   throw new PartlineError(
     'INVALID_OPTION',
     `A shard is i/n, with i from 1 to n and n up to ${MOST_SHARDS}, not "${text}".`,
+    { option: 'shard' },
   );
 }
 

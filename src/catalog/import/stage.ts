@@ -10,13 +10,13 @@ import { type Entry, type EntryRules, entriesOf, entryOfRejected, excessOf, outg
 import type { Slot, Value } from '../../model/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { type Columns, isRejected, isSelfLink, listsProducts, type RejectedRow, type Row } from '../../model/row.ts';
+import type { ImportReport, Watched } from '../../model/schemas/index.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import type { FeedColumns } from '../journal/feed-record.ts';
 import type { Headers } from '../journal/headers.ts';
 import { cut, Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
-import type { ImportReport, Watched } from '../types.ts';
 import { Notices } from './notices.ts';
 import type { Rejections } from './rejections.ts';
 import { placeOf, type RowMark } from './row-mark.ts';

@@ -1,12 +1,11 @@
 /** A feed's report, from what was found when it was read and from a tally of what it did. */
-import type { ReadingOptions } from '../../feeds/feed.ts';
+import type { ImportReport, ReadingOptions } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { type FeedRecord, headingOf, importCounts } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { keepRun, openRun, type RunRef } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
-import type { ImportReport } from '../types.ts';
 import { REPORTED } from './notices.ts';
 import type { Reading, Tally } from './tally.ts';
 

@@ -1,10 +1,10 @@
 import { outgrown } from '../../model/entry.ts';
 import type { Account } from '../../model/facts.ts';
+import type { Rejection, SampleChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { NO_COUNTS, type Task, type TaskCounts } from '../journal/feed-record.ts';
 import { openRun } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
-import type { Rejection, SampleChange } from '../types.ts';
 import { type NoticeReport, Notices } from './notices.ts';
 import { changesFrom, type Outcome, outcomeOf, VERDICTS } from './outcome.ts';
 import type { Revision } from './revise.ts';

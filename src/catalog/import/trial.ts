@@ -1,7 +1,7 @@
+import type { ImportReport } from '../../model/schemas/index.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { recognise, register } from '../journal/register.ts';
 import type { Services } from '../services.ts';
-import type { ImportReport } from '../types.ts';
 import { completeTask } from './apply.ts';
 import { GUARD_PRODUCTS, Guard } from './guard.ts';
 import { planOf } from './plan.ts';

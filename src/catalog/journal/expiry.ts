@@ -7,6 +7,7 @@ import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { encodeAccount } from '../../model/item-codec.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { mergeAccounts, mergeAll } from '../../model/merge.ts';
+import type { Settings } from '../../model/schemas/index.ts';
 import { NEVER, stampOf } from '../../model/stamps.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
@@ -16,7 +17,6 @@ import { keepRun, type RunRef, removeLeftovers, removeRuns, requireFresh } from 
 import { Draft } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
-import type { Settings } from '../types.ts';
 import { type FeedRecord, isLive, runsOf, type SourceRecord, seriesOf, sourceName, taskIn } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 import { accountSaid, baseSpeakers, feedSpeaker, type Speaker, Speakers } from './speakers.ts';
@@ -33,8 +33,10 @@ export async function setKeepTime(services: Services, keep: string): Promise<Set
 }
 
 export function parseKeepTime(given: string): string {
-  if (typeof given === 'string' && durationOf(given) >= 0) return given.replaceAll(/\s/g, '').toLowerCase();
-  throw new PartlineError('INVALID_OPTION', `The keep time is a span such as 14d, 2w or 36h, not "${given}".`);
+  if (durationOf(given) >= 0) return given.replaceAll(/\s/g, '').toLowerCase();
+  throw new PartlineError('INVALID_OPTION', `The keep time is a span such as 14d, 2w or 36h, not "${given}".`, {
+    option: 'keep',
+  });
 }
 
 /** It usually costs two reads. */

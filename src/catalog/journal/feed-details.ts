@@ -3,18 +3,16 @@ import { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import type { RejectsText } from '../../feeds/own/rejects-format.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import type { FeedDetails, FeedOptions, FeedSummary, FeedsOptions } from '../../model/schemas/index.ts';
 import { loadReport, readingIn, reportOf } from '../import/stored-report.ts';
 import { Tally } from '../import/tally.ts';
-import { requirePageSize } from '../read/list.ts';
 import { openRun } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
 import type { Services } from '../services.ts';
-import type { FeedDetails, FeedOptions, FeedSummary, FeedsOptions } from '../types.ts';
 import { countsIn, type FeedRecord, headingOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 
 export async function listFeeds({ journal }: Services, { source, limit }: FeedsOptions): Promise<FeedSummary[]> {
-  if (limit !== undefined) requirePageSize(limit);
   const view = await journal.read();
   const from = limit === undefined || source !== undefined ? 1 : Math.max(1, view.state.lastFeed - limit + 1);
   const records = (await view.feeds(from)).filter((one) => source === undefined || keyOf(one.source) === keyOf(source));

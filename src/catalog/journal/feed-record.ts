@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import type { Coverage, Origin } from '../../model/entry.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import type { FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
 import { type FeedOrder, type Stamp, stampOf } from '../../model/stamps.ts';
 import type { RunRef } from '../runs/pages.ts';
-import type { FeedHeading, ImportCounts } from '../types.ts';
 
 export interface FeedRecord extends FeedOrder {
   source: string;

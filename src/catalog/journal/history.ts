@@ -1,7 +1,8 @@
 import { accountFrom } from '../../model/entry.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import type { Account, FieldChange, Receipt } from '../../model/facts.ts';
+import type { Account, Receipt } from '../../model/facts.ts';
 import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
+import type { Change, FieldChange, PastChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { changesFrom, type Outcome, outcomeOf } from '../import/outcome.ts';
 import { planOf } from '../import/plan.ts';
@@ -12,7 +13,6 @@ import { Cursor } from '../runs/join.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf, type Pair } from '../runs/run.ts';
 import type { Services } from '../services.ts';
-import type { Change, PastChange } from '../types.ts';
 import { requireKept } from './feed-details.ts';
 import { type FeedRecord, headingOf, originOf, type Task, taskIn } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';

@@ -1,10 +1,10 @@
 /** What the journal holds, and the feeds' records as it knows them. */
 import { PartlineError } from '../../model/errors.ts';
+import type { FeedState, FeedSummary } from '../../model/schemas/index.ts';
 import type { Stamp } from '../../model/stamps.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import type { RecordKind, RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
-import type { FeedState, FeedSummary } from '../types.ts';
 import {
   countsSoFar,
   type FeedRecord,

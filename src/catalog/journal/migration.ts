@@ -12,6 +12,7 @@ import { type Item, withFacts } from '../../model/item.ts';
 import { encodeAccount } from '../../model/item-codec.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { merge } from '../../model/merge.ts';
+import type { MigrationProgress } from '../../model/schemas/index.ts';
 import { type FeedOrder, feedNumberOf, type Stamp, stampOf } from '../../model/stamps.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import { FORMAT_VERSION, type Store } from '../../stores/store.ts';
@@ -21,7 +22,6 @@ import { cut, Draft } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
 import type { Services } from '../services.ts';
-import type { MigrationProgress } from '../types.ts';
 import {
   type FeedRecord,
   feedName,

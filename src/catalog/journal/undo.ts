@@ -1,3 +1,4 @@
+import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../../model/schemas/index.ts';
 import { completeTask } from '../import/apply.ts';
 import { planOf } from '../import/plan.ts';
 import { rehearse } from '../import/rehearse.ts';
@@ -5,7 +6,6 @@ import { WHOLE } from '../import/shard.ts';
 import { readingOf } from '../import/stored-report.ts';
 import { Tally } from '../import/tally.ts';
 import type { Services } from '../services.ts';
-import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../types.ts';
 import { type FeedRecord, headingOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 import { release, withdraw } from './register.ts';

@@ -2,8 +2,8 @@ import { ExportTable } from '../../feeds/own/export-table.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { compareKeys } from '../../model/keys.ts';
 import type { Day } from '../../model/row.ts';
+import type { ExportOptions } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
-import type { ExportOptions } from '../types.ts';
 import { exportedAmong, walkExport } from './export.ts';
 
 /** A spreadsheet has 16,384 columns. */

@@ -1,9 +1,8 @@
 import { type Item, isListed, productWith } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
-import type { Product } from '../../model/product.ts';
 import type { Day } from '../../model/row.ts';
+import type { ExportOptions, Product } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
-import type { ExportOptions } from '../types.ts';
 import { type Visit, walk } from './walk.ts';
 
 export async function* exportProducts(services: Services, day: Day, options: ExportOptions): AsyncIterable<Product> {

@@ -6,8 +6,8 @@ import { byKey, type Key } from '../../model/keys.ts';
 import { type Node, oldestFirst } from '../../model/link-graph.ts';
 import type { Link } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
+import type { Details, FamilyLink } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
-import type { Details, FamilyLink } from '../types.ts';
 import { stateOfNode } from './resolve.ts';
 
 /** Everything that links connect to a key, in either direction: also the other parts that share its successor. */

@@ -1,11 +1,9 @@
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
-import { LIMITS } from '../../model/limits.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import type { ListQuery } from '../../stores/store.ts';
 import { listArchived } from '../archive/list-archived.ts';
 import type { Services } from '../services.ts';
-import type { ListOptions, Page } from '../types.ts';
 
 const DEFAULT_PAGE = 50;
 const UNSTORABLE = /[\0\p{Cs}]/u;
@@ -34,23 +32,13 @@ function queryOf({
   limit = DEFAULT_PAGE,
   after,
 }: ListOptions): ListQuery {
-  requirePageSize(limit);
-  if (sort !== 'sku' && sort !== 'name') throw invalid('A list is sorted by sku or by name.');
-  if (status !== undefined && status !== 'active' && status !== 'discontinued') {
-    throw invalid('A status is active or discontinued.');
-  }
   const filters = { category: filterKey(category), type: filterKey(type), warehouse: filterKey(warehouse), status };
   return { ...filters, sort, limit, after: after === undefined ? undefined : positionOf(after, sort) };
 }
 
-export function requirePageSize(limit: number): void {
-  if (!Number.isInteger(limit) || limit < 1 || limit > LIMITS.pageSize) {
-    throw invalid(`The limit must be a whole number from 1 to ${LIMITS.pageSize}.`);
-  }
-}
-
 function filterKey(label: string | undefined): Key | undefined {
-  if (label !== undefined && UNSTORABLE.test(label)) throw invalid('A filter must be plain text.');
+  if (label !== undefined && UNSTORABLE.test(label))
+    throw new PartlineError('INVALID_OPTION', 'A filter must be plain text.');
   return label === undefined ? undefined : keyOf(label);
 }
 
@@ -62,9 +50,6 @@ function cursorOf({ sku, name }: ListedProduct, sort: ListQuery['sort']): string
 function positionOf(cursor: string, sort: ListQuery['sort']): ListQuery['after'] {
   const [cursorSort, key, nameKey] = Buffer.from(cursor, 'base64url').toString().split('\0');
   if (cursorSort === sort && key !== undefined && nameKey !== undefined) return { key, nameKey };
-  throw invalid(`That is no cursor of a list sorted by ${sort}; use the one that ended the page before.`);
-}
-
-function invalid(message: string): PartlineError {
-  return new PartlineError('INVALID_OPTION', message);
+  const message = `That is no cursor of a list sorted by ${sort}; use the one that ended the page before.`;
+  throw new PartlineError('INVALID_OPTION', message, { option: 'after' });
 }

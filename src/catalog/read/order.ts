@@ -1,6 +1,6 @@
 import type { Order } from '../../feeds/order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
-import type { Resolution, ResolvedOrder } from '../types.ts';
+import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
 
 const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 

@@ -3,8 +3,8 @@ import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/link-graph.ts';
 import { wordsOn } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
+import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
-import type { Problem } from '../types.ts';
 import { type Visit, walk } from './walk.ts';
 
 /** So many parts with one successor often mean a placeholder that was read as a number. */

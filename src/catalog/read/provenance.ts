@@ -5,6 +5,7 @@ import { compareKeys } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
 import { divided, isUndivided } from '../../model/prices.ts';
 import { type Day, FIELDS } from '../../model/row.ts';
+import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
 import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import { shownStatements } from '../../model/view.ts';
@@ -12,7 +13,6 @@ import { headingOf } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
 import type { Services } from '../services.ts';
-import type { Details, FeedHeading, Provenance } from '../types.ts';
 
 type Said = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
 

@@ -1,19 +1,53 @@
 import { Chains, nextOf } from '../../model/chains.ts';
+import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
 import { productWith, stateOf } from '../../model/item.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
 import { isProduct, type Node, oldestFirst } from '../../model/link-graph.ts';
-import type { State } from '../../model/product.ts';
-import type { Day } from '../../model/row.ts';
-import { kitFor } from '../../model/supply/plan.ts';
-import type { Store } from '../../stores/store.ts';
+import type { Ask, Resolution, ResolveOptions, State, StockLine } from '../../model/schemas/index.ts';
+import { Ledger } from '../../model/supply/ledger.ts';
+import { kitFor, planSupply } from '../../model/supply/plan.ts';
+import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
-import type { Resolution, StockLine } from '../types.ts';
 import { isPossibleSku, suggestionsFor } from './suggestions.ts';
 
-/** All that the answers for these SKUs depend on, in one call to the store. */
-export async function loadChains(store: Store, skus: readonly string[], day: Day): Promise<Chains> {
-  return new Chains(await store.follow(skus.filter(isPossibleSku).map(keyOf), 'both'), day);
+const SKUS_AT_ONCE = 500;
+
+/** One answer for each line, in order. The lines are one order: stock that an earlier line takes is gone. */
+export async function resolveAll(
+  services: Services,
+  asks: readonly Ask[],
+  options: ResolveOptions,
+): Promise<Resolution[]> {
+  const day = dayAt(options.at);
+  const warehouse = options.warehouse === undefined ? undefined : keyOf(options.warehouse);
+  const ledger = new Ledger(warehouse);
+  const resolutions: Resolution[] = [];
+  for (let start = 0; start < asks.length; start += SKUS_AT_ONCE) {
+    throwIfAborted(options.signal);
+    const some = asks.slice(start, start + SKUS_AT_ONCE);
+    const keys = some
+      .map(({ sku }) => sku)
+      .filter(isPossibleSku)
+      .map(keyOf);
+    const chains = new Chains(await services.store.follow(keys, 'both'), day);
+    for (const { sku, quantity = options.quantity } of some) {
+      const resolution = await resolveIn(services, chains, sku);
+      if (warehouse !== undefined)
+        resolution.available = resolution.available.filter((line) => keyOf(line.warehouse) === warehouse);
+      if (quantity !== undefined) {
+        const node = chains.node(keyOf(sku));
+        const plan = node && resolution.state !== 'unknown' ? planSupply(chains, node, quantity, ledger) : null;
+        Object.assign(
+          resolution,
+          { quantity },
+          plan ?? { supply: [], short: [{ sku: resolution.sku, quantity, noReplacement: true }] },
+        );
+      }
+      resolutions.push(resolution);
+    }
+  }
+  return resolutions;
 }
 
 export async function resolveIn({ store, archive }: Services, chains: Chains, sku: string): Promise<Resolution> {

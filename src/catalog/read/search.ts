@@ -1,9 +1,7 @@
 import { isListed, productOf } from '../../model/item.ts';
 import { keyOf, nameKeyOf } from '../../model/keys.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct, SearchOptions } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
-import type { SearchOptions } from '../types.ts';
-import { requirePageSize } from './list.ts';
 import { isPossibleSku } from './suggestions.ts';
 
 const DEFAULT_MATCHES = 10;
@@ -11,7 +9,6 @@ const DEFAULT_MATCHES = 10;
 /** A prefix is a place in a list, so this needs no index of its own, and no text is ever a pattern. */
 export async function search(store: Store, text: string, options: SearchOptions): Promise<ListedProduct[]> {
   const { limit = DEFAULT_MATCHES } = options;
-  requirePageSize(limit);
   if (!isPossibleSku(text)) return [];
   const key = keyOf(text);
   const nameKey = nameKeyOf(text);

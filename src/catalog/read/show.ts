@@ -1,8 +1,8 @@
 import { Chains } from '../../model/chains.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { Day } from '../../model/row.ts';
+import type { Details } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
-import type { Details } from '../types.ts';
 import { familyOf, loadFamily } from './family.ts';
 import { provenanceOf } from './provenance.ts';
 import { resolveIn } from './resolve.ts';

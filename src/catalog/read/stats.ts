@@ -1,10 +1,9 @@
-import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import type { Cost, FeedSummary, Stats, StatsOptions } from '../../model/schemas/index.ts';
 import { DAY_MS } from '../../model/time.ts';
 import type { Meter } from '../../stores/store.ts';
 import { listFeeds } from '../journal/feed-details.ts';
 import type { Services } from '../services.ts';
-import type { Cost, FeedSummary, Stats, StatsOptions } from '../types.ts';
 
 const MONTH_MS = 30 * DAY_MS;
 const GIGABYTE = 2 ** 30;
@@ -12,9 +11,6 @@ const GIGABYTE = 2 ** 30;
 export async function stats(services: Services, options: StatsOptions): Promise<Stats> {
   const { store } = services;
   const { storagePrice = 0.045, requestPrice = 0.00036 } = options;
-  if (![storagePrice, requestPrice].every((price) => Number.isFinite(price) && price >= 0)) {
-    throw new PartlineError('INVALID_OPTION', 'A price is a number, zero or above.');
-  }
   const { states, links, categories, types, warehouses } = await store.tally();
   const history = await listFeeds(services, {});
   return {

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import type { CheckOptions, CheckReport } from '../../index.ts';
+import type { CheckReport } from '../../index.ts';
+import { CheckOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
+import { withFlags } from '../flags.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
 export function addCheck(program: Command, run: Run): void {
-  program
-    .command('check')
+  withFlags(program.command('check'), CheckOptions)
     .description('look for damage in the store')
-    .option('--repair', 'mend what can be mended')
     .action((options: CheckOptions) =>
       run(async ({ catalog, signal, print, needsAttention }) => {
         const report = await catalog.check({ ...options, signal });

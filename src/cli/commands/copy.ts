@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Run } from '../context.ts';
-import { nonBlank } from '../option-values.ts';
+import { nonBlank } from '../flags.ts';
 import { countOf } from '../text/phrases.ts';
 
 export function addCopy(program: Command, run: Run): void {

@@ -1,15 +1,12 @@
 import { type Command, Option } from 'commander';
-import type { ExportOptions } from '../../index.ts';
+import { ExportOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { atOption } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 
 export function addExport(program: Command, run: Run): void {
-  program
-    .command('export')
+  withFlags(program.command('export'), ExportOptions)
     .description('print every product with what replaces it')
     .addOption(new Option('--format <format>', 'how to write them').choices(['jsonl', 'csv']).default('jsonl'))
-    .option('--archived', 'include archived products too')
-    .addOption(atOption())
     .action(({ format, ...options }: ExportOptions & { format: string }) =>
       run(async ({ catalog, output, signal }) => {
         if (format === 'csv')

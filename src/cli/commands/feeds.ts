@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { FeedSummary, FeedsOptions } from '../../index.ts';
+import type { FeedSummary } from '../../index.ts';
+import { FeedsOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { nonBlank, wholeNumber } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { formatNumber, formatTime, listOf } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
@@ -22,11 +23,8 @@ const COLUMNS: Column<FeedSummary>[] = [
 ];
 
 export function addFeeds(program: Command, run: Run): void {
-  program
-    .command('feeds')
+  withFlags(program.command('feeds'), FeedsOptions)
     .description('list the feeds so far, oldest first')
-    .option('--source <name>', 'only those of this source', nonBlank)
-    .option('--limit <count>', 'only the newest so many', wholeNumber)
     .action((options: FeedsOptions) =>
       run(async (context) => {
         const none = options.source === undefined ? 'No feeds yet.' : `No feeds from ${options.source}.`;

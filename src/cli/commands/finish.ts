@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import type { Run } from '../context.ts';
-import { feedArgument } from '../option-values.ts';
+import { feedArgument } from '../flags.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { adviseOnRejects, describeCounts, nameFeed } from '../text/feed-outcome.ts';
 

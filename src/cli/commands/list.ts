@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { ListedProduct, ListOptions } from '../../index.ts';
+import type { ListedProduct } from '../../index.ts';
+import { ListOptions } from '../../model/schemas/index.ts';
 import type { Context, Run } from '../context.ts';
-import { wholeNumber } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { formatPrice, formatStock } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
@@ -18,17 +19,8 @@ const COLUMNS: Column<ListedProduct>[] = [
 const NONE = 'No products match.';
 
 export function addList(program: Command, run: Run): void {
-  program
-    .command('list')
+  withFlags(program.command('list'), ListOptions)
     .description('list products, a page at a time')
-    .option('--category <name>', 'only this category')
-    .option('--type <name>', 'only this type')
-    .option('--warehouse <name>', 'only products with stock above zero there')
-    .addOption(new Option('--status <status>', 'only this status').choices(['active', 'discontinued']))
-    .option('--archived', 'archived products instead of the others')
-    .addOption(new Option('--sort <order>', 'the order (default: sku)').choices(['sku', 'name']))
-    .option('--limit <count>', 'products on a page (default: 50)', wholeNumber)
-    .option('--after <cursor>', 'the cursor that ended the page before')
     .addOption(new Option('--all', 'every page').conflicts('limit'))
     .action(({ all, ...options }: ListOptions & { all?: boolean }) =>
       run((context) => (all ? printAll : printPage)(context, { ...options, signal: context.signal })),

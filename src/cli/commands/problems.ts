@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import type { Dated, Problem } from '../../index.ts';
+import type { Problem } from '../../index.ts';
+import { Dated } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { atOption } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import type { Column } from '../text/table.ts';
 
@@ -12,10 +13,8 @@ const COLUMNS: Column<Problem>[] = [
 ];
 
 export function addProblems(program: Command, run: Run): void {
-  program
-    .command('problems')
+  withFlags(program.command('problems'), Dated)
     .description('list loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree')
-    .addOption(atOption())
     .action(({ at }: Dated) =>
       run((context) =>
         printRows(context, context.catalog.problems({ at, signal: context.signal }), COLUMNS, 'No problems.'),

@@ -1,23 +1,21 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { z } from 'zod';
+import { list, text, whole } from '../../model/schemas/option-kinds.ts';
 import type { Run } from '../context.ts';
-import { nonBlank, portNumber, repeated } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 import { tell } from '../output.ts';
 
-interface Flags {
-  host: string;
-  port: number;
-  allowHost?: string[];
-}
+const FLAGS = z.object({
+  host: text('address', 'where to listen (default: 127.0.0.1); any but loopback needs $PARTLINE_TOKEN'),
+  port: whole(0, 65_535, '0 takes any free one (default: 8080)'),
+  allowHost: list('list', 'name', 'another name under which the server is reached'),
+});
 
 export function addServe(program: Command, run: Run): void {
-  program
-    .command('serve')
+  withFlags(program.command('serve'), FLAGS)
     .description('serve the HTTP API and the page')
-    .option('--host <address>', 'where to listen; any but loopback needs $PARTLINE_TOKEN', nonBlank, '127.0.0.1')
-    .option('--port <n>', '0 takes any free one', portNumber, 8080)
-    .option('--allow-host <name>', 'another name under which the server is reached; may be repeated', repeated)
-    .action(({ host, port, allowHost }: Flags) =>
+    .action(({ host = '127.0.0.1', port = 8080, allowHost }: z.input<typeof FLAGS>) =>
       run(async ({ catalog, store, signal, print, output }) => {
         // Loaded here, so that other commands start without it.
         const { startServer } = await import('../../http/server.ts');

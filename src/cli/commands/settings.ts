@@ -1,18 +1,12 @@
 import type { Command } from 'commander';
-import type { Settings } from '../../index.ts';
+import { SettingsOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { nonBlank } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 
 export function addSettings(program: Command, run: Run): void {
-  program
-    .command('settings')
+  withFlags(program.command('settings'), SettingsOptions)
     .description("show or change the catalog's settings")
-    .option(
-      '--keep <time>',
-      'how long a feed can be undone, such as 36h, 14d or 8w; older feeds can then never be undone again',
-      nonBlank,
-    )
-    .action((changes: Partial<Settings>) =>
+    .action((changes: SettingsOptions) =>
       run(async ({ catalog, print }) =>
         print(await catalog.settings(changes), ({ keep }) => [
           `The keep time is ${keep}.`,

@@ -1,18 +1,16 @@
 import type { Command } from 'commander';
-import type { Cost, Stats, StatsOptions } from '../../index.ts';
+import type { Cost, Stats } from '../../index.ts';
+import { StatsOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { decimalNumber } from '../option-values.ts';
+import { withFlags } from '../flags.ts';
 import { countOf, formatNumber, indent } from '../text/phrases.ts';
 import { table } from '../text/table.ts';
 
 const MONEY = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
 export function addStats(program: Command, run: Run): void {
-  program
-    .command('stats')
+  withFlags(program.command('stats'), StatsOptions)
     .description('count products, links, warehouses and feeds; on table storage, estimate the monthly cost')
-    .option('--storage-price <price>', 'for a gigabyte and month (default: 0.045)', decimalNumber)
-    .option('--request-price <price>', 'for 10,000 requests (default: 0.00036)', decimalNumber)
     .action((options: StatsOptions) =>
       run(async ({ catalog, print }) => print(await catalog.stats(options), describeStats)),
     );

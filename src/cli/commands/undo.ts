@@ -1,18 +1,17 @@
 import type { Command } from 'commander';
-import type { UndoOptions, UndoReport } from '../../index.ts';
+import type { UndoReport } from '../../index.ts';
+import { UndoOptions } from '../../model/schemas/index.ts';
 import type { Run } from '../context.ts';
-import { feedArgument } from '../option-values.ts';
+import { feedArgument, withFlags } from '../flags.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { describeSamples } from '../text/changes.ts';
 import { DRY_RUN, nameFeed } from '../text/feed-outcome.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
 export function addUndo(program: Command, run: Run): void {
-  program
-    .command('undo')
+  withFlags(program.command('undo'), UndoOptions)
     .description('take a feed out, as if it had never come; discard a held one')
     .addArgument(feedArgument())
-    .option('--dry-run', 'give the report, with sample changes, and write nothing')
     .action((feed: number, { dryRun }: UndoOptions) =>
       run(async ({ catalog, signal, print }) => {
         const bar = new ProgressBar();

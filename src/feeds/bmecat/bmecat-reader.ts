@@ -1,5 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
-import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
+import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { RowChunk } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { FileReader } from '../reader.ts';
 import { Categories, GROUP_ELEMENTS } from './categories.ts';

@@ -1,4 +1,4 @@
-import type { Status } from '../../model/row.ts';
+import type { Status } from '../../model/schemas/index.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { isBlankMark, quote, RowFault } from './cell.ts';
 

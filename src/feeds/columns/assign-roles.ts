@@ -1,6 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/row.ts';
-import type { ReadingOptions } from '../feed.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { extractionsIn, extractionsOf } from './extract.ts';
 import { findColumn, headerKey, isLinkRole, isTermRole, knownHeader, ROLES, type Role } from './header-names.ts';
 

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { PartlineError } from '../../model/errors.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { Cell } from '../cells/cell.ts';
-import type { ReadingOptions } from '../feed.ts';
 import { findColumn, type Role } from './header-names.ts';
 
 /** A field that is cut out of another column. It is read as one more column, after the table's own. */

@@ -1,5 +1,5 @@
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
-import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { Table } from '../table/table.ts';
 import { csvRecords } from './csv-records.ts';

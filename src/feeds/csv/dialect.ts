@@ -1,6 +1,6 @@
 import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import type { ReadingOptions } from '../feed.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { ROW_LENGTH } from '../reader.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];

@@ -1,6 +1,6 @@
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
 import { ROLES } from '../columns/header-names.ts';
-import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';

@@ -1,4 +1,4 @@
-import type { ReadingOptions } from '../feed.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { OWN_PREFIX } from '../own/own-columns.ts';
 import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';

@@ -1,5 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
-import type { ReadingOptions } from '../feed.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import type { Table } from '../table/table.ts';
 import { Archive } from './archive.ts';

@@ -1,10 +1,10 @@
 import { PartlineError } from '../../model/errors.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { claimedRoles, type Roles } from '../columns/assign-roles.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { findHeader } from '../csv/find-header.ts';
 import { headerless } from '../csv/headerless.ts';
-import type { ReadingOptions } from '../feed.ts';
 import { HEAD_LENGTH, TextFile } from '../input/text-file.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import type { RecordChunk, Table } from '../table/table.ts';

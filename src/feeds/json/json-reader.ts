@@ -1,6 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
-import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { isObject, tryParsing } from '../jsonl/exact-json.ts';
 import { openJsonLines, openRecords, type RecordTexts } from '../jsonl/jsonl-reader.ts';

@@ -1,8 +1,9 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
+import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { noUsableColumn } from '../columns/assign-roles.ts';
 import { findColumn } from '../columns/header-names.ts';
-import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
+import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
 import { isObject, tryParsing } from './exact-json.ts';

@@ -1,9 +1,9 @@
 import type { Place } from '../../model/row.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isFlag } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
-import type { ReadingOptions } from '../feed.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 import { isLinkList } from './record-links.ts';
 

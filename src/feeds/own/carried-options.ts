@@ -2,11 +2,11 @@
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { Place } from '../../model/row.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { findColumn } from '../columns/header-names.ts';
-import type { ReadingOptions } from '../feed.ts';
-import { normaliseOptions } from '../reading-options.ts';
-import { type FeedLabel, labelText, parseLabel } from './feed-label.ts';
+import { normaliseOptions, overlaid } from '../reading-options.ts';
+import { CARRIED, type FeedLabel, labelText, parseLabel } from './feed-label.ts';
 import { FEED_COLUMN } from './own-columns.ts';
 
 export interface LabelledRow extends Place {
@@ -33,20 +33,16 @@ export function requireOneFeed(first: LabelledRow, other: LabelledRow): void {
 }
 
 /** The given options win, field by field and column by column. Those for a file's layout are left out. */
-export function overridden(carried: ReadingOptions, given: ReadingOptions): ReadingOptions {
-  const { map = {}, extract = {}, ignore = [], attributes = [] } = normaliseOptions(given);
-  const named = [...Object.values(map), ...ignore, ...attributes];
-  const isOpenColumn = (column: string): boolean => findColumn(named, column) < 0;
-  const isOpenField = ([field]: [string, string]): boolean => !(field in map || field in extract);
-  const mapped = Object.entries(carried.map ?? {}).filter((entry) => isOpenField(entry) && isOpenColumn(entry[1]));
+export function overridden(carried: ReadingOptions, all: ReadingOptions): ReadingOptions {
+  const given: ReadingOptions = Object.fromEntries(
+    CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]]),
+  );
+  const { map = {}, extract, ignore = [], attributes = [] } = normaliseOptions(given);
+  const isOpen = (column: string): boolean => findColumn([...Object.values(map), ...ignore, ...attributes], column) < 0;
+  const mapped = Object.fromEntries(Object.entries(carried.map ?? {}).filter(([, column]) => isOpen(column)));
   return normaliseOptions({
-    map: { ...Object.fromEntries(mapped), ...map },
-    extract: { ...Object.fromEntries(Object.entries(carried.extract ?? {}).filter(isOpenField)), ...extract },
-    ignore: [...(carried.ignore ?? []).filter(isOpenColumn), ...ignore],
-    attributes: [...(carried.attributes ?? []).filter(isOpenColumn), ...attributes],
-    prefix: given.prefix ?? carried.prefix,
-    decimal: given.decimal ?? carried.decimal,
-    dateOrder: given.dateOrder ?? carried.dateOrder,
-    chainOrder: given.chainOrder ?? carried.chainOrder,
+    ...overlaid({ ...carried, map: mapped }, { ...given, map, extract }),
+    ignore: [...(carried.ignore ?? []).filter(isOpen), ...ignore],
+    attributes: [...(carried.attributes ?? []).filter(isOpen), ...attributes],
   });
 }

@@ -1,7 +1,9 @@
 /** Finds a rejects file however it was saved, and what its rows carry, before any column is given a meaning. */
+
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { openCsv } from '../csv/csv-table.ts';
-import type { ReadingOptions, Sign } from '../feed.ts';
+import type { Sign } from '../feed.ts';
 import { detectEncoding } from '../input/encoding.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import { TextFile } from '../input/text-file.ts';

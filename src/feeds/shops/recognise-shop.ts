@@ -1,6 +1,6 @@
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from '../columns/assign-roles.ts';
 import { findColumn } from '../columns/header-names.ts';
-import type { ReadingOptions } from '../feed.ts';
 import { MAGENTO } from './magento.ts';
 import type { ColumnFinder, RowMender } from './shop.ts';
 import { SHOPIFY } from './shopify.ts';

@@ -1,16 +1,10 @@
 import { PartlineError } from '../../model/errors.ts';
+import { DECIMAL_MARKS, type ReadingOptions } from '../../model/schemas/index.ts';
 import { type Cell, textOf } from '../cells/cell.ts';
 import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
-import {
-  DECIMAL_MARKS,
-  decimalMarksIn,
-  type NumberStyle,
-  statedNumbers,
-  styleShownBy,
-  UNKNOWN_STYLE,
-} from '../cells/decimal.ts';
+import { decimalMarksIn, type NumberStyle, statedNumbers, styleShownBy, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import type { ColumnPlan, Styles } from '../columns/column-plan.ts';
-import { type ReadingOptions, SIGNS, type Sign } from '../feed.ts';
+import { SIGNS, type Sign } from '../feed.ts';
 import type { Table } from './table.ts';
 
 /** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */

@@ -1,11 +1,12 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { buildRow, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, isStorable, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
-import type { ReadingOptions, RowChunk, Sign, TableShape } from '../feed.ts';
+import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';

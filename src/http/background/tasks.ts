@@ -1,4 +1,5 @@
 /** The calls that would hold up lookups. Each runs on a thread of its own, so it takes and gives only plain data. */
+
 import { Readable } from 'node:stream';
 import {
   type ArchiveOptions,
@@ -9,10 +10,10 @@ import {
   type ListOptions,
   type OrderOptions,
   orderToCsv,
-  type Problem,
   type ProblemKind,
-  type Settings,
+  type SettingsOptions,
 } from '../../index.ts';
+import type { ChangePage, ProblemPage } from '../responses.ts';
 
 export interface TaskContext {
   catalog: Catalog;
@@ -20,25 +21,16 @@ export interface TaskContext {
   onProgress(progress: ImportProgress): void;
 }
 
-export interface ProblemPage {
-  problems: Problem[];
-  /** Of the whole catalog, whatever was asked for. */
-  counts: Partial<Record<ProblemKind, number>>;
-}
-
-export interface ChangePage {
-  changes: Change[];
-  more: boolean;
-}
+const PAGE_SIZE = 100;
 
 interface Paging {
-  offset: number;
-  limit: number;
+  offset?: number | undefined;
+  limit?: number | undefined;
 }
 
 interface ProblemQuery extends Paging {
   kind?: ProblemKind | undefined;
-  at?: string | undefined;
+  at?: Date | string | undefined;
 }
 
 export const TASKS = {
@@ -56,7 +48,7 @@ export const TASKS = {
 
   async feedChanges(
     { catalog, signal }: TaskContext,
-    { feed, offset, limit }: Paging & { feed: number },
+    { feed, offset = 0, limit = PAGE_SIZE }: Paging & { feed: number },
   ): Promise<ChangePage> {
     const changes: Change[] = [];
     let skipped = 0;
@@ -69,7 +61,7 @@ export const TASKS = {
 
   history: ({ catalog, signal }: TaskContext, sku: string) => catalog.history(sku, { signal }),
 
-  settings: ({ catalog }: TaskContext, settings: Settings) => catalog.settings(settings),
+  settings: ({ catalog }: TaskContext, settings: SettingsOptions) => catalog.settings(settings),
 
   archive: ({ catalog, signal }: TaskContext, options: ArchiveOptions) => catalog.archive({ ...options, signal }),
 
@@ -87,7 +79,10 @@ export const TASKS = {
     return asCsv ? orderToCsv(order) : JSON.stringify(order);
   },
 
-  async problems({ catalog, signal }: TaskContext, { kind, at, offset, limit }: ProblemQuery): Promise<ProblemPage> {
+  async problems(
+    { catalog, signal }: TaskContext,
+    { kind, at, offset = 0, limit = PAGE_SIZE }: ProblemQuery,
+  ): Promise<ProblemPage> {
     const page: ProblemPage = { problems: [], counts: {} };
     let skipped = 0;
     for await (const problem of catalog.problems({ at, signal })) {

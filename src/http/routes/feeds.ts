@@ -1,13 +1,20 @@
 import { z } from '@hono/zod-openapi';
+import {
+  FeedDetails,
+  FeedSummary,
+  FeedsOptions,
+  PastChange,
+  UndoOptions,
+  UndoReport,
+} from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
+import { NO_QUERY, PAGING, pageSize, query, SKU } from '../parameters.ts';
 import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { requireNoBody } from '../request-body.ts';
-import { ChangePage, FeedDetails, FeedSummary, PastChange, UndoReport } from '../schemas/imports.ts';
-import { FAILURE, json } from '../schemas/responses.ts';
-import { flag, NO_QUERY, PAGING, pageSize, query, text, whole } from '../schemas/values.ts';
+import { ChangePage, FAILURE, json } from '../responses.ts';
 import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts';
 
-const params = z.object({ feed: whole(1, Number.MAX_SAFE_INTEGER) });
+const params = z.object({ feed: z.string().regex(/^\d+$/, 'must be a whole number').transform(Number) });
 
 export function addFeeds(app: App, { catalog, background, access }: Context): void {
   app.openapi(
@@ -17,10 +24,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       operationId: 'feeds',
       summary: 'The feeds so far',
       request: {
-        query: query({
-          source: text.optional(),
-          limit: pageSize.optional().openapi({ description: 'Only the newest so many.' }),
-        }),
+        query: query({ ...FeedsOptions.shape, limit: pageSize('all') }),
       },
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
     },
@@ -92,7 +96,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       operationId: 'undo',
       summary: 'Take a feed out, as if it had never come; discard a held one',
       request: {
-        query: query({ dryRun: flag.optional().openapi({ description: 'Give the report, and write nothing.' }) }),
+        query: query(UndoOptions.shape),
         params,
       },
       responses: { 200: json('What that changed.', UndoReport), ...FAILURE },
@@ -110,7 +114,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       path: '/api/history',
       operationId: 'history',
       summary: 'What the feeds that are still kept changed for one number',
-      request: { query: query({ sku: text }) },
+      request: { query: query({ sku: SKU }) },
       responses: { 200: json('Newest first.', z.object({ changes: z.array(PastChange) })), ...FAILURE },
     },
     async (c) => {

@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import type { App, Context } from '../context.ts';
-import { FAILURE, json } from '../schemas/responses.ts';
+import { FAILURE, json } from '../responses.ts';
 
 const Health = z.object({
   status: z.literal('ok'),

@@ -1,32 +1,21 @@
 import { open } from 'node:fs/promises';
 import { z } from '@hono/zod-openapi';
-import { CHAIN_ORDERS, FORMATS, PartlineError } from '../../index.ts';
+import { PartlineError } from '../../index.ts';
+import { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
+import { text, toggle } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
 import { urlOfJob } from '../import-jobs.ts';
 import { HTTP_LIMITS } from '../limits.ts';
+import { query } from '../parameters.ts';
 import { problemResponse } from '../problem.ts';
 import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { feedOf } from '../request-body.ts';
-import { ImportJob, ImportReport } from '../schemas/imports.ts';
-import { FAILURE, FILE_BODY, json } from '../schemas/responses.ts';
-import { flag, query, READING, repeated, text } from '../schemas/values.ts';
+import { FAILURE, FILE_BODY, ImportJob, json } from '../responses.ts';
 
 const OPTIONS = query({
-  source: text.optional().openapi({ description: 'Who sent the feed.' }),
-  asOf: text
-    .optional()
-    .openapi({ description: 'When the feed was true, in ISO 8601; else the date in the file, else now.' }),
-  full: flag.optional().openapi({ description: 'The feed is all that its source carries; what it lacks is dropped.' }),
-  force: flag.optional().openapi({ description: 'Import a feed that the guard would hold.' }),
-  dryRun: flag.optional().openapi({ description: 'Give the report, and write nothing.' }),
-  shard: text.optional().openapi({ description: '`i/n`: write only this share of the SKUs.' }),
-  wait: flag.optional().openapi({ description: 'Answer with the report, once the import has ended.' }),
-  name: text.max(200).default('upload').openapi({ description: 'What messages and the feed history call the file.' }),
-  format: z.enum(FORMATS).optional(),
-  chainOrder: z.enum(CHAIN_ORDERS).optional(),
-  dateOrder: z.enum(['dmy', 'mdy']).optional(),
-  attributes: repeated.optional(),
-  ...READING,
+  wait: toggle('answer with the report, once the import has ended'),
+  name: text('name', 'what messages and the feed history call the file (default: upload)'),
+  ...ImportOptions.shape,
 });
 const BY_ID = { params: z.object({ id: z.string() }) };
 
@@ -45,7 +34,7 @@ export function addImports(app: App, { imports }: Context): void {
       },
     },
     async (c) => {
-      const { wait, name, ...options } = c.req.valid('query');
+      const { wait, name = 'upload', ...options } = c.req.valid('query');
       const { job, ended } = await imports.start(feedOf(c.env.incoming, HTTP_LIMITS.uploadBytes), name, options);
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;

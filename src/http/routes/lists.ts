@@ -1,11 +1,8 @@
 import { z } from '@hono/zod-openapi';
+import { Facets, ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
-import { ListedProduct, status } from '../schemas/products.ts';
-import { FAILURE, json } from '../schemas/responses.ts';
-import { flag, pageSize, query, text } from '../schemas/values.ts';
-
-const products = z.array(ListedProduct);
-const facet = z.array(z.object({ name: z.string(), products: z.int() }));
+import { pageSize, query } from '../parameters.ts';
+import { FAILURE, json } from '../responses.ts';
 
 export function addLists(app: App, { catalog, background }: Context): void {
   app.openapi(
@@ -14,8 +11,8 @@ export function addLists(app: App, { catalog, background }: Context): void {
       path: '/api/search',
       operationId: 'search',
       summary: 'Products whose number begins with a text, and then those whose name does',
-      request: { query: query({ q: z.string(), limit: pageSize.optional() }) },
-      responses: { 200: json('10 unless `limit` says otherwise.', z.object({ products })), ...FAILURE },
+      request: { query: query({ q: z.string('must be given once, as text'), limit: pageSize('10') }) },
+      responses: { 200: json('The matches.', z.object({ products: z.array(ListedProduct) })), ...FAILURE },
     },
     async (c) => {
       const { q, limit } = c.req.valid('query');
@@ -30,19 +27,10 @@ export function addLists(app: App, { catalog, background }: Context): void {
       operationId: 'list',
       summary: 'One page of products',
       request: {
-        query: query({
-          category: text.optional(),
-          type: text.optional(),
-          warehouse: text.optional().openapi({ description: 'Stock above zero there.' }),
-          status: status.optional(),
-          archived: flag.optional().openapi({ description: 'Archived products instead of the others.' }),
-          sort: z.enum(['sku', 'name']).optional(),
-          limit: pageSize.optional(),
-          after: text.optional().openapi({ description: 'The `cursor` of the page before.' }),
-        }),
+        query: query({ ...ListOptions.shape, limit: pageSize('50') }),
       },
       responses: {
-        200: json('The last page has no cursor.', z.object({ products, cursor: z.string().nullable() })),
+        200: json('The last page has no cursor.', Page),
         ...FAILURE,
       },
     },
@@ -63,7 +51,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
       operationId: 'facets',
       summary: 'The categories, types and warehouses, with their counts',
       responses: {
-        200: json('Each in order.', z.object({ categories: facet, types: facet, warehouses: facet })),
+        200: json('Each in order.', Facets),
         ...FAILURE,
       },
     },

@@ -1,11 +1,12 @@
 import { buffer } from 'node:stream/consumers';
 import { z } from '@hono/zod-openapi';
+import { OrderOptions, ResolvedOrder } from '../../model/schemas/index.ts';
+import { choice } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
+import { query } from '../parameters.ts';
 import { bodyOf } from '../request-body.ts';
-import { ResolvedOrder } from '../schemas/products.ts';
-import { FAILURE, FILE_BODY } from '../schemas/responses.ts';
-import { day, query, READING, text } from '../schemas/values.ts';
+import { FAILURE, FILE_BODY } from '../responses.ts';
 
 const CSV = { 'Content-Type': 'text/csv; charset=utf-8', 'Content-Disposition': 'attachment; filename="order.csv"' };
 
@@ -17,12 +18,7 @@ export function addOrders(app: App, { background }: Context): void {
       operationId: 'resolveFile',
       summary: 'Resolve a list of numbers or an order sheet, in any table format',
       request: {
-        query: query({
-          format: z.enum(['json', 'csv']).optional(),
-          warehouse: text.optional(),
-          at: day.optional(),
-          ...READING,
-        }),
+        query: query({ ...OrderOptions.shape, format: choice(['json', 'csv'], 'of the answer') }),
         body: FILE_BODY,
       },
       responses: {

@@ -1,14 +1,9 @@
-import { z } from '@hono/zod-openapi';
 import { PROBLEM_KINDS } from '../../index.ts';
+import { Dated } from '../../model/schemas/index.ts';
+import { choice } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
-import { FAILURE, json } from '../schemas/responses.ts';
-import { day, PAGING, query } from '../schemas/values.ts';
-
-const kind = z.enum(PROBLEM_KINDS);
-const ProblemPage = z.object({
-  problems: z.array(z.object({ kind, sku: z.string(), related: z.array(z.string()), message: z.string() })),
-  counts: z.partialRecord(kind, z.int()),
-});
+import { PAGING, query } from '../parameters.ts';
+import { FAILURE, json, ProblemPage } from '../responses.ts';
 
 export function addProblems(app: App, { background }: Context): void {
   app.openapi(
@@ -18,7 +13,7 @@ export function addProblems(app: App, { background }: Context): void {
       operationId: 'problems',
       summary: "Faults of the catalog's data. Each call reads the whole catalog",
       request: {
-        query: query({ kind: kind.optional(), at: day.optional(), ...PAGING }),
+        query: query({ kind: choice(PROBLEM_KINDS, 'only this kind'), ...Dated.shape, ...PAGING }),
       },
       responses: { 200: json('Some problems, and the counts of all.', ProblemPage), ...FAILURE },
     },

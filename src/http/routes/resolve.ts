@@ -1,20 +1,16 @@
 import { z } from '@hono/zod-openapi';
-import { LIMITS } from '../../index.ts';
+import { Ask, Dated, Details, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
-import { Details, Resolution } from '../schemas/products.ts';
-import { FAILURE, json, jsonBody } from '../schemas/responses.ts';
-import { day, NO_QUERY, query, text, whole } from '../schemas/values.ts';
+import { body, NO_QUERY, query, SKU } from '../parameters.ts';
+import { FAILURE, json, jsonBody } from '../responses.ts';
 
-const quantity = whole(1, LIMITS.quantity).optional();
-const PLANNING = {
-  quantity: quantity.openapi({ description: 'Add a supply plan for so many.' }),
-  warehouse: text.optional().openapi({ description: 'Count only the stock there.' }),
-  at: day.optional(),
-};
-const line = z.union([text, z.strictObject({ sku: text, quantity })], {
-  error: 'A line is a SKU as text, or { sku, quantity }',
-});
+const LINES = z
+  .array(
+    z.union([SKU, body({ ...Ask.shape, sku: SKU })], 'must hold SKUs as text, or { sku, quantity }'),
+    `must be a list of up to ${HTTP_LIMITS.batch}`,
+  )
+  .max(HTTP_LIMITS.batch);
 
 export function addResolve(app: App, { catalog }: Context): void {
   app.openapi(
@@ -23,7 +19,7 @@ export function addResolve(app: App, { catalog }: Context): void {
       path: '/api/resolve',
       operationId: 'resolve',
       summary: 'What replaces a number, and which warehouse has it',
-      request: { query: query({ sku: text, ...PLANNING }) },
+      request: { query: query({ sku: SKU, ...ResolveOptions.shape }) },
       responses: { 200: json('An unknown number is an answer too.', Resolution), ...FAILURE },
     },
     async (c) => {
@@ -40,7 +36,7 @@ export function addResolve(app: App, { catalog }: Context): void {
       summary: 'Resolve the lines of one order; no stock is counted twice',
       request: {
         query: NO_QUERY,
-        body: jsonBody(z.strictObject({ lines: z.array(line).max(HTTP_LIMITS.batch), ...PLANNING })),
+        body: jsonBody(body({ lines: LINES, ...ResolveOptions.shape })),
       },
       responses: { 200: json('In the order asked.', z.object({ resolutions: z.array(Resolution) })), ...FAILURE },
     },
@@ -56,7 +52,7 @@ export function addResolve(app: App, { catalog }: Context): void {
       path: '/api/show',
       operationId: 'show',
       summary: 'A product, its family, and which feed said what',
-      request: { query: query({ sku: text, at: day.optional() }) },
+      request: { query: query({ sku: SKU, ...Dated.shape }) },
       responses: { 200: json('The resolution, with more.', Details), ...FAILURE },
     },
     async (c) => {

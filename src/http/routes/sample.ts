@@ -8,10 +8,10 @@ import {
   PartlineError,
   type ImportReport as Report,
 } from '../../index.ts';
+import { ImportReport } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
-import { ImportReport } from '../schemas/imports.ts';
-import { FAILURE, json } from '../schemas/responses.ts';
-import { NO_QUERY } from '../schemas/values.ts';
+import { NO_QUERY } from '../parameters.ts';
+import { FAILURE, json } from '../responses.ts';
 
 const SAMPLE = new URL('../../../sample/', import.meta.url);
 /** Such feeds have left nothing in the catalog, and never will. */

@@ -1,16 +1,7 @@
-import { z } from '@hono/zod-openapi';
+import { Settings, SettingsOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
-import { FAILURE, json, jsonBody } from '../schemas/responses.ts';
-import { NO_QUERY, text } from '../schemas/values.ts';
-
-const Settings = z
-  .strictObject({
-    keep: text.openapi({
-      description: 'How long after its import a feed can be undone, and its changes and rejects read.',
-      example: '14d',
-    }),
-  })
-  .openapi('Settings');
+import { body, NO_QUERY } from '../parameters.ts';
+import { FAILURE, json, jsonBody } from '../responses.ts';
 
 export function addSettings(app: App, { catalog, background }: Context): void {
   app.openapi(
@@ -31,7 +22,7 @@ export function addSettings(app: App, { catalog, background }: Context): void {
       path: '/api/settings',
       operationId: 'changeSettings',
       summary: 'Change the settings. Feeds that are then past the keep time can never be undone again',
-      request: { query: NO_QUERY, body: jsonBody(Settings) },
+      request: { query: NO_QUERY, body: jsonBody(body(SettingsOptions.shape)) },
       responses: { 200: json('The settings as they then are.', Settings), ...FAILURE },
     },
     async (c) => c.json(await background.run('settings', c.req.valid('json')), 200),

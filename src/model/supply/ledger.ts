@@ -1,11 +1,6 @@
 import type { Key } from '../keys.ts';
 import type { Node } from '../link-graph.ts';
-
-export interface StockLine {
-  sku: string;
-  warehouse: string;
-  quantity: number;
-}
+import type { StockLine } from '../schemas/index.ts';
 
 interface Taking extends StockLine {
   /** The SKU's key and the warehouse's. */

@@ -1,23 +1,11 @@
 /** For so many of a part: what to take from which warehouse, oldest stock first, and what to order. */
+
 import type { Chains } from '../chains.ts';
 import type { Node } from '../link-graph.ts';
+import type { Plan, ShortLine } from '../schemas/index.ts';
 import { type Choice, choicesFrom, twoWayPredecessors } from './choices.ts';
-import { Ledger, type StockLine } from './ledger.ts';
+import { Ledger } from './ledger.ts';
 import { Unplannable, WholeUnits } from './whole-units.ts';
-
-export interface ShortLine {
-  sku: string;
-  quantity: number;
-  /** There is no current product to order in its place. */
-  noReplacement?: true;
-}
-
-export interface Plan {
-  supply: StockLine[];
-  short: ShortLine[];
-  /** Why the plan does not follow the links. All that the part's own stock does not cover is then short on the part. */
-  planProblem?: string;
-}
 
 /** No warehouse has this key. */
 const NOWHERE = '';

@@ -1,6 +1,6 @@
 import type { Item } from '../../model/item.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct } from '../../model/schemas/index.ts';
 import { CONTENDED } from '../contention.ts';
 import type {
   ArchivedCopy,

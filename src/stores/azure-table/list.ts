@@ -1,5 +1,5 @@
 import { isListed, productOf } from '../../model/item.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct } from '../../model/schemas/index.ts';
 import { inListOrder, isInList } from '../list-query.ts';
 import type { ListQuery } from '../store.ts';
 import { type StoredEntity, textOf } from './entity.ts';

@@ -1,7 +1,7 @@
 /** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
 import { PartlineError } from '../../model/errors.ts';
+import type { Usage } from '../../model/schemas/index.ts';
 import { jitteredPause } from '../contention.ts';
-import type { Usage } from '../store.ts';
 import { Gate } from './gate.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */

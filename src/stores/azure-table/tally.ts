@@ -1,6 +1,7 @@
 import { type Item, isListed, stateOf } from '../../model/item.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
-import type { Facet, Tally } from '../store.ts';
+import type { Facet } from '../../model/schemas/index.ts';
+import type { Tally } from '../store.ts';
 import { bytesOf } from './entity.ts';
 import { ITEM_PREFIX, itemOf } from './items.ts';
 import type { Tables } from './table.ts';

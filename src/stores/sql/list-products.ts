@@ -1,5 +1,5 @@
 import { productOf } from '../../model/item.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct } from '../../model/schemas/index.ts';
 import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';
 import { indexKey } from './index-key.ts';

@@ -1,6 +1,6 @@
 import type { Item } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
-import type { ListedProduct } from '../../model/product.ts';
+import type { ListedProduct } from '../../model/schemas/index.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,

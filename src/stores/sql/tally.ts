@@ -1,5 +1,6 @@
 import { compareKeys, keyOf } from '../../model/keys.ts';
-import type { Facet, Tally } from '../store.ts';
+import type { Facet } from '../../model/schemas/index.ts';
+import type { Tally } from '../store.ts';
 import type { Database } from './database.ts';
 import { LINKS, PRODUCTS, STOCK } from './tables.ts';
 

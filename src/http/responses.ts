@@ -1,0 +1,45 @@
+/** The shapes of requests' bodies and of answers, beyond the library's own. */
+import { z } from 'zod';
+import { Change, ImportProgress, ImportReport, PROBLEM_KINDS, Problem } from '../model/schemas/index.ts';
+import { ProblemDocument } from './problem.ts';
+
+export const ImportJob = z
+  .object({
+    id: z.string(),
+    state: z.enum(['waiting', 'running', 'done', 'failed']),
+    progress: ImportProgress.nullable(),
+    report: z.union([ImportReport, z.null()]),
+    error: z.union([ProblemDocument, z.null()]),
+  })
+  .meta({ id: 'ImportJob' });
+export type ImportJob = z.infer<typeof ImportJob>;
+
+export const ProblemPage = z.object({
+  problems: z.array(Problem),
+  counts: z.partialRecord(z.enum(PROBLEM_KINDS), z.int()).describe('Of the whole catalog, whatever was asked for.'),
+});
+export type ProblemPage = z.infer<typeof ProblemPage>;
+
+export const ChangePage = z.object({ changes: z.array(Change), more: z.boolean() });
+export type ChangePage = z.infer<typeof ChangePage>;
+
+interface Json<Schema> {
+  content: { 'application/json': { schema: Schema } };
+}
+
+export const FAILURE = {
+  default: { description: 'A failure.', content: { 'application/problem+json': { schema: ProblemDocument } } },
+};
+
+export const FILE_BODY = {
+  required: true,
+  content: { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } },
+} as const;
+
+export function json<Schema>(description: string, schema: Schema): Json<Schema> & { description: string } {
+  return { description, content: { 'application/json': { schema } } };
+}
+
+export function jsonBody<Schema>(schema: Schema): Json<Schema> & { required: true } {
+  return { required: true, content: { 'application/json': { schema } } };
+}

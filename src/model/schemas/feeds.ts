@@ -1,0 +1,148 @@
+/** What imports, undos and the history of feeds give. */
+import { z } from 'zod';
+
+export const FEED_STATES = ['unfinished', 'finished', 'held', 'superseded', 'expired', 'undoing', 'undone'] as const;
+export type FeedState = (typeof FEED_STATES)[number];
+
+const textOrNull = z.string().nullable();
+const place = { file: z.string(), line: z.int() };
+
+export const ImportProgress = z.object({
+  phase: z.enum(['sorting', 'checking', 'rows']).describe('Only `rows` writes. A small feed reports no other.'),
+  rows: z.int(),
+  fraction: z.number().describe('The share of the phase that is done, from 0 to 1.'),
+});
+export type ImportProgress = z.infer<typeof ImportProgress>;
+
+const FileReading = z.object({
+  file: z.string(),
+  format: z.string(),
+  encoding: z.string().optional().describe('Of a text file. A code page can only be guessed.'),
+  columns: z
+    .array(z.object({ column: z.string(), field: z.string() }))
+    .describe("`field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`."),
+  pricesNotValid: z.int().optional().describe("Products that have prices, but none that is valid at the feed's time."),
+});
+export type FileReading = z.infer<typeof FileReading>;
+
+const Rejection = z.object({
+  ...place,
+  sku: textOrNull,
+  cause: z.string(),
+  option: z.string().optional().describe('The option that would settle it.'),
+});
+export type Rejection = z.infer<typeof Rejection>;
+
+const NoticeKind = z.enum(['contradiction', 'spelling', 'self-link', 'link-replaced']);
+export type NoticeKind = z.infer<typeof NoticeKind>;
+
+const Notice = z.object({ ...place, kind: NoticeKind, sku: z.string(), message: z.string() });
+export type Notice = z.infer<typeof Notice>;
+
+const FieldChange = z.object({
+  field: z.string().describe('Named as in a provenance.'),
+  from: textOrNull,
+  to: textOrNull,
+});
+export type FieldChange = z.infer<typeof FieldChange>;
+
+export const Change = z.object({ sku: z.string(), ...FieldChange.shape }).meta({ id: 'Change' });
+export type Change = z.infer<typeof Change>;
+
+export const PastChange = Change.extend({
+  feed: z.int(),
+  source: z.string(),
+  asOf: z.string(),
+  undo: z.boolean().describe('It came from undoing that feed.'),
+}).meta({ id: 'PastChange' });
+export type PastChange = z.infer<typeof PastChange>;
+
+const SampleChange = z.object({
+  kind: z.enum(['created', 'updated', 'linked', 'delisted', 'removed']).describe('`linked` is for a non-product.'),
+  sku: z.string(),
+  fields: z.array(FieldChange),
+});
+export type SampleChange = z.infer<typeof SampleChange>;
+
+const changes = z.array(SampleChange).describe('The first five of each kind.');
+const written = z.int().describe('SKUs that were written to the store.');
+
+const ImportCounts = z.object({
+  rows: z.int().describe('The sum of the next five.'),
+  created: z.int(),
+  updated: z.int(),
+  unchanged: z.int(),
+  outranked: z.int().describe('Rows that changed nothing because a newer feed says otherwise.'),
+  rejected: z.int(),
+  delisted: z.int().describe('Products that the source has now dropped.'),
+  written,
+});
+export type ImportCounts = z.infer<typeof ImportCounts>;
+
+const FeedHeading = z.object({ feed: z.int(), source: z.string(), asOf: z.string(), full: z.boolean() });
+export type FeedHeading = z.infer<typeof FeedHeading>;
+
+const Objection = z.object({
+  kind: z.enum(['drop', 'stock', 'links', 'price']),
+  warehouse: textOrNull.describe('For `stock`.'),
+  affected: z.int(),
+  total: z.int().describe('The products that it could have affected in this way.'),
+  examples: z.array(Change),
+  message: z.string().describe('It follows "The feed would".'),
+});
+export type Objection = z.infer<typeof Objection>;
+
+const Usage = z.object({
+  requests: z.int().describe('Retries included.'),
+  writeRequests: z.int(),
+  entitiesRead: z.int(),
+  entitiesWritten: z.int(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const ImportReport = ImportCounts.extend({
+  ...FeedHeading.shape,
+  held: z.boolean(),
+  guard: z
+    .object({ affected: z.int(), total: z.int(), reasons: z.array(Objection) })
+    .nullable()
+    .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
+  run: z.enum(['first', 'continued', 'repeated']).describe('Whether the feed was begun, or finished, before.'),
+  replaces: z.int().nullable().describe('The feed that was the same file, read in another way, and is now undone.'),
+  outrankedBy: z.array(FeedHeading.extend({ rows: z.int() })).describe('The ten newer feeds that most rows lost to.'),
+  waitingFor: z.array(z.string()).describe('The shards, as `i/n`, that the feed still waits for.'),
+  missingUpdates: z
+    .array(z.object({ from: z.int(), to: z.int() }))
+    .describe('After a BMEcat file: the `prev_version`s that the source lacks since its newest full catalog.'),
+  usage: Usage.nullable().describe('What the import asked of a store that is billed by use.'),
+  files: z.array(FileReading).readonly(),
+  sampleLink: z.object({ old: z.string(), new: z.string() }).nullable().describe('One link as it was understood.'),
+  dryRun: z.boolean(),
+  changes,
+  rejectsFiles: z.array(z.string()).describe('Where the rejected rows were written; over HTTP, their URL.'),
+  rejections: z.array(Rejection).describe('The first 100.'),
+  notices: z.array(Notice).describe('What went in, but deserves a look: the first 100 of each kind.'),
+  noticeCounts: z.partialRecord(NoticeKind, z.int()),
+}).meta({ id: 'ImportReport', description: 'In a dry run, and for a held feed, it says what would happen.' });
+export type ImportReport = z.infer<typeof ImportReport>;
+
+export const FeedSummary = FeedHeading.extend({
+  ...ImportCounts.shape,
+  state: z.enum(FEED_STATES),
+  files: z.array(z.string()),
+  startedAt: z.string(),
+  finishedAt: textOrNull,
+  undoUntil: textOrNull.describe('`null` where it cannot be undone.'),
+  requests: z.int().describe('0 on a store that is not billed by use.'),
+}).meta({ id: 'FeedSummary' });
+export type FeedSummary = z.infer<typeof FeedSummary>;
+
+export const UndoReport = FeedHeading.extend({
+  state: z.enum(FEED_STATES).describe('`undone`, except after a dry run.'),
+  dryRun: z.boolean(),
+  removed: z.int().describe('Products that only this feed had made.'),
+  updated: z.int().describe('Other SKUs that now show something else.'),
+  written,
+  changes,
+}).meta({ id: 'UndoReport' });
+export type UndoReport = z.infer<typeof UndoReport>;

@@ -1,0 +1,133 @@
+/** The kinds of option: how each is checked, and how a command line or a URL's query spells it. */
+import { z } from 'zod';
+import { PartlineError } from '../errors.ts';
+
+export interface Traits {
+  kind: 'switch' | 'number' | 'text' | 'list' | 'comma list' | 'by field';
+  description: string;
+  /** What help calls its value, and which values there are. */
+  placeholder?: string;
+  choices?: readonly string[];
+  /** Its flag, where that is not its name. */
+  flag?: string;
+  /** It names a file or a store, which no HTTP request may. */
+  isLocal?: true;
+  /** It says how a file is laid out, which changes whenever the file is saved. */
+  isLayout?: true;
+}
+
+export interface Option extends Traits {
+  name: string;
+  schema: z.ZodType;
+}
+
+type Notes = Pick<Traits, 'flag' | 'isLocal' | 'isLayout'>;
+
+const TRAITS = new WeakMap<z.ZodType, Traits>();
+
+function option<Schema extends z.ZodType>(schema: Schema, traits: Traits): z.ZodOptional<Schema> {
+  const described = schema.optional().describe(traits.description);
+  TRAITS.set(described, traits);
+  return described;
+}
+
+export function toggle(description: string) {
+  return option(z.boolean('must be true or false'), { kind: 'switch', description });
+}
+
+export function text(placeholder: string, description: string, notes?: Notes) {
+  return option(z.string('must be text'), { kind: 'text', placeholder, description, ...notes });
+}
+
+export function time(placeholder: string, description: string) {
+  return option(z.union([z.string(), z.date()], 'must be a date'), { kind: 'text', placeholder, description });
+}
+
+export function choice<const Choices extends readonly string[]>(choices: Choices, description: string, notes?: Notes) {
+  const schema = z.enum(choices, `must be one of ${choices.join(', ')}`);
+  return option(schema, { kind: 'text', placeholder: 'choice', choices, description, ...notes });
+}
+
+export function whole(least: number, most: number, description: string) {
+  const schema = z.int(`must be a whole number from ${least} to ${most}`).min(least).max(most);
+  return option(schema, { kind: 'number', placeholder: 'n', description });
+}
+
+export function price(description: string) {
+  return option(z.number('must be a number, zero or above').min(0), {
+    kind: 'number',
+    placeholder: 'price',
+    description,
+  });
+}
+
+export function list(kind: 'list' | 'comma list', placeholder: string, description: string, notes?: Notes) {
+  const error = 'must be a list of texts';
+  return option(z.array(z.string(error), error).readonly(), { kind, placeholder, description, ...notes });
+}
+
+export function byField(placeholder: string, description: string) {
+  const error = 'must be an object of texts';
+  return option(z.record(z.string(), z.string(error), error).readonly(), {
+    kind: 'by field',
+    placeholder,
+    description,
+  });
+}
+
+/** Only a program can give this. */
+export function callback<Event>() {
+  return z.custom<(event: Event) => void>((value) => typeof value === 'function', 'must be a function').optional();
+}
+
+/** Those that can be given as text. */
+export function optionsIn({ shape }: z.ZodObject): Option[] {
+  return Object.entries(shape as Record<string, z.ZodType>).flatMap(([name, schema]) => {
+    const traits = TRAITS.get(schema);
+    return traits ? { ...traits, name, schema } : [];
+  });
+}
+
+/** Gives the options back if they fit. A misspelt `dryRun` must not import, so an unknown one is refused too. */
+export function checked<Schema extends z.ZodObject>(schema: Schema, given: unknown, file?: string): z.input<Schema> {
+  const [issue] = schema.safeParse(given).error?.issues ?? [];
+  if (issue) throw refusalOf(issue, Object.keys(schema.shape), file);
+  return given as z.input<Schema>;
+}
+
+export function refusalOf(issue: z.core.$ZodIssue, known: readonly string[], file?: string): PartlineError {
+  const [option] = issue.path;
+  if (typeof option === 'string') return invalid(option, issue.message, file);
+  if (issue.code !== 'unrecognized_keys')
+    return new PartlineError('INVALID_OPTION', 'The options must be one JSON object.', { file });
+  const wayOut = known.length > 0 ? `; use ${known.join(', ')}` : '';
+  return new PartlineError('INVALID_OPTION', `The option "${issue.keys[0]}" is unknown${wayOut}.`, { file });
+}
+
+/** An option's value, from each time that it was given. Text that does not fit is left for the schema to refuse. */
+export function fromTexts({ name, kind }: Option, texts: readonly string[]): unknown {
+  const [first = '', again] = texts;
+  // An unset shell variable must not fall back to a default in silence.
+  if (kind !== 'switch' && texts.some((one) => one.trim() === '')) throw invalid(name, 'must not be blank');
+  if (kind === 'list') return texts;
+  if (kind === 'by field') {
+    const pairs = texts.map((pair) => /^([^=]+)=(.+)$/s.exec(pair)?.slice(1) ?? []);
+    if (pairs.some(({ length }) => length === 0)) throw invalid(name, 'is written as field=column');
+    if (new Set(pairs.map(([field]) => field)).size < pairs.length) throw invalid(name, 'is given twice for one field');
+    return Object.fromEntries(pairs);
+  }
+  if (again !== undefined) throw invalid(name, 'must be given once');
+  if (kind === 'switch') return /^(true|1|)$/i.test(first) || (/^(false|0)$/i.test(first) ? false : first);
+  if (kind === 'number') return /^\d*\.?\d+$/.test(first) ? Number(first) : first;
+  return kind === 'comma list' ? first.split(',') : first;
+}
+
+export function toTexts({ kind }: Option, value: unknown): string[] {
+  if (value === undefined) return [];
+  if (kind === 'by field') return Object.entries(value as object).map(([field, column]) => `${field}=${column}`);
+  return kind === 'list' ? (value as string[]) : [String(value)];
+}
+
+function invalid(option: string, problem: string, file?: string): PartlineError {
+  return new PartlineError('INVALID_OPTION', `\`${option}\` ${problem}.`, { option, file });
+}

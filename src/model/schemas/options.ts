@@ -1,0 +1,150 @@
+/** What each call takes. A description is the option's line of help, and its text in the OpenAPI document. */
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
+import { byField, callback, choice, list, price, text, time, toggle, whole } from './option-kinds.ts';
+import { STATUSES } from './products.ts';
+import type { MigrationProgress } from './upkeep.ts';
+
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
+export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+
+export const Cancellable = z.strictObject({
+  signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional(),
+});
+export type Cancellable = z.input<typeof Cancellable>;
+
+export const Watched = Cancellable.extend({ onProgress: callback<ImportProgress>() });
+export type Watched = z.input<typeof Watched>;
+
+export const OpenOptions = z.strictObject({
+  archive: text('url', 'the whole URL of the store that the catalog archives to (default: $PARTLINE_ARCHIVE)'),
+  onMigration: callback<MigrationProgress>(),
+});
+export type OpenOptions = z.input<typeof OpenOptions>;
+
+/** They change what a file is understood to say, and are part of a feed's identity in this order. New ones go last. */
+export const ReadingOptions = z.strictObject({
+  format: choice(FORMATS, 'detected unless given', { isLayout: true }),
+  encoding: text('name', 'such as windows-1252; detected unless given', { isLayout: true }),
+  chainOrder: choice(CHAIN_ORDERS, 'how chains are written'),
+  map: byField('field=column', 'read a column as a field'),
+  columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
+  sheet: text('name', 'the worksheet of an Excel file', { isLayout: true }),
+  extract: byField('field=column:regex', "read a pattern's first group as a field"),
+  ignore: list('list', 'column', 'leave a column out'),
+  attributes: list('list', 'column', 'keep a column as an attribute, whatever its header', { flag: 'attribute' }),
+  prefix: text('text', 'put it before every part number, in links too'),
+  decimal: choice(DECIMAL_MARKS, 'the decimal mark in 1.234 and 1,234'),
+  dateOrder: choice(['dmy', 'mdy'], 'what comes first in 01/02/2024'),
+});
+export type ReadingOptions = z.input<typeof ReadingOptions>;
+
+const dryRun = toggle('give the report, and write nothing');
+const rejects = text('file', 'write the rejected rows there, to be mended and imported', { isLocal: true });
+
+export const ImportOptions = Watched.extend({
+  source: text('name', 'who sent the feed'),
+  asOf: time('time', 'when the feed was true, in ISO 8601; else the date in the file, else now'),
+  full: toggle('the feed is all that its source carries, so what it lacks is dropped; needs a source'),
+  force: toggle('import the feed even if the guard would hold it'),
+  shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
+  dryRun,
+  rejects,
+  onRejected: callback<Rejection>(),
+  ...ReadingOptions.shape,
+});
+export type ImportOptions = z.input<typeof ImportOptions>;
+
+export const UndoOptions = Watched.extend({ dryRun });
+export type UndoOptions = z.input<typeof UndoOptions>;
+
+export const FeedsOptions = z.strictObject({
+  source: text('name', 'only the feeds of this source'),
+  limit: whole(1, LIMITS.pageSize, 'only the newest so many'),
+});
+export type FeedsOptions = z.input<typeof FeedsOptions>;
+
+export const FeedOptions = Cancellable.extend({ rejects });
+export type FeedOptions = z.input<typeof FeedOptions>;
+
+export const SettingsOptions = z.strictObject({
+  keep: text(
+    'time',
+    'how long a feed can be undone, such as 36h, 14d or 8w; older ones can then never be undone again',
+  ),
+});
+export type SettingsOptions = z.input<typeof SettingsOptions>;
+
+export const Dated = Cancellable.extend({
+  at: time('date', 'take the links that count on this day (default: today, in UTC)'),
+});
+export type Dated = z.input<typeof Dated>;
+
+const quantity = whole(1, LIMITS.quantity, 'say what to take from where, and what to order, for so many');
+
+export const ResolveOptions = Dated.extend({ quantity, warehouse: text('name', 'count only the stock there') });
+export type ResolveOptions = z.input<typeof ResolveOptions>;
+
+/** A line of an order. It may have more, such as its own number. */
+export const Ask = z.object({ sku: z.string('must be text'), quantity });
+export type Ask = z.input<typeof Ask>;
+
+export const OrderOptions = ResolveOptions.extend(ReadingOptions.shape);
+export type OrderOptions = z.input<typeof OrderOptions>;
+
+export const ListOptions = Cancellable.extend({
+  category: text('name', 'only this category'),
+  type: text('name', 'only this type'),
+  warehouse: text('name', 'only products with stock above zero there'),
+  status: choice(STATUSES, 'only this status'),
+  archived: toggle('archived products instead of the others'),
+  sort: choice(['sku', 'name'], 'the order (default: sku)'),
+  limit: whole(1, LIMITS.pageSize, 'products on a page (default: 50)'),
+  after: text('cursor', 'the cursor that ended the page before'),
+});
+export type ListOptions = z.input<typeof ListOptions>;
+
+export const SearchOptions = z.strictObject({ limit: whole(1, LIMITS.pageSize, 'so many matches (default: 10)') });
+export type SearchOptions = z.input<typeof SearchOptions>;
+
+export const ExportOptions = Dated.extend({ archived: toggle('include archived products too') });
+export type ExportOptions = z.input<typeof ExportOptions>;
+
+export const StatsOptions = z.strictObject({
+  storagePrice: price('for a gigabyte and month (default: 0.045)'),
+  requestPrice: price('for 10,000 requests (default: 0.00036)'),
+});
+export type StatsOptions = z.input<typeof StatsOptions>;
+
+export const CheckOptions = Cancellable.extend({ repair: toggle('mend what can be mended') });
+export type CheckOptions = z.input<typeof CheckOptions>;
+
+export const CopyOptions = Cancellable.extend({ onProgress: callback<{ products: number }>() });
+export type CopyOptions = z.input<typeof CopyOptions>;
+
+export const ArchiveOptions = Cancellable.extend({
+  before: time('date', 'those whose newest row is from a feed before this date'),
+  olderThan: text('age', 'the same, as an age such as 365d, 52w or 1y'),
+  to: text('url', 'keep them in another store, from now on (default: $PARTLINE_ARCHIVE, else this one)', {
+    isLocal: true,
+  }),
+  dryRun,
+});
+export type ArchiveOptions = z.input<typeof ArchiveOptions>;
+
+export const SequenceOptions = z.strictObject({
+  start: whole(0, Number.MAX_SAFE_INTEGER, 'the first id of a new sequence (default: 1)'),
+  block: whole(1, Number.MAX_SAFE_INTEGER, 'how many ids to reserve at a time; given alone, it fixes the size'),
+  maxBlock: whole(1, Number.MAX_SAFE_INTEGER, 'blocks double, up to this size, while each lasts less than a second'),
+  prefetch: toggle('reserve the next block in the background when half of one is left (default: true)'),
+});
+export type SequenceOptions = z.input<typeof SequenceOptions>;
+
+/** A result, but one that holds options. */
+export const FeedDetails = FeedSummary.extend({
+  options: ReadingOptions.nullable(),
+  report: z.union([ImportReport, z.null()]),
+}).meta({ id: 'FeedDetails', description: '`options` and `report` are null once the feed is no longer kept.' });
+export type FeedDetails = z.infer<typeof FeedDetails>;

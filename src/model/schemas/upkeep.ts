@@ -1,0 +1,80 @@
+/** What the calls give that look after a catalog. Those that the HTTP API lacks need no more than a type. */
+import { z } from 'zod';
+
+export const Settings = z.object({ keep: z.string() }).meta({ id: 'Settings' });
+export type Settings = z.infer<typeof Settings>;
+
+export const ArchiveReport = z.object({
+  archived: z.int(),
+  before: z.string(),
+  dryRun: z.boolean(),
+  sample: z.array(z.string()).describe('The first 10.'),
+});
+export type ArchiveReport = z.infer<typeof ArchiveReport>;
+
+export const RestoreReport = z.object({ restored: z.array(z.string()), notArchived: z.array(z.string()) });
+export type RestoreReport = z.infer<typeof RestoreReport>;
+
+export interface MigrationProgress {
+  /** `reading` gathers what each source has said; `checking` brings the indexes in line. */
+  phase: 'reading' | 'checking';
+  /** SKUs that have been read so far. */
+  skus: number;
+}
+
+export interface Stats {
+  /** Active and discontinued ones. */
+  products: number;
+  active: number;
+  discontinued: number;
+  archived: number;
+  mentioned: number;
+  links: number;
+  categories: number;
+  types: number;
+  warehouses: number;
+  sources: number;
+  feeds: number;
+  /** Only on a store that is billed by use. */
+  cost?: Cost;
+}
+
+/** An estimate for one month, in the currency of the prices, from measured counts. Lookups are not in it. */
+export interface Cost {
+  storagePrice: number;
+  requestPrice: number;
+  entities: number;
+  bytes: number;
+  /** Made by the imports of the last 30 days. */
+  importRequests: number;
+  storage: number;
+  imports: number;
+  monthly: number;
+}
+
+export interface Damage {
+  /** The SKU's key. */
+  sku: string;
+  message: string;
+  repaired: boolean;
+}
+
+export interface CheckReport {
+  /** No damage is left. */
+  ok: boolean;
+  checked: number;
+  damaged: number;
+  repaired: number;
+  /** The first 100. */
+  damage: Damage[];
+  /** Feeds to run again. They are no damage. */
+  unfinishedFeeds: number[];
+}
+
+export interface CopyReport {
+  /** The other store, without secrets. */
+  to: string;
+  products: number;
+  feeds: number;
+  sequences: number;
+}
