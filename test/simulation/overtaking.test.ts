@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
 import { overtakenAt } from './directors.ts';
 import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
-import { catalogOn, expirer, importer, type Job, undoer } from './jobs.ts';
+import { archiver, catalogOn, expirer, importer, type Job, undoer } from './jobs.ts';
 import { expectSound } from './verdict.ts';
 import { World } from './world.ts';
 
@@ -19,12 +19,22 @@ const [FIRST, WRONG, LATE, NEXT] = named([
   full(4, [PUMP, { ...VALVE, quantity: 5 }]),
 ]) as [FeedFile, FeedFile, FeedFile, FeedFile];
 
+const OLD_PUMP = { ...PUMP, quantity: 0, status: 'discontinued' };
+const [OLD_NIGHT, SECOND_NIGHT, SAME_NIGHT, DROPPING_NIGHT, RENAMING] = named([
+  full(1, [OLD_PUMP]),
+  full(2, [OLD_PUMP]),
+  full(4, [OLD_PUMP]),
+  full(5, [{ ...OLD_PUMP, sku: 'B' }]),
+  delta(3, [{ sku: 'A', name: 'Outdated' }]),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+
 interface Race {
   what: string;
   before: FeedFile[];
   /** The slow one first. */
   jobs(): Job[];
   feeds: FeedFile[];
+  after?: FeedFile[];
 }
 
 const RACES: Race[] = [
@@ -52,15 +62,30 @@ const RACES: Race[] = [
     jobs: () => [importer(LATE), importer(LATE), importer(NEXT), expirer(0)],
     feeds: [LATE, NEXT],
   },
+  {
+    what: 'a night that skips a product while it is archived',
+    before: [OLD_NIGHT],
+    jobs: () => [importer(SAME_NIGHT), archiver([0], 100)],
+    feeds: [SAME_NIGHT],
+    after: [DROPPING_NIGHT, RENAMING],
+  },
+  {
+    what: 'an archiver that a night overtakes',
+    before: [OLD_NIGHT],
+    jobs: () => [archiver([0], 100), importer(SECOND_NIGHT)],
+    feeds: [SECOND_NIGHT],
+    after: [SAME_NIGHT, DROPPING_NIGHT, RENAMING],
+  },
 ];
 
 /** Returns how many calls the slow process has made. */
-function run({ before, jobs, feeds }: Race, at: number): Promise<number> {
+function run({ before, jobs, feeds, after = [] }: Race, at: number): Promise<number> {
   return World.using(':memory:', 1, async (world) => {
     const catalog = await catalogOn(world.store);
     for (const feed of before) await importFile(catalog, feed);
     await world.round(jobs(), overtakenAt(at));
-    await expectSound(catalog, { feeds: [...before, ...feeds], skus: ['A', 'B', 'C'] }, world.testimony);
+    for (const feed of after) await importFile(catalog, feed);
+    await expectSound(catalog, { feeds: [...before, ...feeds, ...after], skus: ['A', 'B', 'C'] }, world.testimony);
     return world.schedule.filter((step) => step.startsWith('#1 ')).length;
   });
 }

@@ -95,10 +95,13 @@ function restates(now: Said[], before: Said[]): boolean {
   return haveCome && before.every(fromOf) && withoutFirstDays(now) === withoutFirstDays(before);
 }
 
+/** A successor that is named with two first days counts twice. Named twice with one, the later line counts. */
 function withoutFirstDays(links: Said[]): string {
-  const texts = links.map(({ next, terms }) => {
-    const { link_quantity = 1, link_kind = 'or', link_two_way = false, link_until } = terms ?? {};
-    return JSON.stringify([next, link_quantity, link_kind, link_two_way, link_until]);
-  });
-  return [...new Set(texts)].sort().join();
+  const texts = new Map<string, string>();
+  for (const link of links) {
+    const { link_quantity = 1, link_kind = 'or', link_two_way = false, link_until } = link.terms ?? {};
+    const text = JSON.stringify([link.next, link_quantity, link_kind, link_two_way, link_until]);
+    texts.set(`${link.next} ${fromOf(link)}`, text);
+  }
+  return [...texts.values()].sort().join();
 }
