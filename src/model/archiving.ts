@@ -41,6 +41,15 @@ export function stubOf(item: Item, shelf: Shelf): Item {
   return withFacts(item, { ...undescribed(item.facts), archived: { shelf, revision: item.revision } });
 }
 
+/** Equal for accounts whose descriptions have the same values under the same stamps. Empty where they have none. */
+export function descriptionIn(accounts: readonly Account[]): string {
+  const slotsOf = ({ source, statements }: Account): string[] =>
+    keeping(statements, isDescription).flatMap(({ feed, values }) =>
+      Object.entries(values).map((said) => JSON.stringify([source, feed, said])),
+    );
+  return accounts.flatMap(slotsOf).sort().join();
+}
+
 export function undescribed(facts: Facts): Facts {
   return withStatements(facts, ({ statements }) => keeping(statements, (slot) => !isDescription(slot)));
 }

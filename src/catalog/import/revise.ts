@@ -1,5 +1,5 @@
 /** Merges a plan's work into items, and says what that does. A rehearsal stops here; an import writes the result. */
-import { isDormant, undescribed } from '../../model/archiving.ts';
+import { descriptionIn, isDormant, revived, undescribed } from '../../model/archiving.ts';
 import { isDropped } from '../../model/delisting.ts';
 import { changesBetween, describeLink, replacedLinks } from '../../model/differences.ts';
 import { accountOf, emptyAccount, type Facts, type Receipt } from '../../model/facts.ts';
@@ -38,13 +38,14 @@ export async function reviseAll(
   const revisions = await run(new Map());
   const stubs = stored.filter((item, at) => {
     const { work, after } = revisions[at] as Revision;
-    return item.view.isArchived && after !== item && (work.revives || !isDormant(after));
+    if (!item.view.isArchived || after === item) return false;
+    return work.revives || !isDormant(after) || descriptionIn(work.others) !== '';
   });
   // A revival leaves the archive's copy where it is: a slower reader may still be on its way there.
   return stubs.length === 0 ? revisions : run(await archive.complete(stubs));
 }
 
-/** `whole` is the archived product with its description, where it is to come back. */
+/** `whole` is the archived product with its description, where it may have to come back. */
 function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, headerHas: HeaderHas): Revision {
   const { task, step, origin, rebuilds } = plan;
   const done = stored.facts.receipts?.find((receipt) => receipt.task === task);
@@ -52,7 +53,7 @@ function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, h
   // An undo first finishes its source's earlier tasks, so one that finds its mark has nothing left to do.
   if (done || accountOf(stored.facts, origin.source).rebuiltAt >= step) return untouched;
 
-  let facts: Facts = whole ? { ...whole.facts, archived: undefined } : stored.facts;
+  let facts: Facts = (whole ?? stored).facts;
   if (rebuilds) facts = withAccount(facts, emptyAccount(origin.source, step));
   for (const account of work.others) facts = mergeWithinLimit(facts, account, step, headerHas).facts;
   const before = rebuilds && work.own ? withFacts(stored, facts) : stored;
@@ -63,8 +64,16 @@ function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, h
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== stored.facts)) facts = { ...facts, chain };
   if (facts === stored.facts && merged.isWhole && !(work.revives && stored.view.isArchived)) return untouched;
 
-  const after = withFacts(stored, facts.archived ? undescribed(facts) : facts);
+  let after = withFacts(stored, facts);
+  // The archive's copy is frozen, so even a newer stamp on the description brings the product back.
+  if (
+    whole &&
+    (work.revives || !isDormant(after) || descriptionIn(facts.accounts) !== descriptionIn(whole.facts.accounts))
+  ) {
+    after = revived(after);
+  }
   const receipt = receiptFor(plan, work, whole ?? stored, after, merged.isWhole);
+  if (after.view.isArchived) after = withFacts(stored, undescribed(facts));
   const open = stored.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
   return {
     work,
