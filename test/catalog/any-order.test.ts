@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { named } from '../simulation/feeds/feed-file.ts';
 import { randomNights } from '../simulation/feeds/nights.ts';
 import { expectSoundInOrder } from '../simulation/in-order.ts';
-import { importFeed, importFeeds } from '../support/dated-feed.ts';
+import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
@@ -47,6 +48,12 @@ forEachStore((store) => {
       expect(new Set(ids).size).toBe(ids.length);
     },
   );
+
+  test('a nightly table of links, which random feeds seldom repeat, matches the replay', async () => {
+    const links = [{ predecessor: 'A', successor: 'B' }];
+    const feeds = named([delta(1, [{ sku: 'A' }]), full(1, links, 'bolt'), full(2, links, 'bolt')]);
+    await expectSoundInOrder(await store.open(), { feeds, skus: ['A', 'B'] });
+  });
 
   test('feeds of thousands of rows over the same few SKUs match the replay', async () => {
     const { feeds, skus } = randomScenario(2001, { maxSkus: 12, maxFeeds: 4, maxRows: store.scaled(6000) });
