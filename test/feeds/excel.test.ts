@@ -28,7 +28,7 @@ test.each([
 });
 
 test('a part number of more than 15 digits is rejected as damaged', async () => {
-  const { rejected } = await readFeed(await savedWorkbook({ Parts: [['sku'], [1234567890123450000]] }));
+  const { rejected } = await readFeed(savedWorkbook({ Parts: [['sku'], [1234567890123450000]] }));
   expect(rejected).toMatchObject([{ line: 2, cause: expect.stringMatching(/damaged by a spreadsheet/) }]);
 });
 
@@ -45,8 +45,13 @@ test('dates may count from 1904', async () => {
 });
 
 test.each([
-  ['<c t="s"><v>0</v></c>', 'Water pump'],
-  ['<c t="inlineStr"><is><r><t>A </t></r><r><rPr><b/></rPr><t>B</t></r><rPh><t>x</t></rPh></is></c>', 'A B'],
+  ['<c t="inlineStr"><v>12</v><is><t>12</t></is></c>', '12'],
+  ['<c t="inlineStr"><v>12</v></c>', '12'],
+  ['<x:c t="inlineStr"><x:is><x:t>A</x:t></x:is></x:c>', 'A'],
+  ['<x:c><x:f>1+1</x:f><x:v>2</x:v></x:c>', '2'],
+  ['<c t="str"><v>A_x0042_</v></c>', 'AB'],
+  ['<c t="b"><v>0</v></c>', 'FALSE'],
+  ['<c t="b"><v>false</v></c>', 'FALSE'],
   [textCell('&amp;lt;_x000A_b'), '&lt;\nb'],
   ['<c t="str"><f>A1</f><v>R&amp;amp;D</v></c>', 'R&amp;D'],
   ['<c><f>1+1</f><v>2</v></c>', '2'],
@@ -54,9 +59,56 @@ test.each([
   ['<c t="e"><f>NA()</f><v>#N/A</v></c>', '#N/A'],
   ['<c t="d"><v>2023-03-15</v></c>', '2023-03-15'],
 ])('the cell %s is %j', async (cell, text) => {
-  const strings = '<si><r><t>Water </t></r><r><t>pump</t></r><rPh><t>x</t></rPh></si>';
-  const { rows } = await readFeed(rawWorkbook(header('sku', 'note') + rowOf(number(1), cell), { strings }));
+  const { rows } = await readFeed(rawWorkbook(header('sku', 'note') + rowOf(number(1), cell)));
   expect(rows[0]?.attributes).toEqual([['note', text]]);
+});
+
+/** The text stands inline in the first row, and as a shared string in the second. */
+function readTwice(xml: string) {
+  const rows = rowOf(number(1), `<c t="inlineStr"><is>${xml}</is></c>`) + rowOf(number(2), '<c t="s"><v>2</v></c>');
+  const strings = `<si><t>other</t></si><si/><x:si>${xml}</x:si>`;
+  return readFeed(rawWorkbook(header('sku', 'name') + rows, { strings }));
+}
+
+test.each([
+  ['runs', '<r><t>A </t></r>\n  <r><rPr><b/></rPr>\n  <t>B</t></r>', 'A B'],
+  ['a run after plain text', '<t>A</t><r><t>B</t></r>', 'AB'],
+  ['a phonetic run', '<t>課</t><rPh sb="0" eb="1"><t>カ</t></rPh><phoneticPr fontId="1"/>', '課'],
+  ['runs within a phonetic run', '<r><t>課</t></r><rPh><r><t>カ</t></r></rPh>', '課'],
+  ['prefixes', '<x:r><x:t>A</x:t></x:r><x:rPh><x:t>B</x:t></x:rPh>', 'A'],
+  ['escapes', '<t>_x00C4__x00e4__xD83D__xDE00_</t>', 'Ää😀'],
+  ['an escaped escape', '<t>_x005F_x0041_</t>', '_x0041_'],
+  ['what only looks like an escape', '<r><t>_X0041_ _x41_ _x00</t></r><r><t>41_</t></r>', '_X0041_ _x41_ _x0041_'],
+  ['CDATA', '<t>A<![CDATA[<&>]]>B</t>', 'A<&>B'],
+])('text with %s is read, inline and shared', async (_, xml, text) => {
+  expect((await readTwice(xml)).rows.map(({ fields }) => fields.name)).toEqual([text, text]);
+});
+
+test('half a surrogate pair rejects its row', async () => {
+  expect((await readTwice('<t>A_xD83D_</t>')).rejected).toMatchObject([{ line: 2 }, { line: 3 }]);
+});
+
+test.each(['<c t="s"><v>0</v></c>', number('none')])('the cell %s breaks the feed off', async (cell) => {
+  const read = await readFeed(rawWorkbook(header('sku') + rowOf(number(1)) + rowOf(cell)));
+  expect(read).toMatchObject({ skus: ['1'], error: { code: 'FEED_BROKEN', line: 3 } });
+});
+
+test('a cell or row without an address follows the one before it', async () => {
+  const addressed = `<row r="5"><c r="B5"><v>1</v></c>${number(2)}</row>`;
+  const { rows } = await readFeed(rawWorkbook(header('note', 'sku', 'name') + addressed + rowOf('<c/>', number(3))));
+  expect(rows.map(({ line, sku, fields }) => `${line} ${sku} ${fields.name ?? '-'}`)).toEqual(['5 1 2', '6 3 -']);
+});
+
+test.each(['xl/book2.xml', 'book.xml', 'a/b/workbook.xml'])('the main part may be %s', async (main) => {
+  expect((await readFeed(savedWorkbook({ Parts: [['sku'], ['A']] }, { main }))).skus).toEqual(['A']);
+});
+
+test.each([
+  ['word/document.xml', '<w:document><w:body/></w:document>'],
+  ['xl/workbook.bin', '\x83\x01\0'],
+])('an archive whose main part is %s is no workbook', async (main, content) => {
+  const rels = `<Relationships><Relationship Id="1" Type="types/officeDocument" Target="${main}"/></Relationships>`;
+  await expect(readFeed(zipOf({ '_rels/.rels': rels, [main]: content }))).rejects.toThrow(/no \.xlsx workbook/);
 });
 
 test('a formula without a result is not taken for a blank', async () => {
@@ -66,9 +118,8 @@ test('a formula without a result is not taken for a blank', async () => {
 
 test('rows keep their numbers under titles and gaps, and their text across chunks', async () => {
   const parts = Array.from({ length: 1500 }, (_, n) => [null, `P${n}`, `${'ż€'.repeat(20)}${n}`]);
-  const link = [null, { text: 'L', hyperlink: 'https://example.com' }, 'Link'];
-  const top = [['Price\nlist'], [], [null, 'Part\nNumber', 'Name'], [], link];
-  const { rows, rejected } = await readFeed(await savedWorkbook({ Parts: [...top, ...parts] }));
+  const top = [['Price\nlist'], [], [null, 'Part\nNumber', 'Name'], [], [null, 'L', 'Link']];
+  const { rows, rejected } = await readFeed(savedWorkbook({ Parts: [...top, ...parts] }));
   expect(rejected).toEqual([]);
   expect(rows.map(({ line, sku, fields }) => [line, sku, fields.name])).toEqual([
     [5, 'L', 'Link'],
@@ -78,9 +129,9 @@ test('rows keep their numbers under titles and gaps, and their text across chunk
 
 test('the one visible sheet with a header is read, and of several the user chooses', async () => {
   const sheets = { Cover: [['Welcome']], Blank: [], Old: [['sku'], ['A']], New: [['sku'], ['B']] };
-  const hidden = await savedWorkbook(sheets, (book) => Object.assign(book.worksheets[2], { state: 'hidden' }));
+  const hidden = savedWorkbook(sheets, { hidden: 'Old' });
   expect((await readFeed(hidden)).skus).toEqual(['B']);
-  const both = await savedWorkbook(sheets);
+  const both = savedWorkbook(sheets);
   await expect(readFeed(both)).rejects.toMatchObject({
     code: 'FEED_AMBIGUOUS',
     message: expect.stringMatching(/"Old" and "New".*--sheet/),
@@ -91,11 +142,7 @@ test('the one visible sheet with a header is read, and of several the user choos
 });
 
 test('an order may be a workbook without a header', async () => {
-  const { lines } = await readOrder(
-    fileOf(await savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })),
-    {},
-    undefined,
-  );
+  const { lines } = await readOrder(fileOf(savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })), {}, undefined);
   expect(lines.map(({ line, sku, quantity }) => `${line} ${sku} ${quantity}`)).toEqual(['1 A 2', '3 B 1.125']);
 });
 

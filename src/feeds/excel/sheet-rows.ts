@@ -2,15 +2,23 @@ import { PartlineError } from '../../model/errors.ts';
 import { unmistakable } from '../cells/decimal.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
-import { cellParser, type ParsedCell } from './cell-parsers.ts';
 import { plainNumber } from './number-format.ts';
 import type { Sheet, Workbook } from './workbook.ts';
-import { parsePart, rowTooLong, type XmlHandler } from './xml-part.ts';
+import { parsePart, rowTooLong, shownText, unescaped, type XmlAttributes, type XmlHandler } from './xml-part.ts';
 
 const MOST_COLUMNS = 16_384;
+const TEXT_TYPES = ['inlineStr', 'str', 'd', 'e'];
 const NOT_CALCULATED = 'A formula in this row was saved without its result; open the workbook and save it again.';
 
-export interface SheetBody {
+interface SheetCell {
+  attributes: XmlAttributes;
+  /** A number, the index of a shared string, or the result that was saved with a formula. */
+  value: string;
+  inlineText: string;
+  isFormula: boolean;
+}
+
+interface SheetBody {
   /** The header's row. */
   after: number;
   /** The columns that give values, whatever their format. */
@@ -27,35 +35,44 @@ export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: She
   let column = -1;
   let length = 0;
   let unstorable = '';
+  let openCell: SheetCell | undefined;
 
-  const parser = cellParser((cell) => {
-    const { r: address, t: type } = cell.tag.attributes;
+  function addCell(cell: SheetCell): void {
+    const { r: address, t: type } = cell.attributes;
     column = address ? columnIndex(address) : column + 1;
     if (!(column >= 0 && column < MOST_COLUMNS)) throw new Error('no such column');
-    if (cell.value === undefined && cell.isFormula && type !== 'str' && body && line > body.after) {
+    if (cell.isFormula && !cell.value && !cell.inlineText && type !== 'str' && body && line > body.after) {
       throw new PartlineError('FEED_BROKEN', NOT_CALCULATED, { file: archive.file, line });
     }
-    const text = cellText(cell, workbook, body?.amounts.includes(column) ?? false);
+    // Half a surrogate pair becomes NUL, which rejects its row.
+    const text = cellText(cell, workbook, body?.amounts.includes(column) ?? false).replace(/\p{Surrogate}/gu, '\0');
     if (text === '') return;
     length += text.length;
     if (length > ROW_LENGTH) throw rowTooLong(archive.file, line);
     if (text.includes('\0')) unstorable = text;
     while (cells.length < column) cells.push('');
     cells[column] = text;
-  });
+  }
+
   const handler: XmlHandler = {
     line: () => Math.max(line, 1),
-    text: parser.text,
-    open(tag): void {
-      parser.open(tag);
-      if (tag.name !== 'row') return;
-      line = Math.max(Math.trunc(Number(tag.attributes.r)) || 0, line + 1);
+    open(name, attributes): void {
+      if (name === 'c') openCell = { attributes, value: '', inlineText: '', isFormula: false };
+      if (name !== 'row') return;
+      line = Math.max(Math.trunc(Number(attributes.r)) || 0, line + 1);
       cells = [];
       column = -1;
       length = 0;
     },
-    close(name): void {
-      parser.close(name);
+    close(name, text, ancestors): void {
+      if (openCell) {
+        openCell.inlineText += shownText(name, text, ancestors);
+        if (name === 'v') openCell.value = text;
+        if (name === 'f') openCell.isFormula = true;
+        if (name !== 'c') return;
+        addCell(openCell);
+        openCell = undefined;
+      }
       if (name !== 'row' || cells.length === 0 || line <= (body?.after ?? 0)) return;
       records.push(cells);
       lines.push(line);
@@ -72,12 +89,17 @@ export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: She
   }
 }
 
-function cellText({ tag, value }: ParsedCell, { strings, formats }: Workbook, isAmount: boolean): string {
-  if (typeof value !== 'number') return value ?? '';
-  const { t: type, s: style = 0 } = tag.attributes;
-  if (!Number.isFinite(value) || (type === 's' && !(value in strings))) throw new Error('no such value');
-  if (type === 's') return strings[value] as string;
-  return isAmount ? unmistakable(plainNumber(value)) : (formats[Number(style)] ?? plainNumber)(value);
+function cellText({ attributes, value, inlineText }: SheetCell, workbook: Workbook, isAmount: boolean): string {
+  const { t: type = 'n', s: style = 0 } = attributes;
+  // Some programs repeat inline text as the value.
+  if (inlineText || !value) return inlineText;
+  if (TEXT_TYPES.includes(type)) return unescaped(value);
+  if (type === 'b') return ['0', 'false'].includes(value.trim()) ? 'FALSE' : 'TRUE';
+  const number = Number.parseFloat(value);
+  if (!Number.isFinite(number) || (type === 's' && !(number in workbook.strings))) throw new Error('no such value');
+  if (type === 's') return workbook.strings[number] as string;
+  if (isAmount) return unmistakable(plainNumber(number));
+  return (workbook.numberFormats[Number(style)] ?? plainNumber)(number);
 }
 
 function columnIndex(address: string): number {

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { PartlineError } from '../../model/errors.ts';
-import type { Archive } from './archive.ts';
-import { sharedStringParser } from './cell-parsers.ts';
 import { type NumberFormat, numberFormat } from './number-format.ts';
-import { readPart } from './xml-part.ts';
+import { parsePart, shownText, type XmlAttributes, type XmlHandler } from './xml-part.ts';
+import type { ZipArchive } from './zip-archive.ts';
 
 export interface Sheet {
   name: string;
@@ -13,79 +12,107 @@ export interface Sheet {
 
 /** All that is held in memory while a sheet is read. */
 export interface Workbook {
-  archive: Archive;
+  archive: ZipArchive;
   sheets: Sheet[];
   strings: string[];
   /** By a cell's style. */
-  formats: NumberFormat[];
+  numberFormats: NumberFormat[];
 }
 
-const MAIN_PART = 'xl/workbook.xml';
+type ReadPart = (part: string | undefined, handler: XmlHandler) => Promise<void>;
+
+const USUAL_MAIN_PART = 'xl/workbook.xml';
 const MOST_HELD_BYTES = 300e6;
 const MOST_SHEETS = 1000;
 
-export async function openWorkbook(archive: Archive): Promise<Workbook> {
+export async function openWorkbook(archive: ZipArchive): Promise<Workbook> {
   const { file } = archive;
-  if (archive.sizeOf(MAIN_PART) === undefined) {
-    const message = 'The file is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV.';
-    throw new PartlineError('FEED_UNUSABLE', message, { file });
-  }
   let heldBytes = 0;
-  const hold: typeof readPart = (_, part, handler) => {
+  const read: ReadPart = async (part, handler) => {
+    if (part === undefined) return;
     heldBytes += archive.sizeOf(part) ?? 0;
-    if (heldBytes <= MOST_HELD_BYTES) return readPart(archive, part, handler);
-    const message = `The workbook has more than ${MOST_HELD_BYTES / 1e6} MB of shared text and styles; save the sheet as CSV.`;
-    throw new PartlineError('LIMIT_EXCEEDED', message, { file });
+    if (heldBytes > MOST_HELD_BYTES) {
+      const message = `The workbook has more than ${MOST_HELD_BYTES / 1e6} MB of shared text and styles; save the sheet as CSV.`;
+      throw new PartlineError('LIMIT_EXCEEDED', message, { file });
+    }
+    for await (const _ of parsePart(archive, part, handler));
   };
 
-  // A part is found by its id, or by its kind.
-  const parts = new Map<string | undefined, string>();
-  await hold(archive, 'xl/_rels/workbook.xml.rels', {
-    open({ attributes: { Id, Type, Target } }): void {
-      if (!Type || !Target) return;
-      const part = posix.resolve('/xl', Target).slice(1);
-      parts.set(Id, part).set(`/${posix.basename(Type)}`, part);
-    },
-  });
-
-  const sheets: Sheet[] = [];
+  const topParts = archive.sizeOf('_rels/.rels') ? await relatedParts(read, '') : undefined;
+  const mainPart = [topParts?.get('/officeDocument'), USUAL_MAIN_PART].find(
+    (part) => part?.endsWith('.xml') && archive.sizeOf(part) !== undefined,
+  );
+  const listed: XmlAttributes[] = [];
+  let isWorkbook = false;
   let is1904 = false;
-  await hold(archive, MAIN_PART, {
-    open({ name, attributes }): void {
+  await read(mainPart, {
+    open(name, attributes): void {
+      // Word and PowerPoint files have a main part too.
+      isWorkbook ||= name === 'workbook';
+      if (!isWorkbook) throw noWorkbook(file);
       if (name === 'workbookPr') is1904 ||= ['1', 'true'].includes(attributes.date1904 ?? '');
-      if (name !== 'sheet') return;
-      const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1];
-      const isVisible = (attributes.state ?? 'visible') === 'visible';
-      if (sheets.push({ name: attributes.name ?? '', part: parts.get(id) ?? '', isVisible }) <= MOST_SHEETS) return;
+      if (name !== 'sheet' || listed.push(attributes) <= MOST_SHEETS) return;
       const message = `The workbook has more than ${MOST_SHEETS} sheets; save the sheet as CSV.`;
       throw new PartlineError('LIMIT_EXCEEDED', message, { file });
     },
   });
+  if (mainPart === undefined) throw noWorkbook(file);
 
-  const strings: string[] = [];
+  const parts = await relatedParts(read, mainPart);
+  const sheets = listed.map(({ name = '', state = 'visible', ...others }) => {
+    const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1];
+    return { name, part: parts.get(id) ?? '', isVisible: state === 'visible' };
+  });
   const stringsPart = parts.get('/sharedStrings');
-  if (stringsPart && archive.sizeOf(stringsPart)) {
-    await hold(
-      archive,
-      stringsPart,
-      sharedStringParser((text) => strings.push(text)),
-    );
-  }
+  const strings = stringsPart && archive.sizeOf(stringsPart) ? await sharedStrings(read, stringsPart) : [];
+  return { archive, sheets, strings, numberFormats: await numberFormats(read, parts.get('/styles'), is1904) };
+}
 
-  // exceljs drops the backslashes of a format, which makes a date of `0\ \m\m`.
+function noWorkbook(file: string): PartlineError {
+  const message = 'The file is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV.';
+  return new PartlineError('FEED_UNUSABLE', message, { file });
+}
+
+/** The parts that one part refers to, by their id and by their kind (`/styles`). The archive's own source is empty. */
+async function relatedParts(read: ReadPart, source: string): Promise<Map<string | undefined, string>> {
+  const { dir, base } = posix.parse(source);
+  const parts = new Map<string | undefined, string>();
+  await read(posix.join(dir, '_rels', `${base}.rels`), {
+    open(_, { Id, Type, Target }): void {
+      if (!Type || !Target) return;
+      const part = posix.resolve('/', dir, Target).slice(1);
+      parts.set(Id, part).set(`/${posix.basename(Type)}`, part);
+    },
+  });
+  return parts;
+}
+
+async function sharedStrings(read: ReadPart, part: string): Promise<string[]> {
+  const strings: string[] = [];
+  let joined = '';
+  await read(part, {
+    close(name, text, ancestors): void {
+      joined += shownText(name, text, ancestors);
+      if (name !== 'si') return;
+      // It is copied, since a slice would keep its whole chunk of XML in memory.
+      strings.push(structuredClone(joined));
+      joined = '';
+    },
+  });
+  return strings;
+}
+
+async function numberFormats(read: ReadPart, part: string | undefined, is1904: boolean): Promise<NumberFormat[]> {
   const codes = new Map<number, string>();
-  const formatIds: number[] = [];
-  const stylesPart = parts.get('/styles');
+  const ids: number[] = [];
   let section = '';
-  if (stylesPart) {
-    await hold(archive, stylesPart, {
-      open({ name, attributes: { numFmtId = 0, formatCode = '' } }): void {
-        if (['numFmts', 'cellStyleXfs', 'cellXfs', 'dxfs'].includes(name)) section = name;
-        if (name === 'numFmt' && section === 'numFmts') codes.set(Number(numFmtId), formatCode);
-        if (name === 'xf' && section === 'cellXfs') formatIds.push(Number(numFmtId));
-      },
-    });
-  }
-  const formats = new Map([...new Set(formatIds)].map((id) => [id, numberFormat(codes.get(id) ?? id, is1904)]));
-  return { archive, sheets, strings, formats: formatIds.map((id) => formats.get(id) as NumberFormat) };
+  await read(part, {
+    open(name, { numFmtId = 0, formatCode = '' }): void {
+      if (['numFmts', 'cellStyleXfs', 'cellXfs', 'dxfs'].includes(name)) section = name;
+      if (name === 'numFmt' && section === 'numFmts') codes.set(Number(numFmtId), formatCode);
+      if (name === 'xf' && section === 'cellXfs') ids.push(Number(numFmtId));
+    },
+  });
+  const byId = new Map([...new Set(ids)].map((id) => [id, numberFormat(codes.get(id) ?? id, is1904)]));
+  return ids.map((id) => byId.get(id) as NumberFormat);
 }

@@ -8,7 +8,7 @@ const MOST_ENTRIES = 50_000;
 const openZip = promisify<string, Options, ZipFile>(yauzl.open);
 
 /** The zip archive that a workbook is. Its parts are read in any order, and no file stays open between readings. */
-export class Archive {
+export class ZipArchive {
   readonly file: string;
   readonly #path: string;
   readonly #entries = new Map<string, Entry>();
@@ -18,8 +18,8 @@ export class Archive {
     this.#path = path;
   }
 
-  static async open(file: string, path: string): Promise<Archive> {
-    const archive = new Archive(file, path);
+  static async open(file: string, path: string): Promise<ZipArchive> {
+    const archive = new ZipArchive(file, path);
     await archive.#list().catch((cause: unknown) => {
       throw archive.damaged(cause);
     });
