@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import type { FeedInput } from '../../src/feeds/feed.ts';
-import type { ReadingOptions } from '../../src/model/schemas/index.ts';
 import { openFeed } from '../../src/feeds/open-feed.ts';
 import { isRejected, type RejectedRow, type Row } from '../../src/model/row.ts';
+import type { ReadingOptions } from '../../src/model/schemas/index.ts';
 
 export function fileOf(content: string | Buffer, name = 'feed') {
   return { name, bytes: Readable.from([Buffer.from(content)]) };

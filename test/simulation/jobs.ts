@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator } from '../../src/ids/block-allocator.ts';
-import { type SequenceOptions } from '../../src/model/schemas/index.ts';
 import type { FeedState, FeedSummary } from '../../src/index.ts';
+import type { SequenceOptions } from '../../src/model/schemas/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { day } from '../support/dated-feed.ts';
