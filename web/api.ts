@@ -1,5 +1,6 @@
 import type { ProblemDocument } from '../src/http/types.ts';
 import { type Query, urlOf } from './location.ts';
+import { withFieldNames } from './option-names.ts';
 
 export type * from '../src/http/types.ts';
 
@@ -49,5 +50,7 @@ async function send(method: string, path: string, { query, body, signal }: Call)
   if (response.ok) return response;
   // A proxy's failure is no problem document.
   const problem: Partial<ProblemDocument> = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered with status ${response.status}.`);
+  throw new Error(
+    problem.detail ? withFieldNames(problem.detail, problem) : `The server answered with status ${response.status}.`,
+  );
 }

@@ -78,6 +78,7 @@ function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Val
     if (value !== undefined) values[field] = value;
     else if (withdrawn && row.columns.fields.includes(field)) values[field] = WITHDRAWN;
   }
+  if (row.priceUnit && row.fields.price) values.price = [row.priceUnit, row.fields.price];
   if (withdrawn) for (const slot of withdrawn) values[slot] = WITHDRAWN;
   if (row.attributes) addNamed(values, ATTRIBUTES, row.attributes);
   if (row.stock) addNamed(values, STOCK, row.stock);

@@ -58,7 +58,7 @@ export const HEADER = '~';
 /** The source no longer says anything here. Unlike `null`, it hides nothing that another source says. */
 export const WITHDRAWN = false;
 
-/** Attributes and stock carry the spelling of their name. */
+/** Attributes and stock carry the spelling of their name, and a price for several pieces its unit. */
 export type Named = readonly [name: string, value: string | number];
 export type Value = string | Named | true | null | typeof WITHDRAWN;
 export type Values = Readonly<Record<Slot, Value>>;

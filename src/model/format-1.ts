@@ -4,6 +4,7 @@
  */
 import { type Account, type Facts, type LinkStatement, STOCK, type Values, WITHDRAWN } from './facts.ts';
 import type { Key } from './keys.ts';
+import { USUAL_UNIT } from './prices.ts';
 import type { LinkTerms } from './row.ts';
 import { NEVER, type Stamp } from './stamps.ts';
 
@@ -30,7 +31,16 @@ function accountOfFormat1(stored: StoredAccount, spelling: string | undefined): 
   const [source, seen, statements, links, spared = [], stockCutoff = NEVER] = stored;
   const byFeed = new Map<Stamp, Values>();
   const say = (feed: Stamp, values: Values): unknown => byFeed.set(feed, { ...byFeed.get(feed), ...values });
-  for (const [feed, , values] of statements) say(feed, values);
+  for (const [feed, , values] of statements) {
+    const { price } = values;
+    // A slash stood for the usual unit.
+    say(
+      feed,
+      typeof price === 'string' && price.endsWith('/')
+        ? { ...values, price: [USUAL_UNIT, price.slice(0, -1)] }
+        : values,
+    );
+  }
   if (seen !== NEVER) say(seen, { census: true });
   if (stockCutoff !== NEVER && !statements.some(([, , values]) => STOCK in values)) {
     say(stockCutoff, { [STOCK]: WITHDRAWN });

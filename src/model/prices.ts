@@ -1,32 +1,24 @@
 /**
- * A price update may quote an amount for "the usual number of units" of a product, which only the source's catalog
- * gives. That may be imported later, so the amount is stored as quoted and divided when it is shown.
+ * A source may quote an amount for several pieces: its *price unit*. Both are stored as quoted, and divided when the
+ * price is shown. The unit may be "the usual one" for the product, which only a later feed of the source may give.
  */
-import { type Account, ATTRIBUTES, type Slot } from './facts.ts';
+import { type Account, ATTRIBUTES, type Slot, type Value } from './facts.ts';
 import { keyOf } from './keys.ts';
 import { plainValue } from './statements.ts';
 
-/** The attribute that says for how many units a source quotes. */
+/** The attribute that gives a product's usual price unit, and the unit that stands for it. */
 export const PRICE_QUANTITY = 'Price quantity';
+export const USUAL_UNIT = 'usual';
 
 const QUANTITY_SLOT: Slot = ATTRIBUTES + keyOf(PRICE_QUANTITY);
-const UNDIVIDED = '/';
 const DECIMAL_PLACES = 10;
 
-export function undivided(amount: string): string {
-  return amount + UNDIVIDED;
-}
-
-export function isUndivided(price: unknown): price is string {
-  return typeof price === 'string' && price.endsWith(UNDIVIDED);
-}
-
-/** The price of one unit, by what the account that stated it says of the product. */
-export function divided(price: string, account: Account | undefined): string {
-  const stated = account?.statements.find(({ values }) => values[QUANTITY_SLOT] !== undefined);
-  const quantity = String(plainValue(stated?.values[QUANTITY_SLOT]));
-  const isUsable = /^\d+(\.\d+)?$/.test(quantity) && Number(quantity) > 0;
-  return scale(price.slice(0, -UNDIVIDED.length), '1', isUsable ? quantity : '1');
+/** The price of one piece. `account` has stated the value, which is an amount, or a unit and an amount. */
+export function piecePrice(value: Value | undefined, account: Account | undefined): string | null {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : null;
+  const usual = account?.statements.find(({ values }) => values[QUANTITY_SLOT] !== undefined)?.values[QUANTITY_SLOT];
+  const unit = value[0] === USUAL_UNIT ? String(plainValue(usual)) : value[0];
+  return scale(String(value[1]), '1', /^\d+(\.\d+)?$/.test(unit) && Number(unit) > 0 ? unit : '1');
 }
 
 /** `amount × factor ÷ quantity` in whole numbers, rounded once, half away from zero. */

@@ -53,8 +53,10 @@ export interface Row extends Place {
   /** `null` in a row that states links only. */
   sku: string | null;
   columns: Columns;
-  /** A price is exact decimal text without trailing zeros, or an `undivided` one. */
+  /** A price is exact decimal text without trailing zeros. */
   fields: Partial<Record<Field, string | null>>;
+  /** How many pieces the price is for, where that is not one: decimal text, or `USUAL_UNIT`. */
+  priceUnit?: string | undefined;
   attributes: [name: string, value: string | null][] | null;
   stock: [warehouse: string, quantity: number | null][] | null;
   /** A link of a part to itself is among them, without terms, so that the import can point it out. */

@@ -12,7 +12,7 @@ import {
 import { byKey, type Key } from './keys.ts';
 import { type Link, sameLinks, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
-import { divided, isUndivided } from './prices.ts';
+import { piecePrice } from './prices.ts';
 import { FIELDS } from './row.ts';
 import type { Status } from './schemas/index.ts';
 import { precedenceOf } from './stamps.ts';
@@ -47,7 +47,7 @@ export function viewOf(facts: Facts): View {
   let attributes: Labelled<string>[] = [];
   for (const slot in values) {
     const named = values[slot];
-    if (typeof named !== 'object' || named === null) continue;
+    if (typeof named !== 'object' || named === null || slot === 'price') continue;
     const entry = { key: slot.slice(1), name: named[0], value: named[1] };
     if (slot.startsWith(STOCK)) stock = appended(stock, entry as Labelled<number>);
     else attributes = appended(attributes, entry as Labelled<string>);
@@ -59,7 +59,7 @@ export function viewOf(facts: Facts): View {
     name: text(values.name),
     category: text(values.category),
     type: text(values.type),
-    price: isUndivided(values.price) ? divided(values.price, priceAccount(facts.accounts)) : text(values.price),
+    price: piecePrice(values.price, Array.isArray(values.price) ? priceAccount(facts.accounts) : undefined),
     currency: text(values.currency),
     status: values.status === 'discontinued' || isDelisted(facts.accounts) ? 'discontinued' : 'active',
     stock: stock.length > 1 ? stock.sort(byKey) : stock,

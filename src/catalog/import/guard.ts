@@ -58,7 +58,7 @@ export class Guard {
       const isGone = after.view.links.length === 0;
       this.#count('links', isGone && change('successors', before.view.links.map(describeLink).join(', '), null));
     }
-    if (typeof entry?.values?.price === 'string' && before.view.price !== null) {
+    if (entry?.values?.price && before.view.price !== null) {
       const from = after.view.price === before.view.price ? null : leaptFrom(before, held, after);
       this.#count('price', from !== null && change('price', from, after.view.price));
     }
@@ -91,7 +91,7 @@ export class Guard {
     if (values.listed) this.#count('drop', false);
     for (const [slot, [warehouse]] of stockIn(values)) this.#count('stock', false, slot, warehouse);
     if (links?.some(([to]) => to)) this.#count('links', false);
-    if (typeof values.price === 'string') this.#count('price', false);
+    if (values.price) this.#count('price', false);
   }
 
   #count(kind: Objection['kind'], harm: Change | false, name: string = kind, warehouse: string | null = null): void {

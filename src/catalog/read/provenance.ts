@@ -3,7 +3,7 @@ import { type Account, WITHDRAWN } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
-import { divided, isUndivided } from '../../model/prices.ts';
+import { piecePrice } from '../../model/prices.ts';
 import { type Day, FIELDS } from '../../model/row.ts';
 import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
 import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
@@ -58,8 +58,7 @@ function valuesSaid(accounts: readonly Account[]): Said[] {
         .filter(([slot, value]) => slot !== 'listed' && slot !== 'census' && value !== WITHDRAWN)
         .map(([slot, value]) => ({
           field: labelOf(slot, value),
-          value:
-            slot === 'price' && isUndivided(value) ? divided(value, account) : (plainValue(value)?.toString() ?? null),
+          value: slot === 'price' ? piecePrice(value, account) : (plainValue(value)?.toString() ?? null),
           shown: shown.get(slot) === statement,
           stamp: statement.feed,
         })),

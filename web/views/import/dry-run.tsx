@@ -4,6 +4,7 @@ import type { FileReading, ImportProgress } from '../../api.ts';
 import { ActionButton, Failure } from '../../components/states.tsx';
 import { countOf } from '../../format.ts';
 import { navigate, urlOf } from '../../location.ts';
+import { withFieldNames } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
 import { corrected, NO_CHOICES, queryOf } from './choices.ts';
 import { Columns } from './columns.tsx';
@@ -28,7 +29,7 @@ export function DryRun({ file }: { file: File }): JSX.Element {
       const { id } = await upload(file, { ...query, dryRun: true }, signal);
       signal.addEventListener('abort', () => cancel(id).catch(() => {}));
       const { report, error } = await follow(id, setProgress, signal);
-      if (error) throw new Error(error.detail);
+      if (error) throw new Error(withFieldNames(error.detail, error));
       setReading(report?.files[0]);
       return report;
     },

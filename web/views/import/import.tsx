@@ -1,8 +1,10 @@
 /** Choose a file, see a dry run of it, and then import it. The URL names the import once it has begun. */
+
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ImportProgress, ProblemDocument } from '../../api.ts';
 import { ActionButton, Empty, Failure } from '../../components/states.tsx';
+import { withFieldNames } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { DropZone } from './drop-zone.tsx';
@@ -69,8 +71,8 @@ function Running({ id }: { id: string }): JSX.Element {
   );
 }
 
-function endOf({ code, detail }: ProblemDocument): string {
+function endOf({ code, detail, option }: ProblemDocument): string {
   return code === 'ABORTED'
     ? 'The import was cancelled. Nothing has changed, unless Feeds lists it as unfinished: then import the file again.'
-    : detail;
+    : withFieldNames(detail, { option });
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { SelectField, TextField } from '../../components/fields.tsx';
+import { FIELD_LABELS } from '../../option-names.ts';
 import type { Choices } from './choices.ts';
 
 export function Options({
@@ -9,7 +10,8 @@ export function Options({
   options: Choices['options'];
   onOption(name: string, value: string): void;
 }): JSX.Element {
-  const bound = (name: string): { value: string | undefined; onValue(value: string): void } => ({
+  const bound = (name: string): { label: string; value: string | undefined; onValue(value: string): void } => ({
+    label: FIELD_LABELS[name] ?? name,
     value: options[name],
     onValue: (value) => onOption(name, value),
   });
@@ -17,11 +19,10 @@ export function Options({
     <section class="card stack">
       <h2>Feed</h2>
       <div class="fields">
-        <TextField label="Source" placeholder="Who sent it" {...bound('source')} />
-        <TextField label="As of" type="date" {...bound('asOf')} />
+        <TextField placeholder="Who sent it" {...bound('source')} />
+        <TextField type="date" {...bound('asOf')} />
       </div>
       <SelectField
-        label="Kind"
         choices={[
           ['', 'Delta, unless the file says otherwise'],
           ['true', 'Full: what it does not list is dropped'],
@@ -32,7 +33,6 @@ export function Options({
         <summary>How cells are read</summary>
         <div class="fields">
           <SelectField
-            label="Chains"
             choices={[
               ['', 'Oldest first'],
               ['newest-first', 'Newest first'],
@@ -40,7 +40,6 @@ export function Options({
             {...bound('chainOrder')}
           />
           <SelectField
-            label="Decimal mark"
             choices={[
               ['', 'Detect'],
               ['point', 'Point'],
@@ -49,7 +48,6 @@ export function Options({
             {...bound('decimal')}
           />
           <SelectField
-            label="Date order"
             choices={[
               ['', 'Detect'],
               ['dmy', 'Day first'],
@@ -57,10 +55,10 @@ export function Options({
             ]}
             {...bound('dateOrder')}
           />
-          <TextField label="Encoding" placeholder="Detect" {...bound('encoding')} />
-          <TextField label="Worksheet" {...bound('sheet')} />
-          <TextField label="Prefix for numbers" {...bound('prefix')} />
-          <TextField label="Columns, without a header" placeholder="sku,successor" {...bound('columns')} />
+          <TextField placeholder="Detect" {...bound('encoding')} />
+          <TextField {...bound('sheet')} />
+          <TextField {...bound('prefix')} />
+          <TextField placeholder="sku,successor" {...bound('columns')} />
         </div>
       </details>
     </section>

@@ -4,6 +4,7 @@ import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
 import { countOf, formatField, formatNumber, formatTime } from '../../format.ts';
+import { withFieldNames } from '../../option-names.ts';
 
 const COUNTS = {
   created: 'created',
@@ -32,7 +33,7 @@ const CHANGES: Column<SampleChange>[] = [
 const LINES: Column<Rejection | Notice>[] = [
   { title: 'Line', cell: ({ line }) => line, look: 'number' },
   { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
-  { title: 'Why', cell: (row) => ('cause' in row ? row.cause : row.message) },
+  { title: 'Why', cell: (row) => ('cause' in row ? withFieldNames(row.cause, row) : row.message) },
 ];
 
 export function Report({ report, children }: { report: ImportReport; children?: ComponentChildren }): JSX.Element {
