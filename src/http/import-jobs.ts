@@ -26,7 +26,7 @@ export interface ImportJob {
 export interface TrackedJob {
   job: ImportJob;
   rejectsPath: string;
-  /** It never rejects. */
+  /** Resolves when the job ends, even if it fails. */
   ended: Promise<void>;
   cancel(): void;
 }
@@ -38,7 +38,7 @@ export function urlOfJob({ id }: ImportJob): string {
 }
 
 export class ImportJobs {
-  /** Each job's, by its id, from the start of its upload. */
+  /** Each job's folder, by the job's id. It is listed from the start of the upload. */
   readonly #folders = new Map<string, string>();
   readonly #jobs = new Map<string, TrackedJob>();
   readonly #background: Background;
@@ -50,7 +50,7 @@ export class ImportJobs {
     this.#log = log;
   }
 
-  /** Returns once the whole file is there. One that is cut off never becomes a job, so it can drop nothing. */
+  /** Returns once the whole file is there. An upload that is cut off never becomes a job, so it drops no product. */
   async start(upload: AsyncIterable<Uint8Array>, name: string, options: ImportOptions): Promise<TrackedJob> {
     if (this.#open >= HTTP_LIMITS.openImports) {
       throw new Refusal('BUSY', `${HTTP_LIMITS.openImports} imports are under way; send this one later.`);

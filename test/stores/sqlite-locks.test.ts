@@ -1,4 +1,4 @@
-// Each test holds a real lock on the file, from a connection of its own.
+// The locks are real ones on the file, each held by a connection of its own.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
@@ -37,6 +37,14 @@ forEachStore(
       expect(new SqliteDialect(path).classify(await read().catch((error) => error))).toBe('busy');
       rival.exec('COMMIT');
       expect(await read()).toEqual([]);
+    });
+
+    test('calls to a worker thread that has ended fail rather than wait', async () => {
+      const thread = new SqliteThread(await kind.url());
+      const [closed, underWay] = [thread.close(), thread.query('SELECT 1', [])];
+      await expect(underWay).rejects.toThrow('has ended');
+      await closed;
+      await expect(thread.execute('SELECT 1', [])).rejects.toThrow('has ended');
     });
   },
   ({ id }) => id === 'sqlite',

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
 import { type ImportProgress, PartlineError } from '../../index.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { Refusal } from '../problem.ts';
@@ -12,85 +13,72 @@ export interface Assignment {
   input: unknown;
 }
 
-export interface Report {
+export interface ThreadMessage {
   progress?: ImportProgress;
   result?: unknown;
-  failure?: Pick<PartlineError, 'code' | 'message' | 'file' | 'line'>;
+  /** A `PartlineError` as plain data, since an error loses its own fields on the way between threads. */
+  failure?: PartlineError;
 }
 
 export interface TaskOptions {
-  /** Only a task that changes nothing is given its request's, and so ends when the caller leaves. */
+  /** Cancels the task. Pass a request's signal only for a task that changes nothing. */
   signal?: AbortSignal;
   onStart?: () => void;
   onProgress?: (progress: ImportProgress) => void;
 }
 
-interface Place {
-  start(): void;
-  cancel(): void;
-  ended?: Promise<unknown>;
-}
-
 /** Node runs only the built file, which package.json names. */
 const WORKER = createRequire(import.meta.url).resolve('#task-worker');
 
-/** A task hears of its cancellation between two calls to its store. One that waits for a lock never gets there. */
+/** How long a cancelled task gets to end by itself and store its counts. One that waits for a lock never does. */
 const CANCEL_MS = 4000;
 
 /** Runs a few tasks at a time, each on a thread of its own, and the others in the order in which they came. */
 export class Background {
   readonly #store: string;
-  readonly #width: number;
-  /** Those that run come first. */
-  readonly #line: Place[] = [];
+  readonly #queue: PQueue;
+  /** One for each task that waits or runs. */
+  readonly #cancellers = new Set<() => void>();
   #isStopped = false;
 
-  constructor(store: string, width: number) {
+  constructor(store: string, concurrency: number) {
     this.#store = store;
-    this.#width = width;
+    this.#queue = new PQueue({ concurrency });
   }
 
   async run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    options: TaskOptions = {},
+    { signal, onStart, onProgress }: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     if (this.#isStopped) throw stopping();
-    if (options.signal?.aborted) throw cancelled();
-    if (this.#line.length >= HTTP_LIMITS.slowCalls) throw new Refusal('BUSY', 'The server is busy; ask again later.');
-    const cancellation = new AbortController();
-    const place: Place = { start: () => {}, cancel: () => cancellation.abort() };
-    const turn = new Promise<void>((resolve) => {
-      place.start = resolve;
-    });
-    const task = Promise.race([turn, once(cancellation.signal, 'abort')]).then(() => {
-      if (cancellation.signal.aborted) throw cancelled();
-      options.onStart?.();
-      return onThread({ store: this.#store, name, input }, cancellation.signal, options.onProgress);
-    });
-    place.ended = task;
-    this.#line.push(place);
-    this.#admit();
-    options.signal?.addEventListener('abort', place.cancel);
+    if (signal?.aborted) throw cancelled();
+    if (this.#cancellers.size >= HTTP_LIMITS.slowCalls)
+      throw new Refusal('BUSY', 'The server is busy; ask again later.');
+    let cancellation = new AbortController();
+    const cancel = (): void => cancellation.abort(cancelled());
+    const start = (): Promise<unknown> => {
+      // The queue would not wait for a task whose signal it sees aborted, so a running task gets a new one.
+      cancellation = new AbortController();
+      onStart?.();
+      return onThread({ store: this.#store, name, input }, cancellation.signal, onProgress);
+    };
+    this.#cancellers.add(cancel);
+    signal?.addEventListener('abort', cancel);
     try {
-      return (await task) as TaskResult<Name>;
+      return (await this.#queue.add(start, { signal: cancellation.signal })) as TaskResult<Name>;
     } catch (error) {
       throw this.#isStopped ? stopping() : error;
     } finally {
-      this.#line.splice(this.#line.indexOf(place), 1);
-      this.#admit();
+      this.#cancellers.delete(cancel);
     }
   }
 
   /** Cancels every task, and waits until each has ended. */
   async stop(): Promise<void> {
     this.#isStopped = true;
-    for (const { cancel } of this.#line) cancel();
-    await Promise.allSettled(this.#line.map(({ ended }) => ended));
-  }
-
-  #admit(): void {
-    for (const { start } of this.#line.slice(0, this.#width)) start();
+    for (const cancel of this.#cancellers) cancel();
+    await this.#queue.onIdle();
   }
 }
 
@@ -100,10 +88,10 @@ async function onThread(
   onProgress: TaskOptions['onProgress'],
 ): Promise<unknown> {
   const worker = new Worker(WORKER, { workerData: assignment, execArgv: [] });
-  let last: Report = {};
-  worker.on('message', (report: Report) => {
-    last = report;
-    if (report.progress) onProgress?.(report.progress);
+  let last: ThreadMessage = {};
+  worker.on('message', (message: ThreadMessage) => {
+    last = message;
+    if (message.progress) onProgress?.(message.progress);
   });
   signal.addEventListener('abort', () => {
     worker.postMessage('cancel');

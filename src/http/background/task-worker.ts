@@ -1,27 +1,26 @@
 /** Runs one task on a catalog of its own, and ends. Any message from outside cancels it. */
 import { parentPort, workerData } from 'node:worker_threads';
 import { openCatalog, PartlineError } from '../../index.ts';
-import type { Assignment, Report } from './background.ts';
+import type { Assignment, ThreadMessage } from './background.ts';
 import { TASKS } from './tasks.ts';
 
 const { store, name, input }: Assignment = workerData;
 const cancellation = new AbortController();
 parentPort?.once('message', () => cancellation.abort());
 
-function report(message: Report): void {
+function send(message: ThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
 try {
   const catalog = await openCatalog(store);
   const task = TASKS[name](
-    { catalog, signal: cancellation.signal, onProgress: (progress) => report({ progress }) },
+    { catalog, signal: cancellation.signal, onProgress: (progress) => send({ progress }) },
     input as never,
   );
-  report({ result: await task.finally(() => catalog.close()) });
+  send({ result: await task.finally(() => catalog.close()) });
 } catch (error) {
   if (!(error instanceof PartlineError)) throw error;
-  const { code, message, file, line } = error;
-  report({ failure: { code, message, file, line } });
+  send({ failure: { ...error, message: error.message } });
 }
 process.exit();

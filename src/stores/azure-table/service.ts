@@ -1,8 +1,8 @@
 /** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
+import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
 import { jitteredPause } from '../contention.ts';
 import type { Usage } from '../store.ts';
-import { Gate } from './gate.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
@@ -25,7 +25,10 @@ export type Refusal = 'no-table' | 'no-entity' | 'conflict';
 export class Service {
   readonly location: string;
   readonly usage: Usage = { requests: 0, writeRequests: 0, entitiesRead: 0, entitiesWritten: 0 };
-  readonly #gates = { read: new Gate(AT_ONCE.read), write: new Gate(AT_ONCE.write) };
+  readonly #queues = {
+    read: new PQueue({ concurrency: AT_ONCE.read }),
+    write: new PQueue({ concurrency: AT_ONCE.write }),
+  };
   /** An endpoint that has never answered is more likely mistyped than busy. */
   #hasAnswered = false;
 
@@ -42,7 +45,7 @@ export class Service {
     let firstFailure: number | undefined;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#gates[kind].pass(() => this.#sendOnce(kind, request));
+        return await this.#queues[kind].add(() => this.#sendOnce(kind, request));
       } catch (cause) {
         const error = cause as SdkError;
         this.#hasAnswered ||= error.statusCode !== undefined;

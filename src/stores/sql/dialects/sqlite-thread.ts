@@ -1,61 +1,53 @@
+import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
+import { type BirpcReturn, createBirpc } from 'birpc';
 import type { SqlRow, SqlValue } from '../dialect.ts';
 import type { Statements } from './sqlite-session.ts';
-
-export type Call = [method: keyof Statements | 'close', ...values: unknown[]];
-
-export interface Reply {
-  result?: unknown;
-  failure?: { message: string };
-}
+import type { WorkerCalls } from './sqlite-worker.ts';
 
 /** Node runs only the built file, which package.json names. */
 const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
 
-/** It keeps nothing, and V8 lets garbage pile up in proportion to these. */
+/** The thread needs little memory, and V8 lets garbage pile up in proportion to these limits. */
 const SMALL_HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 512 };
 
 /** A connection on a thread of its own, so that SQLite writes one put while this thread prepares the next. */
 export class SqliteThread implements Statements {
-  readonly #worker: Worker;
-  readonly #waiting: ((reply: Reply) => void)[] = [];
-  readonly #exited: Promise<void>;
-  #death: Reply | null = null;
+  readonly #calls: BirpcReturn<WorkerCalls>;
+  /** Gives the reason why the thread has ended. */
+  readonly #ended: Promise<Error>;
 
   constructor(path: string) {
     // Flags such as `--input-type` are for the program's own entry, and would stop this one.
-    this.#worker = new Worker(WORKER, { workerData: path, execArgv: [], resourceLimits: SMALL_HEAP });
-    this.#worker.on('message', (reply: Reply) => this.#waiting.shift()?.(reply));
-    this.#worker.on('error', ({ message }) => {
-      this.#death = { failure: { message } };
-    });
-    this.#exited = new Promise((resolve) => {
-      this.#worker.on('exit', () => {
-        this.#death ??= { failure: { message: 'the thread that writes it has ended' } };
-        for (const answer of this.#waiting.splice(0)) answer(this.#death);
-        resolve();
-      });
-    });
+    const worker = new Worker(WORKER, { workerData: path, execArgv: [], resourceLimits: SMALL_HEAP });
+    this.#calls = createBirpc<WorkerCalls>(
+      {},
+      {
+        post: (message) => worker.postMessage(message),
+        on: (listener) => void worker.on('message', listener),
+        timeout: -1,
+      },
+    );
+    this.#ended = once(worker, 'exit').then(
+      () => new Error('the thread that writes it has ended'),
+      (error) => error,
+    );
+    this.#ended.then(this.#calls.$close);
   }
 
-  query(sql: string, values: readonly SqlValue[]): Promise<SqlRow[]> {
-    return this.#call('query', sql, values);
+  async query(sql: string, values: readonly SqlValue[]): Promise<SqlRow[]> {
+    if (this.#calls.$closed) throw await this.#ended;
+    return this.#calls.query(sql, values);
   }
 
-  execute(sql: string, values: readonly SqlValue[]): Promise<number> {
-    return this.#call('execute', sql, values);
+  async execute(sql: string, values: readonly SqlValue[]): Promise<number> {
+    if (this.#calls.$closed) throw await this.#ended;
+    return this.#calls.execute(sql, values);
   }
 
-  close(): Promise<void> {
-    this.#worker.postMessage(['close'] satisfies Call);
-    return this.#exited;
-  }
-
-  async #call<T>(...call: Call): Promise<T> {
-    this.#worker.postMessage(call);
-    const { result, failure } = this.#death ?? (await new Promise<Reply>((answer) => this.#waiting.push(answer)));
-    if (failure) throw new Error(failure.message);
-    return result as T;
+  async close(): Promise<void> {
+    if (!this.#calls.$closed) await this.#calls.close.asEvent();
+    await this.#ended;
   }
 }

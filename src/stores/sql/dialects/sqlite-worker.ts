@@ -1,26 +1,39 @@
 /** The far end of a `SqliteThread`. It answers calls in the order in which they came. */
 import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import type { SqlValue } from '../dialect.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
-import type { Call, Reply } from './sqlite-thread.ts';
 
 const BULK_CACHE_MEGABYTES = 64;
 
 let connection: SqliteConnection | undefined;
 /** Some errors roll the transaction back. Statements that were sent meanwhile must not run outside it. */
-let rolledBack: Reply | undefined;
+let rolledBackBy: unknown;
 
-parentPort?.on('message', ([method, ...values]: Call) => {
-  if (method === 'close') {
+function withConnection<T>(work: (connection: SqliteConnection) => T): T {
+  if (rolledBackBy) throw rolledBackBy;
+  connection ??= new SqliteConnection(workerData, BULK_CACHE_MEGABYTES);
+  const wasInTransaction = connection.isInTransaction;
+  try {
+    return work(connection);
+  } catch (error) {
+    if (wasInTransaction && !connection.isInTransaction) rolledBackBy = error;
+    throw error;
+  }
+}
+
+const calls = {
+  query: (sql: string, values: readonly SqlValue[]) => withConnection((open) => open.query(sql, values)),
+  execute: (sql: string, values: readonly SqlValue[]) => withConnection((open) => open.execute(sql, values)),
+  close(): void {
     connection?.close();
     process.exit();
-  }
-  const wasInTransaction = connection?.isInTransaction;
-  try {
-    connection ??= new SqliteConnection(workerData, BULK_CACHE_MEGABYTES);
-    parentPort?.postMessage(rolledBack ?? { result: Reflect.apply(connection[method], connection, values) });
-  } catch (error) {
-    const reply: Reply = { failure: { message: (error as Error).message } };
-    if (wasInTransaction && !connection?.isInTransaction) rolledBack = reply;
-    parentPort?.postMessage(reply);
-  }
+  },
+};
+
+export type WorkerCalls = typeof calls;
+
+createBirpc(calls, {
+  post: (message) => parentPort?.postMessage(message),
+  on: (listener) => void parentPort?.on('message', listener),
 });
