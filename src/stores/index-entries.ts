@@ -5,6 +5,7 @@
 import { type Item, isListed, stateOf } from '../model/item.ts';
 import { type Key, keyOf, looseKeyOf, nameKeyOf } from '../model/keys.ts';
 import { type Link, sameLinks } from '../model/links.ts';
+import { NONE } from '../model/lists.ts';
 import { sameEntries, type View } from '../model/view.ts';
 
 /** The kinds of entry that are only keys which lead to the item. */
@@ -32,12 +33,9 @@ export interface IndexEntries extends Readonly<Record<Lookup, readonly Key[]>> {
 
 export type EntryKind = keyof IndexEntries;
 
-/** Shared, because most lists of most items are empty. */
-const NONE: readonly never[] = [];
-
 export function indexEntriesOf(item: Item): IndexEntries {
   const { isProduct, category, type, name, stock, links } = item.view;
-  // What an undo has emptied must not take the place of a real suggestion.
+  // An item that an undo has emptied gets no loose key, so that it is never suggested.
   const looseKey = isProduct || links.length > 0 ? looseKeyOf(item.key) : item.key;
   return {
     state: stateOf(item),

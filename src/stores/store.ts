@@ -22,7 +22,7 @@ export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceSto
   readonly meter?: Meter;
   /** `null` where there is no catalog. Throws where there is something else, or a newer format. Changes nothing. */
   format(): Promise<number | null>;
-  /** Whether it has a format. */
+  /** Whether there is a catalog, of any known format. */
   exists(): Promise<boolean>;
   /**
    * Safe to repeat, and to run from several processes at once. An older store keeps its format, since it may be the
@@ -32,7 +32,7 @@ export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceSto
   /** Raises an older store's format to `FORMAT_VERSION`, so that older releases refuse it. As safe as `create`. */
   upgrade(): Promise<void>;
   /**
-   * For a long run of writes. A store whose commits are dear may gather those made through `bulk` into a few, so
+   * For many writes in a row. A store whose commits are slow may gather those made through `bulk` into a few, so
    * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it,
    * and puts that run at once must not share a key.
    */

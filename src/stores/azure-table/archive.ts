@@ -4,9 +4,9 @@ import { keyIn } from './items.ts';
 import { partitionOf, SPREAD, sortKey } from './keys.ts';
 import { getMany } from './multi-get.ts';
 import { putNewer } from './put-newer.ts';
-import type { Table } from './table.ts';
+import type { AzureTable } from './table.ts';
 
-export async function getCopies(table: Table, keys: readonly string[]): Promise<ArchivedCopy[]> {
+export async function getCopies(table: AzureTable, keys: readonly string[]): Promise<ArchivedCopy[]> {
   const entities = await getMany(table, keys.map(addressOf));
   return entities.map((entity) => ({
     key: keyIn(entity),
@@ -15,7 +15,7 @@ export async function getCopies(table: Table, keys: readonly string[]): Promise<
   }));
 }
 
-export function putCopies(table: Table, copies: readonly ArchivedCopy[]): Promise<void> {
+export function putCopies(table: AzureTable, copies: readonly ArchivedCopy[]): Promise<void> {
   return putNewer(
     table,
     copies.map((copy) => ({ ...copy, address: addressOf(copy.key), isLikelyNew: true })),

@@ -7,13 +7,13 @@ import type { Item } from '../../model/item.ts';
 import { bucketOf, type Key } from '../../model/keys.ts';
 import { groupBy } from '../group-by.ts';
 import type { Finding } from '../store.ts';
-import { type Address, type Entity, inRuns, type StoredEntity, textOf } from './entity.ts';
+import { type Address, cutEvery, type Entity, textOf } from './entity.ts';
 import { allRowsOf } from './index-rows.ts';
-import { getItems, ITEM_PREFIX, itemOf, keyIn } from './items.ts';
+import { getItems, itemEntities, itemOf, keyIn } from './items.ts';
 import { getMany } from './multi-get.ts';
 import { LEASE_MS } from './outbox.ts';
 import { entityOf } from './put-newer.ts';
-import type { Tables } from './table.ts';
+import type { AzureTables } from './table.ts';
 
 const BUCKETS = 4096;
 const BUCKETS_AT_ONCE = 512;
@@ -21,7 +21,7 @@ const SKUS_AT_ONCE = 200;
 /** No writer still holds a row from before such a tombstone, whatever the clocks' skew. */
 const TOMBSTONE_LIFE_MS = 24 * LEASE_MS;
 
-export async function* audit(tables: Tables, repair: boolean): AsyncIterable<Finding[]> {
+export async function* audit(tables: AzureTables, repair: boolean): AsyncIterable<Finding[]> {
   const sums = new Array<number>(BUCKETS).fill(0);
   const toggle = (row: Entity): void => {
     const bucket = bucketOf(keyIn(row), BUCKETS);
@@ -32,7 +32,7 @@ export async function* audit(tables: Tables, repair: boolean): AsyncIterable<Fin
     sums[bucket] = (sums[bucket] as number) ^ checksum;
   };
   const unreadable = new Set<Key>();
-  for await (const page of itemPages(tables)) {
+  for await (const page of itemEntities(tables.items)) {
     const findings: Finding[] = [];
     for (const entity of page) {
       try {
@@ -52,22 +52,17 @@ export async function* audit(tables: Tables, repair: boolean): AsyncIterable<Fin
   }
 
   const differing = [...sums.keys()].filter((bucket) => sums[bucket] !== 0);
-  for (const buckets of inRuns(differing, [BUCKETS_AT_ONCE, 0], () => [1, 0])) {
+  for (const buckets of cutEvery(differing, BUCKETS_AT_ONCE)) {
     const suspects = [...(await suspectsIn(tables, new Set(buckets)))].filter(([key]) => !unreadable.has(key));
-    for (const some of inRuns(suspects, [SKUS_AT_ONCE, 0], () => [1, 0]))
-      yield await examine(tables, new Map(some), repair);
+    for (const some of cutEvery(suspects, SKUS_AT_ONCE)) yield await examine(tables, new Map(some), repair);
   }
 }
 
-async function* itemPages({ items }: Tables): AsyncIterable<StoredEntity[]> {
-  for await (const page of items.pages(null)) yield page.filter(({ rowKey }) => rowKey.startsWith(ITEM_PREFIX));
-}
-
 /** Every SKU in some buckets, with the addresses of the live rows that claim to be its own. */
-async function suspectsIn(tables: Tables, buckets: Set<number>): Promise<Map<Key, Address[]>> {
+async function suspectsIn(tables: AzureTables, buckets: Set<number>): Promise<Map<Key, Address[]>> {
   const suspects = new Map<Key, Address[]>();
   const isSuspect = (entity: Entity): boolean => buckets.has(bucketOf(keyIn(entity), BUCKETS));
-  for await (const page of itemPages(tables))
+  for await (const page of itemEntities(tables.items))
     for (const entity of page.filter(isSuspect)) suspects.set(keyIn(entity), []);
   for await (const page of tables.index.pages(null)) {
     for (const row of page.filter(isLive).filter(isSuspect)) {
@@ -79,7 +74,7 @@ async function suspectsIn(tables: Tables, buckets: Set<number>): Promise<Map<Key
   return suspects;
 }
 
-async function examine(tables: Tables, suspects: Map<Key, Address[]>, repair: boolean): Promise<Finding[]> {
+async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repair: boolean): Promise<Finding[]> {
   const items = await getItems(tables.items, suspects.keys());
   const expected = new Map<string, Entity>();
   for (const [key, addresses] of suspects) {

@@ -1,7 +1,7 @@
 import type { Item } from '../../model/item.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/product.ts';
-import { CONTENDED } from '../contention.ts';
+import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
   Finding,
@@ -25,26 +25,14 @@ import { getItems, keyIn, scanItems } from './items.ts';
 import { listProducts } from './list.ts';
 import { Outbox } from './outbox.ts';
 import { IS_LIVE } from './put-newer.ts';
-import {
-  advanceSequence,
-  createTables,
-  deleteRecords,
-  getRecord,
-  getSequence,
-  listRecordNames,
-  listRecords,
-  listSequences,
-  putRecord,
-  readFormat,
-  upgradeFormat,
-} from './records.ts';
+import * as records from './records.ts';
 import { Service } from './service.ts';
-import { Table, type Tables } from './table.ts';
+import { AzureTable, type AzureTables } from './table.ts';
 import { measure, tally } from './tally.ts';
 
-interface Account extends Pick<Store, 'location' | 'address'> {
+interface Endpoint extends Pick<Store, 'location' | 'address'> {
   meter: Meter;
-  tables: Tables;
+  tables: AzureTables;
 }
 
 /** The store on Azure Table Storage, which keeps its own indexes. */
@@ -54,14 +42,14 @@ export class AzureTableStore implements Store {
   readonly meter: Meter;
   readonly usesChainCopies = true;
   readonly pace: Pace = { writes: 1000, atOnce: 2 };
-  readonly #tables: Tables;
-  /** In a bulk run, index rows wait here until there are enough to fill their batches. */
+  readonly #tables: AzureTables;
+  /** In a bulk write, index rows wait here until there are enough to fill their batches. */
   readonly #outbox: Outbox | null;
 
   static at(url: string): AzureTableStore {
     const { location, holdsSecret, clientFor } = connectionOf(url);
     const service = new Service(location);
-    const table = (name: string): Table => new Table(clientFor(name), service);
+    const table = (name: string): AzureTable => new AzureTable(clientFor(name), service);
     const tables = {
       items: table('items'),
       index: table('index'),
@@ -72,7 +60,7 @@ export class AzureTableStore implements Store {
     return new AzureTableStore({ location, address: holdsSecret ? null : url, meter, tables }, null);
   }
 
-  private constructor({ location, address, meter, tables }: Account, outbox: Outbox | null) {
+  private constructor({ location, address, meter, tables }: Endpoint, outbox: Outbox | null) {
     this.location = location;
     this.address = address;
     this.meter = meter;
@@ -81,7 +69,7 @@ export class AzureTableStore implements Store {
   }
 
   format(): Promise<number | null> {
-    return readFormat(this.#tables.records, this.location);
+    return records.readFormat(this.#tables.records, this.location);
   }
 
   async exists(): Promise<boolean> {
@@ -89,11 +77,11 @@ export class AzureTableStore implements Store {
   }
 
   create(): Promise<void> {
-    return createTables(this.#tables, this.location);
+    return records.createTables(this.#tables, this.location);
   }
 
   upgrade(): Promise<void> {
-    return upgradeFormat(this.#tables.records, this.location);
+    return records.upgradeFormat(this.#tables.records, this.location);
   }
 
   async inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T> {
@@ -152,39 +140,39 @@ export class AzureTableStore implements Store {
   }
 
   getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null> {
-    return getRecord(this.#tables.records, kind, name);
+    return records.getRecord(this.#tables.records, kind, name);
   }
 
   putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean> {
-    return putRecord(this.#tables.records, kind, record);
+    return records.putRecord(this.#tables.records, kind, record);
   }
 
   listRecords(kind: RecordKind, range: RecordRange = {}): Promise<StoredRecord[]> {
-    return listRecords(this.#tables.records, kind, range);
+    return records.listRecords(this.#tables.records, kind, range);
   }
 
   listRecordNames(kind: RecordKind): Promise<string[]> {
-    return listRecordNames(this.#tables.records, kind);
+    return records.listRecordNames(this.#tables.records, kind);
   }
 
   deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void> {
-    return deleteRecords(this.#tables.records, kind, names);
+    return records.deleteRecords(this.#tables.records, kind, names);
   }
 
   getSequence(name: string): Promise<number | null> {
-    return getSequence(this.#tables.records, name);
+    return records.getSequence(this.#tables.records, name);
   }
 
   advanceSequence(name: string, from: number | null, to: number): Promise<boolean> {
-    return advanceSequence(this.#tables.records, name, from, to);
+    return records.advanceSequence(this.#tables.records, name, from, to);
   }
 
   listSequences(): Promise<{ name: string; next: number }[]> {
-    return listSequences(this.#tables.records);
+    return records.listSequences(this.#tables.records);
   }
 
   backOff(attempt: number): Promise<void> {
-    return CONTENDED.backOff(attempt);
+    return jitteredPause(attempt);
   }
 
   /** Requests share the SDK's connections, which keep no process alive. */

@@ -72,20 +72,24 @@ export function lengthOf(entity: Entity): number {
   return length;
 }
 
-/** Cuts a list into runs that each stay within a count and a length. */
-export function inRuns<T>(list: readonly T[], limit: Size, sizeOf: (member: T) => Size): T[][] {
-  const runs: T[][] = [];
+/** Cuts a list into parts that each stay within a count and a length. */
+export function cutToFit<T>(list: readonly T[], limit: Size, sizeOf: (member: T) => Size): T[][] {
+  const parts: T[][] = [];
   let used: Size = [Number.POSITIVE_INFINITY, 0];
   for (const member of list) {
     const [count, length] = sizeOf(member);
     used = [used[0] + count, used[1] + length];
     if (used[0] > limit[0] || used[1] > limit[1]) {
-      runs.push([]);
+      parts.push([]);
       used = [count, length];
     }
-    runs.at(-1)?.push(member);
+    parts.at(-1)?.push(member);
   }
-  return runs;
+  return parts;
+}
+
+export function cutEvery<T>(list: readonly T[], count: number): T[][] {
+  return cutToFit(list, [count, 0], () => [1, 0]);
 }
 
 export type Size = [count: number, length: number];

@@ -9,14 +9,14 @@ import { lookupRange } from './index-layout.ts';
 import { getItems, keyIn } from './items.ts';
 import { readMany } from './multi-get.ts';
 import { IS_LIVE } from './put-newer.ts';
-import type { Tables } from './table.ts';
+import type { AzureTables } from './table.ts';
 
 /** `forward`: go on to the key's successors. `back`: to those that name it. `confirm`: does it still name `to`? */
-type Step = { kind: 'forward' | 'back'; key: Key } | { kind: 'confirm'; key: Key; to: Key };
+type Move = { kind: 'forward' | 'back'; key: Key } | { kind: 'confirm'; key: Key; to: Key };
 
-export async function followLinks(tables: Tables, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
+export async function followLinks(tables: AzureTables, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
   const walk = new Walk(tables, backwardsToo);
-  let steps = keys.flatMap((key): Step[] =>
+  let moves = keys.flatMap((key): Move[] =>
     backwardsToo
       ? [
           { kind: 'forward', key },
@@ -24,23 +24,23 @@ export async function followLinks(tables: Tables, keys: readonly Key[], backward
         ]
       : [{ kind: 'forward', key }],
   );
-  while (steps.length > 0) {
-    await walk.fetchFor(steps);
-    steps = walk.advance(steps);
+  while (moves.length > 0) {
+    await walk.fetchFor(moves);
+    moves = walk.advance(moves);
   }
   return walk.items();
 }
 
 class Walk {
-  readonly #tables: Tables;
+  readonly #tables: AzureTables;
   readonly #backwardsToo: boolean;
   readonly #items = new Map<Key, Item | undefined>();
   /** From reverse rows, which may be stale. */
   readonly #namedBy = new Map<Key, Key[]>();
-  readonly #taken = { forward: new Set<Key>(), back: new Set<Key>() };
+  readonly #made = { forward: new Set<Key>(), back: new Set<Key>() };
   #hints = { items: new Set<Key>(), reverse: new Set<Key>() };
 
-  constructor(tables: Tables, backwardsToo: boolean) {
+  constructor(tables: AzureTables, backwardsToo: boolean) {
     this.#tables = tables;
     this.#backwardsToo = backwardsToo;
   }
@@ -49,10 +49,10 @@ class Walk {
     return [...this.#items.values()].filter((item) => item !== undefined);
   }
 
-  async fetchFor(steps: readonly Step[]): Promise<void> {
+  async fetchFor(moves: readonly Move[]): Promise<void> {
     const wanted = this.#hints;
     this.#hints = { items: new Set(), reverse: new Set() };
-    for (const { kind, key } of steps) wanted[kind === 'back' ? 'reverse' : 'items'].add(key);
+    for (const { kind, key } of moves) wanted[kind === 'back' ? 'reverse' : 'items'].add(key);
     const itemKeys = [...wanted.items].filter((key) => !this.#items.has(key));
     const ranges = [...wanted.reverse]
       .filter((key) => !this.#namedBy.has(key))
@@ -68,20 +68,20 @@ class Walk {
     for (const item of items.values()) this.#noteHints(item);
   }
 
-  /** Takes every step that needs no request, and returns those that do. */
-  advance(steps: Step[]): Step[] {
-    const waiting: Step[] = [];
-    for (const step of steps) {
-      const { kind, key } = step;
+  /** Makes every move that needs no request, and returns those that do. */
+  advance(moves: Move[]): Move[] {
+    const waiting: Move[] = [];
+    for (const move of moves) {
+      const { kind, key } = move;
       if (!(kind === 'back' ? this.#namedBy : this.#items).has(key)) {
-        waiting.push(step);
+        waiting.push(move);
       } else if (kind === 'confirm') {
-        if (this.#items.get(key)?.view.links.some((link) => link.key === step.to)) steps.push({ kind: 'back', key });
-      } else if (!this.#taken[kind].has(key)) {
-        this.#taken[kind].add(key);
+        if (this.#items.get(key)?.view.links.some((link) => link.key === move.to)) moves.push({ kind: 'back', key });
+      } else if (!this.#made[kind].has(key)) {
+        this.#made[kind].add(key);
         if (kind === 'back')
-          for (const old of this.#namedBy.get(key) ?? []) steps.push({ kind: 'confirm', key: old, to: key });
-        else for (const link of this.#items.get(key)?.view.links ?? []) steps.push({ kind, key: link.key });
+          for (const old of this.#namedBy.get(key) ?? []) moves.push({ kind: 'confirm', key: old, to: key });
+        else for (const link of this.#items.get(key)?.view.links ?? []) moves.push({ kind, key: link.key });
       }
     }
     return waiting;

@@ -7,10 +7,10 @@ import { type Address, type Entity, type StoredEntity, textOf, withText } from '
 import { partitionOf, partitionsOf, rangeOf, SPREAD, sortKey } from './keys.ts';
 import { mergeRanges } from './merge-ranges.ts';
 import { getMany } from './multi-get.ts';
-import type { Table } from './table.ts';
+import type { AzureTable } from './table.ts';
 
 export const ITEM_PARTITIONS = partitionsOf('items', SPREAD.items);
-export const ITEM_PREFIX = 'sku!';
+const ITEM_PREFIX = 'sku!';
 const SCAN_PAGE = 500;
 
 /** The version that each item was read from, for as long as a caller holds the item. */
@@ -54,21 +54,31 @@ export function etagOf(item: Item): string | undefined {
   return etags.get(item);
 }
 
-export async function getItems(table: Table, keys: Iterable<Key>): Promise<Map<Key, Item>> {
+export async function getItems(table: AzureTable, keys: Iterable<Key>): Promise<Map<Key, Item>> {
   const entities = await getMany(table, [...new Set(keys)].map(itemAddress));
   return new Map(entities.map(itemOf).map((item) => [item.key, item]));
 }
 
-/** Runs of items in key order, from a key on. */
-export async function* itemsFrom(table: Table, from: Key, pageSize: number, filter?: string): AsyncIterable<Item[]> {
-  const ranges = ITEM_PARTITIONS.map((partition) => ({ ...rangeOf(partition, ITEM_PREFIX, sortKey(from)), filter }));
-  for await (const run of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield run.map(itemOf).sort(byKey);
+/** Every item's entity, in pages and in no useful order. */
+export async function* itemEntities(table: AzureTable): AsyncIterable<StoredEntity[]> {
+  for await (const page of table.pages(null)) yield page.filter(({ rowKey }) => rowKey.startsWith(ITEM_PREFIX));
 }
 
-export async function* scanItems(table: Table, { archived, after = '' }: ScanFilter): AsyncIterable<Item[]> {
+/** Items in key order from a key on, a stretch at a time. */
+export async function* itemsFrom(
+  table: AzureTable,
+  from: Key,
+  pageSize: number,
+  filter?: string,
+): AsyncIterable<Item[]> {
+  const ranges = ITEM_PARTITIONS.map((partition) => ({ ...rangeOf(partition, ITEM_PREFIX, sortKey(from)), filter }));
+  for await (const stretch of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield stretch.map(itemOf).sort(byKey);
+}
+
+export async function* scanItems(table: AzureTable, { archived, after = '' }: ScanFilter): AsyncIterable<Item[]> {
   let waiting: Item[] = [];
-  for await (const run of itemsFrom(table, after, SCAN_PAGE, archived ? "state eq 'archived'" : undefined)) {
-    waiting = waiting.concat(run.filter(({ key }) => compareKeys(key, after) > 0));
+  for await (const stretch of itemsFrom(table, after, SCAN_PAGE, archived ? "state eq 'archived'" : undefined)) {
+    waiting = waiting.concat(stretch.filter(({ key }) => compareKeys(key, after) > 0));
     while (waiting.length >= SCAN_PAGE) yield waiting.splice(0, SCAN_PAGE);
   }
   if (waiting.length > 0) yield waiting;

@@ -15,7 +15,7 @@ export const SORTED_LENGTH = 180;
 /** Sorts after everything that can follow a prefix. */
 const END = '~~';
 
-/** Text as key characters, in the order of its code points. Each escape sign lies in the gap that it stands for. */
+/** Text as key characters, in the order of its code points. An escape's first sign sorts where its character would. */
 export function sortable(text: string): string {
   return text.replace(/[^0-9a-z-]/gu, (character) => {
     const point = character.codePointAt(0) as number;

@@ -9,15 +9,15 @@ import { getItems, itemsFrom, keyIn } from './items.ts';
 import { rangeOf, SPREAD, sortKey } from './keys.ts';
 import { mergeRanges } from './merge-ranges.ts';
 import { IS_LIVE } from './put-newer.ts';
-import type { Tables } from './table.ts';
+import type { AzureTables } from './table.ts';
 
 /** One key-range query to each of a list's partitions. Filters that the range does not cover are applied here. */
-export async function listProducts(tables: Tables, query: ListQuery): Promise<ListedProduct[]> {
+export async function listProducts(tables: AzureTables, query: ListQuery): Promise<ListedProduct[]> {
   let products: ListedProduct[] = [];
-  for await (const run of candidates(tables, query)) {
+  for await (const stretch of candidates(tables, query)) {
     products = products.concat(
       inListOrder(
-        run.filter((product) => isInList(product, query)),
+        stretch.filter((product) => isInList(product, query)),
         query.sort,
       ),
     );
@@ -26,7 +26,7 @@ export async function listProducts(tables: Tables, query: ListQuery): Promise<Li
   return products.slice(0, query.limit);
 }
 
-async function* candidates(tables: Tables, query: ListQuery): AsyncIterable<ListedProduct[]> {
+async function* candidates(tables: AzureTables, query: ListQuery): AsyncIterable<ListedProduct[]> {
   const { key, nameKey } = query.after ?? { key: '', nameKey: '' };
   const copies = copiesFor(query);
   // Twice a partition's fair share and some more, so that a page nearly always takes one round.
@@ -44,7 +44,7 @@ async function* candidates(tables: Tables, query: ListQuery): AsyncIterable<List
     yield await productsIn(tables, rows);
 }
 
-async function productsIn(tables: Tables, rows: readonly StoredEntity[]): Promise<ListedProduct[]> {
+async function productsIn(tables: AzureTables, rows: readonly StoredEntity[]): Promise<ListedProduct[]> {
   const pointedTo = await getItems(tables.items, rows.filter(({ text }) => text === POINTER).map(keyIn));
   const copies = rows
     .filter(({ text }) => text !== POINTER)

@@ -1,13 +1,13 @@
 import { groupBy } from '../group-by.ts';
 import type { Address, StoredEntity } from './entity.ts';
-import type { Range, Table } from './table.ts';
+import type { AzureTable, Range } from './table.ts';
 
 /** From this many in one partition, one range that spans them all is worth a try. */
 const DENSE_FROM = 16;
 /** How many rows a range may read for each that is wanted, before a request for each is the better deal. */
 const ROWS_FOR_A_REQUEST = 10;
 
-export function getMany(table: Table, addresses: readonly Address[]): Promise<StoredEntity[]> {
+export function getMany(table: AzureTable, addresses: readonly Address[]): Promise<StoredEntity[]> {
   return readMany(
     table,
     addresses.map(({ partitionKey, rowKey }) => ({ partitionKey, from: rowKey, to: rowKey })),
@@ -15,12 +15,12 @@ export function getMany(table: Table, addresses: readonly Address[]): Promise<St
 }
 
 /** The rows in many ranges that do not overlap. A filter with `or` would scan the partition, so there is none. */
-export async function readMany(table: Table, ranges: readonly Range[]): Promise<StoredEntity[]> {
+export async function readMany(table: AzureTable, ranges: readonly Range[]): Promise<StoredEntity[]> {
   const partitions = groupBy(ranges, ({ partitionKey }) => partitionKey).values();
   return (await Promise.all([...partitions].map((wanted) => readPartition(table, wanted)))).flat();
 }
 
-async function readPartition(table: Table, ranges: Range[]): Promise<StoredEntity[]> {
+async function readPartition(table: AzureTable, ranges: Range[]): Promise<StoredEntity[]> {
   let wanted = ranges.toSorted((a, b) => (a.from < b.from ? -1 : 1));
   const found: StoredEntity[][] = [];
   for (let isDense = true; isDense && wanted.length >= DENSE_FROM; ) {
@@ -36,7 +36,7 @@ async function readPartition(table: Table, ranges: Range[]): Promise<StoredEntit
   return found.concat(each).flat();
 }
 
-async function readOne(table: Table, range: Range): Promise<StoredEntity[]> {
+async function readOne(table: AzureTable, range: Range): Promise<StoredEntity[]> {
   if (range.from !== range.to) return table.all(range);
   const entity = await table.get({ partitionKey: range.partitionKey, rowKey: range.from });
   return entity ? [entity] : [];

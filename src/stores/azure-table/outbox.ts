@@ -15,8 +15,8 @@ import type { Write } from '../store.ts';
 import {
   type Address,
   BATCH_ENTITIES,
+  cutToFit,
   type Entity,
-  inRuns,
   lengthOf,
   type Put,
   type StoredEntity,
@@ -28,7 +28,7 @@ import { etagOf, getItems, ITEM_PARTITIONS, itemEntity } from './items.ts';
 import { rangeOf } from './keys.ts';
 import { getMany } from './multi-get.ts';
 import { putNewer, type VersionedRow } from './put-newer.ts';
-import type { Tables } from './table.ts';
+import type { AzureTables } from './table.ts';
 
 const PREFIX = 'outbox!';
 /** Leaves room in the batch, and in the outbox row, for one job as long as its item. */
@@ -47,13 +47,13 @@ interface Planned {
 
 /** One writer's open outbox rows, and the index rows that will finish them. */
 export class Outbox {
-  readonly #tables: Tables;
+  readonly #tables: AzureTables;
   #open: Address[] = [];
   #rows: VersionedRow[] = [];
   #length = 0;
   #since = Number.POSITIVE_INFINITY;
 
-  constructor(tables: Tables) {
+  constructor(tables: AzureTables) {
     this.#tables = tables;
   }
 
@@ -73,7 +73,7 @@ export class Outbox {
       else planned.push({ write, put: { entity: itemEntity(write.item, write.text), etag }, job: jobOf(write) });
     }
     const batches = [...groupBy(planned, ({ put }) => put.entity.partitionKey).values()].flatMap((partition) =>
-      inRuns(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, job }) => [
+      cutToFit(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, job }) => [
         1,
         Math.max(lengthOf(put.entity), JSON.stringify(job).length),
       ]),

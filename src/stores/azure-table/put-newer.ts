@@ -5,8 +5,8 @@ import {
   type Address,
   BATCH_ENTITIES,
   BATCH_LENGTH,
+  cutToFit,
   type Entity,
-  inRuns,
   lengthOf,
   type Put,
   type Size,
@@ -14,7 +14,7 @@ import {
 } from './entity.ts';
 import { keyProperty } from './items.ts';
 import { getMany } from './multi-get.ts';
-import type { Table } from './table.ts';
+import type { AzureTable } from './table.ts';
 
 /** A row that is derived from one revision of an item. */
 export interface VersionedRow {
@@ -46,7 +46,11 @@ export function entityOf({ address, key, revision, text }: VersionedRow): Entity
 }
 
 /** Puts each row unless the stored one has the same revision or a later one. `beforeWrite` may throw to call it off. */
-export async function putNewer(table: Table, rows: Iterable<VersionedRow>, beforeWrite?: () => void): Promise<void> {
+export async function putNewer(
+  table: AzureTable,
+  rows: Iterable<VersionedRow>,
+  beforeWrite?: () => void,
+): Promise<void> {
   const partitions = groupBy(rows, ({ address }) => address.partitionKey).values();
   const work = async (): Promise<void> => {
     for (const partition of partitions) await putPartition(table, partition, beforeWrite);
@@ -54,7 +58,7 @@ export async function putNewer(table: Table, rows: Iterable<VersionedRow>, befor
   await Promise.all(Array.from({ length: PARTITIONS_AT_ONCE }, work));
 }
 
-async function putPartition(table: Table, rows: readonly VersionedRow[], beforeWrite?: () => void): Promise<void> {
+async function putPartition(table: AzureTable, rows: readonly VersionedRow[], beforeWrite?: () => void): Promise<void> {
   const pending = new Map<string, VersionedRow>();
   for (const row of rows) {
     if (row.revision >= (pending.get(row.address.rowKey)?.revision ?? 0)) pending.set(row.address.rowKey, row);
@@ -89,6 +93,6 @@ function inBatches(puts: readonly Put[]): Put[][] {
     some.reduce((sum, { entity }) => sum + lengthOf(entity), 0),
   ];
   const products = [...groupBy(puts, ({ entity }) => entity.sku as string).values()];
-  const units = products.flatMap((copies) => inRuns(copies, BATCH, (put) => sizeOf([put])));
-  return inRuns(units, BATCH, sizeOf).map((batch) => batch.flat());
+  const units = products.flatMap((copies) => cutToFit(copies, BATCH, (put) => sizeOf([put])));
+  return cutToFit(units, BATCH, sizeOf).map((batch) => batch.flat());
 }

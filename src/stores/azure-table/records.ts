@@ -4,17 +4,17 @@ import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION, type RecordKind, type RecordRange, type StoredRecord } from '../store.ts';
 import { type Address, type Entity, type StoredEntity, textOf, withText } from './entity.ts';
 import { rangeOf, sortKey } from './keys.ts';
-import type { Table, Tables } from './table.ts';
+import type { AzureTable, AzureTables } from './table.ts';
 
 const FORMAT: Address = { partitionKey: 'format', rowKey: 'version' };
 const SEQUENCES = 'sequence';
 
-export async function readFormat(table: Table, location: string): Promise<number | null> {
+export async function readFormat(table: AzureTable, location: string): Promise<number | null> {
   const format = await table.get(FORMAT, true);
   return format && knownFormat(Number(format.version), location);
 }
 
-export function upgradeFormat(table: Table, location: string): Promise<void> {
+export function upgradeFormat(table: AzureTable, location: string): Promise<void> {
   return untilWon(CONTENDED, 'the format', async () => {
     const format = await readFormat(table, location);
     if (format === null || format === FORMAT_VERSION) return;
@@ -22,52 +22,56 @@ export function upgradeFormat(table: Table, location: string): Promise<void> {
   });
 }
 
-export async function createTables(tables: Tables, location: string): Promise<void> {
+export async function createTables(tables: AzureTables, location: string): Promise<void> {
   if ((await readFormat(tables.records, location)) !== null) return;
-  await Promise.all(Object.values(tables).map((table: Table) => table.create()));
+  await Promise.all(Object.values(tables).map((table: AzureTable) => table.create()));
   // The version comes last, so a process that dies before it leaves steps that can be repeated.
   await tables.records.put([{ entity: { ...FORMAT, version: String(FORMAT_VERSION) }, etag: null }]);
 }
 
-export async function getRecord(table: Table, kind: RecordKind, name: string): Promise<StoredRecord | null> {
+export async function getRecord(table: AzureTable, kind: RecordKind, name: string): Promise<StoredRecord | null> {
   const entity = await table.get({ partitionKey: kind, rowKey: name });
   return entity && recordOf(entity);
 }
 
-export async function listRecords(table: Table, kind: RecordKind, range: RecordRange): Promise<StoredRecord[]> {
+export async function listRecords(table: AzureTable, kind: RecordKind, range: RecordRange): Promise<StoredRecord[]> {
   return (await table.all(rangeOf(kind, '', range.from), range.limit)).map(recordOf);
 }
 
-export async function listRecordNames(table: Table, kind: RecordKind): Promise<string[]> {
+export async function listRecordNames(table: AzureTable, kind: RecordKind): Promise<string[]> {
   return (await table.all({ ...rangeOf(kind, ''), select: ['RowKey'] })).map(({ rowKey }) => rowKey);
 }
 
-export function deleteRecords(table: Table, kind: RecordKind, names: readonly string[]): Promise<void> {
+export function deleteRecords(table: AzureTable, kind: RecordKind, names: readonly string[]): Promise<void> {
   return table.removeConstant([...new Set(names)].map((rowKey) => ({ partitionKey: kind, rowKey })));
 }
 
-export function putRecord(table: Table, kind: RecordKind, { name, revision, text }: StoredRecord): Promise<boolean> {
+export function putRecord(
+  table: AzureTable,
+  kind: RecordKind,
+  { name, revision, text }: StoredRecord,
+): Promise<boolean> {
   const entity = withText({ partitionKey: kind, rowKey: name, revision: String(revision) }, text);
   return swap(table, entity, 'revision', revision === 1 ? null : revision - 1);
 }
 
-export async function getSequence(table: Table, name: string): Promise<number | null> {
+export async function getSequence(table: AzureTable, name: string): Promise<number | null> {
   const entity = await table.get(sequenceAddress(name));
   return entity && Number(entity.next);
 }
 
-export async function listSequences(table: Table): Promise<{ name: string; next: number }[]> {
+export async function listSequences(table: AzureTable): Promise<{ name: string; next: number }[]> {
   const entities = await table.all(rangeOf(SEQUENCES, ''));
   return entities.map((entity) => ({ name: decodeURIComponent(entity.name ?? ''), next: Number(entity.next) }));
 }
 
 /** A retry of a reservation that landed is refused, so a doubtful block is reported as lost and nobody uses it. */
-export function advanceSequence(table: Table, name: string, from: number | null, to: number): Promise<boolean> {
+export function advanceSequence(table: AzureTable, name: string, from: number | null, to: number): Promise<boolean> {
   return swap(table, { ...sequenceAddress(name), name: encodeURIComponent(name), next: String(to) }, 'next', from);
 }
 
 /** Writes the entity if the stored one has that value in a property, or with `null` if there is none. */
-async function swap(table: Table, entity: Entity, property: string, expected: number | null): Promise<boolean> {
+async function swap(table: AzureTable, entity: Entity, property: string, expected: number | null): Promise<boolean> {
   if (expected === null) return table.put([{ entity, etag: null }]);
   const held = await table.get(entity);
   return held?.[property] === String(expected) && table.put([{ entity, etag: held.etag }]);

@@ -19,8 +19,8 @@ interface SdkError {
   details?: { errorCode?: string; odataError?: { code?: string; message?: { value?: string } } };
 }
 
-/** Answers that are no failure. `conflict`: a condition did not hold. */
-export type Refusal = 'no-table' | 'no-entity' | 'conflict';
+/** Error replies that a caller may expect. `conflict`: a condition did not hold. */
+export type Denial = 'no-table' | 'no-entity' | 'conflict';
 
 export class Service {
   readonly location: string;
@@ -39,7 +39,7 @@ export class Service {
   /** A write that landed but whose reply was lost comes back from its retry as a conflict. */
   async send<T>(
     kind: keyof typeof AT_ONCE,
-    expected: readonly Refusal[],
+    expected: readonly Denial[],
     request: (options: { abortSignal: AbortSignal }) => Promise<T>,
   ): Promise<T | null> {
     let firstFailure: number | undefined;
@@ -49,10 +49,10 @@ export class Service {
       } catch (cause) {
         const error = cause as SdkError;
         this.#hasAnswered ||= error.statusCode !== undefined;
-        const refusal = refusalOf(error);
-        if (refusal && expected.includes(refusal)) return null;
+        const denial = denialOf(error);
+        if (denial && expected.includes(denial)) return null;
         firstFailure ??= Date.now();
-        if (!this.#hasAnswered || !isPassing(error) || Date.now() - firstFailure > PATIENCE_MS)
+        if (!this.#hasAnswered || !isTemporary(error) || Date.now() - firstFailure > PATIENCE_MS)
           throw this.#explain(error);
         await jitteredPause(attempt + 2, LONGEST_PAUSE_MS);
       }
@@ -94,14 +94,14 @@ function codeOf(error: SdkError): string | undefined {
   return error.details?.odataError?.code ?? error.details?.errorCode ?? error.code;
 }
 
-function refusalOf(error: SdkError): Refusal | null {
+function denialOf(error: SdkError): Denial | null {
   const code = codeOf(error) ?? '';
   if (error.statusCode === 404)
     return code === 'TableNotFound' ? 'no-table' : code.endsWith('NotFound') ? 'no-entity' : null;
   return error.statusCode === 412 || (error.statusCode === 409 && code !== 'TableBeingDeleted') ? 'conflict' : null;
 }
 
-function isPassing({ statusCode, name }: SdkError): boolean {
+function isTemporary({ statusCode, name }: SdkError): boolean {
   if (statusCode === undefined) return name === 'RestError' || name === 'AbortError';
   return statusCode >= 500 || statusCode === 408 || statusCode === 429;
 }

@@ -1,6 +1,6 @@
 import type { TableClient, TransactionAction } from '@azure/data-tables';
 import { groupBy } from '../group-by.ts';
-import { type Address, BATCH_ENTITIES, checkLimits, inRuns, type Put, type StoredEntity } from './entity.ts';
+import { type Address, BATCH_ENTITIES, checkLimits, cutEvery, type Put, type StoredEntity } from './entity.ts';
 import type { Service } from './service.ts';
 
 /** Rows of one partition from `from` to `to`, both included. Keys never hold a quote. */
@@ -23,7 +23,7 @@ export interface Page {
 export const LARGEST_PAGE = 1000;
 
 /** One table, with only the operations that are safe on it. */
-export class Table {
+export class AzureTable {
   readonly #client: TableClient;
   readonly #service: Service;
 
@@ -95,7 +95,7 @@ export class Table {
   /** Deletes rows that never change, so that there is no version to guard. */
   async removeConstant(rows: readonly Address[]): Promise<void> {
     const batches = [...groupBy(rows, ({ partitionKey }) => partitionKey).values()].flatMap((partition) =>
-      inRuns(partition, [BATCH_ENTITIES, 0], () => [1, 0]),
+      cutEvery(partition, BATCH_ENTITIES),
     );
     await Promise.all(batches.map((batch) => this.#removeBatch(batch)));
   }
@@ -118,12 +118,12 @@ export class Table {
   }
 }
 
-export interface Tables {
+export interface AzureTables {
   /** Items, and the outbox. */
-  items: Table;
+  items: AzureTable;
   /** Copies of products, and reverse links. */
-  index: Table;
+  index: AzureTable;
   /** Records, sequences and the format. */
-  records: Table;
-  archive: Table;
+  records: AzureTable;
+  archive: AzureTable;
 }

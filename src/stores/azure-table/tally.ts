@@ -2,17 +2,17 @@ import { type Item, isListed, stateOf } from '../../model/item.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import type { Facet, Tally } from '../store.ts';
 import { bytesOf } from './entity.ts';
-import { ITEM_PREFIX, itemOf } from './items.ts';
-import type { Tables } from './table.ts';
+import { itemEntities, itemOf } from './items.ts';
+import type { AzureTables } from './table.ts';
 
 /** The service counts nothing, so this reads every item. */
-export async function tally({ items }: Tables): Promise<Tally> {
+export async function tally({ items }: AzureTables): Promise<Tally> {
   const states = { active: 0, discontinued: 0, archived: 0, mentioned: 0 };
   const facets = { categories: new Facets(), types: new Facets(), warehouses: new Facets() };
   const [products, linked] = [new Set<Key>(), new Set<Key>()];
   let links = 0;
-  for await (const page of items.pages(null)) {
-    for (const item of page.filter(({ rowKey }) => rowKey.startsWith(ITEM_PREFIX)).map(itemOf)) {
+  for await (const page of itemEntities(items)) {
+    for (const item of page.map(itemOf)) {
       const { view } = item;
       links += view.links.length;
       for (const { key } of view.links) linked.add(key).add(item.key);
@@ -35,7 +35,7 @@ export async function tally({ items }: Tables): Promise<Tally> {
   };
 }
 
-export async function measure(tables: Tables): Promise<{ entities: number; bytes: number }> {
+export async function measure(tables: AzureTables): Promise<{ entities: number; bytes: number }> {
   const size = { entities: 0, bytes: 0 };
   for (const table of [tables.items, tables.index, tables.records, tables.archive]) {
     for await (const page of table.pages(null)) {

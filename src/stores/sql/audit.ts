@@ -4,16 +4,16 @@ import { groupBy } from '../group-by.ts';
 import { indexEntriesOf } from '../index-entries.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
-import type { Parameter, Session, SqlRow, Syntax } from './dialect.ts';
+import type { Parameter, Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
 import { lockRevisions, replaceRows } from './put-items.ts';
 import { SCAN_PAGE } from './read-items.ts';
-import { ENTRY_TABLES, itemOf, PRODUCTS, productRow, type Table } from './tables.ts';
+import { ENTRY_TABLES, itemOf, PRODUCTS, productRow } from './tables.ts';
 
 const ITEM_TABLES = [PRODUCTS, ...ENTRY_TABLES.map(({ table }) => table)];
 
 interface Mismatch {
   key: Key;
-  table: Table;
+  table: SqlTable;
   /** `null` where the item cannot be read, so that nothing can be derived from it. */
   expected: SqlRow[] | null;
 }

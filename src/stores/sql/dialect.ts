@@ -1,5 +1,4 @@
 /** What differs between SQL databases. Statements are written once, with `?` for each parameter. */
-import type { Table } from './tables.ts';
 
 export type SqlValue = string | number | null;
 export type SqlRow = SqlValue[];
@@ -8,10 +7,25 @@ export type Parameter = SqlValue | readonly string[];
 
 export type ColumnType = 'key' | 'text' | 'integer' | 'real';
 
+interface Index {
+  readonly columns: string;
+  /** The only rows that it needs to hold. */
+  readonly where?: string;
+}
+
+export interface SqlTable {
+  readonly name: string;
+  readonly columns: Readonly<Record<string, ColumnType>>;
+  readonly primaryKey: string;
+  readonly indexes: Readonly<Record<string, Index>>;
+  /** Its rows are little more than their key. */
+  readonly isNarrow: boolean;
+}
+
 export interface Syntax {
   /** Keys compare byte for byte. */
   readonly types: Readonly<Record<ColumnType, string>>;
-  tableOptions(table: Table): string;
+  tableOptions(table: SqlTable): string;
   /** Whether an index may leave rows out. */
   readonly hasPartialIndexes: boolean;
   readonly hasLateralJoins: boolean;
@@ -32,9 +46,9 @@ export interface Session {
   /** Returns the number of rows that matched. */
   execute(sql: string, parameters?: readonly Parameter[]): Promise<number>;
   /** Bulk insert of whole rows. */
-  insert(table: Table, rows: readonly SqlRow[]): Promise<void>;
+  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
   /** Bulk update of existing rows. Each holds the table's first columns, starting with its key. */
-  update(table: Table, rows: readonly SqlRow[]): Promise<void>;
+  update(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
 }
 
 /**
@@ -55,8 +69,25 @@ export interface Dialect {
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Runs changes to the schema, while other callers wait. */
   migration(work: (session: Session) => Promise<void>): Promise<void>;
-  /** Another connection that commits many transactions as one, and the rest when it closes; if that is worth it. */
+  /** Opens another connection, which commits many transactions as one, and the last when it closes. */
   groupingCommits?(): Dialect | null;
   classify(error: unknown): Failure;
   close(): Promise<void>;
+}
+
+export async function inTransaction<T>(
+  session: Session,
+  begin: string,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  await session.execute(begin);
+  try {
+    const result = await work(session);
+    await session.execute('COMMIT');
+    return result;
+  } catch (error) {
+    // Some errors undo only their statement. After others there is nothing to roll back, or no connection.
+    await session.execute('ROLLBACK').catch(() => {});
+    throw error;
+  }
 }

@@ -2,9 +2,9 @@ import { productOf } from '../../model/item.ts';
 import type { ListedProduct } from '../../model/product.ts';
 import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';
-import { indexKey } from './index-key.ts';
+import type { SqlTable } from './dialect.ts';
 import { queryItems, SELECT_ITEMS } from './read-items.ts';
-import { indexName, PRODUCTS, STOCK, type Table } from './tables.ts';
+import { indexKey, indexName, PRODUCTS, STOCK } from './tables.ts';
 
 /** Keyset paging: a page starts where an index says the last one ended, so the last page costs what the first does. */
 export async function listProducts(database: Database, query: ListQuery): Promise<ListedProduct[]> {
@@ -32,7 +32,7 @@ export async function listProducts(database: Database, query: ListQuery): Promis
     where(`${skuKey} > ?`, key);
   }
 
-  const through = (table: Table, index: string | false): string =>
+  const through = (table: SqlTable, index: string | false): string =>
     index ? database.syntax.through(indexName(table, index)) : '';
   const stock = `${STOCK.name} s ${through(STOCK, walksWarehouse && 'warehouse')}`;
   const join = query.warehouse === undefined ? '' : `JOIN ${stock} ON s.sku_key = p.sku_key`;

@@ -8,16 +8,8 @@ import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
-import type { Session, SqlRow, Syntax } from './dialect.ts';
-import {
-  ENTRY_TABLES,
-  IN_PRODUCT_ROW,
-  narrowProductRow,
-  PRODUCTS,
-  productRow,
-  type Table,
-  unindexedProductRow,
-} from './tables.ts';
+import type { Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
+import { ENTRY_TABLES, IN_PRODUCT_ROW, narrowProductRow, PRODUCTS, productRow, unindexedProductRow } from './tables.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
   // New keys are not looked up again until an insert shows that somebody else was quicker.
@@ -52,7 +44,7 @@ async function lockAndCompare(session: Session, syntax: Syntax, writes: readonly
 export async function lockRevisions(
   session: Session,
   syntax: Syntax,
-  table: Table,
+  table: SqlTable,
   keys: Key[],
 ): Promise<Map<Key, number>> {
   if (keys.length === 0) return new Map();
@@ -62,7 +54,7 @@ export async function lockRevisions(
 
 /** The rows of some items in a table of their entries: those to remove, by SKU, and those to add. */
 interface Replacement {
-  table: Table;
+  table: SqlTable;
   stale: Key[];
   rows: SqlRow[];
 }

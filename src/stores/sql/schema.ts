@@ -1,10 +1,10 @@
 import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
-import type { Syntax } from './dialect.ts';
-import { createSuccessorsView } from './successors-view.ts';
-import { FORMAT, indexName, TABLES, type Table } from './tables.ts';
+import type { SqlTable, Syntax } from './dialect.ts';
+import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
 
+const VIEW = 'partline_successors';
 const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
 
 export async function readFormat(database: Database): Promise<number | null> {
@@ -34,7 +34,7 @@ export async function createSchema(database: Database): Promise<void> {
   );
 }
 
-function createTable(table: Table, syntax: Syntax): string[] {
+function createTable(table: SqlTable, syntax: Syntax): string[] {
   const parts = Object.entries(table.columns).map(([name, type]) => `${name} ${syntax.types[type]}`);
   parts.push(`PRIMARY KEY (${table.primaryKey})`);
   const indexes: string[] = [];
@@ -45,4 +45,28 @@ function createTable(table: Table, syntax: Syntax): string[] {
       indexes.push(`CREATE INDEX IF NOT EXISTS ${name} ON ${table.name} (${columns})${where ? ` WHERE ${where}` : ''}`);
   }
   return [`CREATE TABLE IF NOT EXISTS ${table.name} (${parts.join(', ')}) ${syntax.tableOptions(table)}`, ...indexes];
+}
+
+/** For users' own queries: from each product along today's links, through gaps, to the first product on each way. */
+function createSuccessorsView({ today, hasLateralJoins }: Syntax): string[] {
+  const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
+  const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
+    SELECT l.sku_key, l.successor_key FROM ${LINKS.name} l ${start} AND ${counts}
+    UNION
+    SELECT walk.origin, l.successor_key FROM walk
+    JOIN ${PRODUCTS.name} gap ON gap.sku_key = walk.reached AND gap.id IS NULL
+    JOIN ${LINKS.name} l ON l.sku_key = walk.reached AND ${counts})`;
+  const select = (from: string): string => `
+    SELECT p.sku_key, p.id, p.sku, s.sku_key AS successor_key, s.id AS successor_id, s.sku AS successor
+    FROM ${from} JOIN ${PRODUCTS.name} s ON s.sku_key = walk.reached
+    WHERE p.id IS NOT NULL AND s.id IS NOT NULL AND s.sku_key <> p.sku_key`;
+
+  // A lateral join walks from only the products that a query asks for. Without one, the database walks from all.
+  const query = hasLateralJoins
+    ? select(
+        `${PRODUCTS.name} p CROSS JOIN LATERAL (${walk('WHERE l.sku_key = p.sku_key')} SELECT reached FROM walk) walk`,
+      )
+    : walk(`JOIN ${PRODUCTS.name} o ON o.sku_key = l.sku_key AND o.id IS NOT NULL`) +
+      select(`walk JOIN ${PRODUCTS.name} p ON p.sku_key = walk.origin`);
+  return [`DROP VIEW IF EXISTS ${VIEW}`, `CREATE VIEW ${VIEW} AS ${query}`];
 }

@@ -22,16 +22,7 @@ import type { Dialect } from './dialect.ts';
 import { listProducts } from './list-products.ts';
 import { putItems } from './put-items.ts';
 import { findSimilar, followLinks, getItems, scanItems } from './read-items.ts';
-import {
-  advanceSequence,
-  deleteRecords,
-  getRecord,
-  getSequence,
-  listRecordNames,
-  listRecords,
-  listSequences,
-  putRecord,
-} from './records.ts';
+import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { tally } from './tally.ts';
 
@@ -121,35 +112,35 @@ export class SqlStore implements Store {
   }
 
   getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null> {
-    return getRecord(this.#database, kind, name);
+    return records.getRecord(this.#database, kind, name);
   }
 
   putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean> {
-    return putRecord(this.#database, kind, record);
+    return records.putRecord(this.#database, kind, record);
   }
 
   listRecords(kind: RecordKind, range: RecordRange = {}): Promise<StoredRecord[]> {
-    return listRecords(this.#database, kind, range);
+    return records.listRecords(this.#database, kind, range);
   }
 
   listRecordNames(kind: RecordKind): Promise<string[]> {
-    return listRecordNames(this.#database, kind);
+    return records.listRecordNames(this.#database, kind);
   }
 
   deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void> {
-    return deleteRecords(this.#database, kind, names);
+    return records.deleteRecords(this.#database, kind, names);
   }
 
   getSequence(name: string): Promise<number | null> {
-    return getSequence(this.#database, name);
+    return records.getSequence(this.#database, name);
   }
 
   advanceSequence(name: string, from: number | null, to: number): Promise<boolean> {
-    return advanceSequence(this.#database, name, from, to);
+    return records.advanceSequence(this.#database, name, from, to);
   }
 
   listSequences(): Promise<{ name: string; next: number }[]> {
-    return listSequences(this.#database);
+    return records.listSequences(this.#database);
   }
 
   backOff(attempt: number): Promise<void> {

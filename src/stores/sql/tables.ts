@@ -1,27 +1,12 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
+import { createHash } from 'node:crypto';
 import { type Item, recordOf } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
 import type { Key } from '../../model/keys.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
-import type { ColumnType, SqlRow } from './dialect.ts';
-import { indexKey } from './index-key.ts';
+import type { SqlRow, SqlTable } from './dialect.ts';
 
-export interface Index {
-  readonly columns: string;
-  /** The only rows that it needs to hold. */
-  readonly where?: string;
-}
-
-export interface Table {
-  readonly name: string;
-  readonly columns: Readonly<Record<string, ColumnType>>;
-  readonly primaryKey: string;
-  readonly indexes: Readonly<Record<string, Index>>;
-  /** Its rows are little more than their key. */
-  readonly isNarrow: boolean;
-}
-
-export const PRODUCTS: Table = {
+export const PRODUCTS: SqlTable = {
   name: 'partline_products',
   columns: {
     sku_key: 'key',
@@ -53,7 +38,7 @@ export const PRODUCTS: Table = {
   isNarrow: false,
 };
 
-export const STOCK: Table = {
+export const STOCK: SqlTable = {
   name: 'partline_stock',
   columns: { sku_key: 'key', warehouse_key: 'key', warehouse: 'text', quantity: 'real' },
   primaryKey: 'sku_key, warehouse_key',
@@ -61,7 +46,7 @@ export const STOCK: Table = {
   isNarrow: true,
 };
 
-export const LINKS: Table = {
+export const LINKS: SqlTable = {
   name: 'partline_links',
   columns: {
     sku_key: 'key',
@@ -78,7 +63,7 @@ export const LINKS: Table = {
   isNarrow: true,
 };
 
-export const ARCHIVE: Table = {
+export const ARCHIVE: SqlTable = {
   name: 'partline_archive',
   columns: { sku_key: 'key', revision: 'integer', facts: 'text' },
   primaryKey: 'sku_key',
@@ -86,7 +71,7 @@ export const ARCHIVE: Table = {
   isNarrow: false,
 };
 
-export const RECORDS: Table = {
+export const RECORDS: SqlTable = {
   name: 'partline_records',
   columns: { kind: 'key', name: 'key', revision: 'integer', body: 'text' },
   primaryKey: 'kind, name',
@@ -94,7 +79,7 @@ export const RECORDS: Table = {
   isNarrow: false,
 };
 
-export const SEQUENCES: Table = {
+export const SEQUENCES: SqlTable = {
   name: 'partline_sequences',
   columns: { name: 'key', next_value: 'integer' },
   primaryKey: 'name',
@@ -102,7 +87,7 @@ export const SEQUENCES: Table = {
   isNarrow: true,
 };
 
-export const FORMAT: Table = {
+export const FORMAT: SqlTable = {
   name: 'partline_format',
   columns: { version: 'integer' },
   primaryKey: 'version',
@@ -112,12 +97,20 @@ export const FORMAT: Table = {
 
 export const TABLES = [PRODUCTS, STOCK, LINKS, ARCHIVE, RECORDS, SEQUENCES, FORMAT];
 
-export function indexName(table: Table, index: string): string {
+const LONGEST_INDEX_KEY = 100;
+
+/** A category, type or warehouse key, short enough for any index. Only equality counts, so a long one is hashed. */
+export function indexKey(key: Key): string {
+  // Keys are lower case, so the capital keeps hashes apart from them.
+  return key.length <= LONGEST_INDEX_KEY ? key : `H${createHash('sha256').update(key).digest('hex')}`;
+}
+
+export function indexName(table: SqlTable, index: string): string {
   return `${table.name}_by_${index}`;
 }
 
 /** The target of an insert of whole rows. A table that an older format made may have more columns. */
-export function withColumns(table: Table): string {
+export function withColumns(table: SqlTable): string {
   return `${table.name} (${Object.keys(table.columns).join(', ')})`;
 }
 
@@ -133,7 +126,7 @@ export function narrowProductRow(item: Item, text: string): SqlRow {
   return [item.key, item.revision, text, item.id];
 }
 
-/** A product's row as far as no index holds it. SQLite rewrites an index for any column that an update names. */
+/** The columns of a product's row that no index holds. SQLite rewrites an index for any column that an update names. */
 export function unindexedProductRow({ key, revision, id, view }: Item, text: string): SqlRow {
   const attributes = view.attributes.length === 0 ? null : JSON.stringify(recordOf(view.attributes));
   return [
@@ -162,7 +155,7 @@ export function productRow(item: Item, text: string, { state, placement, looseKe
 
 /** A table with a row for each entry of one kind. Its first column is the item's key. */
 interface EntryTable {
-  readonly table: Table;
+  readonly table: SqlTable;
   readonly kind: Exclude<EntryKind, 'state' | 'placement'>;
   rowsOf(key: Key, entries: IndexEntries): SqlRow[];
 }

@@ -1,6 +1,6 @@
 import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
-import type { Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
-import { type Table, withColumns } from '../tables.ts';
+import type { Parameter, Session, SqlRow, SqlTable, SqlValue } from '../dialect.ts';
+import { withColumns } from '../tables.ts';
 
 /** Well below any server's `max_allowed_packet`, past which it drops the connection. */
 const STATEMENT_LENGTH = 1_000_000;
@@ -28,12 +28,12 @@ export class MysqlSession implements Session {
     return (await this.#connection.query<ResultSetHeader>(sql, parameters as Parameter[]))[0].affectedRows;
   }
 
-  insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
+  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows, '');
   }
 
   /** The rows exist and are locked, so this upsert only ever updates. */
-  update(table: Table, rows: readonly SqlRow[]): Promise<void> {
+  update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
     const assignments = columns.slice(1).map((column) => `${column} = VALUES(${column})`);
     return this.#sendRows(

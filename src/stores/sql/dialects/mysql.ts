@@ -1,6 +1,5 @@
 import { createPool, type Pool, type PoolConnection } from 'mysql2/promise';
-import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
-import { inTransaction } from '../transaction.ts';
+import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { MysqlSession } from './mysql-session.ts';
 import { connectionOptions } from './mysql-url.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
@@ -21,7 +20,7 @@ const SYNTAX: Syntax = {
   isAfterPair: (first, second, [a, b]) => [`(${first} > ? OR (${first} = ? AND ${second} > ?))`, a, a, b],
 };
 
-/** Each server skips the other's comment. */
+/** MariaDB runs only the `M!` comment, and MySQL only the `!80000` one. */
 const SETTINGS = [
   // Without gap locks, two importers that insert neighbouring keys do not deadlock.
   'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED',

@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
-import type { ColumnType, Parameter, Session, SqlRow, SqlValue } from '../dialect.ts';
-import { type Table, withColumns } from '../tables.ts';
+import type { ColumnType, Parameter, Session, SqlRow, SqlTable, SqlValue } from '../dialect.ts';
+import { withColumns } from '../tables.ts';
 
 export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
   key: 'text',
@@ -33,7 +33,7 @@ export class PostgresSession implements Session {
     return (await this.#run(sql, parameters)).rowCount ?? 0;
   }
 
-  insert(table: Table, rows: readonly SqlRow[]): Promise<void> {
+  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     let text = '';
     for (const row of rows) text += copyLine(row);
     return new Promise((resolve, reject) => {
@@ -42,7 +42,7 @@ export class PostgresSession implements Session {
     });
   }
 
-  async update(table: Table, rows: readonly SqlRow[]): Promise<void> {
+  async update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     const columns = Object.entries(table.columns).slice(0, rows[0]?.length);
     const [key, ...changed] = columns.map(([name]) => name);
     const sql = `UPDATE ${table.name} t SET ${changed.map((name) => `${name} = u.${name}`).join(', ')}

@@ -1,6 +1,5 @@
 import pg from 'pg';
-import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
-import { inTransaction } from '../transaction.ts';
+import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 
@@ -70,7 +69,7 @@ export class PostgresDialect implements Dialect {
       keepAlive: true,
       allowExitOnIdle: true,
     });
-    // A broken connection fails its query, or is dropped while idle. Unheard, the event would end the process.
+    // A broken connection fails its query, or is dropped while idle. Without a listener, the event would end the process.
     this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 

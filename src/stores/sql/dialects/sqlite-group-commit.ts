@@ -52,7 +52,7 @@ export class GroupCommit implements Dialect {
     return result;
   }
 
-  /** A statement that fails undoes itself, so the first write may: that is how a put learns of a duplicate. */
+  /** A failed statement undoes only itself. So a duplicate in a put's first write is harmless, and the group goes on. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
     let hasWritten = false;
     const session = new SqliteSession({

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { SqlRow, SqlValue } from '../dialect.ts';
-import type { Statements } from './sqlite-session.ts';
+import type { SqliteCalls } from './sqlite-session.ts';
 import type { WorkerCalls } from './sqlite-worker.ts';
 
 /** Node runs only the built file, which package.json names. */
@@ -13,15 +13,15 @@ const WORKER = createRequire(import.meta.url).resolve('#sqlite-worker');
 const SMALL_HEAP = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 512 };
 
 /** A connection on a thread of its own, so that SQLite writes one put while this thread prepares the next. */
-export class SqliteThread implements Statements {
-  readonly #calls: BirpcReturn<WorkerCalls>;
+export class SqliteThread implements SqliteCalls {
+  readonly #remote: BirpcReturn<WorkerCalls>;
   /** Gives the reason why the thread has ended. */
   readonly #ended: Promise<Error>;
 
   constructor(path: string) {
     // Flags such as `--input-type` are for the program's own entry, and would stop this one.
     const worker = new Worker(WORKER, { workerData: path, execArgv: [], resourceLimits: SMALL_HEAP });
-    this.#calls = createBirpc<WorkerCalls>(
+    this.#remote = createBirpc<WorkerCalls>(
       {},
       {
         post: (message) => worker.postMessage(message),
@@ -33,21 +33,21 @@ export class SqliteThread implements Statements {
       () => new Error('the thread that writes it has ended'),
       (error) => error,
     );
-    this.#ended.then(this.#calls.$close);
+    this.#ended.then(this.#remote.$close);
   }
 
   async query(sql: string, values: readonly SqlValue[]): Promise<SqlRow[]> {
-    if (this.#calls.$closed) throw await this.#ended;
-    return this.#calls.query(sql, values);
+    if (this.#remote.$closed) throw await this.#ended;
+    return this.#remote.query(sql, values);
   }
 
   async execute(sql: string, values: readonly SqlValue[]): Promise<number> {
-    if (this.#calls.$closed) throw await this.#ended;
-    return this.#calls.execute(sql, values);
+    if (this.#remote.$closed) throw await this.#ended;
+    return this.#remote.execute(sql, values);
   }
 
   async close(): Promise<void> {
-    if (!this.#calls.$closed) await this.#calls.close.asEvent();
+    if (!this.#remote.$closed) await this.#remote.close.asEvent();
     await this.#ended;
   }
 }

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { foreignStore } from '../database.ts';
-import type { Dialect, Failure, Session, Syntax } from '../dialect.ts';
+import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
-import { inTransaction } from '../transaction.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { GroupCommit } from './sqlite-group-commit.ts';
 import { SqliteSession } from './sqlite-session.ts';
@@ -34,7 +33,7 @@ export class SqliteDialect implements Dialect {
   readonly address: string | null;
   readonly syntax = SYNTAX;
   #connection: SqliteConnection | undefined;
-  #lastInLine: Promise<unknown> = Promise.resolve();
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(path: string) {
     this.location = path;
@@ -50,11 +49,11 @@ export class SqliteDialect implements Dialect {
 
   /** Callers take turns on the one connection, so that none runs inside another's transaction. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const result = this.#lastInLine.then(() => {
+    const result = this.#lastTurn.then(() => {
       this.#connection ??= new SqliteConnection(this.location);
       return work(new SqliteSession(this.#connection));
     });
-    this.#lastInLine = result.catch(() => {});
+    this.#lastTurn = result.catch(() => {});
     return result;
   }
 
@@ -80,7 +79,7 @@ export class SqliteDialect implements Dialect {
   }
 
   async close(): Promise<void> {
-    await this.#lastInLine;
+    await this.#lastTurn;
     this.#connection?.close();
     this.#connection = undefined;
   }
