@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keyOf, nameKeyOf } from '../../src/model/keys.ts';
+import { keyOf } from '../../src/model/keys.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { ListQuery } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
@@ -11,8 +11,9 @@ const SIGNS = [...'/\\#?%\'"!&+,-.09:@[`az{~ \t\u0001\u001f\u007f\u0085\u009f\u2
 
 const byBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 
+/** The documented rule, for names that are already trimmed and in lower case: the first 60 characters, then the SKU. */
 function inOrder(products: Sketch[], sort: ListQuery['sort']): string[] {
-  const nameOf = ({ name }: Sketch) => (sort === 'name' ? nameKeyOf(name ?? null) : '');
+  const nameOf = ({ name }: Sketch) => (sort === 'name' ? [...(name ?? '')].slice(0, 60).join('') : '');
   return products.toSorted((a, b) => byBytes(nameOf(a), nameOf(b)) || byBytes(a.sku, b.sku)).map(({ sku }) => sku);
 }
 
@@ -55,6 +56,28 @@ forEachStore((kind) => {
       ...labelled(label),
     }));
     await expectOrder(products, label, 40);
+  });
+
+  test('names are compared without case, padding or spelling of accents, and only by their first 60 characters', async () => {
+    const inNameOrder = [
+      ['n', undefined],
+      ['m', '  axle'],
+      ['l', 'Belt'],
+      ['j', 'oil filter'],
+      ['k', 'Oil   pump'],
+      ['i', `${'x'.repeat(59)}a`],
+      ['g', `${'x'.repeat(59)}bz`],
+      ['h', `${'x'.repeat(59)}ba`],
+      ['f', 'éa'],
+      ['e', 'E\u0301b'],
+      ['d', '\uFF5E'],
+      ['c', '🔧'],
+    ] as const;
+    const store = await storeWith(
+      kind,
+      inNameOrder.map(([sku, name]) => ({ sku, ...(name && { name }) })),
+    );
+    expect(await allPages(store, { sort: 'name', limit: 5 })).toEqual(inNameOrder.map(([sku]) => sku));
   });
 
   test('a category, type or warehouse lists only its own, whatever signs it holds', async () => {
