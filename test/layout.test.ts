@@ -14,8 +14,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   'open-store.ts': ['model', 'contract', 'stores', 'packages'],
   'index.ts': ['model', 'feeds', 'contract', 'stores', 'ids', 'catalog', 'open-store.ts', 'packages'],
   'ids.ts': ['model', 'contract', 'ids', 'open-store.ts'],
+  wording: ['index.ts'],
   http: ['index.ts', 'packages'],
-  cli: ['index.ts', 'http', 'packages'],
+  cli: ['index.ts', 'http', 'wording', 'packages'],
 };
 
 const IMPORT =
@@ -25,32 +26,79 @@ function layerOf(path: string) {
   return /^stores\/[^/]+$/.test(path) ? 'contract' : path.replace(/\/.*/, '');
 }
 
+function specifiersIn(source: string) {
+  return [...source.matchAll(IMPORT)].map((match) => match[1] ?? match[2] ?? match[3]);
+}
+
+/** The text of each TypeScript file in a folder, by its path there. */
+function sourcesIn(folder: string) {
+  const names = readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /\.tsx?$/.test(name),
+  );
+  return new Map(names.map((name) => [name.replaceAll('\\', '/'), readFileSync(join(root, folder, name), 'utf8')]));
+}
+
 function violations(file: string, source: string) {
   const layer = layerOf(file);
   if (!(layer in MAY_IMPORT)) return [`${file} is in no layer`];
-  return [...source.matchAll(IMPORT)].flatMap((match) => {
-    const specifier = match[1] ?? match[2] ?? match[3];
+  return specifiersIn(source).flatMap((specifier) => {
     const target = specifier.startsWith('.') ? layerOf(posix.join(posix.dirname(file), specifier)) : 'packages';
     return target === layer || MAY_IMPORT[layer].includes(target) ? [] : [`${file} may not import ${specifier}`];
   });
 }
 
+/** One circle for each import that leads back to a file on the way to it. Imports of types count. */
+function circlesIn(sources: Map<string, string>) {
+  const circles = new Set<string>();
+  const visited = new Set<string>();
+  function visit(file: string, way: string[]) {
+    if (way.includes(file)) circles.add([...way.slice(way.indexOf(file)), file].join(' → '));
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const specifier of specifiersIn(sources.get(file) ?? '')) {
+      if (specifier.startsWith('.')) visit(posix.join(posix.dirname(file), specifier), [...way, file]);
+    }
+  }
+  for (const file of sources.keys()) visit(file, []);
+  return [...circles];
+}
+
 test('every source file imports only what its layer may', () => {
-  const src = join(root, 'src');
-  const files = readdirSync(src, { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.ts'))
-    .map((name) => name.replaceAll('\\', '/'));
-  expect(files).toContain('model/keys.ts');
-  expect(files.flatMap((file) => violations(file, readFileSync(join(src, file), 'utf8')))).toEqual([]);
+  const sources = sourcesIn('src');
+  expect([...sources.keys()]).toContain('model/keys.ts');
+  expect([...sources].flatMap(([file, source]) => violations(file, source))).toEqual([]);
 });
 
-test('the page takes nothing from the source but the types of the API', () => {
-  const files = readdirSync(join(root, 'web'), { recursive: true, encoding: 'utf8' }).filter((name) =>
-    /\.tsx?$/.test(name),
-  );
-  const lines = files.flatMap((name) => readFileSync(join(root, 'web', name), 'utf8').match(/.*\/src\/.*/g) ?? []);
+test('no source files import each other in a circle', () => {
+  expect(circlesIn(sourcesIn('src'))).toEqual([]);
+});
+
+test('a circle is caught even where it goes through a type', () => {
+  const sources = new Map([
+    ['a.ts', "import { b } from './deep/b.ts';"],
+    ['deep/b.ts', "export * from './c.ts';"],
+    ['deep/c.ts', "import type { A } from '../a.ts';"],
+  ]);
+  expect(circlesIn(sources)).toEqual(['a.ts → deep/b.ts → deep/c.ts → a.ts']);
+});
+
+test.each([
+  [
+    'the page takes nothing from the source but the types of the API and the wording',
+    'web',
+    /.*\/src\/.*/g,
+    /^(import|export) type .* from '..\/src\/http\/types.ts';$|^export \* from '..\/src\/wording\/\w+.ts';$/,
+  ],
+  [
+    'the wording takes only types from the rest, so it runs in a browser',
+    'src/wording',
+    /.*'\.\.\/.*/g,
+    /^import type /,
+  ],
+])('%s', (_, folder, outward, allowed) => {
+  const lines = [...sourcesIn(folder).values()].flatMap((source) => source.match(outward) ?? []);
   expect(lines).not.toEqual([]);
-  expect(lines.filter((line) => !/^(import|export) type .* from '..\/src\/http\/types.ts';$/.test(line))).toEqual([]);
+  expect(lines.filter((line) => !allowed.test(line))).toEqual([]);
 });
 
 test.each([

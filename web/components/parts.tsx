@@ -1,19 +1,9 @@
 /** How a part appears in a sentence or a table. */
-import { Fragment, type JSX } from 'preact';
-import type { ListedProduct, ShortLine, State } from '../api.ts';
-import { formatNumber, formatPrice, formatStock } from '../format.ts';
+import type { JSX } from 'preact';
+import type { ListedProduct, State } from '../api.ts';
+import { formatPrice, formatStock, type Phrase, STATE_NAMES } from '../format.ts';
 import { urlOf } from '../location.ts';
 import { type Column, Table } from './table.tsx';
-
-export const STATE_NAMES: Record<State, string> = {
-  active: 'active',
-  discontinued: 'discontinued',
-  archived: 'archived',
-  mentioned: 'not carried',
-  unknown: 'unknown',
-};
-
-const MOST_NAMED = 6;
 
 export function PartLink({ sku }: { sku: string }): JSX.Element {
   return (
@@ -23,30 +13,8 @@ export function PartLink({ sku }: { sku: string }): JSX.Element {
   );
 }
 
-/** "A, B and 2 × C". */
-export function PartList({
-  parts,
-  joiner,
-}: {
-  parts: readonly (string | ShortLine)[];
-  joiner: 'and' | 'or';
-}): JSX.Element {
-  const named = parts
-    .slice(0, MOST_NAMED)
-    .map((part) => (typeof part === 'string' ? { sku: part, quantity: 1 } : part));
-  const more = parts.length - named.length;
-  return (
-    <>
-      {named.map(({ sku, quantity }, at) => (
-        <Fragment key={sku}>
-          {at > 0 && (at === parts.length - 1 ? ` ${joiner} ` : ', ')}
-          {quantity > 1 && `${formatNumber(quantity)} × `}
-          <PartLink sku={sku} />
-        </Fragment>
-      ))}
-      {more > 0 && ` ${joiner} ${formatNumber(more)} more`}
-    </>
-  );
+export function Words({ phrase }: { phrase: Phrase }): JSX.Element {
+  return <>{phrase.map((word, at) => (typeof word === 'string' ? word : <PartLink key={at} sku={word.sku} />))}</>;
 }
 
 export function StateBadge({ state }: { state: State }): JSX.Element {
@@ -59,7 +27,7 @@ const COLUMNS: Column<ListedProduct>[] = [
   { title: 'Category', cell: ({ category }) => category, look: 'minor' },
   { title: 'Type', cell: ({ type }) => type, look: 'minor' },
   { title: 'Price', cell: formatPrice, look: 'number minor' },
-  { title: 'Stock', cell: ({ stock }) => formatStock(Object.entries(stock)), look: 'minor' },
+  { title: 'Stock', cell: ({ stock }) => formatStock(stock), look: 'minor' },
   { title: 'State', cell: ({ status, archived }) => <StateBadge state={archived ? 'archived' : status} /> },
 ];
 

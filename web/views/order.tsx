@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, download, type Resolution, type ResolvedOrder } from '../api.ts';
-import { PartLink, PartList, StateBadge } from '../components/parts.tsx';
+import { PartLink, StateBadge, Words } from '../components/parts.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { countOf, formatNumber } from '../format.ts';
+import { countOf, formatNumber, type PickLine, picksOf, replacementOf, suggestionOf, times } from '../format.ts';
 import { useRequest } from '../requests.ts';
 
 type Line = ResolvedOrder['lines'][number];
 
-/** Too long for a URL, but it should still be there after a look at one of its parts. */
+/** The list is kept in the session's storage, since it is too long for a URL and must outlast a look at a part. */
 const SAVED = 'partline-order';
 const MOST_SAVED = 1_000_000;
 
@@ -17,8 +17,7 @@ const COLUMNS: Column<Line>[] = [
   { title: 'Line', cell: ({ line }) => line, look: 'number minor' },
   {
     title: 'Asked for',
-    cell: ({ sku, quantity, fault }) =>
-      fault ? sku : <PartList parts={[{ sku, quantity: quantity ?? 1 }]} joiner="and" />,
+    cell: ({ sku, quantity, fault }) => (fault ? sku : <Words phrase={times(quantity ?? 1, sku)} />),
   },
   {
     title: 'Current number',
@@ -87,40 +86,32 @@ export function Order(): JSX.Element {
   );
 }
 
-function Current({ state, current, kit, suggestions }: Resolution): JSX.Element {
-  if (state !== 'unknown') {
-    return current.length === 0 ? (
-      <span class="fault">No replacement</span>
-    ) : (
-      <PartList parts={kit ?? current} joiner={kit ? 'and' : 'or'} />
+const VERBS: Record<PickLine['verb'], string> = { Take: 'Take', Order: 'Order', Short: 'Short of' };
+
+function Current(resolution: Resolution): JSX.Element {
+  if (resolution.state === 'unknown') {
+    return (
+      <>
+        <StateBadge state="unknown" /> <Words phrase={suggestionOf(resolution)} />
+      </>
     );
   }
-  return (
-    <>
-      <StateBadge state={state} />{' '}
-      {suggestions.length > 0 && (
-        <>
-          Did you mean <PartList parts={suggestions} joiner="or" />?
-        </>
-      )}
-    </>
-  );
+  if (resolution.current.length === 0) return <span class="fault">No replacement</span>;
+  return <Words phrase={replacementOf(resolution)} />;
 }
 
-function Supply({ state, available, supply, short = [], planProblem }: Resolution): JSX.Element | null {
+function Supply(resolution: Resolution): JSX.Element | null {
+  const { state, available, supply, planProblem } = resolution;
   if (state === 'unknown') return null;
   if (!supply && available.length === 0) return <span class="quiet">None</span>;
+  const lines: (Omit<PickLine, 'verb'> & Partial<PickLine>)[] = supply ? picksOf(resolution) : available;
   return (
     <ul class="plain">
-      {(supply ?? available).map(({ sku, warehouse, quantity }) => (
-        <li key={`${sku} ${warehouse}`}>
-          {supply && 'Take '}
-          {formatNumber(quantity)} × <PartLink sku={sku} /> in {warehouse}
-        </li>
-      ))}
-      {short.map(({ sku, quantity, noReplacement }) => (
-        <li key={sku} class="fault">
-          {noReplacement || planProblem ? 'Short of' : 'Order'} {formatNumber(quantity)} × <PartLink sku={sku} />
+      {lines.map(({ verb, sku, warehouse, quantity }) => (
+        <li key={`${sku} ${warehouse}`} class={warehouse ? undefined : 'fault'}>
+          {verb && `${VERBS[verb]} `}
+          {formatNumber(quantity)} × <PartLink sku={sku} />
+          {warehouse && ` in ${warehouse}`}
         </li>
       ))}
       {planProblem && <li class="quiet">{planProblem}</li>}

@@ -1,6 +1,5 @@
 import type { Details, Product, Provenance } from '../../index.ts';
-import { drawFamily } from './family.ts';
-import { describeUpcoming } from './link-terms.ts';
+import { describeUpcoming, drawFamily } from './family.ts';
 import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
 import { describeAnswer } from './resolution.ts';
 import { table } from './table.ts';

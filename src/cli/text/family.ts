@@ -1,13 +1,11 @@
 import type { Details, FamilyLink, FamilyMember } from '../../index.ts';
+import { plainText, times } from '../../wording/answers.ts';
+import { nearestMembers, remarksOnLink } from '../../wording/family.ts';
 import { Lanes } from './lanes.ts';
-import { describeTerms } from './link-terms.ts';
 import { countOf, formatStock, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
-const MOST_MEMBERS = 25;
-const MOST_NEIGHBOURS = 6;
-
-type Neighbours = Map<string, string[]>;
+const MOST = { members: 25, neighbours: 6 };
 
 interface DrawnRow {
   graph: string;
@@ -17,24 +15,24 @@ interface DrawnRow {
 
 /** Draws links downwards, as `git log --graph` draws commits. Of a large family, only the part around `asked`. */
 export function drawFamily({ members, links }: Details['family'], asked: string): string[] {
-  const successors = neighbours(links, 'old', 'new');
-  const predecessors = neighbours(links, 'new', 'old');
-  const near = members.length <= MOST_MEMBERS ? null : nearest(asked, [successors, predecessors]);
+  const near = members.length <= MOST.members ? null : nearestMembers(asked, links, MOST);
   const drawn = members.filter(({ sku }) => near?.has(sku) ?? true);
   const positions = new Map(drawn.map(({ sku }, position) => [sku, position]));
-  const notDrawn = (skus: string[] = []): string[] => skus.filter((sku) => !positions.has(sku));
+  const notDrawn = (skus: string[]): string[] => skus.filter((sku) => !positions.has(sku));
 
   const lanes = new Lanes();
   const rows = drawn.flatMap((member, position): DrawnRow[] => {
-    const next = successors.get(member.sku) ?? [];
+    const own = links.filter(({ old }) => old === member.sku);
+    const next = own.map((link) => link.new);
+    const earlier = links.filter((link) => link.new === member.sku).map(({ old }) => old);
     const below = next.filter((sku) => (positions.get(sku) ?? position) > position);
     const above = next.filter((sku) => (positions.get(sku) ?? position) < position);
     const [graph, linksDown] = lanes.draw(member.sku, member.state === 'mentioned' ? '○' : '●', below);
     const notes = [
       ...(member.sku === asked ? ['◀ this one'] : []),
-      ...describeTerms(links.filter(({ old }) => old === member.sku)),
+      ...describeTerms(own),
       ...(above.length > 0 ? [`loops back to ${listOf(above, 'and')}`] : []),
-      ...leftOut(notDrawn(predecessors.get(member.sku)), 'predecessor'),
+      ...leftOut(notDrawn(earlier), 'predecessor'),
       ...leftOut(notDrawn(next), 'successor'),
     ];
     return [{ graph, member, notes }, { graph: linksDown }];
@@ -56,24 +54,22 @@ function leftOut(skus: string[], noun: string): string[] {
   return skus.length === 0 ? [] : [`${countOf(skus.length, noun)} not drawn`];
 }
 
-function neighbours(links: FamilyLink[], from: 'old' | 'new', to: 'old' | 'new'): Neighbours {
-  const found: Neighbours = new Map();
-  for (const link of links) {
-    const known = found.get(link[from]);
-    if (known) known.push(link[to]);
-    else found.set(link[from], [link[to]]);
-  }
-  return found;
+/** One part's links in words, such as "kit of 2 × B and C (since 2026-03-01)". Nothing where the drawing says it all. */
+function describeTerms(links: readonly FamilyLink[]): string[] {
+  const isPlain = ({ quantity, kind, twoWay, from, until }: FamilyLink): boolean =>
+    quantity === 1 && kind === 'or' && !twoWay && from === null && until === null;
+  if (links.every(isPlain)) return [];
+  const kit = links.filter(({ kind }) => kind === 'and').map(describeEnd);
+  const alternatives = links.filter(({ kind }) => kind === 'or').map(describeEnd);
+  return [`→ ${listOf([...(kit.length > 0 ? [`kit of ${listOf(kit, 'and')}`] : []), ...alternatives], 'or')}`];
 }
 
-/** Breadth first, and only a few neighbours of each member, so that a hub does not crowd out what follows it. */
-function nearest(start: string, directions: Neighbours[]): Set<string> {
-  const reached = new Set([start]);
-  for (const sku of reached) {
-    for (const neighbour of directions.flatMap((direction) => direction.get(sku)?.slice(0, MOST_NEIGHBOURS) ?? [])) {
-      if (reached.size === MOST_MEMBERS) return reached;
-      reached.add(neighbour);
-    }
-  }
-  return reached;
+export function describeUpcoming(link: FamilyLink): string {
+  const end = describeEnd({ ...link, from: null });
+  return `From ${link.from}, ${link.old} is replaced by ${end}${link.kind === 'and' ? ', as part of a kit' : ''}.`;
+}
+
+function describeEnd(link: FamilyLink): string {
+  const remarks = remarksOnLink(link);
+  return plainText(times(link.quantity, link.new)) + (remarks.length > 0 ? ` (${remarks.join(', ')})` : '');
 }

@@ -66,7 +66,7 @@ function describeRows(report: ImportReport): string[] {
   ];
 }
 
-/** An open feed without a report may be one that format 1 left, which wrote rows as it read them and kept none. */
+/** An open feed may lack a report because format 1 began it. That format wrote rows as it read them, and kept none. */
 function advise({ feed, state, report }: FeedDetails): string[] {
   const [finish, undo] = [`\`partline finish ${feed}\``, `\`partline undo ${feed}\``];
   if (state === 'undoing') return [`Unless that is still running, ${undo} completes it.`];

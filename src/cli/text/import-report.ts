@@ -46,7 +46,7 @@ export function describeReadings({ files, sampleLink }: ImportReport, chainOrder
 }
 
 export function describeNotices({ notices, noticeCounts, held }: ImportReport): string[] {
-  // A note tells of its change as done, which a held feed's is not.
+  // A note is worded as if its change had been made, but a held feed has changed nothing yet.
   const label = held ? 'note, if it goes in' : 'note';
   return (Object.entries(noticeCounts) as [NoticeKind, number][]).flatMap(([kind, count]) => {
     const shown = notices.filter((notice) => notice.kind === kind).slice(0, MOST_NOTICES_OF_A_KIND);

@@ -1,8 +1,8 @@
-/** What a terminal would obey rather than show: controls, line separators, and changes of writing direction. */
+/** Characters that a terminal would act on rather than show: controls, line separators, and changes of writing direction. */
 const OBEYED = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-/** Spells such characters as JSON would. */
+/** Escapes such characters as JSON would. */
 export function printable(text: string): string {
   return text.replace(
     OBEYED,

@@ -1,18 +1,9 @@
-import type { Resolution, State, StockLine } from '../../index.ts';
-import { times } from './link-terms.ts';
-import { formatNumber, indent, listOf, pathOf } from './phrases.ts';
-import { describePlan } from './pick-list.ts';
+import type { Resolution, StockLine } from '../../index.ts';
+import { picksOf, plainText, remarksOn, suggestionOf, verdictOf } from '../../wording/answers.ts';
+import { formatNumber, indent, pathOf } from './phrases.ts';
 import { table } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
-
-const STATES: Record<State, string> = {
-  active: 'is active',
-  discontinued: 'is discontinued',
-  archived: 'is archived',
-  mentioned: 'is known only from links',
-  unknown: 'is unknown',
-};
 
 /** A sentence at the margin, and all else indented below it. */
 export function describeResolution(resolution: Resolution): string[] {
@@ -22,32 +13,24 @@ export function describeResolution(resolution: Resolution): string[] {
 }
 
 export function describeAnswer(resolution: Resolution): string[] {
-  const loops = resolution.loops.map((members) => `Loop: ${listOf(members, 'and')} replace each other.`);
-  const shownLoops =
-    loops.length > 5 ? [...loops.slice(0, 4), `… and ${formatNumber(loops.length - 4)} more loops.`] : loops;
-  return [verdictOf(resolution), ...indent([...describeLooseEnds(resolution), ...shownLoops])];
+  const { sku, via } = resolution;
+  const verdict = plainText(verdictOf(resolution, via.length > 0 ? ` (via ${pathOf(via)})` : ''));
+  const sentences = `${sku} ${verdict}. ${plainText(suggestionOf(resolution))}`.trimEnd();
+  return [sentences, ...indent(remarksOn(resolution).map(plainText))];
 }
 
-function verdictOf({ sku, state, current, via, kit, suggestions }: Resolution): string {
-  if (state === 'unknown') {
-    return `${sku} ${STATES[state]}.${suggestions.length > 0 ? ` Did you mean ${listOf(suggestions, 'or')}?` : ''}`;
-  }
-  if (current.length === 0) return `${sku} ${STATES[state]} and has no replacement.`;
-  if (current.includes(sku)) return `${sku} is current.`;
-  const way = via.length > 0 ? ` (via ${pathOf(via)})` : '';
-  if (!kit) return `${sku} is replaced by ${listOf(current, 'or')}${way}.`;
-  const parts = kit.map((part) => times(part.quantity, part.sku) + (part.noReplacement ? ' (no replacement)' : ''));
-  const others = current.filter((other) => !kit.some((part) => part.sku === other));
-  return `${sku} is replaced by ${listOf(parts, 'and')}${way}${others.length > 0 ? `; alternatives use ${listOf(others, 'and')}` : ''}.`;
-}
-
-/** Where the links go further than the products that can be had. */
-function describeLooseEnds({ sku, current, latest }: Resolution): string[] {
-  const named = new Set([sku, ...current]);
-  const ends = latest.filter((end) => !named.has(end));
-  if (ends.length === 0) return [];
-  const which = ends.length === 1 ? 'is not an active product' : 'are not active products';
-  return [`Links lead on to ${listOf(ends, 'and')}, which ${which}.`];
+function describePlan(resolution: Resolution): string[] {
+  const picks = table(picksOf(resolution), [
+    { cell: ({ verb }) => verb },
+    { cell: ({ quantity }) => formatNumber(quantity), align: 'right' },
+    { cell: ({ sku }) => sku },
+    {
+      cell: ({ warehouse, noReplacement }) =>
+        noReplacement ? 'no replacement' : warehouse ? `from ${warehouse}` : null,
+      maxWidth: 60,
+    },
+  ]);
+  return resolution.planProblem ? [...picks, resolution.planProblem] : picks;
 }
 
 function describeStock({ available, current }: Resolution): string[] {

@@ -14,7 +14,7 @@ const PLAIN_ASCII = /^[ -~]*$/;
 const GRAPHEMES = new Intl.Segmenter();
 
 /** Aligns rows that come in blocks. Columns only ever widen, and one that has been empty so far takes no room. */
-export class Table<Row> {
+export class TextTable<Row> {
   readonly #columns: Column<Row>[];
   readonly #widths: number[];
 
@@ -57,8 +57,10 @@ export class Table<Row> {
   }
 }
 
+export { TextTable as Table };
+
 export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string[] {
-  return new Table(columns).format(rows);
+  return new TextTable(columns).format(rows);
 }
 
 function widthOf(text: string): number {

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { call, type Details } from '../../api.ts';
-import { PartLink, PartList, StateBadge } from '../../components/parts.tsx';
+import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
 import { ActionButton } from '../../components/states.tsx';
-import { formatPrice, formatStock } from '../../format.ts';
+import { formatPrice, formatStock, partsOf, plainText, remarksOn, verdictOf } from '../../format.ts';
 
 const MOST_OFFERS = 6;
 
-/** What the counter says to the customer. */
+/** The verdict on a part, with the stock of what can be sold in its place. */
 export function Answer({ details, onRestored }: { details: Details; onRestored: (() => void) | null }): JSX.Element {
   const { sku, state, product, current } = details;
   const facts = product ? [product.name, product.category, product.type, formatPrice(product)].filter(Boolean) : [];
@@ -14,7 +14,7 @@ export function Answer({ details, onRestored }: { details: Details; onRestored: 
   return (
     <section class={`card answer stack ${tone}`} aria-label="Answer">
       <h1>
-        <span class="sku">{sku}</span> <Verdict {...details} />
+        <span class="sku">{sku}</span> <Words phrase={verdictOf(details)} />
       </h1>
       <Offers {...details} />
       <Remarks {...details} />
@@ -32,16 +32,6 @@ export function Answer({ details, onRestored }: { details: Details; onRestored: 
   );
 }
 
-function Verdict({ sku, current, kit }: Details): JSX.Element {
-  if (current.length === 0) return <>has no replacement</>;
-  if (current.includes(sku)) return <>is current</>;
-  return (
-    <>
-      is replaced by <PartList parts={kit ?? current} joiner={kit ? 'and' : 'or'} />
-    </>
-  );
-}
-
 /** The stock of what can be sold now and, where there is no such part, of the one asked for. */
 function Offers({ sku, current, family }: Details): JSX.Element {
   const offered = current.length === 0 || current.includes(sku) ? [sku] : current.slice(0, MOST_OFFERS);
@@ -50,7 +40,7 @@ function Offers({ sku, current, family }: Details): JSX.Element {
     <ul class="plain lead">
       {members.map((member) => (
         <li key={member.sku}>
-          <strong>{formatStock(Object.entries(member.stock)) || 'None in stock'}</strong>
+          <strong>{formatStock(member.stock) || 'None in stock'}</strong>
           {member.sku !== sku && (
             <span class="quiet">
               {' '}
@@ -69,24 +59,19 @@ function Offers({ sku, current, family }: Details): JSX.Element {
   );
 }
 
-function Remarks({ sku, current, latest, loops, droppedBy, available }: Details): JSX.Element {
-  const looseEnds = latest.filter((end) => end !== sku && !current.includes(end));
+function Remarks(details: Details): JSX.Element {
+  const { current, droppedBy, available } = details;
   const oldStock = [...new Set(available.map((line) => line.sku))].filter((one) => !current.includes(one));
   return (
     <ul class="plain">
       {current.length > 0 && oldStock.length > 0 && (
         <li>
-          There is still stock of <PartList parts={oldStock} joiner="and" />.
+          There is still stock of <Words phrase={partsOf(oldStock, 'and')} />.
         </li>
       )}
-      {looseEnds.length > 0 && (
-        <li>
-          Links lead on to <PartList parts={looseEnds} joiner="and" />, which cannot be ordered.
-        </li>
-      )}
-      {loops.slice(0, MOST_OFFERS).map((loop) => (
-        <li key={loop[0]}>
-          <PartList parts={loop} joiner="and" /> replace each other in a loop.
+      {remarksOn(details).map((remark) => (
+        <li key={plainText(remark)}>
+          <Words phrase={remark} />
         </li>
       ))}
       {droppedBy.length > 0 && <li>No longer listed by {droppedBy.join(', ')}.</li>}

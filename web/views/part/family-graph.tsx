@@ -2,8 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Details } from '../../api.ts';
 import { TextField } from '../../components/fields.tsx';
-import { STATE_NAMES } from '../../components/parts.tsx';
-import { countOf, formatNumber } from '../../format.ts';
+import { countOf, formatNumber, STATE_NAMES } from '../../format.ts';
 import { refine, urlOf } from '../../location.ts';
 import { type Arrow, BOX, type Box, layOut } from './family-layout.ts';
 

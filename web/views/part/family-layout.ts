@@ -1,11 +1,10 @@
 /** Where the members of a family, and the arrows between them, go. */
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Details, FamilyLink, FamilyMember } from '../../api.ts';
-import { formatNumber } from '../../format.ts';
+import { formatNumber, nearestMembers, remarksOnLink } from '../../format.ts';
 
 export const BOX = { width: 176, height: 70 };
-const MOST_MEMBERS = 30;
-const MOST_NEIGHBOURS = 8;
+const MOST = { members: 30, neighbours: 8 };
 const LABEL = { characterWidth: 6.6, lineHeight: 15, padding: 10 };
 
 interface Point {
@@ -40,7 +39,7 @@ export interface FamilyLayout {
 export function layOut({ sku, family }: Details, direction: 'LR' | 'TB'): FamilyLayout {
   const members = new Map(family.members.map((member) => [member.sku, member]));
   const links = [...family.links, ...family.upcoming];
-  const drawn = nearest(sku, links);
+  const drawn = nearestMembers(sku, links, MOST);
   const graph = new graphlib.Graph({ multigraph: true });
   graph.setGraph({ rankdir: direction, nodesep: 14, ranksep: 44, marginx: 6, marginy: 6 });
   // The library keeps ids as keys of plain objects, where a SKU such as "constructor" would not be safe.
@@ -70,27 +69,8 @@ export function layOut({ sku, family }: Details, direction: 'LR' | 'TB'): Family
   };
 }
 
-function labelsOf({ quantity, kind, twoWay, from, until }: FamilyLink, isUpcoming: boolean): string[] {
-  const terms = [kind === 'and' && 'kit', (quantity > 1 || kind === 'and') && `× ${formatNumber(quantity)}`];
-  const lines = [
-    terms.filter(Boolean).join(' '),
-    twoWay && 'two-way',
-    from && `${isUpcoming ? 'from' : 'since'} ${from}`,
-    until && `until ${until}`,
-  ];
-  return lines.filter((line): line is string => Boolean(line));
-}
-
-/** The whole of a small family. Of a large one, a few neighbours at a time, so that a hub crowds nothing out. */
-function nearest(start: string, links: readonly FamilyLink[]): Set<string> {
-  const most = links.length < MOST_MEMBERS ? links.length : MOST_NEIGHBOURS;
-  const reached = new Set([start]);
-  for (const sku of reached) {
-    const successors = links.filter((link) => link.old === sku).map((link) => link.new);
-    const predecessors = links.filter((link) => link.new === sku).map((link) => link.old);
-    for (const next of [...successors.slice(0, most), ...predecessors.slice(0, most)]) {
-      if (reached.size < MOST_MEMBERS) reached.add(next);
-    }
-  }
-  return reached;
+function labelsOf(link: FamilyLink, isUpcoming: boolean): string[] {
+  const count = `× ${formatNumber(link.quantity)}`;
+  const terms = link.kind === 'and' ? [`kit ${count}`] : link.quantity > 1 ? [count] : [];
+  return [...terms, ...remarksOnLink(link, isUpcoming)];
 }

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { type Details, get, type ListedProduct, type Provenance, type StockLine } from '../../api.ts';
-import { PartLink, PartList, ProductTable } from '../../components/parts.tsx';
+import { PartLink, ProductTable, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { formatField, formatNumber, formatTime } from '../../format.ts';
+import { formatField, formatNumber, formatTime, suggestionOf } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Answer } from './answer.tsx';
@@ -72,7 +72,8 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
   );
 }
 
-function Unknown({ sku, suggestions }: Details): JSX.Element {
+function Unknown(details: Details): JSX.Element {
+  const { sku, suggestions } = details;
   const request = useRequest(
     (signal) => get<{ products: ListedProduct[] }>('/api/search', { q: sku, limit: 50 }, signal),
     [sku],
@@ -84,7 +85,7 @@ function Unknown({ sku, suggestions }: Details): JSX.Element {
       </h1>
       {suggestions.length > 0 && (
         <p class="lead">
-          Did you mean <PartList parts={suggestions} joiner="or" />?
+          <Words phrase={suggestionOf(details)} />
         </p>
       )}
       <Loaded request={request}>

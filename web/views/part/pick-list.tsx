@@ -4,22 +4,15 @@ import { SelectField } from '../../components/fields.tsx';
 import { PartLink } from '../../components/parts.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { formatNumber } from '../../format.ts';
+import { formatNumber, type PickLine, picksOf } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
-interface Step {
-  verb: string;
-  sku: string;
-  quantity: number;
-  place: string;
-}
-
-const COLUMNS: Column<Step>[] = [
+const COLUMNS: Column<PickLine>[] = [
   { title: 'Step', cell: ({ verb }) => <span class={`badge ${verb.toLowerCase()}`}>{verb}</span> },
   { title: 'Quantity', cell: ({ quantity }) => formatNumber(quantity), look: 'number' },
   { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'From', cell: ({ place }) => place },
+  { title: 'From', cell: ({ warehouse, noReplacement }) => (noReplacement ? 'no replacement' : warehouse) },
 ];
 
 export function PickList({ details, parameters }: { details: Details; parameters: Parameters }): JSX.Element {
@@ -63,19 +56,11 @@ export function PickList({ details, parameters }: { details: Details; parameters
   );
 }
 
-function Plan({ supply = [], short = [], planProblem }: Resolution): JSX.Element {
-  const steps: Step[] = [
-    ...supply.map(({ warehouse, ...line }) => ({ ...line, verb: 'Take', place: warehouse })),
-    ...short.map(({ noReplacement, ...line }) => ({
-      ...line,
-      verb: noReplacement || planProblem ? 'Short' : 'Order',
-      place: noReplacement ? 'no replacement' : '',
-    })),
-  ];
+function Plan(plan: Resolution): JSX.Element {
   return (
     <>
-      <Table label="Pick list" rows={steps} columns={COLUMNS} />
-      {planProblem && <p class="notice warn">{planProblem}</p>}
+      <Table label="Pick list" rows={picksOf(plan)} columns={COLUMNS} />
+      {plan.planProblem && <p class="notice warn">{plan.planProblem}</p>}
     </>
   );
 }

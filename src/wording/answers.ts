@@ -1,0 +1,81 @@
+/** The answer about a part, as both the command line and the page give it. */
+import type { Resolution, State } from '../index.ts';
+import { formatNumber, joined } from './values.ts';
+
+/** Words and part numbers. The page makes a link of each number. */
+export type Phrase = (string | { sku: string })[];
+
+export interface PickLine {
+  verb: 'Take' | 'Order' | 'Short';
+  quantity: number;
+  sku: string;
+  /** Only for `Take`. */
+  warehouse?: string;
+  noReplacement?: boolean;
+}
+
+export const STATE_NAMES: Record<State, string> = {
+  active: 'active',
+  discontinued: 'discontinued',
+  archived: 'archived',
+  mentioned: 'not carried',
+  unknown: 'unknown',
+};
+
+const MOST_LOOPS = 5;
+
+export function plainText(phrase: Phrase): string {
+  return phrase.map((word) => (typeof word === 'string' ? word : word.sku)).join('');
+}
+
+export function times(quantity: number, sku: string): Phrase {
+  return quantity === 1 ? [{ sku }] : [`${formatNumber(quantity)} × `, { sku }];
+}
+
+export function partsOf(skus: readonly string[], conjunction: 'and' | 'or'): Phrase {
+  return joined(
+    skus.map((sku) => ({ sku })),
+    conjunction,
+  );
+}
+
+/** What follows the part's number in the answer's first sentence. `way` is put right after the replacement. */
+export function verdictOf(resolution: Resolution, way = ''): Phrase {
+  const { sku, state, current, kit } = resolution;
+  if (state === 'unknown') return ['is unknown'];
+  if (current.length === 0) return [`is ${STATE_NAMES[state]} and has no replacement`];
+  if (current.includes(sku)) return ['is current'];
+  const others = kit ? current.filter((other) => !kit.some((part) => part.sku === other)) : [];
+  const alternatives = others.length > 0 ? ['; alternatives use ', ...partsOf(others, 'and')] : [];
+  return ['is replaced by ', ...replacementOf(resolution), way, ...alternatives];
+}
+
+export function replacementOf({ current, kit }: Resolution): Phrase {
+  if (!kit) return partsOf(current, 'or');
+  const parts = kit.map((part) => [...times(part.quantity, part.sku), part.noReplacement ? ' (no replacement)' : '']);
+  return joined(parts, 'and').flat();
+}
+
+export function suggestionOf({ suggestions }: Resolution): Phrase {
+  return suggestions.length === 0 ? [] : ['Did you mean ', ...partsOf(suggestions, 'or'), '?'];
+}
+
+/** Sentences on links that go further than the active products, and on loops. */
+export function remarksOn({ sku, current, latest, loops }: Resolution): Phrase[] {
+  const named = new Set([sku, ...current]);
+  const ends = latest.filter((end) => !named.has(end));
+  const which = ends.length === 1 ? 'is not an active product' : 'are not active products';
+  const shown = loops.length > MOST_LOOPS ? loops.slice(0, MOST_LOOPS - 1) : loops;
+  return [
+    ...(ends.length > 0 ? [['Links lead on to ', ...partsOf(ends, 'and'), `, which ${which}.`]] : []),
+    ...shown.map((loop) => ['Loop: ', ...partsOf(loop, 'and'), ' replace each other.']),
+    ...(shown.length < loops.length ? [[`… and ${formatNumber(loops.length - shown.length)} more loops.`]] : []),
+  ];
+}
+
+export function picksOf({ supply = [], short = [], planProblem }: Resolution): PickLine[] {
+  return [
+    ...supply.map((line): PickLine => ({ ...line, verb: 'Take' })),
+    ...short.map((line): PickLine => ({ ...line, verb: line.noReplacement || planProblem ? 'Short' : 'Order' })),
+  ];
+}
