@@ -1,8 +1,8 @@
 /** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
+import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
-import type { Usage } from '../../model/schemas/index.ts';
 import { jitteredPause } from '../contention.ts';
-import { Gate } from './gate.ts';
+import type { Usage } from '../../model/schemas/index.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
@@ -19,13 +19,16 @@ interface SdkError {
   details?: { errorCode?: string; odataError?: { code?: string; message?: { value?: string } } };
 }
 
-/** Answers that are no failure. `conflict`: a condition did not hold. */
-export type Refusal = 'no-table' | 'no-entity' | 'conflict';
+/** Error replies that a caller may expect. `conflict`: a condition did not hold. */
+export type Denial = 'no-table' | 'no-entity' | 'conflict';
 
 export class Service {
   readonly location: string;
   readonly usage: Usage = { requests: 0, writeRequests: 0, entitiesRead: 0, entitiesWritten: 0 };
-  readonly #gates = { read: new Gate(AT_ONCE.read), write: new Gate(AT_ONCE.write) };
+  readonly #queues = {
+    read: new PQueue({ concurrency: AT_ONCE.read }),
+    write: new PQueue({ concurrency: AT_ONCE.write }),
+  };
   /** An endpoint that has never answered is more likely mistyped than busy. */
   #hasAnswered = false;
 
@@ -36,20 +39,20 @@ export class Service {
   /** A write that landed but whose reply was lost comes back from its retry as a conflict. */
   async send<T>(
     kind: keyof typeof AT_ONCE,
-    expected: readonly Refusal[],
+    expected: readonly Denial[],
     request: (options: { abortSignal: AbortSignal }) => Promise<T>,
   ): Promise<T | null> {
     let firstFailure: number | undefined;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#gates[kind].pass(() => this.#sendOnce(kind, request));
+        return await this.#queues[kind].add(() => this.#sendOnce(kind, request));
       } catch (cause) {
         const error = cause as SdkError;
         this.#hasAnswered ||= error.statusCode !== undefined;
-        const refusal = refusalOf(error);
-        if (refusal && expected.includes(refusal)) return null;
+        const denial = denialOf(error);
+        if (denial && expected.includes(denial)) return null;
         firstFailure ??= Date.now();
-        if (!this.#hasAnswered || !isPassing(error) || Date.now() - firstFailure > PATIENCE_MS)
+        if (!this.#hasAnswered || !isTemporary(error) || Date.now() - firstFailure > PATIENCE_MS)
           throw this.#explain(error);
         await jitteredPause(attempt + 2, LONGEST_PAUSE_MS);
       }
@@ -91,14 +94,14 @@ function codeOf(error: SdkError): string | undefined {
   return error.details?.odataError?.code ?? error.details?.errorCode ?? error.code;
 }
 
-function refusalOf(error: SdkError): Refusal | null {
+function denialOf(error: SdkError): Denial | null {
   const code = codeOf(error) ?? '';
   if (error.statusCode === 404)
     return code === 'TableNotFound' ? 'no-table' : code.endsWith('NotFound') ? 'no-entity' : null;
   return error.statusCode === 412 || (error.statusCode === 409 && code !== 'TableBeingDeleted') ? 'conflict' : null;
 }
 
-function isPassing({ statusCode, name }: SdkError): boolean {
+function isTemporary({ statusCode, name }: SdkError): boolean {
   if (statusCode === undefined) return name === 'RestError' || name === 'AbortError';
   return statusCode >= 500 || statusCode === 408 || statusCode === 429;
 }
