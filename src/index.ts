@@ -9,7 +9,7 @@ export { orderToCsv } from './catalog/read/order.ts';
 export { ROLES as MAPPABLE_FIELDS } from './feeds/columns/header-names.ts';
 export type { FeedFile, FeedRecord } from './feeds/feed.ts';
 export type { Ids, Sequence } from './ids/ids.ts';
-export { type ErrorCode, nameOptions, PartlineError } from './model/errors.ts';
+export { type ErrorCode, PartlineError } from './model/errors.ts';
 export { LIMITS } from './model/limits.ts';
 export type * from './model/schemas/index.ts';
 export { CHAIN_ORDERS, FEED_STATES, FORMATS, PROBLEM_KINDS } from './model/schemas/index.ts';

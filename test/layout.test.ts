@@ -6,6 +6,7 @@ import { root } from './support/cli.ts';
 /** What each layer may import besides itself. The contract is the files at the top of src/stores. */
 const MAY_IMPORT: Record<string, string[]> = {
   model: [],
+  schemas: ['model', 'packages'],
   feeds: ['model', 'packages'],
   contract: ['model', 'packages'],
   stores: ['model', 'contract', 'packages'],
@@ -23,6 +24,7 @@ const IMPORT =
   /^(?:import|export)\s[^;'"]*?\bfrom\s+['"](.+?)['"]|^import\s+['"](.+?)['"]|\bimport\(\s*['"](.+?)['"]/gm;
 
 function layerOf(path: string) {
+  if (path.startsWith('model/schemas/')) return 'schemas';
   return /^stores\/[^/]+$/.test(path) ? 'contract' : path.replace(/\/.*/, '');
 }
 
@@ -43,7 +45,10 @@ function violations(file: string, source: string) {
   if (!(layer in MAY_IMPORT)) return [`${file} is in no layer`];
   return specifiersIn(source).flatMap((specifier) => {
     const target = specifier.startsWith('.') ? layerOf(posix.join(posix.dirname(file), specifier)) : 'packages';
-    return target === layer || MAY_IMPORT[layer].includes(target) ? [] : [`${file} may not import ${specifier}`];
+    // Options and results are the words of every layer.
+    return target === layer || target === 'schemas' || MAY_IMPORT[layer].includes(target)
+      ? []
+      : [`${file} may not import ${specifier}`];
   });
 }
 

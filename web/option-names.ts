@@ -1,4 +1,4 @@
-import { nameOptions } from '../src/model/errors.ts';
+import { nameOptions } from './format.ts';
 
 /** The label of the field that sets an option. */
 export const FIELD_LABELS: Readonly<Record<string, string>> = {

@@ -16,4 +16,4 @@ export interface Context {
 }
 
 /** Opens the catalog, does the work, and closes it again. */
-export type Run = (work: (context: Context) => Promise<void>) => Promise<void>;
+export type WithCatalog = (work: (context: Context) => Promise<void>) => Promise<void>;

@@ -1,9 +1,9 @@
 /** Flags from the library's schemas, and its messages with flags where they name options. */
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { nameOptions } from '../index.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { checked, fromTexts, optionsIn, toTexts } from '../model/schemas/option-kinds.ts';
+import { nameOptions } from '../wording/options.ts';
 
 /** The command's action gets each under the option's name, in the option's type. */
 export function withFlags(command: Command, schema: z.ZodObject): Command {

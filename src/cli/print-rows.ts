@@ -1,5 +1,5 @@
 import type { Context } from './context.ts';
-import { type Column, Table } from './text/table.ts';
+import { type Column, TextTable } from './text/table.ts';
 
 const ROWS_ALIGNED_AT_ONCE = 1000;
 
@@ -14,7 +14,7 @@ export async function printRows<Row>(
     for await (const row of rows) await output.json(row);
     return;
   }
-  const table = new Table(columns);
+  const table = new TextTable(columns);
   let block: Row[] = [];
   for await (const row of rows) {
     if (block.length === ROWS_ALIGNED_AT_ONCE) {

@@ -19,7 +19,7 @@ import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
 import { addStats } from './commands/stats.ts';
 import { addUndo } from './commands/undo.ts';
-import type { Run } from './context.ts';
+import type { WithCatalog } from './context.ts';
 import { EXIT } from './exit-status.ts';
 import { nonBlank } from './flags.ts';
 import { openWithProgress } from './open-catalog.ts';
@@ -59,7 +59,7 @@ export function createProgram(output: Output, signal: AbortSignal): Command {
     .configureOutput({ outputError: tellWrongUsage })
     .exitOverride();
 
-  const run: Run = async (work) => {
+  const run: WithCatalog = async (work) => {
     const { store = process.env.PARTLINE_STORE || DEFAULT_STORE, json = false } = program.opts<{
       store?: string;
       json?: boolean;

@@ -47,13 +47,6 @@ export class PartlineError extends Error {
   }
 }
 
-/** A message or cause that has an `option`, with each option under the name that the reader knows it by. */
-export function nameOptions(message: string, option: string | undefined, nameOf: (option: string) => string): string {
-  // Quoted text is the user's own.
-  const optionOrQuote = /"(?:[^"\\]|\\.)*"|`(\w+)`/g;
-  return option ? message.replace(optionOrQuote, (quoted, name?: string) => (name ? nameOf(name) : quoted)) : message;
-}
-
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new PartlineError('ABORTED', 'The call was cancelled.', { cause: signal.reason });
 }

@@ -5,6 +5,7 @@ import { PartLink, StateBadge, Words } from '../components/parts.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { countOf, formatNumber, type PickLine, picksOf, replacementOf, suggestionOf, times } from '../format.ts';
+import { withFieldNames } from '../option-names.ts';
 import { useRequest } from '../requests.ts';
 
 type Line = ResolvedOrder['lines'][number];
@@ -21,7 +22,8 @@ const COLUMNS: Column<Line>[] = [
   },
   {
     title: 'Current number',
-    cell: ({ fault, resolution }) => (resolution ? <Current {...resolution} /> : <span class="fault">{fault}</span>),
+    cell: ({ fault, option, resolution }) =>
+      resolution ? <Current {...resolution} /> : <span class="fault">{withFieldNames(fault ?? '', { option })}</span>,
   },
   { title: 'Stock', cell: ({ resolution }) => resolution && <Supply {...resolution} /> },
 ];

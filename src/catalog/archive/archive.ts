@@ -28,7 +28,7 @@ interface Elsewhere {
   owner: string;
 }
 
-interface Place {
+interface ShelfAccess {
   store: Store;
   keyPrefix: string;
 }
@@ -41,7 +41,7 @@ export class Archive {
   readonly #connections: Connections;
   readonly #opened = new Map<string, Promise<Store>>();
   #url: string | undefined;
-  #elsewhere: Place | undefined;
+  #elsewhere: ShelfAccess | undefined;
 
   constructor(store: Store, connections: Connections) {
     this.#store = store;
@@ -107,7 +107,7 @@ export class Archive {
     }
   }
 
-  async #at<T>(shelf: Shelf, work: (place: Place) => Promise<T>): Promise<T> {
+  async #at<T>(shelf: Shelf, work: (access: ShelfAccess) => Promise<T>): Promise<T> {
     if (shelf === 'here') return work({ store: this.#store, keyPrefix: '' });
     try {
       this.#elsewhere ??= await this.#connect(this.#url);
@@ -127,7 +127,7 @@ export class Archive {
     await this.#records.update(RECORD, (held) => held ?? { location: other.location, address: other.address, owner });
   }
 
-  async #connect(given: string | undefined): Promise<Place> {
+  async #connect(given: string | undefined): Promise<ShelfAccess> {
     const { location, address, owner } = (await this.#records.get(RECORD)) as Elsewhere;
     const url = given ?? address;
     const wayOut = `set PARTLINE_ARCHIVE to the whole URL of ${address ?? location}`;

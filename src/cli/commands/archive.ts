@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { ArchiveReport } from '../../index.ts';
 import { ArchiveOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { countOf, formatTime } from '../text/phrases.ts';
 
-export function addArchive(program: Command, run: Run): void {
+export function addArchive(program: Command, run: WithCatalog): void {
   withFlags(program.command('archive'), ArchiveOptions)
     .description('move discontinued products without stock out of lists and exports; lookups still find them')
     .action((options: ArchiveOptions) =>

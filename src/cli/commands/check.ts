@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { CheckReport } from '../../index.ts';
 import { CheckOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
-export function addCheck(program: Command, run: Run): void {
+export function addCheck(program: Command, run: WithCatalog): void {
   withFlags(program.command('check'), CheckOptions)
     .description('look for damage in the store')
     .action((options: CheckOptions) =>

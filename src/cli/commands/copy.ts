@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { nonBlank } from '../flags.ts';
 import { countOf } from '../text/phrases.ts';
 
-export function addCopy(program: Command, run: Run): void {
+export function addCopy(program: Command, run: WithCatalog): void {
   program
     .command('copy')
     .description('copy the whole catalog, with its ids, feeds and sequences, to an empty store')

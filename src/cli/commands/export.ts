@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { ExportOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 
-export function addExport(program: Command, run: Run): void {
+export function addExport(program: Command, run: WithCatalog): void {
   withFlags(program.command('export'), ExportOptions)
     .description('print every product with what replaces it')
     .addOption(new Option('--format <format>', 'how to write them').choices(['jsonl', 'csv']).default('jsonl'))

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { FeedOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { feedArgument, withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { CHANGE_COLUMNS, SKU_COLUMN } from '../text/changes.ts';
 import { describeFeed } from '../text/feed-details.ts';
 
-export function addFeed(program: Command, run: Run): void {
+export function addFeed(program: Command, run: WithCatalog): void {
   withFlags(program.command('feed'), FeedOptions)
     .description("show a feed's state, report and reading options")
     .addArgument(feedArgument())

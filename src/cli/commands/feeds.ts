@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import { FeedsOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { formatNumber, formatTime, listOf } from '../text/phrases.ts';
@@ -22,7 +22,7 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Files', cell: (feed) => listOf(feed.files) },
 ];
 
-export function addFeeds(program: Command, run: Run): void {
+export function addFeeds(program: Command, run: WithCatalog): void {
   withFlags(program.command('feeds'), FeedsOptions)
     .description('list the feeds so far, oldest first')
     .action((options: FeedsOptions) =>

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { feedArgument } from '../flags.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { adviseOnRejects, describeCounts, nameFeed } from '../text/feed-outcome.ts';
 
-export function addFinish(program: Command, run: Run): void {
+export function addFinish(program: Command, run: WithCatalog): void {
   program
     .command('finish')
     .description('finish a held or interrupted feed, without its file')

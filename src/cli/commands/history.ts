@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { PastChange } from '../../index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { printRows } from '../print-rows.ts';
 import { CHANGE_COLUMNS } from '../text/changes.ts';
 import { formatTime } from '../text/phrases.ts';
@@ -13,7 +13,7 @@ const COLUMNS: Column<PastChange>[] = [
   ...CHANGE_COLUMNS,
 ];
 
-export function addHistory(program: Command, run: Run): void {
+export function addHistory(program: Command, run: WithCatalog): void {
   program
     .command('history')
     .description('list what the feeds that are still kept changed for one number, newest first')

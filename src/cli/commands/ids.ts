@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { z } from 'zod';
 import { SequenceOptions } from '../../model/schemas/index.ts';
 import { whole } from '../../model/schemas/option-kinds.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 
 const LARGEST_DEFAULT_BLOCK = 10_000;
@@ -10,7 +10,7 @@ const FLAGS = SequenceOptions.pick({ start: true, block: true }).extend({
   count: whole(1, Number.MAX_SAFE_INTEGER, 'how many (default: 1)'),
 });
 
-export function addIds(program: Command, run: Run): void {
+export function addIds(program: Command, run: WithCatalog): void {
   const ids = program.command('ids').description('draw unique ids from a named sequence');
   withFlags(ids.command('next'), FLAGS)
     .description('print the next ids, one a line')

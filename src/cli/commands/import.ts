@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
 import { readProfile } from '../../index.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { Cancelled } from '../exit-status.ts';
-import { nonBlank, withFlagNames, withFlags } from '../flags.ts';
+import { nonBlank, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
-import { describeImport, describeNotices } from '../text/import-report.ts';
+import { describeImport, describeNotices, describeRejection } from '../text/import-report.ts';
 
 const CANCELLED =
   'Cancelled. Nothing has changed, unless `partline feeds` lists the feed as unfinished: then finish or undo it, or run this again.';
 
-export function addImport(program: Command, run: Run): void {
+export function addImport(program: Command, run: WithCatalog): void {
   withFlags(program.command('import'), ImportOptions)
     .description('import files as one feed')
     .argument('<file...>', 'CSV, TSV, Excel, JSON or BMEcat; - is standard input')
@@ -30,7 +30,7 @@ export function addImport(program: Command, run: Run): void {
             onProgress: (progress) => bar.update(progress),
             onRejected: (rejection) => {
               bar.clear();
-              tell(`${rejection.file}:${rejection.line}: ${withFlagNames(rejection.cause, rejection)}`);
+              tell(describeRejection(rejection));
             },
           })
           .catch((error) => {

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ListedProduct } from '../../index.ts';
 import { ListOptions } from '../../model/schemas/index.ts';
-import type { Context, Run } from '../context.ts';
+import type { Context, WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { formatPrice, formatStock } from '../text/phrases.ts';
@@ -18,7 +18,7 @@ const COLUMNS: Column<ListedProduct>[] = [
 ];
 const NONE = 'No products match.';
 
-export function addList(program: Command, run: Run): void {
+export function addList(program: Command, run: WithCatalog): void {
   withFlags(program.command('list'), ListOptions)
     .description('list products, a page at a time')
     .addOption(new Option('--all', 'every page').conflicts('limit'))

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Problem } from '../../index.ts';
 import { Dated } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import type { Column } from '../text/table.ts';
@@ -12,7 +12,7 @@ const COLUMNS: Column<Problem>[] = [
   { title: 'Problem', cell: (problem) => problem.message, maxWidth: 400 },
 ];
 
-export function addProblems(program: Command, run: Run): void {
+export function addProblems(program: Command, run: WithCatalog): void {
   withFlags(program.command('problems'), Dated)
     .description('list loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree')
     .action(({ at }: Dated) =>

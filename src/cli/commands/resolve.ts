@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { orderToCsv, type ResolveOptions } from '../../index.ts';
 import { OrderOptions, ReadingOptions } from '../../model/schemas/index.ts';
-import type { Context, Run } from '../context.ts';
+import type { Context, WithCatalog } from '../context.ts';
 import { flagOf, nonBlank, withFlagNames, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
 import { tell } from '../output.ts';
@@ -12,7 +12,7 @@ interface Flags extends Omit<OrderOptions, 'format'> {
   format?: 'csv';
 }
 
-export function addResolve(program: Command, run: Run): void {
+export function addResolve(program: Command, run: WithCatalog): void {
   const command = withFlags(program.command('resolve'), OrderOptions.omit({ format: true }))
     .description('say what replaces a number, and which warehouse has it')
     .argument('[sku...]', 'part numbers, old or new')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 
-export function addRestore(program: Command, run: Run): void {
+export function addRestore(program: Command, run: WithCatalog): void {
   program
     .command('restore')
     .description('bring products back from the archive')

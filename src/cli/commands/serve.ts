@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { list, text, whole } from '../../model/schemas/option-kinds.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { tell } from '../output.ts';
 
@@ -12,7 +12,7 @@ const FLAGS = z.object({
   allowHost: list('list', 'name', 'another name under which the server is reached'),
 });
 
-export function addServe(program: Command, run: Run): void {
+export function addServe(program: Command, run: WithCatalog): void {
   withFlags(program.command('serve'), FLAGS)
     .description('serve the HTTP API and the page')
     .action(({ host = '127.0.0.1', port = 8080, allowHost }: z.input<typeof FLAGS>) =>

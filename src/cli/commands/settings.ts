@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { SettingsOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 
-export function addSettings(program: Command, run: Run): void {
+export function addSettings(program: Command, run: WithCatalog): void {
   withFlags(program.command('settings'), SettingsOptions)
     .description("show or change the catalog's settings")
     .action((changes: SettingsOptions) =>

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { Dated } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { describeDetails } from '../text/details.ts';
 
-export function addShow(program: Command, run: Run): void {
+export function addShow(program: Command, run: WithCatalog): void {
   withFlags(program.command('show'), Dated)
     .description('show a product, draw its family, and say which feed said what')
     .argument('<sku>', 'a part number')

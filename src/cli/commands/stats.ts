@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import type { Cost, Stats } from '../../index.ts';
 import { StatsOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { countOf, formatNumber, indent } from '../text/phrases.ts';
 import { table } from '../text/table.ts';
 
 const MONEY = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
-export function addStats(program: Command, run: Run): void {
+export function addStats(program: Command, run: WithCatalog): void {
   withFlags(program.command('stats'), StatsOptions)
     .description('count products, links, warehouses and feeds; on table storage, estimate the monthly cost')
     .action((options: StatsOptions) =>

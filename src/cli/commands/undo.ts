@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import type { UndoReport } from '../../index.ts';
 import { UndoOptions } from '../../model/schemas/index.ts';
-import type { Run } from '../context.ts';
+import type { WithCatalog } from '../context.ts';
 import { feedArgument, withFlags } from '../flags.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { describeSamples } from '../text/changes.ts';
 import { DRY_RUN, nameFeed } from '../text/feed-outcome.ts';
 import { countOf, formatNumber } from '../text/phrases.ts';
 
-export function addUndo(program: Command, run: Run): void {
+export function addUndo(program: Command, run: WithCatalog): void {
   withFlags(program.command('undo'), UndoOptions)
     .description('take a feed out, as if it had never come; discard a held one')
     .addArgument(feedArgument())

@@ -1,4 +1,5 @@
-import type { FeedDetails, FeedState, ImportReport, ReadingOptions } from '../../index.ts';
+import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
+import { asFlags } from '../flags.ts';
 import {
   adviseOnHeld,
   describeCounts,
@@ -7,7 +8,7 @@ import {
   describeRejects,
   nameFeed,
 } from './feed-outcome.ts';
-import { describeNotices, describeReadings } from './import-report.ts';
+import { describeNotices, describeReadings, describeRejection } from './import-report.ts';
 import { countOf, formatTime, indent, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
@@ -55,7 +56,7 @@ function describeRows(report: ImportReport): string[] {
   const rejections = report.rejections.slice(0, MOST_REJECTIONS);
   const hidden = report.rejected - rejections.length;
   const remarks = [
-    ...rejections.map(({ file, line, cause }) => `${file}:${line}: ${cause}`),
+    ...rejections.map(describeRejection),
     ...(hidden > 0 ? [`… and ${countOf(hidden, 'more rejected row')}.`] : []),
     ...describeNotices(report),
   ];
@@ -77,23 +78,4 @@ function advise({ feed, state, report }: FeedDetails): string[] {
   if (state !== 'unfinished') return [];
   if (report) return [`Unless it is still running, ${finish} completes it, and ${undo} takes it out.`];
   return [`${finish} completes it, unless it began before the store was migrated: then import its files again.`];
-}
-
-/** As `import` would take them from a POSIX shell. */
-function asFlags({ map = {}, extract = {}, ignore = [], attributes = [], columns, ...single }: ReadingOptions): string {
-  const pairs = (byField: object): string[] => Object.entries(byField).map(([field, value]) => `${field}=${value}`);
-  const flags = [
-    ...pairs(map).map((value) => ['map', value]),
-    ...pairs(extract).map((value) => ['extract', value]),
-    ...ignore.map((value) => ['ignore', value]),
-    ...attributes.map((value) => ['attribute', value]),
-    ...Object.entries({ columns: columns?.join(','), ...single }),
-  ];
-  return flags
-    .flatMap(([name = '', value]) => (value ? `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()} ${quoted(value)}` : []))
-    .join(' ');
-}
-
-function quoted(text: string): string {
-  return /^[\p{L}\p{N}_.,:=/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,4 +1,5 @@
-import type { FileReading, ImportReport, NoticeKind, Usage } from '../../index.ts';
+import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
+import { withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
   adviseOnHeld,
@@ -19,7 +20,7 @@ const MEANINGS: Record<string, string> = {
   predecessor: "predecessor (the old number: the row's part replaces it)",
 };
 
-const NOTICE_NOUNS: Record<NoticeKind, string> = {
+const NOTICE_NOUNS: Record<NoticeKind, Rejection, string> = {
   contradiction: 'contradiction',
   spelling: 'second spelling',
   'self-link': 'self-link',
@@ -45,10 +46,14 @@ export function describeReadings({ files, sampleLink }: ImportReport, chainOrder
   ];
 }
 
+export function describeRejection(rejection: Rejection): string {
+  return `${rejection.file}:${rejection.line}: ${withFlagNames(rejection.cause, rejection)}`;
+}
+
 export function describeNotices({ notices, noticeCounts, held }: ImportReport): string[] {
   // A note is worded as if its change had been made, but a held feed has changed nothing yet.
   const label = held ? 'note, if it goes in' : 'note';
-  return (Object.entries(noticeCounts) as [NoticeKind, number][]).flatMap(([kind, count]) => {
+  return (Object.entries(noticeCounts) as [NoticeKind, Rejection, number][]).flatMap(([kind, count]) => {
     const shown = notices.filter((notice) => notice.kind === kind).slice(0, MOST_NOTICES_OF_A_KIND);
     const lines = shown.map(({ file, line, message }) => `${file}:${line}: ${label}: ${message}`);
     const hidden = count - shown.length;

@@ -57,8 +57,6 @@ export class TextTable<Row> {
   }
 }
 
-export { TextTable as Table };
-
 export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string[] {
   return new TextTable(columns).format(rows);
 }

@@ -1,8 +1,8 @@
 /** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
 import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
-import { jitteredPause } from '../contention.ts';
 import type { Usage } from '../../model/schemas/index.ts';
+import { jitteredPause } from '../contention.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
