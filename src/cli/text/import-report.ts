@@ -20,7 +20,7 @@ const MEANINGS: Record<string, string> = {
   predecessor: "predecessor (the old number: the row's part replaces it)",
 };
 
-const NOTICE_NOUNS: Record<NoticeKind, Rejection, string> = {
+const NOTICE_NOUNS: Record<NoticeKind, string> = {
   contradiction: 'contradiction',
   spelling: 'second spelling',
   'self-link': 'self-link',
@@ -53,7 +53,7 @@ export function describeRejection(rejection: Rejection): string {
 export function describeNotices({ notices, noticeCounts, held }: ImportReport): string[] {
   // A note is worded as if its change had been made, but a held feed has changed nothing yet.
   const label = held ? 'note, if it goes in' : 'note';
-  return (Object.entries(noticeCounts) as [NoticeKind, Rejection, number][]).flatMap(([kind, count]) => {
+  return (Object.entries(noticeCounts) as [NoticeKind, number][]).flatMap(([kind, count]) => {
     const shown = notices.filter((notice) => notice.kind === kind).slice(0, MOST_NOTICES_OF_A_KIND);
     const lines = shown.map(({ file, line, message }) => `${file}:${line}: ${label}: ${message}`);
     const hidden = count - shown.length;
