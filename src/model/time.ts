@@ -3,22 +3,47 @@ import type { Day } from './row.ts';
 
 export const DAY_MS = 86_400_000;
 
-const ISO_TIME = /^(\d{4}-\d{2}-\d{2})(?:[T ](\d{2}:\d{2}(?::\d{2}(?:\.\d+)?)?) ?(Z|[+-]\d{2}(?::?\d{2})?)?)?$/i;
+const ISO_TIME =
+  /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?)?)? ?(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?$/i;
+
+/** What an ISO 8601 text names, in milliseconds since 1970: a moment, or a whole day, month or year. */
+export interface Period {
+  first: number;
+  last: number;
+  zone: string;
+}
+
+/** `undefined` for other text. `defaultZone` counts where the text names none. */
+export function parsePeriod(text: string, defaultZone = 'Z'): Period | undefined {
+  const [, year, month, day, clock, utc, hours, minutes = '00'] = ISO_TIME.exec(text) ?? [];
+  const zone = hours ? `${hours}:${minutes}` : utc ? 'Z' : defaultZone;
+  const date = calendarDay(Number(year), Number(month ?? 1), Number(day ?? 1));
+  const first = Date.parse(`${date}T${clock ?? '00:00'}${zone}`);
+  if (date === undefined || Number.isNaN(first)) return undefined;
+  if (clock) return { first, last: first, zone };
+  const length = day ? DAY_MS : Date.UTC(Number(year), Number(month ?? 12)) - Date.parse(date);
+  return { first, last: first + length - 1, zone };
+}
+
+/** `undefined` for a day that the calendar does not have, such as 30 February. Months count from 1. */
+export function calendarDay(year: number, month: number, day: number): Day | undefined {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  return date.getUTCMonth() === month - 1 ? dayOf(date.getTime()) : undefined;
+}
 
 /** Milliseconds since 1970, from ISO 8601 text that is UTC unless it says otherwise. */
 export function timeOf(value: Date | string, option: string): number {
-  const time = typeof value === 'string' ? parseIsoTime(value.trim()) : value.getTime();
+  const time = typeof value === 'string' ? startOf(value.trim()) : value.getTime();
   if (time >= 0) return time;
   const message = `${option} must be a date from 1970 on, such as 2026-03-31 or 2026-03-31T18:00+02:00, not "${value}".`;
   throw new PartlineError('INVALID_OPTION', message);
 }
 
-function parseIsoTime(text: string): number {
-  const [, day, clock = '00:00', zone = 'Z'] = ISO_TIME.exec(text) ?? [];
-  const midnight = Date.parse(day ?? '');
-  // Date.parse would roll 30 February over into March.
-  if (Number.isNaN(midnight) || dayOf(midnight) !== day) return Number.NaN;
-  return Date.parse(`${day}T${clock}${zone.length === 3 ? `${zone}:00` : zone.toUpperCase()}`);
+/** `NaN` unless the text names a day or a moment. */
+function startOf(text: string): number {
+  const period = parsePeriod(text);
+  return period && /^\d{4}-\d\d-\d\d/.test(text) ? period.first : Number.NaN;
 }
 
 const UNITS: Readonly<Record<string, number>> = {

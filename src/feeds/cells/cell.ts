@@ -10,7 +10,6 @@ export class RowFault extends Error {}
 export class AmbiguousCell extends RowFault {}
 
 const BLANK_MARK = /^(?:#?n\/a|[-–—])$/i;
-const UNSTORABLE = /[\0\p{Surrogate}]/u;
 
 /** A cell's trimmed text; `undefined` for a blank, `null` for "empty". */
 export function textOf(cell: Cell): string | null | undefined {
@@ -28,11 +27,6 @@ export function isBlankMark(text: string): boolean {
 export function checkLabel(text: string, what: string): string {
   if (text.length <= LIMITS.labelLength) return text;
   throw new RowFault(`The ${what} ${quote(text)} is longer than ${LIMITS.labelLength} characters.`);
-}
-
-/** Some stores cannot keep NUL or half a surrogate pair, so no store is given them. */
-export function isStorable(text: string): boolean {
-  return !UNSTORABLE.test(text);
 }
 
 export const UNSTORABLE_CAUSE =

@@ -1,4 +1,5 @@
 import type { Day } from '../../model/row.ts';
+import { addDays, calendarDay } from '../../model/time.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
@@ -46,7 +47,7 @@ const NAMED = [
 ];
 /** A spreadsheet's count of days, from 1954 to 2091. */
 const SERIAL = /^[2-6]\d{4}(?:[.,]\d+)?$/;
-const SERIAL_OF_1970 = 25_569;
+const SERIAL_ZERO = '1899-12-30';
 const NO_DATE = /^0[0./-]*$/;
 
 /** The day as it is written, whatever time and zone follow; `undefined` for a blank such as `0000-00-00`. */
@@ -89,25 +90,24 @@ function readingsOf(date: string): { spelling?: Spelling; dmy?: Day; mdy?: Day }
   if (year === undefined) return {};
   const isShort = mark === '-' && year.length === 2;
   const spelling = mark === '.' ? 'dotted' : isShort ? 'short' : 'slashed';
-  return { spelling, dmy: dayOf(year, Number(second), Number(first)), mdy: dayOf(year, Number(first), Number(second)) };
+  return {
+    spelling,
+    dmy: writtenDay(year, Number(second), Number(first)),
+    mdy: writtenDay(year, Number(first), Number(second)),
+  };
 }
 
 function plainDay(date: string): Day | undefined {
   const [year, month, day] = YEAR_FIRST.exec(date)?.slice(1).filter(Boolean) ?? [];
-  if (year !== undefined) return dayOf(year, Number(month), Number(day));
-  if (SERIAL.test(date)) return dayAt(Date.UTC(1970, 0, 1 + Number.parseInt(date, 10) - SERIAL_OF_1970));
+  if (year !== undefined) return writtenDay(year, Number(month), Number(day));
+  if (SERIAL.test(date)) return addDays(SERIAL_ZERO, Number.parseInt(date, 10));
   const named = NAMED.map((pattern) => pattern.exec(date)?.groups).find(Boolean);
-  return named && dayOf(named.year ?? '', MONTHS.get(headerKey(named.month ?? '')) ?? 0, Number(named.day));
+  return named && writtenDay(named.year ?? '', MONTHS.get(headerKey(named.month ?? '')) ?? 0, Number(named.day));
 }
 
 /** Two digits are a year from 1969 to 2068, as in POSIX. */
-function dayOf(yearText: string, month: number, day: number): Day | undefined {
+function writtenDay(yearText: string, month: number, day: number): Day | undefined {
   const century = yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900;
   const year = century + Number(yearText);
-  const time = Date.UTC(year, month - 1, day);
-  return year >= 1900 && new Date(time).getUTCMonth() === month - 1 ? dayAt(time) : undefined;
-}
-
-function dayAt(time: number): Day {
-  return new Date(time).toISOString().slice(0, 10);
+  return year >= 1900 ? calendarDay(year, month, day) : undefined;
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../model/limits.ts';
-import { type Cell, isStorable, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
+import { isStorable } from '../../model/text.ts';
+import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]/;
 /** What a formula that failed leaves in its cell. */

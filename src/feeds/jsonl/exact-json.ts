@@ -1,4 +1,5 @@
-import { isStorable, RowFault } from '../cells/cell.ts';
+import { isStorable } from '../../model/text.ts';
+import { RowFault } from '../cells/cell.ts';
 
 export type JsonObject = Record<string, unknown>;
 

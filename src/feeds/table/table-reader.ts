@@ -1,6 +1,7 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
+import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, rejectRow } from '../build-row.ts';
-import { AmbiguousCell, isStorable, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
+import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
@@ -27,7 +28,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   const isOwn = table.headers.some(isOwnColumn);
   const headers = table.headers.map((header, at) => {
     if (header === '' && columnOf(rows, at).length > 0) return `column ${at + 1}`;
-    return (isOwn ? unguarded(header) : header).replace(/[\0\p{Surrogate}]/gu, '');
+    return replaceUnstorable(isOwn ? unguarded(header) : header, '');
   });
   const shop = recogniseShop({ headers, rows }, options);
   const plan = planColumns({ headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
@@ -72,7 +73,7 @@ async function* readRows(
   let [count, rejected] = [0, 0];
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
-    const isClean = !text.includes('\0');
+    const isClean = isStorable(text);
     const rows: (Row | RejectedRow)[] = [];
     for (let at = 0; at < records.length; at++) {
       const record = records[at] as string[];
