@@ -16,6 +16,18 @@ export function parseSome(text: string, delimiter: string, count: number): strin
   return parse(text, { ...parserOptions(delimiter), to: count, skip_records_with_error: true });
 }
 
+/**
+ * Parses one record whose quoted cells may have spaces after them; `undefined` if text follows a closing quote.
+ * Whole files are not parsed so, because `trim` refuses a cell such as `"Big" pipe`.
+ */
+export function parsePadded(record: Buffer, delimiter: string): string[] | undefined {
+  try {
+    return parse(record, { ...parserOptions(delimiter), trim: true })[0];
+  } catch {
+    return undefined;
+  }
+}
+
 /** Tables as people save them: mixed line ends, bare quotes, ragged rows, a space after the separator. */
 export function parserOptions(delimiter: string): Options {
   return {
