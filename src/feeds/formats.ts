@@ -1,7 +1,6 @@
 import { PartlineError } from '../model/errors.ts';
 import { openCsv } from './csv/csv-table.ts';
 import type { ReadingOptions } from './feed.ts';
-import { cutGzip } from './input/gzip.ts';
 import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJson } from './json/json-reader.ts';
@@ -11,13 +10,13 @@ import type { FileReader } from './reader.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
 
-const FORMATS = 'a feed is CSV, TSV, Excel (.xlsx), JSON or BMEcat';
+const KNOWN_FORMATS = 'a feed is CSV, TSV, Excel (.xlsx), JSON or BMEcat';
 
 const FOREIGN_BYTES: [start: string, problem: string][] = [
   ['\xd0\xcf\x11\xe0', 'an old .xls workbook, or one with a password; save it as .xlsx without one, or as CSV'],
   ['\x1f\x8b', 'compressed with gzip twice; unpack it once'],
-  ['%PDF-', `a PDF document; ${FORMATS}`],
-  ['SQLite format 3', `a database; ${FORMATS}`],
+  ['%PDF-', `a PDF document; ${KNOWN_FORMATS}`],
+  ['SQLite format 3', `a database; ${KNOWN_FORMATS}`],
 ];
 
 const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\{\s*"/;
@@ -26,24 +25,16 @@ const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\
 export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
   const rejects = file.path === undefined ? await rejectsInText(file, options.encoding) : undefined;
   if (rejects) return rejects;
-  const opened = await open(file, options);
+  const opened = await openFormat(file, options);
   if (!('records' in opened)) return opened;
   const reopen = (carried: ReadingOptions): Promise<Table> => openTable(file, { ...carried, sheet: options.sheet });
   return (await rejectsInTable(opened, reopen)) ?? tableReader(opened, options);
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
-  const opened = await open(file, options);
+  const opened = await openFormat(file, options);
   if ('records' in opened) return opened;
   throw unusable(file, 'no table; give a list of numbers, CSV or a workbook');
-}
-
-async function open(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
-  try {
-    return await openFormat(file, options);
-  } catch (error) {
-    throw file.isCut && (error as PartlineError).code === 'FEED_UNUSABLE' ? cutGzip(file.name, 1) : error;
-  }
 }
 
 /** The libraries for Excel and XML are loaded on first use. */
@@ -56,14 +47,14 @@ async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Tab
   if (start.startsWith('ustar', 257) && start.includes('\0')) throw unusable(file, 'a tar archive; unpack it');
 
   const text = await TextFile.open(file, options.encoding);
-  if (text.head.trim() === '') throw unusable(file, `empty; ${FORMATS}`);
-  if (isBinary(text.head)) throw unusable(file, `binary, not text; ${FORMATS}`);
+  if (text.head.trim() === '') throw unusable(file, `empty; ${KNOWN_FORMATS}`);
+  if (isBinary(text.head)) throw unusable(file, `binary, not text; ${KNOWN_FORMATS}`);
   if (DECORATED_JSON.test(text.head)) throw unusable(file, 'JSON under a comment or a Markdown fence; remove that');
   switch (options.format ?? textFormatOf(text)) {
     case 'xlsx':
       throw unusable(file, 'text, not an .xlsx workbook; leave out --format');
     case 'bmecat':
-      return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text, options);
+      return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text);
     case 'json':
       return openJson(text, options);
     case 'jsonl':

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { undivided } from '../../src/model/prices.ts';
 import { root } from '../support/cli.ts';
 import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
-import { fileOf, readFeed } from './read-feed.ts';
+import { failureOf, fileOf, readFeed } from './read-feed.ts';
 
 const old = tag('ARTICLE_STATUS', '', 'type="old_article"');
 const CATALOG = bmecat([
@@ -95,9 +95,9 @@ test.each([
   ['a bare ampersand', `${article('B', details('a & b'))}\n${article('C', details('&amp;'))}`, 'FEED_BROKEN'],
   ['a wrong end tag', '<ARTICLE><SUPPLIER_AID>B</SUPPLIER_AID></ARTIKEL>', 'FEED_BROKEN'],
   ['a second transaction', '</T_NEW_CATALOG><T_NEW_CATALOG>', 'FEED_BROKEN'],
-])('%s ends the file after the sound rows', async (_, record, code) => {
+])('%s breaks the feed off at its line', async (_, record, code) => {
   const text = bmecat([article('A'), record], { doctype: '<!DOCTYPE BMECAT [<!ENTITY x "y">]>' });
-  expect(await readFeed(text)).toMatchObject({ skus: ['A'], error: { code, line: 4 } });
+  expect(await failureOf(text)).toMatchObject({ code, line: 4 });
 });
 
 test.each([
@@ -107,7 +107,7 @@ test.each([
   ['an attribute', `<X a="${'x'.repeat(4_100_000)}`],
   ['a record', article('B', '<X/>'.repeat(100_001))],
 ])('%s past its limit is refused', async (_, record) => {
-  expect((await readFeed(bmecat([article('A'), record]))).error).toMatchObject({ code: 'LIMIT_EXCEEDED' });
+  expect(await failureOf(bmecat([article('A'), record]))).toMatchObject({ code: 'LIMIT_EXCEEDED' });
 });
 
 test.each(['<!doctype html><p>No BMEcat here<br>', '<?xml version="1.0"?><items><item/></items>'])(

@@ -13,9 +13,12 @@ test('a feed is the same feed, packed or not, and in several members', async () 
 });
 
 test.each(['sku,name\r\nA,Pump\r\nB,Water pu', '\n{"sku":"A"}\n{"sku":"B', '[\n{"sku":"A"},\n{"sku":"B'])(
-  'a cut after %j fails with its line, after the sound rows',
+  'a cut after %j is refused before any row',
   async (text) => {
-    expect(await readFeed(cutAfter(text))).toMatchObject({ skus: ['A'], error: { code: 'FEED_BROKEN', line: 3 } });
+    await expect(readFeed(cutAfter(text))).rejects.toMatchObject({
+      code: 'FEED_BROKEN',
+      message: expect.stringMatching(/breaks off/),
+    });
   },
 );
 
@@ -42,7 +45,7 @@ forEachStore((store) => {
   test('a full feed that is cut between two rows drops nothing', async () => {
     const catalog = await importFeeds(await store.open(), [full(1, [{ sku: 'A' }, { sku: 'B' }])]);
     const importing = catalog.import(fileOf(cutAfter('sku\nA\n')), { source: 'acme', full: true, force: true });
-    await expect(importing).rejects.toMatchObject({ code: 'FEED_BROKEN', line: 3 });
+    await expect(importing).rejects.toMatchObject({ code: 'FEED_BROKEN' });
     expect((await catalog.resolve('B')).product?.status).toBe('active');
   });
 });

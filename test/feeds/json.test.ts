@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readFeed } from './read-feed.ts';
+import { failureOf, readFeed } from './read-feed.ts';
 
 const A = { sku: 'A', name: '12" ]}, \\', images: [{ sku: 'image' }] };
 const B = { sku: 'B' };
@@ -54,9 +54,8 @@ test.each([
   ['a stray bracket', '],{"sku":"C"}'],
   ['deep nesting', `{"sku":"B","a":${'['.repeat(200)}${']'.repeat(200)}}]`],
   ['a record past the limit', `{"sku":"${'B'.repeat(4_000_000)}"}]`],
-])('%s breaks the feed off after the sound rows', async (_, rest) => {
-  const read = await readFeed(`[{"sku":"A"},\n${rest}`);
-  expect(read).toMatchObject({ skus: ['A'], error: { code: 'FEED_BROKEN', line: 2 } });
+])('%s breaks the feed off at its line', async (_, rest) => {
+  expect(await failureOf(`[{"sku":"A"},\n${rest}`)).toMatchObject({ code: 'FEED_BROKEN', line: 2 });
 });
 
 test.each(['// exported today', '```json'])('%s above the JSON is named as the cause', async (line) => {

@@ -33,3 +33,11 @@ export async function readFeed(input: string | Buffer | FeedInput, options: Read
     fields: feed.files[0]?.columns.map(({ field }) => field),
   };
 }
+
+/** The error that ends a feed, whether in opening it or in reading it. */
+export function failureOf(input: string | Buffer): Promise<unknown> {
+  return readFeed(input).then(
+    ({ error }) => error,
+    (thrown) => thrown,
+  );
+}

@@ -1,5 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
-import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
+import type { FileReading, RowChunk } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { FileReader } from '../reader.ts';
 import { Categories, GROUP_ELEMENTS } from './categories.ts';
@@ -8,7 +8,7 @@ import { type Head, readHead } from './head.ts';
 import { columnsOf, type ProductContext, productRow } from './product-row.ts';
 
 /** The format fixes what each element means, so no reading option applies. */
-export async function openBmecat(file: TextFile, _options: ReadingOptions): Promise<FileReader> {
+export async function openBmecat(file: TextFile): Promise<FileReader> {
   const head = await readHead(file);
   const reading: FileReading = { file: file.name, format: 'bmecat', encoding: file.encoding, columns: [] };
   return {
@@ -27,29 +27,24 @@ export async function openBmecat(file: TextFile, _options: ReadingOptions): Prom
   };
 }
 
-/** Its chunks are empty: they let the caller cancel. */
+/** It yields empty chunks, so that the caller can cancel between them. */
 async function* readCategories(file: TextFile, head: Head, categories: Categories): AsyncGenerator<RowChunk> {
-  try {
-    for await (const { elements } of readElements(file, GROUP_ELEMENTS)) {
-      for (const element of elements) categories.add(element);
-      yield { rows: [], fraction: 0 };
-    }
-    categories.isComplete = head.feed.full === true;
-  } catch (error) {
-    // The second pass meets the same break, after it has given the sound rows. An oversized group only this one sees.
-    if (!(error instanceof PartlineError && error.code === 'FEED_BROKEN')) throw error;
+  for await (const { elements } of readElements(file, GROUP_ELEMENTS)) {
+    for (const element of elements) categories.add(element);
+    yield { rows: [], fraction: 0 };
   }
+  categories.isComplete = head.feed.full === true;
 }
 
 async function* readProducts(file: TextFile, context: ProductContext): AsyncGenerator<RowChunk> {
   let transactions = 0;
   for await (const { elements, fraction } of readElements(file, ['PRODUCT'])) {
     const second = elements.find(({ name }) => name !== 'PRODUCT' && ++transactions > 1);
-    const sound = second ? elements.slice(0, elements.indexOf(second)) : elements;
-    const products = sound.filter(({ name }) => name === 'PRODUCT');
+    if (second) {
+      const message = `A BMEcat file holds one transaction; put this ${second.name} in a file of its own.`;
+      throw new PartlineError('FEED_BROKEN', message, { file: file.name, line: second.line });
+    }
+    const products = elements.filter(({ name }) => name === 'PRODUCT');
     yield { rows: products.map((product) => productRow(product, context)), fraction };
-    if (!second) continue;
-    const message = `A BMEcat file holds one transaction; put this ${second.name} in a file of its own.`;
-    throw new PartlineError('FEED_BROKEN', message, { file: file.name, line: second.line });
   }
 }

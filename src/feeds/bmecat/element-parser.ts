@@ -14,20 +14,13 @@ export interface ElementChunk {
   fraction: number;
 }
 
-/**
- * Streams the wanted elements whole, and a transaction's start tag as an empty element. A file that breaks gives the
- * elements before the break, then throws.
- */
+/** Streams the wanted elements whole, and a transaction's start tag as an empty element. */
 export async function* readElements(file: TextFile, wanted: readonly string[]): AsyncGenerator<ElementChunk> {
   // XML allows nothing before its declaration, but templates often leave an empty line there.
   const blank = file.head.slice(0, Math.max(0, file.head.search(/\S/)));
   const parser = new ElementParser(file.name, wanted, blank.split(LINE_BREAK).length - 1);
   for await (const { text, fraction } of file.chunks(blank.length)) {
-    try {
-      parser.write(text);
-    } finally {
-      yield { elements: parser.take(), fraction };
-    }
+    yield { elements: parser.write(text), fraction };
   }
   parser.close();
 }
@@ -42,12 +35,11 @@ class ElementParser {
   readonly #held: number[] = [];
   /** The open elements of the record being read, outermost first. */
   readonly #open: Element[] = [];
-  #done: Element[] = [];
+  readonly #done: Element[] = [];
   #written = 0;
   #lastTagEnd = 0;
   #lastTagLine = 1;
   #recordStart = 0;
-  #recordEnd = -1;
   #recordElements = 0;
 
   constructor(file: string, wanted: readonly string[], linesSkipped: number) {
@@ -61,14 +53,12 @@ class ElementParser {
     this.#saxes.on('error', (error) => this.#break(error));
   }
 
-  write(text: string): void {
+  /** Returns the elements that this text completes. */
+  write(text: string): Element[] {
     this.#saxes.write(text);
     this.#written += text.length;
     // saxes gathers a text, comment or tag of any length before it reports it.
     this.#checkLength(this.#written);
-  }
-
-  take(): Element[] {
     return this.#done.splice(0);
   }
 
@@ -111,9 +101,7 @@ class ElementParser {
     if (element.name.charAt(0) >= 'a')
       this.#addText(element.text + (/^(br|p|li|div|td)$/.test(element.name) ? '\n' : ''));
     element.text = element.text.trim();
-    if (this.#open.length > 0) return;
-    this.#done.push(element);
-    this.#recordEnd = this.#lastTagEnd;
+    if (this.#open.length === 0) this.#done.push(element);
   }
 
   #addText(text: string): void {
@@ -138,9 +126,7 @@ class ElementParser {
 
   #break({ message }: Error): never {
     const cause = message.replace(/^\d+:\d+: |\.$/g, '');
-    // saxes closes an element before it sees that the end tag is another's.
-    if (cause === 'unexpected close tag' && this.#recordEnd === this.#saxes.position) this.#done.pop();
-    // After a bare & it reads on to the next semicolon, however far that is.
+    // After a bare &, saxes reads on to the next semicolon, however far that is.
     const line = /entity name|^unclosed/.test(cause) ? this.#lastTagLine : this.#saxes.line;
     const advice = cause.includes('entity')
       ? 'write & as &amp; and other characters as themselves, since no declared entity is expanded'

@@ -10,11 +10,9 @@ import type { Spool } from './spool.ts';
 export interface LocalFile extends HashedFile {
   /** What messages call it. */
   readonly name: string;
-  /** It came from a gzip file that breaks off. */
-  readonly isCut?: boolean;
   /** Where a copy of a zip archive lies, since that is not read from front to back. */
   readonly path?: string;
-  /** For after the last row. Throws if any pass failed, even one that left the failure for the next to report. */
+  /** For after the last row of a zip archive. Its rows came from the copy, which cannot show a change. */
   requireUnchanged?(): Promise<void>;
 }
 
@@ -30,31 +28,26 @@ export async function openLocalFile(file: FeedFile, spool: Spool, signal: AbortS
   const name = typeof file === 'string' ? file : (file.name ?? 'input');
   try {
     const hashed = await hashFile(await pathOf(file, spool, signal), name, signal);
-    let failure: PartlineError | undefined;
     async function* bytes(): AsyncGenerator<Buffer> {
       try {
         yield* hashed.bytes();
       } catch (error) {
         throwIfAborted(signal);
-        failure = explain(error, name);
-        throw failure;
+        throw explain(error, name);
       }
     }
-    const local = { ...hashed, name, bytes };
-    const content = isGzip(local) ? await gunzipped(local) : local;
-    const path = isZip(content) ? await spool.write(content.bytes(), signal) : undefined;
+    const content = isGzip(hashed) ? await gunzipped({ ...hashed, bytes }, name) : { ...hashed, bytes };
+    if (!isZip(content)) return { ...content, name };
     const requireUnchanged = async (): Promise<void> => {
-      // The rows came from the copy, which cannot show that the file has changed since.
-      if (path !== undefined) for await (const _ of bytes());
-      if (failure) throw failure;
+      for await (const _ of bytes());
     };
-    return { ...content, path, requireUnchanged };
+    return { ...content, name, path: await spool.write(content.bytes(), signal), requireUnchanged };
   } catch (error) {
     throw explain(error, name);
   }
 }
 
-function isZip({ head }: LocalFile): boolean {
+function isZip({ head }: HashedFile): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
 }
 

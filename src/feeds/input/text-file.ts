@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
-import { detectEncoding, markedEncoding } from './encoding.ts';
-import { cutGzip } from './gzip.ts';
+import { replaceUnstorable } from '../../model/text.ts';
+import { encodingOf } from './encoding.ts';
 import type { LocalFile } from './local-file.ts';
 
 export interface TextChunk {
@@ -28,8 +28,8 @@ export class TextFile {
   }
 
   static async open(file: LocalFile, encoding: string | undefined): Promise<TextFile> {
-    const opened = new TextFile(file, markedEncoding(file) ?? encoding ?? (await detectEncoding(file)));
-    for await (const { text } of opened.#decode(0)) {
+    const opened = new TextFile(file, await encodingOf(file, encoding));
+    for await (const { text } of opened.chunks()) {
       opened.head += text;
       if (opened.head.length >= HEAD_LENGTH) break;
     }
@@ -41,30 +41,15 @@ export class TextFile {
     return TextFile.open({ name, size: head.length, hash: '', head, bytes: () => Readable.from([head]) }, 'utf-8');
   }
 
-  /** The text from the character at `start`. A file that breaks off gives what there is, and then `FEED_BROKEN`. */
+  /** The text from the character at `start`. */
   async *chunks(start = 0): AsyncGenerator<TextChunk> {
-    yield* this.#decode(start);
-    if (this.#file.isCut) throw cutGzip(this.name, await this.#countLines());
-  }
-
-  async #countLines(): Promise<number> {
-    let count = 1;
-    let endedInReturn = false;
-    for await (const { text } of this.#decode(0)) {
-      count += text.split(LINE_BREAK).length - (endedInReturn && text.startsWith('\n') ? 2 : 1);
-      endedInReturn = text.endsWith('\r');
-    }
-    return count;
-  }
-
-  async *#decode(start: number): AsyncGenerator<TextChunk> {
     const decoder = iconv.getDecoder(this.encoding);
     let bytesRead = 0;
     let toSkip = start;
     let previous: Buffer = Buffer.alloc(0);
     for await (const bytes of this.#file.bytes()) {
       bytesRead += bytes.length;
-      const text = markDamage(decoder.write(bytes), [previous, bytes]);
+      const text = markDamage(decoder.write(bytes), [previous.subarray(-2), bytes]);
       previous = bytes;
       yield { text: text.slice(toSkip), fraction: Math.min(1, bytesRead / this.#file.size) };
       toSkip = Math.max(0, toSkip - text.length);
@@ -74,10 +59,15 @@ export class TextFile {
   }
 }
 
-/** What could not be decoded becomes NUL, which rejects its row. A replacement character that was sent stays. */
+/**
+ * Turns what could not be decoded into NUL, which rejects its row. Replacement characters stay only if the `source`
+ * spells every one of them, in UTF-8 or UTF-16.
+ */
 function markDamage(text: string, source: readonly Buffer[]): string {
-  if (!/[\ud800-\udfff\ufffd]/.test(text)) return text;
-  const bytes = Buffer.concat(source);
-  const wasSent = ['efbfbd', 'fdff', 'fffd'].some((spelling) => bytes.includes(spelling, 'hex'));
-  return text.replace(wasSent ? /\p{Surrogate}/gu : /[\ufffd\p{Surrogate}]/gu, '\0');
+  const marked = replaceUnstorable(text, '\0');
+  if (!text.includes('\ufffd')) return marked;
+  const sent = Buffer.concat(source)
+    .toString('latin1')
+    .split(/\xef\xbf\xbd|\xfd\xff|\xff\xfd/);
+  return sent.length >= text.split('\ufffd').length ? marked : marked.replaceAll('\ufffd', '\0');
 }

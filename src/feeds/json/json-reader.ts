@@ -28,7 +28,7 @@ function valuesAtTop({ name, head }: TextFile): ScannedRecord[] {
   try {
     scanner.write(head);
   } catch {
-    // The reading meets the same fault, after the sound rows.
+    // Only the values before a fault are needed here. Reading the file reports the fault.
   }
   return scanner.records;
 }
@@ -59,8 +59,9 @@ async function findList(file: TextFile, options: ReadingOptions): Promise<number
       }
     }
   } catch (error) {
-    if ((error as PartlineError).code !== 'FEED_BROKEN') throw error;
-    if (usable.size === 0) return undefined;
+    // A file without an array of parts may be JSON Lines, where a bad line spoils only itself.
+    if ((error as PartlineError).code === 'FEED_BROKEN' && usable.size === 0) return undefined;
+    throw error;
   }
   if (usable.size > 1) {
     const names = [...usable].slice(0, 5).map((list) => JSON.stringify(scanner.lists[list]));
@@ -89,11 +90,8 @@ async function* scan(
   scanner: RecordScanner,
 ): AsyncGenerator<{ records: ScannedRecord[]; fraction: number }> {
   for await (const { text, fraction } of file.chunks()) {
-    try {
-      scanner.write(text);
-    } finally {
-      yield { records: scanner.records.splice(0), fraction };
-    }
+    scanner.write(text);
+    yield { records: scanner.records.splice(0), fraction };
   }
   scanner.end();
 }

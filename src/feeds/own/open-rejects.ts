@@ -2,7 +2,7 @@
 import { headerKey } from '../columns/header-names.ts';
 import { openCsv } from '../csv/csv-table.ts';
 import type { ReadingOptions, Sign } from '../feed.ts';
-import { detectEncoding } from '../input/encoding.ts';
+import { encodingOf } from '../input/encoding.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import { TextFile } from '../input/text-file.ts';
 import { openJson } from '../json/json-reader.ts';
@@ -28,7 +28,7 @@ const JSON_LINE_WITH_CAUSE = new RegExp(`^\\s*\\{.*"${CAUSE_COLUMN}"\\s*:`);
 export async function rejectsInText(file: LocalFile, codePage: string | undefined): Promise<Rejects | undefined> {
   // This spares other files a second opening. Without its NULs, UTF-16 reads as ASCII.
   if (!/partline.?(?:line|cause|feed)/i.test(file.head.toString('latin1').replaceAll('\0', ''))) return undefined;
-  const detected = await detectEncoding(file);
+  const detected = await encodingOf(file);
   const fits = codePage !== undefined && ![codePage, detected].some((name) => /^(?:utf|ucs)/i.test(name));
   const text = await TextFile.open(file, fits ? codePage : detected);
   if (/^\s*(?:\[\s*)?\{/.test(text.head)) return JSON_KEY.test(text.head) ? rejectsInJson(text) : undefined;

@@ -1,4 +1,3 @@
-import { PartlineError } from '../../model/errors.ts';
 import { type Cell, textOf } from '../cells/cell.ts';
 import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
 import {
@@ -16,7 +15,7 @@ import type { Table } from './table.ts';
 /** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */
 export async function surveyColumns(table: Table, plan: ColumnPlan, known: readonly Sign[]): Promise<Sign[]> {
   let signs = [...known];
-  for await (const records of soundRecords(table)) signs = signsIn(records, plan, signs);
+  for await (const { records } of table.records()) signs = signsIn(records, plan, signs);
   return signs;
 }
 
@@ -51,15 +50,6 @@ export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: Re
     quantityStyle: settle(ofQuantities ?? ofPrices),
     dateStyle: statedDates(options.dateOrder) ?? dateStyleOf(shown),
   };
-}
-
-/** Where the file breaks off is for the reading proper to report. */
-async function* soundRecords(table: Table): AsyncGenerator<string[][]> {
-  try {
-    for await (const { records } of table.records()) yield records;
-  } catch (error) {
-    if (!(error instanceof PartlineError)) throw error;
-  }
 }
 
 function styledColumns({

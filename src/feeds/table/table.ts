@@ -11,7 +11,7 @@ export interface Table extends TableSample {
   readonly numberStyle: NumberStyle;
   /** What parts its cells, or would in a CSV file of it. */
   readonly delimiter: string;
-  /** Where the file breaks off, the sound records come first, and then `FEED_BROKEN`. */
+  /** Throws `FEED_BROKEN` where the file breaks off. */
   records(): AsyncIterable<RecordChunk>;
 }
 
