@@ -4,7 +4,7 @@ import type { ReadingOptions } from './feed.ts';
 import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJson } from './json/json-reader.ts';
-import { openJsonLines } from './jsonl/jsonl-reader.ts';
+import { openJsonLines } from './json/record-reader.ts';
 import { type Rejects, rejectsInTable, rejectsInText } from './own/open-rejects.ts';
 import type { FileReader } from './reader.ts';
 import type { Table } from './table/table.ts';

@@ -1,23 +1,23 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
+import { prefixRow } from './build-row.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
 import type { Feed, FeedInput, ReadingOptions, RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReader } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
-import { recordLines } from './input/record-lines.ts';
 import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
-import { openJsonLines } from './jsonl/jsonl-reader.ts';
+import { asJsonLines } from './json/program-records.ts';
+import { openJsonLines } from './json/record-reader.ts';
 import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
-import { prefixRow } from './prefix.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
 
-interface Part {
+interface FeedPart {
   file: LocalFile;
   reader: FileReader;
 }
@@ -39,7 +39,7 @@ export async function openFeed(
     const isRejects = opened.some(({ reader }) => 'open' in reader);
     const carried = isRejects ? labelOf(opened) : null;
     const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
-    const parts: Part[] = [];
+    const parts: FeedPart[] = [];
     for (const { file, reader } of opened)
       parts.push({ file, reader: 'open' in reader ? await reader.open(options) : reader });
     requireMappedColumns(parts, stated, carried?.options ?? {});
@@ -71,7 +71,7 @@ async function openFiles(
   signal: AbortSignal | undefined,
 ): Promise<OpenedFile[]> {
   if ('records' in input) {
-    const file = await openLocalFile({ name: 'records', bytes: recordLines(input.records) }, spool, signal);
+    const file = await openLocalFile({ name: 'records', bytes: asJsonLines(input.records) }, spool, signal);
     const rejects = await rejectsInText(file, undefined);
     return [{ file, reader: rejects ?? (await openJsonLines(await TextFile.open(file, 'utf-8'), options)) }];
   }
@@ -101,10 +101,10 @@ function digestOf(value: unknown): string {
 }
 
 /**
- * A mapping may be meant for only one of a feed's files, but one that fits none is a slip.
- * One that rejected rows carry has fitted a file of their feed.
+ * A column that the options name must be in at least one of the feed's files.
+ * Columns that rejected rows name count as present, since their original feed had them.
  */
-function requireMappedColumns(parts: readonly Part[], options: ReadingOptions, carried: ReadingOptions): void {
+function requireMappedColumns(parts: readonly FeedPart[], options: ReadingOptions, carried: ReadingOptions): void {
   const names = parts.flatMap(({ reader }) => reader.reading.columns.map(({ column }) => column));
   const known = [...names, ...namedColumns(carried).map(([, column]) => column)];
   const missing = namedColumns(options).find(([, column]) => findColumn(known, column) < 0);
@@ -113,12 +113,12 @@ function requireMappedColumns(parts: readonly Part[], options: ReadingOptions, c
   throw new PartlineError('FEED_UNUSABLE', message, { file: parts[0]?.file.name });
 }
 
-function sizeOf(parts: readonly Part[]): number {
+function sizeOf(parts: readonly FeedPart[]): number {
   return parts.reduce((sum, { file }) => sum + file.size, 0);
 }
 
 async function* readParts(
-  parts: readonly Part[],
+  parts: readonly FeedPart[],
   time: number | undefined,
   prefix: string | undefined,
   signal: AbortSignal | undefined,

@@ -15,6 +15,7 @@ import { normaliseOptions } from './reading-options.ts';
 import { isFiller, type Table } from './table/table.ts';
 
 export interface OrderLine {
+  /** The line of the file on which it starts. */
   line: number;
   /** As the file has them. */
   cells: string[];
@@ -43,14 +44,14 @@ export async function readOrder(
   const spool = new Spool();
   try {
     const options = normaliseOptions(reading);
-    return await orderOf(await openSheet(await openLocalFile(given, spool, signal), options), options);
+    return await orderOf(await openOrderTable(await openLocalFile(given, spool, signal), options), options);
   } finally {
     await spool.remove();
   }
 }
 
 /** Without a header that is known, a file is numbers with quantities if most lines look so, and else bare numbers. */
-async function openSheet(file: LocalFile, options: ReadingOptions): Promise<Table> {
+async function openOrderTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
   try {
     return await openTable(file, options);
   } catch (error) {
@@ -95,11 +96,14 @@ async function orderOf(table: Table, options: ReadingOptions): Promise<Order> {
   const rows = found.map(({ cells }) => extract?.(cells) ?? cells);
   const quantities = rows.map((cells) => textOf(cells[quantityAt]) ?? '');
   const style = statedNumbers(options.decimal) ?? styleOf(quantities) ?? table.numberStyle;
-  const lines = found.map((line, at) => ({ ...line, ...readLine(rows[at]?.[skuAt], quantities[at], style, options) }));
+  const lines = found.map((line, at) => ({
+    ...line,
+    ...readOrderLine(rows[at]?.[skuAt], quantities[at], style, options),
+  }));
   return { file, headers, lines, delimiter: table.delimiter === NO_DELIMITER ? ',' : table.delimiter };
 }
 
-function readLine(
+function readOrderLine(
   skuCell: Cell,
   quantityCell: string | undefined,
   style: NumberStyle,

@@ -70,7 +70,7 @@ function addFeatures(parent: Element, group: string, language: string | undefine
 
 function valuesOf(feature: Element, language: string | undefined): string[] {
   const unit = text(feature, 'FUNIT');
-  // A coded value has its words in the details.
+  // A coded feature has no FVALUE, and its text is in FVALUE_DETAILS.
   for (const name of ['FVALUE', 'FVALUE_DETAILS', 'VALUE_IDREF']) {
     const values = texts(feature, name, language);
     if (values.length > 0) return unit ? values.map((value) => `${value} ${unit}`) : values;

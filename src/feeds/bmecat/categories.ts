@@ -33,14 +33,14 @@ export class Categories {
     else if (value.length <= LIMITS.skuLength) this.#products.add(keyOf(value), number);
   }
 
-  /** The name of the product's first group. Its id stands in only where no name can be known from elsewhere. */
+  /** The name of the product's first group. Only a full catalog falls back on the id, since an update may omit the name. */
   of(sku: string): string | undefined {
     const group = this.#groups[this.#products.get(keyOf(sku)) ?? -1];
     return group?.name ?? (this.isComplete ? group?.id : undefined);
   }
 }
 
-/** A string cut from another keeps all of that one in memory. */
+/** Copies a string, because V8 keeps a whole chunk of the file in memory for as long as a slice of it lives. */
 function detached(value: string): string {
   return Buffer.from(value).toString();
 }

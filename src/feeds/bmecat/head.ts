@@ -13,7 +13,7 @@ export interface Head {
   language: string | undefined;
   currency: string | undefined;
   priceFactor: string | undefined;
-  /** That of the generation date. It stands in for dates that name none. */
+  /** The time zone of the generation date. It is used for dates that name no zone. */
   zone: string;
 }
 

@@ -3,7 +3,7 @@ import { bucketOf } from '../../model/keys.ts';
 /** An entry is its value (4 bytes), its key's length (2) and its key. */
 const KEY_AT = 6;
 
-/** From short keys to numbers. It lies outside the heap, which V8 lets grow to several times what it holds. */
+/** A map from short keys to numbers. It lies outside the heap, where a `Map` of millions takes three times the memory. */
 export class PackedMap {
   #entries = Buffer.alloc(4096);
   /** Offset 0 marks a free slot. */

@@ -11,7 +11,7 @@ type Spelling = 'dotted' | 'slashed' | 'short';
 /** Which comes first in a date such as `01/02/2024`. Where it is not known, such a date is refused. */
 export type DateStyle = Readonly<Partial<Record<Spelling, DateOrder>>>;
 
-/** Where nothing speaks against it, points are written day first. */
+/** A date with points is read day first, unless its column shows otherwise. */
 export const USUAL_DATES: DateStyle = { dotted: 'dmy' };
 
 const MONTH_NAMES = [
@@ -69,7 +69,7 @@ export function readDay(text: string, style: DateStyle, what: string): Day | und
   throw new RowFault(`The ${what} ${quote(text)} is not a date; write it as 2024-12-31.`);
 }
 
-/** The order that a date shows by fitting only one. */
+/** The order of day and month, if the date is valid in only one order. */
 export function orderShownBy(text: string): DateOrder | undefined {
   const { dmy, mdy } = readingsOf(bareDate(text));
   if ((dmy === undefined) === (mdy === undefined)) return undefined;

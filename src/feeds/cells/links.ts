@@ -50,7 +50,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
   if (plan.terms) addTerms(row, linksWithTerms(row, afterChains, afterPredecessors), cells, plan);
 }
 
-/** Those of the successor column, else of the predecessor column, else the chain's hop at the row's own number. */
+/** The terms apply to the successor column's links, else the predecessor column's, else the chain's hop at the SKU. */
 function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecessors: number): RowLink[] {
   const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter(takesTerms);
   if (sku === null) return hops(0);

@@ -50,7 +50,7 @@ export function claimedRoles({ headers, rows }: TableSample, options: ReadingOpt
   return [...claimed, ...extracted];
 }
 
-/** Each column that the options name, after what they do with it. */
+/** Each column that the options name, with words for a message that say what they do with it. */
 export function namedColumns(options: ReadingOptions): (readonly [use: string, column: string])[] {
   const { map = {}, ignore = [], attributes = [] } = options;
   return [
@@ -100,6 +100,6 @@ function holdsFlags(header: string, role: Role, cells: readonly string[]): boole
   const [first, ...others] = new Set(cells.map((cell) => cell.toLowerCase()));
   if (first === undefined || !cells.every(isFlag)) return false;
   if (others.length > 0 || first.length > 1) return true;
-  // One digit throughout is a blank or a part, and so is one letter under the field's own name.
+  // A column that repeats one digit holds blanks or a part number. So does one letter under a header such as "successor".
   return !/\d/.test(first) && headerKey(header) !== role;
 }

@@ -33,7 +33,7 @@ export interface ColumnPlan extends Styles {
   predecessors: number[];
   terms: Partial<Record<TermRole, number>> | undefined;
   newestFirst: boolean;
-  /** Of every price, where the header names it and no column does. */
+  /** The currency of every price, if the price's header names one and there is no currency column. */
   currency: string | undefined;
   extract: Extractor | undefined;
   columns: Columns;
@@ -42,7 +42,7 @@ export interface ColumnPlan extends Styles {
 
 const COLUMN_COUNT = 20_000;
 
-/** `numberStyle` is the format's own, which an option overrides. A blank header is ignored. */
+/** `numberStyle` is how the format writes numbers, which an option overrides. A blank header is ignored. */
 export function planColumns(
   sample: TableSample,
   numberStyle: NumberStyle,

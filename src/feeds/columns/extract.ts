@@ -24,7 +24,7 @@ export function extractionsOf({ extract }: ReadingOptions): Extraction[] {
   return extractions;
 }
 
-/** Those whose column the table has, each with its position. */
+/** The extractions whose column the table has, each with that column's position. */
 export function extractionsIn(headers: readonly string[], options: ReadingOptions): (Extraction & { at: number })[] {
   return extractionsOf(options)
     .map((extraction) => ({ ...extraction, at: findColumn(headers, extraction.column) }))

@@ -40,7 +40,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
       .map((delimiter) => candidateOf(text, at + 1, delimiter, options))
       .sort((a, b) => b.known - a.known || b.cells.length - a.cells.length);
     if (found === undefined) continue;
-    // Under a line that is as wide, one known word is more likely data, such as the type "part".
+    // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
     const isChance = found.known <= 1 && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
     if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
     if (found.filled > (widest?.filled ?? 0)) widest = found;
@@ -73,7 +73,7 @@ function candidateOf(text: string, line: number, delimiter: string, options: Rea
   return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known };
 }
 
-/** A title may be a known word, such as "Part", but it stands alone. */
+/** A title such as "Part" names a field too, so on a tie a line of several cells beats a line of one. */
 function isBetter(later: Candidate, earlier: Candidate): boolean {
   return later.known > earlier.known || (later.known === earlier.known && earlier.filled === 1 && later.filled > 1);
 }

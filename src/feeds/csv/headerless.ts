@@ -4,7 +4,7 @@ import { OWN_PREFIX } from '../own/own-columns.ts';
 import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 import type { TableLayout } from './find-header.ts';
 
-/** No text holds it, so a table of one column keeps its commas. */
+/** A separator that text never holds, so that a table of one column keeps its commas. */
 export const NO_DELIMITER = '\x1f';
 
 /** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */

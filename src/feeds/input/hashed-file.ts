@@ -39,12 +39,12 @@ export async function hashFile(path: string, name: string, signal: AbortSignal |
   return { size, hash: hash.digest('hex'), head: head ?? Buffer.alloc(0), bytes };
 }
 
-/** A CRC would be cheaper, but misses changes in files that hold their own, as gzip and zip do. */
+/** A CRC would be cheaper, but misses changes in files that hold their own CRC, as gzip and zip do. */
 function checkpointAfter(block: Buffer, hash: Hash): string {
   return hash.update(block).copy().digest('base64');
 }
 
-/** A network file system may give short reads, which must not move the borders. */
+/** Gives blocks of one size, also where a network file system reads less, so that the checkpoints of two passes match. */
 async function* blocksOf(path: string, signal: AbortSignal | undefined): AsyncGenerator<Buffer> {
   let held: Buffer = Buffer.alloc(0);
   for await (const chunk of createReadStream(path, { signal, highWaterMark: BLOCK_SIZE })) {

@@ -2,9 +2,9 @@ import { PartlineError } from '../../model/errors.ts';
 import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
 import type { ReadingOptions } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
-import { isObject, tryParsing } from '../jsonl/exact-json.ts';
-import { openJsonLines, openRecords, type RecordTexts } from '../jsonl/jsonl-reader.ts';
 import type { FileReader } from '../reader.ts';
+import { isObject, tryParsing } from './exact-json.ts';
+import { openJsonLines, openRecords, type RecordTexts } from './record-reader.ts';
 import { RecordScanner, type ScannedRecord } from './record-scanner.ts';
 
 const SAMPLED_RECORDS = 1000;
@@ -43,7 +43,7 @@ function isPart({ text }: ScannedRecord, options: ReadingOptions): boolean {
   return isUsable(claimedRoles({ headers, rows: [] }, options));
 }
 
-/** The array that holds parts, or else the only one. It takes a pass of its own, since a rival may come last. */
+/** The array that holds parts, or else the only one. It takes a pass of its own, since a second one may come last. */
 async function findList(file: TextFile, options: ReadingOptions): Promise<number | undefined> {
   const scanner = new RecordScanner(file.name, 'members');
   const usable = new Set<number>();

@@ -5,9 +5,9 @@ import type { ReadingOptions, Sign } from '../feed.ts';
 import { encodingOf } from '../input/encoding.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import { TextFile } from '../input/text-file.ts';
+import { tryParsing } from '../json/exact-json.ts';
 import { openJson } from '../json/json-reader.ts';
-import { tryParsing } from '../jsonl/exact-json.ts';
-import { lineChunks } from '../jsonl/jsonl-reader.ts';
+import { lineChunks } from '../json/record-reader.ts';
 import type { FileReader } from '../reader.ts';
 import { isFiller, type Table } from '../table/table.ts';
 import { shapeOf, tableReader } from '../table/table-reader.ts';
@@ -63,7 +63,7 @@ export async function rejectsInTable(
       if (text !== '' || cells[causeAt]?.trim()) labels.add(text, lines[at] as number);
     }
   }
-  // Without a row, nothing tells what the columns meant.
+  // The rows carry the column mapping, so a file without rows is read as empty, whatever its header.
   const empty: FileReader = {
     reading: { file, format, encoding, columns: [] },
     columns: null,
@@ -76,7 +76,7 @@ export async function rejectsInTable(
   };
 }
 
-/** By pattern, since a row that is not mended yet may not be valid JSON. */
+/** Finds the labels by pattern, since a row that is not mended yet may not be valid JSON. */
 async function rejectsInJson(file: TextFile): Promise<Rejects> {
   const labels = new Labels(file.name);
   for await (const { texts, lines } of lineChunks(file)) {

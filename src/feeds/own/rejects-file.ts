@@ -4,7 +4,7 @@ import { PartlineError } from '../../model/errors.ts';
 import type { FeedInput } from '../feed.ts';
 import type { RejectsText } from './rejects-format.ts';
 
-interface Sheet {
+interface SheetFile {
   path: string;
   handle?: FileHandle;
   unwritten: string;
@@ -14,7 +14,7 @@ interface Sheet {
 export class RejectsFile {
   readonly #path: string;
   readonly #inputs: readonly string[];
-  readonly #sheets = new Map<number, Sheet>();
+  readonly #sheets = new Map<number, SheetFile>();
 
   private constructor(path: string, inputs: readonly string[]) {
     this.#path = path;

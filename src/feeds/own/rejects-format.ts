@@ -21,7 +21,7 @@ const OWN_MEMBER_LAST = new RegExp(`,\\s*${OWN_MEMBER}`);
 export class RejectsFormat {
   readonly #feed: Feed;
   readonly #source: string;
-  readonly #layouts = new Map<string, Layout>();
+  readonly #formats = new Map<string, SheetFormat>();
   /** Each sheet's kind, in the order of their first use. */
   readonly #sheets: string[] = [];
 
@@ -32,36 +32,36 @@ export class RejectsFormat {
 
   /** The header of sheet 0. It comes before any row. */
   opening(): RejectsText {
-    return this.#onSheet(this.#layoutOf(this.#feed.files[0]?.file ?? ''), '');
+    return this.#onSheet(this.#formatOf(this.#feed.files[0]?.file ?? ''), '');
   }
 
   textOf({ file, line, original }: Row | RejectedRow, cause: string): RejectsText {
-    const layout = this.#layoutOf(file);
-    const { table, options } = layout;
+    const format = this.#formatOf(file);
+    const { table, options } = format;
     const label = labelText({ source: this.#source, options, shown: table?.shown ?? [] });
     if (table && typeof original === 'object') {
-      return this.#onSheet(layout, csvLine([line, cause, label, ...cellsOf(original, layout)], table.delimiter));
+      return this.#onSheet(format, csvLine([line, cause, label, ...cellsOf(original, format)], table.delimiter));
     }
     return this.#onSheet(
-      layout,
+      format,
       jsonLine({ [LINE_COLUMN]: line, [CAUSE_COLUMN]: cause, [FEED_COLUMN]: label }, String(original)),
     );
   }
 
-  #layoutOf(file: string): Layout {
-    const layout = this.#layouts.get(file) ?? layoutOf(this.#feed, file);
-    this.#layouts.set(file, layout);
-    return layout;
+  #formatOf(file: string): SheetFormat {
+    const format = this.#formats.get(file) ?? formatOf(this.#feed, file);
+    this.#formats.set(file, format);
+    return format;
   }
 
-  #onSheet({ header, kind }: Layout, text: string): RejectsText {
+  #onSheet({ header, kind }: SheetFormat, text: string): RejectsText {
     const sheet = this.#sheets.indexOf(kind);
     return sheet >= 0 ? { sheet, text } : { sheet: this.#sheets.push(kind) - 1, text: header + text };
   }
 }
 
 /** How the rows of one of a feed's files are written. */
-interface Layout {
+interface SheetFormat {
   table: TableShape | undefined;
   /** Where a table that was itself a rejects file has the columns that are now written anew. */
   earlier: number[];
@@ -71,7 +71,7 @@ interface Layout {
   kind: string;
 }
 
-function layoutOf({ files, tables, options }: Feed, file: string): Layout {
+function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   // No option but the prefix applied to BMEcat, and any other would change the JSON that stands for it.
   if (files.some((reading) => reading.file === file && reading.format === 'bmecat')) {
     return { table: undefined, earlier: [], options: { prefix: options.prefix }, header: '', kind: 'bmecat' };
@@ -84,11 +84,11 @@ function layoutOf({ files, tables, options }: Feed, file: string): Layout {
   return { table, earlier, options, header, kind: header };
 }
 
-function cellsOf(cells: readonly string[], { earlier }: Pick<Layout, 'earlier'>): string[] {
+function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {
   return cells.filter((_, at) => !earlier.includes(at));
 }
 
-/** Spliced into the text, which may not be valid JSON, and whose numbers must keep their digits. */
+/** Adds the keys without parsing the text, which may not be valid JSON, and whose numbers must keep their digits. */
 function jsonLine(own: object, original: string): string {
   const text = original
     .replace(OWN_MEMBER_BEFORE_ANOTHER, '')

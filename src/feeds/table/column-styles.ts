@@ -37,7 +37,7 @@ export function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingO
   return (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
 }
 
-/** `usual` is the format's own style. */
+/** The styles that the options state, or else that the columns show. `usual` is the format's style for numbers. */
 export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOptions): Styles {
   const [ofPrices, ofQuantities] = (['price', 'quantity'] as const).map((column) =>
     styleShownBy(DECIMAL_MARKS.filter((mark) => shown.includes(`${column}-${mark}`))),

@@ -10,9 +10,9 @@ import type { ReadingOptions, RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
-import { recogniseShop, type ShopExport } from '../shops/recognise-shop.ts';
 import { hasOpenStyles, signsIn, stylesOf, surveyColumns } from './column-styles.ts';
 import { preambleOf } from './preamble.ts';
+import { recogniseShop, type ShopExport } from './shop-exports.ts';
 import { isFiller, type Table } from './table.ts';
 
 const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
@@ -22,7 +22,7 @@ const MAYBE_AMBIGUOUS = /\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
-/** Reads any table as a feed. `shown` is what the columns showed that its rows were taken from. */
+/** Reads any table as a feed. For rejected rows, `shown` is what the columns of their original file showed. */
 export function tableReader(table: Table, options: ReadingOptions, shown: readonly Sign[] = []): FileReader {
   const { file, format, encoding, rows } = table;
   const isOwn = table.headers.some(isOwnColumn);
@@ -64,7 +64,7 @@ async function* readRows(
   const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
   const mend = shop?.mender();
   let isSurveyed = !hasOpenStyles(plan, options);
-  // Only a cell that can be read in two ways, in any row, asks for this, so most files are read once.
+  // The survey is a second pass. It is made only for a cell that can be read in two ways, so most files are read once.
   const survey = async (): Promise<void> => {
     shape.shown = await surveyColumns(table, plan, shape.shown);
     Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
@@ -98,8 +98,8 @@ async function* readRows(
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
       } catch (fault) {
         row = rejectRow(fault, cells, plan, file, line);
-        // The row takes along what its columns show, to be read by that once it is mended. For a value that is
-        // yet to be typed, the first rows are evidence enough.
+        // A rejected row carries the styles of its columns, so that it is read the same way once it is mended.
+        // If it holds no ambiguous value, the styles of the first rows are enough.
         if (!isSurveyed && cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) await survey();
         else if (!isSurveyed && rejected++ === 0) shape.shown = signsIn(table.rows, plan, shape.shown);
       }

@@ -7,9 +7,9 @@ export interface Table extends TableSample {
   readonly format: string;
   readonly encoding?: string;
   readonly headerLine: number;
-  /** The format's own, for a table whose numbers do not show theirs. */
+  /** How the format writes numbers. It counts where the table's numbers do not show a style. */
   readonly numberStyle: NumberStyle;
-  /** What parts its cells, or would in a CSV file of it. */
+  /** The separator between cells. A workbook names the one to use when its rows are written as CSV. */
   readonly delimiter: string;
   /** Throws `FEED_BROKEN` where the file breaks off. */
   records(): AsyncIterable<RecordChunk>;
@@ -19,7 +19,7 @@ export interface RecordChunk {
   records: string[][];
   /** The line on which each record starts. */
   lines: number[];
-  /** Text that covers all of these records, so that one test can clear them all. */
+  /** If this text is storable, so is every cell of these records, and none needs a check of its own. */
   text: string;
   fraction: number;
 }

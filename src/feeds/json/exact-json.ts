@@ -1,4 +1,4 @@
-import { isStorable } from '../../model/text.ts';
+import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { RowFault } from '../cells/cell.ts';
 
 export type JsonObject = Record<string, unknown>;
@@ -7,29 +7,26 @@ export type JsonObject = Record<string, unknown>;
 const INEXACT = /[:,[]\s*-?(?:[\d.]{16}|[\d.]{1,15}[eE]|\d{1,15}\.\d{0,15}0(?!\d)|0\.0{6})/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const SUSPECT_ESCAPE = /\\u(?:0000|d[89a-f])/i;
-/** Starts a string that stands for a number. No accepted text holds it. */
+/** Starts a string that stands for a number. Text with NUL is rejected, so the two cannot be confused. */
 const NUMBER_MARK = '\0';
 
-export interface ParsedLine {
+export interface ParsedJson {
   value: unknown;
   isStorable: boolean;
 }
 
-/** `JSON.parse`, but no number loses a digit. Node 20 gives a reviver no source text. Throws a `SyntaxError`. */
-function parseExactly(line: string): ParsedLine {
-  const value: unknown = JSON.parse(line);
-  if (SUSPECT_ESCAPE.test(line) || !isStorable(line)) {
-    const tokens = line.match(STRING_OR_NUMBER) ?? [];
-    if (!tokens.every((token) => isStorable(String(JSON.parse(token))))) return { value, isStorable: false };
-  }
-  if (!INEXACT.test(line)) return { value, isStorable: true };
-  const marked = line.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"\\u0000${token}"`));
-  return { value: JSON.parse(marked), isStorable: true };
-}
-
-export function tryParsing(text: string): ParsedLine | undefined {
+/** `JSON.parse`, but no number loses a digit: Node 20 gives a reviver no source text. `undefined` for invalid JSON. */
+export function tryParsing(text: string): ParsedJson | undefined {
   try {
-    return parseExactly(text.includes('\0') ? text.replaceAll('\0', '\\u0000') : text);
+    if (!isStorable(text)) return { value: JSON.parse(replaceUnstorable(text, '\\u0000')), isStorable: false };
+    const value: unknown = JSON.parse(text);
+    if (SUSPECT_ESCAPE.test(text)) {
+      const tokens = text.match(STRING_OR_NUMBER) ?? [];
+      if (!tokens.every((token) => isStorable(String(JSON.parse(token))))) return { value, isStorable: false };
+    }
+    if (!INEXACT.test(text)) return { value, isStorable: true };
+    const marked = text.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"\\u0000${token}"`));
+    return { value: JSON.parse(marked), isStorable: true };
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ import type { FileReading, ReadingOptions, RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
 import { isObject, tryParsing } from './exact-json.ts';
-import { recordRow, rejectLine } from './record-row.ts';
+import { recordRow, rejectRecord } from './record-row.ts';
 import { RecordShapes } from './record-shapes.ts';
 
 export interface RecordTexts {
@@ -24,7 +24,7 @@ export function openJsonLines(file: TextFile, options: ReadingOptions): Promise<
   return openRecords(file, 'jsonl', () => lineChunks(file), options);
 }
 
-/** Reads JSON records, however the file parts them. */
+/** Reads JSON records, whether they are lines or the members of an array. */
 export async function openRecords(
   file: TextFile,
   format: 'json' | 'jsonl',
@@ -89,7 +89,7 @@ async function* readRows(
       if (parsed === undefined && isUnterminated) {
         throw new PartlineError('FEED_BROKEN', 'The file ends in the middle of this record; fetch it again.', place);
       }
-      const row = parsed ? recordRow(parsed, shapes, place) : rejectLine('The record is not valid JSON.', place);
+      const row = parsed ? recordRow(parsed, shapes, place) : rejectRecord('The record is not valid JSON.', place);
       row.original = text;
       rows.push(row);
     }

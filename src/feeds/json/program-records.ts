@@ -3,10 +3,10 @@ import type { FeedRecord } from '../feed.ts';
 const CHUNK_LENGTH = 65_536;
 
 /** A program's records as JSON Lines, so that they are read by the same rules as a file. */
-export async function* recordLines(records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>): AsyncGenerator<Buffer> {
+export async function* asJsonLines(records: Iterable<FeedRecord> | AsyncIterable<FeedRecord>): AsyncGenerator<Buffer> {
   let text = '';
   for await (const record of records) {
-    text += `${lineOf(record)}\n`;
+    text += `${jsonOf(record)}\n`;
     if (text.length < CHUNK_LENGTH) continue;
     yield Buffer.from(text);
     text = '';
@@ -14,7 +14,7 @@ export async function* recordLines(records: Iterable<FeedRecord> | AsyncIterable
   yield Buffer.from(text);
 }
 
-function lineOf(record: FeedRecord): string {
+function jsonOf(record: FeedRecord): string {
   try {
     return JSON.stringify(record, keepMeaning);
   } catch {

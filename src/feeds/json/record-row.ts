@@ -3,26 +3,28 @@ import type { Columns, Place, RejectedRow, Row } from '../../model/row.ts';
 import { addAttribute, addStock, buildRow, rejectRow } from '../build-row.ts';
 import { type Cell, checkLabel, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { unmistakable } from '../cells/decimal.ts';
+import { readTerms, type TermStyles } from '../cells/link-terms.ts';
+import { addLink } from '../cells/links.ts';
+import { readSku } from '../cells/part-number.ts';
 import { isLinkRole } from '../columns/header-names.ts';
-import { isObject, type JsonObject, jsonText, type ParsedLine } from './exact-json.ts';
-import { addLinkList } from './record-links.ts';
-import type { RecordShapes, Shape } from './record-shapes.ts';
+import { isObject, type JsonObject, jsonText, type ParsedJson } from './exact-json.ts';
+import type { RecordShape, RecordShapes } from './record-shapes.ts';
 
 const NO_COLUMNS: Columns = { sku: false, fields: [], attributes: [], stock: false, links: false };
 
-export function rejectLine(cause: string, place: Place): RejectedRow {
+export function rejectRecord(cause: string, place: Place): RejectedRow {
   return { ...place, cause, sku: null, columns: NO_COLUMNS };
 }
 
-export function recordRow({ value, isStorable }: ParsedLine, shapes: RecordShapes, place: Place): Row | RejectedRow {
-  if (!isObject(value)) return rejectLine('The record is not a JSON object.', place);
+export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShapes, place: Place): Row | RejectedRow {
+  if (!isObject(value)) return rejectRecord('The record is not a JSON object.', place);
   const values = Object.values(value);
-  let shape: Shape;
+  let shape: RecordShape;
   try {
     shape = shapes.of(value, values, place);
   } catch (error) {
     if (!(error instanceof PartlineError)) throw error;
-    return rejectLine(error.message.slice(`${place.file}:${place.line}: `.length), place);
+    return rejectRecord(error.message.slice(`${place.file}:${place.line}: `.length), place);
   }
   const { plan } = shape;
   try {
@@ -66,7 +68,7 @@ function numberCell(value: unknown): Cell {
   return text && isNumber(value) ? unmistakable(text) : text;
 }
 
-function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKey }: Shape): void {
+function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKey }: RecordShape): void {
   // An entry without a name stands for the whole family.
   if (stockKey !== undefined && record[stockKey] === null) row.stock = [['', null], ...(row.stock ?? [])];
   if (attributesKey !== undefined && record[attributesKey] === null) {
@@ -84,4 +86,21 @@ function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKe
 function entriesAt(record: JsonObject, key: string | undefined): [string, unknown][] {
   const value = key === undefined ? undefined : record[key];
   return isObject(value) ? Object.entries(value) : [];
+}
+
+/** The record's outgoing links, each with terms of its own. */
+function addLinkList(row: Row, sku: string, links: readonly unknown[], styles: TermStyles): void {
+  for (const link of links) {
+    const successor = isObject(link) ? readSku(cellAt(link, 'successor')) : null;
+    if (successor === null) throw new RowFault('Each member of links must be an object with a successor.');
+    const terms = readTerms((role) => cellAt(link as JsonObject, role), styles);
+    addLink(row, sku, successor, terms);
+  }
+}
+
+function cellAt(link: JsonObject, key: string): Cell {
+  const value = link[key];
+  if (value === undefined || value === null) return undefined;
+  if (typeof value === 'object') throw new RowFault(`The ${key} of a link must be a single value.`);
+  return jsonText(value);
 }

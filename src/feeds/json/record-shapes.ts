@@ -5,10 +5,9 @@ import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import type { ReadingOptions } from '../feed.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
-import { isLinkList } from './record-links.ts';
 
 /** How records with the same keys are read. */
-export interface Shape {
+export interface RecordShape {
   plan: ColumnPlan;
   /** The keys that hold an object of warehouses, and one of attributes. */
   stockKey: string | undefined;
@@ -27,7 +26,7 @@ const CACHED_SHAPES = 1000;
 /** Plans each list of keys once, so that records which share their keys share their `Columns`. */
 export class RecordShapes {
   readonly #options: ReadingOptions;
-  readonly #shapes = new Map<string, Shape>();
+  readonly #shapes = new Map<string, RecordShape>();
   #lastKeys: string[] = [];
   #lastSignature = '[]';
 
@@ -35,7 +34,7 @@ export class RecordShapes {
     this.#options = options;
   }
 
-  of(record: JsonObject, values: readonly unknown[], place: Place): Shape {
+  of(record: JsonObject, values: readonly unknown[], place: Place): RecordShape {
     const keys = Object.keys(record);
     if (keys.length !== this.#lastKeys.length || keys.some((key, at) => key !== this.#lastKeys[at])) {
       this.#lastKeys = keys;
@@ -59,12 +58,18 @@ export class RecordShapes {
   }
 }
 
+/** A list of other things under the same key, such as web addresses, stays an attribute. */
+function isLinkList(key: string | undefined, value: unknown): value is unknown[] {
+  if (key !== 'links' || !Array.isArray(value)) return false;
+  return value.length === 0 || value.some((link) => isObject(link) && 'successor' in link);
+}
+
 function flagText(value: unknown): string {
   if (typeof value === 'boolean') return String(value);
   return typeof value === 'string' && value.length <= 5 && isFlag(value) ? value : '';
 }
 
-function planShape(record: JsonObject, options: ReadingOptions, place: Place): Shape {
+function planShape(record: JsonObject, options: ReadingOptions, place: Place): RecordShape {
   const keys = Object.keys(record);
   const isExport = EXPORT_KEYS.every((key) => keys.includes(key));
   const named = [...(options.ignore ?? []), ...(options.attributes ?? [])].map((name) => findColumn(keys, name));
