@@ -1,21 +1,37 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { PartlineError } from '../../src/model/errors.ts';
+import { article, bmecat, details, followup, price, prices } from './bmecat-files.ts';
 import { readFeed } from './read-feed.ts';
-import { SAVED_WAYS } from './saved-ways.ts';
+import { savedWorkbook } from './workbooks.ts';
 
-const BMECAT = `<?xml version="1.0" encoding="UTF-8"?>
-<BMECAT version="1.2"><HEADER><CATALOG><CATALOG_ID>1</CATALOG_ID><CURRENCY>EUR</CURRENCY>
-<DATETIME type="generation_date"><DATE>2020-01-02</DATE></DATETIME></CATALOG></HEADER><T_NEW_CATALOG>
-<ARTICLE mode="new"><SUPPLIER_AID>A</SUPPLIER_AID>
-<ARTICLE_DETAILS><DESCRIPTION_SHORT>Kühler</DESCRIPTION_SHORT></ARTICLE_DETAILS>
-<ARTICLE_PRICE_DETAILS><ARTICLE_PRICE price_type="net_list"><PRICE_AMOUNT>1.50</PRICE_AMOUNT></ARTICLE_PRICE>
-</ARTICLE_PRICE_DETAILS><ARTICLE_REFERENCE type="followup"><ART_ID_TO>B</ART_ID_TO></ARTICLE_REFERENCE></ARTICLE>
-</T_NEW_CATALOG></BMECAT>`;
+const HEADERS = ['sku', 'name', 'price', 'successor'];
+const PARTS = [
+  ['A1', 'Kühler; groß', '1.5', 'B2'],
+  ['B2', 'Öl', '20', 'C3'],
+  ['C3', '12" Rohr für Öl', '3.25', 'D4'],
+  ['D4', 'Tür', '4', 'E5'],
+];
+const TRUE_ROWS = PARTS.map((cells) => cells.join('|'));
 
-const WAYS = ['semicolons', 'UTF-16', 'gzip', 'Excel', 'JSON Lines', 'a JSON array', 'a wrapped JSON array'];
-const SAMPLES = { ...Object.fromEntries(WAYS.map((way) => [way, SAVED_WAYS[way]])), BMEcat: BMECAT };
+const quoted = (cell) => (/[;"]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+const LINES = PARTS.map((cells) => cells.map(quoted).join(';'));
+const OBJECTS = PARTS.map((cells) => JSON.stringify(Object.fromEntries(cells.map((cell, at) => [HEADERS[at], cell]))));
+const ARTICLES = PARTS.map(([sku, name, amount, next]) =>
+  article(sku, details(name) + prices(price(amount)) + followup(next)),
+);
+const TABLE = `${[HEADERS.join(';'), ...LINES].join('\n')}\n`;
+
+const TEXTS = {
+  CSV: { text: TABLE, records: LINES },
+  'JSON Lines': { text: `${OBJECTS.join('\n')}\n`, records: OBJECTS },
+  'a JSON array': { text: `[${OBJECTS.join(',\n')}]`, records: OBJECTS },
+  'a wrapped JSON array': { text: `{"parts":[${OBJECTS.join(',\n')}]}`, records: OBJECTS },
+  BMEcat: { text: bmecat(ARTICLES), records: ARTICLES },
+};
+const WITH_CHECKSUMS = { gzip: gzipSync(TABLE), Excel: await savedWorkbook({ Parts: [HEADERS, ...PARTS] }) };
 
 const place = fc.noBias(fc.nat(100_000));
 const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\n\r\0,;{}[]\\<>&9-')));
@@ -30,24 +46,79 @@ function damaged(bytes, { kind, place, byte }) {
   return Buffer.concat(kind === 'double' ? [before, after.subarray(0, byte), after] : [before, after.subarray(byte)]);
 }
 
-/** Vitest itself fails the run on a hang or an unhandled rejection. */
-async function expectRowsOrCodedError(bytes) {
-  const { error } = await readFeed(Buffer.from(bytes)).catch((thrown) => ({ error: thrown }));
-  if (error !== undefined) expect(error).toBeInstanceOf(PartlineError);
+/** `undefined` where the file ends in a coded error. Any other error fails the test. */
+async function rowsOf(bytes: Uint8Array): Promise<string[] | undefined> {
+  const { rows, error } = await readFeed(Buffer.from(bytes)).catch((thrown) => ({ rows: [], error: thrown }));
+  if (error instanceof PartlineError) return undefined;
+  if (error !== undefined) throw error;
+  return rows.map(({ sku, fields, links }) => [sku, fields.name, fields.price, links[0]?.new].join('|'));
 }
 
-test.each(Object.keys(SAMPLES))('%s, damaged, gives rows or a coded error', async (way) => {
-  const sound = Buffer.from(SAMPLES[way]);
-  expect((await readFeed(sound)).rows).not.toEqual([]);
-  const property = fc.asyncProperty(damages, (changes) => expectRowsOrCodedError(changes.reduce(damaged, sound)));
-  await fc.assert(property, { seed: 5, numRuns: 100 });
+function check(property) {
+  return fc.assert(property, { seed: 5, numRuns: 100 });
+}
+
+test.each(Object.entries(WITH_CHECKSUMS))('%s, damaged anywhere, gives the true rows or an error', async (_, sound) => {
+  expect(await rowsOf(sound)).toEqual(TRUE_ROWS);
+  await check(
+    fc.asyncProperty(damages, async (changes) => {
+      expect([TRUE_ROWS, undefined]).toContainEqual(await rowsOf(changes.reduce(damaged, sound)));
+    }),
+  );
 });
 
-test('so does a sound archive of damaged XML', async () => {
-  const parts = unzipSync(SAVED_WAYS.Excel as Buffer);
+// Text has no checksum, so a letter that becomes another cannot be seen. Only the damage below can.
+describe.each(Object.entries(TEXTS))('%s', (format, { text, records }) => {
+  const sound = Buffer.from(text);
+  const offsetIn = (record: number, place: number) =>
+    sound.indexOf(records[record]) + (place % Buffer.byteLength(records[record]));
+  const record = fc.nat(PARTS.length - 1);
+
+  test('is read whole while it is sound', async () => {
+    expect(await rowsOf(sound)).toEqual(TRUE_ROWS);
+  });
+
+  test('cut inside a record, it gives an error', () =>
+    check(
+      fc.asyncProperty(record, place, async (record, place) => {
+        const kept = sound.subarray(0, offsetIn(record, place));
+        const rest = kept.subarray(offsetIn(record, 0)).toString();
+        // A cut in the last cell of a table leaves a whole row, and cannot be seen.
+        fc.pre(rest !== '' && !(format === 'CSV' && rest.length > records[record].lastIndexOf(';')));
+        expect(await rowsOf(kept)).toBeUndefined();
+      }),
+    ));
+
+  test('with NUL or a byte that is not UTF-8 in a record, it gives the other rows or an error', () =>
+    check(
+      fc.asyncProperty(record, place, fc.constantFrom(0, 0xff), async (record, place, byte) => {
+        const rows = await rowsOf(damaged(sound, { kind: 'change', place: offsetIn(record, place), byte }));
+        expect([TRUE_ROWS.toSpliced(record, 1), undefined]).toContainEqual(rows);
+      }),
+    ));
+
+  test('with any byte of a record changed, it gives every other row unchanged or an error', () =>
+    check(
+      fc.asyncProperty(record, place, byte, async (record, place, byte) => {
+        const rows = await rowsOf(damaged(sound, { kind: 'change', place: offsetIn(record, place), byte }));
+        if (rows) expect(rows).toEqual(expect.arrayContaining(TRUE_ROWS.toSpliced(record, 1)));
+      }),
+    ));
+
+  test('damaged in any way, it fails only with a coded error', () =>
+    check(fc.asyncProperty(damages, async (changes) => void (await rowsOf(changes.reduce(damaged, sound))))));
+});
+
+test('UTF-16, damaged in any way, fails only with a coded error', () => {
+  const sound = Buffer.from(`\ufeff${TABLE}`, 'utf16le');
+  return check(fc.asyncProperty(damages, async (changes) => void (await rowsOf(changes.reduce(damaged, sound)))));
+});
+
+test('a sound archive of damaged XML fails only with a coded error', async () => {
+  const parts = unzipSync(WITH_CHECKSUMS.Excel);
   const names = Object.keys(parts).filter((name) => /^xl\/(?!theme).*\.(xml|rels)$/.test(name));
-  const property = fc.asyncProperty(fc.constantFrom(...names), damages, (name, changes) =>
-    expectRowsOrCodedError(zipSync({ ...parts, [name]: changes.reduce(damaged, parts[name]) })),
-  );
+  const property = fc.asyncProperty(fc.constantFrom(...names), damages, async (name, changes) => {
+    await rowsOf(zipSync({ ...parts, [name]: changes.reduce(damaged, parts[name]) }));
+  });
   await fc.assert(property, { seed: 5, numRuns: 200 });
 });

@@ -40,6 +40,7 @@ test.each([
   ['{"sku":{"a":1}}', null, /must be text/],
   ['{"sku":"B","stock":{"Berlin":"many"}}', 'B', /not a number/],
   ['{"sku":"B","name":"\\ud800"}', 'B', /surrogate/],
+  ['{"sku":"B","name":"12\\\0"}', 'B', /NUL/],
   ['{"sku":"B","attributes":{"\\u0000":1}}', 'B', /NUL/],
 ])('%s is rejected, and the rest is read', async (line, sku, cause) => {
   const { skus, rejected } = await readFeed(`{"sku":"A"}\n${line}\n{"sku":"\\ud83d\\ude00"}`);
