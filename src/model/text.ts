@@ -1,3 +1,4 @@
+/// <reference lib="es2024.string" />
 /** Which text a catalog accepts. */
 
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
@@ -5,11 +6,11 @@ const UNPRINTABLE = /[\p{Cc}\p{Surrogate}]/u;
 
 /** Some stores cannot keep NUL or half a surrogate pair, so no store is given them. */
 export function isStorable(text: string): boolean {
-  return text.search(UNSTORABLE) < 0;
+  return !text.includes('\0') && text.isWellFormed();
 }
 
 export function replaceUnstorable(text: string, replacement: string): string {
-  return text.replace(UNSTORABLE, replacement);
+  return isStorable(text) ? text : text.replace(UNSTORABLE, replacement);
 }
 
 /** The rule for names, such as a source's: storable, and without line breaks or other control characters. */
