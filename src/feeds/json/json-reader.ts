@@ -2,9 +2,9 @@ import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
 import type { TextFile } from '../input/text-file.ts';
-import { isObject, tryParsing } from '../jsonl/exact-json.ts';
-import { openJsonLines, openRecords, type RecordTexts } from '../jsonl/jsonl-reader.ts';
 import type { FileReader } from '../reader.ts';
+import { isObject, tryParsing } from './exact-json.ts';
+import { openJsonLines, openRecords, type RecordTexts } from './record-reader.ts';
 import { RecordScanner, type ScannedRecord } from './record-scanner.ts';
 
 const SAMPLED_RECORDS = 1000;
@@ -28,7 +28,7 @@ function valuesAtTop({ name, head }: TextFile): ScannedRecord[] {
   try {
     scanner.write(head);
   } catch {
-    // The reading meets the same fault, after the sound rows.
+    // Only the values before a fault are needed here. Reading the file reports the fault.
   }
   return scanner.records;
 }
@@ -43,7 +43,7 @@ function isPart({ text }: ScannedRecord, options: ReadingOptions): boolean {
   return isUsable(claimedRoles({ headers, rows: [] }, options));
 }
 
-/** The array that holds parts, or else the only one. It takes a pass of its own, since a rival may come last. */
+/** The array that holds parts, or else the only one. It takes a pass of its own, since a second one may come last. */
 async function findList(file: TextFile, options: ReadingOptions): Promise<number | undefined> {
   const scanner = new RecordScanner(file.name, 'members');
   const usable = new Set<number>();
@@ -59,8 +59,9 @@ async function findList(file: TextFile, options: ReadingOptions): Promise<number
       }
     }
   } catch (error) {
-    if ((error as PartlineError).code !== 'FEED_BROKEN') throw error;
-    if (usable.size === 0) return undefined;
+    // A file without an array of parts may be JSON Lines, where a bad line spoils only itself.
+    if ((error as PartlineError).code === 'FEED_BROKEN' && usable.size === 0) return undefined;
+    throw error;
   }
   if (usable.size > 1) {
     const names = [...usable].slice(0, 5).map((list) => JSON.stringify(scanner.lists[list]));
@@ -89,11 +90,8 @@ async function* scan(
   scanner: RecordScanner,
 ): AsyncGenerator<{ records: ScannedRecord[]; fraction: number }> {
   for await (const { text, fraction } of file.chunks()) {
-    try {
-      scanner.write(text);
-    } finally {
-      yield { records: scanner.records.splice(0), fraction };
-    }
+    scanner.write(text);
+    yield { records: scanner.records.splice(0), fraction };
   }
   scanner.end();
 }

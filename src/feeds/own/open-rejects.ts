@@ -4,12 +4,12 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { openCsv } from '../csv/csv-table.ts';
 import type { Sign } from '../feed.ts';
-import { detectEncoding } from '../input/encoding.ts';
+import { encodingOf } from '../input/encoding.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import { TextFile } from '../input/text-file.ts';
+import { tryParsing } from '../json/exact-json.ts';
 import { openJson } from '../json/json-reader.ts';
-import { tryParsing } from '../jsonl/exact-json.ts';
-import { lineChunks } from '../jsonl/jsonl-reader.ts';
+import { lineChunks } from '../json/record-reader.ts';
 import type { FileReader } from '../reader.ts';
 import { isFiller, type Table } from '../table/table.ts';
 import { shapeOf, tableReader } from '../table/table-reader.ts';
@@ -30,7 +30,7 @@ const JSON_LINE_WITH_CAUSE = new RegExp(`^\\s*\\{.*"${CAUSE_COLUMN}"\\s*:`);
 export async function rejectsInText(file: LocalFile, codePage: string | undefined): Promise<Rejects | undefined> {
   // This spares other files a second opening. Without its NULs, UTF-16 reads as ASCII.
   if (!/partline.?(?:line|cause|feed)/i.test(file.head.toString('latin1').replaceAll('\0', ''))) return undefined;
-  const detected = await detectEncoding(file);
+  const detected = await encodingOf(file);
   const fits = codePage !== undefined && ![codePage, detected].some((name) => /^(?:utf|ucs)/i.test(name));
   const text = await TextFile.open(file, fits ? codePage : detected);
   if (/^\s*(?:\[\s*)?\{/.test(text.head)) return JSON_KEY.test(text.head) ? rejectsInJson(text) : undefined;
@@ -65,7 +65,7 @@ export async function rejectsInTable(
       if (text !== '' || cells[causeAt]?.trim()) labels.add(text, lines[at] as number);
     }
   }
-  // Without a row, nothing tells what the columns meant.
+  // The rows carry the column mapping, so a file without rows is read as empty, whatever its header.
   const empty: FileReader = {
     reading: { file, format, encoding, columns: [] },
     columns: null,
@@ -78,7 +78,7 @@ export async function rejectsInTable(
   };
 }
 
-/** By pattern, since a row that is not mended yet may not be valid JSON. */
+/** Finds the labels by pattern, since a row that is not mended yet may not be valid JSON. */
 async function rejectsInJson(file: TextFile): Promise<Rejects> {
   const labels = new Labels(file.name);
   for await (const { texts, lines } of lineChunks(file)) {

@@ -1,4 +1,3 @@
-import { PartlineError } from '../../model/errors.ts';
 import { DECIMAL_MARKS, type ReadingOptions } from '../../model/schemas/index.ts';
 import { type Cell, textOf } from '../cells/cell.ts';
 import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
@@ -10,7 +9,7 @@ import type { Table } from './table.ts';
 /** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */
 export async function surveyColumns(table: Table, plan: ColumnPlan, known: readonly Sign[]): Promise<Sign[]> {
   let signs = [...known];
-  for await (const records of soundRecords(table)) signs = signsIn(records, plan, signs);
+  for await (const { records } of table.records()) signs = signsIn(records, plan, signs);
   return signs;
 }
 
@@ -32,7 +31,7 @@ export function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingO
   return (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
 }
 
-/** `usual` is the format's own style. */
+/** The styles that the options state, or else that the columns show. `usual` is the format's style for numbers. */
 export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOptions): Styles {
   const [ofPrices, ofQuantities] = (['price', 'quantity'] as const).map((column) =>
     styleShownBy(DECIMAL_MARKS.filter((mark) => shown.includes(`${column}-${mark}`))),
@@ -45,15 +44,6 @@ export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: Re
     quantityStyle: settle(ofQuantities ?? ofPrices),
     dateStyle: statedDates(options.dateOrder) ?? dateStyleOf(shown),
   };
-}
-
-/** Where the file breaks off is for the reading proper to report. */
-async function* soundRecords(table: Table): AsyncGenerator<string[][]> {
-  try {
-    for await (const { records } of table.records()) yield records;
-  } catch (error) {
-    if (!(error instanceof PartlineError)) throw error;
-  }
 }
 
 function styledColumns({
