@@ -57,7 +57,7 @@ export function rejectRow(
   line: number,
 ): RejectedRow {
   if (!(fault instanceof RowFault)) throw fault;
-  const rejected: RejectedRow = { file, line, cause: fault.message, sku: null, columns };
+  const rejected: RejectedRow = { file, line, cause: fault.message, option: fault.option, sku: null, columns };
   try {
     return { ...rejected, sku: readSku((extract?.(cells) ?? cells)[sku]) };
   } catch {

@@ -59,7 +59,7 @@ export interface Feed {
   /** For each file that is a table, by its name. */
   readonly tables: ReadonlyMap<string, TableShape>;
   /**
-   * The rows in order, with the prices valid at `time`. A file that breaks off gives its sound rows, then throws
+   * The rows in order, with the prices valid at `time`. A file that breaks off throws
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.
    */
   read(time?: number): AsyncIterable<RowChunk>;

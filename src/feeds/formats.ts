@@ -52,7 +52,7 @@ async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Tab
   if (DECORATED_JSON.test(text.head)) throw unusable(file, 'JSON under a comment or a Markdown fence; remove that');
   switch (options.format ?? textFormatOf(text)) {
     case 'xlsx':
-      throw unusable(file, 'text, not an .xlsx workbook; leave out --format');
+      throw unusable(file, 'text, not an .xlsx workbook; leave out `format`', 'format');
     case 'bmecat':
       return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text);
     case 'json':
@@ -79,6 +79,6 @@ function isBinary(head: string): boolean {
   return controls > 3 && controls > sample.length / 20;
 }
 
-function unusable({ name }: LocalFile, problem: string): PartlineError {
-  return new PartlineError('FEED_UNUSABLE', `The file is ${problem}.`, { file: name });
+function unusable({ name }: LocalFile, problem: string, option?: string): PartlineError {
+  return new PartlineError('FEED_UNUSABLE', `The file is ${problem}.`, { file: name, option });
 }

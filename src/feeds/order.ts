@@ -1,7 +1,8 @@
 /** A customer's list of numbers, or an order sheet with quantities. */
+
 import { PartlineError } from '../model/errors.ts';
 import { quantityFault } from '../model/limits.ts';
-import type { ReadingOptions } from '../model/schemas/index.ts';
+import type { ReadingOptions, ResolvedOrder } from '../model/schemas/index.ts';
 import { type Cell, RowFault, textOf } from './cells/cell.ts';
 import { type NumberStyle, readQuantity, statedNumbers, styleOf } from './cells/decimal.ts';
 import { readSku } from './cells/part-number.ts';
@@ -15,23 +16,8 @@ import { Spool } from './input/spool.ts';
 import { normaliseOptions } from './reading-options.ts';
 import { isFiller, type Table } from './table/table.ts';
 
-export interface OrderLine {
-  /** The line of the file on which it starts. */
-  line: number;
-  /** As the file has them. */
-  cells: string[];
-  sku: string;
-  quantity: number | null;
-  /** Why the line cannot be read. */
-  fault: string | null;
-}
-
-export interface Order {
-  file: string;
-  headers: readonly string[];
-  delimiter: string;
-  lines: OrderLine[];
-}
+type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
+export type Order = Omit<ResolvedOrder, 'lines'> & { lines: OrderLine[] };
 
 const MOST_ORDER_LINES = 100_000;
 const ORDER_QUANTITY =
@@ -118,6 +104,6 @@ function readOrderLine(
     return { sku: prefix + sku, quantity, fault: quantity === null ? null : quantityFault(quantity) };
   } catch (fault) {
     if (!(fault instanceof RowFault)) throw fault;
-    return { sku: textOf(skuCell) ?? '', quantity: null, fault: fault.message };
+    return { sku: textOf(skuCell) ?? '', quantity: null, fault: fault.message, option: fault.option };
   }
 }

@@ -3,6 +3,7 @@ import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
+import { isPrintable } from '../model/text.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
 
@@ -61,7 +62,7 @@ function columnSet(given: readonly string[] | undefined): string[] | undefined {
 function checkPrefix(given: string | undefined): string | undefined {
   const prefix = given?.trimStart();
   if (!prefix) return undefined;
-  if (prefix.length < LIMITS.skuLength && !/[\p{Cc}\p{Surrogate}]/u.test(prefix)) return prefix;
+  if (prefix.length < LIMITS.skuLength && isPrintable(prefix)) return prefix;
   throw invalid('prefix', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
 }
 

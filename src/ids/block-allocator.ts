@@ -10,6 +10,7 @@ import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { SequenceOptions } from '../model/schemas/index.ts';
 import { checked } from '../model/schemas/option-kinds.ts';
+import { isPrintable } from '../model/text.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { SequenceStore } from '../stores/store.ts';
 
@@ -40,7 +41,7 @@ export class BlockAllocator {
       prefetch = true,
     } = checked(SequenceOptions, options);
     const maxBlock = options.maxBlock ?? options.block ?? DEFAULT_MAX_BLOCK;
-    if (name === '' || name.length > LIMITS.skuLength || /[\p{Cc}\p{Cs}]/u.test(name)) {
+    if (name === '' || name.length > LIMITS.skuLength || !isPrintable(name)) {
       throw new PartlineError(
         'INVALID_OPTION',
         `A sequence needs a printable name of 1 to ${LIMITS.skuLength} characters.`,

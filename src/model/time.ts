@@ -36,8 +36,8 @@ export function calendarDay(year: number, month: number, day: number): Day | und
 export function timeOf(value: Date | string, option: string): number {
   const time = typeof value === 'string' ? startOf(value.trim()) : value.getTime();
   if (time >= 0) return time;
-  const message = `${option} must be a date from 1970 on, such as 2026-03-31 or 2026-03-31T18:00+02:00, not "${value}".`;
-  throw new PartlineError('INVALID_OPTION', message);
+  const message = `\`${option}\` must be a date from 1970 on, such as 2026-03-31 or 2026-03-31T18:00+02:00, not "${value}".`;
+  throw new PartlineError('INVALID_OPTION', message, { option });
 }
 
 /** `NaN` unless the text names a day or a moment. */
@@ -82,5 +82,5 @@ function today(): Day {
 
 /** The day that answers are for. */
 export function dayAt(at: Date | string | undefined): Day {
-  return at === undefined ? today() : dayOf(timeOf(at, '--at'));
+  return at === undefined ? today() : dayOf(timeOf(at, 'at'));
 }

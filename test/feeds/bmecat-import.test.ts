@@ -93,11 +93,11 @@ forEachStore((store) => {
         texts.map((text) => fileOf(text)),
         options,
       );
-    await expect(load([priceUpdate(0, '1')], { full: true })).rejects.toThrow('leave out --full');
-    await expect(load([CATALOG, bmecat([], { supplier: 'Other' })])).rejects.toThrow('--source');
-    await expect(load([CATALOG, bmecat([], { date: '2025-04-01' })])).rejects.toThrow('--as-of');
+    await expect(load([priceUpdate(0, '1')], { full: true })).rejects.toThrow('leave out `full`');
+    await expect(load([CATALOG, bmecat([], { supplier: 'Other' })])).rejects.toThrow('`source`');
+    await expect(load([CATALOG, bmecat([], { date: '2025-04-01' })])).rejects.toThrow('`asOf`');
     const misdated = bmecat([article('A')], { date: '2025-02-30' });
-    await expect(load([misdated])).rejects.toThrow('--as-of');
+    await expect(load([misdated])).rejects.toThrow('`asOf`');
     expect(await load([misdated], { asOf: '2025-03-01' })).toMatchObject({ created: 1 });
   });
 });

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { undivided } from '../../src/model/prices.ts';
 import { root } from '../support/cli.ts';
 import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
 import { failureOf, fileOf, readFeed } from './read-feed.ts';
@@ -129,11 +128,12 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
     ['olivere-1.2-new_catalog', { 1000: laptop }],
     ['olivere-2005-new_catalog', { 1000: laptop }],
     ['olivere-1.2-update_products', { 1000: laptop, 2000: { status: 'discontinued' } }],
-    ['olivere-1.2-update_prices', { 1000: { price: undivided('1499.5'), currency: 'EUR' } }],
+    ['olivere-1.2-update_prices', { 1000: { price: '1499.5', currency: 'EUR' } }],
     ['pilz-1.2-price-validity', { '079685': slide }],
   ])('%s', async (name, expected) => {
     const { rows, rejected, links, error } = await readFeed({ files: [join(samples, `${name}.xml`)] });
     expect({ rejected, links, error }).toEqual({ rejected: [], links: [], error: undefined });
     expect(Object.fromEntries(rows.map(({ sku, fields }) => [sku, fields]))).toEqual(expected);
+    expect(rows[0]?.priceUnit).toBe(name.endsWith('update_prices') ? 'usual' : undefined);
   });
 });

@@ -38,7 +38,7 @@ describe('prices', () => {
     expect(await prices(';', '1.234', '1,234', '12,50')).toEqual(['1234', '1.234', '12.5']);
     expect(await prices(',', '1,234', '12.50')).toEqual(['1234', '12.5']);
     expect(await prices(',', '1,234')).toEqual([expect.stringContaining('ambiguous')]);
-    expect(await prices(',', '1.234')).toEqual([expect.stringContaining('--decimal')]);
+    expect(await prices(',', '1.234')).toEqual([expect.stringContaining('`decimal`')]);
   });
 
   test('rows far down the file settle a number, or unsettle it', async () => {

@@ -40,7 +40,7 @@ test('two columns that could be the SKU get a question, which a mapping answers'
   const table = 'SKU,Part Number\nA,B\n';
   await expect(readFeed(table)).rejects.toMatchObject({
     code: 'FEED_AMBIGUOUS',
-    message: expect.stringContaining('--map sku=<column>'),
+    message: expect.stringContaining('`map` sku=<column>'),
   });
   const { rows } = await readFeed(table, { map: { sku: 'part_number' } });
   expect(rows).toMatchObject([{ sku: 'B', attributes: [['SKU', 'A']] }]);

@@ -134,7 +134,7 @@ test('the one visible sheet with a header is read, and of several the user choos
   const both = savedWorkbook(sheets);
   await expect(readFeed(both)).rejects.toMatchObject({
     code: 'FEED_AMBIGUOUS',
-    message: expect.stringMatching(/"Old" and "New".*--sheet/),
+    message: expect.stringMatching(/"Old" and "New".*`sheet`/),
   });
   expect((await readFeed(both, { sheet: 'old' })).skus).toEqual(['A']);
   expect((await readFeed(both, { sheet: '4' })).skus).toEqual(['B']);

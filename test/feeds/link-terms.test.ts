@@ -30,7 +30,7 @@ describe('dates', () => {
     expect(await days(['01.02.2024', '02.25.2024'])).toEqual(['2024-01-02', '2024-02-25']);
     expect(await days(['01/02/2024'], { dateOrder: 'mdy' })).toEqual(['2024-01-02']);
     for (const cells of [['01/02/2024'], ['24-03-15'], ['01/02/2024', '25/02/2024', '02/25/2024']]) {
-      expect((await days(cells)).at(-1)).toContain('--date-order');
+      expect((await days(cells)).at(-1)).toContain('`dateOrder`');
     }
   });
 });

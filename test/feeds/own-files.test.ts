@@ -155,7 +155,7 @@ describe('an order', () => {
 
   test('with columns that are not known asks for the one with the numbers', async () => {
     const catalog = await stocked();
-    await expect(catalog.resolveFile(fileOf('Ref;Text\nA;x\n'))).rejects.toThrow('--map sku=');
+    await expect(catalog.resolveFile(fileOf('Ref;Text\nA;x\n'))).rejects.toThrow('`map` sku=');
     expect((await catalog.resolveFile(fileOf('Ref;Text\nA;x\n'), { map: { sku: 'Ref' } })).lines).toHaveLength(1);
   });
 

@@ -2,6 +2,7 @@ import type { Feed } from '../../feeds/feed.ts';
 import { PartlineError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { ImportOptions } from '../../model/schemas/index.ts';
+import { isPrintable } from '../../model/text.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
 
 export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
@@ -37,7 +38,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
       'A full feed drops the products that it does not list, so it must say whose they are: give `source`.',
     );
   }
-  if (source && (source.length > LIMITS.labelLength || /[\p{Cc}\p{Cs}]/u.test(source))) {
+  if (source && (source.length > LIMITS.labelLength || !isPrintable(source))) {
     throw invalid('source', `A source needs a printable name of up to ${LIMITS.labelLength} characters.`);
   }
   const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');

@@ -1,12 +1,12 @@
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
 import type { ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
+import { isStorable } from '../../model/text.ts';
 import type { ListQuery } from '../../stores/store.ts';
 import { listArchived } from '../archive/list-archived.ts';
 import type { Services } from '../services.ts';
 
 const DEFAULT_PAGE = 50;
-const UNSTORABLE = /[\0\p{Cs}]/u;
 
 export async function listPage(services: Services, options: ListOptions): Promise<Page> {
   throwIfAborted(options.signal);
@@ -37,7 +37,7 @@ function queryOf({
 }
 
 function filterKey(label: string | undefined): Key | undefined {
-  if (label !== undefined && UNSTORABLE.test(label))
+  if (label !== undefined && !isStorable(label))
     throw new PartlineError('INVALID_OPTION', 'A filter must be plain text.');
   return label === undefined ? undefined : keyOf(label);
 }

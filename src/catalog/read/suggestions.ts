@@ -1,5 +1,6 @@
 import { byKey, keyOf, looseKeyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { isStorable } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';
 
 const MOST_SUGGESTIONS = 10;
@@ -8,7 +9,7 @@ const MOST_SUGGESTIONS = 10;
 export function isPossibleSku(sku: string): boolean {
   const text = sku.trim();
   // A decomposed spelling is longer than the one that was imported.
-  return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && !/[\0\p{Cs}]/u.test(text);
+  return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && isStorable(text);
 }
 
 /** Known numbers that differ only in punctuation or leading zeros. Real lists hold such neighbours, so none is used. */

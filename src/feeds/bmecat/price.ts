@@ -1,4 +1,4 @@
-import { scale, undivided } from '../../model/prices.ts';
+import { scale, USUAL_UNIT } from '../../model/prices.ts';
 import { quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL, readDecimal } from '../cells/decimal.ts';
 import { child, children, type Element, keyword, text } from './element.ts';
@@ -7,6 +7,8 @@ import { periodOf } from './period.ts';
 
 export interface Price {
   amount: string;
+  /** Only where the file leaves open for how many pieces the amount is. */
+  unit?: string | undefined;
   currency: string | undefined;
 }
 
@@ -34,7 +36,7 @@ export function priceOf(product: Element, head: Head, time: number, onNotValid: 
   if (Number(quantity) <= 0) throw new RowFault(`The price quantity ${quote(quantity)} must be more than 0.`);
   const price = scale(amount, factor, quantity);
   const isForUsualQuantity = head.transaction === 'T_UPDATE_PRICES' && priceQuantityOf(product) === undefined;
-  return { amount: isForUsualQuantity ? undivided(price) : price, currency: currencyOf(chosen, head) };
+  return { amount: price, unit: isForUsualQuantity ? USUAL_UNIT : undefined, currency: currencyOf(chosen, head) };
 }
 
 /** For a person to mend. Unless it is one plain amount, it is no number, so it cannot be imported by mistake. */

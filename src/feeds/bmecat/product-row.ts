@@ -29,6 +29,7 @@ export interface ProductContext {
 interface Draft {
   sku: string | undefined;
   fields: Row['fields'];
+  priceUnit?: string | undefined;
   attributes: [name: string, value: string][];
   followups: { number: string; quantity: string | undefined }[];
 }
@@ -74,9 +75,10 @@ function describe(draft: Draft, product: Element, { head, categories }: ProductC
     .map((reference) => ({ number: text(reference, 'PROD_ID_TO') ?? '', quantity: keyword(reference, 'quantity') }));
 }
 
-function setPrice({ fields }: Draft, { amount, currency }: Price): void {
-  fields.price = amount;
-  if (currency !== undefined) fields.currency = currency;
+function setPrice(draft: Draft, { amount, unit, currency }: Price): void {
+  draft.fields.price = amount;
+  draft.priceUnit = unit;
+  if (currency !== undefined) draft.fields.currency = currency;
 }
 
 function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
@@ -92,6 +94,7 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
     sku,
     columns,
     fields,
+    priceUnit: draft.priceUnit,
     attributes: attributes.length > 0 ? attributes : null,
     stock: null,
     links: linksOf(sku, draft),
@@ -114,10 +117,12 @@ function linksOf(old: string, { followups }: Draft): RowLink[] {
 }
 
 /** The product as a line of JSON Lines. */
-function jsonOf({ sku = '', fields, attributes, followups }: Draft): string {
+function jsonOf({ sku = '', fields, priceUnit, attributes, followups }: Draft): string {
   return JSON.stringify({
     sku,
     ...fields,
+    // No number, so that it cannot be imported as the price of one piece by mistake.
+    ...(priceUnit && { price: `${fields.price} / ${priceUnit} price quantity` }),
     ...(followups.length > 0 && {
       links: followups.map(({ number, quantity }) => ({ successor: number, link_quantity: quantity })),
     }),

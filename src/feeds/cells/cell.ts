@@ -4,7 +4,15 @@ import { LIMITS } from '../../model/limits.ts';
 export type Cell = string | null | undefined | readonly string[];
 
 /** Why one row cannot be read. It never leaves the readers: the row is rejected with this as its cause. */
-export class RowFault extends Error {}
+export class RowFault extends Error {
+  /** The option that would settle it. */
+  readonly option: string | undefined;
+
+  constructor(cause: string, option?: string) {
+    super(cause);
+    this.option = option;
+  }
+}
 
 /** A number or date that can be read in two ways. The rest of its column may yet settle it. */
 export class AmbiguousCell extends RowFault {}

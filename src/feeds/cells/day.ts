@@ -63,7 +63,8 @@ export function readDay(text: string, style: DateStyle, what: string): Day | und
     if (order !== undefined) return { dmy, mdy }[order] ?? dmy ?? mdy;
     if (spelling !== 'short' && (dmy === undefined || mdy === undefined || dmy === mdy)) return dmy ?? mdy;
     throw new AmbiguousCell(
-      `The ${what} ${quote(text)} is ambiguous; say what comes first with --date-order dmy or --date-order mdy, or write it as 2024-12-31.`,
+      `The ${what} ${quote(text)} is ambiguous; say what comes first with \`dateOrder\` dmy or \`dateOrder\` mdy, or write it as 2024-12-31.`,
+      'dateOrder',
     );
   }
   throw new RowFault(`The ${what} ${quote(text)} is not a date; write it as 2024-12-31.`);

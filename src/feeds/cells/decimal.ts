@@ -1,9 +1,9 @@
+import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
 
-export const DECIMAL_MARKS = ['point', 'comma'] as const;
 type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 export const UNKNOWN_STYLE: NumberStyle = {};
@@ -31,7 +31,8 @@ export function readDecimal(text: string, style: NumberStyle, what: string): str
   const loneMark = AMBIGUOUS.exec(digits)?.[1];
   if (loneMark !== undefined && style[loneMark] === undefined) {
     throw new AmbiguousCell(
-      `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; name the decimal mark with --decimal point or --decimal comma.`,
+      `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; name the decimal mark with \`decimal\` point or \`decimal\` comma.`,
+      'decimal',
     );
   }
   const parts =

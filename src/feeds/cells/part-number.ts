@@ -41,7 +41,8 @@ function checkPartNumber(text: string): string {
   if (/[\n\r]/.test(text)) throw new RowFault(`The part number ${quote(text)} has a line break in it.`);
   if (text.includes('\ufffd')) {
     throw new RowFault(
-      `The part number ${quote(text)} has an unreadable character; name the encoding with --encoding.`,
+      `The part number ${quote(text)} has an unreadable character; name the encoding with \`encoding\`.`,
+      'encoding',
     );
   }
   if (SCIENTIFIC.test(text)) {

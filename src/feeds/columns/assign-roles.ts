@@ -71,8 +71,8 @@ export function requireSingleClaims(
     const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
     if (rivals.length < 2 || isLinkRole(role)) continue;
     const what = role === 'sku' ? 'SKU' : role;
-    const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with --map ${role}=<column>.`;
-    throw new PartlineError('FEED_AMBIGUOUS', message, place);
+    const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with \`map\` ${role}=<column>.`;
+    throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });
   }
 }
 
@@ -83,8 +83,8 @@ export function isUsable(roles: Roles): boolean {
 
 export function noUsableColumn(file: string, headers: readonly string[]): PartlineError {
   const shown = headers.slice(0, 12).map((header) => JSON.stringify(header.slice(0, 40)));
-  const message = `No column holds part numbers (found ${shown.join(', ')}); add a header such as "sku", or name the column with --map sku=<column>.`;
-  return new PartlineError('FEED_UNUSABLE', message, { file });
+  const message = `No column holds part numbers (found ${shown.join(', ')}); add a header such as "sku", or name the column with \`map\` sku=<column>.`;
+  return new PartlineError('FEED_UNUSABLE', message, { file, option: 'map' });
 }
 
 /** The cells of a column that are not blank. */

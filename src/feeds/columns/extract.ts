@@ -48,7 +48,7 @@ export function extractorFor(headers: readonly string[], options: ReadingOptions
 
 function parse(role: Role, rule: string): Extraction {
   const invalid = (why: string): PartlineError =>
-    new PartlineError('INVALID_OPTION', `The ${role} cannot be extracted: ${why}.`);
+    new PartlineError('INVALID_OPTION', `The ${role} cannot be extracted: ${why}.`, { option: 'extract' });
   const [, column, source] = /^([^:]+):(.+)$/s.exec(rule) ?? [];
   if (column === undefined || source === undefined) throw invalid('write the rule as column:regex');
   if (rule.length > LONGEST_RULE) throw invalid(`the rule is longer than ${LONGEST_RULE} characters`);

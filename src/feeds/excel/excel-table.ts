@@ -54,14 +54,14 @@ async function chosenTable(workbook: Workbook, options: ReadingOptions): Promise
       refusal ??= error;
     }
     if (usable.size < 2) continue;
-    const message = `The sheets ${namesOf([...usable.keys()], ' and ')} could each hold the parts; choose with --sheet.`;
-    throw new PartlineError('FEED_AMBIGUOUS', message, { file });
+    const message = `The sheets ${namesOf([...usable.keys()], ' and ')} could each hold the parts; choose with \`sheet\`.`;
+    throw new PartlineError('FEED_AMBIGUOUS', message, { file, option: 'sheet' });
   }
   const [table] = usable.values();
   if (table) return table;
   if (candidates.length === 1) throw refusal;
-  const message = `No visible sheet has a column of part numbers; choose one of ${namesOf(workbook.sheets)} with --sheet, and name the column with --map sku=<column>.`;
-  throw new PartlineError('FEED_UNUSABLE', message, { file });
+  const message = `No visible sheet has a column of part numbers; choose one of ${namesOf(workbook.sheets)} with \`sheet\`, and name the column with \`map\` sku=<column>.`;
+  throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'sheet' });
 }
 
 /** A name comes before a number, since a sheet may be called "2025". */
@@ -70,7 +70,7 @@ function namedSheet({ sheets, archive }: Workbook, wanted: string): Sheet {
     sheets.find(({ name }) => name.trim().toLowerCase() === wanted.toLowerCase()) ?? sheets[Number(wanted) - 1];
   if (sheet) return sheet;
   const message = `There is no sheet ${JSON.stringify(wanted)}; the sheets are ${namesOf(sheets)}.`;
-  throw new PartlineError('INVALID_OPTION', message, { file: archive.file });
+  throw new PartlineError('INVALID_OPTION', message, { file: archive.file, option: 'sheet' });
 }
 
 function namesOf(sheets: readonly Sheet[], separator = ', '): string {

@@ -1,4 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
+import { replaceUnstorable } from '../../model/text.ts';
 import { unmistakable } from '../cells/decimal.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
@@ -45,7 +46,7 @@ export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: She
       throw new PartlineError('FEED_BROKEN', NOT_CALCULATED, { file: archive.file, line });
     }
     // Half a surrogate pair becomes NUL, which rejects its row.
-    const text = cellText(cell, workbook, body?.amounts.includes(column) ?? false).replace(/\p{Surrogate}/gu, '\0');
+    const text = replaceUnstorable(cellText(cell, workbook, body?.amounts.includes(column) ?? false), '\0');
     if (text === '') return;
     length += text.length;
     if (length > ROW_LENGTH) throw rowTooLong(archive.file, line);

@@ -62,7 +62,7 @@ function cellOf(value: unknown, field: string): Cell {
   throw new RowFault(`The ${field} must be text or a number${isLinkRole(field) ? ', or a list of them' : ''}.`);
 }
 
-/** JSON's own numbers have a decimal point, whatever `--decimal` says of those in text. */
+/** JSON's own numbers have a decimal point, whatever `decimal` says of those in text. */
 function numberCell(value: unknown): Cell {
   const text = jsonText(value);
   return text && isNumber(value) ? unmistakable(text) : text;
