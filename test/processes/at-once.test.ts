@@ -16,7 +16,7 @@ forEachStore((store) => {
     await site.expectProducts(families.replayed());
   });
 
-  test('four shards of a feed with adjacent chain members give the replay, and drop only when all are done', async () => {
+  test('four shards of a feed with adjacent chain members give the replay, and finish it only when all are done', async () => {
     const families = new Families(60 + store.scaled(300), [FULL, FULL]);
     const site = new Site(await store.url());
     const [first, second] = families.feeds.map((feed) => site.importing(feed));
@@ -30,11 +30,11 @@ forEachStore((store) => {
     // A shard that runs twice does not stand in for the one that is missing.
     await shards(second, [1, 2, 4, 4]);
     const catalog = await store.open(site.url);
-    expect(await catalog.stats()).toMatchObject({ discontinued: 0 });
+    const { discontinued } = await catalog.stats();
     expect(await catalog.feeds()).toContainEqual(expect.objectContaining({ state: 'unfinished' }));
 
     await shards(second, [3]);
-    expect((await catalog.stats()).discontinued).toBeGreaterThan(0);
+    expect((await catalog.stats()).discontinued).toBeGreaterThan(discontinued);
     await site.expectProducts(families.replayed());
     const whole = { state: 'finished', rows: families.feeds[0].records.length };
     expect(await catalog.feeds()).toMatchObject([whole, whole]);

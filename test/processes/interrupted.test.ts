@@ -28,17 +28,15 @@ const isLocked = (store: TestStore, url: string) =>
   );
 
 /** Holds a process still, so that a store which commits by the clock does so early in a feed. */
-async function stall({ child }: Running, ms = 0) {
+async function stall({ child }: Running, ms: number) {
   await sleep(20);
-  if (ms === 0) return;
   child.kill('SIGSTOP');
   await sleep(ms);
   child.kill('SIGCONT');
-  await sleep(60);
 }
 
 forEachStore((store) => {
-  test('an importer that is killed at random moments and run again gives the replay', async () => {
+  test('an importer that is killed at random moments, and run again or finished, gives the replay', async () => {
     const families = new Families(familiesFor(store), [FULL, FULL]);
     const site = new Site(await store.url());
     const watcher = await store.openRaw(site.url);
@@ -57,22 +55,37 @@ forEachStore((store) => {
       const { records } = feed;
       const first = site.start(...args);
       while (isRunning(first) && (await feedsBegun(watcher)) === earlier) await sleep(5);
-      while (store.kind.groupsCommitsMs && isRunning(first) && !(await isLocked(store, site.url))) await sleep(5);
-      while (isRunning(first) && !(await isWritten(watcher, records[0])))
-        await stall(first, store.kind.groupsCommitsMs);
+      // A stall may come too early to count, but on a busy machine the commit takes long: so ever fewer are made.
+      for (
+        let poll = 0, nextStall = 0, patience = 12;
+        isRunning(first) && !(await isWritten(watcher, records[0]));
+        poll++
+      ) {
+        if (store.kind.groupsCommitsMs && poll >= nextStall && (await isLocked(store, site.url))) {
+          await stall(first, store.kind.groupsCommitsMs);
+          nextStall = poll + patience;
+          patience *= 2;
+        }
+        await sleep(5);
+      }
       await kill(first);
       const ends = [await isWritten(watcher, records[0]), await isListed(watcher, records.at(-1))];
       expect(ends, 'the kill must leave the feed half written').toEqual([true, false]);
 
-      // After the last row comes the dropping of products.
+      // After the last row comes the keeping of the feed's changes.
       for (const record of [dice.pick(records), records.at(-1)]) {
         const importer = site.start(...args);
         await untilWritten(watcher, record, importer);
         await kill(importer);
       }
-      await site.json(...args);
+      await site.json(...(earlier === 0 ? args : ['finish', '2']));
     }
     await site.expectProducts(families.replayed());
+    const rows = families.feeds[0].records.length;
+    expect(await site.json('feeds')).toMatchObject([
+      { rows, created: rows },
+      { rows, unchanged: 0 },
+    ]);
   });
 });
 
