@@ -8,6 +8,7 @@ import type { Namespace, ServerSoftware } from '../test/support/servers/software
 import { ThrowawayServer } from '../test/support/servers/throwaway-server.ts';
 import { connect } from './bare/database.ts';
 import { type Feed, type FeedContent, writeFeed } from './feeds/feed.ts';
+import { median } from './statistics.ts';
 
 export type StoreId = 'sqlite' | 'postgres' | 'mysql' | 'azure';
 
@@ -108,12 +109,6 @@ export class Rig {
   #newName(): string {
     return `bench${++this.#names}`;
   }
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
 }
 
 async function sqliteVersion(): Promise<string> {

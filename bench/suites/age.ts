@@ -4,11 +4,12 @@ import { ordinaryRange } from '../feeds/range.ts';
 import { importInTurns, type Life, type Stretch } from '../jobs/ageing.ts';
 import { atMost, counted, type Figure, figure, ratio, type Target } from '../report/figure.ts';
 import type { Rig } from '../rig.ts';
+import { mean } from '../statistics.ts';
 import { type StoredSize, storedSize } from '../stored-size.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 import { verifyCatalog } from '../verify.ts';
 
-const PRODUCTS = 10_000;
+const PRODUCTS = { nights: 5000, deltas: 10_000 };
 /** More than the guard lets pass unseen. */
 const DELTA_ROWS = 20;
 const NO_DEARER = atMost(1.5);
@@ -30,18 +31,18 @@ export const suite: Suite = {
   optionsOf: () => [],
 
   async measure(rig) {
-    const products = rig.scaled(PRODUCTS);
+    const products = rig.scaled(PRODUCTS.deltas);
     const [nights, deltas] = [rig.scaled(365), rig.scaled(10_000)];
     const deltasAt = (pace: string, feedsADay: number): Scenario => ({
       label: `${counted(deltas)} deltas, ${pace}`,
       life: { products, feedsADay, full: false, period: Math.ceil(products / DELTA_ROWS) },
       feeds: deltas,
-      compared: rig.scaled(1000),
+      compared: rig.scaled(500),
     });
     const scenarios: Scenario[] = [
       {
         label: `${nights} nightly full feeds`,
-        life: { products, feedsADay: 1, ...NIGHTLY },
+        life: { products: rig.scaled(PRODUCTS.nights), feedsADay: 1, ...NIGHTLY },
         feeds: nights,
         compared: rig.scaled(13),
         sizeTarget: NO_LARGER,
@@ -49,7 +50,7 @@ export const suite: Suite = {
       { ...deltasAt('one every 15 minutes', 96), sizeTarget: NO_LARGER },
       deltasAt('one a minute', 1440),
     ];
-    const figures = [figure('Each catalog', products, 'products')];
+    const figures: Figure[] = [];
     for (const scenario of scenarios) {
       figures.push(...(await rig.inEmptyStore((old) => rig.inEmptyStore((young) => age(rig, scenario, old, young)))));
     }
@@ -73,7 +74,7 @@ async function age(rig: Rig, scenario: Scenario, old: string, young: string): Pr
   const half = Math.floor(feeds / 2);
   await meanSeconds(life, [{ url: old, first: 0, last: half }]);
   const halfway = await sizeOfOld();
-  const deltas = await meanSeconds(life, [
+  const seconds = await meanSeconds(life, [
     { url: young, first: 0, last: compared },
     { url: old, first: half + 1, last: feeds },
   ]);
@@ -82,7 +83,8 @@ async function age(rig: Rig, scenario: Scenario, old: string, young: string): Pr
   await verifyCatalog(old, rig.feed(editionOf(range, { ...life, full: true }, feeds).content));
 
   const figures = [
-    ...costs(`**${label}**: each of the first ${counted(compared)}`, `… each of the last ${counted(compared)}`, deltas),
+    figure(`**${label}**`, life.products, 'products'),
+    ...costs(`… each of the first ${counted(compared)}`, `… each of the last ${counted(compared)}`, seconds),
     figure('… held halfway, without the list of feeds', halfway.holdings / 1e6, 'MB'),
     ratio('at the end, against halfway', end.holdings / halfway.holdings, sizeTarget),
     figure('… the list of feeds at the end', end.feedList / 1e6, 'MB'),
@@ -105,8 +107,4 @@ function costs(youngLabel: string, oldLabel: string, [young = Number.NaN, old = 
     figure(oldLabel, old * 1000, 'ms'),
     ratio('old against young', old / young, NO_DEARER),
   ];
-}
-
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -13,6 +13,7 @@ import { CONNECTIONS, loadServer } from '../jobs/load.ts';
 import { measureImport } from '../measure.ts';
 import { atMost, counted, figure, ratio, under } from '../report/figure.ts';
 import type { Rig } from '../rig.ts';
+import { sum } from '../statistics.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 import { verifyReports } from '../verify.ts';
 
@@ -40,11 +41,7 @@ export const suite: Suite = {
       figure(`A bare Hono route, ${CONNECTIONS} connections`, bare, 'requests/s'),
       figure(`\`resolve\` among ${counted(feed.parts.length)} products`, quiet, 'requests/s'),
       ratio('against the bare route', quiet / bare),
-      figure(
-        `The same for ${rig.scaled(SECONDS.busy)} s, during imports of ${counted(feed.parts.length)} rows`,
-        busy,
-        'requests/s',
-      ),
+      figure(`The same during imports of ${counted(feed.parts.length)} rows`, busy, 'requests/s'),
       ratio('against the bare route', busy / bare),
       figure('… 99th percentile', p99, 'ms', under(50)),
       figure('… failed or wrong', failed, 'requests', atMost(0)),
@@ -71,23 +68,29 @@ async function measureServer(
     const bare = await withServer([BARE_SERVER, answer], (at) => rateOf(at, asks.slice(0, 1)));
     const quiet = await rateOf(url, asks);
 
+    const importSeconds: number[] = [];
+    const spells: Awaited<ReturnType<typeof loadServer>>[] = [];
+    // An import writes only in its last phase, so the load lasts until one has ended.
+    async function keepLoading(): Promise<void> {
+      do spells.push(await loadServer({ url, asks, seconds: rig.scaled(SECONDS.busy) }));
+      while (importSeconds.length === 0);
+    }
     let isLoaded = true;
-    const load = loadServer({ url, asks, seconds: rig.scaled(SECONDS.busy) }).finally(() => {
+    const load = keepLoading().finally(() => {
       isLoaded = false;
     });
-    const importSeconds: number[] = [];
     // One import may end before the load does.
     while (isLoaded) {
       revision++;
       importSeconds.push(await importOver(url, rig.feed({ range: feed.range, revisionOf: () => revision })));
     }
-    const { result, seconds } = await load;
-    failed += result.failed;
+    await load;
+    failed += sum(spells.map(({ result }) => result.failed));
     return {
       bare,
       quiet,
-      busy: result.requests / seconds,
-      p99: result.p99,
+      busy: sum(spells.map(({ result }) => result.requests)) / sum(spells.map(({ seconds }) => seconds)),
+      p99: Math.max(...spells.map(({ result }) => result.p99)),
       importRate: feed.parts.length / (importSeconds[0] as number),
     };
   });
