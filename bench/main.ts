@@ -8,7 +8,6 @@ import { Rig, type Settings, STORES, type StoreId } from './rig.ts';
 import type { Suite } from './suite.ts';
 
 interface Options extends Settings {
-  stores?: StoreId[];
   publish?: true;
 }
 
@@ -61,8 +60,8 @@ const options = program
   .option('--publish', "write these suites' figures to docs/performance.md")
   .parse()
   .opts<Options>();
-if (options.publish && (options.scale !== 1 || options.stores)) {
-  program.error('Published figures are for every store at full size: leave out --scale and --stores.');
+if (options.publish && options.scale !== 1) {
+  program.error('Published figures are at full size: leave out --scale.');
 }
 
 // It would send the benchmark's products to a real archive.

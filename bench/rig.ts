@@ -22,6 +22,7 @@ export const STORES: Record<StoreId, { name: string; software?: ServerSoftware }
 export interface Settings {
   runs: number;
   scale: number;
+  stores?: StoreId[];
   /** The library of a release that writes the store format before this one. */
   release?: string;
 }

@@ -5,7 +5,7 @@ export function connect(path: string): BareDatabase {
   const database = new DatabaseSync(path, { returnArrays: true });
   // The settings with which Partline imports.
   database.exec('PRAGMA page_size = 8192; PRAGMA journal_mode = WAL');
-  database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -65536');
+  database.exec('PRAGMA synchronous = FULL; PRAGMA cache_size = -32768');
   const statements = new Map<string, StatementSyncInstance>();
 
   function prepared(sql: string): StatementSyncInstance {

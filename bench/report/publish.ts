@@ -11,7 +11,8 @@ const PAGE = 'docs/performance.md';
 export function publish(name: string, suite: Suite, columns: Column[], settings: Settings): void {
   const { title, chart, optionsOf = ({ runs }) => [`--runs ${runs}`] } = suite;
   const versions = [`Node ${process.versions.node}`, ...columns.map(({ store, version }) => `${store} ${version}`)];
-  const origin = `\`npm run bench -- ${[name, ...optionsOf(settings)].join(' ')}\` on ${hardware()}; ${versions.join(', ')}.`;
+  const stores = settings.stores ? [`--stores ${settings.stores}`] : [];
+  const origin = `\`npm run bench -- ${[name, ...stores, ...optionsOf(settings)].join(' ')}\` on ${hardware()}; ${versions.join(', ')}.`;
   const blocks = [tableOf(columns), origin];
   if (chart) {
     writeFileSync(`docs/${chart.file}`, chart.draw(columns));

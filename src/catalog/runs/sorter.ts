@@ -1,6 +1,6 @@
 import { type Piece, Scratch } from './scratch.ts';
 
-const BATCH_LENGTH = 8_000_000;
+const BATCH_LENGTH = 2_000_000;
 const PIECE_LENGTH = 32_000;
 
 /** Sorts more lines than memory holds: sorted batches are put aside, and merged as they are read back. */

@@ -61,6 +61,8 @@ export interface Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
+  /** How many transactions keep the database busy. More would only wait, in memory. */
+  readonly writesAtOnce: number;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;
   /** Each statement commits by itself. */

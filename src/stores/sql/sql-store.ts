@@ -32,12 +32,13 @@ export class SqlStore implements Store {
   readonly address: string | null;
   /** A recursive query fetches any chain in one round. */
   readonly usesChainCopies = false;
-  readonly pace: Pace = { writes: 1000, atOnce: 4 };
+  readonly pace: Pace;
   readonly #database: Database;
 
   constructor(dialect: Dialect) {
     this.location = dialect.location;
     this.address = dialect.address;
+    this.pace = { writes: 1000, atOnce: dialect.writesAtOnce };
     this.#database = new Database(dialect);
   }
 

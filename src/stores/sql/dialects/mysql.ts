@@ -50,6 +50,7 @@ export class MysqlDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
+  readonly writesAtOnce = 4;
   readonly #pool: Pool;
   readonly #configured = new WeakSet<object>();
 

@@ -49,6 +49,7 @@ export class PostgresDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
+  readonly writesAtOnce = 4;
   readonly #pool: pg.Pool;
 
   constructor(text: string) {

@@ -4,7 +4,7 @@ import { createBirpc } from 'birpc';
 import type { SqlValue } from '../dialect.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 
-const BULK_CACHE_MEGABYTES = 64;
+const BULK_CACHE_MEGABYTES = 32;
 
 let connection: SqliteConnection | undefined;
 /** Some errors roll the transaction back. Statements that were sent meanwhile must not run outside it. */

@@ -32,6 +32,7 @@ export class SqliteDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
+  readonly writesAtOnce = 2;
   #connection: SqliteConnection | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
