@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { Journal } from '../../src/catalog/journal/journal.ts';
 import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { scratchPath } from '../support/files.ts';
 import { collect } from '../support/snapshot.ts';
@@ -117,6 +119,25 @@ forEachStore((store) => {
     await catalog.settings({ keep: '1d' });
     await catalog.finish(1);
     expect(await priceCounts(catalog)).toEqual({ 1: 8 });
+  });
+
+  test('tiny feeds beside a large base are folded together, within twice the keep time', async () => {
+    const url = await store.url();
+    const catalog = await store.open(url);
+    await catalog.settings({ keep: '4d' });
+    setClock(day(0));
+    const named = parts(200).map((part) => ({ ...part, name: createHash('sha512').update(part.sku).digest('hex') }));
+    await importFeed(catalog, delta(0, named));
+    const journal = new Journal(await store.openRaw(url));
+    const oldestKept = new Set();
+    for (let n = 1; n <= 16; n++) {
+      setClock(day(n));
+      const { feed } = await importFeed(catalog, delta(n, [{ sku: 'P0', price: n }]));
+      const { keptFrom } = (await journal.read()).state;
+      expect(feed - keptFrom).toBeLessThanOrEqual(8);
+      oldestKept.add(keptFrom);
+    }
+    expect([...oldestKept]).toEqual([1, 3, 7, 11]);
   });
 
   test.for([

@@ -23,6 +23,8 @@ import { accountSaid, baseSpeakers, feedSpeaker, type Speaker, Speakers } from '
 
 /** Folding rewrites a base, so small feeds wait for a day, or until there are so many. */
 const BATCH = 100;
+/** In a large catalog they also wait until they amount to this share of all that folding reads. */
+const WORTH_FOLDING = 0.1;
 
 export async function setKeepTime(services: Services, keep: string): Promise<Settings> {
   await services.journal.commit(({ state }) =>
@@ -44,6 +46,8 @@ export async function expireIfDue(services: Services, signal: AbortSignal | unde
   const view = await services.journal.read();
   const oldest = await view.feed(view.state.keptFrom);
   if (!oldest || overdue(view, oldest) < 0) return;
+  const awaited = await view.feed(view.state.foldsWith);
+  if (awaited && overdue(view, awaited) < 0) return;
   const later = oldest.full || overdue(view, oldest) >= DAY_MS ? oldest : await view.feed(oldest.feed + BATCH);
   if (later && overdue(view, later) >= 0 && !signal?.aborted) await expire(services, signal);
 }
@@ -66,6 +70,11 @@ async function expire(services: Services, signal: AbortSignal | undefined): Prom
       bases.set(source, await fold(services, sources.get(source) as SourceRecord, feeds, anchors, signal));
     }
     const newRuns = [...bases.values()].map(({ accounts }) => accounts);
+    const foldsWith = feedWorthWaitingFor(
+      kept.filter(({ feed }) => feed >= changes.keptFrom),
+      [...sources].map(([source, { base }]) => (bases.get(source) ?? base)?.accounts),
+      anchors,
+    );
 
     let hasTried = false;
     const after = await journal.commit(({ state }) => {
@@ -77,7 +86,7 @@ async function expire(services: Services, signal: AbortSignal | undefined): Prom
         name: sourceName(source),
         fields: { base },
       }));
-      return { state: { ...state, ...changes, epoch: state.epoch + 1 }, amendments };
+      return { state: { ...state, ...changes, foldsWith, epoch: state.epoch + 1 }, amendments };
     });
     if (!hasTried) return removeRuns(store, newRuns);
 
@@ -127,6 +136,21 @@ function divide(view: JournalView, kept: readonly FeedRecord[]) {
     newestExpired: [...over].reduce((time, one) => (one.undo ? time : Math.max(time, one.time)), state.newestExpired),
   };
   return { over: [...over], anchors, changes };
+}
+
+/** The feed whose expiry makes the next fold worth its cost, or else the last: none waits longer than it was kept. */
+function feedWorthWaitingFor(
+  waiting: readonly FeedRecord[],
+  bases: readonly (RunRef | undefined)[],
+  anchors: ReadonlySet<FeedRecord>,
+): number {
+  const read = [...bases, ...[...anchors].map(({ entries }) => entries)];
+  let lacking = WORTH_FOLDING * read.reduce((size, run) => size + (run?.size ?? 0), 0);
+  for (const { feed, entries } of waiting) {
+    lacking -= entries?.size ?? 0;
+    if (lacking <= 0) return feed;
+  }
+  return waiting.at(-1)?.feed ?? 0;
 }
 
 async function fold(

@@ -33,6 +33,8 @@ export interface JournalState {
   lingering: number[];
   /** Expired feeds whose entries are still needed: the newest of each series. */
   anchors: number[];
+  /** Expiry waits until this feed is past the keep time too. */
+  foldsWith: number;
   /** Rises whenever an older feed is released, undone or expired, which makes an expiry under way start again. */
   epoch: number;
   /** Products whose newest row is older may be in the archive. */

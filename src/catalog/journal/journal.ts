@@ -21,6 +21,7 @@ export const FIRST_STATE: Readonly<JournalState> = {
   lastStep: 0,
   newest: -1,
   newestExpired: -1,
+  foldsWith: 0,
   open: [],
   series: {},
   keep: DEFAULT_KEEP,
