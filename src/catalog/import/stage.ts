@@ -9,6 +9,7 @@ import { Combination, type Contradiction } from '../../model/combination.ts';
 import { type Entry, type EntryRules, entriesOf, entryOfRejected, excessOf, outgrown } from '../../model/entry.ts';
 import type { Slot, Value } from '../../model/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import { PackedMap } from '../../model/packed-map.ts';
 import { type Columns, isRejected, isSelfLink, listsProducts, type RejectedRow, type Row } from '../../model/row.ts';
 import type { ImportReport, Watched } from '../../model/schemas/index.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
@@ -84,7 +85,7 @@ class Staging {
   readonly #attributeSlots = new WeakMap<Columns, Slot[]>();
   readonly #otherColumns = new Set<string>();
   /** A feed may give the whole chain on every member's row. Its links need to be sorted only once. */
-  readonly #chains = new Set<string>();
+  readonly #chains = new PackedMap();
   #chainsLength = 0;
 
   constructor(job: StagingJob, refused: Map<number, string>, unreported: ReadonlySet<number>) {
@@ -156,11 +157,11 @@ class Staging {
     // After a refusal, the row that gave a chain first may be gone.
     if (!isOnlyChain || sku === null || !this.#isFirst) return entriesOf(row, this.#rules);
     const text = chain.join('\n');
-    if (this.#chains.has(text)) {
+    if (this.#chains.get(text)) {
       return [...entriesOf({ ...row, links: links.filter(({ old }) => old === sku) }, this.#rules)].slice(0, 1);
     }
     this.#chainsLength += text.length;
-    if (this.#chainsLength < MOST_CHAIN_LENGTH) this.#chains.add(text);
+    if (this.#chainsLength < MOST_CHAIN_LENGTH) this.#chains.add(text, 1);
     return entriesOf(row, this.#rules);
   }
 

@@ -1,7 +1,7 @@
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { PackedMap } from '../../model/packed-map.ts';
 import { type Element, keyword, text } from './element.ts';
-import { PackedMap } from './packed-map.ts';
 
 export const GROUP_ELEMENTS = ['CATALOG_STRUCTURE', 'PRODUCT_TO_CATALOGGROUP_MAP'];
 
@@ -24,12 +24,13 @@ export class Categories {
     if (id === undefined || id.length > LIMITS.labelLength || keyword(element, 'mode') === 'delete') return;
     const number = this.#groupNumbers.get(id) ?? this.#groups.length;
     this.#groupNumbers.add(id, number);
-    const group = this.#groups[number] ?? { id: detached(id) };
+    // Texts are copied, since a slice would keep its whole chunk of XML in memory.
+    const group = this.#groups[number] ?? { id: structuredClone(id) };
     this.#groups[number] = group;
 
     const value = isGroup ? text(element, 'GROUP_NAME', this.#language) : text(element, 'PROD_ID');
     if (value === undefined) return;
-    if (isGroup) group.name = detached(value.slice(0, LIMITS.labelLength + 1));
+    if (isGroup) group.name = structuredClone(value.slice(0, LIMITS.labelLength + 1));
     else if (value.length <= LIMITS.skuLength) this.#products.add(keyOf(value), number);
   }
 
@@ -38,9 +39,4 @@ export class Categories {
     const group = this.#groups[this.#products.get(keyOf(sku)) ?? -1];
     return group?.name ?? (this.isComplete ? group?.id : undefined);
   }
-}
-
-/** Copies a string, because V8 keeps a whole chunk of the file in memory for as long as a slice of it lives. */
-function detached(value: string): string {
-  return Buffer.from(value).toString();
 }

@@ -1,9 +1,9 @@
-import { bucketOf } from '../../model/keys.ts';
+import { bucketOf } from './keys.ts';
 
-/** An entry is its value (4 bytes), its key's length (2) and its key. */
-const KEY_AT = 6;
+/** An entry is its value (4 bytes), its key's length (4) and its key. */
+const KEY_AT = 8;
 
-/** A map from short keys to numbers. It lies outside the heap, where a `Map` of millions takes three times the memory. */
+/** A map from texts to numbers. It lies outside the heap, where a `Map` of millions takes three times the memory. */
 export class PackedMap {
   #entries = Buffer.alloc(4096);
   /** Offset 0 marks a free slot. */
@@ -24,7 +24,7 @@ export class PackedMap {
     const end = this.#end + KEY_AT + length;
     if (end > this.#entries.length) this.#entries = Buffer.concat([this.#entries], 2 * end);
     this.#entries.writeUInt32LE(value, this.#end);
-    this.#entries.writeUInt16LE(length, this.#end + 4);
+    this.#entries.writeUInt32LE(length, this.#end + 4);
     this.#entries.write(key, this.#end + KEY_AT);
     this.#slots[slot] = this.#end;
     this.#end = end;
@@ -41,7 +41,7 @@ export class PackedMap {
   }
 
   #keyAt(offset: number): string {
-    return this.#entries.toString('utf8', offset + KEY_AT, offset + KEY_AT + this.#entries.readUInt16LE(offset + 4));
+    return this.#entries.toString('utf8', offset + KEY_AT, offset + KEY_AT + this.#entries.readUInt32LE(offset + 4));
   }
 
   #spread(): void {
