@@ -1,5 +1,5 @@
 import iconv from 'iconv-lite';
-import { PartlineError } from '../model/errors.ts';
+import { invalidOption } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
@@ -11,7 +11,7 @@ import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
   const { encoding, chainOrder, columns, sheet } = given;
   if (encoding !== undefined && !iconv.encodingExists(encoding)) {
-    throw invalid('encoding', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
+    throw invalidOption('encoding', `The encoding "${encoding}" is unknown; try utf-8 or windows-1252.`);
   }
   // Defaults are left out, so that a new option changes no digest of a feed that does not use it.
   const options: ReadingOptions = {
@@ -51,7 +51,7 @@ function byField(
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const [unknown] = entries.find(([field]) => !ROLES.some((role) => role === field)) ?? [];
   if (unknown !== undefined)
-    throw invalid(option, `The field "${unknown}" is unknown; use one of ${ROLES.join(', ')}.`);
+    throw invalidOption(option, `The field "${unknown}" is unknown; use one of ${ROLES.join(', ')}.`);
   return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
 
@@ -63,18 +63,14 @@ function checkPrefix(given: string | undefined): string | undefined {
   const prefix = given?.trimStart();
   if (!prefix) return undefined;
   if (prefix.length < LIMITS.skuLength && isPrintable(prefix)) return prefix;
-  throw invalid('prefix', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
+  throw invalidOption('prefix', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
 }
 
 function requireSingleUses(options: ReadingOptions): void {
   const { map = {}, ignore = [], attributes = [] } = options;
   const named = [...Object.values(map), ...ignore, ...attributes];
   const twice = named.find((column, at) => named.indexOf(column) < at);
-  if (twice !== undefined) throw invalid('map', `The column "${twice}" is given two uses; choose one.`);
+  if (twice !== undefined) throw invalidOption('map', `The column "${twice}" is given two uses; choose one.`);
   const both = extractionsOf(options).find(({ role }) => role in map && !isLinkRole(role));
-  if (both) throw invalid('extract', `The ${both.role} is both mapped and extracted; choose one.`);
-}
-
-function invalid(option: string, message: string): PartlineError {
-  return new PartlineError('INVALID_OPTION', message, { option });
+  if (both) throw invalidOption('extract', `The ${both.role} is both mapped and extracted; choose one.`);
 }

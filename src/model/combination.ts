@@ -1,5 +1,5 @@
 import type { Entry, EntryLink } from './entry.ts';
-import { ATTRIBUTES, type Slot, STOCK, type Value, WITHDRAWN } from './facts.ts';
+import { ATTRIBUTES, preferredSpelling, type Slot, STOCK, type Value, WITHDRAWN } from './facts.ts';
 import { keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { plainValue } from './statements.ts';
@@ -31,8 +31,8 @@ export class Combination<Row> {
 
   add({ values, links, spelling, chain, rejected }: Entry, row: Row): Contradiction<Row>[] {
     const rest = this.#rest;
-    // Any fixed choice would do; these prefer capitals and long chains.
-    if (spelling && !(rest.spelling && rest.spelling < spelling)) rest.spelling = spelling;
+    rest.spelling = preferredSpelling(rest.spelling, spelling);
+    // Any fixed choice would do; this one prefers long chains.
     if (chain && (chain.length - (rest.chain?.length ?? 0) || (`${chain}` < `${rest.chain}` ? 1 : -1)) > 0) {
       rest.chain = chain;
     }

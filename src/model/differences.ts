@@ -4,6 +4,7 @@ import { keyOf } from './keys.ts';
 import type { Link } from './links.ts';
 import { FIELDS } from './row.ts';
 import type { FieldChange } from './schemas/index.ts';
+import { shortened } from './text.ts';
 import type { View } from './view.ts';
 
 export function changesBetween(before: View, after: View): FieldChange[] {
@@ -54,4 +55,8 @@ const NAMED_SUCCESSORS = 10;
 function someOf(links: readonly Link[]): string {
   const named = links.slice(0, NAMED_SUCCESSORS).map(({ sku }) => sku);
   return named.join(', ') + (links.length > named.length ? ` and ${links.length - named.length} more` : '');
+}
+
+export function withShortValues({ field, from, to }: FieldChange, most: number): FieldChange {
+  return { field, from: from && shortened(from, most), to: to && shortened(to, most) };
 }

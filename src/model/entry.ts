@@ -1,5 +1,14 @@
 /** An entry is all that one feed says about one SKU. It holds no time and no line, so equal content gives equal text. */
-import { type Account, ATTRIBUTES, type LinkStatement, type Slot, STOCK, type Value, WITHDRAWN } from './facts.ts';
+import {
+  type Account,
+  ATTRIBUTES,
+  type LinkStatement,
+  preferredSpelling,
+  type Slot,
+  STOCK,
+  type Value,
+  WITHDRAWN,
+} from './facts.ts';
 import { type Key, keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { appended, NONE } from './lists.ts';
@@ -53,7 +62,7 @@ export function entriesOf(row: Row, rules: EntryRules): Map<Key, Entry> {
     const key = keyOf(link.old);
     const entry = entries.get(key) ?? {};
     entry.links = appended<EntryLink>(entry.links ?? null, link.terms ? [link.new, link.terms] : [link.new]);
-    if (entry !== own && !(entry.spelling && entry.spelling < link.old)) entry.spelling = link.old;
+    if (entry !== own) entry.spelling = preferredSpelling(entry.spelling, link.old);
     entries.set(key, entry);
   }
   // A row that names a successor replaces the earlier ones by that alone, and only once its link counts.

@@ -50,3 +50,7 @@ export class PartlineError extends Error {
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new PartlineError('ABORTED', 'The call was cancelled.', { cause: signal.reason });
 }
+
+export function invalidOption(option: string, message: string): PartlineError {
+  return new PartlineError('INVALID_OPTION', message, { option });
+}

@@ -98,3 +98,12 @@ export function accountOf(facts: Facts, source: Key): Account {
   for (const account of facts.accounts) if (account.source === source) return account;
   return emptyAccount(source);
 }
+
+export function saysNothing({ statements, links }: Account): boolean {
+  return statements.length + links.length === 0;
+}
+
+/** Of two ways in which links spell a SKU. Any fixed choice would do; this one prefers capitals. */
+export function preferredSpelling(a: string | undefined, b: string | undefined): string | undefined {
+  return a && !(b && b < a) ? a : b;
+}

@@ -1,4 +1,4 @@
-import { type Account, accountOf, emptyAccount, type Facts } from './facts.ts';
+import { type Account, accountOf, emptyAccount, type Facts, preferredSpelling } from './facts.ts';
 import { encodeFacts } from './item-codec.ts';
 import type { Key } from './keys.ts';
 import { LIMITS } from './limits.ts';
@@ -10,8 +10,7 @@ import { type HeaderHas, keeping, mergeStatements, plainValue } from './statemen
 export function mergeAccounts(held: Account, incoming: Account, headerHas: HeaderHas): Account {
   const statements = mergeStatements(held.statements, incoming.statements, headerHas);
   const links = mergeLinks(held.links, incoming.links);
-  let spelling =
-    held.spelling && !(incoming.spelling && incoming.spelling < held.spelling) ? held.spelling : incoming.spelling;
+  let spelling = preferredSpelling(held.spelling, incoming.spelling);
   if (spelling && statements.some(({ values }) => values.sku)) spelling = undefined;
   const isSame = statements === held.statements && links === held.links && spelling === held.spelling;
   return isSame ? held : { source: held.source, statements, links, spelling, rebuiltAt: held.rebuiltAt };

@@ -17,3 +17,7 @@ export function replaceUnstorable(text: string, replacement: string): string {
 export function isPrintable(text: string): boolean {
   return !UNPRINTABLE.test(text);
 }
+
+export function shortened(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}

@@ -10,7 +10,7 @@ import {
   WITHDRAWN,
 } from './facts.ts';
 import { byKey, type Key } from './keys.ts';
-import { type Link, sameLinks, timelineOf } from './links.ts';
+import { type Link, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
 import { piecePrice } from './prices.ts';
 import { FIELDS } from './row.ts';
@@ -117,10 +117,6 @@ function pairCurrencyWithPrice(shown: Map<Slot, Statement>, accounts: readonly A
   const currency = account.statements.find(({ values }) => values.currency !== undefined);
   if (currency) shown.set('currency', currency);
   else shown.delete('currency');
-}
-
-export function sameView(a: View, b: View): boolean {
-  return sameDescription(a, b) && sameEntries(a.stock, b.stock) && sameLinks(a.links, b.links);
 }
 
 /** Equal in all but stock and links. */

@@ -1,5 +1,5 @@
 import type { Feed } from '../../feeds/feed.ts';
-import { PartlineError } from '../../model/errors.ts';
+import { invalidOption, PartlineError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { ImportOptions } from '../../model/schemas/index.ts';
 import { isPrintable } from '../../model/text.ts';
@@ -18,7 +18,7 @@ export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> 
 export function describeFeed(feed: Feed, options: ImportOptions): FeedDescription {
   const { header, digest, contentDigest, files, isRejects } = feed;
   if (options.full && header.full === false) {
-    throw invalid(
+    throw invalidOption(
       'full',
       'The file is an update, which lists only what changed; leave out `full`, or all else is dropped.',
     );
@@ -33,18 +33,18 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
   // Rejected rows are never all that a source carries, though its profile may say so of its feeds.
   const full = !isRejects && (options.full || (header.full ?? false));
   if (full && !source) {
-    throw invalid(
+    throw invalidOption(
       'source',
       'A full feed drops the products that it does not list, so it must say whose they are: give `source`.',
     );
   }
   if (source && (source.length > LIMITS.labelLength || !isPrintable(source))) {
-    throw invalid('source', `A source needs a printable name of up to ${LIMITS.labelLength} characters.`);
+    throw invalidOption('source', `A source needs a printable name of up to ${LIMITS.labelLength} characters.`);
   }
   const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');
   if (time !== null && time > Date.now() + DAY_MS) {
     const when = new Date(time).toISOString();
-    throw invalid(
+    throw invalidOption(
       'asOf',
       `The feed's time, ${when}, is more than a day ahead and would outrank every feed until then; give \`asOf\`.`,
     );
@@ -59,8 +59,4 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     contentDigest,
     files: files.map(({ file }) => file),
   };
-}
-
-function invalid(option: string, message: string): PartlineError {
-  return new PartlineError('INVALID_OPTION', message, { option });
 }

@@ -1,15 +1,17 @@
 /** Holds a feed that would do so much harm, in one of four ways, that it is more likely wrong than meant. */
+
 import { isCarried, isDropped } from '../../model/delisting.ts';
 import { describeLink } from '../../model/differences.ts';
 import type { Entry, Origin } from '../../model/entry.ts';
 import { type Account, accountOf, type Named, STOCK, type Values } from '../../model/facts.ts';
 import type { Item } from '../../model/item.ts';
 import type { Change, ImportReport, Objection } from '../../model/schemas/index.ts';
+import { shortened } from '../../model/text.ts';
 import { viewOf } from '../../model/view.ts';
 import type { Plan } from './plan.ts';
 import type { Revision } from './revise.ts';
 import { WHOLE } from './shard.ts';
-import { shortened } from './tally.ts';
+import { SAMPLE_LENGTH } from './tally.ts';
 
 /** A feed is held if it harms more than both of these. */
 export const GUARD_PRODUCTS = 10;
@@ -44,7 +46,7 @@ export class Guard {
     const change = (field: string, from: string | null, to: string | null): Change => ({
       sku: before.view.sku ?? before.key,
       field,
-      from: shortened(from),
+      from: from && shortened(from, SAMPLE_LENGTH),
       to,
     });
     if (lists && before.view.isProduct && isCarried(held)) {

@@ -1,8 +1,8 @@
 /** Merges a plan's work into items, and says what that does. A rehearsal stops here; an import writes the result. */
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/archiving.ts';
 import { isDropped } from '../../model/delisting.ts';
-import { changesBetween, describeLink, replacedLinks } from '../../model/differences.ts';
-import { accountOf, emptyAccount, type Facts, type Receipt } from '../../model/facts.ts';
+import { changesBetween, describeLink, replacedLinks, withShortValues } from '../../model/differences.ts';
+import { accountOf, emptyAccount, type Facts, type Receipt, saysNothing } from '../../model/facts.ts';
 import { type Item, withFacts } from '../../model/item.ts';
 import { mergeWithinLimit, withAccount } from '../../model/merge.ts';
 import type { HeaderHas } from '../../model/statements.ts';
@@ -78,7 +78,7 @@ function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, h
   return {
     work,
     before,
-    after: { ...after, facts: { ...after.facts, receipts: [...open, shortened(receipt)] } },
+    after: { ...after, facts: { ...after.facts, receipts: [...open, cutToLength(receipt)] } },
     receipt,
   };
 }
@@ -87,8 +87,7 @@ function receiptFor({ task, step, origin }: Plan, work: Work, before: Item, afte
   const last = before.facts.receipts?.at(-1);
   const heading = { step, task, previous: last?.kind ? last.task : last?.previous };
   const [old, now] = [before.view, after.view];
-  const isBlank = before.facts.accounts.every(({ statements, links }) => statements.length + links.length === 0);
-  if (isBlank && work.isAlone && work.own && isWhole) {
+  if (before.facts.accounts.every(saysNothing) && work.isAlone && work.own && isWhole) {
     return { ...heading, kind: now.isProduct ? 'created' : now.links.length > 0 ? 'linked' : undefined };
   }
   const changes = changesBetween(old, now);
@@ -108,11 +107,9 @@ function receiptFor({ task, step, origin }: Plan, work: Work, before: Item, afte
 }
 
 /** The receipt in the item is needed only if the writer dies, so a long one may lose its end. */
-function shortened(receipt: Receipt): Receipt {
+function cutToLength(receipt: Receipt): Receipt {
   if (!receipt.changes || JSON.stringify(receipt).length <= RECEIPT_LENGTH) return receipt;
-  const short = (value: string | null): string | null =>
-    value && value.length > CUT_VALUE_LENGTH ? `${value.slice(0, CUT_VALUE_LENGTH)}…` : value;
-  const changes = receipt.changes.map(({ field, from, to }) => ({ field, from: short(from), to: short(to) }));
+  const changes = receipt.changes.map((change) => withShortValues(change, CUT_VALUE_LENGTH));
   let length = 0;
   const fits = (part: unknown): boolean => {
     length += JSON.stringify(part).length;

@@ -1,3 +1,4 @@
+import { withShortValues } from '../../model/differences.ts';
 import { outgrown } from '../../model/entry.ts';
 import type { Account } from '../../model/facts.ts';
 import type { Rejection, SampleChange } from '../../model/schemas/index.ts';
@@ -11,7 +12,7 @@ import type { Revision } from './revise.ts';
 import { placeOf } from './row-mark.ts';
 
 const SAMPLES_OF_A_KIND = 5;
-const SAMPLE_LENGTH = 200;
+export const SAMPLE_LENGTH = 200;
 
 /** What a feed's report has before any of it is written. */
 export interface Reading extends NoticeReport {
@@ -110,7 +111,7 @@ export class Tally {
       this.notices.add({ kind: 'link-replaced', sku, ...placeOf(mark as Outcome['rows'][0][0], this.#files), message });
     }
     if (changes && this.#samples[kind].length < SAMPLES_OF_A_KIND) {
-      const fields = changes.map(({ field, from, to }) => ({ field, from: shortened(from), to: shortened(to) }));
+      const fields = changes.map((change) => withShortValues(change, SAMPLE_LENGTH));
       this.#samples[kind].push({ kind, sku, fields });
     }
   }
@@ -119,8 +120,4 @@ export class Tally {
     if (verdict !== 'unchanged') this.counts[verdict] += amount;
     if (verdict === 'outranked') this.#outrankedBy.set(by, (this.#outrankedBy.get(by) ?? 0) + amount);
   }
-}
-
-export function shortened(value: string | null): string | null {
-  return value && value.length > SAMPLE_LENGTH ? `${value.slice(0, SAMPLE_LENGTH)}…` : value;
 }

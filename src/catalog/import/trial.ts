@@ -35,7 +35,7 @@ export async function tryOut(
   { isGuarded, shard, onlyStored }: { isGuarded: boolean; shard: Shard; onlyStored?: boolean },
 ): Promise<{ report: ImportReport; tally: Tally }> {
   const { record, commit } = await register(view, read.arrival, shard.count);
-  const supposed = commit ? view.supposing(commit) : view;
+  const supposed = view.supposing(commit);
   const plan = await planOf(services.store, supposed, record.feed, read.staged.entries);
   const [guard, tally] = [new Guard(plan), new Tally(readingIn(read.findings), shard.count === 1)];
   const options = { isSupposed: commit !== null, shard: WHOLE, onlyStored, signal: read.options.signal };

@@ -45,7 +45,7 @@ async function* supposedChanges(
   signal?: AbortSignal,
 ): AsyncIterable<Change> {
   const { commit } = await release(view, feed);
-  const plan = await planOf(services.store, commit ? view.supposing(commit) : view, feed);
+  const plan = await planOf(services.store, view.supposing(commit), feed);
   for await (const { revisions } of rehearse(services, plan, { isSupposed: true, shard: WHOLE, signal })) {
     for (const revision of revisions) {
       const { sku, receipt } = outcomeOf(revision);

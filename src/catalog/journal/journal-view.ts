@@ -89,8 +89,9 @@ export class JournalView {
   }
 
   /** As it would be after a commit that is only rehearsed, whatever others commit meanwhile. */
-  supposing({ state, amendments }: Commit): JournalView {
-    return new JournalView(this.#store, Number.POSITIVE_INFINITY, state, amendments, this);
+  supposing(commit: Commit | null): JournalView {
+    if (!commit) return this;
+    return new JournalView(this.#store, Number.POSITIVE_INFINITY, commit.state, commit.amendments, this);
   }
 
   feed(feed: number): Promise<FeedRecord | null> {

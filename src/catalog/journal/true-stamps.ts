@@ -1,3 +1,4 @@
+import { saysNothing } from '../../model/facts.ts';
 import { type Item, withFacts } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { merge } from '../../model/merge.ts';
@@ -31,7 +32,7 @@ export async function withTrueStamps(
   }
   return headers.merging((headerHas) =>
     items.map((item, at) => {
-      const named = item.facts.accounts.filter(({ statements, links }) => statements.length + links.length > 0);
+      const named = item.facts.accounts.filter((account) => !saysNothing(account));
       const said = named.flatMap(({ source }) => heads.get(source)?.accounts(meetings[at]?.pairs ?? []) ?? []);
       const facts = said.reduce((all, account) => merge(all, account, view.state.lastStep, headerHas), item.facts);
       return facts === item.facts ? item : withFacts(item, facts);

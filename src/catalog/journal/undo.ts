@@ -40,7 +40,7 @@ async function rehearseUndo(
   const stored = await view.requireFeed(feed);
   const tally = new Tally(await readingOf(services.store, null), true);
   if (record.undo?.finishedAt) return reportOf(view, stored, tally, true);
-  const plan = await planOf(services.store, commit ? view.supposing(commit) : view, -feed);
+  const plan = await planOf(services.store, view.supposing(commit), -feed);
   const rehearsal = rehearse(services, plan, { isSupposed: commit !== null, shard: WHOLE, signal: options.signal });
   for await (const { revisions, fraction } of rehearsal) {
     for (const revision of revisions) tally.count(revision);

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../model/limits.ts';
+import { shortened } from '../../model/text.ts';
 
 /** A value as a format gives it. `null` states "empty"; only a link may be a list. */
 export type Cell = string | null | undefined | readonly string[];
@@ -42,5 +43,5 @@ export const UNSTORABLE_CAUSE =
 
 /** A value for a message: short, and on one line. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+  return JSON.stringify(shortened(text, 40));
 }
