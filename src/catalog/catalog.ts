@@ -12,6 +12,9 @@ import {
   type CheckReport,
   CopyOptions,
   type CopyReport,
+  type CorrectionReport,
+  type CorrectionSummary,
+  CorrectOptions,
   Dated,
   type Details,
   ExportOptions,
@@ -28,6 +31,7 @@ import {
   type Page,
   type PastChange,
   type Problem,
+  type RemovalReport,
   type Resolution,
   type ResolvedOrder,
   ResolveOptions,
@@ -35,6 +39,9 @@ import {
   SearchOptions,
   type Settings,
   SettingsOptions,
+  type Source,
+  SourceOptions,
+  type SourceReport,
   type Stats,
   StatsOptions,
   UndoOptions,
@@ -42,6 +49,7 @@ import {
   Watched,
 } from '../model/schemas/index.ts';
 import { checked } from '../model/schemas/option-kinds.ts';
+import { checkName } from '../model/text.ts';
 import { dayAt } from '../model/time.ts';
 import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
@@ -65,6 +73,9 @@ import { search } from './read/search.ts';
 import { show } from './read/show.ts';
 import { stats } from './read/stats.ts';
 import { type Services, servicesOf } from './services.ts';
+import { expectationIn, removeSource, setSource } from './sources/change-source.ts';
+import { correct, listCorrections } from './sources/correct.ts';
+import { listSources } from './sources/list-sources.ts';
 
 const LIST_ALL_PAGE = 1000;
 
@@ -132,6 +143,37 @@ export class Catalog {
   async undo(feed: number, options: UndoOptions = {}): Promise<UndoReport> {
     checked(UndoOptions, options);
     return undoFeed(await this.#forReading(), feed, options);
+  }
+
+  /** Each source, with its rank, its last feed and its saved options. */
+  async sources(): Promise<Source[]> {
+    return listSources(await this.#forReading());
+  }
+
+  /** Changes what is given, also before the source's first feed. A new rank shows when this returns. */
+  async setSource(source: string, options: SourceOptions = {}): Promise<SourceReport> {
+    expectationIn(checked(SourceOptions, options));
+    const name = checkName('source', source);
+    await this.#handle.forWriting();
+    return setSource(this.#services, name, options);
+  }
+
+  /** Takes out all that a source ever said. It cannot be undone. */
+  async removeSource(source: string, options: UndoOptions = {}): Promise<RemovalReport> {
+    checked(UndoOptions, options);
+    return removeSource(await this.#forReading(), checkName('source', source), options);
+  }
+
+  /** Sets fields by hand, above every source and until they are released; or releases them. */
+  async correct(sku: string, options: CorrectOptions): Promise<CorrectionReport> {
+    checked(CorrectOptions, options);
+    return correct(await this.#forReading(), sku, options);
+  }
+
+  /** Every correction, and whether the sources now agree or have changed their word. */
+  async *corrections(options: Cancellable = {}): AsyncIterable<CorrectionSummary> {
+    const { signal } = checked(Cancellable, options);
+    yield* listCorrections(await this.#forReading(), signal);
   }
 
   /** What replaces this number, and which warehouse has it. An unknown number is an answer, not an error. */
@@ -202,7 +244,7 @@ export class Catalog {
     yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
   }
 
-  /** Loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree. */
+  /** Loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, and collisions. */
   async *problems(options: Dated = {}): AsyncIterable<Problem> {
     const { at, signal } = checked(Dated, options);
     yield* problems((await this.#forReading()).store, dayAt(at), signal);
@@ -234,7 +276,7 @@ export class Catalog {
     }
   }
 
-  /** What kept feeds have changed in one number, newest first. */
+  /** What corrections and kept feeds have changed in one number, newest first. */
   async history(sku: string, options: Cancellable = {}): Promise<PastChange[]> {
     const { signal } = checked(Cancellable, options);
     return historyOf(await this.#forReading(), sku, signal);

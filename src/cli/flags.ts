@@ -42,15 +42,17 @@ export function withFlagNames(message: string, { option }: { option?: string | u
 
 /** As `import` would take them from a POSIX shell. */
 export function asFlags(options: ReadingOptions): string {
-  const quoted = (text: string): string =>
-    /^[\p{L}\p{N}_.,:=/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
   return optionsIn(ReadingOptions)
     .flatMap((option) =>
       toTexts(option, options[option.name as keyof ReadingOptions]).map(
-        (text) => `${flagOf(option.name)} ${quoted(text)}`,
+        (text) => `${flagOf(option.name)} ${shellWord(text)}`,
       ),
     )
     .join(' ');
+}
+
+export function shellWord(text: string): string {
+  return /^[\p{L}\p{N}_.,:=/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** An unset shell variable must not fall back to a default in silence. */

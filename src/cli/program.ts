@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { addArchive } from './commands/archive.ts';
 import { addCheck } from './commands/check.ts';
 import { addCopy } from './commands/copy.ts';
+import { addCorrect } from './commands/correct.ts';
 import { addExport } from './commands/export.ts';
 import { addFeed } from './commands/feed.ts';
 import { addFeeds } from './commands/feeds.ts';
@@ -17,6 +18,7 @@ import { addRestore } from './commands/restore.ts';
 import { addServe } from './commands/serve.ts';
 import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
+import { addSources } from './commands/sources.ts';
 import { addStats } from './commands/stats.ts';
 import { addUndo } from './commands/undo.ts';
 import type { WithCatalog } from './context.ts';
@@ -37,6 +39,8 @@ const COMMANDS = [
   addHistory,
   addFinish,
   addUndo,
+  addSources,
+  addCorrect,
   addSettings,
   addStats,
   addArchive,

@@ -8,6 +8,13 @@ const PHASES: Record<ImportProgress['phase'], string> = {
   rows: 'Writing',
 };
 
+export async function withProgressBar<T>(
+  work: (onProgress: (progress: ImportProgress) => void) => Promise<T>,
+): Promise<T> {
+  const bar = new ProgressBar();
+  return work((progress) => bar.update(progress)).finally(() => bar.clear());
+}
+
 /** The progress of an import, a finish or an undo on standard error. Where that is no terminal, the bar draws nothing. */
 export class ProgressBar {
   readonly #bar = new SingleBar(

@@ -1,14 +1,11 @@
-import { LIMITS } from '../model/limits.ts';
 import { appended } from '../model/lists.ts';
-import { type Field, isRejected, isSelfLink, type RejectedRow, type Row } from '../model/row.ts';
-import { type Cell, checkLabel, quote, RowFault, textOf } from './cells/cell.ts';
-import { type NumberStyle, readDecimal, readQuantity } from './cells/decimal.ts';
+import { type Field, isSelfLink, type RejectedRow, type Row } from '../model/row.ts';
+import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
+import { readDecimal, readQuantity } from './cells/decimal.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
 import { readStatus } from './cells/status.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
-
-const DEFAULT_WAREHOUSE = 'default';
 
 /** Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one. */
 export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
@@ -33,6 +30,7 @@ export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string,
     if (row.links.every(isSelfLink)) {
       throw new RowFault(`The row has no SKU and states no link but that of ${quote(first.old)} to itself.`);
     }
+    row.fields.brand = brandIn(cells[plan.brand]);
     return row;
   }
   for (const { field, at } of plan.fields) {
@@ -43,7 +41,7 @@ export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string,
   if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
   if (plan.quantity >= 0) {
-    addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan.quantityStyle);
+    addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan);
   }
   return row;
 }
@@ -52,35 +50,18 @@ export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string,
 export function rejectRow(
   fault: unknown,
   cells: readonly Cell[],
-  { sku, columns, extract }: Pick<ColumnPlan, 'sku' | 'columns'> & Partial<ColumnPlan>,
+  { sku, brand = -1, columns, extract }: Pick<ColumnPlan, 'sku' | 'columns'> & Partial<ColumnPlan>,
   file: string,
   line: number,
 ): RejectedRow {
   if (!(fault instanceof RowFault)) throw fault;
   const rejected: RejectedRow = { file, line, cause: fault.message, option: fault.option, sku: null, columns };
   try {
-    return { ...rejected, sku: readSku((extract?.(cells) ?? cells)[sku]) };
+    const all = extract?.(cells) ?? cells;
+    return { ...rejected, sku: readSku(all[sku]), brand: brandIn(all[brand]) };
   } catch {
     return rejected;
   }
-}
-
-/** Puts the prefix before every part number of a row, whatever format it came in. */
-export function prefixRow(row: Row | RejectedRow, prefix: string): Row | RejectedRow {
-  const isTooLong = (number: string | null): boolean => prefix.length + (number?.length ?? 0) > LIMITS.skuLength;
-  const sku = row.sku === null || isTooLong(row.sku) ? null : prefix + row.sku;
-  if (isRejected(row)) return { ...row, sku };
-
-  const tooLong = [row.sku, ...row.links.flatMap((link) => [link.old, link.new])].find(isTooLong);
-  if (tooLong) {
-    const { file, line, columns, original } = row;
-    const cause = `With its prefix, the part number ${quote(tooLong)} is longer than ${LIMITS.skuLength} characters.`;
-    return { file, line, cause, sku, columns, original };
-  }
-  const links = row.links.map((link) => ({ ...link, old: prefix + link.old, new: link.new && prefix + link.new }));
-  const prefixed = { ...row, sku, links };
-  if (row.chain) prefixed.chain = row.chain.map((number) => prefix + number);
-  return prefixed;
 }
 
 export function addAttribute(row: Row, name: string, cell: Cell): void {
@@ -90,17 +71,24 @@ export function addAttribute(row: Row, name: string, cell: Cell): void {
   row.attributes.push([name, value]);
 }
 
-export function addStock(row: Row, warehouse: Cell, cell: Cell, style: NumberStyle): void {
+export function addStock(row: Row, warehouse: Cell, cell: Cell, { quantityStyle, defaultWarehouse }: ColumnPlan): void {
   const text = textOf(cell);
-  const quantity = typeof text === 'string' ? readQuantity(text, style) : text;
+  const quantity = typeof text === 'string' ? readQuantity(text, quantityStyle) : text;
   if (quantity === undefined) return;
-  row.stock = appended(row.stock, [checkLabel(textOf(warehouse) ?? DEFAULT_WAREHOUSE, 'warehouse'), quantity]);
+  row.stock = appended(row.stock, [checkLabel(textOf(warehouse) ?? defaultWarehouse, 'warehouse'), quantity]);
+}
+
+export function brandIn(cell: Cell): string | undefined {
+  const text = textOf(cell);
+  return text && !isBlankMark(text) ? text : undefined;
 }
 
 function readField(field: Field, text: string, plan: ColumnPlan): string | undefined {
   switch (field) {
     case 'name':
       return text;
+    case 'brand':
+      return brandIn(text);
     case 'price':
       return readDecimal(text, plan.priceStyle, field);
     case 'status':

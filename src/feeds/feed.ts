@@ -1,5 +1,5 @@
 import type { Columns, RejectedRow, Row } from '../model/row.ts';
-import type { FileReading, ReadingOptions } from '../model/schemas/index.ts';
+import type { FileReading, ImportReport, ReadingOptions } from '../model/schemas/index.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
 export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
@@ -12,6 +12,9 @@ export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<Fee
 /** What a value that can be read in only one way shows of its column: the decimal mark, or the order of a date. */
 export const SIGNS = ['price-point', 'price-comma', 'quantity-point', 'quantity-comma', 'dmy', 'mdy'] as const;
 export type Sign = (typeof SIGNS)[number];
+
+/** Where neither the caller nor a file names one. */
+export const DEFAULT_SOURCE = 'default';
 
 /** What the files say about the feed itself. */
 export interface FeedHeader {
@@ -48,8 +51,11 @@ export interface Feed {
   readonly contentDigest: string;
   /** The files are rejected rows of an earlier feed. */
   readonly isRejects: boolean;
-  /** Those in effect: the given ones, over any that rejected rows carry. */
+  /** Those in effect: the given ones, over any that are saved or that rejected rows carry. */
   readonly options: ReadingOptions;
+  /** What its files' headers are known by, for saving its options. */
+  readonly headerIds: readonly string[];
+  readonly savedOptions: Exclude<ImportReport['savedOptions'], 'saved'>;
   /** In bytes. */
   readonly size: number;
   readonly header: FeedHeader;

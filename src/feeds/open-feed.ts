@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import type { ReadingOptions } from '../model/schemas/index.ts';
-import { prefixRow } from './build-row.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
-import type { Feed, FeedInput, RowChunk } from './feed.ts';
+import { DEFAULT_SOURCE, type Feed, type FeedHeader, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReader } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
@@ -15,12 +14,24 @@ import { openJsonLines } from './json/record-reader.ts';
 import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
+import { prefixRow } from './prefix-row.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
+import { headerIdOf, openAsSaved, type SavedLayout, unlessUnfit } from './saved-options.ts';
 
-interface FeedPart {
-  file: LocalFile;
-  reader: FileReader;
+export interface OpeningOptions extends ReadingOptions {
+  source?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** The files as they are under one set of options. */
+interface Reading {
+  readers: FileReader[];
+  /** The options that the feed is known by, and those in effect. They differ for rejected rows. */
+  stated: ReadingOptions;
+  options: ReadingOptions;
+  header: FeedHeader;
+  isRejects: boolean;
 }
 
 interface OpenedFile {
@@ -31,31 +42,33 @@ interface OpenedFile {
 /** Hashes every file and reads its header, so that a feed that cannot be used fails before any row is written. */
 export async function openFeed(
   input: FeedInput,
-  { signal, ...given }: ReadingOptions & { signal?: AbortSignal } = {},
+  { signal, source, ...given }: OpeningOptions = {},
+  savedBy: (source: string) => Promise<readonly SavedLayout[]> = async () => [],
 ): Promise<Feed> {
-  const stated = normaliseOptions(given);
   const spool = new Spool();
   try {
-    const opened = await openFiles(input, stated, spool, signal);
-    const isRejects = opened.some(({ reader }) => 'open' in reader);
-    const carried = isRejects ? labelOf(opened) : null;
-    const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
-    const parts: FeedPart[] = [];
-    for (const { file, reader } of opened)
-      parts.push({ file, reader: 'open' in reader ? await reader.open(options) : reader });
-    requireMappedColumns(parts, stated, carried?.options ?? {});
-    const hashes = parts.map(({ file }) => file.hash);
+    const plainOptions = normaliseOptions(given);
+    const files = await openFiles(input, spool, signal);
+    const readAs = (stated: ReadingOptions): Promise<Reading> => readingOf(files, 'records' in input, stated, given);
+    const asGiven = readAs(plainOptions);
+    const plain = await asGiven.catch(unlessUnfit);
+    const layouts = plain?.isRejects ? [] : await savedBy(source?.trim() || (plain?.header.source ?? DEFAULT_SOURCE));
+    const saved = await openAsSaved(layouts, given, plain !== undefined, readAs);
+    const { readers, stated, options, header, isRejects } = saved ?? (await asGiven);
+    const hashes = files.map(({ hash }) => hash);
     return {
       digest: digestOf([hashes, stated]),
       contentDigest: digestOf([hashes, { sheet: stated.sheet }]),
       isRejects,
       options,
-      size: sizeOf(parts),
-      header: carried ? { source: carried.source } : headerOf(parts.map(({ reader }) => reader)),
-      files: parts.map(({ reader }) => reader.reading),
-      columns: parts.flatMap(({ reader }) => reader.columns ?? []),
-      tables: new Map(parts.flatMap(({ file, reader }) => (reader.table ? [[file.name, reader.table]] : []))),
-      read: (time) => readParts(parts, time, options.prefix, signal),
+      headerIds: readers.map(headerIdOf),
+      savedOptions: saved ? 'used' : layouts.length > 0 ? 'other-header' : null,
+      size: sizeOf(files),
+      header,
+      files: readers.map(({ reading }) => reading),
+      columns: readers.flatMap(({ columns }) => columns ?? []),
+      tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
+      read: (time) => readFiles(files, readers, time, options, signal),
       close: () => spool.remove(),
     };
   } catch (error) {
@@ -65,24 +78,33 @@ export async function openFeed(
   }
 }
 
-async function openFiles(
-  input: FeedInput,
-  options: ReadingOptions,
-  spool: Spool,
-  signal: AbortSignal | undefined,
-): Promise<OpenedFile[]> {
-  if ('records' in input) {
-    const file = await openLocalFile({ name: 'records', bytes: asJsonLines(input.records) }, spool, signal);
-    const rejects = await rejectsInText(file, undefined);
-    return [{ file, reader: rejects ?? (await openJsonLines(await TextFile.open(file, 'utf-8'), options)) }];
-  }
-  if (input.files.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
+async function openFiles(input: FeedInput, spool: Spool, signal: AbortSignal | undefined): Promise<LocalFile[]> {
+  const given = 'records' in input ? [{ name: 'records', bytes: asJsonLines(input.records) }] : input.files;
+  if (given.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
+  const files: LocalFile[] = [];
+  for (const file of given) files.push(await openLocalFile(file, spool, signal));
+  return files;
+}
+
+async function readingOf(
+  files: readonly LocalFile[],
+  areRecords: boolean,
+  stated: ReadingOptions,
+  given: ReadingOptions,
+): Promise<Reading> {
   const opened: OpenedFile[] = [];
-  for (const given of input.files) {
-    const file = await openLocalFile(given, spool, signal);
-    opened.push({ file, reader: await openReader(file, options) });
-  }
-  return opened;
+  for (const file of files) opened.push({ file, reader: await (areRecords ? openRecords : openReader)(file, stated) });
+  const isRejects = opened.some(({ reader }) => 'open' in reader);
+  const carried = isRejects ? labelOf(opened) : null;
+  const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
+  const readers: FileReader[] = [];
+  for (const { reader } of opened) readers.push('open' in reader ? await reader.open(options) : reader);
+  requireNamedColumns(readers, stated, carried?.options ?? {});
+  return { readers, stated, options, header: carried ? { source: carried.source } : headerOf(readers), isRejects };
+}
+
+async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
+  return (await rejectsInText(file, undefined)) ?? openJsonLines(await TextFile.open(file, 'utf-8'), options);
 }
 
 /** What the files of a feed of rejected rows carry. Any other file among them would be read with their options. */
@@ -105,33 +127,42 @@ function digestOf(value: unknown): string {
  * A column that the options name must be in at least one of the feed's files.
  * Columns that rejected rows name count as present, since their original feed had them.
  */
-function requireMappedColumns(parts: readonly FeedPart[], options: ReadingOptions, carried: ReadingOptions): void {
-  const names = parts.flatMap(({ reader }) => reader.reading.columns.map(({ column }) => column));
+function requireNamedColumns(readers: readonly FileReader[], options: ReadingOptions, carried: ReadingOptions): void {
+  const columns = readers.flatMap(({ reading }) => reading.columns);
+  const names = columns.map(({ column }) => column);
+  if (names.length === 0) return;
+  const file = readers[0]?.reading.file;
   const known = [...names, ...namedColumns(carried).map(([, column]) => column)];
   const missing = namedColumns(options).find(([, column]) => findColumn(known, column) < 0);
-  if (missing === undefined || names.length === 0) return;
-  const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
-  throw new PartlineError('FEED_UNUSABLE', message, { file: parts[0]?.file.name });
+  if (missing) {
+    const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
+    throw new PartlineError('FEED_UNUSABLE', message, { file });
+  }
+  if (options.prefixFrom && !columns.some(({ field }) => field === 'brand')) {
+    const message = `No column holds the brand for \`prefixFrom\`; name it with \`map\` brand=<column>. The columns are ${names.join(', ')}.`;
+    throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'map' });
+  }
 }
 
-function sizeOf(parts: readonly FeedPart[]): number {
-  return parts.reduce((sum, { file }) => sum + file.size, 0);
+function sizeOf(files: readonly LocalFile[]): number {
+  return files.reduce((sum, { size }) => sum + size, 0);
 }
 
-async function* readParts(
-  parts: readonly FeedPart[],
+async function* readFiles(
+  files: readonly LocalFile[],
+  readers: readonly FileReader[],
   time: number | undefined,
-  prefix: string | undefined,
+  options: ReadingOptions,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<RowChunk> {
-  const total = sizeOf(parts);
+  const total = sizeOf(files);
   let done = 0;
-  for (const { file, reader } of parts) {
-    for await (const { rows, fraction } of reader.read(time)) {
+  for (const [at, file] of files.entries()) {
+    for await (const { rows, fraction } of (readers[at] as FileReader).read(time)) {
       throwIfAborted(signal);
       if (rows.length === 0) continue;
       yield {
-        rows: prefix ? rows.map((row) => prefixRow(row, prefix)) : rows,
+        rows: options.prefix || options.prefixFrom ? rows.map((row) => prefixRow(row, options)) : rows,
         fraction: (done + fraction * file.size) / total,
       };
     }

@@ -3,7 +3,7 @@ import { invalidOption } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
-import { isPrintable } from '../model/text.ts';
+import { checkName, isPrintable } from '../model/text.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
 
@@ -25,6 +25,7 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     ignore: columnSet(given.ignore),
     attributes: columnSet(given.attributes),
     prefix: checkPrefix(given.prefix),
+    warehouse: given.warehouse === undefined ? undefined : checkName('warehouse', given.warehouse),
   };
   requireSingleUses(options);
   return options;

@@ -9,6 +9,7 @@ import { HTTP_LIMITS } from './limits.ts';
 import { problemOf, problemResponse, Refusal } from './problem.ts';
 import { tooLong } from './request-body.ts';
 import { addArchive } from './routes/archive.ts';
+import { addCorrections } from './routes/corrections.ts';
 import { addFeeds } from './routes/feeds.ts';
 import { addHealth } from './routes/health.ts';
 import { addIds } from './routes/ids.ts';
@@ -20,6 +21,7 @@ import { addProblems } from './routes/problems.ts';
 import { addResolve } from './routes/resolve.ts';
 import { addSample } from './routes/sample.ts';
 import { addSettings } from './routes/settings.ts';
+import { addSources } from './routes/sources.ts';
 
 const ROUTES = [
   addResolve,
@@ -27,6 +29,8 @@ const ROUTES = [
   addLists,
   addImports,
   addFeeds,
+  addSources,
+  addCorrections,
   addSettings,
   addProblems,
   addArchive,
@@ -69,7 +73,7 @@ export function createApp(context: Context): App {
   };
   app.on(
     ['POST', 'PUT'],
-    ['/api/resolve', '/api/archive', '/api/restore', '/api/settings'],
+    ['/api/resolve', '/api/archive', '/api/restore', '/api/settings', '/api/sources/:name', '/api/corrections'],
     bodyLimit({ maxSize: HTTP_LIMITS.jsonBytes, onError }),
   );
 

@@ -1,6 +1,13 @@
 /** The shapes of requests' bodies and of answers, beyond the library's own. */
 import { z } from 'zod';
-import { Change, ImportProgress, ImportReport, PROBLEM_KINDS, Problem } from '../model/schemas/index.ts';
+import {
+  Change,
+  CorrectionSummary,
+  ImportProgress,
+  ImportReport,
+  PROBLEM_KINDS,
+  Problem,
+} from '../model/schemas/index.ts';
 import { ProblemDocument } from './problem.ts';
 
 export const ImportJob = z
@@ -22,6 +29,9 @@ export type ProblemPage = z.infer<typeof ProblemPage>;
 
 export const ChangePage = z.object({ changes: z.array(Change), more: z.boolean() });
 export type ChangePage = z.infer<typeof ChangePage>;
+
+export const CorrectionPage = z.object({ corrections: z.array(CorrectionSummary), more: z.boolean() });
+export type CorrectionPage = z.infer<typeof CorrectionPage>;
 
 interface Json<Schema> {
   content: { 'application/json': { schema: Schema } };

@@ -11,6 +11,7 @@ import {
   type Shelf,
   type Slot,
   type Statement,
+  textIn,
 } from './facts.ts';
 import { type Item, isListed, withFacts } from './item.ts';
 import { FIELDS } from './row.ts';
@@ -50,13 +51,16 @@ export function descriptionIn(accounts: readonly Account[]): string {
   return accounts.flatMap(slotsOf).sort().join();
 }
 
+/** Where several sources give a brand, brands and names decide whose links and stock count, and so they stay. */
 export function undescribed(facts: Facts): Facts {
-  return withStatements(facts, ({ statements }) => keeping(statements, (slot) => !isDescription(slot)));
+  const mayCollide = facts.accounts.filter((account) => textIn(account, 'brand') !== null).length > 1;
+  const stays = (slot: Slot): boolean => !isDescription(slot) || (mayCollide && (slot === 'brand' || slot === 'name'));
+  return withStatements(facts, ({ statements }) => keeping(statements, stays));
 }
 
 /** The stub with its description again, and still marked as archived. */
 export function withCopy(stub: Item, copy: Facts): Item {
-  // The two share no slot, so neither withdraws anything of the other.
+  // Where the two share a slot they agree, so neither withdraws anything of the other.
   const described = ({ source, statements }: Account): readonly Statement[] =>
     mergeStatements(statements, keeping(accountOf(copy, source).statements, isDescription), () => false);
   return withFacts(stub, withStatements(stub.facts, described));

@@ -1,6 +1,6 @@
 import { Frontier, reachable } from './frontier.ts';
 import { byKey } from './keys.ts';
-import { type Group, isActive, isProduct, LinkGraph, type Node } from './link-graph.ts';
+import { type Group, isActive, isCollision, isProduct, LinkGraph, type Node } from './link-graph.ts';
 import type { ChainAnswers } from './schemas/index.ts';
 
 type Direction = 'next' | 'previous';
@@ -13,6 +13,7 @@ export class Chains extends LinkGraph {
   #products: Partial<Record<Direction, Frontier<Group>>> = {};
   #current: Frontier<Group> | undefined;
   #latest: Frontier<Group> | undefined;
+  #collisions: Frontier<Group> | undefined;
   readonly #spellings = new Map<Node, string[]>();
 
   /** The earliest products later than the node. */
@@ -41,10 +42,19 @@ export class Chains extends LinkGraph {
   }
 
   isCurrent(node: Node): boolean {
-    return isActive(node) && !node.group.next.some((group) => this.#currentFrontier().leadsToStop(group));
+    const isLast = !node.group.next.some((group) => this.#currentFrontier().leadsToStop(group));
+    return isActive(node) && isLast && !this.meetsCollision(node);
+  }
+
+  /** Whether it is, or links lead to, a number that stands for two parts. No answer beyond that can be trusted. */
+  meetsCollision(node: Node): boolean {
+    if (!this.hasCollisions) return false;
+    this.#collisions ??= new Frontier(this.groups, nextOf, (group) => group.members.some(isCollision));
+    return this.#collisions.leadsToStop(node.group);
   }
 
   answers(node: Node): ChainAnswers {
+    if (this.meetsCollision(node)) return { successors: [], current: [], latest: [] };
     return {
       successors: this.spell(this.successors(node), node),
       current: this.spell(this.current(node), node),

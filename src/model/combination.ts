@@ -3,9 +3,13 @@ import { ATTRIBUTES, preferredSpelling, type Slot, STOCK, type Value, WITHDRAWN 
 import { keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { plainValue } from './statements.ts';
+import { isOneBrand } from './words.ts';
 
 /** Before a successor's key, it stands for the link to it, among the slots that a row is behind. */
 export const LINK = '>';
+
+/** Each is compared with each. Rows that spell one brand in more ways than this are past helping. */
+const BRANDS_COMPARED = 50;
 
 export interface Contradiction<Row> {
   slot: Slot;
@@ -19,7 +23,8 @@ export class Combination<Row> {
   /** By first day and successor. */
   readonly #links = new Map<string, { link: EntryLink; row: Row }>();
   readonly #rest: Entry = {};
-  #rowsWithValues = 0;
+  readonly #rowsWithValues: Row[] = [];
+  readonly #brands = new Set<string>();
   #length = 0;
 
   fits({ values = {}, links = [] }: Entry): boolean {
@@ -44,7 +49,7 @@ export class Combination<Row> {
   /** The same whatever the order of rows that do not contradict each other. */
   entry(): Entry {
     const { spelling, chain, rejected } = this.#rest;
-    const slots = this.#rowsWithValues > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
+    const slots = this.#rowsWithValues.length > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
     const values: Record<Slot, Value> = {};
     for (const slot of slots) values[slot] = this.#values.get(slot)?.value as Value;
     const links = this.#countingLinks().map(({ link }) => link);
@@ -57,6 +62,16 @@ export class Combination<Row> {
     };
   }
 
+  /** Two brands that its rows give and that share no word, if there are such, and all of its own rows. */
+  twoParts(): { brands: [string, string]; rows: readonly Row[] } | undefined {
+    const brands = [...this.#brands].sort();
+    for (const one of brands.slice(0, BRANDS_COMPARED)) {
+      const other = brands.find((brand) => !isOneBrand(one, brand));
+      if (other !== undefined) return { brands: [one, other], rows: this.#rowsWithValues };
+    }
+    return undefined;
+  }
+
   /** For each row, the slots and links whose final value it was the first to state. */
   authors(): Map<Row, Slot[]> {
     const authors = new Map<Row, Slot[]>();
@@ -67,7 +82,8 @@ export class Combination<Row> {
   }
 
   #addValues(values: Record<Slot, Value>, row: Row): Contradiction<Row>[] {
-    this.#rowsWithValues++;
+    this.#rowsWithValues.push(row);
+    if (typeof values.brand === 'string') this.#brands.add(values.brand);
     for (const family of [ATTRIBUTES, STOCK]) if (values[family] === null) this.#empty(family);
     const contradictions: Contradiction<Row>[] = [];
     for (const slot in values) {

@@ -2,11 +2,15 @@
  * A row that a full feed repeats need not be written, since only its stamp would change. But a stamp decides between
  * statements that differ, so it must be written where a feed in between has contested it.
  */
-import { type Account, type Values, WITHDRAWN } from './facts.ts';
-import { isGroup, isInGroup, sameValue } from './statements.ts';
+import { mayDrop } from './delisting.ts';
+import { type Account, SOLD_OUT, STOCK, type Values, WITHDRAWN } from './facts.ts';
+import type { Key } from './keys.ts';
+import { isGroup, isInGroup, keeping, sameValue } from './statements.ts';
 
 /** Whether it matters which of the two is newer. It may say yes where it does not. */
-export function contests(a: Account, b: Account): boolean {
+export function contests(a: Account, b: Account, areOfOneRank: boolean): boolean {
+  // Between ranks, time decides nothing but stock.
+  if (!areOfOneRank) return contests(stockOf(a), stockOf(b), true);
   const isOneSource = a.source === b.source;
   const linksOf = ({ links }: Account): string =>
     JSON.stringify(links.filter(({ to }) => isOneSource || to !== WITHDRAWN).map(({ to, terms }) => [to, terms]));
@@ -22,8 +26,12 @@ export function contests(a: Account, b: Account): boolean {
   );
 }
 
+function stockOf(account: Account): Account {
+  return { ...account, links: [], statements: keeping(account.statements, (slot) => slot.startsWith(STOCK)) };
+}
+
 function overrules(newer: Values, older: Values, isOneSource: boolean): boolean {
-  if (isOneSource && newer.census && !newer.listed && older.listed) return true;
+  if (isOneSource && mayDrop(newer, older)) return true;
   // What one source withdraws is nothing to another.
   const counts = (values: Values, slot: string): boolean =>
     values[slot] !== undefined && (isOneSource || values[slot] !== WITHDRAWN);
@@ -37,4 +45,21 @@ function overrules(newer: Values, older: Values, isOneSource: boolean): boolean 
     }
   }
   return false;
+}
+
+/**
+ * The sources of which one has sold out of a warehouse that another gives a figure for. Each one's silence or repeated
+ * row contests the other's, which their feeds do not show: only the item knows what a source has ever stated.
+ */
+export function stockRivalsIn(accounts: readonly Account[]): Key[] {
+  if (accounts.length < 2) return [];
+  const [soldOut, stocked] = [new Map<string, Key[]>(), new Map<string, Key[]>()];
+  for (const { source, statements } of accounts) {
+    for (const [slot, value] of statements.flatMap(({ values }) => Object.entries(values))) {
+      const side = value === SOLD_OUT ? soldOut : stocked;
+      if (value && slot.startsWith(STOCK)) side.set(slot, [...(side.get(slot) ?? []), source]);
+    }
+  }
+  const rivals = [...soldOut].flatMap(([slot, sources]) => stocked.get(slot)?.concat(sources) ?? []);
+  return [...new Set(rivals)].sort();
 }

@@ -7,6 +7,9 @@ import type { FieldChange } from './schemas/index.ts';
 import { shortened } from './text.ts';
 import type { View } from './view.ts';
 
+const OFFER = 'offer:';
+const OFFERED = ['name', 'price', 'currency', 'status'] as const;
+
 export function changesBetween(before: View, after: View): FieldChange[] {
   const [old, now] = [valuesOf(before), valuesOf(after)];
   const changes: FieldChange[] = [];
@@ -32,6 +35,17 @@ function valuesOf(view: View): Map<string, [field: string, value: string]> {
   for (const { name, value } of view.stock) add(`stock:${name}`, String(value));
   for (const { name, value } of view.attributes) add(`attribute:${name}`, value);
   return values;
+}
+
+/** What a source has changed in an offer that it already made, where the product's own changes do not tell it. */
+export function offerChanges(source: string, before: View, after: View, told: readonly FieldChange[]): FieldChange[] {
+  return OFFERED.filter((field) => before[field] !== after[field])
+    .filter((field) => !told.some((change) => change.field === field && change.to === after[field]))
+    .map((field) => ({ field: `${OFFER}${source}:${field}`, from: before[field], to: after[field] }));
+}
+
+export function isOfOffer({ field }: FieldChange): boolean {
+  return field.startsWith(OFFER);
 }
 
 export function describeLink({ sku, quantity, kind, twoWay, from, until }: Link): string {

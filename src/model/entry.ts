@@ -1,4 +1,5 @@
 /** An entry is all that one feed says about one SKU. It holds no time and no line, so equal content gives equal text. */
+import { CENSUS, LISTED } from './delisting.ts';
 import {
   type Account,
   ATTRIBUTES,
@@ -6,6 +7,7 @@ import {
   preferredSpelling,
   type Slot,
   STOCK,
+  STOCK_IN,
   type Value,
   WITHDRAWN,
 } from './facts.ts';
@@ -14,6 +16,7 @@ import { LIMITS } from './limits.ts';
 import { appended, NONE } from './lists.ts';
 import { type Columns, FIELDS, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
 import type { Stamp } from './stamps.ts';
+import { shortened } from './text.ts';
 
 export interface Entry {
   values?: Record<Slot, Value>;
@@ -33,12 +36,16 @@ export interface Coverage {
   lists: boolean;
   /** They have no stock. */
   stock: boolean;
+  /** Its stock, and its list, are those of this warehouse alone. */
+  warehouse?: Key | undefined;
 }
 
 /** The feed that an entry belongs to. */
 export interface Origin extends Coverage {
   source: Key;
   feed: Stamp;
+  /** Of its listings and its census. */
+  scope: string;
 }
 
 export interface EntryRules {
@@ -107,13 +114,15 @@ export function entryOfRejected(columns: Columns, full: boolean): Entry | null {
 }
 
 /** What the feed says of a SKU, under its stamp. `null` is for a SKU that it has no entry for. */
-export function accountFrom(entry: Entry | null, { source, feed, lists, stock }: Origin): Account {
+export function accountFrom(entry: Entry | null, { source, feed, lists, stock, warehouse, scope }: Origin): Account {
   let values = entry?.values;
   const withdrawsStock = stock && !entry?.rejected && values?.[STOCK] === undefined;
-  if (lists || withdrawsStock) {
-    values = { ...values };
-    if (lists) values.census = true;
-    if (withdrawsStock) values[STOCK] = WITHDRAWN;
+  if (lists || withdrawsStock || (scope && values?.listed)) {
+    const { listed, ...stated } = values ?? {};
+    values = stated;
+    if (listed) values[LISTED + scope] = true;
+    if (lists) values[CENSUS + scope] = true;
+    if (withdrawsStock) values[warehouse === undefined ? STOCK : STOCK_IN + warehouse] = WITHDRAWN;
   }
   return {
     source,
@@ -138,6 +147,11 @@ export function excessOf(row: Row): string | null {
   return successors > LIMITS.successors
     ? `the row names ${successors} successors, and the limit is ${LIMITS.successors}`
     : null;
+}
+
+export function mixedBrands(sku: string, [one, other]: readonly [string, string]): string {
+  const brands = [one, other].map((brand) => JSON.stringify(shortened(brand, 40))).join(' and ');
+  return `Rows give ${sku} the brands ${brands}, so they are two parts; keep them apart with \`prefixFrom\` brand.`;
 }
 
 export function outgrown(sku: string): string {

@@ -13,6 +13,10 @@ import type { Stamp } from './stamps.ts';
 
 export interface Facts {
   readonly accounts: readonly Account[];
+  /** What people have set by hand, one for each field. */
+  readonly corrections?: readonly Correction[] | undefined;
+  /** What correcting and releasing have changed, oldest first. Only the newest are kept. */
+  readonly edits?: readonly Edit[] | undefined;
   /** A denormalised copy of the chain. Only a hint for fetching: no answer comes from it. */
   readonly chain?: readonly string[] | undefined;
   /** Set on a stub: where the product's description is, and the revision at which it went there. */
@@ -36,6 +40,33 @@ export interface Account {
   readonly spelling: string | undefined;
   /** The step of the undo that last rebuilt it, or 0. Earlier steps leave it alone. */
   readonly rebuiltAt: number;
+  /** Its source's, as of the item's last write. It is kept only where the item has other accounts. */
+  readonly rank?: Rank | undefined;
+}
+
+/** `step` is that of the task which set it, so the later of two counts. */
+export type Rank = readonly [value: number, step: number];
+
+export interface Correction {
+  /** A field of a feed, `successor`, or `attribute:<name>`. */
+  readonly field: string;
+  readonly values: Values;
+  readonly links: readonly LinkStatement[];
+  /** How the SKU was spelled, for one that no source spells. */
+  readonly spelling?: string | undefined;
+  readonly why: string;
+  readonly at: string;
+  /** What each source said of the field at that time. */
+  readonly against: readonly (readonly [source: Key, value: string])[];
+}
+
+export interface Edit {
+  readonly cause: 'correction' | 'release';
+  readonly at: string;
+  readonly why: string | null;
+  /** The step of the item's last receipt, which places it among the feeds' changes. */
+  readonly after: number;
+  readonly changes: readonly FieldChange[];
 }
 
 export interface Statement {
@@ -46,17 +77,22 @@ export interface Statement {
 /**
  * A field's name, or a family's sign and a key. The sign alone stands for the whole family. Besides:
  * - `sku`: the spelling, which makes the SKU a product;
- * - `listed`: the feed has a row that lists it;
- * - `census`: the feed lists all that its source carries, be this SKU among it or not.
+ * - `listed` and a scope: the feed has a row that lists it;
+ * - `census` and a scope: the feed lists all that its source carries, be this SKU among it or not.
  */
 export type Slot = string;
 export const ATTRIBUTES = '@';
 export const STOCK = '#';
+/** Before a warehouse's key, it stands for the part of the stock family that is there. */
+export const STOCK_IN = '%';
 /** Before a hash, it stands for the attributes of a wide header, which would otherwise be withdrawn one by one. */
 export const HEADER = '~';
 
 /** The source no longer says anything here. Unlike `null`, it hides nothing that another source says. */
 export const WITHDRAWN = false;
+
+/** The source once gave a figure for this warehouse, and no longer does. Like `null`, it hides older ones. */
+export const SOLD_OUT = true;
 
 /** Attributes and stock carry the spelling of their name, and a price for several pieces its unit. */
 export type Named = readonly [name: string, value: string | number];
@@ -84,6 +120,8 @@ export interface Receipt {
   readonly linked?: readonly Key[] | undefined;
   /** A sentence for each link that has ended. */
   readonly replaced?: readonly string[] | undefined;
+  /** How many values of other sources no longer show. */
+  readonly overruled?: number | undefined;
   /** The feed's entry would have made the item too large. */
   readonly isRefused?: true | undefined;
 }
@@ -97,6 +135,20 @@ export function emptyAccount(source: Key, rebuiltAt = 0): Account {
 export function accountOf(facts: Facts, source: Key): Account {
   for (const account of facts.accounts) if (account.source === source) return account;
   return emptyAccount(source);
+}
+
+export function valueIn({ statements }: Account, slot: Slot): Value | undefined {
+  for (const { values } of statements) if (values[slot] !== undefined) return values[slot];
+  return undefined;
+}
+
+export function textIn(account: Account, slot: Slot): string | null {
+  const value = valueIn(account, slot);
+  return typeof value === 'string' ? value : null;
+}
+
+export function rankOf({ rank }: Account): number {
+  return rank?.[0] ?? 0;
 }
 
 export function saysNothing({ statements, links }: Account): boolean {

@@ -2,6 +2,7 @@
  * Reads an item as format 1 wrote it. The migration leaves such items in place until their next write, and an archive
  * in another store, which other catalogs may share, is never migrated.
  */
+import { CENSUS, isListingSlot, REPORT } from './delisting.ts';
 import { type Account, type Facts, type LinkStatement, STOCK, type Values, WITHDRAWN } from './facts.ts';
 import type { Key } from './keys.ts';
 import { USUAL_UNIT } from './prices.ts';
@@ -24,10 +25,10 @@ export interface Format1Account extends Account {
 }
 
 export function factsOfFormat1([accounts, { spelling, ...rest } = {}]: StoredFacts): Facts {
-  return { accounts: accounts.map((account) => accountOfFormat1(account, spelling)), ...rest };
+  return { accounts: accounts.map((account) => accountOfFormat1(account, spelling, !rest.archived)), ...rest };
 }
 
-function accountOfFormat1(stored: StoredAccount, spelling: string | undefined): Format1Account {
+function accountOfFormat1(stored: StoredAccount, spelling: string | undefined, isWhole: boolean): Format1Account {
   const [source, seen, statements, links, spared = [], stockCutoff = NEVER] = stored;
   const byFeed = new Map<Stamp, Values>();
   const say = (feed: Stamp, values: Values): unknown => byFeed.set(feed, { ...byFeed.get(feed), ...values });
@@ -41,16 +42,27 @@ function accountOfFormat1(stored: StoredAccount, spelling: string | undefined): 
         : values,
     );
   }
-  if (seen !== NEVER) say(seen, { census: true });
+  if (seen !== NEVER) say(seen, { [CENSUS]: true });
   if (stockCutoff !== NEVER && !statements.some(([, , values]) => STOCK in values)) {
     say(stockCutoff, { [STOCK]: WITHDRAWN });
   }
+  // That format did not tell stock reports from lists. A stub has lost the price that would show the difference.
+  const slots = [...byFeed.values()].flatMap(Object.keys);
+  const hasOnlyStock =
+    slots.some((slot) => slot.startsWith(STOCK)) && !slots.some((slot) => /^(price|status)$/.test(slot));
+  const isOfReports = isWhole && hasOnlyStock && links.length === 0;
   return {
     source,
-    statements: [...byFeed].map(([feed, values]) => ({ feed, values })),
+    statements: [...byFeed].map(([feed, values]) => ({ feed, values: isOfReports ? asReport(values) : values })),
     links: links.map(([feed, to, , terms]) => ({ feed, to, terms })),
     spelling,
     rebuiltAt: 0,
     spared,
   };
+}
+
+function asReport(values: Values): Values {
+  return Object.fromEntries(
+    Object.entries(values).map(([slot, said]) => [isListingSlot(slot) ? slot + REPORT : slot, said]),
+  );
 }

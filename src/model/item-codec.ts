@@ -1,6 +1,6 @@
 /** Facts as every store keeps them: JSON, in tuples, because field names would double the size. */
 import { PartlineError } from './errors.ts';
-import type { Account, Facts, LinkStatement, Values } from './facts.ts';
+import type { Account, Facts, LinkStatement, Rank, Values } from './facts.ts';
 import { factsOfFormat1 } from './format-1.ts';
 import type { Item } from './item.ts';
 import type { Key } from './keys.ts';
@@ -10,11 +10,19 @@ import { viewOf } from './view.ts';
 
 type StoredStatement = [feed: Stamp, values: Values];
 type StoredLink = [feed: Stamp, to: LinkStatement['to'], terms?: LinkTerms];
-type StoredAccount = [source: Key, StoredStatement[], StoredLink[], rebuiltAt?: number, spelling?: string];
+type StoredAccount = [
+  source: Key,
+  StoredStatement[],
+  StoredLink[],
+  rebuiltAt?: number,
+  spelling?: string | null,
+  Rank?,
+];
 type StoredFacts = [format: 2, StoredAccount[], rest: Omit<Facts, 'accounts'>];
 
-export function encodeFacts({ accounts, chain, archived, formerId, receipts }: Facts): string {
-  const stored: StoredFacts = [2, accounts.map(storedAccount), { chain, archived, formerId, receipts }];
+export function encodeFacts({ accounts, corrections, edits, chain, archived, formerId, receipts }: Facts): string {
+  const rest = { corrections, edits, chain, archived, formerId, receipts };
+  const stored: StoredFacts = [2, accounts.map(storedAccount), rest];
   return escapeSeparators(JSON.stringify(stored));
 }
 
@@ -43,13 +51,14 @@ export function decodeAccount(text: string): Account {
   return accountFromStored(JSON.parse(text));
 }
 
-function storedAccount({ source, statements, links, rebuiltAt, spelling }: Account): StoredAccount {
+function storedAccount({ source, statements, links, rebuiltAt, spelling, rank }: Account): StoredAccount {
   const stored: StoredAccount = [
     source,
     statements.map(({ feed, values }) => [feed, values]),
     links.map(({ feed, to, terms }) => (terms ? [feed, to, terms] : [feed, to])),
   ];
-  if (spelling !== undefined) stored.push(rebuiltAt, spelling);
+  if (rank) stored.push(rebuiltAt, spelling ?? null, rank);
+  else if (spelling !== undefined) stored.push(rebuiltAt, spelling);
   else if (rebuiltAt > 0) stored.push(rebuiltAt);
   return stored;
 }
@@ -59,7 +68,8 @@ function accountFromStored(stored: StoredAccount): Account {
     source: stored[0],
     statements: stored[1].map((statement) => ({ feed: statement[0], values: statement[1] })),
     links: stored[2].map((link) => ({ feed: link[0], to: link[1], terms: link[2] })),
-    spelling: stored[4],
+    spelling: stored[4] ?? undefined,
     rebuiltAt: stored[3] ?? 0,
+    rank: stored[5],
   };
 }

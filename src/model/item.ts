@@ -1,8 +1,9 @@
 import { type Facts, NO_FACTS } from './facts.ts';
 import type { Key } from './keys.ts';
 import { statedLinkOf } from './links.ts';
+import { offersOf } from './offers.ts';
 import type { ChainAnswers, ListedProduct, Product, State } from './schemas/index.ts';
-import { type Labelled, type View, viewOf } from './view.ts';
+import { recordOf, type View, viewOf } from './view.ts';
 
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */
 export interface Item {
@@ -43,6 +44,7 @@ export function productOf(item: Item): ListedProduct {
     sku: view.sku as string,
     id: item.id as number,
     name: view.name,
+    brand: view.brand,
     category: view.category,
     type: view.type,
     price: view.price,
@@ -51,13 +53,10 @@ export function productOf(item: Item): ListedProduct {
     archived: view.isArchived,
     stock: recordOf(view.stock),
     attributes: recordOf(view.attributes),
+    offers: offersOf(item),
   };
 }
 
 export function productWith(item: Item, answers: ChainAnswers): Product {
   return Object.assign(productOf(item), answers, { links: item.view.links.map(statedLinkOf) });
-}
-
-export function recordOf<T>(entries: readonly Labelled<T>[]): Record<string, T> {
-  return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }

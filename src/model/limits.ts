@@ -14,6 +14,8 @@ export const LIMITS = {
   chainCopy: 100,
   /** Pieces in one line of an order. */
   quantity: 1_000_000_000,
+  /** The reason for a correction. */
+  reasonLength: 500,
   /** Products on one page of a list. */
   pageSize: 10_000,
 } as const;

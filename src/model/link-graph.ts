@@ -36,12 +36,14 @@ export class LinkGraph {
   readonly #nodes = new Map<Key, Node>();
   /** By rank: latest first. */
   readonly groups: readonly Group[];
+  readonly hasCollisions: boolean = false;
 
   constructor(items: Iterable<Item>, day: Day) {
     for (const item of items) {
       const node = this.#add(item.key);
       if (node.item) continue;
       node.item = item;
+      if (isCollision(node)) this.hasCollisions = true;
       for (const link of item.view.links) {
         const successor = this.#add(link.key);
         node.isLinked = true;
@@ -104,6 +106,10 @@ function groupOf(members: Node[], rank: number): Group {
 
 export function isProduct(node: Node): boolean {
   return node.item?.view.isProduct === true;
+}
+
+export function isCollision({ item }: Node): boolean {
+  return item !== undefined && item.view.collision.length > 0;
 }
 
 export function isActive(node: Node): boolean {

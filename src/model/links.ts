@@ -2,7 +2,7 @@
  * A SKU's successors are one field. Its value in a feed is every successor that the feed names, and a newer feed
  * replaces it, from the day on which that feed's links begin to count.
  */
-import { type Account, type LinkStatement, WITHDRAWN } from './facts.ts';
+import { type Account, type LinkStatement, rankOf, WITHDRAWN } from './facts.ts';
 import { byKey, type Key, keyOf } from './keys.ts';
 import { appended } from './lists.ts';
 import type { Day } from './row.ts';
@@ -105,9 +105,9 @@ export function wordsOn(accounts: readonly Account[], day: Day): { source: Key; 
   const precedence = ({ source, links }: { source: Key; links: LinkStatement[] }): string =>
     precedenceOf((links[0] as LinkStatement).feed, source);
   return accounts
-    .map((account) => ({ source: account.source, links: statedOn(account, day) }))
+    .map((account) => ({ source: account.source, rank: rankOf(account), links: statedOn(account, day) }))
     .filter(({ links }) => links.length > 0)
-    .sort((a, b) => (precedence(a) > precedence(b) ? -1 : 1));
+    .sort((a, b) => b.rank - a.rank || (precedence(a) > precedence(b) ? -1 : 1));
 }
 
 /** Every link that counts on some day, by key and then by day. */

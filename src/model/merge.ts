@@ -1,4 +1,5 @@
-import { type Account, accountOf, emptyAccount, type Facts, preferredSpelling } from './facts.ts';
+import { isListingSlot } from './delisting.ts';
+import { type Account, accountOf, emptyAccount, type Facts, preferredSpelling, type Rank } from './facts.ts';
 import { encodeFacts } from './item-codec.ts';
 import type { Key } from './keys.ts';
 import { LIMITS } from './limits.ts';
@@ -13,7 +14,7 @@ export function mergeAccounts(held: Account, incoming: Account, headerHas: Heade
   let spelling = preferredSpelling(held.spelling, incoming.spelling);
   if (spelling && statements.some(({ values }) => values.sku)) spelling = undefined;
   const isSame = statements === held.statements && links === held.links && spelling === held.spelling;
-  return isSame ? held : { source: held.source, statements, links, spelling, rebuiltAt: held.rebuiltAt };
+  return isSame ? held : { ...held, statements, links, spelling };
 }
 
 export function mergeAll(source: Key, accounts: readonly Account[], headerHas: HeaderHas): Account {
@@ -38,14 +39,15 @@ export function mergeWithinLimit(
     isSurelyShort(merged) || lengthOf(merged) <= Math.max(LIMITS.itemLength, lengthOf(facts));
   const whole = merge(facts, incoming, step, headerHas);
   if (fits(whole)) return { facts: whole, isWhole: true };
-  const statements = keeping(incoming.statements, (slot) => slot === 'listed' || slot === 'census');
+  const statements = keeping(incoming.statements, isListingSlot);
   const linked = merge(facts, { ...incoming, statements }, step, headerHas);
   const rest = fits(linked) ? linked : merge(facts, { ...incoming, statements, links: NONE }, step, headerHas);
   return { facts: rest, isWhole: false };
 }
 
 /** Spares nearly every item an encoding. JSON spells a character in at most six. */
-function isSurelyShort({ accounts, chain }: Facts): boolean {
+function isSurelyShort({ accounts, chain, edits }: Facts): boolean {
+  if (edits) return false;
   let length = (chain?.length ?? 0) * LIMITS.skuLength;
   for (const { source, statements, links } of accounts) {
     length += source.length + (links.length + 1) * 2 * LIMITS.skuLength;
@@ -57,11 +59,20 @@ function isSurelyShort({ accounts, chain }: Facts): boolean {
 }
 
 /** Receipts come and go, and have room of their own. */
-function lengthOf(facts: Facts): number {
+export function lengthOf(facts: Facts): number {
   return encodeFacts({ ...facts, receipts: undefined }).length;
 }
 
 export function withAccount(facts: Facts, account: Account): Facts {
   const at = facts.accounts.findIndex(({ source }) => source === account.source);
   return { ...facts, accounts: at < 0 ? facts.accounts.concat(account) : facts.accounts.with(at, account) };
+}
+
+/** A rank decides only between accounts, so an item with one is spared it. Returns `facts` itself where none is news. */
+export function withRanks(facts: Facts, ranks: ReadonlyMap<Key, Rank>): Facts {
+  if (facts.accounts.length < 2) return facts;
+  const isOutdated = ({ source, rank }: Account): boolean => (ranks.get(source)?.[1] ?? 0) > (rank?.[1] ?? 0);
+  if (!facts.accounts.some(isOutdated)) return facts;
+  const ranked = (account: Account): Account => ({ ...account, rank: ranks.get(account.source) });
+  return { ...facts, accounts: facts.accounts.map((account) => (isOutdated(account) ? ranked(account) : account)) };
 }

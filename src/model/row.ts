@@ -1,7 +1,10 @@
 import { keyOf } from './keys.ts';
 
-export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status'] as const;
+export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status', 'brand'] as const;
 export type Field = (typeof FIELDS)[number];
+
+/** Where stock is that names no warehouse. */
+export const DEFAULT_WAREHOUSE = 'default';
 
 /** A calendar day, `YYYY-MM-DD`. */
 export type Day = string;
@@ -74,6 +77,8 @@ export interface RejectedRow extends Place {
   option?: string | undefined;
   /** Where it is readable: the product then still counts as listed. */
   sku: string | null;
+  /** Where it is readable, for a prefix that is taken from it. */
+  brand?: string | undefined;
   columns: Columns;
   original?: Original;
 }

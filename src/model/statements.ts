@@ -1,4 +1,14 @@
-import { ATTRIBUTES, HEADER, type Slot, STOCK, type Statement, type Value, WITHDRAWN } from './facts.ts';
+import {
+  ATTRIBUTES,
+  HEADER,
+  type Slot,
+  SOLD_OUT,
+  STOCK,
+  STOCK_IN,
+  type Statement,
+  type Value,
+  WITHDRAWN,
+} from './facts.ts';
 import type { Stamp } from './stamps.ts';
 
 /** Whether the header that a `HEADER` slot stands for has an attribute. */
@@ -23,7 +33,9 @@ export function mergeStatements(
   for (const [group, { feed }] of winners) {
     if (!isGroup(group)) continue;
     for (const [slot, statement] of winners) {
-      if (statement.feed < feed && isInGroup(slot, group, headerHas)) winners.delete(slot);
+      if (statement.feed >= feed || !isInGroup(slot, group, headerHas)) continue;
+      if (slot.startsWith(STOCK)) winners.set(slot, { feed, values: { [slot]: SOLD_OUT } });
+      else winners.delete(slot);
     }
   }
 
@@ -44,14 +56,15 @@ function replaces(statement: Statement, rival: Statement | undefined, slot: Slot
   return !sameValue(statement.values[slot], rival.values[slot]);
 }
 
-/** A whole family, or a header. It takes the place of all older slots in it. */
+/** A whole family, a header or a warehouse. It takes the place of all older slots in it. */
 export function isGroup(slot: Slot): boolean {
-  return slot === ATTRIBUTES || slot === STOCK || slot.startsWith(HEADER);
+  return slot === ATTRIBUTES || slot === STOCK || slot.startsWith(HEADER) || slot.startsWith(STOCK_IN);
 }
 
 export function isInGroup(slot: Slot, group: Slot, headerHas: HeaderHas): boolean {
   if (group.startsWith(HEADER)) return slot.startsWith(ATTRIBUTES) && headerHas(group, slot);
-  return slot.startsWith(group) || (group === ATTRIBUTES && slot.startsWith(HEADER));
+  if (group.startsWith(STOCK_IN)) return slot === STOCK + group.slice(1);
+  return slot.startsWith(group) || slot.startsWith(group === ATTRIBUTES ? HEADER : STOCK_IN);
 }
 
 /** The statements with only some of their slots. */

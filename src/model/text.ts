@@ -1,5 +1,7 @@
 /// <reference lib="es2024.string" />
 /** Which text a catalog accepts. */
+import { invalidOption } from './errors.ts';
+import { LIMITS } from './limits.ts';
 
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 const UNPRINTABLE = /[\p{Cc}\p{Surrogate}]/u;
@@ -16,6 +18,13 @@ export function replaceUnstorable(text: string, replacement: string): string {
 /** The rule for names, such as a source's: storable, and without line breaks or other control characters. */
 export function isPrintable(text: string): boolean {
   return !UNPRINTABLE.test(text);
+}
+
+/** The name of a source or a warehouse, trimmed. */
+export function checkName(option: 'source' | 'warehouse', given: string): string {
+  const name = given.trim();
+  if (name !== '' && name.length <= LIMITS.labelLength && isPrintable(name)) return name;
+  throw invalidOption(option, `A ${option} needs a printable name of up to ${LIMITS.labelLength} characters.`);
 }
 
 export function shortened(text: string, most: number): string {

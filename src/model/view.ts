@@ -1,14 +1,18 @@
-import { isDelisted } from './delisting.ts';
+import { isDelisted, isDropped } from './delisting.ts';
 import {
   type Account,
   ATTRIBUTES,
   type Facts,
+  rankOf,
   type Slot,
   STOCK,
   type Statement,
+  textIn,
   type Value,
+  valueIn,
   WITHDRAWN,
 } from './facts.ts';
+import { BY_HAND, hearingOf } from './hearing.ts';
 import { byKey, type Key } from './keys.ts';
 import { type Link, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
@@ -24,7 +28,7 @@ export interface Labelled<T> {
   readonly value: T;
 }
 
-/** What a SKU's facts show: the newest statement of any source, slot by slot. Lists are sorted by key. */
+/** What a SKU's facts show: slot by slot, the newest statement of the highest rank. Lists are sorted by key. */
 export interface View {
   readonly isProduct: boolean;
   readonly isArchived: boolean;
@@ -36,13 +40,17 @@ export interface View {
   readonly price: string | null;
   readonly currency: string | null;
   readonly status: Status;
+  readonly brand: string | null;
   readonly stock: readonly Labelled<number>[];
   readonly attributes: readonly Labelled<string>[];
   readonly links: readonly Link[];
+  /** The sources that carry different parts under this number. */
+  readonly collision: readonly Key[];
 }
 
 export function viewOf(facts: Facts): View {
-  const values = shownValues(facts.accounts);
+  const { accounts, collision } = hearingOf(facts);
+  const values = shownValues(accounts);
   let stock: Labelled<number>[] = [];
   let attributes: Labelled<string>[] = [];
   for (const slot in values) {
@@ -55,17 +63,25 @@ export function viewOf(facts: Facts): View {
   return {
     isProduct: values.sku !== undefined,
     isArchived: facts.archived !== undefined,
-    sku: text(values.sku) ?? facts.accounts.flatMap(({ spelling }) => spelling ?? []).sort()[0] ?? null,
+    sku: text(values.sku) ?? accounts.flatMap(({ spelling }) => spelling ?? []).sort()[0] ?? null,
     name: text(values.name),
     category: text(values.category),
     type: text(values.type),
-    price: piecePrice(values.price, Array.isArray(values.price) ? priceAccount(facts.accounts) : undefined),
+    price: piecePrice(values.price, Array.isArray(values.price) ? priceAccount(accounts) : undefined),
     currency: text(values.currency),
-    status: values.status === 'discontinued' || isDelisted(facts.accounts) ? 'discontinued' : 'active',
+    status: statusOf(values.status, accounts),
+    brand: text(values.brand),
     stock: stock.length > 1 ? stock.sort(byKey) : stock,
     attributes: attributes.length > 1 ? attributes.sort(byKey) : attributes,
-    links: timelineOf(facts.accounts),
+    links: timelineOf(accounts),
+    collision,
   };
+}
+
+function statusOf(stated: Value | undefined, accounts: readonly Account[]): Status {
+  if (stated === 'discontinued') return stated;
+  const isCorrected = accounts.some((account) => account.source === BY_HAND && textIn(account, 'status'));
+  return !isCorrected && isDelisted(accounts) ? 'discontinued' : 'active';
 }
 
 function priceAccount(accounts: readonly Account[], shown = shownStatements(accounts)): Account | undefined {
@@ -88,15 +104,17 @@ function shownValues(accounts: readonly Account[]): Readonly<Record<Slot, Value>
 /** For each slot, the statement whose value is shown. */
 export function shownStatements(accounts: readonly Account[]): Map<Slot, Statement> {
   const shown = new Map<Slot, Statement>();
-  const precedence = new Map<Statement, string>();
-  const isNewer = (a: Statement, b: Statement): boolean =>
-    (precedence.get(a) as string) > (precedence.get(b) as string);
+  const standings = new Map<Statement, Standing>();
+  const beats = (a: Statement, b: Statement, slot: Slot): boolean =>
+    outranks(standings.get(a) as Standing, standings.get(b) as Standing, slot);
+  const outpriced = droppedBesidePrice(accounts);
   for (const account of accounts) {
     for (const statement of account.statements) {
-      precedence.set(statement, precedenceOf(statement.feed, account.source));
+      standings.set(statement, standingOf(account, statement));
       for (const slot in statement.values) {
+        if (statement.values[slot] === WITHDRAWN || (slot === 'price' && outpriced.includes(account))) continue;
         const rival = shown.get(slot);
-        if (statement.values[slot] !== WITHDRAWN && (!rival || isNewer(statement, rival))) shown.set(slot, statement);
+        if (!rival || beats(statement, rival, slot)) shown.set(slot, statement);
       }
     }
   }
@@ -104,15 +122,37 @@ export function shownStatements(accounts: readonly Account[]): Map<Slot, Stateme
     const emptied = shown.get(family);
     if (!emptied) continue;
     for (const [slot, statement] of shown)
-      if (slot.startsWith(family) && isNewer(emptied, statement)) shown.delete(slot);
+      if (slot.startsWith(family) && beats(emptied, statement, slot)) shown.delete(slot);
   }
   pairCurrencyWithPrice(shown, accounts);
   return shown;
 }
 
+/** Where a statement stands among those of all sources. */
+export interface Standing {
+  rank: number;
+  precedence: string;
+}
+
+export function standingOf(account: Account, { feed }: Pick<Statement, 'feed'>): Standing {
+  return { rank: rankOf(account), precedence: precedenceOf(feed, account.source) };
+}
+
+/** Stock is a count, and the newest count is the best whoever made it. */
+export function outranks(a: Standing, b: Standing, slot: Slot): boolean {
+  return a.rank === b.rank || slot.startsWith(STOCK) ? a.precedence > b.precedence : a.rank > b.rank;
+}
+
+/** Nobody can buy at the price of a source that has dropped the product, so it shows only for lack of another. */
+function droppedBesidePrice(accounts: readonly Account[]): Account[] {
+  const dropped = accounts.length < 2 ? [] : accounts.filter(isDropped);
+  return accounts.some((account) => !dropped.includes(account) && valueIn(account, 'price')) ? dropped : [];
+}
+
 /** One source's price under another's currency would be a price that nobody stated. */
 function pairCurrencyWithPrice(shown: Map<Slot, Statement>, accounts: readonly Account[]): void {
-  const account = priceAccount(accounts, shown);
+  const byHand = accounts.find((one) => one.source === BY_HAND && valueIn(one, 'currency') !== undefined);
+  const account = byHand ?? priceAccount(accounts, shown);
   if (!account) return;
   const currency = account.statements.find(({ values }) => values.currency !== undefined);
   if (currency) shown.set('currency', currency);
@@ -128,4 +168,8 @@ export function sameDescription(a: View, b: View): boolean {
 
 export function sameEntries<T>(a: readonly Labelled<T>[], b: readonly Labelled<T>[]): boolean {
   return a.length === b.length && a.every(({ name, value }, at) => name === b[at]?.name && value === b[at]?.value);
+}
+
+export function recordOf<T>(entries: readonly Labelled<T>[]): Record<string, T> {
+  return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }

@@ -6,10 +6,13 @@ import { type Item, isListed, stateOf } from '../model/item.ts';
 import { type Key, keyOf, looseKeyOf, nameKeyOf } from '../model/keys.ts';
 import { type Link, sameLinks } from '../model/links.ts';
 import { NONE } from '../model/lists.ts';
+import { offersOf } from '../model/offers.ts';
+import type { Offer } from '../model/schemas/index.ts';
+import { tagsOf } from '../model/tags.ts';
 import { sameEntries, type View } from '../model/view.ts';
 
 /** The kinds of entry that are only keys which lead to the item. */
-export const LOOKUPS = ['successors', 'looseKeys'] as const;
+export const LOOKUPS = ['successors', 'looseKeys', 'tags'] as const;
 export type Lookup = (typeof LOOKUPS)[number];
 
 /** Where a product stands in lists. */
@@ -25,10 +28,12 @@ export interface IndexEntries extends Readonly<Record<Lookup, readonly Key[]>> {
   readonly placement: Placement | null;
   readonly stock: View['stock'];
   readonly links: readonly Link[];
+  readonly offers: readonly Offer[];
   /** The reverse links: each successor once, whatever its days. */
   readonly successors: readonly Key[];
   /** At most one, and never the key itself. */
   readonly looseKeys: readonly Key[];
+  readonly tags: readonly Key[];
 }
 
 export type EntryKind = keyof IndexEntries;
@@ -44,8 +49,10 @@ export function indexEntriesOf(item: Item): IndexEntries {
       : null,
     stock: isProduct ? stock : NONE,
     links,
+    offers: isListed(item) ? offersOf(item) : NONE,
     successors: links.length === 0 ? NONE : [...new Set(links.map(({ key }) => key))],
     looseKeys: looseKey === item.key ? NONE : [looseKey],
+    tags: tagsOf(item),
   };
 }
 
@@ -54,8 +61,10 @@ const SAME: { [Kind in EntryKind]: (a: IndexEntries[Kind], b: IndexEntries[Kind]
   placement: (a, b) => a?.name === b?.name && a?.category === b?.category && a?.type === b?.type,
   stock: sameEntries,
   links: sameLinks,
+  offers: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   successors: sameKeys,
   looseKeys: sameKeys,
+  tags: sameKeys,
 };
 
 export function differIn<Kind extends EntryKind>(kind: Kind, a: IndexEntries, b: IndexEntries): boolean {

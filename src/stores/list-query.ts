@@ -6,11 +6,12 @@ import type { ListPosition, ListQuery } from './store.ts';
 export function isInList(product: ListedProduct, query: ListQuery): boolean {
   const is = (label: string | null, wanted: Key | undefined): boolean =>
     wanted === undefined || (label !== null && keyOf(label) === wanted);
-  const { warehouse, status, after, sort } = query;
+  const { warehouse, source, status, after, sort } = query;
   return (
     is(product.category, query.category) &&
     is(product.type, query.type) &&
     is(product.status, status) &&
+    (source === undefined || product.offers.some((offer) => offer.source === source)) &&
     (warehouse === undefined ||
       Object.entries(product.stock).some(([name, count]) => count > 0 && is(name, warehouse))) &&
     (after === undefined || compare(positionOf(product), after, sort) > 0)

@@ -79,7 +79,11 @@ export interface ItemStore extends Contended {
   list(query: ListQuery): Promise<ListedProduct[]>;
   /** Up to `limit` products and items with links, the first in key order, whose key has this loose form but differs. */
   findSimilar(looseKey: Key, limit: number): Promise<Item[]>;
+  /** The keys of the items that have a tag, in any order. */
+  findTagged(tag: Key): Promise<Key[]>;
   tally(): Promise<Tally>;
+  /** For each source, how many products its list has. */
+  countOffers(): Promise<Map<Key, number>>;
   /** Finishes what a dead writer left half done, so that lists are right. */
   recover(): Promise<void>;
   /** Compares everything that is derived from items with the items, and reports, or mends, what differs. */
@@ -107,6 +111,8 @@ export interface ListQuery {
   type?: Key | undefined;
   /** Stock above zero there. */
   warehouse?: Key | undefined;
+  /** One of the product's offers is this source's. */
+  source?: Key | undefined;
   status?: Status | undefined;
   /** `name`: by `nameKeyOf`, then by key. */
   sort: 'sku' | 'name';

@@ -1,6 +1,6 @@
 /** The answer about a part, as both the command line and the page give it. */
 import type { Resolution, State } from '../index.ts';
-import { formatNumber, joined } from './values.ts';
+import { describeSeller, formatNumber, joined, listOf } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
 export type Phrase = (string | { sku: string })[];
@@ -12,6 +12,8 @@ export interface PickLine {
   /** Only for `Take`. */
   warehouse?: string;
   noReplacement?: boolean;
+  /** Only for `Order`: who offers the part, and at what price. */
+  sellers?: string;
 }
 
 export const STATE_NAMES: Record<State, string> = {
@@ -41,13 +43,24 @@ export function partsOf(skus: readonly string[], conjunction: 'and' | 'or'): Phr
 
 /** What follows the part's number in the answer's first sentence. `way` is put right after the replacement. */
 export function verdictOf(resolution: Resolution, way = ''): Phrase {
-  const { sku, state, current, kit } = resolution;
+  const { sku, state, current, kit, collision } = resolution;
   if (state === 'unknown') return ['is unknown'];
+  if (collision) return collisionVerdict(sku, [...new Set(collision.map((offer) => offer.sku))]);
   if (current.length === 0) return [`is ${STATE_NAMES[state]} and has no replacement`];
   if (current.includes(sku)) return ['is current'];
   const others = kit ? current.filter((other) => !kit.some((part) => part.sku === other)) : [];
   const alternatives = others.length > 0 ? ['; alternatives use ', ...partsOf(others, 'and')] : [];
   return ['is replaced by ', ...replacementOf(resolution), way, ...alternatives];
+}
+
+function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
+  if (collided.includes(sku)) return ['stands for different parts, so there is no answer for it'];
+  const verb = collided.length === 1 ? 'stands' : 'each stand';
+  return [
+    'leads to ',
+    ...partsOf(collided, 'and'),
+    `, which ${verb} for different parts, so there is no answer for it`,
+  ];
 }
 
 export function replacementOf({ current, kit }: Resolution): Phrase {
@@ -60,22 +73,34 @@ export function suggestionOf({ suggestions }: Resolution): Phrase {
   return suggestions.length === 0 ? [] : ['Did you mean ', ...partsOf(suggestions, 'or'), '?'];
 }
 
-/** Sentences on links that go further than the active products, and on loops. */
-export function remarksOn({ sku, current, latest, loops }: Resolution): Phrase[] {
+/** Sentences on the parts of a collision, on links that go further than the active products, and on loops. */
+export function remarksOn({ sku, current, latest, loops, collision }: Resolution): Phrase[] {
   const named = new Set([sku, ...current]);
   const ends = latest.filter((end) => !named.has(end));
   const which = ends.length === 1 ? 'is not an active product' : 'are not active products';
   const shown = loops.length > MOST_LOOPS ? loops.slice(0, MOST_LOOPS - 1) : loops;
   return [
+    ...(collision ?? []).map(({ sku, source, brand, name }) => [
+      `In ${source}, `,
+      { sku },
+      ` is ${[brand, name].join(' ').trim()}.`,
+    ]),
     ...(ends.length > 0 ? [['Links lead on to ', ...partsOf(ends, 'and'), `, which ${which}.`]] : []),
     ...shown.map((loop) => ['Loop: ', ...partsOf(loop, 'and'), ' replace each other.']),
     ...(shown.length < loops.length ? [[`… and ${formatNumber(loops.length - shown.length)} more loops.`]] : []),
   ];
 }
 
-export function picksOf({ supply = [], short = [], planProblem }: Resolution): PickLine[] {
+export function picksOf({ supply = [], short = [], orderFrom = [], planProblem }: Resolution): PickLine[] {
+  const sellersOf = (sku: string): string =>
+    listOf(orderFrom.filter((seller) => seller.sku === sku).map(describeSeller), 'or');
   return [
     ...supply.map((line): PickLine => ({ ...line, verb: 'Take' })),
-    ...short.map((line): PickLine => ({ ...line, verb: line.noReplacement || planProblem ? 'Short' : 'Order' })),
+    ...short.map(
+      (line): PickLine =>
+        line.noReplacement || planProblem
+          ? { ...line, verb: 'Short' }
+          : { ...line, verb: 'Order', sellers: sellersOf(line.sku) },
+    ),
   ];
 }

@@ -1,5 +1,5 @@
 /** Numbers, times, prices and stock, as both the command line and the page write them. */
-import type { ListedProduct } from '../index.ts';
+import type { Offer } from '../index.ts';
 
 export const LONGEST_LIST = 8;
 /** Ten places hide the rounding errors in a sum of quantities. */
@@ -32,11 +32,16 @@ export function formatTime(iso: string): string {
   return time === '00:00:00' ? day : `${day} ${time} UTC`;
 }
 
-export function formatPrice({ price, currency }: ListedProduct): string | null {
+export function formatPrice({ price, currency }: Pick<Offer, 'price' | 'currency'>): string | null {
   if (price === null) return null;
   // Padded as text, so that it stays exact.
   const [whole, fraction = ''] = price.split('.');
   return `${whole}.${fraction.padEnd(2, '0')}${currency === null ? '' : ` ${currency}`}`;
+}
+
+/** "acme at 12.50 EUR". */
+export function describeSeller(offer: Pick<Offer, 'source' | 'price' | 'currency'>): string {
+  return offer.price === null ? offer.source : `${offer.source} at ${formatPrice(offer)}`;
 }
 
 /** Names only the warehouses that have some. */

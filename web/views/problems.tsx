@@ -17,6 +17,7 @@ const KINDS: Record<ProblemKind, string> = {
   hub: 'Replaces very many',
   'mixed-kinds': 'Mixed kinds of link',
   disagreement: 'Sources disagree',
+  collision: 'Two parts, one number',
 };
 
 const COLUMNS: Column<Problem>[] = [

@@ -69,10 +69,11 @@ export function completeTask(services: Services, task: number, options: ApplyOpt
 /**
  * An undo rebuilds accounts from the feeds before it, so it would wipe out a later feed that got there first, and be
  * credited with what an earlier one has yet to write. And a feed skips rows on the strength of the one before it,
- * as do the heads that it minds.
+ * as do the heads that it minds. It knows its stock rivals, and a change of rank the items that sources share, only
+ * once the earlier feeds are written.
  */
 async function prerequisites(view: JournalView, record: FeedRecord, task: number): Promise<number[]> {
-  const { step, previous, heads = [] } = taskIn(record, task);
+  const { step, previous, skips, heads = [] } = taskIn(record, task);
   const trusted = [previous];
   for (const { task: other } of view.state.open) {
     if (heads.includes(other)) trusted.push((await view.requireFeed(other)).intake?.previous);
@@ -80,8 +81,10 @@ async function prerequisites(view: JournalView, record: FeedRecord, task: number
   const isUndo = task < 0 || record.replaces !== undefined;
   const tasks: number[] = [];
   for (const other of view.state.open.filter((open) => open.step < step)) {
-    const isOfSource = isUndo && keyOf((await view.requireFeed(Math.abs(other.task))).source) === keyOf(record.source);
-    if (other.rebuilds || trusted.includes(other.task) || isOfSource) tasks.push(other.task);
+    const { source, columns } = await view.requireFeed(Math.abs(other.task));
+    const isOfSource = isUndo && keyOf(source) === keyOf(record.source);
+    const isAwaited = record.act?.kind === 'rank' || (skips && record.columns.stock && columns.stock);
+    if (other.rebuilds || trusted.includes(other.task) || isOfSource || isAwaited) tasks.push(other.task);
   }
   return tasks;
 }

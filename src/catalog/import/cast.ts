@@ -8,7 +8,7 @@ import { baseSpeakers, feedSpeaker, type Speaker } from '../journal/speakers.ts'
 import type { Run } from '../runs/run.ts';
 
 export interface Cast {
-  /** The feed that goes in, and the one that is taken out. A task has either or both. */
+  /** The feed that goes in, and the one that is taken out. An act has neither. */
   own: Speaker | undefined;
   undone: Speaker | undefined;
   /** The keys of these are visited too. */
@@ -50,17 +50,28 @@ export async function castOf(store: RecordStore, view: JournalView, task: number
     return [...(await earlier(isOfSource)), ...(await baseSpeakers(store, [await view.source(record.source)]))];
   }
 
-  const [own] = await open([task > 0 ? record : null]);
+  const { act } = record;
+  const [own] = await open([task > 0 && !act ? record : null]);
   const undoneRecord = task < 0 ? record : record.replaces ? await view.feed(record.replaces) : null;
   const [undone] = await open([undoneRecord]);
   const headRecords = await Promise.all(heads.map(live));
   const newerHeads = await open(headRecords);
   const unfinished: Cast['unfinished'] = new Map();
-  for (const head of undoneRecord ? [] : headRecords) {
-    if (!head?.intake || head.intake.finishedAt) continue;
+  for (const head of headRecords) {
+    // An undo comes after all earlier feeds of its source.
+    if (!head?.intake || head.intake.finishedAt || (undoneRecord && isOfSource(head))) continue;
     unfinished.set(opened.get(head.feed) as Speaker, (await open([await live(head.intake.previous)]))[0]);
   }
   const cast: Cast = { own, undone, leading: [], merged: newerHeads, newerHeads, unfinished };
+  if (act?.kind === 'rank') return { ...cast, leading: await wholeSource() };
+  if (act?.kind === 'removal') {
+    // They all count as undone by now.
+    const feeds = (await view.keptFeeds()).filter(
+      (one) => isOfSource(one) && one.intake && one.entries && one.feed < task,
+    );
+    const base = await baseSpeakers(store, [{ source: keyOf(record.source), base: act.base }]);
+    return { ...cast, leading: [...(await open(feeds)), ...base] };
+  }
   if (undoneRecord) {
     const rest = await wholeSource();
     return { ...cast, leading: record.full || undoneRecord.full ? rest : [], merged: [...rest, ...newerHeads] };

@@ -1,8 +1,7 @@
-import type { Feed } from '../../feeds/feed.ts';
+import { DEFAULT_SOURCE, type Feed } from '../../feeds/feed.ts';
 import { invalidOption, PartlineError } from '../../model/errors.ts';
-import { LIMITS } from '../../model/limits.ts';
 import type { ImportOptions } from '../../model/schemas/index.ts';
-import { isPrintable } from '../../model/text.ts';
+import { checkName } from '../../model/text.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
 
 export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
@@ -38,8 +37,11 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
       'A full feed drops the products that it does not list, so it must say whose they are: give `source`.',
     );
   }
-  if (source && (source.length > LIMITS.labelLength || !isPrintable(source))) {
-    throw invalidOption('source', `A source needs a printable name of up to ${LIMITS.labelLength} characters.`);
+  if (options.save && isRejects) {
+    throw invalidOption(
+      'save',
+      'Rejected rows carry their own options; give `save` with the file that they came from.',
+    );
   }
   const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');
   if (time !== null && time > Date.now() + DAY_MS) {
@@ -51,7 +53,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
   }
   const counter = header.counter ?? null;
   return {
-    source: source ?? 'default',
+    source: checkName('source', source ?? DEFAULT_SOURCE),
     time,
     full,
     counter,

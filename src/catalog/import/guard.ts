@@ -1,16 +1,17 @@
-/** Holds a feed that would do so much harm, in one of four ways, that it is more likely wrong than meant. */
+/** Holds a feed that would do so much harm that it is more likely wrong than meant. */
 
 import { isCarried, isDropped } from '../../model/delisting.ts';
 import { describeLink } from '../../model/differences.ts';
 import type { Entry, Origin } from '../../model/entry.ts';
-import { type Account, accountOf, type Named, STOCK, type Values } from '../../model/facts.ts';
-import type { Item } from '../../model/item.ts';
+import { type Account, accountOf, type Named, SOLD_OUT, STOCK, type Values, valueIn } from '../../model/facts.ts';
+import { DEFAULT_WAREHOUSE } from '../../model/row.ts';
 import type { Change, ImportReport, Objection } from '../../model/schemas/index.ts';
 import { shortened } from '../../model/text.ts';
 import { viewOf } from '../../model/view.ts';
 import type { Plan } from './plan.ts';
 import type { Revision } from './revise.ts';
 import { WHOLE } from './shard.ts';
+import { sharingsIn } from './shared-numbers.ts';
 import { SAMPLE_LENGTH } from './tally.ts';
 
 /** A feed is held if it harms more than both of these. */
@@ -20,13 +21,30 @@ const PRICE_FACTOR = 10;
 const EXAMPLES = 5;
 const MOST_REASONS = 10;
 
-type Risk = Omit<Objection, 'message'>;
+type Risk = Omit<Objection, 'message' | 'question' | 'option'>;
 
-const MESSAGES: Record<Objection['kind'], (affected: string, total: string, warehouse: string | null) => string> = {
+const MESSAGES: Record<Objection['kind'], (affected: string, total: string, risk: Risk) => string> = {
   drop: (affected, total) => `drop ${affected} of the source's ${total} products`,
-  stock: (affected, total, warehouse) => `take away the stock of ${affected} of its ${total} products in ${warehouse}`,
+  stock: (affected, total, { warehouse }) =>
+    `take away the stock of ${affected} of its ${total} products in ${warehouse}`,
   links: (affected, total) => `remove all successors of ${affected} of ${total} parts that have any`,
   price: (affected, total) => `move ${affected} of ${total} prices to 0, or by a factor of ${PRICE_FACTOR} or more`,
+  names: (affected, total, { source }) =>
+    `give ${affected} of the ${total} numbers that it shares with ${source} a name with no word of theirs`,
+  warehouse: (affected, total, { source }) =>
+    `count ${affected} of the ${total} numbers that it shares with ${source} in the same unnamed warehouse`,
+};
+
+/** Only a source's first feed is asked these, and only if they concern most of the numbers that it shares. */
+const QUESTIONS: Partial<Record<Objection['kind'], Pick<Objection, 'question' | 'option'>>> = {
+  names: {
+    question: 'Are they the same parts? If not, keep them apart with `prefix` or `prefixFrom` brand.',
+    option: 'prefix',
+  },
+  warehouse: {
+    question: "Do both count the same shelves? If not, name this source's with `warehouse`.",
+    option: 'warehouse',
+  },
 };
 
 export class Guard {
@@ -40,29 +58,39 @@ export class Guard {
     this.#origin = plan.origin;
   }
 
-  watch({ work: { entry }, before, after }: Revision): void {
+  watch(revision: Revision): void {
+    const {
+      work: { entry },
+      before,
+      after,
+    } = revision;
     const { source, lists, stock } = this.#origin;
     const [held, now] = [accountOf(before.facts, source), accountOf(after.facts, source)];
     const change = (field: string, from: string | null, to: string | null): Change => ({
       sku: before.view.sku ?? before.key,
       field,
       from: from && shortened(from, SAMPLE_LENGTH),
-      to,
+      to: to && shortened(to, SAMPLE_LENGTH),
     });
     if (lists && before.view.isProduct && isCarried(held)) {
       this.#count('drop', isDropped(now) && change('status', before.view.status, after.view.status));
     }
     for (const [slot, [warehouse, quantity]] of stock ? held.statements.flatMap(({ values }) => stockIn(values)) : []) {
-      const isGone = !now.statements.some(({ values }) => slot in values);
-      this.#count('stock', isGone && change(`stock:${warehouse}`, String(quantity), null), slot, warehouse);
+      const isGone = valueIn(now, slot) === SOLD_OUT;
+      this.#count('stock', isGone && change(`stock:${warehouse}`, String(quantity), null), slot, { warehouse });
     }
     if (entry?.links && before.view.links.length > 0) {
       const isGone = after.view.links.length === 0;
       this.#count('links', isGone && change('successors', before.view.links.map(describeLink).join(', '), null));
     }
     if (entry?.values?.price && before.view.price !== null) {
-      const from = after.view.price === before.view.price ? null : leaptFrom(before, held, after);
-      this.#count('price', from !== null && change('price', from, after.view.price));
+      const leap = leapIn(revision, held, now);
+      this.#count('price', leap !== null && change('price', ...leap));
+    }
+    for (const { source: other, names, haveOtherNames, stock: both } of revision.isFirst ? sharingsIn(revision) : []) {
+      const about = { source: other };
+      this.#count('names', haveOtherNames && change('name', names[1], names[0]), `names ${other}`, about);
+      this.#count('warehouse', !!both && change(`stock:${DEFAULT_WAREHOUSE}`, both[1], both[0]), `in ${other}`, about);
     }
   }
 
@@ -70,7 +98,8 @@ export class Guard {
   async verdict(): Promise<ImportReport['guard']> {
     const alarming = (): Risk[] =>
       [...this.#risks.values()].filter(
-        ({ affected, total }) => affected > Math.max(GUARD_PRODUCTS, total * GUARD_SHARE),
+        ({ kind, affected, total }) =>
+          affected > Math.max(GUARD_PRODUCTS, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE)),
       );
     if (alarming().length === 0) return null;
     for await (const { skipped } of this.#plan.rounds(WHOLE)) {
@@ -83,7 +112,7 @@ export class Guard {
       .slice(0, MOST_REASONS)
       .map((risk) => {
         const [affected, total] = [risk.affected.toLocaleString('en-US'), risk.total.toLocaleString('en-US')];
-        return { ...risk, message: MESSAGES[risk.kind](affected, total, risk.warehouse) };
+        return { ...risk, message: MESSAGES[risk.kind](affected, total, risk), ...QUESTIONS[risk.kind] };
       });
     const { affected, total } = reasons[0] as Objection;
     return { affected, total, reasons };
@@ -91,13 +120,13 @@ export class Guard {
 
   #countUnharmed({ values = {}, links }: Entry): void {
     if (values.listed) this.#count('drop', false);
-    for (const [slot, [warehouse]] of stockIn(values)) this.#count('stock', false, slot, warehouse);
+    for (const [slot, [warehouse]] of stockIn(values)) this.#count('stock', false, slot, { warehouse });
     if (links?.some(([to]) => to)) this.#count('links', false);
     if (values.price) this.#count('price', false);
   }
 
-  #count(kind: Objection['kind'], harm: Change | false, name: string = kind, warehouse: string | null = null): void {
-    const risk = this.#risks.get(name) ?? { kind, warehouse, affected: 0, total: 0, examples: [] };
+  #count(kind: Objection['kind'], harm: Change | false, name: string = kind, about?: Partial<Risk>): void {
+    const risk = this.#risks.get(name) ?? { kind, warehouse: null, ...about, affected: 0, total: 0, examples: [] };
     this.#risks.set(name, risk);
     risk.total++;
     if (harm && ++risk.affected <= EXAMPLES) risk.examples.push(harm);
@@ -106,18 +135,24 @@ export class Guard {
 
 /** Above zero. */
 function stockIn(values: Values): [slot: string, Named][] {
-  const named = Object.entries(values).filter(([slot, value]) => slot.startsWith(STOCK) && value) as [string, Named][];
+  const named = Object.entries(values).filter(([slot, value]) => slot.startsWith(STOCK) && Array.isArray(value)) as [
+    string,
+    Named,
+  ][];
   return named.filter(([, [, quantity]]) => Number(quantity) > 0);
 }
 
-/** The price that the new one is too far from: the source's own, since another's may always have been different. */
-function leaptFrom(before: Item, held: Account, { view }: Item): string | null {
-  const own = viewOf({ accounts: [held] });
-  const old = own.price === null ? before.view : own;
-  const [from, to] = [Math.abs(Number(old.price)), Math.abs(Number(view.price))];
-  if (from === 0 || view.price === null) return null;
-  const isComparable = old.currency === view.currency || old.currency === null || view.currency === null;
+/**
+ * The two prices, where the new one is too far from the old. They are the source's own, since another's may always have
+ * been different, and since an offer is quoted whether or not its price shows.
+ */
+function leapIn({ before, after }: Revision, held: Account, now: Account): [from: string, to: string] | null {
+  const [own, next] = [viewOf({ accounts: [held] }), viewOf({ accounts: [now] })];
+  const old = own.price === null && after.view.price === next.price ? before.view : own;
+  if (old.price === null || next.price === null) return null;
+  const [from, to] = [Math.abs(Number(old.price)), Math.abs(Number(next.price))];
+  const isComparable = old.currency === next.currency || old.currency === null || next.currency === null;
   // Rounded, since 0.7 × 10 is not quite 7 in binary.
   const factor = Number(Math.max(to / from, from / to).toPrecision(12));
-  return to === 0 || (isComparable && factor >= PRICE_FACTOR) ? old.price : null;
+  return from > 0 && (to === 0 || (isComparable && factor >= PRICE_FACTOR)) ? [old.price, next.price] : null;
 }

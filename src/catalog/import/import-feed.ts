@@ -13,6 +13,7 @@ import { isStaged, recognise, register } from '../journal/register.ts';
 import { RunGone, removeRuns, requireFresh } from '../runs/pages.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { type Services, withNothingStored } from '../services.ts';
+import { mistypedAs, saveOptions } from '../sources/settings.ts';
 import { startMeter } from '../usage.ts';
 import { completeTask } from './apply.ts';
 import { describeFeed } from './describe-feed.ts';
@@ -33,15 +34,21 @@ export async function importFeed(
   throwIfAborted(options.signal);
   const used = startMeter(shared.store);
   const shard = parseShard(options.shard);
-  const feed = await openFeed(input, options);
+  const sources = async (): Promise<JournalView> =>
+    ((await handle.exists()) ? shared : withNothingStored(shared)).journal.read();
+  const feed = await openFeed(input, options, async (source) => (await (await sources()).source(source))?.saved ?? []);
   const scratch = new Scratch();
   let file: RejectsFile | null = null;
   try {
     const description = describeFeed(feed, options);
     file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
     const own = { ...shared, headers: new Headers(shared.store) };
-    const read = await readFeed(own, { feed, shard, scratch, options }, description, file);
+    const read = await readFeed(own, { feed, shard, scratch, options }, description, file, {
+      similarSources: await mistypedAs(await sources(), description.source),
+      savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
+    });
     if (!options.dryRun) await handle.forWriting();
+    if (options.save && !options.dryRun) await saveOptions(shared, description.source, feed);
     const services = (await handle.exists()) ? own : withNothingStored(own);
     const report = await (options.dryRun ? dryRun : takeIn)(services, read);
     const gaps =

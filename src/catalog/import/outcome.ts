@@ -1,31 +1,41 @@
 /** What a task did to one SKU, and what that makes of the rows behind it. */
 import { LINK } from '../../model/combination.ts';
-import { isDropped, stampIn } from '../../model/delisting.ts';
-import { changesBetween } from '../../model/differences.ts';
-import { type Account, accountOf, type Receipt, type Slot, WITHDRAWN } from '../../model/facts.ts';
+import { isCarried, isDropped, isListingSlot, newestCensus } from '../../model/delisting.ts';
+import { changesBetween, isOfOffer } from '../../model/differences.ts';
+import { type Account, accountOf, type Receipt, rankOf, type Slot, WITHDRAWN } from '../../model/facts.ts';
+import { hearingOf } from '../../model/hearing.ts';
 import { absentItem, type Item } from '../../model/item.ts';
 import { keyOf } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
 import type { FieldChange } from '../../model/schemas/index.ts';
-import { feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/stamps.ts';
+import { DAWN, feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import { dayAt } from '../../model/time.ts';
 import { shownStatements, viewOf } from '../../model/view.ts';
 import type { Revision } from './revise.ts';
 import type { RowMark } from './row-mark.ts';
+import { type Remark, remarkOn } from './shared-numbers.ts';
 
 /** A row that speaks of several SKUs counts as the last of these that it earns. */
 export const VERDICTS = ['unchanged', 'outranked', 'updated', 'created', 'refused'] as const;
 export type Verdict = (typeof VERDICTS)[number];
+
+/** In place of the feed that has outranked a row. */
+export const A_CORRECTION = 0;
 
 export interface Outcome {
   sku: string;
   receipt?: Receipt | undefined;
   /** Those that are not unchanged. `by` is the feed that has outranked the row. */
   rows: [row: RowMark, verdict: Verdict, by?: number][];
+  /** What deserves a look where other sources have the number too, and the row that it is about. */
+  remark?: Remark | undefined;
 }
 
-export function outcomeOf({ work, before, after, receipt }: Revision): Outcome {
+export function outcomeOf(revision: Revision): Outcome {
+  const { work, before, after, receipt } = revision;
+  // A row that changes only its source's offer has not changed the product.
+  const shownChanges = receipt?.changes?.filter((change) => !isOfOffer(change)).length;
   const sku = after.view.sku ?? before.view.sku ?? after.key;
   const rows: Outcome['rows'] = [];
   const changed = receipt?.kind && receipt.changes && changedSlots(receipt);
@@ -35,19 +45,18 @@ export function outcomeOf({ work, before, after, receipt }: Revision): Outcome {
     const isBehind = (slot: Slot): boolean => !changed || changed.has(keyOf(labelOf(slot, undefined)));
     if (receipt?.isRefused && !isGuest) rows.push([row, 'refused']);
     else if (receipt?.kind === 'created' && (slots?.includes('sku') ?? true)) rows.push([row, 'created']);
-    else if (receipt?.kind && (slots ? slots.some(isBehind) : receipt.changes?.length !== 0))
-      rows.push([row, 'updated']);
+    else if (receipt?.kind && (slots ? slots.some(isBehind) : shownChanges !== 0)) rows.push([row, 'updated']);
     else {
       const by = work.own && outranker(after, work.own, slots);
-      if (by) rows.push([row, 'outranked', feedNumberOf(by)]);
+      if (by) rows.push([row, 'outranked', by === DAWN ? A_CORRECTION : feedNumberOf(by)]);
     }
   }
   // What a feed withdraws is no one row's doing.
   const first = work.rows.find(([, , , isGuest]) => !isGuest);
-  if (first && receipt?.changes?.length && rows.every(([, verdict]) => verdict === 'outranked')) {
+  if (first && shownChanges && rows.every(([, verdict]) => verdict === 'outranked')) {
     rows.push([first, 'updated']);
   }
-  return { sku, receipt, rows };
+  return { sku, receipt, rows, remark: first && remarkOn(revision, first) };
 }
 
 /** For a receipt that lists no changes, since the SKU was new. */
@@ -60,34 +69,37 @@ function changedSlots({ changes = [], linked }: Receipt): Set<string> {
   return new Set([...changes.map(({ field }) => keyOf(field)), ...links]);
 }
 
-/** The newer feed because of which the item shows something other than the account says, in those slots. */
+/** Because of which stronger word the item shows something other than the account says, in those slots. */
 function outranker({ facts }: Item, own: Account, slots: readonly Slot[] | undefined): Stamp | undefined {
   const stamp = (own.statements[0] ?? own.links[0])?.feed;
   if (stamp === undefined) return undefined;
-  const moment = momentOf(stamp);
-  const newer = facts.accounts.flatMap(({ source, statements, links }) =>
-    [...statements, ...links].flatMap(({ feed }) =>
-      feed >= moment && precedenceOf(feed, source) > precedenceOf(stamp, own.source) ? feed : [],
-    ),
+  const [moment, held] = [momentOf(stamp), accountOf(facts, own.source)];
+  const isStronger = (account: Account, feed: Stamp): boolean =>
+    rankOf(account) > rankOf(held) ||
+    (feed >= moment && precedenceOf(feed, account.source) > precedenceOf(stamp, own.source));
+  const { accounts } = hearingOf(facts);
+  const stronger = accounts.flatMap((account) =>
+    [...account.statements, ...account.links].flatMap(({ feed }) => (isStronger(account, feed) ? feed : [])),
   );
-  if (newer.length === 0) return undefined;
+  if (stronger.length === 0) return undefined;
 
-  const held = accountOf(facts, own.source);
-  // Where nothing newer shows, a newer feed has withdrawn the value.
+  // Where nothing stronger shows, a newer feed has withdrawn the value.
   const blame = (shown: Stamp | undefined): Stamp | undefined =>
-    newer.find((feed) => feed === shown) ?? newer.toSorted().at(-1);
-  const shown = shownStatements(facts.accounts);
+    accounts.includes(held) || !facts.corrections
+      ? (stronger.find((feed) => feed === shown) ?? stronger.toSorted().at(-1))
+      : DAWN;
+  const shown = shownStatements(accounts);
   for (const [slot, value] of Object.entries(own.statements[0]?.values ?? {})) {
-    if (value === WITHDRAWN || slot === 'census' || slot === 'listed' || (slots && !slots.includes(slot))) continue;
+    if (value === WITHDRAWN || isListingSlot(slot) || (slots && !slots.includes(slot))) continue;
     if (slot === 'sku') {
-      if (own.statements[0]?.values.listed && isDropped(held)) return stampIn(held, 'census');
+      if (isCarried(own) && isDropped(held)) return newestCensus(held);
     } else if ((plainValue(shown.get(slot)?.values[slot]) || null) !== (plainValue(value) || null)) {
       return blame(shown.get(slot)?.feed);
     }
   }
   if (slots && !slots.some((slot) => slot.startsWith(LINK))) return undefined;
   const day = dayAt(undefined);
-  const [stated, counting] = [wordsOn([own], day)[0]?.links, wordsOn(facts.accounts, day)[0]?.links];
+  const [stated, counting] = [wordsOn([own], day)[0]?.links, wordsOn(accounts, day)[0]?.links];
   const textOf = (links: Account['links'] = []): string =>
     JSON.stringify(links.flatMap(({ to, terms }) => (to ? [[keyOf(to), terms]] : [])));
   return stated && textOf(stated) !== textOf(counting) ? blame(counting?.[0]?.feed) : undefined;

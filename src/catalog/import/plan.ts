@@ -1,19 +1,20 @@
 /**
  * Which keys a task writes, and what it merges into each. It reads runs and no item, and runs never change, so any
- * process can plan any task, twice or at once.
+ * process can plan any task, twice or at once. Ranks and stock rivals do change, but whoever changes them writes too.
  */
 import { contests } from '../../model/contest.ts';
 import { earliestCensus } from '../../model/delisting.ts';
 import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
-import type { Account } from '../../model/facts.ts';
+import type { Account, Rank } from '../../model/facts.ts';
 import type { Key } from '../../model/keys.ts';
+import { stockRivalTag } from '../../model/tags.ts';
 import { dayOf } from '../../model/time.ts';
-import type { RecordStore } from '../../stores/store.ts';
-import { originOf, taskIn } from '../journal/feed-record.ts';
+import type { Store } from '../../stores/store.ts';
+import { type Act, originOf, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { accountSaid, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
 import { join, type Meeting } from '../runs/join.ts';
-import { cut, type Pair, type Run } from '../runs/run.ts';
+import { cut, type Pair, type Run, runOfKeys } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { castOf } from './cast.ts';
 import type { RowMark } from './row-mark.ts';
@@ -26,6 +27,10 @@ export interface Plan {
   origin: Origin;
   /** The source's account is made anew from what the plan gives. */
   rebuilds: boolean;
+  act: Act['kind'] | undefined;
+  /** It is the first feed of its source. */
+  isFirst: boolean;
+  ranks: ReadonlyMap<Key, Rank>;
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
   rounds(shard: Shard): AsyncIterable<Round>;
@@ -43,6 +48,8 @@ export interface Work {
   key: Key;
   /** What other feeds say: they come first. */
   others: Account[];
+  /** That full feeds give no stock for it. Each counts only if the item has something of that source. */
+  silences: Account[];
   /** What the task's own feed says, and the entry and rows behind that. */
   own: Account | null;
   entry: Entry | null;
@@ -54,22 +61,29 @@ export interface Work {
 }
 
 /** `staged` is the run of a feed that is only rehearsed. */
-export async function planOf(store: RecordStore, view: JournalView, task: number, staged?: Run): Promise<Plan> {
+export async function planOf(store: Store, view: JournalView, task: number, staged?: Run): Promise<Plan> {
   const record = await view.requireFeed(Math.abs(task));
   const origin = originOf(record);
   const isOfSource = ({ source }: Speaker): boolean => source === origin.source;
   const { own, undone, leading, merged, newerHeads, unfinished, skipping } = await castOf(store, view, task, staged);
   const speakers = new Speakers([...new Set(merged)], origin.source);
   const between = new Speakers(skipping?.between ?? [], origin.source);
+  const ranks = view.ranks();
+  const isPeer = ({ source }: Account): boolean =>
+    (ranks.get(source)?.[0] ?? 0) === (ranks.get(origin.source)?.[0] ?? 0);
+  const hasRivals = origin.stock && !between.all.every(isOfSource);
+  const stockRivals = runOfKeys(hasRivals ? await store.findTagged(stockRivalTag(origin.source)) : []);
+  const isRemoval = record.act?.kind === 'removal';
   const hasNewerHead = newerHeads.some(isOfSource);
   const hasCensus = !undone && !origin.lists && view.heads(record.source, true).length > 0;
 
   function isSkipped({ pairs }: Meeting, text: string | null): boolean {
     if (!skipping || textIn(pairs, skipping.previous) !== text) return false;
+    if (pairs.some(({ run }) => run === stockRivals)) return false;
     if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
     const rivals = between.accounts(pairs);
     const account = rivals.length > 0 && accountFrom(text === null ? null : JSON.parse(text), origin);
-    return !account || !rivals.some((rival) => contests(account, rival));
+    return !account || !rivals.some((rival) => contests(account, rival, isPeer(rival)));
   }
 
   function workFor({ key, pairs }: Meeting, text: string | null, marks: string): Work {
@@ -85,15 +99,16 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
     return {
       key,
       others,
+      silences: isNamed ? speakers.silences(pairs).filter(isDue).map(noStockSaid) : [],
       own: own && isNamed ? accountFrom(entry, origin) : null,
       entry,
       rows: JSON.parse(marks),
       isAlone: heard.length === 0 && !hasNewerHead,
-      revives: hasRow(entry) || hasRow(JSON.parse(textIn(pairs, undone) ?? 'null')),
+      revives: isRemoval || hasRow(entry) || hasRow(JSON.parse(textIn(pairs, undone) ?? 'null')),
     };
   }
 
-  const leadingRuns = new Set([own, undone, ...leading].flatMap((speaker) => speaker?.run ?? []));
+  const leadingRuns = new Set([own, undone, ...leading].flatMap((speaker) => speaker?.run ?? [])).add(stockRivals);
   const consulted = new Set(
     [...merged, ...between.all, ...unfinished.values()].flatMap((speaker) => speaker?.run ?? []),
   );
@@ -102,7 +117,10 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
     task,
     step: taskIn(record, task).step,
     origin,
-    rebuilds: undone !== undefined,
+    rebuilds: undone !== undefined || isRemoval,
+    act: record.act?.kind,
+    isFirst: taskIn(record, task).isFirst === true,
+    ranks,
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *rounds(shard) {
       const scratch = new Scratch();
@@ -129,6 +147,10 @@ export async function planOf(store: RecordStore, view: JournalView, task: number
 function textIn(pairs: readonly Pair[], speaker: Speaker | undefined): string | null {
   const pair = speaker && pairs.find(({ run }) => run === speaker.run);
   return pair ? entryTextOf(pair) : null;
+}
+
+function noStockSaid({ speaker }: Saying): Account {
+  return accountFrom(null, { ...(speaker.origin as Origin), lists: false });
 }
 
 function hasRow(entry: Entry | null): boolean {

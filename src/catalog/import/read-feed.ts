@@ -39,6 +39,7 @@ export async function readFeed(
   given: Pick<ReadFeed, 'feed' | 'shard' | 'scratch' | 'options'>,
   description: FeedDescription,
   file: RejectsFile | null,
+  ofSource: Pick<Findings, 'similarSources' | 'savedOptions'>,
 ): Promise<ReadFeed> {
   const { feed, scratch, options } = given;
   const time = description.time ?? Date.now();
@@ -48,7 +49,15 @@ export async function readFeed(
   const staged = await stage({ ...given, ...rules, time, rejections, onProgress: onEarlyProgress });
   const { rows, sampleLink, notices, columns } = staged;
   const { count: rejected, first } = rejections.all;
-  const findings = { rows, rejected, files: feed.files, sampleLink, rejections: first, ...notices.report() };
+  const findings = {
+    rows,
+    rejected,
+    files: feed.files,
+    sampleLink,
+    rejections: first,
+    ...notices.report(),
+    ...ofSource,
+  };
   const arrival = { ...description, columns, expected: importCounts(findings, NO_COUNTS) };
   return { ...given, time, staged, arrival, rejections, findings, onEarlyProgress };
 }
@@ -75,7 +84,7 @@ export async function tellRefused({ feed, time, rejections }: ReadFeed, { refuse
   for await (const { rows, first } of positionedRows(feed, time)) {
     for (const [at, row] of rows.entries()) {
       const cause = refused.get(first + at)?.cause;
-      if (cause !== undefined) rejections.tell(row, cause);
+      if (cause !== undefined) rejections.tell(row, { cause });
     }
     await rejections.flush();
   }

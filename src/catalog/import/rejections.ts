@@ -7,6 +7,9 @@ import { Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { REPORTED } from './notices.ts';
 
+/** Why a row is rejected. */
+export type Refusal = Pick<Rejection, 'cause' | 'option'>;
+
 interface Counted {
   count: number;
   first: Rejection[];
@@ -31,20 +34,20 @@ export class Rejections {
     file?.add(this.ours.format.opening());
   }
 
-  add(row: Row | RejectedRow, cause: string, isOurs: boolean): void {
-    const rejection = rejectionOf(row, cause);
+  add(row: Row | RejectedRow, refusal: Refusal, isOurs: boolean): void {
+    const rejection = rejectionOf(row, refusal);
     if (this.all.count === 0) this.#keep(this.all.format.opening());
-    this.#keep(this.all.format.textOf(row, cause));
+    this.#keep(this.all.format.textOf(row, refusal.cause));
     for (const counted of isOurs ? [this.all, this.ours] : [this.all]) {
       if (++counted.count <= REPORTED) counted.first.push(rejection);
     }
-    if (isOurs) this.tell(row, cause);
+    if (isOurs) this.tell(row, refusal);
   }
 
   /** For a row that only the writing has refused, and that the feed's task counts. */
-  tell(row: Row | RejectedRow, cause: string): void {
-    this.#file?.add(this.ours.format.textOf(row, cause));
-    this.#onRejected?.(rejectionOf(row, cause));
+  tell(row: Row | RejectedRow, refusal: Refusal): void {
+    this.#file?.add(this.ours.format.textOf(row, refusal.cause));
+    this.#onRejected?.(rejectionOf(row, refusal));
   }
 
   async flush(): Promise<void> {
@@ -57,7 +60,6 @@ export class Rejections {
   }
 }
 
-function rejectionOf(row: Row | RejectedRow, cause: string): Rejection {
-  const { file, line, sku, option } = row as RejectedRow;
+function rejectionOf({ file, line, sku }: Row | RejectedRow, { cause, option }: Refusal): Rejection {
   return { file, line, sku, cause, ...(option && { option }) };
 }

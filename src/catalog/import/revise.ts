@@ -1,18 +1,13 @@
 /** Merges a plan's work into items, and says what that does. A rehearsal stops here; an import writes the result. */
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/archiving.ts';
-import { isDropped } from '../../model/delisting.ts';
-import { changesBetween, describeLink, replacedLinks, withShortValues } from '../../model/differences.ts';
 import { accountOf, emptyAccount, type Facts, type Receipt, saysNothing } from '../../model/facts.ts';
 import { type Item, withFacts } from '../../model/item.ts';
-import { mergeWithinLimit, withAccount } from '../../model/merge.ts';
+import { merge, mergeWithinLimit, withAccount, withRanks } from '../../model/merge.ts';
 import type { HeaderHas } from '../../model/statements.ts';
 import type { Archive } from '../archive/archive.ts';
 import type { Headers } from '../journal/headers.ts';
 import type { Plan, Work } from './plan.ts';
-
-/** An item has room for a few receipts of this length beyond its limit. */
-const RECEIPT_LENGTH = 4000;
-const CUT_VALUE_LENGTH = 100;
+import { cutToLength, receiptFor } from './receipt.ts';
 
 export interface Revision {
   work: Work;
@@ -22,6 +17,8 @@ export interface Revision {
   after: Item;
   /** Of this write, or of the one that an earlier run of the task made. */
   receipt: Receipt | undefined;
+  /** The feed is its source's first. */
+  isFirst: boolean;
 }
 
 /** `stored[n]` is the item of `slice[n]`. */
@@ -47,18 +44,22 @@ export async function reviseAll(
 
 /** `whole` is the archived product with its description, where it may have to come back. */
 function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, headerHas: HeaderHas): Revision {
-  const { task, step, origin, rebuilds } = plan;
+  const { task, step, origin, rebuilds, isFirst } = plan;
   const done = stored.facts.receipts?.find((receipt) => receipt.task === task);
-  const untouched = { work, before: stored, after: stored, receipt: done };
+  const untouched = { work, before: stored, after: stored, receipt: done, isFirst };
   // An undo first finishes its source's earlier tasks, so one that finds its mark has nothing left to do.
   if (done || accountOf(stored.facts, origin.source).rebuiltAt >= step) return untouched;
+  if (plan.act === 'rank' && stored.facts.accounts.length < 2) return untouched;
 
   let facts: Facts = (whole ?? stored).facts;
   if (rebuilds) facts = withAccount(facts, emptyAccount(origin.source, step));
   for (const account of work.others) facts = mergeWithinLimit(facts, account, step, headerHas).facts;
-  const before = rebuilds && work.own ? withFacts(stored, facts) : stored;
+  for (const silence of work.silences) {
+    if (!saysNothing(accountOf(facts, silence.source))) facts = merge(facts, silence, step, headerHas);
+  }
+  const before = rebuilds && work.own ? withFacts(stored, withRanks(facts, plan.ranks)) : stored;
   const merged = work.own ? mergeWithinLimit(facts, work.own, step, headerHas) : { facts, isWhole: true };
-  facts = merged.facts;
+  facts = withRanks(merged.facts, plan.ranks);
   const chain = work.entry?.chain;
   // Another chain of the same length is not worth a write of its own.
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== stored.facts)) facts = { ...facts, chain };
@@ -80,45 +81,6 @@ function revise(plan: Plan, work: Work, stored: Item, whole: Item | undefined, h
     before,
     after: { ...after, facts: { ...after.facts, receipts: [...open, cutToLength(receipt)] } },
     receipt,
-  };
-}
-
-function receiptFor({ task, step, origin }: Plan, work: Work, before: Item, after: Item, isWhole: boolean): Receipt {
-  const last = before.facts.receipts?.at(-1);
-  const heading = { step, task, previous: last?.kind ? last.task : last?.previous };
-  const [old, now] = [before.view, after.view];
-  if (before.facts.accounts.every(saysNothing) && work.isAlone && work.own && isWhole) {
-    return { ...heading, kind: now.isProduct ? 'created' : now.links.length > 0 ? 'linked' : undefined };
-  }
-  const changes = changesBetween(old, now);
-  const isDroppedIn = ({ facts }: Item): boolean => isDropped(accountOf(facts, origin.source));
-  let kind: Receipt['kind'];
-  if (old.isProduct !== now.isProduct) kind = now.isProduct ? 'created' : 'removed';
-  else if (now.isProduct && isDroppedIn(after) && !isDroppedIn(before)) kind = 'delisted';
-  else if (changes.length > 0) kind = now.isProduct ? 'updated' : 'linked';
-  const receipt: Receipt = { ...heading, kind, changes: kind && changes, isRefused: isWhole ? undefined : true };
-  if (!changes.some(({ field }) => field === 'successors')) return receipt;
-  const known = new Set(old.links.map(describeLink));
-  return {
-    ...receipt,
-    linked: now.links.filter((link) => !known.has(describeLink(link))).map(({ key }) => key),
-    replaced: replacedLinks(now.sku ?? old.sku ?? after.key, old, now),
-  };
-}
-
-/** The receipt in the item is needed only if the writer dies, so a long one may lose its end. */
-function cutToLength(receipt: Receipt): Receipt {
-  if (!receipt.changes || JSON.stringify(receipt).length <= RECEIPT_LENGTH) return receipt;
-  const changes = receipt.changes.map((change) => withShortValues(change, CUT_VALUE_LENGTH));
-  let length = 0;
-  const fits = (part: unknown): boolean => {
-    length += JSON.stringify(part).length;
-    return length <= RECEIPT_LENGTH;
-  };
-  return {
-    ...receipt,
-    changes: changes.filter(fits),
-    linked: receipt.linked?.filter(fits),
-    replaced: receipt.replaced?.filter(fits),
+    isFirst,
   };
 }

@@ -6,7 +6,15 @@
  */
 import type { Feed } from '../../feeds/feed.ts';
 import { Combination, type Contradiction } from '../../model/combination.ts';
-import { type Entry, type EntryRules, entriesOf, entryOfRejected, excessOf, outgrown } from '../../model/entry.ts';
+import {
+  type Entry,
+  type EntryRules,
+  entriesOf,
+  entryOfRejected,
+  excessOf,
+  mixedBrands,
+  outgrown,
+} from '../../model/entry.ts';
 import type { Slot, Value } from '../../model/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { PackedMap } from '../../model/packed-map.ts';
@@ -19,7 +27,7 @@ import { cut, Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
 import { Notices } from './notices.ts';
-import type { Rejections } from './rejections.ts';
+import type { Refusal, Rejections } from './rejections.ts';
 import { placeOf, type RowMark } from './row-mark.ts';
 import { owns, type Shard } from './shard.ts';
 
@@ -50,8 +58,8 @@ export interface Staged {
 }
 
 export async function stage(job: StagingJob): Promise<Staged> {
-  // That a row makes its SKU too large shows only when it is sorted. It is rare, so the feed is then read again.
-  const refused = new Map<number, string>();
+  // That rows make their SKU too large, or are two parts, shows only when they are sorted. The feed is then read again.
+  const refused = new Map<number, Refusal>();
   for (let firstNews = 0; ; ) {
     const staging = new Staging(job, refused, new Set([...refused.keys()].slice(firstNews)));
     firstNews = refused.size;
@@ -79,7 +87,7 @@ class Staging {
   readonly #rules: EntryRules;
   readonly #files: string[];
   /** Rows to reject, by position, and those of them that no earlier reading has reported. */
-  readonly #refused: Map<number, string>;
+  readonly #refused: Map<number, Refusal>;
   readonly #unreported: ReadonlySet<number>;
   readonly #isFirst: boolean;
   readonly #attributeSlots = new WeakMap<Columns, Slot[]>();
@@ -88,7 +96,7 @@ class Staging {
   readonly #chains = new PackedMap();
   #chainsLength = 0;
 
-  constructor(job: StagingJob, refused: Map<number, string>, unreported: ReadonlySet<number>) {
+  constructor(job: StagingJob, refused: Map<number, Refusal>, unreported: ReadonlySet<number>) {
     this.#job = job;
     this.#refused = refused;
     this.#unreported = unreported;
@@ -112,8 +120,17 @@ class Staging {
       onProgress?.({ phase: 'sorting', rows: this.#staged.rows, fraction });
     }
     await this.#combine(sorter.sorted());
-    this.#staged.columns.others = [...this.#otherColumns].sort().join();
-    return this.#staged;
+    return { ...this.#staged, columns: this.#feedColumns() };
+  }
+
+  #feedColumns(): FeedColumns {
+    const { lists, stock } = this.#staged.columns;
+    const others = [...this.#otherColumns].sort().join();
+    if (!stock) return { lists, stock, others };
+    const isReport = !['price', 'status', 'links'].some((column) => this.#otherColumns.has(column));
+    const named = this.#job.feed.options.warehouse;
+    // One warehouse's stock report says nothing of what its source carries elsewhere.
+    return { lists: lists && !(isReport && named), stock, others, isReport, warehouse: named && keyOf(named) };
   }
 
   #meet(columns: Columns, isDeclared: boolean): void {
@@ -129,12 +146,12 @@ class Staging {
     const { full, shard, rejections } = this.#job;
     if (!this.#attributeSlots.has(row.columns)) this.#meet(row.columns, false);
     this.#staged.rows++;
-    const cause = isRejected(row) ? row.cause : (this.#refused.get(position) ?? excessOf(row));
-    if (cause !== null || isRejected(row)) {
+    const refusal = isRejected(row) ? row : (this.#refused.get(position) ?? refusalOf(excessOf(row)));
+    if (refusal || isRejected(row)) {
       const key = row.sku === null ? null : keyOf(row.sku);
       const isOurs = owns(shard, key ?? String(position));
       if (isOurs) this.#staged.shardRows++;
-      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, cause as string, isOurs);
+      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal, isOurs);
       const entry = entryOfRejected(row.columns, full);
       if (key !== null && entry) lines.push(lineOf(key, position, entry, []));
       return;
@@ -180,7 +197,10 @@ class Staging {
   async #combine(sorted: AsyncIterable<string[]>): Promise<void> {
     const { entries } = this.#staged;
     let held: { key: Key; text: string; combination?: Combination<RowMark | undefined> } | undefined;
-    const end = (): void => held && entries.add(held.key, held.combination ? textOf(held.combination) : held.text);
+    const end = (): void => {
+      if (held?.combination) this.#refuseTwoParts(held.key, held.combination);
+      if (held) entries.add(held.key, held.combination ? textOf(held.combination) : held.text);
+    };
     for await (const lines of sorted) {
       for (const line of lines) {
         const [key, rest] = cut(line);
@@ -206,8 +226,19 @@ class Staging {
     const [entryText, marks] = cut(text);
     const [entry, [mark]]: [Entry, RowMark[]] = [JSON.parse(entryText), JSON.parse(marks)];
     const sku = (entry.values?.sku as string | undefined) ?? entry.spelling ?? key;
-    if (mark && !combination.fits(entry)) this.#refused.set(mark[0], outgrown(sku));
+    if (mark && !combination.fits(entry)) this.#refused.set(mark[0], { cause: outgrown(sku) });
     else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
+  }
+
+  /** None of the rows goes in, so that the result does not depend on their order. */
+  #refuseTwoParts(key: Key, combination: Combination<RowMark | undefined>): void {
+    const mixed = combination.twoParts();
+    if (!mixed) return;
+    const refusal = {
+      cause: mixedBrands(String(combination.entry().values?.sku ?? key), mixed.brands),
+      option: 'prefixFrom',
+    };
+    for (const mark of mixed.rows) if (mark) this.#refused.set(mark[0], refusal);
   }
 
   #noteContradiction(sku: string, mark: RowMark, { slot, value, earlier }: Contradiction<RowMark | undefined>): void {
@@ -218,6 +249,10 @@ class Staging {
     const message = `${subject} ${quoted(value)} here and ${quoted(earlier.value)} ${elsewhere}; ${quoted(value)} counts`;
     this.#staged.notices.add({ kind: slot === 'sku' ? 'spelling' : 'contradiction', sku, ...place, message });
   }
+}
+
+function refusalOf(cause: string | null): Refusal | null {
+  return cause === null ? null : { cause };
 }
 
 function lineOf(key: Key, position: number, entry: Entry, marks: RowMark[]): string {

@@ -7,14 +7,22 @@ import { keepRun, openRun, type RunRef } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { REPORTED } from './notices.ts';
-import type { Reading, Tally } from './tally.ts';
+import { NO_READING, type Reading, type Tally } from './tally.ts';
 
 const OUTRANKERS_NAMED = 10;
 
 /** What reading a feed has found. */
 export type Findings = Pick<
   ImportReport,
-  'rows' | 'rejected' | 'files' | 'sampleLink' | 'rejections' | 'notices' | 'noticeCounts'
+  | 'rows'
+  | 'rejected'
+  | 'files'
+  | 'sampleLink'
+  | 'rejections'
+  | 'notices'
+  | 'noticeCounts'
+  | 'similarSources'
+  | 'savedOptions'
 >;
 
 export interface StoredReport {
@@ -39,10 +47,9 @@ export function readingIn({ rows, files, notices, noticeCounts }: Findings): Rea
   return { rows, files: files.map(({ file }) => file), notices, noticeCounts };
 }
 
-/** An undo has no rows, nor has a feed that format 1 held. */
+/** An undo or an act has no rows, nor has a feed that format 1 held. */
 export async function readingOf(store: RecordStore, record: FeedRecord | null): Promise<Reading> {
-  if (record?.report) return readingIn((await loadReport(store, record.report)).findings);
-  return { rows: 0, files: [], notices: [], noticeCounts: {} };
+  return record?.report ? readingIn((await loadReport(store, record.report)).findings) : NO_READING;
 }
 
 /** With a `guard`, the tally is of what the feed would do. */
@@ -64,6 +71,10 @@ export async function reportOf(
     outrankedBy: await Promise.all(
       outrankers.map(async ([feed, rows]) => ({ ...headingOf(await view.requireFeed(feed)), rows })),
     ),
+    corrected: tally.corrected(),
+    overruled: tally.counts.overruled,
+    similarSources: findings.similarSources,
+    savedOptions: findings.savedOptions,
     waitingFor: [],
     missingUpdates: [],
     usage: null,

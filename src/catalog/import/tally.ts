@@ -7,7 +7,7 @@ import { NO_COUNTS, type Task, type TaskCounts } from '../journal/feed-record.ts
 import { openRun } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
 import { type NoticeReport, Notices } from './notices.ts';
-import { changesFrom, type Outcome, outcomeOf, VERDICTS } from './outcome.ts';
+import { A_CORRECTION, changesFrom, type Outcome, outcomeOf, VERDICTS } from './outcome.ts';
 import type { Revision } from './revise.ts';
 import { placeOf } from './row-mark.ts';
 
@@ -19,6 +19,8 @@ export interface Reading extends NoticeReport {
   rows: number;
   files: readonly string[];
 }
+
+export const NO_READING: Reading = { rows: 0, files: [], notices: [], noticeCounts: {} };
 
 /** Adds outcomes up to a report: as they happen, or as the store has kept them. */
 export class Tally {
@@ -49,6 +51,10 @@ export class Tally {
     this.#isWhole = isWhole;
   }
 
+  static withoutRows(): Tally {
+    return new Tally(NO_READING, true);
+  }
+
   /** Of shares that are done. */
   static async ofShares(
     store: RecordStore,
@@ -73,7 +79,7 @@ export class Tally {
     const outcome = outcomeOf(revision);
     const { receipt } = outcome;
     if (receipt) this.counts.written++;
-    if (!receipt?.kind && outcome.rows.length === 0) return null;
+    if (!receipt?.kind && outcome.rows.length === 0 && !outcome.remark) return null;
     if (receipt?.kind && !receipt.changes && this.#samples[receipt.kind].length < SAMPLES_OF_A_KIND) {
       outcome.receipt = { ...receipt, changes: changesFrom(revision.work.own as Account) };
     }
@@ -87,10 +93,16 @@ export class Tally {
 
   /** The feeds that rows have lost to, with how many, most first. */
   outrankers(): [feed: number, rows: number][] {
-    return [...this.#outrankedBy].filter(([, rows]) => rows > 0).sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+    const feeds = [...this.#outrankedBy].filter(([feed, rows]) => feed !== A_CORRECTION && rows > 0);
+    return feeds.sort((a, b) => b[1] - a[1] || b[0] - a[0]);
   }
 
-  #add({ sku, receipt, rows }: Outcome): void {
+  /** How many rows have lost to a correction. */
+  corrected(): number {
+    return this.#outrankedBy.get(A_CORRECTION) ?? 0;
+  }
+
+  #add({ sku, receipt, rows, remark }: Outcome): void {
     for (const [mark, verdict, by = 0] of rows) {
       const [position, , , isGuest] = mark;
       const earlier = this.#verdicts[position] as number;
@@ -98,12 +110,14 @@ export class Tally {
       this.#countRow(VERDICTS[earlier] ?? 'unchanged', this.#outrankers[position] as number, -1);
       this.#countRow(verdict, by, 1);
       this.#verdicts[position] = VERDICTS.indexOf(verdict);
-      if (by) this.#outrankers[position] = by;
+      if (verdict === 'outranked') this.#outrankers[position] = by;
       if (verdict === 'refused')
         this.refused.set(position, { ...placeOf(mark, this.#files), sku, cause: outgrown(sku) });
     }
+    if (remark) this.notices.add({ kind: remark[0], sku, ...placeOf(remark[2], this.#files), message: remark[1] });
     if (!receipt?.kind) return;
-    const { kind, changes, replaced = [] } = receipt;
+    const { kind, changes, replaced = [], overruled = 0 } = receipt;
+    this.counts.overruled += overruled;
     if (kind === 'delisted' || kind === 'removed') this.counts[kind]++;
     if (kind !== 'removed' && changes?.length !== 0) this.counts.changed++;
     const mark = rows[0]?.[0];

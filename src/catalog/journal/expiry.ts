@@ -133,7 +133,10 @@ function divide(view: JournalView, kept: readonly FeedRecord[]) {
     keptFrom,
     lingering: kept.filter((record) => record.feed < keptFrom && !over.has(record)).map(({ feed }) => feed),
     anchors: [...anchors].map(({ feed }) => feed),
-    newestExpired: [...over].reduce((time, one) => (one.undo ? time : Math.max(time, one.time)), state.newestExpired),
+    newestExpired: [...over].reduce(
+      (time, one) => (one.undo || one.act ? time : Math.max(time, one.time)),
+      state.newestExpired,
+    ),
   };
   return { over: [...over], anchors, changes };
 }
@@ -160,7 +163,7 @@ async function fold(
   anchors: ReadonlySet<FeedRecord>,
   signal: AbortSignal | undefined,
 ): Promise<NonNullable<SourceRecord['base']>> {
-  const speakers = await baseSpeakers(store, [{ source, lastFeed: 0, base }]);
+  const speakers = await baseSpeakers(store, [{ source, base }]);
   const staying = new Set<Speaker>();
   for (const record of feeds) {
     speakers.push(await feedSpeaker(store, record));

@@ -12,17 +12,24 @@ import type { Services } from '../services.ts';
 import { countsIn, type FeedRecord, headingOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 
-export async function listFeeds({ journal }: Services, { source, limit }: FeedsOptions): Promise<FeedSummary[]> {
+export async function listFeeds(
+  { journal }: Services,
+  { source, limit = Number.POSITIVE_INFINITY }: FeedsOptions,
+): Promise<FeedSummary[]> {
   const view = await journal.read();
-  const from = limit === undefined || source !== undefined ? 1 : Math.max(1, view.state.lastFeed - limit + 1);
-  const records = (await view.feeds(from)).filter((one) => source === undefined || keyOf(one.source) === keyOf(source));
-  return records.slice(limit === undefined ? 0 : -limit).map((record) => view.summaryOf(record));
+  const isWanted = (record: FeedRecord): boolean => source === undefined || keyOf(record.source) === keyOf(source);
+  // Acts and other sources' feeds take numbers too, so it reads further back until it has enough.
+  for (let span = limit; ; span *= 10) {
+    const records = (await view.feeds(Math.max(1, view.state.lastFeed - span + 1))).filter(isWanted);
+    if (records.length >= limit || span >= view.state.lastFeed)
+      return records.slice(-limit).map((one) => view.summaryOf(one));
+  }
 }
 
 export function feedDetails(services: Services, feed: number, options: FeedOptions): Promise<FeedDetails> {
   const { store, journal } = services;
   return journal.reading(async (view) => {
-    const record = await view.requireFeed(feed);
+    const record = await view.requireRealFeed(feed);
     const summary = view.summaryOf(record);
     const rejectsFiles = options.rejects === undefined ? [] : await writeRejects(services, feed, options);
     if (!record.report || view.keptUntil(record) === null) return { ...summary, options: null, report: null };
@@ -63,7 +70,7 @@ async function writeRejects(services: Services, feed: number, { rejects, signal 
 }
 
 export async function requireKept(view: JournalView, feed: number, what: string): Promise<FeedRecord> {
-  const record = await view.requireFeed(feed);
+  const record = await view.requireRealFeed(feed);
   const why = record.report ? `feeds are kept for ${view.state.keep}` : 'it was imported before feeds were kept';
   if (record.report && view.keptUntil(record) !== null) return record;
   throw new PartlineError('FEED_CLOSED', `The ${what} of feed ${feed} are not in the store: ${why}.`);

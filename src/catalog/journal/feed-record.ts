@@ -1,5 +1,7 @@
 /** What the store keeps about each feed and each source, for good. Their runs go when they expire. */
 import { createHash } from 'node:crypto';
+import type { SavedLayout } from '../../feeds/saved-options.ts';
+import { REPORT } from '../../model/delisting.ts';
 import type { Coverage, Origin } from '../../model/entry.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
@@ -30,11 +32,18 @@ export interface FeedRecord extends FeedOrder {
   replaces?: number | undefined;
   /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
   isInherited?: true;
+  /** It is no feed, but takes a feed's number so that it is ordered, finished and expired like one. */
+  act?: Act | undefined;
 }
+
+/** A change to a whole source. A removal takes the source's base along, since that names some of its keys. */
+export type Act = { kind: 'rank' } | { kind: 'removal'; base: SourceRecord['base'] };
 
 /** The kinds of column that a feed has. Full feeds of one source that agree in them are a *series*. */
 export interface FeedColumns extends Coverage {
   others: string;
+  /** It has stock columns, and none for a price, a status or links. */
+  isReport?: boolean | undefined;
 }
 
 /** Writing a feed into the catalog, or taking it out. It depends on nothing but runs, so any process can do it. */
@@ -44,7 +53,9 @@ export interface Task {
   /** The feed before it in its series, and whether rows that are the same as there may be skipped. */
   previous?: number | undefined;
   skips?: boolean | undefined;
-  /** The heads that were not older than it. */
+  /** No other feed of its source was in. */
+  isFirst?: boolean | undefined;
+  /** The heads that were not older than it; for a task that undoes or ranks, all. */
   heads?: number[] | undefined;
   /** One for each shard, from when it has written something. */
   shares: (Share | null)[];
@@ -72,6 +83,8 @@ export interface TaskCounts {
   removed: number;
   changed: number;
   written: number;
+  /** Values of other sources. */
+  overruled: number;
   requests: number;
 }
 
@@ -84,14 +97,23 @@ export const NO_COUNTS: Readonly<TaskCounts> = {
   removed: 0,
   changed: 0,
   written: 0,
+  overruled: 0,
   requests: 0,
 };
 
+/** An amendment cannot take a field away, so it sets `null`. */
 export interface SourceRecord {
   source: Key;
+  /** As it was last spelled, and when it became known; `null` once it is removed. */
+  known?: { name: string; since: number } | null;
   lastFeed: number;
+  /** Some feed of it has gone in, and is not undone. */
+  isIn?: boolean;
+  expected?: { every: string; since: number } | null;
+  /** Newest first. */
+  saved?: SavedLayout[] | null;
   /** Its accounts as far as they come from expired feeds, and the newest stamp among those. */
-  base?: { accounts: RunRef; newest: Stamp } | undefined;
+  base?: { accounts: RunRef; newest: Stamp } | null | undefined;
 }
 
 /** A task is named by its feed's number: the negative stands for the undo. */
@@ -106,11 +128,14 @@ export function isLive(record: FeedRecord): boolean {
 
 export function originOf(record: FeedRecord): Origin {
   const { source, full, columns } = record;
-  return { source: keyOf(source), feed: stampOf(record), lists: full && columns.lists, stock: full && columns.stock };
+  const { lists, stock, warehouse, isReport } = columns;
+  const scope = isReport ? REPORT : warehouse === undefined ? '' : `:${warehouse}`;
+  return { source: keyOf(source), feed: stampOf(record), lists: full && lists, stock: full && stock, warehouse, scope };
 }
 
 export function seriesOf({ source, columns }: FeedRecord): string {
-  return `${seriesPrefix(source, columns)}${columns.others}`;
+  const where = columns.warehouse === undefined ? '' : ` ${hashOf(columns.warehouse).slice(0, 16)}`;
+  return seriesPrefix(source, columns) + columns.others + where;
 }
 
 /** Shared by the series of a source that cover the same. */
@@ -118,9 +143,15 @@ export function seriesPrefix(source: string, { lists, stock }: Coverage): string
   return `${sourceName(source).slice(0, 16)} ${Number(lists)}${Number(stock)} `;
 }
 
-export function runsOf({ entries, report, rejects, intake, undo }: Partial<FeedRecord>): RunRef[] {
+export function runsOf({ entries, report, rejects, intake, undo, act }: Partial<FeedRecord>): RunRef[] {
   const outcomes = [intake, undo].flatMap((task) => task?.shares.map((share) => share?.outcomes) ?? []);
-  return [entries, report, rejects, ...outcomes].filter((run) => run !== undefined);
+  const base = act?.kind === 'removal' ? act.base?.accounts : undefined;
+  return [entries, report, rejects, base, ...outcomes].filter((run) => run !== undefined);
+}
+
+/** An undo that has nothing to write of its own. */
+export function doneAt(step: number, finishedAt = new Date().toISOString()): Task {
+  return { step, shares: [], counts: NO_COUNTS, finishedAt };
 }
 
 export function headingOf({ feed, source, time, full }: FeedRecord): FeedHeading {

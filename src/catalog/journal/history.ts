@@ -1,6 +1,6 @@
 import { accountFrom } from '../../model/entry.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import type { Account, Receipt } from '../../model/facts.ts';
+import type { Account, Edit, Receipt } from '../../model/facts.ts';
 import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
 import type { Change, FieldChange, PastChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
@@ -65,6 +65,12 @@ export async function historyOf(services: Services, given: string, signal?: Abor
     const history: PastChange[] = [];
     const seen = new Set<number>();
     let sku = item?.view.sku;
+    const edits = [...(item?.facts.edits ?? [])];
+    const addEditsSince = (step: number): void => {
+      for (const edit of edits.splice(edits.findLastIndex(({ after }) => after < step) + 1).reverse()) {
+        history.push(...pastChangesOf(edit, sku ?? given.trim()));
+      }
+    };
     for (let task = receipts.at(-1)?.task; task !== undefined && !seen.has(task); ) {
       throwIfAborted(signal);
       seen.add(task);
@@ -75,14 +81,26 @@ export async function historyOf(services: Services, given: string, signal?: Abor
       sku ??= outcome?.sku;
       const entries =
         receipt?.kind && !receipt.changes ? new Cursor(await openRun(store, record.entries as RunRef)) : null;
-      const { feed, source, asOf } = headingOf(record);
+      addEditsSince(taskIn(record, task).step);
       for (const change of await changesIn(receipt, record, key, entries)) {
-        history.push({ sku: sku ?? given.trim(), ...change, feed, source, asOf, undo: task < 0 });
+        history.push({ sku: sku ?? given.trim(), ...change, ...causeOf(record, task) });
       }
       task = receipt ? receipt.previous : await taskBefore(store, view, taskIn(record, task), key);
     }
+    addEditsSince(0);
     return history;
   });
+}
+
+function causeOf(record: FeedRecord, task: number): Omit<PastChange, keyof Change> {
+  const { feed, source, asOf } = headingOf(record);
+  if (record.act) return { cause: record.act.kind, feed: null, source, asOf: record.startedAt, undo: false };
+  return { cause: task < 0 ? 'undo' : 'feed', feed, source, asOf, undo: task < 0 };
+}
+
+function pastChangesOf({ cause, at, why, changes }: Edit, sku: string): PastChange[] {
+  const heading = { cause, feed: null, source: null, asOf: at, undo: false, ...(why !== null && { why }) };
+  return changes.map((change) => ({ sku, ...change, ...heading }));
 }
 
 /** A feed that was undone half way has kept no outcomes, so the trail has to be picked up by a search. */

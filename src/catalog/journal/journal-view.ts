@@ -1,5 +1,7 @@
 /** What the journal holds, and the feeds' records as it knows them. */
 import { PartlineError } from '../../model/errors.ts';
+import type { Rank } from '../../model/facts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
 import type { FeedState, FeedSummary } from '../../model/schemas/index.ts';
 import type { Stamp } from '../../model/stamps.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
@@ -7,6 +9,7 @@ import type { RecordKind, RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
 import {
   countsSoFar,
+  doneAt,
   type FeedRecord,
   feedName,
   headingOf,
@@ -24,9 +27,12 @@ export interface JournalState {
   /** The latest time of any feed that is not undone, and of any such that has expired. */
   newest: number;
   newestExpired: number;
-  /** The tasks that are not known to be finished, by step. `rebuilds` marks those that undo something. */
+  /** The tasks that are not known to be finished, by step. `rebuilds` marks those that undo or rank something. */
   open: { task: number; step: number; rebuilds: boolean }[];
   series: Record<string, Series>;
+  ranks: [source: Key, Rank][];
+  /** Each source's last removal. It undoes all of the source's feeds before it, which are too many to amend. */
+  removals: { source: Key; feed: number; step: number; at: string }[];
   keep: string;
   /** The feeds from this number on are kept, and of the earlier ones those that linger. */
   keptFrom: number;
@@ -94,8 +100,9 @@ export class JournalView {
     return new JournalView(this.#store, Number.POSITIVE_INFINITY, commit.state, commit.amendments, this);
   }
 
-  feed(feed: number): Promise<FeedRecord | null> {
-    return this.#get('feed', feedName(feed));
+  async feed(feed: number): Promise<FeedRecord | null> {
+    const record = await this.#get<FeedRecord>('feed', feedName(feed));
+    return record && this.#afterRemovals(record);
   }
 
   async requireFeed(feed: number): Promise<FeedRecord> {
@@ -104,17 +111,28 @@ export class JournalView {
     return record;
   }
 
-  /** By number. */
-  async feeds(from = 1): Promise<FeedRecord[]> {
-    return (await this.#list<FeedRecord>('feed', feedName(from))).filter(({ feed }) => feed <= this.state.lastFeed);
+  /** For a number that a user gives, which must not be an act's. */
+  async requireRealFeed(feed: number): Promise<FeedRecord> {
+    const record = await this.requireFeed(feed);
+    if (record.act)
+      throw new PartlineError(
+        'NOT_FOUND',
+        `There is no feed ${feed}: that number went to a change of ${record.source}.`,
+      );
+    return record;
   }
 
-  /** The feeds whose entries are in the store: those that are kept, and the anchors. */
+  /** By number, without the acts. */
+  async feeds(from = 1): Promise<FeedRecord[]> {
+    return (await this.#numbered(from)).filter(({ act }) => !act);
+  }
+
+  /** The feeds and acts whose runs are in the store: those that are kept, and the anchors. */
   async keptFeeds(): Promise<FeedRecord[]> {
     const { keptFrom, lingering, anchors } = this.state;
     const earlier: FeedRecord[] = [];
     for (const feed of new Set([...anchors, ...lingering])) earlier.push(await this.requireFeed(feed));
-    return earlier.concat(await this.feeds(keptFrom));
+    return earlier.concat(await this.#numbered(keptFrom));
   }
 
   /** The feed that had this identity last. */
@@ -129,6 +147,11 @@ export class JournalView {
 
   sources(): Promise<SourceRecord[]> {
     return this.#list('source', '');
+  }
+
+  /** Of the sources that have ever been given one. */
+  ranks(): Map<Key, Rank> {
+    return new Map(this.state.ranks);
   }
 
   /** The newest feed of each series, of one source or of all. */
@@ -180,6 +203,18 @@ export class JournalView {
       ...counts,
       requests: (intake?.counts ?? sumOf(intake?.shares ?? [])).requests,
     };
+  }
+
+  async #numbered(from: number): Promise<FeedRecord[]> {
+    const records = await this.#list<FeedRecord>('feed', feedName(from));
+    return records.filter(({ feed }) => feed <= this.state.lastFeed).map((record) => this.#afterRemovals(record));
+  }
+
+  #afterRemovals(record: FeedRecord): FeedRecord {
+    const removal = this.state.removals.find(
+      ({ source, feed }) => feed > record.feed && source === keyOf(record.source),
+    );
+    return removal && !record.undo && !record.act ? { ...record, undo: doneAt(removal.step, removal.at) } : record;
   }
 
   async #get<T extends object>(kind: RecordKind, name: string): Promise<T | null> {

@@ -24,6 +24,8 @@ export const FIRST_STATE: Readonly<JournalState> = {
   foldsWith: 0,
   open: [],
   series: {},
+  ranks: [],
+  removals: [],
   keep: DEFAULT_KEEP,
   keptFrom: 1,
   lingering: [],

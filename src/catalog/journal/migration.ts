@@ -41,6 +41,7 @@ const BULK_FROM_SKUS = 10_000;
 interface OldFeed extends FeedOrder {
   source: string;
   state: 'unfinished' | 'held' | 'finished';
+  startedAt: string;
   finishedAt: string | null;
   covers: { lists: boolean; stock: boolean } | null;
   shards: Record<string, [created: number, updated: number, unchanged: number, rejected: number, requests: number]>;
@@ -62,7 +63,7 @@ export async function migrateIfOld(services: Services, onProgress: OnProgress): 
   const feeds = (await new Records<OldFeed>(store, 'feed').all()).filter(({ state }) => state !== undefined);
   const skus = await ((await journal.read()).version === 0 ? inherit(services, feeds, onProgress) : 0);
   onProgress?.({ phase: 'checking', skus });
-  // Equal times are now ordered by source, so some items show another value than their index rows hold.
+  // Offers have no rows yet, and under today's rules some items show another value than their index rows hold.
   await store.recover();
   for await (const _ of store.audit(true));
   await marks.update(MARK, () => false).catch((cause: unknown) => refuse(store, cause));
@@ -94,8 +95,12 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
 
   for (const [source, own] of bySource) {
     const base = { accounts: runs.get(source) as RunRef, newest: own.map(stampOf).sort().at(-1) as Stamp };
-    const record: SourceRecord = { source, lastFeed: (own.at(-1) as OldFeed).feed, base };
-    await new Records<SourceRecord>(store, 'source').update(sourceName(source), (old) => (old?.base ? old : record));
+    const last = own.at(-1) as OldFeed;
+    const known = { name: last.source, since: Date.parse((own[0] as OldFeed).startedAt) };
+    const record: SourceRecord = { source, known, lastFeed: last.feed, isIn: true, base };
+    await new Records<SourceRecord>(store, 'source').update(sourceName(source), (old) =>
+      old?.base === undefined ? record : old,
+    );
   }
   const identities = new Map((await store.listRecords('run')).map(({ name, text }) => [JSON.parse(text).feed, name]));
   const records = new Map<number, FeedRecord>();

@@ -1,19 +1,10 @@
 /** The journal's transitions, as data: a commit can be made, or only supposed for a rehearsal. */
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
-import { momentOf, stampOf, timeIn } from '../../model/stamps.ts';
 import type { FeedDescription } from '../import/describe-feed.ts';
-import {
-  type FeedRecord,
-  feedName,
-  hashOf,
-  isLive,
-  NO_COUNTS,
-  seriesOf,
-  sourceName,
-  type Task,
-} from './feed-record.ts';
+import { doneAt, type FeedRecord, hashOf } from './feed-record.ts';
 import type { Commit, JournalState, JournalView } from './journal-view.ts';
+import { Transition } from './transition.ts';
 
 const FILE_NAMES_KEPT = 20;
 const FILE_NAME_LENGTH = 200;
@@ -57,6 +48,7 @@ export async function register(view: JournalView, arrival: Arrival, shards: numb
   let record = known
     ? change.reopen(known, isStaged(known) ? {} : staged)
     : change.add({ ...newRecord(change.state, arrival), ...staged });
+  if (!known) await change.meet(arrival.source, { lastFeed: record.feed });
   if (arrival.time !== null) change.name(record.identity, record);
   if (shards !== null) record = await change.admit(record, shards);
   return { record, commit: change.commit() };
@@ -64,7 +56,7 @@ export async function register(view: JournalView, arrival: Arrival, shards: numb
 
 /** Lets a held feed in, under its first time. */
 export async function release(view: JournalView, feed: number): Promise<Registration> {
-  const record = await view.requireFeed(feed);
+  const record = await view.requireRealFeed(feed);
   const state = view.stateOf(record);
   if (state === 'unfinished' && !record.entries) {
     throw closed(record, 'cannot be finished: it began before feeds were kept; import its files again');
@@ -77,7 +69,7 @@ export async function release(view: JournalView, feed: number): Promise<Registra
 
 /** Takes a feed out, or discards one that never went in. */
 export async function withdraw(view: JournalView, feed: number): Promise<Registration> {
-  const record = await view.requireFeed(feed);
+  const record = await view.requireRealFeed(feed);
   if (record.undo) return { record, commit: null };
   if (record.isInherited && (record.intake || !record.entries)) {
     throw closed(record, 'cannot be undone: it was imported before feeds were kept; import one that corrects it');
@@ -86,7 +78,7 @@ export async function withdraw(view: JournalView, feed: number): Promise<Registr
     throw closed(record, `cannot be undone: feeds are kept for ${view.state.keep}; import one that corrects it`);
   }
   const change = new Transition(view);
-  const undo = record.intake ? change.open(-feed, true, { shares: [null] }) : doneAt(0);
+  const undo = record.intake ? change.open(-feed, true, { shares: [null], heads: change.heads() }) : doneAt(0);
   return { record: await change.takeOut(record, undo), commit: change.commit() };
 }
 
@@ -98,117 +90,6 @@ const WHY_CLOSED = {
 
 export function closed({ feed }: FeedRecord, problem: string): PartlineError {
   return new PartlineError('FEED_CLOSED', `Feed ${feed} ${problem}.`);
-}
-
-/** Gathers one commit. */
-class Transition {
-  readonly state: JournalState;
-  readonly #view: JournalView;
-  readonly #amendments = new Map<string, Commit['amendments'][number]>();
-
-  constructor(view: JournalView) {
-    this.#view = view;
-    this.state = structuredClone(view.state);
-  }
-
-  commit(): Commit {
-    return { state: this.state, amendments: [...this.#amendments.values()] };
-  }
-
-  add(record: FeedRecord): FeedRecord {
-    this.state.lastFeed = record.feed;
-    this.state.newest = Math.max(this.state.newest, record.time);
-    this.#set('source', sourceName(record.source), { source: keyOf(record.source), lastFeed: record.feed });
-    return this.amend(record, record);
-  }
-
-  amend(record: FeedRecord, fields: Partial<FeedRecord>): FeedRecord {
-    this.#set('feed', feedName(record.feed), fields);
-    return { ...record, ...fields };
-  }
-
-  name(identity: string, { feed }: FeedRecord): void {
-    this.#set('run', identity, { feed });
-  }
-
-  /** Its keep time begins again. */
-  reopen(record: FeedRecord, fields: Partial<FeedRecord>): FeedRecord {
-    const { state } = this;
-    if (record.feed < state.keptFrom && !state.lingering.includes(record.feed)) state.lingering.push(record.feed);
-    state.epoch++;
-    return this.amend(record, { ...fields, keptSince: Date.now() });
-  }
-
-  open(task: number, rebuilds: boolean, details: Omit<Task, 'step'>): Task {
-    const step = ++this.state.lastStep;
-    this.state.open.push({ task, step, rebuilds });
-    return { step, ...details };
-  }
-
-  /** Gives the feed the next step, and notes which heads it has to mind. */
-  async admit(record: FeedRecord, shards: number): Promise<FeedRecord> {
-    const { state } = this;
-    const replaced = await this.#earlierReading(record);
-    if (replaced) await this.takeOut(replaced, doneAt(state.lastStep + 1));
-    if (record.content) this.name(record.content, record);
-
-    const stamp = stampOf(record);
-    const heads = Object.values(state.series).flatMap(({ head }) =>
-      head && head.feed !== record.feed && momentOf(head.stamp) >= momentOf(stamp) ? head.feed : [],
-    );
-    let previous: { feed: number; stamp: string } | null = null;
-    if (record.full) {
-      const { head = null } = state.series[seriesOf(record)] ?? {};
-      const isHead = !head || head.stamp < stamp;
-      if (isHead && !replaced) previous = head;
-      state.series[seriesOf(record)] = {
-        head: isHead ? { feed: record.feed, stamp } : head,
-        supersedes: state.lastFeed,
-      };
-    }
-    const intake = this.open(record.feed, replaced !== null, {
-      previous: previous?.feed,
-      // A new row brings an archived product back, even if it is the same as the last.
-      skips: previous !== null && !record.isInherited && timeIn(previous.stamp) >= state.archivedBefore,
-      heads,
-      shares: new Array(shards).fill(null),
-    });
-    state.newest = Math.max(state.newest, record.time);
-    return this.amend(record, { intake, replaces: replaced?.feed });
-  }
-
-  async takeOut(record: FeedRecord, undo: Task): Promise<FeedRecord> {
-    const { state } = this;
-    // What it has yet to write need not be written, unless that undoes another feed.
-    state.open = state.open.filter(({ task, rebuilds }) => task !== record.feed || rebuilds);
-    const others = (await this.#view.keptFeeds()).filter(({ feed, undo }) => feed !== record.feed && !undo);
-    const series = state.series[seriesOf(record)];
-    if (series?.head?.feed === record.feed) {
-      series.head = null;
-      for (const other of others.filter((one) => one.full && isLive(one) && seriesOf(one) === seriesOf(record))) {
-        const stamp = stampOf(other);
-        if (stamp > (series.head?.stamp ?? '')) series.head = { feed: other.feed, stamp };
-      }
-    }
-    state.newest = others.reduce((newest, { time }) => Math.max(newest, time), state.newestExpired);
-    return this.reopen(record, { undo });
-  }
-
-  async #earlierReading({ feed, content }: FeedRecord): Promise<FeedRecord | null> {
-    const earlier = content === undefined ? null : await this.#view.feedKnownAs(content);
-    if (!earlier || earlier.feed === feed || !isLive(earlier)) return null;
-    return this.#view.keptUntil(earlier) === null ? null : earlier;
-  }
-
-  #set(kind: 'feed' | 'source' | 'run', name: string, fields: object): void {
-    const earlier = this.#amendments.get(kind + name)?.fields;
-    this.#amendments.set(kind + name, { kind, name, fields: { ...earlier, ...fields } });
-  }
-}
-
-/** An undo that has nothing to write of its own. */
-function doneAt(step: number): Task {
-  return { step, shares: [], counts: NO_COUNTS, finishedAt: new Date().toISOString() };
 }
 
 function identityOf({ source, time, full, digest }: FeedDescription): string {

@@ -30,7 +30,10 @@ export async function feedSpeaker(store: RecordStore, record: FeedRecord, staged
   return { run, source: origin.source, origin, series: origin.lists || origin.stock ? seriesOf(record) : null };
 }
 
-export async function baseSpeakers(store: RecordStore, sources: readonly (SourceRecord | null)[]): Promise<Speaker[]> {
+export async function baseSpeakers(
+  store: RecordStore,
+  sources: readonly (Pick<SourceRecord, 'source' | 'base'> | null)[],
+): Promise<Speaker[]> {
   const speakers: Speaker[] = [];
   for (const record of sources) {
     if (!record?.base) continue;
@@ -44,12 +47,13 @@ export async function baseSpeakers(store: RecordStore, sources: readonly (Source
   return speakers;
 }
 
-/** Some speakers, heard on behalf of one source. Another source's silence is nothing to it. */
+/** Some speakers, heard on behalf of one source. Another source's silence is no saying. */
 export class Speakers {
   readonly all: readonly Speaker[];
   readonly #byRun: Map<Run, Speaker>;
   /** The source's own full feeds, newest first. */
   readonly #full: Set<Speaker>;
+  readonly #otherStock: Speaker[];
 
   constructor(all: readonly Speaker[], source: Key) {
     this.all = all;
@@ -57,6 +61,7 @@ export class Speakers {
     const stampOf = ({ origin }: Speaker): string => origin?.feed ?? '';
     const full = all.filter((speaker) => speaker.series !== null && speaker.source === source);
     this.#full = new Set(full.sort((a, b) => (stampOf(a) > stampOf(b) ? -1 : 1)));
+    this.#otherStock = all.filter((speaker) => speaker.origin?.stock && speaker.source !== source);
   }
 
   speakerOf({ run }: Pair): Speaker | undefined {
@@ -80,6 +85,12 @@ export class Speakers {
       newer.set(speaker.series, text);
     }
     return sayings;
+  }
+
+  /** That other sources' full feeds give no stock for a key, which counts only where they have once given some. */
+  silences(pairs: readonly Pair[]): Saying[] {
+    const silent = this.#otherStock.filter((speaker) => !pairs.some(({ run }) => run === speaker.run));
+    return silent.map((speaker) => ({ speaker, text: null }));
   }
 
   accounts(pairs: readonly Pair[]): Account[] {

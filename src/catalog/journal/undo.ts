@@ -1,10 +1,7 @@
 import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../../model/schemas/index.ts';
 import { completeTask } from '../import/apply.ts';
-import { planOf } from '../import/plan.ts';
-import { rehearse } from '../import/rehearse.ts';
-import { WHOLE } from '../import/shard.ts';
-import { readingOf } from '../import/stored-report.ts';
 import { Tally } from '../import/tally.ts';
+import { keptTally, rehearsedTally } from '../import/tally-of-task.ts';
 import type { Services } from '../services.ts';
 import { type FeedRecord, headingOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
@@ -26,7 +23,7 @@ export async function undoFeed(services: Services, feed: number, options: UndoOp
   const own = await completeTask(services, -feed, options);
   return journal.reading(async (view) => {
     const record = await view.requireFeed(feed);
-    return reportOf(view, record, own ?? (await keptTally(services, view, record)), false);
+    return reportOf(view, record, own ?? (await keptTally(services, view, -feed)), false);
   });
 }
 
@@ -37,24 +34,10 @@ async function rehearseUndo(
   options: Watched,
 ): Promise<UndoReport> {
   const { record, commit } = await withdraw(view, feed);
-  const stored = await view.requireFeed(feed);
-  const tally = new Tally(await readingOf(services.store, null), true);
-  if (record.undo?.finishedAt) return reportOf(view, stored, tally, true);
-  const plan = await planOf(services.store, view.supposing(commit), -feed);
-  const rehearsal = rehearse(services, plan, { isSupposed: commit !== null, shard: WHOLE, signal: options.signal });
-  for await (const { revisions, fraction } of rehearsal) {
-    for (const revision of revisions) tally.count(revision);
-    options.onProgress?.({ phase: 'checking', rows: 0, fraction });
-  }
-  return reportOf(view, stored, tally, true);
-}
-
-/** Of an undo that another call has done. Its counts outlive its outcomes. */
-async function keptTally({ store }: Services, view: JournalView, record: FeedRecord): Promise<Tally> {
-  const shares = view.keptUntil(record) === null ? [] : (record.undo?.shares ?? []);
-  const tally = await Tally.ofShares(store, shares, await readingOf(store, null), true);
-  Object.assign(tally.counts, record.undo?.counts);
-  return tally;
+  const tally = record.undo?.finishedAt
+    ? Tally.withoutRows()
+    : await rehearsedTally(services, view, commit, -feed, options);
+  return reportOf(view, await view.requireFeed(feed), tally, true);
 }
 
 function reportOf(view: JournalView, record: FeedRecord, tally: Tally, dryRun: boolean): UndoReport {

@@ -19,7 +19,9 @@ export async function* exportCsv(services: Services, day: Day, options: ExportOp
       if (product?.view.attributes.some(({ name }) => !attributes.has(name))) {
         throw new PartlineError('CONTENTION', 'An import added an attribute that the header lacks; export again.');
       }
-      yield product ? table.product(product, chains.spell(chains.current(node), node)) : table.linksOnly(item);
+      yield product
+        ? table.product(product, chains.meetsCollision(node) ? [] : chains.spell(chains.current(node), node))
+        : table.linksOnly(item);
     }
   }
 }

@@ -1,12 +1,13 @@
 import { Chains } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
-import { type Item, recordOf } from '../../model/item.ts';
+import type { Item } from '../../model/item.ts';
 import { byKey, type Key } from '../../model/keys.ts';
 import { type Node, oldestFirst } from '../../model/link-graph.ts';
 import type { Link } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
 import type { Details, FamilyLink } from '../../model/schemas/index.ts';
+import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
 import { stateOfNode } from './resolve.ts';
 

@@ -27,12 +27,19 @@ function queryOf({
   category,
   type,
   warehouse,
+  source,
   status,
   sort = 'sku',
   limit = DEFAULT_PAGE,
   after,
 }: ListOptions): ListQuery {
-  const filters = { category: filterKey(category), type: filterKey(type), warehouse: filterKey(warehouse), status };
+  const filters = {
+    category: filterKey(category),
+    type: filterKey(type),
+    warehouse: filterKey(warehouse),
+    source: filterKey(source),
+    status,
+  };
   return { ...filters, sort, limit, after: after === undefined ? undefined : positionOf(after, sort) };
 }
 

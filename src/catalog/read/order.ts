@@ -2,7 +2,7 @@ import type { Order } from '../../feeds/order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
 
-const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
+const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note', 'Order from'];
 
 /** Joins the resolutions, which are those of the readable lines in order, to the lines. */
 export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
@@ -29,8 +29,9 @@ export function orderToCsv({ headers, delimiter, lines }: ResolvedOrder): string
 }
 
 function answerCells(resolution: Resolution): (string | number | null)[] {
-  const { state, current, available, supply = [], short = [] } = resolution;
-  if (state === 'unknown') return [state, null, null, null, null, null, noteOn(resolution)];
+  const { state, current, available, supply = [], short = [], orderFrom = [] } = resolution;
+  if (state === 'unknown' || resolution.collision)
+    return [state, null, null, null, null, null, noteOn(resolution), null];
   const total = Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15));
   return [
     state,
@@ -40,10 +41,19 @@ function answerCells(resolution: Resolution): (string | number | null)[] {
     listed(supply),
     listed(short.filter((line) => !line.noReplacement)),
     noteOn(resolution),
+    orderFrom
+      .map(({ sku, source, price, currency }) => `${sku}: ${[source, price, currency].filter(Boolean).join(' ')}`)
+      .join(' | '),
   ];
 }
 
-function noteOn({ state, current, suggestions, kit, short = [], planProblem }: Resolution): string | null {
+function noteOn({ state, current, suggestions, kit, collision, short = [], planProblem }: Resolution): string | null {
+  if (collision) {
+    const parts = collision.map(
+      ({ sku, source, brand, name }) => `${sku} is ${[brand, name].join(' ').trim()} in ${source}`,
+    );
+    return `One number stands for different parts: ${parts.join('; ')}.`;
+  }
   if (state === 'unknown') return suggestions.length > 0 ? `Did you mean ${suggestions.join(' or ')}?` : null;
   if (planProblem) return planProblem;
   const lacking = short.filter((line) => line.noReplacement);
@@ -59,5 +69,5 @@ function listed(lines: readonly { sku: string; quantity: number; warehouse?: str
 }
 
 function faultCells(fault: string | null): (string | null)[] {
-  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
+  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 3).fill(null), fault, null];
 }

@@ -1,7 +1,9 @@
+import { BY_HAND, hearingOf } from '../../model/hearing.ts';
 import { type Item, stateOf } from '../../model/item.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/link-graph.ts';
 import { wordsOn } from '../../model/links.ts';
+import { offersOf } from '../../model/offers.ts';
 import type { Day } from '../../model/row.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
@@ -53,14 +55,24 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
     const message = `the links of ${sku} mix "and" with "or"; plans take the "and" links as one kit, and each other as an alternative`;
     found.push({ kind: 'mixed-kinds', sku, related: chains.spell(node.next, node), message });
   }
+  if (item.view.collision.length > 0) return found.concat(collisionOf(sku, item));
   return item.facts.accounts.length > 1 ? found.concat(disagreementOn(sku, item, day)) : found;
 }
 
+function collisionOf(sku: string, item: Item): Problem {
+  const offers = offersOf(item).filter(({ source }) => item.view.collision.includes(source));
+  const parts = offers.map(({ source, brand, name }) => `${source} has ${[brand, name].join(' ').trim()}`);
+  const message = `${sku} stands for different parts: ${parts.join('; ')}. Correct its brand, or import one source with a prefix`;
+  return { kind: 'collision', sku, related: [], message };
+}
+
 function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
-  const words = wordsOn(facts.accounts, day).map(({ source, links }) => ({
+  const words = wordsOn(hearingOf(facts).accounts, day).map(({ source, links }) => ({
     source,
     successors: distinct(links.flatMap(({ to }) => to || [])),
   }));
+  // A correction has settled it.
+  if (words[0]?.source === BY_HAND) return [];
   if (new Set(words.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
   const said = words.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
   const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;

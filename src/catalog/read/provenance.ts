@@ -1,5 +1,6 @@
-import { isDropped, stampIn } from '../../model/delisting.ts';
-import { type Account, WITHDRAWN } from '../../model/facts.ts';
+import { isDropped, isListingSlot, newestCensus } from '../../model/delisting.ts';
+import { type Account, type Facts, type Slot, SOLD_OUT, type Value, valueIn, WITHDRAWN } from '../../model/facts.ts';
+import { hearingOf } from '../../model/hearing.ts';
 import type { Item } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
@@ -26,17 +27,18 @@ export function provenanceOf(
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
   return services.journal.reading(async (view) => {
     const [{ facts } = item] = await withTrueStamps(services, view, [item]);
-    return provenanceIn(view, facts.accounts, day);
+    return provenanceIn(view, facts, day);
   });
 }
 
 async function provenanceIn(
   view: JournalView,
-  accounts: readonly Account[],
+  facts: Facts,
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
-  const said = [...valuesSaid(accounts), ...linksSaid(accounts, day)].sort(inReadingOrder);
-  const droppedAt = accounts.filter(isDropped).map((account) => stampIn(account, 'census'));
+  const [{ accounts }, heard] = [facts, hearingOf(facts).accounts];
+  const said = [...valuesSaid(accounts, heard), ...linksSaid(accounts, heard, day)].sort(inReadingOrder);
+  const droppedAt = accounts.filter(isDropped).map(newestCensus);
   const feeds = new Map<Stamp, FeedHeading>();
   for (const stamp of new Set([...said.map(({ stamp }) => stamp), ...droppedAt])) {
     feeds.set(stamp, headingOf(await view.requireFeed(feedNumberOf(stamp))));
@@ -50,15 +52,19 @@ async function provenanceIn(
   };
 }
 
-function valuesSaid(accounts: readonly Account[]): Said[] {
-  const shown = shownStatements(accounts);
+function valuesSaid(accounts: readonly Account[], heard: readonly Account[]): Said[] {
+  const shown = shownStatements(heard);
+  const figureFor = (slot: Slot): Value | undefined => accounts.map((one) => valueIn(one, slot)).find(Array.isArray);
+  // That a source has sold out is worth a line only beside another's figure.
+  const isWorthALine = ([slot, value]: [Slot, Value]): boolean =>
+    !isListingSlot(slot) && value !== WITHDRAWN && (value !== SOLD_OUT || figureFor(slot) !== undefined);
   return accounts.flatMap((account) =>
     account.statements.flatMap((statement) =>
       Object.entries(statement.values)
-        .filter(([slot, value]) => slot !== 'listed' && slot !== 'census' && value !== WITHDRAWN)
+        .filter(isWorthALine)
         .map(([slot, value]) => ({
-          field: labelOf(slot, value),
-          value: slot === 'price' ? piecePrice(value, account) : (plainValue(value)?.toString() ?? null),
+          field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
+          value: textOf(slot, value, account),
           shown: shown.get(slot) === statement,
           stamp: statement.feed,
         })),
@@ -66,11 +72,17 @@ function valuesSaid(accounts: readonly Account[]): Said[] {
   );
 }
 
-function linksSaid(accounts: readonly Account[], day: Day): Said[] {
-  return wordsOn(accounts, day).map(({ links }, at) => {
+function textOf(slot: Slot, value: Value, account: Account): string | null {
+  if (slot === 'price') return piecePrice(value, account);
+  return value === SOLD_OUT ? null : (plainValue(value)?.toString() ?? null);
+}
+
+function linksSaid(accounts: readonly Account[], heard: readonly Account[], day: Day): Said[] {
+  const counting = wordsOn(heard, day)[0]?.source;
+  return wordsOn(accounts, day).map(({ source, links }) => {
     const successors = links.flatMap(({ to }) => to || []).sort(compareKeys);
     const value = successors.length === 0 ? null : successors.join(', ');
-    return { field: 'successors', value, shown: at === 0, stamp: links[0]?.feed as Stamp };
+    return { field: 'successors', value, shown: source === counting, stamp: links[0]?.feed as Stamp };
   });
 }
 

@@ -1,9 +1,10 @@
 import { Chains, nextOf } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
-import { productWith, stateOf } from '../../model/item.ts';
+import { type Item, productWith, stateOf } from '../../model/item.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
-import { isProduct, type Node, oldestFirst } from '../../model/link-graph.ts';
+import { isCollision, isProduct, type Node, oldestFirst } from '../../model/link-graph.ts';
+import { offersOf, sellingOffersOf } from '../../model/offers.ts';
 import type { Ask, Resolution, ResolveOptions, State, StockLine } from '../../model/schemas/index.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { kitFor, planSupply } from '../../model/supply/plan.ts';
@@ -35,19 +36,30 @@ export async function resolveAll(
       const resolution = await resolveIn(services, chains, sku);
       if (warehouse !== undefined)
         resolution.available = resolution.available.filter((line) => keyOf(line.warehouse) === warehouse);
-      if (quantity !== undefined) {
-        const node = chains.node(keyOf(sku));
-        const plan = node && resolution.state !== 'unknown' ? planSupply(chains, node, quantity, ledger) : null;
-        Object.assign(
-          resolution,
-          { quantity },
-          plan ?? { supply: [], short: [{ sku: resolution.sku, quantity, noReplacement: true }] },
-        );
-      }
+      if (quantity !== undefined)
+        Object.assign(resolution, { quantity }, planFor(chains, resolution, quantity, ledger));
       resolutions.push(resolution);
     }
   }
   return resolutions;
+}
+
+function planFor(
+  chains: Chains,
+  { sku, state, collision }: Resolution,
+  quantity: number,
+  ledger: Ledger,
+): Partial<Resolution> {
+  if (state === 'unknown') return { supply: [], short: [{ sku, quantity, noReplacement: true }], orderFrom: [] };
+  if (collision) return { supply: [], short: [], orderFrom: [] };
+  const plan = planSupply(chains, chains.node(keyOf(sku)) as Node, quantity, ledger);
+  const toOrder = plan.planProblem ? [] : plan.short.filter(({ noReplacement }) => !noReplacement);
+  const orderFrom = toOrder.flatMap((line) =>
+    sellingOffersOf(chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
+      return { sku: line.sku, source, price, currency };
+    }),
+  );
+  return { ...plan, orderFrom };
 }
 
 export async function resolveIn({ store, archive }: Services, chains: Chains, sku: string): Promise<Resolution> {
@@ -57,23 +69,48 @@ export async function resolveIn({ store, archive }: Services, chains: Chains, sk
   const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
   const answers = chains.answers(node);
   const following = [...reachable([node], nextOf)];
-  const loops = new Set(following.map(({ group }) => group).filter(({ members }) => members.length > 1));
-  const current = new Set(chains.current(node));
-  const via = following.filter((other) => other !== node && !current.has(other) && chains.hasCurrent(other));
-  return {
+  const resolution: Resolution = {
+    ...unknown('', []),
     sku: chains.spellingOf(node),
     state: stateOfNode(node),
     product: item?.view.isProduct ? productWith(item, answers) : null,
     predecessors: chains.spell(chains.predecessors(node), node),
-    successors: answers.successors,
-    current: answers.current,
-    latest: answers.latest,
-    available: following.toSorted(byKey).flatMap(stockOf),
-    via: chains.spell(oldestFirst(via), node),
-    loops: [...loops].map(({ members }) => chains.spell(members.toSorted(byKey), node)),
-    kit: kitFor(chains, node, following),
-    suggestions: [],
+    ...answers,
+    loops: loopsAmong(chains, following, node),
   };
+  if (chains.meetsCollision(node)) {
+    const collisions = following.filter(isCollision).sort(byKey);
+    return {
+      ...resolution,
+      collision: await conflictingOffers(
+        archive,
+        collisions.map((one) => one.item as Item),
+      ),
+    };
+  }
+  const current = new Set(chains.current(node));
+  const via = following.filter((other) => other !== node && !current.has(other) && chains.hasCurrent(other));
+  resolution.available = following.toSorted(byKey).flatMap(stockOf);
+  resolution.via = chains.spell(oldestFirst(via), node);
+  resolution.kit = kitFor(chains, node, following);
+  return resolution;
+}
+
+async function conflictingOffers(
+  archive: Services['archive'],
+  items: readonly Item[],
+): Promise<Resolution['collision']> {
+  const whole = await archive.complete(items);
+  return items.flatMap(({ key, view }, at) =>
+    offersOf(whole.get(key) ?? (items[at] as Item))
+      .filter(({ source }) => view.collision.includes(source))
+      .map((offer) => ({ sku: view.sku as string, ...offer })),
+  );
+}
+
+export function loopsAmong(chains: Chains, nodes: Iterable<Node>, asked?: Node): string[][] {
+  const loops = new Set([...nodes].map(({ group }) => group).filter(({ members }) => members.length > 1));
+  return [...loops].map(({ members }) => members.toSorted(byKey).map((member) => chains.spellingOf(member, asked)));
 }
 
 export function stateOfNode(node: Node): State {
@@ -97,6 +134,7 @@ function unknown(sku: string, suggestions: string[]): Resolution {
     via: [],
     loops: [],
     kit: null,
+    collision: null,
     suggestions,
   };
 }

@@ -1,4 +1,5 @@
 import { Chains } from '../../model/chains.ts';
+import { correctionsOf } from '../../model/corrections.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { Day } from '../../model/row.ts';
 import type { Details } from '../../model/schemas/index.ts';
@@ -14,11 +15,11 @@ export async function show(services: Services, sku: string, day: Day, signal?: A
   const chains = isPossibleSku(sku) ? await loadFamily(store, key, day, signal) : new Chains([], day);
   const resolution = await resolveIn(services, chains, sku);
   const node = resolution.state === 'unknown' ? undefined : chains.node(key);
+  const item = node?.item && (await archive.completeOne(node.item));
   return {
     ...resolution,
     family: node ? familyOf(chains, node, day) : { members: [], links: [], upcoming: [] },
-    ...(node?.item
-      ? await provenanceOf(services, await archive.completeOne(node.item), day)
-      : { provenance: [], droppedBy: [] }),
+    ...(item ? await provenanceOf(services, item, day) : { provenance: [], droppedBy: [] }),
+    corrections: item ? correctionsOf(item) : [],
   };
 }

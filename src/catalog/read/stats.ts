@@ -1,4 +1,3 @@
-import { keyOf } from '../../model/keys.ts';
 import type { Cost, FeedSummary, Stats, StatsOptions } from '../../model/schemas/index.ts';
 import { DAY_MS } from '../../model/time.ts';
 import type { Meter } from '../../stores/store.ts';
@@ -20,7 +19,7 @@ export async function stats(services: Services, options: StatsOptions): Promise<
     categories: categories.length,
     types: types.length,
     warehouses: warehouses.length,
-    sources: new Set(history.map(({ source }) => keyOf(source))).size,
+    sources: (await (await services.journal.read()).sources()).filter(({ known }) => known).length,
     feeds: history.length,
     ...(store.meter && { cost: await costOf(store.meter, history, storagePrice, requestPrice) }),
   };

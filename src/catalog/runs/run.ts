@@ -68,6 +68,16 @@ export class Draft implements Run {
   }
 }
 
+/** A run in memory, without texts. */
+export function runOfKeys(keys: readonly string[]): Run {
+  const run: Run = {
+    size: keys.length,
+    starts: keys.length === 0 ? [] : [''],
+    chunk: async () => keys.toSorted().map((key) => ({ key, text: '', run })),
+  };
+  return run;
+}
+
 export function pack(text: string): Buffer {
   return deflateSync(text, { level: 1, chunkSize: 1024 + Math.floor(text.length / 4) });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import type { WithCatalog } from '../context.ts';
 import { feedArgument } from '../flags.ts';
-import { ProgressBar } from '../progress-bar.ts';
+import { withProgressBar } from '../progress-bar.ts';
 import { adviseOnRejects, describeCounts, nameFeed } from '../text/feed-outcome.ts';
 
 export function addFinish(program: Command, run: WithCatalog): void {
@@ -12,10 +12,7 @@ export function addFinish(program: Command, run: WithCatalog): void {
     .addArgument(feedArgument())
     .action((feed: number) =>
       run(async ({ catalog, signal, print, needsAttention }) => {
-        const bar = new ProgressBar();
-        const summary = await catalog
-          .finish(feed, { signal, onProgress: (progress) => bar.update(progress) })
-          .finally(() => bar.clear());
+        const summary = await withProgressBar((onProgress) => catalog.finish(feed, { signal, onProgress }));
         if (summary.state === 'finished' && summary.rejected > 0) needsAttention();
         await print(summary, describeFinished);
       }),

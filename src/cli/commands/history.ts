@@ -7,16 +7,21 @@ import { formatTime } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
 
 const COLUMNS: Column<PastChange>[] = [
-  { title: 'Feed', cell: ({ feed, undo }) => (undo ? `undo ${feed}` : String(feed)), align: 'right' },
+  {
+    title: 'Feed',
+    cell: ({ cause, feed }) => (cause === 'feed' ? String(feed) : `${cause} ${feed ?? ''}`.trim()),
+    align: 'right',
+  },
   { title: 'Source', cell: ({ source }) => source, maxWidth: 30 },
   { title: 'As of', cell: ({ asOf }) => formatTime(asOf) },
   ...CHANGE_COLUMNS,
+  { title: 'Why', cell: ({ why }) => why ?? null, maxWidth: 60 },
 ];
 
 export function addHistory(program: Command, run: WithCatalog): void {
   program
     .command('history')
-    .description('list what the feeds that are still kept changed for one number, newest first')
+    .description('list what corrections, and the feeds that are still kept, changed for one number, newest first')
     .argument('<sku>', 'a part number')
     .action((sku: string) =>
       run(async (context) => {

@@ -4,17 +4,19 @@ import { ListOptions } from '../../model/schemas/index.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
-import { formatPrice, formatStock } from '../text/phrases.ts';
+import { describeSeller, formatPrice, formatStock, listOf } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
 
 const COLUMNS: Column<ListedProduct>[] = [
   { title: 'SKU', cell: (product) => product.sku },
   { title: 'Name', cell: (product) => product.name, maxWidth: 50 },
+  { title: 'Brand', cell: (product) => product.brand, maxWidth: 20 },
   { title: 'Category', cell: (product) => product.category, maxWidth: 30 },
   { title: 'Type', cell: (product) => product.type, maxWidth: 20 },
   { title: 'Price', cell: formatPrice, align: 'right' },
   { title: 'Status', cell: (product) => product.status },
   { title: 'Stock', cell: (product) => formatStock(product.stock) },
+  { title: 'Offers', cell: ({ offers }) => (offers.length > 1 ? listOf(offers.map(describeSeller)) : null) },
 ];
 const NONE = 'No products match.';
 

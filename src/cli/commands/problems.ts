@@ -14,7 +14,9 @@ const COLUMNS: Column<Problem>[] = [
 
 export function addProblems(program: Command, run: WithCatalog): void {
   withFlags(program.command('problems'), Dated)
-    .description('list loops, dead ends, missing successors, hubs, mixed kinds of links, and sources that disagree')
+    .description(
+      'list loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, and collisions',
+    )
     .action(({ at }: Dated) =>
       run((context) =>
         printRows(context, context.catalog.problems({ at, signal: context.signal }), COLUMNS, 'No problems.'),

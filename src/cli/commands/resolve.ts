@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { orderToCsv, type ResolveOptions } from '../../index.ts';
-import { OrderOptions, ReadingOptions } from '../../model/schemas/index.ts';
+import { OrderOptions, OrderReadingOptions } from '../../model/schemas/index.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { flagOf, nonBlank, withFlagNames, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
@@ -23,7 +23,7 @@ export function addResolve(program: Command, run: WithCatalog): void {
   command.action((skus: string[], { file, ...flags }: Flags) => {
     if ((file === undefined) === (skus.length === 0))
       command.error('error: give either part numbers (<sku...>) or --file');
-    const forFiles = Object.keys(flags).find((name) => name in ReadingOptions.shape);
+    const forFiles = Object.keys(flags).find((name) => name in OrderReadingOptions.shape);
     if (file === undefined && forFiles) command.error(`error: ${flagOf(forFiles)} needs --file`);
     return run((context) =>
       file === undefined ? resolveNumbers(context, skus, flags) : resolveFile(context, file, flags),

@@ -3,10 +3,9 @@ import type { UndoReport } from '../../index.ts';
 import { UndoOptions } from '../../model/schemas/index.ts';
 import type { WithCatalog } from '../context.ts';
 import { feedArgument, withFlags } from '../flags.ts';
-import { ProgressBar } from '../progress-bar.ts';
+import { withProgressBar } from '../progress-bar.ts';
 import { describeSamples } from '../text/changes.ts';
-import { DRY_RUN, nameFeed } from '../text/feed-outcome.ts';
-import { countOf, formatNumber } from '../text/phrases.ts';
+import { DRY_RUN, describeEffect, nameFeed } from '../text/feed-outcome.ts';
 
 export function addUndo(program: Command, run: WithCatalog): void {
   withFlags(program.command('undo'), UndoOptions)
@@ -14,25 +13,18 @@ export function addUndo(program: Command, run: WithCatalog): void {
     .addArgument(feedArgument())
     .action((feed: number, { dryRun }: UndoOptions) =>
       run(async ({ catalog, signal, print }) => {
-        const bar = new ProgressBar();
-        const report = await catalog
-          .undo(feed, { dryRun, signal, onProgress: (progress) => bar.update(progress) })
-          .finally(() => bar.clear());
+        const report = await withProgressBar((onProgress) => catalog.undo(feed, { dryRun, signal, onProgress }));
         await print(report, describeUndo);
       }),
     );
 }
 
 function describeUndo(report: UndoReport): string[] {
-  const { state, dryRun, removed, updated, changes } = report;
+  const { state, dryRun, changes } = report;
   if (dryRun && state === 'undone') return [`${nameFeed(report)} is undone already.`];
-  const effect =
-    removed + updated === 0
-      ? 'no product changed'
-      : `${countOf(removed, 'product')} removed, ${formatNumber(updated)} updated`;
   return [
     ...describeSamples(changes),
-    `${nameFeed(report)} ${dryRun ? 'would be' : 'is'} undone, with ${effect}.`,
+    `${nameFeed(report)} ${dryRun ? 'would be' : 'is'} undone, with ${describeEffect(report)}.`,
     ...(dryRun ? [DRY_RUN] : []),
   ];
 }

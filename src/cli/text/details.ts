@@ -1,14 +1,17 @@
 import type { Details, Product, Provenance } from '../../index.ts';
+import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
 import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
-import { describeAnswer } from './resolution.ts';
+import { describeAnswer, describeOffers } from './resolution.ts';
 import { table } from './table.ts';
 
 export function describeDetails(details: Details): string[] {
-  const { sku, product, droppedBy, family, provenance } = details;
+  const { sku, product, droppedBy, family, provenance, corrections } = details;
   return [
     ...describeAnswer(details),
     ...section('Product', product === null ? [] : describeProduct(product, droppedBy)),
+    ...section('Offers', describeOffers(product?.offers ?? [])),
+    ...section('Corrections', table(corrections, CORRECTION_COLUMNS)),
     ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
     ...section('Still to come', family.upcoming.map(describeUpcoming)),
     ...section('Which feed said what', describeProvenance(provenance)),
@@ -23,6 +26,7 @@ function describeProduct(product: Product, droppedBy: string[]): string[] {
   const facts: [string, string | null][] = [
     ['id', String(product.id)],
     ['name', product.name],
+    ['brand', product.brand],
     ['category', product.category],
     ['type', product.type],
     ['price', formatPrice(product)],

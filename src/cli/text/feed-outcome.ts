@@ -1,5 +1,6 @@
 /** What a feed did, or would do, in the words that every command about feeds shares. */
 import type { FeedHeading, ImportCounts, ImportReport } from '../../index.ts';
+import { withFlagNames } from '../flags.ts';
 import { describeExamples } from './changes.ts';
 import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
 
@@ -22,17 +23,32 @@ export function describeCounts(opening: string, counts: ImportCounts): string[] 
   ];
 }
 
-export function describeOutranking({ outrankedBy }: ImportReport): string[] {
-  return outrankedBy.map(
-    (newer) =>
-      `${countOf(newer.rows, 'row')} ${newer.rows === 1 ? 'is' : 'are'} outranked by the newer feed ${identify(newer)}.`,
-  );
+/** What the feed has lost to, and what has lost to it. */
+export function describeOutranking({ outrankedBy, corrected, overruled, asOf }: ImportReport): string[] {
+  const lost = (rows: number, to: string): string =>
+    `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} outranked by ${to}.`;
+  return [
+    ...outrankedBy.map((other) =>
+      lost(other.rows, `the ${other.asOf < asOf ? 'higher-ranked' : 'newer'} feed ${identify(other)}`),
+    ),
+    ...(corrected > 0 ? [lost(corrected, 'corrections, which `partline corrections` lists')] : []),
+    ...(overruled > 0
+      ? [`It overrules ${countOf(overruled, 'value')} of other sources; \`partline source set\` ranks them.`]
+      : []),
+  ];
+}
+
+export function describeEffect({ removed, updated }: { removed: number; updated: number }): string {
+  return removed + updated === 0
+    ? 'no product changed'
+    : `${countOf(removed, 'product')} removed, ${formatNumber(updated)} updated`;
 }
 
 export function describeObjections({ guard }: ImportReport): string[] {
-  return (guard?.reasons ?? []).flatMap(({ message, examples }) => [
+  return (guard?.reasons ?? []).flatMap(({ message, examples, question, option }) => [
     `It would ${message}${examples.length > 0 ? ', such as:' : '.'}`,
     ...indent(describeExamples(examples)),
+    ...(question ? [withFlagNames(question, { option })] : []),
   ]);
 }
 

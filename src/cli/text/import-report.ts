@@ -1,4 +1,5 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
+import { notesOnSource } from '../../wording/reports.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
@@ -25,11 +26,15 @@ const NOTICE_NOUNS: Record<NoticeKind, string> = {
   spelling: 'second spelling',
   'self-link': 'self-link',
   'link-replaced': 'replaced link',
+  collision: 'collision',
+  'other-name': 'differing name',
+  'shared-number': 'shared number',
 };
 
 export function describeImport(report: ImportReport, chainOrder?: string): string[] {
   return [
     ...describeReadings(report, chainOrder),
+    ...notesOnSource(report),
     ...(report.dryRun ? describeSamples(report.changes) : []),
     ...(report.held ? describeHold(report) : describeOutcome(report)),
     ...describeGaps(report),

@@ -1,6 +1,7 @@
-import type { Resolution, StockLine } from '../../index.ts';
+import type { Offer, Resolution, StockLine } from '../../index.ts';
 import { picksOf, plainText, remarksOn, suggestionOf, verdictOf } from '../../wording/answers.ts';
-import { formatNumber, indent, pathOf } from './phrases.ts';
+import { shellWord } from '../flags.ts';
+import { formatNumber, formatPrice, formatStock, indent, pathOf } from './phrases.ts';
 import { table } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
@@ -8,15 +9,32 @@ const MOST_STOCK_LINES = 20;
 /** A sentence at the margin, and all else indented below it. */
 export function describeResolution(resolution: Resolution): string[] {
   const lines = describeAnswer(resolution);
+  if (resolution.collision) return lines;
   if (resolution.supply) return [...lines, ...indent(describePlan(resolution))];
-  return resolution.state === 'unknown' ? lines : [...lines, ...indent(describeStock(resolution))];
+  if (resolution.state === 'unknown') return lines;
+  const offers = resolution.product?.offers ?? [];
+  return [...lines, ...indent([...describeStock(resolution), ...(offers.length > 1 ? describeOffers(offers) : [])])];
+}
+
+export function describeOffers(offers: readonly Offer[]): string[] {
+  return table(offers, [
+    { title: 'Offer of', cell: ({ source }) => source, maxWidth: 30 },
+    { title: 'Name', cell: ({ name }) => name, maxWidth: 50 },
+    { title: 'Brand', cell: ({ brand }) => brand ?? null, maxWidth: 20 },
+    { title: 'Price', cell: formatPrice, align: 'right' },
+    { title: 'Status', cell: ({ status }) => status },
+    { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
+  ]);
 }
 
 export function describeAnswer(resolution: Resolution): string[] {
-  const { sku, via } = resolution;
+  const { sku, via, collision } = resolution;
   const verdict = plainText(verdictOf(resolution, via.length > 0 ? ` (via ${pathOf(via)})` : ''));
   const sentences = `${sku} ${verdict}. ${plainText(suggestionOf(resolution))}`.trimEnd();
-  return [sentences, ...indent(remarksOn(resolution).map(plainText))];
+  const remedy = collision
+    ? [`To say which is meant: partline correct ${shellWord(collision[0]?.sku ?? sku)} --set brand=… --why …`]
+    : [];
+  return [sentences, ...indent([...remarksOn(resolution).map(plainText), ...remedy])];
 }
 
 function describePlan(resolution: Resolution): string[] {
@@ -25,9 +43,9 @@ function describePlan(resolution: Resolution): string[] {
     { cell: ({ quantity }) => formatNumber(quantity), align: 'right' },
     { cell: ({ sku }) => sku },
     {
-      cell: ({ warehouse, noReplacement }) =>
-        noReplacement ? 'no replacement' : warehouse ? `from ${warehouse}` : null,
-      maxWidth: 60,
+      cell: ({ warehouse, sellers, noReplacement }) =>
+        noReplacement ? 'no replacement' : warehouse || sellers ? `from ${warehouse ?? sellers}` : null,
+      maxWidth: 200,
     },
   ]);
   return resolution.planProblem ? [...picks, resolution.planProblem] : picks;

@@ -1,5 +1,5 @@
 import { type Columns, isSamePart, type Place, type RejectedRow, type Row, type RowLink } from '../../model/row.ts';
-import { rejectRow } from '../build-row.ts';
+import { brandIn, rejectRow } from '../build-row.ts';
 import { checkLabel, quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
@@ -12,7 +12,12 @@ import { type Price, priceAsWritten, priceOf } from './price.ts';
 
 const PRICE: Columns = { sku: true, fields: ['price', 'currency'], attributes: [], stock: false, links: false };
 const STATUS: Columns = { ...PRICE, fields: ['status'] };
-const PRODUCT: Columns = { ...PRICE, fields: ['name', 'price', 'currency', 'status'], attributes: 'all', links: true };
+const PRODUCT: Columns = {
+  ...PRICE,
+  fields: ['name', 'price', 'currency', 'status', 'brand'],
+  attributes: 'all',
+  links: true,
+};
 const PRODUCT_AND_CATEGORY: Columns = { ...PRODUCT, fields: [...PRODUCT.fields, 'category'] };
 const TERM_STYLES: TermStyles = { quantityStyle: POINT_IS_DECIMAL, dateStyle: {} };
 
@@ -57,16 +62,21 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
     return rowOf(draft, columns, { file, line: product.line });
   } catch (fault) {
     if (price === null) setPrice(draft, priceAsWritten(product, head));
-    return { ...rejectRow(fault, [draft.sku], { sku: 0, columns }, file, product.line), original: jsonOf(draft) };
+    return {
+      ...rejectRow(fault, [draft.sku, draft.fields.brand], { sku: 0, brand: 1, columns }, file, product.line),
+      original: jsonOf(draft),
+    };
   }
 }
 
 function describe(draft: Draft, product: Element, { head, categories }: ProductContext): void {
   const details = child(product, 'PRODUCT_DETAILS');
   const name = text(details, 'DESCRIPTION_SHORT', head.language);
+  const brand = brandIn(text(details, 'MANUFACTURER_NAME', head.language));
   const category = categories.of(draft.sku ?? '');
   const statuses = children(details, 'PRODUCT_STATUS').map((status) => keyword(status, 'type'));
   if (name !== undefined) draft.fields.name = name;
+  if (brand !== undefined) draft.fields.brand = brand;
   if (category !== undefined) draft.fields.category = category;
   if (statuses.includes('old_article') || statuses.includes('old_product')) draft.fields.status = 'discontinued';
   draft.attributes = attributesOf(product, head.language);

@@ -2,7 +2,16 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { extractionsIn, extractionsOf } from './extract.ts';
-import { findColumn, headerKey, isLinkRole, isTermRole, knownHeader, ROLES, type Role } from './header-names.ts';
+import {
+  findColumn,
+  headerKey,
+  isAlsoAttribute,
+  isLinkRole,
+  isTermRole,
+  knownHeader,
+  ROLES,
+  type Role,
+} from './header-names.ts';
 
 /** A header, and the first rows under it. */
 export interface TableSample {
@@ -45,7 +54,11 @@ export function claimedRoles({ headers, rows }: TableSample, options: ReadingOpt
     if (isBare && !(present.has('predecessor') && present.has('successor'))) return undefined;
     // Beside a price, "Valid From" is more likely the price's.
     if (isTermRole(found.role) && found.rank > 0 && present.has('price')) return undefined;
-    return known.some((other) => other?.role === found.role && other.rank < found.rank) ? undefined : found.role;
+    // Of two such columns the first will do, since neither is lost.
+    const isBetter = (other: typeof found | undefined, place: number): boolean =>
+      other?.role === found.role &&
+      (other.rank < found.rank || (other.rank === found.rank && place < at && isAlsoAttribute(found.role)));
+    return known.some(isBetter) ? undefined : found.role;
   });
   return [...claimed, ...extracted];
 }

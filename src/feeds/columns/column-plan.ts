@@ -1,14 +1,22 @@
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Columns, FIELDS, type Field, type Place } from '../../model/row.ts';
+import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/row.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
 import { claimedRoles, isUsable, type Roles, requireSingleClaims, type TableSample } from './assign-roles.ts';
 import { type Extractor, extractionsIn, extractorFor } from './extract.ts';
-import { currencyIn, findColumn, isLinkRole, isTermRole, type Role, type TermRole } from './header-names.ts';
+import {
+  currencyIn,
+  findColumn,
+  isAlsoAttribute,
+  isLinkRole,
+  isTermRole,
+  type Role,
+  type TermRole,
+} from './header-names.ts';
 
 export interface Styles {
   priceStyle: NumberStyle;
@@ -27,6 +35,9 @@ export interface ColumnPlan extends Styles {
   fields: { field: Field; at: number }[];
   attributes: { name: string; at: number }[];
   warehouse: number;
+  /** For stock that names none. */
+  defaultWarehouse: string;
+  brand: number;
   quantity: number;
   chains: number[];
   successors: number[];
@@ -67,7 +78,10 @@ export function planColumns(
   const all = (use: string): number[] => uses.flatMap((other, at) => (other === use ? [at] : []));
   const fields = FIELDS.flatMap((field) => all(field).map((at) => ({ field, at })));
   const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
-  const attributes = isExport ? exportedNames(headers, all('attribute')) : nameApart(headers, all('attribute'));
+  const kept = headers.flatMap((_, at) =>
+    uses[at] === 'attribute' || (hasSku && isAlsoAttribute(uses[at])) ? at : [],
+  );
+  const attributes = isExport ? exportedNames(headers, all('attribute')) : nameApart(headers, kept);
   const quantity = uses.indexOf('quantity');
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
@@ -79,6 +93,8 @@ export function planColumns(
     fields,
     attributes,
     warehouse: uses.indexOf('warehouse'),
+    defaultWarehouse: options.warehouse ?? DEFAULT_WAREHOUSE,
+    brand: uses.indexOf('brand'),
     quantity,
     chains: all('chain'),
     successors: all('successor'),
@@ -92,7 +108,9 @@ export function planColumns(
     dateStyle: statedDates(options.dateOrder) ?? USUAL_DATES,
     columns: {
       sku: hasSku,
-      fields: FIELDS.filter((field) => uses.includes(field) || (field === 'currency' && currency !== undefined)),
+      fields: FIELDS.filter(
+        (field) => (hasSku && uses.includes(field)) || (field === 'currency' && currency !== undefined),
+      ),
       attributes: attributes.map(({ name }) => name),
       stock: quantity >= 0,
       links: uses.some(isLinkRole),
@@ -102,7 +120,7 @@ export function planColumns(
 }
 
 /** What becomes of each column, given the others beside it. */
-function usesOf(headers: readonly string[], roles: Roles, { ignore = [] }: ReadingOptions): Use[] {
+function usesOf(headers: readonly string[], roles: Roles, { ignore = [], prefixFrom }: ReadingOptions): Use[] {
   const ignored = ignore.map((name) => findColumn(headers, name));
   const [hasSku, hasLinks] = [roles.includes('sku'), roles.some(isLinkRole)];
   return roles.map((role, at) => {
@@ -110,7 +128,7 @@ function usesOf(headers: readonly string[], roles: Roles, { ignore = [] }: Readi
     if (isTermRole(role) && hasLinks) return role;
     if (!hasSku) {
       if (role === 'quantity' && hasLinks && !roles.includes('link_quantity')) return 'link_quantity';
-      return role !== undefined && isLinkRole(role) ? role : 'ignored';
+      return role !== undefined && (isLinkRole(role) || role === prefixFrom) ? role : 'ignored';
     }
     if (role === 'warehouse' && !roles.includes('quantity')) return 'ignored';
     if (role !== undefined && !isTermRole(role)) return role;

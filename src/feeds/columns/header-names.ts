@@ -35,6 +35,17 @@ const HEADERS: Record<Role, string[]> = {
   ],
   currency: ['Currency', 'Currency Code, Währung, Waehrung, Waluta'],
   status: ['Status', 'Product Status, Part Status, Item Status, Artikelstatus'],
+  brand: [
+    'Brand',
+    'Brand Name',
+    'Marke',
+    'Marka',
+    'Manufacturer',
+    'Manufacturer Name',
+    'Hersteller',
+    'Herstellername',
+    'Producent',
+  ],
   warehouse: ['Warehouse', 'Lager, Magazyn'],
   quantity: [
     'Quantity',
@@ -113,6 +124,11 @@ function withUnit(key: string): KnownHeader | undefined {
 export function currencyIn(header: string): string | undefined {
   const [found] = CURRENCY_IN_HEADER.exec(header) ?? [];
   return found && (CURRENCY_SIGNS[found.toLowerCase()] ?? found.toUpperCase());
+}
+
+/** Programs that read such a column among the attributes go on finding it there. */
+export function isAlsoAttribute(role: string | undefined): boolean {
+  return role === 'brand';
 }
 
 export function isTermRole(role: string | undefined): role is TermRole {

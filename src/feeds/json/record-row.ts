@@ -6,7 +6,7 @@ import { unmistakable } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { addLink } from '../cells/links.ts';
 import { readSku } from '../cells/part-number.ts';
-import { isLinkRole } from '../columns/header-names.ts';
+import { isAlsoAttribute, isLinkRole } from '../columns/header-names.ts';
 import { isObject, type JsonObject, jsonText, type ParsedJson } from './exact-json.ts';
 import type { RecordShape, RecordShapes } from './record-shapes.ts';
 
@@ -51,7 +51,7 @@ function isNumber(value: unknown): boolean {
 
 function cellOf(value: unknown, field: string): Cell {
   if ((field === 'price' || field === 'quantity') && isNumber(value)) return numberCell(value);
-  if (isScalar(value) || value === null || field === 'attribute') return jsonText(value);
+  if (isScalar(value) || value === null || field === 'attribute' || isAlsoAttribute(field)) return jsonText(value);
   if (field === 'ignored' || field === 'stock' || field === 'links') return undefined;
   if ((field === 'status' || field === 'link_two_way') && typeof value === 'boolean') return String(value);
   if (Array.isArray(value) && value.every((member) => isScalar(member) || member === null)) {
@@ -75,7 +75,7 @@ function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKe
     row.attributes = [['', null], ...(row.attributes ?? [])];
   }
   for (const [warehouse, quantity] of entriesAt(record, stockKey)) {
-    addStock(row, warehouse, numberCell(quantity), plan.quantityStyle);
+    addStock(row, warehouse, numberCell(quantity), plan);
   }
   for (const [name, value] of entriesAt(record, attributesKey)) {
     if (name.trim() === '') throw new RowFault('An attribute has no name.');

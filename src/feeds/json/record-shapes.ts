@@ -18,7 +18,7 @@ export interface RecordShape {
 
 const EXPORT_KEYS = ['sku', 'id', 'status', 'archived', 'stock', 'attributes'];
 /** An export's answers are computed, not stated, so they are not read back. */
-const COMPUTED_KEYS = ['id', 'archived', 'successors', 'current', 'latest'];
+const COMPUTED_KEYS = ['id', 'archived', 'offers', 'successors', 'current', 'latest'];
 /** The keys whose `null` empties all warehouses or all attributes. */
 const FAMILY = /^(?:stock|attributes)$/i;
 const CACHED_SHAPES = 1000;
@@ -90,6 +90,8 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
   const flags = keys.map((key) => (isLinkRole(knownHeader(key)?.role) ? flagText(record[key]) : ''));
   const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, options, place);
 
+  // An export has its attributes apart, so its brand is no more than that.
+  if (isExport) plan.attributes = plan.attributes.filter(({ at }) => at !== plan.brand);
   const { sku, stock, attributes, links } = plan.columns;
   if (sku) {
     plan.columns = {

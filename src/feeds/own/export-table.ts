@@ -1,19 +1,24 @@
 import { type Item, productOf } from '../../model/item.ts';
 import { type Link, statedLinkOf } from '../../model/links.ts';
 import { FIELDS } from '../../model/row.ts';
+import type { Offer } from '../../model/schemas/index.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
 
 const LINK_COLUMNS = ['successor', 'link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
+/** The brand stands behind the columns that were there before it. */
+const DESCRIPTION = FIELDS.filter((field) => field !== 'brand');
 const COLUMNS = [
   EXPORT_MARK,
   'sku',
-  ...FIELDS,
+  ...DESCRIPTION,
   'warehouse',
   'quantity',
   'predecessor',
   ...LINK_COLUMNS,
   `${OWN_PREFIX}current`,
+  'brand',
+  `${OWN_PREFIX}offers`,
 ];
 
 /** The catalog as a feed. A product has a row for each warehouse or stated link, whichever it has more of. */
@@ -30,13 +35,15 @@ export class ExportTable {
 
   product(item: Item, current: readonly string[]): string {
     const { view } = item;
-    const { attributes } = productOf(item);
-    const described = [item.id, view.sku, ...FIELDS.map((field) => view[field])];
+    const { attributes, offers } = productOf(item);
+    const described = [item.id, view.sku, ...DESCRIPTION.map((field) => view[field])];
     let lines = '';
     for (let at = 0; at < Math.max(1, view.stock.length, view.links.length); at++) {
       const stock = view.stock[at];
       const ofFirstRow = [
         at === 0 ? current.join(', ') : null,
+        view.brand,
+        at === 0 ? offers.map(describeOffer).join(' | ') : null,
         ...this.#attributes.map((name) => (at === 0 && Object.hasOwn(attributes, name) ? attributes[name] : null)),
       ];
       lines += csvLine([...described, stock?.name, stock?.value, null, ...linkCells(view.links[at]), ...ofFirstRow]);
@@ -47,9 +54,15 @@ export class ExportTable {
   /** For a SKU that is not exported as a product: chains that pass through it must stay whole. */
   linksOnly({ view }: Item): string {
     const before = new Array<null>(COLUMNS.indexOf('predecessor')).fill(null);
-    const after = new Array<null>(1 + this.#attributes.length).fill(null);
+    const after = new Array<null>(
+      COLUMNS.length - before.length - 1 - LINK_COLUMNS.length + this.#attributes.length,
+    ).fill(null);
     return view.links.map((link) => csvLine([...before, view.sku, ...linkCells(link), ...after])).join('');
   }
+}
+
+function describeOffer({ source, price, currency }: Offer): string {
+  return price === null ? source : `${source}: ${price}${currency === null ? '' : ` ${currency}`}`;
 }
 
 function linkCells(link: Link | undefined): (string | null)[] {

@@ -74,7 +74,13 @@ interface SheetFormat {
 function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   // No option but the prefix applied to BMEcat, and any other would change the JSON that stands for it.
   if (files.some((reading) => reading.file === file && reading.format === 'bmecat')) {
-    return { table: undefined, earlier: [], options: { prefix: options.prefix }, header: '', kind: 'bmecat' };
+    return {
+      table: undefined,
+      earlier: [],
+      options: { prefix: options.prefix, prefixFrom: options.prefixFrom },
+      header: '',
+      kind: 'bmecat',
+    };
   }
   const table = tables.get(file);
   const earlier = table?.headers.flatMap((header, at) => (isRejectsColumn(header) ? at : [])) ?? [];

@@ -4,7 +4,6 @@ import { Readable } from 'node:stream';
 import {
   type ArchiveOptions,
   type Catalog,
-  type Change,
   type ImportOptions,
   type ImportProgress,
   type ListOptions,
@@ -12,8 +11,9 @@ import {
   orderToCsv,
   type ProblemKind,
   type SettingsOptions,
+  type SourceOptions,
 } from '../../index.ts';
-import type { ChangePage, ProblemPage } from '../responses.ts';
+import type { ChangePage, CorrectionPage, ProblemPage } from '../responses.ts';
 
 export interface TaskContext {
   catalog: Catalog;
@@ -48,15 +48,23 @@ export const TASKS = {
 
   async feedChanges(
     { catalog, signal }: TaskContext,
-    { feed, offset = 0, limit = PAGE_SIZE }: Paging & { feed: number },
+    { feed, ...paging }: Paging & { feed: number },
   ): Promise<ChangePage> {
-    const changes: Change[] = [];
-    let skipped = 0;
-    for await (const change of catalog.feedChanges(feed, { signal })) {
-      if (changes.length === limit) return { changes, more: true };
-      if (skipped++ >= offset) changes.push(change);
-    }
-    return { changes, more: false };
+    const [changes, more] = await pageOf(catalog.feedChanges(feed, { signal }), paging);
+    return { changes, more };
+  },
+
+  sources: ({ catalog }: TaskContext, _: null) => catalog.sources(),
+
+  setSource: ({ catalog, signal }: TaskContext, { name, ...options }: SourceOptions & { name: string }) =>
+    catalog.setSource(name, { ...options, signal }),
+
+  removeSource: ({ catalog, signal }: TaskContext, { name, dryRun }: { name: string; dryRun?: boolean }) =>
+    catalog.removeSource(name, { dryRun, signal }),
+
+  async corrections({ catalog, signal }: TaskContext, paging: Paging): Promise<CorrectionPage> {
+    const [corrections, more] = await pageOf(catalog.corrections({ signal }), paging);
+    return { corrections, more };
   },
 
   history: ({ catalog, signal }: TaskContext, sku: string) => catalog.history(sku, { signal }),
@@ -93,6 +101,19 @@ export const TASKS = {
     return page;
   },
 };
+
+async function pageOf<T>(
+  all: AsyncIterable<T>,
+  { offset = 0, limit = PAGE_SIZE }: Paging,
+): Promise<[T[], more: boolean]> {
+  const page: T[] = [];
+  let skipped = 0;
+  for await (const member of all) {
+    if (page.length === limit) return [page, true];
+    if (skipped++ >= offset) page.push(member);
+  }
+  return [page, false];
+}
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];

@@ -113,7 +113,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       method: 'get',
       path: '/api/history',
       operationId: 'history',
-      summary: 'What the feeds that are still kept changed for one number',
+      summary: 'What corrections, and the feeds that are still kept, changed for one number',
       request: { query: query({ sku: SKU }) },
       responses: { 200: json('Newest first.', z.object({ changes: z.array(PastChange) })), ...FAILURE },
     },

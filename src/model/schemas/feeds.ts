@@ -33,14 +33,22 @@ const Rejection = z.object({
 });
 export type Rejection = z.infer<typeof Rejection>;
 
-const NoticeKind = z.enum(['contradiction', 'spelling', 'self-link', 'link-replaced']);
+const NoticeKind = z.enum([
+  'contradiction',
+  'spelling',
+  'self-link',
+  'link-replaced',
+  'collision',
+  'other-name',
+  'shared-number',
+]);
 export type NoticeKind = z.infer<typeof NoticeKind>;
 
 const Notice = z.object({ ...place, kind: NoticeKind, sku: z.string(), message: z.string() });
 export type Notice = z.infer<typeof Notice>;
 
-const FieldChange = z.object({
-  field: z.string().describe('Named as in a provenance.'),
+export const FieldChange = z.object({
+  field: z.string().describe('Named as in a provenance, or `offer:<source>:<field>`.'),
   from: textOrNull,
   to: textOrNull,
 });
@@ -50,10 +58,12 @@ export const Change = z.object({ sku: z.string(), ...FieldChange.shape }).meta({
 export type Change = z.infer<typeof Change>;
 
 export const PastChange = Change.extend({
-  feed: z.int(),
-  source: z.string(),
-  asOf: z.string(),
+  cause: z.enum(['feed', 'undo', 'correction', 'release', 'rank', 'removal']),
+  feed: z.int().nullable().describe('`null` unless a feed, or its undo, is the cause.'),
+  source: textOrNull.describe('`null` for a correction and its release.'),
+  asOf: z.string().describe("The feed's time, or else when it was done."),
   undo: z.boolean().describe('It came from undoing that feed.'),
+  why: z.string().optional().describe('The reason that was given for a correction or a release.'),
 }).meta({ id: 'PastChange' });
 export type PastChange = z.infer<typeof PastChange>;
 
@@ -64,15 +74,17 @@ const SampleChange = z.object({
 });
 export type SampleChange = z.infer<typeof SampleChange>;
 
-const changes = z.array(SampleChange).describe('The first five of each kind.');
-const written = z.int().describe('SKUs that were written to the store.');
+export const changes = z.array(SampleChange).describe('The first five of each kind.');
+export const written = z.int().describe('SKUs that were written to the store.');
 
 const ImportCounts = z.object({
   rows: z.int().describe('The sum of the next five.'),
   created: z.int(),
   updated: z.int(),
   unchanged: z.int(),
-  outranked: z.int().describe('Rows that changed nothing because a newer feed says otherwise.'),
+  outranked: z
+    .int()
+    .describe('Rows that changed nothing because a newer feed, a higher rank or a correction says otherwise.'),
   rejected: z.int(),
   delisted: z.int().describe('Products that the source has now dropped.'),
   written,
@@ -83,12 +95,15 @@ const FeedHeading = z.object({ feed: z.int(), source: z.string(), asOf: z.string
 export type FeedHeading = z.infer<typeof FeedHeading>;
 
 const Objection = z.object({
-  kind: z.enum(['drop', 'stock', 'links', 'price']),
+  kind: z.enum(['drop', 'stock', 'links', 'price', 'names', 'warehouse']),
   warehouse: textOrNull.describe('For `stock`.'),
+  source: z.string().optional().describe('For `names` and `warehouse`: the source that it shares numbers with.'),
   affected: z.int(),
   total: z.int().describe('The products that it could have affected in this way.'),
   examples: z.array(Change),
   message: z.string().describe('It follows "The feed would".'),
+  question: z.string().optional().describe('What a person has to decide, with the option that settles it.'),
+  option: z.string().optional(),
 });
 export type Objection = z.infer<typeof Objection>;
 
@@ -109,7 +124,16 @@ export const ImportReport = ImportCounts.extend({
     .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
   run: z.enum(['first', 'continued', 'repeated']).describe('Whether the feed was begun, or finished, before.'),
   replaces: z.int().nullable().describe('The feed that was the same file, read in another way, and is now undone.'),
-  outrankedBy: z.array(FeedHeading.extend({ rows: z.int() })).describe('The ten newer feeds that most rows lost to.'),
+  outrankedBy: z.array(FeedHeading.extend({ rows: z.int() })).describe('The ten feeds that most rows lost to.'),
+  corrected: z.int().describe('The outranked rows that lost to a correction.'),
+  overruled: z.int().describe("Values of other sources that showed, and that this feed's have replaced."),
+  similarSources: z
+    .array(z.string())
+    .describe("For a source's first feed: known sources whose names are nearly the same."),
+  savedOptions: z
+    .enum(['saved', 'used', 'other-header'])
+    .nullable()
+    .describe('`other-header`: the source has saved options, but for other files. `null`: it has none.'),
   waitingFor: z.array(z.string()).describe('The shards, as `i/n`, that the feed still waits for.'),
   missingUpdates: z
     .array(z.object({ from: z.int(), to: z.int() }))

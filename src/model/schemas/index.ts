@@ -5,4 +5,5 @@
 export * from './feeds.ts';
 export * from './options.ts';
 export * from './products.ts';
+export * from './sources.ts';
 export * from './upkeep.ts';

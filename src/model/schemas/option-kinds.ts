@@ -105,20 +105,20 @@ export function refusalOf(issue: z.core.$ZodIssue, known: readonly string[], fil
 }
 
 /** An option's value, from each time that it was given. Text that does not fit is left for the schema to refuse. */
-export function fromTexts({ name, kind }: Option, texts: readonly string[]): unknown {
+export function fromTexts({ name, kind, placeholder }: Option, texts: readonly string[]): unknown {
   const [first = '', again] = texts;
   // An unset shell variable must not fall back to a default in silence.
   if (kind !== 'switch' && texts.some((one) => one.trim() === '')) throw invalid(name, 'must not be blank');
   if (kind === 'list') return texts;
   if (kind === 'by field') {
     const pairs = texts.map((pair) => /^([^=]+)=(.+)$/s.exec(pair)?.slice(1) ?? []);
-    if (pairs.some(({ length }) => length === 0)) throw invalid(name, 'is written as field=column');
+    if (pairs.some(({ length }) => length === 0)) throw invalid(name, `is written as ${placeholder}`);
     if (new Set(pairs.map(([field]) => field)).size < pairs.length) throw invalid(name, 'is given twice for one field');
     return Object.fromEntries(pairs);
   }
   if (again !== undefined) throw invalid(name, 'must be given once');
   if (kind === 'switch') return /^(true|1|)$/i.test(first) || (/^(false|0)$/i.test(first) ? false : first);
-  if (kind === 'number') return /^\d*\.?\d+$/.test(first) ? Number(first) : first;
+  if (kind === 'number') return /^-?\d*\.?\d+$/.test(first) ? Number(first) : first;
   return kind === 'comma list' ? first.split(',') : first;
 }
 

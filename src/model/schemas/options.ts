@@ -38,6 +38,11 @@ export const ReadingOptions = z.strictObject({
   prefix: text('text', 'put it before every part number, in links too'),
   decimal: choice(DECIMAL_MARKS, 'the decimal mark in 1.234 and 1,234'),
   dateOrder: choice(['dmy', 'mdy'], 'what comes first in 01/02/2024'),
+  prefixFrom: choice(['brand'], "put the row's brand and a colon before every part number: Bosch:1234"),
+  warehouse: text(
+    'name',
+    'where the stock is that names no warehouse; a full feed then withdraws only the stock there',
+  ),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
@@ -50,6 +55,7 @@ export const ImportOptions = Watched.extend({
   full: toggle('the feed is all that its source carries, so what it lacks is dropped; needs a source'),
   force: toggle('import the feed even if the guard would hold it'),
   shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
+  save: toggle("keep the reading options for this source's files with the same header"),
   dryRun,
   rejects,
   onRejected: callback<Rejection>(),
@@ -59,6 +65,22 @@ export type ImportOptions = z.input<typeof ImportOptions>;
 
 export const UndoOptions = Watched.extend({ dryRun });
 export type UndoOptions = z.input<typeof UndoOptions>;
+
+export const SourceOptions = Watched.extend({
+  rank: whole(-1000, 1000, 'a higher rank wins over a newer feed, in everything but stock (at first: 0)'),
+  expectEvery: text('time', 'call the source overdue when its newest feed is older, such as 36h or 1w; or never'),
+  forgetOptions: toggle('drop its saved reading options'),
+});
+export type SourceOptions = z.input<typeof SourceOptions>;
+
+export const CorrectOptions = Cancellable.extend({
+  set: byField('field=value', 'any field of a feed but stock, or attribute:NAME; the value (none) empties it'),
+  why: text('text', 'the reason, which is kept with it'),
+  release: toggle('let the sources show again'),
+  field: text('name', 'release only this field'),
+  ...ReadingOptions.pick({ decimal: true, dateOrder: true }).shape,
+});
+export type CorrectOptions = z.input<typeof CorrectOptions>;
 
 export const FeedsOptions = z.strictObject({
   source: text('name', 'only the feeds of this source'),
@@ -91,13 +113,15 @@ export type ResolveOptions = z.input<typeof ResolveOptions>;
 export const Ask = z.object({ sku: z.string('must be text'), quantity });
 export type Ask = z.input<typeof Ask>;
 
-export const OrderOptions = ResolveOptions.extend(ReadingOptions.shape);
+export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true });
+export const OrderOptions = ResolveOptions.extend(OrderReadingOptions.shape);
 export type OrderOptions = z.input<typeof OrderOptions>;
 
 export const ListOptions = Cancellable.extend({
   category: text('name', 'only this category'),
   type: text('name', 'only this type'),
   warehouse: text('name', 'only products with stock above zero there'),
+  source: text('name', 'only what this source carries'),
   status: choice(STATUSES, 'only this status'),
   archived: toggle('archived products instead of the others'),
   sort: choice(['sku', 'name'], 'the order (default: sku)'),

@@ -2,7 +2,15 @@
 import { z } from 'zod';
 
 export const STATUSES = ['active', 'discontinued'] as const;
-export const PROBLEM_KINDS = ['loop', 'dead-end', 'missing-successor', 'hub', 'mixed-kinds', 'disagreement'] as const;
+export const PROBLEM_KINDS = [
+  'loop',
+  'dead-end',
+  'missing-successor',
+  'hub',
+  'mixed-kinds',
+  'disagreement',
+  'collision',
+] as const;
 
 const skus = z.array(z.string());
 const textOrNull = z.string().nullable();
@@ -13,19 +21,37 @@ const State = z.enum([...STATUSES, 'archived', 'mentioned', 'unknown']).describe
 export type State = z.infer<typeof State>;
 export type Status = (typeof STATUSES)[number];
 
+const price = textOrNull.describe('Exact decimal text.');
+const sourceKey = z.string().describe("The source's name, in lower case.");
+
+const Offer = z
+  .object({
+    source: sourceKey,
+    name: textOrNull,
+    brand: z.string().optional().describe('Where the source gives one.'),
+    price,
+    currency: textOrNull,
+    stock,
+    status: z.enum(STATUSES),
+  })
+  .meta({ id: 'Offer' });
+export type Offer = z.infer<typeof Offer>;
+
 export const ListedProduct = z
   .object({
     sku: z.string(),
     id: z.int(),
     name: textOrNull,
+    brand: textOrNull,
     category: textOrNull,
     type: textOrNull,
-    price: textOrNull.describe('Exact decimal text.'),
+    price,
     currency: textOrNull,
     status: z.enum(STATUSES),
     archived: z.boolean(),
     stock,
     attributes: z.record(z.string(), z.string()),
+    offers: z.array(Offer).describe('What each source that carries it says, by source.'),
   })
   .meta({ id: 'ListedProduct' });
 export type ListedProduct = z.infer<typeof ListedProduct>;
@@ -75,6 +101,9 @@ const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
+const Seller = z.object({ sku: z.string(), source: sourceKey, price, currency: textOrNull });
+export type Seller = z.infer<typeof Seller>;
+
 export const Resolution = z
   .object({
     sku: z.string().describe('As the catalog spells it, or as asked where it is unknown.'),
@@ -86,9 +115,16 @@ export const Resolution = z
     via: skus.describe('The SKUs on the way from this one to `current`, oldest first.'),
     loops: z.array(skus).describe('The members of each loop that links lead into.'),
     kit: z.array(ShortLine).nullable().describe('What to order for one, where that is more than one of `current`.'),
+    collision: z
+      .array(Offer.extend({ sku: z.string() }))
+      .nullable()
+      .describe(
+        'The offers that conflict, where this number or one after it stands for two parts. There is then no answer.',
+      ),
     suggestions: skus.describe('For an unknown number: known ones that differ only in punctuation or leading zeros.'),
     quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
     ...Plan.partial().shape,
+    orderFrom: z.array(Seller).optional().describe('Who offers the parts that the plan is short of.'),
   })
   .meta({ id: 'Resolution' });
 export type Resolution = z.infer<typeof Resolution>;
@@ -138,18 +174,37 @@ export type FamilyLink = z.infer<typeof FamilyLink>;
 const Provenance = z.object({
   field: z.string().describe("`sku`, a field's name, `successors`, `stock:<warehouse>` or `attribute:<name>`."),
   value: textOrNull.describe('`null` states "empty".'),
-  shown: z.boolean().describe("False where another source's newer statement hides it."),
+  shown: z.boolean().describe("False where a correction, or another source's statement, hides it."),
   source: z.string(),
   feed: z.int(),
   asOf: z.string(),
 });
 export type Provenance = z.infer<typeof Provenance>;
 
+export const CorrectionSummary = z
+  .object({
+    sku: z.string(),
+    field: z.string().describe('A field of a feed, `successor`, or `attribute:<name>`.'),
+    value: textOrNull,
+    currency: textOrNull.optional().describe('Of a price.'),
+    why: z.string(),
+    at: z.string(),
+    state: z
+      .enum(['unchanged', 'changed', 'agreed'])
+      .describe('`agreed`: releasing it would change nothing. Else `changed`, if a source has changed its word since.'),
+    sources: z
+      .array(z.object({ source: sourceKey, before: textOrNull, now: textOrNull }))
+      .describe('What each source said of the field when it was corrected, and what it says now.'),
+  })
+  .meta({ id: 'Correction' });
+export type CorrectionSummary = z.infer<typeof CorrectionSummary>;
+
 export const Details = Resolution.extend({
   family: z
     .object({ members: z.array(FamilyMember), links: z.array(FamilyLink), upcoming: z.array(FamilyLink) })
     .describe('Every SKU that links connect to this one, oldest first; those links; and the ones still to come.'),
   provenance: z.array(Provenance).describe('Which feed said what.'),
+  corrections: z.array(CorrectionSummary),
   droppedBy: z.array(z.string()).describe('Sources whose newest full feed no longer lists the product.'),
 }).meta({ id: 'Details' });
 export type Details = z.infer<typeof Details>;

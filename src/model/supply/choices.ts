@@ -1,5 +1,5 @@
 import { byKey } from '../keys.ts';
-import { type Node, oldestFirst } from '../link-graph.ts';
+import { isCollision, type Node, oldestFirst } from '../link-graph.ts';
 import type { Link } from '../links.ts';
 
 /** So many of a part, for one of the part that it replaces. */
@@ -51,7 +51,7 @@ export function twoWayPredecessors(start: Node): Share[] {
   for (const [node, fills] of shares) {
     for (const old of node.previous.toSorted(byKey)) {
       const link = old.links[old.next.indexOf(node)] as Link;
-      if (link.twoWay && !shares.has(old)) shares.set(old, fills * link.quantity);
+      if (link.twoWay && !shares.has(old) && !isCollision(old)) shares.set(old, fills * link.quantity);
     }
   }
   shares.delete(start);

@@ -2,6 +2,7 @@ import type { Item } from '../../model/item.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import { jitteredPause } from '../contention.ts';
+import type { Lookup } from '../index-entries.ts';
 import type {
   ArchivedCopy,
   Finding,
@@ -28,7 +29,7 @@ import { IS_LIVE } from './put-newer.ts';
 import * as records from './records.ts';
 import { Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
-import { measure, tally } from './tally.ts';
+import { countOffers, measure, tally } from './tally.ts';
 
 interface Endpoint extends Pick<Store, 'location' | 'address'> {
   meter: Meter;
@@ -115,12 +116,20 @@ export class AzureTableStore implements Store {
   }
 
   async findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
-    const pointers = await this.#tables.index.all({ ...lookupRange('looseKeys', looseKey), filter: IS_LIVE });
-    return (await this.get(pointers.map(keyIn).sort(compareKeys).slice(0, limit))).sort(byKey);
+    const keys = await this.#lookUp('looseKeys', looseKey);
+    return (await this.get(keys.sort(compareKeys).slice(0, limit))).sort(byKey);
+  }
+
+  findTagged(tag: Key): Promise<Key[]> {
+    return this.#lookUp('tags', tag);
   }
 
   tally(): Promise<Tally> {
     return tally(this.#tables);
+  }
+
+  countOffers(): Promise<Map<Key, number>> {
+    return countOffers(this.#tables);
   }
 
   recover(): Promise<void> {
@@ -177,4 +186,8 @@ export class AzureTableStore implements Store {
 
   /** Requests share the SDK's connections, which keep no process alive. */
   async close(): Promise<void> {}
+
+  async #lookUp(lookup: Lookup, sought: Key): Promise<Key[]> {
+    return (await this.#tables.index.all({ ...lookupRange(lookup, sought), filter: IS_LIVE })).map(keyIn);
+  }
 }

@@ -11,6 +11,7 @@
  * | `names!n`                 | `name!<name>!<sku>`           |
  * | `replaces!n`              | `<successor>!<sku>`           |
  * | `similar!n`               | `<loose key>!<sku>`           |
+ * | `tags!n`                  | `<tag>!<sku>`                 |
  */
 import type { Key } from '../../model/keys.ts';
 import type { IndexEntries, Lookup, Placement } from '../index-entries.ts';
@@ -19,7 +20,11 @@ import type { Address } from './entity.ts';
 import { partitionOf, partitionsOf, rangeOf, SPREAD, sortKey, token } from './keys.ts';
 import type { Range } from './table.ts';
 
-const LOOKUP_PARTITIONS: Readonly<Record<Lookup, string>> = { successors: 'replaces', looseKeys: 'similar' };
+const LOOKUP_PARTITIONS: Readonly<Record<Lookup, string>> = {
+  successors: 'replaces',
+  looseKeys: 'similar',
+  tags: 'tags',
+};
 
 /** All that decides where a product's copies are. */
 export interface CopyPlacement extends Placement {

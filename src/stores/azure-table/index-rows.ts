@@ -30,7 +30,8 @@ export function jobOf({ item, previous }: Write): Job | null {
   const [before, after] = [indexEntriesOf(previous), indexEntriesOf(item)];
   const stale: Omit<Job, 'key'> = {};
   // A copy holds the whole product, so it can go stale where it stands.
-  if (previous.id !== item.id || !sameDescription(previous.view, item.view) || differIn('stock', before, after)) {
+  const isSameProduct = previous.id === item.id && sameDescription(previous.view, item.view);
+  if (!isSameProduct || differIn('stock', before, after) || differIn('offers', before, after)) {
     stale.placement = copyPlacementOf(before);
   }
   for (const lookup of LOOKUPS) if (differIn(lookup, before, after)) stale[lookup] = before[lookup];

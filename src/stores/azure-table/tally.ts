@@ -1,5 +1,6 @@
 import { type Item, isListed, stateOf } from '../../model/item.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import { offersOf } from '../../model/offers.ts';
 import type { Facet } from '../../model/schemas/index.ts';
 import type { Tally } from '../store.ts';
 import { bytesOf } from './entity.ts';
@@ -34,6 +35,16 @@ export async function tally({ items }: AzureTables): Promise<Tally> {
     types: facets.types.all(),
     warehouses: facets.warehouses.all(),
   };
+}
+
+export async function countOffers({ items }: AzureTables): Promise<Map<Key, number>> {
+  const counts = new Map<Key, number>();
+  for await (const page of itemEntities(items)) {
+    for (const item of page.map(itemOf).filter(isListed)) {
+      for (const { source } of offersOf(item)) counts.set(source, (counts.get(source) ?? 0) + 1);
+    }
+  }
+  return counts;
 }
 
 export async function measure(tables: AzureTables): Promise<{ entities: number; bytes: number }> {

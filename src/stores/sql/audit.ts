@@ -39,16 +39,18 @@ export async function* audit(database: Database, repair: boolean): AsyncIterable
 async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: boolean): Promise<Finding[]> {
   const among = syntax.isAmong('sku_key');
   await lockRevisions(session, syntax, PRODUCTS, keys);
-  const findings: Finding[] = [];
-  for (const { key, table, expected } of await compare(session, among, [keys])) {
-    if (repair && expected) {
-      if (table === PRODUCTS) await session.update(table, expected);
-      else await replaceRows(session, syntax, { table, stale: [key], rows: expected });
-    }
-    const message = expected ? `${table.name} differs from what the feeds said` : 'its stored facts cannot be read';
-    findings.push({ key, message, repaired: repair && expected !== null });
+  const mismatches = await compare(session, among, [keys]);
+  for (const table of repair ? ITEM_TABLES : []) {
+    const mendable = mismatches.filter((mismatch) => mismatch.table === table && mismatch.expected);
+    const [stale, rows] = [mendable.map(({ key }) => key), mendable.flatMap(({ expected }) => expected ?? [])];
+    if (table !== PRODUCTS) await replaceRows(session, syntax, { table, stale, rows });
+    else if (rows.length > 0) await session.update(table, rows);
   }
-  return findings;
+  return mismatches.map(({ key, table, expected }) => ({
+    key,
+    message: expected ? `${table.name} differs from what the feeds said` : 'its stored facts cannot be read',
+    repaired: repair && expected !== null,
+  }));
 }
 
 async function compare(reader: Pick<Session, 'query'>, where: string, parameters: Parameter[]): Promise<Mismatch[]> {

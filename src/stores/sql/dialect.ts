@@ -31,6 +31,8 @@ export interface Syntax {
   readonly hasLateralJoins: boolean;
   /** The day in UTC, comparable with a key. */
   readonly today: string;
+  /** A query for the names of a table's columns, with the table's name as its parameter. */
+  readonly columnsOfTable: string;
   /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
   /** Follows a table in a query, to name the index that serves it. */

@@ -4,7 +4,13 @@ import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';
 import type { SqlTable } from './dialect.ts';
 import { queryItems, SELECT_ITEMS } from './read-items.ts';
-import { indexKey, indexName, PRODUCTS, STOCK } from './tables.ts';
+import { indexKey, indexName, OFFERS, PRODUCTS, STOCK } from './tables.ts';
+
+/** The filters that another table holds. Each names that table's index too. */
+const JOINS = [
+  { filter: 'warehouse', table: STOCK, alias: 's', condition: 's.warehouse_key = ? AND s.quantity > 0' },
+  { filter: 'source', table: OFFERS, alias: 'o', condition: 'o.source_key = ?' },
+] as const;
 
 /** Keyset paging: a page starts where an index says the last one ended, so the last page costs what the first does. */
 export async function listProducts(database: Database, query: ListQuery): Promise<ListedProduct[]> {
@@ -15,15 +21,17 @@ export async function listProducts(database: Database, query: ListQuery): Promis
     parameters.push(...values);
   };
   const byName = query.sort === 'name';
-  const walksWarehouse = query.warehouse !== undefined && query.category === undefined && !byName;
-  const skuKey = walksWarehouse ? 's.sku_key' : 'p.sku_key';
+  const joins = JOINS.filter(({ filter }) => query[filter] !== undefined);
+  // Its index is in the list's order, and narrower than any of the products'.
+  const walked = query.category === undefined && !byName ? joins[0] : undefined;
+  const skuKey = `${walked?.alias ?? 'p'}.sku_key`;
 
   // Written out, because a partial index serves only a condition that the planner can read.
   if (query.status) where(query.status === 'active' ? "p.status = 'active'" : "p.status = 'discontinued'");
   else where("p.status <> 'mentioned' AND p.status <> 'archived'");
   if (query.category !== undefined) where('p.category_key = ?', indexKey(query.category));
   if (query.type !== undefined) where('p.type_key = ?', indexKey(query.type));
-  if (query.warehouse !== undefined) where('s.warehouse_key = ? AND s.quantity > 0', indexKey(query.warehouse));
+  for (const { filter, condition } of joins) where(condition, indexKey(query[filter] as string));
   const { nameKey, key } = query.after ?? { nameKey: '', key: '' };
   if (byName) {
     where('p.name_key IS NOT NULL');
@@ -34,9 +42,11 @@ export async function listProducts(database: Database, query: ListQuery): Promis
 
   const through = (table: SqlTable, index: string | false): string =>
     index ? database.syntax.through(indexName(table, index)) : '';
-  const stock = `${STOCK.name} s ${through(STOCK, walksWarehouse && 'warehouse')}`;
-  const join = query.warehouse === undefined ? '' : `JOIN ${stock} ON s.sku_key = p.sku_key`;
-  const from = `${SELECT_ITEMS} ${through(PRODUCTS, !walksWarehouse && indexFor(query))} ${join}`;
+  const joined = joins.map((join) => {
+    const { table, alias, filter } = join;
+    return `JOIN ${table.name} ${alias} ${through(table, join === walked && filter)} ON ${alias}.sku_key = p.sku_key`;
+  });
+  const from = `${SELECT_ITEMS} ${through(PRODUCTS, !walked && indexFor(query))} ${joined.join(' ')}`;
   const order = byName ? 'p.name_key, p.sku_key' : skuKey;
   const sql = `${from} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
   return (await queryItems(database, sql, parameters)).map(productOf);

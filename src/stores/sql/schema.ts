@@ -1,7 +1,7 @@
 import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
-import type { SqlTable, Syntax } from './dialect.ts';
+import type { SqlTable, SqlValue, Syntax } from './dialect.ts';
 import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
 
 const VIEW = 'partline_successors';
@@ -13,11 +13,32 @@ export async function readFormat(database: Database): Promise<number | null> {
   return version === null ? null : knownFormat(Number(version), database.dialect.location);
 }
 
-/** No table changes. Format 1's `settled_up_to` column stays, unused, so every insert must name its columns. */
+/**
+ * Adds the tables and columns that are missing, and leaves them for an audit to fill. Format 1's `settled_up_to` column
+ * stays, unused, so every insert must name its columns.
+ */
 export async function upgradeFormat(database: Database): Promise<void> {
   const format = await readFormat(database);
   if (format === null || format === FORMAT_VERSION) return;
-  await database.execute(`UPDATE ${FORMAT.name} SET version = ? WHERE version < ?`, [FORMAT_VERSION, FORMAT_VERSION]);
+  const { syntax } = database;
+  await database.retrying(() =>
+    database.dialect.migration(async (session) => {
+      if (Number((await session.query(READ_VERSION))[0]?.[0]) >= FORMAT_VERSION) return;
+      for (const table of TABLES) {
+        const present = (await session.query(syntax.columnsOfTable, [table.name])).map(([name]) => name ?? null);
+        for (const sql of present.length === 0 ? createTable(table, syntax) : addColumns(table, present, syntax)) {
+          await session.execute(sql);
+        }
+      }
+      await session.execute(`UPDATE ${FORMAT.name} SET version = ?`, [FORMAT_VERSION]);
+    }),
+  );
+}
+
+function addColumns({ name, columns }: SqlTable, present: readonly SqlValue[], { types }: Syntax): string[] {
+  return Object.entries(columns)
+    .filter(([column]) => !present.includes(column))
+    .map(([column, type]) => `ALTER TABLE ${name} ADD COLUMN ${column} ${types[type]}`);
 }
 
 export async function createSchema(database: Database): Promise<void> {

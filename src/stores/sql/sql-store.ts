@@ -21,10 +21,10 @@ import { Database } from './database.ts';
 import type { Dialect } from './dialect.ts';
 import { listProducts } from './list-products.ts';
 import { putItems } from './put-items.ts';
-import { findSimilar, followLinks, getItems, scanItems } from './read-items.ts';
+import { findSimilar, findTagged, followLinks, getItems, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
-import { tally } from './tally.ts';
+import { countOffers, tally } from './tally.ts';
 
 /** The store on any SQL database. */
 export class SqlStore implements Store {
@@ -93,8 +93,16 @@ export class SqlStore implements Store {
     return findSimilar(this.#database, looseKey, limit);
   }
 
+  findTagged(tag: Key): Promise<Key[]> {
+    return findTagged(this.#database, tag);
+  }
+
   tally(): Promise<Tally> {
     return tally(this.#database);
+  }
+
+  countOffers(): Promise<Map<Key, number>> {
+    return countOffers(this.#database);
   }
 
   /** An item and its index rows change in one transaction, so nothing is ever half done. */

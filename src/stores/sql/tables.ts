@@ -1,8 +1,9 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
 import { createHash } from 'node:crypto';
-import { type Item, recordOf } from '../../model/item.ts';
+import type { Item } from '../../model/item.ts';
 import { decodeItem } from '../../model/item-codec.ts';
 import type { Key } from '../../model/keys.ts';
+import { recordOf } from '../../model/view.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { SqlRow, SqlTable } from './dialect.ts';
 
@@ -19,6 +20,7 @@ export const PRODUCTS: SqlTable = {
     type: 'text',
     price: 'text',
     currency: 'text',
+    brand: 'text',
     attributes: 'text',
     status: 'key',
     name_key: 'key',
@@ -63,6 +65,32 @@ export const LINKS: SqlTable = {
   isNarrow: true,
 };
 
+export const OFFERS: SqlTable = {
+  name: 'partline_offers',
+  columns: {
+    sku_key: 'key',
+    source_key: 'key',
+    source: 'text',
+    name: 'text',
+    brand: 'text',
+    price: 'text',
+    currency: 'text',
+    status: 'text',
+    stock: 'text',
+  },
+  primaryKey: 'sku_key, source_key',
+  indexes: { source: { columns: 'source_key, sku_key' } },
+  isNarrow: true,
+};
+
+export const TAGS: SqlTable = {
+  name: 'partline_tags',
+  columns: { sku_key: 'key', tag_key: 'key' },
+  primaryKey: 'sku_key, tag_key',
+  indexes: { tag: { columns: 'tag_key, sku_key' } },
+  isNarrow: true,
+};
+
 export const ARCHIVE: SqlTable = {
   name: 'partline_archive',
   columns: { sku_key: 'key', revision: 'integer', facts: 'text' },
@@ -95,11 +123,11 @@ export const FORMAT: SqlTable = {
   isNarrow: true,
 };
 
-export const TABLES = [PRODUCTS, STOCK, LINKS, ARCHIVE, RECORDS, SEQUENCES, FORMAT];
+export const TABLES = [PRODUCTS, STOCK, LINKS, OFFERS, TAGS, ARCHIVE, RECORDS, SEQUENCES, FORMAT];
 
 const LONGEST_INDEX_KEY = 100;
 
-/** A category, type or warehouse key, short enough for any index. Only equality counts, so a long one is hashed. */
+/** A category, type, warehouse, source or tag, short enough for any index. Only equality counts, so a long one is hashed. */
 export function indexKey(key: Key): string {
   // Keys are lower case, so the capital keeps hashes apart from them.
   return key.length <= LONGEST_INDEX_KEY ? key : `H${createHash('sha256').update(key).digest('hex')}`;
@@ -140,6 +168,7 @@ export function unindexedProductRow({ key, revision, id, view }: Item, text: str
     view.type,
     view.price,
     view.currency,
+    view.brand,
     attributes,
   ];
 }
@@ -173,4 +202,13 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
     rowsOf: (key, { links }) =>
       links.map((to) => [key, to.key, to.from ?? '', to.until, to.sku, to.quantity, to.kind, Number(to.twoWay)]),
   },
+  {
+    table: OFFERS,
+    kind: 'offers',
+    rowsOf: (key, { offers }) =>
+      offers.map(({ source, name, brand = null, price, currency, status, stock }) => {
+        return [key, indexKey(source), source, name, brand, price, currency, status, JSON.stringify(stock)];
+      }),
+  },
+  { table: TAGS, kind: 'tags', rowsOf: (key, { tags }) => tags.map((tag) => [key, indexKey(tag)]) },
 ];

@@ -1,8 +1,8 @@
-import { compareKeys, keyOf } from '../../model/keys.ts';
+import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import type { Facet } from '../../model/schemas/index.ts';
 import type { Tally } from '../store.ts';
 import type { Database } from './database.ts';
-import { LINKS, PRODUCTS, STOCK } from './tables.ts';
+import { LINKS, OFFERS, PRODUCTS, STOCK } from './tables.ts';
 
 const MENTIONED = `SELECT COUNT(*) FROM (SELECT sku_key FROM ${LINKS.name} UNION SELECT successor_key FROM ${LINKS.name}) e
   WHERE NOT EXISTS (SELECT 1 FROM ${PRODUCTS.name} p WHERE p.sku_key = e.sku_key AND p.id IS NOT NULL)`;
@@ -23,6 +23,11 @@ export async function tally(database: Database): Promise<Tally> {
     types: await facets(database, PRODUCTS.name, 'type', 'type_key IS NOT NULL'),
     warehouses: await facets(database, STOCK.name, 'warehouse', 'quantity > 0'),
   };
+}
+
+export async function countOffers(database: Database): Promise<Map<Key, number>> {
+  const sources = await facets(database, OFFERS.name, 'source', 'source_key IS NOT NULL');
+  return new Map(sources.map(({ name, products }) => [name, products]));
 }
 
 /** Counts from the index alone, and reads one row a facet for its spelling. */

@@ -7,6 +7,7 @@ type Use = (typeof MAPPABLE_FIELDS)[number] | 'attribute' | 'ignored';
 export const USES: Record<Use, string> = {
   sku: 'Part number',
   name: 'Name',
+  brand: 'Brand',
   category: 'Category',
   type: 'Type',
   price: 'Price',

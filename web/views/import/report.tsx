@@ -3,7 +3,7 @@ import { download, type ImportReport, type Notice, type Rejection, type SampleCh
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { countOf, formatField, formatNumber, formatTime } from '../../format.ts';
+import { countOf, formatField, formatNumber, formatTime, notesOnSource } from '../../format.ts';
 import { withFieldNames } from '../../option-names.ts';
 
 const COUNTS = {
@@ -104,9 +104,15 @@ function titleOf({ dryRun, held, feed }: ImportReport): string {
   return held ? `Held as feed ${feed}: nothing has changed` : `Imported as feed ${feed}`;
 }
 
-function Warnings({ run, held, guard, dryRun, replaces, outrankedBy, missingUpdates }: ImportReport): JSX.Element {
+function Warnings(report: ImportReport): JSX.Element {
+  const { run, held, guard, dryRun, replaces, outrankedBy, missingUpdates } = report;
   return (
     <>
+      {notesOnSource(report).map((note) => (
+        <p key={note} class="notice warn">
+          {note}
+        </p>
+      ))}
       {run === 'repeated' && <p class="notice warn">This feed was imported before, so it changes nothing.</p>}
       {replaces !== null && (
         <p class="notice warn">
@@ -116,7 +122,8 @@ function Warnings({ run, held, guard, dryRun, replaces, outrankedBy, missingUpda
       )}
       {outrankedBy.map(({ feed, source, asOf, rows }) => (
         <p key={feed} class="notice warn">
-          The newer feed {feed}, from source {source} as of {formatTime(asOf)}, outranks {countOf(rows, 'row')}.
+          The {asOf < report.asOf ? 'higher-ranked' : 'newer'} feed {feed}, from source {source} as of{' '}
+          {formatTime(asOf)}, outranks {countOf(rows, 'row')}.
         </p>
       ))}
       {missingUpdates.length > 0 && (

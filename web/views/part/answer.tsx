@@ -16,7 +16,7 @@ export function Answer({ details, onRestored }: { details: Details; onRestored: 
       <h1>
         <span class="sku">{sku}</span> <Words phrase={verdictOf(details)} />
       </h1>
-      <Offers {...details} />
+      {!details.collision && <Offers {...details} />}
       <Remarks {...details} />
       <div class="row about">
         <span class="sku">{sku}</span>

@@ -12,7 +12,10 @@ const COLUMNS: Column<PickLine>[] = [
   { title: 'Step', cell: ({ verb }) => <span class={`badge ${verb.toLowerCase()}`}>{verb}</span> },
   { title: 'Quantity', cell: ({ quantity }) => formatNumber(quantity), look: 'number' },
   { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'From', cell: ({ warehouse, noReplacement }) => (noReplacement ? 'no replacement' : warehouse) },
+  {
+    title: 'From',
+    cell: ({ warehouse, sellers, noReplacement }) => (noReplacement ? 'no replacement' : (warehouse ?? sellers)),
+  },
 ];
 
 export function PickList({ details, parameters }: { details: Details; parameters: Parameters }): JSX.Element {

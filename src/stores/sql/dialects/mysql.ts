@@ -13,6 +13,8 @@ const SYNTAX: Syntax = {
   hasLateralJoins: false,
   forUpdate: 'FOR UPDATE',
   today: 'CAST(UTC_DATE() AS BINARY)',
+  columnsOfTable:
+    'SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?',
   // Left to itself, it reads a category from its start to reach a late page.
   through: (index) => `FORCE INDEX (${index})`,
   isAmong: (column) => `${column} IN (?)`,

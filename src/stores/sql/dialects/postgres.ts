@@ -11,6 +11,7 @@ const SYNTAX: Syntax = {
   hasLateralJoins: true,
   forUpdate: 'FOR UPDATE',
   today: "to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD')",
+  columnsOfTable: 'SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?) AND NOT attisdropped',
   through: () => '',
   isAmong: (column) => `${column} = ANY(?::text[])`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],

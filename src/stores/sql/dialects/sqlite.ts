@@ -14,6 +14,7 @@ const SYNTAX: Syntax = {
   hasPartialIndexes: true,
   hasLateralJoins: false,
   today: "date('now')",
+  columnsOfTable: 'SELECT name FROM pragma_table_info(?)',
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
   through: () => '',

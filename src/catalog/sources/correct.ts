@@ -1,0 +1,157 @@
+/** Setting fields by hand, releasing them, and listing them. Each item changes in one write, outside the journal. */
+import { correctionRow, fieldNamed } from '../../feeds/correction-row.ts';
+import { isDormant, revived, undescribed } from '../../model/archiving.ts';
+import { Chains, nextOf } from '../../model/chains.ts';
+import { corrected, correctionsOf, released, SUCCESSOR } from '../../model/corrections.ts';
+import { entriesOf, outgrown } from '../../model/entry.ts';
+import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { reachable } from '../../model/frontier.ts';
+import { type Item, withFacts } from '../../model/item.ts';
+import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { isProduct, type Node } from '../../model/link-graph.ts';
+import { lengthOf } from '../../model/merge.ts';
+import type { CorrectionReport, CorrectionSummary, CorrectOptions, Resolution } from '../../model/schemas/index.ts';
+import { CORRECTED } from '../../model/tags.ts';
+import { isStorable, shortened } from '../../model/text.ts';
+import { dayAt } from '../../model/time.ts';
+import { readItems } from '../item-writer.ts';
+import { loopsAmong, resolveAll } from '../read/resolve.ts';
+import { isPossibleSku } from '../read/suggestions.ts';
+import type { Services } from '../services.ts';
+
+const ITEMS_AT_ONCE = 500;
+
+/** What to make of each item. */
+type Edits = Map<Key, (item: Item) => Item>;
+
+export async function correct(services: Services, given: string, options: CorrectOptions): Promise<CorrectionReport> {
+  const why = reasonIn(options);
+  const [resolution] = (await resolveAll(services, [{ sku: given }], { signal: options.signal })) as [Resolution];
+  const at = new Date().toISOString();
+  const edits = options.release
+    ? await releasing(services, resolution, options.field, why, at)
+    : correcting(resolution, options, why as string, at);
+  throwIfAborted(options.signal);
+  return reportOn(services, resolution.sku, await write(services, edits, at));
+}
+
+function reasonIn({ set = {}, why, release, field }: CorrectOptions): string | null {
+  if (Object.keys(set).length > 0 === Boolean(release)) {
+    throw invalidOption('set', 'Give either `set` with field=value, or `release`.');
+  }
+  if (field !== undefined && !release)
+    throw invalidOption('field', '`field` says what to release, so it needs `release`.');
+  const reason = why?.trim() || null;
+  if (reason === null && !release) throw invalidOption('why', 'A correction needs a reason; give `why`.');
+  if (reason === null || (reason.length <= LIMITS.reasonLength && isStorable(reason))) return reason;
+  throw invalidOption('why', `\`why\` is plain text of up to ${LIMITS.reasonLength} characters.`);
+}
+
+function correcting(resolution: Resolution, options: CorrectOptions, why: string, at: string): Edits {
+  const { sku, state } = resolution;
+  if (state === 'unknown') throw unknownNumber(resolution);
+  const row = correctionRow(sku, options);
+  if (state === 'mentioned' && (row.attributes || Object.keys(row.fields).length > 0)) {
+    throw invalidOption('set', `No source has a row for ${sku}, so only its links can be corrected.`);
+  }
+  const entries = entriesOf(row, { full: false, copiesChains: false, attributeSlots: () => [] });
+  return new Map(
+    [...entries].map(([key, entry]) => [key, (item) => corrected(item, { spelling: sku, ...entry }, why, at)]),
+  );
+}
+
+async function releasing(
+  { store }: Services,
+  resolution: Resolution,
+  given: string | undefined,
+  why: string | null,
+  at: string,
+): Promise<Edits> {
+  const field = given === undefined ? undefined : fieldNamed(given, 'field');
+  // A number that only its own corrected "none" keeps from having links is unknown, and can still be released.
+  const [item] = isPossibleSku(resolution.sku) ? await store.get([keyOf(resolution.sku)]) : [];
+  if (item && released(item, field, why, at) !== item)
+    return new Map([[item.key, (held) => released(held, field, why, at)]]);
+  if (resolution.state === 'unknown') throw unknownNumber(resolution);
+  throw new PartlineError(
+    'NOT_FOUND',
+    `${resolution.sku} has no correction${field ? ` of its ${field}` : ''} to release.`,
+  );
+}
+
+function unknownNumber({ sku, suggestions }: Resolution): PartlineError {
+  const hint = suggestions.length > 0 ? `; did you mean ${suggestions.join(' or ')}?` : '.';
+  return new PartlineError(
+    'NOT_FOUND',
+    `The number ${JSON.stringify(shortened(sku, LIMITS.skuLength))} is unknown${hint}`,
+  );
+}
+
+/** Gives the items that it changed, archived ones with their descriptions. */
+async function write({ writer, archive }: Services, edits: Edits, at: string): Promise<Item[]> {
+  const written = new Map<Key, Item>();
+  await writer.write([...edits.keys()], async (stored) => {
+    const whole = await archive.complete(stored);
+    return stored.map((item) => {
+      const before = whole.get(item.key) ?? item;
+      // A write whose reply was lost is known by its time.
+      const after =
+        written.has(item.key) && before.facts.edits?.at(-1)?.at === at ? before : edits.get(item.key)?.(before);
+      if (after && (after !== before || written.has(item.key))) written.set(item.key, after);
+      if (!after || after === before) return item;
+      if (lengthOf(after.facts) > Math.max(LIMITS.itemLength, lengthOf(before.facts))) {
+        throw new PartlineError('LIMIT_EXCEEDED', `${outgrown(after.view.sku ?? item.key)}.`);
+      }
+      if (!after.view.isArchived) return after;
+      return isDormant(after) ? withFacts(after, undescribed(after.facts)) : revived(after);
+    });
+  });
+  return [...written.values()];
+}
+
+async function reportOn({ store }: Services, sku: string, items: readonly Item[]): Promise<CorrectionReport> {
+  const changes = items.flatMap(({ key, view, facts }) =>
+    (facts.edits?.at(-1)?.changes ?? []).map((change) => ({ sku: view.sku ?? key, ...change })),
+  );
+  const relinked = items.filter(({ facts }) =>
+    facts.edits?.at(-1)?.changes.some(({ field }) => field === 'successors'),
+  );
+  const chains = new Chains(
+    await store.follow(
+      relinked.map(({ key }) => key),
+      'forward',
+    ),
+    dayAt(undefined),
+  );
+  const nodes = relinked.flatMap(({ key }) => chains.node(key) ?? []);
+  const isCorrected = ({ item }: Node): boolean =>
+    item?.facts.corrections?.some(({ field }) => field === SUCCESSOR) === true;
+  return {
+    sku,
+    changes,
+    corrections: items.flatMap(correctionsOf),
+    loops: loopsAmong(chains, reachable(nodes, nextOf)),
+    notCarried: nodes.filter(isCorrected).flatMap((node) =>
+      chains.spell(
+        node.next.filter((next) => !isProduct(next)),
+        node,
+      ),
+    ),
+    collides: items.some(({ view }) => view.collision.length > 0),
+  };
+}
+
+/** By SKU, and then by field. */
+export async function* listCorrections(
+  { store, archive }: Services,
+  signal?: AbortSignal,
+): AsyncIterable<CorrectionSummary> {
+  const keys = (await store.findTagged(CORRECTED)).sort(compareKeys);
+  for (let at = 0; at < keys.length; at += ITEMS_AT_ONCE) {
+    throwIfAborted(signal);
+    const items = await readItems(store, keys.slice(at, at + ITEMS_AT_ONCE));
+    const whole = await archive.complete(items);
+    for (const item of items) yield* correctionsOf(whole.get(item.key) ?? item);
+  }
+}

@@ -1,0 +1,54 @@
+import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import type { Source } from '../../model/schemas/index.ts';
+import { stampOf } from '../../model/stamps.ts';
+import { durationOf } from '../../model/time.ts';
+import type { FeedRecord } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import type { Services } from '../services.ts';
+import { namesCloseTo } from './settings.ts';
+
+/** By key. One whose removal is not finished is still among them. */
+export async function listSources({ store, journal }: Services): Promise<Source[]> {
+  const view = await journal.read();
+  const [records, products, newest, acts] = [
+    await view.sources(),
+    await store.countOffers(),
+    await newestFeeds(view),
+    await openActs(view),
+  ];
+  return records
+    .sort((a, b) => compareKeys(a.source, b.source))
+    .flatMap(({ source, known, expected, saved }): Source[] => {
+      const act = acts.find((one) => keyOf(one.source) === source);
+      const name = known?.name ?? act?.source;
+      if (name === undefined) return [];
+      const last = newest.get(source);
+      const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
+      const summary = {
+        source: name,
+        rank: view.ranks().get(source)?.[0] ?? 0,
+        products: products.get(source) ?? 0,
+        lastFeed: last ? view.summaryOf(last) : null,
+        expectEvery: expected?.every ?? null,
+        overdue: !!expected && Date.now() - (last?.time ?? expected.since) > durationOf(expected.every),
+        savedOptions: (saved ?? []).map(({ columns, options }) => ({ columns, options })),
+        similarSources: namesCloseTo(name, older),
+        unfinished: act !== undefined,
+      };
+      return [summary];
+    });
+}
+
+async function newestFeeds(view: JournalView): Promise<Map<Key, FeedRecord>> {
+  const newest = new Map<Key, FeedRecord>();
+  for (const record of (await view.feeds()).filter(({ intake, undo }) => intake && !undo)) {
+    const rival = newest.get(keyOf(record.source));
+    if (!rival || stampOf(record) > stampOf(rival)) newest.set(keyOf(record.source), record);
+  }
+  return newest;
+}
+
+export async function openActs(view: JournalView): Promise<FeedRecord[]> {
+  const tasks = view.state.open.filter(({ task, rebuilds }) => rebuilds && task > 0);
+  return (await Promise.all(tasks.map(({ task }) => view.requireFeed(task)))).filter(({ act }) => act);
+}

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { CorrectionReport } from '../../index.ts';
+import { CorrectOptions } from '../../model/schemas/index.ts';
+import type { WithCatalog } from '../context.ts';
+import { withFlags } from '../flags.ts';
+import { printRows } from '../print-rows.ts';
+import { describeExamples, SKU_COLUMN } from '../text/changes.ts';
+import { CORRECTION_COLUMNS } from '../text/corrections.ts';
+import { indent, listOf } from '../text/phrases.ts';
+
+export function addCorrect(program: Command, run: WithCatalog): void {
+  withFlags(program.command('correct'), CorrectOptions)
+    .description('set fields by hand, above every source, until you release them')
+    .argument('<sku>', 'a part number')
+    .action((sku: string, options: CorrectOptions) =>
+      run(async ({ catalog, signal, print }) =>
+        print(await catalog.correct(sku, { ...options, signal }), (report) => describe(report, options)),
+      ),
+    );
+
+  program
+    .command('corrections')
+    .description('list the corrections, and whether the sources now agree or have changed their word')
+    .action(() =>
+      run((context) => {
+        const corrections = context.catalog.corrections({ signal: context.signal });
+        return printRows(context, corrections, [SKU_COLUMN, ...CORRECTION_COLUMNS], 'No corrections.');
+      }),
+    );
+}
+
+function describe(
+  { sku, changes, loops, notCarried, collides }: CorrectionReport,
+  { release }: CorrectOptions,
+): string[] {
+  return [
+    release ? `${sku} is released:` : `${sku} is corrected:`,
+    ...indent(describeExamples(changes)),
+    ...loops.map((loop) => `That makes a loop: ${listOf(loop, 'and')} replace each other.`),
+    ...notCarried.map((successor) => `No source carries ${successor}; check its spelling.`),
+    ...(collides ? [`${sku} stands for different parts; correct its brand to that of the one that you mean.`] : []),
+  ];
+}

@@ -1,0 +1,70 @@
+/** Reads what a person sets by hand under the cell rules of a feed, so that a value means the same in both. */
+import { ATTRIBUTE, SUCCESSOR } from '../model/corrections.ts';
+import { excessOf } from '../model/entry.ts';
+import { invalidOption } from '../model/errors.ts';
+import { FIELDS, isSelfLink, type Row } from '../model/row.ts';
+import type { CorrectOptions } from '../model/schemas/index.ts';
+import { isStorable } from '../model/text.ts';
+import { addAttribute, buildRow } from './build-row.ts';
+import { checkLabel, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cells/cell.ts';
+import { statedDates } from './cells/day.ts';
+import { UNKNOWN_STYLE } from './cells/decimal.ts';
+import { planColumns } from './columns/column-plan.ts';
+import { currencyIn, isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
+
+const STOCK_FIELD = /^(?:warehouse|quantity|stock(?::.*)?)$/s;
+const CORRECTABLE: readonly string[] = ROLES.filter((role) => role !== 'sku' && !STOCK_FIELD.test(role));
+
+export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: CorrectOptions): Row {
+  const cells = new Map(Object.entries(set).map(([field, value]) => [fieldNamed(field, 'set'), value]));
+  if (cells.size < Object.keys(set).length) throw invalidOption('set', '`set` is given twice for one field.');
+  const roles = [...cells.keys()].filter((field) => !field.startsWith(ATTRIBUTE));
+  const term = roles.find(isTermRole);
+  if (term && !roles.some(isLinkRole)) throw invalidOption('set', `${term} belongs to a link; set the successor too.`);
+
+  const headers = ['sku', ...roles];
+  const map = Object.fromEntries(headers.map((role) => [role, role]));
+  const plan = planColumns({ headers, rows: [] }, UNKNOWN_STYLE, { map, decimal }, { file: '', line: 0 });
+  Object.assign(plan, { attributes: [], dateStyle: statedDates(dateOrder) ?? {} });
+  if (!cells.has('currency')) plan.currency = currencyIn(cells.get('price') ?? '');
+  try {
+    if (![...cells].flat().every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
+    const row = buildRow([sku, ...roles.map((role) => cells.get(role))], plan, '', 0);
+    for (const [field, value] of cells) {
+      if (field.startsWith(ATTRIBUTE)) addAttribute(row, checkLabel(field.slice(ATTRIBUTE.length), 'name'), value);
+    }
+    requireAllRead(row, cells);
+    return row;
+  } catch (fault) {
+    throw fault instanceof RowFault ? invalidOption(fault.option ?? 'set', fault.message) : fault;
+  }
+}
+
+/** In a feed a blank says nothing and a link to itself is left out. Typed by hand, either is a mistake. */
+function requireAllRead(row: Row, cells: ReadonlyMap<string, string>): void {
+  const excess = excessOf(row);
+  if (excess) throw new RowFault(`The correction cannot be kept: ${excess}.`);
+  if (row.links.some(isSelfLink)) throw new RowFault(`${row.sku} cannot replace itself, which would be a loop.`);
+  for (const [field, value] of cells) {
+    const isUnread = isLinkRole(field)
+      ? row.links.length === 0
+      : textOf(value) === undefined || FIELDS.some((name) => name === field && row.fields[name] === undefined);
+    if (isUnread) throw new RowFault(`The ${field} ${quote(value)} says nothing; to empty a field, write (none).`);
+  }
+}
+
+/** The field as corrections spell it. */
+export function fieldNamed(given: string, option: 'set' | 'field'): string {
+  const name = given.trim();
+  const field = name.toLowerCase();
+  if (field.startsWith(ATTRIBUTE) && field !== ATTRIBUTE) return ATTRIBUTE + name.slice(ATTRIBUTE.length).trim();
+  // That is how `show` and `history` spell it.
+  if (field === 'successors') return SUCCESSOR;
+  if (CORRECTABLE.includes(field)) return field;
+  if (STOCK_FIELD.test(field))
+    throw invalidOption(option, 'Stock cannot be corrected; import a feed with the new count.');
+  throw invalidOption(
+    option,
+    `The field ${quote(name)} is unknown; use ${CORRECTABLE.join(', ')} or ${ATTRIBUTE}NAME.`,
+  );
+}

@@ -1,0 +1,55 @@
+/** What the calls about sources and corrections give. */
+import { z } from 'zod';
+import { Change, changes, FeedSummary, written } from './feeds.ts';
+import { ReadingOptions } from './options.ts';
+import { CorrectionSummary } from './products.ts';
+
+const SavedOptions = z.object({
+  columns: z.array(z.string()).describe('The start of the header that they are for.'),
+  options: ReadingOptions,
+});
+export type SavedOptions = z.infer<typeof SavedOptions>;
+
+export const Source = z
+  .object({
+    source: z.string(),
+    rank: z.int(),
+    products: z.int().describe('How many `list` gives for it.'),
+    lastFeed: z.union([FeedSummary, z.null()]).describe('The one with the latest time, of those that are in.'),
+    expectEvery: z.string().nullable(),
+    overdue: z.boolean(),
+    savedOptions: z.array(SavedOptions),
+    similarSources: z.array(z.string()).describe('Older sources whose names are nearly the same.'),
+    unfinished: z.boolean().describe('A change of its rank, or its removal, is under way or was interrupted.'),
+  })
+  .meta({ id: 'Source' });
+export type Source = z.infer<typeof Source>;
+
+const updated = z.int().describe('SKUs that now show something else.');
+
+export const SourceReport = Source.extend({ updated, changes }).meta({ id: 'SourceReport' });
+export type SourceReport = z.infer<typeof SourceReport>;
+
+export const RemovalReport = z
+  .object({
+    source: z.string(),
+    dryRun: z.boolean(),
+    removed: z.int().describe('Products that only this source had made.'),
+    updated,
+    written,
+    changes,
+  })
+  .meta({ id: 'RemovalReport' });
+export type RemovalReport = z.infer<typeof RemovalReport>;
+
+export const CorrectionReport = z
+  .object({
+    sku: z.string(),
+    changes: z.array(Change).describe('Where `from` equals `to`, the field was only pinned or let go.'),
+    corrections: z.array(CorrectionSummary).describe('All that the numbers in `changes` now have.'),
+    loops: z.array(z.array(z.string())).describe('The members of each loop that changed links now lead into.'),
+    notCarried: z.array(z.string()).describe('The successors that were set and are no products.'),
+    collides: z.boolean().describe('The number stands for two parts, still or again.'),
+  })
+  .meta({ id: 'CorrectionReport' });
+export type CorrectionReport = z.infer<typeof CorrectionReport>;

@@ -1,0 +1,15 @@
+/** What the command line's and the page's import reports both say. */
+import type { ImportReport } from '../index.ts';
+import { listOf } from './values.ts';
+
+export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {
+  const saved = {
+    saved: `These reading options are saved for the files of ${source} that have this header.`,
+    used: `It was read with the options that are saved for ${source}.`,
+    'other-header': `The options that are saved for ${source} are for another header, so they were not used.`,
+  };
+  return [
+    ...(savedOptions ? [saved[savedOptions]] : []),
+    ...(similarSources.length > 0 ? [`${source} is a new source. Did you mean ${listOf(similarSources, 'or')}?`] : []),
+  ];
+}
