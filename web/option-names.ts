@@ -11,6 +11,7 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   encoding: 'Encoding',
   sheet: 'Worksheet',
   prefix: 'Prefix for numbers',
+  prefixFrom: 'Prefix from',
   columns: 'Columns, without a header',
   map: 'Columns',
   at: 'Show the links on',

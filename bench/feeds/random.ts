@@ -20,6 +20,8 @@ export const TOPIC = {
   price: 10,
   warehouse: 11,
   quantity: 12,
+  supplier: 13,
+  secondSupplier: 14,
 } as const;
 
 export function pick<T>(topic: number, index: number, choices: readonly T[]): T {

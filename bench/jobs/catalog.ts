@@ -1,6 +1,7 @@
 /** Partline's long calls, through the built package. Each is timed from the call until the catalog is closed. */
-import { type Catalog, openCatalog, type Product } from 'partline';
+import { type Catalog, type ImportReport, openCatalog, type Product } from 'partline';
 import { dateOf, SOURCE } from '../feeds/feed.ts';
+import type { SourceFile } from '../feeds/suppliers.ts';
 import { job, type Work } from '../job.ts';
 
 function onCatalog<Input, Result>(
@@ -18,6 +19,28 @@ export const importFile = job(
   onCatalog((catalog, { file, day, full, shard }: { file: string; day: number; full?: boolean; shard?: string }) =>
     catalog.import(file, { source: SOURCE, asOf: dateOf(day), full, shard }),
   ),
+);
+
+/** One full feed after the other, an hour apart. */
+export const importNight = job(
+  import.meta.url,
+  'night',
+  onCatalog(async (catalog, { files, day }: { files: SourceFile[]; day: number }) => {
+    const reports: ImportReport[] = [];
+    for (const [at, { source, file }] of files.entries()) {
+      reports.push(await catalog.import(file, { source, asOf: dateOf(day + at / 24), full: true }));
+    }
+    return reports;
+  }),
+);
+
+/** The first is ranked highest. */
+export const rankSources = job(
+  import.meta.url,
+  'rank',
+  onCatalog(async (catalog, { sources }: { sources: string[] }) => {
+    for (const [at, source] of sources.entries()) await catalog.setSource(source, { rank: sources.length - at });
+  }),
 );
 
 export const undoFeed = job(

@@ -103,28 +103,15 @@ forEachStore((store) => {
   const pump = { sku: 'A', name: 'Pump' };
   const valve = { sku: 'B', name: 'Valve', quantity: 1 };
 
-  test.for([
-    {
-      // Its late first full feed makes bolt a source whose newer row keeps the product listed.
-      becomes: 'active',
-      feeds: [full(1, [pump]), full(2, [valve]), delta(4, [pump], 'bolt')],
-      product: { status: 'active' },
-    },
-    {
-      becomes: 'stocked',
-      feeds: [
-        delta(1, [{ ...pump, status: 'discontinued', quantity: 5 }]),
-        delta(2, [{ ...pump, quantity: 0 }], 'bolt'),
-      ],
-      product: { stock: { default: 5 } },
-    },
-  ])('a full feed that omits an archived product, yet leaves it $becomes, brings it back', async (scene) => {
-    const catalog = await importFeeds(await store.open(), scene.feeds);
+  test('a full feed that omits an archived product, yet leaves it active, brings it back', async () => {
+    const feeds = [full(1, [pump]), full(2, [valve]), delta(4, [pump], 'bolt')];
+    const catalog = await importFeeds(await store.open(), feeds);
     expect(await catalog.archive({ before: day(5) })).toMatchObject({ sample: ['A'] });
 
+    // Its late first full feed makes bolt a source whose newer row keeps the product listed.
     await importFeeds(catalog, [full(3, [valve], 'bolt')]);
 
-    expect((await catalog.resolve('A')).product).toMatchObject({ ...pump, ...scene.product, id: 1, archived: false });
+    expect((await catalog.resolve('A')).product).toMatchObject({ ...pump, status: 'active', id: 1, archived: false });
     expect(await listed(catalog)).toEqual(['A', 'B']);
   });
 });

@@ -19,9 +19,17 @@ forEachStore((store) => {
       delta(3, [{ sku: 'A', price: 8 }]),
       full(5, [{ sku: 'B', price: 1 }]),
     ]);
-    const by = (feed: number, source: string, n: number) => ({ sku: 'A', feed, source, asOf: day(n), undo: false });
+    const by = (feed: number, source: string, n: number) => ({
+      sku: 'A',
+      cause: 'feed',
+      feed,
+      source,
+      asOf: day(n),
+      undo: false,
+    });
     expect(await catalog.history(' a')).toEqual([
       { field: 'status', from: 'active', to: 'discontinued', ...by(5, 'acme', 5) },
+      { field: 'offer:acme:price', from: '7', to: '8', ...by(4, 'acme', 3) },
       { field: 'price', from: '7', to: '9', ...by(3, 'bolt', 4) },
       { field: 'price', from: null, to: '7', ...by(1, 'acme', 1) },
       { field: 'status', from: null, to: 'active', ...by(1, 'acme', 1) },

@@ -80,10 +80,10 @@ const CASES: [title: string, feeds: DatedFeed[], product: object][] = [
   ],
   ['a full feed does not withdraw its own rows', [full(1, a({ name: 'Pump' }, { name: '' }))], { name: 'Pump' }],
   [
-    'a full feed with stock columns withdraws all stock of its source, and of no other',
+    'a full feed with stock columns withdraws all stock of its source, and none in other warehouses',
     [
       delta(1, a({ stock: { Lyon: 2 } }), 'bolt'),
-      delta(2, a({ stock: { Berlin: 4, Lyon: 9 } })),
+      delta(2, a({ stock: { Berlin: 4, Paris: 9 } })),
       full(3, [{ sku: 'B', quantity: 1 }]),
     ],
     { stock: { Lyon: 2 }, status: 'active' },

@@ -82,7 +82,14 @@ test('feed --changes and history print one change a line', async () => {
   const change = { sku: 'A', field: 'price', from: '7', to: '9' };
   expect(await here.json('feed', '2', '--changes')).toContainEqual(change);
   const [newest] = await here.json('history', 'a');
-  expect(newest).toEqual({ ...change, feed: 2, source: 'acme', asOf: '2025-01-02T00:00:00.000Z', undo: false });
+  expect(newest).toEqual({
+    ...change,
+    cause: 'feed',
+    feed: 2,
+    source: 'acme',
+    asOf: '2025-01-02T00:00:00.000Z',
+    undo: false,
+  });
 
   await here.text('undo', '2');
   expect(await here.text('history', 'A')).toMatch(/undo 2 +acme +2025-01-02 +price +9 +7\n/);

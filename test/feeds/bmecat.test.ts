@@ -121,10 +121,16 @@ test('a catalog and an update are not one feed', async () => {
 
 const samples = join(root, '../shared/data/bmecat');
 describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their folder is absent)", () => {
-  const laptop = { name: 'Apple MacBook Pro 13"', price: '1499.5', currency: 'EUR' };
-  const slide = { name: 'Schiebeschlitten SBS M8', category: 'Schiebeschlitten SBS', price: '17.779', currency: 'EUR' };
+  const laptop = { name: 'Apple MacBook Pro 13"', brand: 'Microsoft', price: '1499.5', currency: 'EUR' };
+  const slide = {
+    brand: 'fischer',
+    name: 'Schiebeschlitten SBS M8',
+    category: 'Schiebeschlitten SBS',
+    price: '17.779',
+    currency: 'EUR',
+  };
   test.each([
-    ['WEI_BMECat_1609801044', { 1609801044: { name: 'Klemmenmarkierung' } }],
+    ['WEI_BMECat_1609801044', { 1609801044: { name: 'Klemmenmarkierung', brand: 'Weidmueller Group' } }],
     ['olivere-1.2-new_catalog', { 1000: laptop }],
     ['olivere-2005-new_catalog', { 1000: laptop }],
     ['olivere-1.2-update_products', { 1000: laptop, 2000: { status: 'discontinued' } }],

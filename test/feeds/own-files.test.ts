@@ -6,6 +6,7 @@ import { importFeeds } from '../support/dated-feed.ts';
 import { fileOf, scratchPath } from '../support/files.ts';
 import { randomScenario } from '../support/random-feeds.ts';
 import { collect, comparable, snapshotOf } from '../support/snapshot.ts';
+import { without } from '../support/without.ts';
 
 async function catalogOf(records = []) {
   const catalog = await openCatalog(':memory:');
@@ -21,7 +22,9 @@ describe('the CSV export', () => {
   async function expectRoundTrip(original, skus) {
     const copy = await catalogOf();
     expect(await copy.import(fileOf(await csvOf(original)))).toMatchObject({ rejected: 0, notices: [] });
-    expect(comparable(await snapshotOf(copy, skus))).toEqual(comparable(await snapshotOf(original, skus)));
+    // The copy has one source, so its offers are not the original's.
+    const shown = async (catalog) => without(['offers'], comparable(await snapshotOf(catalog, skus)));
+    expect(await shown(copy)).toEqual(await shown(original));
     return copy;
   }
 

@@ -1,16 +1,25 @@
 /** The same questions for a catalog of either format. */
 import type { Catalog } from '../../src/index.ts';
 import { collect } from '../support/snapshot.ts';
+import { without } from '../support/without.ts';
 
 const SHOWN = 'PUMP PUMP-2 HOSE VALVE GASKET SEAL Żółw-🔧 BELT BELT-0 BELT-2 FUSE C10 C23 TORN LOST'.split(' ');
+
+/** Answers have gained these since format 1. */
+const ADDED = ['brand', 'offers', 'collision', 'corrections'];
+
+export const exported = async (catalog: Catalog) => without(ADDED, await collect(catalog.export({ archived: true })));
+
+export const shown = async (catalog: Catalog) =>
+  without(ADDED, await Promise.all(SHOWN.map((sku) => catalog.show(sku))));
 
 export async function answersOf(catalog: Catalog) {
   const listed = async (options: object) => (await collect(catalog.listAll(options))).map(({ sku }) => sku);
   // Requests and cost differ between stores.
   const { cost, ...stats } = await catalog.stats();
   return {
-    export: await collect(catalog.export({ archived: true })),
-    show: await Promise.all(SHOWN.map((sku) => catalog.show(sku))),
+    export: await exported(catalog),
+    show: await shown(catalog),
     feeds: (await catalog.feeds()).map(({ requests, ...feed }) => feed),
     stats,
     lists: {

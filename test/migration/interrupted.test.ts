@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Catalog } from '../../src/index.ts';
-import { exported } from '../catalog/parts.ts';
 import { isChange, Killed, openWatched } from '../catalog/watched-store.ts';
 import { delta, importFeed } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
+import { exported } from './answers.ts';
 import { expectWhole } from './expect-whole.ts';
 import { OLD_ANSWERS, type OldStore, oldStore, openOld } from './old-store.ts';
 

@@ -1,9 +1,12 @@
 // Feeds that come after the migration meet what format 1 stored.
 import { expect, test } from 'vitest';
+import type { Product } from '../../src/index.ts';
 import { setClock } from '../catalog/clock.ts';
-import { exported, productOf } from '../catalog/parts.ts';
+import { productOf } from '../catalog/parts.ts';
 import { day, delta, full, importFeed } from '../support/dated-feed.ts';
+import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
+import { exported, shown } from './answers.ts';
 import { migrated, OLD_ANSWERS, oldExportBut } from './old-store.ts';
 import { ACME_ROWS, acmeNight, FEED_NUMBERS, send } from './past.ts';
 
@@ -69,7 +72,7 @@ forEachStore((store) => {
       expect(await catalog.undo(report.feed)).toMatchObject({ removed: 1 });
       expect(await exported(catalog)).toEqual(OLD_ANSWERS.export);
     }
-    expect(await Promise.all(OLD_ANSWERS.show.map(({ sku }) => catalog.show(sku)))).toEqual(OLD_ANSWERS.show);
+    expect(await shown(catalog)).toEqual(OLD_ANSWERS.show);
     expect(await catalog.check()).toMatchObject({ ok: true });
   });
 
@@ -83,6 +86,23 @@ forEachStore((store) => {
     // Whether they are in the archive is no feed's word.
     const either = { archived: expect.any(Boolean) };
     expect(await exported(catalog)).toEqual(oldExportBut({ GASKET: either, SEAL: either }));
+  });
+
+  test('a source of format 1 has offers, takes a rank, and can be removed with all that it said', async () => {
+    const catalog = await migrated(store);
+    const pump = async () => (await productOf(catalog, 'PUMP')) as Product;
+    expect((await pump()).offers.map(({ source }) => source)).toEqual(['acme', 'bolt']);
+    expect((await pump()).name).not.toBe(ACME_PUMP.name);
+    await catalog.setSource('acme', { rank: 1 });
+    expect(await pump()).toMatchObject(ACME_PUMP);
+
+    await catalog.removeSource('acme');
+    const products = await collect(catalog.export({ archived: true }));
+    expect(products.flatMap(({ offers }) => offers.map(({ source }) => source))).not.toContain('acme');
+    expect(await catalog.resolve('GASKET')).toMatchObject({ product: null });
+    expect((await catalog.show('PUMP')).provenance.map(({ source }) => source)).not.toContain('acme');
+    expect((await catalog.feeds({ source: 'acme' })).every(({ state }) => state === 'undone')).toBe(true);
+    expect(await catalog.check()).toMatchObject({ ok: true });
   });
 
   test("format 1's values outlast the expiry of newer feeds", async () => {

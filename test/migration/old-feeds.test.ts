@@ -1,10 +1,10 @@
 // What becomes of feeds that were imported, held or begun under format 1.
 import { expect, test } from 'vitest';
 import { setClock } from '../catalog/clock.ts';
-import { exported } from '../catalog/parts.ts';
 import { day } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
+import { exported } from './answers.ts';
 import { migrated, OLD_ANSWERS, oldExportBut } from './old-store.ts';
 import {
   BOLT,

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import type { MigrationProgress } from '../../src/index.ts';
 import { closedPort } from '../archive/closed-port.ts';
-import { exported } from '../catalog/parts.ts';
 import { delta, importFeed } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
+import { exported } from './answers.ts';
 import { dumpContents } from './dumps.ts';
 import { expectWhole } from './expect-whole.ts';
 import { migrated, OLD_ANSWERS, oldStore, openOld } from './old-store.ts';

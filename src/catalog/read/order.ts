@@ -2,7 +2,7 @@ import type { Order } from '../../feeds/order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
 
-const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note', 'Order from'];
+const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 
 /** Joins the resolutions, which are those of the readable lines in order, to the lines. */
 export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
@@ -29,9 +29,8 @@ export function orderToCsv({ headers, delimiter, lines }: ResolvedOrder): string
 }
 
 function answerCells(resolution: Resolution): (string | number | null)[] {
-  const { state, current, available, supply = [], short = [], orderFrom = [] } = resolution;
-  if (state === 'unknown' || resolution.collision)
-    return [state, null, null, null, null, null, noteOn(resolution), null];
+  const { state, current, available, supply = [], short = [] } = resolution;
+  if (state === 'unknown' || resolution.collision) return [state, null, null, null, null, null, noteOn(resolution)];
   const total = Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15));
   return [
     state,
@@ -40,10 +39,7 @@ function answerCells(resolution: Resolution): (string | number | null)[] {
     listed(available),
     listed(supply),
     listed(short.filter((line) => !line.noReplacement)),
-    noteOn(resolution),
-    orderFrom
-      .map(({ sku, source, price, currency }) => `${sku}: ${[source, price, currency].filter(Boolean).join(' ')}`)
-      .join(' | '),
+    [noteOn(resolution), ...sellersIn(resolution)].filter(Boolean).join(' '),
   ];
 }
 
@@ -62,6 +58,12 @@ function noteOn({ state, current, suggestions, kit, collision, short = [], planP
   return current.length === 0 ? 'No replacement.' : null;
 }
 
+function sellersIn({ orderFrom = [] }: Resolution): string[] {
+  return orderFrom.flatMap(({ sku, source, price, currency }) =>
+    price === null ? `${source} offers ${sku}.` : `${source} offers ${sku} at ${[price, currency].join(' ').trim()}.`,
+  );
+}
+
 function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[], separator = ' | '): string {
   return lines
     .map(({ sku, quantity, warehouse }) => `${quantity} of ${sku}${warehouse ? ` in ${warehouse}` : ''}`)
@@ -69,5 +71,5 @@ function listed(lines: readonly { sku: string; quantity: number; warehouse?: str
 }
 
 function faultCells(fault: string | null): (string | null)[] {
-  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 3).fill(null), fault, null];
+  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
 }

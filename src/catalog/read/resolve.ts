@@ -1,3 +1,4 @@
+import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
 import { Chains, nextOf } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
@@ -59,7 +60,8 @@ function planFor(
       return { sku: line.sku, source, price, currency };
     }),
   );
-  return { ...plan, orderFrom };
+  // Without a name or a price, an offer tells nobody anything.
+  return { ...plan, orderFrom: orderFrom.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null) };
 }
 
 export async function resolveIn({ store, archive }: Services, chains: Chains, sku: string): Promise<Resolution> {
