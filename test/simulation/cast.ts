@@ -1,7 +1,10 @@
 import type { Dice } from '../support/dice.ts';
+import { randomCorrection, randomRank } from '../support/random-decisions.ts';
+import { corrector, ranker, remover } from './deciding-jobs.ts';
 import type { FeedFile } from './feeds/feed-file.ts';
 import type { Nights } from './feeds/nights.ts';
 import { archiver, expirer, idDrawer, importer, type Job, meddler, type Recovery, reader, undoer } from './jobs.ts';
+import type { Edit } from './testimony.ts';
 
 /** About as many ticks as an import takes alone. */
 const IMPORT_TICKS = 40;
@@ -47,12 +50,32 @@ export function castOf({ feeds, skus }: Nights, dice: Dice): Job[] {
     return idDrawer(counts, { block: dice.between(1, 4), prefetch: dice.chance(70) });
   }
 
+  const sources = [...new Set(feeds.map(({ source }) => source))];
+  const ranking = () =>
+    from(
+      0,
+      ranker(
+        dice.pick(sources),
+        dice.several(1, 2, () => randomRank(dice)),
+        dice.between(0, end),
+      ),
+    );
+
+  function correcting(sku: string): Job {
+    const corrections: Edit[] = dice.several(1, 3, () => randomCorrection(dice, sku, skus));
+    const releases = corrections.filter(() => dice.chance(25)).map((edit) => ({ ...edit, value: null }));
+    return from(gap, corrector([...corrections, ...releases], dice.between(0, gap)));
+  }
+
   const archiving = () => archiver(waits(), dice.pick([2, 3, 4, 100, 100]));
   const records = feeds.flatMap((feed) => feed.records);
   const hasOldParts = records.filter(({ status }) => status === 'discontinued').length > 3;
   return [
     ...feeds.flatMap(jobsFor),
     ...(dice.chance(35) ? dice.several(1, 2, () => from(0, expirer(dice.pick([0, 0, gap, end])))) : []),
+    ...(dice.chance(sources.length > 1 ? 45 : 5) ? dice.several(1, 2, ranking) : []),
+    ...(dice.chance(15) ? dice.several(1, 2, () => from(gap, remover(dice.pick(sources)))) : []),
+    ...(dice.chance(25) ? skus.filter(() => dice.chance(60)).map(correcting) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),
     ...(dice.chance(hasOldParts ? 90 : 10) ? [archiving(), archiving(), reader(waits(), skus)] : []),
     ...(dice.chance(10) ? dice.several(2, 3, drawer) : []),

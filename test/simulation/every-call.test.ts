@@ -2,6 +2,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
+import { ranker, remover } from './deciding-jobs.ts';
 import { failingAt } from './directors.ts';
 import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
 import { catalogOn, expirer, importer, type Job, type Recovery, undoer } from './jobs.ts';
@@ -20,13 +21,21 @@ const CHANGED = [
   { sku: 'A', name: 'Water pump', quantity: 0, successor: 'C' },
   { sku: 'D', name: 'Hose kit', quantity: 9, successor: '' },
 ];
-const [FIRST, NIGHT, DELTA, NEXT_NIGHT, OTHER] = named([
+const [FIRST, NIGHT, DELTA, NEXT_NIGHT, OTHER, RIVAL] = named([
   full(1, [PUMP, VALVE, HOSE]),
   full(2, [VALVE, ...CHANGED]),
   delta(3, CHANGED),
   full(4, [VALVE, { ...PUMP, name: 'Water pump' }]),
   delta(1, [{ sku: 'D', price: 7 }], 'bolt'),
-]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+  delta(
+    1,
+    [
+      { sku: 'B', name: 'Tap' },
+      { sku: 'C', name: 'Pipe' },
+    ],
+    'bolt',
+  ),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
 
 interface Story {
   what: string;
@@ -49,6 +58,13 @@ const STORIES: Story[] = [
     meanwhile: [NEXT_NIGHT, OTHER],
   },
   { what: 'an expiry', before: [FIRST, NIGHT, DELTA], victim: () => expirer(0), meanwhile: [NEXT_NIGHT] },
+  { what: 'a change of rank', before: [FIRST, RIVAL], victim: () => ranker('bolt', [-1]) },
+  {
+    what: 'a removal, with an import after it',
+    before: [FIRST, RIVAL],
+    victim: () => remover('acme'),
+    meanwhile: [OTHER],
+  },
 ];
 
 /** A call that is killed before it lands leaves the store as the one before it does, killed after. */

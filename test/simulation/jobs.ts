@@ -34,7 +34,8 @@ export const catalogOn = (store: Store) => Catalog.open(store, { openStore });
 const OPEN_STATES: readonly FeedState[] = ['unfinished', 'undoing'];
 export const isOpen = ({ state }: FeedSummary) => OPEN_STATES.includes(state);
 
-const isClosed = (error: unknown) => (error as { code?: string }).code === 'FEED_CLOSED';
+export const codeOf = (error: unknown) => (error as { code?: string }).code;
+const isClosed = (error: unknown) => codeOf(error) === 'FEED_CLOSED';
 
 export function importer(feed: FeedFile, recovery: Recovery = 'repeat', shard?: string): Job {
   const job: Job = {

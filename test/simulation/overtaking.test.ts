@@ -1,6 +1,7 @@
 // One process stops before its Nth store call, for every N, while others run from start to end.
 import { expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
+import { ranker, remover } from './deciding-jobs.ts';
 import { overtakenAt } from './directors.ts';
 import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
 import { archiver, catalogOn, expirer, importer, type Job, undoer } from './jobs.ts';
@@ -27,6 +28,8 @@ const [OLD_NIGHT, SECOND_NIGHT, SAME_NIGHT, DROPPING_NIGHT, RENAMING] = named([
   full(5, [{ ...OLD_PUMP, sku: 'B' }]),
   delta(3, [{ sku: 'A', name: 'Outdated' }]),
 ]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+
+const [RIVAL] = named([delta(2, [{ sku: 'A', name: 'Rival' }], 'bolt')]) as [FeedFile];
 
 interface Race {
   what: string;
@@ -75,6 +78,30 @@ const RACES: Race[] = [
     jobs: () => [archiver([0], 100), importer(SECOND_NIGHT)],
     feeds: [SECOND_NIGHT],
     after: [SAME_NIGHT, DROPPING_NIGHT, RENAMING],
+  },
+  {
+    what: 'a change of rank that a night and the change back overtake',
+    before: [FIRST, RIVAL],
+    jobs: () => [ranker('bolt', [1]), importer(NEXT), ranker('bolt', [0])],
+    feeds: [NEXT],
+  },
+  {
+    what: 'an import that a change of rank overtakes',
+    before: [FIRST],
+    jobs: () => [importer(RIVAL), ranker('acme', [1])],
+    feeds: [RIVAL],
+  },
+  {
+    what: "a removal that its source's next night overtakes",
+    before: [FIRST, RIVAL],
+    jobs: () => [remover('acme'), importer(NEXT)],
+    feeds: [NEXT],
+  },
+  {
+    what: 'an import that the removal of its source overtakes',
+    before: [FIRST],
+    jobs: () => [importer(WRONG), remover('acme')],
+    feeds: [WRONG],
   },
 ];
 

@@ -70,8 +70,9 @@ async function expireAll({ store, clock }: World): Promise<void> {
 
 function transcriptOf({ feeds }: Nights, schedule: string[]): string {
   const files = feeds.map((feed) => {
-    const { name, source, asOf, full } = feed;
-    return `${name} --source ${source} --as-of ${asOf.slice(0, 10)}${full ? ' --full' : ''}\n${textOf(feed)}`;
+    const { name, source, asOf, full, warehouse } = feed;
+    const flags = `${full ? ' --full' : ''}${warehouse ? ` --warehouse ${warehouse}` : ''}`;
+    return `${name} --source ${source} --as-of ${asOf.slice(0, 10)}${flags}\n${textOf(feed)}`;
   });
   return [...files, ...schedule].join('\n');
 }

@@ -1,4 +1,16 @@
 import assert from 'node:assert/strict';
+import type { Correction } from '../support/replay-decisions.ts';
+
+/** A correction, or without a value its release. */
+export type Edit = Omit<Correction, 'value'> & { value: string | null };
+
+export interface Ranking {
+  source: string;
+  rank: number;
+  /** The calls that were done before this one began. */
+  follows: Ranking[];
+  isDone: boolean;
+}
 
 /** What the processes of one run did, saw and were told. The verdict holds the catalog to it. */
 export class Testimony {
@@ -7,10 +19,21 @@ export class Testimony {
   readonly finished = new Set<number>();
   /** By feed number, one for each call of `undo`. `unknown` is for a call that was interrupted. */
   readonly undos: { feed: number; told: 'undone' | 'refused' | 'unknown' }[] = [];
+  /** One for each call that sets a rank. */
+  readonly rankings: Ranking[] = [];
+  /** One for each call of `removeSource`, with the source's feeds that were there before it. It sets the rank to 0. */
+  readonly removals: (Ranking & { feeds: number[] })[] = [];
+  /** One for each call of `correct`, whose place here is its reason. No two of one SKU overlap. */
+  readonly edits: (Edit & { told: 'done' | 'refused' | 'unknown' })[] = [];
   /** The keep time has been cut to nothing, or let run out. */
   mayHaveExpired = false;
   readonly #keysById = new Map<number, string>();
   readonly #idsByKey = new Map<string, number>();
+
+  /** All calls that may have set the source's rank. */
+  rankingsOf(source: string): Ranking[] {
+    return [...this.rankings, ...this.removals].filter((call) => call.source === source);
+  }
 
   /** A SKU keeps its id even while an undo has removed it. */
   sawId(key: string, id: number): void {

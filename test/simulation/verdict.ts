@@ -5,6 +5,7 @@ import type { Scenario } from '../support/random-feeds.ts';
 import { type Replay, replay } from '../support/replay.ts';
 import { keyOf } from '../support/replay-record.ts';
 import { asReplayed, collect, comparable, linksOn, type Snapshot } from '../support/snapshot.ts';
+import { decisionsThatStand } from './decisions-verdict.ts';
 import { feedsThatStand } from './history-verdict.ts';
 import { Testimony } from './testimony.ts';
 
@@ -22,7 +23,7 @@ export async function expectSound(
 ): Promise<void> {
   const history = await catalog.feeds();
   const standing = feedsThatStand(history, feeds, testimony);
-  const replayed = replay([...standing.keys()]);
+  const replayed = replay([...standing.keys()], await decisionsThatStand(catalog, testimony));
   const products = await collect(catalog.export({ archived: true }));
 
   expectSame(repeatsIn(products.map(({ id }) => id)), [], 'Ids that products share');

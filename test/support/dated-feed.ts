@@ -7,6 +7,8 @@ export interface DatedFeed {
   source: string;
   asOf: string;
   full: boolean;
+  /** Of the stock that names none. */
+  warehouse?: string;
   records: PlainRecord[];
 }
 

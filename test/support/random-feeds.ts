@@ -30,6 +30,13 @@ export const VALUES: Record<string, readonly unknown[]> = {
   finish: ['matt', 'gloss'],
 };
 
+/** Some of the brands are one, and so are some of the names. */
+export const BRANDED_VALUES: typeof VALUES = {
+  ...VALUES,
+  name: ['Pump', 'Waterpump', 'Valve', 'hose', 'Filter'],
+  brand: ['Bosch', 'Robert Bosch GmbH', 'Mann GmbH', 'Mann GmbH', 'T.R.W.', 'TRW'],
+};
+
 const TERMS: Record<string, readonly unknown[]> = {
   link_quantity: [1, 2, 3],
   link_kind: ['or', 'and'],
@@ -63,8 +70,10 @@ export function shuffledWithRepeats(feeds: readonly DatedFeed[], seed: number): 
 export class RecordMaker {
   readonly #dice: Dice;
   readonly #skus: readonly string[];
+  readonly #values: typeof VALUES;
 
-  constructor(dice: Dice, skus: readonly string[]) {
+  constructor(dice: Dice, skus: readonly string[], values = VALUES) {
+    this.#values = values;
     this.#dice = dice;
     this.#skus = skus;
   }
@@ -79,7 +88,7 @@ export class RecordMaker {
   #product(): PlainRecord {
     const dice = this.#dice;
     const record: PlainRecord = { sku: this.#sku() };
-    for (const [column, values] of Object.entries(VALUES)) {
+    for (const [column, values] of Object.entries(this.#values)) {
       if (dice.chance(35)) record[column] = this.#orNothing(dice.pick(values));
     }
     if (dice.chance(10)) record.attributes = dice.pick([null, null, {}, { size: 'M' }, { size: null }]);

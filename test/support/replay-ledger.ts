@@ -1,6 +1,7 @@
 import type { DatedFeed } from './dated-feed.ts';
 import { ReplayLinks } from './replay-links.ts';
-import { byKey, keyOf, type ReadRecord, readRecord } from './replay-record.ts';
+import { ReplayListings } from './replay-listings.ts';
+import { keyOf, type ReadRecord, readRecords, warehouseOf } from './replay-record.ts';
 
 export interface Statement {
   feed: DatedFeed;
@@ -9,94 +10,77 @@ export interface Statement {
   field: string;
   value: string | number | null;
   warehouse?: string;
+  /** The source has stated stock here before, and now gives none. */
+  isSoldOut?: true;
 }
 
 /** Whether `field` is `wanted`, or stands for its whole family. */
-function covers(field: string, wanted: string): boolean {
+export function covers(field: string, wanted: string): boolean {
   return field === wanted || (field.endsWith(':') && wanted.startsWith(field));
 }
 
 /** All that feeds have said and not withdrawn, oldest first. It needs no stamps, since feeds come in order of time. */
 export class ReplayLedger {
-  /** Key to spelling. */
-  readonly products = new Map<string, string>();
   readonly links = new ReplayLinks();
-  #statements: Statement[] = [];
-  /** For each source: the keys it ever listed, and whether it still carries them. */
-  readonly #carried = new Map<string, Map<string, boolean>>();
-  readonly #sendsFullFeeds = new Set<string>();
+  readonly listings = new ReplayListings();
+  readonly #statements = new Map<string, Statement[]>();
 
   apply(feed: DatedFeed): void {
-    const { source, full, records } = feed;
-    const rows = records.map(readRecord);
+    const rows = readRecords(feed);
     const sound = rows.filter((row) => !row.rejected);
-    if (full) this.#withdraw(source, rows);
-    this.#list(source, full, rows);
-    for (const row of sound) this.#state(feed, row);
+    if (feed.full) this.#withdraw(feed, rows);
+    for (const said of statementsIn(feed, sound)) this.#say(said);
+    this.listings.apply(feed, rows);
     this.links.apply(feed, sound);
   }
 
-  /** The statement that is shown, of any source or of the one given. */
-  newest(key: string, field: string, source?: string): Statement | undefined {
-    return this.about(key).findLast((s) => covers(s.field, field) && s.feed.source === (source ?? s.feed.source));
+  /** The keys of the products. */
+  keys(): string[] {
+    return [...this.#statements.keys()];
   }
 
   /** Those that another source's hide are among them. */
   about(key: string): Statement[] {
-    return this.#statements.filter((statement) => statement.key === key);
-  }
-
-  shown(key: string, family: string): Statement[] {
-    return this.about(key).filter(
-      (s) => covers(family, s.field) && s.value !== null && s === this.newest(key, s.field),
-    );
-  }
-
-  isDropped(key: string): boolean {
-    const verdicts = [...this.#sendsFullFeeds].map((source) => this.#carried.get(source)?.get(key));
-    return verdicts.includes(false) && !verdicts.includes(true);
-  }
-
-  droppedBy(key: string): string[] {
-    return [...this.#sendsFullFeeds].filter((source) => this.#carried.get(source)?.get(key) === false).sort(byKey);
+    return this.#statements.get(key) ?? [];
   }
 
   #say(said: Statement): void {
-    const isOutdated = (s: Statement) =>
-      s.key === said.key && covers(said.field, s.field) && s.feed.source === said.feed.source;
-    this.#statements = [...this.#statements.filter((s) => !isOutdated(s)), said];
+    this.#takeBack(said.feed, said.key, said.field, said);
   }
 
-  #withdraw(source: string, rows: ReadRecord[]): void {
+  #withdraw(feed: DatedFeed, rows: ReadRecord[]): void {
     const hasStock = rows.some((row) => row.hasStockColumns);
-    this.#statements = this.#statements.filter((statement) => {
-      if (statement.feed.source !== source) return true;
-      const own = rows.filter((row) => row.sku !== null && keyOf(row.sku) === statement.key);
-      if (statement.field.startsWith('stock:')) return !hasStock || own.some((row) => row.rejected);
-      return !own.some((row) => !row.rejected && row.columns.some((column) => covers(column, statement.field)));
-    });
-  }
-
-  #list(source: string, full: boolean, rows: ReadRecord[]): void {
-    const carried = this.#carried.get(source) ?? new Map<string, boolean>();
-    this.#carried.set(source, carried);
-    const listed = rows.filter((row) => row.listsProduct).map((row) => keyOf(row.sku as string));
-    if (full && listed.length > 0) {
-      this.#sendsFullFeeds.add(source);
-      for (const key of carried.keys()) carried.set(key, false);
+    for (const key of this.keys()) {
+      const own = rows.filter((row) => row.sku !== null && keyOf(row.sku) === key);
+      const columns = new Set(own.flatMap((row) => (row.rejected ? [] : row.columns)));
+      if (hasStock && !own.some((row) => row.rejected)) columns.add(`stock:${warehouseOf(feed, rows) ?? ''}`);
+      for (const column of columns) this.#takeBack(feed, key, column);
     }
-    for (const key of listed) carried.set(key, true);
   }
 
-  #state(feed: DatedFeed, { sku, emptied, values, stock }: ReadRecord): void {
-    if (sku === null) return;
+  /** Takes back what the feed's source has said of a field or a family. Its stock there is sold out. */
+  #takeBack(feed: DatedFeed, key: string, field: string, instead?: Statement): void {
+    const gone = this.about(key).filter((s) => s.feed.source === feed.source && covers(field, s.field));
+    const soldOut = gone
+      .filter((s) => s.warehouse !== undefined && s.field !== instead?.field)
+      .map((s): Statement => ({ ...s, feed, value: null, isSoldOut: true }));
+    this.#statements.set(key, [...this.about(key).filter((s) => !gone.includes(s)), ...soldOut].concat(instead ?? []));
+  }
+}
+
+/** What a later line takes back, the feed has never said. */
+function statementsIn(feed: DatedFeed, rows: ReadRecord[]): Statement[] {
+  let all: Statement[] = [];
+  const say = (said: Statement) => {
+    all = [...all.filter(({ key, field }) => key !== said.key || !covers(said.field, field)), said];
+  };
+  for (const { sku, emptied, values, stock } of rows) {
+    if (sku === null) continue;
     const key = keyOf(sku);
-    this.products.set(key, sku);
-    this.#say({ feed, key, field: 'sku', value: sku });
-    for (const field of emptied) this.#say({ feed, key, field, value: null });
-    for (const [field, value] of values) this.#say({ feed, key, field, value });
-    for (const [warehouse, value] of stock) {
-      this.#say({ feed, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
-    }
+    say({ feed, key, field: 'sku', value: sku });
+    for (const field of emptied) say({ feed, key, field, value: null });
+    for (const [field, value] of values) say({ feed, key, field, value });
+    for (const [warehouse, value] of stock) say({ feed, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
   }
+  return all;
 }

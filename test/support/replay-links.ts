@@ -13,6 +13,9 @@ export interface ReplayedLink extends Required<Omit<Terms, 'link_from' | 'link_u
   successor: string;
 }
 
+/** A source's rank for a SKU, or `null` where what it says of that SKU is set aside. */
+export type Ranking = (key: string, source: string) => number | null;
+
 const fromOf = ({ terms }: Said) => terms?.link_from ?? '';
 
 /** What feeds have said about successors. A feed replaces its source's earlier links from the day its own begin. */
@@ -44,18 +47,21 @@ export class ReplayLinks {
   }
 
   /** Every SKU that a link names, on any day. */
-  named(): string[] {
+  named(ranking: Ranking): string[] {
     return [...new Set(['', ...this.#said.map(fromOf)])].flatMap((day) =>
-      this.on(day).flatMap(({ old, successor }) => [old, successor]),
+      this.on(day, ranking).flatMap(({ old, successor }) => [old, successor]),
     );
   }
 
-  on(day: string): ReplayedLink[] {
-    return [...new Set(this.#said.map(({ old }) => old))].flatMap((old) => this.outOf(old, day));
+  on(day: string, ranking: Ranking): ReplayedLink[] {
+    return [...new Set(this.#said.map(({ old }) => old))].flatMap((old) => this.outOf(old, day, ranking));
   }
 
-  outOf(old: string, day: string): ReplayedLink[] {
-    const standing = this.#standing(old, day);
+  outOf(old: string, day: string, ranking: Ranking): ReplayedLink[] {
+    const rank = ({ feed }: Said) => ranking(old, feed.source);
+    const standing = this.#standing(old, day)
+      .filter((said) => rank(said) !== null)
+      .sort((a, b) => Number(rank(a)) - Number(rank(b)));
     const newest = standing.filter(({ feed }) => feed === standing.at(-1)?.feed);
     const successors = [...new Set(newest.flatMap(({ next }) => next ?? []))].sort(byKey);
     return successors.flatMap((successor) => {

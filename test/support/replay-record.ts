@@ -1,4 +1,5 @@
-import type { PlainRecord } from './dated-feed.ts';
+import type { DatedFeed, PlainRecord } from './dated-feed.ts';
+import { brandsShareAWord } from './replay-words.ts';
 
 /** One record, as the replay understands it. It knows the fields by their own names only. */
 export interface ReadRecord {
@@ -25,7 +26,7 @@ export interface Terms {
   link_two_way?: boolean;
 }
 
-const PRODUCT_COLUMNS = ['name', 'category', 'type', 'price', 'currency', 'status'];
+const PRODUCT_COLUMNS = ['name', 'brand', 'category', 'type', 'price', 'currency', 'status'];
 const STOCK_COLUMNS = ['warehouse', 'quantity', 'stock'];
 const LINK_COLUMNS = ['chain', 'successor', 'predecessor'];
 
@@ -37,7 +38,26 @@ export function byKey(a: string, b: string): number {
   return Buffer.compare(Buffer.from(keyOf(a)), Buffer.from(keyOf(b)));
 }
 
-export function readRecord(whole: PlainRecord): ReadRecord {
+/** All rows of a SKU are rejected where they give it two brands. */
+export function readRecords({ records, warehouse }: DatedFeed): ReadRecord[] {
+  const rows = records.map((record) => readRecord(record, warehouse));
+  const brands = new Map<string, Set<string>>();
+  for (const { sku, rejected, values } of rows) {
+    const brand = values.find(([field]) => field === 'brand')?.[1];
+    if (sku !== null && !rejected && brand) brands.set(keyOf(sku), new Set(brands.get(keyOf(sku))).add(brand));
+  }
+  return rows.map((row) => {
+    const given = [...(brands.get(keyOf(row.sku ?? '')) ?? [])];
+    return given.some((a) => given.some((b) => !brandsShareAWord(a, b))) ? { ...row, rejected: true } : row;
+  });
+}
+
+/** The key of the one warehouse that a feed is of. */
+export function warehouseOf({ warehouse }: DatedFeed, rows: ReadRecord[]): string | null {
+  return warehouse !== undefined && rows.some((row) => row.hasStockColumns) ? keyOf(warehouse) : null;
+}
+
+export function readRecord(whole: PlainRecord, unnamedWarehouse = 'default'): ReadRecord {
   const isTerm = ([column]: [string, unknown]) => column.startsWith('link_');
   const record = Object.fromEntries(Object.entries(whole).filter((entry) => !isTerm(entry)));
   const terms = Object.entries(whole).filter((entry) => isTerm(entry) && entry[1] !== '');
@@ -50,7 +70,8 @@ export function readRecord(whole: PlainRecord): ReadRecord {
     if (['sku', ...STOCK_COLUMNS, ...LINK_COLUMNS].includes(column)) continue;
     const value = cell(text);
     if (value === undefined) continue;
-    values.push([fieldOf(column), column === 'price' && value !== null ? String(Number(value)) : value]);
+    const read = column === 'price' && value !== null ? String(Number(value)) : value;
+    for (const field of fieldsOf(column)) values.push([field, read]);
   }
   const links = linksOf(record, sku).filter(([old, next]) => next === null || keyOf(old) !== keyOf(next));
   const isMistyped = [record.price, record.quantity].some((number) => Number.isNaN(Number(cell(number) ?? 0)));
@@ -59,10 +80,10 @@ export function readRecord(whole: PlainRecord): ReadRecord {
     rejected: isMistyped || (sku === null && links.length === 0),
     listsProduct: sku !== null && (others.length > 0 || !hasStockColumns),
     hasStockColumns,
-    columns: others.map(fieldOf),
+    columns: others.flatMap(fieldsOf),
     emptied: [...(record.stock === null ? ['stock:'] : []), ...(attributes === null ? ['attribute:'] : [])],
     values,
-    stock: stockOf(record),
+    stock: stockOf(record, unnamedWarehouse),
     terms: terms.length > 0 ? Object.fromEntries(terms) : null,
     links,
   };
@@ -76,14 +97,16 @@ function cell(value: unknown): string | null | undefined {
   return text === '' ? undefined : text;
 }
 
-function fieldOf(column: string): string {
-  if (LINK_COLUMNS.includes(column)) return 'successors';
-  if (column === 'attributes') return 'attribute:';
-  return PRODUCT_COLUMNS.includes(column) ? column : `attribute:${column}`;
+function fieldsOf(column: string): string[] {
+  if (LINK_COLUMNS.includes(column)) return ['successors'];
+  if (column === 'attributes') return ['attribute:'];
+  // A brand column also stays the attribute that it was before brand became a field.
+  if (column === 'brand') return [column, 'attribute:brand'];
+  return [PRODUCT_COLUMNS.includes(column) ? column : `attribute:${column}`];
 }
 
-function stockOf(record: PlainRecord): ReadRecord['stock'] {
-  const cells = [...Object.entries(record.stock ?? {}), [cell(record.warehouse) ?? 'default', record.quantity]];
+function stockOf(record: PlainRecord, unnamedWarehouse: string): ReadRecord['stock'] {
+  const cells = [...Object.entries(record.stock ?? {}), [cell(record.warehouse) ?? unnamedWarehouse, record.quantity]];
   const stock: ReadRecord['stock'] = [];
   for (const [warehouse, value] of cells) {
     const quantity = cell(value);

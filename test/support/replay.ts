@@ -2,10 +2,12 @@
 // so the two can only agree by both following the rules.
 import type { Product, Resolution } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
+import type { Decisions } from './replay-decisions.ts';
 import { ReplayGraph } from './replay-graph.ts';
-import { ReplayLedger } from './replay-ledger.ts';
-import type { ReplayedLink } from './replay-links.ts';
-import { byKey, keyOf } from './replay-record.ts';
+import { ReplayLedger, type Statement } from './replay-ledger.ts';
+import type { Ranking, ReplayedLink } from './replay-links.ts';
+import { BY_HAND, ReplayPart } from './replay-part.ts';
+import { byKey, keyOf, readRecord } from './replay-record.ts';
 
 export const TODAY = new Date().toISOString().slice(0, 10);
 
@@ -25,90 +27,104 @@ export interface Replay {
   droppedBy(sku: string): string[];
 }
 
-/** Give the feeds in the order of their import: it settles a tie between two of one source, time and kind. */
-export function replay(feeds: readonly DatedFeed[]): Replay {
-  const ledger = new ReplayLedger();
-  for (const feed of feeds.toSorted(oldestFirst)) ledger.apply(feed);
-
-  const links = ledger.links.on(TODAY);
+/**
+ * Give the feeds in the order of their import: it settles a tie between two of one source, time and kind. Leave out
+ * those that are undone, or were removed with their source.
+ */
+export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): Replay {
+  const ledger = ledgerOf(feeds, decisions);
+  const parts = new Map<string, ReplayPart>();
+  const partOf = (key: string) => {
+    if (!parts.has(key)) parts.set(key, new ReplayPart(key, ledger, decisions));
+    return parts.get(key) as ReplayPart;
+  };
+  const ranking: Ranking = (key, source) => partOf(key).rankOf(source);
+  const shown = new Map(ledger.keys().map((key) => [key, partOf(key).shown()]));
   const graph = new ReplayGraph(
-    [...ledger.products.keys(), ...ledger.links.named()],
-    links.map(({ old, successor }) => [old, successor]),
+    [...shown.keys(), ...ledger.links.named(ranking)],
+    ledger.links.on(TODAY, ranking).map(({ old, successor }) => [old, successor]),
   );
-  const isProduct = (key: string) => ledger.products.has(key);
-  const isActive = (key: string) => isProduct(key) && fieldsOf(ledger, key).status === 'active';
-  const spell = (key: string) => ledger.products.get(key) ?? key;
+  const isProduct = (key: string) => shown.has(key);
+  const isActive = (key: string) => shown.get(key)?.status === 'active';
+  const spell = (key: string) => shown.get(key)?.sku ?? key;
 
-  const linksOn = (sku: string, day: string) => ledger.links.outOf(keyOf(sku), day).map(({ old, ...link }) => link);
+  const linksOn = (sku: string, day: string) =>
+    ledger.links.outOf(keyOf(sku), day, ranking).map(({ old, ...link }) => link);
 
-  const answers = (key: string) => ({
-    successors: graph.successors(key, isProduct).map(spell),
-    current: graph.current(key, isActive).map(spell),
-    latest: graph.latest(key).map(spell),
-  });
-  const productOf = (key: string): ReplayedProduct => ({
-    sku: spell(key),
-    ...fieldsOf(ledger, key),
-    ...answers(key),
-    links: linksOn(key, TODAY),
-  });
+  function collisionAhead(key: string): Resolution['collision'] {
+    const offers = graph.reachable(key).flatMap((follower) => {
+      const sources = partOf(follower).colliding.map(keyOf);
+      const colliding = shown.get(follower)?.offers.filter(({ source }) => sources.includes(source)) ?? [];
+      return colliding.map((offer) => ({ sku: spell(follower), ...offer }));
+    });
+    return offers.length > 0 ? offers : null;
+  }
+
+  function answers(key: string): Pick<Resolution, 'successors' | 'current' | 'latest'> {
+    if (collisionAhead(key)) return { successors: [], current: [], latest: [] };
+    return {
+      successors: graph.successors(key, isProduct).map(spell),
+      current: graph.current(key, isActive).map(spell),
+      latest: graph.latest(key).map(spell),
+    };
+  }
+
+  function productOf(key: string): ReplayedProduct | null {
+    const fields = shown.get(key);
+    return fields ? { ...fields, ...answers(key), links: linksOn(key, TODAY) } : null;
+  }
+
+  const stockLinesOf = (key: string) =>
+    Object.entries(shown.get(key)?.stock ?? {})
+      .filter(([, quantity]) => quantity > 0)
+      .sort(([a], [b]) => byKey(a, b))
+      .map(([warehouse, quantity]) => ({ sku: spell(key), warehouse, quantity }));
 
   function resolve(sku: string): ReplayedResolution {
     const key = keyOf(sku);
-    const product = isProduct(key) ? productOf(key) : null;
+    const [product, collision] = [productOf(key), collisionAhead(key)];
     return {
       sku: spell(key),
       state: product?.status ?? (graph.keys.includes(key) ? 'mentioned' : 'unknown'),
       product,
       predecessors: graph.predecessors(key, isProduct).map(spell),
       ...answers(key),
-      available: graph.reachable(key).flatMap((follower) =>
-        stockOf(ledger, follower)
-          .filter(([, quantity]) => quantity > 0)
-          .map(([warehouse, quantity]) => ({ sku: spell(follower), warehouse, quantity })),
-      ),
+      available: collision ? [] : graph.reachable(key).flatMap(stockLinesOf),
       loops: graph.loops(key).map((loop) => loop.map(spell)),
+      collision,
     };
   }
 
   return {
-    products: graph.keys.filter(isProduct).map(productOf),
+    products: graph.keys.flatMap((key) => productOf(key) ?? []),
     resolve,
     linksOn,
     provenance: (sku) => [
-      ...ledger.about(keyOf(sku)),
-      ...ledger.links.feedsThatStand(keyOf(sku), TODAY).map((feed) => ({ field: 'successors', feed })),
+      ...ledger.about(keyOf(sku)).filter(isWorthALine),
+      ...ledger.links
+        .feedsThatStand(keyOf(sku), TODAY)
+        .flatMap((feed) => (feed === BY_HAND ? [] : { field: 'successors', feed })),
     ],
-    droppedBy: (sku) => ledger.droppedBy(keyOf(sku)),
+    droppedBy: (sku) => ledger.listings.droppedBy(keyOf(sku)),
   };
+}
+
+function ledgerOf(feeds: readonly DatedFeed[], { corrections = [] }: Decisions): ReplayLedger {
+  const ledger = new ReplayLedger();
+  for (const feed of feeds.toSorted(oldestFirst)) ledger.apply(feed);
+  const relinked = corrections.filter(({ field }) => field === 'successor');
+  ledger.links.apply(
+    BY_HAND,
+    relinked.map(({ sku, value }) => readRecord({ sku, successor: value })),
+  );
+  return ledger;
 }
 
 function oldestFirst(a: DatedFeed, b: DatedFeed): number {
   return Date.parse(a.asOf) - Date.parse(b.asOf) || Number(b.full) - Number(a.full) || byKey(a.source, b.source);
 }
 
-function fieldsOf(
-  ledger: ReplayLedger,
-  key: string,
-): Omit<ReplayedProduct, 'sku' | 'successors' | 'current' | 'latest' | 'links'> {
-  const text = (field: string, source?: string) => (ledger.newest(key, field, source)?.value ?? null) as string | null;
-  const attributes = ledger.shown(key, 'attribute:');
-  return {
-    name: text('name'),
-    category: text('category'),
-    type: text('type'),
-    price: text('price'),
-    currency: text('currency', ledger.newest(key, 'price')?.feed.source),
-    status: text('status') === 'discontinued' || ledger.isDropped(key) ? 'discontinued' : 'active',
-    archived: false,
-    stock: Object.fromEntries(stockOf(ledger, key)),
-    attributes: Object.fromEntries(attributes.map(({ field, value }) => [field.replace('attribute:', ''), `${value}`])),
-  };
-}
-
-function stockOf(ledger: ReplayLedger, key: string): [warehouse: string, quantity: number][] {
-  return ledger
-    .shown(key, 'stock:')
-    .map(({ warehouse, value }): [string, number] => [warehouse as string, value as number])
-    .sort(([a], [b]) => byKey(a, b));
+/** `show` lists a sold-out warehouse only where some source has a figure. */
+function isWorthALine({ isSoldOut, field }: Statement, _: number, all: Statement[]): boolean {
+  return !isSoldOut || all.some((other) => other.field === field && other.value !== null);
 }

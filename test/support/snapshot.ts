@@ -1,6 +1,7 @@
 import type { Catalog, Product } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
 import { type ReplayedProduct, type ReplayedResolution, replay, TODAY } from './replay.ts';
+import type { Decisions } from './replay-decisions.ts';
 import { byKey, keyOf } from './replay-record.ts';
 
 /** What must not depend on the order of imports: everything but ids. */
@@ -24,8 +25,12 @@ export async function snapshotOf(catalog: Catalog, skus: readonly string[]): Pro
   return { products, resolutions };
 }
 
-export function replayedSnapshot(feeds: readonly DatedFeed[], skus: readonly string[]): Snapshot {
-  const { products, resolve } = replay(feeds);
+export function replayedSnapshot(
+  feeds: readonly DatedFeed[],
+  skus: readonly string[],
+  decisions?: Decisions,
+): Snapshot {
+  const { products, resolve } = replay(feeds, decisions);
   return { products, resolutions: skus.map(resolve) };
 }
 

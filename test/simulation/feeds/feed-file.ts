@@ -12,11 +12,11 @@ export function named(feeds: readonly DatedFeed[]): FeedFile[] {
 
 /** Past the guard: whether it holds a feed depends on the order. */
 export function importFile(catalog: Catalog, feed: FeedFile, shard?: string): Promise<ImportReport> {
-  const { name, source, asOf, full } = feed;
+  const { name, source, asOf, full, warehouse } = feed;
   async function* bytes() {
     yield Buffer.from(textOf(feed));
   }
-  return catalog.import([{ name, bytes: bytes() }], { source, asOf, full, shard, force: true });
+  return catalog.import([{ name, bytes: bytes() }], { source, asOf, full, warehouse, shard, force: true });
 }
 
 /** Whether a line of the history is an import of this feed. Records that a program passed in have no name. */

@@ -1,8 +1,8 @@
 import { day } from '../../support/dated-feed.ts';
 import type { Dice } from '../../support/dice.ts';
-import { RecordMaker, randomSkus } from '../../support/random-feeds.ts';
+import { BRANDED_VALUES, RecordMaker, randomSkus, VALUES } from '../../support/random-feeds.ts';
 import { type FeedFile, textOf } from './feed-file.ts';
-import { Series } from './series.ts';
+import { randomWarehouse, Series, type Theme } from './series.ts';
 
 export interface Nights {
   /** Oldest first. Some share a time. */
@@ -13,10 +13,19 @@ export interface Nights {
 /** Nightly full feeds of up to three series, with other feeds between them, all about the same few SKUs. */
 export function randomNights(dice: Dice, { maxSkus = 4, maxFeeds = 6 } = {}): Nights {
   const skus = randomSkus(dice, maxSkus);
-  const sources = dice.pick([['acme'], ['acme', 'bolt'], ['bolt', 'bolt', 'acme', 'crank']]);
-  const maker = new RecordMaker(dice, skus);
-  const oldParts = dice.chance(20);
-  const newSeries = () => new Series(dice, dice.pick(sources), skus, oldParts);
+  const sources = dice.pick([['acme'], ['acme', 'bolt'], ['acme', 'bolt'], ['bolt', 'bolt', 'acme', 'crank']]);
+  const theme = dice.pick<Theme>([
+    'anything',
+    'anything',
+    'anything',
+    'old parts',
+    'stock',
+    'stock',
+    'brands',
+    'old brands',
+  ]);
+  const maker = new RecordMaker(dice, skus, theme.endsWith('brands') ? BRANDED_VALUES : VALUES);
+  const newSeries = () => new Series(dice, dice.pick(sources), skus, theme);
   const main = newSeries();
   const allSeries = [main, main, ...dice.several(0, 2, newSeries)];
   const nightly = dice.pick([20, 60, 60, 80]);
@@ -24,8 +33,8 @@ export function randomNights(dice: Dice, { maxSkus = 4, maxFeeds = 6 } = {}): Ni
   function feedAt(asOf: string, number: number): FeedFile {
     const series = dice.pick(allSeries);
     const name = `${number}.${series.format}`;
-    if (dice.chance(nightly)) return { name, source: series.source, asOf, full: true, records: series.nextNight(asOf) };
-    const other = { source: dice.pick(sources), asOf, full: dice.chance(30) };
+    if (dice.chance(nightly)) return { name, ...series.heading, asOf, full: true, records: series.nextNight(asOf) };
+    const other = { source: dice.pick(sources), asOf, full: dice.chance(30), ...randomWarehouse(dice, theme) };
     if (dice.chance(nightly)) return { name, ...other, records: series.interjection(asOf) };
     return { name: `${number}.jsonl`, ...other, records: maker.records(4) };
   }

@@ -1,6 +1,6 @@
 import type { PlainRecord } from '../../support/dated-feed.ts';
 import type { Dice } from '../../support/dice.ts';
-import { VALUES } from '../../support/random-feeds.ts';
+import { BRANDED_VALUES } from '../../support/random-feeds.ts';
 
 /** Stands for the day of the feed, as where a supplier's export dates every link afresh. */
 const TONIGHT = 'tonight';
@@ -28,9 +28,24 @@ const COLUMNS: readonly (readonly string[])[] = [
   ['price', 'quantity', ...MANY_ATTRIBUTES.slice(1)],
 ];
 
+const STOCK_COLUMNS = COLUMNS.filter((columns) => columns.includes('quantity') || columns.includes('stock'));
+
+/** What the feeds of a seed are mostly about. Without one, sources would seldom meet over the same thing. */
+export type Theme = 'anything' | 'old parts' | 'stock' | 'brands' | 'old brands';
+
+const THEME_COLUMNS: Partial<Record<Theme, string[]>> = {
+  'old parts': ['status'],
+  brands: ['brand'],
+  'old brands': ['brand', 'status'],
+};
+
+export function randomWarehouse(dice: Dice, theme: Theme): { warehouse?: string } {
+  return dice.chance(theme === 'stock' ? 40 : 15) ? { warehouse: dice.pick(['Berlin', 'Berlin', 'Lyon']) } : {};
+}
+
 /** A source's nightly export: always the same columns, and mostly the rows of the night before. */
 export class Series {
-  readonly source: string;
+  readonly heading: { source: string; warehouse?: string };
   readonly format: 'csv' | 'jsonl';
   readonly #dice: Dice;
   readonly #skus: readonly string[];
@@ -40,12 +55,12 @@ export class Series {
   readonly #absent = new Set<number>();
   readonly #mistyped = new Set<number>();
 
-  /** A series of `oldParts` says of most that they are discontinued, which gives the archive work. */
-  constructor(dice: Dice, source: string, skus: readonly string[], oldParts: boolean) {
-    this.source = source;
+  /** A series with a status says of most that they are discontinued, which gives the archive work. */
+  constructor(dice: Dice, source: string, skus: readonly string[], theme: Theme) {
+    this.heading = { source, ...randomWarehouse(dice, theme) };
     this.#dice = dice;
     this.#skus = skus;
-    this.#columns = [...dice.pick(COLUMNS), ...(oldParts ? ['status'] : [])];
+    this.#columns = [...dice.pick(theme === 'stock' ? STOCK_COLUMNS : COLUMNS), ...(THEME_COLUMNS[theme] ?? [])];
     const isWide = this.#columns.length > 16;
     this.format = !this.#columns.includes('stock') && (isWide || dice.chance(25)) ? 'csv' : 'jsonl';
     this.#restlessness = dice.pick([10, 30, 50]);
@@ -101,7 +116,7 @@ export class Series {
     if (column === 'quantity') return dice.pick([0, 1, 4]);
     if (column === 'successor' || column === 'predecessor') return dice.chance(20) ? `${sku()};${sku()}` : sku();
     if (column === 'chain') return `${sku()} <- ${sku()}`;
-    return dice.pick(VALUES[column] ?? []);
+    return dice.pick(BRANDED_VALUES[column] ?? []);
   }
 }
 

@@ -1,0 +1,145 @@
+import type { ListedProduct } from '../../src/index.ts';
+import type { DatedFeed } from './dated-feed.ts';
+import type { Correction, Decisions } from './replay-decisions.ts';
+import { covers, type ReplayLedger, type Statement } from './replay-ledger.ts';
+import { byKey, keyOf, readRecord } from './replay-record.ts';
+import { brandsShareAWord, namesShareAWord } from './replay-words.ts';
+
+type Offer = ListedProduct['offers'][number];
+
+/** Corrections speak as a feed of no source. */
+export const BY_HAND: DatedFeed = { source: '', asOf: '', full: false, records: [] };
+
+/** What one SKU shows, links aside: whose word counts, and which of those wins. */
+export class ReplayPart {
+  /** The sources that carry different parts under the number. */
+  readonly colliding: string[] = [];
+  readonly #key: string;
+  readonly #ledger: ReplayLedger;
+  readonly #ranks: Record<string, number>;
+  readonly #corrections: Correction[];
+  readonly #setAside: string[];
+
+  constructor(key: string, ledger: ReplayLedger, { ranks = {}, corrections = [] }: Decisions) {
+    this.#key = key;
+    this.#ledger = ledger;
+    this.#ranks = ranks;
+    this.#corrections = corrections.filter(({ sku }) => keyOf(sku) === key);
+
+    const brandOf = (source: string) => this.#text('brand', this.#saidBy(source));
+    const branded = this.#sources().filter(brandOf);
+    const clashing = branded.filter((a) => branded.some((b) => this.#clash(a, b)));
+    const corrected = this.#text('brand', this.#byHand());
+    const isMeant = (source: string) => corrected !== null && brandsShareAWord(corrected, brandOf(source) as string);
+    if (clashing.length > 0 && branded.some(isMeant)) {
+      this.#setAside = branded.filter((source) => !isMeant(source));
+      return;
+    }
+    const opposed = clashing.filter((a) => clashing.some((b) => this.#clash(a, b) && this.#isCarriedBy(b)));
+    this.#setAside = opposed.filter((source) => !this.#isCarriedBy(source));
+    this.colliding = opposed.filter((source) => this.#isCarriedBy(source));
+  }
+
+  /** `null` for a source that is set aside. */
+  rankOf(source: string): number | null {
+    if (source === BY_HAND.source) return Number.MAX_SAFE_INTEGER;
+    return this.#setAside.includes(source) ? null : (this.#ranks[source] ?? 0);
+  }
+
+  /** It must be a product. */
+  shown(): Omit<ListedProduct, 'id'> {
+    const heard = this.#ledger.about(this.#key).filter(({ feed }) => this.#isHeard(feed.source));
+    const rank = ({ feed }: Statement) => this.rankOf(feed.source) as number;
+    const ranked = [...heard, ...this.#byHand()].sort((a, b) => rank(a) - rank(b));
+    const text = (field: string) => this.#text(field, ranked);
+    const isDelisted = this.#ledger.listings.isDelisted(this.#key, (source) => this.#isHeard(source));
+    const isKeptActive = this.#text('status', this.#byHand()) === 'active';
+    const attributes = winners(ranked, 'attribute:').map(({ field, value }) => [field.split(/:(.*)/)[1], value]);
+    return {
+      sku: text('sku') as string,
+      name: text('name'),
+      brand: text('brand'),
+      category: text('category'),
+      type: text('type'),
+      ...this.#price(ranked),
+      status: text('status') === 'discontinued' || (isDelisted && !isKeptActive) ? 'discontinued' : 'active',
+      archived: false,
+      stock: stockIn(heard),
+      attributes: Object.fromEntries(attributes),
+      offers: this.#sources()
+        .filter((source) => this.#isHeard(source) && this.#isCarriedBy(source))
+        .map((source) => this.#offerOf(source)),
+    };
+  }
+
+  #price(ranked: Statement[]): Pick<ListedProduct, 'price' | 'currency'> {
+    const prices = ranked.filter(({ field }) => field === 'price');
+    const current = prices.filter(({ feed }) => !this.#ledger.listings.hasDropped(feed.source, this.#key));
+    const winner = (current.some(({ value }) => value !== null) ? current : prices).at(-1);
+    const price = (winner?.value ?? null) as string | null;
+    const corrected = (field: string) => this.#corrections.find((correction) => correction.field === field);
+    if (!winner || corrected('currency')) return { price, currency: this.#text('currency', ranked) };
+    if (corrected('price')) return { price, currency: corrected('price')?.currency ?? null };
+    return { price, currency: this.#text('currency', this.#saidBy(winner.feed.source)) };
+  }
+
+  #offerOf(source: string): Offer {
+    const own = this.#saidBy(source);
+    const text = (field: string) => this.#text(field, own);
+    const brand = text('brand');
+    return {
+      source: keyOf(source),
+      name: text('name'),
+      ...(brand !== null && { brand }),
+      price: text('price'),
+      currency: text('currency'),
+      stock: stockIn(own),
+      status: text('status') === 'discontinued' ? 'discontinued' : 'active',
+    };
+  }
+
+  #clash(a: string, b: string): boolean {
+    const both = (field: string) => [a, b].flatMap((source) => this.#text(field, this.#saidBy(source)) ?? []);
+    const [brands, names] = [both('brand'), both('name')] as [[string, string], [string, string]];
+    return !brandsShareAWord(...brands) && !(names.length === 2 && namesShareAWord(...names));
+  }
+
+  #isCarriedBy(source: string): boolean {
+    const { listings } = this.#ledger;
+    if (listings.hasListed(source, this.#key)) return !listings.hasDropped(source, this.#key);
+    return winners(this.#saidBy(source), 'stock:').length > 0;
+  }
+
+  #isHeard(source: string): boolean {
+    return this.rankOf(source) !== null;
+  }
+
+  /** Those that have a sound row for it. */
+  #sources(): string[] {
+    return [...new Set(this.#ledger.about(this.#key).map(({ feed }) => feed.source))].sort(byKey);
+  }
+
+  #saidBy(source: string): Statement[] {
+    return this.#ledger.about(this.#key).filter(({ feed }) => feed.source === source);
+  }
+
+  #byHand(): Statement[] {
+    return this.#corrections
+      .flatMap(({ field, value }) => readRecord({ [field.replace('attribute:', '')]: value }).values.slice(0, 1))
+      .map(([field, value]) => ({ feed: BY_HAND, key: this.#key, field, value }));
+  }
+
+  #text(field: string, statements: Statement[]): string | null {
+    return (statements.findLast((said) => said.field === field)?.value ?? null) as string | null;
+  }
+}
+
+/** Of each member of a family the last statement, unless that empties it. */
+function winners(statements: Statement[], family: string): Statement[] {
+  const last = (field: string) => statements.findLast((said) => covers(said.field, field));
+  return statements.filter((said) => covers(family, said.field) && said.value !== null && said === last(said.field));
+}
+
+function stockIn(statements: Statement[]): Record<string, number> {
+  return Object.fromEntries(winners(statements, 'stock:').map(({ warehouse, value }) => [warehouse, value]));
+}
