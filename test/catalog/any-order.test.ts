@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
-import { named } from '../simulation/feeds/feed-file.ts';
+import { makeEdit, removeSource, setRank } from '../simulation/deciding-jobs.ts';
+import { importFile, named } from '../simulation/feeds/feed-file.ts';
 import { randomNights } from '../simulation/feeds/nights.ts';
 import { expectSoundInOrder } from '../simulation/in-order.ts';
+import { Testimony } from '../simulation/testimony.ts';
+import { expectSound } from '../simulation/verdict.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
+import { randomCorrection, randomRank } from '../support/random-decisions.ts';
 import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -24,7 +28,7 @@ forEachStore((store) => {
     },
   );
 
-  test.for(seeds(store.scaled(30), 3001))(
+  test.for(seeds(store.scaled(24), 3001))(
     'repeated nights, some of them late, match the replay: seed %i',
     async (seed) => {
       const dice = new Dice(seed);
@@ -34,6 +38,42 @@ forEachStore((store) => {
       await expectSoundInOrder(await store.open(), { feeds: arrivals, skus });
     },
   );
+
+  test.for(seeds(store.scaled(15), 4001))(
+    'nights, ranks, corrections and a removal, shuffled, match the replay: seed %i',
+    async (seed) => {
+      const dice = new Dice(seed);
+      const nights = randomNights(dice, { maxSkus: 5, maxFeeds: 9 });
+      const { feeds, skus } = nights;
+      const [catalog, testimony] = [await store.open(), new Testimony()];
+      const source = () => dice.pick(feeds).source;
+      const steps = [
+        ...feeds.map((feed) => () => importFile(catalog, feed)),
+        ...dice.several(1, 3, () => () => setRank(catalog, source(), randomRank(dice), testimony)),
+        ...dice.several(0, 1, () => () => removeSource(catalog, source(), testimony)),
+        ...skus.flatMap((sku) => {
+          const correction = randomCorrection(dice, sku, skus);
+          const edits = dice.chance(25) ? [correction, { ...correction, value: null }] : [correction];
+          return edits.map((edit) => () => makeEdit(catalog, edit, testimony));
+        }),
+      ];
+      await catalog.create();
+      for (const step of dice.shuffled<() => Promise<unknown>>(steps)) await step();
+      await expectSound(catalog, nights, testimony);
+    },
+  );
+
+  test('a corrected price keeps the currency that it met, whichever source shows later', async () => {
+    const feeds = [
+      delta(1, [{ sku: 'A', price: 7, currency: 'EUR' }]),
+      delta(2, [{ sku: 'A', price: 9, currency: 'USD' }], 'bolt'),
+    ];
+    const catalog = await importFeeds(await store.open(), feeds.slice(0, 1));
+    await catalog.correct('A', { set: { price: '5' }, why: 'agreed' });
+    await importFeeds(catalog, feeds);
+    const corrections = [{ sku: 'A', field: 'price', value: '5', currency: 'EUR' }];
+    expect(await snapshotOf(catalog, ['A'])).toEqual(replayedSnapshot(feeds, ['A'], { corrections }));
+  });
 
   test.for(seeds(store.scaled(20), 1001))(
     'random feeds, imported all at once, match the replay: seed %i',

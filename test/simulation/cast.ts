@@ -13,7 +13,7 @@ const IMPORT_TICKS = 40;
  * Who runs in a seed, and when. Rows are skipped only where feeds come in order, so most do, with gaps that range from
  * none to several imports. Each seed has few kinds of trouble, since one often repairs or hides what another did.
  */
-export function castOf({ feeds, skus }: Nights, dice: Dice): Job[] {
+export function castOf({ feeds, skus, isDuel }: Nights, dice: Dice): Job[] {
   const gap = IMPORT_TICKS * dice.pick([0.2, 1, 2, 4]);
   const end = gap * (feeds.length + 1);
   const lateness = dice.pick([0, 20, 40]);
@@ -61,6 +61,9 @@ export function castOf({ feeds, skus }: Nights, dice: Dice): Job[] {
       ),
     );
 
+  /** Rows that are skipped while the ranks differ must count again once they are equal. */
+  const rankingForAWhile = () => ranker(dice.pick(sources), [dice.pick([-1, 1]), 0], dice.between(end / 4, end));
+
   function correcting(sku: string): Job {
     const corrections: Edit[] = dice.several(1, 3, () => randomCorrection(dice, sku, skus));
     const releases = corrections.filter(() => dice.chance(25)).map((edit) => ({ ...edit, value: null }));
@@ -73,7 +76,8 @@ export function castOf({ feeds, skus }: Nights, dice: Dice): Job[] {
   return [
     ...feeds.flatMap(jobsFor),
     ...(dice.chance(35) ? dice.several(1, 2, () => from(0, expirer(dice.pick([0, 0, gap, end])))) : []),
-    ...(dice.chance(sources.length > 1 ? 45 : 5) ? dice.several(1, 2, ranking) : []),
+    ...(isDuel && dice.chance(60) ? [rankingForAWhile()] : []),
+    ...(dice.chance(sources.length > 1 ? 35 : 5) ? dice.several(1, 2, ranking) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(gap, remover(dice.pick(sources)))) : []),
     ...(dice.chance(25) ? skus.filter(() => dice.chance(60)).map(correcting) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),

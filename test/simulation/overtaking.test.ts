@@ -1,12 +1,12 @@
 // One process stops before its Nth store call, for every N, while others run from start to end.
 import { expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
-import { ranker, remover } from './deciding-jobs.ts';
-import { overtakenAt } from './directors.ts';
-import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
-import { archiver, catalogOn, expirer, importer, type Job, undoer } from './jobs.ts';
-import { expectSound } from './verdict.ts';
-import { World } from './world.ts';
+import { AIMED_RACES } from './aimed-races.ts';
+import { remover } from './deciding-jobs.ts';
+import { type FeedFile, named } from './feeds/feed-file.ts';
+import { archiver, expirer, importer, type Job, undoer } from './jobs.ts';
+import { overriding } from './overriding.ts';
+import { type Race, runRace } from './race.ts';
 
 vi.mock('../../src/feeds/input/local-file.ts', () => import('./files-in-memory.ts'));
 
@@ -31,16 +31,8 @@ const [OLD_NIGHT, SECOND_NIGHT, SAME_NIGHT, DROPPING_NIGHT, RENAMING] = named([
 
 const [RIVAL] = named([delta(2, [{ sku: 'A', name: 'Rival' }], 'bolt')]) as [FeedFile];
 
-interface Race {
-  what: string;
-  before: FeedFile[];
-  /** The slow one first. */
-  jobs(): Job[];
-  feeds: FeedFile[];
-  after?: FeedFile[];
-}
-
 const RACES: Race[] = [
+  ...Object.values(AIMED_RACES),
   {
     what: 'an undo that imports overtake',
     before: [FIRST, WRONG],
@@ -80,18 +72,6 @@ const RACES: Race[] = [
     after: [SAME_NIGHT, DROPPING_NIGHT, RENAMING],
   },
   {
-    what: 'a change of rank that a night and the change back overtake',
-    before: [FIRST, RIVAL],
-    jobs: () => [ranker('bolt', [1]), importer(NEXT), ranker('bolt', [0])],
-    feeds: [NEXT],
-  },
-  {
-    what: 'an import that a change of rank overtakes',
-    before: [FIRST],
-    jobs: () => [importer(RIVAL), ranker('acme', [1])],
-    feeds: [RIVAL],
-  },
-  {
     what: "a removal that its source's next night overtakes",
     before: [FIRST, RIVAL],
     jobs: () => [remover('acme'), importer(NEXT)],
@@ -103,22 +83,27 @@ const RACES: Race[] = [
     jobs: () => [importer(WRONG), remover('acme')],
     feeds: [WRONG],
   },
+  {
+    what: 'an expiry that half of a removal overtakes',
+    before: [LATE],
+    jobs: () => [expirer(0), leftOpen(remover('acme'))],
+    feeds: [],
+    after: [RIVAL],
+  },
 ];
 
-/** Returns how many calls the slow process has made. */
-function run({ before, jobs, feeds, after = [] }: Race, at: number): Promise<number> {
-  return World.using(':memory:', 1, async (world) => {
-    const catalog = await catalogOn(world.store);
-    for (const feed of before) await importFile(catalog, feed);
-    await world.round(jobs(), overtakenAt(at));
-    for (const feed of after) await importFile(catalog, feed);
-    await expectSound(catalog, { feeds: [...before, ...feeds, ...after], skus: ['A', 'B', 'C'] }, world.testimony);
-    return world.schedule.filter((step) => step.startsWith('#1 ')).length;
-  });
+/** It fails after it has written its items, so the next import has to do its task again. */
+function leftOpen(job: Job): Job {
+  const recover = () => Promise.reject(new Error('broken off'));
+  return {
+    ...job,
+    run: ({ store, ...rest }) =>
+      expect(job.run({ ...rest, store: overriding(store, { recover }) })).rejects.toThrow('broken off'),
+  };
 }
 
 test.for(RACES)('$what ends at the replay, wherever it stops', async (race) => {
-  const calls = await run(race, Number.POSITIVE_INFINITY);
+  const calls = await runRace(race, Number.POSITIVE_INFINITY);
   expect(calls).toBeGreaterThan(10);
-  for (let at = 0; at < calls; at++) await expect(run(race, at), `stopped at ${at}`).resolves.toBeGreaterThan(at);
+  for (let at = 0; at < calls; at++) await expect(runRace(race, at), `stopped at ${at}`).resolves.toBeGreaterThan(at);
 });

@@ -4,7 +4,7 @@ import { delta, full } from '../support/dated-feed.ts';
 import { withBundle } from './bundle.js';
 import { named } from './feeds/feed-file.ts';
 import { simulateInOrder } from './in-order.ts';
-import { PLANTED_FAULTS, PREVIOUS_NIGHT_NOT_FIRST } from './planted-faults.ts';
+import { AIMED_FAULTS, PLANTED_FAULTS, PREVIOUS_NIGHT_NOT_FIRST } from './planted-faults.ts';
 import { simulate } from './simulation.ts';
 
 const MOST_SEEDS = 1000;
@@ -19,6 +19,13 @@ test.for(PLANTED_FAULTS)('the simulation catches $name', async ({ patch, symptom
   expect(caughtBy, 'the seed that catches it').toBeDefined();
   // The fault is to blame: the same seed passes without it.
   await simulate(caughtBy, ':memory:');
+});
+
+// `overtaking.test.ts` shows that the same races pass without the fault.
+test.for(AIMED_FAULTS)('a race that is aimed at it catches $name', async ({ patch, race }) => {
+  await withBundle('test/simulation/aimed-races.ts', [patch], (faulty) =>
+    expect(faulty.stopAtEveryCall(race)).rejects.toThrow('The catalog against the replay'),
+  );
 });
 
 test("a late feed shows up a library that does not merge the previous night's entry first", async () => {

@@ -1,6 +1,8 @@
 // Each fault takes one safeguard out of a bundled copy of the library.
 
 const CAST = 'src/catalog/import/cast.ts';
+const PLAN = 'src/catalog/import/plan.ts';
+const APPLY = 'src/catalog/import/apply.ts';
 const WRONG_CATALOG = 'The catalog against the replay';
 
 /** Few seeds show this one in a value, so a scenario is aimed at it. */
@@ -9,6 +11,35 @@ export const PREVIOUS_NIGHT_NOT_FIRST = {
   find: 'previous ? [previous, ...newerHeads] : newerHeads',
   put: 'newerHeads',
 };
+
+/** Few seeds show these, so each names one of the aimed races. */
+export const AIMED_FAULTS = [
+  {
+    name: 'a change of rank that does not merge the heads',
+    patch: { file: 'src/catalog/journal/acts.ts', find: 'change.heads()', put: '[]' },
+    race: 'rankAndBack',
+  },
+  {
+    name: 'a change of rank that does not wait for earlier tasks',
+    patch: { file: APPLY, find: "record.act?.kind === 'rank' ||", put: '' },
+    race: 'rankBesideImport',
+  },
+  {
+    name: 'a stock rival that is skipped',
+    patch: { file: PLAN, find: 'runOfKeys(hasRivals ?', put: 'runOfKeys(false ?' },
+    race: 'soldOut',
+  },
+  {
+    name: 'a night that looks for its stock rivals before earlier stock is written',
+    patch: { file: APPLY, find: '|| (skips && record.columns.stock && columns.stock)', put: '' },
+    race: 'soldOut',
+  },
+  {
+    name: "a late feed that ignores other sources' silences",
+    patch: { file: PLAN, find: 'silences: isNamed ?', put: 'silences: false ?' },
+    race: 'soldOut',
+  },
+] as const;
 
 /** The search begins at `firstSeed`, which only saves time: it goes on where that seed no longer catches the fault. */
 export const PLANTED_FAULTS = [
@@ -36,7 +67,7 @@ export const PLANTED_FAULTS = [
   },
   {
     name: 'an unfinished undo that is not finished first',
-    patch: { file: 'src/catalog/import/apply.ts', find: 'other.rebuilds ||', put: '' },
+    patch: { file: APPLY, find: 'other.rebuilds ||', put: '' },
     symptom: WRONG_CATALOG,
     firstSeed: 83,
   },
@@ -45,6 +76,12 @@ export const PLANTED_FAULTS = [
     patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
     symptom: WRONG_CATALOG,
     firstSeed: 19,
+  },
+  {
+    name: 'a removal that forgets the expired feeds',
+    patch: { file: CAST, find: 'base: act.base', put: 'base: null' },
+    symptom: WRONG_CATALOG,
+    firstSeed: 1,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',

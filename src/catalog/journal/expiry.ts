@@ -77,7 +77,7 @@ async function expire(services: Services, signal: AbortSignal | undefined): Prom
     );
 
     let hasTried = false;
-    const after = await journal.commit(({ state }) => {
+    await journal.commit(({ state }) => {
       if (state.epoch !== view.state.epoch) return null;
       requireFresh(newRuns);
       hasTried = true;
@@ -91,7 +91,7 @@ async function expire(services: Services, signal: AbortSignal | undefined): Prom
     if (!hasTried) return removeRuns(store, newRuns);
 
     // What is in use is read anew, since the commit may have lost, or only seemed to.
-    const inUse = await runsInUse(after);
+    const inUse = await runsInUse(journal);
     const ids = new Set(inUse.map(({ id }) => id));
     const oldBases = [...bases.keys()].flatMap((source) => sources.get(source)?.base?.accounts ?? []);
     await removeRuns(
@@ -200,10 +200,13 @@ async function fold(
   return { accounts, newest: stamps.reduce((a, b) => (a > b ? a : b), base?.newest ?? NEVER) };
 }
 
-async function runsInUse(view: JournalView): Promise<RunRef[]> {
+async function runsInUse(journal: Services['journal']): Promise<RunRef[]> {
+  // The bases come first: a removal moves one from its source to its act, which only a later view has.
+  const bases = (await (await journal.read()).sources()).flatMap(({ base }) => base?.accounts ?? []);
+  const view = await journal.read();
   const { keptFrom, lingering } = view.state;
   const ofFeeds = (await view.keptFeeds()).flatMap((record) =>
     record.feed >= keptFrom || lingering.includes(record.feed) ? runsOf(record) : (record.entries ?? []),
   );
-  return ofFeeds.concat((await view.sources()).flatMap(({ base }) => base?.accounts ?? []));
+  return ofFeeds.concat(bases);
 }

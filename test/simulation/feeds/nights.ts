@@ -1,6 +1,7 @@
 import { day } from '../../support/dated-feed.ts';
 import type { Dice } from '../../support/dice.ts';
 import { BRANDED_VALUES, RecordMaker, randomSkus, VALUES } from '../../support/random-feeds.ts';
+import { randomDuel } from './duel.ts';
 import { type FeedFile, textOf } from './feed-file.ts';
 import { randomWarehouse, Series, type Theme } from './series.ts';
 
@@ -8,11 +9,14 @@ export interface Nights {
   /** Oldest first. Some share a time. */
   feeds: FeedFile[];
   skus: string[];
+  /** Two sources repeat themselves about the same few things. */
+  isDuel?: boolean;
 }
 
 /** Nightly full feeds of up to three series, with other feeds between them, all about the same few SKUs. */
 export function randomNights(dice: Dice, { maxSkus = 4, maxFeeds = 6 } = {}): Nights {
   const skus = randomSkus(dice, maxSkus);
+  if (dice.chance(25)) return { feeds: randomDuel(dice, skus), skus, isDuel: true };
   const sources = dice.pick([['acme'], ['acme', 'bolt'], ['acme', 'bolt'], ['bolt', 'bolt', 'acme', 'crank']]);
   const theme = dice.pick<Theme>([
     'anything',

@@ -1,0 +1,42 @@
+// Races that need a safeguard which few seeds put to the test.
+import { delta, full } from '../support/dated-feed.ts';
+import { ranker } from './deciding-jobs.ts';
+import { type FeedFile, named } from './feeds/feed-file.ts';
+import { importer } from './jobs.ts';
+import { type Race, runRace } from './race.ts';
+
+const PUMP = { sku: 'A', name: 'Pump', quantity: 4 };
+const VALVE = { sku: 'B', name: 'Valve', quantity: 1 };
+const [FIRST, SAME, SOLD_OUT, STILL_SOLD_OUT, RIVAL_NAME, RIVAL_STOCK] = named([
+  full(1, [PUMP, VALVE]),
+  full(4, [PUMP, VALVE]),
+  full(2, [VALVE]),
+  full(4, [VALVE]),
+  delta(3, [{ sku: 'A', name: 'Rival' }], 'bolt'),
+  delta(3, [{ sku: 'A', quantity: 9 }], 'bolt'),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+
+export const AIMED_RACES = {
+  rankAndBack: {
+    what: 'a change of rank that another, and a night that skips rows, overtake',
+    before: [FIRST, RIVAL_NAME],
+    jobs: () => [ranker('bolt', [0]), ranker('bolt', [-1]), importer(SAME)],
+    feeds: [SAME],
+  },
+  rankBesideImport: {
+    what: 'an import that a change of rank overtakes',
+    before: [FIRST],
+    jobs: () => [importer(RIVAL_NAME), ranker('acme', [1])],
+    feeds: [RIVAL_NAME],
+  },
+  soldOut: {
+    what: "a stock figure that another source's sold-out night overtakes",
+    before: [FIRST, SOLD_OUT],
+    jobs: () => [importer(RIVAL_STOCK), importer(STILL_SOLD_OUT)],
+    feeds: [RIVAL_STOCK, STILL_SOLD_OUT],
+  },
+} satisfies Record<string, Race>;
+
+export async function stopAtEveryCall(name: keyof typeof AIMED_RACES): Promise<void> {
+  for (let at = 0; (await runRace(AIMED_RACES[name], at)) > at; at++);
+}
