@@ -1,8 +1,8 @@
 // Races that need a safeguard which few seeds put to the test.
 import { delta, full } from '../support/dated-feed.ts';
-import { ranker } from './deciding-jobs.ts';
+import { ranker, remover } from './deciding-jobs.ts';
 import { type FeedFile, named } from './feeds/feed-file.ts';
-import { importer } from './jobs.ts';
+import { expirer, importer } from './jobs.ts';
 import { type Race, runRace } from './race.ts';
 
 const PUMP = { sku: 'A', name: 'Pump', quantity: 4 };
@@ -28,6 +28,12 @@ export const AIMED_RACES = {
     before: [FIRST],
     jobs: () => [importer(RIVAL_NAME), ranker('acme', [1])],
     feeds: [RIVAL_NAME],
+  },
+  removalAfterExpiry: {
+    what: 'a removal that an expiry overtakes',
+    before: [RIVAL_NAME],
+    jobs: () => [remover('bolt'), expirer(0)],
+    feeds: [],
   },
   soldOut: {
     what: "a stock figure that another source's sold-out night overtakes",

@@ -39,6 +39,11 @@ export const AIMED_FAULTS = [
     patch: { file: PLAN, find: 'silences: isNamed ?', put: 'silences: false ?' },
     race: 'soldOut',
   },
+  {
+    name: 'a removal that forgets the expired feeds',
+    patch: { file: CAST, find: 'base: act.base', put: 'base: null' },
+    race: 'removalAfterExpiry',
+  },
 ] as const;
 
 /** The search begins at `firstSeed`, which only saves time: it goes on where that seed no longer catches the fault. */
@@ -47,13 +52,13 @@ export const PLANTED_FAULTS = [
     name: 'a row that is skipped whatever the feeds between say',
     patch: { file: CAST, find: '[...feeds, ...(await baseSpeakers(store, sources))]', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 21,
+    firstSeed: 10,
   },
   {
     name: 'a late feed that ignores the newer heads',
     patch: { file: CAST, find: 'heads.map(live)', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 1,
+    firstSeed: 20,
   },
   {
     name: 'an undo that leaves no rebuilt mark',
@@ -63,25 +68,19 @@ export const PLANTED_FAULTS = [
       put: 'emptyAccount(origin.source)',
     },
     symptom: WRONG_CATALOG,
-    firstSeed: 3,
+    firstSeed: 1,
   },
   {
     name: 'an unfinished undo that is not finished first',
     patch: { file: APPLY, find: 'other.rebuilds ||', put: '' },
     symptom: WRONG_CATALOG,
-    firstSeed: 83,
+    firstSeed: 2,
   },
   {
     name: 'an undo that forgets the expired feeds',
     patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 19,
-  },
-  {
-    name: 'a removal that forgets the expired feeds',
-    patch: { file: CAST, find: 'base: act.base', put: 'base: null' },
-    symptom: WRONG_CATALOG,
-    firstSeed: 1,
+    firstSeed: 43,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',
@@ -91,7 +90,7 @@ export const PLANTED_FAULTS = [
       put: '[item]',
     },
     symptom: 'The provenance',
-    firstSeed: 19,
+    firstSeed: 9,
   },
   {
     name: 'an expiry that leaves what dead writers left',
@@ -127,10 +126,10 @@ export const PLANTED_FAULTS = [
       })(`,
     },
     symptom: 'against the replay',
-    firstSeed: 76,
+    firstSeed: 124,
   },
-  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 74),
-  unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 19),
+  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 53),
+  unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 23),
 ];
 
 function unconfirmedBlock(ids: string, sequence: string, symptom: string, firstSeed: number) {
