@@ -1,11 +1,12 @@
 // One process stops before its Nth store call, for every N, while others run from start to end.
 import { expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
-import { overtakenAt } from './directors.ts';
-import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
-import { archiver, catalogOn, expirer, importer, type Job, undoer } from './jobs.ts';
-import { expectSound } from './verdict.ts';
-import { World } from './world.ts';
+import { AIMED_RACES } from './aimed-races.ts';
+import { remover } from './deciding-jobs.ts';
+import { type FeedFile, named } from './feeds/feed-file.ts';
+import { archiver, expirer, importer, type Job, undoer } from './jobs.ts';
+import { overriding } from './overriding.ts';
+import { type Race, runRace } from './race.ts';
 
 vi.mock('../../src/feeds/input/local-file.ts', () => import('./files-in-memory.ts'));
 
@@ -28,16 +29,10 @@ const [OLD_NIGHT, SECOND_NIGHT, SAME_NIGHT, DROPPING_NIGHT, RENAMING] = named([
   delta(3, [{ sku: 'A', name: 'Outdated' }]),
 ]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
 
-interface Race {
-  what: string;
-  before: FeedFile[];
-  /** The slow one first. */
-  jobs(): Job[];
-  feeds: FeedFile[];
-  after?: FeedFile[];
-}
+const [RIVAL] = named([delta(2, [{ sku: 'A', name: 'Rival' }], 'bolt')]) as [FeedFile];
 
 const RACES: Race[] = [
+  ...Object.values(AIMED_RACES),
   {
     what: 'an undo that imports overtake',
     before: [FIRST, WRONG],
@@ -76,22 +71,39 @@ const RACES: Race[] = [
     feeds: [SECOND_NIGHT],
     after: [SAME_NIGHT, DROPPING_NIGHT, RENAMING],
   },
+  {
+    what: "a removal that its source's next night overtakes",
+    before: [FIRST, RIVAL],
+    jobs: () => [remover('acme'), importer(NEXT)],
+    feeds: [NEXT],
+  },
+  {
+    what: 'an import that the removal of its source overtakes',
+    before: [FIRST],
+    jobs: () => [importer(WRONG), remover('acme')],
+    feeds: [WRONG],
+  },
+  {
+    what: 'an expiry that half of a removal overtakes',
+    before: [LATE],
+    jobs: () => [expirer(0), leftOpen(remover('acme'))],
+    feeds: [],
+    after: [RIVAL],
+  },
 ];
 
-/** Returns how many calls the slow process has made. */
-function run({ before, jobs, feeds, after = [] }: Race, at: number): Promise<number> {
-  return World.using(':memory:', 1, async (world) => {
-    const catalog = await catalogOn(world.store);
-    for (const feed of before) await importFile(catalog, feed);
-    await world.round(jobs(), overtakenAt(at));
-    for (const feed of after) await importFile(catalog, feed);
-    await expectSound(catalog, { feeds: [...before, ...feeds, ...after], skus: ['A', 'B', 'C'] }, world.testimony);
-    return world.schedule.filter((step) => step.startsWith('#1 ')).length;
-  });
+/** It fails after it has written its items, so the next import has to do its task again. */
+function leftOpen(job: Job): Job {
+  const recover = () => Promise.reject(new Error('broken off'));
+  return {
+    ...job,
+    run: ({ store, ...rest }) =>
+      expect(job.run({ ...rest, store: overriding(store, { recover }) })).rejects.toThrow('broken off'),
+  };
 }
 
 test.for(RACES)('$what ends at the replay, wherever it stops', async (race) => {
-  const calls = await run(race, Number.POSITIVE_INFINITY);
+  const calls = await runRace(race, Number.POSITIVE_INFINITY);
   expect(calls).toBeGreaterThan(10);
-  for (let at = 0; at < calls; at++) await expect(run(race, at), `stopped at ${at}`).resolves.toBeGreaterThan(at);
+  for (let at = 0; at < calls; at++) await expect(runRace(race, at), `stopped at ${at}`).resolves.toBeGreaterThan(at);
 });
