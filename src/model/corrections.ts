@@ -25,7 +25,7 @@ export function corrected(item: Item, { values = {}, links = [], spelling }: Ent
   };
   // The amount was typed with the currency in view, whichever source shows later.
   const valuesFor = (slot: string, value: Value): Correction['values'] =>
-    slot === 'price' ? { price: value, currency: item.view.currency } : { [slot]: value };
+    slot === 'price' ? { price: value, currency: values.currency ?? item.view.currency } : { [slot]: value };
   const made = Object.entries(values)
     .filter(([slot]) => slot !== 'sku' && slot !== 'listed')
     .map(([slot, value]) => correction(labelOf(slot, value), { values: valuesFor(slot, value) }));
