@@ -6,7 +6,17 @@ import { without } from '../support/without.ts';
 const SHOWN = 'PUMP PUMP-2 HOSE VALVE GASKET SEAL Żółw-🔧 BELT BELT-0 BELT-2 FUSE C10 C23 TORN LOST'.split(' ');
 
 /** Answers have gained these since format 1. */
-const ADDED = ['brand', 'offers', 'collision', 'corrections'];
+const ADDED = [
+  'brand',
+  'offers',
+  'collision',
+  'corrections',
+  'numbers',
+  'matchedBy',
+  'candidates',
+  'equivalents',
+  'replacement',
+];
 
 export const exported = async (catalog: Catalog) => without(ADDED, await collect(catalog.export({ archived: true })));
 

@@ -4,7 +4,7 @@ import type { DatedFeed } from '../support/dated-feed.ts';
 import type { Scenario } from '../support/random-feeds.ts';
 import { type Replay, replay } from '../support/replay.ts';
 import { keyOf } from '../support/replay-record.ts';
-import { asReplayed, collect, comparable, linksOn, type Snapshot } from '../support/snapshot.ts';
+import { asReplayed, collect, comparable, linksOn, replayedAnswersIn, type Snapshot } from '../support/snapshot.ts';
 import { decisionsThatStand } from './decisions-verdict.ts';
 import { feedsThatStand } from './history-verdict.ts';
 import { Testimony } from './testimony.ts';
@@ -53,10 +53,10 @@ async function unarchivedSnapshotOf(catalog: Catalog, products: Product[], skus:
   const unarchived = (product: Product) => ({ ...asReplayed(product), archived: false });
   return {
     products: products.map(unarchived),
-    resolutions: (await catalog.resolveMany(skus)).map(({ via, kit, suggestions, state, product, ...answers }) => ({
-      ...answers,
-      state: state === 'archived' ? 'discontinued' : state,
-      product: product && unarchived(product),
+    resolutions: (await catalog.resolveMany(skus)).map((resolution) => ({
+      ...replayedAnswersIn(resolution),
+      state: resolution.state === 'archived' ? 'discontinued' : resolution.state,
+      product: resolution.product && unarchived(resolution.product),
     })),
   };
 }

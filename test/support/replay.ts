@@ -11,9 +11,21 @@ import { byKey, keyOf, readRecord } from './replay-record.ts';
 
 export const TODAY = new Date().toISOString().slice(0, 10);
 
+export const REPLAYED_ANSWERS = [
+  'sku',
+  'state',
+  'predecessors',
+  'successors',
+  'current',
+  'latest',
+  'available',
+  'loops',
+  'collision',
+] as const;
+
 /** With only the links that count today, by key. */
 export type ReplayedProduct = Omit<Product, 'id' | 'links'> & { links: Omit<ReplayedLink, 'old'>[] };
-export type ReplayedResolution = Omit<Resolution, 'product' | 'via' | 'kit' | 'suggestions'> & {
+export type ReplayedResolution = Pick<Resolution, (typeof REPLAYED_ANSWERS)[number]> & {
   product: ReplayedProduct | null;
 };
 

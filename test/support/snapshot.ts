@@ -1,6 +1,6 @@
-import type { Catalog, Product } from '../../src/index.ts';
+import type { Catalog, Product, Resolution } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
-import { type ReplayedProduct, type ReplayedResolution, replay, TODAY } from './replay.ts';
+import { REPLAYED_ANSWERS, type ReplayedProduct, type ReplayedResolution, replay, TODAY } from './replay.ts';
 import type { Decisions } from './replay-decisions.ts';
 import { byKey, keyOf } from './replay-record.ts';
 
@@ -18,11 +18,13 @@ export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
 
 export async function snapshotOf(catalog: Catalog, skus: readonly string[]): Promise<Snapshot> {
   const products = (await collect(catalog.export())).map(asReplayed);
-  const resolutions = (await catalog.resolveMany(skus)).map(({ via, kit, suggestions, product, ...answers }) => ({
-    ...answers,
-    product: product && asReplayed(product),
-  }));
+  const resolutions = (await catalog.resolveMany(skus)).map(replayedAnswersIn);
   return { products, resolutions };
+}
+
+export function replayedAnswersIn({ product, ...resolution }: Resolution): ReplayedResolution {
+  const answers = Object.fromEntries(REPLAYED_ANSWERS.map((name) => [name, resolution[name]]));
+  return { ...answers, product: product && asReplayed(product) } as ReplayedResolution;
 }
 
 export function replayedSnapshot(

@@ -1,8 +1,8 @@
 /** What the calls about sources and corrections give. */
 import { z } from 'zod';
+import { CorrectionSummary } from './answers.ts';
 import { Change, changes, FeedSummary, written } from './feeds.ts';
 import { ReadingOptions } from './options.ts';
-import { CorrectionSummary } from './products.ts';
 
 const SavedOptions = z.object({
   columns: z.array(z.string()).describe('The start of the header that they are for.'),

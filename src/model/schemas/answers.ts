@@ -1,0 +1,122 @@
+/** What `resolve` and `show` give. */
+import { z } from 'zod';
+import {
+  ChainAnswers,
+  linkKind,
+  Offer,
+  Product,
+  price,
+  State,
+  StockLine,
+  skus,
+  sourceKey,
+  stock,
+  textOrNull,
+} from './products.ts';
+
+const ShortLine = z
+  .object({
+    sku: z.string(),
+    quantity: z.number(),
+    noReplacement: z.literal(true).optional().describe('There is no current product to order in its place.'),
+  })
+  .meta({ id: 'ShortLine' });
+export type ShortLine = z.infer<typeof ShortLine>;
+
+const Plan = z.object({
+  supply: z.array(StockLine),
+  short: z.array(ShortLine),
+  planProblem: z
+    .string()
+    .optional()
+    .describe('Why the plan does not follow the links, and is short on the part itself.'),
+});
+export type Plan = z.infer<typeof Plan>;
+
+const Seller = z.object({ sku: z.string(), source: sourceKey, price, currency: textOrNull });
+export type Seller = z.infer<typeof Seller>;
+
+export const Resolution = z
+  .object({
+    sku: z.string().describe('As the catalog spells it, or as asked where it is unknown.'),
+    state: State,
+    product: z.union([Product, z.null()]),
+    predecessors: skus,
+    ...ChainAnswers.shape,
+    available: z.array(StockLine).describe('Stock above zero, of this number and of all that follow it.'),
+    via: skus.describe('The SKUs on the way from this one to `current`, oldest first.'),
+    loops: z.array(skus).describe('The members of each loop that links lead into.'),
+    kit: z.array(ShortLine).nullable().describe('What to order for one, where that is more than one of `current`.'),
+    collision: z
+      .array(Offer.extend({ sku: z.string() }))
+      .nullable()
+      .describe(
+        'The offers that conflict, where this number or one after it stands for two parts. There is then no answer.',
+      ),
+    suggestions: skus.describe('For an unknown number: known ones that differ only in punctuation or leading zeros.'),
+    quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
+    ...Plan.partial().shape,
+    orderFrom: z.array(Seller).optional().describe('Who offers the parts that the plan is short of.'),
+  })
+  .meta({ id: 'Resolution' });
+export type Resolution = z.infer<typeof Resolution>;
+
+const FamilyMember = z.object({
+  sku: z.string(),
+  state: State,
+  isCurrent: z.boolean().describe('It is active, and no active product is later.'),
+  name: textOrNull,
+  stock,
+});
+export type FamilyMember = z.infer<typeof FamilyMember>;
+
+const FamilyLink = z
+  .object({
+    old: z.string(),
+    new: z.string(),
+    quantity: z.int(),
+    kind: linkKind,
+    twoWay: z.boolean(),
+    from: textOrNull,
+    until: textOrNull,
+  })
+  .meta({ id: 'FamilyLink' });
+export type FamilyLink = z.infer<typeof FamilyLink>;
+
+const Provenance = z.object({
+  field: z.string().describe("`sku`, a field's name, `successors`, `stock:<warehouse>` or `attribute:<name>`."),
+  value: textOrNull.describe('`null` states "empty".'),
+  shown: z.boolean().describe("False where a correction, or another source's statement, hides it."),
+  source: z.string(),
+  feed: z.int(),
+  asOf: z.string(),
+});
+export type Provenance = z.infer<typeof Provenance>;
+
+export const CorrectionSummary = z
+  .object({
+    sku: z.string(),
+    field: z.string().describe('A field of a feed, `successor`, or `attribute:<name>`.'),
+    value: textOrNull,
+    currency: textOrNull.optional().describe('Of a price.'),
+    why: z.string(),
+    at: z.string(),
+    state: z
+      .enum(['unchanged', 'changed', 'agreed'])
+      .describe('`agreed`: releasing it would change nothing. Else `changed`, if a source has changed its word since.'),
+    sources: z
+      .array(z.object({ source: sourceKey, before: textOrNull, now: textOrNull }))
+      .describe('What each source said of the field when it was corrected, and what it says now.'),
+  })
+  .meta({ id: 'Correction' });
+export type CorrectionSummary = z.infer<typeof CorrectionSummary>;
+
+export const Details = Resolution.extend({
+  family: z
+    .object({ members: z.array(FamilyMember), links: z.array(FamilyLink), upcoming: z.array(FamilyLink) })
+    .describe('Every SKU that links connect to this one, oldest first; those links; and the ones still to come.'),
+  provenance: z.array(Provenance).describe('Which feed said what.'),
+  corrections: z.array(CorrectionSummary),
+  droppedBy: z.array(z.string()).describe('Sources whose newest full feed no longer lists the product.'),
+}).meta({ id: 'Details' });
+export type Details = z.infer<typeof Details>;
