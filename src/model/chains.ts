@@ -1,9 +1,14 @@
 import { Frontier, reachable } from './frontier.ts';
+import { stateOf } from './item.ts';
 import { byKey } from './keys.ts';
 import { type Group, isActive, isCollision, isProduct, LinkGraph, type Node } from './link-graph.ts';
-import type { ChainAnswers } from './schemas/index.ts';
+import type { ChainAnswers, State } from './schemas/index.ts';
 
 type Direction = 'next' | 'previous';
+type Test = (node: Node) => boolean;
+
+const ALL = Number.POSITIVE_INFINITY;
+const isAny: Test = () => true;
 
 /**
  * The chain answers, computed from stated links. Y is *later* than X when links lead from X to Y and none lead back.
@@ -15,25 +20,28 @@ export class Chains extends LinkGraph {
   #latest: Frontier<Group> | undefined;
   #collisions: Frontier<Group> | undefined;
   readonly #spellings = new Map<Node, string[]>();
+  #lastAsked: { node: Node; following: Set<Node> } | undefined;
+  /** The members of each loop that pass each test, since every member of a long one asks for them. */
+  #passing: Map<Test, Map<Group, Node[]>> | undefined;
 
   /** The earliest products later than the node. */
-  successors(node: Node): Node[] {
-    return this.#nearestProducts(node, 'next');
+  successors(node: Node, most = ALL): Node[] {
+    return this.#nearestProducts(node, 'next', most);
   }
 
   predecessors(node: Node): Node[] {
-    return this.#nearestProducts(node, 'previous');
+    return this.#nearestProducts(node, 'previous', ALL);
   }
 
   /** The latest active products that links lead to, the node included. */
-  current(node: Node): Node[] {
-    return membersOf(this.#currentFrontier().from([node.group]), isActive);
+  current(node: Node, most = ALL): Node[] {
+    return this.#membersOf(this.#currentFrontier().from([node.group], most), isActive, most);
   }
 
   /** The latest SKUs that links lead to, the node included. */
-  latest(node: Node): Node[] {
+  latest(node: Node, most = ALL): Node[] {
     this.#latest ??= new Frontier(this.groups, nextOf, (group) => group.next.length === 0);
-    return membersOf(this.#latest.from([node.group]), () => true);
+    return this.#membersOf(this.#latest.from([node.group], most), isAny, most);
   }
 
   /** Whether an active product is the node itself, in its loop, or later. */
@@ -53,12 +61,12 @@ export class Chains extends LinkGraph {
     return this.#collisions.leadsToStop(node.group);
   }
 
-  answers(node: Node): ChainAnswers {
+  answers(node: Node, most = ALL): ChainAnswers {
     if (this.meetsCollision(node)) return { successors: [], current: [], latest: [] };
     return {
-      successors: this.spell(this.successors(node), node),
-      current: this.spell(this.current(node), node),
-      latest: this.spell(this.latest(node), node),
+      successors: this.spell(this.successors(node, most), node),
+      current: this.spell(this.current(node, most), node),
+      latest: this.spell(this.latest(node, most), node),
     };
   }
 
@@ -79,11 +87,32 @@ export class Chains extends LinkGraph {
     }
     const isDisputed = spellings.length > 1 && asked !== node;
     return (
-      (isDisputed ? spellingsIn(reachable([asked], nextOf), node)[0] : undefined) ??
+      (isDisputed ? spellingsIn(this.#onTheWay(asked, node.previous), node)[0] : undefined) ??
       spellings[0] ??
       node.linkedAs ??
       node.key
     );
+  }
+
+  #onTheWay(asked: Node, nodes: readonly Node[]): Node[] {
+    if (this.#lastAsked?.node !== asked) this.#lastAsked = { node: asked, following: reachable([asked], nextOf) };
+    const { following } = this.#lastAsked;
+    return nodes.filter((node) => following.has(node));
+  }
+
+  #membersOf(groups: readonly Group[], test: Test, most: number): Node[] {
+    const members: Node[] = [];
+    for (const group of groups) for (const member of this.#passingIn(group, test).slice(0, most)) members.push(member);
+    return groups.length > 1 ? members.sort(byKey).slice(0, most) : members;
+  }
+
+  #passingIn(group: Group, test: Test): Node[] {
+    if (group.members.length === 1) return group.members.filter(test);
+    this.#passing ??= new Map();
+    const loops = this.#passing.get(test) ?? new Map<Group, Node[]>();
+    const members = loops.get(group) ?? group.members.filter(test);
+    this.#passing.set(test, loops.set(group, members));
+    return members;
   }
 
   #currentFrontier(): Frontier<Group> {
@@ -91,7 +120,7 @@ export class Chains extends LinkGraph {
     return this.#current;
   }
 
-  #nearestProducts(node: Node, direction: Direction): Node[] {
+  #nearestProducts(node: Node, direction: Direction, most: number): Node[] {
     const neighbours = node.group[direction];
     if (neighbours.length === 0) return [];
     this.#products[direction] ??= new Frontier(
@@ -99,8 +128,13 @@ export class Chains extends LinkGraph {
       (group) => group[direction],
       (group) => group.members.some(isProduct),
     );
-    return membersOf(withoutShortcuts(this.#products[direction].from(neighbours), direction), isProduct);
+    return this.#membersOf(withoutShortcuts(this.#products[direction].from(neighbours), direction), isProduct, most);
   }
+}
+
+export function stateOfNode(node: Node): State {
+  if (node.item && isProduct(node)) return stateOf(node.item);
+  return node.isLinked ? 'mentioned' : 'unknown';
 }
 
 export function nextOf<V>(vertex: { next: readonly V[] }): readonly V[] {
@@ -115,12 +149,6 @@ function withoutShortcuts(groups: Group[], direction: Direction): Group[] {
   const onwards = (group: Group): Group[] => group[direction].filter((other) => depthOf(other) <= deepest);
   const beyond = reachable(groups.flatMap(onwards), onwards);
   return groups.filter((group) => !beyond.has(group));
-}
-
-function membersOf(groups: readonly Group[], keep: (node: Node) => boolean): Node[] {
-  const members: Node[] = [];
-  for (const group of groups) for (const member of group.members) if (keep(member)) members.push(member);
-  return members.length > 1 ? members.sort(byKey) : members;
 }
 
 function spellingsIn(sources: Iterable<Node>, target: Node): string[] {

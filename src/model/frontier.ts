@@ -32,12 +32,13 @@ export class Frontier<V extends { readonly rank: number }> {
     }
   }
 
-  /** The first stop on every way from the starts, which may be stops themselves. */
-  from(starts: readonly V[]): V[] {
+  /** The first stop on every way from the starts, which may be stops themselves; of very many, the nearest. */
+  from(starts: readonly V[], most = Number.POSITIVE_INFINITY): V[] {
     const stops: V[] = [];
     const reached = new Set<V | null | undefined>();
     for (const start of starts) reached.add(this.#shortcuts[start.rank]);
     for (const vertex of reached) {
+      if (stops.length >= most) break;
       if (!vertex) continue;
       if (this.#isStop[vertex.rank]) stops.push(vertex);
       else for (const neighbour of this.#neighbours(vertex)) reached.add(this.#shortcuts[neighbour.rank]);

@@ -14,6 +14,12 @@ export const LIMITS = {
   chainCopy: 100,
   /** Pieces in one line of an order. */
   quantity: 1_000_000_000,
+  /** Parts that a `replacement` names, unless the part's own links are more. */
+  replacementParts: 100,
+  /** SKUs in each of an exported product's chain answers. */
+  exportedAnswers: 100,
+  /** Members of a family that `show` lists. */
+  familyMembers: 20_000,
   /** The reason for a correction. */
   reasonLength: 500,
   /** Products on one page of a list. */

@@ -22,6 +22,7 @@ export interface Node {
 
 /** A SKU alone, or all the SKUs of a loop, none of which is later than another. Groups form no loops. */
 export interface Group {
+  /** Sorted by key. */
   readonly members: readonly Node[];
   /** Links lead only to lower ranks. */
   readonly rank: number;
@@ -92,6 +93,7 @@ export class LinkGraph {
 }
 
 function groupOf(members: Node[], rank: number): Group {
+  if (members.length > 1) members.sort(byKey);
   const group: Group = { members, rank, next: [], previous: [] };
   for (const member of members) member.group = group;
   for (const member of members) {

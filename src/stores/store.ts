@@ -82,6 +82,8 @@ export interface ItemStore extends Contended {
   /** The keys of the items that have a tag, in any order. */
   findTagged(tag: Key): Promise<Key[]>;
   tally(): Promise<Tally>;
+  /** Each warehouse that a product has a figure for, even 0, in one of its spellings; by key. It reads all stock. */
+  warehouses(): Promise<string[]>;
   /** For each source, how many products its list has. */
   countOffers(): Promise<Map<Key, number>>;
   /** Finishes what a dead writer left half done, so that lists are right. */

@@ -1,6 +1,6 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type { Resolution, State } from '../index.ts';
-import { describeSeller, formatNumber, joined, listOf } from './values.ts';
+import type { Replacement, ReplacingPart, Resolution, State } from '../index.ts';
+import { describeSeller, formatNumber, formatPrice, joined, listOf } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
 export type Phrase = (string | { sku: string })[];
@@ -43,14 +43,11 @@ export function partsOf(skus: readonly string[], conjunction: 'and' | 'or'): Phr
 
 /** What follows the part's number in the answer's first sentence. `way` is put right after the replacement. */
 export function verdictOf(resolution: Resolution, way = ''): Phrase {
-  const { sku, state, current, kit, collision } = resolution;
+  const { sku, state, current, replacement, collision } = resolution;
   if (state === 'unknown') return ['is unknown'];
   if (collision) return collisionVerdict(sku, [...new Set(collision.map((offer) => offer.sku))]);
-  if (current.length === 0) return [`is ${STATE_NAMES[state]} and has no replacement`];
-  if (current.includes(sku)) return ['is current'];
-  const others = kit ? current.filter((other) => !kit.some((part) => part.sku === other)) : [];
-  const alternatives = others.length > 0 ? ['; alternatives use ', ...partsOf(others, 'and')] : [];
-  return ['is replaced by ', ...replacementOf(resolution), way, ...alternatives];
+  if (!replacement) return [current.includes(sku) ? 'is current' : `is ${STATE_NAMES[state]} and has no replacement`];
+  return ['is replaced by ', ...phraseOf(replacement), way, current.includes(sku) ? ', but can still be ordered' : ''];
 }
 
 function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
@@ -63,19 +60,55 @@ function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
   ];
 }
 
-export function replacementOf({ current, kit }: Resolution): Phrase {
-  if (!kit) return partsOf(current, 'or');
-  const parts = kit.map((part) => [...times(part.quantity, part.sku), part.noReplacement ? ' (no replacement)' : '']);
-  return joined(parts, 'and').flat();
+/** What to order for the number, in a few words. */
+export function replacementOf(resolution: Resolution): Phrase {
+  const { sku, current, replacement } = resolution;
+  if (!current.includes(sku)) return replacement ? phraseOf(replacement) : ['No replacement'];
+  return replacement ? [{ sku }, ' ', ...verdictOf(resolution)] : [{ sku }];
+}
+
+/** "B, or 2 × D and E"; "(B or C) and D". */
+export function phraseOf(replacement: Replacement): Phrase {
+  if ('sku' in replacement) {
+    const { sku, quantity, state, orderable, replacedInTurn } = replacement;
+    const remark = replacedInTurn || state === 'active' ? 'replaced in turn' : STATE_NAMES[state];
+    return [...times(quantity, sku), orderable ? '' : ` (${remark})`];
+  }
+  if ('and' in replacement) {
+    const parts = replacement.and.map((one) => ('or' in one ? ['(', ...phraseOf(one), ')'] : phraseOf(one)));
+    return joined(parts, 'and').flat();
+  }
+  const alternatives = joined(replacement.or.map(phraseOf), 'or');
+  const hasKit = replacement.or.some((one) => 'and' in one);
+  return alternatives.flatMap((words) => (hasKit && (words === ', ' || words === ' or ') ? ', or ' : words));
+}
+
+/** Each part that a replacement names, once. */
+export function partsIn(replacement: Replacement | null): ReplacingPart[] {
+  if (!replacement) return [];
+  if ('sku' in replacement) return [replacement];
+  const parts = ('and' in replacement ? replacement.and : replacement.or).flatMap(partsIn);
+  return [...new Map(parts.map((part) => [part.sku, part])).values()];
+}
+
+/** Said only where the stock of the parts does not simply add up to that of the number asked for. */
+export function unitsRemarkOn({ sku, available, availableUnits }: Resolution): Phrase {
+  const pieces = available.reduce((sum, { quantity }) => sum + Math.max(0, Math.floor(quantity)), 0);
+  if (pieces === availableUnits) return [];
+  return [availableUnits === 0 ? 'Not enough for one ' : `Enough for ${formatNumber(availableUnits)} × `, { sku }, '.'];
 }
 
 export function suggestionOf({ suggestions }: Resolution): Phrase {
   return suggestions.length === 0 ? [] : ['Did you mean ', ...partsOf(suggestions, 'or'), '?'];
 }
 
-/** Sentences on the parts of a collision, on links that go further than the active products, and on loops. */
-export function remarksOn({ sku, current, latest, loops, collision }: Resolution): Phrase[] {
-  const named = new Set([sku, ...current]);
+/** Sentences on the parts of a collision, on prices, on links that go further than the active products, and on loops. */
+export function remarksOn({ sku, current, latest, loops, collision, replacement }: Resolution): Phrase[] {
+  const parts = partsIn(replacement);
+  const prices = parts
+    .filter(({ orderable, price }) => orderable && price !== null)
+    .map((part) => [{ sku: part.sku }, ` costs ${formatPrice(part)}`]);
+  const named = new Set([sku, ...current, ...parts.map((part) => part.sku)]);
   const ends = latest.filter((end) => !named.has(end));
   const which = ends.length === 1 ? 'is not an active product' : 'are not active products';
   const shown = loops.length > MOST_LOOPS ? loops.slice(0, MOST_LOOPS - 1) : loops;
@@ -85,6 +118,7 @@ export function remarksOn({ sku, current, latest, loops, collision }: Resolution
       { sku },
       ` is ${[brand, name].join(' ').trim()}.`,
     ]),
+    ...(prices.length > 0 ? [[...joined(prices, 'and').flat(), '.']] : []),
     ...(ends.length > 0 ? [['Links lead on to ', ...partsOf(ends, 'and'), `, which ${which}.`]] : []),
     ...shown.map((loop) => ['Loop: ', ...partsOf(loop, 'and'), ' replace each other.']),
     ...(shown.length < loops.length ? [[`… and ${formatNumber(loops.length - shown.length)} more loops.`]] : []),

@@ -1,26 +1,16 @@
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { openCatalog, orderToCsv } from '../../src/index.ts';
 import { fileOf } from '../support/files.ts';
+import { catalogOf, kit, link, stocked } from '../support/linked-parts.ts';
 import { forEachStore } from '../support/stores.ts';
 
-const stocked = (stock) => Object.entries(stock).map(([sku, quantity]) => ({ sku, quantity }));
-const link = (predecessor, successor, terms = {}) => ({ predecessor, successor, ...terms });
-const kit = (predecessor, successor, link_quantity = 1) =>
-  link(predecessor, successor, { link_kind: 'and', link_quantity });
 const said = (lines) =>
   lines.map(({ quantity, sku, noReplacement }) => `${quantity} ${sku}${noReplacement ? '!' : ''}`).join(', ');
 
 async function planned(catalog, sku, quantity, options = {}) {
   const { supply, short } = await catalog.resolve(sku, { quantity, ...options });
   return [said(supply), said(short)];
-}
-
-async function catalogOf(records) {
-  const catalog = await openCatalog(':memory:');
-  onTestFinished(() => catalog.close());
-  expect((await catalog.importRecords(records)).rejections).toEqual([]);
-  return catalog;
 }
 
 forEachStore((store) => {

@@ -74,7 +74,10 @@ test('the OpenAPI document names every field that the answers have', async () =>
   function undescribed(value, given, at) {
     const schema = given.$ref ? components.schemas[given.$ref.split('/').at(-1)] : given;
     if (value === null || typeof value !== 'object' || schema.additionalProperties) return [];
-    if (schema.anyOf) return undescribed(value, schema.anyOf[0], at);
+    if (schema.anyOf) {
+      const shapes = schema.anyOf.filter(({ type }) => type !== 'null');
+      return shapes.map((shape) => undescribed(value, shape, at)).sort((a, b) => a.length - b.length)[0];
+    }
     if (Array.isArray(value)) return value.flatMap((member) => undescribed(member, schema.items, at));
     return Object.entries(value).flatMap(([name, member]) =>
       schema.properties[name] ? undescribed(member, schema.properties[name], `${at}.${name}`) : `${at}.${name}`,

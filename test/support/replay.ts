@@ -92,6 +92,17 @@ export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): 
       .sort(([a], [b]) => byKey(a, b))
       .map(([warehouse, quantity]) => ({ sku: spell(key), warehouse, quantity }));
 
+  /** The part, all that follow it, and those from which two-way links lead to it. */
+  function standIns(key: string): string[] {
+    const older = new Set([key]);
+    for (const newer of older) {
+      for (const { old, successor, link_two_way } of ledger.links.on(TODAY, ranking)) {
+        if (link_two_way && successor === newer && partOf(old).colliding.length === 0) older.add(old);
+      }
+    }
+    return [...new Set([...older, ...graph.reachable(key)])].sort(byKey);
+  }
+
   function resolve(sku: string): ReplayedResolution {
     const key = keyOf(sku);
     const [product, collision] = [productOf(key), collisionAhead(key)];
@@ -101,7 +112,7 @@ export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): 
       product,
       predecessors: graph.predecessors(key, isProduct).map(spell),
       ...answers(key),
-      available: collision ? [] : graph.reachable(key).flatMap(stockLinesOf),
+      available: collision ? [] : standIns(key).flatMap(stockLinesOf),
       loops: graph.loops(key).map((loop) => loop.map(spell)),
       collision,
     };

@@ -1,6 +1,7 @@
 import { ExportTable } from '../../feeds/own/export-table.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { compareKeys } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { Day } from '../../model/row.ts';
 import type { ExportOptions } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
@@ -20,7 +21,10 @@ export async function* exportCsv(services: Services, day: Day, options: ExportOp
         throw new PartlineError('CONTENTION', 'An import added an attribute that the header lacks; export again.');
       }
       yield product
-        ? table.product(product, chains.meetsCollision(node) ? [] : chains.spell(chains.current(node), node))
+        ? table.product(
+            product,
+            chains.meetsCollision(node) ? [] : chains.spell(chains.current(node, LIMITS.exportedAnswers), node),
+          )
         : table.linksOnly(item);
     }
   }

@@ -1,5 +1,6 @@
 import { type Item, isListed, productWith } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { Day } from '../../model/row.ts';
 import type { ExportOptions, Product } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
@@ -7,7 +8,8 @@ import { type Visit, walk } from './walk.ts';
 
 export async function* exportProducts(services: Services, day: Day, options: ExportOptions): AsyncIterable<Product> {
   for await (const page of walkExport(services, day, options)) {
-    for (const [{ node, chains }, product] of page) if (product) yield productWith(product, chains.answers(node));
+    for (const [{ node, chains }, product] of page)
+      if (product) yield productWith(product, chains.answers(node, LIMITS.exportedAnswers));
   }
 }
 

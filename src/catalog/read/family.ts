@@ -1,33 +1,53 @@
-import { Chains } from '../../model/chains.ts';
+import { setImmediate } from 'node:timers/promises';
+import { type Chains, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
 import type { Item } from '../../model/item.ts';
 import { byKey, type Key } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { type Node, oldestFirst } from '../../model/link-graph.ts';
 import type { Link } from '../../model/links.ts';
 import type { Day } from '../../model/row.ts';
 import type { Details, FamilyLink } from '../../model/schemas/index.ts';
 import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
-import { stateOfNode } from './resolve.ts';
 
-/** Everything that links connect to a key, in either direction: also the other parts that share its successor. */
-export async function loadFamily(store: Store, key: Key, day: Day, signal: AbortSignal | undefined): Promise<Chains> {
+/** A family that zigzags takes a round for each turn, and a round may fetch the same long chain again. */
+const MOST = { rounds: 200, fetched: 5 * LIMITS.familyMembers };
+
+/** Everything that links connect to the keys, in either direction: also the other parts that share a successor. */
+export async function loadFamily(
+  store: Store,
+  starts: Key[],
+  signal: AbortSignal | undefined,
+): Promise<{ items: Iterable<Item>; isPartial: boolean }> {
   const items = new Map<Key, Item>();
   const asked = new Set<Key>();
-  for (let keys = [key]; keys.length > 0; ) {
+  let isPartial = false;
+  for (let [keys, round, fetched] = [starts, 0, 0]; keys.length > 0 && !isPartial; round++) {
+    if (round > 1) await setImmediate();
     throwIfAborted(signal);
+    isPartial = round >= MOST.rounds || fetched > MOST.fetched || items.size > LIMITS.familyMembers;
     for (const next of keys) asked.add(next);
-    const found = await store.follow(keys, 'both');
+    // Whether a member is current depends on all that follows it, so that much is fetched even past the limit.
+    const found = await (isPartial
+      ? store.follow(
+          keys.filter((key) => !items.has(key)),
+          'forward',
+        )
+      : store.follow(keys, 'both'));
+    fetched += found.length;
     for (const item of found) items.set(item.key, item);
     const named = new Set(found.flatMap((item) => [item.key, ...item.view.links.map((link) => link.key)]));
     keys = [...named].filter((next) => !asked.has(next));
   }
-  return new Chains(items.values(), day);
+  return { items: items.values(), isPartial };
 }
 
-export function familyOf(chains: Chains, node: Node, day: Day): Details['family'] {
-  const nodes = oldestFirst([...reachable([node], ({ next, previous }) => next.concat(previous))]);
+export function familyOf(chains: Chains, node: Node, day: Day, isPartial: boolean): Details['family'] {
+  const nearestFirst = [...reachable([node], ({ next, previous }) => next.concat(previous.toSorted(byKey)))];
+  const nodes = oldestFirst(nearestFirst.slice(0, LIMITS.familyMembers));
+  const leftOut = new Set(nearestFirst.slice(LIMITS.familyMembers).map(({ key }) => key));
   return {
     members: nodes.map((member) => ({
       sku: chains.spellingOf(member),
@@ -36,15 +56,19 @@ export function familyOf(chains: Chains, node: Node, day: Day): Details['family'
       name: member.item?.view.name ?? null,
       stock: recordOf(member.item?.view.stock ?? []),
     })),
-    links: nodes.flatMap((old) => old.links.map((link) => familyLink(chains, old, link))),
+    links: nodes.flatMap((old) =>
+      old.links.filter(({ key }) => !leftOut.has(key)).map((link) => familyLink(chains, old, link)),
+    ),
     upcoming: chains
       .nodes()
+      .filter(({ key }) => !leftOut.has(key))
       .sort(byKey)
       .flatMap((old) =>
         (old.item?.view.links ?? [])
           .filter(({ from }) => from !== null && from > day)
           .map((link) => familyLink(chains, old, link)),
       ),
+    ...((isPartial || leftOut.size > 0) && { isPartial: true }),
   };
 }
 

@@ -1,17 +1,21 @@
 import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
-import { Chains, nextOf } from '../../model/chains.ts';
+import { Chains, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import { reachable } from '../../model/frontier.ts';
-import { type Item, productWith, stateOf } from '../../model/item.ts';
+import { type Item, productWith } from '../../model/item.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
-import { isCollision, isProduct, type Node, oldestFirst } from '../../model/link-graph.ts';
+import { type Group, isCollision, type Node, oldestFirst } from '../../model/link-graph.ts';
 import { offersOf, sellingOffersOf } from '../../model/offers.ts';
-import type { Ask, Resolution, ResolveOptions, State, StockLine } from '../../model/schemas/index.ts';
+import type { Ask, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
+import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { kitFor, planSupply } from '../../model/supply/plan.ts';
+import { Prospect } from '../../model/supply/prospect.ts';
+import { replacementFor } from '../../model/supply/replacement.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
+import { Allowance } from './allowance.ts';
 import { isPossibleSku, suggestionsFor } from './suggestions.ts';
+import { checkWarehouse } from './warehouses.ts';
 
 const SKUS_AT_ONCE = 500;
 
@@ -22,8 +26,9 @@ export async function resolveAll(
   options: ResolveOptions,
 ): Promise<Resolution[]> {
   const day = dayAt(options.at);
-  const warehouse = options.warehouse === undefined ? undefined : keyOf(options.warehouse);
-  const ledger = new Ledger(warehouse);
+  const { warehouse } = options;
+  const ledger = new Ledger(warehouse === undefined ? undefined : keyOf(warehouse));
+  const allowance = new Allowance(asks.length);
   const resolutions: Resolution[] = [];
   for (let start = 0; start < asks.length; start += SKUS_AT_ONCE) {
     throwIfAborted(options.signal);
@@ -32,70 +37,71 @@ export async function resolveAll(
       .map(({ sku }) => sku)
       .filter(isPossibleSku)
       .map(keyOf);
-    const chains = new Chains(await services.store.follow(keys, 'both'), day);
+    const items = await services.store.follow(keys, 'both');
+    if (warehouse !== undefined && start === 0) await checkWarehouse(services.store, warehouse, items);
+    const chains = new Chains(items, day);
+    ledger.steps += items.length;
     for (const { sku, quantity = options.quantity } of some) {
-      const resolution = await resolveIn(services, chains, sku);
-      if (warehouse !== undefined)
-        resolution.available = resolution.available.filter((line) => keyOf(line.warehouse) === warehouse);
-      if (quantity !== undefined)
-        Object.assign(resolution, { quantity }, planFor(chains, resolution, quantity, ledger));
+      const resolution = await resolveIn(services, chains, { sku, quantity }, ledger);
       resolutions.push(resolution);
+      if (resolutions.length < asks.length) await allowance.spend(resolution, ledger.steps);
     }
   }
   return resolutions;
 }
 
-function planFor(
+export async function resolveIn(
+  { store, archive }: Services,
   chains: Chains,
-  { sku, state, collision }: Resolution,
-  quantity: number,
-  ledger: Ledger,
-): Partial<Resolution> {
-  if (state === 'unknown') return { supply: [], short: [{ sku, quantity, noReplacement: true }], orderFrom: [] };
-  if (collision) return { supply: [], short: [], orderFrom: [] };
-  const plan = planSupply(chains, chains.node(keyOf(sku)) as Node, quantity, ledger);
+  { sku, quantity }: Ask,
+  ledger: Ledger = new Ledger(),
+): Promise<Resolution> {
+  const node = chains.node(keyOf(sku));
+  if (!node || stateOfNode(node) === 'unknown') {
+    const resolution = { ...emptyAnswer(sku.trim()), suggestions: await suggestionsFor(store, sku) };
+    if (quantity === undefined) return resolution;
+    const short = [{ sku: resolution.sku, quantity, noReplacement: true as const }];
+    return { ...resolution, quantity, supply: [], short, orderFrom: [] };
+  }
+
+  const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
+  const answers = chains.answers(node);
+  const prospect = new Prospect(chains, node);
+  const { following, current } = prospect;
+  ledger.steps += prospect.size;
+  const resolution = Object.assign(emptyAnswer(chains.spellingOf(node)), answers);
+  resolution.state = stateOfNode(node);
+  resolution.product = item?.view.isProduct ? productWith(item, answers) : null;
+  resolution.predecessors = chains.spell(chains.predecessors(node), node);
+  resolution.loops = loopsAmong(chains, following, node);
+  if (chains.meetsCollision(node)) {
+    const collided = following.filter(isCollision).sort(byKey);
+    resolution.collision = await conflictingOffers(
+      archive,
+      collided.map((one) => one.item as Item),
+    );
+    return quantity === undefined ? resolution : { ...resolution, quantity, supply: [], short: [], orderFrom: [] };
+  }
+
+  const via = following.filter((other) => other !== node && !current.has(other) && chains.hasCurrent(other));
+  resolution.via = chains.spell(oldestFirst(via), node);
+  resolution.replacement = replacementFor(prospect);
+  resolution.kit = kitFor(prospect);
+  Object.assign(resolution, availableFor(prospect, ledger));
+  return quantity === undefined ? resolution : Object.assign(resolution, planFor(prospect, quantity, ledger));
+}
+
+function planFor(prospect: Prospect, quantity: number, ledger: Ledger): Partial<Resolution> {
+  const plan = planSupply(prospect, quantity, ledger);
   const toOrder = plan.planProblem ? [] : plan.short.filter(({ noReplacement }) => !noReplacement);
-  const orderFrom = toOrder.flatMap((line) =>
-    sellingOffersOf(chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
+  const sellers = toOrder.flatMap((line) =>
+    sellingOffersOf(prospect.chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
       return { sku: line.sku, source, price, currency };
     }),
   );
   // Without a name or a price, an offer tells nobody anything.
-  return { ...plan, orderFrom: orderFrom.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null) };
-}
-
-export async function resolveIn({ store, archive }: Services, chains: Chains, sku: string): Promise<Resolution> {
-  const node = chains.node(keyOf(sku));
-  if (!node || stateOfNode(node) === 'unknown') return unknown(sku.trim(), await suggestionsFor(store, sku));
-
-  const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
-  const answers = chains.answers(node);
-  const following = [...reachable([node], nextOf)];
-  const resolution: Resolution = {
-    ...unknown('', []),
-    sku: chains.spellingOf(node),
-    state: stateOfNode(node),
-    product: item?.view.isProduct ? productWith(item, answers) : null,
-    predecessors: chains.spell(chains.predecessors(node), node),
-    ...answers,
-    loops: loopsAmong(chains, following, node),
-  };
-  if (chains.meetsCollision(node)) {
-    const collisions = following.filter(isCollision).sort(byKey);
-    return {
-      ...resolution,
-      collision: await conflictingOffers(
-        archive,
-        collisions.map((one) => one.item as Item),
-      ),
-    };
-  }
-  const current = new Set(chains.current(node));
-  const via = following.filter((other) => other !== node && !current.has(other) && chains.hasCurrent(other));
-  resolution.available = following.toSorted(byKey).flatMap(stockOf);
-  resolution.via = chains.spell(oldestFirst(via), node);
-  resolution.kit = kitFor(chains, node, following);
-  return resolution;
+  const orderFrom = sellers.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null);
+  return { quantity, ...plan, orderFrom };
 }
 
 async function conflictingOffers(
@@ -111,32 +117,27 @@ async function conflictingOffers(
 }
 
 export function loopsAmong(chains: Chains, nodes: Iterable<Node>, asked?: Node): string[][] {
-  const loops = new Set([...nodes].map(({ group }) => group).filter(({ members }) => members.length > 1));
-  return [...loops].map(({ members }) => members.toSorted(byKey).map((member) => chains.spellingOf(member, asked)));
+  const loops = new Set<Group>();
+  for (const { group } of nodes) if (group.members.length > 1) loops.add(group);
+  return [...loops].map(({ members }) => members.map((member) => chains.spellingOf(member, asked)));
 }
 
-export function stateOfNode(node: Node): State {
-  if (node.item && isProduct(node)) return stateOf(node.item);
-  return node.isLinked ? 'mentioned' : 'unknown';
-}
-
-function stockOf({ item }: Node): StockLine[] {
-  const stock = item?.view.stock.filter(({ value }) => value > 0) ?? [];
-  return stock.map(({ name, value }) => ({ sku: item?.view.sku as string, warehouse: name, quantity: value }));
-}
-
-function unknown(sku: string, suggestions: string[]): Resolution {
-  const answers = { predecessors: [], successors: [], current: [], latest: [] };
+function emptyAnswer(sku: string): Resolution {
   return {
     sku,
     state: 'unknown',
     product: null,
-    ...answers,
+    predecessors: [],
+    successors: [],
+    current: [],
+    latest: [],
+    replacement: null,
     available: [],
+    availableUnits: 0,
     via: [],
     loops: [],
     kit: null,
     collision: null,
-    suggestions,
+    suggestions: [],
   };
 }

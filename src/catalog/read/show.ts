@@ -12,13 +12,14 @@ import { isPossibleSku } from './suggestions.ts';
 export async function show(services: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
   const { store, archive } = services;
   const key = keyOf(sku);
-  const chains = isPossibleSku(sku) ? await loadFamily(store, key, day, signal) : new Chains([], day);
-  const resolution = await resolveIn(services, chains, sku);
+  const { items, isPartial } = await loadFamily(store, isPossibleSku(sku) ? [key] : [], signal);
+  const chains = new Chains(items, day);
+  const resolution = await resolveIn(services, chains, { sku });
   const node = resolution.state === 'unknown' ? undefined : chains.node(key);
   const item = node?.item && (await archive.completeOne(node.item));
   return {
     ...resolution,
-    family: node ? familyOf(chains, node, day) : { members: [], links: [], upcoming: [] },
+    family: node ? familyOf(chains, node, day, isPartial) : { members: [], links: [], upcoming: [] },
     ...(item ? await provenanceOf(services, item, day) : { provenance: [], droppedBy: [] }),
     corrections: item ? correctionsOf(item) : [],
   };

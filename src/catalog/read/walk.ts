@@ -1,7 +1,7 @@
 import { Chains } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { Item } from '../../model/item.ts';
-import type { Key } from '../../model/keys.ts';
+import { compareKeys, type Key } from '../../model/keys.ts';
 import type { Node } from '../../model/link-graph.ts';
 import type { Day } from '../../model/row.ts';
 import type { Store } from '../../stores/store.ts';
@@ -13,26 +13,50 @@ export interface Visit {
   chains: Chains;
 }
 
-/** Ordinary chains make a page's graph a few times its size. */
-const LONG_CHAIN_RATIO = 4;
+/** A shorter chain is fetched again for each page that has one of its members. */
+const LONG_CHAIN = 50;
 
-/** Every item in key order, a page at a time, so that memory follows the longest chain and not the catalog. */
+/**
+ * Every item in key order, a page at a time, so that memory follows the long chains and not the catalog. A long chain
+ * is fetched whole, in both directions, and kept until its last member has been visited.
+ */
 export async function* walk(store: Store, day: Day, signal: AbortSignal | undefined): AsyncIterable<Visit[]> {
-  let longChains = new Chains([], day);
+  const kept = new Map<Key, Chains>();
   for await (const page of store.scan()) {
     throwIfAborted(signal);
-    const kept = longChains;
-    const fresh = page.filter(({ key }) => !kept.node(key)?.item);
-    const targets = new Set<Key>();
-    for (const { view } of fresh) for (const link of view.links) targets.add(link.key);
-    for (const { key } of fresh) targets.delete(key);
-    const loaded = new Chains(fresh.concat(await store.follow([...targets], 'forward')), day);
-    // Without this, every page would fetch a very long chain again.
-    if (loaded.size > Math.max(kept.size, LONG_CHAIN_RATIO * page.length)) longChains = loaded;
+    const fresh = page.filter(({ key }) => !kept.has(key));
+    const loaded = new Chains(await withAllThatFollows(store, fresh), day);
     yield page.map(({ key }) => {
-      const chains = kept.node(key)?.item ? kept : loaded;
+      const chains = kept.get(key) ?? loaded;
+      kept.delete(key);
       const node = chains.node(key) as Node;
       return { item: node.item as Item, node, chains };
     });
+
+    const entrances = longChainsIn(loaded);
+    if (entrances.length === 0) continue;
+    const long = new Chains(await withAllThatFollows(store, await store.follow(entrances, 'both')), day);
+    const visited = (page.at(-1) as Item).key;
+    for (const { key, item } of long.nodes()) if (item && compareKeys(key, visited) > 0) kept.set(key, long);
   }
+}
+
+async function withAllThatFollows(store: Store, items: Item[]): Promise<Item[]> {
+  const targets = new Set<Key>();
+  for (const { view } of items) for (const link of view.links) targets.add(link.key);
+  for (const { key } of items) targets.delete(key);
+  return items.concat(await store.follow([...targets], 'forward'));
+}
+
+/** The last key on each way that still has a long chain ahead of it. */
+function longChainsIn({ groups }: Chains): Key[] {
+  const ahead: number[] = [];
+  const keys: Key[] = [];
+  for (const { members, next } of groups) {
+    const lengths = next.map(({ rank }) => ahead[rank] as number);
+    const length = lengths.reduce((sum, one) => sum + one, members.length);
+    ahead.push(length);
+    if (length > LONG_CHAIN && lengths.every((one) => one <= LONG_CHAIN)) keys.push((members[0] as Node).key);
+  }
+  return keys;
 }

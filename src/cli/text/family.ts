@@ -14,7 +14,7 @@ interface DrawnRow {
 }
 
 /** Draws links downwards, as `git log --graph` draws commits. Of a large family, only the part around `asked`. */
-export function drawFamily({ members, links }: Details['family'], asked: string): string[] {
+export function drawFamily({ members, links, isPartial }: Details['family'], asked: string): string[] {
   const near = members.length <= MOST.members ? null : nearestMembers(asked, links, MOST);
   const drawn = members.filter(({ sku }) => near?.has(sku) ?? true);
   const positions = new Map(drawn.map(({ sku }, position) => [sku, position]));
@@ -47,6 +47,7 @@ export function drawFamily({ members, links }: Details['family'], asked: string)
     { cell: ({ notes }) => notes?.join('; ') ?? null },
   ]);
   const hidden = members.length - drawn.length;
+  if (isPartial) return [...lines, '', `… and over ${countOf(hidden, 'more member')}; --json lists the nearest.`];
   return hidden === 0 ? lines : [...lines, '', `… and ${countOf(hidden, 'more member')}; --json lists all.`];
 }
 

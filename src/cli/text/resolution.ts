@@ -1,5 +1,5 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
-import { picksOf, plainText, remarksOn, suggestionOf, verdictOf } from '../../wording/answers.ts';
+import { picksOf, plainText, remarksOn, suggestionOf, unitsRemarkOn, verdictOf } from '../../wording/answers.ts';
 import { shellWord } from '../flags.ts';
 import { formatNumber, formatPrice, formatStock, indent, pathOf } from './phrases.ts';
 import { table } from './table.ts';
@@ -51,7 +51,8 @@ function describePlan(resolution: Resolution): string[] {
   return resolution.planProblem ? [...picks, resolution.planProblem] : picks;
 }
 
-function describeStock({ available, current }: Resolution): string[] {
+function describeStock(resolution: Resolution): string[] {
+  const { available, current } = resolution;
   if (available.length === 0) return ['None in stock.'];
   const isCurrent = new Set(current);
   const shown = available.length <= MOST_STOCK_LINES ? available : currentFirst(available, isCurrent);
@@ -61,7 +62,8 @@ function describeStock({ available, current }: Resolution): string[] {
     { title: 'Quantity', cell: (line) => formatNumber(line.quantity), align: 'right' },
   ]);
   const hidden = available.length - shown.length;
-  return hidden === 0 ? lines : [...lines, `… and ${formatNumber(hidden)} more; --json lists all.`];
+  const more = hidden === 0 ? '' : `… and ${formatNumber(hidden)} more; --json lists all.`;
+  return [...lines, more, plainText(unitsRemarkOn(resolution))].filter(Boolean);
 }
 
 function currentFirst(available: StockLine[], isCurrent: Set<string>): StockLine[] {

@@ -36,6 +36,29 @@ export type Plan = z.infer<typeof Plan>;
 const Seller = z.object({ sku: z.string(), source: sourceKey, price, currency: textOrNull });
 export type Seller = z.infer<typeof Seller>;
 
+const ReplacingPart = z
+  .object({
+    sku: z.string(),
+    quantity: z.number().describe('For one of the part that was asked for.'),
+    state: State,
+    orderable: z.boolean().describe('It is one of `current`.'),
+    price: price.describe('Of one piece, as exact decimal text. An archived product has none here.'),
+    currency: textOrNull,
+    stock,
+    replacedInTurn: z.literal(true).optional().describe('What replaces it would make the tree too large; resolve it.'),
+  })
+  .meta({ id: 'ReplacingPart' });
+export type ReplacingPart = z.infer<typeof ReplacingPart>;
+
+export type Replacement = ReplacingPart | { and: Replacement[] } | { or: Replacement[] };
+const Replacement: z.ZodType<Replacement> = z
+  .union([
+    ReplacingPart,
+    z.object({ and: z.array(z.lazy(() => Replacement)) }),
+    z.object({ or: z.array(z.lazy(() => Replacement)) }),
+  ])
+  .meta({ id: 'Replacement' });
+
 export const Resolution = z
   .object({
     sku: z.string().describe('As the catalog spells it, or as asked where it is unknown.'),
@@ -43,7 +66,15 @@ export const Resolution = z
     product: z.union([Product, z.null()]),
     predecessors: skus,
     ...ChainAnswers.shape,
-    available: z.array(StockLine).describe('Stock above zero, of this number and of all that follow it.'),
+    replacement: z
+      .union([Replacement, z.null()])
+      .describe('What replaces one of it: a part, all of some, or any of some.'),
+    available: z
+      .array(StockLine)
+      .describe(
+        'Stock above zero of this number, its two-way predecessors and all that follow it, less what earlier lines take.',
+      ),
+    availableUnits: z.number().describe('How many whole units of this number a plan can supply from `available`.'),
     via: skus.describe('The SKUs on the way from this one to `current`, oldest first.'),
     loops: z.array(skus).describe('The members of each loop that links lead into.'),
     kit: z.array(ShortLine).nullable().describe('What to order for one, where that is more than one of `current`.'),
@@ -113,7 +144,12 @@ export type CorrectionSummary = z.infer<typeof CorrectionSummary>;
 
 export const Details = Resolution.extend({
   family: z
-    .object({ members: z.array(FamilyMember), links: z.array(FamilyLink), upcoming: z.array(FamilyLink) })
+    .object({
+      members: z.array(FamilyMember),
+      links: z.array(FamilyLink),
+      upcoming: z.array(FamilyLink),
+      isPartial: z.literal(true).optional().describe('The family is too large, and these are the nearest members.'),
+    })
     .describe('Every SKU that links connect to this one, oldest first; those links; and the ones still to come.'),
   provenance: z.array(Provenance).describe('Which feed said what.'),
   corrections: z.array(CorrectionSummary),

@@ -11,11 +11,13 @@ export interface Share {
 /** One way to replace a part: all of these. */
 export type Choice = Share[];
 
+export type Choices = ReadonlyMap<Node, Choice[]>;
+
 /**
  * The ways to replace each part that links lead to from the start, in key order; older parts come first in the map.
  * A link that closes a loop is left out, so following choices always ends.
  */
-export function choicesFrom(start: Node): Map<Node, Choice[]> {
+export function choicesFrom(start: Node): Choices {
   const finished = new Map<Node, Choice[]>();
   const path = [{ node: start, edge: start.next.length }];
   const seen = new Set([start]);
@@ -49,9 +51,9 @@ function choicesOf({ next, links }: Node, later: ReadonlyMap<Node, unknown>): Ch
 export function twoWayPredecessors(start: Node): Share[] {
   const shares = new Map([[start, 1]]);
   for (const [node, fills] of shares) {
-    for (const old of node.previous.toSorted(byKey)) {
-      const link = old.links[old.next.indexOf(node)] as Link;
-      if (link.twoWay && !shares.has(old) && !isCollision(old)) shares.set(old, fills * link.quantity);
+    const linkFrom = (old: Node): Link => old.links[old.next.indexOf(node)] as Link;
+    for (const old of node.previous.filter((one) => linkFrom(one).twoWay).sort(byKey)) {
+      if (!shares.has(old) && !isCollision(old)) shares.set(old, fills * linkFrom(old).quantity);
     }
   }
   shares.delete(start);

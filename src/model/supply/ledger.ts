@@ -1,6 +1,7 @@
 import type { Key } from '../keys.ts';
 import type { Node } from '../link-graph.ts';
 import type { StockLine } from '../schemas/index.ts';
+import type { Labelled } from '../view.ts';
 
 interface Taking extends StockLine {
   /** The SKU's key and the warehouse's. */
@@ -9,6 +10,8 @@ interface Taking extends StockLine {
 
 /** What the lines of one order have taken from stock, so that none is counted twice. Takings can be undone. */
 export class Ledger {
+  /** The work done for the order so far, in parts and links looked at. Undoing does not lower it. */
+  steps = 0;
   readonly #warehouse: Key | undefined;
   readonly #taken = new Map<string, number>();
   readonly #takings: Taking[] = [];
@@ -23,12 +26,26 @@ export class Ledger {
     return this.#takings.length;
   }
 
+  /** The stock above zero that is not taken yet, fractions too. */
+  left(node: Node): StockLine[] {
+    const sku = node.item?.view.sku as string;
+    return this.#stockOf(node)
+      .map((stock) => ({ sku, warehouse: stock.name, quantity: this.#leftOf(node, stock) }))
+      .filter(({ quantity }) => quantity > 0);
+  }
+
+  /** The whole pieces that can still be taken. */
+  pieces(node: Node): number {
+    return this.#stockOf(node).reduce((sum, stock) => sum + Math.max(0, Math.floor(this.#leftOf(node, stock))), 0);
+  }
+
   /** Takes up to `wanted` whole pieces, warehouses in key order, and returns how many. */
-  take({ key, item }: Node, wanted: number): number {
+  take(node: Node, wanted: number): number {
+    const { key, item } = node;
+    this.steps += 1 + (item?.view.stock.length ?? 0);
     let missing = wanted;
-    for (const stock of item?.view.stock ?? []) {
-      if (this.#warehouse !== undefined && stock.key !== this.#warehouse) continue;
-      const place = `${key}\0${stock.key}`;
+    for (const stock of this.#stockOf(node)) {
+      const place = placeOf(key, stock);
       const taken = this.#taken.get(place) ?? 0;
       const quantity = Math.min(missing, Math.floor(stock.value) - taken);
       if (quantity <= 0) continue;
@@ -53,4 +70,19 @@ export class Ledger {
     }
     return [...lines.values()];
   }
+
+  #stockOf({ item }: Node): readonly Labelled<number>[] {
+    const stock = item?.view.stock ?? [];
+    return this.#warehouse === undefined ? stock : stock.filter(({ key }) => key === this.#warehouse);
+  }
+
+  #leftOf({ key }: Node, stock: Labelled<number>): number {
+    const taken = this.#takings.length > 0 && this.#taken.get(placeOf(key, stock));
+    // Rounded, or 5.1 less 5 would be 0.0999…
+    return taken ? Number((stock.value - taken).toFixed(10)) : stock.value;
+  }
+}
+
+function placeOf(key: Key, stock: Labelled<number>): string {
+  return `${key}\0${stock.key}`;
 }

@@ -1,10 +1,11 @@
 /**
- * How many whole units of an old part the stock can stand in for. Half a kit is no use, so a trial that falls short is
- * undone. Where kits share stock the exact answer is a packing problem; this takes alternatives in their order, and
- * gives up after a fixed number of steps.
+ * How many whole units of an old part the stock can stand in for. In a tree that is a sum, made once from the leaves.
+ * Where paths rejoin the sum counts stock twice and is only a bound, so trials find the rest. Half a kit is no use, so
+ * a trial that falls short is undone. The exact answer is a packing problem; this takes alternatives in their order,
+ * and gives up after a fixed number of steps.
  */
 import type { Node } from '../link-graph.ts';
-import type { Choice } from './choices.ts';
+import type { Choice, Choices } from './choices.ts';
 import type { Ledger } from './ledger.ts';
 
 /** A plan that cannot be worked out. The message says why. */
@@ -16,17 +17,37 @@ const STEPS = 200_000;
 type Search = Generator<[Node, number], number, number>;
 
 export class WholeUnits {
-  readonly #choices: ReadonlyMap<Node, Choice[]>;
+  readonly #choices: Choices;
   readonly #ledger: Ledger;
-  /** Parts that cannot supply one more unit, until the ledger is undone to before this mark. Rejoining paths stop here. */
-  readonly #exhausted = new Set<Node>();
-  readonly #exhaustedAt: { node: Node; mark: number }[] = [];
-  #steps: number;
+  /** No more units of a part than this can be had. */
+  readonly #bounds = new Map<Node, number>();
+  /** The bounds that takings have lowered, to put back when those are undone. */
+  readonly #lowered: { node: Node; bound: number; mark: number }[] = [];
+  readonly #trees = new Set<Node>();
+  readonly #lastStep: number;
 
-  constructor(choices: ReadonlyMap<Node, Choice[]>, ledger: Ledger) {
+  /** @param firstStep the ledger's steps when the search began, where several plans share one limit */
+  constructor(choices: Choices, ledger: Ledger, firstStep: number = ledger.steps) {
     this.#choices = choices;
     this.#ledger = ledger;
-    this.#steps = STEPS + 10 * choices.size;
+    this.#lastStep = firstStep + STEPS + 100 * choices.size;
+    const waysTo = new Map<Node, number>();
+    for (const own of choices.values())
+      for (const { node } of own.flat()) waysTo.set(node, (waysTo.get(node) ?? 0) + 1);
+    for (const [part, own] of [...choices].reverse()) {
+      const units = own.reduce((sum, choice) => sum + this.boundOn(choice), ledger.pieces(part));
+      this.#bounds.set(part, Math.min(units, Number.MAX_SAFE_INTEGER));
+      if (own.flat().every(({ node }) => waysTo.get(node) === 1 && this.#trees.has(node))) this.#trees.add(part);
+    }
+  }
+
+  /** Whether just one path leads to each part after this one. The bounds on its choices are then exact. */
+  isTree(node: Node): boolean {
+    return this.#trees.has(node);
+  }
+
+  boundOn(choice: Choice): number {
+    return Math.min(...choice.map(({ node, quantity }) => Math.floor((this.#bounds.get(node) as number) / quantity)));
   }
 
   /** Takes stock for as many of the units as it can, through the choices in their order, and returns how many. */
@@ -34,7 +55,8 @@ export class WholeUnits {
     const stack = [this.#anyOf(choices, units)];
     let got = 0;
     for (let search = stack.at(-1); search; search = stack.at(-1)) {
-      if (this.#steps-- < 0) throw new Unplannable('its kits and alternatives are too tangled to work out');
+      if (this.#ledger.steps > this.#lastStep)
+        throw new Unplannable('its kits and alternatives are too tangled to work out');
       const step = search.next(got);
       if (step.done) {
         got = step.value;
@@ -47,13 +69,11 @@ export class WholeUnits {
   }
 
   *#part(node: Node, wanted: number): Search {
-    if (this.#exhausted.has(node)) return 0;
     const own = this.#ledger.take(node, wanted);
     const got = own + (yield* this.#anyOf(this.#choices.get(node) ?? [], wanted - own));
-    if (got < wanted) {
-      this.#exhausted.add(node);
-      this.#exhaustedAt.push({ node, mark: this.#ledger.mark });
-    }
+    const bound = this.#bounds.get(node) as number;
+    this.#lowered.push({ node, bound, mark: this.#ledger.mark });
+    this.#bounds.set(node, got < wanted ? 0 : bound - got);
     return got;
   }
 
@@ -65,8 +85,9 @@ export class WholeUnits {
 
   /** A lone share tells at once how many units it allows. A kit's shares may compete, so there it is a binary search. */
   *#mostOf(choice: Choice, units: number): Search {
+    this.#ledger.steps += choice.length;
     const mark = this.#ledger.mark;
-    const most = Math.min(units, ...choice.map(({ quantity }) => Math.floor(Number.MAX_SAFE_INTEGER / quantity)));
+    const most = Math.min(units, this.boundOn(choice));
     let [possible, impossible] = [0, most + 1];
     for (let trial = most; trial > 0; ) {
       let allowed = trial;
@@ -83,14 +104,16 @@ export class WholeUnits {
       if (allowed === trial && possible + 1 >= impossible) return trial;
       this.#undo(mark);
       possible = Math.min(possible, impossible - 1);
-      trial = choice.length === 1 ? allowed : Math.floor((possible + impossible) / 2);
+      trial = choice.length === 1 ? allowed : possible + Math.floor((impossible - possible) / 2);
     }
     return 0;
   }
 
   #undo(mark: number): void {
     this.#ledger.undo(mark);
-    while ((this.#exhaustedAt.at(-1)?.mark ?? mark) > mark)
-      this.#exhausted.delete(this.#exhaustedAt.pop()?.node as Node);
+    for (let last = this.#lowered.at(-1); last && last.mark > mark; last = this.#lowered.at(-1)) {
+      this.#bounds.set(last.node, last.bound);
+      this.#lowered.pop();
+    }
   }
 }

@@ -29,7 +29,7 @@ import { IS_LIVE } from './put-newer.ts';
 import * as records from './records.ts';
 import { Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
-import { countOffers, measure, tally } from './tally.ts';
+import { countOffers, measure, tally, warehouses } from './tally.ts';
 
 interface Endpoint extends Pick<Store, 'location' | 'address'> {
   meter: Meter;
@@ -126,6 +126,10 @@ export class AzureTableStore implements Store {
 
   tally(): Promise<Tally> {
     return tally(this.#tables);
+  }
+
+  warehouses(): Promise<string[]> {
+    return warehouses(this.#tables);
   }
 
   countOffers(): Promise<Map<Key, number>> {

@@ -37,6 +37,14 @@ export async function tally({ items }: AzureTables): Promise<Tally> {
   };
 }
 
+export async function warehouses({ items }: AzureTables): Promise<string[]> {
+  const facets = new Facets();
+  for await (const page of itemEntities(items)) {
+    for (const item of page.map(itemOf)) for (const { name } of item.view.stock) facets.count(name, item);
+  }
+  return facets.all().map(({ name }) => name);
+}
+
 export async function countOffers({ items }: AzureTables): Promise<Map<Key, number>> {
   const counts = new Map<Key, number>();
   for await (const page of itemEntities(items)) {

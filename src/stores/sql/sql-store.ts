@@ -24,7 +24,7 @@ import { putItems } from './put-items.ts';
 import { findSimilar, findTagged, followLinks, getItems, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
-import { countOffers, tally } from './tally.ts';
+import { countOffers, tally, warehouses } from './tally.ts';
 
 /** The store on any SQL database. */
 export class SqlStore implements Store {
@@ -99,6 +99,10 @@ export class SqlStore implements Store {
 
   tally(): Promise<Tally> {
     return tally(this.#database);
+  }
+
+  warehouses(): Promise<string[]> {
+    return warehouses(this.#database);
   }
 
   countOffers(): Promise<Map<Key, number>> {

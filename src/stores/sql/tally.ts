@@ -25,6 +25,10 @@ export async function tally(database: Database): Promise<Tally> {
   };
 }
 
+export async function warehouses(database: Database): Promise<string[]> {
+  return (await facets(database, STOCK.name, 'warehouse', 'quantity IS NOT NULL')).map(({ name }) => name);
+}
+
 export async function countOffers(database: Database): Promise<Map<Key, number>> {
   const sources = await facets(database, OFFERS.name, 'source', 'source_key IS NOT NULL');
   return new Map(sources.map(({ name, products }) => [name, products]));

@@ -34,7 +34,8 @@ export function FamilyGraph({ details, at }: { details: Details; at: string | un
 
   function lookOf({ member }: Box): Look {
     if (!member || member.state === 'unknown') return 'upcoming';
-    return member.isCurrent ? 'current' : member.state;
+    const isReplaced = details.family.links.some(({ old }) => old === member.sku);
+    return member.isCurrent && !isReplaced ? 'current' : member.state;
   }
 
   return (
@@ -87,7 +88,12 @@ export function FamilyGraph({ details, at }: { details: Details; at: string | un
               {label}
             </span>
           ))}
-        {leftOut > 0 && <span>{countOf(leftOut, 'more member')} not drawn; follow a part to see those around it.</span>}
+        {leftOut > 0 && (
+          <span>
+            {details.family.isPartial && 'Over '}
+            {countOf(leftOut, 'more member')} not drawn; follow a part to see those around it.
+          </span>
+        )}
       </div>
     </section>
   );

@@ -52,7 +52,7 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
               <section class="card stack">
                 <h2>Stock</h2>
                 {details.available.length === 0 ? (
-                  <p class="quiet">None of this part, or of any that follows it.</p>
+                  <p class="quiet">None of this part, or of any that can stand in for it.</p>
                 ) : (
                   <Table label="Stock" rows={details.available} columns={STOCK} />
                 )}

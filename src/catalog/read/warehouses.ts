@@ -1,0 +1,29 @@
+import { invalidOption } from '../../model/errors.ts';
+import type { Item } from '../../model/item.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { isStorable } from '../../model/text.ts';
+import { isOneSlipFrom, plainLetters } from '../../model/words.ts';
+import type { Store } from '../../stores/store.ts';
+
+const MOST_NAMED = 8;
+
+/**
+ * Refuses a warehouse that no product has a figure for, since all would look sold out there. The items at hand or an
+ * index nearly always show that it exists; only otherwise is all stock read.
+ */
+export async function checkWarehouse(store: Store, name: string, atHand: readonly Item[]): Promise<void> {
+  const warehouse = keyOf(name);
+  if (atHand.some(({ view }) => view.stock.some(({ key }) => key === warehouse))) return;
+  if (isStorable(name) && (await store.list({ warehouse, sort: 'sku', limit: 1 })).length > 0) return;
+  const known = await store.warehouses();
+  if (known.some((other) => keyOf(other) === warehouse)) return;
+  throw invalidOption('warehouse', `${name}: no such warehouse; ${wayOut(warehouse, known)}`);
+}
+
+function wayOut(warehouse: Key, known: readonly string[]): string {
+  const typed = plainLetters(warehouse);
+  const near = known.filter((name) => plainLetters(name) === typed || isOneSlipFrom(plainLetters(name), typed));
+  if (near.length > 0) return `${near.slice(0, MOST_NAMED).join(' or ')}?`;
+  if (known.length === 0) return 'the catalog has no stock figures.';
+  return `the catalog has ${known.slice(0, MOST_NAMED).join(', ')}${known.length > MOST_NAMED ? ' and more' : ''}.`;
+}
