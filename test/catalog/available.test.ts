@@ -110,5 +110,7 @@ forEachStore((store) => {
       message: 'Lyno: no such warehouse; Lyon?',
     });
     await expect(resolve('Paris')).rejects.toThrow('the catalog has Lyon, Oslo.');
+    await catalog.importRecords([{ sku: 'B', stock: { Paris: 0 } }]);
+    expect(said((await resolve('Paris')).short)).toBe('3 A');
   });
 });

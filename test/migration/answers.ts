@@ -7,6 +7,7 @@ const SHOWN = 'PUMP PUMP-2 HOSE VALVE GASKET SEAL Żółw-🔧 BELT BELT-0 BELT-
 
 /** Answers have gained these since format 1. */
 const ADDED = [
+  'availableUnits',
   'brand',
   'offers',
   'collision',

@@ -52,6 +52,15 @@ inChromium((open) => {
     await expectText(answerOn(page), 'B is replaced by D');
   });
 
+  test('a part with a successor is not called current, and the stock that a plan takes is shown', async () => {
+    const { url, post } = await serve();
+    await post('/api/imports?wait', 'sku,successor,link_two_way,quantity\nA,B,yes,4\nB,C,,0\n');
+    const page = await open(`${url}/part?sku=B`);
+    await expectText(page.locator('.answer.replaced'), 'B is replaced by C (not carried), but can still be ordered');
+    await expectText(page.locator('.answer .lead'), '4 in default · A');
+    expect(await page.locator('.member.current').count()).toBe(0);
+  });
+
   test('a column that the import asks about can be named', async () => {
     const page = await open(`${(await serve()).url}/import`);
     await page.locator('input[type=file]').setInputFiles(fileOf('SKU,Part Number,Name\nA,B,Pump\n'));

@@ -38,7 +38,7 @@ export async function resolveAll(
       .filter(isPossibleSku)
       .map(keyOf);
     const items = await services.store.follow(keys, 'both');
-    if (warehouse !== undefined && start === 0) await checkWarehouse(services.store, warehouse, items);
+    if (warehouse !== undefined && start === 0) await checkWarehouse(services, warehouse, items);
     const chains = new Chains(items, day);
     ledger.steps += items.length;
     for (const { sku, quantity = options.quantity } of some) {

@@ -4,20 +4,33 @@ import { type Key, keyOf } from '../../model/keys.ts';
 import { isStorable } from '../../model/text.ts';
 import { isOneSlipFrom, plainLetters } from '../../model/words.ts';
 import type { Store } from '../../stores/store.ts';
+import type { Services } from '../services.ts';
 
 const MOST_NAMED = 8;
+
+/** Only a task changes stock, so the names hold for as long as the journal's version does. */
+const lastRead = new WeakMap<Store, { version: number; names: string[] }>();
 
 /**
  * Refuses a warehouse that no product has a figure for, since all would look sold out there. The items at hand or an
  * index nearly always show that it exists; only otherwise is all stock read.
  */
-export async function checkWarehouse(store: Store, name: string, atHand: readonly Item[]): Promise<void> {
+export async function checkWarehouse(services: Services, name: string, atHand: readonly Item[]): Promise<void> {
   const warehouse = keyOf(name);
   if (atHand.some(({ view }) => view.stock.some(({ key }) => key === warehouse))) return;
-  if (isStorable(name) && (await store.list({ warehouse, sort: 'sku', limit: 1 })).length > 0) return;
-  const known = await store.warehouses();
+  if (isStorable(name) && (await services.store.list({ warehouse, sort: 'sku', limit: 1 })).length > 0) return;
+  const known = await warehousesOf(services);
   if (known.some((other) => keyOf(other) === warehouse)) return;
   throw invalidOption('warehouse', `${name}: no such warehouse; ${wayOut(warehouse, known)}`);
+}
+
+async function warehousesOf({ store, journal }: Services): Promise<string[]> {
+  const { version } = await journal.read();
+  const last = lastRead.get(store);
+  if (last?.version === version) return last.names;
+  const names = await store.warehouses();
+  lastRead.set(store, { version, names });
+  return names;
 }
 
 function wayOut(warehouse: Key, known: readonly string[]): string {
