@@ -2,6 +2,7 @@
 export * from '../src/wording/answers.ts';
 export * from '../src/wording/family.ts';
 export * from '../src/wording/options.ts';
+export * from '../src/wording/orders.ts';
 export * from '../src/wording/reports.ts';
 export * from '../src/wording/values.ts';
 

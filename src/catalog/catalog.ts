@@ -1,5 +1,5 @@
 import type { FeedFile, FeedRecord } from '../feeds/feed.ts';
-import { readOrder } from '../feeds/order.ts';
+import { readOrder } from '../feeds/orders/read-order.ts';
 import { Ids } from '../ids/ids.ts';
 import type { ListedProduct, Product } from '../model/schemas/index.ts';
 import {
@@ -65,6 +65,7 @@ import { migrateIfOld } from './journal/migration.ts';
 import { finishFeed, undoFeed } from './journal/undo.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
+import { knownNumbers } from './read/known-numbers.ts';
 import { listPage } from './read/list.ts';
 import { answeredOrder } from './read/order.ts';
 import { problems } from './read/problems.ts';
@@ -188,10 +189,11 @@ export class Catalog {
     return resolveAll(await this.#forReading(), asks, options);
   }
 
-  /** Resolves each line of a list of numbers, or of an order sheet in any table format. */
+  /** Resolves each line of a list of numbers, of an e-mail, or of an order sheet in any table format. */
   async resolveFile(file: FeedFile, options: OrderOptions = {}): Promise<ResolvedOrder> {
     const { at, quantity, warehouse, signal } = checked(OrderOptions, options);
-    const order = await readOrder(file, options, signal);
+    const { store } = await this.#forReading();
+    const order = await readOrder(file, options, (texts) => knownNumbers(store, texts), signal);
     const asks = order.lines
       .filter(({ fault }) => fault === null)
       .map(({ sku, quantity }) => ({ sku, quantity: quantity ?? undefined }));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readOrder } from '../../src/feeds/order.ts';
+import { readOrder } from '../../src/feeds/orders/read-order.ts';
 import { fileOf, readFeed } from './read-feed.ts';
 import { rawWorkbook, rowOf, savedWorkbook, textCell, zipOf } from './workbooks.ts';
 
@@ -142,7 +142,12 @@ test('the one visible sheet with a header is read, and of several the user choos
 });
 
 test('an order may be a workbook without a header', async () => {
-  const { lines } = await readOrder(fileOf(savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })), {}, undefined);
+  const { lines } = await readOrder(
+    fileOf(savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })),
+    {},
+    async () => new Set(),
+    undefined,
+  );
   expect(lines.map(({ line, sku, quantity }) => `${line} ${sku} ${quantity}`)).toEqual(['1 A 2', '3 B 1.125']);
 });
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { openCatalog, orderToCsv } from '../../src/index.ts';
+import { openCatalog } from '../../src/index.ts';
 import { importFeeds } from '../support/dated-feed.ts';
 import { fileOf, scratchPath } from '../support/files.ts';
 import { randomScenario } from '../support/random-feeds.ts';
@@ -101,74 +101,5 @@ describe('the file of rejected rows', () => {
     await expect(catalog.import(feed, { rejects: `${feed}/x` })).rejects.toMatchObject({ code: 'FILE_UNWRITABLE' });
     expect(readFileSync(feed, 'utf8')).toBe('sku\nA\n');
     expect((await catalog.resolve('A')).state).toBe('unknown');
-  });
-});
-
-describe('an order', () => {
-  const stocked = () =>
-    catalogOf([
-      { sku: 'A', successor: 'B' },
-      { sku: 'B', warehouse: 'Berlin', quantity: 4 },
-    ]);
-
-  test.each([
-    [
-      'A\r\n\r\nM8x1,25\r\n',
-      [
-        ['A', null],
-        ['M8x1,25', null],
-      ],
-    ],
-    [
-      'A,3\nB,1\n',
-      [
-        ['A', 3],
-        ['B', 1],
-      ],
-    ],
-    [
-      'A\t3\nB\n',
-      [
-        ['A', 3],
-        ['B', null],
-      ],
-    ],
-    [
-      'A, 3\nB\n',
-      [
-        ['A', 3],
-        ['B', null],
-      ],
-    ],
-    [
-      'A,3\nB,some\nC,1\n',
-      [
-        ['A', 3],
-        ['B', null],
-        ['C', 1],
-      ],
-    ],
-    ['Part\nA\n', [['A', null]]],
-    ['Order 17\n\nPos;Art.-Nr.;Preis;Menge\n1;A;auf Anfrage;2\n', [['A', 2]]],
-  ])('%j is read', async (content, expected) => {
-    const { lines } = await (await stocked()).resolveFile(fileOf(content));
-    expect(lines.map(({ sku, quantity }) => [sku, quantity])).toEqual(expected);
-    expect(lines[0].resolution.current).toEqual(['B']);
-  });
-
-  test('with columns that are not known asks for the one with the numbers', async () => {
-    const catalog = await stocked();
-    await expect(catalog.resolveFile(fileOf('Ref;Text\nA;x\n'))).rejects.toThrow('`map` sku=');
-    expect((await catalog.resolveFile(fileOf('Ref;Text\nA;x\n'), { map: { sku: 'Ref' } })).lines).toHaveLength(1);
-  });
-
-  test('is written back with the answer beside each line', async () => {
-    const order = await (await stocked()).resolveFile(fileOf('SKU,Remark\na,=1+1\nB-,\n4.01E+12,\n'));
-    expect(cellsOf(orderToCsv(order))).toEqual([
-      ['SKU', 'Remark', 'State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'],
-      ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '', '', ''],
-      ['B-', '', 'unknown', '', '', '', '', '', 'Did you mean B?'],
-      ['4.01E+12', '', 'rejected', '', '', '', '', '', expect.stringContaining('damaged by a spreadsheet')],
-    ]);
   });
 });

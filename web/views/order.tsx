@@ -4,7 +4,16 @@ import { call, download, type Resolution, type ResolvedOrder } from '../api.ts';
 import { PartLink, StateBadge, Words } from '../components/parts.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { countOf, formatNumber, type PickLine, picksOf, replacementOf, suggestionOf, times } from '../format.ts';
+import {
+  countOf,
+  describeReading,
+  formatNumber,
+  type PickLine,
+  picksOf,
+  replacementOf,
+  suggestionOf,
+  times,
+} from '../format.ts';
 import { withFieldNames } from '../option-names.ts';
 import { useRequest } from '../requests.ts';
 
@@ -78,7 +87,11 @@ export function Order(): JSX.Element {
                     Download as CSV
                   </ActionButton>
                 </div>
+                <p class="quiet">{describeReading(order.reading)}</p>
                 <Table label="Order" rows={order.lines} columns={COLUMNS} />
+                {order.skipped.length > 0 && (
+                  <p class="quiet">Skipped: {order.skipped.map(({ cells }) => cells.join(' ').trim()).join(' · ')}</p>
+                )}
               </section>
             ))
           }

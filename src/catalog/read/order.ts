@@ -1,4 +1,4 @@
-import type { Order } from '../../feeds/order.ts';
+import type { Order } from '../../feeds/orders/read-order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
 
@@ -14,18 +14,22 @@ export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly 
 }
 
 /** The order as it came, with the answer beside each line, as CSV that a spreadsheet opens safely. */
-export function orderToCsv({ headers, delimiter, lines }: ResolvedOrder): string {
+export function orderToCsv({ headers, delimiter, reading, lines, skipped }: ResolvedOrder): string {
+  const others = skipped.filter(({ line }) => line > (reading.headerLine ?? 0));
+  const all = [...lines, ...others].sort((a, b) => a.line - b.line);
   const separator = delimiter === ';' ? ';' : ',';
-  const width = lines.reduce((widest, { cells }) => Math.max(widest, cells.length), headers.length);
+  const width = all.reduce((widest, { cells }) => Math.max(widest, cells.length), headers.length);
   const padded = (cells: readonly string[]): (string | undefined)[] =>
     Array.from({ length: width }, (_, at) => cells[at]);
-  const rows = lines.map(({ cells, resolution, fault }) => [
-    ...padded(cells),
-    ...(resolution ? answerCells(resolution) : faultCells(fault)),
-  ]);
+  const rows = all.map((line) => [...padded(line.cells), ...cellsBeside(line)]);
   return (
     BYTE_ORDER_MARK + [[...padded(headers), ...ANSWER_COLUMNS], ...rows].map((row) => csvLine(row, separator)).join('')
   );
+}
+
+function cellsBeside(line: ResolvedOrder['lines' | 'skipped'][number]): (string | number | null)[] {
+  if (!('fault' in line)) return unansweredCells('skipped', null);
+  return line.resolution ? answerCells(line.resolution) : unansweredCells('rejected', line.fault);
 }
 
 function answerCells(resolution: Resolution): (string | number | null)[] {
@@ -70,6 +74,6 @@ function listed(lines: readonly { sku: string; quantity: number; warehouse?: str
     .join(separator);
 }
 
-function faultCells(fault: string | null): (string | null)[] {
-  return ['rejected', ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
+function unansweredCells(state: string, fault: string | null): (string | null)[] {
+  return [state, ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
 }

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { orderToCsv, type ResolveOptions } from '../../index.ts';
 import { OrderOptions, OrderReadingOptions } from '../../model/schemas/index.ts';
+import { describeReading } from '../../wording/orders.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { flagOf, nonBlank, withFlagNames, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
@@ -16,7 +17,11 @@ export function addResolve(program: Command, run: WithCatalog): void {
   const command = withFlags(program.command('resolve'), OrderOptions.omit({ format: true }))
     .description('say what replaces a number, and which warehouse has it')
     .argument('[sku...]', 'part numbers, old or new')
-    .option('--file <file>', 'a list of numbers or an order sheet, in any table format; - is standard input', nonBlank)
+    .option(
+      '--file <file>',
+      'a list of numbers, an e-mail, or an order sheet in any table format; - is standard input',
+      nonBlank,
+    )
     .addOption(
       new Option('--format <format>', 'write the file back, with the answers beside its lines').choices(['csv']),
     );
@@ -43,6 +48,8 @@ async function resolveNumbers(
 async function resolveFile(context: Context, path: string, { format, ...options }: Flags): Promise<void> {
   const { catalog, signal, print, output } = context;
   const order = await catalog.resolveFile(inputFile(path, signal), { ...options, signal });
+  tell(`${order.file}: ${describeReading(order.reading)}`);
+  for (const { line, cells } of order.skipped) tell(`${order.file}:${line}: Skipped: ${cells.join(' ').trim()}`);
   for (const { line, fault, option, resolution } of order.lines) {
     if (fault !== null) {
       tell(`${order.file}:${line}: ${withFlagNames(fault, { option })}`);

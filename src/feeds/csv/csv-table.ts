@@ -33,7 +33,7 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
 }
 
 /** The records under the header. */
-async function* csvRecords(file: TextFile, layout: TableLayout): AsyncGenerator<RecordChunk> {
+export async function* csvRecords(file: TextFile, layout: TableLayout): AsyncGenerator<RecordChunk> {
   const parser = parse(parserOptions(layout.delimiter));
   const outcome = finished(parser).catch((error: unknown) => error);
   const parsed: { cells: string[]; emptyLines: number; end: number }[] = [];

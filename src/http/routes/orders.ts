@@ -16,7 +16,7 @@ export function addOrders(app: App, { background }: Context): void {
       method: 'post',
       path: '/api/orders',
       operationId: 'resolveFile',
-      summary: 'Resolve a list of numbers or an order sheet, in any table format',
+      summary: 'Resolve a list of numbers, the text of an e-mail, or an order sheet in any table format',
       request: {
         query: query({ ...OrderOptions.shape, format: choice(['json', 'csv'], 'of the answer') }),
         body: FILE_BODY,

@@ -1,0 +1,169 @@
+/** An order's lines, split into cells where it is a table, and its header if it has one. */
+
+import { PartlineError } from '../../model/errors.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { namedColumns } from '../columns/assign-roles.ts';
+import { findColumn } from '../columns/header-names.ts';
+import { csvRecords } from '../csv/csv-table.ts';
+import { parseSome, separatorsOf } from '../csv/dialect.ts';
+import { openTable } from '../formats.ts';
+import type { LocalFile } from '../input/local-file.ts';
+import { LINE_BREAK, TextFile } from '../input/text-file.ts';
+import { isFiller, type RecordChunk } from '../table/table.ts';
+import { figureIn, type KnownAmong } from './evidence.ts';
+import { headerKind } from './vocabulary.ts';
+import { candidatesIn, isLabelled } from './written-line.ts';
+
+export interface OrderRow {
+  line: number;
+  cells: string[];
+}
+
+export interface OrderRows {
+  /** All but the header, so also those above it. */
+  rows: OrderRow[];
+  header: OrderRow | undefined;
+  /** None for lines as people write them, which are one cell each. */
+  delimiter: string | undefined;
+}
+
+export const MOST_ORDER_LINES = 100_000;
+export const SAMPLED_LINES = 200;
+const SEARCHED_FOR_HEADER = 100;
+
+export async function orderRows(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<OrderRows> {
+  if (file.path !== undefined) return workbookRows(file, options);
+  // This refuses what is no text.
+  await openTable(file, { ...options, columns: ['sku'] });
+  const text = await TextFile.open(file, options.encoding);
+  const { delimiters, declaration } = separatorsOf(text.head, options);
+  const lines = await linesOf(text, declaration);
+  if (options.columns?.length === 1) return withHeader(lines, undefined, options);
+
+  const sample = lines.slice(0, SAMPLED_LINES);
+  const splits = delimiters.map((delimiter) => ({
+    delimiter,
+    rows: sample.map(({ line, cells: [whole = ''] }) => ({
+      line,
+      cells: parseSome(whole, delimiter, 1)[0] ?? [whole],
+    })),
+  }));
+  const [headed] = splits
+    .flatMap(({ delimiter, rows }) => headersIn(rows, options).map((header) => ({ delimiter, ...header })))
+    .filter(({ row }) => row.cells.length > 1)
+    .sort((a, b) => b.named - a.named);
+  const delimiter = headed?.delimiter ?? (await delimiterOf(splits, sample, knownAmong));
+  if (delimiter === undefined) return withHeader(lines, undefined, options);
+  const start = headed?.row.line ?? (declaration ? 2 : 1);
+  const above = lines.filter(({ line }) => line < start);
+  return withHeader([...above, ...(await cellsFrom(start, text, delimiter, headed?.row.cells))], delimiter, options);
+}
+
+/** With `columns`, the cells under "quantity" are read as numbers, whatever their format shows. */
+export async function workbookRows(file: LocalFile, options: ReadingOptions): Promise<OrderRows> {
+  const table = await openTable(file, { ...options, columns: options.columns ?? ['sku'] }).catch((error: unknown) => {
+    if ((error as PartlineError).code !== 'FEED_AMBIGUOUS') throw error;
+    // Of several sheets, the one with a header will do.
+    return openTable(file, { ...options, columns: undefined }).then(
+      (headed) => ({ ...headed, header: { line: headed.headerLine, cells: [...headed.headers] } }),
+      () => Promise.reject(error),
+    );
+  });
+  const rows = await rowsOf(table.records(), file.name);
+  return withHeader('header' in table ? [table.header, ...rows] : rows, table.delimiter, options);
+}
+
+async function linesOf(file: TextFile, declaration: string): Promise<OrderRow[]> {
+  const lines: OrderRow[] = [];
+  for (const [at, text] of (await textLines(file)).entries()) {
+    if (!isFiller([text], []) && !(at === 0 && declaration)) lines.push({ line: at + 1, cells: [text] });
+  }
+  return lines;
+}
+
+async function textLines(file: TextFile): Promise<string[]> {
+  let whole = '';
+  let count = 0;
+  for await (const { text } of file.chunks()) {
+    whole += text;
+    count += text.match(/\S *[\r\n]/g)?.length ?? 0;
+    // Cells may have line breaks, so the exact limit is checked on rows.
+    if (count > 10 * MOST_ORDER_LINES) throw tooLong(file.name);
+  }
+  return whole.split(LINE_BREAK);
+}
+
+async function cellsFrom(line: number, file: TextFile, delimiter: string, headers: string[] = []): Promise<OrderRow[]> {
+  // With a line break at the end, a last "Thanks" is no row that was cut short.
+  const rest = await TextFile.of(file.name, `${(await textLines(file)).slice(line - 1).join('\n')}\n`);
+  return rowsOf(
+    csvRecords(rest, { headers, rows: [], delimiter, headerLine: line, firstLine: line, start: 0 }),
+    file.name,
+  );
+}
+
+async function rowsOf(chunks: AsyncIterable<RecordChunk>, file: string): Promise<OrderRow[]> {
+  const rows: OrderRow[] = [];
+  for await (const { records, lines } of chunks) {
+    for (const [at, cells] of records.entries())
+      if (!isFiller(cells, [])) rows.push({ line: lines[at] as number, cells });
+    if (rows.length > MOST_ORDER_LINES + SEARCHED_FOR_HEADER) throw tooLong(file);
+  }
+  return rows;
+}
+
+export function tooLong(file: string): PartlineError {
+  return new PartlineError('LIMIT_EXCEEDED', `An order may have ${MOST_ORDER_LINES} lines; split it.`, { file });
+}
+
+function withHeader(rows: OrderRow[], delimiter: string | undefined, options: ReadingOptions): OrderRows {
+  const [best] = headersIn(rows, options).sort((a, b) => b.named - a.named);
+  const header = best && { line: best.row.line, cells: best.row.cells.map((cell) => cell.trim().replace(/\s+/g, ' ')) };
+  return {
+    rows: header ? rows.filter(({ cells }) => !isFiller(cells, header.cells) && cells !== best.row.cells) : rows,
+    header,
+    delimiter,
+  };
+}
+
+/** The rows that could be the header, each with how many columns it names. */
+function headersIn(rows: readonly OrderRow[], options: ReadingOptions): { row: OrderRow; named: number }[] {
+  const given = namedColumns(options).map(([, column]) => column);
+  return rows.slice(0, SEARCHED_FOR_HEADER).flatMap((row, at) => {
+    const cells = row.cells.map((cell) => cell.trim()).filter(Boolean);
+    if (cells.some((cell) => figureIn(cell) && !given.includes(cell))) return [];
+    const kinds = cells.map((cell) => (findColumn(given, cell) >= 0 ? 'sku' : headerKind(cell)));
+    const named = kinds.filter((kind) => kind !== 'unknown').length;
+    if (kinds.every((kind) => kind === 'unknown' || kind === 'other')) return [];
+    // One word may be chance, unless it heads rows as wide as its own, or a list.
+    const isAbove = cells.length === 1 ? at === 0 : (rows[at + 1]?.cells.length ?? 2) > 1;
+    return named > 1 || (isAbove && !/\d/.test(cells.join())) ? { row, named } : [];
+  });
+}
+
+/** The separator that sets a known number or a bare quantity apart in most of the lines that have one, or a digit. */
+async function delimiterOf(
+  splits: readonly { delimiter: string; rows: OrderRow[] }[],
+  sample: readonly OrderRow[],
+  knownAmong: KnownAmong,
+): Promise<string | undefined> {
+  const lines = sample.map(({ cells: [whole = ''] }) => whole.trim());
+  const cellsOf = ({ cells }: OrderRow): string[] => cells.map((cell) => cell.trim());
+  const withComma = lines.flatMap(candidatesIn).filter((text) => text.includes(','));
+  const known = await knownAmong([...withComma, ...splits.flatMap(({ rows }) => rows.flatMap(cellsOf))]);
+  const isListed = (line: string): boolean => /\d/.test(line) && !isLabelled(line);
+  const [best] = splits
+    .filter(({ delimiter }) => delimiter !== ',' || !withComma.some((text) => known.has(text)))
+    .map(({ delimiter, rows }) => {
+      const split = rows.map(cellsOf).filter((cells) => cells.length > 1);
+      const fit = split.filter((cells) => cells.some((cell) => known.has(cell) || figureIn(cell)));
+      // Commas also stand in prose, in lists of numbers, and in numbers such as M8x1,25.
+      const isLoose =
+        fit.some((cells) => cells.length !== fit[0]?.length) || 2 * fit.length <= lines.filter(isListed).length;
+      const isList = fit.some((cells) => cells.filter((cell) => known.has(cell) && !figureIn(cell)).length > 1);
+      if (delimiter !== ',') return { delimiter, fit: 2 * fit.length };
+      return { delimiter, fit: isLoose || isList ? 0 : fit.length };
+    })
+    .sort((a, b) => b.fit - a.fit);
+  return best?.fit ? best.delimiter : undefined;
+}

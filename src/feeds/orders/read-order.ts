@@ -1,0 +1,227 @@
+/** A customer's order: a list of numbers, the lines of an e-mail, or a sheet. */
+
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { quantityFault } from '../../model/limits.ts';
+import type { ReadingOptions, ResolvedOrder } from '../../model/schemas/index.ts';
+import { RowFault, textOf } from '../cells/cell.ts';
+import {
+  type NumberStyle,
+  readQuantity,
+  statedNumbers,
+  styleOf,
+  UNKNOWN_STYLE,
+  unmistakable,
+} from '../cells/decimal.ts';
+import { readSku } from '../cells/part-number.ts';
+import { extractorFor } from '../columns/extract.ts';
+import type { FeedFile } from '../feed.ts';
+import { type LocalFile, openLocalFile } from '../input/local-file.ts';
+import { Spool } from '../input/spool.ts';
+import { normaliseOptions } from '../reading-options.ts';
+import { type ChosenColumns, chooseColumns } from './choose-columns.ts';
+import { arePositions, figureIn, type KnownAmong, STRENGTH, strengthOf } from './evidence.ts';
+import {
+  MOST_ORDER_LINES,
+  type OrderRow,
+  type OrderRows,
+  orderRows,
+  SAMPLED_LINES,
+  tooLong,
+  workbookRows,
+} from './order-rows.ts';
+import { candidatesIn, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
+
+type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
+export type Order = Omit<ResolvedOrder, 'lines'> & { lines: OrderLine[] };
+
+interface Layout extends OrderRows {
+  headers: readonly string[];
+  /** None where every line is read as people write. */
+  columns: ChosenColumns | undefined;
+}
+
+type ReadRow = OrderRow & { wishes: Wish[] };
+
+const LINES_AT_ONCE = 500;
+
+export async function readOrder(
+  given: FeedFile,
+  reading: ReadingOptions,
+  knownInCatalog: KnownAmong,
+  signal: AbortSignal | undefined,
+): Promise<Order> {
+  const spool = new Spool();
+  try {
+    const options = normaliseOptions(reading);
+    const { prefix = '' } = options;
+    const knownAmong: KnownAmong = async (texts) => {
+      throwIfAborted(signal);
+      const known = await knownInCatalog([...new Set(texts)].filter(Boolean).map((text) => prefix + text));
+      return new Set([...known].map((text) => text.slice(prefix.length)));
+    };
+    const file = await openLocalFile(given, spool, signal);
+    const layout = await layoutOf(file, options, knownAmong);
+    return orderOf(file.name, layout, await readRows(layout, options, knownAmong), options);
+  } finally {
+    await spool.remove();
+  }
+}
+
+async function layoutOf(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<Layout> {
+  let { rows, header, delimiter } = await orderRows(file, options, knownAmong);
+  if (rows.length > MOST_ORDER_LINES) throw tooLong(file.name);
+  const top = rows.filter(({ line }) => line > (header?.line ?? 0)).slice(0, SAMPLED_LINES);
+  const isWide = ({ cells }: OrderRow): boolean => filled(cells).length > 1;
+  const isStated = options.map ?? options.extract ?? (options.columns?.length === 1 || undefined);
+  const isTable = delimiter !== undefined && (header ? header.cells.length > 1 : top.some(isWide));
+  if (!isTable && !isStated) return { rows, header, delimiter, headers: header?.cells ?? [], columns: undefined };
+
+  const known = await knownAmong(top.flatMap(({ cells }) => filled(cells)));
+  const isData = ({ cells }: OrderRow): boolean =>
+    filled(cells).some((cell) => known.has(cell) || figureIn(cell) || strengthOf(cell, known)) &&
+    !isLabelled(filled(cells).join(' '));
+  const data = top.filter((row) => isData(row) && (header || !isTable || isWide(row)));
+  // Words above each cell of the first row are a header, though none of them is known.
+  const above = top[top.indexOf(data[0] as OrderRow) - 1];
+  if (
+    !header &&
+    above &&
+    isWide(above) &&
+    above.cells.length === data[0]?.cells.length &&
+    !/\d|^\p{L}+,.*[.!,:]$/u.test(above.cells.join())
+  ) {
+    header = above;
+    rows = rows.filter((row) => row !== above);
+  }
+  const headers = options.columns ?? header?.cells ?? [];
+  const sample = { file: file.name, headers, rows: data.map(({ cells }) => cells), known };
+  const columns = chooseColumns(sample, options);
+  const { quantityAt = -1 } = columns;
+  if (
+    file.path !== undefined &&
+    rows.some(({ cells }) => unmistakable(cells[quantityAt] ?? '') !== (cells[quantityAt] ?? ''))
+  ) {
+    // Only the workbook can tell the number 1.125 from a text that may mean 1,125.
+    const names = [...new Array<string>(quantityAt).fill('other'), 'quantity', 'sku'];
+    const exact = await workbookRows(file, { sheet: options.sheet, columns: names });
+    rows = exact.rows.filter(({ line }) => line !== header?.line);
+  }
+  return { rows, header, delimiter, headers, columns };
+}
+
+function filled(cells: readonly string[]): string[] {
+  return cells.map((cell) => cell.trim()).filter(Boolean);
+}
+
+async function readRows(layout: Layout, options: ReadingOptions, knownAmong: KnownAmong): Promise<ReadRow[]> {
+  const { rows, header, headers, columns, delimiter } = layout;
+  const extract = extractorFor(headers, options);
+  const side = columns ? undefined : statedSide(options);
+  const read: ReadRow[] = [];
+  let hasOrdered = false;
+  let isSigned = false;
+  for (let start = 0; start < rows.length; start += LINES_AT_ONCE) {
+    const some = rows.slice(start, start + LINES_AT_ONCE).map((row) => {
+      const isAbove = row.line < (header?.line ?? 0);
+      const cells = extract?.(row.cells) ?? row.cells;
+      const cellAt = (at = -1): string => textOf(cells[at]) ?? '';
+      const inCells =
+        columns && !isAbove ? { sku: cellAt(columns.skuAt), quantity: cellAt(columns.quantityAt) } : undefined;
+      const text = filled(row.cells).join(delimiter === ',' ? ', ' : '  ');
+      return { row, isAbove, inCells, text, isPlain: inCells && isPlainRow(inCells, text) };
+    });
+    const known = await knownAmong(
+      some.flatMap(({ inCells, text, isPlain }) => (isPlain ? [] : [inCells?.sku ?? '', ...candidatesIn(text)])),
+    );
+    for (const { row, isAbove, inCells, text, isPlain } of some) {
+      const isAlone =
+        filled(row.cells).length === 1 &&
+        !figureIn(inCells?.quantity ?? '') &&
+        (headers.length > 1 || !options.columns);
+      let wishes: Wish[] = inCells ? [inCells] : [];
+      if (!isPlain && !(inCells && known.has(inCells.sku))) {
+        const written = wishesIn(text, { known, side, isAside: isSigned || isAbove });
+        if (isAbove)
+          wishes = written.filter(({ sku, quantity }) => quantity && strengthOf(sku, known) >= STRENGTH.plain);
+        else if (!inCells || (isAlone && !extract)) wishes = written;
+        else if (isLabelled(text) || (written.length === 0 && !figureIn(inCells.quantity) && !/\d/.test(inCells.sku)))
+          wishes = [];
+        else if (!header && !figureIn(inCells.quantity) && written.length > 0) wishes = written;
+      }
+      hasOrdered ||= wishes.length > 0;
+      isSigned ||= hasOrdered && wishes.length === 0 && isFarewell(text);
+      read.push({ ...row, wishes });
+    }
+  }
+  return read;
+}
+
+/** A row with something like a number and a quantity in their cells needs no word from the catalog. */
+function isPlainRow({ sku, quantity }: { sku: string; quantity: string }, text: string): boolean {
+  return /\d/.test(sku) && figureIn(quantity) !== undefined && !(/\s/.test(sku) && isLabelled(text));
+}
+
+function statedSide({ columns }: ReadingOptions): Side | undefined {
+  if (!columns) return undefined;
+  if (!columns.includes('quantity')) return 'none';
+  return columns.indexOf('quantity') < columns.indexOf('sku') ? 'before' : 'after';
+}
+
+function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options: ReadingOptions): Order {
+  const { header, headers, columns, delimiter = ',' } = layout;
+  const wishes = rows.flatMap((row) => row.wishes);
+  if (!options.columns) requireOneReading(file, wishes);
+  const style =
+    statedNumbers(options.decimal) ??
+    styleOf(wishes.map(({ quantity = '' }) => figureIn(quantity) ?? '')) ??
+    UNKNOWN_STYLE;
+  const columnAt = (at: number | undefined): Order['reading']['sku'] =>
+    at === undefined ? null : { column: at + 1, header: headers[at] || null };
+  const unnamed = (at: number): string =>
+    at === (columns?.skuAt ?? 0) ? 'sku' : at === columns?.quantityAt ? 'quantity' : '';
+  const width = Math.max(columns?.skuAt ?? 0, columns?.quantityAt ?? 0) + 1;
+  return {
+    file,
+    headers: headers.length > 0 ? headers : Array.from({ length: width }, (_, at) => unnamed(at)),
+    delimiter,
+    reading: {
+      headerLine: header?.line ?? null,
+      sku: columnAt(columns?.skuAt),
+      quantity: columnAt(columns?.quantityAt),
+      patterns: [...new Set(wishes.flatMap(({ pattern }) => pattern ?? []))],
+    },
+    lines: rows.flatMap(({ line, cells, wishes }) =>
+      wishes.map((wish) => ({ line, cells, ...checkedWish(wish, style, options) })),
+    ),
+    skipped: rows.flatMap(({ line, cells, wishes }) => (wishes.length === 0 ? { line, cells } : [])),
+  };
+}
+
+/** A doubt about one line costs only that line. One about them all is a question about the order. */
+function requireOneReading(file: string, wishes: readonly Wish[]): void {
+  const asked = (message: string): PartlineError =>
+    new PartlineError('FEED_AMBIGUOUS', message, { file, option: 'columns' });
+  if (wishes[0]?.doubt && wishes.every(({ option }) => option)) throw asked(wishes[0].doubt);
+  if (arePositions(wishes.map(({ pattern, quantity = '' }) => (pattern === 'quantity number' ? quantity : '')))) {
+    throw asked(
+      'Do the lines begin with quantities or with positions? Give `columns` quantity,sku or `columns` other,sku.',
+    );
+  }
+}
+
+function checkedWish(
+  wish: Wish,
+  style: NumberStyle,
+  { prefix = '' }: ReadingOptions,
+): Omit<OrderLine, 'line' | 'cells'> {
+  try {
+    if (wish.doubt) throw new RowFault(wish.doubt, wish.option);
+    const sku = readSku(wish.sku);
+    if (sku === null) throw new RowFault('The line has no part number.');
+    const quantity = wish.quantity ? (readQuantity(figureIn(wish.quantity) ?? wish.quantity, style) ?? null) : null;
+    return { sku: prefix + sku, quantity, fault: quantity === null ? null : quantityFault(quantity) };
+  } catch (fault) {
+    if (!(fault instanceof RowFault)) throw fault;
+    return { sku: wish.sku, quantity: null, fault: fault.message, option: fault.option };
+  }
+}
