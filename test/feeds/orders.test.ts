@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Catalog, type OrderOptions, openCatalog, orderToCsv, type ResolvedOrder } from '../../src/index.ts';
-import { describeReading } from '../../src/wording/order-reading.ts';
+import { describeReading } from '../../src/wording/orders.ts';
 import { fileOf } from '../support/files.ts';
 
 const NUMBERS = 'WP-1100|BK-300|BF-004|1|2|4|3001|3003|30034|M8x1,25|BAT54H,115|0 986 452 041|OC 90|R7|R7,5';
@@ -53,6 +53,11 @@ test.each([
   ['Hi Tom,\n\nQty\tDescription\tYour ref\n2\tPump\tWP-1100\n\nRegards, Ann\nTel. 030 1234', 'WP-1100=2'],
   ['Our part no;Code;Qty\nK-1;WP-1100;2', 'WP-1100=2'],
   ['| Part | Qty |\n|---|---|\n| WP-1100 | 2 |', 'WP-1100=2'],
+  ['Part   Stock\nWP-1100   2', 'WP-1100'],
+  ['Pos Part Qty\n1 WP-1100 5\n2 BK-300 3', 'WP-1100=5 / BK-300=3'],
+  ['Dear Sir, dear Madam\nWP-1100,2\nBK-300,3', 'WP-1100=2 / BK-300=3'],
+  ['FOO,3\nBAR,4', 'FOO=3 / BAR=4'],
+  ['sku;qty\nfoo;\nWP-1100;2', 'foo / WP-1100=2'],
   ['Order No;Part;Qty\n4711;WP-1100;2', 'WP-1100=2'],
   ['"WP-1100","Pump, water","2"', 'WP-1100=2'],
 ])('the sheet %j is %s', async (text, expected) => {
@@ -96,6 +101,7 @@ test.each([
     'WP-1100 for Golf 4\nBK-300 3 50\nAF-118 we have 3 pcs left\nWP-1100 or BK-300\nBF-004 2',
     '? / ? / ? / ? / BF-004=2',
   ],
+  ['two WP-1100\nBK-300 2 boxes\nAF-118 2-3 pcs\nPlease cancel BF-004\n#3001 x 2', '? / ? / ? / ? / 3001=2'],
   ['WP-1100 x 1,000\nBK-300 x 0\nAF-118 1 000 pcs', '? / ? / AF-118=1000'],
   [`WP-1100 ${'1 x '.repeat(20_000)}\nBK-300 2`, '? / BK-300=2'],
 ])('written lines are read (%#)', async (text, expected) => {
@@ -110,6 +116,7 @@ test.each<[string, OrderOptions, string]>([
   ['AF-118\t3\t50', { columns: ['sku', 'other', 'quantity'] }, 'AF-118=50'],
   ['1\tWP-1100\n2\tBK-300', { columns: ['other', 'sku'] }, 'WP-1100 / BK-300'],
   ['1 WP-1100\n2 BK-300', { columns: ['other', 'sku'] }, 'WP-1100 / BK-300'],
+  ['1 WP-1100 5\n2 BK-300 3', { columns: ['other', 'sku', 'quantity'] }, 'WP-1100=5 / BK-300=3'],
   ['R7,5', { columns: ['sku'] }, 'R7,5'],
   ['R7,5', { columns: ['sku', 'quantity'] }, 'R7=5'],
   ['Part;Qty;Menge\nAF-118;3;50', { map: { quantity: 'Menge' } }, 'AF-118=50'],

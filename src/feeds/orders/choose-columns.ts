@@ -7,7 +7,7 @@ import { columnOf, namedColumns, noUsableColumn } from '../columns/assign-roles.
 import { extractionsIn } from '../columns/extract.ts';
 import { findColumn } from '../columns/header-names.ts';
 import { arePositions, figureIn, isMoney, STRENGTH, strengthOf } from './evidence.ts';
-import { type HeaderKind, headerKind } from './vocabulary.ts';
+import { type HeaderKind, headerKind, QUANTITY_KINDS } from './vocabulary.ts';
 
 export interface OrderSample {
   file: string;
@@ -29,8 +29,8 @@ interface Column {
   cells: string[];
 }
 
-const QUANTITY_KINDS: HeaderKind[] = ['ordered', 'quantity', 'units'];
 const MOST_COLUMNS = 200;
+const SHOWN_RIVALS = 4;
 
 export function chooseColumns(sample: OrderSample, options: ReadingOptions): ChosenColumns {
   const { file, headers, rows } = sample;
@@ -81,8 +81,8 @@ function numberColumn(columns: readonly Column[], sample: OrderSample): Column {
     leading(STRENGTH.lookalike),
     ofKind('sku'),
     ofKind('number'),
-    leading(STRENGTH.short),
     possible.filter(({ cells }) => cells.length > 0 && !cells.some(figureIn) && rows.some((row) => row.some(figureIn))),
+    leading(STRENGTH.short),
   ];
   const [first, ...rivals] = choices.find(({ length }) => length > 0) ?? [];
   if (!first) throw noUsableColumn(file, headers.length > 0 ? headers : (rows[0] ?? []));
@@ -137,10 +137,11 @@ function areCounts(cells: readonly string[]): boolean {
 
 function question(
   role: 'sku' | 'quantity',
-  rivals: readonly Column[],
+  all: readonly Column[],
   sample: OrderSample,
   skuAt?: number,
 ): PartlineError {
+  const rivals = all.slice(0, SHOWN_RIVALS);
   const { file, headers } = sample;
   const names = rivals.map(({ at, cells }) =>
     headers[at] ? quote(headers[at]) : `column ${at + 1} (${quote(cells[0] ?? '')})`,

@@ -11,7 +11,7 @@ import type { LocalFile } from '../input/local-file.ts';
 import { LINE_BREAK, TextFile } from '../input/text-file.ts';
 import { isFiller, type RecordChunk } from '../table/table.ts';
 import { figureIn, type KnownAmong } from './evidence.ts';
-import { headerKind } from './vocabulary.ts';
+import { headerKind, namesNumber } from './vocabulary.ts';
 import { candidatesIn, isLabelled } from './written-line.ts';
 
 export interface OrderRow {
@@ -53,7 +53,7 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
     .filter(({ row }) => row.cells.length > 1)
     .sort((a, b) => b.named - a.named);
   const delimiter = headed?.delimiter ?? (await delimiterOf(splits, sample, knownAmong));
-  if (delimiter === undefined) return withHeader(lines, undefined, options);
+  if (delimiter === undefined) return alignedRows(lines, options) ?? withHeader(lines, undefined, options);
   const start = headed?.row.line ?? (declaration ? 2 : 1);
   const above = lines.filter(({ line }) => line < start);
   return withHeader([...above, ...(await cellsFrom(start, text, delimiter, headed?.row.cells))], delimiter, options);
@@ -71,6 +71,28 @@ export async function workbookRows(file: LocalFile, options: ReadingOptions): Pr
   });
   const rows = await rowsOf(table.records(), file.name);
   return withHeader('header' in table ? [table.header, ...rows] : rows, table.delimiter, options);
+}
+
+/** A table typed with spaces. A line with more or fewer cells than its header stays whole. */
+function alignedRows(lines: readonly OrderRow[], options: ReadingOptions): OrderRows | undefined {
+  for (const gap of [/\s{2,}/, /\s+/]) {
+    const split = ({ line, cells: [whole = ''] }: OrderRow): OrderRow => ({ line, cells: whole.trim().split(gap) });
+    const sample = lines.slice(0, SEARCHED_FOR_HEADER).map(split);
+    const { row: header } =
+      headersIn(sample, options).find(({ row: { cells }, named }) => {
+        const numbers = cells.filter((cell) => namesNumber(headerKind(cell)));
+        return named > 1 && named >= cells.length - 1 && numbers.length === 1;
+      }) ?? {};
+    const fits = ({ line, cells }: OrderRow): boolean =>
+      line >= (header?.line ?? 0) && cells.length === header?.cells.length;
+    if (sample.filter(fits).length < 2) continue;
+    return withHeader(
+      lines.map((row) => (fits(split(row)) ? split(row) : row)),
+      '\t',
+      options,
+    );
+  }
+  return undefined;
 }
 
 async function linesOf(file: TextFile, declaration: string): Promise<OrderRow[]> {

@@ -29,7 +29,8 @@ import {
   tooLong,
   workbookRows,
 } from './order-rows.ts';
-import { candidatesIn, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
+import { headerKind, namesNumber, QUANTITY_KINDS } from './vocabulary.ts';
+import { candidatesIn, isCourtesy, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
 
 type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
 export type Order = Omit<ResolvedOrder, 'lines'> & { lines: OrderLine[] };
@@ -88,7 +89,8 @@ async function layoutOf(file: LocalFile, options: ReadingOptions, knownAmong: Kn
     above &&
     isWide(above) &&
     above.cells.length === data[0]?.cells.length &&
-    !/\d|^\p{L}+,.*[.!,:]$/u.test(above.cells.join())
+    !/\d/.test(above.cells.join()) &&
+    !isCourtesy(above.cells.join())
   ) {
     header = above;
     rows = rows.filter((row) => row !== above);
@@ -163,8 +165,10 @@ function isPlainRow({ sku, quantity }: { sku: string; quantity: string }, text: 
 
 function statedSide({ columns }: ReadingOptions): Side | undefined {
   if (!columns) return undefined;
-  if (!columns.includes('quantity')) return 'none';
-  return columns.indexOf('quantity') < columns.indexOf('sku') ? 'before' : 'after';
+  const kinds = columns.map(headerKind);
+  const quantityAt = kinds.findIndex((kind) => QUANTITY_KINDS.includes(kind));
+  if (quantityAt < 0) return 'none';
+  return kinds.slice(0, quantityAt).some(namesNumber) ? 'after' : 'before';
 }
 
 function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options: ReadingOptions): Order {

@@ -26,6 +26,14 @@ const WORDS = {
     gewicht ean date datum data year shipped delivered geliefert`,
   position: 'pos position line item lp poz',
   and: 'and plus und sowie oraz i et y e en',
+  /** Beside a number, these leave open how many pieces are wanted. */
+  spelled: `two three four five six seven eight nine ten twelve dozen zwei drei vier fünf sechs zehn dutzend dwa dwie trzy
+    cztery pięć deux trois quatre cinq dix dos tres cuatro cinco diez tre quattro cinque dieci twee drie vijf tien`,
+  pack: `box boxes pack packs carton cartons pair pairs dozen pallet pallets karton kartons paar packungen op opak boîte
+    boîtes caja cajas scatola scatole doos dozen`,
+  refusal: 'cancel cancelled not nicht storno stornieren anuluj nie annuler cancelar annullare annuleren niet',
+  greeting: `hi hello hey dear please ok hallo moin servus geehrte bitte witam cześć dobry bonjour salut hola ciao
+    buongiorno salve beste hoi goedemorgen`,
   /** A signature follows these. */
   farewell: `thanks thank thx regards cheers sincerely best danke dank gruß grüße gruss grüßen mfg vg lg pozdrawiam dziękuję
     poważaniem merci cordialement gracias saludos grazie saluti bedankt groet groeten`,
@@ -70,6 +78,13 @@ const HEADERS = [
 
 /** `sku` names the part number beyond doubt, and `number` may name it. `other` is neither it nor the quantity. */
 export type HeaderKind = (typeof HEADERS)[number][0] | 'sku';
+
+/** The surest first. */
+export const QUANTITY_KINDS: HeaderKind[] = ['ordered', 'quantity', 'units'];
+
+export function namesNumber(kind: HeaderKind): boolean {
+  return kind === 'sku' || kind === 'number';
+}
 
 const OTHER_WORD = wordIn('total', 'stock', 'other');
 const LONGEST_HEADER = 60;

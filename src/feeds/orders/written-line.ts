@@ -44,13 +44,14 @@ interface Figure {
 
 const LONGEST_LINE = 500;
 const PIECES_IN_A_NUMBER = 6;
+const NUMBERS_TRIED = 4;
 
 const BULLET = new RegExp(
   `^(?:[>•·▪●◦‣] ?|[-–—*+](?: |(?=\\p{L}))|\\(?(?:\\d{1,3}|[a-z])\\) ?|#?\\d{1,3}\\.(?: |(?=\\p{L}))|#\\d{1,2}:? |${anyOf('position')}\\.? ?\\d{1,3}[.:)]? (?=.*\\d)| )+`,
   'iu',
 );
 const PIECE =
-  /(?<![^\s(])\d+x(?=\S)|x\d+(?!\S)|[^\s,;:|()[\]"“”„*×=!?]+?(?=\.?(?:[\s,;:|()[\]"“”„*×=!?]|$)|x\d+(?!\S))/giu;
+  /(?<![^\s(])\d+x(?=\S)|x\d+(?!\S)|[^\s,;:|()[\]"“”„*×=!?#]+?(?=\.?(?:[\s,;:|()[\]"“”„*×=!?#]|$)|x\d+(?!\S))/giu;
 const NO_QUANTITY = new RegExp(
   [
     `(?:${CURRENCY}|@) ?\\d[\\d.,]*`,
@@ -72,7 +73,15 @@ const BETWEEN_WISHES = new RegExp(`[,;] | [+&] | ${anyOf('and')} `, 'iu');
 const STOCK_WORD = wordIn('stock');
 const TOTAL = new RegExp(`^${anyOf('total')}(?![\\p{L}\\d-])`, 'iu');
 const FAREWELL = wordIn('farewell');
+const COURTESY = wordIn('greeting', 'farewell');
+const REFUSAL = wordIn('refusal');
+const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}[-–]\\d{1,4}(?!\\S)`, 'iu');
+const PACKS = new RegExp(`\\d (?:x )?${wordIn('pack').source}`, 'iu');
 const HAS_WORD = /[\p{L}\d]/u;
+
+export function isCourtesy(line: string): boolean {
+  return COURTESY.test(line);
+}
 
 export function isFarewell(line: string): boolean {
   return FAREWELL.test(line) && !/\d/.test(line);
@@ -90,7 +99,11 @@ export function candidatesIn(line: string): string[] {
 
 /** None for a line that is no order line. */
 export function wishesIn(line: string, context: LineContext): Wish[] {
-  if (line.length > LONGEST_LINE) return [{ sku: line, doubt: `The line is longer than ${LONGEST_LINE} characters.` }];
+  if (line.length > LONGEST_LINE) {
+    return /\d/.test(line)
+      ? [{ sku: line, doubt: `The line is longer than ${LONGEST_LINE} characters; split it.` }]
+      : [];
+  }
   const { known } = context;
   const text = bare(line);
   if (known.has(line) && line !== text) return [{ sku: line, pattern: 'number' }];
@@ -141,7 +154,9 @@ function wishIn(line: string, context: LineContext): Wish | undefined {
   const stretches = stretchesOf(line).filter(({ text }) => !(side === 'after' && mayEndInQuantity && text === line));
   for (const strength of [STRENGTH.certain, STRENGTH.plain, STRENGTH.lookalike, STRENGTH.short]) {
     const numbers = stretches.filter(({ text }) => strengthOf(text, known) === strength);
-    const wishes = outermost(numbers).flatMap((number) => wishAround(number, line, strength, context) ?? []);
+    const wishes = outermost(numbers)
+      .slice(0, NUMBERS_TRIED)
+      .flatMap((number) => wishAround(number, line, strength, context) ?? []);
     const [wish, rival] = wishes;
     if (!wish) continue;
     if (side) return wish;
@@ -187,13 +202,20 @@ function wishAround(
     if (side && side !== 'none' && !figure && all.length > 0) return undefined;
   }
   if (side === 'none' && strength === STRENGTH.short && HAS_WORD.test(after)) return undefined;
+  const rest = `${before} ${after}`;
+  if (REFUSAL.test(rest)) return { sku, doubt: `Is ${quote(sku)} ordered? Write only the quantity and the number.` };
+  if (PACKS.test(rest) || (!figure && VAGUE_COUNT.test(rest))) {
+    return { sku, doubt: `How many pieces are wanted? Write it as in "2 x ${sku}".` };
+  }
   if (figures.length === 0) return { sku, pattern: 'number' };
 
+  if (figure && rival && !figure.isMarked && figure.side !== rival.side) {
+    const doubt = `Is the quantity ${figure.text} or ${rival.text}? Give \`columns\` quantity,sku or \`columns\` sku,quantity.`;
+    return { sku, doubt, option: 'columns' };
+  }
   const contested = figure && !figure.isInPlace && placed.length > 0;
   const isRun = figure && !figure.isMarked && /^\W*\d+ +\d+(?![.,]?\d)/.test(figure.side === 'after' ? after : '');
-  const isStock =
-    STOCK_WORD.test(figure?.side === 'before' ? before : after) &&
-    !(figure?.isMarked && figure.isInPlace && figure.side === 'before' && !/have/i.test(before));
+  const isStock = STOCK_WORD.test(figure?.side === 'before' ? before : rest);
   if (!figure || rival || contested || isRun || isStock) {
     const shown = figures.slice(0, 3).map(({ text }) => text);
     return { sku, doubt: `Is the quantity ${shown.join(' or ')}? Write only that, as in "2 x ${sku}".` };
@@ -234,6 +256,7 @@ function wishWithoutNumber(line: string, isAside: boolean): Wish | undefined {
   }
   if (isAside) return undefined;
   if (/^\d{1,3} \p{L}/u.test(line)) return { sku: line, doubt: 'The line has no part number.' };
-  const isCode = !/\p{Ll}/u.test(line) && HAS_WORD.test(line) && /^\S+$|\p{L}.*\d/u.test(line) && !isFarewell(line);
-  return isCode ? { sku: line, pattern: 'number' } : undefined;
+  const isWord = /^\p{L}[\p{L}_/-]*$/u.test(line);
+  const isCode = !/\p{Ll}/u.test(line) && /\p{L}/u.test(line) && /\d/.test(line);
+  return (isWord || isCode) && !isCourtesy(line) ? { sku: line, pattern: 'number' } : undefined;
 }
