@@ -24,7 +24,7 @@ export function prefixRow(
     return rejected(row, cause, sku);
   }
   const links = row.links.map((link) => ({ ...link, old: prefix + link.old, new: link.new && prefix + link.new }));
-  const prefixed = { ...row, sku, links };
+  const prefixed = { ...row, sku, links, bare: row.sku ?? undefined };
   if (row.chain) prefixed.chain = row.chain.map((number) => prefix + number);
   return prefixed;
 }

@@ -1,6 +1,6 @@
 /**
- * An archived product is a *stub* in the catalog and a *copy* in the archive. The stub keeps all that chain answers and
- * delisting need, and goes on changing. Only the description moves out, and it is frozen until the product comes back.
+ * An archived product is a *stub* in the catalog and a *copy* in the archive. The stub keeps all that chain answers,
+ * delisting and finding it by a number need, and goes on changing. Only the description moves out, and it is frozen until the product comes back.
  */
 import {
   type Account,
@@ -14,11 +14,12 @@ import {
   textIn,
 } from './facts.ts';
 import { type Item, isListed, withFacts } from './item.ts';
+import { isNumberKind } from './numbers.ts';
 import { FIELDS } from './row.ts';
 import { firstStampAt } from './stamps.ts';
 import { keeping, mergeStatements } from './statements.ts';
 
-const DESCRIPTION: ReadonlySet<Slot> = new Set(FIELDS.filter((field) => field !== 'status'));
+const DESCRIPTION: ReadonlySet<Slot> = new Set(FIELDS.filter((field) => field !== 'status' && !isNumberKind(field)));
 
 function isDescription(slot: Slot): boolean {
   return DESCRIPTION.has(slot) || slot.startsWith(ATTRIBUTES) || slot.startsWith(HEADER);

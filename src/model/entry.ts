@@ -89,6 +89,7 @@ function addChainCopies(entries: Map<Key, Entry>, chain: readonly string[]): voi
 function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Value> {
   const values: Record<Slot, Value> = { sku: row.sku };
   if (listsProducts(row.columns)) values.listed = true;
+  if (row.bare) values.bare = row.bare;
   for (const field of FIELDS) {
     const value = row.fields[field];
     if (value !== undefined) values[field] = value;

@@ -77,6 +77,7 @@ export interface Statement {
 /**
  * A field's name, or a family's sign and a key. The sign alone stands for the whole family. Besides:
  * - `sku`: the spelling, which makes the SKU a product;
+ * - `bare`: the SKU without the prefix that the import added;
  * - `listed` and a scope: the feed has a row that lists it;
  * - `census` and a scope: the feed lists all that its source carries, be this SKU among it or not.
  */

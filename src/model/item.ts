@@ -1,6 +1,7 @@
 import { type Facts, NO_FACTS } from './facts.ts';
 import type { Key } from './keys.ts';
 import { statedLinkOf } from './links.ts';
+import { numbersOf } from './numbers.ts';
 import { offersOf } from './offers.ts';
 import type { ChainAnswers, ListedProduct, Product, State } from './schemas/index.ts';
 import { recordOf, type View, viewOf } from './view.ts';
@@ -53,6 +54,7 @@ export function productOf(item: Item): ListedProduct {
     archived: view.isArchived,
     stock: recordOf(view.stock),
     attributes: recordOf(view.attributes),
+    numbers: numbersOf(view),
     offers: offersOf(item),
   };
 }

@@ -1,6 +1,7 @@
 import { keyOf } from './keys.ts';
+import { NUMBER_KINDS } from './schemas/products.ts';
 
-export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status', 'brand'] as const;
+export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** Where stock is that names no warehouse. */
@@ -60,6 +61,8 @@ export interface Row extends Place {
   fields: Partial<Record<Field, string | null>>;
   /** How many pieces the price is for, where that is not one: decimal text, or `USUAL_UNIT`. */
   priceUnit?: string | undefined;
+  /** The SKU as the feed has it, where the import puts a prefix before it. */
+  bare?: string | undefined;
   attributes: [name: string, value: string | null][] | null;
   stock: [warehouse: string, quantity: number | null][] | null;
   /** A link of a part to itself is among them, without terms, so that the import can point it out. */

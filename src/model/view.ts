@@ -9,6 +9,7 @@ import {
   type Statement,
   textIn,
   type Value,
+  type Values,
   valueIn,
   WITHDRAWN,
 } from './facts.ts';
@@ -16,9 +17,10 @@ import { BY_HAND, hearingOf } from './hearing.ts';
 import { byKey, type Key } from './keys.ts';
 import { type Link, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
+import { listOfNumbers, numbersIn } from './numbers.ts';
 import { piecePrice } from './prices.ts';
 import { FIELDS } from './row.ts';
-import type { Status } from './schemas/index.ts';
+import type { NumberKind, Status } from './schemas/index.ts';
 import { precedenceOf } from './stamps.ts';
 
 /** An attribute, or the stock in one warehouse. */
@@ -41,6 +43,12 @@ export interface View {
   readonly currency: string | null;
   readonly status: Status;
   readonly brand: string | null;
+  /** Lists of other numbers. Those of all sources add up. */
+  readonly ean: string | null;
+  readonly oe: string | null;
+  readonly mpn: string | null;
+  readonly alternative: string | null;
+  readonly bare: string | null;
   readonly stock: readonly Labelled<number>[];
   readonly attributes: readonly Labelled<string>[];
   readonly links: readonly Link[];
@@ -71,11 +79,23 @@ export function viewOf(facts: Facts): View {
     currency: text(values.currency),
     status: statusOf(values.status, accounts),
     brand: text(values.brand),
+    ean: shownNumbers('ean', values, accounts),
+    oe: shownNumbers('oe', values, accounts),
+    mpn: shownNumbers('mpn', values, accounts),
+    alternative: shownNumbers('alternative', values, accounts),
+    bare: text(values.bare),
     stock: stock.length > 1 ? stock.sort(byKey) : stock,
     attributes: attributes.length > 1 ? attributes.sort(byKey) : attributes,
     links: timelineOf(accounts),
     collision,
   };
+}
+
+/** One source's numbers do not make another's wrong, so only a correction hides any. */
+function shownNumbers(kind: NumberKind, values: Values, accounts: readonly Account[]): string | null {
+  const isCorrected = (account: Account): boolean => account.source === BY_HAND && valueIn(account, kind) !== undefined;
+  if (values[kind] === undefined || accounts.length < 2 || accounts.some(isCorrected)) return text(values[kind]);
+  return listOfNumbers(accounts.flatMap((account) => numbersIn(textIn(account, kind))));
 }
 
 function statusOf(stated: Value | undefined, accounts: readonly Account[]): Status {

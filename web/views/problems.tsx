@@ -18,6 +18,7 @@ const KINDS: Record<ProblemKind, string> = {
   'mixed-kinds': 'Mixed kinds of link',
   disagreement: 'Sources disagree',
   collision: 'Two parts, one number',
+  punctuation: 'One part, two numbers?',
 };
 
 const COLUMNS: Column<Problem>[] = [

@@ -125,6 +125,7 @@ export function loopsAmong(chains: Chains, nodes: Iterable<Node>, asked?: Node):
 function emptyAnswer(sku: string): Resolution {
   return {
     sku,
+    matchedBy: null,
     state: 'unknown',
     product: null,
     predecessors: [],
@@ -138,6 +139,8 @@ function emptyAnswer(sku: string): Resolution {
     loops: [],
     kit: null,
     collision: null,
+    candidates: [],
+    equivalents: [],
     suggestions: [],
   };
 }

@@ -46,6 +46,10 @@ const HEADERS: Record<Role, string[]> = {
     'Herstellername',
     'Producent',
   ],
+  ean: ['EAN'],
+  oe: ['OE'],
+  mpn: ['MPN'],
+  alternative: ['Alternative'],
   warehouse: ['Warehouse', 'Lager, Magazyn'],
   quantity: [
     'Quantity',

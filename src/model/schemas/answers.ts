@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   ChainAnswers,
   linkKind,
+  NUMBER_KINDS,
   Offer,
   Product,
   price,
@@ -59,9 +60,31 @@ const Replacement: z.ZodType<Replacement> = z
   ])
   .meta({ id: 'Replacement' });
 
+const RelatedPart = z
+  .object({
+    sku: z.string(),
+    state: State,
+    by: z
+      .enum([...NUMBER_KINDS, 'bare', 'punctuation'])
+      .describe('What relates it. `bare`: its number without the prefix that the import added.'),
+    number: z.string().describe('The number that relates it.'),
+    name: textOrNull,
+    brand: textOrNull,
+    price,
+    currency: textOrNull,
+    stock,
+    current: ChainAnswers.shape.current,
+  })
+  .meta({ id: 'RelatedPart' });
+export type RelatedPart = z.infer<typeof RelatedPart>;
+
 export const Resolution = z
   .object({
     sku: z.string().describe('As the catalog spells it, or as asked where it is unknown.'),
+    matchedBy: z
+      .enum(['sku', 'ean', 'bare'])
+      .nullable()
+      .describe('What the number that was asked for is to this part; `null` where it is unknown.'),
     state: State,
     product: z.union([Product, z.null()]),
     predecessors: skus,
@@ -84,7 +107,11 @@ export const Resolution = z
       .describe(
         'The offers that conflict, where this number or one after it stands for two parts. There is then no answer.',
       ),
-    suggestions: skus.describe('For an unknown number: known ones that differ only in punctuation or leading zeros.'),
+    candidates: z.array(RelatedPart).describe('Products that the number may mean. None is taken in its place.'),
+    equivalents: z.array(RelatedPart).describe('Products that may do instead of this one. No plan takes them.'),
+    suggestions: skus.describe(
+      'For an unknown number: known ones that differ only in punctuation or leading zeros, or else by one slip.',
+    ),
     quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
     ...Plan.partial().shape,
     orderFrom: z.array(Seller).optional().describe('Who offers the parts that the plan is short of.'),

@@ -130,7 +130,10 @@ export const ListOptions = Cancellable.extend({
 });
 export type ListOptions = z.input<typeof ListOptions>;
 
-export const SearchOptions = z.strictObject({ limit: whole(1, LIMITS.pageSize, 'so many matches (default: 10)') });
+export const SearchOptions = Cancellable.extend({
+  limit: whole(1, LIMITS.pageSize, 'so many matches (default: 10)'),
+  after: text('cursor', 'the cursor of the last match of the page before'),
+});
 export type SearchOptions = z.input<typeof SearchOptions>;
 
 export const ExportOptions = Dated.extend({ archived: toggle('include archived products too') });

@@ -10,7 +10,10 @@ export const PROBLEM_KINDS = [
   'mixed-kinds',
   'disagreement',
   'collision',
+  'punctuation',
 ] as const;
+export const NUMBER_KINDS = ['ean', 'oe', 'mpn', 'alternative'] as const;
+export type NumberKind = (typeof NUMBER_KINDS)[number];
 
 export const skus = z.array(z.string());
 export const textOrNull = z.string().nullable();
@@ -39,6 +42,9 @@ export const Offer = z
   .meta({ id: 'Offer' });
 export type Offer = z.infer<typeof Offer>;
 
+const OtherNumber = z.object({ kind: z.enum(NUMBER_KINDS), number: z.string() });
+export type OtherNumber = z.infer<typeof OtherNumber>;
+
 export const ListedProduct = z
   .object({
     sku: z.string(),
@@ -53,6 +59,7 @@ export const ListedProduct = z
     archived: z.boolean(),
     stock,
     attributes: z.record(z.string(), z.string()),
+    numbers: z.array(OtherNumber).describe('Its other numbers, from every source.'),
     offers: z.array(Offer).describe('What each source that carries it says, by source.'),
   })
   .meta({ id: 'ListedProduct' });
@@ -85,6 +92,17 @@ export const StockLine = z
   .object({ sku: z.string(), warehouse: z.string(), quantity: z.number() })
   .meta({ id: 'StockLine' });
 export type StockLine = z.infer<typeof StockLine>;
+
+export const Match = ListedProduct.partial()
+  .extend({
+    sku: z.string(),
+    state: State,
+    current: ChainAnswers.shape.current,
+    currentStock: z.array(StockLine).describe('Stock above zero of `current`.'),
+    cursor: z.string().describe('As `after`, it gives the matches that follow this one.'),
+  })
+  .meta({ id: 'Match', description: "A number that only links name has none of a product's fields." });
+export type Match = z.infer<typeof Match>;
 
 export const Page = z.object({
   products: z.array(ListedProduct),
