@@ -1,7 +1,7 @@
 import type { FeedFile, FeedRecord } from '../feeds/feed.ts';
 import { readOrder } from '../feeds/orders/read-order.ts';
 import { Ids } from '../ids/ids.ts';
-import type { ListedProduct, Product } from '../model/schemas/index.ts';
+import type { ListedProduct, Match, Product } from '../model/schemas/index.ts';
 import {
   ArchiveOptions,
   type ArchiveReport,
@@ -206,10 +206,10 @@ export class Catalog {
     return show(await this.#forReading(), sku, dayAt(at), signal);
   }
 
-  /** Products whose number begins with the text, and then those whose name does. */
-  async search(text: string, options: SearchOptions = {}): Promise<ListedProduct[]> {
+  /** The parts that have the text as a number, as the start or a group of one, or as words of their name; best first. */
+  async search(text: string, options: SearchOptions = {}): Promise<Match[]> {
     checked(SearchOptions, options);
-    return search((await this.#forReading()).store, text, options);
+    return search(await this.#forReading(), text, options);
   }
 
   /** The categories, types and warehouses that lists can be filtered by, with their counts. */
@@ -246,7 +246,7 @@ export class Catalog {
     yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
   }
 
-  /** Loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, and collisions. */
+  /** Loops, dead ends, missing successors, hubs, mixed kinds of links, disagreements, collisions and twin numbers. */
   async *problems(options: Dated = {}): AsyncIterable<Problem> {
     const { at, signal } = checked(Dated, options);
     yield* problems((await this.#forReading()).store, dayAt(at), signal);

@@ -1,3 +1,5 @@
+import { plainLetters } from './words.ts';
+
 /** What a SKU, category, type, warehouse or source is matched by. */
 export type Key = string;
 
@@ -27,17 +29,21 @@ export function byKey(a: { key: Key }, b: { key: Key }): number {
   return compareKeys(a.key, b.key);
 }
 
-/** Equal for numbers that differ only in punctuation or leading zeros. It finds suggestions, never matches. */
+export function unpunctuated(key: Key): Key {
+  return key.replace(/[^\p{L}\p{M}\p{N}]+/gu, '');
+}
+
+/** Equal for numbers that differ only in punctuation or leading zeros. Two such SKUs are still two parts. */
 export function looseKeyOf(key: Key): Key {
-  return key.replace(/[^\p{L}\p{M}\p{N}]+/gu, '').replace(/(?<!\d)0+(?=\d)/g, '');
+  return unpunctuated(key).replace(/(?<!\d)0+(?=\d)/g, '');
 }
 
 const NAME_KEY_LENGTH = 60;
 
-/** Lists in name order go by the start of the name, so that it fits every store's index, and then by SKU. */
+/** Lists in name order go by the start of the name without accents, so that it fits every index, and then by SKU. */
 export function nameKeyOf(name: string | null): Key {
   // Suppliers pad names with spaces that nobody would type.
-  const key = keyOf(name ?? '').replace(/\s{2,}/g, ' ');
+  const key = keyOf(plainLetters(name ?? '')).replace(/\s{2,}/g, ' ');
   return key.length <= NAME_KEY_LENGTH ? key : key.slice(0, NAME_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '');
 }
 

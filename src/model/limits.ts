@@ -20,6 +20,15 @@ export const LIMITS = {
   exportedAnswers: 100,
   /** Members of a family that `show` lists. */
   familyMembers: 20_000,
+  /** Candidates, and equivalents, of one number. */
+  relatedParts: 100,
+  /** Other numbers of one product, and words of one name, by which it can be found. */
+  indexedNumbers: 1000,
+  indexedWords: 50,
+  /** The start of a number or word that a search compares. */
+  indexedLength: 40,
+  /** The text of a search. */
+  searchLength: 300,
   /** The reason for a correction. */
   reasonLength: 500,
   /** Products on one page of a list. */

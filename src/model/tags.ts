@@ -1,15 +1,155 @@
-/** A tag is a text under which every store can find the items that have it. Stored data depends on their spelling. */
+/**
+ * A tag is a text under which every store can find an item. It ends with the item's key, and stores keep tags in
+ * order, so all that begin alike are one range. Stored data depends on their spelling.
+ *
+ * | Tag                       | The item                                      |
+ * |---------------------------|-----------------------------------------------|
+ * | `#<loose number>!<role>`  | has that number, or a group of one            |
+ * | `#<loose number>!6<key>`  | links to that key, which may have no item     |
+ * | `w<word>!<name's length>` | has that word in its name                     |
+ * | `corrected`               | has a correction                              |
+ * | `rival <source's hash>`   | has stock that the source and another contest |
+ */
 import { stockRivalsIn } from './contest.ts';
 import type { Item } from './item.ts';
-import type { Key } from './keys.ts';
+import { bucketOf, type Key, keyOf, looseKeyOf } from './keys.ts';
+import { LIMITS } from './limits.ts';
+import { sameLinks } from './links.ts';
+import { NONE } from './lists.ts';
+import { numbersOf } from './numbers.ts';
+import { nameTermsOf } from './words.ts';
 
-export const CORRECTED: Key = 'corrected';
+export type Tag = string;
 
-export function stockRivalTag(source: Key): Key {
-  return `rival ${source}`;
+/** From `from` on, and short of `before`. Both begin with the same two characters. */
+export interface TagRange {
+  readonly from: string;
+  readonly before: string;
 }
 
-export function tagsOf({ facts }: Item): Key[] {
-  const tags = stockRivalsIn(facts.accounts).map(stockRivalTag);
-  return facts.corrections ? [CORRECTED, ...tags] : tags;
+/** What a number is to an item, the best match first. */
+const ROLES = ['sku', 'ean', 'bare', 'mpn', 'oe', 'alternative', 'successor', 'group', 'successor group'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** No key holds it, and it sorts before all that can continue a tag. */
+const BEFORE_KEY = '\n';
+const LAST_CHARACTER = '\u{10ffff}';
+const START = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
+const GROUP = /\p{N}+|[\p{L}\p{M}]+/gu;
+const MOST_GROUPS = 8;
+const NUMBERS_WITH_GROUPS = 20;
+const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
+
+export const CORRECTED = `corrected${BEFORE_KEY}`;
+
+export function stockRivalPrefix(source: Key): string {
+  return `rival ${bucketOf(source, 2 ** 32)}${BEFORE_KEY}`;
+}
+
+/** What the tags begin with of the numbers that begin so, in any punctuation; `null` where it has nothing else. */
+export function numberPrefix(number: string): string | null {
+  const loose = looseKeyOf(keyOf(number));
+  return loose === '' ? null : `#${cut(loose)}`;
+}
+
+export function wordPrefix(term: string): string {
+  return `w${cut(term)}`;
+}
+
+export function beginningWith(prefix: string): TagRange {
+  return { from: prefix, before: prefix + LAST_CHARACTER };
+}
+
+/** The tags of a whole number, without those of other numbers' groups. */
+export function wholeNumber(prefix: string): TagRange {
+  return { from: `${prefix}!`, before: `${prefix}!${ROLES.indexOf('group')}` };
+}
+
+export function keyIn(tag: Tag): Key {
+  return tag.slice(tag.indexOf(BEFORE_KEY) + 1);
+}
+
+/** Of a number's tag. */
+export function roleIn(tag: Tag): Role {
+  return ROLES[Number(tag[tag.indexOf('!') + 1])] as Role;
+}
+
+/** The key that the tagged item links to, where that is what the tag says. */
+export function successorIn(tag: Tag): Key | undefined {
+  const isOfSuccessor = tag.startsWith('#') && roleIn(tag).startsWith('successor');
+  return isOfSuccessor ? tag.slice(tag.indexOf('!') + 2, tag.indexOf(BEFORE_KEY)) : undefined;
+}
+
+/** One text for the tags of all that link to a successor, which sorts after them. Other tags stay as they are. */
+export function forAnyPredecessor(tag: Tag): Tag {
+  return successorIn(tag) === undefined ? tag : tag.slice(0, tag.indexOf(BEFORE_KEY) + 1) + LAST_CHARACTER;
+}
+
+/** Those by which a key is found that only links name, as `forAnyPredecessor` gives them. */
+export function tagsOfSuccessor(key: Key): Tag[] {
+  const heads = new Set<string>();
+  addNumber(heads, key, 'successor', 'successor group', key);
+  return Array.from(heads, (head) => head + BEFORE_KEY + LAST_CHARACTER);
+}
+
+/** An item that an undo has emptied is found by nothing. */
+export function isKnown({ view }: Item): boolean {
+  return view.isProduct || view.links.length > 0;
+}
+
+/** Each once, in no order. */
+export function tagsOf(item: Item): Tag[] {
+  const { key, view, facts } = item;
+  const heads = new Set<string>();
+  if (isKnown(item)) addNumber(heads, key, 'sku', 'group');
+  for (const [at, link] of view.links.entries()) {
+    addNumber(heads, link.key, 'successor', at < NUMBERS_WITH_GROUPS && 'successor group', link.key);
+  }
+  if (view.bare !== null) addNumber(heads, view.bare, 'bare', false);
+  for (const [at, { kind, number }] of numbersOf(view).slice(0, LIMITS.indexedNumbers).entries()) {
+    addNumber(heads, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
+  }
+  if (view.name !== null) {
+    // Of two names with a word, the shorter is more likely what was meant.
+    const length = String(Math.min(view.name.length, 99)).padStart(2, '0');
+    for (const term of nameTermsOf(view.name)) heads.add(`${wordPrefix(term)}!${length}`);
+  }
+  const tags = Array.from(heads, (head) => head + BEFORE_KEY + key);
+  for (const prefix of new Set(stockRivalsIn(facts.accounts).map(stockRivalPrefix))) tags.push(prefix + key);
+  if (facts.corrections) tags.push(CORRECTED + key);
+  return tags;
+}
+
+export function tagChanges(before: Item | null, after: Item): { removed: readonly Tag[]; added: readonly Tag[] } {
+  if (!before) return { removed: NONE, added: tagsOf(after) };
+  if (haveSameTags(before, after)) return { removed: NONE, added: NONE };
+  const [old, now] = [new Set(tagsOf(before)), new Set(tagsOf(after))];
+  return { removed: [...old].filter((tag) => !now.has(tag)), added: [...now].filter((tag) => !old.has(tag)) };
+}
+
+/** Spares a new price or count the making of any tag. It may say no where they have. */
+function haveSameTags(a: Item, b: Item): boolean {
+  return (
+    TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
+    sameLinks(a.view.links, b.view.links) &&
+    !a.facts.corrections === !b.facts.corrections &&
+    `${stockRivalsIn(a.facts.accounts)}` === `${stockRivalsIn(b.facts.accounts)}`
+  );
+}
+
+/** The number, and what is left of it from each later group on: `wp-1100-b` and `1100-b`. */
+function addNumber(heads: Set<string>, number: string, role: Role, groupRole: Role | false, ending = ''): void {
+  const whole = numberPrefix(number);
+  if (whole === null) return;
+  heads.add(`${whole}!${ROLES.indexOf(role)}${ending}`);
+  if (!groupRole) return;
+  const groups = number.match(GROUP) ?? [];
+  for (let at = 1; at < Math.min(groups.length, MOST_GROUPS); at++) {
+    const rest = numberPrefix(groups.slice(at).join('')) as string;
+    if (rest.length > 2 && rest !== whole) heads.add(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
+  }
+}
+
+function cut(text: string): string {
+  return text.length <= LIMITS.indexedLength ? text : (START.exec(text)?.[0] as string);
 }

@@ -1,5 +1,7 @@
 /** Compares names, brands and numbers as people read them. */
 
+import { LIMITS } from './limits.ts';
+
 /** A shorter word begins or ends too many others by chance. */
 const LEAST_STEM = 4;
 /** Each word is compared with each, and a name may be a whole page. */
@@ -26,6 +28,18 @@ export function plainLetters(text: string): string {
 
 export function wordsOf(text: string): string[] {
   return plainLetters(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+/** The words that a search compares. Digits are words of their own, so `2x4` is `2 x 4`. */
+export function termsOf(text: string): string[] {
+  return plainLetters(text).match(/\p{N}+|[\p{L}\p{M}]+/gu) ?? [];
+}
+
+/** Ölfilter is found as `olfilter` and as `oelfilter`. */
+export function nameTermsOf(name: string): string[] {
+  const firstTermsOf = (text: string): string[] => termsOf(text).slice(0, LIMITS.indexedWords);
+  const spelledOut = name.replace(/[äöü]|[aou]\u0308/gi, '$&e');
+  return spelledOut === name ? firstTermsOf(name) : firstTermsOf(name).concat(firstTermsOf(spelledOut));
 }
 
 /** One word is in both, or begins or ends one of the other's. Ö is the same as O and as OE. */

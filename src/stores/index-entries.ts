@@ -1,19 +1,14 @@
 /**
- * All that an item can be found by, as data. A store maps each kind of entry to its own rows, and a write replaces the
- * kinds that differ between the previous item and the new one. Its audit expects the rows of the same entries.
+ * All that an item can be found by, beside its tags, as data. A store maps each kind of entry to its own rows, and a
+ * write replaces the kinds that differ between the previous item and the new one. Its audit expects the same rows.
  */
 import { type Item, isListed, stateOf } from '../model/item.ts';
-import { type Key, keyOf, looseKeyOf, nameKeyOf } from '../model/keys.ts';
+import { type Key, keyOf, nameKeyOf } from '../model/keys.ts';
 import { type Link, sameLinks } from '../model/links.ts';
 import { NONE } from '../model/lists.ts';
 import { offersOf } from '../model/offers.ts';
 import type { Offer } from '../model/schemas/index.ts';
-import { tagsOf } from '../model/tags.ts';
 import { sameEntries, type View } from '../model/view.ts';
-
-/** The kinds of entry that are only keys which lead to the item. */
-export const LOOKUPS = ['successors', 'looseKeys', 'tags'] as const;
-export type Lookup = (typeof LOOKUPS)[number];
 
 /** Where a product stands in lists. */
 export interface Placement {
@@ -22,7 +17,7 @@ export interface Placement {
   readonly name: Key;
 }
 
-export interface IndexEntries extends Readonly<Record<Lookup, readonly Key[]>> {
+export interface IndexEntries {
   readonly state: ReturnType<typeof stateOf>;
   /** `null` where it is in no list. */
   readonly placement: Placement | null;
@@ -31,17 +26,12 @@ export interface IndexEntries extends Readonly<Record<Lookup, readonly Key[]>> {
   readonly offers: readonly Offer[];
   /** The reverse links: each successor once, whatever its days. */
   readonly successors: readonly Key[];
-  /** At most one, and never the key itself. */
-  readonly looseKeys: readonly Key[];
-  readonly tags: readonly Key[];
 }
 
 export type EntryKind = keyof IndexEntries;
 
 export function indexEntriesOf(item: Item): IndexEntries {
   const { isProduct, category, type, name, stock, links } = item.view;
-  // An item that an undo has emptied gets no loose key, so that it is never suggested.
-  const looseKey = isProduct || links.length > 0 ? looseKeyOf(item.key) : item.key;
   return {
     state: stateOf(item),
     placement: isListed(item)
@@ -51,8 +41,6 @@ export function indexEntriesOf(item: Item): IndexEntries {
     links,
     offers: isListed(item) ? offersOf(item) : NONE,
     successors: links.length === 0 ? NONE : [...new Set(links.map(({ key }) => key))],
-    looseKeys: looseKey === item.key ? NONE : [looseKey],
-    tags: tagsOf(item),
   };
 }
 
@@ -63,8 +51,6 @@ const SAME: { [Kind in EntryKind]: (a: IndexEntries[Kind], b: IndexEntries[Kind]
   links: sameLinks,
   offers: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   successors: sameKeys,
-  looseKeys: sameKeys,
-  tags: sameKeys,
 };
 
 export function differIn<Kind extends EntryKind>(kind: Kind, a: IndexEntries, b: IndexEntries): boolean {

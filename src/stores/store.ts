@@ -9,6 +9,7 @@
 import type { Item } from '../model/item.ts';
 import type { Key } from '../model/keys.ts';
 import type { Facet, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
+import type { Tag, TagRange } from '../model/tags.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
 export const FORMAT_VERSION = 2;
@@ -77,10 +78,8 @@ export interface ItemStore extends Contended {
   scan(filter?: ScanFilter): AsyncIterable<Item[]>;
   /** Up to `limit` active and discontinued products. */
   list(query: ListQuery): Promise<ListedProduct[]>;
-  /** Up to `limit` products and items with links, the first in key order, whose key has this loose form but differs. */
-  findSimilar(looseKey: Key, limit: number): Promise<Item[]>;
-  /** The keys of the items that have a tag, in any order. */
-  findTagged(tag: Key): Promise<Key[]>;
+  /** For each range, its tags in order, or the first `limit` of them. */
+  findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]>;
   tally(): Promise<Tally>;
   /** Each warehouse that a product has a figure for, even 0, in one of its spellings; by key. It reads all stock. */
   warehouses(): Promise<string[]>;

@@ -6,7 +6,7 @@ import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
-import { isPossibleSku } from '../read/suggestions.ts';
+import { isPossibleSku } from '../read/identify.ts';
 import type { Services } from '../services.ts';
 
 const SAMPLE = 10;

@@ -7,7 +7,7 @@ import { earliestCensus } from '../../model/delisting.ts';
 import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
 import type { Account, Rank } from '../../model/facts.ts';
 import type { Key } from '../../model/keys.ts';
-import { stockRivalTag } from '../../model/tags.ts';
+import { beginningWith, keyIn, stockRivalPrefix } from '../../model/tags.ts';
 import { dayOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { type Act, originOf, taskIn } from '../journal/feed-record.ts';
@@ -72,7 +72,8 @@ export async function planOf(store: Store, view: JournalView, task: number, stag
   const isPeer = ({ source }: Account): boolean =>
     (ranks.get(source)?.[0] ?? 0) === (ranks.get(origin.source)?.[0] ?? 0);
   const hasRivals = origin.stock && !between.all.every(isOfSource);
-  const stockRivals = runOfKeys(hasRivals ? await store.findTagged(stockRivalTag(origin.source)) : []);
+  const rivalTags = await store.findTags(hasRivals ? [beginningWith(stockRivalPrefix(origin.source))] : []);
+  const stockRivals = runOfKeys(rivalTags.flat().map(keyIn));
   const isRemoval = record.act?.kind === 'removal';
   const hasNewerHead = newerHeads.some(isOfSource);
   const hasCensus = !undone && !origin.lists && view.heads(record.source, true).length > 0;

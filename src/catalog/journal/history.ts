@@ -8,7 +8,7 @@ import { changesFrom, type Outcome, outcomeOf } from '../import/outcome.ts';
 import { planOf } from '../import/plan.ts';
 import { rehearse } from '../import/rehearse.ts';
 import { WHOLE } from '../import/shard.ts';
-import { isPossibleSku } from '../read/suggestions.ts';
+import { isPossibleSku } from '../read/identify.ts';
 import { Cursor } from '../runs/join.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf, type Pair } from '../runs/run.ts';

@@ -7,6 +7,7 @@ import { offersOf } from '../../model/offers.ts';
 import type { Day } from '../../model/row.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
+import { Twins } from './twins.ts';
 import { type Visit, walk } from './walk.ts';
 
 /** So many parts with one successor often mean a placeholder that was read as a number. */
@@ -17,9 +18,11 @@ const NAMES_IN_MESSAGE = 10;
 export async function* problems(store: Store, day: Day, signal: AbortSignal | undefined): AsyncIterable<Problem> {
   const replaced = new Map<Key, number>();
   const hubs = new Map<Key, string>();
+  const twins = new Twins(store);
   for await (const visits of walk(store, day, signal)) {
+    const ofTwins = await twins.problemsIn(visits.map(({ item }) => item));
     for (const visit of visits) {
-      for (const problem of problemsOf(visit, day)) yield problem;
+      yield* problemsOf(visit, day).concat(ofTwins.get(visit.item) ?? []);
       for (const next of visit.node.next) {
         const count = (replaced.get(next.key) ?? 0) + 1;
         replaced.set(next.key, count);

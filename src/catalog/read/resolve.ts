@@ -1,11 +1,11 @@
 import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
-import { Chains, stateOfNode } from '../../model/chains.ts';
+import { type Chains, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { type Item, productWith } from '../../model/item.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
 import { type Group, isCollision, type Node, oldestFirst } from '../../model/link-graph.ts';
 import { offersOf, sellingOffersOf } from '../../model/offers.ts';
-import type { Ask, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
+import type { Ask, RelatedPart, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { kitFor, planSupply } from '../../model/supply/plan.ts';
@@ -14,10 +14,14 @@ import { replacementFor } from '../../model/supply/replacement.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
 import { Allowance } from './allowance.ts';
-import { isPossibleSku, suggestionsFor } from './suggestions.ts';
+import { identify } from './identify.ts';
+import { type Related, relatedTo } from './related.ts';
+import { MOST_SUGGESTIONS, suggestionsFor } from './suggestions.ts';
 import { checkWarehouse } from './warehouses.ts';
 
 const SKUS_AT_ONCE = 500;
+/** A guess at a slip asks for hundreds of keys, and a list with more unknown numbers than this was not mistyped. */
+const MOST_GUESSES = 50;
 
 /** One answer for each line, in order. The lines are one order: stock that an earlier line takes is gone. */
 export async function resolveAll(
@@ -26,23 +30,35 @@ export async function resolveAll(
   options: ResolveOptions,
 ): Promise<Resolution[]> {
   const day = dayAt(options.at);
-  const { warehouse } = options;
+  const [{ store }, { warehouse }] = [services, options];
   const ledger = new Ledger(warehouse === undefined ? undefined : keyOf(warehouse));
   const allowance = new Allowance(asks.length);
   const resolutions: Resolution[] = [];
+  let guesses = 0;
   for (let start = 0; start < asks.length; start += SKUS_AT_ONCE) {
     throwIfAborted(options.signal);
     const some = asks.slice(start, start + SKUS_AT_ONCE);
-    const keys = some
-      .map(({ sku }) => sku)
-      .filter(isPossibleSku)
-      .map(keyOf);
-    const items = await services.store.follow(keys, 'both');
+    const numbers = some.map(({ sku }) => sku);
+    const identified = await identify(store, numbers, day);
+    const { identities, items, chains, index } = identified;
     if (warehouse !== undefined && start === 0) await checkWarehouse(services, warehouse, items);
-    const chains = new Chains(items, day);
-    ledger.steps += items.length;
-    for (const { sku, quantity = options.quantity } of some) {
-      const resolution = await resolveIn(services, chains, { sku, quantity }, ledger);
+    const related = await relatedTo(store, identified, day);
+    ledger.steps += items.length + index.size;
+    for (const [at, { number, node, matchedBy, lookalikes }] of identities.entries()) {
+      const { candidates, equivalents } = related[at] as Related;
+      const quantity = some[at]?.quantity ?? options.quantity;
+      const resolution = node ? await answerFor(services, chains, node, quantity, ledger) : unknown(number, quantity);
+      resolution.matchedBy = matchedBy;
+      resolution.candidates = outsideChain(candidates, resolution);
+      resolution.equivalents = resolution.collision ? [] : outsideChain(equivalents, resolution);
+      if (lookalikes.length > 0) {
+        resolution.suggestions = lookalikes
+          .toSorted(byKey)
+          .slice(0, MOST_SUGGESTIONS)
+          .map((one) => chains.spellingOf(one));
+      } else if (!node && candidates.length === 0 && guesses++ < MOST_GUESSES) {
+        resolution.suggestions = await suggestionsFor(store, number);
+      }
       resolutions.push(resolution);
       if (resolutions.length < asks.length) await allowance.spend(resolution, ledger.steps);
     }
@@ -50,20 +66,27 @@ export async function resolveAll(
   return resolutions;
 }
 
-export async function resolveIn(
-  { store, archive }: Services,
-  chains: Chains,
-  { sku, quantity }: Ask,
-  ledger: Ledger = new Ledger(),
-): Promise<Resolution> {
-  const node = chains.node(keyOf(sku));
-  if (!node || stateOfNode(node) === 'unknown') {
-    const resolution = { ...emptyAnswer(sku.trim()), suggestions: await suggestionsFor(store, sku) };
-    if (quantity === undefined) return resolution;
-    const short = [{ sku: resolution.sku, quantity, noReplacement: true as const }];
-    return { ...resolution, quantity, supply: [], short, orderFrom: [] };
-  }
+/** What links lead to is an answer already, and one that a plan takes. */
+function outsideChain(parts: RelatedPart[], { predecessors, successors, via, current }: Resolution): RelatedPart[] {
+  if (parts.length === 0) return parts;
+  const linked = new Set([...predecessors, ...successors, ...via, ...current]);
+  return parts.filter(({ sku }) => !linked.has(sku));
+}
 
+function unknown(number: string, quantity: number | undefined): Resolution {
+  const resolution = emptyAnswer(number.trim());
+  if (quantity === undefined) return resolution;
+  const short = [{ sku: resolution.sku, quantity, noReplacement: true as const }];
+  return { ...resolution, quantity, supply: [], short, orderFrom: [] };
+}
+
+async function answerFor(
+  { archive }: Services,
+  chains: Chains,
+  node: Node,
+  quantity: number | undefined,
+  ledger: Ledger,
+): Promise<Resolution> {
   const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
   const answers = chains.answers(node);
   const prospect = new Prospect(chains, node);

@@ -1,27 +1,108 @@
-import { isListed, productOf } from '../../model/item.ts';
-import { keyOf, nameKeyOf } from '../../model/keys.ts';
-import type { ListedProduct, SearchOptions } from '../../model/schemas/index.ts';
+/**
+ * Each match has one *place*: the first stage that it meets, and its tag or key there. The stages are read in turn from
+ * indexes that are in that order, and a part counts only at its own place. So no part comes twice, a stale index row
+ * finds nothing, and a place is a cursor that holds while the catalog changes.
+ */
+import { setImmediate } from 'node:timers/promises';
+import { Chains, stateOfNode } from '../../model/chains.ts';
+import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { type Item, isListed, productOf } from '../../model/item.ts';
+import { compareKeys } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Node } from '../../model/link-graph.ts';
+import type { Match, SearchOptions, StockLine } from '../../model/schemas/index.ts';
+import { isKnown, successorIn, tagsOf, tagsOfSuccessor } from '../../model/tags.ts';
+import { isStorable } from '../../model/text.ts';
+import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
-import { isPossibleSku } from './suggestions.ts';
+import type { Services } from '../services.ts';
+import { type Lead, type Part, type Stage, stagesFor } from './search-stages.ts';
 
 const DEFAULT_MATCHES = 10;
 
-/** A prefix is a place in a list, so this needs no index of its own, and no text is ever a pattern. */
-export async function search(store: Store, text: string, options: SearchOptions): Promise<ListedProduct[]> {
-  const { limit = DEFAULT_MATCHES } = options;
-  if (!isPossibleSku(text)) return [];
-  const key = keyOf(text);
-  const nameKey = nameKeyOf(text);
-  const [exact, bySku, byName] = await Promise.all([
-    store.get([key]),
-    store.list({ sort: 'sku', after: { key, nameKey: '' }, limit }),
-    store.list({ sort: 'name', after: { key: '', nameKey }, limit }),
-  ]);
-  const matches = [
-    ...exact.filter(isListed).map(productOf),
-    ...bySku.filter(({ sku }) => keyOf(sku).startsWith(key)),
-    // Names are in order only as far as their keys go, so no more than that is compared.
-    ...byName.filter(({ name }) => nameKeyOf(name).startsWith(nameKey)),
-  ];
-  return [...new Map(matches.map((product) => [product.id, product])).values()].slice(0, limit);
+interface Found extends Lead {
+  /** The number of its stage, and its position there. */
+  place: string;
+}
+
+export async function search(services: Services, text: string, options: SearchOptions): Promise<Match[]> {
+  const { limit = DEFAULT_MATCHES, after, signal } = options;
+  if (text.trim().length > LIMITS.searchLength) {
+    throw new PartlineError('INVALID_OPTION', `A search may have at most ${LIMITS.searchLength} characters.`);
+  }
+  const start = after === undefined ? '0' : placeIn(after);
+  if (text.trim() === '' || !isStorable(text)) return [];
+  const found: Found[] = [];
+  for await (const some of inOrder(services.store, stagesFor(text), start)) {
+    found.push(...some);
+    if (found.length >= limit) break;
+    throwIfAborted(signal);
+  }
+  return matchesOf(services, found.slice(0, limit));
+}
+
+function placeIn(cursor: string): string {
+  const place = Buffer.from(cursor, 'base64url').toString();
+  if (/^\d./s.test(place) && isStorable(place) && place.length < 1000) return place;
+  throw invalidOption('after', 'That is no cursor of a search; use that of the last match of the page before.');
+}
+
+async function* inOrder(store: Store, stages: readonly Stage[], after: string): AsyncIterable<Found[]> {
+  for (const [number, stage] of stages.entries()) {
+    if (number < Number(after[0])) continue;
+    let pages = 0;
+    for await (const leads of stage.leads(store, number === Number(after[0]) ? after.slice(1) : '')) {
+      const items = new Map((await store.get(leads.map(({ key }) => key))).map((item) => [item.key, item]));
+      const found = leads.flatMap((lead) => {
+        const place = placeOf(partOf(lead, items.get(lead.key)), stages);
+        const isHere = lead.position === null ? place?.startsWith(`${number}`) : place === number + lead.position;
+        return place !== null && isHere && compareKeys(place, after) > 0 ? { ...lead, place } : [];
+      });
+      yield [...new Map(found.map((one) => [one.key, one])).values()].sort((a, b) => compareKeys(a.place, b.place));
+      // Two common words may have to be compared at length, and SQLite never gives way by itself.
+      if (++pages > 1) await setImmediate();
+    }
+  }
+}
+
+function partOf({ key, linkedFrom }: Lead, item: Item | undefined): Part | null {
+  if (item && isKnown(item)) {
+    return { key, isListed: isListed(item), tags: tagsOf(item).filter((tag) => successorIn(tag) === undefined) };
+  }
+  return linkedFrom === undefined ? null : { key, isListed: false, tags: tagsOfSuccessor(key) };
+}
+
+function placeOf(part: Part | null, stages: readonly Stage[]): string | null {
+  for (const [number, stage] of stages.entries()) {
+    const position = part && stage.positionOf(part);
+    if (position) return number + position;
+  }
+  return null;
+}
+
+async function matchesOf({ store, archive }: Services, found: readonly Found[]): Promise<Match[]> {
+  const keys = found.flatMap(({ key, linkedFrom }) => [key, linkedFrom ?? key]);
+  const chains = new Chains(await store.follow([...new Set(keys)], 'forward'), dayAt(undefined));
+  const whole = await archive.complete(found.flatMap(({ key }) => chains.node(key)?.item ?? []));
+  return found.flatMap(({ key, place }) => {
+    const node = chains.node(key);
+    if (!node || stateOfNode(node) === 'unknown') return [];
+    const item = whole.get(key) ?? node.item;
+    const current = chains.meetsCollision(node) ? [] : chains.current(node, LIMITS.exportedAnswers);
+    return {
+      ...(item?.view.isProduct && productOf(item)),
+      sku: chains.spellingOf(node),
+      state: stateOfNode(node),
+      current: chains.spell(current, node),
+      currentStock: current.flatMap(stockOf),
+      cursor: Buffer.from(place).toString('base64url'),
+    };
+  });
+}
+
+function stockOf({ item }: Node): StockLine[] {
+  const { sku, stock } = (item as Item).view;
+  return stock.flatMap(({ name, value }) =>
+    value > 0 ? { sku: sku as string, warehouse: name, quantity: value } : [],
+  );
 }

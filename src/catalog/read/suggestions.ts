@@ -1,26 +1,15 @@
-import { byKey, keyOf, looseKeyOf } from '../../model/keys.ts';
-import { LIMITS } from '../../model/limits.ts';
-import { isStorable } from '../../model/text.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { slipsOf } from '../../model/slips.ts';
+import { isKnown } from '../../model/tags.ts';
 import type { Store } from '../../stores/store.ts';
+import { isPossibleSku } from './identify.ts';
 
-const MOST_SUGGESTIONS = 10;
+export const MOST_SUGGESTIONS = 10;
 
-/** Text that no import would take as a SKU is unknown without asking the store, which might choke on it. */
-export function isPossibleSku(sku: string): boolean {
-  const text = sku.trim();
-  // A decomposed spelling is longer than the one that was imported.
-  return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && isStorable(text);
-}
-
-/** Known numbers that differ only in punctuation or leading zeros. Real lists hold such neighbours, so none is used. */
-export async function suggestionsFor(store: Store, sku: string): Promise<string[]> {
-  const looseKey = isPossibleSku(sku) ? looseKeyOf(keyOf(sku)) : '';
-  if (looseKey === '') return [];
-  const found = await Promise.all([store.get([looseKey]), store.findSimilar(looseKey, MOST_SUGGESTIONS)]);
-  return found
-    .flat()
-    .filter(({ view }) => view.isProduct || view.links.length > 0)
-    .sort(byKey)
-    .slice(0, MOST_SUGGESTIONS)
-    .map(({ view }) => view.sku as string);
+/** Known numbers that are one slip away, the likeliest first. Real lists hold such neighbours, so none is used. */
+export async function suggestionsFor(store: Store, number: string): Promise<string[]> {
+  const slips = isPossibleSku(number) ? slipsOf(keyOf(number)) : [];
+  const found = new Map<Key, string | null>();
+  for (const item of await store.get(slips)) if (isKnown(item)) found.set(item.key, item.view.sku);
+  return slips.flatMap((key) => found.get(key) ?? []).slice(0, MOST_SUGGESTIONS);
 }

@@ -7,17 +7,17 @@ import { entriesOf, outgrown } from '../../model/entry.ts';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
 import { type Item, withFacts } from '../../model/item.ts';
-import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isProduct, type Node } from '../../model/link-graph.ts';
 import { lengthOf } from '../../model/merge.ts';
 import type { CorrectionReport, CorrectionSummary, CorrectOptions, Resolution } from '../../model/schemas/index.ts';
-import { CORRECTED } from '../../model/tags.ts';
+import { beginningWith, CORRECTED, keyIn } from '../../model/tags.ts';
 import { isStorable, shortened } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import { readItems } from '../item-writer.ts';
+import { isPossibleSku } from '../read/identify.ts';
 import { loopsAmong, resolveAll } from '../read/resolve.ts';
-import { isPossibleSku } from '../read/suggestions.ts';
 import type { Services } from '../services.ts';
 
 const ITEMS_AT_ONCE = 500;
@@ -147,7 +147,7 @@ export async function* listCorrections(
   { store, archive }: Services,
   signal?: AbortSignal,
 ): AsyncIterable<CorrectionSummary> {
-  const keys = (await store.findTagged(CORRECTED)).sort(compareKeys);
+  const keys = (await store.findTags([beginningWith(CORRECTED)])).flat().map(keyIn);
   for (let at = 0; at < keys.length; at += ITEMS_AT_ONCE) {
     throwIfAborted(signal);
     const items = await readItems(store, keys.slice(at, at + ITEMS_AT_ONCE));

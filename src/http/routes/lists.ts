@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { Facets, ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
+import { Facets, ListOptions, Match, Page } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { pageSize, query } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
@@ -12,7 +12,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
       operationId: 'search',
       summary: 'Products whose number begins with a text, and then those whose name does',
       request: { query: query({ q: z.string('must be given once, as text'), limit: pageSize('10') }) },
-      responses: { 200: json('The matches.', z.object({ products: z.array(ListedProduct) })), ...FAILURE },
+      responses: { 200: json('The matches.', z.object({ products: z.array(Match) })), ...FAILURE },
     },
     async (c) => {
       const { q, limit } = c.req.valid('query');

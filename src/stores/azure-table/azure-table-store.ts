@@ -1,8 +1,8 @@
 import type { Item } from '../../model/item.ts';
-import { byKey, compareKeys, type Key } from '../../model/keys.ts';
+import type { Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
+import type { Tag, TagRange } from '../../model/tags.ts';
 import { jitteredPause } from '../contention.ts';
-import type { Lookup } from '../index-entries.ts';
 import type {
   ArchivedCopy,
   Finding,
@@ -21,14 +21,13 @@ import { getCopies, putCopies } from './archive.ts';
 import { audit } from './audit.ts';
 import { connectionOf } from './connection.ts';
 import { followLinks } from './follow.ts';
-import { lookupRange } from './index-layout.ts';
-import { getItems, keyIn, scanItems } from './items.ts';
+import { getItems, scanItems } from './items.ts';
 import { listProducts } from './list.ts';
 import { Outbox } from './outbox.ts';
-import { IS_LIVE } from './put-newer.ts';
 import * as records from './records.ts';
 import { Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
+import { findTags } from './tags.ts';
 import { countOffers, measure, tally, warehouses } from './tally.ts';
 
 interface Endpoint extends Pick<Store, 'location' | 'address'> {
@@ -115,13 +114,8 @@ export class AzureTableStore implements Store {
     return listProducts(this.#tables, query);
   }
 
-  async findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
-    const keys = await this.#lookUp('looseKeys', looseKey);
-    return (await this.get(keys.sort(compareKeys).slice(0, limit))).sort(byKey);
-  }
-
-  findTagged(tag: Key): Promise<Key[]> {
-    return this.#lookUp('tags', tag);
+  findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
+    return Promise.all(ranges.map((range) => findTags(this.#tables.index, range, limit)));
   }
 
   tally(): Promise<Tally> {
@@ -190,8 +184,4 @@ export class AzureTableStore implements Store {
 
   /** Requests share the SDK's connections, which keep no process alive. */
   async close(): Promise<void> {}
-
-  async #lookUp(lookup: Lookup, sought: Key): Promise<Key[]> {
-    return (await this.#tables.index.all({ ...lookupRange(lookup, sought), filter: IS_LIVE })).map(keyIn);
-  }
 }

@@ -5,7 +5,7 @@
 import type { Item } from '../../model/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { groupBy } from '../group-by.ts';
-import { lookupRange } from './index-layout.ts';
+import { reverseRows } from './index-layout.ts';
 import { getItems, keyIn } from './items.ts';
 import { readMany } from './multi-get.ts';
 import { IS_LIVE } from './put-newer.ts';
@@ -56,7 +56,7 @@ class Walk {
     const itemKeys = [...wanted.items].filter((key) => !this.#items.has(key));
     const ranges = [...wanted.reverse]
       .filter((key) => !this.#namedBy.has(key))
-      .map((key) => ({ key, ...lookupRange('successors', key), filter: IS_LIVE }));
+      .map((key) => ({ key, ...reverseRows(key), filter: IS_LIVE }));
     const [items, rows] = await Promise.all([
       getItems(this.#tables.items, itemKeys),
       readMany(this.#tables.index, ranges),

@@ -1,5 +1,5 @@
 /**
- * Where an item's index entries are kept. `n` is a hash of the SKU, or of the key that is looked up.
+ * Where an item's index entries are kept. `n` is a hash of the SKU, of the successor, or of the tag's start.
  *
  * | PartitionKey              | RowKey                        |
  * |---------------------------|-------------------------------|
@@ -10,21 +10,15 @@
  * |                           | `type!<type>!<sku>`           |
  * | `names!n`                 | `name!<name>!<sku>`           |
  * | `replaces!n`              | `<successor>!<sku>`           |
- * | `similar!n`               | `<loose key>!<sku>`           |
- * | `tags!n`                  | `<tag>!<sku>`                 |
+ * | `tags!n`                  | `<tag>`                       |
  */
 import type { Key } from '../../model/keys.ts';
-import type { IndexEntries, Lookup, Placement } from '../index-entries.ts';
+import type { Tag, TagRange } from '../../model/tags.ts';
+import type { IndexEntries, Placement } from '../index-entries.ts';
 import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';
-import { partitionOf, partitionsOf, rangeOf, SPREAD, sortKey, token } from './keys.ts';
+import { partitionOf, partitionsOf, rangeBetween, rangeOf, SPREAD, sortKey, token } from './keys.ts';
 import type { Range } from './table.ts';
-
-const LOOKUP_PARTITIONS: Readonly<Record<Lookup, string>> = {
-  successors: 'replaces',
-  looseKeys: 'similar',
-  tags: 'tags',
-};
 
 /** All that decides where a product's copies are. */
 export interface CopyPlacement extends Placement {
@@ -70,14 +64,25 @@ export function copiesFor({
   return { partitions: partitionsOf(`warehouse!${token(warehouse)}`, SPREAD.warehouse), prefix };
 }
 
-/** The rows that lead from one key of a lookup to its items. */
-export function lookupRange(lookup: Lookup, sought: Key): Range {
-  return rangeOf(partitionOf(LOOKUP_PARTITIONS[lookup], sought, SPREAD.items), `${token(sought)}!`);
+/** The rows that lead from a successor to the items that link to it. */
+export function reverseRows(successor: Key): Range {
+  return rangeOf(partitionOf('replaces', successor, SPREAD.items), `${token(successor)}!`);
 }
 
-export function lookupAddresses(key: Key, lookup: Lookup, foundBy: readonly Key[]): Address[] {
-  return foundBy.map((sought) => {
-    const { partitionKey, from } = lookupRange(lookup, sought);
-    return { partitionKey, rowKey: from + sortKey(key) };
-  });
+export function reverseAddress(key: Key, successor: Key): Address {
+  const { partitionKey, from } = reverseRows(successor);
+  return { partitionKey, rowKey: from + sortKey(key) };
+}
+
+export function tagRows({ from, before }: TagRange): Range {
+  return rangeBetween(tagPartition(from), from, before);
+}
+
+export function tagAddress(tag: Tag): Address {
+  return { partitionKey: tagPartition(tag), rowKey: sortKey(tag) };
+}
+
+/** All tags of a range begin with the same two characters, so one request reads it. */
+function tagPartition(tag: Tag): string {
+  return partitionOf('tags', tag.slice(0, 2), SPREAD.items);
 }

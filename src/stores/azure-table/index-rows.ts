@@ -1,11 +1,12 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
 import { type Item, isListed, productOf } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
+import { type Tag, tagChanges, tagsOf } from '../../model/tags.ts';
 import { sameDescription } from '../../model/view.ts';
-import { differIn, indexEntriesOf, LOOKUPS, type Lookup } from '../index-entries.ts';
+import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Address } from './entity.ts';
-import { type CopyPlacement, copyAddresses, copyPlacementOf, lookupAddresses } from './index-layout.ts';
+import { type CopyPlacement, copyAddresses, copyPlacementOf, reverseAddress, tagAddress } from './index-layout.ts';
 import type { VersionedRow } from './put-newer.ts';
 
 /** A longer product is not copied; its rows point to the item instead. */
@@ -18,10 +19,13 @@ export const POINTER = 'null';
  * the item, whatever has happened to it since. A part that is missing did not change. Jobs are stored, so a part
  * must keep its name.
  */
-export interface Job extends Partial<Record<Lookup, readonly Key[]>> {
+export interface Job {
   key: Key;
   isNew?: true;
   placement?: CopyPlacement | null;
+  successors?: readonly Key[];
+  /** Only those that are gone. */
+  tags?: readonly Tag[];
 }
 
 /** `null` where the write changes no index row, as when it only raises stamps. */
@@ -34,7 +38,9 @@ export function jobOf({ item, previous }: Write): Job | null {
   if (!isSameProduct || differIn('stock', before, after) || differIn('offers', before, after)) {
     stale.placement = copyPlacementOf(before);
   }
-  for (const lookup of LOOKUPS) if (differIn(lookup, before, after)) stale[lookup] = before[lookup];
+  if (differIn('successors', before, after)) stale.successors = before.successors;
+  const { removed, added } = tagChanges(previous, item);
+  if (removed.length + added.length > 0) stale.tags = removed;
   return Object.keys(stale).length === 0 ? null : { key: item.key, ...stale };
 }
 
@@ -48,10 +54,11 @@ export function rowsOf(job: Job, item: Item): VersionedRow[] {
   };
   add(copyAddresses(key, job.placement ?? null), null);
   if (job.isNew || job.placement !== undefined) add(copyAddresses(key, copyPlacementOf(entries)), copyOf(item));
-  for (const lookup of LOOKUPS) {
-    add(lookupAddresses(key, lookup, job[lookup] ?? []), null);
-    if (job.isNew || job[lookup]) add(lookupAddresses(key, lookup, entries[lookup]), POINTER);
-  }
+  const reverseAddresses = (successors: readonly Key[]): Address[] => successors.map((to) => reverseAddress(key, to));
+  add(reverseAddresses(job.successors ?? []), null);
+  if (job.isNew || job.successors) add(reverseAddresses(entries.successors), POINTER);
+  add((job.tags ?? []).map(tagAddress), null);
+  if (job.isNew || job.tags) for (const tag of tagsOf(item)) add([tagAddress(tag)], JSON.stringify(tag));
   return rows;
 }
 

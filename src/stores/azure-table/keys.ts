@@ -56,3 +56,10 @@ export function partitionsOf(group: string, spread: number): string[] {
 export function rangeOf(partitionKey: string, prefix: string, from = ''): Range {
   return { partitionKey, from: prefix + from.slice(0, SORTED_LENGTH), to: prefix + END };
 }
+
+/** The rows whose sort keys lie between those of two texts, and perhaps a few more. */
+export function rangeBetween(partitionKey: string, from: string, to: string): Range {
+  const [first, last] = [sortable(from), sortable(to)];
+  const isCut = last.length >= SORTED_LENGTH;
+  return { partitionKey, from: first.slice(0, SORTED_LENGTH), to: isCut ? last.slice(0, SORTED_LENGTH) + END : last };
+}

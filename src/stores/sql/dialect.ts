@@ -5,7 +5,7 @@ export type SqlRow = SqlValue[];
 /** A list of keys goes with `Syntax.isAmong`. */
 export type Parameter = SqlValue | readonly string[];
 
-export type ColumnType = 'key' | 'text' | 'integer' | 'real';
+export type ColumnType = 'key' | 'tag' | 'text' | 'integer' | 'real';
 
 interface Index {
   readonly columns: string;
@@ -23,7 +23,7 @@ export interface SqlTable {
 }
 
 export interface Syntax {
-  /** Keys compare byte for byte. */
+  /** Keys and tags compare byte for byte. */
   readonly types: Readonly<Record<ColumnType, string>>;
   tableOptions(table: SqlTable): string;
   /** Whether an index may leave rows out. */

@@ -3,6 +3,7 @@
  * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
  */
 import type { Key } from '../../model/keys.ts';
+import { type Tag, tagChanges } from '../../model/tags.ts';
 import { sameDescription } from '../../model/view.ts';
 import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
@@ -10,6 +11,7 @@ import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
 import { ENTRY_TABLES, IN_PRODUCT_ROW, narrowProductRow, PRODUCTS, productRow, unindexedProductRow } from './tables.ts';
+import { changeTags } from './tags.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
   // New keys are not looked up again until an insert shows that somebody else was quicker.
@@ -65,7 +67,11 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   const repriced: SqlRow[] = [];
   const restamped: SqlRow[] = [];
   const replacements = ENTRY_TABLES.map((entryTable) => ({ ...entryTable, stale: [] as Key[], rows: [] as SqlRow[] }));
+  const [staleTags, newTags]: [Tag[], Tag[]] = [[], []];
   for (const { item, text, previous } of writes) {
+    const { removed, added } = tagChanges(previous, item);
+    staleTags.push(...removed);
+    newTags.push(...added);
     const before = previous && indexEntriesOf(previous);
     const after = indexEntriesOf(item);
     if (!before) inserted.push(productRow(item, text, after));
@@ -81,6 +87,7 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
   for (const rows of [updated, repriced, restamped]) if (rows.length > 0) await session.update(PRODUCTS, rows);
   for (const replacement of replacements) await replaceRows(session, syntax, replacement);
+  await changeTags(session, syntax, staleTags, newTags);
 }
 
 export async function replaceRows(

@@ -3,7 +3,7 @@ import type { Key } from '../../model/keys.ts';
 import type { ScanFilter } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter } from './dialect.ts';
-import { ITEM_COLUMNS, indexKey, itemOf, LINKS, PRODUCTS, TAGS } from './tables.ts';
+import { ITEM_COLUMNS, itemOf, LINKS, PRODUCTS } from './tables.ts';
 
 export const SCAN_PAGE = 500;
 export const SELECT_ITEMS = `SELECT ${ITEM_COLUMNS} FROM ${PRODUCTS.name} p`;
@@ -42,15 +42,4 @@ export async function* scanItems(database: Database, filter: ScanFilter): AsyncI
     if (page.length > 0) yield page;
     after = page[SCAN_PAGE - 1]?.key;
   }
-}
-
-export function findSimilar(database: Database, looseKey: Key, limit: number): Promise<Item[]> {
-  // Ordered by the bare key, a planner without statistics would walk the whole primary key in search of a match.
-  const sql = `${SELECT_ITEMS} WHERE p.loose_key = ? ORDER BY SUBSTR(p.sku_key, 1) LIMIT ${limit}`;
-  return queryItems(database, sql, [looseKey]);
-}
-
-export async function findTagged(database: Database, tag: Key): Promise<Key[]> {
-  const rows = await database.query(`SELECT sku_key FROM ${TAGS.name} WHERE tag_key = ?`, [indexKey(tag)]);
-  return rows.map((row) => row[0] as Key);
 }

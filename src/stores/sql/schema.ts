@@ -14,8 +14,8 @@ export async function readFormat(database: Database): Promise<number | null> {
 }
 
 /**
- * Adds the tables and columns that are missing, and leaves them for an audit to fill. Format 1's `settled_up_to` column
- * stays, unused, so every insert must name its columns.
+ * Adds the tables and columns that are missing, and leaves them for an audit to fill. Format 1's `settled_up_to` and
+ * `loose_key` stay, unused, so every insert must name its columns.
  */
 export async function upgradeFormat(database: Database): Promise<void> {
   const format = await readFormat(database);

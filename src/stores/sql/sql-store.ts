@@ -1,6 +1,7 @@
 import type { Item } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
+import type { Tag, TagRange } from '../../model/tags.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
@@ -21,9 +22,10 @@ import { Database } from './database.ts';
 import type { Dialect } from './dialect.ts';
 import { listProducts } from './list-products.ts';
 import { putItems } from './put-items.ts';
-import { findSimilar, findTagged, followLinks, getItems, scanItems } from './read-items.ts';
+import { followLinks, getItems, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
+import { auditTags, findTags } from './tags.ts';
 import { countOffers, tally, warehouses } from './tally.ts';
 
 /** The store on any SQL database. */
@@ -89,12 +91,8 @@ export class SqlStore implements Store {
     return listProducts(this.#database, query);
   }
 
-  findSimilar(looseKey: Key, limit: number): Promise<Item[]> {
-    return findSimilar(this.#database, looseKey, limit);
-  }
-
-  findTagged(tag: Key): Promise<Key[]> {
-    return findTagged(this.#database, tag);
+  findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
+    return findTags(this.#database, ranges, limit);
   }
 
   tally(): Promise<Tally> {
@@ -112,8 +110,9 @@ export class SqlStore implements Store {
   /** An item and its index rows change in one transaction, so nothing is ever half done. */
   async recover(): Promise<void> {}
 
-  audit(repair: boolean): AsyncIterable<Finding[]> {
-    return audit(this.#database, repair);
+  async *audit(repair: boolean): AsyncIterable<Finding[]> {
+    yield* audit(this.#database, repair);
+    yield* auditTags(this.#database, repair);
   }
 
   getCopies(keys: readonly string[]): Promise<ArchivedCopy[]> {

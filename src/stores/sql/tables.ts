@@ -26,7 +26,6 @@ export const PRODUCTS: SqlTable = {
     name_key: 'key',
     category_key: 'key',
     type_key: 'key',
-    loose_key: 'key',
   },
   primaryKey: 'sku_key',
   indexes: {
@@ -35,7 +34,6 @@ export const PRODUCTS: SqlTable = {
     category_name: { columns: 'category_key, name_key, sku_key', where: 'category_key IS NOT NULL' },
     type: { columns: 'type_key, sku_key', where: 'type_key IS NOT NULL' },
     status: { columns: 'status, sku_key', where: "status = 'discontinued' OR status = 'archived'" },
-    loose: { columns: 'loose_key', where: 'loose_key IS NOT NULL' },
   },
   isNarrow: false,
 };
@@ -85,9 +83,9 @@ export const OFFERS: SqlTable = {
 
 export const TAGS: SqlTable = {
   name: 'partline_tags',
-  columns: { sku_key: 'key', tag_key: 'key' },
-  primaryKey: 'sku_key, tag_key',
-  indexes: { tag: { columns: 'tag_key, sku_key' } },
+  columns: { tag: 'tag' },
+  primaryKey: 'tag',
+  indexes: {},
   isNarrow: true,
 };
 
@@ -127,7 +125,7 @@ export const TABLES = [PRODUCTS, STOCK, LINKS, OFFERS, TAGS, ARCHIVE, RECORDS, S
 
 const LONGEST_INDEX_KEY = 100;
 
-/** A category, type, warehouse, source or tag, short enough for any index. Only equality counts, so a long one is hashed. */
+/** A category, type, warehouse or source, short enough for any index. Only equality counts, so a long one is hashed. */
 export function indexKey(key: Key): string {
   // Keys are lower case, so the capital keeps hashes apart from them.
   return key.length <= LONGEST_INDEX_KEY ? key : `H${createHash('sha256').update(key).digest('hex')}`;
@@ -174,11 +172,11 @@ export function unindexedProductRow({ key, revision, id, view }: Item, text: str
 }
 
 /** The entries that are columns of a product's own row. */
-export const IN_PRODUCT_ROW: readonly EntryKind[] = ['state', 'placement', 'looseKeys'];
+export const IN_PRODUCT_ROW: readonly EntryKind[] = ['state', 'placement'];
 
-export function productRow(item: Item, text: string, { state, placement, looseKeys }: IndexEntries): SqlRow {
+export function productRow(item: Item, text: string, { state, placement }: IndexEntries): SqlRow {
   const { name = null, category = null, type = null } = placement ?? {};
-  const indexed = [state, name, category && indexKey(category), type && indexKey(type), looseKeys[0] ?? null];
+  const indexed = [state, name, category && indexKey(category), type && indexKey(type)];
   return unindexedProductRow(item, text).concat(indexed);
 }
 
@@ -210,5 +208,4 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
         return [key, indexKey(source), source, name, brand, price, currency, status, JSON.stringify(stock)];
       }),
   },
-  { table: TAGS, kind: 'tags', rowsOf: (key, { tags }) => tags.map((tag) => [key, indexKey(tag)]) },
 ];

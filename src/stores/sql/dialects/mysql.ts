@@ -6,8 +6,8 @@ import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from 
 
 const SYNTAX: Syntax = {
   // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes;
-  // an archive adds a prefix.
-  types: { key: 'VARBINARY(620)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
+  // an archive adds a prefix, and a tag holds up to two and a number.
+  types: { key: 'VARBINARY(620)', tag: 'VARBINARY(1400)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
   tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
   hasPartialIndexes: false,
   hasLateralJoins: false,

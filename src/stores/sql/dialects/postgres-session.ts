@@ -5,6 +5,7 @@ import { withColumns } from '../tables.ts';
 
 export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
   key: 'text',
+  tag: 'text',
   text: 'text',
   integer: 'bigint',
   real: 'double precision',

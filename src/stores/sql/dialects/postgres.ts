@@ -4,7 +4,7 @@ import { POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 
 const SYNTAX: Syntax = {
-  types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"' },
+  types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"', tag: 'text COLLATE "C"' },
   // A new price that finds room in its row's own page touches no index.
   tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 90)'),
   hasPartialIndexes: true,

@@ -8,7 +8,7 @@ import { GroupCommit } from './sqlite-group-commit.ts';
 import { SqliteSession } from './sqlite-session.ts';
 
 const SYNTAX: Syntax = {
-  types: { key: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
+  types: { key: 'TEXT', tag: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
   // Wide rows go to the end of a heap, so that a commit in random key order dirties only narrow indexes.
   tableOptions: (table) => (table.isNarrow ? 'WITHOUT ROWID' : ''),
   hasPartialIndexes: true,

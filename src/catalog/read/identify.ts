@@ -1,0 +1,96 @@
+/** Which part a number stands for: the one with that SKU, or else the only one with that EAN or bare number. */
+import { Chains, stateOfNode } from '../../model/chains.ts';
+import type { Item } from '../../model/item.ts';
+import { type Key, keyOf, looseKeyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Node } from '../../model/link-graph.ts';
+import { numbersIn } from '../../model/numbers.ts';
+import type { Day } from '../../model/row.ts';
+import type { Resolution } from '../../model/schemas/index.ts';
+import { isStorable } from '../../model/text.ts';
+import type { Store } from '../../stores/store.ts';
+import { type Holder, NumberIndex } from './number-index.ts';
+
+const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
+
+export interface Identity {
+  /** As it was asked. */
+  number: string;
+  node: Node | undefined;
+  matchedBy: Resolution['matchedBy'];
+  /** For an unknown number, the known ones that differ only in punctuation or leading zeros. */
+  lookalikes: Node[];
+}
+
+export interface Identified {
+  identities: Identity[];
+  /** With all that leads to them, and all that they lead to. */
+  items: Item[];
+  chains: Chains;
+  index: NumberIndex;
+}
+
+/** Text that no import would take as a SKU is unknown without asking the store, which might choke on it. */
+export function isPossibleSku(sku: string): boolean {
+  const text = sku.trim();
+  // A decomposed spelling is longer than the one that was imported.
+  return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && isStorable(text);
+}
+
+export function isBarcode(text: string): boolean {
+  return BARCODE.test(text.trim());
+}
+
+export async function identify(store: Store, numbers: readonly string[], day: Day): Promise<Identified> {
+  const possible = numbers.filter(isPossibleSku);
+  const index = new NumberIndex(store);
+  let [items] = await Promise.all([store.follow(possible.map(keyOf), 'both'), index.load(possible)]);
+  let chains = new Chains(items, day);
+
+  const unknown = possible.filter((number) => !known(chains, keyOf(number)));
+  const holders = unknown.flatMap((number) => index.holdersOf(number));
+  const meant = holders.flatMap((holder) => (mayStandFor(holder) || isLookalike(holder) ? spelledKey(holder) : []));
+  if (meant.length > 0) {
+    items = items.concat(await store.follow([...new Set(meant)], 'both'));
+    chains = new Chains(items, day);
+  }
+  const identities = numbers.map((number): Identity => {
+    const node = known(chains, keyOf(number));
+    if (node) return { number, node, matchedBy: 'sku', lookalikes: [] };
+    return identityOfUnknown(number, isPossibleSku(number) ? index.holdersOf(number) : [], chains);
+  });
+  return { identities, items, chains, index };
+}
+
+function identityOfUnknown(number: string, holders: readonly Holder[], chains: Chains): Identity {
+  const nodesOf = (some: readonly Holder[]): Node[] =>
+    [...new Set(some.map(spelledKey))].flatMap((key) => known(chains, key) ?? []);
+  const [only, another] = nodesOf(holders.filter(mayStandFor)).filter((node) => matchOf(node, number));
+  const isCutShort = holders.length === LIMITS.relatedParts && holders.slice(-1).some(mayStandFor);
+  if (only && !another && !isCutShort) return { number, node: only, matchedBy: matchOf(only, number), lookalikes: [] };
+  return { number, node: undefined, matchedBy: null, lookalikes: nodesOf(holders.filter(isLookalike)) };
+}
+
+function matchOf({ item }: Node, number: string): 'ean' | 'bare' | null {
+  if (!item?.view.isProduct) return null;
+  const { ean, bare } = item.view;
+  if (isBarcode(number) && numbersIn(ean).some((one) => looseKeyOf(one) === looseKeyOf(number))) return 'ean';
+  return bare !== null && keyOf(bare) === keyOf(number) ? 'bare' : null;
+}
+
+function known(chains: Chains, key: Key): Node | undefined {
+  const node = chains.node(key);
+  return node && stateOfNode(node) !== 'unknown' ? node : undefined;
+}
+
+function mayStandFor({ role }: Holder): boolean {
+  return role === 'ean' || role === 'bare';
+}
+
+function isLookalike({ role }: Holder): boolean {
+  return role === 'sku' || role === 'successor';
+}
+
+function spelledKey({ key, successor }: Holder): Key {
+  return successor ?? key;
+}

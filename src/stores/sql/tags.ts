@@ -1,0 +1,116 @@
+/** Tags are the one table that is not ordered by SKU, so it has its own statements and its own audit. */
+import { PartlineError } from '../../model/errors.ts';
+import { compareKeys, type Key } from '../../model/keys.ts';
+import { keyIn, type Tag, type TagRange, tagsOf } from '../../model/tags.ts';
+import type { Finding } from '../store.ts';
+import type { Database } from './database.ts';
+import type { Session, SqlRow, Syntax } from './dialect.ts';
+import { SCAN_PAGE, SELECT_ITEMS } from './read-items.ts';
+import { itemOf, TAGS } from './tables.ts';
+
+const RANGES_AT_ONCE = 16;
+const TAGS_AT_ONCE = 5000;
+
+type Reader = Pick<Session, 'query'>;
+
+export async function findTags(database: Database, ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
+  const first = limit === undefined ? '' : `ORDER BY tag LIMIT ${limit}`;
+  const range = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ${first}`;
+  const found = ranges.map((): Tag[] => []);
+  for (let start = 0; start < ranges.length; start += RANGES_AT_ONCE) {
+    const some = ranges.slice(start, start + RANGES_AT_ONCE);
+    const sql = some.map((_, at) => `SELECT ${at}, tag FROM (${range}) r${at}`).join(' UNION ALL ');
+    const bounds = some.flatMap(({ from, before }) => [from, before]);
+    for (const [at, tag] of await database.query(sql, bounds)) found[start + Number(at)]?.push(tag as Tag);
+  }
+  return found.map((tags) => tags.sort(compareKeys));
+}
+
+/** Only the holder of an item's lock changes its tags, so no two writers meet here. */
+export async function changeTags(session: Session, syntax: Syntax, removed: Tag[], added: Tag[]): Promise<void> {
+  for (let at = 0; at < removed.length; at += TAGS_AT_ONCE) {
+    const sql = `DELETE FROM ${TAGS.name} WHERE ${syntax.isAmong('tag')}`;
+    await session.execute(sql, [removed.slice(at, at + TAGS_AT_ONCE)]);
+  }
+  // In order, each lands beside the one before.
+  if (added.length > 0)
+    await session.insert(
+      TAGS,
+      added.sort().map((tag) => [tag]),
+    );
+}
+
+/** Looks for each tag that an item calls for. Only where the table then holds more than those, it is read too. */
+export async function* auditTags(database: Database, repair: boolean): AsyncIterable<Finding[]> {
+  const { syntax } = database;
+  const nextItems = `${SELECT_ITEMS} WHERE p.sku_key > ? ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
+  let present = 0;
+  for await (const rows of pagesOf(database, nextItems)) {
+    const expected = rows.flatMap((row) => tagsIn(row) ?? []);
+    const stored = await storedAmong(database, syntax, expected);
+    const missing = expected.filter((tag) => !stored.has(tag));
+    present += repair ? expected.length : stored.size;
+    yield await confirm(database, missing, repair);
+  }
+  if (Number((await database.query(`SELECT COUNT(*) FROM ${TAGS.name}`))[0]?.[0]) === present) return;
+
+  for await (const rows of pagesOf(database, `SELECT tag FROM ${TAGS.name} WHERE tag > ? ORDER BY tag LIMIT 1000`)) {
+    const stored = rows.map(([tag]) => tag as Tag);
+    const isExpected = await expectationOf(database, syntax, stored, '');
+    const extra = stored.filter((tag) => isExpected(tag) === false);
+    yield await confirm(database, extra, repair);
+  }
+}
+
+async function* pagesOf(database: Database, sql: string): AsyncIterable<SqlRow[]> {
+  for (let rows = await database.query(sql, ['']); rows.length > 0; ) {
+    yield rows;
+    rows = await database.query(sql, [rows.at(-1)?.[0] as string]);
+  }
+}
+
+/** A write between two reads looks like damage, so suspects are compared again under their items' locks. */
+async function confirm(database: Database, suspects: readonly Tag[], repair: boolean): Promise<Finding[]> {
+  if (suspects.length === 0) return [];
+  const { syntax } = database;
+  return database.transaction(async (session) => {
+    const isExpected = await expectationOf(session, syntax, suspects, `ORDER BY p.sku_key ${syntax.forUpdate}`);
+    const stored = await storedAmong(session, syntax, suspects);
+    const extra = suspects.filter((tag) => stored.has(tag) && isExpected(tag) === false);
+    const missing = suspects.filter((tag) => !stored.has(tag) && isExpected(tag));
+    if (repair) await changeTags(session, syntax, extra, missing);
+    const message = `${TAGS.name} differs from what the feeds said`;
+    return Array.from(new Set([...extra, ...missing].map(keyIn)), (key) => ({ key, message, repaired: repair }));
+  });
+}
+
+/** Tells whether a tag's item calls for it; `undefined` where the item cannot be read, as its own audit reports. */
+async function expectationOf(
+  reader: Reader,
+  { isAmong }: Syntax,
+  tags: readonly Tag[],
+  ending: string,
+): Promise<(tag: Tag) => boolean | undefined> {
+  const keys = [...new Set(tags.map(keyIn))];
+  const rows = await reader.query(`${SELECT_ITEMS} WHERE ${isAmong('p.sku_key')} ${ending}`, [keys]);
+  const byKey = new Map(rows.map((row) => [row[0] as Key, tagsIn(row)]));
+  return (tag) => byKey.has(keyIn(tag)) && byKey.get(keyIn(tag))?.includes(tag);
+}
+
+async function storedAmong(reader: Reader, { isAmong }: Syntax, tags: readonly Tag[]): Promise<Set<Tag>> {
+  const stored = new Set<Tag>();
+  for (let at = 0; at < tags.length; at += TAGS_AT_ONCE) {
+    const sql = `SELECT tag FROM ${TAGS.name} WHERE ${isAmong('tag')}`;
+    for (const [tag] of await reader.query(sql, [tags.slice(at, at + TAGS_AT_ONCE)])) stored.add(tag as Tag);
+  }
+  return stored;
+}
+
+function tagsIn(row: SqlRow): Tag[] | undefined {
+  try {
+    return tagsOf(itemOf(row));
+  } catch (error) {
+    if (error instanceof PartlineError) return undefined;
+    throw error;
+  }
+}
