@@ -99,7 +99,7 @@ forEachStore((store) => {
     });
     expect((await catalog.resolve('42')).suggestions).toEqual(['0042']);
     expect((await catalog.resolve('x1')).suggestions).toEqual(['X-1']);
-    expect((await catalog.resolve('AB-13')).suggestions).toEqual([]);
+    expect((await catalog.resolve('AB-33')).suggestions).toEqual([]);
     expect((await catalog.resolve('AB-12')).suggestions).toEqual([]);
   });
 });

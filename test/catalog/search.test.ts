@@ -1,20 +1,117 @@
 import { expect, test } from 'vitest';
 import { delta, importFeeds } from '../support/dated-feed.ts';
+import { Dice } from '../support/dice.ts';
 import { forEachStore } from '../support/stores.ts';
 
 forEachStore((store) => {
-  test('a search gives numbers that begin with the text, then names, and takes nothing for a pattern', async () => {
-    const names = { PU: 'Seal', 'pu-2': 'Pump', 'PV-1': 'Valve', A: 'pulley', B: 'Oil  pump', 'P%': 'Żarówka' };
-    const records = Object.entries(names).map(([sku, name]) => ({ sku, name }));
-    const catalog = await importFeeds(await store.open(), [delta(1, [...records, { chain: 'PU-0 <- PU' }])]);
-    const found = async (text, options?) => (await catalog.search(text, options)).map(({ sku }) => sku);
+  async function searching(records, ...later) {
+    const catalog = await importFeeds(await store.open(), [delta(1, records), ...later]);
+    return { catalog, found: async (text, options?) => (await catalog.search(text, options)).map(({ sku }) => sku) };
+  }
+  const named = (names) => Object.entries(names).map(([sku, name]) => ({ sku, name }));
 
-    expect(await found(' Pu')).toEqual(['PU', 'pu-2', 'A']);
-    expect(await found('pu', { limit: 2 })).toEqual(['PU', 'pu-2']);
-    expect(await found('oil p')).toEqual(['B']);
-    expect(await found('żar')).toEqual(['P%']);
-    expect(await found('p%')).toEqual(['P%']);
-    for (const text of ['', '_', '.*', '\0']) expect(await found(text)).toEqual([]);
+  test('words are found in any order, by their beginnings, and without accents', async () => {
+    const { found } = await searching(
+      named({
+        A: 'Water pump, heavy duty',
+        B: 'Water pump',
+        C: 'Pumping station',
+        D: 'Ölfilter groß',
+        E: 'Brick  2 x  4',
+        F: 'Łożysko kulkowe',
+        G: 'Brick 1 x 6',
+      }),
+    );
+    expect(await found('pump')).toEqual(['B', 'A', 'C']);
+    expect(await found(' PUMP wat')).toEqual(['B', 'A']);
+    expect(await found('duty, pump')).toEqual(['A']);
+    expect(await found('brick 2x4')).toEqual(['E']);
+    for (const text of ['olfilter', 'Oelfilter', 'ölf gross']) expect(await found(text)).toEqual(['D']);
+    expect(await found('lozysko')).toEqual(['F']);
+    expect(await found('ump')).toEqual([]);
+    expect(await found('pump brick')).toEqual([]);
+  });
+
+  test('numbers are found in any punctuation, and from any group on; the whole number comes first', async () => {
+    const { found } = await searching([
+      ...named({ 'WP-1100': 'Pump', 'WP-11': 'Pump', 'AL-090': 'Alternator', X: 'Hose 1100 mm', 1100: 'Clip' }),
+      { sku: 'BK-1', ean: '4006381333931', oe: '1K0 615 301' },
+    ]);
+    expect(await found('wp11')).toEqual(['WP-11', 'WP-1100']);
+    expect(await found('w.p 1100')).toEqual(['WP-1100']);
+    expect(await found('1100')).toEqual(['1100', 'WP-1100', 'X']);
+    for (const text of ['AL-0', 'al09', '090']) expect(await found(text)).toEqual(['AL-090']);
+    for (const text of ['04006381333931', '400638', '1k0615301', '615 301'])
+      expect(await found(text)).toEqual(['BK-1']);
+  });
+
+  test('a match has its current number and stock, be it archived or only mentioned', async () => {
+    const { catalog } = await searching([
+      { sku: 'OLD-1', name: 'Pump', status: 'discontinued', successor: 'NEW-1' },
+      { predecessor: 'OLD-0', successor: 'OLD-1' },
+      { sku: 'NEW-1', stock: { Lyon: 4, Graz: 0 } },
+      ...['A', 'B'].map((sku) => ({ sku, successor: 'Old-77' })),
+    ]);
+    await catalog.archive({ before: '2021-01-01' });
+    const replaced = { current: ['NEW-1'], currentStock: [{ sku: 'NEW-1', warehouse: 'Lyon', quantity: 4 }] };
+    const cursor = expect.any(String);
+    expect(await catalog.search('old')).toEqual([
+      { sku: 'OLD-0', state: 'mentioned', ...replaced, cursor },
+      expect.objectContaining({ sku: 'OLD-1', state: 'archived', name: 'Pump', ...replaced }),
+      { sku: 'Old-77', state: 'mentioned', current: [], currentStock: [], cursor },
+    ]);
+    for (const text of ['old-77', '77']) expect(await catalog.search(text)).toMatchObject([{ sku: 'Old-77' }]);
+  });
+
+  test('a renamed or undone product is found by what it is now', async () => {
+    const { catalog, found } = await searching(named({ A: 'Pump' }), delta(2, named({ A: 'Valve', 'B-1': 'Pump' })));
+    expect([await found('pump'), await found('valve')]).toEqual([['B-1'], ['A']]);
+    await catalog.undo(2);
+    expect([await found('pump'), await found('valve'), await found('b1')]).toEqual([['A'], [], []]);
+    expect(await catalog.check()).toMatchObject({ ok: true, damaged: 0 });
+  });
+
+  test('pages give each match once, in the order of one long page', async () => {
+    const dice = new Dice(1);
+    const words = ['pump', 'pumps', 'pulley', 'steel', 'steering'];
+    const records = Array.from({ length: 330 }, (_, at) => ({
+      sku: `${dice.pick(['PU-', 'pu', 'X-PU', 'Y'])}${at}`,
+      name: `${dice.several(1, 3, () => dice.pick(words)).join(' ')} ${at % 10 ? 'plain' : 'rare'}`,
+      ...(at % 5 === 0 && { successor: 'PU-HUB' }),
+    }));
+    const { catalog, found } = await searching(records);
+    const has = (record, start) => record.name.split(' ').some((word) => word.startsWith(start));
+    const expected = {
+      pu: [...records.filter((one) => /pu/i.test(one.sku) || has(one, 'pu')), { sku: 'PU-HUB' }],
+      'pla pump': records.filter((one) => has(one, 'pla') && has(one, 'pump')),
+      'rare steer': records.filter((one) => has(one, 'rare') && has(one, 'steer')),
+    };
+    for (const [text, matching] of Object.entries(expected)) {
+      const all = await found(text, { limit: 1000 });
+      expect(all.toSorted()).toEqual(matching.map(({ sku }) => sku).sort());
+      const limit = Math.ceil(all.length / 4);
+      const paged = await catalog.search(text, { limit });
+      for (let page = 1; page <= 4; page++)
+        paged.push(...(await catalog.search(text, { limit, after: paged.at(-1).cursor })));
+      expect(paged.map(({ sku }) => sku)).toEqual(all);
+    }
+  });
+
+  test('no text is a pattern, and a long one or a foreign cursor is refused', async () => {
+    const { catalog, found } = await searching(named({ 'P%': 'Seal "A" OR pump*', Q: 'Valve', '%%': 'Odd' }));
+    expect(await found('"seal" OR (pump*)')).toEqual(['P%']);
+    expect(await found('%')).toEqual(['%%']);
+    for (const text of ['', ' ', '_', '.*', '\0', '\ud800', "'; --", 'valve OR seal', '\\', 'ж'.repeat(300)]) {
+      expect(await found(text)).toEqual([]);
+    }
+    await expect(found('x'.repeat(301))).rejects.toThrow('at most 300 characters');
+    await expect(catalog.search('p', { after: 'what' })).rejects.toMatchObject({ option: 'after' });
+  });
+
+  test('names are listed without regard to accents', async () => {
+    const { catalog } = await searching(named({ 1: 'Zange', 2: 'Łożysko', 3: 'Ärmel', 4: 'Bolzen', 5: 'Mutter' }));
+    const { products } = await catalog.list({ sort: 'name' });
+    expect(products.map(({ name }) => name)).toEqual(['Ärmel', 'Bolzen', 'Łożysko', 'Mutter', 'Zange']);
   });
 
   test('facets count what lists would give', async () => {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { encodeFacts } from '../../src/model/item-codec.ts';
 import { byKey } from '../../src/model/keys.ts';
 import { LIMITS } from '../../src/model/limits.ts';
+import { keyIn, wholeNumber } from '../../src/model/tags.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -109,14 +110,14 @@ forEachStore((kind) => {
     expect(ended).toMatchObject([{ id: null }]);
     expect((await idsInLists(store)).flat()).toEqual([]);
     expect(await store.follow(['b'], 'both')).toHaveLength(links);
-    expect(await store.findSimilar('a1', 5)).toHaveLength(links);
+    expect((await store.findTags([wholeNumber('#a1')])).flat()).toHaveLength(links);
     const states = { active: 0, discontinued: 0, archived: 0, mentioned: 2 * links };
     expect(await store.tally()).toEqual({ states, links, categories: [], types: [], warehouses: [] });
     expect((await collect(store.audit(false))).flat()).toEqual([]);
 
     const [back] = await putAll(store, [PUMP]);
     expect(await store.follow(['b'], 'both')).toEqual([back]);
-    expect(await store.findSimilar('a1', 5)).toEqual([back]);
+    expect((await store.findTags([wholeNumber('#a1')])).flat().map(keyIn)).toEqual([back.key]);
     expect(await idsInLists(store)).toEqual(LISTS.map(() => [back.id]));
     expect(await store.tally()).toEqual(whole);
     expect((await collect(store.audit(false))).flat()).toEqual([]);

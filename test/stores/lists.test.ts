@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { productOf } from '../../src/model/item.ts';
+import { keyIn, numberPrefix, wholeNumber } from '../../src/model/tags.ts';
 import type { ListQuery } from '../../src/stores/store.ts';
 import { Dice } from '../support/dice.ts';
 import { subsets } from '../support/orders.ts';
@@ -53,12 +54,22 @@ forEachStore((kind) => {
     expect(await store.list({ sort: 'sku', warehouse: 'berlin', limit: 5 })).toEqual([]);
   });
 
-  test('finds the first keys that differ from a loose form only in punctuation or leading zeros', async () => {
-    const sketches = ['ab1', 'ab_1', 'AB-01', 'ab 1', 'ab-10', 'áb-1'].map((sku) => ({ sku }));
-    const store = await storeWith(kind, sketches);
-    expect(keysOf(await store.findSimilar('ab1', 10))).toEqual(['ab 1', 'ab-01', 'ab_1']);
-    expect(keysOf(await store.findSimilar('ab1', 2))).toEqual(['ab 1', 'ab-01']);
-    expect(await store.findSimilar('ab2', 10)).toEqual([]);
+  test('gives the tags of each range in order, however long they are', async () => {
+    const long = 'ж'.repeat(90);
+    const skus = ['ab1', 'ab_1', 'AB-01', 'ab 1', 'ab-10', 'áb-1', `${long}3`, `${long}1`, `${long}2`];
+    const store = await storeWith(
+      kind,
+      skus.map((sku) => ({ sku })),
+    );
+    const ranges = ['ab1', 'ab2', long].map((number) => wholeNumber(numberPrefix(number)));
+    const keysIn = (found) => found.map((tags) => tags.map(keyIn));
+    const longKeys = [1, 2, 3].map((n) => long + n);
+    expect(keysIn(await store.findTags(ranges))).toEqual([['ab 1', 'ab-01', 'ab1', 'ab_1'], [], longKeys]);
+
+    const firsts = await store.findTags(ranges, 2);
+    expect(keysIn(firsts)).toEqual([['ab 1', 'ab-01'], [], longKeys.slice(0, 2)]);
+    expect(keysIn(await store.findTags([{ ...ranges[2], from: firsts[2][1] }], 5))).toEqual([longKeys.slice(1)]);
+    expect(await store.findTags(Array.from({ length: 40 }, (_, at) => ranges[at % 2]))).toHaveLength(40);
   });
 
   test('tallies states, links and facets', async () => {

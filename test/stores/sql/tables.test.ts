@@ -9,6 +9,9 @@ const DAMAGE = [
   "DELETE FROM partline_links WHERE sku_key = 'b'",
   "UPDATE partline_stock SET quantity = 0 WHERE sku_key = 'c'",
   "INSERT INTO partline_stock VALUES ('ghost', 'lyon', 'Lyon', 1)",
+  // As many tags are added as are lost.
+  "DELETE FROM partline_tags WHERE tag LIKE '#d!%'",
+  "INSERT INTO partline_tags VALUES ('wstray!05\nf')",
 ];
 
 function defineTests(store: TestStore) {
@@ -37,16 +40,16 @@ function defineTests(store: TestStore) {
     const records = [...'ABCD'].map((sku) => ({ sku, category: 'Pumps', stock: { Lyon: 2 }, successor: 'E' }));
     await importFeeds(catalog, [delta(1, records)]);
     const dump = () =>
-      Promise.all(['products', 'stock', 'links'].map((t) => sql(`SELECT * FROM partline_${t} ORDER BY 1`)));
+      Promise.all(['products', 'stock', 'links', 'tags'].map((t) => sql(`SELECT * FROM partline_${t} ORDER BY 1`)));
     const sound = await dump();
     for (const statement of DAMAGE) await sql(statement);
     const damaged = await dump();
 
     const report = await catalog.check();
-    expect(report).toMatchObject({ ok: false, damaged: 4, repaired: 0 });
-    expect(report.damage.map(({ sku }) => sku.toLowerCase()).sort()).toEqual(['a', 'b', 'c', 'ghost']);
+    expect(report).toMatchObject({ ok: false, damaged: 6, repaired: 0 });
+    expect(report.damage.map(({ sku }) => sku.toLowerCase()).sort()).toEqual(['a', 'b', 'c', 'd', 'f', 'ghost']);
     expect(await dump()).toEqual(damaged);
-    expect(await catalog.check({ repair: true })).toMatchObject({ ok: true, repaired: 4 });
+    expect(await catalog.check({ repair: true })).toMatchObject({ ok: true, repaired: 6 });
     expect(await dump()).toEqual(sound);
   });
 
