@@ -1,4 +1,5 @@
-import { appended } from '../model/lists.ts';
+import { appended, NONE } from '../model/lists.ts';
+import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/number-cells.ts';
 import { type Field, isSelfLink, type RejectedRow, type Row } from '../model/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
 import { readDecimal, readQuantity } from './cells/decimal.ts';
@@ -7,8 +8,17 @@ import { readSku } from './cells/part-number.ts';
 import { readStatus } from './cells/status.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
 
-/** Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one. */
-export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string, line: number): Row {
+/**
+ * Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one.
+ * `numbers` are those that the record has outside its cells.
+ */
+export function buildRow(
+  given: readonly Cell[],
+  plan: ColumnPlan,
+  file: string,
+  line: number,
+  numbers: readonly NumberCell[] = NONE,
+): Row {
   const cells = plan.extract === undefined ? given : plan.extract(given);
   const sku = plan.sku < 0 ? null : readSku(cells[plan.sku]);
   const row: Row = {
@@ -40,6 +50,7 @@ export function buildRow(given: readonly Cell[], plan: ColumnPlan, file: string,
   }
   if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
+  if (plan.numbers.length + numbers.length > 0 || plan.isPacked) addNumbers(row, cells, plan, [...numbers]);
   if (plan.quantity >= 0) {
     addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan);
   }
@@ -69,6 +80,15 @@ export function addAttribute(row: Row, name: string, cell: Cell): void {
   if (value === undefined) return;
   row.attributes ??= [];
   row.attributes.push([name, value]);
+}
+
+function addNumbers(row: Row, cells: readonly Cell[], plan: ColumnPlan, numbers: NumberCell[]): void {
+  for (const { kind, at } of plan.numbers) {
+    const text = textOf(cells[at]);
+    if (text !== undefined) numbers.push([kind, text]);
+  }
+  const packed = plan.isPacked ? cellsAmong(unpacked(row.attributes ?? [])) : [];
+  Object.assign(row.fields, listsOf(numbers.concat(packed)));
 }
 
 export function addStock(row: Row, warehouse: Cell, cell: Cell, { quantityStyle, defaultWarehouse }: ColumnPlan): void {

@@ -2,6 +2,8 @@ import type { Entry, EntryLink } from './entry.ts';
 import { ATTRIBUTES, preferredSpelling, type Slot, STOCK, type Value, WITHDRAWN } from './facts.ts';
 import { keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
+import { repeatsNumbers } from './number-cells.ts';
+import { isNumberKind, listOfNumbers, numbersIn } from './numbers.ts';
 import { plainValue } from './statements.ts';
 import { isOneBrand } from './words.ts';
 
@@ -17,11 +19,13 @@ export interface Contradiction<Row> {
   earlier: { value: Value; row: Row };
 }
 
-/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, and links add up. */
+/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, but links and other numbers add up. */
 export class Combination<Row> {
   readonly #values = new Map<Slot, { value: Value; row: Row }>();
   /** By first day and successor. */
   readonly #links = new Map<string, { link: EntryLink; row: Row }>();
+  /** For each kind, its numbers, each with the first row that gave it. */
+  readonly #numbers = new Map<Slot, Map<string, Row>>();
   readonly #rest: Entry = {};
   readonly #rowsWithValues: Row[] = [];
   readonly #brands = new Set<string>();
@@ -29,7 +33,7 @@ export class Combination<Row> {
 
   fits({ values = {}, links = [] }: Entry): boolean {
     let length = this.#length;
-    for (const slot in values) length += lengthOf(slot, values[slot]) - lengthOf(slot, this.#values.get(slot)?.value);
+    for (const slot in values) length += this.#growth(slot, values[slot] as Value);
     const newLinks = new Set(links.map(nameOf).filter((name) => !this.#links.has(name)));
     return length <= LIMITS.itemLength && this.#links.size + newLinks.size <= LIMITS.successors;
   }
@@ -52,6 +56,7 @@ export class Combination<Row> {
     const slots = this.#rowsWithValues.length > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
     const values: Record<Slot, Value> = {};
     for (const slot of slots) values[slot] = this.#values.get(slot)?.value as Value;
+    for (const [kind, numbers] of this.#numbers) values[kind] = listOfNumbers([...numbers.keys()]);
     const links = this.#countingLinks().map(({ link }) => link);
     return {
       values: slots.length > 0 ? values : undefined,
@@ -76,7 +81,10 @@ export class Combination<Row> {
   authors(): Map<Row, Slot[]> {
     const authors = new Map<Row, Slot[]>();
     const credit = (row: Row, slot: Slot): unknown => authors.get(row)?.push(slot) ?? authors.set(row, [slot]);
-    for (const [slot, { value, row }] of this.#values) if (value !== WITHDRAWN && slot !== 'listed') credit(row, slot);
+    for (const [slot, { value, row }] of this.#values) {
+      if (value === WITHDRAWN || slot === 'listed' || slot === 'bare') continue;
+      for (const author of new Set(this.#numbers.get(slot)?.values() ?? [row])) credit(author, slot);
+    }
     for (const { link, row } of this.#countingLinks()) credit(row, LINK + keyOf(link[0] || ''));
     return authors;
   }
@@ -92,11 +100,31 @@ export class Combination<Row> {
       // A feed withdraws before it states.
       if (earlier && value === WITHDRAWN) continue;
       const isRestated = earlier !== undefined && plainValue(earlier.value) === plainValue(value);
-      if (earlier && !isRestated && earlier.value !== WITHDRAWN) contradictions.push({ slot, value, earlier });
-      this.#length += lengthOf(slot, value) - lengthOf(slot, earlier?.value);
+      const differs = earlier && !isRestated && earlier.value !== WITHDRAWN && slot !== 'bare';
+      if (differs && !this.#addsTo(slot, value) && !repeatsNumbers(slot, values))
+        contradictions.push({ slot, value, earlier });
+      this.#length += this.#growth(slot, value);
+      if (isNumberKind(slot)) this.#addNumbers(slot, value, row);
       this.#values.set(slot, { value, row: isRestated ? earlier.row : row });
     }
     return contradictions;
+  }
+
+  #addsTo(slot: Slot, value: Value): value is string {
+    return typeof value === 'string' && this.#numbers.has(slot);
+  }
+
+  #growth(slot: Slot, value: Value): number {
+    if (!this.#addsTo(slot, value)) return lengthOf(slot, value) - lengthOf(slot, this.#values.get(slot)?.value);
+    const held = this.#numbers.get(slot);
+    return numbersIn(value).reduce((sum, number) => sum + (held?.has(number) ? 0 : number.length + 2), 0);
+  }
+
+  #addNumbers(kind: Slot, list: Value, row: Row): void {
+    if (typeof list !== 'string') return void this.#numbers.delete(kind);
+    const numbers = this.#numbers.get(kind) ?? new Map<string, Row>();
+    for (const number of numbersIn(list)) if (!numbers.has(number)) numbers.set(number, row);
+    this.#numbers.set(kind, numbers);
   }
 
   #empty(family: Slot): void {

@@ -2,9 +2,11 @@
  * A row that a full feed repeats need not be written, since only its stamp would change. But a stamp decides between
  * statements that differ, so it must be written where a feed in between has contested it.
  */
+
 import { mayDrop } from './delisting.ts';
 import { type Account, SOLD_OUT, STOCK, type Values, WITHDRAWN } from './facts.ts';
 import type { Key } from './keys.ts';
+import { isNumberKind } from './numbers.ts';
 import { isGroup, isInGroup, keeping, sameValue } from './statements.ts';
 
 /** Whether it matters which of the two is newer. It may say yes where it does not. */
@@ -32,9 +34,9 @@ function stockOf(account: Account): Account {
 
 function overrules(newer: Values, older: Values, isOneSource: boolean): boolean {
   if (isOneSource && mayDrop(newer, older)) return true;
-  // What one source withdraws is nothing to another.
+  // What one source withdraws is nothing to another, and their other numbers add up.
   const counts = (values: Values, slot: string): boolean =>
-    values[slot] !== undefined && (isOneSource || values[slot] !== WITHDRAWN);
+    values[slot] !== undefined && (isOneSource || (values[slot] !== WITHDRAWN && !isNumberKind(slot)));
   const differs = (slot: string): boolean => counts(older, slot) && !sameValue(newer[slot], older[slot]);
   for (const slot in newer) {
     if (!counts(newer, slot)) continue;

@@ -1,4 +1,5 @@
 /** An entry is all that one feed says about one SKU. It holds no time and no line, so equal content gives equal text. */
+
 import { CENSUS, LISTED } from './delisting.ts';
 import {
   type Account,
@@ -14,6 +15,7 @@ import {
 import { type Key, keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { appended, NONE } from './lists.ts';
+import { isNumberKind } from './numbers.ts';
 import { type Columns, FIELDS, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
 import type { Stamp } from './stamps.ts';
 import { shortened } from './text.ts';
@@ -137,7 +139,8 @@ export function accountFrom(entry: Entry | null, { source, feed, lists, stock, w
 /** Why a row is past a limit, if it is. */
 export function excessOf(row: Row): string | null {
   let length = 0;
-  for (const field of FIELDS) length += row.fields[field]?.length ?? 0;
+  // Other numbers count as the attributes that they are too.
+  for (const field of FIELDS) if (!isNumberKind(field)) length += row.fields[field]?.length ?? 0;
   if (row.attributes) for (const [name, value] of row.attributes) length += name.length + (value?.length ?? 0);
   if (row.stock) for (const [warehouse] of row.stock) length += warehouse.length;
   if (length > LIMITS.rowLength) {

@@ -2,12 +2,17 @@
  * Reads an item as format 1 wrote it. The migration leaves such items in place until their next write, and an archive
  * in another store, which other catalogs may share, is never migrated.
  */
+
 import { CENSUS, isListingSlot, REPORT } from './delisting.ts';
-import { type Account, type Facts, type LinkStatement, STOCK, type Values, WITHDRAWN } from './facts.ts';
+import { type Account, ATTRIBUTES, type Facts, type LinkStatement, STOCK, type Values, WITHDRAWN } from './facts.ts';
 import type { Key } from './keys.ts';
+import { cellsAmong, listsOf, unpacked } from './number-cells.ts';
+import { numberKindOf } from './number-headers.ts';
 import { USUAL_UNIT } from './prices.ts';
 import type { LinkTerms } from './row.ts';
+import { NUMBER_KINDS } from './schemas/products.ts';
 import { NEVER, type Stamp } from './stamps.ts';
+import { plainValue } from './statements.ts';
 
 type StoredAccount = [
   source: Key,
@@ -42,6 +47,7 @@ function accountOfFormat1(stored: StoredAccount, spelling: string | undefined, i
         : values,
     );
   }
+  for (const [feed, values] of numbersAmong(byFeed)) say(feed, values);
   if (seen !== NEVER) say(seen, { [CENSUS]: true });
   if (stockCutoff !== NEVER && !statements.some(([, , values]) => STOCK in values)) {
     say(stockCutoff, { [STOCK]: WITHDRAWN });
@@ -59,6 +65,26 @@ function accountOfFormat1(stored: StoredAccount, spelling: string | undefined, i
     rebuiltAt: 0,
     spared,
   };
+}
+
+/** That format kept other numbers as attributes only. Each kind gets the stamp of the newest word on it. */
+function numbersAmong(byFeed: ReadonlyMap<Stamp, Values>): [Stamp, Values][] {
+  const stamps = new Map<string, Stamp>();
+  const attributes: [string, string | null][] = [];
+  for (const [feed, values] of [...byFeed].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const first = attributes.length;
+    for (const slot in values) {
+      if (!slot.startsWith(ATTRIBUTES)) continue;
+      const [name, value] = [slot.slice(ATTRIBUTES.length), plainValue(values[slot])];
+      if (typeof value === 'string' || value === null) attributes.push([name, value]);
+      const isWhollyWithdrawn = name === '' && value === WITHDRAWN;
+      for (const kind of isWhollyWithdrawn ? NUMBER_KINDS : [numberKindOf(name)]) if (kind) stamps.set(kind, feed);
+    }
+    for (const [kind] of cellsAmong(unpacked(attributes.slice(first)))) stamps.set(kind, feed);
+  }
+  if (stamps.size === 0) return [];
+  const lists: Values = listsOf(cellsAmong([...attributes, ...unpacked(attributes)]));
+  return [...stamps].map(([kind, feed]) => [feed, { [kind]: kind in lists ? (lists[kind] ?? null) : WITHDRAWN }]);
 }
 
 function asReport(values: Values): Values {

@@ -181,7 +181,7 @@ function pairCurrencyWithPrice(shown: Map<Slot, Statement>, accounts: readonly A
 
 /** Equal in all but stock and links. */
 export function sameDescription(a: View, b: View): boolean {
-  const sameFields = FIELDS.every((field) => a[field] === b[field]);
+  const sameFields = FIELDS.every((field) => a[field] === b[field]) && a.bare === b.bare;
   const sameKind = a.isProduct === b.isProduct && a.isArchived === b.isArchived;
   return sameKind && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
 }

@@ -37,6 +37,11 @@ export const BRANDED_VALUES: typeof VALUES = {
   brand: ['Bosch', 'Robert Bosch GmbH', 'Mann GmbH', 'Mann GmbH', 'T.R.W.', 'TRW'],
 };
 
+const NUMBERS: typeof VALUES = {
+  ean: ['4006381333931', '036000291452'],
+  oe: ['06A-121', '11517', '11517 | 8E0-698', '06A-121;7701'],
+};
+
 const TERMS: Record<string, readonly unknown[]> = {
   link_quantity: [1, 2, 3],
   link_kind: ['or', 'and'],
@@ -49,11 +54,20 @@ export function randomScenario(seed: number, { maxSkus = 6, maxFeeds = 8, maxRow
   const dice = new Dice(seed);
   const skus = randomSkus(dice, maxSkus);
   const maker = new RecordMaker(dice, skus);
+  const numberDice = new Dice(seed + 1);
   const feeds = dice.several(2, maxFeeds, (index) => {
-    const records = maker.records(maxRows);
+    const records = maker.records(maxRows).map((record) => withNumbers(record, numberDice));
     return { source: dice.pick(SOURCES), asOf: day(index + 1), full: dice.chance(45), records };
   });
   return { feeds, skus };
+}
+
+function withNumbers(record: PlainRecord, dice: Dice): PlainRecord {
+  const kinds = Object.entries(NUMBERS).filter(() => 'sku' in record && dice.chance(30));
+  return {
+    ...record,
+    ...Object.fromEntries(kinds.map(([kind, lists]) => [kind, dice.pick([...lists, ...lists, '', null])])),
+  };
 }
 
 export function randomSkus(dice: Dice, most: number): string[] {

@@ -1,7 +1,7 @@
 import type { DatedFeed } from './dated-feed.ts';
 import { ReplayLinks } from './replay-links.ts';
 import { ReplayListings } from './replay-listings.ts';
-import { keyOf, type ReadRecord, readRecords, warehouseOf } from './replay-record.ts';
+import { keyOf, NUMBER_COLUMNS, type ReadRecord, readRecords, warehouseOf } from './replay-record.ts';
 
 export interface Statement {
   feed: DatedFeed;
@@ -79,7 +79,11 @@ function statementsIn(feed: DatedFeed, rows: ReadRecord[]): Statement[] {
     const key = keyOf(sku);
     say({ feed, key, field: 'sku', value: sku });
     for (const field of emptied) say({ feed, key, field, value: null });
-    for (const [field, value] of values) say({ feed, key, field, value });
+    for (const [field, value] of values) {
+      const addsUp = value !== null && NUMBER_COLUMNS.some((kind) => kind === field);
+      const earlier = addsUp && all.find((said) => said.key === key && said.field === field)?.value;
+      say({ feed, key, field, value: earlier ? `${earlier};${value}` : value });
+    }
     for (const [warehouse, value] of stock) say({ feed, key, field: `stock:${keyOf(warehouse)}`, value, warehouse });
   }
   return all;

@@ -2,7 +2,7 @@ import type { ListedProduct } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
 import type { Correction, Decisions } from './replay-decisions.ts';
 import { covers, type ReplayLedger, type Statement } from './replay-ledger.ts';
-import { byKey, keyOf, readRecord } from './replay-record.ts';
+import { byKey, keyOf, NUMBER_COLUMNS, readRecord } from './replay-record.ts';
 import { brandsShareAWord, namesShareAWord } from './replay-words.ts';
 
 type Offer = ListedProduct['offers'][number];
@@ -66,10 +66,24 @@ export class ReplayPart {
       archived: false,
       stock: stockIn(heard),
       attributes: Object.fromEntries(attributes),
+      numbers: this.#numbers(heard),
       offers: this.#sources()
         .filter((source) => this.#isHeard(source) && this.#isCarriedBy(source))
         .map((source) => this.#offerOf(source)),
     };
+  }
+
+  /** Those of all sources, unless they are corrected. */
+  #numbers(heard: Statement[]): ListedProduct['numbers'] {
+    return NUMBER_COLUMNS.flatMap((kind) => {
+      const [corrected, stated] = [this.#byHand(), heard].map((all) => all.filter(({ field }) => field === kind));
+      const lists = (corrected?.length ? corrected : (stated ?? [])).map(({ value }) => String(value ?? ''));
+      const numbers = new Set(lists.flatMap((list) => list.split(/[;|]/)).map((number) => number.trim()));
+      return [...numbers]
+        .filter(Boolean)
+        .sort()
+        .map((number) => ({ kind, number }));
+    });
   }
 
   #price(ranked: Statement[]): Pick<ListedProduct, 'price' | 'currency'> {

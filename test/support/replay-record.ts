@@ -27,6 +27,7 @@ export interface Terms {
 }
 
 const PRODUCT_COLUMNS = ['name', 'brand', 'category', 'type', 'price', 'currency', 'status'];
+export const NUMBER_COLUMNS = ['ean', 'oe', 'mpn', 'alternative'] as const;
 const STOCK_COLUMNS = ['warehouse', 'quantity', 'stock'];
 const LINK_COLUMNS = ['chain', 'successor', 'predecessor'];
 
@@ -99,9 +100,9 @@ function cell(value: unknown): string | null | undefined {
 
 function fieldsOf(column: string): string[] {
   if (LINK_COLUMNS.includes(column)) return ['successors'];
-  if (column === 'attributes') return ['attribute:'];
-  // A brand column also stays the attribute that it was before brand became a field.
-  if (column === 'brand') return [column, 'attribute:brand'];
+  if (column === 'attributes') return ['attribute:', ...NUMBER_COLUMNS];
+  // These columns also stay the attributes that they were before they became fields.
+  if (['brand', ...NUMBER_COLUMNS].includes(column)) return [column, `attribute:${column}`];
   return [PRODUCT_COLUMNS.includes(column) ? column : `attribute:${column}`];
 }
 

@@ -1,12 +1,15 @@
 /** What a task did to one SKU, and what that makes of the rows behind it. */
+
 import { LINK } from '../../model/combination.ts';
 import { isCarried, isDropped, isListingSlot, newestCensus } from '../../model/delisting.ts';
 import { changesBetween, isOfOffer } from '../../model/differences.ts';
 import { type Account, accountOf, type Receipt, rankOf, type Slot, WITHDRAWN } from '../../model/facts.ts';
-import { hearingOf } from '../../model/hearing.ts';
+import { BY_HAND, hearingOf } from '../../model/hearing.ts';
 import { absentItem, type Item } from '../../model/item.ts';
 import { keyOf } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
+import { repeatsNumbers } from '../../model/number-cells.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import type { FieldChange } from '../../model/schemas/index.ts';
 import { DAWN, feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/stamps.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
@@ -89,12 +92,17 @@ function outranker({ facts }: Item, own: Account, slots: readonly Slot[] | undef
       ? (stronger.find((feed) => feed === shown) ?? stronger.toSorted().at(-1))
       : DAWN;
   const shown = shownStatements(accounts);
-  for (const [slot, value] of Object.entries(own.statements[0]?.values ?? {})) {
+  // Sources' numbers add up, so only a correction, or a newer word of the same source, hides any.
+  const ownAndCorrected = shownStatements(accounts.filter((one) => one === held || one.source === BY_HAND));
+  const values = own.statements[0]?.values ?? {};
+  for (const [slot, value] of Object.entries(values)) {
     if (value === WITHDRAWN || isListingSlot(slot) || (slots && !slots.includes(slot))) continue;
+    if (slot === 'bare' || repeatsNumbers(slot, values)) continue;
+    const winner = (isNumberKind(slot) ? ownAndCorrected : shown).get(slot);
     if (slot === 'sku') {
       if (isCarried(own) && isDropped(held)) return newestCensus(held);
-    } else if ((plainValue(shown.get(slot)?.values[slot]) || null) !== (plainValue(value) || null)) {
-      return blame(shown.get(slot)?.feed);
+    } else if ((plainValue(winner?.values[slot]) || null) !== (plainValue(value) || null)) {
+      return blame(winner?.feed);
     }
   }
   if (slots && !slots.some((slot) => slot.startsWith(LINK))) return undefined;

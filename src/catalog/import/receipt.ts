@@ -1,10 +1,13 @@
 /** What a write did to an item, in the form that lands with it. */
+
 import { isDropped } from '../../model/delisting.ts';
 import { changesBetween, describeLink, offerChanges, replacedLinks, withShortValues } from '../../model/differences.ts';
 import { type Account, accountOf, type Receipt, saysNothing } from '../../model/facts.ts';
 import { carries, hearingOf } from '../../model/hearing.ts';
 import type { Item } from '../../model/item.ts';
 import { sameLinks, wordsOn } from '../../model/links.ts';
+import { repeatsNumbers } from '../../model/number-cells.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import type { FieldChange } from '../../model/schemas/index.ts';
 import { plainValue } from '../../model/statements.ts';
 import { dayAt } from '../../model/time.ts';
@@ -66,6 +69,7 @@ function overruledBy(own: Account, before: Item, after: Item): number {
   const [wasShown, isShown] = [shownStatements(old), shownStatements(now)];
   const [held, merged] = [accountOf(before.facts, own.source), accountOf(after.facts, own.source)];
   const overruled = [...wasShown].filter(([slot, statement]) => {
+    if (slot === 'bare' || isNumberKind(slot) || repeatsNumbers(slot, statement.values)) return false;
     const [value, winner] = [statement.values[slot], isShown.get(slot)];
     const isTheirs = value && value !== true && slot !== 'sku' && !held.statements.includes(statement);
     return (

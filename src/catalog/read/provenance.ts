@@ -1,9 +1,10 @@
 import { isDropped, isListingSlot, newestCensus } from '../../model/delisting.ts';
 import { type Account, type Facts, type Slot, SOLD_OUT, type Value, valueIn, WITHDRAWN } from '../../model/facts.ts';
-import { hearingOf } from '../../model/hearing.ts';
+import { BY_HAND, hearingOf } from '../../model/hearing.ts';
 import type { Item } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { wordsOn } from '../../model/links.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import { piecePrice } from '../../model/prices.ts';
 import { type Day, FIELDS } from '../../model/row.ts';
 import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
@@ -57,7 +58,12 @@ function valuesSaid(accounts: readonly Account[], heard: readonly Account[]): Sa
   const figureFor = (slot: Slot): Value | undefined => accounts.map((one) => valueIn(one, slot)).find(Array.isArray);
   // That a source has sold out is worth a line only beside another's figure.
   const isWorthALine = ([slot, value]: [Slot, Value]): boolean =>
-    !isListingSlot(slot) && value !== WITHDRAWN && (value !== SOLD_OUT || figureFor(slot) !== undefined);
+    !isListingSlot(slot) &&
+    slot !== 'bare' &&
+    value !== WITHDRAWN &&
+    (value !== SOLD_OUT || figureFor(slot) !== undefined);
+  const addsUp = (slot: Slot): boolean =>
+    isNumberKind(slot) && !heard.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
   return accounts.flatMap((account) =>
     account.statements.flatMap((statement) =>
       Object.entries(statement.values)
@@ -65,7 +71,7 @@ function valuesSaid(accounts: readonly Account[], heard: readonly Account[]): Sa
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
           value: textOf(slot, value, account),
-          shown: shown.get(slot) === statement,
+          shown: addsUp(slot) ? heard.includes(account) : shown.get(slot) === statement,
           stamp: statement.feed,
         })),
     ),

@@ -1,4 +1,7 @@
+import { cellsAmong, listsOf, type NumberCell } from '../../model/number-cells.ts';
+import { numbersOf } from '../../model/numbers.ts';
 import { type Columns, isSamePart, type Place, type RejectedRow, type Row, type RowLink } from '../../model/row.ts';
+import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { brandIn, rejectRow } from '../build-row.ts';
 import { checkLabel, quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
@@ -14,7 +17,7 @@ const PRICE: Columns = { sku: true, fields: ['price', 'currency'], attributes: [
 const STATUS: Columns = { ...PRICE, fields: ['status'] };
 const PRODUCT: Columns = {
   ...PRICE,
-  fields: ['name', 'price', 'currency', 'status', 'brand'],
+  fields: ['name', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS],
   attributes: 'all',
   links: true,
 };
@@ -80,8 +83,14 @@ function describe(draft: Draft, product: Element, { head, categories }: ProductC
   if (category !== undefined) draft.fields.category = category;
   if (statuses.includes('old_article') || statuses.includes('old_product')) draft.fields.status = 'discontinued';
   draft.attributes = attributesOf(product, head.language);
-  draft.followups = children(product, 'PRODUCT_REFERENCE')
-    .filter((reference) => keyword(reference, 'type') === 'followup')
+  draft.followups = referencesOf(product, 'followup');
+  const similar = referencesOf(product, 'similar').map(({ number }): NumberCell => ['alternative', number]);
+  Object.assign(draft.fields, listsOf([...cellsAmong(draft.attributes), ...similar]));
+}
+
+function referencesOf(product: Element, type: string): Draft['followups'] {
+  return children(product, 'PRODUCT_REFERENCE')
+    .filter((reference) => keyword(reference, 'type') === type)
     .map((reference) => ({ number: text(reference, 'PROD_ID_TO') ?? '', quantity: keyword(reference, 'quantity') }));
 }
 
@@ -128,9 +137,12 @@ function linksOf(old: string, { followups }: Draft): RowLink[] {
 
 /** The product as a line of JSON Lines. */
 function jsonOf({ sku = '', fields, priceUnit, attributes, followups }: Draft): string {
+  const { ean = null, oe = null, mpn = null, alternative = null, ...others } = fields;
+  const numbers = numbersOf({ ean, oe, mpn, alternative });
   return JSON.stringify({
     sku,
-    ...fields,
+    ...others,
+    ...(numbers.length > 0 && { numbers }),
     // No number, so that it cannot be imported as the price of one piece by mistake.
     ...(priceUnit && { price: `${fields.price} / ${priceUnit} price quantity` }),
     ...(followups.length > 0 && {

@@ -1,4 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
+import { numberKindOf } from '../../model/number-headers.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import type { Place } from '../../model/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { extractionsIn, extractionsOf } from './extract.ts';
@@ -8,6 +10,7 @@ import {
   isAlsoAttribute,
   isLinkRole,
   isTermRole,
+  type KnownHeader,
   knownHeader,
   ROLES,
   type Role,
@@ -38,7 +41,7 @@ export function claimedRoles({ headers, rows }: TableSample, options: ReadingOpt
   }
   const mapped = new Set(roles);
   const known = headers.map((header, at) => {
-    const found = roles[at] === undefined && !withoutRole.includes(at) ? knownHeader(header) : undefined;
+    const found = roles[at] === undefined && !withoutRole.includes(at) ? meaningOf(header) : undefined;
     if (found === undefined || mapped.has(found.role)) return undefined;
     const isExtracted = extractions.some(
       ({ role, at: from }) => role === found.role && (from === at || !isLinkRole(role)),
@@ -50,6 +53,7 @@ export function claimedRoles({ headers, rows }: TableSample, options: ReadingOpt
   const present = new Set([...mapped, ...extracted, ...known.map((found) => found?.role)]);
   const claimed = known.map((found, at) => {
     if (found === undefined) return roles[at];
+    if (isNumberKind(found.role)) return found.role;
     const isBare = ['old', 'new'].includes(headerKey(headers[at] ?? ''));
     if (isBare && !(present.has('predecessor') && present.has('successor'))) return undefined;
     // Beside a price, "Valid From" is more likely the price's.
@@ -63,6 +67,11 @@ export function claimedRoles({ headers, rows }: TableSample, options: ReadingOpt
   return [...claimed, ...extracted];
 }
 
+function meaningOf(header: string): KnownHeader | undefined {
+  const kind = numberKindOf(header);
+  return kind ? { role: kind, rank: 0 } : knownHeader(header);
+}
+
 /** Each column that the options name, with words for a message that say what they do with it. */
 export function namedColumns(options: ReadingOptions): (readonly [use: string, column: string])[] {
   const { map = {}, ignore = [], attributes = [] } = options;
@@ -74,7 +83,7 @@ export function namedColumns(options: ReadingOptions): (readonly [use: string, c
   ];
 }
 
-/** Link columns add up. For any other role, a choice between two columns is the user's. */
+/** Columns of links or of other numbers add up. For any other role, a choice between two columns is the user's. */
 export function requireSingleClaims(
   headers: readonly string[],
   roles: readonly (string | undefined)[],
@@ -82,7 +91,7 @@ export function requireSingleClaims(
 ): void {
   for (const role of ROLES) {
     const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
-    if (rivals.length < 2 || isLinkRole(role)) continue;
+    if (rivals.length < 2 || isLinkRole(role) || isNumberKind(role)) continue;
     const what = role === 'sku' ? 'SKU' : role;
     const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with \`map\` ${role}=<column>.`;
     throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });

@@ -1,8 +1,12 @@
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { packsAttributes } from '../../model/number-cells.ts';
+import { numberKindOf } from '../../model/number-headers.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/row.ts';
-import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { FileReading, NumberKind, ReadingOptions } from '../../model/schemas/index.ts';
+import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
@@ -34,6 +38,9 @@ export interface ColumnPlan extends Styles {
   sku: number;
   fields: { field: Field; at: number }[];
   attributes: { name: string; at: number }[];
+  numbers: { kind: NumberKind; at: number }[];
+  /** Some attributes hold a shop's own, among which there may be other numbers. */
+  isPacked: boolean;
   warehouse: number;
   /** For stock that names none. */
   defaultWarehouse: string;
@@ -76,12 +83,24 @@ export function planColumns(
   requireSingleClaims(names, uses, place);
 
   const all = (use: string): number[] => uses.flatMap((other, at) => (other === use ? [at] : []));
-  const fields = FIELDS.flatMap((field) => all(field).map((at) => ({ field, at })));
+  const fields = FIELDS.filter((field) => !isNumberKind(field)).flatMap((field) =>
+    all(field).map((at) => ({ field, at })),
+  );
   const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
   const kept = headers.flatMap((_, at) =>
     uses[at] === 'attribute' || (hasSku && isAlsoAttribute(uses[at])) ? at : [],
   );
   const attributes = isExport ? exportedNames(headers, all('attribute')) : nameApart(headers, kept);
+  // An export without columns for other numbers has them among its attributes.
+  const numbers =
+    isExport && !NUMBER_KINDS.some((kind) => headers.includes(kind))
+      ? NUMBER_KINDS.flatMap((kind) =>
+          attributes.flatMap(({ name, at }) => (numberKindOf(name) === kind ? { kind, at } : [])),
+        )
+      : NUMBER_KINDS.flatMap((kind) => all(kind).map((at) => ({ kind, at })));
+  const isPacked = !isExport && attributes.some(({ name }) => packsAttributes(name));
+  const has = (field: Field): boolean =>
+    isNumberKind(field) ? isPacked || numbers.some(({ kind }) => kind === field) : uses.includes(field);
   const quantity = uses.indexOf('quantity');
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
@@ -92,6 +111,8 @@ export function planColumns(
     sku: uses.indexOf('sku'),
     fields,
     attributes,
+    numbers,
+    isPacked,
     warehouse: uses.indexOf('warehouse'),
     defaultWarehouse: options.warehouse ?? DEFAULT_WAREHOUSE,
     brand: uses.indexOf('brand'),
@@ -108,9 +129,7 @@ export function planColumns(
     dateStyle: statedDates(options.dateOrder) ?? USUAL_DATES,
     columns: {
       sku: hasSku,
-      fields: FIELDS.filter(
-        (field) => (hasSku && uses.includes(field)) || (field === 'currency' && currency !== undefined),
-      ),
+      fields: FIELDS.filter((field) => (hasSku && has(field)) || (field === 'currency' && currency !== undefined)),
       attributes: attributes.map(({ name }) => name),
       stock: quantity >= 0,
       links: uses.some(isLinkRole),

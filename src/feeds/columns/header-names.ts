@@ -1,4 +1,9 @@
+import { headerKey } from '../../model/number-headers.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import { FIELDS } from '../../model/row.ts';
+import type { NumberKind } from '../../model/schemas/index.ts';
+
+export { headerKey };
 
 const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
 const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
@@ -8,7 +13,7 @@ export const ROLES = ['sku', ...FIELDS, 'warehouse', 'quantity', ...LINK_ROLES, 
 export type Role = (typeof ROLES)[number];
 
 /** Each role's headers in ranks: a header counts only where the table has none of an earlier rank. */
-const HEADERS: Record<Role, string[]> = {
+const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
   sku: [
     `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
      Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
@@ -46,10 +51,6 @@ const HEADERS: Record<Role, string[]> = {
     'Herstellername',
     'Producent',
   ],
-  ean: ['EAN'],
-  oe: ['OE'],
-  mpn: ['MPN'],
-  alternative: ['Alternative'],
   warehouse: ['Warehouse', 'Lager, Magazyn'],
   quantity: [
     'Quantity',
@@ -96,19 +97,12 @@ export interface KnownHeader {
 }
 
 const KNOWN = new Map<string, KnownHeader>(
-  ROLES.flatMap((role) =>
-    HEADERS[role].flatMap((names, rank) => names.split(',').map((name) => [headerKey(name), { role, rank }] as const)),
+  Object.entries(HEADERS).flatMap(([role, ranks]) =>
+    ranks.flatMap((names, rank) =>
+      names.split(',').map((name) => [headerKey(name), { role: role as Role, rank }] as const),
+    ),
   ),
 );
-
-/** A header without its case, spaces, punctuation and accents. */
-export function headerKey(header: string): string {
-  return header
-    .toLowerCase()
-    .normalize('NFKD')
-    .replaceAll('ł', 'l')
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
 
 export function knownHeader(header: string): KnownHeader | undefined {
   const key = headerKey(header);
@@ -132,7 +126,7 @@ export function currencyIn(header: string): string | undefined {
 
 /** Programs that read such a column among the attributes go on finding it there. */
 export function isAlsoAttribute(role: string | undefined): boolean {
-  return role === 'brand';
+  return role === 'brand' || isNumberKind(role);
 }
 
 export function isTermRole(role: string | undefined): role is TermRole {

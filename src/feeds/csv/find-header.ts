@@ -1,3 +1,4 @@
+import { isNumberKind } from '../../model/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
 import { ROLES } from '../columns/header-names.ts';
@@ -65,7 +66,8 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text, delimiter, 1)[0] ?? [];
   const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
-  const fields = isUsable(roles) ? new Set(roles.filter((role) => role !== undefined)).size : 0;
+  // Words such as OEM and Alternative are common in rows too.
+  const fields = isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
   // The header of a rejects file needs no known field: its rows say what the columns mean.
   const count = fields + cells.filter(isRejectsColumn).length * ROLES.length;
   // A comment that lists the columns is the header only where there is no other.

@@ -1,7 +1,9 @@
 import { PartlineError } from '../../model/errors.ts';
+import { cellsAmong, type NumberCell } from '../../model/number-cells.ts';
 import type { Columns, Place, RejectedRow, Row } from '../../model/row.ts';
+import type { NumberKind } from '../../model/schemas/index.ts';
 import { addAttribute, addStock, buildRow, rejectRow } from '../build-row.ts';
-import { type Cell, checkLabel, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
+import { type Cell, checkLabel, RowFault, textOf, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { unmistakable } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { addLink } from '../cells/links.ts';
@@ -30,7 +32,7 @@ export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShape
   try {
     if (!isStorable) throw new RowFault(UNSTORABLE_CAUSE);
     const cells = values.map((cell, at) => cellOf(cell, plan.reading[at]?.field ?? 'ignored'));
-    const row = buildRow(cells, plan, place.file, place.line);
+    const row = buildRow(cells, plan, place.file, place.line, numberCellsOf(value, shape));
     if (row.sku !== null) addObjects(row, value, shape);
     if (row.sku !== null && shape.hasLinkList) addLinkList(row, row.sku, value.links as unknown[], plan);
     return row;
@@ -52,7 +54,7 @@ function isNumber(value: unknown): boolean {
 function cellOf(value: unknown, field: string): Cell {
   if ((field === 'price' || field === 'quantity') && isNumber(value)) return numberCell(value);
   if (isScalar(value) || value === null || field === 'attribute' || isAlsoAttribute(field)) return jsonText(value);
-  if (field === 'ignored' || field === 'stock' || field === 'links') return undefined;
+  if (['ignored', 'stock', 'links', 'numbers'].includes(field)) return undefined;
   if ((field === 'status' || field === 'link_two_way') && typeof value === 'boolean') return String(value);
   if (Array.isArray(value) && value.every((member) => isScalar(member) || member === null)) {
     const texts = value.map((member) => jsonText(member) ?? '');
@@ -81,6 +83,19 @@ function addObjects(row: Row, record: JsonObject, { plan, stockKey, attributesKe
     if (name.trim() === '') throw new RowFault('An attribute has no name.');
     addAttribute(row, checkLabel(name.trim(), 'attribute name'), jsonText(value));
   }
+}
+
+/** A list of numbers is the whole truth: an export's attributes may still hold one that was corrected. */
+function numberCellsOf(record: JsonObject, { hasNumberList, attributesKey }: RecordShape): NumberCell[] {
+  if (hasNumberList) {
+    return (record.numbers as JsonObject[]).map(({ kind, number }) => [kind as NumberKind, jsonText(number)]);
+  }
+  return cellsAmong(
+    entriesAt(record, attributesKey).flatMap(([name, value]) => {
+      const text = textOf(jsonText(value));
+      return text === undefined ? [] : [[name, text] as const];
+    }),
+  );
 }
 
 function entriesAt(record: JsonObject, key: string | undefined): [string, unknown][] {

@@ -1,4 +1,5 @@
-import type { Place } from '../../model/row.ts';
+import { isNumberKind } from '../../model/numbers.ts';
+import { FIELDS, type Place } from '../../model/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isFlag } from '../columns/assign-roles.ts';
@@ -14,6 +15,8 @@ export interface RecordShape {
   attributesKey: string | undefined;
   /** The key `links` holds a list of links. */
   hasLinkList: boolean;
+  /** The key `numbers` holds a list of other numbers. */
+  hasNumberList: boolean;
 }
 
 const EXPORT_KEYS = ['sku', 'id', 'status', 'archived', 'stock', 'attributes'];
@@ -40,11 +43,12 @@ export class RecordShapes {
       this.#lastKeys = keys;
       this.#lastSignature = JSON.stringify(keys);
     }
-    // Objects, lists of links and flags change what a key means.
+    // Objects, lists of links or numbers, and flags change what a key means.
     let signature = this.#lastSignature;
     for (let at = 0; at < values.length; at++) {
       const value = values[at];
-      if (isObject(value) || isLinkList(keys[at], value)) signature += `{${at}${Array.isArray(value)}`;
+      if (isObject(value) || isLinkList(keys[at], value) || isNumberList(keys[at], value))
+        signature += `{${at}${Array.isArray(value)}`;
       else if (value === null && FAMILY.test(keys[at] ?? '')) signature += `!${at}`;
       else if (flagText(value) !== '') signature += `?${at}${value}`;
     }
@@ -62,6 +66,12 @@ export class RecordShapes {
 function isLinkList(key: string | undefined, value: unknown): value is unknown[] {
   if (key !== 'links' || !Array.isArray(value)) return false;
   return value.length === 0 || value.some((link) => isObject(link) && 'successor' in link);
+}
+
+function isNumberList(key: string | undefined, value: unknown): boolean {
+  const isNumber = (member: unknown): boolean =>
+    isObject(member) && isNumberKind(member.kind as string) && 'number' in member;
+  return key === 'numbers' && Array.isArray(value) && value.every(isNumber);
 }
 
 function flagText(value: unknown): string {
@@ -84,18 +94,21 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
     (key) => headerKey(key) === 'attributes' && (isObject(record[key]) || isEmptied(key)),
   );
   const linksKey = open.find((key) => isLinkList(key, record[key]));
+  const numbersKey = open.find((key) => isNumberList(key, record[key]));
   const isApart = (key: string): boolean =>
-    key === stockKey || key === attributesKey || key === linksKey || (isExport && COMPUTED_KEYS.includes(key));
+    [stockKey, attributesKey, linksKey, numbersKey].includes(key) || (isExport && COMPUTED_KEYS.includes(key));
   const headers = keys.map((key) => (isApart(key) ? '' : key.trim()));
   const flags = keys.map((key) => (isLinkRole(knownHeader(key)?.role) ? flagText(record[key]) : ''));
   const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, options, place);
 
   // An export has its attributes apart, so its brand is no more than that.
   if (isExport) plan.attributes = plan.attributes.filter(({ at }) => at !== plan.brand);
-  const { sku, stock, attributes, links } = plan.columns;
+  const { sku, fields, stock, attributes, links } = plan.columns;
+  const hasAllNumbers = (numbersKey ?? attributesKey) !== undefined;
   if (sku) {
     plan.columns = {
       ...plan.columns,
+      fields: FIELDS.filter((field) => fields.includes(field) || (hasAllNumbers && isNumberKind(field))),
       links: links || linksKey !== undefined,
       stock: stock || stockKey !== undefined,
       attributes: attributesKey === undefined ? attributes : 'all',
@@ -104,8 +117,15 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
   plan.reading = plan.reading.map(({ field, column: extracted }, at) => {
     const column = keys[at] ?? extracted;
     if (sku && column === linksKey) return { column, field: 'links' };
+    if (sku && column === numbersKey) return { column, field: 'numbers' };
     if (sku && column === stockKey) return { column, field: 'stock' };
     return { column, field: sku && column === attributesKey ? 'attribute' : field };
   });
-  return { plan, stockKey, attributesKey, hasLinkList: linksKey !== undefined };
+  return {
+    plan,
+    stockKey,
+    attributesKey,
+    hasLinkList: linksKey !== undefined,
+    hasNumberList: numbersKey !== undefined,
+  };
 }

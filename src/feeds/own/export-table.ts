@@ -1,13 +1,15 @@
 import { type Item, productOf } from '../../model/item.ts';
 import { type Link, statedLinkOf } from '../../model/links.ts';
+import { isNumberKind } from '../../model/numbers.ts';
 import { FIELDS } from '../../model/row.ts';
 import type { Offer } from '../../model/schemas/index.ts';
+import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
 
 const LINK_COLUMNS = ['successor', 'link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
-/** The brand stands behind the columns that were there before it. */
-const DESCRIPTION = FIELDS.filter((field) => field !== 'brand');
+/** The brand and the other numbers stand behind the columns that were there before them. */
+const DESCRIPTION = FIELDS.filter((field) => field !== 'brand' && !isNumberKind(field));
 const COLUMNS = [
   EXPORT_MARK,
   'sku',
@@ -19,6 +21,7 @@ const COLUMNS = [
   `${OWN_PREFIX}current`,
   'brand',
   `${OWN_PREFIX}offers`,
+  ...NUMBER_KINDS,
 ];
 
 /** The catalog as a feed. A product has a row for each warehouse or stated link, whichever it has more of. */
@@ -44,6 +47,7 @@ export class ExportTable {
         at === 0 ? current.join(', ') : null,
         view.brand,
         at === 0 ? offers.map(describeOffer).join(' | ') : null,
+        ...NUMBER_KINDS.map((kind) => (at === 0 ? view[kind] : null)),
         ...this.#attributes.map((name) => (at === 0 && Object.hasOwn(attributes, name) ? attributes[name] : null)),
       ];
       lines += csvLine([...described, stock?.name, stock?.value, null, ...linkCells(view.links[at]), ...ofFirstRow]);
