@@ -11,11 +11,11 @@ const MAY_IMPORT: Record<string, string[]> = {
   contract: ['model', 'packages'],
   stores: ['model', 'contract', 'packages'],
   ids: ['model', 'contract', 'packages'],
-  catalog: ['model', 'feeds', 'ids', 'contract', 'packages'],
+  catalog: ['model', 'feeds', 'ids', 'contract', 'wording', 'packages'],
   'open-store.ts': ['model', 'contract', 'stores', 'packages'],
   'index.ts': ['model', 'feeds', 'contract', 'stores', 'ids', 'catalog', 'open-store.ts', 'packages'],
   'ids.ts': ['model', 'contract', 'ids', 'open-store.ts'],
-  wording: ['index.ts'],
+  wording: [],
   http: ['index.ts', 'packages'],
   cli: ['index.ts', 'http', 'wording', 'packages'],
 };

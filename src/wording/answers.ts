@@ -1,5 +1,5 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type { Replacement, ReplacingPart, Resolution, State } from '../index.ts';
+import type { Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
 import { describeSeller, formatNumber, formatPrice, joined, listOf } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */

@@ -1,5 +1,5 @@
 /** What the command line's and the page's drawings of a family share. */
-import type { FamilyLink } from '../index.ts';
+import type { FamilyLink } from '../model/schemas/index.ts';
 
 export function remarksOnLink({ twoWay, from, until }: FamilyLink, isUpcoming = false): string[] {
   const remarks = [twoWay && 'two-way', from && `${isUpcoming ? 'from' : 'since'} ${from}`, until && `until ${until}`];

@@ -1,4 +1,4 @@
-import type { ResolvedOrder } from '../index.ts';
+import type { ResolvedOrder } from '../model/schemas/index.ts';
 
 type Reading = ResolvedOrder['reading'];
 

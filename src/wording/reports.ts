@@ -1,5 +1,5 @@
 /** What the command line's and the page's import reports both say. */
-import type { ImportReport } from '../index.ts';
+import type { ImportReport } from '../model/schemas/index.ts';
 import { listOf } from './values.ts';
 
 export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {

@@ -1,5 +1,5 @@
 /** Numbers, times, prices and stock, as both the command line and the page write them. */
-import type { Offer } from '../index.ts';
+import type { Offer } from '../model/schemas/index.ts';
 
 export const LONGEST_LIST = 8;
 /** Ten places hide the rounding errors in a sum of quantities. */

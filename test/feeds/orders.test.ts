@@ -146,7 +146,7 @@ test('an order is written back with the answer beside each line', async () => {
   const order = await read('SKU,Remark\na,=1+1\nB-,\nThanks\n4.01E+12,\n');
   expect(parse(orderToCsv(order), { bom: true })).toEqual([
     ['SKU', 'Remark', 'State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'],
-    ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '', '', ''],
+    ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '', '', 'A is replaced by B.'],
     ['B-', '', 'unknown', '', '', '', '', '', 'Did you mean B?'],
     ['Thanks', '', 'skipped', '', '', '', '', '', ''],
     ['4.01E+12', '', 'rejected', '', '', '', '', '', expect.stringContaining('damaged by a spreadsheet')],

@@ -1,6 +1,8 @@
 import type { Order } from '../../feeds/orders/read-order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
+import { plainText, verdictOf } from '../../wording/answers.ts';
+import { remarksOnNumber } from '../../wording/finding.ts';
 
 const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 
@@ -33,33 +35,38 @@ function cellsBeside(line: ResolvedOrder['lines' | 'skipped'][number]): (string 
 }
 
 function answerCells(resolution: Resolution): (string | number | null)[] {
-  const { state, current, available, supply = [], short = [] } = resolution;
+  const { state, current, available, availableUnits, supply = [], short = [] } = resolution;
   if (state === 'unknown' || resolution.collision) return [state, null, null, null, null, null, noteOn(resolution)];
-  const total = Number(available.reduce((sum, { quantity }) => sum + quantity, 0).toPrecision(15));
   return [
     state,
     current.join(' | '),
-    total,
+    availableUnits,
     listed(available),
     listed(supply),
     listed(short.filter((line) => !line.noReplacement)),
-    [noteOn(resolution), ...sellersIn(resolution)].filter(Boolean).join(' '),
+    noteOn(resolution),
   ];
 }
 
-function noteOn({ state, current, suggestions, kit, collision, short = [], planProblem }: Resolution): string | null {
+function noteOn(resolution: Resolution): string {
+  return [...remarksOnNumber(resolution).map(plainText), ...remarksOnPart(resolution)].join(' ');
+}
+
+function remarksOnPart(resolution: Resolution): string[] {
+  const { sku, state, current, replacement, collision, short = [], planProblem } = resolution;
+  if (state === 'unknown') return [];
   if (collision) {
     const parts = collision.map(
       ({ sku, source, brand, name }) => `${sku} is ${[brand, name].join(' ').trim()} in ${source}`,
     );
-    return `One number stands for different parts: ${parts.join('; ')}.`;
+    return [`One number stands for different parts: ${parts.join('; ')}.`];
   }
-  if (state === 'unknown') return suggestions.length > 0 ? `Did you mean ${suggestions.join(' or ')}?` : null;
-  if (planProblem) return planProblem;
   const lacking = short.filter((line) => line.noReplacement);
-  if (lacking.length > 0) return `No replacement for ${listed(lacking)}.`;
-  if (kit) return `Each is replaced by ${listed(kit, ' and ')}.`;
-  return current.length === 0 ? 'No replacement.' : null;
+  return [
+    ...(replacement || !current.includes(sku) ? [`${sku} ${plainText(verdictOf(resolution))}.`] : []),
+    ...(planProblem ? [planProblem] : lacking.length > 0 ? [`No replacement for ${listed(lacking)}.`] : []),
+    ...sellersIn(resolution),
+  ];
 }
 
 function sellersIn({ orderFrom = [] }: Resolution): string[] {
@@ -68,10 +75,10 @@ function sellersIn({ orderFrom = [] }: Resolution): string[] {
   );
 }
 
-function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[], separator = ' | '): string {
+function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[]): string {
   return lines
     .map(({ sku, quantity, warehouse }) => `${quantity} of ${sku}${warehouse ? ` in ${warehouse}` : ''}`)
-    .join(separator);
+    .join(' | ');
 }
 
 function unansweredCells(state: string, fault: string | null): (string | null)[] {

@@ -1,0 +1,62 @@
+/** How a part was found, and what else the number may mean. */
+import type { Match, NumberKind, RelatedPart, Resolution } from '../model/schemas/index.ts';
+import { type Phrase, partsOf, suggestionOf } from './answers.ts';
+import { formatNumber, joined, listOf } from './values.ts';
+
+export const NUMBER_NAMES: Record<NumberKind, string> = {
+  ean: 'EAN',
+  oe: 'OE number',
+  mpn: "manufacturer's number",
+  alternative: 'alternative',
+};
+
+export const RELATED_TITLES = {
+  candidates: 'Candidates, never a substitution',
+  equivalents: 'Equivalents, which no plan takes',
+} as const;
+
+/** Empty where the number asked for is the part's own. */
+export function matchRemarkOn({ sku, matchedBy }: Resolution): Phrase {
+  if (matchedBy === 'ean') return ['The number was matched as the EAN of ', { sku }, '.'];
+  return matchedBy === 'bare' ? ['The number was matched as ', { sku }, ' without its prefix.'] : [];
+}
+
+function candidatesOf({ state, candidates }: Resolution): Phrase {
+  if (candidates.length === 0) return [];
+  const skus = candidates.map(({ sku }) => sku);
+  return [`The number may ${state === 'unknown' ? '' : 'also '}mean `, ...partsOf(skus, 'or'), '.'];
+}
+
+/** For a line of an order, which has no room for a table: what the number was taken for, and what else it may mean. */
+export function remarksOnNumber(resolution: Resolution): Phrase[] {
+  const { suggestions } = resolution;
+  const candidates = resolution.candidates.filter(({ sku }) => !suggestions.includes(sku));
+  return [matchRemarkOn(resolution), suggestionOf(resolution), candidatesOf({ ...resolution, candidates })].filter(
+    (remark) => remark.length > 0,
+  );
+}
+
+/** Why a part is a candidate or an equivalent. */
+export function relationOf({ by, number }: RelatedPart): string {
+  if (by === 'punctuation') return 'differs only in punctuation';
+  return by === 'bare' ? `${number} with a prefix` : `${NUMBER_NAMES[by]} ${number}`;
+}
+
+/** Without "and" or "or": only a `replacement` tells a kit from alternatives. */
+export function currentNumbersOf({ current }: Pick<Match, 'current'>): Phrase {
+  return current.length === 0 ? ['none'] : joined(current.map((sku) => ({ sku })));
+}
+
+export function isOwnCurrent({ sku, current }: Pick<Match, 'sku' | 'current'>): boolean {
+  return current.length === 1 && current[0] === sku;
+}
+
+/** "40 in Lyon", and "8 × B in Lyon" where there are several current numbers. */
+export function currentStockOf({ current, currentStock }: Match): string {
+  return listOf(
+    currentStock.map(
+      ({ sku, quantity, warehouse }) =>
+        `${formatNumber(quantity)}${current.length > 1 ? ` × ${sku}` : ''} in ${warehouse}`,
+    ),
+  );
+}
