@@ -15,6 +15,7 @@ import { addList } from './commands/list.ts';
 import { addProblems } from './commands/problems.ts';
 import { addResolve } from './commands/resolve.ts';
 import { addRestore } from './commands/restore.ts';
+import { addSearch } from './commands/search.ts';
 import { addServe } from './commands/serve.ts';
 import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addImport,
   addResolve,
   addShow,
+  addSearch,
   addList,
   addExport,
   addProblems,

@@ -15,7 +15,7 @@ const COLUMNS: Column<Problem>[] = [
 export function addProblems(program: Command, run: WithCatalog): void {
   withFlags(program.command('problems'), Dated)
     .description(
-      'list loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, and collisions',
+      'list loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, collisions, and numbers that differ only in punctuation',
     )
     .action(({ at }: Dated) =>
       run((context) =>

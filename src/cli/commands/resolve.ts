@@ -16,7 +16,7 @@ interface Flags extends Omit<OrderOptions, 'format'> {
 export function addResolve(program: Command, run: WithCatalog): void {
   const command = withFlags(program.command('resolve'), OrderOptions.omit({ format: true }))
     .description('say what replaces a number, and which warehouse has it')
-    .argument('[sku...]', 'part numbers, old or new')
+    .argument('[sku...]', 'part numbers, old or new; also EANs and OE numbers')
     .option(
       '--file <file>',
       'a list of numbers, an e-mail, or an order sheet in any table format; - is standard input',

@@ -1,7 +1,9 @@
 import type { Details, Product, Provenance } from '../../index.ts';
+import { NUMBER_NAMES } from '../../wording/finding.ts';
 import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
 import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
+import { describeRelated } from './related-parts.ts';
 import { describeAnswer, describeOffers } from './resolution.ts';
 import { table } from './table.ts';
 
@@ -10,6 +12,8 @@ export function describeDetails(details: Details): string[] {
   return [
     ...describeAnswer(details),
     ...section('Product', product === null ? [] : describeProduct(product, droppedBy)),
+    ...section('Other numbers', describeNumbers(product?.numbers ?? [])),
+    ...describeRelated(details).flatMap(({ title, lines }) => section(title, lines)),
     ...section('Offers', describeOffers(product?.offers ?? [])),
     ...section('Corrections', table(corrections, CORRECTION_COLUMNS)),
     ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
@@ -42,6 +46,10 @@ function describeProduct(product: Product, droppedBy: string[]): string[] {
       { cell: ([, value]) => value, maxWidth: 400 },
     ],
   );
+}
+
+function describeNumbers(numbers: Product['numbers']): string[] {
+  return table(numbers, [{ cell: ({ kind }) => NUMBER_NAMES[kind] }, { cell: ({ number }) => number }]);
 }
 
 function describeProvenance(provenance: Provenance[]): string[] {

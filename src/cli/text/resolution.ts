@@ -1,13 +1,20 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
 import { picksOf, plainText, remarksOn, suggestionOf, unitsRemarkOn, verdictOf } from '../../wording/answers.ts';
+import { matchRemarkOn } from '../../wording/finding.ts';
 import { shellWord } from '../flags.ts';
 import { formatNumber, formatPrice, formatStock, indent, pathOf } from './phrases.ts';
+import { describeRelated } from './related-parts.ts';
 import { table } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
 
 /** A sentence at the margin, and all else indented below it. */
 export function describeResolution(resolution: Resolution): string[] {
+  const related = describeRelated(resolution).flatMap(({ title, lines }) => [`${title}:`, ...indent(lines)]);
+  return [...describePart(resolution), ...indent(related)];
+}
+
+function describePart(resolution: Resolution): string[] {
   const lines = describeAnswer(resolution);
   if (resolution.collision) return lines;
   if (resolution.supply) return [...lines, ...indent(describePlan(resolution))];
@@ -34,7 +41,8 @@ export function describeAnswer(resolution: Resolution): string[] {
   const remedy = collision
     ? [`To say which is meant: partline correct ${shellWord(collision[0]?.sku ?? sku)} --set brand=… --why …`]
     : [];
-  return [sentences, ...indent([...remarksOn(resolution).map(plainText), ...remedy])];
+  const remarks = [matchRemarkOn(resolution), ...remarksOn(resolution)].map(plainText).filter(Boolean);
+  return [sentences, ...indent([...remarks, ...remedy])];
 }
 
 function describePlan(resolution: Resolution): string[] {
