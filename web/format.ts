@@ -1,6 +1,7 @@
 /** The wording that the page shares with the command line, and the little that is its own. */
 export * from '../src/wording/answers.ts';
 export * from '../src/wording/family.ts';
+export * from '../src/wording/finding.ts';
 export * from '../src/wording/options.ts';
 export * from '../src/wording/orders.ts';
 export * from '../src/wording/reports.ts';

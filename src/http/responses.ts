@@ -5,6 +5,8 @@ import {
   CorrectionSummary,
   ImportProgress,
   ImportReport,
+  Match,
+  Page,
   PROBLEM_KINDS,
   Problem,
 } from '../model/schemas/index.ts';
@@ -53,3 +55,6 @@ export function json<Schema>(description: string, schema: Schema): Json<Schema> 
 export function jsonBody<Schema>(schema: Schema): Json<Schema> & { required: true } {
   return { required: true, content: { 'application/json': { schema } } };
 }
+
+export const MatchPage = Page.extend({ products: z.array(Match) });
+export type MatchPage = z.infer<typeof MatchPage>;

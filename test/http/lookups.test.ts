@@ -56,6 +56,22 @@ test('lists are paged, searched, archived and restored', async () => {
   expect(await skus('/api/products?archived')).toEqual(['IG-80', 'OF-220']);
 });
 
+test('a search has pages, and the last has no cursor even where it is full', async () => {
+  const { get } = await withSample();
+  const all = (await get('/api/search?q=brake')).json;
+  expect(all).toMatchObject({ products: { length: 4 }, cursor: null });
+  const first = (await get('/api/search?q=brake&limit=2')).json;
+  expect(first.products).toEqual(all.products.slice(0, 2));
+  expect((await get(`/api/search?q=brake&limit=2&after=${encodeURIComponent(first.cursor)}`)).json).toEqual({
+    products: all.products.slice(2),
+    cursor: null,
+  });
+  expect((await get('/api/search?q=')).json).toEqual({ products: [], cursor: null });
+  for (const query of [`q=${'x'.repeat(301)}`, 'q=brake&after=x']) {
+    expect((await get(`/api/search?${query}`)).status).toBe(400);
+  }
+});
+
 test('problems are paged and counted, and id blocks never overlap', async () => {
   const { get, post } = await serve();
   await post('/api/imports?wait', 'sku,successor\nA,X\nB,Y\nC,D\nD,C\n');
@@ -86,6 +102,8 @@ test('the OpenAPI document names every field that the answers have', async () =>
   const answers = [
     ['get', '/api/resolve', await get('/api/resolve?sku=TH-082&quantity=999')],
     ['get', '/api/show', await get('/api/show?sku=WP-1100')],
+    ['get', '/api/resolve', await get('/api/resolve?sku=7Z0698151')],
+    ['get', '/api/search', await get('/api/search?q=brake')],
     ['get', '/api/feeds', await get('/api/feeds')],
     ['post', '/api/orders', await post('/api/orders', 'WP-1100\n')],
     ['post', '/api/imports', await post('/api/imports?wait&prefix=X', 'sku,price\nA,1\nA,2\nB,x\n')],

@@ -106,6 +106,8 @@ inChromium((open) => {
     const views = {
       '/part?sku=TH-082&quantity=50': 'is replaced by 2 × OR-54 and TH-090',
       '/part?sku=wp1100': 'Did you mean WP-1100?',
+      '/part?sku=7Z0698151': 'Candidates',
+      '/part?sku=brake': 'Matches',
       '/browse?category=Filters&warehouse=Rotterdam': 'State OF-250 Oil filter active',
       '/browse?category=Wheels': 'No product matches',
       '/browse?after=x': 'That is no cursor',

@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { get, type ListedProduct } from '../api.ts';
+import { get, type MatchPage } from '../api.ts';
+import { currentNumbersOf, isOwnCurrent, plainText } from '../format.ts';
 import { navigate, urlOf } from '../location.ts';
 import { pause, useRequest } from '../requests.ts';
+import { StateBadge } from './parts.tsx';
 
 const TYPING_MS = 120;
 
@@ -17,7 +19,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
     async (signal) => {
       if (asked === '') return [];
       await pause(TYPING_MS, signal);
-      return (await get<{ products: ListedProduct[] }>('/api/search', { q: asked, limit: 8 }, signal)).products;
+      return (await get<MatchPage>('/api/search', { q: asked, limit: 8 }, signal)).products;
     },
     [asked],
   );
@@ -84,7 +86,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
         </button>
       </form>
       <div id="matches" role="listbox" aria-label="Matches" hidden={matches.length === 0}>
-        {matches.map(({ sku, name }, at) => (
+        {matches.map(({ sku, name, state, current }, at) => (
           <div
             key={sku}
             id={`match-${at}`}
@@ -93,7 +95,9 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
             aria-selected={at === chosen}
             onMouseDown={(event) => lookUp(event, sku)}
           >
-            <span class="sku">{sku}</span> <span class="quiet">{name}</span>
+            <span class="sku">{sku}</span> {state !== 'active' && <StateBadge state={state} />}{' '}
+            {current.length > 0 && !isOwnCurrent({ sku, current }) && `→ ${plainText(currentNumbersOf({ current }))} `}
+            <span class="quiet">{name}</span>
           </div>
         ))}
       </div>

@@ -10,8 +10,9 @@ import {
   formatNumber,
   type PickLine,
   picksOf,
+  plainText,
+  remarksOnNumber,
   replacementOf,
-  suggestionOf,
   times,
 } from '../format.ts';
 import { withFieldNames } from '../option-names.ts';
@@ -104,13 +105,20 @@ export function Order(): JSX.Element {
 const VERBS: Record<PickLine['verb'], string> = { Take: 'Take', Order: 'Order', Short: 'Short of' };
 
 function Current(resolution: Resolution): JSX.Element {
-  if (resolution.state === 'unknown') {
-    return (
-      <>
-        <StateBadge state="unknown" /> <Words phrase={suggestionOf(resolution)} />
-      </>
-    );
-  }
+  return (
+    <>
+      <Verdict {...resolution} />
+      {remarksOnNumber(resolution).map((remark) => (
+        <div key={plainText(remark)}>
+          <Words phrase={remark} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Verdict(resolution: Resolution): JSX.Element {
+  if (resolution.state === 'unknown') return <StateBadge state="unknown" />;
   if (resolution.current.length === 0) return <span class="fault">No replacement</span>;
   return <Words phrase={replacementOf(resolution)} />;
 }

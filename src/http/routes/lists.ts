@@ -1,8 +1,10 @@
 import { z } from '@hono/zod-openapi';
-import { Facets, ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
+import { Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { pageSize, query } from '../parameters.ts';
-import { FAILURE, json } from '../responses.ts';
+import { FAILURE, json, MatchPage } from '../responses.ts';
+
+const USUAL_MATCHES = 10;
 
 export function addLists(app: App, { catalog, background }: Context): void {
   app.openapi(
@@ -10,13 +12,22 @@ export function addLists(app: App, { catalog, background }: Context): void {
       method: 'get',
       path: '/api/search',
       operationId: 'search',
-      summary: 'Products whose number begins with a text, and then those whose name does',
-      request: { query: query({ q: z.string('must be given once, as text'), limit: pageSize('10') }) },
-      responses: { 200: json('The matches.', z.object({ products: z.array(ListedProduct) })), ...FAILURE },
+      summary: 'Parts by words of their name or by any of their numbers, best first',
+      request: {
+        query: query({
+          q: z.string('must be given once, as text'),
+          ...SearchOptions.shape,
+          limit: pageSize(String(USUAL_MATCHES)),
+        }),
+      },
+      responses: { 200: json('The last page has no cursor.', MatchPage), ...FAILURE },
     },
     async (c) => {
-      const { q, limit } = c.req.valid('query');
-      return c.json({ products: await catalog.search(q, { limit }) }, 200);
+      const { q, limit = USUAL_MATCHES, after } = c.req.valid('query');
+      // One more tells whether this is the last page.
+      const matches = await catalog.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
+      const products = matches.slice(0, limit);
+      return c.json({ products, cursor: matches.length > limit ? (products.at(-1)?.cursor ?? null) : null }, 200);
     },
   );
 

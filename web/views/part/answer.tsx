@@ -5,6 +5,8 @@ import { ActionButton } from '../../components/states.tsx';
 import {
   formatPrice,
   formatStock,
+  matchRemarkOn,
+  NUMBER_NAMES,
   partsIn,
   partsOf,
   plainText,
@@ -37,6 +39,11 @@ export function Answer({ details, onRestored }: { details: Details; onRestored: 
           </ActionButton>
         )}
       </div>
+      {product && product.numbers.length > 0 && (
+        <p class="quiet">
+          Other numbers: {product.numbers.map(({ kind, number }) => `${NUMBER_NAMES[kind]} ${number}`).join(' · ')}
+        </p>
+      )}
     </section>
   );
 }
@@ -85,7 +92,9 @@ function Offers({ sku, current, replacement, available, family }: Details): JSX.
 
 function Remarks(details: Details): JSX.Element {
   const { droppedBy } = details;
-  const remarks = [unitsRemarkOn(details), ...remarksOn(details)].filter((remark) => remark.length > 0);
+  const remarks = [matchRemarkOn(details), unitsRemarkOn(details), ...remarksOn(details)].filter(
+    (remark) => remark.length > 0,
+  );
   return (
     <ul class="plain">
       {remarks.map((remark) => (

@@ -1,14 +1,16 @@
 import type { JSX } from 'preact';
-import { type Details, get, type ListedProduct, type Provenance, type StockLine } from '../../api.ts';
-import { PartLink, ProductTable, Words } from '../../components/parts.tsx';
-import { Empty, Loaded } from '../../components/states.tsx';
+import { type Details, get, type Provenance, type StockLine } from '../../api.ts';
+import { PartLink } from '../../components/parts.tsx';
+import { Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { formatField, formatNumber, formatTime, suggestionOf } from '../../format.ts';
+import { formatField, formatNumber, formatTime } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Answer } from './answer.tsx';
 import { FamilyGraph } from './family-graph.tsx';
 import { PickList } from './pick-list.tsx';
+import { RelatedParts } from './related-parts.tsx';
+import { Unknown } from './unknown.tsx';
 
 const STOCK: Column<StockLine>[] = [
   { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
@@ -41,10 +43,11 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
     <Loaded request={request}>
       {(details) =>
         details.state === 'unknown' ? (
-          <Unknown {...details} />
+          <Unknown details={details} parameters={parameters} />
         ) : (
           <>
             <Answer details={details} onRestored={mayWrite ? request.reload : null} />
+            <RelatedParts {...details} />
             {details.family.links.length + details.family.upcoming.length > 0 && (
               <FamilyGraph details={details} at={at} />
             )}
@@ -69,41 +72,5 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
         )
       }
     </Loaded>
-  );
-}
-
-function Unknown(details: Details): JSX.Element {
-  const { sku, suggestions } = details;
-  const request = useRequest(
-    (signal) => get<{ products: ListedProduct[] }>('/api/search', { q: sku, limit: 50 }, signal),
-    [sku],
-  );
-  return (
-    <>
-      <h1>
-        No part has the number <span class="sku">{sku}</span>
-      </h1>
-      {suggestions.length > 0 && (
-        <p class="lead">
-          <Words phrase={suggestionOf(details)} />
-        </p>
-      )}
-      <Loaded request={request}>
-        {({ products }) =>
-          products.length > 0 ? (
-            <section class="card stack">
-              <h2>Numbers and names that begin so</h2>
-              <ProductTable products={products} />
-            </section>
-          ) : (
-            suggestions.length === 0 && (
-              <Empty title="No number or name begins so">
-                <a href="/browse">Browse the catalog</a>
-              </Empty>
-            )
-          )
-        }
-      </Loaded>
-    </>
   );
 }
