@@ -38,7 +38,13 @@ export function verifyProducts(found: (Product | null)[], feed: Feed): void {
     const { sku, name, category, type, stock, successors, current, latest } = product;
     assert.deepEqual(
       { sku, name, category, type, price: Number(product.price), stock, successors, current, latest },
-      { ...description, price: Number(price), stock: { [warehouse]: quantity }, ...expectedAnswers(feed, part) },
+      {
+        ...description,
+        name: feed.names.get(part) ?? description.name,
+        price: Number(price),
+        stock: { [warehouse]: quantity },
+        ...expectedAnswers(feed, part),
+      },
     );
   }
 }

@@ -1,5 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { describe, type Part, skuOf } from './part.ts';
+import { describe, eanOf, type Part, skuOf } from './part.ts';
 import { chainOf, type Range } from './range.ts';
 
 export interface FeedContent {
@@ -13,6 +13,10 @@ export interface FeedContent {
   revisionOf?: (part: Part) => number;
   /** The rows say that the parts are discontinued and out of stock. */
   retired?: boolean;
+  /** The rows give each part's EAN. */
+  eans?: boolean;
+  /** Parts that are named otherwise than `describe` has it. */
+  names?: ReadonlyMap<Part, string>;
 }
 
 export interface Feed extends Required<FeedContent> {
@@ -33,11 +37,13 @@ export function writeFeed(file: string, content: FeedContent): Feed {
     full: false,
     revisionOf: () => 0,
     retired: false,
+    eans: false,
+    names: new Map(),
     ...content,
   };
   writeFileSync(
     file,
-    `sku,name,category,type,price,warehouse,quantity,${feed.links}${feed.retired ? ',status' : ''}\n`,
+    `sku,name,category,type,price,warehouse,quantity,${feed.links}${feed.retired ? ',status' : ''}${feed.eans ? ',ean' : ''}\n`,
   );
   for (let at = 0; at < feed.parts.length; at += ROWS_A_WRITE) {
     const lines = feed.parts.slice(at, at + ROWS_A_WRITE).map((part) => lineOf(feed, part));
@@ -49,8 +55,17 @@ export function writeFeed(file: string, content: FeedContent): Feed {
 
 function lineOf(feed: Feed, part: Part): string {
   const { sku, name, category, type, price, warehouse, quantity } = describe(part, feed.revisionOf(part));
-  const cells = [sku, `"${name}"`, category, type, price, warehouse, feed.retired ? 0 : quantity, linkCell(feed, part)];
-  return `${cells.join(',')}${feed.retired ? ',discontinued' : ''}\n`;
+  const cells = [
+    sku,
+    `"${feed.names.get(part) ?? name}"`,
+    category,
+    type,
+    price,
+    warehouse,
+    feed.retired ? 0 : quantity,
+    linkCell(feed, part),
+  ];
+  return `${cells.join(',')}${feed.retired ? ',discontinued' : ''}${feed.eans ? `,${eanOf(part)}` : ''}\n`;
 }
 
 function linkCell({ range, links }: Feed, part: Part): string {

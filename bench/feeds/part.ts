@@ -27,6 +27,13 @@ export function skuOf(part: Part): string {
   return `P-${String((part * 6_180_339) % 10_000_000).padStart(7, '0')}`;
 }
 
+/** In the range that GS1 leaves to a company's own use. */
+export function eanOf(part: Part): string {
+  const digits = `20000${skuOf(part).slice(2)}`;
+  const sum = [...digits].reduce((total, digit, at) => total + Number(digit) * (at % 2 === 0 ? 1 : 3), 0);
+  return `${digits}${(10 - (sum % 10)) % 10}`;
+}
+
 /** Each `revision` has another price and quantity. */
 export function describe(part: Part, revision = 0): Description {
   const size = 4 + draw(TOPIC.size, part, 400);
