@@ -129,7 +129,10 @@ forEachStore((store) => {
   test('what only the earlier reading made, or dropped, is taken back', async () => {
     const catalog = await importFeeds(await store.open(), [full(1, [{ sku: 'A' }])]);
     const read = (options) => catalog.importRecords([{ sku: 'B' }], { source: 'acme', asOf: day(2), ...options });
-    const statesNow = async () => (await catalog.resolveMany(['A', 'B', 'X-B'])).map(({ state }) => state);
+    const statesNow = async () =>
+      (await catalog.resolveMany(['A', 'B', 'X-B'])).map(({ state, matchedBy }) =>
+        matchedBy === 'sku' ? state : 'unknown',
+      );
 
     await read({ full: true });
     expect(await statesNow()).toEqual(['discontinued', 'active', 'unknown']);

@@ -26,7 +26,7 @@ forEachStore((store) => {
       expect(await catalog.resolve(ean, { quantity: 3 })).toMatchObject(answer);
     }
     expect(await catalog.show('036000291452')).toMatchObject({ sku: 'A', family: { links: [{ old: 'A' }] } });
-    const order = await catalog.resolveFile({ name: 'order.txt', bytes: Buffer.from('2\t036000291452\n') });
+    const order = await catalog.resolveFile({ name: 'order.txt', bytes: [Buffer.from('2\t036000291452\n')] });
     expect(order.lines).toMatchObject([{ quantity: 2, resolution: { sku: 'A' } }]);
     expect((await catalog.resolveMany(['A', 'Z'])).map(({ matchedBy }) => matchedBy)).toEqual(['sku', null]);
   });

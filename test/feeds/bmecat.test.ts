@@ -33,7 +33,7 @@ test.each([
         { old: '0042', new: 'C' },
       ],
     },
-    { sku: 'C', line: 5, fields: {}, links: [] },
+    { sku: 'C', line: 5, fields: { alternative: 'D' }, links: [] },
   ]);
 });
 
@@ -121,8 +121,20 @@ test('a catalog and an update are not one feed', async () => {
 
 const samples = join(root, '../shared/data/bmecat');
 describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their folder is absent)", () => {
-  const laptop = { name: 'Apple MacBook Pro 13"', brand: 'Microsoft', price: '1499.5', currency: 'EUR' };
+  const laptop = {
+    name: 'Apple MacBook Pro 13"',
+    brand: 'Microsoft',
+    price: '1499.5',
+    currency: 'EUR',
+    ean: '8712670911213',
+    mpn: 'MPN',
+    alternative: '2000; ALT-1000',
+  };
+  const marker = { name: 'Klemmenmarkierung', brand: 'Weidmueller Group', ean: '4008190397111', mpn: '1609801044' };
   const slide = {
+    ean: '4006209796856',
+    mpn: '079685',
+    alternative: '079685',
     brand: 'fischer',
     name: 'Schiebeschlitten SBS M8',
     category: 'Schiebeschlitten SBS',
@@ -130,7 +142,7 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
     currency: 'EUR',
   };
   test.each([
-    ['WEI_BMECat_1609801044', { 1609801044: { name: 'Klemmenmarkierung', brand: 'Weidmueller Group' } }],
+    ['WEI_BMECat_1609801044', { 1609801044: marker }],
     ['olivere-1.2-new_catalog', { 1000: laptop }],
     ['olivere-2005-new_catalog', { 1000: laptop }],
     ['olivere-1.2-update_products', { 1000: laptop, 2000: { status: 'discontinued' } }],

@@ -105,7 +105,7 @@ forEachStore((store) => {
       ['oe X3', 'oe X4'],
       [false, false],
     ]);
-    expect(await send(catalog, 4, 'acme', 'sku,OE / A,X1')).toMatchObject({ corrected: 1 });
+    expect(await send(catalog, 4, 'bolt', 'sku,OE / A,X2')).toMatchObject({ corrected: 1 });
     await catalog.correct('A', { set: { oe: '(none)' }, why: 'checked' });
     expect(await numbersOf(catalog)).toEqual([]);
     await expect(catalog.correct('A', { set: { ean: '12' }, why: 'typo' })).rejects.toThrow('says nothing');

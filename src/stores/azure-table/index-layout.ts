@@ -10,7 +10,7 @@
  * |                           | `type!<type>!<sku>`           |
  * | `names!n`                 | `name!<name>!<sku>`           |
  * | `replaces!n`              | `<successor>!<sku>`           |
- * | `tags!n`                  | `<tag>`                       |
+ * | `tags!n`                  | `tag!<tag>`                   |
  */
 import type { Key } from '../../model/keys.ts';
 import type { Tag, TagRange } from '../../model/tags.ts';
@@ -19,6 +19,9 @@ import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';
 import { partitionOf, partitionsOf, rangeBetween, rangeOf, SPREAD, sortKey, token } from './keys.ts';
 import type { Range } from './table.ts';
+
+/** The emulator misreads a batch's row key that begins with a comma, as a number's tag would. */
+export const TAG_PREFIX = 'tag!';
 
 /** All that decides where a product's copies are. */
 export interface CopyPlacement extends Placement {
@@ -75,11 +78,11 @@ export function reverseAddress(key: Key, successor: Key): Address {
 }
 
 export function tagRows({ from, before }: TagRange): Range {
-  return rangeBetween(tagPartition(from), from, before);
+  return rangeBetween(tagPartition(from), TAG_PREFIX, from, before);
 }
 
 export function tagAddress(tag: Tag): Address {
-  return { partitionKey: tagPartition(tag), rowKey: sortKey(tag) };
+  return { partitionKey: tagPartition(tag), rowKey: TAG_PREFIX + sortKey(tag) };
 }
 
 /** All tags of a range begin with the same two characters, so one request reads it. */

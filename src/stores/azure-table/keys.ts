@@ -57,9 +57,9 @@ export function rangeOf(partitionKey: string, prefix: string, from = ''): Range 
   return { partitionKey, from: prefix + from.slice(0, SORTED_LENGTH), to: prefix + END };
 }
 
-/** The rows whose sort keys lie between those of two texts, and perhaps a few more. */
-export function rangeBetween(partitionKey: string, from: string, to: string): Range {
-  const [first, last] = [sortable(from), sortable(to)];
-  const isCut = last.length >= SORTED_LENGTH;
-  return { partitionKey, from: first.slice(0, SORTED_LENGTH), to: isCut ? last.slice(0, SORTED_LENGTH) + END : last };
+/** The rows under a prefix whose sort keys lie between those of two texts, and perhaps a few more. */
+export function rangeBetween(partitionKey: string, prefix: string, from: string, to: string): Range {
+  const last = sortable(to);
+  const end = last.length >= SORTED_LENGTH ? last.slice(0, SORTED_LENGTH) + END : last;
+  return { ...rangeOf(partitionKey, prefix, sortable(from)), to: prefix + end };
 }

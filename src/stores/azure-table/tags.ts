@@ -1,7 +1,7 @@
 import { compareKeys } from '../../model/keys.ts';
 import type { Tag, TagRange } from '../../model/tags.ts';
 import { textOf } from './entity.ts';
-import { tagRows } from './index-layout.ts';
+import { TAG_PREFIX, tagRows } from './index-layout.ts';
 import { mergeRanges } from './merge-ranges.ts';
 import { IS_LIVE } from './put-newer.ts';
 import type { AzureTable } from './table.ts';
@@ -10,7 +10,7 @@ import type { AzureTable } from './table.ts';
 export async function findTags(table: AzureTable, range: TagRange, limit = Number.POSITIVE_INFINITY): Promise<Tag[]> {
   const isInRange = (tag: Tag): boolean => compareKeys(tag, range.from) >= 0 && compareKeys(tag, range.before) < 0;
   const found: Tag[] = [];
-  for await (const rows of mergeRanges(table, [{ ...tagRows(range), filter: IS_LIVE }], '', limit + 1)) {
+  for await (const rows of mergeRanges(table, [{ ...tagRows(range), filter: IS_LIVE }], TAG_PREFIX, limit + 1)) {
     const tags = rows.map((row): Tag => JSON.parse(textOf(row) as string));
     found.push(...tags.filter(isInRange).sort(compareKeys));
     if (found.length >= limit) break;
