@@ -6,7 +6,7 @@ import { Dice } from '../support/dice.ts';
 import { subsets } from '../support/orders.ts';
 import { byKey } from '../support/replay-record.ts';
 import { forEachStore } from '../support/stores.ts';
-import { allPages, keysOf, type Sketch, storeWith } from './writes.ts';
+import { allPages, type Sketch, storeWith } from './writes.ts';
 
 const LONG = 'x'.repeat(999);
 
