@@ -1,11 +1,14 @@
+import { keyOf } from '../model/keys.ts';
 import { appended, NONE } from '../model/lists.ts';
 import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/number-cells.ts';
-import { type Field, isSelfLink, type RejectedRow, type Row } from '../model/row.ts';
+import { scale } from '../model/prices.ts';
+import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
-import { readDecimal, readQuantity } from './cells/decimal.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
-import { readStatus } from './cells/status.ts';
+import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
+import { statusWordOf } from './cells/status.ts';
+import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
 
 /**
@@ -45,15 +48,17 @@ export function buildRow(
   }
   for (const { field, at } of plan.fields) {
     const text = textOf(cells[at]);
-    const value = typeof text === 'string' ? readField(field, text, plan) : text;
+    const value = typeof text === 'string' ? readField(row, field, text) : text;
     if (value !== undefined) row.fields[field] = value;
   }
+  if (plan.prices.length > 0) addPrice(row, cells, plan);
   if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
   if (plan.numbers.length + numbers.length > 0 || plan.isPacked) addNumbers(row, cells, plan, [...numbers]);
-  if (plan.quantity >= 0) {
-    addStock(row, plan.warehouse < 0 ? undefined : cells[plan.warehouse], cells[plan.quantity], plan);
+  for (const { at, warehouse } of plan.stocks) {
+    addStock(row, warehouse ?? (plan.warehouse < 0 ? undefined : cells[plan.warehouse]), cells[at], plan);
   }
+  if (plan.columns.hasShares) row.bin = plan.bins.map((at) => keyOf(textOf(cells[at]) ?? '')).join('\n');
   return row;
 }
 
@@ -82,6 +87,24 @@ export function addAttribute(row: Row, name: string, cell: Cell): void {
   row.attributes.push([name, value]);
 }
 
+function addPrice(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
+  const { prices, priceUnit, minQuantity, priceStyle, quantityStyle } = plan;
+  let breaks: PriceBreak[] | null = null;
+  for (const { at, from, unit: usualUnit } of prices) {
+    const text = textOf(cells[at]);
+    const amount = typeof text === 'string' ? readPrice(text, priceStyle) : text;
+    if (amount === undefined) continue;
+    const unitText = priceUnit < 0 ? undefined : textOf(cells[priceUnit]);
+    const unit = (unitText && readPriceUnit(unitText, quantityStyle)) || usualUnit;
+    const price = amount && unit ? scale(amount, '1', unit) : amount;
+    const leastText = minQuantity < 0 ? undefined : textOf(cells[minQuantity]);
+    const least = from ?? ((leastText && readMinQuantity(leastText, quantityStyle)) || 1);
+    if (!breaks?.some(([other]) => other < least)) row.fields.price = price;
+    if (least !== 1 || prices.length > 1) breaks = appended<PriceBreak>(breaks, [least, price]);
+  }
+  if (breaks) row.breaks = breaks;
+}
+
 function addNumbers(row: Row, cells: readonly Cell[], plan: ColumnPlan, numbers: NumberCell[]): void {
   for (const { kind, at } of plan.numbers) {
     const text = textOf(cells[at]);
@@ -93,7 +116,7 @@ function addNumbers(row: Row, cells: readonly Cell[], plan: ColumnPlan, numbers:
 
 export function addStock(row: Row, warehouse: Cell, cell: Cell, { quantityStyle, defaultWarehouse }: ColumnPlan): void {
   const text = textOf(cell);
-  const quantity = typeof text === 'string' ? readQuantity(text, quantityStyle) : text;
+  const quantity = typeof text === 'string' ? readStock(text, quantityStyle) : text;
   if (quantity === undefined) return;
   row.stock = appended(row.stock, [checkLabel(textOf(warehouse) ?? defaultWarehouse, 'warehouse'), quantity]);
 }
@@ -103,16 +126,17 @@ export function brandIn(cell: Cell): string | undefined {
   return text && !isBlankMark(text) ? text : undefined;
 }
 
-function readField(field: Field, text: string, plan: ColumnPlan): string | undefined {
+function readField(row: Row, field: Field, text: string): string | undefined {
   switch (field) {
     case 'name':
       return text;
     case 'brand':
       return brandIn(text);
-    case 'price':
-      return readDecimal(text, plan.priceStyle, field);
-    case 'status':
-      return readStatus(text);
+    case 'status': {
+      const word = statusWordOf(text);
+      if (word?.isStage) row.stage = checkLabel(text, field);
+      return word?.status;
+    }
     default:
       return checkLabel(text, field);
   }

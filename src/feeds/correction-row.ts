@@ -12,8 +12,10 @@ import { UNKNOWN_STYLE } from './cells/decimal.ts';
 import { planColumns } from './columns/column-plan.ts';
 import { currencyIn, isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
 
-const STOCK_FIELD = /^(?:warehouse|quantity|stock(?::.*)?)$/s;
-const CORRECTABLE: readonly string[] = ROLES.filter((role) => role !== 'sku' && !STOCK_FIELD.test(role));
+const STOCK_FIELD = /^(?:warehouse|quantity|bin|stock(?::.*)?)$/s;
+const CORRECTABLE: readonly string[] = ROLES.filter(
+  (role) => !['sku', 'min_quantity', 'price_unit'].includes(role) && !STOCK_FIELD.test(role),
+);
 
 export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: CorrectOptions): Row {
   const cells = new Map(Object.entries(set).map(([field, value]) => [fieldNamed(field, 'set'), value]));
@@ -34,10 +36,19 @@ export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: Cor
       if (field.startsWith(ATTRIBUTE)) addAttribute(row, checkLabel(field.slice(ATTRIBUTE.length), 'name'), value);
     }
     requireAllRead(row, cells);
-    return row;
+    // Reading takes invisible characters out, but a number that format 1 stored may hold them.
+    const stored = <Text>(number: Text): Text | string => (number === row.sku ? sku : number);
+    return { ...row, sku, links: row.links.map((link) => ({ ...link, old: stored(link.old), new: stored(link.new) })) };
   } catch (fault) {
-    throw fault instanceof RowFault ? invalidOption(fault.option ?? 'set', fault.message) : fault;
+    throw fault instanceof RowFault
+      ? invalidOption(fault.option === 'value' ? 'set' : (fault.option ?? 'set'), withoutValueAdvice(fault))
+      : fault;
   }
+}
+
+/** A correction has no `value` option: what is typed is the value. */
+function withoutValueAdvice({ message }: RowFault): string {
+  return message.replace(/(?:;|, or) say [^"]*`value`[^"]*$/, '.');
 }
 
 /** In a feed a blank says nothing and a link to itself is left out. Typed by hand, either is a mistake. */

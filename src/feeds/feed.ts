@@ -9,8 +9,17 @@ export type FeedRecord = object;
 
 export type FeedInput = { files: readonly FeedFile[] } | { records: Iterable<FeedRecord> | AsyncIterable<FeedRecord> };
 
-/** What a value that can be read in only one way shows of its column: the decimal mark, or the order of a date. */
-export const SIGNS = ['price-point', 'price-comma', 'quantity-point', 'quantity-comma', 'dmy', 'mdy'] as const;
+/** What a value that can be read in only one way shows of its column: the decimal mark, the order of a date, or that numbers hold commas. */
+export const SIGNS = [
+  'price-point',
+  'price-comma',
+  'quantity-point',
+  'quantity-comma',
+  'dmy',
+  'mdy',
+  'comma-digits',
+  'comma-any',
+] as const;
 export type Sign = (typeof SIGNS)[number];
 
 /** Where neither the caller nor a file names one. */
@@ -35,6 +44,8 @@ export interface TableShape {
   delimiter: string;
   /** What its columns show. It is known by the time that the reader rejects a row. */
   shown: readonly Sign[];
+  /** The options that fix what its values decided about its columns, since a few rejected rows might decide otherwise. */
+  settled?: ReadingOptions;
 }
 
 export interface RowChunk {

@@ -1,11 +1,12 @@
 import iconv from 'iconv-lite';
 import { invalidOption } from '../model/errors.ts';
+import { keyOf } from '../model/keys.ts';
 import { LIMITS } from '../model/limits.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checkName, isPrintable } from '../model/text.ts';
 import { extractionsOf } from './columns/extract.ts';
-import { headerKey, isLinkRole, ROLES } from './columns/header-names.ts';
+import { headerKey, isLinkRole, ROLES, STOCK_PREFIX } from './columns/header-names.ts';
 
 /** The reading options among some, in one spelling and order, since they are part of a feed's digest. */
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
@@ -26,12 +27,13 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     attributes: columnSet(given.attributes),
     prefix: checkPrefix(given.prefix),
     warehouse: given.warehouse === undefined ? undefined : checkName('warehouse', given.warehouse),
+    value: ownWords(given.value),
   };
   requireSingleUses(options);
   return options;
 }
 
-/** The given options win over the saved ones; in `map` and `extract`, field by field. */
+/** The given options win over the saved ones; in `map` and `extract` field by field, and in `value` word by word. */
 export function overlaid<Options extends ReadingOptions>(saved: Options, given: Options): Options {
   const options = { ...saved, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
   const overridden = { ...given.map, ...given.extract };
@@ -39,6 +41,7 @@ export function overlaid<Options extends ReadingOptions>(saved: Options, given: 
     const kept = Object.entries(saved[name] ?? {}).filter(([field]) => !Object.hasOwn(overridden, field));
     if (saved[name]) options[name] = { ...Object.fromEntries(kept), ...given[name] };
   }
+  if (saved.value) options.value = { ...saved.value, ...given.value };
   return options;
 }
 
@@ -48,12 +51,33 @@ function byField(
   spell: (value: string) => string,
 ): ReadingOptions['map'] {
   const entries = Object.entries(given ?? {})
-    .map(([field, value]) => [field.trim().toLowerCase(), spell(value)] as const)
+    .map(([field, value]) => [fieldSpelled(field, option), spell(value)] as const)
     .sort(([a], [b]) => (a < b ? -1 : 1));
-  const [unknown] = entries.find(([field]) => !ROLES.some((role) => role === field)) ?? [];
-  if (unknown !== undefined)
-    throw invalidOption(option, `The field "${unknown}" is unknown; use one of ${ROLES.join(', ')}.`);
   return entries.length === 0 ? undefined : Object.fromEntries(entries);
+}
+
+/** A warehouse keeps its spelling. */
+function fieldSpelled(given: string, option: string): string {
+  const field = given.trim().toLowerCase();
+  if (ROLES.some((role) => role === field)) return field;
+  if (option === 'map' && field.startsWith(STOCK_PREFIX)) {
+    return STOCK_PREFIX + checkName('warehouse', given.trim().slice(STOCK_PREFIX.length));
+  }
+  const fields = option === 'map' ? [...ROLES, `${STOCK_PREFIX}<warehouse>`] : ROLES;
+  throw invalidOption(option, `The field "${field}" is unknown; use one of ${fields.join(', ')}.`);
+}
+
+function ownWords(given: ReadingOptions['value']): ReadingOptions['value'] {
+  const words = Object.entries(given ?? {}).map(([key, value]) => {
+    const [, field, text = ''] = /^([^:]+):(.*)$/s.exec(key) ?? [];
+    if (field === undefined) throw invalidOption('value', '`value` is written as field:text=value.');
+    if (!isPrintable(key + value) || value.includes('=')) {
+      throw invalidOption('value', '`value` takes text on one line, and what it means has no equals sign.');
+    }
+    const role = fieldSpelled(field.replace(/^\s*stock\s*$/i, 'quantity'), 'value');
+    return [`${role}:${keyOf(text)}`, value.trim()] as const;
+  });
+  return words.length === 0 ? undefined : Object.fromEntries([...new Map(words)].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function columnSet(given: readonly string[] | undefined): string[] | undefined {

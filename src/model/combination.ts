@@ -4,6 +4,8 @@ import { keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { repeatsNumbers } from './number-cells.ts';
 import { isNumberKind, listOfNumbers, numbersIn } from './numbers.ts';
+import { breaksIn } from './prices.ts';
+import { Shares } from './shares.ts';
 import { plainValue } from './statements.ts';
 import { isOneBrand } from './words.ts';
 
@@ -19,13 +21,14 @@ export interface Contradiction<Row> {
   earlier: { value: Value; row: Row };
 }
 
-/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, but links and other numbers add up. */
+/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, but links, other numbers and shares add up. */
 export class Combination<Row> {
   readonly #values = new Map<Slot, { value: Value; row: Row }>();
   /** By first day and successor. */
   readonly #links = new Map<string, { link: EntryLink; row: Row }>();
   /** For each kind, its numbers, each with the first row that gave it. */
   readonly #numbers = new Map<Slot, Map<string, Row>>();
+  readonly #shares = new Shares<Row>();
   readonly #rest: Entry = {};
   readonly #rowsWithValues: Row[] = [];
   readonly #brands = new Set<string>();
@@ -38,7 +41,7 @@ export class Combination<Row> {
     return length <= LIMITS.itemLength && this.#links.size + newLinks.size <= LIMITS.successors;
   }
 
-  add({ values, links, spelling, chain, rejected }: Entry, row: Row): Contradiction<Row>[] {
+  add({ values, links, spelling, chain, rejected, bin }: Entry, row: Row): Contradiction<Row>[] {
     const rest = this.#rest;
     rest.spelling = preferredSpelling(rest.spelling, spelling);
     // Any fixed choice would do; this one prefers long chains.
@@ -47,7 +50,7 @@ export class Combination<Row> {
     }
     rest.rejected ??= rejected;
     for (const link of links ?? []) this.#addLink(link, row);
-    return values ? this.#addValues(values, row) : [];
+    return values ? this.#addValues(values, bin, row) : [];
   }
 
   /** The same whatever the order of rows that do not contradict each other. */
@@ -55,7 +58,7 @@ export class Combination<Row> {
     const { spelling, chain, rejected } = this.#rest;
     const slots = this.#rowsWithValues.length > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
     const values: Record<Slot, Value> = {};
-    for (const slot of slots) values[slot] = this.#values.get(slot)?.value as Value;
+    for (const slot of slots) values[slot] = this.#shares.total(slot, this.#values.get(slot)?.value as Value);
     for (const [kind, numbers] of this.#numbers) values[kind] = listOfNumbers([...numbers.keys()]);
     const links = this.#countingLinks().map(({ link }) => link);
     return {
@@ -83,13 +86,14 @@ export class Combination<Row> {
     const credit = (row: Row, slot: Slot): unknown => authors.get(row)?.push(slot) ?? authors.set(row, [slot]);
     for (const [slot, { value, row }] of this.#values) {
       if (value === WITHDRAWN || slot === 'listed' || slot === 'bare') continue;
-      for (const author of new Set(this.#numbers.get(slot)?.values() ?? [row])) credit(author, slot);
+      const rows = this.#numbers.get(slot)?.values() ?? this.#shares.rowsBehind(slot) ?? [row];
+      for (const author of new Set(rows)) credit(author, slot);
     }
     for (const { link, row } of this.#countingLinks()) credit(row, LINK + keyOf(link[0] || ''));
     return authors;
   }
 
-  #addValues(values: Record<Slot, Value>, row: Row): Contradiction<Row>[] {
+  #addValues(values: Record<Slot, Value>, bin: string | undefined, row: Row): Contradiction<Row>[] {
     this.#rowsWithValues.push(row);
     if (typeof values.brand === 'string') this.#brands.add(values.brand);
     for (const family of [ATTRIBUTES, STOCK]) if (values[family] === null) this.#empty(family);
@@ -101,7 +105,11 @@ export class Combination<Row> {
       if (earlier && value === WITHDRAWN) continue;
       const isRestated = earlier !== undefined && plainValue(earlier.value) === plainValue(value);
       const differs = earlier && !isRestated && earlier.value !== WITHDRAWN && slot !== 'bare';
-      if (differs && !this.#addsTo(slot, value) && !repeatsNumbers(slot, values))
+      const hadShares = this.#shares.has(slot);
+      const amongShares = bin === undefined ? undefined : this.#shares.add(slot, value, bin, row);
+      if (!amongShares) this.#shares.forget(slot);
+      if (amongShares && hadShares) contradictions.push(...amongShares.map((found) => ({ slot, ...found })));
+      else if (differs && !this.#addsTo(slot, value) && !repeatsNumbers(slot, values))
         contradictions.push({ slot, value, earlier });
       this.#length += this.#growth(slot, value);
       if (isNumberKind(slot)) this.#addNumbers(slot, value, row);
@@ -115,6 +123,7 @@ export class Combination<Row> {
   }
 
   #growth(slot: Slot, value: Value): number {
+    if (slot === 'price' && breaksIn(value)) return lengthOf(slot, value);
     if (!this.#addsTo(slot, value)) return lengthOf(slot, value) - lengthOf(slot, this.#values.get(slot)?.value);
     const held = this.#numbers.get(slot);
     return numbersIn(value).reduce((sum, number) => sum + (held?.has(number) ? 0 : number.length + 2), 0);
@@ -131,6 +140,7 @@ export class Combination<Row> {
     for (const [slot, { value }] of this.#values) {
       if (!slot.startsWith(family)) continue;
       this.#values.delete(slot);
+      this.#shares.forget(slot);
       this.#length -= lengthOf(slot, value);
     }
   }

@@ -30,6 +30,7 @@ function valuesOf(view: View): Map<string, [field: string, value: string]> {
   const add = (field: string, value: string | null): unknown =>
     value !== null && values.set(keyOf(field), [field, value]);
   for (const field of view.isProduct ? FIELDS : []) add(field, view[field]);
+  if (view.breaks) add('breaks', view.breaks.map(([from, price]) => `${from}+: ${price ?? 'on request'}`).join(', '));
   if (view.isArchived) add('status', 'archived');
   if (view.links.length > 0) add('successors', view.links.map(describeLink).join(', '));
   for (const { name, value } of view.stock) add(`stock:${name}`, String(value));

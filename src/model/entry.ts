@@ -16,6 +16,7 @@ import { type Key, keyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { appended, NONE } from './lists.ts';
 import { isNumberKind } from './numbers.ts';
+import { priceWithBreaks } from './prices.ts';
 import { type Columns, FIELDS, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
 import type { Stamp } from './stamps.ts';
 import { shortened } from './text.ts';
@@ -28,6 +29,8 @@ export interface Entry {
   chain?: readonly string[];
   /** A full feed has rejected a row of it, and so withdraws none of its stock. */
   rejected?: true;
+  /** Its row is a share, which adds to the SKU's other rows. */
+  bin?: string | undefined;
 }
 
 export type EntryLink = readonly [to: LinkStatement['to'], terms?: LinkTerms];
@@ -64,6 +67,7 @@ export function entriesOf(row: Row, rules: EntryRules): Map<Key, Entry> {
   const own: Entry = {};
   if (row.sku !== null) {
     own.values = valuesOf(row, withdraws ? rules.attributeSlots(row.columns) : null);
+    if (row.bin !== undefined) own.bin = row.bin;
     entries.set(keyOf(row.sku), own);
   }
   for (const link of row.links) {
@@ -98,6 +102,8 @@ function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Val
     else if (withdrawn && row.columns.fields.includes(field)) values[field] = WITHDRAWN;
   }
   if (row.priceUnit && row.fields.price) values.price = [row.priceUnit, row.fields.price];
+  if (row.breaks) values.price = priceWithBreaks(row.breaks);
+  if (row.stage && row.fields.status) values.status = [row.stage, row.fields.status];
   if (withdrawn) for (const slot of withdrawn) values[slot] = WITHDRAWN;
   if (row.attributes) addNamed(values, ATTRIBUTES, row.attributes);
   if (row.stock) addNamed(values, STOCK, row.stock);
@@ -156,6 +162,10 @@ export function excessOf(row: Row): string | null {
 export function mixedBrands(sku: string, [one, other]: readonly [string, string]): string {
   const brands = [one, other].map((brand) => JSON.stringify(shortened(brand, 40))).join(' and ');
   return `Rows give ${sku} the brands ${brands}, so they are two parts; keep them apart with \`prefixFrom\` brand.`;
+}
+
+export function incomplete(sku: string): string {
+  return `Another row of ${sku} is rejected, and its bins or price breaks count only together; mend that one, and import them all.`;
 }
 
 export function outgrown(sku: string): string {

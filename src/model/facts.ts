@@ -95,7 +95,7 @@ export const WITHDRAWN = false;
 /** The source once gave a figure for this warehouse, and no longer does. Like `null`, it hides older ones. */
 export const SOLD_OUT = true;
 
-/** Attributes and stock carry the spelling of their name, and a price for several pieces its unit. */
+/** Attributes and stock carry the spelling of their name, a price its unit or its breaks, and a status its source's word. */
 export type Named = readonly [name: string, value: string | number];
 export type Value = string | Named | true | null | typeof WITHDRAWN;
 export type Values = Readonly<Record<Slot, Value>>;

@@ -6,6 +6,7 @@ import { listOfNumbers } from './numbers.ts';
 import type { NumberKind } from './schemas/index.ts';
 import { NUMBER_KINDS } from './schemas/products.ts';
 import { plainValue } from './statements.ts';
+import { visible } from './text.ts';
 
 /** `null` states "empty". */
 export type NumberCell = readonly [kind: NumberKind, text: string | null];
@@ -51,7 +52,7 @@ function membersOf(text: string): string[] {
 }
 
 function numbersInPiece(kind: NumberKind, piece: string): string[] {
-  const text = piece
+  const text = visible(piece)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
     .replace(KEPT_AS_TEXT, '$1')

@@ -4,7 +4,8 @@ import { NUMBER_KINDS } from './schemas/products.ts';
 
 const HEADERS: Record<NumberKind, string> = {
   ean: `EAN, European Article Number, GTIN, UPC, UPC-A, EAN/UPC, UPC/EAN, EAN/GTIN, GTIN/EAN, Barcode, Variant Barcode,
-    GTIN UPC EAN or ISBN, Meta: _global_unique_id, Meta: _wpm_gtin_code, Strichcode, Kod kreskowy, Kody kreskowe`,
+    GTIN UPC EAN or ISBN, Meta: _global_unique_id, Meta: _wpm_gtin_code, Strichcode, Kod kreskowy, Kody kreskowe,
+    Code-barres, Code barre, Code EAN, Gencod, Código de barras, Código EAN, Codice a barre, Codice EAN, Streepjescode, Штрихкод`,
   oe: `OE, OEM, OEN, OE/OEM, OE Ref, OEM Ref, OE Reference, OEM Reference, Original Number, Original Part Number,
     Cross Reference, Cross Ref, XRef, Originalnummer, Originalteilenummer, Vergleichsnummer, Vergleichsnummern,
     Vergleichsnr, OE-Vergleichsnummer, OE-Referenz, Numer oryginalny, Numery oryginalne, Numer oryginału`,
@@ -12,7 +13,9 @@ const HEADERS: Record<NumberKind, string> = {
     Manufacturer Code, Manufacturer SKU, Mfr Part Number, Mfr Part No, Mfr Part, Mfr No, Mfr PN,
     Mfg Part Number, Mfg Part No, Mfg Part, Mfg No, Mfg PN, Google Shopping / MPN,
     Herstellernummer, Herstellernr, Herstellerartikelnummer, Herstellerartikelnr, Herstellerteilenummer,
-    Kod producenta, Numer producenta, Nr producenta, Numer katalogowy producenta`,
+    Kod producenta, Numer producenta, Nr producenta, Numer katalogowy producenta,
+    Référence fabricant, Réf fabricant, Referencia fabricante, Ref fabricante, Codice produttore, Fabrikantcode,
+    Артикул производителя, Код производителя`,
   alternative: `Alternative, Alternate, Substitute, Interchange, Equivalent, Alt Part Number, Alt Part No, Alt SKU,
     Alternative SKU, Alternativen, Alternativartikel, Alternativnummer, Alternative Artikelnummer,
     Zamiennik, Zamienniki`,

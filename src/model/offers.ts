@@ -26,6 +26,7 @@ export function sellingOffersOf(item: Described): Offer[] {
   return offersOf(item, isOnList).filter(({ status }) => status === 'active');
 }
 
-function offerOf({ source }: Account, { name, brand, price, currency, stock, status }: View): Offer {
-  return { source, name, ...(brand !== null && { brand }), price, currency, stock: recordOf(stock), status };
+function offerOf({ source }: Account, { name, brand, price, breaks, currency, stock, status }: View): Offer {
+  const offer = { source, name, ...(brand !== null && { brand }), price, currency, stock: recordOf(stock), status };
+  return breaks ? { ...offer, breaks: breaks.map(([from, amount]) => ({ min_quantity: from, price: amount })) } : offer;
 }

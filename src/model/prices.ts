@@ -1,9 +1,13 @@
 /**
  * A source may quote an amount for several pieces: its *price unit*. Both are stored as quoted, and divided when the
  * price is shown. The unit may be "the usual one" for the product, which only a later feed of the source may give.
+ *
+ * A price may also fall with the quantity. Its *breaks* are stored in the unit's place, as `1=0.98 10=0.83`, so that a
+ * newer price always replaces them all.
  */
 import { type Account, ATTRIBUTES, type Slot, type Value } from './facts.ts';
 import { keyOf } from './keys.ts';
+import type { PriceBreak } from './row.ts';
 import { plainValue } from './statements.ts';
 
 /** The attribute that gives a product's usual price unit, and the unit that stands for it. */
@@ -16,9 +20,26 @@ const DECIMAL_PLACES = 10;
 /** The price of one piece. `account` has stated the value, which is an amount, or a unit and an amount. */
 export function piecePrice(value: Value | undefined, account: Account | undefined): string | null {
   if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : null;
+  if (value[1] === '') return null;
   const usual = account?.statements.find(({ values }) => values[QUANTITY_SLOT] !== undefined)?.values[QUANTITY_SLOT];
   const unit = value[0] === USUAL_UNIT ? String(plainValue(usual)) : value[0];
   return scale(String(value[1]), '1', /^\d+(\.\d+)?$/.test(unit) && Number(unit) > 0 ? unit : '1');
+}
+
+/** The product's price is that of the least quantity. */
+export function priceWithBreaks(breaks: readonly PriceBreak[]): Value {
+  const sorted = breaks.toSorted(([a], [b]) => a - b);
+  const [from, price] = sorted[0] as PriceBreak;
+  if (sorted.length === 1 && from === 1) return price;
+  return [sorted.map(([least, amount]) => `${least}=${amount ?? ''}`).join(' '), price ?? ''];
+}
+
+export function breaksIn(value: Value | undefined): PriceBreak[] | undefined {
+  if (typeof value !== 'object' || !value?.[0].includes('=')) return undefined;
+  return value[0].split(' ').map((step) => {
+    const [from, price] = step.split('=');
+    return [Number(from), price || null];
+  });
 }
 
 /** `amount × factor ÷ quantity` in whole numbers, rounded once, half away from zero. */

@@ -24,6 +24,9 @@ export interface LinkTerms {
   twoWay?: boolean;
 }
 
+/** From that quantity on, a piece has that price. `null` is on request. */
+export type PriceBreak = readonly [from: number, price: string | null];
+
 export interface RowLink {
   old: string;
   /** `null` states that the old part has no successor. */
@@ -38,6 +41,8 @@ export interface Columns {
   attributes: readonly string[] | 'all';
   stock: boolean;
   links: boolean;
+  /** A SKU's rows are shares, which add up: bins, lots or price breaks. */
+  hasShares?: true | undefined;
 }
 
 /** Where a row begins in its file. */
@@ -61,6 +66,11 @@ export interface Row extends Place {
   fields: Partial<Record<Field, string | null>>;
   /** How many pieces the price is for, where that is not one: decimal text, or `USUAL_UNIT`. */
   priceUnit?: string | undefined;
+  breaks?: PriceBreak[];
+  /** The source's word for its status, where that is a stage of a life cycle. */
+  stage?: string;
+  /** In a row that is a share: the key of its bin and lot, which may be empty. */
+  bin?: string;
   /** The SKU as the feed has it, where the import puts a prefix before it. */
   bare?: string | undefined;
   attributes: [name: string, value: string | null][] | null;

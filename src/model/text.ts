@@ -6,6 +6,14 @@ import { LIMITS } from './limits.ts';
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 const UNPRINTABLE = /[\p{Cc}\p{Surrogate}]/u;
 
+const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]/g;
+const OTHER_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
+
+/** A number as it looks: without what has no width, and with every kind of space as the plain one. */
+export function visible(text: string): string {
+  return text.replace(INVISIBLE, '').replace(OTHER_SPACE, ' ').trim();
+}
+
 /** Some stores cannot keep NUL or half a surrogate pair, so no store is given them. */
 export function isStorable(text: string): boolean {
   return !text.includes('\0') && text.isWellFormed();

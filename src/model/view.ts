@@ -18,10 +18,14 @@ import { byKey, type Key } from './keys.ts';
 import { type Link, timelineOf } from './links.ts';
 import { appended } from './lists.ts';
 import { listOfNumbers, numbersIn } from './numbers.ts';
-import { piecePrice } from './prices.ts';
-import { FIELDS } from './row.ts';
+import { breaksIn, piecePrice } from './prices.ts';
+import { FIELDS, type PriceBreak } from './row.ts';
 import type { NumberKind, Status } from './schemas/index.ts';
 import { precedenceOf } from './stamps.ts';
+import { plainValue } from './statements.ts';
+
+/** The attribute that shows a source's word for its status. It is stored with the status, and so never outlasts it. */
+const STAGE = 'lifecycle';
 
 /** An attribute, or the stock in one warehouse. */
 export interface Labelled<T> {
@@ -40,6 +44,7 @@ export interface View {
   readonly category: string | null;
   readonly type: string | null;
   readonly price: string | null;
+  readonly breaks: readonly PriceBreak[] | undefined;
   readonly currency: string | null;
   readonly status: Status;
   readonly brand: string | null;
@@ -63,10 +68,16 @@ export function viewOf(facts: Facts): View {
   let attributes: Labelled<string>[] = [];
   for (const slot in values) {
     const named = values[slot];
-    if (typeof named !== 'object' || named === null || slot === 'price') continue;
+    if (typeof named !== 'object' || named === null || slot === 'price' || slot === 'status') continue;
     const entry = { key: slot.slice(1), name: named[0], value: named[1] };
     if (slot.startsWith(STOCK)) stock = appended(stock, entry as Labelled<number>);
     else attributes = appended(attributes, entry as Labelled<string>);
+  }
+  if (Array.isArray(values.status)) {
+    attributes = [
+      ...attributes.filter(({ key }) => key !== STAGE),
+      { key: STAGE, name: STAGE, value: values.status[0] },
+    ];
   }
   return {
     isProduct: values.sku !== undefined,
@@ -76,6 +87,7 @@ export function viewOf(facts: Facts): View {
     category: text(values.category),
     type: text(values.type),
     price: piecePrice(values.price, Array.isArray(values.price) ? priceAccount(accounts) : undefined),
+    breaks: breaksIn(values.price),
     currency: text(values.currency),
     status: statusOf(values.status, accounts),
     brand: text(values.brand),
@@ -99,8 +111,8 @@ function shownNumbers(kind: NumberKind, values: Values, accounts: readonly Accou
 }
 
 function statusOf(stated: Value | undefined, accounts: readonly Account[]): Status {
-  if (stated === 'discontinued') return stated;
-  const isCorrected = accounts.some((account) => account.source === BY_HAND && textIn(account, 'status'));
+  if (plainValue(stated) === 'discontinued') return 'discontinued';
+  const isCorrected = accounts.some((account) => account.source === BY_HAND && valueIn(account, 'status'));
   return !isCorrected && isDelisted(accounts) ? 'discontinued' : 'active';
 }
 

@@ -2,6 +2,19 @@
 import type { ImportReport } from '../model/schemas/index.ts';
 import { listOf } from './values.ts';
 
+/** `optionFor` says how the reader would map the column. */
+export function notesOnColumns(
+  { files }: ImportReport,
+  optionFor: (field: string, column: string) => string,
+): string[] {
+  return files.flatMap(({ file, suggestions = [] }) =>
+    suggestions.map(
+      ({ field, column }) =>
+        `In ${file}, "${column}" looks like the ${field.replace(/^stock:/, 'stock in ')}, but is not read as that. If it is, ${optionFor(field, column)}.`,
+    ),
+  );
+}
+
 export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {
   const saved = {
     saved: `These reading options are saved for the files of ${source} that have this header.`,

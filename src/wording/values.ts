@@ -39,6 +39,12 @@ export function formatPrice({ price, currency }: Pick<Offer, 'price' | 'currency
   return `${whole}.${fraction.padEnd(2, '0')}${currency === null ? '' : ` ${currency}`}`;
 }
 
+/** "1+ 0.98, 10+ 0.83". */
+export function formatBreaks({ breaks = [] }: Pick<Offer, 'breaks'>): string {
+  const priceOf = (price: string | null): string => formatPrice({ price, currency: null }) ?? 'on request';
+  return breaks.map(({ min_quantity, price }) => `${formatNumber(min_quantity)}+ ${priceOf(price)}`).join(', ');
+}
+
 /** "acme at 12.50 EUR". */
 export function describeSeller(offer: Pick<Offer, 'source' | 'price' | 'currency'>): string {
   return offer.price === null ? offer.source : `${offer.source} at ${formatPrice(offer)}`;

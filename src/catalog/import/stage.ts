@@ -12,6 +12,7 @@ import {
   entriesOf,
   entryOfRejected,
   excessOf,
+  incomplete,
   mixedBrands,
   outgrown,
 } from '../../model/entry.ts';
@@ -58,7 +59,7 @@ export interface Staged {
 }
 
 export async function stage(job: StagingJob): Promise<Staged> {
-  // That rows make their SKU too large, or are two parts, shows only when they are sorted. The feed is then read again.
+  // That rows make their SKU too large, are two parts, or lack a share, shows only when they are sorted. The feed is then read again.
   const refused = new Map<number, Refusal>();
   for (let firstNews = 0; ; ) {
     const staging = new Staging(job, refused, new Set([...refused.keys()].slice(firstNews)));
@@ -95,6 +96,8 @@ class Staging {
   /** A feed may give the whole chain on every member's row. Its links need to be sorted only once. */
   readonly #chains = new PackedMap();
   #chainsLength = 0;
+  /** SKUs of which a share is rejected. */
+  readonly #incomplete = new Set<Key>();
 
   constructor(job: StagingJob, refused: Map<number, Refusal>, unreported: ReadonlySet<number>) {
     this.#job = job;
@@ -152,6 +155,7 @@ class Staging {
       const isOurs = owns(shard, key ?? String(position));
       if (isOurs) this.#staged.shardRows++;
       if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal, isOurs);
+      if (key !== null && row.columns.hasShares) this.#incomplete.add(key);
       const entry = entryOfRejected(row.columns, full);
       if (key !== null && entry) lines.push(lineOf(key, position, entry, []));
       return;
@@ -205,6 +209,7 @@ class Staging {
       for (const line of lines) {
         const [key, rest] = cut(line);
         const [, text] = cut(rest);
+        if (this.#incomplete.has(key)) this.#refuseShare(key, text);
         if (key !== held?.key) {
           end();
           held = { key, text };
@@ -228,6 +233,13 @@ class Staging {
     const sku = (entry.values?.sku as string | undefined) ?? entry.spelling ?? key;
     if (mark && !combination.fits(entry)) this.#refused.set(mark[0], { cause: outgrown(sku) });
     else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
+  }
+
+  /** The other shares would give a wrong sum, and the mended row would later replace it by its own figure. */
+  #refuseShare(key: Key, text: string): void {
+    const [entryText, marks] = cut(text);
+    const [{ bin, values }, [mark]]: [Entry, RowMark[]] = [JSON.parse(entryText), JSON.parse(marks)];
+    if (mark && bin !== undefined) this.#refused.set(mark[0], { cause: incomplete(String(values?.sku ?? key)) });
   }
 
   /** None of the rows goes in, so that the result does not depend on their order. */
@@ -264,7 +276,7 @@ function inOrder(entry: Entry): Entry {
   if (!entry.links?.[1]) return entry;
   const combination = new Combination<null>();
   combination.add(entry, null);
-  return combination.entry();
+  return { ...combination.entry(), bin: entry.bin };
 }
 
 function textOf(combination: Combination<RowMark | undefined>): string {

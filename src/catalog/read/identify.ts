@@ -7,7 +7,7 @@ import type { Node } from '../../model/link-graph.ts';
 import { numbersIn } from '../../model/numbers.ts';
 import type { Day } from '../../model/row.ts';
 import type { Resolution } from '../../model/schemas/index.ts';
-import { isStorable } from '../../model/text.ts';
+import { isStorable, visible } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';
 import { type Holder, NumberIndex } from './number-index.ts';
 
@@ -65,10 +65,14 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
 function identityOfUnknown(number: string, holders: readonly Holder[], chains: Chains): Identity {
   const nodesOf = (some: readonly Holder[]): Node[] =>
     [...new Set(some.map(spelledKey))].flatMap((key) => known(chains, key) ?? []);
+  const lookalikes = nodesOf(holders.filter(isLookalike));
+  // A pasted number may hold invisible characters, and so may one that format 1 stored.
+  const same = lookalikes.find(({ key }) => visible(key) === keyOf(visible(number)));
+  if (same) return { number, node: same, matchedBy: 'sku', lookalikes: [] };
   const [only, another] = nodesOf(holders.filter(mayStandFor)).filter((node) => matchOf(node, number));
   const isCutShort = holders.length === LIMITS.relatedParts && holders.slice(-1).some(mayStandFor);
   if (only && !another && !isCutShort) return { number, node: only, matchedBy: matchOf(only, number), lookalikes: [] };
-  return { number, node: undefined, matchedBy: null, lookalikes: nodesOf(holders.filter(isLookalike)) };
+  return { number, node: undefined, matchedBy: null, lookalikes };
 }
 
 function matchOf({ item }: Node, number: string): 'ean' | 'bare' | null {

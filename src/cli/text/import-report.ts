@@ -1,6 +1,6 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
-import { notesOnSource } from '../../wording/reports.ts';
-import { withFlagNames } from '../flags.ts';
+import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
+import { asFlags, withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
   adviseOnHeld,
@@ -44,8 +44,10 @@ export function describeImport(report: ImportReport, chainOrder?: string): strin
   ];
 }
 
-export function describeReadings({ files, sampleLink }: ImportReport, chainOrder = 'oldest-first'): string[] {
+export function describeReadings(report: ImportReport, chainOrder = 'oldest-first'): string[] {
+  const { files, sampleLink } = report;
   return [
+    ...notesOnColumns(report, (field, column) => `give ${asFlags({ map: { [field]: column } })}`),
     ...files.flatMap((file) => describeReading(file, chainOrder)),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
   ];
@@ -66,7 +68,7 @@ export function describeNotices({ notices, noticeCounts, held }: ImportReport): 
   });
 }
 
-function describeReading({ file, format, encoding, columns }: FileReading, chainOrder: string): string[] {
+function describeReading({ file, format, encoding, columns, headings }: FileReading, chainOrder: string): string[] {
   const meanings: Record<string, string> = { ...MEANINGS, chain: `chain (${chainOrder.replace('-', ' ')})` };
   const lines = table(columns, [
     { cell: ({ column }) => column, maxWidth: 40 },
@@ -74,7 +76,8 @@ function describeReading({ file, format, encoding, columns }: FileReading, chain
   ]);
   // A code page is a guess, which a person should see.
   const kind = format.toUpperCase() + (encoding === undefined || encoding === 'utf-8' ? '' : ` in ${encoding}`);
-  return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
+  const skipped = headings ? [`Skipped between its rows: ${countOf(headings, 'heading')}.`] : [];
+  return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines), ...skipped];
 }
 
 function describeOutcome(report: ImportReport): string[] {

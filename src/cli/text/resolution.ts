@@ -1,6 +1,7 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
 import { picksOf, plainText, remarksOn, suggestionOf, unitsRemarkOn, verdictOf } from '../../wording/answers.ts';
 import { matchRemarkOn } from '../../wording/finding.ts';
+import { formatBreaks } from '../../wording/values.ts';
 import { shellWord } from '../flags.ts';
 import { formatNumber, formatPrice, formatStock, indent, pathOf } from './phrases.ts';
 import { describeRelated } from './related-parts.ts';
@@ -31,6 +32,7 @@ export function describeOffers(offers: readonly Offer[]): string[] {
     { title: 'Price', cell: formatPrice, align: 'right' },
     { title: 'Status', cell: ({ status }) => status },
     { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
+    ...(offers.some(({ breaks }) => breaks) ? [{ title: 'Breaks', cell: formatBreaks, maxWidth: 200 }] : []),
   ]);
 }
 

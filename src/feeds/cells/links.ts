@@ -3,8 +3,9 @@ import { LIMITS } from '../../model/limits.ts';
 import { isSamePart, isSelfLink, type LinkTerms, type Row, type RowLink } from '../../model/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
+import { type LinkRole, namesKit, numbersInCell } from './link-cell.ts';
 import { readTerms } from './link-terms.ts';
-import { partNumbers, readSku, splitPartNumbers } from './part-number.ts';
+import { partNumbers, readSku } from './part-number.ts';
 
 /** The numbers at one place in a chain: several at a merge or a split. */
 type Step = readonly string[];
@@ -24,7 +25,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
     const cell = cells[at];
     if (typeof cell === 'string' && !plan.newestFirst && addPlainChain(row, cell)) continue;
     if (textOf(cell) === null && sku !== null) links.push({ old: sku, new: null });
-    const steps = stepsOf(cell, plan, true);
+    const steps = stepsOf(cell, 'chain', plan, sku);
     if (steps.length === 1 && (steps[0] as Step).length > 1 && (sku === null || includes(steps, sku))) {
       throw new RowFault('The chain has several numbers but no order; part them with <- or ->, oldest first.');
     }
@@ -35,7 +36,7 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
   // The row's successors follow its own number or, in a row of links only, its predecessors.
   let olds: Step = sku === null ? [] : [sku];
   for (const at of plan.predecessors) {
-    const steps = stepsOf(cells[at], plan, false);
+    const steps = stepsOf(cells[at], 'predecessor', plan, sku);
     if (steps.length > 1) addChain(row, steps);
     else if (sku !== null) join(links, steps[0] ?? [], olds);
     if (sku === null) olds = olds.concat(steps.at(-1) ?? []);
@@ -43,11 +44,18 @@ export function readLinks(row: Row, cells: readonly Cell[], plan: ColumnPlan): v
   const afterPredecessors = links.length;
   for (const at of plan.successors) {
     if (textOf(cells[at]) === null) for (const old of olds) links.push({ old, new: null });
-    const steps = stepsOf(cells[at], plan, false);
-    if (steps.length === 1) join(links, olds, steps[0] as Step);
+    const steps = stepsOf(cells[at], 'successor', plan, sku);
+    if (steps.length === 1) joinSuccessors(links, olds, steps[0] as Step, cells[at], plan);
     else if (steps.length > 1) joinAll(links, olds.some((old) => includes(steps, old)) ? steps : [olds, ...steps]);
   }
   if (plan.terms) addTerms(row, linksWithTerms(row, afterChains, afterPredecessors), cells, plan);
+}
+
+function joinSuccessors(links: RowLink[], olds: Step, news: Step, cell: Cell, plan: ColumnPlan): void {
+  const first = links.length;
+  join(links, olds, news);
+  if (news.length < 2 || typeof cell !== 'string' || !namesKit(cell, plan)) return;
+  for (const link of links.slice(first).filter(takesTerms)) link.terms = { kind: 'and' };
 }
 
 /** The terms apply to the successor column's links, else the predecessor column's, else the chain's hop at the SKU. */
@@ -74,7 +82,7 @@ function addTerms(row: Row, meant: readonly RowLink[], cells: readonly Cell[], p
   if (terms === undefined) return;
   const endsOf = (link: RowLink): string => `${keyOf(link.old)}\n${keyOf(link.new ?? '')}`;
   const ends = new Set(meant.map(endsOf));
-  for (const link of row.links) if (ends.has(endsOf(link))) link.terms = terms;
+  for (const link of row.links) if (ends.has(endsOf(link))) link.terms = { ...link.terms, ...terms };
 }
 
 export function addLink({ links }: Row, old: string, next: string, terms: LinkTerms | undefined): void {
@@ -119,20 +127,20 @@ function addPlainChain(row: Row, cell: string): boolean {
 }
 
 /** Oldest first. A list is a chain only in a chain's column; elsewhere it is one step. */
-function stepsOf(cell: Cell, { newestFirst }: ColumnPlan, listIsChain: boolean): Step[] {
+function stepsOf(cell: Cell, role: LinkRole, plan: ColumnPlan, own: string | null): Step[] {
   if (!cell) return [];
   const steps: Step[] = [];
   if (typeof cell === 'string') {
     for (const text of ARROW.test(cell) ? cell.split(ARROW) : [cell]) {
-      const step = splitPartNumbers(text);
+      const step = numbersInCell(text, role, plan, own);
       if (step.length > 0) steps.push(step);
     }
   } else {
     const numbers = partNumbers(cell);
-    if (listIsChain) for (const number of numbers) steps.push([number]);
+    if (role === 'chain') for (const number of numbers) steps.push([number]);
     else if (numbers.length > 0) steps.push(numbers);
   }
-  return newestFirst ? steps.reverse() : steps;
+  return plan.newestFirst ? steps.reverse() : steps;
 }
 
 /** A chain that lacks the row's own number lists its predecessors. */

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../model/limits.ts';
-import { isStorable } from '../../model/text.ts';
+import { isStorable, visible } from '../../model/text.ts';
 import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]/;
@@ -10,26 +10,18 @@ const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 /** How exports stop a spreadsheet from dropping zeros. */
 const TEXT_FORMULA = /^="([^"]+)"$/;
 const NO_PART = /^(?:#?n\/a|nla|none|null|\(none\)|[-–—]+|0|)$/i;
-/** A comma between digits, with one or two after it, is a decimal comma: `M8x1,25`. */
-const SEPARATOR = /[;|]|(?<!\d),|,(?!\d{1,2}(?!\d))/;
 
 export function readSku(cell: Cell): string | null {
   const text = textOf(cell);
-  return typeof text === 'string' ? checkPartNumber(text) : null;
-}
-
-/** The numbers in a link cell, or in one step of a chain. */
-export function splitPartNumbers(text: string): string[] {
-  if (/[,;|]/.test(text)) return partNumbers(text.split(SEPARATOR));
-  const number = text.trim();
-  return NO_PART.test(number) ? [] : [checkPartNumber(number)];
+  return typeof text === 'string' ? checkPartNumber(text) || null : null;
 }
 
 export function partNumbers(texts: readonly string[]): string[] {
   return texts
     .map((text) => text.trim())
     .filter((text) => !NO_PART.test(text))
-    .map(checkPartNumber);
+    .map(checkPartNumber)
+    .filter(Boolean);
 }
 
 function checkPartNumber(text: string): string {
@@ -49,5 +41,6 @@ function checkPartNumber(text: string): string {
     throw new RowFault(`The part number ${quote(text)} was damaged by a spreadsheet; format its column as text.`);
   }
   if (FORMULA_ERROR.test(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
-  return TEXT_FORMULA.exec(text)?.[1]?.trim() || text;
+  const number = visible(text);
+  return TEXT_FORMULA.exec(number)?.[1]?.trim() || number;
 }

@@ -7,13 +7,19 @@ import { isNumberKind } from '../../model/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/row.ts';
 import type { FileReading, NumberKind, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
+import { quote } from '../cells/cell.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
+import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
-import { claimedRoles, isUsable, type Roles, requireSingleClaims, type TableSample } from './assign-roles.ts';
-import { type Extractor, extractionsIn, extractorFor } from './extract.ts';
+import { isUsable, type Roles, requireSingleClaims, settledColumns, withoutHeadings } from './assign-roles.ts';
+import { columnOf, shareOf, type TableSample } from './cell-evidence.ts';
+import type { Column } from './claims.ts';
+import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
+import { meaningsOf } from './header-meanings.ts';
 import {
   currencyIn,
+  fieldOf,
   findColumn,
   isAlsoAttribute,
   isLinkRole,
@@ -21,22 +27,30 @@ import {
   type Role,
   type TermRole,
 } from './header-names.ts';
+import { isGuessed, type Suggestion } from './neighbours.ts';
+import { lookalikes } from './suggestions.ts';
 
 export interface Styles {
   priceStyle: NumberStyle;
   quantityStyle: NumberStyle;
   dateStyle: DateStyle;
+  commaStyle: LinkStyle['commaStyle'];
 }
 
 type Use = Role | 'attribute' | 'ignored';
 
 /** Where each value stands in a row: worked out once, so that reading a row is only looking up. -1 is "nowhere". */
-export interface ColumnPlan extends Styles {
+export interface ColumnPlan extends Styles, LinkStyle {
   isUsable: boolean;
   /** The table is Partline's own export. */
   isExport: boolean;
   sku: number;
+  /** All but the price. */
   fields: { field: Field; at: number }[];
+  /** Several where each is a break. */
+  prices: { at: number; from: number | undefined; unit: string | undefined }[];
+  priceUnit: number;
+  minQuantity: number;
   attributes: { name: string; at: number }[];
   numbers: { kind: NumberKind; at: number }[];
   /** Some attributes hold a shop's own, among which there may be other numbers. */
@@ -45,7 +59,9 @@ export interface ColumnPlan extends Styles {
   /** For stock that names none. */
   defaultWarehouse: string;
   brand: number;
-  quantity: number;
+  /** A column that names no warehouse is for that of the row. */
+  stocks: { at: number; warehouse: string | undefined }[];
+  bins: number[];
   chains: number[];
   successors: number[];
   predecessors: number[];
@@ -56,6 +72,11 @@ export interface ColumnPlan extends Styles {
   extract: Extractor | undefined;
   columns: Columns;
   reading: FileReading['columns'];
+  suggestions: Suggestion[];
+  /** The columns that are known only by their words. */
+  guessed: number[];
+  /** The options that would have the columns read in this way, whatever their values. */
+  settled: ReadingOptions;
 }
 
 const COLUMN_COUNT = 20_000;
@@ -75,15 +96,26 @@ export function planColumns(
     const message = `There may be at most ${COLUMN_COUNT} columns, with names of at most ${LIMITS.labelLength} characters.`;
     throw new PartlineError('LIMIT_EXCEEDED', message, place);
   }
-  const roles = claimedRoles(sample, options);
+  const data = withoutHeadings(sample);
+  const { columns, suggestions, doubtfulQuantity } = settledColumns(data, options);
+  if (doubtfulQuantity) throw stockOrBreaks(doubtfulQuantity, place);
+  const roles = columns.map(({ claim }) => claim?.role);
   const hasSku = roles.includes('sku');
   const uses = usesOf(headers, roles, options);
   const extracted = extractionsIn(headers, options).map(({ at, pattern }) => `${headers[at]}:${pattern.pattern()}`);
   const names = [...headers, ...extracted];
-  requireSingleClaims(names, uses, place);
+  const meanings = columns.map(({ claim }, at) =>
+    claim && claim.role === uses[at] ? fieldOf(claim) : (uses[at] as Use),
+  );
+  // Each break has a price of its own.
+  requireSingleClaims(
+    names,
+    meanings.map((field, at) => (columns[at]?.claim?.from ? undefined : field)),
+    place,
+  );
 
   const all = (use: string): number[] => uses.flatMap((other, at) => (other === use ? [at] : []));
-  const fields = FIELDS.filter((field) => !isNumberKind(field)).flatMap((field) =>
+  const fields = FIELDS.filter((field) => field !== 'price' && !isNumberKind(field)).flatMap((field) =>
     all(field).map((at) => ({ field, at })),
   );
   const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
@@ -101,7 +133,9 @@ export function planColumns(
   const isPacked = !isExport && attributes.some(({ name }) => packsAttributes(name));
   const has = (field: Field): boolean =>
     isNumberKind(field) ? isPacked || numbers.some(({ kind }) => kind === field) : uses.includes(field);
-  const quantity = uses.indexOf('quantity');
+  const stocks = all('quantity').map((at) => ({ at, warehouse: columns[at]?.claim?.warehouse }));
+  const hasShares = uses.includes('bin') || uses.includes('min_quantity');
+  const ownNumbers = columnOf(data.rows, uses.indexOf('sku'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
   const style = statedNumbers(options.decimal) ?? numberStyle;
@@ -110,32 +144,66 @@ export function planColumns(
     isExport,
     sku: uses.indexOf('sku'),
     fields,
+    prices: all('price').map((at) => ({ at, from: columns[at]?.claim?.from, unit: columns[at]?.claim?.unit })),
+    priceUnit: uses.indexOf('price_unit'),
+    minQuantity: uses.indexOf('min_quantity'),
     attributes,
     numbers,
     isPacked,
     warehouse: uses.indexOf('warehouse'),
     defaultWarehouse: options.warehouse ?? DEFAULT_WAREHOUSE,
     brand: uses.indexOf('brand'),
-    quantity,
+    stocks,
+    bins: all('bin'),
     chains: all('chain'),
     successors: all('successor'),
     predecessors: all('predecessor'),
     newestFirst: options.chainOrder === 'newest-first',
     terms: terms.length === 0 ? undefined : Object.fromEntries(terms),
     currency,
-    extract: extractorFor(headers, options),
+    extract: withOwnWords(extractorFor(headers, options), uses, options),
     priceStyle: style,
     quantityStyle: style,
     dateStyle: statedDates(options.dateOrder) ?? USUAL_DATES,
+    commaStyle: 'parts',
+    hasWordyNumbers: shareOf(ownNumbers, isWordyNumber) > 0.2,
     columns: {
       sku: hasSku,
       fields: FIELDS.filter((field) => (hasSku && has(field)) || (field === 'currency' && currency !== undefined)),
       attributes: attributes.map(({ name }) => name),
-      stock: quantity >= 0,
+      stock: stocks.length > 0,
       links: uses.some(isLinkRole),
+      ...(hasShares && { hasShares }),
     },
-    reading: uses.map((field, at) => ({ column: names[at] ?? '', field })),
+    reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
+    suggestions: hasSku ? withoutRepeats([...suggestions, ...lookalikes(data, columns)]) : [],
+    guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
+    settled: settledOptions(columns, headers),
   };
+}
+
+function stockOrBreaks({ header }: Column, place: Place): PartlineError {
+  const message = `Is ${quote(header)} the stock, or the quantity from which a price holds? Numbers come again with more pieces at a lower price. Choose with \`map\` quantity=<column> or \`map\` min_quantity=<column>.`;
+  return new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });
+}
+
+function withoutRepeats(suggestions: readonly Suggestion[]): Suggestion[] {
+  return suggestions.filter(({ column }, at) => suggestions.findIndex((other) => other.column === column) === at);
+}
+
+/** A field that several columns share cannot be mapped, and a header that comes twice cannot be named. */
+function settledOptions(columns: readonly Column[], headers: readonly string[]): ReadingOptions {
+  const counts = new Map<string, number>();
+  for (const { claim } of columns) if (claim) counts.set(fieldOf(claim), (counts.get(fieldOf(claim)) ?? 0) + 1);
+  const [map, attributes]: [Record<string, string>, string[]] = [{}, []];
+  for (const { at, header, isOpen, claim } of columns) {
+    const isGuess = claim && isGuessed(claim) && counts.get(fieldOf(claim)) === 1;
+    const isRefuted = isOpen && !claim && meaningsOf(header).some(({ role }) => !counts.has(role));
+    if (!(isGuess || isRefuted) || headers.indexOf(header) !== at) continue;
+    if (claim) map[fieldOf(claim)] = header;
+    else attributes.push(header);
+  }
+  return { map, attributes };
 }
 
 /** What becomes of each column, given the others beside it. */

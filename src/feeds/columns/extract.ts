@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
 import { PartlineError } from '../../model/errors.ts';
+import { keyOf } from '../../model/keys.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { Cell } from '../cells/cell.ts';
 import { findColumn, type Role } from './header-names.ts';
@@ -43,6 +44,26 @@ export function extractorFor(headers: readonly string[], options: ReadingOptions
       widened.push(matcher.find() ? (matcher.group(1) ?? undefined) : undefined);
     }
     return widened;
+  };
+}
+
+/** After any extraction, puts what the user says that a supplier's words mean in their place. `roles` are the columns'. */
+export function withOwnWords(
+  extract: Extractor | undefined,
+  roles: readonly string[],
+  { value = {} }: ReadingOptions,
+): Extractor | undefined {
+  const meanings = new Map(Object.entries(value));
+  const fields = new Set([...meanings.keys()].map((key) => key.slice(0, key.indexOf(':'))));
+  const columns = roles.flatMap((role, at) => (fields.has(role) ? at : []));
+  if (columns.length === 0) return extract;
+  return (given) => {
+    const cells = extract?.(given) ?? [...given];
+    for (const at of columns) {
+      const cell = cells[at];
+      if (typeof cell === 'string') cells[at] = meanings.get(`${roles[at]}:${keyOf(cell)}`) ?? cell;
+    }
+    return cells;
   };
 }
 

@@ -8,9 +8,26 @@ export { headerKey };
 const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
 const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
 export type TermRole = (typeof TERM_ROLES)[number];
-export const ROLES = ['sku', ...FIELDS, 'warehouse', 'quantity', ...LINK_ROLES, ...TERM_ROLES] as const;
+export const ROLES = [
+  'sku',
+  ...FIELDS,
+  'warehouse',
+  'quantity',
+  'bin',
+  'min_quantity',
+  'price_unit',
+  ...LINK_ROLES,
+  ...TERM_ROLES,
+] as const;
 /** What a column can be read as, other than an attribute. */
 export type Role = (typeof ROLES)[number];
+
+/** Before a warehouse's name, the field of a column that holds the stock there. */
+export const STOCK_PREFIX = 'stock:';
+
+export function fieldOf({ role, warehouse }: { role: Role; warehouse?: string }): string {
+  return warehouse === undefined ? role : STOCK_PREFIX + warehouse;
+}
 
 /** Each role's headers in ranks: a header counts only where the table has none of an earlier rank. */
 const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
@@ -57,6 +74,9 @@ const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
     'Qty, Stock, Bestand, Lagerbestand, Ilość, On Hand, Qty On Hand, Variant Inventory Qty',
     'Menge, Inventory Quantity, Stock Quantity, Stock Qty, Stan magazynowy',
   ],
+  bin: ['Bin'],
+  min_quantity: ['Min Quantity'],
+  price_unit: ['Preiseinheit'],
   chain: ['Chain, Supersession Chain, Replacement Chain'],
   successor: [
     `Successor, Successors, Superseded By, Superceded By, Superseded To, Part Number Superseded To, SUPER, Replaced By,
@@ -80,9 +100,16 @@ const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
   link_two_way: ['Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy'],
 };
 
-const CURRENCY_CODES = 'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny';
-const CURRENCY_SIGNS: Record<string, string> = { '€': 'EUR', euro: 'EUR', '£': 'GBP', zł: 'PLN' };
-const CURRENCY_IN_HEADER = new RegExp(`[€£]|(?<!\\p{L})(?:euro|zł|${CURRENCY_CODES})(?!\\p{L})`, 'iu');
+const CURRENCY_CODES = 'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny|rub';
+const CURRENCY_SIGNS: Record<string, string> = {
+  '€': 'EUR',
+  euro: 'EUR',
+  '£': 'GBP',
+  zł: 'PLN',
+  '₽': 'RUB',
+  руб: 'RUB',
+};
+const CURRENCY_IN_HEADER = new RegExp(`[€£₽]|(?<!\\p{L})(?:euro|zł|руб|${CURRENCY_CODES})(?!\\p{L})`, 'iu');
 const TAX = 'netto|net|brutto|gross|(?:excl?|ex|incl?|inkl|exkl|zzgl|ohne|bez)(?:vat|tax|mwst)';
 const UNITS: [Role, RegExp][] = [
   ['price', new RegExp(`^(?:${TAX})|(?:${TAX}|(?:in|w)?(?:euro|zl|${CURRENCY_CODES})|each)+$`, 'g')],
@@ -126,7 +153,7 @@ export function currencyIn(header: string): string | undefined {
 
 /** Programs that read such a column among the attributes go on finding it there. */
 export function isAlsoAttribute(role: string | undefined): boolean {
-  return role === 'brand' || isNumberKind(role);
+  return role === 'brand' || role === 'bin' || isNumberKind(role);
 }
 
 export function isTermRole(role: string | undefined): role is TermRole {

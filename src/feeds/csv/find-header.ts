@@ -4,6 +4,7 @@ import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../col
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
+import { COMMENT_MARK } from '../table/table.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 
 export interface TableLayout extends TableSample {
@@ -44,7 +45,8 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
     const isChance = found.known <= 1 && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
     if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
-    if (found.filled > (widest?.filled ?? 0)) widest = found;
+    // A remark with commas in it is no row of the table.
+    if (found.filled > (widest?.filled ?? 0) && !(first.startsWith('#') && found.known === 0)) widest = found;
   }
   if (best === undefined) throw noUsableColumn(name, widest?.cells ?? []);
 
@@ -53,7 +55,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   const headers = best.cells.map((cell) =>
     cell.startsWith(ATTRIBUTE_PREFIX) ? cell : cell.trim().replace(/\s+/g, ' '),
   );
-  return {
+  const layout = {
     headers: headers.slice(0, headers.findLastIndex((header) => header !== '') + 1),
     rows: parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS),
     delimiter: best.delimiter,
@@ -61,10 +63,14 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     firstLine: lastLine + 1,
     start,
   };
+  // Words that the values do not bear out are no header.
+  const isOwn = headers.some(isRejectsColumn);
+  if (!isOwn && !isUsable(claimedRoles(layout, options))) throw noUsableColumn(name, layout.headers);
+  return layout;
 }
 
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
-  const cells = parseSome(text, delimiter, 1)[0] ?? [];
+  const cells = parseSome(text.replace(COMMENT_MARK, ''), delimiter, 1)[0] ?? [];
   const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
   // Words such as OEM and Alternative are common in rows too.
   const fields = isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;

@@ -8,11 +8,14 @@ import { unmistakable } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { addLink } from '../cells/links.ts';
 import { readSku } from '../cells/part-number.ts';
-import { isAlsoAttribute, isLinkRole } from '../columns/header-names.ts';
+import { fits } from '../columns/cell-evidence.ts';
+import { isAlsoAttribute, isLinkRole, type Role } from '../columns/header-names.ts';
 import { isObject, type JsonObject, jsonText, type ParsedJson } from './exact-json.ts';
 import type { RecordShape, RecordShapes } from './record-shapes.ts';
 
 const NO_COLUMNS: Columns = { sku: false, fields: [], attributes: [], stock: false, links: false };
+
+const AMOUNT = /^(?:price|quantity|min_quantity|price_unit)$|^stock:/;
 
 export function rejectRecord(cause: string, place: Place): RejectedRow {
   return { ...place, cause, sku: null, columns: NO_COLUMNS };
@@ -31,8 +34,14 @@ export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShape
   const { plan } = shape;
   try {
     if (!isStorable) throw new RowFault(UNSTORABLE_CAUSE);
-    const cells = values.map((cell, at) => cellOf(cell, plan.reading[at]?.field ?? 'ignored'));
+    // A record has no column to confirm a key's words, so each value has to.
+    const misfits = plan.guessed.filter((at) => isMisfit(values[at], plan.reading[at]?.field));
+    const cells = values.map((cell, at) =>
+      cellOf(cell, (!misfits.includes(at) && plan.reading[at]?.field) || 'ignored'),
+    );
+    for (const at of misfits) cells[at] = undefined;
     const row = buildRow(cells, plan, place.file, place.line, numberCellsOf(value, shape));
+    for (const at of misfits) addAttribute(row, plan.reading[at]?.column ?? '', jsonText(values[at]));
     if (row.sku !== null) addObjects(row, value, shape);
     if (row.sku !== null && shape.hasLinkList) addLinkList(row, row.sku, value.links as unknown[], plan);
     return row;
@@ -40,6 +49,15 @@ export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShape
     const cells = values.map((cell) => (isScalar(cell) ? (isStorable ? jsonText(cell) : String(cell)) : undefined));
     return rejectRow(fault, cells, plan, place.file, place.line);
   }
+}
+
+/** Text under a price or stock key is held to its rule, so that a wrong one is heard of. */
+function isMisfit(value: unknown, field = ''): boolean {
+  if (value === null || value === '' || field === 'sku' || isAlsoAttribute(field)) return false;
+  if (!isLinkRole(field)) return !isScalar(value);
+  return Array.isArray(value)
+    ? !value.every(isScalar)
+    : !isScalar(value) || !fits(field as Role, jsonText(value) ?? '');
 }
 
 function isScalar(value: unknown): boolean {
@@ -52,7 +70,7 @@ function isNumber(value: unknown): boolean {
 }
 
 function cellOf(value: unknown, field: string): Cell {
-  if ((field === 'price' || field === 'quantity') && isNumber(value)) return numberCell(value);
+  if (isNumber(value) && AMOUNT.test(field)) return numberCell(value);
   if (isScalar(value) || value === null || field === 'attribute' || isAlsoAttribute(field)) return jsonText(value);
   if (['ignored', 'stock', 'links', 'numbers'].includes(field)) return undefined;
   if ((field === 'status' || field === 'link_two_way') && typeof value === 'boolean') return String(value);

@@ -37,11 +37,11 @@ export function overridden(carried: ReadingOptions, all: ReadingOptions): Readin
   const given: ReadingOptions = Object.fromEntries(
     CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]]),
   );
-  const { map = {}, extract, ignore = [], attributes = [] } = normaliseOptions(given);
+  const { map = {}, extract, value, ignore = [], attributes = [] } = normaliseOptions(given);
   const isOpen = (column: string): boolean => findColumn([...Object.values(map), ...ignore, ...attributes], column) < 0;
   const mapped = Object.fromEntries(Object.entries(carried.map ?? {}).filter(([, column]) => isOpen(column)));
   return normaliseOptions({
-    ...overlaid({ ...carried, map: mapped }, { ...given, map, extract }),
+    ...overlaid({ ...carried, map: mapped }, { ...given, map, extract, value }),
     ignore: [...(carried.ignore ?? []).filter(isOpen), ...ignore],
     attributes: [...(carried.attributes ?? []).filter(isOpen), ...attributes],
   });

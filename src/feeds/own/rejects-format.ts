@@ -1,5 +1,6 @@
 import type { RejectedRow, Row } from '../../model/row.ts';
 import type { Feed, TableShape } from '../feed.ts';
+import { overridden } from './carried-options.ts';
 import { labelText } from './feed-label.ts';
 import { CAUSE_COLUMN, FEED_COLUMN, isRejectsColumn, LINE_COLUMN, OWN_PREFIX, REJECTS_COLUMNS } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
@@ -87,7 +88,7 @@ function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   const header = table
     ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
     : '';
-  return { table, earlier, options, header, kind: header };
+  return { table, earlier, options: overridden(table?.settled ?? {}, options), header, kind: header };
 }
 
 function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {

@@ -2,6 +2,7 @@ import { DECIMAL_MARKS, type ReadingOptions } from '../../model/schemas/index.ts
 import { type Cell, textOf } from '../cells/cell.ts';
 import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { decimalMarksIn, type NumberStyle, statedNumbers, styleShownBy, UNKNOWN_STYLE } from '../cells/decimal.ts';
+import { commaStyleShownBy } from '../cells/link-cell.ts';
 import type { ColumnPlan, Styles } from '../columns/column-plan.ts';
 import { SIGNS, type Sign } from '../feed.ts';
 import type { Table } from './table.ts';
@@ -14,7 +15,7 @@ export async function surveyColumns(table: Table, plan: ColumnPlan, known: reado
 }
 
 export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonly Sign[]): Sign[] {
-  const { prices, quantities, dates } = styledColumns(plan);
+  const { prices, quantities, dates, numbers } = styledColumns(plan);
   const signs = new Set<Sign | undefined>(known);
   const rows: readonly (readonly Cell[])[] = plan.extract ? records.map(plan.extract) : records;
   const cellsAt = (columns: number[]): string[] =>
@@ -22,13 +23,14 @@ export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonl
   for (const mark of decimalMarksIn(cellsAt(prices))) signs.add(`price-${mark}`);
   for (const mark of decimalMarksIn(cellsAt(quantities))) signs.add(`quantity-${mark}`);
   for (const cell of cellsAt(dates)) signs.add(orderShownBy(cell));
+  for (const style of cellsAt(numbers).map(commaStyleShownBy)) signs.add(style && `comma-${style}`);
   return SIGNS.filter((sign) => signs.has(sign));
 }
 
-/** Whether the table has numbers or dates whose style no option states. */
+/** Whether the table has links, or numbers or dates whose style no option states. */
 export function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingOptions): boolean {
-  const { prices, quantities, dates } = styledColumns(plan);
-  return (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
+  const { prices, quantities, dates, numbers } = styledColumns(plan);
+  return numbers.length > 0 || (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
 }
 
 /** The styles that the options state, or else that the columns show. `usual` is the format's style for numbers. */
@@ -43,19 +45,18 @@ export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: Re
     priceStyle: settle(ofPrices ?? ofQuantities),
     quantityStyle: settle(ofQuantities ?? ofPrices),
     dateStyle: statedDates(options.dateOrder) ?? dateStyleOf(shown),
+    commaStyle: (['any', 'digits'] as const).find((style) => shown.includes(`comma-${style}`)) ?? 'parts',
   };
 }
 
-function styledColumns({
-  fields,
-  quantity,
-  terms = {},
-}: ColumnPlan): Record<'prices' | 'quantities' | 'dates', number[]> {
+function styledColumns(plan: ColumnPlan): Record<'prices' | 'quantities' | 'dates' | 'numbers', number[]> {
+  const { prices, stocks, terms = {} } = plan;
   const present = (...columns: (number | undefined)[]): number[] => columns.flatMap((at = -1) => (at < 0 ? [] : at));
   return {
-    prices: present(fields.find(({ field }) => field === 'price')?.at),
-    quantities: present(quantity, terms.link_quantity),
+    prices: prices.map(({ at }) => at),
+    quantities: present(...stocks.map(({ at }) => at), plan.minQuantity, plan.priceUnit, terms.link_quantity),
     dates: present(terms.link_from, terms.link_until),
+    numbers: plan.columns.links ? present(plan.sku) : [],
   };
 }
 

@@ -1,5 +1,5 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
-import type { ReadingOptions } from '../../model/schemas/index.ts';
+import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
@@ -12,14 +12,15 @@ import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
 import { hasOpenStyles, signsIn, stylesOf, surveyColumns } from './column-styles.ts';
+import { headingTest } from './headings.ts';
 import { preambleOf } from './preamble.ts';
 import { recogniseShop, type ShopExport } from './shop-exports.ts';
 import { isFiller, type Table } from './table.ts';
 
 const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
 
-/** Such as `1.234` or `01/02/24`. */
-const MAYBE_AMBIGUOUS = /\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/;
+/** Such as `1.234`, `01/02/24` or `K1,115`. */
+const MAYBE_AMBIGUOUS = /\p{L}\d*,\S|\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/u;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
@@ -39,12 +40,15 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   if (!plan.isUsable) throw noUsableColumn(file, headers);
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
-  const shape = shapeOf(headers, table, shown);
+  if (plan.sku >= 0) plan.commaStyle = undefined;
+  const shape = { ...shapeOf(headers, table, shown), settled: plan.settled };
+  const reading: FileReading = { file, format, encoding, columns: plan.reading };
+  if (plan.suggestions.length > 0) reading.suggestions = plan.suggestions;
   return {
-    reading: { file, format, encoding, columns: plan.reading },
+    reading,
     columns: plan.columns,
     table: shape,
-    read: () => readRows(table, shape, plan, options, shop),
+    read: () => readRows(table, shape, reading, plan, options, shop),
   };
 }
 
@@ -55,6 +59,7 @@ export function shapeOf(headers: readonly string[], { delimiter }: Table, shown:
 async function* readRows(
   table: Table,
   shape: TableShape,
+  reading: FileReading,
   plan: ColumnPlan,
   options: ReadingOptions,
   shop: ShopExport | undefined,
@@ -64,6 +69,8 @@ async function* readRows(
   const numberAt = [plan.sku, ...plan.predecessors, ...plan.chains].find((at) => at >= 0 && at < headers.length) ?? 0;
   const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
   const mend = shop?.mender();
+  // Programs write no headings.
+  const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
   let isSurveyed = !hasOpenStyles(plan, options);
   // The survey is a second pass. It is made only for a cell that can be read in two ways, so most files are read once.
   const survey = async (): Promise<void> => {
@@ -71,7 +78,7 @@ async function* readRows(
     Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
     isSurveyed = true;
   };
-  let [count, rejected] = [0, 0];
+  let [count, rejected, headings] = [0, 0, 0];
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = isStorable(text);
@@ -80,6 +87,10 @@ async function* readRows(
       const record = records[at] as string[];
       const line = lines[at] as number;
       if (isFiller(record, headers) || ++count <= skipped) continue;
+      if (count > doubtful && isHeading?.(record)) {
+        reading.headings = ++headings;
+        continue;
+      }
       let cells = isOwn ? record.map(unguarded) : record;
       let row: Row | RejectedRow;
       try {

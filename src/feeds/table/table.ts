@@ -24,10 +24,14 @@ export interface RecordChunk {
   fraction: number;
 }
 
+/** What some programs put before their header. A header such as "# of pins" keeps it. */
+export const COMMENT_MARK = /^#+ *(?:(?:fields|columns): *)?(?!of\b)(?=[\p{L}"])/iu;
+
 /** An empty row, a comment, a Markdown fence, the end mark of DOS, or the header again, as in files that were joined. */
 export function isFiller(cells: readonly string[], headers: readonly string[]): boolean {
   const first = (cells[0] ?? '').trim();
   if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
   if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
-  return first === headers[0] && headers.every((header, at) => cells[at]?.trim() === header);
+  const opening = first.startsWith('#') && first !== headers[0] ? first.replace(COMMENT_MARK, '') : first;
+  return opening === headers[0] && headers.every((header, at) => at === 0 || cells[at]?.trim() === header);
 }

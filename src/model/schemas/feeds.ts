@@ -20,7 +20,14 @@ const FileReading = z.object({
   encoding: z.string().optional().describe('Of a text file. A code page can only be guessed.'),
   columns: z
     .array(z.object({ column: z.string(), field: z.string() }))
-    .describe("`field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`."),
+    .describe(
+      "`field` is a field's name, `stock` (an object of warehouses), `stock:<warehouse>`, `attribute` or `ignored`.",
+    ),
+  suggestions: z
+    .array(z.object({ field: z.string(), column: z.string() }))
+    .optional()
+    .describe('Columns that look like a field, but were not read as it. `map` would do that.'),
+  headings: z.int().optional().describe('Section headings and notes between the rows, which were skipped.'),
   pricesNotValid: z.int().optional().describe("Products that have prices, but none that is valid at the feed's time."),
 });
 export type FileReading = z.infer<typeof FileReading>;

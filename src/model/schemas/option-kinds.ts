@@ -14,6 +14,8 @@ export interface Traits {
   isLocal?: true;
   /** It says how a file is laid out, which changes whenever the file is saved. */
   isLayout?: true;
+  /** Its keys hold a cell's text, which may have an equals sign, and its values may be blank. */
+  hasTextInKey?: true;
 }
 
 export interface Option extends Traits {
@@ -21,7 +23,7 @@ export interface Option extends Traits {
   schema: z.ZodType;
 }
 
-type Notes = Pick<Traits, 'flag' | 'isLocal' | 'isLayout'>;
+type Notes = Pick<Traits, 'flag' | 'isLocal' | 'isLayout' | 'hasTextInKey'>;
 
 const TRAITS = new WeakMap<z.ZodType, Traits>();
 
@@ -66,12 +68,13 @@ export function list(kind: 'list' | 'comma list', placeholder: string, descripti
   return option(z.array(z.string(error), error).readonly(), { kind, placeholder, description, ...notes });
 }
 
-export function byField(placeholder: string, description: string) {
+export function byField(placeholder: string, description: string, notes?: Notes) {
   const error = 'must be an object of texts';
   return option(z.record(z.string(), z.string(error), error).readonly(), {
     kind: 'by field',
     placeholder,
     description,
+    ...notes,
   });
 }
 
@@ -105,13 +108,14 @@ export function refusalOf(issue: z.core.$ZodIssue, known: readonly string[], fil
 }
 
 /** An option's value, from each time that it was given. Text that does not fit is left for the schema to refuse. */
-export function fromTexts({ name, kind, placeholder }: Option, texts: readonly string[]): unknown {
+export function fromTexts({ name, kind, placeholder, hasTextInKey }: Option, texts: readonly string[]): unknown {
   const [first = '', again] = texts;
   // An unset shell variable must not fall back to a default in silence.
   if (kind !== 'switch' && texts.some((one) => one.trim() === '')) throw invalid(name, 'must not be blank');
   if (kind === 'list') return texts;
   if (kind === 'by field') {
-    const pairs = texts.map((pair) => /^([^=]+)=(.+)$/s.exec(pair)?.slice(1) ?? []);
+    const form = hasTextInKey ? /^(.+)=(.*)$/s : /^([^=]+)=(.+)$/s;
+    const pairs = texts.map((pair) => form.exec(pair)?.slice(1) ?? []);
     if (pairs.some(({ length }) => length === 0)) throw invalid(name, `is written as ${placeholder}`);
     if (new Set(pairs.map(([field]) => field)).size < pairs.length) throw invalid(name, 'is given twice for one field');
     return Object.fromEntries(pairs);

@@ -43,6 +43,9 @@ export const ReadingOptions = z.strictObject({
     'name',
     'where the stock is that names no warehouse; a full feed then withdraws only the stock there',
   ),
+  value: byField('field:text=value', "say what a supplier's own word means: status:Z9=discontinued", {
+    hasTextInKey: true,
+  }),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
@@ -113,7 +116,7 @@ export type ResolveOptions = z.input<typeof ResolveOptions>;
 export const Ask = z.object({ sku: z.string('must be text'), quantity });
 export type Ask = z.input<typeof Ask>;
 
-export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true });
+export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true, value: true });
 export const OrderOptions = ResolveOptions.extend(OrderReadingOptions.shape);
 export type OrderOptions = z.input<typeof OrderOptions>;
 

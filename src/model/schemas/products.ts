@@ -38,6 +38,10 @@ export const Offer = z
     currency: textOrNull,
     stock,
     status: z.enum(STATUSES),
+    breaks: z
+      .array(z.object({ min_quantity: z.number(), price }))
+      .optional()
+      .describe("Where the source gives them: a piece's price from each quantity on, the least first."),
   })
   .meta({ id: 'Offer' });
 export type Offer = z.infer<typeof Offer>;

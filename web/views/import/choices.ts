@@ -27,6 +27,9 @@ export const USES: Record<Use, string> = {
   link_from: 'Link: first day',
   link_until: 'Link: last day',
   link_two_way: 'Link: two-way',
+  bin: 'Bin or lot',
+  min_quantity: 'Price: from quantity',
+  price_unit: 'Price: for how many',
   attribute: 'Keep as an attribute',
   ignored: 'Leave out',
 };

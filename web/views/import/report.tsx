@@ -3,7 +3,7 @@ import { download, type ImportReport, type Notice, type Rejection, type SampleCh
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { countOf, formatField, formatNumber, formatTime, notesOnSource } from '../../format.ts';
+import { countOf, formatField, formatNumber, formatTime, notesOnColumns, notesOnSource } from '../../format.ts';
 import { withFieldNames } from '../../option-names.ts';
 
 const COUNTS = {
@@ -108,7 +108,7 @@ function Warnings(report: ImportReport): JSX.Element {
   const { run, held, guard, dryRun, replaces, outrankedBy, missingUpdates } = report;
   return (
     <>
-      {notesOnSource(report).map((note) => (
+      {[...notesOnColumns(report, () => 'choose it under “Columns”'), ...notesOnSource(report)].map((note) => (
         <p key={note} class="notice warn">
           {note}
         </p>

@@ -1,0 +1,52 @@
+import { isBlankMark, quote, RowFault } from './cell.ts';
+import { type NumberStyle, readDecimal, readQuantity } from './decimal.ts';
+import { ON_REQUEST, phrasebook } from './phrases.ts';
+import { MEASURES, withoutMeasure } from './stock.ts';
+
+const isOnRequest = phrasebook([
+  true,
+  `${ON_REQUEST}, POA, POR, RFQ, CFP, price on application, price on request, price upon request, call for price,
+  call for pricing, call for quote, quote, quote only, request a quote, request quote, ask for price, market price,
+  no price, Preis auf Anfrage, Tagespreis, cena na zapytanie, do uzgodnienia, prix sur demande, sur devis, NC,
+  precio a consultar, consultar precio, prezzo su richiesta, prijs op aanvraag, dagprijs, цена по запросу, договорная`,
+]);
+
+/** `M` is missing on purpose: it is a thousand to some suppliers, and a metre to others. */
+const unitNamed = phrasebook(
+  ['1', `${MEASURES}, E, piece`],
+  ['100', 'C, hundred, hundert, cent, ciento, cento, honderd'],
+  ['1000', 'K, thousand, tausend, Tsd, mille, millar, duizend, тыс'],
+);
+const PER = /^(?:per|pro|je|par|por|za|за|\/)\s*/i;
+const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*|\s*(?:\+|[-–]\s*\d[\d.,]*)$/gi;
+
+/** `null` is a price on request, which takes the place of an earlier one. */
+export function readPrice(text: string, style: NumberStyle): string | null | undefined {
+  if (text.charCodeAt(0) > 0x39 && isOnRequest(text)) return null;
+  const price = readDecimal(text, style, 'price');
+  if (price?.startsWith('-')) throw new RowFault(`The price ${quote(text)} is negative.`);
+  return price;
+}
+
+/** For how many pieces a price is. ERPs write 0 where none is set. */
+export function readPriceUnit(text: string, style: NumberStyle): string | undefined {
+  if (isBlankMark(text)) return undefined;
+  const bare = text.replace(PER, '');
+  const unit = /^\d/.test(bare)
+    ? readDecimal(withoutMeasure(bare), style, 'price unit')
+    : bare === 'M'
+      ? undefined
+      : unitNamed(bare);
+  if (unit !== undefined) return unit === '0' ? '1' : unit;
+  throw new RowFault(
+    `The price unit ${quote(text)} is unknown; say for how many pieces it stands with \`value\` price_unit:TEXT=NUMBER.`,
+    'value',
+  );
+}
+
+/** From how many pieces on a price holds: `10`, `10+`, `10-99`, `ab 10`. */
+export function readMinQuantity(text: string, style: NumberStyle): number | undefined {
+  const quantity = isBlankMark(text) ? undefined : readQuantity(withoutMeasure(text.replace(FROM, '')), style);
+  if (quantity !== undefined && quantity < 0) throw new RowFault(`The least quantity ${quote(text)} is negative.`);
+  return quantity === 0 ? 1 : quantity;
+}

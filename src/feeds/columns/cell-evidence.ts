@@ -1,0 +1,123 @@
+/** What a table's first rows show of its columns. */
+import { keyOf } from '../../model/keys.ts';
+import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
+import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
+import { isWordyNumber, numbersInCell } from '../cells/link-cell.ts';
+import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
+import { statusWordOf } from '../cells/status.ts';
+import { readStock } from '../cells/stock.ts';
+import type { Role } from './header-names.ts';
+
+/** A header, and the first rows under it. */
+export interface TableSample {
+  headers: readonly string[];
+  rows: readonly (readonly string[])[];
+}
+
+const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
+const DATE = /^(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[T ].*)?$/;
+const MONEY = /^(?:\p{Sc} ?\d[\d.,' ]*|\d[\d.,' ]*(?:[.,]\d\d| ?\p{Sc}))$/u;
+const CURRENCY_CODES = new Set(Intl.supportedValuesOf('currency'));
+const BIN_CODE =
+  /^\p{L}{0,3}\d+(?:[-./ ]\p{L}{0,2}\d+|[-./ ]?\p{L}\d*$)|^\p{L}[-./ ]?\d|^(?:bin|shelf|rack|aisle|row|regal|fach)\b/iu;
+const CELLS_JUDGED = 200;
+const MOST_WAREHOUSES = 100;
+
+/** The cells of a column that are not blank. */
+export function columnOf(rows: TableSample['rows'], at: number): string[] {
+  return rows.map((row) => row[at]?.trim() ?? '').filter((cell) => cell !== '');
+}
+
+export function isFlag(cell: string): boolean {
+  return FLAG.test(cell);
+}
+
+export function shareOf(cells: readonly string[], test: (cell: string) => boolean): number {
+  const judged = cells.filter((cell) => !isBlankMark(cell)).slice(0, CELLS_JUDGED);
+  return judged.length === 0 ? 0 : judged.filter(test).length / judged.length;
+}
+
+function isReadBy(read: (text: string, style: typeof POINT_IS_DECIMAL) => unknown): (cell: string) => boolean {
+  return (cell) => {
+    try {
+      read(cell, POINT_IS_DECIMAL);
+      return true;
+    } catch (fault) {
+      if (!(fault instanceof RowFault)) throw fault;
+      return fault instanceof AmbiguousCell;
+    }
+  };
+}
+
+const isLinkCell = isReadBy((cell) =>
+  numbersInCell(cell, 'successor', { commaStyle: 'parts', hasWordyNumbers: false }, null),
+);
+
+function isLink(cell: string): boolean {
+  return !isFlag(cell) && !DATE.test(cell) && !isMoney(cell) && isLinkCell(cell);
+}
+
+const FITS: Partial<Record<Role, (cell: string) => boolean>> = {
+  sku: (cell) => /\d|^[^\p{Ll}\s]{2,}$/u.test(cell) && !isWordyNumber(cell) && !DATE.test(cell) && !isMoney(cell),
+  name: (cell) => /\p{L}{2}/u.test(cell),
+  price: isReadBy(readPrice),
+  quantity: isReadBy(readStock),
+  min_quantity: (cell) => !isMoney(cell.replace(/[.,]00$/, '')) && isReadBy(readMinQuantity)(cell),
+  price_unit: (cell) => !/[.,]\d?[1-9]0?$/.test(cell) && (cell === 'M' || isReadBy(readPriceUnit)(cell)),
+  status: (cell) => !isFlag(cell) && isReadBy(statusWordOf)(cell),
+  currency: (cell) => cell.length <= 4 && !/\d/.test(cell),
+  successor: isLink,
+  predecessor: (cell) => isLink(cell.replace(/^\p{L}+ /u, '')),
+};
+
+/** Whether the cell could be a value of that field. */
+export function fits(role: Role, cell: string): boolean {
+  return FITS[role]?.(cell) ?? true;
+}
+
+export function isMoney(cell: string): boolean {
+  return MONEY.test(cell);
+}
+
+export function areCurrencies(cells: readonly string[]): boolean {
+  return shareOf(cells, (cell) => CURRENCY_CODES.has(cell)) === 1;
+}
+
+/** Rows that are counted through: 1, 2, 3. */
+export function arePositions(cells: readonly string[]): boolean {
+  const isNext = (cell: string, at: number): boolean => Number(cell) === Number(cells[at - 1] ?? 0) + 1;
+  return cells[0] === '1' && 2 * cells.filter(isNext).length > cells.length;
+}
+
+/** Places within a warehouse, such as `A-01-03`, as against the names of warehouses. */
+export function areBins(cells: readonly string[]): boolean {
+  return shareOf(cells, (cell) => BIN_CODE.test(cell)) > 0.5 || new Set(cells).size > MOST_WAREHOUSES;
+}
+
+/** Whether a column of quantities holds price breaks: a number comes again with more pieces, at a lower price. */
+export function showsBreaks(
+  { rows }: TableSample,
+  [skuAt, quantityAt, priceAt]: readonly [number, number, number],
+): 'yes' | 'no' | 'perhaps' {
+  const figureIn = (cell = ''): number => Number.parseFloat(cell.replace(/[.,](?=\d{3}(?!\d))/g, '').replace(',', '.'));
+  const amountIn = (cell = ''): number =>
+    Number.parseFloat(cell.replace(/[^\d.,]|[.,](?=.*[.,])/g, '').replace(',', '.'));
+  const bySku = new Map<string, Map<number, number>>();
+  for (const cells of rows) {
+    const [sku, quantity] = [keyOf(cells[skuAt] ?? ''), figureIn(cells[quantityAt])];
+    if (sku === '' || Number.isNaN(quantity)) continue;
+    bySku.set(sku, (bySku.get(sku) ?? new Map()).set(quantity, amountIn(cells[priceAt])));
+  }
+  const all = [...bySku.values()].map((steps) => [...steps].sort(([a], [b]) => a - b));
+  const repeated = all.filter(({ length }) => length > 1);
+  const falling = repeated.filter((steps) => {
+    const prices = steps.map(([, price]) => price).filter((price) => !Number.isNaN(price));
+    return new Set(prices).size > 1 && prices.every((price, at) => price <= (prices[at - 1] ?? price));
+  });
+  if (falling.length === 0 || 2 * falling.length < repeated.length) return 'no';
+  const quantities = all.flat().map(([quantity]) => quantity);
+  const round = quantities.filter((one) => one > 0 && (one <= 3 || one % 5 === 0 || one % 6 === 0));
+  const isLadder = falling.length > 1 || falling.some((steps) => steps.length > 2 || steps[0]?.[0] === 1);
+  if (isLadder && round.length >= 0.9 * quantities.length) return 'yes';
+  return 5 * falling.flat().length >= quantities.length ? 'perhaps' : 'no';
+}

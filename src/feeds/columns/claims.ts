@@ -1,0 +1,91 @@
+/** What each column claims to be, by its header and its own values. The others beside it have their say later. */
+import { keyOf } from '../../model/keys.ts';
+import { numberKindOf } from '../../model/number-headers.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { arePositions, columnOf, fits, isFlag, shareOf, type TableSample } from './cell-evidence.ts';
+import { extractionsIn } from './extract.ts';
+import { type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
+import { findColumn, headerKey, isLinkRole, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
+
+export interface Column {
+  readonly at: number;
+  readonly header: string;
+  /** No option speaks of it. */
+  readonly isOpen: boolean;
+  claim: Meaning | undefined;
+}
+
+/** How many of a column's cells must fit what its words suggest. */
+const LEAST_SHARE = { words: 0.5, hunch: 0.8 };
+/** After every other column that may hold the number. */
+const LAST_RANK = 9;
+
+/** The table's own columns, and after them one for each extracted field. */
+export function columnsWithClaims(sample: TableSample, options: ReadingOptions): Column[] {
+  const { headers } = sample;
+  const { map = {}, ignore = [], attributes = [] } = options;
+  const extractions = extractionsIn(headers, options);
+  const withoutRole = [...ignore, ...attributes].map((name) => findColumn(headers, name));
+  const mapped = new Map(
+    Object.entries(map).map(([field, name]) => [findColumn(headers, name), statedMeaning(field, name)] as const),
+  );
+  mapped.delete(-1);
+  const isTaken = ({ role, warehouse }: Meaning, at: number): boolean =>
+    [...mapped.values()].some((other) => other.role === role && !(other.warehouse && warehouse)) ||
+    extractions.some((other) => other.role === role && (other.at === at || !isLinkRole(role)));
+  const columns = headers.map((header, at): Column => {
+    const isOpen = !mapped.has(at) && !withoutRole.includes(at);
+    const claim = isOpen ? claimOf(sample, at, options) : undefined;
+    return { at, header, isOpen, claim: mapped.get(at) ?? (claim && !isTaken(claim, at) ? claim : undefined) };
+  });
+  const extracted = extractions.map(({ role, column }, at): Column => {
+    return { at: headers.length + at, header: column, isOpen: false, claim: { role, rank: 0, basis: 'option' } };
+  });
+  return [...columns, ...extracted];
+}
+
+function statedMeaning(field: string, header: string): Meaning {
+  const stated = { rank: 0, basis: 'option' } as const;
+  if (field.startsWith(STOCK_PREFIX))
+    return { ...stated, role: 'quantity', warehouse: field.slice(STOCK_PREFIX.length) };
+  return { ...stated, role: field as Role, unit: field === 'price' ? priceUnitIn(header) : undefined };
+}
+
+function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOptions): Meaning | undefined {
+  const header = headers[at] ?? '';
+  const kind = numberKindOf(header);
+  if (kind) return { role: kind, rank: 0, basis: 'list' };
+  const listed = knownHeader(header);
+  if (listed) return listedClaim(header, { ...listed, basis: 'list' }, columnOf(rows, at));
+  // Where the header is only being looked for, its words have to do.
+  return meaningsOf(header).find((meaning) => rows.length === 0 || isConfirmed(meaning, columnOf(rows, at), options));
+}
+
+function listedClaim(header: string, claim: Meaning, cells: readonly string[]): Meaning | undefined {
+  if (isLinkRole(claim.role) && holdsFlags(header, claim.role, cells)) return undefined;
+  // "Item" may count the rows, or hold names.
+  const isDoubtful = claim.role === 'sku' && claim.rank > 0 && cells.length > 0;
+  const holdsOther =
+    isDoubtful && (arePositions(cells) || shareOf(cells, (cell) => fits('sku', cell)) < LEAST_SHARE.words);
+  return holdsOther ? { ...claim, rank: LAST_RANK } : claim;
+}
+
+function isConfirmed({ role, basis }: Meaning, cells: readonly string[], { value = {} }: ReadingOptions): boolean {
+  const isFit = (cell: string): boolean => Object.hasOwn(value, `${role}:${keyOf(cell)}`) || fits(role, cell);
+  if (basis === 'list') return true;
+  if (basis !== 'hunch') {
+    return role === 'sku' || shareOf(cells, () => true) === 0 || shareOf(cells, isFit) >= LEAST_SHARE.words;
+  }
+  if (role === 'sku' && (arePositions(cells) || 4 * new Set(cells).size < cells.length)) return false;
+  // "Available: yes" may as well be a status.
+  if (cells.every((cell) => isFlag(cell) && !/\d/.test(cell))) return false;
+  return shareOf(cells, isFit) >= LEAST_SHARE.hunch;
+}
+
+function holdsFlags(header: string, role: Role, cells: readonly string[]): boolean {
+  const [first, ...others] = new Set(cells.map((cell) => cell.toLowerCase()));
+  if (first === undefined || !cells.every(isFlag)) return false;
+  if (others.length > 0 || first.length > 1) return true;
+  // A column that repeats one digit holds blanks or a part number. So does one letter under a header such as "successor".
+  return !/\d/.test(first) && headerKey(header) !== role;
+}

@@ -1,0 +1,238 @@
+/** Settles the columns' claims among each other. Whatever stays in doubt is not read as a field, but suggested. */
+import { isNumberKind } from '../../model/numbers.ts';
+import type { FileReading } from '../../model/schemas/index.ts';
+import { areBins, areCurrencies, columnOf, isMoney, shareOf, showsBreaks, type TableSample } from './cell-evidence.ts';
+import type { Column } from './claims.ts';
+import { BUYERS_RANK, kindsIn, LOCATION_RANK, type Meaning, PAIRED_RANK } from './header-meanings.ts';
+import { fieldOf, headerKey, isAlsoAttribute, isLinkRole, isTermRole, ROLES, type Role } from './header-names.ts';
+import type { WordKind } from './header-words.ts';
+
+export type Suggestion = NonNullable<FileReading['suggestions']>[number];
+type Claimant = Column & { claim: Meaning };
+
+/** A manufacturer's number is the SKU for lack of a better one. */
+const MPN_RANK = 6.5;
+/** Of two such columns the first will do, since the other stays an attribute. */
+const FIRST_WILL_DO: readonly Role[] = ['name', 'category', 'type', 'warehouse'];
+
+export class Neighbours {
+  readonly suggestions: Suggestion[] = [];
+  /** A column that may hold stock, or price breaks. */
+  doubtfulQuantity: Column | undefined;
+  readonly columns: readonly Column[];
+  readonly #sample: TableSample;
+
+  constructor(sample: TableSample, columns: readonly Column[]) {
+    this.#sample = sample;
+    this.columns = columns;
+    if (!columns.some(({ claim }) => claim)) return;
+    this.#settleLinks();
+    this.#settleSku();
+    this.#settlePrice();
+    this.#findBreaks();
+    this.#settleStock();
+    this.#settlePlaces();
+    // Beside a price, "Valid From" is more likely the price's.
+    if (this.#has('price')) this.#drop(({ role, rank }) => isTermRole(role) && rank > 0);
+    for (const role of ROLES)
+      if (!['price', 'quantity', 'bin'].includes(role) && !isNumberKind(role)) this.#keepBest(role);
+    this.#dropUnsupported();
+  }
+
+  #of(role: Role): Claimant[] {
+    return this.columns.filter((column): column is Claimant => column.claim?.role === role);
+  }
+
+  #has(role: Role): boolean {
+    return this.columns.some(({ claim }) => claim?.role === role);
+  }
+
+  #cells({ at }: Column): string[] {
+    return columnOf(this.#sample.rows, at);
+  }
+
+  #drop(isDropped: (claim: Meaning, column: Column) => boolean): void {
+    for (const column of this.columns) {
+      if (column.claim && column.isOpen && isDropped(column.claim, column)) column.claim = undefined;
+    }
+  }
+
+  #suggest(columns: readonly Claimant[]): void {
+    for (const { claim, header } of columns) this.suggestions.push({ field: fieldOf(claim), column: header });
+  }
+
+  /** Listed headers that tie are left for the caller to ask about. Those known only by their words give way. */
+  #keepBest(role: Role, rivals = this.#of(role)): void {
+    const least = rivals.reduce((rank, { claim }) => Math.min(rank, claim.rank), Infinity);
+    let best = rivals.filter(({ claim }) => claim.rank === least);
+    const areGuessed = best.every(({ claim }) => isGuessed(claim));
+    if (isAlsoAttribute(role) || (areGuessed && FIRST_WILL_DO.includes(role))) best = best.slice(0, 1);
+    const isTied = best.length > 1 && areGuessed && role !== 'sku' && !isLinkRole(role);
+    if (isTied) this.#suggest(best);
+    const kept = new Set<Column>(isTied ? rivals.filter(({ claim }) => !isGuessed(claim)) : best);
+    for (const column of rivals as Column[]) if (!kept.has(column)) column.claim = undefined;
+    if (isTied) this.#keepBest(role, [...kept] as Claimant[]);
+  }
+
+  /** Some headers name an end of a link only beside one for its other end. */
+  #settleLinks(): void {
+    const isPair = this.#has('predecessor') && this.#has('successor');
+    const hasSku = this.#of('sku').some(({ claim }) => claim.basis !== 'hunch');
+    this.#drop(({ role, rank, basis }, { header }) => {
+      if (!isLinkRole(role)) return role === 'sku' && basis === 'hunch' && isPair && !hasSku;
+      return rank === PAIRED_RANK ? !isPair || hasSku : !isPair && ['old', 'new'].includes(headerKey(header));
+    });
+  }
+
+  #settleSku(): void {
+    const [mpn, another] = this.#of('mpn');
+    const isLinkTable = this.#has('chain') || (this.#has('predecessor') && this.#has('successor'));
+    const hasBetter = this.#of('sku').some(({ claim }) => claim.rank < MPN_RANK || !isGuessed(claim));
+    if (mpn?.isOpen && !another && !isLinkTable && !hasBetter)
+      mpn.claim = { role: 'sku', rank: MPN_RANK, basis: 'hunch' };
+    this.#keepBest('sku');
+  }
+
+  #settlePrice(): void {
+    // "Price unit" with no price beside it is the price of a unit.
+    const [unit] = this.#has('price') ? [] : this.#of('price_unit');
+    if (unit?.isOpen && /^pric.*units?$/i.test(unit.header)) unit.claim = { role: 'price', rank: 1, basis: 'words' };
+    if (!this.#has('price')) this.#findPriceBesideCurrency();
+
+    const all = this.#of('price');
+    const buyers = all.filter(({ claim }) => claim.rank === BUYERS_RANK).map((column) => ({ ...column }));
+    const steps = all.filter(({ claim }) => claim.from !== undefined);
+    this.#keepBest(
+      'price',
+      all.filter((column) => !steps.includes(column)),
+    );
+    const [base] = this.#of('price').filter((column) => !steps.includes(column));
+    const froms = steps.map(({ claim }) => claim.from);
+    const startsThem = base !== undefined && base.claim.rank <= BUYERS_RANK;
+    const isLadder = new Set(froms).size === steps.length && steps.length + Number(startsThem) > 1;
+    if (!isLadder || (startsThem && froms.includes(1))) this.#drop(({ from }) => from !== undefined);
+    else if (!startsThem) this.#drop(({ role, from }) => role === 'price' && from === undefined);
+    if (startsThem && base.claim.rank < BUYERS_RANK && base.isOpen) this.#suggest(buyers);
+  }
+
+  /** Amounts that stand next to a currency, where nothing says that they are totals or measures. */
+  #findPriceBesideCurrency(): void {
+    const isFree = (column: Column | undefined): column is Column => column?.isOpen === true && !column.claim;
+    const isCurrency = (column: Column): boolean =>
+      column.claim?.role === 'currency' || (isFree(column) && areCurrencies(this.#cells(column)));
+    const currency = this.columns.slice(0, MOST_COLUMNS_JUDGED).find(isCurrency);
+    if (!currency) return;
+    const harmless: WordKind[] = ['unknown', 'digits', 'unit', 'net', 'price', 'filler'];
+    if (!this.#has('quantity')) harmless.push('amount');
+    const [amounts, rival] = [this.columns[currency.at - 1], this.columns[currency.at + 1]]
+      .filter(isFree)
+      .filter((column) => {
+        const kinds = [...kindsIn(column.header)];
+        const isAmount = (cell: string): boolean => /^\d[\d.,' ]*$/.test(cell);
+        const cells = this.#cells(column);
+        const looksLikeMoney = kinds.includes('amount') || cells.some((cell) => isMoney(cell) || /[.,]/.test(cell));
+        return (
+          kinds.length > 0 &&
+          kinds.every((kind) => harmless.includes(kind)) &&
+          looksLikeMoney &&
+          shareOf(cells, isAmount) > 0.8
+        );
+      });
+    if (!amounts || rival) return;
+    amounts.claim = { role: 'price', rank: 0, basis: 'hunch' };
+    currency.claim ??= { role: 'currency', rank: 0, basis: 'hunch' };
+  }
+
+  /** A bare "Quantity", or a least order, is the start of a price break where the rows show that. */
+  #findBreaks(): void {
+    const [[sku], [price]] = [this.#of('sku'), this.#of('price')];
+    if (!sku || !price || this.#has('min_quantity')) return;
+    const hasPlaces = this.#has('warehouse') || this.#has('bin');
+    for (const column of this.columns.slice(0, MOST_COLUMNS_JUDGED).filter(({ isOpen }) => isOpen)) {
+      const isLeast = isLeastOrder(column.header);
+      if (!isLeast && (hasPlaces || column.claim?.role !== 'quantity' || !isBareQuantity(column.header))) continue;
+      const verdict = showsBreaks(this.#sample, [sku.at, column.at, price.at]);
+      if (verdict === 'perhaps' && !isLeast) this.doubtfulQuantity = column;
+      else if (verdict !== 'no') {
+        column.claim = { role: 'min_quantity', rank: 0, basis: 'hunch' };
+        this.doubtfulQuantity = undefined;
+        return;
+      }
+    }
+  }
+
+  #settleStock(): void {
+    const named = this.#of('quantity').filter(({ claim }) => claim.warehouse);
+    const plain = this.#of('quantity').filter(({ claim }) => !claim.warehouse);
+    const surer = plain
+      .filter(({ claim, header }) => claim.basis === 'words' && !isBareQuantity(header))
+      .map((column) => ({ ...column }));
+    this.#keepBest('quantity', plain);
+    const [total] = this.#of('quantity').filter(({ claim }) => !claim.warehouse);
+    if (total?.isOpen && isBareQuantity(total.header)) this.#suggest(surer);
+
+    // One such header may name anything. Several that are alike name warehouses, unless a total says otherwise.
+    const guessed = named.filter(({ claim }) => isGuessed(claim));
+    const areApart = new Set(named.map(({ claim }) => headerKey(claim.warehouse ?? ''))).size === named.length;
+    const isTheirSum = total !== undefined && isGuessed(total.claim) && this.#addUp(named, total);
+    if (named.length > 1 && areApart && !this.#has('warehouse') && (!total || isTheirSum)) {
+      this.#drop((_, column) => column === total);
+    } else {
+      if (!total) this.#suggest(guessed);
+      for (const column of guessed as Column[]) column.claim = undefined;
+    }
+  }
+
+  #addUp(parts: readonly Column[], total: Column): boolean {
+    const figure = (cells: readonly string[], { at }: Column): number => Number(cells[at]?.replace(',', '.')) || 0;
+    const isSum = (cells: readonly string[]): boolean =>
+      Math.abs(parts.reduce((sum, part) => sum + figure(cells, part), 0) - figure(cells, total)) < 1e-6;
+    return this.#sample.rows.every(isSum);
+  }
+
+  /** A location is a warehouse, unless the table has another or its values are places within one. */
+  #settlePlaces(): void {
+    const places = this.#of('warehouse');
+    const locations = places.filter(({ claim }) => claim.rank === LOCATION_RANK);
+    for (const column of locations) {
+      if (locations.length < places.length || areBins(this.#cells(column)))
+        column.claim = { ...column.claim, role: 'bin' };
+    }
+  }
+
+  /** What only qualifies another field is an attribute without it. */
+  #dropUnsupported(): void {
+    if (!this.#has('price')) this.#drop(({ role }) => role === 'price_unit' || role === 'min_quantity');
+    if (!this.#has('quantity'))
+      this.#drop((claim) => claim.role === 'bin' || (claim.role === 'warehouse' && isGuessed(claim)));
+    const isOfParts = (['price', 'quantity', 'successor', 'predecessor'] as const).some((role) => this.#has(role));
+    if (!isOfParts) this.#drop(({ role, basis }) => role === 'sku' && basis === 'hunch');
+    if (this.#has('sku')) return;
+    this.#drop(
+      (claim, { header }) =>
+        isGuessed(claim) && !isLinkRole(claim.role) && claim.role !== 'brand' && !isBareQuantity(header),
+    );
+  }
+}
+
+/** Columns that their header says nothing of are looked at only so far. */
+export const MOST_COLUMNS_JUDGED = 200;
+
+export function isGuessed({ basis }: Meaning): boolean {
+  return basis === 'words' || basis === 'hunch';
+}
+
+function isBareQuantity(header: string): boolean {
+  const kinds = kindsIn(header);
+  return kinds.has('quantity') && [...kinds].every((kind) => kind === 'quantity' || kind === 'unit');
+}
+
+function isLeastOrder(header: string): boolean {
+  const kinds = kindsIn(header);
+  const fitting: WordKind[] = ['moq', 'minimum', 'order', 'quantity', 'unit', 'buyer', 'filler'];
+  return (
+    kinds.size > 0 &&
+    [...kinds].every((kind) => fitting.includes(kind)) &&
+    (kinds.has('moq') || kinds.has('minimum') || (kinds.has('order') && kinds.has('quantity')))
+  );
+}

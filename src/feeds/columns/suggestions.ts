@@ -1,0 +1,88 @@
+/** Where the name, price, stock or successor has no column, finds those that look like it. */
+import { columnOf, fits, isMoney, shareOf, type TableSample } from './cell-evidence.ts';
+import type { Column } from './claims.ts';
+import { kindsIn } from './header-meanings.ts';
+import type { Role } from './header-names.ts';
+import type { WordKind } from './header-words.ts';
+import { MOST_COLUMNS_JUDGED, type Suggestion } from './neighbours.ts';
+
+interface Likeness {
+  role: Role;
+  /** One of these words speaks for it, and one of those against. */
+  words: WordKind[];
+  against: WordKind[];
+  /** Values that speak for it under any header. */
+  isTelling?: (cell: string) => boolean;
+}
+
+const LIKENESSES: Likeness[] = [
+  {
+    role: 'name',
+    words: ['name', 'description'],
+    against: [
+      'supplier',
+      'maker',
+      'brand',
+      'category',
+      'warehouse',
+      'location',
+      'site',
+      'status',
+      'lifecycle',
+      'replacement',
+    ],
+    isTelling: (cell) => /\p{L}{3}.* \S|\S .*\p{L}{3}/u.test(cell.slice(0, 100)),
+  },
+  {
+    role: 'price',
+    words: ['price', 'cost', 'buyer', 'retail', 'list', 'selling', 'net', 'money', 'amount'],
+    against: ['old', 'stock', 'total', 'quantity', 'number'],
+    isTelling: isMoney,
+  },
+  {
+    role: 'quantity',
+    words: ['quantity', 'stock', 'available', 'warehouse', 'level', 'unit'],
+    against: [
+      'minimum',
+      'moq',
+      'order',
+      'amount',
+      'price',
+      'cost',
+      'number',
+      'per',
+      'break',
+      'from',
+      'replacement',
+      'old',
+    ],
+  },
+  {
+    role: 'successor',
+    words: ['replacement', 'superseded', 'new', 'current', 'recommended'],
+    against: ['price', 'cost', 'quantity', 'stock', 'name', 'description', 'status', 'retail'],
+  },
+];
+const MOST_FOR_A_FIELD = 3;
+
+export function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
+  const free = columns
+    .slice(0, MOST_COLUMNS_JUDGED)
+    .filter(({ isOpen, claim }) => isOpen && !claim)
+    .map(({ at, header }) => ({ header, kinds: kindsIn(header), cells: columnOf(rows, at) }))
+    .filter(({ kinds }) => kinds.size > 0 && !kinds.has('other'));
+  const missing = LIKENESSES.filter(({ role }) => !columns.some(({ claim }) => claim?.role === role));
+  return missing.flatMap(({ role, words, against, isTelling }) => {
+    const possible = free.filter(
+      ({ kinds, cells }) =>
+        !against.some((kind) => kinds.has(kind)) && shareOf(cells, (cell) => fits(role, cell)) >= 0.5,
+    );
+    const named = possible.filter(({ kinds }) => words.some((kind) => kinds.has(kind)));
+    const telling = possible.filter(
+      ({ cells }) => isTelling && shareOf(cells, isTelling) >= 0.6 && 2 * new Set(cells).size > cells.length,
+    );
+    return (named.length > 0 ? named : telling)
+      .slice(0, MOST_FOR_A_FIELD)
+      .map(({ header }) => ({ field: role, column: header }));
+  });
+}

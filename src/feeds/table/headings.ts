@@ -1,0 +1,40 @@
+/** Price lists part their rows into sections, under headings such as "Water pumps". */
+import { columnOf } from '../columns/cell-evidence.ts';
+import type { ColumnPlan } from '../columns/column-plan.ts';
+import type { Table } from './table.ts';
+
+/** Words without a digit, or a word of its own beside one: "2. Pumps". */
+const WORDS = /^(?=\D*$).*(?:\p{L}{4}|\p{Lu}\p{Ll}{2})|(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u;
+const LONGEST = 1000;
+
+/** Tells a heading: one text alone in its row, which is no part number as the table's other rows have them. */
+export function headingTest(
+  { headers, rows }: Table,
+  plan: ColumnPlan,
+  numberAt: number,
+): (cells: readonly string[]) => boolean {
+  const isWords = (text: string): boolean => WORDS.test(text.slice(0, LONGEST));
+  const numbers = columnOf(
+    rows.filter((cells) => loneCellIn(cells) < 0),
+    numberAt,
+  );
+  const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
+  const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
+  return (cells) => {
+    const at = loneCellIn(cells);
+    if (at < 0 || at >= headers.length || !isWords(cells[at]?.trim() ?? '')) return false;
+    // In a table of two columns, a name alone is as likely a part that lacks its number.
+    return at === numberAt ? areUnlikeWords : headers.length > 2 && !links.includes(at);
+  };
+}
+
+/** The position of the only text in a row, which a merged cell may repeat all the way; or -1. */
+function loneCellIn(cells: readonly string[]): number {
+  let found = -1;
+  for (let at = 0; at < cells.length; at++) {
+    if (cells[at] === '') continue;
+    if (found >= 0) return cells.length > 2 && cells.every((cell) => cell === cells[0]) ? 0 : -1;
+    found = at;
+  }
+  return found;
+}
