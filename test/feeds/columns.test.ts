@@ -3,7 +3,7 @@ import { readFeed } from './read-feed.ts';
 
 test.each([
   ['Numer katalogowy,NAZWA,Cena,Magazyn,Ilość', 'sku name price warehouse quantity'],
-  ['Part No.,Description,Name,zamiennik', 'sku attribute name attribute'],
+  ['Part No.,Description,Name,zamiennik', 'sku attribute name alternative'],
   ['part,description,Part Number Superseded To,Vorgänger', 'sku name successor predecessor'],
   ['sku,Old,Item', 'sku attribute attribute'],
   ['sku,New', 'sku attribute'],

@@ -19,7 +19,11 @@ describe('headers by their words', () => {
   ])('%s', async (header) => {
     const { fields, rows } = await readFeed(`${header}\nK1;Water pump;12,50;4\nK2;Hose clamp;3,00;0\n`);
     expect(fields).toEqual(['sku', 'name', 'price', 'quantity']);
-    expect(rows[0]).toMatchObject({ sku: 'K1', fields: { name: 'Water pump', price: '12.5' }, stock: [['default', 4]] });
+    expect(rows[0]).toMatchObject({
+      sku: 'K1',
+      fields: { name: 'Water pump', price: '12.5' },
+      stock: [['default', 4]],
+    });
   });
 
   test.each([
@@ -72,6 +76,7 @@ describe('headers by their words', () => {
     ['MSRP,Cost', '9'],
     ['List Price,Net Cost', '9'],
     ['UVP,EK', '9'],
+    ['Retail,Customer Price', '9'],
     ['Price incl. VAT,Price excl. VAT', '9'],
     ['Prix TTC,Prix HT', '9'],
     ['Old price,Price', '9'],
@@ -105,6 +110,7 @@ test.each([
   ['sku,Dealer Price,Trade Price\nK1,5,6', 'price=Dealer Price,price=Trade Price'],
   ['sku,Price,Your Price\nK1,6,5', 'price=Your Price'],
   ['sku,Zeile A\nK1,Water pump 12 V', 'name=Zeile A'],
+  ['sku,Lager\nK1,4', 'quantity=Lager'],
   ['sku,Stock Berlin\nK1,4', 'stock:Berlin=Stock Berlin'],
   ['sku,Superseded Part Number\nK1,K2', 'successor=Superseded Part Number'],
 ])('%j suggests %s', async (table, expected) => {

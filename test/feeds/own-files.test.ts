@@ -88,10 +88,10 @@ describe('the file of rejected rows', () => {
 
   test('is numbered for each further set of columns', async () => {
     const rejects = scratchPath('rejects.csv');
-    const files = [fileOf('sku,price\nA,x\n', 'a'), fileOf('sku,quantity\nB,y\n', 'b')];
+    const files = [fileOf('sku,price\nA,x\n', 'a'), fileOf('sku,quantity\nB,z\n', 'b')];
     const { rejectsFiles } = await (await catalogOf()).import(files, { rejects });
     expect(rejectsFiles).toEqual([rejects, rejects.replace('.csv', '-2.csv')]);
-    expect(readFileSync(rejectsFiles[1], 'utf8')).toMatch(/B,y/);
+    expect(readFileSync(rejectsFiles[1], 'utf8')).toMatch(/B,z/);
   });
 
   test('never replaces the feed, and a wrong path stops the import before it begins', async () => {

@@ -28,6 +28,8 @@ describe('stock', () => {
     ['sku,Stock Berlin,Stock Hamburg / K1,4,6', { Berlin: 4, Hamburg: 6 }],
     ['sku,New York Qty,St. Louis Qty,Total Qty / K1,4,6,10', { 'New York': 4, 'St. Louis': 6 }],
     ['sku,Bestand DE,Bestand NL,Bestand reserviert / K1,4,6,1', { DE: 4, NL: 6 }],
+    ['sku,D/C,QTY / K1,2019+,100 / K1,2020+,50', { default: 150 }],
+    ['Артикул,Склад Москва,Склад СПб / K1,4,>10', { Москва: 4, СПб: 10 }],
     ['sku,stock:Main / K1,4', { Main: 4 }],
   ])('%s', async (text, stock) => {
     const { product, report } = await imported(text);
@@ -147,15 +149,22 @@ test('records have bins, breaks, price units and warehouses too', async () => {
     { sku: 'K1', bin: 'A', 'stock:Main': 1.125, min_quantity: 1, price: 50, price_unit: 100 },
     { sku: 'K1', bin: 'B', 'stock:Main': 2, min_quantity: 10, price: 40, price_unit: 100 },
   ]);
-  expect(await now()).toMatchObject({ price: '0.5', stock: { Main: 3.125 }, offers: [{ breaks: [{}, { price: '0.4' }] }] });
+  expect(await now()).toMatchObject({
+    price: '0.5',
+    stock: { Main: 3.125 },
+    offers: [{ breaks: [{}, { price: '0.4' }] }],
+  });
 });
 
-test.each(['NRND', 'Last Time Buy', 'Auslauf', 'Active (NRND)'])('%s is active, and kept until the next status', async (word) => {
-  const { catalog, product, now } = await imported(`sku,status / K1,${word}`);
-  expect([product.status, product.attributes]).toEqual(['active', { lifecycle: word }]);
-  await catalog.import(table('sku,status / K1,Obsolete'));
-  expect([(await now()).status, (await now()).attributes]).toEqual(['discontinued', {}]);
-});
+test.each(['NRND', 'Last Time Buy', 'Auslauf', 'Active (NRND)'])(
+  '%s is active, and kept until the next status',
+  async (word) => {
+    const { catalog, product, now } = await imported(`sku,status / K1,${word}`);
+    expect([product.status, product.attributes]).toEqual(['active', { lifecycle: word }]);
+    await catalog.import(table('sku,status / K1,Obsolete'));
+    expect([(await now()).status, (await now()).attributes]).toEqual(['discontinued', {}]);
+  },
+);
 
 describe('link cells', () => {
   test.each([
@@ -198,6 +207,15 @@ test('invisible characters make no other number, in a file or in a question', as
   expect(await catalog.resolve('K\u20601')).toMatchObject({ sku: 'K1', matchedBy: 'sku', current: ['A 2'] });
 });
 
+test('a number that is stored with an invisible character, as format 1 did, is found and corrected', async () => {
+  // A prefix is kept as it is given.
+  const { catalog } = await imported('sku,price / 1,5', { prefix: 'K\u200b' });
+  await catalog.correct('K1', { set: { price: '6', successor: 'K2' }, why: 'agreed' });
+  for (const asked of ['K1', 'K\u200b1']) {
+    expect(await catalog.resolve(asked)).toMatchObject({ sku: 'K\u200b1', product: { price: '6' }, latest: ['K2'] });
+  }
+});
+
 describe("a supplier's own words", () => {
   const TEXT = 'sku,status,stock,successor / K1,Z9,>=lots,ask Sales';
   const value = { 'status:z9': 'discontinued', 'stock:>=LOTS': '50', 'successor:ask sales': '' };
@@ -222,7 +240,7 @@ describe("a supplier's own words", () => {
   test('over HTTP', async () => {
     const { post } = await serve();
     const { json } = await post('/api/imports?wait&value=status:Z9=discontinued', 'sku,status\nK1,Z9\n');
-    expect(json.report).toMatchObject({ created: 1, rejected: 0 });
+    expect(json).toMatchObject({ created: 1, rejected: 0 });
   });
 
   test('on the command line, over a profile; and a column that is not read comes first in the report', async () => {

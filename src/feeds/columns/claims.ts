@@ -4,7 +4,7 @@ import { numberKindOf } from '../../model/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { arePositions, columnOf, fits, isFlag, shareOf, type TableSample } from './cell-evidence.ts';
 import { extractionsIn } from './extract.ts';
-import { type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
+import { LOCATION_RANK, type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
 
 export interface Column {
@@ -30,13 +30,21 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
     Object.entries(map).map(([field, name]) => [findColumn(headers, name), statedMeaning(field, name)] as const),
   );
   mapped.delete(-1);
+  // Bins add up, and a location beside a mapped warehouse is one.
+  const mayBeBin = ({ role, rank }: Meaning): boolean =>
+    role === 'bin' || (role === 'warehouse' && rank === LOCATION_RANK);
   const isTaken = ({ role, warehouse }: Meaning, at: number): boolean =>
     [...mapped.values()].some((other) => other.role === role && !(other.warehouse && warehouse)) ||
     extractions.some((other) => other.role === role && (other.at === at || !isLinkRole(role)));
   const columns = headers.map((header, at): Column => {
     const isOpen = !mapped.has(at) && !withoutRole.includes(at);
     const claim = isOpen ? claimOf(sample, at, options) : undefined;
-    return { at, header, isOpen, claim: mapped.get(at) ?? (claim && !isTaken(claim, at) ? claim : undefined) };
+    return {
+      at,
+      header,
+      isOpen,
+      claim: mapped.get(at) ?? (claim && (mayBeBin(claim) || !isTaken(claim, at)) ? claim : undefined),
+    };
   });
   const extracted = extractions.map(({ role, column }, at): Column => {
     return { at: headers.length + at, header: column, isOpen: false, claim: { role, rank: 0, basis: 'option' } };

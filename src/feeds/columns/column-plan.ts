@@ -197,7 +197,8 @@ function settledOptions(columns: readonly Column[], headers: readonly string[]):
   for (const { claim } of columns) if (claim) counts.set(fieldOf(claim), (counts.get(fieldOf(claim)) ?? 0) + 1);
   const [map, attributes]: [Record<string, string>, string[]] = [{}, []];
   for (const { at, header, isOpen, claim } of columns) {
-    const isGuess = claim && isGuessed(claim) && counts.get(fieldOf(claim)) === 1;
+    const isPlain = claim?.basis === 'words' && (claim.role === 'sku' || claim.role === 'name');
+    const isGuess = claim && isGuessed(claim) && !isPlain && counts.get(fieldOf(claim)) === 1;
     const isRefuted = isOpen && !claim && meaningsOf(header).some(({ role }) => !counts.has(role));
     if (!(isGuess || isRefuted) || headers.indexOf(header) !== at) continue;
     if (claim) map[fieldOf(claim)] = header;

@@ -153,9 +153,11 @@ const MOST_WORDS_IN_A_NAME = 4;
 /** `Stock Berlin`, `Hamburg Qty`, `Lager 2`. */
 function warehouseIn(header: string, words: readonly Word[]): string | undefined {
   const named = words.filter(({ kind }) => !AROUND_A_NAME.includes(kind));
+  // `New York` is a name, and `New` none.
+  const telling = named[0]?.kind === 'new' && named[1]?.kind === 'unknown' ? named.slice(1) : named;
   const [first, last] = [named[0], named.at(-1)];
   if (!first || !last || !words.some(({ kind }) => COUNTED.includes(kind))) return undefined;
-  if (named.length > MOST_WORDS_IN_A_NAME || !named.every(({ kind }) => IN_A_NAME.includes(kind))) return undefined;
+  if (named.length > MOST_WORDS_IN_A_NAME || !telling.every(({ kind }) => IN_A_NAME.includes(kind))) return undefined;
   if (named.every(({ kind }) => kind === 'digits')) return header;
   const text = header.normalize('NFC');
   const [start, end] = [

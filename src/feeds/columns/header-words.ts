@@ -21,7 +21,7 @@ const WORDS = {
   long: 'long full lang longue larga estesa lange полное',
   price: 'price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены',
   cost: 'cost costs kosten coût coste costo kostprijs',
-  buyer: `your dealer reseller trade wholesale partner contract purchase purchasing buy buying jobber discounted ihr
+  buyer: `your dealer reseller trade wholesale partner contract customer_price kundenpreis purchase purchasing buy buying jobber discounted ihr
     händler einkauf einkaufs ek hek twoja zakupu hurtowa achat revendeur votre compra distribuidor mayorista acquisto
     rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская`,
   list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс',
@@ -47,24 +47,24 @@ const WORDS = {
     'quantity quantities qty qnty menge anzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal hoeveelheid количество кол кол_во',
   stock: `stock stocks in_stock en_stock inventory inv on_hand qoh soh bestand bestände vorrat auf_lager stan stan_magazynowy zapas existencia
     existencias inventario giacenza giacenze esistenza voorraad op_voorraad остаток остатки в_наличии на_складе`,
-  available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer verfügbarkeit frei
+  available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer verfügbarkeit frei_verwendbar frei
     freier dostępna dostępne dostępny dostępność disponible disponibles dispo disponibilité disponibilidad disponibile
     disponibilità beschikbaar beschikbare vrije наличие доступно свободный свободно`,
   total: 'total gesamt razem totale totaal всего итого общий',
   level: 'level count balance physical actual',
   current: 'current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая',
   warehouse:
-    'warehouse whse whs wh depot dc lager magazyn magazynu entrepôt almacén bodega magazzino deposito magazijn склад склада',
+    'warehouse whse whs wh depot lager magazyn magazynu entrepôt almacén bodega magazzino deposito magazijn склад склада',
   site: 'branch plant site store werk filiale niederlassung oddział agence magasin sucursal vestiging филиал',
   location:
     'location loc storage sloc ort standort lokalizacja emplacement ubicación ubicazione locatie место_хранения',
-  bin: `bin shelf rack slot platz fach regal regał półka casier scaffale ячейка стеллаж lot batch serial date_code pallet charge chargen serien
+  bin: `bin shelf rack slot platz fach regal regał półka casier scaffale ячейка стеллаж lot batch serial date_code dc pallet charge chargen serien
     partia partii lote lotto partij партия серия`,
   status: 'status statut estado stato статус',
   lifecycle:
     'lifecycle life_cycle lebenszyklus cycle_de_vie ciclo_de_vida ciclo_di_vita levenscyclus marketing stage phase',
   replacement: `replacement replacements repl replaced_by replaced_with replace_with replace_by superseded_by superceded_by superseded_to
-    superseding supersede_to successor successors migration migrate_to follow_up nachfolger nachfolge folge ersatz ersetzt_durch następca
+    superseding supersede_to supersedes_to successor successors migration migrate_to follow_up nachfolger nachfolge folge ersatz ersetzt_durch następca
     remplacement remplaçant remplaçante remplacé_par remplacée_par successeur sustituto sustituido_por reemplazo reemplazado_por sucesor
     sostituto sostitutivo sostituito_da successore opvolger vervanger vervangend vervangende vervangen_door замена замены заменен_на`,
   new: 'new neu neue neuer nowy nouveau nouvelle nouvel nuevo nueva nuovo nieuw nieuwe новый',
@@ -119,7 +119,8 @@ const SIGNS: [RegExp, string][] = [
   [/(?<=\p{L}{4}) ?\/ ?/gu, ' per '],
   [/[%?]/g, ' flag '],
 ];
-const TOKEN = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
+const TOKEN =
+  /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}{2}\p{Ll}(?!\p{L})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
 /** Other short words would be found inside too many names. */
 const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk)$/;
 const LONGEST = 60;

@@ -87,7 +87,7 @@ export class Neighbours {
   #settleSku(): void {
     const [mpn, another] = this.#of('mpn');
     const isLinkTable = this.#has('chain') || (this.#has('predecessor') && this.#has('successor'));
-    const hasBetter = this.#of('sku').some(({ claim }) => claim.rank < MPN_RANK || !isGuessed(claim));
+    const hasBetter = this.#of('sku').some(({ claim }) => claim.rank < MPN_RANK);
     if (mpn?.isOpen && !another && !isLinkTable && !hasBetter)
       mpn.claim = { role: 'sku', rank: MPN_RANK, basis: 'hunch' };
     this.#keepBest('sku');
@@ -145,6 +145,10 @@ export class Neighbours {
 
   /** A bare "Quantity", or a least order, is the start of a price break where the rows show that. */
   #findBreaks(): void {
+    // Beside stock, a "Min Quantity" may be the level at which to reorder.
+    if (this.#has('quantity')) {
+      this.#drop(({ role, basis }, { header }) => role === 'min_quantity' && basis === 'list' && header !== role);
+    }
     const [[sku], [price]] = [this.#of('sku'), this.#of('price')];
     if (!sku || !price || this.#has('min_quantity')) return;
     const hasPlaces = this.#has('warehouse') || this.#has('bin');

@@ -36,7 +36,7 @@ const LIKENESSES: Likeness[] = [
   {
     role: 'price',
     words: ['price', 'cost', 'buyer', 'retail', 'list', 'selling', 'net', 'money', 'amount'],
-    against: ['old', 'stock', 'total', 'quantity', 'number'],
+    against: ['old', 'replacement', 'stock', 'total', 'quantity', 'number'],
     isTelling: isMoney,
   },
   {
@@ -66,12 +66,15 @@ const LIKENESSES: Likeness[] = [
 const MOST_FOR_A_FIELD = 3;
 
 export function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
+  const has = (role: Role): boolean => columns.some(({ claim }) => claim?.role === role);
+  // Without stock a warehouse says nothing, and "Lager" may be the stock itself.
+  const isIdle = (role: Role): boolean => role === 'warehouse' && !has('quantity');
   const free = columns
     .slice(0, MOST_COLUMNS_JUDGED)
-    .filter(({ isOpen, claim }) => isOpen && !claim)
+    .filter(({ isOpen, claim }) => isOpen && (!claim || isIdle(claim.role)))
     .map(({ at, header }) => ({ header, kinds: kindsIn(header), cells: columnOf(rows, at) }))
     .filter(({ kinds }) => kinds.size > 0 && !kinds.has('other'));
-  const missing = LIKENESSES.filter(({ role }) => !columns.some(({ claim }) => claim?.role === role));
+  const missing = LIKENESSES.filter(({ role }) => !has(role));
   return missing.flatMap(({ role, words, against, isTelling }) => {
     const possible = free.filter(
       ({ kinds, cells }) =>
