@@ -18,7 +18,7 @@ const unitNamed = phrasebook(
   ['1000', 'K, thousand, tausend, Tsd, mille, millar, duizend, тыс'],
 );
 const PER = /^(?:per|pro|je|par|por|za|за|\/)\s*/i;
-const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*|\s*(?:\+|[-–]\s*\d[\d.,]*)$/gi;
+const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*| ?(?:\+|[-–] ?\d[\d.,]{0,20})$/gi;
 
 /** `null` is a price on request, which takes the place of an earlier one. */
 export function readPrice(text: string, style: NumberStyle): string | null | undefined {

@@ -48,11 +48,13 @@ const FORMS: [RegExp, (figure: string, upTo?: string) => string | undefined][] =
   [/^(\d(?:[\d.,]*\d)?)\s*-$/, (figure) => `-${figure}`],
 ];
 
+const COUNT = /^\d{1,9}$/;
 const PLAIN = /^-?\d+(?:[.,]\d+)*$/;
 const WORDS_AFTER = /^(.*[\d+])\s*(\p{L}[\p{L}. ]*)$/u;
 const LONGEST = 80;
 
 export function readStock(text: string, style: NumberStyle): number | undefined {
+  if (COUNT.test(text)) return Number(text);
   if (PLAIN.test(text) || text.length > LONGEST || isBlankMark(text)) return readQuantity(text, style);
   const least = leastMeant(text);
   if (least !== undefined) return least;

@@ -101,7 +101,12 @@ export function showsBreaks(
 ): 'yes' | 'no' | 'perhaps' {
   const figureIn = (cell = ''): number => Number.parseFloat(cell.replace(/[.,](?=\d{3}(?!\d))/g, '').replace(',', '.'));
   const amountIn = (cell = ''): number =>
-    Number.parseFloat(cell.replace(/[^\d.,]|[.,](?=.*[.,])/g, '').replace(',', '.'));
+    Number.parseFloat(
+      cell
+        .slice(0, 40)
+        .replace(/[^\d.,]|[.,](?=.*[.,])/g, '')
+        .replace(',', '.'),
+    );
   const bySku = new Map<string, Map<number, number>>();
   for (const cells of rows) {
     const [sku, quantity] = [keyOf(cells[skuAt] ?? ''), figureIn(cells[quantityAt])];

@@ -72,14 +72,16 @@ export interface ColumnPlan extends Styles, LinkStyle {
   extract: Extractor | undefined;
   columns: Columns;
   reading: FileReading['columns'];
-  suggestions: Suggestion[];
   /** The columns that are known only by their words. */
   guessed: number[];
+  /** These two are worked out on demand, since records may need a plan each. */
+  suggestions(): Suggestion[];
   /** The options that would have the columns read in this way, whatever their values. */
-  settled: ReadingOptions;
+  settled(): ReadingOptions;
 }
 
 const COLUMN_COUNT = 20_000;
+const MOST_SUGGESTIONS = 20;
 
 /** `numberStyle` is how the format writes numbers, which an option overrides. A blank header is ignored. */
 export function planColumns(
@@ -176,9 +178,10 @@ export function planColumns(
       ...(hasShares && { hasShares }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
-    suggestions: hasSku ? withoutRepeats([...suggestions, ...lookalikes(data, columns)]) : [],
+    suggestions: () =>
+      hasSku ? withoutRepeats([...suggestions.slice(0, MOST_SUGGESTIONS), ...lookalikes(data, columns)]) : [],
     guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
-    settled: settledOptions(columns, headers),
+    settled: () => settledOptions(columns, headers),
   };
 }
 

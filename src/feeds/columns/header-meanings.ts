@@ -95,7 +95,7 @@ export function kindsIn(header: string): Set<WordKind> {
 }
 
 /** Partline's own columns mean what they are listed as, or nothing. */
-function wordsOf(header: string): Word[] {
+function wordsOf(header: string): readonly Word[] {
   return header.startsWith(ATTRIBUTE_PREFIX) || isOwnColumn(header) ? [] : wordsIn(header);
 }
 

@@ -124,10 +124,20 @@ const TOKEN =
 /** Other short words would be found inside too many names. */
 const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk)$/;
 const LONGEST = 60;
+/** Records bring the same keys again and again, in ever other company. */
+const remembered = new Map<string, readonly Word[]>();
+const MOST_REMEMBERED = 10_000;
 
 /** The fewest words that make up the header. Compounds such as `Einkaufspreis` and `UNITCOST` are taken apart. */
-export function wordsIn(header: string): Word[] {
+export function wordsIn(header: string): readonly Word[] {
   if (header.length > LONGEST) return [];
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  const words = remembered.get(header) ?? takenApart(header);
+  remembered.set(header, words);
+  return words;
+}
+
+function takenApart(header: string): Word[] {
   const tokens =
     SIGNS.reduce((text, [sign, word]) => text.replace(sign, word), header.normalize('NFC')).match(TOKEN) ?? [];
   const keys = tokens.map(headerKey);

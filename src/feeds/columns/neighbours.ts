@@ -63,6 +63,7 @@ export class Neighbours {
 
   /** Listed headers that tie are left for the caller to ask about. Those known only by their words give way. */
   #keepBest(role: Role, rivals = this.#of(role)): void {
+    if (rivals.length < 2) return;
     const least = rivals.reduce((rank, { claim }) => Math.min(rank, claim.rank), Infinity);
     let best = rivals.filter(({ claim }) => claim.rank === least);
     const areGuessed = best.every(({ claim }) => isGuessed(claim));
@@ -194,12 +195,13 @@ export class Neighbours {
     return this.#sample.rows.every(isSum);
   }
 
-  /** A location is a warehouse, unless the table has another or its values are places within one. */
+  /** A location is a warehouse, unless the table has another, or its values are missing or are places within one. */
   #settlePlaces(): void {
     const places = this.#of('warehouse');
     const locations = places.filter(({ claim }) => claim.rank === LOCATION_RANK);
     for (const column of locations) {
-      if (locations.length < places.length || areBins(this.#cells(column)))
+      const cells = this.#cells(column);
+      if (locations.length < places.length || (cells.length === 0 && this.#sample.rows.length > 0) || areBins(cells))
         column.claim = { ...column.claim, role: 'bin' };
     }
   }

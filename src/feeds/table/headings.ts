@@ -33,7 +33,8 @@ function loneCellIn(cells: readonly string[]): number {
   let found = -1;
   for (let at = 0; at < cells.length; at++) {
     if (cells[at] === '') continue;
-    if (found >= 0) return cells.length > 2 && cells.every((cell) => cell === cells[0]) ? 0 : -1;
+    if (found >= 0)
+      return cells.length > 2 && cells[at] === cells[0] && cells.every((cell) => cell === cells[0]) ? 0 : -1;
     found = at;
   }
   return found;

@@ -41,9 +41,10 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
   if (plan.sku >= 0) plan.commaStyle = undefined;
-  const shape = { ...shapeOf(headers, table, shown), settled: plan.settled };
+  const shape = { ...shapeOf(headers, table, shown), settled: plan.settled() };
   const reading: FileReading = { file, format, encoding, columns: plan.reading };
-  if (plan.suggestions.length > 0) reading.suggestions = plan.suggestions;
+  const suggestions = plan.suggestions();
+  if (suggestions.length > 0) reading.suggestions = suggestions;
   return {
     reading,
     columns: plan.columns,
