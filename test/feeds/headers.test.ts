@@ -110,6 +110,7 @@ test.each([
   ['sku,Dealer Price,Trade Price\nK1,5,6', 'price=Dealer Price,price=Trade Price'],
   ['sku,Price,Your Price\nK1,6,5', 'price=Your Price'],
   ['sku,Zeile A\nK1,Water pump 12 V', 'name=Zeile A'],
+  ['sku,Stock Level\nK1,green', 'quantity=Stock Level'],
   ['sku,Lager\nK1,4', 'quantity=Lager'],
   ['sku,Stock Berlin\nK1,4', 'stock:Berlin=Stock Berlin'],
   ['sku,Superseded Part Number\nK1,K2', 'successor=Superseded Part Number'],

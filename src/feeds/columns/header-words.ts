@@ -16,7 +16,7 @@ const WORDS = {
     leverancier поставщика`,
   name: 'name title bezeichnung benennung bez nazwa nom désignation libellé intitulé nombre denominación nome denominazione naam benaming наименование название',
   description:
-    'description descriptions desc descr text beschreibung opis descripción descrizione omschrijving beschrijving описание',
+    'description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción descrizione omschrijving beschrijving описание',
   short: 'short kurz court courte corta breve korte краткое en english deutsch fr es it nl pl ru',
   long: 'long full lang longue larga estesa lange полное',
   price: 'price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены',

@@ -1,7 +1,7 @@
 /** Where the name, price, stock or successor has no column, finds those that look like it. */
-import { columnOf, fits, isMoney, shareOf, type TableSample } from './cell-evidence.ts';
+import { columnOf, fits, isFlag, isMoney, shareOf, type TableSample } from './cell-evidence.ts';
 import type { Column } from './claims.ts';
-import { kindsIn } from './header-meanings.ts';
+import { kindsIn, meaningsOf } from './header-meanings.ts';
 import type { Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
 import { MOST_COLUMNS_JUDGED, type Suggestion } from './neighbours.ts';
@@ -80,7 +80,12 @@ export function lookalikes({ rows }: TableSample, columns: readonly Column[]): S
       ({ kinds, cells }) =>
         !against.some((kind) => kinds.has(kind)) && shareOf(cells, (cell) => fits(role, cell)) >= 0.5,
     );
-    const named = possible.filter(({ kinds }) => words.some((kind) => kinds.has(kind)));
+    // A header that says it plainly is worth a word even where its values could not be read.
+    const isPlain = ({ header, cells }: (typeof free)[number]): boolean =>
+      !cells.every(isFlag) && meaningsOf(header).some((meaning) => meaning.role === role && meaning.basis === 'words');
+    const named = free.filter(
+      (column) => isPlain(column) || (possible.includes(column) && words.some((kind) => column.kinds.has(kind))),
+    );
     const telling = possible.filter(
       ({ cells }) => isTelling && shareOf(cells, isTelling) >= 0.6 && 2 * new Set(cells).size > cells.length,
     );
