@@ -38,7 +38,7 @@ test.each([
   ['[1]', null, /not a JSON object/],
   ['{"name":"Pump"}', null, /no SKU/],
   ['{"sku":{"a":1}}', null, /must be text/],
-  ['{"sku":"B","stock":{"Berlin":"soon"}}', 'B', /not a number/],
+  ['{"sku":"B","stock":{"Berlin":"many"}}', 'B', /not a number/],
   ['{"sku":"B","name":"\\ud800"}', 'B', /surrogate/],
   ['{"sku":"B","name":"12\\\0"}', 'B', /NUL/],
   ['{"sku":"B","attributes":{"\\u0000":1}}', 'B', /NUL/],

@@ -13,7 +13,7 @@ const leastMeant = phrasebook(
   [
     1,
     `in stock, available, on stock, ex stock, stocked, low stock, low, limited, limited stock, limited availability, few,
-    few left, medium, high, plenty, many, yes, Y, true, auf Lager, am Lager, ab Lager, lagernd, vorrätig, verfügbar,
+    few left, medium, high, plenty, yes, Y, true, auf Lager, am Lager, ab Lager, lagernd, vorrätig, verfügbar,
     lieferbar, sofort lieferbar, wenige, ja, dostępny, dostępne, na stanie, w magazynie, jest, mało, dużo, tak, en stock,
     disponible, dispo, oui, en existencia, hay, sí, disponibile, in magazzino, op voorraad, voorradig, leverbaar,
     beschikbaar, в наличии, есть, есть в наличии, на складе, мало, много, достаточно, да`,
