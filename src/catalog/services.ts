@@ -30,6 +30,7 @@ export function withNothingStored(services: Services): Services {
   const nothing: Partial<Store> = {
     pace: services.store.pace,
     get: async () => [],
+    findTags: async () => [],
     getRecord: async () => null,
     listRecords: async () => [],
   };

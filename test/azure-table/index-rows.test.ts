@@ -55,9 +55,11 @@ onTableStorage((store) => {
     ];
     await items.createEntity({ partitionKey: 'items!0', rowKey: 'outbox!old', text: JSON.stringify(jobs) });
 
-    expect((await collect(raw.audit(false))).flat()).toHaveLength(2);
+    const inCategory = async (category) => (await raw.list({ category, sort: 'sku', limit: 5 })).map(({ sku }) => sku);
+    expect([await inCategory('cooling'), await inCategory('brakes')]).toEqual([['A'], []]);
     await raw.recover();
-    expect((await collect(raw.audit(false))).flat()).toEqual([]);
+    expect([await inCategory('cooling'), await inCategory('brakes')]).toEqual([[], ['A']]);
+    expect((await raw.follow(['c'], 'both')).map(({ key }) => key)).toEqual(['a']);
   });
 
   test('check finds missing, altered and stray index rows, and repair mends them', async () => {

@@ -26,7 +26,7 @@ export const AIMED_FAULTS = [
   },
   {
     name: 'a stock rival that is skipped',
-    patch: { file: PLAN, find: 'runOfKeys(hasRivals ?', put: 'runOfKeys(false ?' },
+    patch: { file: PLAN, find: 'findTags(hasRivals ?', put: 'findTags(false ?' },
     race: 'soldOut',
   },
   {

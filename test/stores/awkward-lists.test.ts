@@ -58,18 +58,18 @@ forEachStore((kind) => {
     await expectOrder(products, label, 40);
   });
 
-  test('names are compared without case, padding or spelling of accents, and only by their first 60 characters', async () => {
+  test('names are compared without case, padding or accents, and only by their first 60 characters', async () => {
     const inNameOrder = [
       ['n', undefined],
       ['m', '  axle'],
       ['l', 'Belt'],
+      ['f', 'éa'],
+      ['e', 'E\u0301b'],
       ['j', 'oil filter'],
       ['k', 'Oil   pump'],
       ['i', `${'x'.repeat(59)}a`],
       ['g', `${'x'.repeat(59)}bz`],
       ['h', `${'x'.repeat(59)}ba`],
-      ['f', 'éa'],
-      ['e', 'E\u0301b'],
       ['d', '\uFF5E'],
       ['c', '🔧'],
     ] as const;

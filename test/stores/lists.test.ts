@@ -6,7 +6,7 @@ import { Dice } from '../support/dice.ts';
 import { subsets } from '../support/orders.ts';
 import { byKey } from '../support/replay-record.ts';
 import { forEachStore } from '../support/stores.ts';
-import { allPages, type Sketch, storeWith } from './writes.ts';
+import { allPages, putAll, type Sketch, storeWith } from './writes.ts';
 
 const LONG = 'x'.repeat(999);
 
@@ -35,7 +35,8 @@ forEachStore((kind) => {
     const earlier = products.map(({ sku }) => ({ sku, name: 'Old', category: 'Cooling', stock: { Lyon: 9 } }));
     const store = await storeWith(kind, [...earlier, { sku: 'gap', mentioned: true, to: ['end'] }]);
     await putAll(store, products);
-    products.sort((a, b) => (sort === 'name' && byKey(a.name ?? '', b.name ?? '')) || byKey(a.sku, b.sku));
+    const plain = (name = '') => name.replace('É', 'E');
+    products.sort((a, b) => (sort === 'name' && byKey(plain(a.name), plain(b.name))) || byKey(a.sku, b.sku));
 
     for (const filters of subsets(FILTERS)) {
       for (const status of [undefined, 'active', 'discontinued'] as const) {

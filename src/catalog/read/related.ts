@@ -11,6 +11,7 @@ import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
 import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Identified, Identity } from './identify.ts';
+import type { Holder } from './number-index.ts';
 
 /** So many numbers of a chain are tried as other products' OE numbers. */
 const NUMBERS_LED_TO = 20;
@@ -24,12 +25,15 @@ export async function relatedTo(store: Store, identified: Identified, day: Day):
   await index.load(wanted.flatMap(({ meant, shared }) => meant.concat(shared)));
 
   const proposed = identities.map(({ node }, at) => {
-    const keysFor = (numbers: readonly string[] = []): Key[] => {
-      const holders = numbers.flatMap((number) => index.holdersOf(number));
+    const holdersOf = (numbers: readonly string[] = []): Holder[] => numbers.flatMap((one) => index.holdersOf(one));
+    const keysOf = (holders: readonly Holder[]): Key[] => {
       const others = holders.filter(({ key, successor }) => successor === undefined && key !== node?.key);
       return [...new Set(others.map(({ key }) => key))].slice(0, LIMITS.relatedParts);
     };
-    return { candidates: keysFor(wanted[at]?.meant), equivalents: keysFor(wanted[at]?.shared) };
+    return {
+      candidates: keysOf(holdersOf(wanted[at]?.meant).filter(({ role }) => role !== 'sku')),
+      equivalents: keysOf(holdersOf(wanted[at]?.shared)),
+    };
   });
   const keys = new Set(proposed.flatMap(({ candidates, equivalents }) => candidates.concat(equivalents)));
   const found = new Chains(keys.size === 0 ? [] : await store.follow([...keys], 'forward'), day);

@@ -33,6 +33,8 @@ export interface Syntax {
   readonly today: string;
   /** A query for the names of a table's columns, with the table's name as its parameter. */
   readonly columnsOfTable: string;
+  /** A query for the statements that give a new table the rights that users have on another; both are parameters. */
+  readonly grantsLike?: string;
   /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
   /** Follows a table in a query, to name the index that serves it. */

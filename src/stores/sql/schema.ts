@@ -1,7 +1,7 @@
 import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
-import type { SqlTable, SqlValue, Syntax } from './dialect.ts';
+import type { Session, SqlTable, SqlValue, Syntax } from './dialect.ts';
 import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
 
 const VIEW = 'partline_successors';
@@ -26,13 +26,19 @@ export async function upgradeFormat(database: Database): Promise<void> {
       if (Number((await session.query(READ_VERSION))[0]?.[0]) >= FORMAT_VERSION) return;
       for (const table of TABLES) {
         const present = (await session.query(syntax.columnsOfTable, [table.name])).map(([name]) => name ?? null);
-        for (const sql of present.length === 0 ? createTable(table, syntax) : addColumns(table, present, syntax)) {
-          await session.execute(sql);
-        }
+        const steps =
+          present.length === 0 ? await addTable(table, session, syntax) : addColumns(table, present, syntax);
+        for (const sql of steps) await session.execute(sql);
       }
       await session.execute(`UPDATE ${FORMAT.name} SET version = ?`, [FORMAT_VERSION]);
     }),
   );
+}
+
+/** Whoever may use the products may use it too. */
+async function addTable(table: SqlTable, session: Session, syntax: Syntax): Promise<string[]> {
+  const grants = syntax.grantsLike ? await session.query(syntax.grantsLike, [table.name, PRODUCTS.name]) : [];
+  return [...createTable(table, syntax), ...grants.map(([sql]) => sql as string)];
 }
 
 function addColumns({ name, columns }: SqlTable, present: readonly SqlValue[], { types }: Syntax): string[] {

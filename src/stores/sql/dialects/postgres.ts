@@ -12,6 +12,9 @@ const SYNTAX: Syntax = {
   forUpdate: 'FOR UPDATE',
   today: "to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD')",
   columnsOfTable: 'SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?) AND NOT attisdropped',
+  grantsLike: `SELECT format('GRANT %s ON %I TO %s', privilege_type, ?::text,
+      CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
+    FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = to_regclass(?)`,
   through: () => '',
   isAmong: (column) => `${column} = ANY(?::text[])`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
