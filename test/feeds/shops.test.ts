@@ -152,7 +152,7 @@ test.each([
 
 test.each([
   ['Magento', 'source_code,sku,status,quantity', 'berlin,K1,1,4', 'hamburg,K1,0,0'],
-  ['Magento, out of stock', 'source_code,sku,status,quantity', 'berlin,K1,1,4.0000', 'hamburg,K1,0,9.0000'],
+  ['Magento, out of stock', 'Source Code,SKU,Status,Quantity', 'berlin,K1,1.0,4.0000', 'hamburg,K1,0.0,9.0000'],
   ['Shopify', 'Handle,SKU,Location,Committed,Available,On hand', 'k,K1,berlin,1,4,5', 'k,K1,hamburg,,not stocked,'],
   [
     'Shopify, renamed',

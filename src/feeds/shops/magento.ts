@@ -1,5 +1,5 @@
 import { quote, RowFault } from '../cells/cell.ts';
-import { cellAt, type Shop } from './shop.ts';
+import { cellAt, flagAt, type Shop } from './shop.ts';
 
 /** Their stock is that of their parts, so their own 0 says nothing. */
 const COMPOSITE_TYPES = ['configurable', 'bundle', 'grouped'];
@@ -20,8 +20,8 @@ export const MAGENTO_PRODUCTS: Shop = {
     const hasDefaultRows = rows.some((cells) => cellAt(cells, view) === '' && cellAt(cells, sku) !== '');
     const stockOf = (cells: readonly string[]): string => {
       // Where the shop's setting applies, the product's own is exported but does not count.
-      if (cellAt(cells, managed) === '0' && cellAt(cells, managedAsUsual) !== '1') return '';
-      if (cellAt(cells, inStock) === '0') return '0';
+      if (flagAt(cells, managed) === '0' && flagAt(cells, managedAsUsual) !== '1') return '';
+      if (flagAt(cells, inStock) === '0') return '0';
       const figure = cellAt(cells, quantity);
       return COMPOSITE_TYPES.includes(cellAt(cells, type)) && Number(figure) === 0 ? '' : figure;
     };
@@ -34,7 +34,7 @@ export const MAGENTO_PRODUCTS: Shop = {
           `The row is for the store view ${quote(cellAt(cells, view))}; put it after its product's default row, or empty its store_view_code.`,
         );
       }
-      if (cellAt(cells, online) === '2') cells[online] = '0';
+      if (online >= 0) cells[online] = flagAt(cells, online).replace(/^2$/, '0');
       if (quantity >= 0) cells[quantity] = stockOf(cells);
       return cells;
     };
@@ -44,13 +44,15 @@ export const MAGENTO_PRODUCTS: Shop = {
 /** A row for each product and source. Its `status` says whether that source has it in stock. */
 export const MAGENTO_SOURCES: Shop = {
   matches: (at, { headers }) =>
-    headers.some((header) => header.toLowerCase() === 'source_code') && at('sku') >= 0 && at('quantity', 'qty') >= 0,
+    // In a wider table, "Source Code" could be anyone's.
+    (headers.length <= 4 || headers.includes('source_code')) &&
+    [at('source_code'), at('sku'), at('quantity', 'qty')].every((column) => column >= 0),
   fields: { warehouse: ['source_code'], quantity: ['quantity', 'qty'] },
   ignore: ['status'],
   mender(at) {
     const [status, quantity] = [at('status'), at('quantity', 'qty')];
     return (cells) => {
-      if (/^(?:0|out of stock)$/i.test(cellAt(cells, status))) cells[quantity] = '0';
+      if (['0', 'out of stock'].includes(flagAt(cells, status))) cells[quantity] = '0';
       return cells;
     };
   },

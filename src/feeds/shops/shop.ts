@@ -27,3 +27,9 @@ export interface Shop {
 export function cellAt(cells: readonly string[], column: number): string {
   return cells[column]?.trim() ?? '';
 }
+
+/** A flag such as 0 or 1, also where a spreadsheet has made it `0.0`. */
+export function flagAt(cells: readonly string[], column: number): string {
+  const cell = cellAt(cells, column);
+  return /^-?\d[.,]0+(?:e\+0+)?$/i.test(cell) ? String(Number.parseInt(cell, 10)) : cell.toLowerCase();
+}
