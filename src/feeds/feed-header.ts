@@ -26,6 +26,8 @@ export function headerOf(readers: readonly FileReader[]): FeedHeader {
     time,
     full,
     counter,
+    edition: first.edition,
+    groups: () => headers.flatMap((header) => header.groups?.() ?? []),
     sourceDoubt: rival && `The files are from "${source}" and "${rival}", so import each by itself`,
     timeDoubt: areApart
       ? 'The files were made more than a day apart, so import each by itself'

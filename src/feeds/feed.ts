@@ -27,6 +27,15 @@ export interface FeedHeader {
   /** Why the source or the time cannot be trusted, as a sentence without its end. The caller must then give it. */
   sourceDoubt?: string;
   timeDoubt?: string;
+  edition?: Edition | undefined;
+  /** The groups that a catalog defines for its updates. They are known once it is read. */
+  groups?(): [id: string, name: string][];
+}
+
+/** Which version of a catalog a file is, and in which language. */
+export interface Edition {
+  version: string;
+  language: string;
 }
 
 /** How to write a table's rows out again. */

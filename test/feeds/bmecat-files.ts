@@ -25,11 +25,25 @@ export const inGroup = (sku: string, id: string) =>
 /** The records begin on line 3, one to a line. */
 export function bmecat(
   records: string[],
-  { kind = 'T_NEW_CATALOG', counter = 0, date = '2025-03-01T10:00:00+01:00', supplier = 'Acme', doctype = '' } = {},
+  {
+    kind = 'T_NEW_CATALOG',
+    counter = 0,
+    date = '2025-03-01T10:00:00+01:00',
+    supplier = 'Acme',
+    doctype = '',
+    language = 'deu',
+    version = '1.0',
+    more = '',
+    areas = '',
+  } = {},
 ) {
-  const languages = tag('LANGUAGE', 'eng') + tag('LANGUAGE', 'deu', 'default="true"');
-  const catalog = languages + tag('CATALOG_ID', 'main') + tag('GENERATION_DATE', date) + tag('CURRENCY', 'EUR');
-  const header = tag('HEADER', tag('CATALOG', catalog) + tag('SUPPLIER', tag('SUPPLIER_NAME', supplier)));
+  const languages = tag('LANGUAGE', 'eng') + tag('LANGUAGE', language, 'default="true"');
+  const id = tag('CATALOG_ID', 'main') + tag('CATALOG_VERSION', version);
+  const catalog = languages + id + tag('GENERATION_DATE', date) + tag('CURRENCY', 'EUR') + more;
+  const header = tag(
+    'HEADER',
+    tag('CATALOG', catalog) + tag('SUPPLIER', tag('SUPPLIER_ID', 'S1') + tag('SUPPLIER_NAME', supplier)) + areas,
+  );
   const body = tag(kind, `\n${records.join('\n')}\n`, kind === 'T_NEW_CATALOG' ? '' : `prev_version="${counter}"`);
   return `<?xml version="1.0"?>${doctype}\n${tag('BMECAT', header + body)}`;
 }

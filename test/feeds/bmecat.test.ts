@@ -51,7 +51,9 @@ const tier = (amount, from) => price(amount, 'net_list', tag('LOWER_BOUND', from
 test.each([
   ['net_customer first', prices(price('3', 'nrp'), price('2'), price('1', 'net_customer')), '1'],
   ['then net_list', prices(price('3', 'nrp'), price('2')), '2'],
-  ['then the first', prices(price('3', 'nrp'), price('2', 'gros_list')), '3'],
+  ['then gros_list', prices(price('3', 'nrp'), price('2', 'gros_list')), '2'],
+  ['then the first', prices(price('3', 'nrp'), price('2', 'udp_air')), '3'],
+  ['per price unit', prices(price('30', 'net_list', tag('PRICE_BASE', tag('PRICE_UNIT_FACTOR', 12)))), '2.5'],
   ['the lowest tier', prices(tier('1', 100), tier('2', 9), tier('3', 10)), '2'],
   ["the catalog's currency", prices(price('1', 'net_list', tag('PRICE_CURRENCY', 'CHF')), price('2')), '2'],
   ['per order unit', per('100') + prices(price('1.1')), '0.011'],
@@ -64,6 +66,42 @@ test.each([
 ])('price: %s', async (_, content, expected) => {
   const { rows } = await readFeed(bmecat([article('A', content)]));
   expect(rows.map(({ fields }) => fields.price)).toEqual([expected]);
+});
+
+const only = (amount, territory, type = 'net_list') => price(amount, type, tag('TERRITORY', territory));
+const inArea = (amount) => price(amount, 'net_list', tag('AREA_REFS', tag('AREA_IDREF', 'dach')));
+test.each([
+  ['its own', 'DE', prices(only('99', 'NL'), only('10', 'DE')), 0],
+  ['before the type', 'DE', prices(only('99', 'NL', 'net_customer'), only('10', 'DE')), 0],
+  ['before the dates', 'DE', prices(only('99', 'NL')) + prices(tag('VALID_START_DATE', '2025-04'), price('10')), 0],
+  ['its first', 'DE NL', prices(only('99', 'NL'), only('10', 'DE')), 0],
+  ['its country', 'DE-NW', prices(only('99', 'NL'), only('10', 'DE')), 0],
+  ['an area', 'DE', prices(only('99', 'NL'), inArea('10')), 0],
+  ['a price for all', '', prices(only('99', 'NL'), price('10')), 0],
+  ['the only one', '', prices(only('10', 'NL')), 0],
+  ['only a foreign one, with a note', 'DE', prices(only('10', 'NL')), 1],
+  ['the first of several, with a note', '', prices(only('10', 'NL'), only('99', 'DE')), 1],
+])('territory: %s', async (_, territories, content, notes) => {
+  const more = territories.replace(/\S+/g, (territory) => tag('TERRITORY', territory));
+  const areas = tag('AREAS', tag('AREA', tag('AREA_ID', 'dach') + tag('TERRITORIES', tag('TERRITORY', 'DE'))));
+  const [row] = (await readFeed(bmecat([article('A', content)], { more, areas }))).rows;
+  expect([row.fields.price, row.notes?.length]).toEqual(['10', notes]);
+});
+
+test('a negative price is rejected', async () => {
+  const { rejected } = await readFeed(bmecat([article('A', prices(price('-5.00')))]));
+  expect(rejected.map(({ cause }) => cause)).toEqual(['The price "-5" is negative.']);
+});
+
+test.each([
+  [tag('CATALOG_ID', 'MAIN') + tag('SUPPLIER_IDREF', 'S1'), ['A>B'], 'B', undefined],
+  [tag('CATALOG_ID', '245'), [], undefined, 'B (245)'],
+  [tag('SUPPLIER_IDREF', 'S2'), [], undefined, 'B (S2)'],
+])('a reference with %s', async (where, expected, alternative, kept) => {
+  const reference = (type) => tag('ARTICLE_REFERENCE', tag('ART_ID_TO', 'B') + where, `type="${type}"`);
+  const { rows, links } = await readFeed(bmecat([article('A', reference('followup') + reference('similar'))]));
+  expect([links, rows[0].fields.alternative]).toEqual([expected, alternative]);
+  expect(new Map(rows[0].attributes).get('Successor in another catalog')).toBe(kept);
 });
 
 test('a bad article is rejected with its line, as JSON that can be mended', async () => {
@@ -134,7 +172,6 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
   const slide = {
     ean: '4006209796856',
     mpn: '079685',
-    alternative: '079685',
     brand: 'fischer',
     name: 'Schiebeschlitten SBS M8',
     category: 'Schiebeschlitten SBS',

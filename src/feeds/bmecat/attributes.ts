@@ -1,11 +1,12 @@
 import { keyOf } from '../../model/keys.ts';
 import { PRICE_QUANTITY } from '../../model/prices.ts';
+import { LONG_DESCRIPTION } from './editions.ts';
 import { child, children, type Element, text, texts } from './element.ts';
 
 /** For each part of a product, the elements that become attributes, and under which names. */
 const DETAILS = Object.entries({
   PRODUCT_DETAILS: new Map([
-    ['DESCRIPTION_LONG', 'Long description'],
+    ['DESCRIPTION_LONG', LONG_DESCRIPTION],
     ['EAN', 'EAN'],
     ['INTERNATIONAL_PID', 'EAN'],
     ['SUPPLIER_ALT_PID', 'Alternative number'],

@@ -1,23 +1,29 @@
 import { PartlineError } from '../../model/errors.ts';
+import { keyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { PackedMap } from '../../model/packed-map.ts';
 import type { FileReading } from '../../model/schemas/index.ts';
 import type { RowChunk } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { FileReader } from '../reader.ts';
-import { Categories, GROUP_ELEMENTS } from './categories.ts';
-import { readElements } from './element-parser.ts';
+import { Categories, GROUP_ELEMENTS, GROUP_MAP } from './categories.ts';
+import { editionOf } from './editions.ts';
+import { type Element, text } from './element.ts';
+import { readElements, TRANSACTIONS } from './element-parser.ts';
 import { type Head, readHead } from './head.ts';
-import { columnsOf, type ProductContext, productRow } from './product-row.ts';
+import { columnsOf, groupRow, type ProductContext, productRow } from './product-row.ts';
 
 /** The format fixes what each element means, so no reading option applies. */
 export async function openBmecat(file: TextFile): Promise<FileReader> {
   const head = await readHead(file);
   const reading: FileReading = { file: file.name, format: 'bmecat', encoding: file.encoding, columns: [] };
+  let categories = new Categories(head.language);
   return {
     reading,
     columns: columnsOf(head),
-    header: head.feed,
+    header: { ...head.feed, edition: editionOf(head.version, head.language), groups: () => categories.names() },
     async *read(time = head.feed.time ?? Date.now()): AsyncGenerator<RowChunk> {
-      const categories = new Categories(head.language);
+      categories = new Categories(head.language);
       if (head.transaction !== 'T_UPDATE_PRICES') yield* readCategories(file, head, categories);
       let notValid = 0;
       const onPriceNotValid = (): void => {
@@ -39,13 +45,29 @@ async function* readCategories(file: TextFile, head: Head, categories: Categorie
 
 async function* readProducts(file: TextFile, context: ProductContext): AsyncGenerator<RowChunk> {
   let transactions = 0;
-  for await (const { elements, fraction } of readElements(file, ['PRODUCT'])) {
-    const second = elements.find(({ name }) => name !== 'PRODUCT' && ++transactions > 1);
+  const isUpdate = context.head.transaction === 'T_UPDATE_PRODUCTS';
+  const sent = new PackedMap();
+  const rowsOf = (element: Element): RowChunk['rows'] => {
+    if (element.name === 'PRODUCT') {
+      if (isUpdate) sent.add(keyIn(element, 'SUPPLIER_PID'), 1);
+      return [productRow(element, context)];
+    }
+    const key = keyIn(element, 'PROD_ID');
+    if (element.name !== GROUP_MAP || sent.get(key) || !context.categories.of(key)) return [];
+    sent.add(key, 1);
+    return [groupRow(element, context)];
+  };
+  for await (const { elements, fraction } of readElements(file, isUpdate ? ['PRODUCT', GROUP_MAP] : ['PRODUCT'])) {
+    const second = elements.find(({ name }) => TRANSACTIONS.includes(name) && ++transactions > 1);
     if (second) {
       const message = `A BMEcat file holds one transaction; put this ${second.name} in a file of its own.`;
       throw new PartlineError('FEED_BROKEN', message, { file: file.name, line: second.line });
     }
-    const products = elements.filter(({ name }) => name === 'PRODUCT');
-    yield { rows: products.map((product) => productRow(product, context)), fraction };
+    yield { rows: elements.flatMap(rowsOf), fraction };
   }
+}
+
+/** Cut just past the limit of a part number, so that overlong ones take no memory. */
+function keyIn(element: Element, name: string): string {
+  return keyOf(text(element, name)?.slice(0, LIMITS.skuLength + 1) ?? '');
 }

@@ -3,7 +3,13 @@ import { LIMITS } from '../../model/limits.ts';
 import { PackedMap } from '../../model/packed-map.ts';
 import { type Element, keyword, text } from './element.ts';
 
-export const GROUP_ELEMENTS = ['CATALOG_STRUCTURE', 'PRODUCT_TO_CATALOGGROUP_MAP'];
+export const GROUP_MAP = 'PRODUCT_TO_CATALOGGROUP_MAP';
+export const GROUP_ELEMENTS = ['CATALOG_STRUCTURE', GROUP_MAP];
+
+interface Group {
+  id: string;
+  name?: string;
+}
 
 /** Which catalog group each product is in. The map follows the products, so it takes a pass of its own. */
 export class Categories {
@@ -11,7 +17,7 @@ export class Categories {
   isComplete = false;
   readonly #language: string | undefined;
   readonly #groupNumbers = new PackedMap();
-  readonly #groups: { id: string; name?: string }[] = [];
+  readonly #groups: Group[] = [];
   readonly #products = new PackedMap();
 
   constructor(language: string | undefined) {
@@ -34,9 +40,13 @@ export class Categories {
     else if (value.length <= LIMITS.skuLength) this.#products.add(keyOf(value), number);
   }
 
-  /** The name of the product's first group. Only a full catalog falls back on the id, since an update may omit the name. */
-  of(sku: string): string | undefined {
+  /** The product's first group. Only a full catalog takes the id for a name, since an update leaves names to it. */
+  of(sku: string): Group | undefined {
     const group = this.#groups[this.#products.get(keyOf(sku)) ?? -1];
-    return group?.name ?? (this.isComplete ? group?.id : undefined);
+    return group && this.isComplete ? { name: group.id, ...group } : group;
+  }
+
+  names(): [id: string, name: string][] {
+    return this.#groups.map(({ id, name = id }) => [id, name]);
   }
 }

@@ -1,16 +1,26 @@
 import { PartlineError } from '../../model/errors.ts';
+import { keyOf } from '../../model/keys.ts';
 import { quote, RowFault } from '../cells/cell.ts';
 import type { FeedHeader } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
-import { child, children, type Element, keyword, text } from './element.ts';
+import { child, children, type Element, keyword, text, texts } from './element.ts';
 import { notBmecat, readElements, TRANSACTIONS } from './element-parser.ts';
 import { periodOf } from './period.ts';
+
+type Areas = ReadonlyMap<string | undefined, readonly string[]>;
 
 /** What a file says before its first product. */
 export interface Head {
   transaction: string;
   feed: FeedHeader;
   language: string | undefined;
+  version: string | undefined;
+  /** The keys of the catalog's id and of its supplier's, which a reference may name. */
+  catalogId: string | undefined;
+  supplierIds: string[];
+  /** Where the catalog applies, and the territories of each area that it defines. */
+  territories: string[];
+  areas: Areas;
   currency: string | undefined;
   priceFactor: string | undefined;
   /** The time zone of the generation date. It is used for dates that name no zone. */
@@ -46,14 +56,35 @@ function headOf(header: Element | undefined, transaction: Element, file: string)
     if (!(fault instanceof RowFault)) throw fault;
     feed.timeDoubt = `${file}:${catalog?.line}: ${fault.message.slice(0, -1)}, so mend it`;
   }
+  const areas = new Map(
+    children(child(header, 'AREAS'), 'AREA').map((area) => [
+      text(area, 'AREA_ID'),
+      texts(child(area, 'TERRITORIES'), 'TERRITORY'),
+    ]),
+  );
+  const supplierIds = [
+    ...texts(child(header, 'SUPPLIER'), 'SUPPLIER_ID'),
+    ...[header, catalog].flatMap((parent) => texts(parent, 'SUPPLIER_IDREF')),
+  ];
   return {
     transaction: transaction.name,
     feed,
     language: language?.text.toLowerCase(),
+    version: text(catalog, 'CATALOG_VERSION'),
+    catalogId: texts(catalog, 'CATALOG_ID').map(keyOf)[0],
+    supplierIds: supplierIds.map(keyOf),
+    territories: territoriesOf(catalog, areas),
+    areas,
     currency: text(catalog, 'CURRENCY'),
     priceFactor: text(catalog, 'PRICE_FACTOR'),
     zone,
   };
+}
+
+/** Those that a catalog or a price names, by themselves or as areas. */
+export function territoriesOf(parent: Element | undefined, areas: Areas): string[] {
+  const ofAreas = texts(child(parent, 'AREA_REFS'), 'AREA_IDREF').flatMap((id) => areas.get(id) ?? id);
+  return [...texts(parent, 'TERRITORY'), ...ofAreas].map((territory) => territory.toUpperCase());
 }
 
 /** A supplier's catalogs are separate sources, or each would drop the others' products. */

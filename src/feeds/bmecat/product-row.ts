@@ -1,5 +1,6 @@
+import { keyOf } from '../../model/keys.ts';
 import { cellsAmong, listsOf, type NumberCell } from '../../model/number-cells.ts';
-import { numbersOf } from '../../model/numbers.ts';
+import { listOfNumbers, numbersIn, numbersOf } from '../../model/numbers.ts';
 import { type Columns, isSamePart, type Place, type RejectedRow, type Row, type RowLink } from '../../model/row.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { brandIn, rejectRow } from '../build-row.ts';
@@ -9,12 +10,14 @@ import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { partNumbers, readSku } from '../cells/part-number.ts';
 import { attributesOf } from './attributes.ts';
 import type { Categories } from './categories.ts';
+import { CATALOG_GROUP } from './editions.ts';
 import { child, children, type Element, keyword, text } from './element.ts';
 import type { Head } from './head.ts';
 import { type Price, priceAsWritten, priceOf } from './price.ts';
 
 const PRICE: Columns = { sku: true, fields: ['price', 'currency'], attributes: [], stock: false, links: false };
 const STATUS: Columns = { ...PRICE, fields: ['status'] };
+const GROUP: Columns = { ...PRICE, fields: ['category'], attributes: [CATALOG_GROUP] };
 const PRODUCT: Columns = {
   ...PRICE,
   fields: ['name', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS],
@@ -39,7 +42,15 @@ interface Draft {
   fields: Row['fields'];
   priceUnit?: string | undefined;
   attributes: [name: string, value: string][];
-  followups: { number: string; quantity: string | undefined }[];
+  followups: Reference[];
+  notes: string[];
+}
+
+interface Reference {
+  number: string;
+  quantity: string | undefined;
+  /** The other catalog or supplier whose number it is. */
+  elsewhere: string | undefined;
 }
 
 export function columnsOf({ transaction }: Head): Columns {
@@ -51,7 +62,7 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
   const mode = keyword(product, 'mode') ?? 'new';
   const carried = categories.isComplete ? PRODUCT_AND_CATEGORY : columnsOf(head);
   const columns = mode === 'delete' ? STATUS : carried;
-  const draft: Draft = { sku: text(product, 'SUPPLIER_PID'), fields: {}, attributes: [], followups: [] };
+  const draft: Draft = draftOf(text(product, 'SUPPLIER_PID'));
   if (mode === 'delete') draft.fields.status = 'discontinued';
   else if (columns !== PRICE) describe(draft, product, context);
 
@@ -59,39 +70,89 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
   try {
     price = mode === 'delete' ? undefined : priceOf(product, head, time, context.onPriceNotValid);
     if (price) setPrice(draft, price);
+    if (price?.onlyIn) draft.notes.push(`has no price for the catalog's territory; that for ${price.onlyIn} counts`);
     if (!['new', 'update', 'delete'].includes(mode)) {
       throw new RowFault(`The mode ${quote(mode)} is not new, update or delete.`);
     }
-    return rowOf(draft, columns, { file, line: product.line });
+    // A price update takes the place of all earlier prices, even with none that can be used.
+    const isPriceGone = columns === PRICE && !price && child(product, 'PRODUCT_PRICE_DETAILS') !== undefined;
+    return rowOf(draft, columns, { file, line: product.line }, columns.attributes === 'all' || isPriceGone);
   } catch (fault) {
     if (price === null) setPrice(draft, priceAsWritten(product, head));
-    return {
-      ...rejectRow(fault, [draft.sku, draft.fields.brand], { sku: 0, brand: 1, columns }, file, product.line),
-      original: jsonOf(draft),
-    };
+    return rejected(fault, draft, columns, { file, line: product.line });
   }
+}
+
+/** An update may move a product to another group without sending the product. */
+export function groupRow(map: Element, { file, categories }: ProductContext): Row | RejectedRow {
+  const [draft, place] = [draftOf(text(map, 'PROD_ID')), { file, line: map.line }];
+  setGroup(draft, categories);
+  try {
+    return rowOf(draft, GROUP, place, false);
+  } catch (fault) {
+    return rejected(fault, draft, GROUP, place);
+  }
+}
+
+function draftOf(sku: string | undefined): Draft {
+  return { sku, fields: {}, attributes: [], followups: [], notes: [] };
+}
+
+function rejected(fault: unknown, draft: Draft, columns: Columns, { file, line }: Place): RejectedRow {
+  const row = rejectRow(fault, [draft.sku, draft.fields.brand], { sku: 0, brand: 1, columns }, file, line);
+  return { ...row, original: jsonOf(draft) };
 }
 
 function describe(draft: Draft, product: Element, { head, categories }: ProductContext): void {
   const details = child(product, 'PRODUCT_DETAILS');
   const name = text(details, 'DESCRIPTION_SHORT', head.language);
   const brand = brandIn(text(details, 'MANUFACTURER_NAME', head.language));
-  const category = categories.of(draft.sku ?? '');
   const statuses = children(details, 'PRODUCT_STATUS').map((status) => keyword(status, 'type'));
   if (name !== undefined) draft.fields.name = name;
   if (brand !== undefined) draft.fields.brand = brand;
-  if (category !== undefined) draft.fields.category = category;
   if (statuses.includes('old_article') || statuses.includes('old_product')) draft.fields.status = 'discontinued';
   draft.attributes = attributesOf(product, head.language);
-  draft.followups = referencesOf(product, 'followup');
-  const similar = referencesOf(product, 'similar').map(({ number }): NumberCell => ['alternative', number]);
-  Object.assign(draft.fields, listsOf([...cellsAmong(draft.attributes), ...similar]));
+  setGroup(draft, categories);
+  setFollowups(draft, referencesOf(product, 'followup', head));
+  setNumbers(draft, referencesOf(product, 'similar', head));
 }
 
-function referencesOf(product: Element, type: string): Draft['followups'] {
+function setGroup(draft: Draft, categories: Categories): void {
+  const group = categories.of(draft.sku ?? '');
+  if (group?.name !== undefined) draft.fields.category = group.name;
+  else if (group) draft.attributes.push([CATALOG_GROUP, group.id]);
+}
+
+/** The same number in this catalog may be any other part. */
+function setFollowups(draft: Draft, references: readonly Reference[]): void {
+  draft.followups = references.filter(({ elsewhere }) => !elsewhere);
+  const others = references.flatMap(({ number, elsewhere }) => (elsewhere ? `${number} (${elsewhere})` : []));
+  if (others.length === 0) return;
+  draft.attributes.push(['Successor in another catalog', others.join('; ')]);
+  draft.notes.push(`is followed by ${quote(others.join('; '))} in another catalog; that link is left out`);
+}
+
+function setNumbers({ sku = '', fields, attributes }: Draft, similar: readonly Reference[]): void {
+  const local = similar.filter(({ elsewhere }) => !elsewhere).map(({ number }): NumberCell => ['alternative', number]);
+  const { alternative = null, ...lists } = listsOf([...cellsAmong(attributes), ...local]);
+  // Exporters fill SUPPLIER_ALT_AID with the article's own number.
+  const others = listOfNumbers(numbersIn(alternative).filter((number) => !isSamePart(number, sku)));
+  Object.assign(fields, lists, others && { alternative: others });
+}
+
+function referencesOf(product: Element, type: string, { catalogId, supplierIds }: Head): Reference[] {
   return children(product, 'PRODUCT_REFERENCE')
     .filter((reference) => keyword(reference, 'type') === type)
-    .map((reference) => ({ number: text(reference, 'PROD_ID_TO') ?? '', quantity: keyword(reference, 'quantity') }));
+    .map((reference) => {
+      const [catalog, supplier] = [text(reference, 'CATALOG_ID'), text(reference, 'SUPPLIER_IDREF')];
+      const suppliers = [text(product, 'SUPPLIER_IDREF') ?? []].flat().map(keyOf).concat(supplierIds);
+      const isOtherSupplier = supplier && suppliers.length > 0 && !suppliers.includes(keyOf(supplier));
+      return {
+        number: text(reference, 'PROD_ID_TO') ?? '',
+        quantity: keyword(reference, 'quantity'),
+        elsewhere: catalog && keyOf(catalog) !== catalogId ? catalog : isOtherSupplier ? supplier : undefined,
+      };
+    });
 }
 
 function setPrice(draft: Draft, { amount, unit, currency }: Price): void {
@@ -100,7 +161,7 @@ function setPrice(draft: Draft, { amount, unit, currency }: Price): void {
   if (currency !== undefined) draft.fields.currency = currency;
 }
 
-function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
+function rowOf(draft: Draft, columns: Columns, { file, line }: Place, replaces: boolean): Row {
   const { fields, attributes } = draft;
   const sku = readSku(draft.sku);
   if (sku === null) throw new RowFault('The product has no SUPPLIER_AID or SUPPLIER_PID.');
@@ -117,7 +178,8 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place): Row {
     attributes: attributes.length > 0 ? attributes : null,
     stock: null,
     links: linksOf(sku, draft),
-    replaces: columns.attributes === 'all',
+    replaces,
+    notes: draft.notes,
     // Few sound rows are ever written out, so the text is made on demand.
     get original(): string {
       return jsonOf(draft);
