@@ -1,5 +1,5 @@
 import { quote, RowFault } from '../cells/cell.ts';
-import { cellAt, flagAt, type Shop } from './shop.ts';
+import { cellAt, codeAt, type Shop } from './shop.ts';
 
 /** Their stock is that of their parts, so their own 0 says nothing. */
 const COMPOSITE_TYPES = ['configurable', 'bundle', 'grouped'];
@@ -20,8 +20,8 @@ export const MAGENTO_PRODUCTS: Shop = {
     const hasDefaultRows = rows.some((cells) => cellAt(cells, view) === '' && cellAt(cells, sku) !== '');
     const stockOf = (cells: readonly string[]): string => {
       // Where the shop's setting applies, the product's own is exported but does not count.
-      if (flagAt(cells, managed) === '0' && flagAt(cells, managedAsUsual) !== '1') return '';
-      if (flagAt(cells, inStock) === '0') return '0';
+      if (codeAt(cells, managed) === '0' && codeAt(cells, managedAsUsual) !== '1') return '';
+      if (codeAt(cells, inStock) === '0') return '0';
       const figure = cellAt(cells, quantity);
       return COMPOSITE_TYPES.includes(cellAt(cells, type)) && Number(figure) === 0 ? '' : figure;
     };
@@ -34,7 +34,7 @@ export const MAGENTO_PRODUCTS: Shop = {
           `The row is for the store view ${quote(cellAt(cells, view))}; put it after its product's default row, or empty its store_view_code.`,
         );
       }
-      if (online >= 0) cells[online] = flagAt(cells, online).replace(/^2$/, '0');
+      if (online >= 0) cells[online] = codeAt(cells, online).replace(/^2$/, '0');
       if (quantity >= 0) cells[quantity] = stockOf(cells);
       return cells;
     };
@@ -52,7 +52,7 @@ export const MAGENTO_SOURCES: Shop = {
   mender(at) {
     const [status, quantity] = [at('status'), at('quantity', 'qty')];
     return (cells) => {
-      if (['0', 'out of stock'].includes(flagAt(cells, status))) cells[quantity] = '0';
+      if (['0', 'out of stock'].includes(codeAt(cells, status))) cells[quantity] = '0';
       return cells;
     };
   },

@@ -28,8 +28,9 @@ export function cellAt(cells: readonly string[], column: number): string {
   return cells[column]?.trim() ?? '';
 }
 
-/** A flag such as 0 or 1, also where a spreadsheet has made it `0.0`. */
-export function flagAt(cells: readonly string[], column: number): string {
+/** A flag or an id, also where a spreadsheet has made `0.0` of `0`. */
+export function codeAt(cells: readonly string[], column: number): string {
   const cell = cellAt(cells, column);
-  return /^-?\d[.,]0+(?:e\+0+)?$/i.test(cell) ? String(Number.parseInt(cell, 10)) : cell.toLowerCase();
+  const number = Number(cell.replace(',', '.'));
+  return cell !== '' && Number.isInteger(number) ? String(number) : cell.toLowerCase();
 }

@@ -1,5 +1,5 @@
 import { columnOf } from '../columns/assign-roles.ts';
-import { cellAt, flagAt, type Shop } from './shop.ts';
+import { cellAt, codeAt, type Shop } from './shop.ts';
 
 /** The exporter writes its headers in the language of the user. Where a translation has changed, both are here. */
 const HEADERS = {
@@ -66,11 +66,11 @@ export const WOOCOMMERCE: Shop = {
     const [stock, inStock] = [at(...HEADERS.stock), at(...HEADERS.inStock)];
     const lists = [at(...HEADERS.categories), at(...HEADERS.brands)].filter((column) => column >= 0);
     const parents = new Map<string, Parent>();
-    const isHidden = (cells: readonly string[]): boolean => NOT_PUBLISHED.test(flagAt(cells, published));
+    const isHidden = (cells: readonly string[]): boolean => NOT_PUBLISHED.test(codeAt(cells, published));
     const isParent = (cells: readonly string[]): boolean => PARENT_TYPE.test(cellAt(cells, type));
     const remember = (cells: readonly string[]): void => {
       const told = { lists: lists.map((column) => cellAt(cells, column)), isHidden: isHidden(cells) };
-      for (const name of [`id:${cellAt(cells, id)}`, cellAt(cells, sku)]) if (name !== '') parents.set(name, told);
+      for (const name of [`id:${codeAt(cells, id)}`, cellAt(cells, sku)]) if (name !== '') parents.set(name, told);
     };
     // A sorted sheet may have a parent below its variations.
     for (const cells of rows.map(unguarded).filter(isParent)) remember(cells);
@@ -80,11 +80,11 @@ export const WOOCOMMERCE: Shop = {
       const own = parents.get(cellAt(cells, parent));
       for (const [nth, column] of lists.entries()) cells[column] = cellAt(cells, column) || (own?.lists[nth] ?? '');
       // The exporter passes a parent's status on only if it is a draft.
-      if (published >= 0) cells[published] = isHidden(cells) || own?.isHidden ? '0' : flagAt(cells, published);
+      if (published >= 0) cells[published] = isHidden(cells) || own?.isHidden ? '0' : codeAt(cells, published);
       if (isParent(cells)) remember(cells);
       if (isParent(cells) && cellAt(cells, sku) === '') return null;
       if (cellAt(cells, stock) === 'parent') cells[stock] = '';
-      const isSoldOut = ['0', 'backorder'].includes(flagAt(cells, inStock));
+      const isSoldOut = ['0', 'backorder'].includes(codeAt(cells, inStock));
       if (stock >= 0 && isSoldOut && !cellAt(cells, stock).startsWith('-')) cells[stock] = '0';
       return cells;
     };
