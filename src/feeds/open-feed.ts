@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import type { ReadingOptions } from '../model/schemas/index.ts';
+import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedHeader, type FeedInput, type RowChunk } from './feed.ts';
@@ -97,8 +98,9 @@ async function readingOf(
   const isRejects = opened.some(({ reader }) => 'open' in reader);
   const carried = isRejects ? labelOf(opened) : null;
   const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
-  const readers: FileReader[] = [];
-  for (const { reader } of opened) readers.push('open' in reader ? await reader.open(options) : reader);
+  const each: FileReader[] = [];
+  for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
+  const readers = withTranslations(each, files);
   requireNamedColumns(readers, stated, carried?.options ?? {});
   return { readers, stated, options, header: carried ? { source: carried.source } : headerOf(readers), isRejects };
 }

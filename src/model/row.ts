@@ -71,6 +71,8 @@ export interface Row extends Place {
   chain?: string[];
   /** The row withdraws what its source said in its columns, even in a delta. */
   replaces?: boolean;
+  /** What the report should point out, each as a sentence without its subject, which is the SKU. */
+  notes?: readonly string[];
   original?: Original;
 }
 

@@ -16,6 +16,7 @@ import { type Services, withNothingStored } from '../services.ts';
 import { mistypedAs, saveOptions } from '../sources/settings.ts';
 import { startMeter } from '../usage.ts';
 import { completeTask } from './apply.ts';
+import { readAmongCatalogs, restateOthers } from './bmecat-feeds.ts';
 import { describeFeed } from './describe-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { findingsOf, keepFeed, type ReadFeed, type Runs, readFeed, tellRefused } from './read-feed.ts';
@@ -43,14 +44,16 @@ export async function importFeed(
     const description = describeFeed(feed, options);
     file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
     const own = { ...shared, headers: new Headers(shared.store) };
-    const read = await readFeed(own, { feed, shard, scratch, options }, description, file, {
+    const alone = await readFeed(own, { feed, shard, scratch, options }, description, file, {
       similarSources: await mistypedAs(await sources(), description.source),
       savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
     });
     if (!options.dryRun) await handle.forWriting();
     if (options.save && !options.dryRun) await saveOptions(shared, description.source, feed);
     const services = (await handle.exists()) ? own : withNothingStored(own);
+    const read = await readAmongCatalogs(services, alone);
     const report = await (options.dryRun ? dryRun : takeIn)(services, read);
+    if (read.arrival.bmecat && !options.dryRun) await restateOthers(services, description.source, options.signal);
     const gaps =
       feed.header.full === undefined ? [] : await missingUpdates(services.journal, report, description.counter);
     if (!options.dryRun) await expireIfDue(services, options.signal);

@@ -182,7 +182,10 @@ class Staging {
     return entriesOf(row, this.#rules);
   }
 
-  #noteLinks({ file, line, links }: Row): void {
+  #noteLinks({ file, line, sku, links, notes }: Row): void {
+    for (const note of notes ?? []) {
+      this.#staged.notices.add({ kind: 'reading', sku: sku ?? '', file, line, message: `${sku} ${note}` });
+    }
     for (const link of links) {
       if (isSelfLink(link)) {
         const message = `${link.old} is named as its own successor; that link is left out`;

@@ -1,5 +1,6 @@
 /** What the store keeps about each feed and each source, for good. Their runs go when they expire. */
 import { createHash } from 'node:crypto';
+import type { Edition } from '../../feeds/feed.ts';
 import type { SavedLayout } from '../../feeds/saved-options.ts';
 import { REPORT } from '../../model/delisting.ts';
 import type { Coverage, Origin } from '../../model/entry.ts';
@@ -34,6 +35,21 @@ export interface FeedRecord extends FeedOrder {
   isInherited?: true;
   /** It is no feed, but takes a feed's number so that it is ordered, finished and expired like one. */
   act?: Act | undefined;
+  bmecat?: BmecatRecord | undefined;
+}
+
+/** What a BMEcat feed needs in order to be read again when another comes late. */
+export interface BmecatRecord {
+  digest: string;
+  contentDigest: string;
+  size: number;
+  edition?: Edition | undefined;
+  /** Where the names of groups are kept: a catalog's own, or those that an update was read with. */
+  groups?: string | undefined;
+  /** It is an update that names groups by their ids. */
+  needsGroups?: boolean;
+  /** It was made from a kept feed, so no importer has its file in hand. */
+  isRestated?: boolean;
 }
 
 /** A change to a whole source. A removal takes the source's base along, since that names some of its keys. */

@@ -12,7 +12,7 @@ const FILE_NAME_LENGTH = 200;
 /** A feed that has been read. */
 export interface Arrival
   extends FeedDescription,
-    Pick<FeedRecord, 'columns' | 'expected' | 'entries' | 'report' | 'rejects'> {}
+    Pick<FeedRecord, 'columns' | 'expected' | 'entries' | 'report' | 'rejects' | 'bmecat'> {}
 
 export interface Registration {
   record: FeedRecord;
@@ -106,6 +106,7 @@ function newRecord(state: JournalState, feed: Arrival): Omit<FeedRecord, 'column
     time: time ?? Math.max(now.getTime(), state.newest + 1),
     full,
     counter,
+    bmecat: feed.bmecat,
     identity: identityOf(feed),
     content: time === null ? undefined : hashOf(JSON.stringify([keyOf(source), time, contentDigest])),
     files: files.slice(0, FILE_NAMES_KEPT).map((name) => name.slice(-FILE_NAME_LENGTH)),

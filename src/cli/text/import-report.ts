@@ -29,6 +29,7 @@ const NOTICE_NOUNS: Record<NoticeKind, string> = {
   collision: 'collision',
   'other-name': 'differing name',
   'shared-number': 'shared number',
+  reading: 'note',
 };
 
 export function describeImport(report: ImportReport, chainOrder?: string): string[] {

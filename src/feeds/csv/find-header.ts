@@ -4,6 +4,7 @@ import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../col
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
+import { recogniseShop } from '../table/shop-exports.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 
 export interface TableLayout extends TableSample {
@@ -65,7 +66,8 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text, delimiter, 1)[0] ?? [];
-  const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
+  const sample = { headers: cells.map((cell) => cell.trim()), rows: [] };
+  const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);
   // Words such as OEM and Alternative are common in rows too.
   const fields = isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
   // The header of a rejects file needs no known field: its rows say what the columns mean.

@@ -32,7 +32,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     return replaceUnstorable(isOwn ? unguarded(header) : header, '');
   });
   const shop = recogniseShop({ headers, rows }, options);
-  const plan = planColumns({ headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
+  const plan = planColumns({ headers: shop?.headers ?? headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
     file,
     line: table.headerLine,
   });
@@ -104,7 +104,7 @@ async function* readRows(
         if (!isSurveyed && cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) await survey();
         else if (!isSurveyed && rejected++ === 0) shape.shown = signsIn(table.rows, plan, shape.shown);
       }
-      row.original = cells;
+      row.original = shop ? cells.slice(0, headers.length) : cells;
       rows.push(row);
     }
     yield { rows, fraction };

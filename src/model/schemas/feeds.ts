@@ -41,6 +41,7 @@ const NoticeKind = z.enum([
   'collision',
   'other-name',
   'shared-number',
+  'reading',
 ]);
 export type NoticeKind = z.infer<typeof NoticeKind>;
 
