@@ -4,6 +4,7 @@ import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../col
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
+import { recogniseShop } from '../table/shop-exports.ts';
 import { COMMENT_MARK } from '../table/table.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 
@@ -65,13 +66,15 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   };
   // Words that the values do not bear out are no header.
   const isOwn = headers.some(isRejectsColumn);
-  if (!isOwn && !isUsable(claimedRoles(layout, options))) throw noUsableColumn(name, layout.headers);
+  if (!isOwn && !isUsable(claimedRoles(layout, recogniseShop(layout, options)?.options ?? options)))
+    throw noUsableColumn(name, layout.headers);
   return layout;
 }
 
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text.replace(COMMENT_MARK, ''), delimiter, 1)[0] ?? [];
-  const roles = claimedRoles({ headers: cells.map((cell) => cell.trim()), rows: [] }, options);
+  const sample = { headers: cells.map((cell) => cell.trim()), rows: [] };
+  const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);
   // Words such as OEM and Alternative are common in rows too.
   const fields = isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
   // The header of a rejects file needs no known field: its rows say what the columns mean.
