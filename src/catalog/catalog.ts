@@ -8,6 +8,8 @@ import {
   Ask,
   Cancellable,
   type Change,
+  type ChangedProducts,
+  ChangesOptions,
   CheckOptions,
   type CheckReport,
   CopyOptions,
@@ -55,6 +57,7 @@ import { StoreHandle } from '../stores/handle.ts';
 import type { Store } from '../stores/store.ts';
 import type { Connections } from './archive/archive.ts';
 import { archiveProducts, restoreProducts } from './archive/move.ts';
+import { changes } from './changes/changes.ts';
 import { check } from './check.ts';
 import { copyCatalog } from './copy.ts';
 import { importFeed } from './import/import-feed.ts';
@@ -244,6 +247,12 @@ export class Catalog {
   async *exportCsv(options: ExportOptions = {}): AsyncIterable<string> {
     checked(ExportOptions, options);
     yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
+  }
+
+  /** One page of the products that have changed since a cursor. Whoever applies each page in turn has the export. */
+  async changes(options: ChangesOptions = {}): Promise<ChangedProducts> {
+    checked(ChangesOptions, options);
+    return changes(await this.#forReading(), options);
   }
 
   /** Loops, dead ends, missing successors, hubs, mixed kinds of links, disagreements, collisions and twin numbers. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import { type Item, withFacts } from '../model/item.ts';
 import type { CopyOptions, CopyReport } from '../model/schemas/index.ts';
@@ -31,7 +32,8 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
     });
     // A feed that began or finished meanwhile is in some of the copied items and not in others.
     if ((await journal.read()).version !== version) continue;
-    await new Records(to, JOURNAL.kind).update(JOURNAL.name, () => ({ version, state, amendments }));
+    const own = { version, state: { ...state, copy: randomUUID() }, amendments };
+    await new Records(to, JOURNAL.kind).update(JOURNAL.name, () => own);
     const sequences = await copySequences(from, to);
     await to.recover();
     const feeds = (await (await new Journal(to).read()).feeds()).length;
@@ -80,7 +82,7 @@ async function copyItems(
     const copies = new Map(page.map((item) => [item.key, shelvedHere(item)]));
     const newer = (held: Item, copy = copies.get(held.key) as Item): Item =>
       copy.revision > held.revision ? copy : held;
-    await writer.write([...copies.keys()], (stored) => stored.map((held) => newer(held)));
+    await writer.write([...copies.keys()], null, (stored) => stored.map((held) => newer(held)));
     products += page.filter(({ view }) => view.isProduct).length;
     onProgress?.({ products });
   }

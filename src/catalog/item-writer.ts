@@ -3,6 +3,7 @@
  * lock, and a process may die at any point of it.
  */
 import { BlockAllocator } from '../ids/block-allocator.ts';
+import { marksAfter } from '../model/change-marks.ts';
 import { absentItem, type Item } from '../model/item.ts';
 import { encodeFacts } from '../model/item-codec.ts';
 import { compareKeys, type Key } from '../model/keys.ts';
@@ -36,12 +37,13 @@ export class ItemWriter {
     this.#convincing = guessesNew ? 1 : Number.POSITIVE_INFINITY;
   }
 
-  async write(keys: readonly Key[], revise: Revise): Promise<void> {
+  /** `step` must be open in the journal meanwhile. It is `null` only where nobody can be following the catalog yet. */
+  async write(keys: readonly Key[], step: number | null, revise: Revise): Promise<void> {
     let pending = keys.toSorted(compareKeys);
     let isRetry = false;
     await untilWon(this.#store, 'the same products', async () => {
       const stored = await this.#read(pending, isRetry);
-      const writes = await this.#writesFor(stored, await revise(stored));
+      const writes = await this.#writesFor(stored, await revise(stored), step);
       const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
       if (losers.size === 0) return;
       pending = pending.filter((key) => losers.has(key));
@@ -58,7 +60,7 @@ export class ItemWriter {
   }
 
   /** A product has an id. One that an undo removes gives it up, and gets it again if it comes back. */
-  async #writesFor(stored: readonly Item[], revised: readonly Item[]): Promise<Write[]> {
+  async #writesFor(stored: readonly Item[], revised: readonly Item[], step: number | null): Promise<Write[]> {
     const needsId = ({ id, facts, view }: Item): boolean => view.isProduct && (id ?? facts.formerId) === undefined;
     const newIds = (
       await this.#ids.take(revised.filter((item, at) => item !== stored[at] && needsId(item)).length)
@@ -70,7 +72,8 @@ export class ItemWriter {
       const known = item.id ?? item.facts.formerId;
       const id = item.view.isProduct ? (known ?? (newIds.next().value as number)) : null;
       const formerId = id === null ? known : undefined;
-      const facts = formerId === item.facts.formerId ? item.facts : { ...item.facts, formerId };
+      const changed = step === null ? item.facts.changed : marksAfter(previous, item, step);
+      const facts = { ...item.facts, formerId, changed };
       // An item from another store keeps its revision.
       const revision = Math.max(item.revision, previous.revision + 1);
       writes.push({

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { addArchive } from './commands/archive.ts';
+import { addChanges } from './commands/changes.ts';
 import { addCheck } from './commands/check.ts';
 import { addCopy } from './commands/copy.ts';
 import { addCorrect } from './commands/correct.ts';
@@ -35,6 +36,7 @@ const COMMANDS = [
   addSearch,
   addList,
   addExport,
+  addChanges,
   addProblems,
   addFeeds,
   addFeed,

@@ -9,6 +9,7 @@ import { HTTP_LIMITS } from './limits.ts';
 import { problemOf, problemResponse, Refusal } from './problem.ts';
 import { tooLong } from './request-body.ts';
 import { addArchive } from './routes/archive.ts';
+import { addChanges } from './routes/changes.ts';
 import { addCorrections } from './routes/corrections.ts';
 import { addFeeds } from './routes/feeds.ts';
 import { addHealth } from './routes/health.ts';
@@ -27,6 +28,7 @@ const ROUTES = [
   addResolve,
   addOrders,
   addLists,
+  addChanges,
   addImports,
   addFeeds,
   addSources,

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'FEED_CLOSED'
   | 'LIMIT_EXCEEDED'
   | 'NOT_FOUND'
+  | 'CURSOR_EXPIRED'
   | 'STORE_MISSING'
   | 'STORE_FOREIGN'
   | 'STORE_NOT_EMPTY'

@@ -25,6 +25,18 @@ export interface Facts {
   readonly formerId?: number | undefined;
   /** Oldest first: those of unfinished tasks, and the last. */
   readonly receipts?: readonly Receipt[] | undefined;
+  /** Missing where nothing has changed since format 1. */
+  readonly changed?: ChangeMarks | undefined;
+}
+
+/** At which steps of the journal the export last changed for a SKU. The change feed finds it by these. */
+export interface ChangeMarks {
+  /** In a way that may show in the answers of all that lead to it. */
+  readonly chain?: number | undefined;
+  /** In another way, since then. */
+  readonly own?: number | undefined;
+  /** Spellings that the export once had and no longer has, which a mirror may still hold. */
+  readonly gone?: readonly string[] | undefined;
 }
 
 /** The catalog's own store, or the one other store that it archives to. */

@@ -20,8 +20,9 @@ type StoredAccount = [
 ];
 type StoredFacts = [format: 2, StoredAccount[], rest: Omit<Facts, 'accounts'>];
 
-export function encodeFacts({ accounts, corrections, edits, chain, archived, formerId, receipts }: Facts): string {
-  const rest = { corrections, edits, chain, archived, formerId, receipts };
+export function encodeFacts(facts: Facts): string {
+  const { accounts, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
+  const rest = { corrections, edits, chain, archived, formerId, receipts, changed };
   const stored: StoredFacts = [2, accounts.map(storedAccount), rest];
   return escapeSeparators(JSON.stringify(stored));
 }

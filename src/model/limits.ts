@@ -33,6 +33,8 @@ export const LIMITS = {
   reasonLength: 500,
   /** Products on one page of a list. */
   pageSize: 10_000,
+  /** For the next change. */
+  waitSeconds: 60,
 } as const;
 
 /** Why a number cannot be ordered, if it cannot. */

@@ -31,6 +31,16 @@ export function countsOn(link: Link, day: Day): boolean {
   return (link.from === null || link.from <= day) && (link.until === null || day <= link.until);
 }
 
+/** The days on which one of the links begins to count, or has ceased to. */
+export function turningDaysOf(links: readonly Link[]): Day[] {
+  const days: Day[] = [];
+  for (const { from, until } of links) {
+    if (from !== null) days.push(from);
+    if (until !== null) days.push(addDays(until, 1));
+  }
+  return days.length > 1 ? [...new Set(days)] : days;
+}
+
 /** Returns `held` itself where `incoming` adds nothing. */
 export function mergeLinks(
   held: readonly LinkStatement[],

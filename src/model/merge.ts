@@ -58,9 +58,9 @@ function isSurelyShort({ accounts, chain, edits }: Facts): boolean {
   return 6 * length <= LIMITS.itemLength;
 }
 
-/** Receipts come and go, and have room of their own. */
+/** Receipts and marks depend on the order of the feeds, and have room of their own. */
 export function lengthOf(facts: Facts): number {
-  return encodeFacts({ ...facts, receipts: undefined }).length;
+  return encodeFacts({ ...facts, receipts: undefined, changed: undefined }).length;
 }
 
 export function withAccount(facts: Facts, account: Account): Facts {

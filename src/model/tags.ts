@@ -9,14 +9,18 @@
  * | `w<word>!<name's length>` | has that word in its name                     |
  * | `corrected`               | has a correction                              |
  * | `rival <source's hash>`   | has stock that the source and another contest |
+ * | `+<step>`                 | changed at that step                          |
+ * | `+<step>!`                | changed then, and so may all that lead to it  |
+ * | `@<day>!`                 | has other links from that day on              |
  */
 import { stockRivalsIn } from './contest.ts';
 import type { Item } from './item.ts';
 import { bucketOf, type Key, keyOf, looseKeyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
-import { sameLinks } from './links.ts';
+import { sameLinks, turningDaysOf } from './links.ts';
 import { NONE } from './lists.ts';
 import { numbersOf } from './numbers.ts';
+import type { Day } from './row.ts';
 import { nameTermsOf } from './words.ts';
 
 export type Tag = string;
@@ -36,6 +40,7 @@ const BEFORE_KEY = '\n';
 const LAST_CHARACTER = '\u{10ffff}';
 const START = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
 const GROUP = /\p{N}+|[\p{L}\p{M}]+/gu;
+const STEP_LENGTH = 8;
 const MOST_GROUPS = 8;
 const NUMBERS_WITH_GROUPS = 20;
 const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
@@ -54,6 +59,29 @@ export function numberPrefix(number: string): string | null {
 
 export function wordPrefix(term: string): string {
   return `w${cut(term)}`;
+}
+
+/** The tags of what changed at the steps from `first` to `last`. */
+export function changedAt(first: number, last = first): TagRange {
+  return { from: stepPrefix(first), before: stepPrefix(last + 1) };
+}
+
+/** The tags of the items whose links differ between two days. */
+export function relinkedBetween(earlier: Day, later: Day): TagRange {
+  return { from: `@${earlier}${LAST_CHARACTER}`, before: `@${later}${LAST_CHARACTER}` };
+}
+
+/** Of a change's tag: whether it may show in the answers of all that lead to the item. */
+export function isOfChain(tag: Tag): boolean {
+  return tag[tag.indexOf(BEFORE_KEY) - 1] === '!';
+}
+
+/** Those by which the change feed finds the item. */
+export function changeTagsOf({ key, view, facts: { changed } }: Item): Tag[] {
+  const tags = turningDaysOf(view.links).map((day) => `@${day}!${BEFORE_KEY}${key}`);
+  if (changed?.chain) tags.push(`${stepPrefix(changed.chain)}!${BEFORE_KEY}${key}`);
+  if (changed?.own) tags.push(stepPrefix(changed.own) + BEFORE_KEY + key);
+  return tags;
 }
 
 export function beginningWith(prefix: string): TagRange {
@@ -99,6 +127,10 @@ export function isKnown({ view }: Item): boolean {
 
 /** Each once, in no order. */
 export function tagsOf(item: Item): Tag[] {
+  return findingTagsOf(item).concat(changeTagsOf(item));
+}
+
+function findingTagsOf(item: Item): Tag[] {
   const { key, view, facts } = item;
   const heads = new Set<string>();
   if (isKnown(item)) addNumber(heads, key, 'sku', 'group');
@@ -122,13 +154,13 @@ export function tagsOf(item: Item): Tag[] {
 
 export function tagChanges(before: Item | null, after: Item): { removed: readonly Tag[]; added: readonly Tag[] } {
   if (!before) return { removed: NONE, added: tagsOf(after) };
-  if (haveSameTags(before, after)) return { removed: NONE, added: NONE };
-  const [old, now] = [new Set(tagsOf(before)), new Set(tagsOf(after))];
+  const tagsThatMayDiffer = areFoundAlike(before, after) ? changeTagsOf : tagsOf;
+  const [old, now] = [new Set(tagsThatMayDiffer(before)), new Set(tagsThatMayDiffer(after))];
   return { removed: [...old].filter((tag) => !now.has(tag)), added: [...now].filter((tag) => !old.has(tag)) };
 }
 
-/** Spares a new price or count the making of any tag. It may say no where they have. */
-function haveSameTags(a: Item, b: Item): boolean {
+/** Spares a new price or count the making of most tags. It may say no where they are. */
+function areFoundAlike(a: Item, b: Item): boolean {
   return (
     TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
     sameLinks(a.view.links, b.view.links) &&
@@ -148,6 +180,10 @@ function addNumber(heads: Set<string>, number: string, role: Role, groupRole: Ro
     const rest = numberPrefix(groups.slice(at).join('')) as string;
     if (rest.length > 2 && rest !== whole) heads.add(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
   }
+}
+
+function stepPrefix(step: number): string {
+  return `+${step.toString(36).padStart(STEP_LENGTH, '0')}`;
 }
 
 function cut(text: string): string {

@@ -1,9 +1,21 @@
 import type { Dice } from '../support/dice.ts';
+import type { Mirror } from '../support/mirror.ts';
 import { randomCorrection, randomRank } from '../support/random-decisions.ts';
 import { corrector, ranker, remover } from './deciding-jobs.ts';
 import type { FeedFile } from './feeds/feed-file.ts';
 import type { Nights } from './feeds/nights.ts';
-import { archiver, expirer, idDrawer, importer, type Job, meddler, type Recovery, reader, undoer } from './jobs.ts';
+import {
+  archiver,
+  expirer,
+  follower,
+  idDrawer,
+  importer,
+  type Job,
+  meddler,
+  type Recovery,
+  reader,
+  undoer,
+} from './jobs.ts';
 import type { Edit } from './testimony.ts';
 
 /** About as many ticks as an import takes alone. */
@@ -13,7 +25,7 @@ const IMPORT_TICKS = 40;
  * Who runs in a seed, and when. Rows are skipped only where feeds come in order, so most do, with gaps that range from
  * none to several imports. Each seed has few kinds of trouble, since one often repairs or hides what another did.
  */
-export function castOf({ feeds, skus, isDuel }: Nights, dice: Dice): Job[] {
+export function castOf({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Dice): Job[] {
   const gap = IMPORT_TICKS * dice.pick([0.2, 1, 2, 4]);
   const end = gap * (feeds.length + 1);
   const lateness = dice.pick([0, 20, 40]);
@@ -83,5 +95,9 @@ export function castOf({ feeds, skus, isDuel }: Nights, dice: Dice): Job[] {
     ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),
     ...(dice.chance(hasOldParts ? 90 : 10) ? [archiving(), archiving(), reader(waits(), skus)] : []),
     ...(dice.chance(10) ? dice.several(2, 3, drawer) : []),
+    follower(
+      mirror,
+      dice.several(3, 10, () => dice.between(0, end / 4)),
+    ),
   ];
 }

@@ -7,6 +7,7 @@ import type { SequenceOptions } from '../../src/model/schemas/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { day } from '../support/dated-feed.ts';
+import type { Mirror } from '../support/mirror.ts';
 import { type FeedFile, importFile, isImportOf } from './feeds/feed-file.ts';
 import type { Testimony } from './testimony.ts';
 
@@ -170,6 +171,19 @@ export function reader(waits: readonly number[], skus: readonly string[]): Job {
         assert(isAnyUndone, `The product ${skus[at]} has vanished.`);
       }
     }
+  });
+}
+
+/** Takes a page after each wait, so that writers get between its pages too. */
+export function follower(mirror: Mirror, waits: readonly number[]): Job {
+  return occasional('follow', waits, (catalog) => startingAgainIfTold(mirror, () => mirror.takePage(catalog)));
+}
+
+export async function startingAgainIfTold(mirror: Mirror, follow: () => Promise<unknown>): Promise<void> {
+  await follow().catch((error) => {
+    if (codeOf(error) !== 'CURSOR_EXPIRED') throw error;
+    mirror.startAgain();
+    return follow();
   });
 }
 

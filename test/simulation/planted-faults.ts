@@ -4,6 +4,7 @@ const CAST = 'src/catalog/import/cast.ts';
 const PLAN = 'src/catalog/import/plan.ts';
 const APPLY = 'src/catalog/import/apply.ts';
 const WRONG_CATALOG = 'The catalog against the replay';
+const WRONG_MIRROR = 'The mirror against the export';
 
 /** Few seeds show this one in a value, so a scenario is aimed at it. */
 export const PREVIOUS_NIGHT_NOT_FIRST = {
@@ -48,6 +49,18 @@ export const AIMED_FAULTS = [
 
 /** The search begins at `firstSeed`, which only saves time: it goes on where that seed no longer catches the fault. */
 export const PLANTED_FAULTS = [
+  {
+    name: 'a follower that does not look again at open steps',
+    patch: { file: 'src/catalog/changes/moments.ts', find: 'digests.get(step) === digest', put: 'true' },
+    symptom: WRONG_MIRROR,
+    firstSeed: 1,
+  },
+  {
+    name: 'a change in a chain that brings no predecessor',
+    patch: { file: 'src/catalog/changes/changes.ts', find: 'tags.filter(isOfChain)', put: '[]' },
+    symptom: WRONG_MIRROR,
+    firstSeed: 1,
+  },
   {
     name: 'a row that is skipped whatever the feeds between say',
     patch: { file: CAST, find: '[...feeds, ...(await baseSpeakers(store, sources))]', put: '[]' },

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import type { Dice } from '../support/dice.ts';
+import { Mirror } from '../support/mirror.ts';
 import { castOf } from './cast.ts';
 import { DAY_MS } from './clock.ts';
 import { randomDirector } from './directors.ts';
 import { textOf } from './feeds/feed-file.ts';
 import { type Nights, randomNights } from './feeds/nights.ts';
-import { catalogOn, isOpen } from './jobs.ts';
+import { catalogOn, isOpen, startingAgainIfTold } from './jobs.ts';
 import { QuickDice } from './quick-dice.ts';
 import { expectOnlyNeededPages } from './storage-verdict.ts';
 import { expectSound } from './verdict.ts';
@@ -17,8 +18,10 @@ export function simulate(seed: number, url: string): Promise<string[]> {
   const nights = randomNights(dice);
   return World.using(url, -seed, async (world) => {
     try {
-      await play(world, nights, dice);
+      const mirror = new Mirror(1 + (seed % 4));
+      await play(world, nights, mirror, dice);
       await finishReimports(world);
+      await expectInStep(world, mirror);
       // Expiry must change no answer, so half of the verdicts come after it.
       const expiresFirst = dice.chance(50);
       if (expiresFirst) await expireAll(world);
@@ -37,18 +40,24 @@ export function simulate(seed: number, url: string): Promise<string[]> {
 }
 
 /** Two rounds with faults, and one without. Each takes up what the one before it left. */
-async function play(world: World, nights: Nights, dice: Dice): Promise<void> {
-  const cast = castOf(nights, dice);
+async function play(world: World, nights: Nights, mirror: Mirror, dice: Dice): Promise<void> {
+  const cast = castOf(nights, mirror, dice);
   const latecomers = dice.chance(40) ? cast.filter(() => dice.chance(30)) : [];
   const first = cast.filter((job) => !latecomers.includes(job));
   const interrupted = await world.round(first, randomDirector(dice, { withFaults: true }));
+  await expectInStep(world, mirror);
   // No process is alive now. After 2 days its leftovers may be removed, and after 15 imports expire feeds themselves.
   const days = dice.pick([0, 0, 2, 15]);
   world.clock.advance(days * DAY_MS);
   world.schedule.push(`${days} days pass`);
   world.testimony.mayHaveExpired ||= days > 14;
   const rest = await world.round([...interrupted, ...latecomers], randomDirector(dice, { withFaults: true }));
+  await expectInStep(world, mirror);
   await world.round(rest, randomDirector(dice, { withFaults: false }));
+}
+
+async function expectInStep({ store }: World, mirror: Mirror): Promise<void> {
+  if (await store.exists()) await startingAgainIfTold(mirror, async () => mirror.expectInStep(await catalogOn(store)));
 }
 
 /** A shard that comes after an undo begins a new feed, whose other shards have long gone. Nothing else may be open. */

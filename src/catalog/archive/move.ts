@@ -5,6 +5,7 @@ import type { Item } from '../../model/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
+import { editItems } from '../journal/edit.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import type { Services } from '../services.ts';
@@ -41,14 +42,15 @@ async function dueAmong(services: Services, items: readonly Item[], time: number
  * the two leaves a copy that nobody reads. A loser cleans up nothing: its copy may be the winner's only one.
  */
 async function move(services: Services, shelf: Shelf, items: readonly Item[], time: number): Promise<Item[]> {
-  const { archive, journal, writer } = services;
+  const { archive, journal } = services;
   // From here on, a feed skips no row that an archived product may be waiting for.
   await journal.commit(({ state }) => {
     const archivedBefore = Math.min(time, state.newest + 1);
     return archivedBefore > state.archivedBefore ? { state: { ...state, archivedBefore }, amendments: [] } : null;
   });
   const moved = new Map<Key, Item>();
-  await writer.write(
+  await editItems(
+    services,
     items.map(({ key }) => key),
     async (stored) => {
       const due = await dueAmong(services, stored, time);
@@ -74,13 +76,14 @@ function cutoffOf({ before, olderThan }: ArchiveOptions): number {
 }
 
 export async function restoreProducts(
-  { store, archive, writer }: Services,
+  services: Services,
   skus: readonly string[],
   signal: AbortSignal | undefined,
 ): Promise<RestoreReport> {
+  const { store, archive } = services;
   throwIfAborted(signal);
   const wasArchived = new Map<Key, string>();
-  await writer.write([...new Set(skus.filter(isPossibleSku).map(keyOf))], async (stored) => {
+  await editItems(services, [...new Set(skus.filter(isPossibleSku).map(keyOf))], async (stored) => {
     const whole = await archive.complete(stored);
     for (const [key, { view }] of whole) wasArchived.set(key, view.sku as string);
     return stored.map((item) => (whole.has(item.key) ? revived(whole.get(item.key) as Item) : item));

@@ -67,7 +67,7 @@ async function writeSlice(
 ): Promise<[Revision[], number]> {
   const work = new Map(slice.work.map((one) => [one.key, one]));
   const revisions = new Map<Key, Revision>();
-  await writer.write([...work.keys()], async (stored): Promise<Item[]> => {
+  await writer.write([...work.keys()], plan.step, async (stored): Promise<Item[]> => {
     const some = await reviseAll(
       services,
       plan,

@@ -27,8 +27,10 @@ export interface JournalState {
   /** The latest time of any feed that is not undone, and of any such that has expired. */
   newest: number;
   newestExpired: number;
-  /** The tasks that are not known to be finished, by step. `rebuilds` marks those that undo or rank something. */
-  open: { task: number; step: number; rebuilds: boolean }[];
+  /** The tasks that are not known to be finished, by step. */
+  open: OpenTask[];
+  /** The steps of corrections and of moves to or from the archive, while they are written. */
+  editing: { step: number; id: string; since: number }[];
   series: Record<string, Series>;
   ranks: [source: Key, Rank][];
   /** Each source's last removal. It undoes all of the source's feeds before it, which are too many to amend. */
@@ -45,6 +47,17 @@ export interface JournalState {
   epoch: number;
   /** Products whose newest row is older may be in the archive. */
   archivedBefore: number;
+  /** Tells a copy from its original, whose steps go their own ways from then on. */
+  copy?: string;
+}
+
+export interface OpenTask {
+  task: number;
+  step: number;
+  /** It undoes or ranks something. */
+  rebuilds: boolean;
+  /** The steps of unfinished tasks that it has called off. Their writers may go on until it is finished. */
+  ends?: number[] | undefined;
 }
 
 export interface Series {
@@ -147,6 +160,12 @@ export class JournalView {
 
   sources(): Promise<SourceRecord[]> {
     return this.#list('source', '');
+  }
+
+  /** The steps under which items may still be written. */
+  openSteps(): number[] {
+    const { open, editing } = this.state;
+    return [...open.flatMap(({ step, ends = [] }) => [step, ...ends]), ...editing.map(({ step }) => step)];
   }
 
   /** Of the sources that have ever been given one. */

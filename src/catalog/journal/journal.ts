@@ -23,6 +23,7 @@ export const FIRST_STATE: Readonly<JournalState> = {
   newestExpired: -1,
   foldsWith: 0,
   open: [],
+  editing: [],
   series: {},
   ranks: [],
   removals: [],

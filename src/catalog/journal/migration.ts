@@ -110,7 +110,7 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
       old?.isInherited ? old : ({ ...old, ...added } as FeedRecord);
     records.set(feed.feed, await new Records<FeedRecord>(store, 'feed').update(feedName(feed.feed), update));
   }
-  await services.writer.write(spared, (items) => items.map((item) => withOldCutoffs(item, bySource)));
+  await services.writer.write(spared, null, (items) => items.map((item) => withOldCutoffs(item, bySource)));
 
   const lastFeed = feeds.at(-1)?.feed ?? 0;
   const time = feeds.reduce((latest, feed) => Math.max(latest, feed.time), FIRST_STATE.newest);

@@ -68,7 +68,8 @@ export class Transition {
 
   open(task: number, rebuilds: boolean, details: Omit<Task, 'step'>): Task {
     const step = ++this.state.lastStep;
-    this.state.open.push({ task, step, rebuilds });
+    const ended = this.#view.state.open.filter((one) => !this.state.open.some((other) => other.task === one.task));
+    this.state.open.push({ task, step, rebuilds, ends: ended.length > 0 ? ended.map((one) => one.step) : undefined });
     return { step, ...details };
   }
 

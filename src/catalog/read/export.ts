@@ -1,6 +1,8 @@
+import type { Chains } from '../../model/chains.ts';
 import { type Item, isListed, productWith } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import type { Node } from '../../model/link-graph.ts';
 import type { Day } from '../../model/row.ts';
 import type { ExportOptions, Product } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
@@ -8,9 +10,12 @@ import { type Visit, walk } from './walk.ts';
 
 export async function* exportProducts(services: Services, day: Day, options: ExportOptions): AsyncIterable<Product> {
   for await (const page of walkExport(services, day, options)) {
-    for (const [{ node, chains }, product] of page)
-      if (product) yield productWith(product, chains.answers(node, LIMITS.exportedAnswers));
+    for (const [{ node, chains }, product] of page) if (product) yield exportedProduct(product, node, chains);
   }
+}
+
+export function exportedProduct(item: Item, node: Node, chains: Chains): Product {
+  return productWith(item, chains.answers(node, LIMITS.exportedAnswers));
 }
 
 /** Every item, in pages, beside the product that an export shows for it, if any. */

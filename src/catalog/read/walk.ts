@@ -41,7 +41,7 @@ export async function* walk(store: Store, day: Day, signal: AbortSignal | undefi
   }
 }
 
-async function withAllThatFollows(store: Store, items: Item[]): Promise<Item[]> {
+export async function withAllThatFollows(store: Store, items: Item[]): Promise<Item[]> {
   const targets = new Set<Key>();
   for (const { view } of items) for (const link of view.links) targets.add(link.key);
   for (const { key } of items) targets.delete(key);

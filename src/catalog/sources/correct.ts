@@ -1,4 +1,4 @@
-/** Setting fields by hand, releasing them, and listing them. Each item changes in one write, outside the journal. */
+/** Setting fields by hand, releasing them, and listing them. Each item changes in one write, which needs no task. */
 import { correctionRow, fieldNamed } from '../../feeds/correction-row.ts';
 import { isDormant, revived, undescribed } from '../../model/archiving.ts';
 import { Chains, nextOf } from '../../model/chains.ts';
@@ -16,6 +16,7 @@ import { beginningWith, CORRECTED, keyIn } from '../../model/tags.ts';
 import { isStorable, shortened } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import { readItems } from '../item-writer.ts';
+import { editItems } from '../journal/edit.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import { loopsAmong, resolveAll } from '../read/resolve.ts';
 import type { Services } from '../services.ts';
@@ -89,10 +90,10 @@ function unknownNumber({ sku, suggestions }: Resolution): PartlineError {
 }
 
 /** Gives the items that it changed, archived ones with their descriptions. */
-async function write({ writer, archive }: Services, edits: Edits, at: string): Promise<Item[]> {
+async function write(services: Services, edits: Edits, at: string): Promise<Item[]> {
   const written = new Map<Key, Item>();
-  await writer.write([...edits.keys()], async (stored) => {
-    const whole = await archive.complete(stored);
+  await editItems(services, [...edits.keys()], async (stored) => {
+    const whole = await services.archive.complete(stored);
     return stored.map((item) => {
       const before = whole.get(item.key) ?? item;
       // A write whose reply was lost is known by its time.

@@ -8,8 +8,8 @@ import {
   UndoReport,
 } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
+import { DOWNLOAD, download } from '../download.ts';
 import { NO_QUERY, PAGING, pageSize, query, SKU } from '../parameters.ts';
-import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { requireNoBody } from '../request-body.ts';
 import { ChangePage, FAILURE, json } from '../responses.ts';
 import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts';
@@ -72,9 +72,9 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       operationId: 'feedRejects',
       summary: "A feed's rejected rows with their causes, to be mended and imported",
       request: { query: NO_QUERY, params },
-      responses: { 200: REJECTS, ...FAILURE },
+      responses: { 200: DOWNLOAD, ...FAILURE },
     },
-    async (c) => (await rejectsDownload(catalog.feedRejects(c.req.valid('param').feed), c.env.outgoing)) as never,
+    async (c) => (await download('rejects', catalog.feedRejects(c.req.valid('param').feed), c.env.outgoing)) as never,
   );
 
   app.openapi(

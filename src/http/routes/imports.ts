@@ -4,11 +4,11 @@ import { PartlineError } from '../../index.ts';
 import { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import { text, toggle } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
+import { DOWNLOAD, download } from '../download.ts';
 import { urlOfJob } from '../import-jobs.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { query } from '../parameters.ts';
 import { problemResponse } from '../problem.ts';
-import { REJECTS, rejectsDownload } from '../rejects-download.ts';
 import { feedOf } from '../request-body.ts';
 import { FAILURE, FILE_BODY, ImportJob, json } from '../responses.ts';
 
@@ -79,14 +79,14 @@ export function addImports(app: App, { imports }: Context): void {
       operationId: 'rejects',
       summary: 'The rejected rows with their causes, to be mended and imported',
       request: BY_ID,
-      responses: { 200: REJECTS, ...FAILURE },
+      responses: { 200: DOWNLOAD, ...FAILURE },
     },
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
       // A file that broke off has them too, for the rows before the break.
       const file = job.report || job.error ? await open(rejectsPath).catch(() => null) : null;
       if (!file) throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
-      return (await rejectsDownload(file.createReadStream({ encoding: 'utf8' }), c.env.outgoing)) as never;
+      return (await download('rejects', file.createReadStream({ encoding: 'utf8' }), c.env.outgoing)) as never;
     },
   );
 }

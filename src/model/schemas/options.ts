@@ -136,6 +136,13 @@ export const SearchOptions = Cancellable.extend({
 });
 export type SearchOptions = z.input<typeof SearchOptions>;
 
+export const ChangesOptions = Cancellable.extend({
+  after: text('cursor', 'the cursor that ended the last call; without one, it starts with every product'),
+  limit: whole(1, LIMITS.pageSize, 'at most so many numbers'),
+  wait: whole(0, LIMITS.waitSeconds, 'where nothing has changed, wait so many seconds for a change'),
+});
+export type ChangesOptions = z.input<typeof ChangesOptions>;
+
 export const ExportOptions = Dated.extend({ archived: toggle('include archived products too') });
 export type ExportOptions = z.input<typeof ExportOptions>;
 

@@ -88,6 +88,21 @@ export const Product = ListedProduct.extend({
 }).meta({ id: 'Product' });
 export type Product = z.infer<typeof Product>;
 
+export const ChangedProduct = z.object({
+  sku: z.string(),
+  product: z.union([Product, z.null()]).describe('As the export gives it; null where that no longer has it.'),
+});
+export type ChangedProduct = z.infer<typeof ChangedProduct>;
+
+export const ChangedProducts = z
+  .object({
+    changes: z.array(ChangedProduct).describe('To be applied in this order.'),
+    cursor: z.string().describe('The `after` of the next call.'),
+    more: z.boolean().describe('False once the follower has caught up.'),
+  })
+  .meta({ id: 'ChangedProducts' });
+export type ChangedProducts = z.infer<typeof ChangedProducts>;
+
 export const StockLine = z
   .object({ sku: z.string(), warehouse: z.string(), quantity: z.number() })
   .meta({ id: 'StockLine' });

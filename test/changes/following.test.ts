@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import { setClock } from '../catalog/clock.ts';
+import { killAfterItems, openCounted, openWatched } from '../catalog/watched-store.ts';
+import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { Mirror } from '../support/mirror.ts';
+import { forEachStore } from '../support/stores.ts';
+
+const CHAIN = [
+  { sku: 'A', price: '1', successor: 'gap' },
+  { old: 'gap', new: 'C' },
+  { sku: 'C', price: '3' },
+  { sku: 'X', price: '9' },
+];
+const parts = (count: number, fields = {}) => Array.from({ length: count }, (_, n) => ({ sku: `P${n}`, ...fields }));
+
+forEachStore((store) => {
+  async function following(records, limit?: number) {
+    const url = await store.url();
+    const catalog = await importFeeds(await store.open(url), [full(1, records)]);
+    const mirror = new Mirror(limit);
+    const came = async () => (await mirror.expectInStep(catalog)).sort().join(' ');
+    await came();
+    return { url, catalog, mirror, came };
+  }
+
+  test('each kind of change brings its products, and no others', async () => {
+    const { catalog, came } = await following(CHAIN);
+    const after = async (change: Promise<unknown>) => change.then(came);
+    expect(await came()).toBe('');
+    expect(await after(importFeed(catalog, delta(2, CHAIN)))).toBe('');
+    expect(await after(importFeed(catalog, delta(3, [{ sku: 'C', price: '4' }])))).toBe('C');
+    expect(await after(importFeed(catalog, delta(4, [{ sku: 'C', successor: 'X' }])))).toBe('A C');
+    expect(await after(catalog.undo(4))).toBe('A C');
+    expect(await after(importFeed(catalog, delta(0, [{ sku: 'X', price: '8' }], 'bolt')))).toBe('X');
+    expect(await after(catalog.setSource('bolt', { rank: 1 }))).toBe('X');
+    expect(await after(catalog.removeSource('bolt'))).toBe('X');
+    expect(await after(catalog.correct('gap', { set: { successor: 'X' }, why: 'wrong link' }))).toBe('A');
+    expect(await after(importFeed(catalog, full(5, CHAIN.slice(0, 3))))).toBe('A X');
+    expect(await after(catalog.archive({ before: day(5) }))).toBe('-X');
+    expect(await after(catalog.restore('X'))).toBe('X');
+    expect(await after(importFeed(catalog, delta(6, [{ sku: 'c' }, { sku: 'N' }])))).toBe('-C N c');
+    expect(await after(catalog.undo((await catalog.feeds()).at(-1).feed))).toBe('-N -c C');
+  });
+
+  test('a link comes on its first day and goes after its last, though nothing is written', async () => {
+    setClock('2030-01-01');
+    const dated = { sku: 'C', successor: 'X', link_from: '2030-01-03', link_until: '2030-01-04' };
+    const { came } = await following([...CHAIN, dated]);
+    const days = [];
+    for (const date of ['02', '03', '04', '09', '04']) {
+      setClock(`2030-01-${date}`);
+      days.push(await came());
+    }
+    expect(days).toEqual(['', 'A C', '', 'A C', 'A C']);
+  });
+
+  test("a hub's predecessors come once each, in pages, and a new price does not bring them", async () => {
+    const { catalog, mirror, came } = await following([...parts(25, { successor: 'HUB' }), { sku: 'HUB' }], 10);
+    await importFeed(catalog, delta(2, [{ sku: 'HUB', price: '2' }]));
+    expect(await came()).toBe('HUB');
+
+    await importFeed(catalog, delta(3, [{ sku: 'HUB', successor: 'NEW' }]));
+    expect((await mirror.takePage(catalog)).changes).toHaveLength(10);
+    // It lands behind the pass that is under way.
+    await importFeed(catalog, delta(4, [{ sku: 'HUB', price: '3' }]));
+    expect(await mirror.expectInStep(catalog)).toHaveLength(16 + 1);
+  });
+
+  test("a killed import's products come once, and the rest when it is finished", async () => {
+    const { url, catalog, came } = await following(parts(6));
+    await killAfterItems(url, 4, (dying) => importFeed(dying, delta(2, parts(6, { price: '2' }))));
+    expect([await came(), await came()]).toEqual(['P0 P1 P2 P3', '']);
+    await catalog.finish(2);
+    expect(await came()).toContain('P4 P5');
+  });
+
+  test.for([
+    ['an import', (catalog) => importFeed(catalog, delta(2, [{ sku: 'X', price: '2' }]))],
+    ['a correction', (catalog) => catalog.correct('X', { set: { price: '2' }, why: 'agreed' })],
+  ] as const)('%s that lands after a later feed was followed is not lost', async ([, write]) => {
+    const { url, catalog, came } = await following(CHAIN);
+    async function overtake(method: string) {
+      if (method !== 'put') return;
+      await importFeed(catalog, delta(3, [{ sku: 'C', price: '4' }], 'bolt'));
+      expect(await came()).toBe('C');
+    }
+    await write(await openWatched(url, { before: overtake }));
+    expect(await came()).toBe('X');
+  });
+
+  test('following reads the changed products, not the catalog', async () => {
+    const { url, mirror } = await following(parts(200));
+    const { catalog, during } = await openCounted(url);
+    await importFeed(catalog, full(2, [...parts(199), { sku: 'P199', price: '2' }]));
+    expect(await during(() => mirror.catchUp(catalog))).toMatchObject({ result: ['P199'], itemsRead: 1, changes: 0 });
+  });
+});
