@@ -35,7 +35,7 @@ forEachStore((store) => {
     expect(await after(catalog.setSource('bolt', { rank: 1 }))).toBe('X');
     expect(await after(catalog.removeSource('bolt'))).toBe('X');
     expect(await after(catalog.correct('gap', { set: { successor: 'X' }, why: 'wrong link' }))).toBe('A');
-    expect(await after(importFeed(catalog, full(5, CHAIN.slice(0, 3))))).toBe('A X');
+    expect(await after(importFeed(catalog, full(5, CHAIN.slice(0, 3))))).toBe('A C X');
     expect(await after(catalog.archive({ before: day(5) }))).toBe('-X');
     expect(await after(catalog.restore('X'))).toBe('X');
     expect(await after(importFeed(catalog, delta(6, [{ sku: 'c' }, { sku: 'N' }])))).toBe('-C N c');
