@@ -56,7 +56,11 @@ const options = program
   .option('--stores <ids>', `some of ${Object.keys(STORES)}`, storeIds)
   .option('--runs <n>', 'give the median of so many runs', whole, 3)
   .option('--scale <factor>', 'multiply every size by this', share, 1)
-  .option('--release <checkout>', 'a built release of store format 1, whose store is then migrated', libraryIn)
+  .option(
+    '--release <checkout>',
+    'a built release of store format 1, to migrate from and to compare `resolve` with',
+    libraryIn,
+  )
   .option('--publish', "write these suites' figures to docs/performance.md")
   .parse()
   .opts<Options>();

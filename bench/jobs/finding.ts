@@ -1,4 +1,5 @@
 /** Times several kinds of lookup against each other, in turns, so that a slow moment of the machine hits all of them. */
+import { pathToFileURL } from 'node:url';
 import { type Catalog, openCatalog } from 'partline';
 import { job } from '../job.ts';
 import { median } from '../statistics.ts';
@@ -7,6 +8,9 @@ export interface Lookup {
   call: 'resolve' | 'search';
   /** Asked one after the other, and then again from the first. */
   texts: string[];
+  url: string;
+  /** The library of an older release, which has written that store. */
+  release?: string | undefined;
 }
 
 export interface Timing {
@@ -25,7 +29,7 @@ async function ask(catalog: Catalog, call: Lookup['call'], text: string): Promis
   return [sku, ...current];
 }
 
-async function timeInTurns(catalog: Catalog, lookups: Lookup[]): Promise<Timing[]> {
+async function timeInTurns(catalogs: ReadonlyMap<string, Catalog>, lookups: Lookup[]): Promise<Timing[]> {
   const players = lookups.map((lookup) => ({ ...lookup, asked: 0, turns: [] as number[], answers: [] as string[][] }));
   const deadline = performance.now() + BUDGET_MS;
   for (let round = 0, roundMs = 0; round < MOST_ROUNDS && performance.now() + roundMs < deadline; round++) {
@@ -34,7 +38,7 @@ async function timeInTurns(catalog: Catalog, lookups: Lookup[]): Promise<Timing[
       const [start, askedBefore] = [performance.now(), player.asked];
       do {
         const at = player.asked++ % player.texts.length;
-        player.answers[at] = await ask(catalog, player.call, player.texts[at] as string);
+        player.answers[at] = await ask(catalogs.get(player.url) as Catalog, player.call, player.texts[at] as string);
       } while (performance.now() - start < TURN_MS);
       player.turns.push((performance.now() - start) / 1000 / (player.asked - askedBefore));
     }
@@ -44,11 +48,13 @@ async function timeInTurns(catalog: Catalog, lookups: Lookup[]): Promise<Timing[
   return players.map(({ turns, answers }) => ({ secondsEach: median(turns.slice(turns.length > 1 ? 1 : 0)), answers }));
 }
 
-export const timeLookups = job(
-  import.meta.url,
-  'finding',
-  async ({ url, lookups }: { url: string; lookups: Lookup[] }, timed) => {
-    const catalog = await openCatalog(url);
-    return timed(() => timeInTurns(catalog, lookups)).finally(() => catalog.close());
-  },
-);
+export const timeLookups = job(import.meta.url, 'finding', async ({ lookups }: { lookups: Lookup[] }, timed) => {
+  const catalogs = new Map<string, Catalog>();
+  for (const { url, release } of lookups) {
+    const open: typeof openCatalog = release ? (await import(pathToFileURL(release).href)).openCatalog : openCatalog;
+    catalogs.set(url, catalogs.get(url) ?? (await open(url)));
+  }
+  const timings = await timed(() => timeInTurns(catalogs, lookups));
+  for (const catalog of catalogs.values()) await catalog.close();
+  return timings;
+});

@@ -4,6 +4,7 @@ import type { Feed } from '../feeds/feed.ts';
 import { describe, eanOf, type Part, skuOf } from '../feeds/part.ts';
 import { chainOf, ordinaryRange } from '../feeds/range.ts';
 import { type Lookup, type Timing, timeLookups } from '../jobs/finding.ts';
+import { importWithRelease } from '../jobs/migration.ts';
 import { measureImport } from '../measure.ts';
 import { atMost, counted, figure, ratio, type Target } from '../report/figure.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
@@ -14,7 +15,7 @@ const RARE_NAMES = 5;
 /** What a search gives unless it has a limit. */
 const MATCHES = 10;
 
-interface Case extends Lookup {
+interface Case extends Pick<Lookup, 'call' | 'texts'> {
   label: string;
   target?: Target | undefined;
   verify(answer: string[], at: number): void;
@@ -23,7 +24,7 @@ interface Case extends Lookup {
 export const suite: Suite = {
   title: 'Finding',
   stores: SQL_STORES,
-  optionsOf: () => [],
+  optionsOf: ({ release }) => (release ? ['--release <checkout>'] : []),
 
   async measure(rig) {
     const range = ordinaryRange(rig.scaled(PRODUCTS));
@@ -33,15 +34,22 @@ export const suite: Suite = {
     const cases = casesOf(feed);
     const { result } = await rig.inEmptyStore(async (url) => {
       await measureImport(url, feed);
-      return timeLookups({ url, lookups: cases.map(({ call, texts }) => ({ call, texts })) });
+      const lookups: Lookup[] = cases.map(({ call, texts }) => ({ call, texts, url }));
+      const { release } = rig;
+      if (!release) return timeLookups({ lookups });
+      return rig.inEmptyStore(async (old) => {
+        await importWithRelease({ release, url: old, file: feed.file });
+        return timeLookups({ lookups: [...lookups, { ...(lookups[0] as Lookup), url: old, release }] });
+      });
     });
+    const [{ secondsEach: resolveSeconds }, released] = [result[0] as Timing, result[cases.length]];
+    released?.answers.forEach((cases[0] as Case).verify);
     return cases.flatMap(({ label, target, verify }, at) => {
       const { secondsEach, answers } = result[at] as Timing;
       answers.forEach(verify);
       const time = figure(label, secondsEach * 1e6, 'µs');
-      return at === 0
-        ? [time]
-        : [time, ratio('against `resolve`', secondsEach / (result[0] as Timing).secondsEach, target)];
+      if (at > 0) return [time, ratio('against `resolve`', secondsEach / resolveSeconds, target)];
+      return released ? [time, ratio('against the release', secondsEach / released.secondsEach, atMost(1.5))] : [time];
     });
   },
 };
