@@ -203,5 +203,5 @@ export function sameEntries<T>(a: readonly Labelled<T>[], b: readonly Labelled<T
 }
 
 export function recordOf<T>(entries: readonly Labelled<T>[]): Record<string, T> {
-  return Object.fromEntries(entries.map(({ name, value }) => [name, value]));
+  return entries.length === 0 ? {} : Object.fromEntries(entries.map(({ name, value }) => [name, value]));
 }

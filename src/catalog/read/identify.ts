@@ -44,12 +44,18 @@ export function isBarcode(text: string): boolean {
 export async function identify(store: Store, numbers: readonly string[], day: Day): Promise<Identified> {
   const possible = numbers.filter(isPossibleSku);
   const index = new NumberIndex(store);
-  let [items] = await Promise.all([store.follow(possible.map(keyOf), 'both'), index.load(possible)]);
+  async function keysMeantBy(some: readonly string[]): Promise<Key[]> {
+    await index.load(some);
+    const holders = some.flatMap((number) => index.holdersOf(number));
+    return holders.filter((holder) => mayStandFor(holder) || isLookalike(holder)).map(spelledKey);
+  }
+  // Most numbers are SKUs, and most barcodes are not, so each is first looked for where it is likely to be.
+  const keys = new Set([...possible.map(keyOf), ...(await keysMeantBy(possible.filter(isBarcode)))]);
+  let items = await store.follow([...keys], 'both');
   let chains = new Chains(items, day);
 
-  const unknown = possible.filter((number) => !known(chains, keyOf(number)));
-  const holders = unknown.flatMap((number) => index.holdersOf(number));
-  const meant = holders.flatMap((holder) => (mayStandFor(holder) || isLookalike(holder) ? spelledKey(holder) : []));
+  const unknown = possible.filter((number) => !isBarcode(number) && !known(chains, keyOf(number)));
+  const meant = unknown.length === 0 ? [] : await keysMeantBy(unknown);
   if (meant.length > 0) {
     items = items.concat(await store.follow([...new Set(meant)], 'both'));
     chains = new Chains(items, day);

@@ -17,31 +17,42 @@ export interface Holder {
 /** Who has which number, fetched for many numbers at once, and for each only once. */
 export class NumberIndex {
   readonly #store: Store;
-  readonly #holders = new Map<string | null, Holder[]>([[null, []]]);
+  /** Numbers that differ only in punctuation share one list. */
+  readonly #byNumber = new Map<string, Holder[]>();
+  readonly #byPrefix = new Map<string | null, Holder[]>();
 
   constructor(store: Store) {
     this.#store = store;
   }
 
   get size(): number {
-    return this.#holders.size;
+    return this.#byPrefix.size;
   }
 
   async load(numbers: readonly string[]): Promise<void> {
-    const prefixes = [...new Set(numbers.map(numberPrefix))].filter((prefix) => !this.#holders.has(prefix)) as string[];
+    const prefixes: string[] = [];
+    for (const number of numbers) {
+      if (this.#byNumber.has(number)) continue;
+      const prefix = numberPrefix(number);
+      if (prefix !== null && !this.#byPrefix.has(prefix)) {
+        this.#byPrefix.set(prefix, []);
+        prefixes.push(prefix);
+      }
+      this.#byNumber.set(number, this.#byPrefix.get(prefix) ?? []);
+    }
     for (let start = 0; start < prefixes.length; start += NUMBERS_AT_ONCE) {
       if (start > 0) await setImmediate();
       const some = prefixes.slice(start, start + NUMBERS_AT_ONCE);
       const found = await this.#store.findTags(some.map(wholeNumber), LIMITS.relatedParts);
       for (const [at, tags] of found.entries()) {
-        const holders = tags.map((tag) => ({ role: roleIn(tag), key: keyIn(tag), successor: successorIn(tag) }));
-        this.#holders.set(some[at] as string, holders);
+        const holders = this.#byPrefix.get(some[at] as string) as Holder[];
+        for (const tag of tags) holders.push({ role: roleIn(tag), key: keyIn(tag), successor: successorIn(tag) });
       }
     }
   }
 
   /** The first so many, the best role first. The number must have been loaded. */
   holdersOf(number: string): readonly Holder[] {
-    return this.#holders.get(numberPrefix(number)) ?? [];
+    return this.#byNumber.get(number) ?? [];
   }
 }

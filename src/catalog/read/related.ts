@@ -4,14 +4,14 @@ import type { Item } from '../../model/item.ts';
 import { byKey, type Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isProduct, type Node } from '../../model/link-graph.ts';
-import { numbersOf } from '../../model/numbers.ts';
+import { numbersIn } from '../../model/numbers.ts';
 import { equivalence, ownNumber, type Relation } from '../../model/relations.ts';
 import type { Day } from '../../model/row.ts';
 import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
 import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Identified, Identity } from './identify.ts';
-import type { Holder } from './number-index.ts';
+import type { Holder, NumberIndex } from './number-index.ts';
 
 /** So many numbers of a chain are tried as other products' OE numbers. */
 const NUMBERS_LED_TO = 20;
@@ -22,24 +22,24 @@ export type Related = Pick<Resolution, 'candidates' | 'equivalents'>;
 export async function relatedTo(store: Store, identified: Identified, day: Day): Promise<Related[]> {
   const { identities, chains, index } = identified;
   const wanted = identities.map((identity) => ({ meant: numbersMeant(identity), shared: numbersShared(identity) }));
-  await index.load(wanted.flatMap(({ meant, shared }) => meant.concat(shared)));
+  const numbers: string[] = [];
+  for (const { meant, shared } of wanted) numbers.push(...meant, ...shared);
+  await index.load(numbers);
 
-  const proposed = identities.map(({ node }, at) => {
-    const holdersOf = (numbers: readonly string[] = []): Holder[] => numbers.flatMap((one) => index.holdersOf(one));
-    const keysOf = (holders: readonly Holder[]): Key[] => {
-      const others = holders.filter(({ key, successor }) => successor === undefined && key !== node?.key);
-      return [...new Set(others.map(({ key }) => key))].slice(0, LIMITS.relatedParts);
-    };
-    return {
-      candidates: keysOf(holdersOf(wanted[at]?.meant).filter(({ role }) => role !== 'sku')),
-      equivalents: keysOf(holdersOf(wanted[at]?.shared)),
-    };
+  const proposed = wanted.map(({ meant, shared }, at) => {
+    const own = identities[at]?.node?.key;
+    const candidates = othersHaving(index, meant, own, ({ role }) => role !== 'sku');
+    return { meant, candidates, equivalents: othersHaving(index, shared, own, () => true) };
   });
-  const keys = new Set(proposed.flatMap(({ candidates, equivalents }) => candidates.concat(equivalents)));
-  const found = new Chains(keys.size === 0 ? [] : await store.follow([...keys], 'forward'), day);
+  const keys = new Set<Key>();
+  for (const { candidates, equivalents } of proposed) for (const key of [...candidates, ...equivalents]) keys.add(key);
+  if (keys.size === 0 && identities.every(({ lookalikes }) => lookalikes.length === 0)) {
+    return identities.map(() => ({ candidates: [], equivalents: [] }));
+  }
+  const found = new Chains(await store.follow([...keys], 'forward'), day);
 
   return identities.map(({ node, matchedBy, lookalikes }, at) => {
-    const [meant, { candidates = [], equivalents = [] } = {}] = [wanted[at]?.meant ?? [], proposed[at]];
+    const { meant, candidates, equivalents } = proposed[at] as (typeof proposed)[number];
     const confirmed = (some: readonly Key[], relationOf: (other: Item) => Relation | null): RelatedPart[] =>
       some
         .flatMap((key) => found.node(key) ?? [])
@@ -57,6 +57,21 @@ export async function relatedTo(store: Store, identified: Identified, day: Day):
   });
 }
 
+function othersHaving(
+  index: NumberIndex,
+  numbers: readonly string[],
+  own: Key | undefined,
+  isWanted: (holder: Holder) => boolean,
+): Key[] {
+  const keys = new Set<Key>();
+  for (const number of numbers) {
+    for (const holder of index.holdersOf(number)) {
+      if (holder.successor === undefined && holder.key !== own && isWanted(holder)) keys.add(holder.key);
+    }
+  }
+  return [...keys].slice(0, LIMITS.relatedParts);
+}
+
 /** The number itself and, where links replace it by numbers that nobody sells, those. */
 function numbersMeant({ number, node, lookalikes }: Identity): string[] {
   const ledTo = new Set(node ? [node] : lookalikes);
@@ -70,7 +85,7 @@ function numbersMeant({ number, node, lookalikes }: Identity): string[] {
 function numbersShared({ node }: Identity): string[] {
   if (!node?.item?.view.isProduct) return [];
   const { key, view } = node.item;
-  const others = numbersOf(view).flatMap(({ kind, number }) => (kind === 'mpn' ? [] : number));
+  const others = [...numbersIn(view.ean), ...numbersIn(view.oe), ...numbersIn(view.alternative)];
   return [key, ...(view.bare === null ? [] : [view.bare]), ...others.slice(0, LIMITS.relatedParts)];
 }
 

@@ -14,16 +14,27 @@ const TAGS_AT_ONCE = 5000;
 type Reader = Pick<Session, 'query'>;
 
 export async function findTags(database: Database, ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
-  const first = limit === undefined ? '' : `ORDER BY tag LIMIT ${limit}`;
-  const range = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ${first}`;
   const found = ranges.map((): Tag[] => []);
   for (let start = 0; start < ranges.length; start += RANGES_AT_ONCE) {
     const some = ranges.slice(start, start + RANGES_AT_ONCE);
-    const sql = some.map((_, at) => `SELECT ${at}, tag FROM (${range}) r${at}`).join(' UNION ALL ');
-    const bounds = some.flatMap(({ from, before }) => [from, before]);
-    for (const [at, tag] of await database.query(sql, bounds)) found[start + Number(at)]?.push(tag as Tag);
+    const bounds: string[] = [];
+    for (const { from, before } of some) bounds.push(from, before);
+    const rows = await database.query(queryFor(some.length, limit), bounds);
+    for (const [at, tag] of rows) found[start + Number(at)]?.push(tag as Tag);
   }
   return found.map((tags) => tags.sort(compareKeys));
+}
+
+/** Lookups ask the same again and again, and spelling it anew took as long as SQLite's answer. */
+let lastQuery = { ranges: 0, limit: 0 as number | undefined, sql: '' };
+
+function queryFor(ranges: number, limit: number | undefined): string {
+  if (lastQuery.ranges === ranges && lastQuery.limit === limit) return lastQuery.sql;
+  const first = limit === undefined ? '' : `ORDER BY tag LIMIT ${limit}`;
+  const range = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ${first}`;
+  const sql = Array.from({ length: ranges }, (_, at) => `SELECT ${at}, tag FROM (${range}) r${at}`).join(' UNION ALL ');
+  lastQuery = { ranges, limit, sql };
+  return sql;
 }
 
 /** Only the holder of an item's lock changes its tags, so no two writers meet here. */
