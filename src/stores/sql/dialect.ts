@@ -39,6 +39,8 @@ export interface Syntax {
   readonly forUpdate: string;
   /** Follows a table in a query, to name the index that serves it. */
   through(index: string): string;
+  /** A join that takes the rows on its left one by one, where the planner has to be told so. */
+  readonly joinInOrder: string;
   /** A condition with one parameter, a list of keys. */
   isAmong(column: string): string;
   /** A condition that two columns sort after two values, in a form that an index serves; then its parameters. */

@@ -3,7 +3,7 @@ import type { Key } from '../../model/keys.ts';
 import type { ScanFilter } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Syntax } from './dialect.ts';
-import { ITEM_COLUMNS, itemOf, LINKS, PRODUCTS } from './tables.ts';
+import { ITEM_COLUMNS, indexName, itemOf, LINKS, PRODUCTS } from './tables.ts';
 
 export const SCAN_PAGE = 500;
 export const SELECT_ITEMS = `SELECT ${ITEM_COLUMNS} FROM ${PRODUCTS.name} p`;
@@ -20,25 +20,35 @@ export async function getItems(database: Database, keys: readonly Key[]): Promis
 /** One recursive query. `UNION` is its visited set, so loops end. */
 export async function followLinks(database: Database, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
   if (keys.length === 0) return [];
-  const [only, another] = keys;
-  const [queries, start] = another === undefined ? [FROM_ONE, only as Key] : [walksFrom(database.syntax.isAmong), keys];
-  return backwardsToo
-    ? queryItems(database, queries.both, [start, start])
-    : queryItems(database, queries.forward, [start]);
+  const { syntax } = database;
+  const [walks, start] = keys.length === 1 ? [walksFromOne(syntax), keys[0] as Key] : [walksFrom(syntax), keys];
+  return backwardsToo ? queryItems(database, walks.both, [start, start]) : queryItems(database, walks.forward, [start]);
 }
 
-/** A lookup has one key, and is spared both a list and the spelling of its query. */
-const FROM_ONE = walksFrom((column) => `${column} = ?`);
+interface Walks {
+  forward: string;
+  both: string;
+}
 
-function walksFrom(isStart: Syntax['isAmong']): { forward: string; both: string } {
+const spelled = new Map<Syntax, Walks>();
+
+/** A lookup has one key, and is spared both a list and the spelling of its query. */
+function walksFromOne(syntax: Syntax): Walks {
+  if (!spelled.has(syntax)) spelled.set(syntax, walksFrom({ ...syntax, isAmong: (column) => `${column} = ?` }));
+  return spelled.get(syntax) as Walks;
+}
+
+/** Each step names its index, since after an import the statistics may still say that the tables are empty. */
+function walksFrom({ isAmong, through, joinInOrder }: Syntax): Walks {
+  const [byKey, bySuccessor] = [through('PRIMARY'), through(indexName(LINKS, 'successor'))];
   const later = `later(k) AS (
-    SELECT sku_key FROM ${PRODUCTS.name} WHERE ${isStart('sku_key')}
-    UNION SELECT l.successor_key FROM later JOIN ${LINKS.name} l ON l.sku_key = later.k)`;
+    SELECT sku_key FROM ${PRODUCTS.name} ${byKey} WHERE ${isAmong('sku_key')}
+    UNION SELECT l.successor_key FROM later ${joinInOrder} ${LINKS.name} l ${byKey} ON l.sku_key = later.k)`;
   const earlier = `earlier(k) AS (
-    SELECT sku_key FROM ${LINKS.name} WHERE ${isStart('successor_key')}
-    UNION SELECT l.sku_key FROM earlier JOIN ${LINKS.name} l ON l.successor_key = earlier.k)`;
+    SELECT sku_key FROM ${LINKS.name} ${bySuccessor} WHERE ${isAmong('successor_key')}
+    UNION SELECT l.sku_key FROM earlier ${joinInOrder} ${LINKS.name} l ${bySuccessor} ON l.successor_key = earlier.k)`;
   const itemsOf = (walk: string): string =>
-    `SELECT ${ITEM_COLUMNS} FROM ${walk} JOIN ${PRODUCTS.name} p ON p.sku_key = k`;
+    `SELECT ${ITEM_COLUMNS} FROM ${walk} ${joinInOrder} ${PRODUCTS.name} p ${byKey} ON p.sku_key = k`;
   return {
     forward: `WITH RECURSIVE ${later} ${itemsOf('later')}`,
     both: `WITH RECURSIVE ${later}, ${earlier} ${itemsOf('later')} UNION ALL ${itemsOf('earlier')}`,

@@ -17,6 +17,7 @@ const SYNTAX: Syntax = {
     'SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?',
   // Left to itself, it reads a category from its start to reach a late page.
   through: (index) => `FORCE INDEX (${index})`,
+  joinInOrder: 'STRAIGHT_JOIN',
   isAmong: (column) => `${column} IN (?)`,
   // MariaDB uses no index range for a comparison of rows.
   isAfterPair: (first, second, [a, b]) => [`(${first} > ? OR (${first} = ? AND ${second} > ?))`, a, a, b],

@@ -16,6 +16,7 @@ const SYNTAX: Syntax = {
       CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
     FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = to_regclass(?)`,
   through: () => '',
+  joinInOrder: 'JOIN',
   isAmong: (column) => `${column} = ANY(?::text[])`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };

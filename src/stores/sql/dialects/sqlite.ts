@@ -18,6 +18,7 @@ const SYNTAX: Syntax = {
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
   through: () => '',
+  joinInOrder: 'JOIN',
   isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
