@@ -20,6 +20,7 @@ import { startMeter } from '../usage.ts';
 import { type Plan, planOf } from './plan.ts';
 import type { Revision } from './revise.ts';
 import { type Shard, sharesFor, WHOLE } from './shard.ts';
+import type { Shortlist } from './shortlist.ts';
 import { slicesOf, writeSlices } from './slices.ts';
 import { readingOf } from './stored-report.ts';
 import { type Reading, Tally } from './tally.ts';
@@ -28,8 +29,9 @@ const SLICES_A_CHECKPOINT = 10;
 
 export interface ApplyOptions extends Watched {
   shard?: Shard;
-  /** Where the caller has it in hand. */
+  /** Where the caller has them in hand. */
   reading?: Reading;
+  shortlist?: Shortlist | undefined;
   /** The shard's rows that were not rejected. */
   soundRows?: number;
 }
@@ -50,7 +52,7 @@ export function completeTask(services: Services, task: number, options: ApplyOpt
     for (const shard of sharesFor(options.shard ?? WHOLE, shares.length)) {
       if (shares[shard.index]?.outcomes) continue;
       tally = new Tally(reading, shard.count === 1);
-      const plan = await planOf(store, view, task);
+      const plan = await planOf(store, view, task, { shortlist: options.shortlist });
       ({ shares, finishedAt } = await applyShare(services, plan, shard, tally, { ...options, reading }));
     }
     if (!shares.every((share) => share?.outcomes)) return null;

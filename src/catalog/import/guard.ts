@@ -10,7 +10,6 @@ import { shortened } from '../../model/text.ts';
 import { viewOf } from '../../model/view.ts';
 import type { Plan } from './plan.ts';
 import type { Revision } from './revise.ts';
-import { WHOLE } from './shard.ts';
 import { sharingsIn } from './shared-numbers.ts';
 import { SAMPLE_LENGTH } from './tally.ts';
 
@@ -102,7 +101,7 @@ export class Guard {
           affected > Math.max(GUARD_PRODUCTS, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE)),
       );
     if (alarming().length === 0) return null;
-    for await (const { skipped } of this.#plan.rounds(WHOLE)) {
+    for await (const skipped of this.#plan.skipped()) {
       for (const text of skipped) this.#countUnharmed(JSON.parse(text));
       if (alarming().length === 0) return null;
     }

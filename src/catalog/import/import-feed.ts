@@ -84,7 +84,13 @@ async function takeIn(services: Services, read: ReadFeed): Promise<ImportReport>
 
   const reading = readingIn(findings);
   const soundRows = read.staged.shardRows - read.rejections.ours.count;
-  const own = await completeTask(services, record.feed, { ...options, shard, reading, soundRows });
+  const own = await completeTask(services, record.feed, {
+    ...options,
+    shard,
+    reading,
+    soundRows,
+    shortlist: read.shortlist,
+  });
   if (run === 'repeated') return { ...(await repeated(view, record, read)).report, run };
   const { shares = [], counts } = (await (await journal.read()).requireFeed(record.feed)).intake ?? {};
   const isPart = shard.count > 1 && shard.count === shares.length;

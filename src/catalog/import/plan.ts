@@ -19,6 +19,7 @@ import { Scratch } from '../runs/scratch.ts';
 import { castOf } from './cast.ts';
 import type { RowMark } from './row-mark.ts';
 import { owns, type Shard } from './shard.ts';
+import type { Shortlist } from './shortlist.ts';
 
 export interface Plan {
   task: number;
@@ -34,12 +35,12 @@ export interface Plan {
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
   rounds(shard: Shard): AsyncIterable<Round>;
+  /** The entries that need no write, some at a time. */
+  skipped(): AsyncIterable<string[]>;
 }
 
 export interface Round {
   work: Work[];
-  /** The entries that need no write. */
-  skipped: string[];
   fraction: number;
 }
 
@@ -60,8 +61,15 @@ export interface Work {
   revives: boolean;
 }
 
-/** `staged` is the run of a feed that is only rehearsed. */
-export async function planOf(store: Store, view: JournalView, task: number, staged?: Run): Promise<Plan> {
+/** What the importer of the task's feed has, beside the store. */
+export interface InHand {
+  /** The feed's run, where it is only rehearsed. */
+  staged?: Run | undefined;
+  shortlist?: Shortlist | undefined;
+}
+
+export async function planOf(store: Store, view: JournalView, task: number, inHand: InHand = {}): Promise<Plan> {
+  const { staged, shortlist } = inHand;
   const record = await view.requireFeed(Math.abs(task));
   const origin = originOf(record);
   const isOfSource = ({ source }: Speaker): boolean => source === origin.source;
@@ -78,7 +86,8 @@ export async function planOf(store: Store, view: JournalView, task: number, stag
   const hasNewerHead = newerHeads.some(isOfSource);
   const hasCensus = !undone && !origin.lists && view.heads(record.source, true).length > 0;
 
-  function isSkipped({ pairs }: Meeting, text: string | null): boolean {
+  function isSkipped({ pairs }: Meeting): boolean {
+    const text = textIn(pairs, own);
     if (!skipping || textIn(pairs, skipping.previous) !== text) return false;
     if (pairs.some(({ run }) => run === stockRivals)) return false;
     if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
@@ -87,7 +96,9 @@ export async function planOf(store: Store, view: JournalView, task: number, stag
     return !account || !rivals.some((rival) => contests(account, rival, isPeer(rival)));
   }
 
-  function workFor({ key, pairs }: Meeting, text: string | null, marks: string): Work {
+  function workFor({ key, pairs }: Meeting): Work {
+    const pair = pairs.find(({ run }) => run === own?.run);
+    const [text, marks] = pair ? cut(pair.text) : [null, '[]'];
     const entry: Entry | null = text === null ? null : JSON.parse(text);
     const heard = pairs.flatMap((pair) => speakers.speakerOf(pair) ?? []);
     // What no feed names any more is left blank: no later undo would come by to take a census off it.
@@ -113,6 +124,30 @@ export async function planOf(store: Store, view: JournalView, task: number, stag
   const consulted = new Set(
     [...merged, ...between.all, ...unfinished.values()].flatMap((speaker) => speaker?.run ?? []),
   );
+  const runs = [...new Set([...leadingRuns, ...consulted])];
+
+  async function* compared(): AsyncIterable<[Meeting[], number]> {
+    const scratch = new Scratch();
+    try {
+      yield* join([...leadingRuns], runs.slice(leadingRuns.size), scratch);
+    } finally {
+      await scratch.close();
+    }
+  }
+
+  async function* unskipped(): AsyncIterable<[Meeting[], number]> {
+    for await (const [meetings, fraction] of compared()) {
+      yield [skipping ? meetings.filter((meeting) => !isSkipped(meeting)) : meetings, fraction];
+    }
+  }
+
+  /** All that decides which keys are skipped, and which pairs the others have. */
+  function termsOf({ previous, between }: NonNullable<typeof skipping>): string {
+    const ids = (some: Iterable<Run>): unknown[] => [...some].map((run) => (run === own?.run ? 'own' : run.id));
+    const parts = [ids(leadingRuns), ids(runs), ids([previous, ...between].map(({ run }) => run))];
+    return JSON.stringify([parts, rivalTags, [...ranks], dayOf(record.time)]);
+  }
+
   const open = new Set(view.state.open.map((one) => one.task));
   return {
     task,
@@ -124,22 +159,14 @@ export async function planOf(store: Store, view: JournalView, task: number, stag
     ranks,
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *rounds(shard) {
-      const scratch = new Scratch();
-      try {
-        const others = [...consulted].filter((run) => !leadingRuns.has(run));
-        for await (const [meetings, fraction] of join([...leadingRuns], others, scratch)) {
-          const round: Round = { work: [], skipped: [], fraction };
-          for (const meeting of meetings) {
-            if (!owns(shard, meeting.key)) continue;
-            const pair = meeting.pairs.find(({ run }) => run === own?.run);
-            const [text, marks] = pair ? cut(pair.text) : [null, '[]'];
-            if (!isSkipped(meeting, text)) round.work.push(workFor(meeting, text, marks));
-            else if (text !== null) round.skipped.push(text);
-          }
-          yield round;
-        }
-      } finally {
-        await scratch.close();
+      const due = skipping && shortlist ? shortlist.of(termsOf(skipping), runs, unskipped) : unskipped();
+      for await (const [meetings, fraction] of due) {
+        yield { work: meetings.filter(({ key }) => owns(shard, key)).map(workFor), fraction };
+      }
+    },
+    async *skipped() {
+      for await (const [meetings] of compared()) {
+        yield meetings.filter(isSkipped).flatMap(({ pairs }) => textIn(pairs, own) ?? []);
       }
     },
   };

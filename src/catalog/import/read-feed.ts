@@ -11,6 +11,7 @@ import type { Services } from '../services.ts';
 import type { FeedDescription } from './describe-feed.ts';
 import { Rejections } from './rejections.ts';
 import type { Shard } from './shard.ts';
+import { Shortlist } from './shortlist.ts';
 import { positionedRows, type Staged, stage } from './stage.ts';
 import { type Findings, keepReport } from './stored-report.ts';
 import type { Tally } from './tally.ts';
@@ -25,6 +26,7 @@ export interface ReadFeed {
   time: number;
   shard: Shard;
   staged: Staged;
+  shortlist: Shortlist;
   arrival: Arrival;
   rejections: Rejections;
   findings: Findings;
@@ -59,7 +61,7 @@ export async function readFeed(
     ...ofSource,
   };
   const arrival = { ...description, columns, expected: importCounts(findings, NO_COUNTS) };
-  return { ...given, time, staged, arrival, rejections, findings, onEarlyProgress };
+  return { ...given, time, staged, shortlist: new Shortlist(scratch), arrival, rejections, findings, onEarlyProgress };
 }
 
 export async function keepFeed({ store, headers }: Services, read: ReadFeed, held: ImportReport | null): Promise<Runs> {

@@ -36,7 +36,10 @@ export async function tryOut(
 ): Promise<{ report: ImportReport; tally: Tally }> {
   const { record, commit } = await register(view, read.arrival, shard.count);
   const supposed = view.supposing(commit);
-  const plan = await planOf(services.store, supposed, record.feed, read.staged.entries);
+  const plan = await planOf(services.store, supposed, record.feed, {
+    staged: read.staged.entries,
+    shortlist: read.shortlist,
+  });
   const [guard, tally] = [new Guard(plan), new Tally(readingIn(read.findings), shard.count === 1)];
   const options = { isSupposed: commit !== null, shard: WHOLE, onlyStored, signal: read.options.signal };
   const onProgress = read.options.dryRun ? read.options.onProgress : read.onEarlyProgress;

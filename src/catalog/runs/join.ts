@@ -1,4 +1,4 @@
-/** Reads many runs side by side, with one chunk of each in memory. */
+/** Reads many runs side by side, with two chunks of each in memory. */
 import { chunksOf, cut, Draft, type Pair, padded, type Run } from './run.ts';
 import type { Scratch } from './scratch.ts';
 import { inRounds, Sorter } from './sorter.ts';
@@ -21,8 +21,8 @@ export async function* join(
   scratch: Scratch,
 ): AsyncIterable<[Meeting[], fraction: number]> {
   const streams = (await fewer(leading, scratch)).map((run) => {
-    let at = 0;
-    return async () => (at < run.starts.length ? run.chunk(at++) : undefined);
+    const chunks = chunksOf(run);
+    return async () => (await chunks.next()).value;
   });
   const cursors = (await fewer(consulted, scratch)).map((run) => new Cursor(run));
   const total = leading.reduce((sum, { size }) => sum + size, 0);

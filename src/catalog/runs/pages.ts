@@ -7,7 +7,8 @@ import { PartlineError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/time.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { type Draft, pack, padded, pairsIn, type Run, unpack } from './run.ts';
+import { pack, unpack } from './packing.ts';
+import { type Draft, padded, pairsIn, type Run } from './run.ts';
 
 /** As base64, that is the longest record. */
 const PAGE_BYTES = 225_000;
@@ -50,7 +51,7 @@ export async function keepRun(store: RecordStore, draft: Draft): Promise<RunRef>
   }
   if (draft.pieces.length > 1) {
     ref.index = ref.pages;
-    await append(pack(JSON.stringify([draft.starts, [...firstPages, ref.index]])));
+    await append(await pack(JSON.stringify([draft.starts, [...firstPages, ref.index]])));
   }
   return ref;
 }
@@ -66,8 +67,9 @@ export async function openRun(store: RecordStore, { id, size, pages, index }: Ru
     return Buffer.concat(parts);
   }
   const [starts, firstPages]: [string[], number[]] =
-    index === undefined ? [size === 0 ? [] : [''], [0, pages]] : JSON.parse(unpack(await read(index, pages)));
+    index === undefined ? [size === 0 ? [] : [''], [0, pages]] : JSON.parse(await unpack(await read(index, pages)));
   const run: Run = {
+    id,
     size,
     starts,
     chunk: async (at) => pairsIn(await read(firstPages[at] as number, firstPages[at + 1] as number), run),

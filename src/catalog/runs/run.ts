@@ -2,12 +2,14 @@
  * A run is texts sorted by key, in compressed chunks, and never changes. It holds a feed's entries, what a task did
  * with them, or a source's base. Keys and texts hold no line break, and keys no NUL.
  */
-import { deflateSync, inflateSync } from 'node:zlib';
+import { pack, unpack } from './packing.ts';
 import type { Piece, Scratch } from './scratch.ts';
 
 const CHUNK_LENGTH = 250_000;
 
 export interface Run {
+  /** Of one that the store keeps. */
+  readonly id?: string;
   /** The number of pairs. */
   readonly size: number;
   /** For each chunk, a key that is above all before it, and above none in it. */
@@ -28,6 +30,7 @@ export class Draft implements Run {
   readonly pieces: Piece[] = [];
   readonly #scratch: Scratch;
   readonly #full: string[][] = [];
+  #packing: Promise<Buffer>[] = [];
   #lines: string[] = [];
   #length = 0;
   #lastKey: string | undefined;
@@ -47,14 +50,16 @@ export class Draft implements Run {
     this.size++;
   }
 
-  /** Frees the memory of the chunks that are full. */
+  /** Frees the memory of the chunks that are full. They are compressed while the caller goes on. */
   async flush(): Promise<void> {
-    for (const lines of this.#full.splice(0)) this.pieces.push(await this.#scratch.put(pack(lines.join('\n'))));
+    const earlier = this.#packing;
+    this.#packing = this.#full.splice(0).map((lines) => pack(lines.join('\n')));
+    for (const bytes of earlier) this.pieces.push(await this.#scratch.put(await bytes));
   }
 
   async end(): Promise<this> {
     if (this.#lines.length > 0) this.#endChunk();
-    await this.flush();
+    while (this.#full.length + this.#packing.length > 0) await this.flush();
     return this;
   }
 
@@ -78,21 +83,17 @@ export function runOfKeys(keys: readonly string[]): Run {
   return run;
 }
 
-export function pack(text: string): Buffer {
-  return deflateSync(text, { level: 1, chunkSize: 1024 + Math.floor(text.length / 4) });
-}
-
-export function unpack(bytes: Buffer): string {
-  return inflateSync(bytes).toString();
-}
-
-export function pairsIn(bytes: Buffer, run: Run): Pair[] {
-  return unpack(bytes)
-    .split('\n')
-    .map((line) => {
-      const [key, text] = cut(line);
-      return { key, text, run };
-    });
+export async function pairsIn(bytes: Buffer, run: Run): Promise<Pair[]> {
+  const lines = await unpack(bytes);
+  const pairs: Pair[] = [];
+  for (let start = 0; start < lines.length; ) {
+    const keyEnd = lines.indexOf('\0', start);
+    const lineBreak = lines.indexOf('\n', keyEnd);
+    const end = lineBreak < 0 ? lines.length : lineBreak;
+    pairs.push({ key: lines.slice(start, keyEnd), text: lines.slice(keyEnd + 1, end), run });
+    start = end + 1;
+  }
+  return pairs;
 }
 
 /** What stands before the first NUL, and what after it. */
@@ -106,6 +107,14 @@ export function padded(count: number): string {
   return count.toString(36).padStart(8, '0');
 }
 
-export async function* chunksOf(run: Run): AsyncIterable<Pair[]> {
-  for (let at = 0; at < run.starts.length; at++) yield await run.chunk(at);
+/** Each is fetched and unpacked while the caller works on the one before it. */
+export async function* chunksOf(run: Run): AsyncGenerator<Pair[], undefined> {
+  const fetch = (at: number): Promise<Pair[]> | undefined => (at < run.starts.length ? run.chunk(at) : undefined);
+  for (let [at, next] = [0, fetch(0)]; next; ) {
+    const pairs = await next;
+    next = fetch(++at);
+    // Its failure is heard when its turn comes.
+    next?.catch(() => {});
+    yield pairs;
+  }
 }

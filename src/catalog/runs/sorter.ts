@@ -1,3 +1,4 @@
+import { textOf } from './packing.ts';
 import { type Piece, Scratch } from './scratch.ts';
 
 const BATCH_LENGTH = 2_000_000;
@@ -35,7 +36,10 @@ export class Sorter {
   /** All lines in JavaScript's order of strings, a few at a time. */
   async *sorted(): AsyncIterable<string[]> {
     await this.#putAside();
-    const batches = this.#batches.map((pieces) => async () => (await pieces.shift()?.())?.toString().split('\n'));
+    const batches = this.#batches.map((pieces) => async () => {
+      const bytes = await pieces.shift()?.();
+      return bytes && textOf(bytes).split('\n');
+    });
     for await (const lines of inRounds(batches, (line) => line)) yield lines.sort();
   }
 
@@ -65,9 +69,16 @@ export async function* inRounds<T>(
     open = open.filter(({ inHand }) => inHand.length > 0);
     if (open.length === 0) return;
     const bound = open.map(({ inHand }) => keyOf(inHand.at(-1) as T)).reduce((a, b) => (a < b ? a : b));
-    yield open.flatMap(({ inHand }) => {
-      const beyond = inHand.findIndex((member) => keyOf(member) > bound);
-      return inHand.splice(0, beyond < 0 ? inHand.length : beyond);
-    });
+    yield ([] as T[]).concat(...open.map(({ inHand }) => inHand.splice(0, countUpTo(bound, inHand, keyOf))));
   }
+}
+
+function countUpTo<T>(bound: string, sorted: readonly T[], keyOf: (member: T) => string): number {
+  let [least, most] = [0, sorted.length];
+  while (least < most) {
+    const middle = (least + most) >> 1;
+    if (keyOf(sorted[middle] as T) > bound) most = middle;
+    else least = middle + 1;
+  }
+  return least;
 }
