@@ -21,6 +21,8 @@ export interface Fate {
   lands: boolean;
   /** What the client gets instead of the service's reply. */
   reply?: number | 'reset';
+  /** The service's name for that error. */
+  code?: string;
 }
 
 export const DONE: Fate = { lands: true };
@@ -44,7 +46,7 @@ export async function startProxy(url: string, fateOf: Proxy['fateOf'] = () => DO
     const body = await buffer(incoming);
     const seen = describe(incoming, body.toString());
     proxy.requests.push(seen);
-    const { lands, reply } = await proxy.fateOf(seen);
+    const { lands, reply, code } = await proxy.fateOf(seen);
     if (lands) {
       const { method, headers } = incoming;
       const [answer] = await once(request(target + incoming.url, { method, headers, agent }).end(body), 'response');
@@ -52,8 +54,12 @@ export async function startProxy(url: string, fateOf: Proxy['fateOf'] = () => DO
       proxy.bytesAnswered += content.length;
       if (reply === undefined) return void outgoing.writeHead(answer.statusCode, answer.headers).end(content);
     }
-    if (typeof reply === 'number') outgoing.writeHead(reply).end();
-    else outgoing.destroy();
+    if (typeof reply !== 'number') outgoing.destroy();
+    else if (!code) outgoing.writeHead(reply).end();
+    else {
+      outgoing.writeHead(reply, { 'content-type': 'application/json', 'x-ms-error-code': code });
+      outgoing.end(JSON.stringify({ 'odata.error': { code, message: { lang: 'en-US', value: code } } }));
+    }
   }
 
   const server = createServer({ keepAliveTimeout: 0 }, (incoming, outgoing) => {

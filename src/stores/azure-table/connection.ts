@@ -1,7 +1,11 @@
 import { TableClient } from '@azure/data-tables';
 import { PartlineError } from '../../model/errors.ts';
+import { entraLogin } from './entra-login.ts';
 
 export const SCHEME = 'azure-table:';
+
+/** A setting that says only where the tables are. Any other may be a misspelt key, which must not start a login. */
+const NAMES_A_PLACE = /^\s*((AccountName|EndpointSuffix|DefaultEndpointsProtocol|\w+Endpoint|TablePrefix)=[^?]*)?$/i;
 
 export interface Connection {
   /** The endpoint and the tables' prefix. */
@@ -12,7 +16,8 @@ export interface Connection {
 
 /** Reads `azure-table:<connection string>`, to which Partline adds one setting of its own, `TablePrefix`. */
 export function connectionOf(url: string): Connection {
-  const text = url.slice(SCHEME.length);
+  // The portal shows a signature with the `?` that would join it to a URL.
+  const text = url.slice(SCHEME.length).replace(/(?<=SharedAccessSignature=)\s*\?/i, '');
   const setting = (name: string): string | undefined =>
     new RegExp(`(?:^|;)\\s*${name}=([^;]*)`, 'i').exec(text)?.[1]?.trim();
   // The emulator does not roll a batch back where a table is addressed in another case than its own.
@@ -26,12 +31,16 @@ export function connectionOf(url: string): Connection {
   const complete = protocol === undefined ? `DefaultEndpointsProtocol=https;${text}` : text;
   // Its own retries would hide requests from the count, and cannot see into a batch's reply.
   const options = { allowInsecureConnection, retryOptions: { maxRetries: 0 } };
+  const login = text.split(';').every((part) => NAMES_A_PLACE.test(part)) ? entraLogin() : null;
   const clientFor = (table: string): TableClient =>
-    TableClient.fromConnectionString(complete, prefix + table, { ...options });
+    login
+      ? new TableClient(namedEndpoint(setting), prefix + table, login, { ...options })
+      : TableClient.fromConnectionString(complete, prefix + table, { ...options });
 
   const endpoint = endpointOf(clientFor);
   if (/\.cosmos(db)?\./i.test(endpoint.hostname))
     throw invalid('names Cosmos DB, whose unsorted results would give wrong lists');
+  if (login && endpoint.protocol !== 'https:') throw invalid('needs an https endpoint for an Entra login, or a key');
   return {
     location: `${SCHEME}${endpoint.origin}${endpoint.pathname.replace(/\/$/, '')}/${prefix}`,
     holdsSecret: (setting('AccountKey') ?? setting('SharedAccessSignature')) !== undefined || endpoint.search !== '',
@@ -39,12 +48,20 @@ export function connectionOf(url: string): Connection {
   };
 }
 
+function namedEndpoint(setting: (name: string) => string | undefined): string {
+  const account = setting('AccountName');
+  const ofAccount = account ? `https://${account}.table.${setting('EndpointSuffix') ?? 'core.windows.net'}` : '';
+  return (setting('TableEndpoint') ?? ofAccount).replace(/\/$/, '');
+}
+
 function endpointOf(clientFor: Connection['clientFor']): URL {
   try {
     return new URL(clientFor('items').url);
   } catch {
     // The SDK's error may quote the key.
-    throw invalid('needs AccountName and AccountKey, or TableEndpoint and SharedAccessSignature');
+    throw invalid(
+      'needs AccountName and AccountKey, TableEndpoint and SharedAccessSignature, or for an Entra login only AccountName or TableEndpoint',
+    );
   }
 }
 

@@ -3,6 +3,7 @@ import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
 import type { Usage } from '../../model/schemas/index.ts';
 import { jitteredPause } from '../contention.ts';
+import { LoginError } from './entra-login.ts';
 
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
@@ -20,7 +21,7 @@ interface SdkError {
 }
 
 /** Error replies that a caller may expect. `conflict`: a condition did not hold. */
-export type Denial = 'no-table' | 'no-entity' | 'conflict';
+export type Denial = 'no-table' | 'no-entity' | 'conflict' | 'forbidden';
 
 export class Service {
   readonly location: string;
@@ -96,12 +97,14 @@ function codeOf(error: SdkError): string | undefined {
 
 function denialOf(error: SdkError): Denial | null {
   const code = codeOf(error) ?? '';
+  if (error.statusCode === 403) return 'forbidden';
   if (error.statusCode === 404)
     return code === 'TableNotFound' ? 'no-table' : code.endsWith('NotFound') ? 'no-entity' : null;
   return error.statusCode === 412 || (error.statusCode === 409 && code !== 'TableBeingDeleted') ? 'conflict' : null;
 }
 
-function isTemporary({ statusCode, name }: SdkError): boolean {
-  if (statusCode === undefined) return name === 'RestError' || name === 'AbortError';
-  return statusCode >= 500 || statusCode === 408 || statusCode === 429;
+function isTemporary(error: SdkError): boolean {
+  const { statusCode, name } = error;
+  if (statusCode === undefined) return name === 'RestError' || name === 'AbortError' || error instanceof LoginError;
+  return statusCode >= 500 || statusCode === 408 || statusCode === 429 || codeOf(error) === 'TableBeingDeleted';
 }

@@ -1,4 +1,5 @@
 import type { TableClient, TransactionAction } from '@azure/data-tables';
+import { PartlineError } from '../../model/errors.ts';
 import { groupBy } from '../group-by.ts';
 import { type Address, BATCH_ENTITIES, checkLimits, cutEvery, type Put, type StoredEntity } from './entity.ts';
 import type { Service } from './service.ts';
@@ -32,8 +33,19 @@ export class AzureTable {
     this.#service = service;
   }
 
+  /** A login that may not create tables can still use those that were made for it. */
   async create(): Promise<void> {
-    await this.#service.send('write', ['conflict'], (options) => this.#client.createTable(options));
+    const service = this.#service;
+    const reply = await service.send('write', ['conflict', 'forbidden'], (options) =>
+      this.#client.createTable(options),
+    );
+    if (reply !== null) return;
+    const page = await service.send('read', ['no-table'], (options) =>
+      this.#client.listEntities(options).byPage({ maxPageSize: 1 }).next(),
+    );
+    if (page) return;
+    const reason = `the table ${this.#client.tableName} is missing, and this login may not create it`;
+    throw new PartlineError('STORE_UNAVAILABLE', `Cannot use the store at ${service.location}: ${reason}.`);
   }
 
   /** A missing table is an error unless it is `optional`. */
