@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
 import { jitteredPause } from '../contention.ts';
 import type { Dialect, Failure, Parameter, Session, SqlRow, Syntax } from './dialect.ts';
@@ -7,7 +8,11 @@ const PATIENCE_MS: Partial<Record<Failure, number>> = {
   busy: 600_000,
   // Long enough for a server to restart or fail over.
   disconnected: 60_000,
+  crowded: 60_000,
 };
+
+/** How long work keeps to the connections that it has, before it asks the server for more again. */
+const RATIONED_MS = 10_000;
 
 /** Short enough to find the gap that a long import leaves between two commits. */
 export const BUSY_PAUSE_MS = 20;
@@ -19,6 +24,8 @@ export class Database {
   /** A server that has never answered is more likely mistyped or down than restarting. */
   #hasAnswered = false;
   #isClosed = false;
+  readonly #turns = new PQueue();
+  #rationedUntil = 0;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -56,7 +63,7 @@ export class Database {
     let firstFailure: number | undefined;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await work();
+        return await this.#inTurn(work);
       } catch (error) {
         if (error instanceof PartlineError) throw error;
         const failure = this.dialect.classify(error);
@@ -74,12 +81,28 @@ export class Database {
     return this.retrying(() => this.dialect.close());
   }
 
+  /** Once the server has refused a connection, only as much work runs at once as was running then. */
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turns = this.#turns;
+    if (performance.now() > this.#rationedUntil) turns.concurrency = Number.POSITIVE_INFINITY;
+    return turns.add(() =>
+      work().catch((error: unknown) => {
+        if (this.dialect.classify(error) === 'crowded') {
+          turns.concurrency = Math.max(1, turns.pending - 1);
+          this.#rationedUntil = performance.now() + RATIONED_MS;
+        }
+        throw error;
+      }),
+    );
+  }
+
   #explain(failure: Failure, cause: unknown): PartlineError {
     const { location } = this.dialect;
     if (failure === 'foreign') return foreignStore(location);
     // A host with several addresses fails with an empty message and one error for each.
     const first: unknown = cause instanceof AggregateError ? cause.errors[0] : cause;
-    const reason = (first instanceof Error ? first.message : String(first)).replace(/\.$/, '');
+    const message = first instanceof Error ? first.message : String(first);
+    const reason = this.dialect.explain?.(message) ?? message.replace(/\.$/, '');
     return new PartlineError('STORE_UNAVAILABLE', `Cannot use the store at ${location}: ${reason}.`, { cause });
   }
 }

@@ -57,9 +57,9 @@ export interface Session {
 
 /**
  * `busy`: a deadlock, conflict or lock timeout. `disconnected`: the connection broke, perhaps after a commit.
- * `foreign`: this is no database that Partline can use.
+ * `crowded`: the server allows no further connection. `foreign`: this is no database that Partline can use.
  */
-export type Failure = 'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'foreign' | 'other';
+export type Failure = 'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'crowded' | 'foreign' | 'other';
 
 export interface Dialect {
   readonly location: string;
@@ -69,7 +69,7 @@ export interface Dialect {
   readonly writesAtOnce: number;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;
-  /** Each statement commits by itself. */
+  /** For one statement, which commits by itself. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Sees what others have committed, and rolls back on any error. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
@@ -78,6 +78,8 @@ export interface Dialect {
   /** Opens another connection, which commits many transactions as one, and the last when it closes. */
   groupingCommits?(): Dialect | null;
   classify(error: unknown): Failure;
+  /** The cause and the way out, where the driver's message does not give them. */
+  explain?(message: string): string | undefined;
   close(): Promise<void>;
 }
 

@@ -54,7 +54,9 @@ export async function createSchema(database: Database): Promise<void> {
       await session.execute(createTable(FORMAT, database.syntax).join());
       if ((await session.query(READ_VERSION))[0]?.[0] !== null) return;
       for (const sql of TABLES.flatMap((table) => createTable(table, database.syntax))) await session.execute(sql);
-      for (const sql of createSuccessorsView(database.syntax)) await session.execute(sql);
+      // On MySQL, replacing a view takes the right to drop tables.
+      const hasView = (await session.query(database.syntax.columnsOfTable, [VIEW])).length > 0;
+      if (!hasView) await session.execute(createSuccessorsView(database.syntax));
       // The version comes last: where DDL commits by itself, a process that dies here leaves steps that can be repeated.
       await session.insert(FORMAT, [[FORMAT_VERSION]]);
     }),
@@ -75,7 +77,7 @@ function createTable(table: SqlTable, syntax: Syntax): string[] {
 }
 
 /** For users' own queries: from each product along today's links, through gaps, to the first product on each way. */
-function createSuccessorsView({ today, hasLateralJoins }: Syntax): string[] {
+function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
   const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
   const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
     SELECT l.sku_key, l.successor_key FROM ${LINKS.name} l ${start} AND ${counts}
@@ -95,5 +97,5 @@ function createSuccessorsView({ today, hasLateralJoins }: Syntax): string[] {
       )
     : walk(`JOIN ${PRODUCTS.name} o ON o.sku_key = l.sku_key AND o.id IS NOT NULL`) +
       select(`walk JOIN ${PRODUCTS.name} p ON p.sku_key = walk.origin`);
-  return [`DROP VIEW IF EXISTS ${VIEW}`, `CREATE VIEW ${VIEW} AS ${query}`];
+  return `CREATE VIEW ${VIEW} AS ${query}`;
 }

@@ -43,7 +43,7 @@ export const mariadb: ServerSoftware = {
   isInstalled: () => Boolean(program('mariadb-install-db') && program('mariadbd')),
 
   prepare(site) {
-    const grant = `GRANT ALL ON *.* TO partline@'127.0.0.1' IDENTIFIED BY '${site.password}';\n`;
+    const grant = `GRANT ALL ON *.* TO partline@'127.0.0.1' IDENTIFIED BY '${site.password}' WITH GRANT OPTION;\n`;
     writeFileSync(join(site.folder, 'login.sql'), grant);
     return [program('mariadb-install-db'), ...storage(site), '--skip-test-db'];
   },

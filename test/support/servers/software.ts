@@ -20,15 +20,12 @@ export interface Namespace {
   remove(): Promise<void>;
 }
 
-/** How to run one make of server, and to share it between tests. */
-export interface ServerSoftware {
+/** How to run one make of server. */
+export interface Runnable {
   /** The Debian package that has it. A server without one comes with the development dependencies. */
   debianPackage?: string;
-  /** The environment variable that names a server to use instead. */
-  variable: string;
   /** Ends it at once, as a crash would. */
   crashSignal: 'QUIT' | 'KILL';
-  isInstalled(): boolean;
   /** Writes what the returned command needs to make an empty data folder. */
   prepare?(site: Site): Command;
   serve(site: Site): Command;
@@ -36,6 +33,13 @@ export interface ServerSoftware {
   url(site: Site): string;
   /** Fails until the server is ready. */
   version(url: string): Promise<string>;
+}
+
+/** A store's server, and how to share it between tests. */
+export interface ServerSoftware extends Runnable {
+  /** The environment variable that names a server to use instead. */
+  variable: string;
+  isInstalled(): boolean;
   createNamespace(url: string, name: string): Promise<Namespace>;
 }
 

@@ -6,7 +6,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command, ServerSoftware, Site } from './software.ts';
+import type { Command, Runnable, Site } from './software.ts';
 
 /**
  * Is told the id of each process that the server runs as, and cleans up when its input ends. That happens however
@@ -40,7 +40,7 @@ function account(): { uid: number; gid: number } | undefined {
 export class ThrowawayServer {
   readonly url: string;
   readonly site: Site;
-  readonly #software: ServerSoftware;
+  readonly #software: Runnable;
   readonly #account: ReturnType<typeof account>;
   readonly #janitor: ChildProcess;
   #process: ChildProcess | undefined;
@@ -49,7 +49,7 @@ export class ThrowawayServer {
    * With `tls` it also offers TLS, under a self-signed certificate for `localhost`. With `durable` it keeps its stock
    * settings, where tests trade safety for speed.
    */
-  static async start(software: ServerSoftware, { tls = false, durable = false } = {}): Promise<ThrowawayServer> {
+  static async start(software: Runnable, { tls = false, durable = false } = {}): Promise<ThrowawayServer> {
     const server = new ThrowawayServer(software, await freePort(), durable);
     try {
       if (tls) await server.#certify();
@@ -62,7 +62,7 @@ export class ThrowawayServer {
     }
   }
 
-  private constructor(software: ServerSoftware, port: number, durable: boolean) {
+  private constructor(software: Runnable, port: number, durable: boolean) {
     // Another account may be unable to read the project's own dependencies.
     this.#account = software.debianPackage ? account() : undefined;
     const folder = mkdtempSync(join(tmpdir(), 'partline-server-'));

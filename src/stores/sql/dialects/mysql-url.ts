@@ -7,6 +7,8 @@ import { invalidUrl } from './server-url.ts';
 const TLS_MODES: Readonly<Record<string, SslOptions | undefined>> = {
   disabled: undefined,
   disable: undefined,
+  preferred: { rejectUnauthorized: false },
+  prefer: { rejectUnauthorized: false },
   required: { rejectUnauthorized: false },
   'no-verify': { rejectUnauthorized: false },
   'verify-ca': { rejectUnauthorized: true },
@@ -27,7 +29,7 @@ const PARAMETERS: Readonly<Record<string, 'mode' | 'ca' | 'cert' | 'key' | 'sock
   socketpath: 'socket',
 };
 
-export function connectionOptions(url: URL): ConnectionOptions {
+export function connectionOptions(url: URL): ConnectionOptions & { isTlsOptional: boolean } {
   const given: Partial<Record<(typeof PARAMETERS)[string], string>> = {};
   for (const [name, value] of url.searchParams) {
     const parameter = name.toLowerCase().replace(/[-_]/g, '');
@@ -42,7 +44,7 @@ export function connectionOptions(url: URL): ConnectionOptions {
   const mode =
     given.mode?.toLowerCase().replace('_', '-') ?? ((given.ca ?? given.cert) ? 'verify-identity' : 'disabled');
   if (!Object.hasOwn(TLS_MODES, mode))
-    throw invalidUrl('takes ssl-mode DISABLED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY');
+    throw invalidUrl('takes ssl-mode DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY');
   const tls = TLS_MODES[mode];
   const host = url.hostname.replace(/^\[|\]$/g, '') || 'localhost';
   // Given an address, the driver would compare the certificate with the name "localhost".
@@ -56,6 +58,7 @@ export function connectionOptions(url: URL): ConnectionOptions {
     password: decodeURIComponent(url.password),
     database,
     ssl: tls && { ...tls, ca: readPem(given.ca), cert: readPem(given.cert), key: readPem(given.key) },
+    isTlsOptional: mode.startsWith('prefer'),
   };
 }
 

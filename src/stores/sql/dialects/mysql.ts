@@ -1,8 +1,9 @@
-import { createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import { createPool, type Pool, type PoolConnection, type PoolOptions } from 'mysql2/promise';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { MysqlSession } from './mysql-session.ts';
 import { connectionOptions } from './mysql-url.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
   // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes;
@@ -38,14 +39,24 @@ const FAILURES: Readonly<Record<number, Failure>> = {
   1020: 'busy',
   1205: 'busy',
   1213: 'busy',
-  1040: 'disconnected',
+  1040: 'crowded',
+  1203: 'crowded',
+  1226: 'crowded',
   1053: 'disconnected',
   1317: 'disconnected',
   1927: 'disconnected',
   4031: 'disconnected',
 };
 
-const SCHEMA_LOCK = "CONCAT('partline.', MD5(DATABASE()))";
+const TLS_MODES: TlsModes = {
+  verified: 'ssl-mode=VERIFY_IDENTITY',
+  authority: 'ssl-ca=ca.pem',
+  unverified: 'ssl-mode=REQUIRED',
+  off: 'ssl-mode=DISABLED',
+};
+
+/** A lock's name has at most 64 characters. Databases whose names begin alike merely take turns. */
+const SCHEMA_LOCK = "LEFT(CONCAT('partline.', DATABASE()), 64)";
 
 /** MySQL and MariaDB. */
 export class MysqlDialect implements Dialect {
@@ -54,14 +65,18 @@ export class MysqlDialect implements Dialect {
   readonly syntax = SYNTAX;
   readonly writesAtOnce = 4;
   readonly #pool: Pool;
+  /** Only where the URL prefers TLS, and does not require it. */
+  readonly #unencrypted: Pool | null;
+  #offersTls = true;
   readonly #configured = new WeakSet<object>();
 
   constructor(text: string) {
     const { url, location, address } = parseServerUrl(text);
     this.location = location;
     this.address = address;
-    this.#pool = createPool({
-      ...connectionOptions(url),
+    const { isTlsOptional, ssl, ...login } = connectionOptions(url);
+    const options: PoolOptions = {
+      ...login,
       connectionLimit: POOL_SIZE,
       connectTimeout: CONNECT_TIMEOUT_MS,
       supportBigNumbers: true,
@@ -69,7 +84,9 @@ export class MysqlDialect implements Dialect {
       rowsAsArray: true,
       trace: false,
       maxPreparedStatements: 100,
-    });
+    };
+    this.#pool = createPool({ ...options, ssl });
+    this.#unencrypted = isTlsOptional ? createPool(options) : null;
   }
 
   async hasDatabase(): Promise<boolean> {
@@ -77,7 +94,7 @@ export class MysqlDialect implements Dialect {
   }
 
   async session<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const connection = await this.#pool.getConnection();
+    const connection = await this.#connect();
     try {
       await this.#configure(connection);
       return await work(new MysqlSession(connection));
@@ -112,9 +129,24 @@ export class MysqlDialect implements Dialect {
     return FAILURES[errno] ?? (isLost ? 'disconnected' : 'other');
   }
 
-  /** The pool reports connections that it could not make or that have broken; they are closed all the same. */
-  close(): Promise<void> {
-    return this.#pool.end().catch(() => {});
+  explain(message: string): string | undefined {
+    return explainTlsFailure(message, TLS_MODES);
+  }
+
+  /** A pool reports connections that it could not make or that have broken; they are closed all the same. */
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#pool.end(), this.#unencrypted?.end()]);
+  }
+
+  async #connect(): Promise<PoolConnection> {
+    if (this.#unencrypted && !this.#offersTls) return this.#unencrypted.getConnection();
+    try {
+      return await this.#pool.getConnection();
+    } catch (error) {
+      if (!this.#unencrypted || (error as { code?: string }).code !== 'HANDSHAKE_NO_SSL_SUPPORT') throw error;
+      this.#offersTls = false;
+      return this.#connect();
+    }
   }
 
   async #configure(pooled: PoolConnection): Promise<void> {

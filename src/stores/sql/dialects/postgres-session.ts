@@ -21,9 +21,11 @@ const statements = new Map<string, { text: string; name?: string }>();
 
 export class PostgresSession implements Session {
   readonly #client: pg.PoolClient;
+  readonly #prepares: boolean;
 
-  constructor(client: pg.PoolClient) {
+  constructor(client: pg.PoolClient, { prepares }: { prepares: boolean }) {
     this.#client = client;
+    this.#prepares = prepares;
   }
 
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
@@ -56,7 +58,8 @@ export class PostgresSession implements Session {
   }
 
   #run(sql: string, values: readonly unknown[]): Promise<pg.QueryArrayResult<SqlRow>> {
-    const statement = values.length === 0 ? { text: sql } : statementOf(sql);
+    const { text, name } = values.length === 0 ? { text: sql } : statementOf(sql);
+    const statement = this.#prepares ? { text, name } : { text };
     return this.#client.query({ ...statement, values: values.map(withQuickArrays), rowMode: 'array' });
   }
 }

@@ -1,7 +1,14 @@
+/**
+ * A direct connection gets its settings once, as startup options, and prepares its statements. A pooler refuses or
+ * drops those options, and may lend the server's session to another client after any transaction. So behind one, all
+ * work runs in transactions that bring their settings along, and nothing is prepared.
+ */
 import pg from 'pg';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
+import { beginUnder, hasStartupOptions, startupOptions } from './postgres-settings.ts';
 import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
   types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"', tag: 'text COLLATE "C"' },
@@ -20,19 +27,12 @@ const SYNTAX: Syntax = {
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
-/**
- * Every query here is meant to walk an index. During a first import the statistics still say that the tables are
- * empty, and the planner would settle on plans that read them whole, or start workers for one lookup.
- */
-const SETTINGS = [
-  ...['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'material'].map((plan) => `enable_${plan}=off`),
-  'jit=off',
-  'max_parallel_workers_per_gather=0',
-  // A recursive query first clears a hash table as large as its estimate, which took 7 ms a lookup.
-  'work_mem=64kB',
-  'plan_cache_mode=force_generic_plan',
-  'default_transaction_isolation=read\\ committed',
-];
+const TLS_MODES: TlsModes = {
+  verified: 'sslmode=verify-full',
+  authority: 'sslrootcert=ca.pem',
+  unverified: 'sslmode=no-verify',
+  off: 'sslmode=disable',
+};
 
 const FAILURES: Readonly<Record<string, Failure>> = {
   '23505': 'duplicate',
@@ -40,7 +40,7 @@ const FAILURES: Readonly<Record<string, Failure>> = {
   '40001': 'busy',
   '40P01': 'busy',
   '55P03': 'busy',
-  '53300': 'disconnected',
+  '53300': 'crowded',
   '57P01': 'disconnected',
   '57P02': 'disconnected',
   '57P03': 'disconnected',
@@ -49,54 +49,47 @@ const FAILURES: Readonly<Record<string, Failure>> = {
 /** The driver gives these no code. */
 const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|timeout expired/;
 
+/** Nor has PgBouncer a code of its own for anything. */
+const POOLER_IS_FULL = /^no more connections allowed/;
+const OPTIONS_REFUSED = /unsupported (options )?startup parameter|command-line options/i;
+
+/** In session mode, an idle connection holds a server's session that another one may be waiting for. */
+const IDLE_AT_POOLER_MS = 1000;
+
 export class PostgresDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
   readonly writesAtOnce = 4;
-  readonly #pool: pg.Pool;
+  readonly #options: string;
+  readonly #direct: pg.Pool;
+  readonly #throughPooler: pg.Pool;
+  #hasMetPooler = false;
 
   constructor(text: string) {
     const { url, location, address } = parseServerUrl(text);
-    const options = [
-      ...SETTINGS.map((setting) => `-c ${setting}`),
-      url.searchParams.get('options') ?? process.env.PGOPTIONS,
-    ];
-    url.searchParams.delete('options');
     this.location = location;
     this.address = address;
-    this.#pool = new pg.Pool({
-      connectionString: url.href,
-      options: options.join(' ').trim(),
-      fallback_application_name: 'partline',
-      max: POOL_SIZE,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      keepAlive: true,
-      allowExitOnIdle: true,
+    this.#options = startupOptions(url.searchParams.get('options') ?? process.env.PGOPTIONS ?? '');
+    const connectionString = driversUrl(url);
+    this.#direct = createPool({ connectionString, options: this.#options, onConnect: requireStartupOptions });
+    this.#throughPooler = createPool({
+      connectionString,
+      Client: ClientWithoutOptions,
+      idleTimeoutMillis: IDLE_AT_POOLER_MS,
     });
-    // A broken connection fails its query, or is dropped while idle. Without a listener, the event would end the process.
-    this.#pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 
   async hasDatabase(): Promise<boolean> {
     return true;
   }
 
-  async session<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const client = await this.#pool.connect();
-    let isBroken = false;
-    try {
-      return await work(new PostgresSession(client));
-    } catch (error) {
-      isBroken = ['disconnected', 'other'].includes(this.classify(error));
-      throw error;
-    } finally {
-      client.release(isBroken);
-    }
+  session<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.#withConnection(work);
   }
 
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    return this.session((session) => inTransaction(session, 'BEGIN', work));
+    return this.#withConnection(work, { isTransaction: true });
   }
 
   migration(work: (session: Session) => Promise<void>): Promise<void> {
@@ -109,11 +102,81 @@ export class PostgresDialect implements Dialect {
 
   classify(error: unknown): Failure {
     const { code = '', message = '' } = (error ?? {}) as { code?: string; message?: string };
+    if (POOLER_IS_FULL.test(message)) return 'crowded';
     const isLost = code.startsWith('08') || isNetworkFailure(code) || LOST_CONNECTION.test(message);
     return FAILURES[code] ?? (isLost ? 'disconnected' : 'other');
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
+  explain(message: string): string | undefined {
+    return explainTlsFailure(message, TLS_MODES);
   }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#direct.end(), this.#throughPooler.end()]);
+  }
+
+  async #withConnection<T>(work: (session: Session) => Promise<T>, { isTransaction = false } = {}): Promise<T> {
+    const direct = await this.#connectDirectly();
+    const client = direct ?? (await this.#throughPooler.connect());
+    const session = new PostgresSession(client, { prepares: direct !== null });
+    let isBroken = false;
+    try {
+      if (!direct) return await inTransaction(session, beginUnder(this.#options), work);
+      return await (isTransaction ? inTransaction(session, 'BEGIN', work) : work(session));
+    } catch (error) {
+      isBroken = ['disconnected', 'other'].includes(this.classify(error));
+      throw error;
+    } finally {
+      client.release(isBroken);
+    }
+  }
+
+  /** `null` where a pooler stands between. */
+  async #connectDirectly(): Promise<pg.PoolClient | null> {
+    try {
+      return this.#hasMetPooler ? null : await this.#direct.connect();
+    } catch (error) {
+      if (!(error instanceof OptionsDropped || OPTIONS_REFUSED.test((error as Error).message))) throw error;
+      this.#hasMetPooler = true;
+      return null;
+    }
+  }
+}
+
+class OptionsDropped extends Error {}
+
+async function requireStartupOptions(client: pg.ClientBase): Promise<void> {
+  if (!(await hasStartupOptions(client))) throw new OptionsDropped();
+}
+
+/** Given no options, the driver would send those of `PGOPTIONS`. */
+class ClientWithoutOptions extends pg.Client {
+  declare readonly connectionParameters: { options?: string };
+
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connectionParameters.options = '';
+  }
+}
+
+function createPool(config: pg.PoolConfig): pg.Pool {
+  const pool = new pg.Pool({
+    ...config,
+    fallback_application_name: 'partline',
+    max: POOL_SIZE,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    allowExitOnIdle: true,
+  });
+  // A broken connection fails its query, or is dropped while idle. Without a listener, the event would end the process.
+  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+}
+
+function driversUrl(url: URL): string {
+  const { searchParams } = url;
+  searchParams.delete('options');
+  // The driver takes these for `verify-full` too, but warns that a later release of it will check less.
+  const isAlias = /^(prefer|require|verify-ca)$/.test(searchParams.get('sslmode') ?? '');
+  if (isAlias && searchParams.get('uselibpqcompat') !== 'true') searchParams.set('sslmode', 'verify-full');
+  return url.href;
 }

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { foreignStore } from '../database.ts';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { FORMAT } from '../tables.ts';
@@ -80,9 +80,26 @@ export class SqliteDialect implements Dialect {
     return FAILURES.find(([pattern]) => pattern.test(message))?.[1] ?? 'other';
   }
 
+  /** Opening the file as immutable would need no folder, but gives wrong answers if its owner writes meanwhile. */
+  explain(message: string): string | undefined {
+    if (!/readonly database|unable to open database file/.test(message)) return undefined;
+    if (!isReadOnly(dirname(this.location)))
+      return isReadOnly(this.location) ? 'this user may not write to the file' : undefined;
+    return 'its folder is read-only, and SQLite makes two files there even to read; allow writing in it, or use a copy elsewhere';
+  }
+
   async close(): Promise<void> {
     await this.#lastTurn;
     this.#connection?.close();
     this.#connection = undefined;
+  }
+}
+
+function isReadOnly(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return false;
+  } catch {
+    return existsSync(path);
   }
 }

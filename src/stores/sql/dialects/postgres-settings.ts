@@ -1,0 +1,54 @@
+/** The settings that Partline's statements run under, and the two ways in which they reach the server. */
+import pg from 'pg';
+import { PartlineError } from '../../../model/errors.ts';
+
+/**
+ * Every query here is meant to walk an index. During a first import the statistics still say that the tables are
+ * empty, and the planner would settle on plans that read them whole, or start workers for one lookup.
+ */
+const SETTINGS = [
+  ...['seqscan', 'bitmapscan', 'hashjoin', 'mergejoin', 'material'].map((plan) => `enable_${plan}=off`),
+  'jit=off',
+  'max_parallel_workers_per_gather=0',
+  // A recursive query first clears a hash table as large as its estimate, which took 7 ms a lookup.
+  'work_mem=64kB',
+  'plan_cache_mode=force_generic_plan',
+  'default_transaction_isolation=read\\ committed',
+];
+
+/** The user's own come last, and so win. */
+export function startupOptions(usersOptions: string): string {
+  return [...SETTINGS.map((setting) => `-c ${setting}`), usersOptions].join(' ').trim();
+}
+
+/** Only a server session that was started for this very connection has a setting from the client. */
+export async function hasStartupOptions(client: pg.ClientBase): Promise<boolean> {
+  const { rows } = await client.query("SELECT 1 FROM pg_settings WHERE name = 'enable_seqscan' AND source = 'client'");
+  return rows.length > 0;
+}
+
+/** Begins a transaction under the startup options, and leaves none of them to the session's next user. */
+export function beginUnder(options: string): string {
+  const statements = ['BEGIN'];
+  const calls: string[] = [];
+  for (const [name, value] of settingsIn(options)) {
+    // A default comes too late for a transaction that has begun, and its own modes must precede any query.
+    const mode = /^default_(transaction_\w+)$/.exec(name)?.[1];
+    if (mode) statements.push(`SET LOCAL ${mode} = ${pg.escapeLiteral(value)}`);
+    // Unlike `SET`, this reads a list of schemas as the server reads a startup option.
+    else calls.push(`set_config(${pg.escapeLiteral(name)}, ${pg.escapeLiteral(value)}, true)`);
+  }
+  return [...statements, `SELECT ${calls.join(', ')}`].join('; ');
+}
+
+/** Spaces part the options, unless a backslash stands before them. */
+function settingsIn(options: string): Map<string, string> {
+  const settings = new Map<string, string>();
+  const rest = options.replace(/(?:-c\s*|--)([\w.-]+)=((?:\\.|[^\s\\])*)\s*/gy, (_, name: string, value: string) => {
+    settings.set(name.toLowerCase().replaceAll('-', '_'), value.replace(/\\(.)/g, '$1'));
+    return '';
+  });
+  if (rest === '') return settings;
+  const message = "Through a pooler, the URL's options and PGOPTIONS may hold only settings, as in -c name=value.";
+  throw new PartlineError('INVALID_OPTION', message);
+}
