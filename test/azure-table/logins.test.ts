@@ -128,5 +128,11 @@ onTableStorage((store) => {
       getToken.mockRejectedValue(new Error('No credential worked. Details follow\nand go on'));
       await expect(store.open(keyless('nobody'))).rejects.toThrow(/login failed \(No credential worked\); .*az login/);
     });
+
+    // It comes last, since it leaves the package missing.
+    test('without the optional package, the error says what to install', async () => {
+      vi.doMock('@azure/identity', () => Promise.reject(new Error('Cannot find package')));
+      await expect(store.open(keyless('bare'))).rejects.toThrow('npm install @azure/identity');
+    });
   });
 });

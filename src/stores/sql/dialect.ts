@@ -69,7 +69,7 @@ export interface Dialect {
   readonly writesAtOnce: number;
   /** False where the database is not there yet, or blank. Asking creates nothing. */
   hasDatabase(): Promise<boolean>;
-  /** For one statement, which commits by itself. */
+  /** For work that needs no transaction. All of it has committed when this returns. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T>;
   /** Sees what others have committed, and rolls back on any error. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;

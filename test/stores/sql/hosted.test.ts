@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { openCatalog } from '../../../src/index.ts';
 import { MysqlDialect } from '../../../src/stores/sql/dialects/mysql.ts';
 import { MysqlSession } from '../../../src/stores/sql/dialects/mysql-session.ts';
+import { IDLE_MS } from '../../../src/stores/sql/dialects/server-url.ts';
 import { Site } from '../../processes/site.ts';
 import { delta } from '../../support/dated-feed.ts';
 import { ThrowawayServer } from '../../support/servers/throwaway-server.ts';
@@ -118,6 +119,16 @@ function defineTests(store: TestStore) {
       await vi.waitFor(async () => expect(await refusalOf(url)).toMatch(/only TLS, use sslmode=verify-full/), 10_000);
     });
 
+    test.runIf(id === 'mysql')('so is one that requires secure transport', async () => {
+      const url = await namespace('strict');
+      const admin = new MysqlDialect(adding(url, make.unverified));
+      const demand = (to: string) =>
+        admin.session((session) => session.execute(`SET GLOBAL require_secure_transport = ${to}`));
+      onTestFinished(() => demand('OFF').then(() => admin.close()));
+      await demand('ON');
+      expect(await refusalOf(url)).toMatch(/only TLS, use ssl-mode=VERIFY_IDENTITY/);
+    });
+
     test.runIf(id === 'mysql')('PREFERRED encrypts where the server can, and connects where not', async ({ skip }) => {
       expect(await isEncrypted(adding(await namespace('preferred'), 'ssl-mode=PREFERRED'))).toBe(true);
       skip(software.variable in process.env, 'the given server may offer TLS');
@@ -142,7 +153,10 @@ function defineTests(store: TestStore) {
     const second = store.open(writer);
     const { feed } = await first.importRecords([{ sku: 'A', name: 'Hose', stock: { Lyon: 1 } }]);
     await first.undo(feed);
-    await first.close();
+    // An open catalog gives an idle connection back after a while. Only MySQL's driver tells that by the clock.
+    if (id === 'mysql') vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + IDLE_MS, shouldAdvanceTime: true });
+    else await first.close();
+    onTestFinished(() => void vi.useRealTimers());
     expect((await (await second).resolve('A')).product.name).toBe('Pump');
   });
 }
@@ -160,12 +174,7 @@ forEachStore(
       expect(sent).toContain('GET_LOCK');
       expect(sent).not.toMatch(/\b(MD5|SHA1?)\s*\(/i);
     });
-  },
-  ({ id }) => id === 'mysql',
-);
 
-forEachStore(
-  (store) => {
     test('a creation that died after the view is finished by the next', async () => {
       const url = await store.url();
       await (await store.openRaw(url)).create();

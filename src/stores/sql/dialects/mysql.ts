@@ -2,7 +2,7 @@ import { createPool, type Pool, type PoolConnection, type PoolOptions } from 'my
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { MysqlSession } from './mysql-session.ts';
 import { connectionOptions } from './mysql-url.ts';
-import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
@@ -67,6 +67,7 @@ export class MysqlDialect implements Dialect {
   readonly #pool: Pool;
   /** Only where the URL prefers TLS, and does not require it. */
   readonly #unencrypted: Pool | null;
+  readonly #asksForTls: boolean;
   #offersTls = true;
   readonly #configured = new WeakSet<object>();
 
@@ -78,6 +79,10 @@ export class MysqlDialect implements Dialect {
     const options: PoolOptions = {
       ...login,
       connectionLimit: POOL_SIZE,
+      // The driver closes idle connections only where it may keep fewer than all.
+      maxIdle: POOL_SIZE - 1,
+      idleTimeout: IDLE_MS,
+      gracefulEnd: true,
       connectTimeout: CONNECT_TIMEOUT_MS,
       supportBigNumbers: true,
       bigNumberStrings: true,
@@ -85,6 +90,7 @@ export class MysqlDialect implements Dialect {
       trace: false,
       maxPreparedStatements: 100,
     };
+    this.#asksForTls = ssl !== undefined;
     this.#pool = createPool({ ...options, ssl });
     this.#unencrypted = isTlsOptional ? createPool(options) : null;
   }
@@ -130,6 +136,9 @@ export class MysqlDialect implements Dialect {
   }
 
   explain(message: string): string | undefined {
+    // A server that requires TLS may answer just as it does to a wrong password.
+    if (!this.#asksForTls && /^Access denied.*using password/.test(message))
+      return `${message}; check the login, or if it takes only TLS, use ${TLS_MODES.verified}`;
     return explainTlsFailure(message, TLS_MODES);
   }
 

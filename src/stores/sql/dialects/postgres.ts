@@ -7,7 +7,7 @@ import pg from 'pg';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
 import { POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
 import { beginUnder, hasStartupOptions, startupOptions } from './postgres-settings.ts';
-import { CONNECT_TIMEOUT_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
@@ -49,7 +49,7 @@ const FAILURES: Readonly<Record<string, Failure>> = {
 /** The driver gives these no code. */
 const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|timeout expired/;
 
-/** Nor has PgBouncer a code of its own for anything. */
+/** PgBouncer gives all its errors the same code. */
 const POOLER_IS_FULL = /^no more connections allowed/;
 const OPTIONS_REFUSED = /unsupported (options )?startup parameter|command-line options/i;
 
@@ -161,6 +161,7 @@ class ClientWithoutOptions extends pg.Client {
 
 function createPool(config: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({
+    idleTimeoutMillis: IDLE_MS,
     ...config,
     fallback_application_name: 'partline',
     max: POOL_SIZE,

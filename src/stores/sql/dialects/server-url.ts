@@ -2,6 +2,8 @@ import { PartlineError } from '../../../model/errors.ts';
 
 export const CONNECT_TIMEOUT_MS = 5000;
 export const POOL_SIZE = 8;
+/** An idle connection may be the one that another process is waiting for. */
+export const IDLE_MS = 10_000;
 
 /** A database server's URL, and a form of it that may be printed. */
 export function parseServerUrl(text: string): { url: URL; location: string; address: string | null } {
