@@ -1,9 +1,8 @@
 // A user who may only read cannot migrate. Making such a user needs a server that is the test's own.
-import { appendFileSync, chmodSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DONE, startProxy } from '../azure-table/proxy.ts';
-import type { ServerSoftware } from '../support/servers/software.ts';
 import { ThrowawayServer } from '../support/servers/throwaway-server.ts';
 import type { StoreKind } from '../support/store-kinds.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -26,25 +25,12 @@ async function expectToldWhatToDo(kind: StoreKind, old: OldStore, readerUrl: str
   await expectWhole(await openOld(asReader));
 }
 
-/** MariaDB's test user may not grant rights, so the reader is made as that user is. */
-function withMariadbReader(software: ServerSoftware): ServerSoftware {
-  return {
-    ...software,
-    prepare(site) {
-      const command = software.prepare(site);
-      const grant = `GRANT SELECT ON *.* TO reader@'127.0.0.1' IDENTIFIED BY '${PASSWORD}';\n`;
-      appendFileSync(join(site.folder, 'login.sql'), grant);
-      return command;
-    },
-  };
-}
-
 forEachStore(
   ({ kind }) => {
     test('a user who may only read is told what to do, and reads once that is done', async ({ skip }) => {
       const { software } = kind;
       skip(!software.isInstalled(), 'it needs a server of its own, and none is installed');
-      const server = await ThrowawayServer.start(kind.id === 'mysql' ? withMariadbReader(software) : software);
+      const server = await ThrowawayServer.start(software);
       onTestFinished(() => server.remove());
       const create = async (name: string) => (await software.createNamespace(server.url, name)).url;
       const old = await loadOldStore(kind, { url: await create('shop'), archive: await create('attic') });
@@ -52,7 +38,7 @@ forEachStore(
         await kind.query(old.url, `CREATE ROLE reader LOGIN PASSWORD '${PASSWORD}'`);
         await kind.query(old.url, 'GRANT USAGE ON SCHEMA shop TO reader');
         await kind.query(old.url, 'GRANT SELECT ON ALL TABLES IN SCHEMA shop TO reader');
-      }
+      } else await kind.query(old.url, `GRANT SELECT ON *.* TO reader IDENTIFIED BY '${PASSWORD}'`);
       const reader = Object.assign(new URL(old.url), { username: 'reader', password: PASSWORD });
       await expectToldWhatToDo(kind, old, reader.href);
     });
