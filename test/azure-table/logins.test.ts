@@ -48,6 +48,7 @@ test.for([
   '',
   'TablePrefix=shop',
   'AccountName=shop;AcountKey=c2VjcmV0',
+  'AccountName=shop,AccountKey=c2VjcmV0',
   'AccountName=shop;AccountKey=;EndpointSuffix=core.example',
   'TableEndpoint=https://shop.example/?sig=c2VjcmV0',
   'TableEndpoint=http://shop.example/',

@@ -5,7 +5,7 @@ import { entraLogin } from './entra-login.ts';
 export const SCHEME = 'azure-table:';
 
 /** A setting that says only where the tables are. Any other may be a misspelt key, which must not start a login. */
-const NAMES_A_PLACE = /^\s*((AccountName|EndpointSuffix|DefaultEndpointsProtocol|\w+Endpoint|TablePrefix)=[^?]*)?$/i;
+const NAMES_A_PLACE = /^\s*((AccountName|EndpointSuffix|DefaultEndpointsProtocol|\w+Endpoint|TablePrefix)=[^?=@]*)?$/i;
 
 export interface Connection {
   /** The endpoint and the tables' prefix. */
