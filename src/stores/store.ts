@@ -17,7 +17,7 @@ export const FORMAT_VERSION = 2;
 export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceStore {
   /** Where the store is, without secrets. */
   readonly location: string;
-  /** A URL that opens it again from anywhere; `null` where that would hold a secret. */
+  /** A URL that opens it again from anywhere; `null` where that would hold a secret, or use the machine's login. */
   readonly address: string | null;
   /** Only on a store that is billed by use. */
   readonly meter?: Meter;

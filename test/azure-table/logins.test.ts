@@ -40,7 +40,7 @@ test.for([
 ])('%s names a place and holds no secret', ([settings, place]) => {
   expect(connectionOf(`azure-table:${settings}`)).toMatchObject({
     location: `azure-table:${place}`,
-    holdsSecret: false,
+    hasCredential: true,
   });
 });
 

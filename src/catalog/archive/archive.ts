@@ -131,8 +131,10 @@ export class Archive {
     const { location, address, owner } = (await this.#records.get(RECORD)) as Elsewhere;
     const url = given ?? address;
     const wayOut = `set PARTLINE_ARCHIVE to the whole URL of ${address ?? location}`;
-    if (url === null) throw new PartlineError('ARCHIVE_UNAVAILABLE', `The archive needs a credential; ${wayOut}.`);
-    const store = await this.#open(url);
+    const store = url === null ? null : await this.#open(url);
+    // Whoever can write to the catalog must not choose where this machine's login is sent.
+    if (!store || (given === undefined && store.address === null))
+      throw new PartlineError('ARCHIVE_UNAVAILABLE', `The archive needs a credential; ${wayOut}.`);
     if ((await store.exists()) && (await store.getRecord('catalog', RECORD + owner)))
       return { store, keyPrefix: `${owner}:` };
     const message = `This catalog's one archive is not at ${store.location}; if it has moved, ${wayOut}.`;

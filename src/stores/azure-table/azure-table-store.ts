@@ -47,7 +47,7 @@ export class AzureTableStore implements Store {
   readonly #outbox: Outbox | null;
 
   static at(url: string): AzureTableStore {
-    const { location, holdsSecret, clientFor } = connectionOf(url);
+    const { location, hasCredential, clientFor } = connectionOf(url);
     const service = new Service(location);
     const table = (name: string): AzureTable => new AzureTable(clientFor(name), service);
     const tables = {
@@ -57,7 +57,7 @@ export class AzureTableStore implements Store {
       archive: table('archive'),
     };
     const meter: Meter = { usage: () => ({ ...service.usage }), size: () => measure(tables) };
-    return new AzureTableStore({ location, address: holdsSecret ? null : url, meter, tables }, null);
+    return new AzureTableStore({ location, address: hasCredential ? null : url, meter, tables }, null);
   }
 
   private constructor({ location, address, meter, tables }: Endpoint, outbox: Outbox | null) {

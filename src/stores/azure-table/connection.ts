@@ -10,7 +10,8 @@ const NAMES_A_PLACE = /^\s*((AccountName|EndpointSuffix|DefaultEndpointsProtocol
 export interface Connection {
   /** The endpoint and the tables' prefix. */
   readonly location: string;
-  readonly holdsSecret: boolean;
+  /** It holds a key, or brings the machine's login. */
+  readonly hasCredential: boolean;
   clientFor(table: string): TableClient;
 }
 
@@ -41,9 +42,10 @@ export function connectionOf(url: string): Connection {
   if (/\.cosmos(db)?\./i.test(endpoint.hostname))
     throw invalid('names Cosmos DB, whose unsorted results would give wrong lists');
   if (login && endpoint.protocol !== 'https:') throw invalid('needs an https endpoint for an Entra login, or a key');
+  const holdsKey = (setting('AccountKey') ?? setting('SharedAccessSignature')) !== undefined;
   return {
     location: `${SCHEME}${endpoint.origin}${endpoint.pathname.replace(/\/$/, '')}/${prefix}`,
-    holdsSecret: (setting('AccountKey') ?? setting('SharedAccessSignature')) !== undefined || endpoint.search !== '',
+    hasCredential: login !== null || holdsKey || endpoint.search !== '',
     clientFor,
   };
 }

@@ -24,8 +24,8 @@ export class Database {
   /** A server that has never answered is more likely mistyped or down than restarting. */
   #hasAnswered = false;
   #isClosed = false;
-  readonly #turns = new PQueue();
-  #rationedUntil = 0;
+  #running = 0;
+  #ration: { turns: PQueue; until: number } | undefined;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -83,17 +83,22 @@ export class Database {
 
   /** Once the server has refused a connection, only as much work runs at once as was running then. */
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turns = this.#turns;
-    if (performance.now() > this.#rationedUntil) turns.concurrency = Number.POSITIVE_INFINITY;
-    return turns.add(() =>
-      work().catch((error: unknown) => {
-        if (this.dialect.classify(error) === 'crowded') {
-          turns.concurrency = Math.max(1, turns.pending - 1);
-          this.#rationedUntil = performance.now() + RATIONED_MS;
-        }
-        throw error;
-      }),
-    );
+    if (this.#ration && performance.now() > this.#ration.until) this.#ration = undefined;
+    return this.#ration ? this.#ration.turns.add(() => this.#counted(work)) : this.#counted(work);
+  }
+
+  async #counted<T>(work: () => Promise<T>): Promise<T> {
+    this.#running++;
+    try {
+      return await work();
+    } catch (error) {
+      if (this.dialect.classify(error) !== 'crowded') throw error;
+      this.#ration = { turns: this.#ration?.turns ?? new PQueue(), until: performance.now() + RATIONED_MS };
+      this.#ration.turns.concurrency = Math.max(1, this.#running - 1);
+      throw error;
+    } finally {
+      this.#running--;
+    }
   }
 
   #explain(failure: Failure, cause: unknown): PartlineError {
