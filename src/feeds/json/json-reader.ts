@@ -4,8 +4,10 @@ import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { FileReader } from '../reader.ts';
 import { isObject, tryParsing } from './exact-json.ts';
+import { NestedFields } from './nested-fields.ts';
 import { openJsonLines, openRecords, type RecordTexts } from './record-reader.ts';
 import { RecordScanner, type ScannedRecord } from './record-scanner.ts';
+import { withNested } from './record-shapes.ts';
 
 const SAMPLED_RECORDS = 1000;
 
@@ -37,10 +39,12 @@ function isPart({ text }: ScannedRecord, options: ReadingOptions): boolean {
   const record = tryParsing(text)?.value;
   if (!isObject(record)) return false;
   // A key that holds records, as in {"part":[{…}]}, is no column.
-  const headers = Object.entries(record).flatMap(([key, value]) =>
-    Array.isArray(value) && isObject(value[0]) ? [] : key,
+  const own = Object.fromEntries(
+    Object.entries(record).filter(([, value]) => !(Array.isArray(value) && isObject(value[0]))),
   );
-  return isUsable(claimedRoles({ headers, rows: [] }, options));
+  const nested = new NestedFields(options);
+  const headers = Object.keys(nested.widen(own));
+  return isUsable(claimedRoles({ headers, rows: [] }, withNested(options, nested.recognisedIn(own))));
 }
 
 /** The array that holds parts, or else the only one. It takes a pass of its own, since a second one may come last. */

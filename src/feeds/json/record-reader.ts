@@ -1,12 +1,13 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
-import { noUsableColumn } from '../columns/assign-roles.ts';
-import { findColumn } from '../columns/header-names.ts';
+import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { findColumn, headerKey } from '../columns/header-names.ts';
 import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
 import { isObject, tryParsing } from './exact-json.ts';
+import { pathsWithin } from './nested-fields.ts';
 import { recordRow, rejectRecord } from './record-row.ts';
 import { RecordShapes } from './record-shapes.ts';
 
@@ -20,6 +21,7 @@ export interface RecordTexts {
 }
 
 const REPORTED_KEYS = 1000;
+const OFFERED_PATHS = 200;
 
 export function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
   return openRecords(file, 'jsonl', () => lineChunks(file), options);
@@ -45,30 +47,42 @@ export async function openRecords(
   };
 }
 
-/** Reads on until it has seen a usable record and every mapped key: in most files, one chunk. */
+/** Reads on until it has seen a usable record and every key that an option names: in most files, one chunk. */
 async function surveyKeys(
   file: TextFile,
   records: AsyncIterable<RecordTexts>,
   shapes: RecordShapes,
-  { map = {} }: ReadingOptions,
+  options: ReadingOptions,
 ): Promise<FileReading['columns']> {
   const fields = new Map<string, string>();
+  const offered = new Set<string>();
+  const awaited = namedColumns(options).map(([, column]) => column);
   let isUsable = false;
   let isEmpty = true;
   for await (const { texts, lines } of records) {
     for (const [at, text] of texts.entries()) {
       isEmpty &&= text === '';
-      const record = tryParsing(text)?.value;
-      if (!isObject(record)) continue;
-      const { plan } = shapes.of(record, Object.values(record), { file: file.name, line: lines[at] as number });
+      const parsed = tryParsing(text)?.value;
+      if (!isObject(parsed)) continue;
+      const record = shapes.nested.widen(parsed);
+      const { plan, attributesKey } = shapes.of(record, Object.values(record), {
+        file: file.name,
+        line: lines[at] as number,
+      });
       isUsable ||= plan.isUsable;
       for (const { column, field } of plan.reading) {
         const isNews = (fields.get(column) ?? 'ignored') === 'ignored';
         if (isNews && (fields.size < REPORTED_KEYS || field !== 'attribute')) fields.set(column, field);
+        const isOpen = !plan.columns.sku || (field === 'attribute' && column !== attributesKey);
+        if (!isOpen || offered.size >= OFFERED_PATHS) continue;
+        for (const path of pathsWithin(record[column], column).slice(0, OFFERED_PATHS)) offered.add(path);
       }
     }
-    if (isUsable && Object.values(map).every((column) => findColumn([...fields.keys()], column) >= 0)) break;
+    if (isUsable && awaited.every((column) => findColumn([...fields.keys()], column) >= 0)) break;
   }
+  // These can be mapped. Until then, they are kept only within their object's attribute.
+  const listed = new Set([...fields.keys()].map(headerKey));
+  for (const path of offered) if (!listed.has(headerKey(path))) fields.set(path, 'ignored');
   if (isUsable || isEmpty) return [...fields].map(([column, field]) => ({ column, field }));
   if (fields.size > 0) throw noUsableColumn(file.name, [...fields.keys()]);
   const message = 'The file holds no record; give objects such as {"sku":"A"}, in an array or one on each line.';
@@ -90,6 +104,7 @@ async function* readRows(
       if (parsed === undefined && isUnterminated) {
         throw new PartlineError('FEED_BROKEN', 'The file ends in the middle of this record; fetch it again.', place);
       }
+      if (isObject(parsed?.value)) parsed.value = shapes.nested.widen(parsed.value);
       const row = parsed ? recordRow(parsed, shapes, place) : rejectRecord('The record is not valid JSON.', place);
       row.original = text;
       rows.push(row);

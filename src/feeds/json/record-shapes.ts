@@ -2,10 +2,11 @@ import { isNumberKind } from '../../model/numbers.ts';
 import { FIELDS, type Place } from '../../model/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
-import { isFlag } from '../columns/assign-roles.ts';
+import { isFlag, requireSingleClaims } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
+import { isExport, type NestedField, NestedFields } from './nested-fields.ts';
 
 /** How records with the same keys are read. */
 export interface RecordShape {
@@ -19,7 +20,6 @@ export interface RecordShape {
   hasNumberList: boolean;
 }
 
-const EXPORT_KEYS = ['sku', 'id', 'status', 'archived', 'stock', 'attributes'];
 /** An export's answers are computed, not stated, so they are not read back. */
 const COMPUTED_KEYS = ['id', 'archived', 'offers', 'successors', 'current', 'latest'];
 /** The keys whose `null` empties all warehouses or all attributes. */
@@ -28,6 +28,7 @@ const CACHED_SHAPES = 1000;
 
 /** Plans each list of keys once, so that records which share their keys share their `Columns`. */
 export class RecordShapes {
+  readonly nested: NestedFields;
   readonly #options: ReadingOptions;
   readonly #shapes = new Map<string, RecordShape>();
   #lastKeys: string[] = [];
@@ -35,8 +36,10 @@ export class RecordShapes {
 
   constructor(options: ReadingOptions) {
     this.#options = options;
+    this.nested = new NestedFields(options);
   }
 
+  /** For a record that `nested` has widened. */
   of(record: JsonObject, values: readonly unknown[], place: Place): RecordShape {
     const keys = Object.keys(record);
     if (keys.length !== this.#lastKeys.length || keys.some((key, at) => key !== this.#lastKeys[at])) {
@@ -55,7 +58,7 @@ export class RecordShapes {
     let shape = this.#shapes.get(signature);
     if (shape === undefined) {
       if (this.#shapes.size >= CACHED_SHAPES) this.#shapes.clear();
-      shape = planShape(record, this.#options, place);
+      shape = planShape(record, withNested(this.#options, this.nested.recognisedIn(record), place), place);
       this.#shapes.set(signature, shape);
     }
     return shape;
@@ -79,16 +82,33 @@ function flagText(value: unknown): string {
   return typeof value === 'string' && value.length <= 5 && isFlag(value) ? value : '';
 }
 
+/** A nested field that is recognised is read as if it were mapped. */
+export function withNested(options: ReadingOptions, fields: readonly NestedField[], place?: Place): ReadingOptions {
+  if (fields.length === 0) return options;
+  if (place)
+    requireSingleClaims(
+      fields.map(({ path }) => path),
+      fields.map(({ role }) => role),
+      place,
+    );
+  return { ...options, map: { ...Object.fromEntries(fields.map(({ role, path }) => [role, path])), ...options.map } };
+}
+
 function planShape(record: JsonObject, options: ReadingOptions, place: Place): RecordShape {
   const keys = Object.keys(record);
-  const isExport = EXPORT_KEYS.every((key) => keys.includes(key));
+  const isOwn = isExport(record);
   const named = [...(options.ignore ?? []), ...(options.attributes ?? [])].map((name) => findColumn(keys, name));
   const open = keys.filter((_, at) => !named.includes(at));
   const hasWarehouse =
     options.map?.warehouse !== undefined || open.some((key) => knownHeader(key)?.role === 'warehouse');
   const isEmptied = (key: string): boolean => record[key] === null && FAMILY.test(key);
+  const holdsQuantity = (key: string): boolean =>
+    options.map?.quantity?.toLowerCase().startsWith(`${key.toLowerCase()}.`) ?? false;
   const stockKey = open.find(
-    (key) => (isObject(record[key]) || (isEmptied(key) && !hasWarehouse)) && knownHeader(key)?.role === 'quantity',
+    (key) =>
+      (isObject(record[key]) || (isEmptied(key) && !hasWarehouse)) &&
+      knownHeader(key)?.role === 'quantity' &&
+      !holdsQuantity(key),
   );
   const attributesKey = open.find(
     (key) => headerKey(key) === 'attributes' && (isObject(record[key]) || isEmptied(key)),
@@ -96,13 +116,19 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
   const linksKey = open.find((key) => isLinkList(key, record[key]));
   const numbersKey = open.find((key) => isNumberList(key, record[key]));
   const isApart = (key: string): boolean =>
-    [stockKey, attributesKey, linksKey, numbersKey].includes(key) || (isExport && COMPUTED_KEYS.includes(key));
+    [stockKey, attributesKey, linksKey, numbersKey].includes(key) || (isOwn && COMPUTED_KEYS.includes(key));
   const headers = keys.map((key) => (isApart(key) ? '' : key.trim()));
   const flags = keys.map((key) => (isLinkRole(knownHeader(key)?.role) ? flagText(record[key]) : ''));
-  const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, options, place);
+  // An object under a key such as "Migration" holds fields, and is none itself.
+  const mapped = Object.values(options.map ?? {});
+  const groups = open.filter(
+    (key) => isObject(record[key]) && !isApart(key) && !knownHeader(key) && findColumn(mapped, key) < 0,
+  );
+  const stated = { ...options, attributes: [...(options.attributes ?? []), ...groups] };
+  const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, stated, place);
 
   // An export has its attributes apart, so its brand is no more than that.
-  if (isExport) plan.attributes = plan.attributes.filter(({ at }) => at !== plan.brand);
+  if (isOwn) plan.attributes = plan.attributes.filter(({ at }) => at !== plan.brand);
   const { sku, fields, stock, attributes, links } = plan.columns;
   const hasAllNumbers = (numbersKey ?? attributesKey) !== undefined;
   if (sku) {
