@@ -1,6 +1,8 @@
-import { PartlineError } from '../model/errors.ts';
 import type { ReadingOptions } from '../model/schemas/index.ts';
 import { openCsv } from './csv/csv-table.ts';
+import { openBinaryWorkbook, openTextWorkbook } from './excel/open-workbook.ts';
+import type { Workbook } from './excel/workbook.ts';
+import { KNOWN_FORMATS, refuseOtherBytes, refuseOtherMarkup, refuseOtherText, unusable } from './foreign-formats.ts';
 import type { LocalFile } from './input/local-file.ts';
 import { TextFile } from './input/text-file.ts';
 import { openJson } from './json/json-reader.ts';
@@ -10,49 +12,51 @@ import type { FileReader } from './reader.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
 
-const KNOWN_FORMATS = 'a feed is CSV, TSV, Excel (.xlsx), JSON or BMEcat';
-
-const FOREIGN_BYTES: [start: string, problem: string][] = [
-  ['\xd0\xcf\x11\xe0', 'an old .xls workbook, or one with a password; save it as .xlsx without one, or as CSV'],
-  ['\x1f\x8b', 'compressed with gzip twice; unpack it once'],
-  ['%PDF-', `a PDF document; ${KNOWN_FORMATS}`],
-  ['SQLite format 3', `a database; ${KNOWN_FORMATS}`],
-];
-
 const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\{\s*"/;
+/** What may stand before the root element. */
+const PROLOG = /^(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->|<!doctype[^>]*>)*/is;
+const HTML_ROOT = /^<(?:html|head|body|meta|style)[\s>]/i;
 
-/** A rejects file gives its reader later, once it is known what all the files of the feed carry. */
-export async function openReader(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
+/**
+ * A file has one reader, or a workbook one for each sheet of its list.
+ * A rejects file gives its reader later, once it is known what all the files of the feed carry.
+ */
+export async function openReaders(file: LocalFile, options: ReadingOptions): Promise<(FileReader | Rejects)[]> {
   const rejects = file.path === undefined ? await rejectsInText(file, options.encoding) : undefined;
-  if (rejects) return rejects;
+  if (rejects) return [rejects];
   const opened = await openFormat(file, options);
-  if (!('records' in opened)) return opened;
-  const reopen = (carried: ReadingOptions): Promise<Table> => openTable(file, { ...carried, sheet: options.sheet });
-  return (await rejectsInTable(opened, reopen)) ?? tableReader(opened, options);
+  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).sheetReaders(opened, options);
+  if (!('records' in opened)) return [opened];
+  return [(await rejectsInTable(opened, (carried) => openTable(file, carried))) ?? tableReader(opened, options)];
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
   const opened = await openFormat(file, options);
+  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).onlySheet(opened, options);
   if ('records' in opened) return opened;
-  throw unusable(file, 'no table; give a list of numbers, CSV or a workbook');
+  throw unusable(file.name, 'no table; give a list of numbers, CSV or a workbook');
+}
+
+export async function isWorkbook(file: LocalFile, options: ReadingOptions): Promise<boolean> {
+  return 'sheets' in (await openFormat(file, { ...options, columns: ['sku'] }));
 }
 
 /** The libraries for Excel and XML are loaded on first use. */
-async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Table | FileReader> {
-  if (file.path !== undefined) {
-    return (await import('./excel/excel-table.ts')).openExcel(file.name, file.path, options);
-  }
-  const start = file.head.toString('latin1', 0, 300);
-  for (const [magic, problem] of FOREIGN_BYTES) if (start.startsWith(magic)) throw unusable(file, problem);
-  if (start.startsWith('ustar', 257) && start.includes('\0')) throw unusable(file, 'a tar archive; unpack it');
-
+async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Table | Workbook | FileReader> {
+  const { name } = file;
+  if (file.path !== undefined) return openBinaryWorkbook(file, options.encoding);
+  refuseOtherBytes(name, file.head);
   const text = await TextFile.open(file, options.encoding);
-  if (text.head.trim() === '') throw unusable(file, `empty; ${KNOWN_FORMATS}`);
-  if (isBinary(text.head)) throw unusable(file, `binary, not text; ${KNOWN_FORMATS}`);
-  if (DECORATED_JSON.test(text.head)) throw unusable(file, 'JSON under a comment or a Markdown fence; remove that');
-  switch (options.format ?? textFormatOf(text)) {
+  if (text.head.trim() === '') throw unusable(name, `empty; ${KNOWN_FORMATS}`);
+  if (isBinary(text.head)) throw unusable(name, `binary, not text; ${KNOWN_FORMATS}`);
+  if (DECORATED_JSON.test(text.head)) throw unusable(name, 'JSON under a comment or a Markdown fence; remove that');
+
+  const format = options.format ?? textFormatOf(text);
+  const markup = format === 'bmecat' || format === 'xlsx' ? workbookMarkupOf(text) : undefined;
+  if (markup) return openTextWorkbook(file, text, markup);
+  switch (format) {
     case 'xlsx':
-      throw unusable(file, 'text, not an .xlsx workbook; leave out `format`', 'format');
+      throw unusable(name, 'text, not an .xlsx workbook; leave out `format`', 'format');
     case 'bmecat':
       return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text);
     case 'json':
@@ -60,6 +64,7 @@ async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Tab
     case 'jsonl':
       return openJsonLines(text, options);
     default:
+      refuseOtherText(text, options);
       return openCsv(text, options);
   }
 }
@@ -72,13 +77,18 @@ function textFormatOf({ head, name }: TextFile): ReadingOptions['format'] {
   return /\.json(?:\.gz)?$/i.test(name) && /^\s*[[{]/.test(head) ? 'json' : 'csv';
 }
 
+/** Other XML may quote a table in a description, so one counts only before any CDATA. */
+function workbookMarkupOf({ head, name }: TextFile): 'html' | 'xml' | undefined {
+  const fromRoot = head.replace(PROLOG, '');
+  refuseOtherMarkup(name, fromRoot);
+  if (/^<(?:\w+:)?Workbook[\s>]/.test(fromRoot)) return 'xml';
+  const [markup = ''] = fromRoot.split(/<!\[CDATA\[|<(?:\w+:)?BMECAT[\s>]/i, 1);
+  return HTML_ROOT.test(markup) || (/<table[\s>]/i.test(markup) && /<t[dh][\s>]/i.test(markup)) ? 'html' : undefined;
+}
+
 /** One stray control character spoils only its row. */
 function isBinary(head: string): boolean {
   const sample = head.slice(0, 4096);
   const controls = sample.match(/[^\P{Cc}\s]/gu)?.length ?? 0;
   return controls > 3 && controls > sample.length / 20;
-}
-
-function unusable({ name }: LocalFile, problem: string, option?: string): PartlineError {
-  return new PartlineError('FEED_UNUSABLE', `The file is ${problem}.`, { file: name, option });
 }

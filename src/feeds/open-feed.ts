@@ -5,7 +5,7 @@ import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedHeader, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
-import { openReader } from './formats.ts';
+import { openReaders } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
 import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
@@ -27,6 +27,8 @@ export interface OpeningOptions extends ReadingOptions {
 /** The files as they are under one set of options. */
 interface Reading {
   readers: FileReader[];
+  /** The file of each reader. A workbook has a reader for each sheet of its list. */
+  filesRead: LocalFile[];
   /** The options that the feed is known by, and those in effect. They differ for rejected rows. */
   stated: ReadingOptions;
   options: ReadingOptions;
@@ -54,7 +56,7 @@ export async function openFeed(
     const plain = await asGiven.catch(unlessUnfit);
     const layouts = plain?.isRejects ? [] : await savedBy(source?.trim() || (plain?.header.source ?? DEFAULT_SOURCE));
     const saved = await openAsSaved(layouts, given, plain !== undefined, readAs);
-    const { readers, stated, options, header, isRejects } = saved ?? (await asGiven);
+    const { readers, filesRead, stated, options, header, isRejects } = saved ?? (await asGiven);
     const hashes = files.map(({ hash }) => hash);
     return {
       digest: digestOf([hashes, stated]),
@@ -68,7 +70,7 @@ export async function openFeed(
       files: readers.map(({ reading }) => reading),
       columns: readers.flatMap(({ columns }) => columns ?? []),
       tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
-      read: (time) => readFiles(files, readers, time, options, signal),
+      read: (time) => readFiles(filesRead, readers, time, options, signal),
       close: () => spool.remove(),
     };
   } catch (error) {
@@ -93,14 +95,18 @@ async function readingOf(
   given: ReadingOptions,
 ): Promise<Reading> {
   const opened: OpenedFile[] = [];
-  for (const file of files) opened.push({ file, reader: await (areRecords ? openRecords : openReader)(file, stated) });
+  for (const file of files) {
+    const readers = areRecords ? [await openRecords(file, stated)] : await openReaders(file, stated);
+    opened.push(...readers.map((reader) => ({ file, reader })));
+  }
   const isRejects = opened.some(({ reader }) => 'open' in reader);
   const carried = isRejects ? labelOf(opened) : null;
   const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
   const readers: FileReader[] = [];
   for (const { reader } of opened) readers.push('open' in reader ? await reader.open(options) : reader);
   requireNamedColumns(readers, stated, carried?.options ?? {});
-  return { readers, stated, options, header: carried ? { source: carried.source } : headerOf(readers), isRejects };
+  const header = carried ? { source: carried.source } : headerOf(readers);
+  return { readers, filesRead: opened.map(({ file }) => file), stated, options, header, isRejects };
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
@@ -155,18 +161,19 @@ async function* readFiles(
   options: ReadingOptions,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<RowChunk> {
-  const total = sizeOf(files);
+  const total = sizeOf([...new Set(files)]);
   let done = 0;
   for (const [at, file] of files.entries()) {
+    const share = file.size / files.filter((other) => other === file).length;
     for await (const { rows, fraction } of (readers[at] as FileReader).read(time)) {
       throwIfAborted(signal);
       if (rows.length === 0) continue;
       yield {
         rows: options.prefix || options.prefixFrom ? rows.map((row) => prefixRow(row, options)) : rows,
-        fraction: (done + fraction * file.size) / total,
+        fraction: Math.min(1, (done + fraction * share) / total),
       };
     }
-    await file.requireUnchanged?.();
-    done += file.size;
+    if (file !== files[at + 1]) await file.requireUnchanged?.();
+    done += share;
   }
 }

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { PartlineError } from '../../src/model/errors.ts';
 import { article, bmecat, details, followup, price, prices } from './bmecat-files.ts';
 import { readFeed } from './read-feed.ts';
-import { savedWorkbook } from './workbooks.ts';
+import { htmlWorkbook, savedWorkbook, writtenWorkbook, xmlWorkbook } from './workbooks.ts';
 
 const HEADERS = ['sku', 'name', 'price', 'successor'];
 const PARTS = [
@@ -24,14 +24,18 @@ const ARTICLES = PARTS.map(([sku, name, amount, next]) =>
 );
 const TABLE = `${[HEADERS.join(';'), ...LINES].join('\n')}\n`;
 
+const SHEETS = { Parts: [HEADERS, ...PARTS] };
+const XML = xmlWorkbook(SHEETS);
+
 const TEXTS = {
   CSV: { text: TABLE, records: LINES },
   'JSON Lines': { text: `${OBJECTS.join('\n')}\n`, records: OBJECTS },
   'a JSON array': { text: `[${OBJECTS.join(',\n')}]`, records: OBJECTS },
   'a wrapped JSON array': { text: `{"parts":[${OBJECTS.join(',\n')}]}`, records: OBJECTS },
   BMEcat: { text: bmecat(ARTICLES), records: ARTICLES },
+  'XML Spreadsheet 2003': { text: XML, records: XML.match(/<Row>.*?<\/Row>/g).slice(1) },
 };
-const WITH_CHECKSUMS = { gzip: gzipSync(TABLE), Excel: await savedWorkbook({ Parts: [HEADERS, ...PARTS] }) };
+const WITH_CHECKSUMS = { gzip: gzipSync(TABLE), Excel: savedWorkbook(SHEETS) };
 
 const place = fc.noBias(fc.nat(100_000));
 const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\n\r\0,;{}[]\\<>&9-')));
@@ -54,8 +58,8 @@ async function rowsOf(bytes: Uint8Array): Promise<string[] | undefined> {
   return rows.map(({ sku, fields, links }) => [sku, fields.name, fields.price, links[0]?.new].join('|'));
 }
 
-function check(property) {
-  return fc.assert(property, { seed: 5, numRuns: 100 });
+function check(property, numRuns = 100) {
+  return fc.assert(property, { seed: 5, numRuns });
 }
 
 test.each(Object.entries(WITH_CHECKSUMS))('%s, damaged anywhere, gives the true rows or an error', async (_, sound) => {
@@ -107,6 +111,41 @@ describe.each(Object.entries(TEXTS))('%s', (format, { text, records }) => {
 
   test('damaged in any way, it fails only with a coded error', () =>
     check(fc.asyncProperty(damages, async (changes) => void (await rowsOf(changes.reduce(damaged, sound))))));
+});
+
+// Each reading of a binary workbook starts a process, so these have few runs.
+test('.xlsb, damaged anywhere, gives the true rows or an error', async () => {
+  const sound = writtenWorkbook('xlsb', SHEETS);
+  expect(await rowsOf(sound)).toEqual(TRUE_ROWS);
+  const property = fc.asyncProperty(damages, async (changes) => {
+    expect([TRUE_ROWS, undefined]).toContainEqual(await rowsOf(changes.reduce(damaged, sound)));
+  });
+  await check(property, 20);
+});
+
+const TWO_SHEETS = { One: [HEADERS, ...PARTS.slice(0, 2)], Two: [HEADERS, ...PARTS.slice(2)] };
+
+describe.each([
+  ['.xls', writtenWorkbook('biff8', TWO_SHEETS), 10],
+  ['HTML', Buffer.from(htmlWorkbook(TWO_SHEETS)), 100],
+])('%s', (_, sound, runs) => {
+  test('is read whole while it is sound', async () => {
+    expect(await rowsOf(sound)).toEqual(TRUE_ROWS);
+  });
+
+  test('cut anywhere, it gives the true rows or an error', () =>
+    check(
+      fc.asyncProperty(place, async (place) => {
+        expect([TRUE_ROWS, undefined]).toContainEqual(await rowsOf(damaged(sound, { kind: 'cut', place })));
+      }),
+      runs,
+    ));
+
+  test('damaged in any way, it fails only with a coded error', () =>
+    check(
+      fc.asyncProperty(damages, async (changes) => void (await rowsOf(changes.reduce(damaged, sound)))),
+      runs,
+    ));
 });
 
 test('UTF-16, damaged in any way, fails only with a coded error', () => {

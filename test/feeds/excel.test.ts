@@ -6,32 +6,6 @@ import { rawWorkbook, rowOf, savedWorkbook, textCell, zipOf } from './workbooks.
 const header = (...names) => rowOf(...names.map(textCell));
 const number = (value, style = 0) => `<c s="${style}"><v>${value}</v></c>`;
 
-test.each([
-  [123, '000000', '000123'],
-  [4006381333931, 'General', '4006381333931'],
-  [4006381333931, '0.00E+00', '4006381333931'],
-  [12345, '#,##0', '12345'],
-  [12345, '000\\.000', '012.345'],
-  [12345, '000-000', '012-345'],
-  [3.5, '0.00', '3.50'],
-  [3.567, '0.00', '3.567'],
-  [12, '0\\ \\m\\m', '12 mm'],
-  [12, '@', '12'],
-  [0.19, '0%', '19%'],
-  [0.1 + 0.2, 'General', '0.3'],
-  [45000, 'dd.mm.yy', '2023-03-15'],
-  [45000.5, 'm/d/yyyy', '2023-03-15T12:00:00'],
-  [0.75, 'h:mm', '18:00:00'],
-])('the number %s formatted %s is %s', async (value, format, text) => {
-  const { skus } = await readFeed(rawWorkbook(header('sku') + rowOf(number(value, 1)), { formats: [format] }));
-  expect(skus).toEqual([text]);
-});
-
-test('a part number of more than 15 digits is rejected as damaged', async () => {
-  const { rejected } = await readFeed(savedWorkbook({ Parts: [['sku'], [1234567890123450000]] }));
-  expect(rejected).toMatchObject([{ line: 2, cause: expect.stringMatching(/damaged by a spreadsheet/) }]);
-});
-
 test('a price is its value, whatever its format and the text cells beside it', async () => {
   const prices = [number(1.234, 1), number(1.1 * 3, 2), textCell('12,50')];
   const rows = header('sku', 'price') + prices.map((price, at) => rowOf(number(at), price)).join('');
@@ -39,9 +13,15 @@ test('a price is its value, whatever its format and the text cells beside it', a
   expect(read.rows.map(({ fields }) => fields.price)).toEqual(['1.234', '3.3', '12.5']);
 });
 
+test('a date in ISO text is no part number either', async () => {
+  const { rejected } = await readFeed(rawWorkbook(header('sku') + rowOf('<c t="d"><v>2024-01-10</v></c>')));
+  expect(rejected).toMatchObject([{ line: 2, cause: expect.stringMatching(/damaged.*2024-01-10/) }]);
+});
+
 test('dates may count from 1904', async () => {
   const given = { formats: ['yyyy-mm-dd'], properties: 'date1904="true"' };
-  expect((await readFeed(rawWorkbook(header('sku') + rowOf(number(1, 1)), given))).skus).toEqual(['1904-01-02']);
+  const { rows } = await readFeed(rawWorkbook(header('sku', 'since') + rowOf(number(1), number(1, 1)), given));
+  expect(rows[0]?.attributes).toEqual([['since', '1904-01-02']]);
 });
 
 test.each([
@@ -103,12 +83,11 @@ test.each(['xl/book2.xml', 'book.xml', 'a/b/workbook.xml'])('the main part may b
   expect((await readFeed(savedWorkbook({ Parts: [['sku'], ['A']] }, { main }))).skus).toEqual(['A']);
 });
 
-test.each([
-  ['word/document.xml', '<w:document><w:body/></w:document>'],
-  ['xl/workbook.bin', '\x83\x01\0'],
-])('an archive whose main part is %s is no workbook', async (main, content) => {
+test('a Word document is no workbook', async () => {
+  const main = 'word/document.xml';
   const rels = `<Relationships><Relationship Id="1" Type="types/officeDocument" Target="${main}"/></Relationships>`;
-  await expect(readFeed(zipOf({ '_rels/.rels': rels, [main]: content }))).rejects.toThrow(/no \.xlsx workbook/);
+  const archive = zipOf({ '_rels/.rels': rels, [main]: '<w:document><w:body/></w:document>' });
+  await expect(readFeed(archive)).rejects.toThrow(/no \.xlsx workbook/);
 });
 
 test('a formula without a result is not taken for a blank', async () => {
@@ -127,20 +106,6 @@ test('rows keep their numbers under titles and gaps, and their text across chunk
   ]);
 });
 
-test('the one visible sheet with a header is read, and of several the user chooses', async () => {
-  const sheets = { Cover: [['Welcome']], Blank: [], Old: [['sku'], ['A']], New: [['sku'], ['B']] };
-  const hidden = savedWorkbook(sheets, { hidden: 'Old' });
-  expect((await readFeed(hidden)).skus).toEqual(['B']);
-  const both = savedWorkbook(sheets);
-  await expect(readFeed(both)).rejects.toMatchObject({
-    code: 'FEED_AMBIGUOUS',
-    message: expect.stringMatching(/"Old" and "New".*`sheet`/),
-  });
-  expect((await readFeed(both, { sheet: 'old' })).skus).toEqual(['A']);
-  expect((await readFeed(both, { sheet: '4' })).skus).toEqual(['B']);
-  await expect(readFeed(both, { sheet: '5' })).rejects.toThrow(/the sheets are "Cover"/);
-});
-
 test('an order may be a workbook without a header', async () => {
   const { lines } = await readOrder(
     fileOf(savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })),
@@ -151,9 +116,8 @@ test('an order may be a workbook without a header', async () => {
   expect(lines.map(({ line, sku, quantity }) => `${line} ${sku} ${quantity}`)).toEqual(['1 A 2', '3 B 1.125']);
 });
 
-test('other archives and old workbooks are named', async () => {
+test('other archives are named', async () => {
   await expect(readFeed(zipOf({ 'a.csv': 'sku\nA\n' }))).rejects.toThrow(/zip archive.*unpack it/);
-  await expect(readFeed(Buffer.from('d0cf11e0a1b11ae1', 'hex'))).rejects.toThrow(/\.xls.*save it as \.xlsx/);
 });
 
 test('a row past the limit breaks the feed off, also one of shared text', async () => {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import * as sheetJs from '@e965/xlsx';
 import { strToU8, zipSync } from 'fflate';
 
 export const textCell = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
@@ -53,6 +54,50 @@ export function rawWorkbook(rows: string, { strings = '', formats = [] as string
     'xl/workbook.xml': `<workbook><workbookPr ${properties}/><sheets><sheet name="Parts" r:id="worksheet"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relationships(...['worksheet', 'sharedStrings', 'styles'].map(link)),
   });
+}
+
+/** A cell is text, a number, or a number with its format. */
+export function writtenWorkbook(bookType, sheets, { hidden = '', date1904 = false, merges = [] } = {}): Buffer {
+  const book = sheetJs.utils.book_new();
+  for (const [name, rows] of Object.entries(sheets)) {
+    const cells = rows.map((row) =>
+      row.map((cell) => (Array.isArray(cell) ? { t: 'n', v: cell[0], z: cell[1] } : cell)),
+    );
+    sheetJs.utils.book_append_sheet(book, { ...sheetJs.utils.aoa_to_sheet(cells), '!merges': merges }, name);
+  }
+  const Sheets = book.SheetNames.map((name) => ({ name, Hidden: Number(name === hidden) }));
+  return sheetJs.write(
+    { ...book, Workbook: { Sheets, WBProps: { date1904 } } },
+    { bookType, type: 'buffer', bookSST: bookType !== 'biff5' },
+  );
+}
+
+export function xmlWorkbook(sheets, { hidden = '' } = {}): string {
+  const styles: string[] = [];
+  const cell = (given) => {
+    const [value, format] = [given].flat();
+    if (value === null) return '<Cell/>';
+    if (typeof value === 'string') return `<Cell><Data ss:Type="String">${escaped(value)}</Data></Cell>`;
+    styles.push(`<Style ss:ID="s${styles.length}"><NumberFormat ss:Format="${format ?? 'General'}"/></Style>`);
+    return `<Cell ss:StyleID="s${styles.length - 1}"><Data ss:Type="Number">${value}</Data></Cell>`;
+  };
+  const worksheets = Object.entries(sheets).map(([name, rows]) => {
+    const table = rows.map((row) => `<Row>${row.map(cell).join('')}</Row>\n`).join('');
+    const options = name === hidden ? '<WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions>' : '';
+    return `<Worksheet ss:Name="${name}"><Table>${table}</Table>${options}</Worksheet>`;
+  });
+  return rawXmlWorkbook(`<Styles>${styles.join('')}</Styles>${worksheets.join('')}`);
+}
+
+export function rawXmlWorkbook(content: string): string {
+  const namespace = '"urn:schemas-microsoft-com:office:spreadsheet"';
+  return `<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>\n<Workbook xmlns=${namespace} xmlns:ss=${namespace}>${content}</Workbook>`;
+}
+
+export function htmlWorkbook(sheets): string {
+  const row = (cells) => `<tr>${cells.map((cell) => `<td>${escaped(String(cell ?? ''))}</td>`).join('')}</tr>\n`;
+  const tables = Object.values(sheets).map((rows) => `<table>${rows.map(row).join('')}</table>`);
+  return `<html><body>${tables.join('')}</body></html>`;
 }
 
 export function zipOf(parts: Record<string, string>) {

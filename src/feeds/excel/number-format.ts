@@ -1,7 +1,7 @@
 import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
 
 /** Turns a cell's number into text. */
-export type NumberFormat = (value: number) => string;
+export type NumberFormat = ((value: number) => string) & { isDate?: boolean };
 
 /** What a spreadsheet keeps. Digits past these are binary noise or, in a whole number, lost. */
 const DIGITS = 15;
@@ -20,7 +20,7 @@ export function numberFormat(codeOrId: string | number, is1904: boolean): Number
   const code = typeof codeOrId === 'string' ? codeOrId : getFormatFromId(codeOrId);
   if (!code || code.length > LONGEST_CODE || !isValidFormat(code)) return plainNumber;
   const { type, isDate, grouped, scale, maxDecimals = 0 } = getFormatInfo(code);
-  if (isDate) return (value) => isoText(value, type === 'time', is1904);
+  if (isDate) return Object.assign((value: number) => isoText(value, type === 'time', is1904), { isDate });
   const isPercent = type === 'percent';
   if (!isPercent && (type !== 'number' || grouped || scale !== 1)) return plainNumber;
   return (value) => {

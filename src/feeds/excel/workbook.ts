@@ -1,118 +1,68 @@
-import { posix } from 'node:path';
+/** What every kind of workbook gives, so that a cell means the same in all of them. */
 import { PartlineError } from '../../model/errors.ts';
-import { type NumberFormat, numberFormat } from './number-format.ts';
-import { parsePart, shownText, type XmlAttributes, type XmlHandler } from './xml-part.ts';
-import type { ZipArchive } from './zip-archive.ts';
+import { unmistakable } from '../cells/decimal.ts';
+import { DATE_MARK, ROW_LENGTH } from '../reader.ts';
+import type { RecordChunk } from '../table/table.ts';
+import { type NumberFormat, plainNumber } from './number-format.ts';
+
+export interface Workbook {
+  file: string;
+  format: string;
+  encoding?: string | undefined;
+  sheets: Sheet[];
+}
 
 export interface Sheet {
   name: string;
-  part: string;
   isVisible: boolean;
+  /** Throws for damage that reading would meet only after the rows that it spoils. */
+  verify?(): Promise<void>;
+  /** The rows that hold anything: those of the body, or all while the header is sought. Errors name `file`. */
+  rows(file: string, body?: SheetBody): AsyncIterable<RecordChunk>;
 }
 
-/** All that is held in memory while a sheet is read. */
-export interface Workbook {
-  archive: ZipArchive;
-  sheets: Sheet[];
-  strings: string[];
-  /** By a cell's style. */
-  numberFormats: NumberFormat[];
+export interface SheetBody {
+  /** The header's row. */
+  after: number;
+  uses: readonly ColumnUse[];
 }
 
-type ReadPart = (part: string | undefined, handler: XmlHandler) => Promise<void>;
+export type ColumnUse = 'amount' | 'part number' | undefined;
 
-const USUAL_MAIN_PART = 'xl/workbook.xml';
-const MOST_HELD_BYTES = 300e6;
+export const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 1000;
 
-export async function openWorkbook(archive: ZipArchive): Promise<Workbook> {
-  const { file } = archive;
-  let heldBytes = 0;
-  const read: ReadPart = async (part, handler) => {
-    if (part === undefined) return;
-    heldBytes += archive.sizeOf(part) ?? 0;
-    if (heldBytes > MOST_HELD_BYTES) {
-      const message = `The workbook has more than ${MOST_HELD_BYTES / 1e6} MB of shared text and styles; save the sheet as CSV.`;
-      throw new PartlineError('LIMIT_EXCEEDED', message, { file });
-    }
-    for await (const _ of parsePart(archive, part, handler));
-  };
-
-  const topParts = archive.sizeOf('_rels/.rels') ? await relatedParts(read, '') : undefined;
-  const mainPart = [topParts?.get('/officeDocument'), USUAL_MAIN_PART].find(
-    (part) => part?.endsWith('.xml') && archive.sizeOf(part) !== undefined,
-  );
-  const listed: XmlAttributes[] = [];
-  let isWorkbook = false;
-  let is1904 = false;
-  await read(mainPart, {
-    open(name, attributes): void {
-      // Word and PowerPoint files have a main part too.
-      isWorkbook ||= name === 'workbook';
-      if (!isWorkbook) throw noWorkbook(file);
-      if (name === 'workbookPr') is1904 ||= ['1', 'true'].includes(attributes.date1904 ?? '');
-      if (name !== 'sheet' || listed.push(attributes) <= MOST_SHEETS) return;
-      const message = `The workbook has more than ${MOST_SHEETS} sheets; save the sheet as CSV.`;
-      throw new PartlineError('LIMIT_EXCEEDED', message, { file });
-    },
-  });
-  if (mainPart === undefined) throw noWorkbook(file);
-
-  const parts = await relatedParts(read, mainPart);
-  const sheets = listed.map(({ name = '', state = 'visible', ...others }) => {
-    const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1];
-    return { name, part: parts.get(id) ?? '', isVisible: state === 'visible' };
-  });
-  const stringsPart = parts.get('/sharedStrings');
-  const strings = stringsPart && archive.sizeOf(stringsPart) ? await sharedStrings(read, stringsPart) : [];
-  return { archive, sheets, strings, numberFormats: await numberFormats(read, parts.get('/styles'), is1904) };
+/** An amount is its value, whatever its format. */
+export function numberText(value: number, format: NumberFormat, use: ColumnUse): string {
+  if (use === 'amount') return unmistakable(plainNumber(value));
+  return format.isDate ? dateText(format(value), use) : format(value);
 }
 
-function noWorkbook(file: string): PartlineError {
-  const message = 'The file is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV.';
-  return new PartlineError('FEED_UNUSABLE', message, { file });
+/** A spreadsheet makes a date of a part number such as 10-1, and what was typed is lost. */
+export function dateText(date: string, use: ColumnUse): string {
+  return use === 'part number' ? DATE_MARK + date : date;
 }
 
-/** The parts that one part refers to, by their id and by their kind (`/styles`). The archive's own source is empty. */
-async function relatedParts(read: ReadPart, source: string): Promise<Map<string | undefined, string>> {
-  const { dir, base } = posix.parse(source);
-  const parts = new Map<string | undefined, string>();
-  await read(posix.join(dir, '_rels', `${base}.rels`), {
-    open(_, { Id, Type, Target }): void {
-      if (!Type || !Target) return;
-      const part = posix.resolve('/', dir, Target).slice(1);
-      parts.set(Id, part).set(`/${posix.basename(Type)}`, part);
-    },
-  });
-  return parts;
+export function checkSheetCount(count: number, file: string): void {
+  if (count > MOST_SHEETS) throw tooLarge(file, `${MOST_SHEETS} sheets`);
 }
 
-async function sharedStrings(read: ReadPart, part: string): Promise<string[]> {
-  const strings: string[] = [];
-  let joined = '';
-  await read(part, {
-    close(name, text, ancestors): void {
-      joined += shownText(name, text, ancestors);
-      if (name !== 'si') return;
-      // It is copied, since a slice would keep its whole chunk of XML in memory.
-      strings.push(structuredClone(joined));
-      joined = '';
-    },
-  });
-  return strings;
+export function tooLarge(file: string, limit: string): PartlineError {
+  return new PartlineError('LIMIT_EXCEEDED', `The workbook has more than ${limit}; save the sheet as CSV.`, { file });
 }
 
-async function numberFormats(read: ReadPart, part: string | undefined, is1904: boolean): Promise<NumberFormat[]> {
-  const codes = new Map<number, string>();
-  const ids: number[] = [];
-  let section = '';
-  await read(part, {
-    open(name, { numFmtId = 0, formatCode = '' }): void {
-      if (['numFmts', 'cellStyleXfs', 'cellXfs', 'dxfs'].includes(name)) section = name;
-      if (name === 'numFmt' && section === 'numFmts') codes.set(Number(numFmtId), formatCode);
-      if (name === 'xf' && section === 'cellXfs') ids.push(Number(numFmtId));
-    },
-  });
-  const byId = new Map([...new Set(ids)].map((id) => [id, numberFormat(codes.get(id) ?? id, is1904)]));
-  return ids.map((id) => byId.get(id) as NumberFormat);
+export function rowTooLong(file: string, line: number | undefined): PartlineError {
+  const message = `A row or cell is longer than ${ROW_LENGTH} characters; shorten it.`;
+  return new PartlineError('FEED_BROKEN', message, { file, line });
+}
+
+export function notCalculated(file: string, line: number): PartlineError {
+  const message = 'A formula in this row was saved without its result; open the workbook and save it again.';
+  return new PartlineError('FEED_BROKEN', message, { file, line });
+}
+
+export function damaged(file: string, cause: unknown, line?: number): PartlineError {
+  if (cause instanceof PartlineError) return cause;
+  const message = 'The workbook is damaged or cut short; fetch it again.';
+  return new PartlineError('FEED_BROKEN', message, { file, line, cause });
 }

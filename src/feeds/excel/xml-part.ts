@@ -1,17 +1,21 @@
 import { SaxesParser } from 'saxes';
-import { PartlineError } from '../../model/errors.ts';
+import type { TextChunk } from '../input/text-file.ts';
 import { ROW_LENGTH } from '../reader.ts';
+import { damaged, rowTooLong } from './workbook.ts';
 import type { ZipArchive } from './zip-archive.ts';
 
 export type XmlAttributes = Record<string, string | undefined>;
 
 /** Elements are named without their namespace prefix, since some programs write `x:row`. */
 export interface XmlHandler {
-  open?(name: string, attributes: XmlAttributes): void;
+  /** The text is what stands between the tag before and this one. The names end with this element's. */
+  open?(name: string, attributes: XmlAttributes, text: string, openNames: readonly string[]): void;
   /** The text is what stands after the element's last child, which is all of it where there is none. */
   close?(name: string, text: string, ancestors: readonly string[]): void;
   /** The row that is being read. */
   line?(): number;
+  /** How many elements stand around a row, where that is not as in .xlsx. */
+  rowDepth?: number;
 }
 
 const MOST_DEPTH = 100;
@@ -19,44 +23,58 @@ const MOST_DEPTH = 100;
 const ROW_DEPTH = 2;
 
 /** Parses one part, and pauses after each chunk with the share that is read. */
-export async function* parsePart(archive: ZipArchive, part: string, handler: XmlHandler): AsyncGenerator<number> {
-  const parser = new SaxesParser();
+export function parsePart(
+  archive: ZipArchive,
+  part: string,
+  handler: XmlHandler,
+  file = archive.file,
+): AsyncGenerator<number> {
+  return parseXml(file, textOf(archive, part), handler);
+}
+
+async function* textOf(archive: ZipArchive, part: string): AsyncGenerator<TextChunk> {
   const decoder = new TextDecoder();
+  let bytesRead = 0;
+  for await (const bytes of archive.bytes(part)) {
+    bytesRead += bytes.length;
+    yield { text: decoder.decode(bytes, { stream: true }), fraction: bytesRead / (archive.sizeOf(part) ?? bytesRead) };
+  }
+}
+
+export async function* parseXml(
+  file: string,
+  chunks: AsyncIterable<TextChunk>,
+  handler: XmlHandler,
+): AsyncGenerator<number> {
+  const { rowDepth = ROW_DEPTH } = handler;
+  const parser = new SaxesParser();
   const openNames: string[] = [];
   let text = '';
   let rowLength = 0;
-  let bytesRead = 0;
   parser.on('opentag', (tag) => {
     const name = tag.name.slice(tag.name.indexOf(':') + 1);
     if (openNames.push(name) > MOST_DEPTH) throw new Error('nested too deeply');
+    handler.open?.(name, tag.attributes, text, openNames);
     text = '';
-    handler.open?.(name, tag.attributes);
   });
   parser.on('closetag', () => {
     const name = openNames.pop() as string;
-    if (openNames.length <= ROW_DEPTH) rowLength = 0;
+    if (openNames.length <= rowDepth) rowLength = 0;
     handler.close?.(name, text, openNames);
     text = '';
   });
   for (const event of ['text', 'cdata'] as const) parser.on(event, (more) => (text += more));
   try {
-    for await (const bytes of archive.bytes(part)) {
-      const xml = decoder.decode(bytes, { stream: true });
+    for await (const { text: xml, fraction } of chunks) {
       rowLength += xml.length;
-      if (rowLength > ROW_LENGTH) throw rowTooLong(archive.file, handler.line?.());
+      if (rowLength > ROW_LENGTH) throw rowTooLong(file, handler.line?.());
       parser.write(xml);
-      bytesRead += bytes.length;
-      yield bytesRead / (archive.sizeOf(part) ?? bytesRead);
+      yield fraction;
     }
     parser.close();
   } catch (cause) {
-    throw archive.damaged(cause, handler.line?.());
+    throw damaged(file, cause, handler.line?.());
   }
-}
-
-export function rowTooLong(file: string, line: number | undefined): PartlineError {
-  const message = `A row or cell is longer than ${ROW_LENGTH} characters; shorten it.`;
-  return new PartlineError('FEED_BROKEN', message, { file, line });
 }
 
 /** What an element adds to a cell's text. Rich text has several `t`, and those in `rPh` only say how it is spoken. */

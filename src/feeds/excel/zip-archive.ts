@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
 import { PartlineError } from '../../model/errors.ts';
 import { checkUnpackedSize } from '../input/unpacked-size.ts';
+import { damaged } from './workbook.ts';
 
 const MOST_ENTRIES = 50_000;
 const openZip = promisify<string, Options, ZipFile>(yauzl.open);
@@ -10,6 +11,7 @@ const openZip = promisify<string, Options, ZipFile>(yauzl.open);
 /** The zip archive that a workbook is. Its parts are read in any order, and no file stays open between readings. */
 export class ZipArchive {
   readonly file: string;
+  unpackedSize = 0;
   readonly #path: string;
   readonly #entries = new Map<string, Entry>();
 
@@ -21,9 +23,14 @@ export class ZipArchive {
   static async open(file: string, path: string): Promise<ZipArchive> {
     const archive = new ZipArchive(file, path);
     await archive.#list().catch((cause: unknown) => {
-      throw archive.damaged(cause);
+      throw damaged(file, cause);
     });
     return archive;
+  }
+
+  /** Their names, in lower case. */
+  get parts(): string[] {
+    return [...this.#entries.keys()];
   }
 
   /** Unpacked, or `undefined` where there is no such part. yauzl fails a part that outgrows it. */
@@ -45,16 +52,15 @@ export class ZipArchive {
       }
       if (checksum !== entry.crc32) throw new Error(`${part} has a wrong checksum`);
     } catch (cause) {
-      throw this.damaged(cause);
+      throw damaged(this.file, cause);
     } finally {
       zip?.close();
     }
   }
 
-  damaged(cause: unknown, line?: number): PartlineError {
-    if (cause instanceof PartlineError) return cause;
-    const message = 'The workbook is damaged or cut short; fetch it again.';
-    return new PartlineError('FEED_BROKEN', message, { file: this.file, line, cause });
+  /** A checksum comes at a part's end, which is too late for the rows before it. */
+  async verify(part: string): Promise<void> {
+    for await (const _ of this.bytes(part));
   }
 
   async #list(): Promise<void> {
@@ -64,16 +70,15 @@ export class ZipArchive {
       const message = `The archive has more than ${MOST_ENTRIES} parts; save the sheet as CSV.`;
       throw new PartlineError('LIMIT_EXCEEDED', message, { file: this.file });
     }
-    let unpacked = 0;
     await new Promise((resolve, reject) => {
       zip.on('end', resolve).on('error', reject);
       zip.on('entry', (entry: Entry) => {
         this.#entries.set(entry.fileName.toLowerCase(), entry);
-        unpacked += entry.uncompressedSize;
+        this.unpackedSize += entry.uncompressedSize;
         zip.readEntry();
       });
       zip.readEntry();
     });
-    checkUnpackedSize(unpacked, zip.fileSize, this.file);
+    checkUnpackedSize(this.unpackedSize, zip.fileSize, this.file);
   }
 }

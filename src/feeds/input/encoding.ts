@@ -13,17 +13,18 @@ const UNICODE_STARTS = {
   'utf-16be': /^(?:\xfe\xff|\0[^\0]\0[^\0])/,
 };
 const XML_DECLARATION = /^\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?(?:16|32))([\w.:-]+)/i;
+const HTML_CHARSET = /^\s*(?=<).*?<meta\s[^<>]*charset\s*=\s*["']?(?!utf|unicode|us-ascii)([\w.:-]+)/is;
 
 /** What the file's first bytes show wins over the `given` encoding, which may have been saved for earlier files. */
 export async function encodingOf(file: LocalFile, given?: string): Promise<string> {
-  const start = file.head.toString('latin1', 0, 200);
+  const start = file.head.toString('latin1', 0, 2000);
   const known = Object.entries(UNICODE_STARTS).find(([, pattern]) => pattern.test(start))?.[0] ?? given;
   if (known) return known;
 
   // Programs that turn XML into UTF-8 often leave its declaration as it was, so that counts only after this.
   const sample = await codePageSample(file);
   if (sample.length === 0) return 'utf-8';
-  const declared = XML_DECLARATION.exec(start)?.[1]?.toLowerCase();
+  const declared = (XML_DECLARATION.exec(start) ?? HTML_CHARSET.exec(start))?.[1]?.toLowerCase();
   if (declared && iconv.encodingExists(declared)) return declared === 'iso-8859-1' ? 'windows-1252' : declared;
 
   // Its language models take 50 MB, so it is loaded only for a file that needs it.

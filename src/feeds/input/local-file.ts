@@ -10,10 +10,12 @@ import type { Spool } from './spool.ts';
 export interface LocalFile extends HashedFile {
   /** What messages call it. */
   readonly name: string;
-  /** Where a copy of a zip archive lies, since that is not read from front to back. */
+  /** Where a copy of a zip archive or an .xls workbook lies, since that is not read from front to back. */
   readonly path?: string;
-  /** For after the last row of a zip archive. Its rows came from the copy, which cannot show a change. */
+  /** For after the last row of such a file. Its rows came from the copy, which cannot show a change. */
   requireUnchanged?(): Promise<void>;
+  /** Cancels the reading of such a file. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 const REASONS: Record<string, string> = {
@@ -37,18 +39,23 @@ export async function openLocalFile(file: FeedFile, spool: Spool, signal: AbortS
       }
     }
     const content = isGzip(hashed) ? await gunzipped({ ...hashed, bytes }, name) : { ...hashed, bytes };
-    if (!isZip(content)) return { ...content, name };
+    if (!isZip(content) && !isXls(content)) return { ...content, name };
     const requireUnchanged = async (): Promise<void> => {
       for await (const _ of bytes());
     };
-    return { ...content, name, path: await spool.write(content.bytes(), signal), requireUnchanged };
+    return { ...content, name, path: await spool.write(content.bytes(), signal), requireUnchanged, signal };
   } catch (error) {
     throw explain(error, name);
   }
 }
 
-function isZip({ head }: HashedFile): boolean {
+export function isZip({ head }: HashedFile): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
+}
+
+/** A compound file or, before Excel 5, a bare record that begins a sheet. */
+function isXls({ head }: HashedFile): boolean {
+  return /^(?:d0cf11e0|090[0248](?:04|06|08|10)00)/.test(head.toString('hex', 0, 4));
 }
 
 async function pathOf(file: FeedFile, spool: Spool, signal: AbortSignal | undefined): Promise<string> {

@@ -6,7 +6,7 @@ import { namedColumns } from '../columns/assign-roles.ts';
 import { findColumn } from '../columns/header-names.ts';
 import { csvRecords } from '../csv/csv-table.ts';
 import { parseSome, separatorsOf } from '../csv/dialect.ts';
-import { openTable } from '../formats.ts';
+import { isWorkbook, openTable } from '../formats.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import { LINE_BREAK, TextFile } from '../input/text-file.ts';
 import { isFiller, type RecordChunk } from '../table/table.ts';
@@ -25,6 +25,7 @@ export interface OrderRows {
   header: OrderRow | undefined;
   /** None for lines as people write them, which are one cell each. */
   delimiter: string | undefined;
+  isWorkbook?: boolean;
 }
 
 export const MOST_ORDER_LINES = 100_000;
@@ -32,7 +33,7 @@ export const SAMPLED_LINES = 200;
 const SEARCHED_FOR_HEADER = 100;
 
 export async function orderRows(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<OrderRows> {
-  if (file.path !== undefined) return workbookRows(file, options);
+  if (await isWorkbook(file, options)) return { ...(await workbookRows(file, options)), isWorkbook: true };
   // This refuses what is no text.
   await openTable(file, { ...options, columns: ['sku'] });
   const text = await TextFile.open(file, options.encoding);
@@ -59,9 +60,9 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
   return withHeader([...above, ...(await cellsFrom(start, text, delimiter, headed?.row.cells))], delimiter, options);
 }
 
-/** With `columns`, the cells under "quantity" are read as numbers, whatever their format shows. */
+/** With `columns`, the cells under "quantity" are read as numbers, and a date under "sku" is marked as one. */
 export async function workbookRows(file: LocalFile, options: ReadingOptions): Promise<OrderRows> {
-  const table = await openTable(file, { ...options, columns: options.columns ?? ['sku'] }).catch((error: unknown) => {
+  const table = await openTable(file, { ...options, columns: options.columns ?? ['other'] }).catch((error: unknown) => {
     if ((error as PartlineError).code !== 'FEED_AMBIGUOUS') throw error;
     // Of several sheets, the one with a header will do.
     return openTable(file, { ...options, columns: undefined }).then(

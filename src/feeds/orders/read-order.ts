@@ -44,6 +44,7 @@ interface Layout extends OrderRows {
 type ReadRow = OrderRow & { wishes: Wish[] };
 
 const LINES_AT_ONCE = 500;
+const ISO_TIME = /^\d{4}-\d\d-\d\d|^\d+:\d\d:\d\d$/;
 
 export async function readOrder(
   given: FeedFile,
@@ -69,7 +70,7 @@ export async function readOrder(
 }
 
 async function layoutOf(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<Layout> {
-  let { rows, header, delimiter } = await orderRows(file, options, knownAmong);
+  let { rows, header, delimiter, isWorkbook } = await orderRows(file, options, knownAmong);
   if (rows.length > MOST_ORDER_LINES) throw tooLong(file.name);
   const top = rows.filter(({ line }) => line > (header?.line ?? 0)).slice(0, SAMPLED_LINES);
   const isWide = ({ cells }: OrderRow): boolean => filled(cells).length > 1;
@@ -98,14 +99,15 @@ async function layoutOf(file: LocalFile, options: ReadingOptions, knownAmong: Kn
   const headers = options.columns ?? header?.cells ?? [];
   const sample = { file: file.name, headers, rows: data.map(({ cells }) => cells), known };
   const columns = chooseColumns(sample, options);
-  const { quantityAt = -1 } = columns;
-  if (
-    file.path !== undefined &&
-    rows.some(({ cells }) => unmistakable(cells[quantityAt] ?? '') !== (cells[quantityAt] ?? ''))
-  ) {
-    // Only the workbook can tell the number 1.125 from a text that may mean 1,125.
-    const names = [...new Array<string>(quantityAt).fill('other'), 'quantity', 'sku'];
-    const exact = await workbookRows(file, { sheet: options.sheet, columns: names });
+  const { skuAt, quantityAt = -1 } = columns;
+  const isUnclear = ({ cells }: OrderRow): boolean =>
+    unmistakable(cells[quantityAt] ?? '') !== (cells[quantityAt] ?? '') || ISO_TIME.test(cells[skuAt] ?? '');
+  if (isWorkbook && rows.some(isUnclear)) {
+    // Only the workbook can tell the number 1.125 from a text that may mean 1,125, and a date from a part number.
+    const names = Array.from({ length: Math.max(skuAt, quantityAt, 1) + 1 }, (_, at) =>
+      at === skuAt ? 'sku' : at === quantityAt ? 'quantity' : 'other',
+    );
+    const exact = await workbookRows(file, { sheet: options.sheet, encoding: options.encoding, columns: names });
     rows = exact.rows.filter(({ line }) => line !== header?.line);
   }
   return { rows, header, delimiter, headers, columns };

@@ -1,15 +1,23 @@
-import { PartlineError } from '../../model/errors.ts';
 import { replaceUnstorable } from '../../model/text.ts';
-import { unmistakable } from '../cells/decimal.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
 import { plainNumber } from './number-format.ts';
-import type { Sheet, Workbook } from './workbook.ts';
-import { parsePart, rowTooLong, shownText, unescaped, type XmlAttributes, type XmlHandler } from './xml-part.ts';
+import {
+  type ColumnUse,
+  dateText,
+  MOST_COLUMNS,
+  notCalculated,
+  numberText,
+  rowTooLong,
+  type Sheet,
+  type SheetBody,
+  type Workbook,
+} from './workbook.ts';
+import { readParts, type XlsxParts } from './xlsx-parts.ts';
+import { parsePart, shownText, unescaped, type XmlAttributes, type XmlHandler } from './xml-part.ts';
+import type { ZipArchive } from './zip-archive.ts';
 
-const MOST_COLUMNS = 16_384;
-const TEXT_TYPES = ['inlineStr', 'str', 'd', 'e'];
-const NOT_CALCULATED = 'A formula in this row was saved without its result; open the workbook and save it again.';
+const TEXT_TYPES = ['inlineStr', 'str', 'e'];
 
 interface SheetCell {
   attributes: XmlAttributes;
@@ -19,16 +27,22 @@ interface SheetCell {
   isFormula: boolean;
 }
 
-interface SheetBody {
-  /** The header's row. */
-  after: number;
-  /** The columns that give values, whatever their format. */
-  amounts: readonly number[];
+/** Its sheets are streamed. `undefined` where the archive is no workbook. */
+export async function openXlsx(archive: ZipArchive): Promise<Workbook | undefined> {
+  const parts = await readParts(archive);
+  if (parts === undefined) return undefined;
+  const sheets = parts.sheets.map(
+    ({ name, isVisible, part }): Sheet => ({
+      name,
+      isVisible,
+      verify: () => archive.verify(part),
+      rows: (file, body) => sheetRows(file, parts, part, body),
+    }),
+  );
+  return { file: archive.file, format: 'xlsx', sheets };
 }
 
-/** The rows that hold anything: those of the body, or all of them while the header is sought. */
-export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: SheetBody): AsyncGenerator<RecordChunk> {
-  const { archive } = workbook;
+async function* sheetRows(file: string, parts: XlsxParts, part: string, body?: SheetBody): AsyncGenerator<RecordChunk> {
   const records: string[][] = [];
   const lines: number[] = [];
   let cells: string[] = [];
@@ -43,13 +57,13 @@ export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: She
     column = address ? columnIndex(address) : column + 1;
     if (!(column >= 0 && column < MOST_COLUMNS)) throw new Error('no such column');
     if (cell.isFormula && !cell.value && !cell.inlineText && type !== 'str' && body && line > body.after) {
-      throw new PartlineError('FEED_BROKEN', NOT_CALCULATED, { file: archive.file, line });
+      throw notCalculated(file, line);
     }
     // Half a surrogate pair becomes NUL, which rejects its row.
-    const text = replaceUnstorable(cellText(cell, workbook, body?.amounts.includes(column) ?? false), '\0');
+    const text = replaceUnstorable(cellText(cell, parts, body?.uses[column]), '\0');
     if (text === '') return;
     length += text.length;
-    if (length > ROW_LENGTH) throw rowTooLong(archive.file, line);
+    if (length > ROW_LENGTH) throw rowTooLong(file, line);
     if (text.includes('\0')) unstorable = text;
     while (cells.length < column) cells.push('');
     cells[column] = text;
@@ -83,24 +97,24 @@ export async function* sheetRows(workbook: Workbook, { part }: Sheet, body?: She
   let fraction = 0;
   const take = (): RecordChunk => ({ records: records.splice(0), lines: lines.splice(0), text: unstorable, fraction });
   try {
-    for await (fraction of parsePart(archive, part, handler)) yield take();
+    for await (fraction of parsePart(parts.archive, part, handler, file)) yield take();
   } catch (error) {
     yield take();
     throw error;
   }
 }
 
-function cellText({ attributes, value, inlineText }: SheetCell, workbook: Workbook, isAmount: boolean): string {
+function cellText({ attributes, value, inlineText }: SheetCell, parts: XlsxParts, use: ColumnUse): string {
   const { t: type = 'n', s: style = 0 } = attributes;
   // Some programs repeat inline text as the value.
   if (inlineText || !value) return inlineText;
   if (TEXT_TYPES.includes(type)) return unescaped(value);
+  if (type === 'd') return dateText(value, use);
   if (type === 'b') return ['0', 'false'].includes(value.trim()) ? 'FALSE' : 'TRUE';
   const number = Number.parseFloat(value);
-  if (!Number.isFinite(number) || (type === 's' && !(number in workbook.strings))) throw new Error('no such value');
-  if (type === 's') return workbook.strings[number] as string;
-  if (isAmount) return unmistakable(plainNumber(number));
-  return (workbook.numberFormats[Number(style)] ?? plainNumber)(number);
+  if (!Number.isFinite(number) || (type === 's' && !(number in parts.strings))) throw new Error('no such value');
+  if (type === 's') return parts.strings[number] as string;
+  return numberText(number, parts.numberFormats[Number(style)] ?? plainNumber, use);
 }
 
 function columnIndex(address: string): number {

@@ -1,0 +1,67 @@
+/**
+ * Reads .xls and .xlsb. SheetJS holds a whole workbook in memory and trusts the sizes in it, so it gets a process of
+ * its own. A thread would not do: one that outgrows its memory in a single step takes the whole program with it.
+ */
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import type { LocalFile } from '../input/local-file.ts';
+import type { BinaryJob, BinaryOutcome } from './binary-process.ts';
+import { sheetsOf } from './held-sheets.ts';
+import { tooLarge, type Workbook } from './workbook.ts';
+import type { ZipArchive } from './zip-archive.ts';
+
+/** Node runs only the built file, which package.json names. */
+const PROCESS = createRequire(import.meta.url).resolve('#workbook-process');
+
+const MOST_MEGABYTES = 200;
+/** Both grow with the file, so that a small damaged one is given up soon. */
+const HEAP_MEGABYTES = { least: 256, perMegabyte: 40, most: 1500 };
+const SECONDS = { least: 20, perMegabyte: 2 };
+
+/** `encoding` is for a workbook from before Excel 97 that does not name its code page. */
+export async function openXls(file: LocalFile, encoding: string | undefined): Promise<Workbook> {
+  const codepage = Number(/^(?:windows|cp)(\d+)$/.exec(encoding ?? '')?.[1]) || undefined;
+  return readApart(file, 'xls', megabytesOf(file.name, file.size), codepage);
+}
+
+export async function openXlsb(file: LocalFile, archive: ZipArchive): Promise<Workbook> {
+  const megabytes = megabytesOf(file.name, Math.max(file.size, archive.unpackedSize));
+  // SheetJS checks neither the checksums nor the stated sizes.
+  for (const part of archive.parts) await archive.verify(part);
+  return readApart(file, 'xlsb', megabytes, undefined);
+}
+
+function megabytesOf(file: string, bytes: number): number {
+  if (bytes > MOST_MEGABYTES * 1e6) throw tooLarge(file, `${MOST_MEGABYTES} MB`);
+  return Math.ceil(bytes / 1e6);
+}
+
+async function readApart(
+  { name: file, path = '', signal }: LocalFile,
+  format: string,
+  megabytes: number,
+  codepage: number | undefined,
+): Promise<Workbook> {
+  const heap = Math.min(HEAP_MEGABYTES.least + HEAP_MEGABYTES.perMegabyte * megabytes, HEAP_MEGABYTES.most);
+  const job: BinaryJob = { file, path, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
+  const child = fork(PROCESS, [JSON.stringify(job)], {
+    execArgv: [`--max-old-space-size=${heap}`],
+    serialization: 'advanced',
+    stdio: 'ignore',
+    signal,
+  });
+  let outcome: BinaryOutcome | undefined;
+  child.on('message', (message: BinaryOutcome) => {
+    outcome = message;
+    child.kill();
+  });
+  await once(child, 'close').finally(() => throwIfAborted(signal));
+  if (outcome === undefined) {
+    const message = `The workbook cannot be read in ${heap} MB of memory and ${job.seconds} seconds; if it is not damaged, save it as .xlsx or CSV.`;
+    throw new PartlineError('LIMIT_EXCEEDED', message, { file });
+  }
+  if ('code' in outcome) throw new PartlineError(outcome.code, outcome.message, { file, line: outcome.line });
+  return { file, format, sheets: sheetsOf(outcome) };
+}
