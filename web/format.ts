@@ -5,6 +5,7 @@ export * from '../src/wording/finding.ts';
 export * from '../src/wording/options.ts';
 export * from '../src/wording/orders.ts';
 export * from '../src/wording/reports.ts';
+export * from '../src/wording/sheets.ts';
 export * from '../src/wording/values.ts';
 
 export function formatField(field: string): string {

@@ -1,5 +1,6 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
 import { notesOnSource } from '../../wording/reports.ts';
+import { describeSheets } from '../../wording/sheets.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
@@ -46,7 +47,8 @@ export function describeImport(report: ImportReport, chainOrder?: string): strin
 
 export function describeReadings({ files, sampleLink }: ImportReport, chainOrder = 'oldest-first'): string[] {
   return [
-    ...files.flatMap((file) => describeReading(file, chainOrder)),
+    ...files.flatMap((file, at) => (repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder))),
+    ...describeSheets(files),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
   ];
 }
@@ -64,6 +66,13 @@ export function describeNotices({ notices, noticeCounts, held }: ImportReport): 
     const hidden = count - shown.length;
     return hidden <= 0 ? lines : [...lines, `… and ${countOf(hidden, `more ${NOTICE_NOUNS[kind]}`)}.`];
   });
+}
+
+/** The sheets of one list are described once. */
+function repeatsColumns({ sheet, columns }: FileReading, before: FileReading | undefined): boolean {
+  return (
+    sheet !== undefined && before?.sheet !== undefined && JSON.stringify(columns) === JSON.stringify(before.columns)
+  );
 }
 
 function describeReading({ file, format, encoding, columns }: FileReading, chainOrder: string): string[] {

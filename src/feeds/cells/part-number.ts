@@ -1,5 +1,6 @@
 import { LIMITS } from '../../model/limits.ts';
 import { isStorable } from '../../model/text.ts';
+import { DATE_MARK } from '../reader.ts';
 import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]/;
@@ -47,6 +48,12 @@ function checkPartNumber(text: string): string {
   }
   if (SCIENTIFIC.test(text)) {
     throw new RowFault(`The part number ${quote(text)} was damaged by a spreadsheet; format its column as text.`);
+  }
+  if (text.startsWith(DATE_MARK)) {
+    const date = text.slice(DATE_MARK.length);
+    throw new RowFault(
+      `A part number was damaged by a spreadsheet, which made the date ${date} of it; type it again as text.`,
+    );
   }
   if (FORMULA_ERROR.test(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
   return TEXT_FORMULA.exec(text)?.[1]?.trim() || text;

@@ -37,10 +37,13 @@ export class RejectsFormat {
 
   textOf({ file, line, original }: Row | RejectedRow, cause: string): RejectsText {
     const format = this.#formatOf(file);
-    const { table, options } = format;
+    const { table, options, linePrefix = '' } = format;
     const label = labelText({ source: this.#source, options, shown: table?.shown ?? [] });
     if (table && typeof original === 'object') {
-      return this.#onSheet(format, csvLine([line, cause, label, ...cellsOf(original, format)], table.delimiter));
+      return this.#onSheet(
+        format,
+        csvLine([linePrefix + line, cause, label, ...cellsOf(original, format)], table.delimiter),
+      );
     }
     return this.#onSheet(
       format,
@@ -67,6 +70,8 @@ interface SheetFormat {
   earlier: number[];
   options: Feed['options'];
   header: string;
+  /** For a list on several worksheets: `Pumps!`. */
+  linePrefix?: string;
   /** Files of one kind share a sheet. */
   kind: string;
 }
@@ -87,7 +92,8 @@ function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   const header = table
     ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
     : '';
-  return { table, earlier, options, header, kind: header };
+  const worksheet = files.find((reading) => reading.file === file && file.endsWith(']'))?.sheet;
+  return { table, earlier, options, header, kind: header, linePrefix: worksheet && `${worksheet}!` };
 }
 
 function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {

@@ -21,6 +21,13 @@ const FileReading = z.object({
   columns: z
     .array(z.object({ column: z.string(), field: z.string() }))
     .describe("`field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`."),
+  sheet: z
+    .string()
+    .optional()
+    .describe('Of a workbook with several. Where several are read, `file` ends in `[sheet]`.'),
+  sheetsLeftOut: z
+    .array(z.object({ sheet: z.string(), why: z.enum(['hidden', 'empty', 'no part numbers', 'not chosen']) }))
+    .optional(),
   pricesNotValid: z.int().optional().describe("Products that have prices, but none that is valid at the feed's time."),
 });
 export type FileReading = z.infer<typeof FileReading>;

@@ -31,7 +31,7 @@ export const ReadingOptions = z.strictObject({
   chainOrder: choice(CHAIN_ORDERS, 'how chains are written'),
   map: byField('field=column', 'read a column as a field'),
   columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
-  sheet: text('name', 'the worksheet of an Excel file', { isLayout: true }),
+  sheet: text('name', 'the worksheet of an Excel file; several as A/B, or * for all', { isLayout: true }),
   extract: byField('field=column:regex', "read a pattern's first group as a field"),
   ignore: list('list', 'column', 'leave a column out'),
   attributes: list('list', 'column', 'keep a column as an attribute, whatever its header', { flag: 'attribute' }),

@@ -3,7 +3,7 @@ import { download, type ImportReport, type Notice, type Rejection, type SampleCh
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { countOf, formatField, formatNumber, formatTime, notesOnSource } from '../../format.ts';
+import { countOf, describeSheets, formatField, formatNumber, formatTime, notesOnSource } from '../../format.ts';
 import { withFieldNames } from '../../option-names.ts';
 
 const COUNTS = {
@@ -30,6 +30,7 @@ const CHANGES: Column<SampleChange>[] = [
   },
 ];
 
+const FILE: Column<Rejection | Notice> = { title: 'File', cell: ({ file }) => file };
 const LINES: Column<Rejection | Notice>[] = [
   { title: 'Line', cell: ({ line }) => line, look: 'number' },
   { title: 'Part', cell: ({ sku }) => <span class="sku">{sku}</span> },
@@ -47,6 +48,7 @@ export function Report({ report, children }: { report: ImportReport; children?: 
     notices,
     rejectsFiles: [rejectsUrl],
   } = report;
+  const lineColumns = report.files.length > 1 ? [FILE, ...LINES] : LINES;
   return (
     <section class="card stack" aria-label="Report">
       <div class="row spread">
@@ -68,6 +70,9 @@ export function Report({ report, children }: { report: ImportReport; children?: 
         ))}
       </dl>
       <Warnings {...report} />
+      {describeSheets(report.files).map((text) => (
+        <p key={text}>{text}</p>
+      ))}
       {sampleLink && (
         <p>
           One link as understood: <span class="sku">{sampleLink.old}</span> is replaced by{' '}
@@ -80,7 +85,7 @@ export function Report({ report, children }: { report: ImportReport; children?: 
             <h3>Rejected rows{rejected > rejections.length && ` (the first ${rejections.length})`}</h3>
             <ActionButton act={() => download('GET', rejectsUrl)}>Download the rejects</ActionButton>
           </div>
-          <Table label="Rejected rows" rows={rejections} columns={LINES} />
+          <Table label="Rejected rows" rows={rejections} columns={lineColumns} />
         </>
       )}
       {changes.length > 0 && (
@@ -92,7 +97,7 @@ export function Report({ report, children }: { report: ImportReport; children?: 
       {notices.length > 0 && (
         <details>
           <summary>Notes on rows that {dryRun || held ? 'would go' : 'went'} in</summary>
-          <Table label="Notes" rows={notices} columns={LINES} />
+          <Table label="Notes" rows={notices} columns={lineColumns} />
         </details>
       )}
     </section>

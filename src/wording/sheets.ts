@@ -1,0 +1,17 @@
+import type { FileReading } from '../model/schemas/index.ts';
+
+const MOST_NAMED = 20;
+
+/** Which sheets of a feed's workbooks were read, and which were not. Empty ones are no news by themselves. */
+export function describeSheets(files: readonly FileReading[]): string[] {
+  const read = files.flatMap(({ sheet }) => (sheet === undefined ? [] : `"${sheet}"`));
+  const leftOut = files.flatMap(({ sheetsLeftOut = [] }) => sheetsLeftOut);
+  if (read.length <= 1 && leftOut.every(({ why }) => why === 'empty')) return [];
+  const others = leftOut.map(({ sheet, why }) => `"${sheet}" (${why})`);
+  return [`Sheets read: ${some(read)}.${others.length > 0 ? ` Left out: ${some(others)}.` : ''}`];
+}
+
+function some(names: readonly string[]): string {
+  const hidden = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (hidden > 0 ? ` and ${hidden} more` : '');
+}
