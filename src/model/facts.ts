@@ -25,6 +25,18 @@ export interface Facts {
   readonly formerId?: number | undefined;
   /** Oldest first: those of unfinished tasks, and the last. */
   readonly receipts?: readonly Receipt[] | undefined;
+  /** Missing where nothing has changed since format 1. */
+  readonly changed?: ChangeMarks | undefined;
+}
+
+/** At which steps of the journal the export last changed for a SKU. The change feed finds it by these. */
+export interface ChangeMarks {
+  /** In a way that may show in the answers of all that lead to it. */
+  readonly chain?: number | undefined;
+  /** In another way, since then. */
+  readonly own?: number | undefined;
+  /** Spellings that the export once had and no longer has, which a mirror may still hold. */
+  readonly gone?: readonly string[] | undefined;
 }
 
 /** The catalog's own store, or the one other store that it archives to. */
@@ -95,7 +107,7 @@ export const WITHDRAWN = false;
 /** The source once gave a figure for this warehouse, and no longer does. Like `null`, it hides older ones. */
 export const SOLD_OUT = true;
 
-/** Attributes and stock carry the spelling of their name, and a price for several pieces its unit. */
+/** Attributes and stock carry the spelling of their name, a price its unit or its breaks, and a status its source's word. */
 export type Named = readonly [name: string, value: string | number];
 export type Value = string | Named | true | null | typeof WITHDRAWN;
 export type Values = Readonly<Record<Slot, Value>>;

@@ -1,7 +1,7 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
-import { notesOnSource } from '../../wording/reports.ts';
+import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
 import { describeSheets } from '../../wording/sheets.ts';
-import { withFlagNames } from '../flags.ts';
+import { asFlags, withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
   adviseOnHeld,
@@ -30,6 +30,7 @@ const NOTICE_NOUNS: Record<NoticeKind, string> = {
   collision: 'collision',
   'other-name': 'differing name',
   'shared-number': 'shared number',
+  reading: 'note',
 };
 
 export function describeImport(report: ImportReport, chainOrder?: string): string[] {
@@ -45,9 +46,14 @@ export function describeImport(report: ImportReport, chainOrder?: string): strin
   ];
 }
 
-export function describeReadings({ files, sampleLink }: ImportReport, chainOrder = 'oldest-first'): string[] {
+export function describeReadings(report: ImportReport, chainOrder = 'oldest-first'): string[] {
+  const { files, sampleLink } = report;
   return [
-    ...files.flatMap((file, at) => (repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder))),
+    ...notesOnColumns(report, (field, column) => `give ${asFlags({ map: { [field]: column } })}`),
+    ...files.flatMap((file, at) => [
+      ...(repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder)),
+      ...(file.headings ? [`Skipped between the rows of ${file.file}: ${countOf(file.headings, 'heading')}.`] : []),
+    ]),
     ...describeSheets(files),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
   ];

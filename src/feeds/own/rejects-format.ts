@@ -1,5 +1,6 @@
 import type { RejectedRow, Row } from '../../model/row.ts';
 import type { Feed, TableShape } from '../feed.ts';
+import { overridden } from './carried-options.ts';
 import { labelText } from './feed-label.ts';
 import { CAUSE_COLUMN, FEED_COLUMN, isRejectsColumn, LINE_COLUMN, OWN_PREFIX, REJECTS_COLUMNS } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
@@ -93,7 +94,14 @@ function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
     ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
     : '';
   const worksheet = files.find((reading) => reading.file === file && file.endsWith(']'))?.sheet;
-  return { table, earlier, options, header, kind: header, linePrefix: worksheet && `${worksheet}!` };
+  return {
+    table,
+    earlier,
+    options: overridden(table?.settled ?? {}, options),
+    header,
+    kind: header,
+    linePrefix: worksheet && `${worksheet}!`,
+  };
 }
 
 function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {

@@ -20,7 +20,14 @@ const FileReading = z.object({
   encoding: z.string().optional().describe('Of a text file. A code page can only be guessed.'),
   columns: z
     .array(z.object({ column: z.string(), field: z.string() }))
-    .describe("`field` is a field's name, `stock` (an object of warehouses), `attribute` or `ignored`."),
+    .describe(
+      "`field` is a field's name, `stock` (an object of warehouses), `stock:<warehouse>`, `attribute` or `ignored`.",
+    ),
+  suggestions: z
+    .array(z.object({ field: z.string(), column: z.string() }))
+    .optional()
+    .describe('Columns that look like a field, but were not read as it. `map` would do that.'),
+  headings: z.int().optional().describe('Section headings and notes between the rows, which were skipped.'),
   sheet: z
     .string()
     .optional()
@@ -48,6 +55,7 @@ const NoticeKind = z.enum([
   'collision',
   'other-name',
   'shared-number',
+  'reading',
 ]);
 export type NoticeKind = z.infer<typeof NoticeKind>;
 

@@ -43,6 +43,9 @@ export const ReadingOptions = z.strictObject({
     'name',
     'where the stock is that names no warehouse; a full feed then withdraws only the stock there',
   ),
+  value: byField('field:text=value', "say what a supplier's own word means: status:Z9=discontinued", {
+    hasTextInKey: true,
+  }),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
@@ -113,7 +116,7 @@ export type ResolveOptions = z.input<typeof ResolveOptions>;
 export const Ask = z.object({ sku: z.string('must be text'), quantity });
 export type Ask = z.input<typeof Ask>;
 
-export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true });
+export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true, value: true });
 export const OrderOptions = ResolveOptions.extend(OrderReadingOptions.shape);
 export type OrderOptions = z.input<typeof OrderOptions>;
 
@@ -135,6 +138,13 @@ export const SearchOptions = Cancellable.extend({
   after: text('cursor', 'the cursor of the last match of the page before'),
 });
 export type SearchOptions = z.input<typeof SearchOptions>;
+
+export const ChangesOptions = Cancellable.extend({
+  after: text('cursor', 'the cursor that ended the last call; without one, it starts with every product'),
+  limit: whole(1, LIMITS.pageSize, 'at most so many numbers'),
+  wait: whole(0, LIMITS.waitSeconds, 'where nothing has changed, wait so many seconds for a change'),
+});
+export type ChangesOptions = z.input<typeof ChangesOptions>;
 
 export const ExportOptions = Dated.extend({ archived: toggle('include archived products too') });
 export type ExportOptions = z.input<typeof ExportOptions>;
