@@ -11,6 +11,12 @@ import { statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
 
+const NO_BRAND =
+  /^(?:no brand|unbranded|unassigned|ohne marke|brak|sans marque|sin (?:marca|asignar)|sem marca|без бренд[ау])$/iu;
+
+/** A row that has no SKU, and no link between two parts. */
+export class NoLink extends RowFault {}
+
 /**
  * Applies the cell rules, which are the same in every format. Throws a `RowFault` for a row that breaks one.
  * `numbers` are those that the record has outside its cells.
@@ -39,9 +45,9 @@ export function buildRow(
   else if (plan.columns.links) readLinks(row, cells, plan);
   if (sku === null) {
     const [first] = row.links;
-    if (first === undefined) throw new RowFault('The row has no SKU and states no link.');
+    if (first === undefined) throw new NoLink('The row has no SKU and states no link.');
     if (row.links.every(isSelfLink)) {
-      throw new RowFault(`The row has no SKU and states no link but that of ${quote(first.old)} to itself.`);
+      throw new NoLink(`The row has no SKU and states no link but that of ${quote(first.old)} to itself.`);
     }
     row.fields.brand = brandIn(cells[plan.brand]);
     return row;
@@ -55,8 +61,9 @@ export function buildRow(
   if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
   if (plan.numbers.length + numbers.length > 0 || plan.isPacked) addNumbers(row, cells, plan, [...numbers]);
-  for (const { at, warehouse } of plan.stocks) {
-    addStock(row, warehouse ?? (plan.warehouse < 0 ? undefined : cells[plan.warehouse]), cells[at], plan);
+  for (const { at, warehouse, hasSigns } of plan.stocks) {
+    const cell = hasSigns && textOf(cells[at]) === '-' ? '0' : cells[at];
+    addStock(row, warehouse ?? (plan.warehouse < 0 ? undefined : cells[plan.warehouse]), cell, plan);
   }
   if (plan.columns.hasShares) row.bin = plan.bins.map((at) => keyOf(textOf(cells[at]) ?? '')).join('\n');
   return row;
@@ -97,8 +104,11 @@ function addPrice(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
     const unitText = priceUnit < 0 ? undefined : textOf(cells[priceUnit]);
     const unit = (unitText && readPriceUnit(unitText, quantityStyle)) || usualUnit;
     const price = amount && unit ? scale(amount, '1', unit) : amount;
-    const leastText = minQuantity < 0 ? undefined : textOf(cells[minQuantity]);
-    const least = from ?? ((leastText && readMinQuantity(leastText, quantityStyle)) || 1);
+    const leastAt = typeof from === 'object' ? from.at : minQuantity;
+    const leastText = leastAt < 0 ? undefined : textOf(cells[leastAt]);
+    const least = typeof from === 'number' ? from : (leastText && readMinQuantity(leastText, quantityStyle)) || 1;
+    // Pairs of columns that a row does not need are filled with 0, or repeat an earlier one.
+    if (typeof from === 'object' && (price === '0' || breaks?.some(([other]) => other === least))) continue;
     if (!breaks?.some(([other]) => other < least)) row.fields.price = price;
     if (least !== 1 || prices.length > 1) breaks = appended<PriceBreak>(breaks, [least, price]);
   }
@@ -123,7 +133,7 @@ export function addStock(row: Row, warehouse: Cell, cell: Cell, { quantityStyle,
 
 export function brandIn(cell: Cell): string | undefined {
   const text = textOf(cell);
-  return text && !isBlankMark(text) ? text : undefined;
+  return text && !isBlankMark(text) && !NO_BRAND.test(text) ? text : undefined;
 }
 
 function readField(row: Row, field: Field, text: string): string | undefined {

@@ -53,8 +53,6 @@ export interface TableShape {
   delimiter: string;
   /** What its columns show. It is known by the time that the reader rejects a row. */
   shown: readonly Sign[];
-  /** The options that fix what its values decided about its columns, since a few rejected rows might decide otherwise. */
-  settled?: ReadingOptions;
 }
 
 export interface RowChunk {
@@ -84,6 +82,8 @@ export interface Feed {
   readonly columns: readonly Columns[];
   /** For each file that is a table, by its name. */
   readonly tables: ReadonlyMap<string, TableShape>;
+  /** By file, the options that fix what its values decided about its columns. A few rejected rows might decide otherwise. */
+  readonly settled: ReadonlyMap<string, ReadingOptions>;
   /**
    * The rows in order, with the prices valid at `time`. A file that breaks off throws
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.

@@ -56,7 +56,8 @@ export async function openFeed(
     const asGiven = readAs(plainOptions);
     const plain = await asGiven.catch(unlessUnfit);
     const layouts = plain?.isRejects ? [] : await savedBy(source?.trim() || (plain?.header.source ?? DEFAULT_SOURCE));
-    const saved = await openAsSaved(layouts, given, plain !== undefined, readAs);
+    const hasHeader = plain?.readers.every(({ reading }) => !reading.isHeaderless) ?? false;
+    const saved = await openAsSaved(layouts, given, hasHeader, readAs);
     const { readers, filesRead, stated, options, header, isRejects } = saved ?? (await asGiven);
     const hashes = files.map(({ hash }) => hash);
     return {
@@ -71,6 +72,7 @@ export async function openFeed(
       files: readers.map(({ reading }) => reading),
       columns: readers.flatMap(({ columns }) => columns ?? []),
       tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
+      settled: new Map(readers.map(({ reading, settled = {} }) => [reading.file, settled])),
       read: (time) => readFiles(filesRead, readers, time, options, signal),
       close: () => spool.remove(),
     };

@@ -1,5 +1,5 @@
 import type { Columns } from '../model/row.ts';
-import type { FileReading } from '../model/schemas/index.ts';
+import type { FileReading, ReadingOptions } from '../model/schemas/index.ts';
 import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
 
 /** One opened file of any format. A feed is a list of these. */
@@ -8,6 +8,7 @@ export interface FileReader {
   /** What the file's header declares, where it has one. */
   readonly columns: Columns | null;
   readonly table?: TableShape;
+  readonly settled?: ReadingOptions;
   /** What the file says about the feed itself. */
   readonly header?: FeedHeader;
   /** The `fraction` of a chunk is of this file alone. */

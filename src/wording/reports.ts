@@ -1,18 +1,20 @@
 /** What the command line's and the page's import reports both say. */
 import type { ImportReport } from '../model/schemas/index.ts';
-import { listOf } from './values.ts';
+import { countOf, listOf } from './values.ts';
 
 /** `optionFor` says how the reader would map the column. */
 export function notesOnColumns(
   { files }: ImportReport,
   optionFor: (field: string, column: string) => string,
 ): string[] {
-  return files.flatMap(({ file, suggestions = [] }) =>
-    suggestions.map(
+  return files.flatMap(({ file, suggestions = [], isHeaderless, withoutLink }) => [
+    ...(isHeaderless ? [`${file} has no header, so its columns were told by their values. Check them.`] : []),
+    ...suggestions.map(
       ({ field, column }) =>
         `In ${file}, "${column}" looks like the ${field.replace(/^stock:/, 'stock in ')}, but is not read as that. If it is, ${optionFor(field, column)}.`,
     ),
-  );
+    ...(withoutLink ? [`Skipped in ${file}: ${countOf(withoutLink, 'row')} with only one part, and so no link.`] : []),
+  ]);
 }
 
 export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {

@@ -18,7 +18,7 @@ export class RowFault extends Error {
 /** A number or date that can be read in two ways. The rest of its column may yet settle it. */
 export class AmbiguousCell extends RowFault {}
 
-const BLANK_MARK = /^(?:#?n\/a|[-–—])$/i;
+const BLANK_MARK = /^(?:#?n\/[ad]|#?н\/д|null|(?:\p{Sc} *)?[-–—]+)$/iu;
 
 /** A cell's trimmed text; `undefined` for a blank, `null` for "empty". */
 export function textOf(cell: Cell): string | null | undefined {

@@ -1,5 +1,6 @@
 import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
+import { CURRENCY_CODES } from '../columns/header-names.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
@@ -16,7 +17,10 @@ const LONGEST = 40;
 const EXACT_DIGITS = 15;
 const CANONICAL = /^(?:0|[1-9]\d{0,14})(?:\.\d?[1-9])?$/;
 const CENTS = /^(?:0|[1-9]\d{0,14})\.\d0$/;
-const CURRENCY = /\p{Sc}|zł|kč|руб\.?|(?<![a-z])(?:EUR|USD|GBP|PLN|CHF|CZK|SEK|NOK|DKK|CAD|AUD|JPY|CNY|RUB)(?![a-z])/iu;
+const CURRENCY = new RegExp(
+  `(?:R|US|AU|CA|MX|NZ|[AC])\\$|\\p{Sc}|(?<!\\p{L})(?:(?:zł|kč|руб|р|грн|kr|rs)\\.?|lei|euro|${CURRENCY_CODES})(?!\\p{L})`,
+  'iu',
+);
 const FULL_WIDTH = /[０-９．，＋－]/g;
 const AMBIGUOUS = /^[1-9]\d{0,2}([.,])\d{3}$/;
 const UNGROUPED = /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d*|-))?(?:e(?<exponent>[+-]?\d{1,2}))?$/i;

@@ -27,7 +27,8 @@ const isNoPart = phrasebook([
   ersatzlos entfallen, entfällt, entfallen, ausgelaufen, abgekündigt, nicht mehr lieferbar, k.A., brak, brak następcy,
   brak zamiennika, wycofany, aucun, aucune, néant, supprimé, sans remplacement, pas de remplacement, non remplacé, ninguno,
   sin sustituto, sin reemplazo, descatalogado, obsoleto, nessuno, nessun sostituto, fuori produzione, geen, geen opvolger,
-  geen vervanger, vervallen, нет, нет замены, без замены, снят, снят с производства`,
+  geen vervanger, vervallen, нет, нет замены, без замены, снят, снят с производства,
+    sem substituto, descontinuado, немає, без заміни, bez náhrady`,
 ]);
 
 /** What may stand before a number, by the column in which it makes sense. */
@@ -57,6 +58,8 @@ const REMARK = /\s+\([^()]*\p{L}{3}[^()]*\)$|\s+(?:instead|verwenden)\.?$/iu;
 const WORD = /(?:^|\s)\(?\p{L}{3,}\)?(?:\s|$)|\s[&+/]\s/u;
 const PROSE = /(?:^|\s)\p{Ll}{3,}[.:!]?(?:\s|$)|^\D*$|^\d+ ?[x×] \p{L}/u;
 const NO_NUMBER_AFTER_A_LEAD = /^\D*(?:\p{Ll}{3}|NOTE|BELOW|ABOVE|TEXT|WEB)\D*$/u;
+const NOTE =
+  /^\s*(?:note|remark|comment|hinweis|anmerkung|uwaga|remarque|nota|obs|opmerking|poznámka|примечание|примітка):/iu;
 const SIMPLE = /^[\w./-]*\d[\w./-]*$/;
 /** Twice the longest number. Longer text is rejected for its length, without a search for words. */
 const LONGEST_PIECE = 200;
@@ -68,6 +71,7 @@ function before(words: string): RegExp {
 /** `own` is the row's number. */
 export function numbersInCell(text: string, role: LinkRole, style: LinkStyle, own: string | null): string[] {
   if (SIMPLE.test(text)) return partNumbers([text]);
+  if (isNote(text)) return [];
   const isWordy = style.hasWordyNumbers || (own !== null && isWordyNumber(own));
   const listed = visible(text)
     .split(/[;|\r\n]/)
@@ -76,6 +80,11 @@ export function numbersInCell(text: string, role: LinkRole, style: LinkStyle, ow
   if (role === 'successor' && OR.test(text) && AND.test(text)) throw unclear(text, role);
   const pieces = listed.flatMap((piece) => (isNoPart(piece) ? [] : partedAtWords(piece)));
   return partNumbers(pieces.map((piece) => numberIn(piece.trim(), role, text)));
+}
+
+/** A note with a digit may name a number, and so has to be understood. */
+function isNote(text: string): boolean {
+  return NOTE.test(text) && !/\d/.test(text);
 }
 
 /** Whether a cell that names several successors means all of them together. */

@@ -8,7 +8,8 @@ const isOnRequest = phrasebook([
   `${ON_REQUEST}, POA, POR, RFQ, CFP, price on application, price on request, price upon request, call for price,
   call for pricing, call for quote, quote, quote only, request a quote, request quote, ask for price, market price,
   no price, Preis auf Anfrage, Tagespreis, cena na zapytanie, do uzgodnienia, prix sur demande, sur devis, NC,
-  precio a consultar, consultar precio, prezzo su richiesta, prijs op aanvraag, dagprijs, цена по запросу, договорная`,
+  precio a consultar, consultar precio, prezzo su richiesta, prijs op aanvraag, dagprijs, цена по запросу, договорная,
+    preço sob consulta, ціна за запитом, договірна, cena na dotaz, dohodou`,
 ]);
 
 /** `M` is missing on purpose: it is a thousand to some suppliers, and a metre to others. */
@@ -18,12 +19,14 @@ const unitNamed = phrasebook(
   ['1000', 'K, thousand, tausend, Tsd, mille, millar, duizend, тыс'],
 );
 const PER = /^(?:per|pro|je|par|por|za|за|\/)\s*/i;
+/** The star of a footnote, or that the price is for one piece. */
+const AFTER_A_PRICE = /(?<=\d)( ?\p{Sc})? ?(?:\*{1,3}|each|ea|\/ ?(?:ea|pc|stk|szt|ks|un|шт)\.?)$/iu;
 const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*| ?(?:\+|[-–] ?\d[\d.,]{0,20})$/gi;
 
 /** `null` is a price on request, which takes the place of an earlier one. */
 export function readPrice(text: string, style: NumberStyle): string | null | undefined {
   if (text.charCodeAt(0) > 0x39 && isOnRequest(text)) return null;
-  const price = readDecimal(text, style, 'price');
+  const price = readDecimal(text.replace(AFTER_A_PRICE, '$1'), style, 'price');
   if (price?.startsWith('-')) throw new RowFault(`The price ${quote(text)} is negative.`);
   return price;
 }

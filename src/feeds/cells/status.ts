@@ -15,7 +15,8 @@ const meaningOf = phrasebook<StatusWord>(
     production, in production, mass production, volume production, full production, released, orderable, aktiv, lieferbar,
     verfügbar, neu, Serie, ja, aktywny, dostępny, nowość, tak, actif, disponible, nouveau, commercialisé, oui, activo,
     vigente, nuevo, sí, attivo, disponibile, nuovo, actief, leverbaar, beschikbaar, nieuw, активен, активный, действующий,
-    в наличии, новинка, да`,
+    в наличии, новинка, да,
+    ativo, disponível, sim, активний, в наявності, так, aktivní, skladem, novinka, ano`,
   ],
   [
     { status: 'active', isStage: true },
@@ -29,7 +30,8 @@ const meaningOf = phrasebook<StatusWord>(
     solange Vorrat reicht, nicht für Neuentwicklungen, wycofywany, wyprzedaż, do wyczerpania zapasów, fin de série,
     déstockage, jusqu'à épuisement, jusqu'à épuisement du stock, a extinguir, liquidación, hasta agotar existencias,
     hasta fin de existencias, ad esaurimento, in esaurimento, fine serie, uitlopend, uitloop, op=op, распродажа,
-    снимается с производства, под заказ`,
+    снимается с производства, под заказ,
+    розпродаж, під замовлення, doprodej, výprodej, na objednávku, sob encomenda`,
   ],
   [
     { status: 'discontinued', isStage: false },
@@ -39,7 +41,9 @@ const meaningOf = phrasebook<StatusWord>(
     ersetzt, nicht mehr lieferbar, gelöscht, obsolet, nein, nieaktywny, wycofany, archiwalny, nie, inactif, arrêté, supprimé,
     remplacé, fin de vie, non, inactivo, descatalogado, descontinuado, discontinuado, obsoleto, baja, sustituido, inattivo,
     fuori produzione, fuori catalogo, sostituito, inactief, vervallen, vervangen, niet meer leverbaar, nee, неактивен,
-    снят, снят с производства, снято с производства, архив, нет`,
+    снят, снят с производства, снято с производства, архив, нет,
+    inativo, fora de linha, não, неактивний, знято з виробництва, ні, neaktivní, ukončeno, vyřazeno, prodej
+    ukončen, ne`,
   ],
   [
     { status: 'discontinued', isStage: true },

@@ -5,7 +5,8 @@ import { ON_REQUEST, phrasebook } from './phrases.ts';
 
 export const MEASURES = `pc, pcs, pce, pces, pieces, ea, each, unit, units, set, sets, pair, pairs, box, pack, roll, m, kg, l, ft,
   st, stk, stck, Stück, Satz, Paar, Rolle, szt, sztuk, kpl, u, un, ud, uds, unidades, unité, unités, pz, pezzi, stuk, stuks,
-  шт, штук, компл, м, кг, л`;
+  шт, штук, компл, м, кг, л,
+    und, unid, pç, pçs, pza, pzas, ks, kus, kusy, kusů, adet, db, buc`;
 
 const isMeasure = phrasebook([true, MEASURES]);
 
@@ -16,7 +17,9 @@ const leastMeant = phrasebook(
     few left, medium, high, plenty, yes, Y, true, auf Lager, am Lager, ab Lager, lagernd, vorrätig, verfügbar,
     lieferbar, sofort lieferbar, wenige, ja, dostępny, dostępne, na stanie, w magazynie, jest, mało, dużo, tak, en stock,
     disponible, dispo, oui, en existencia, hay, sí, disponibile, in magazzino, op voorraad, voorradig, leverbaar,
-    beschikbaar, в наличии, есть, есть в наличии, на складе, мало, много, достаточно, да`,
+    beschikbaar, в наличии, есть, есть в наличии, на складе, мало, много, достаточно, да,
+    em estoque, disponível, sim, con stock, bajo stock, в наявності, є, є в наявності, на складі, багато, так,
+    закінчується, skladem, skladom, na skladě, dostupné, ano, var`,
   ],
   [
     0,
@@ -27,12 +30,14 @@ const leastMeant = phrasebook(
     niedostępny, niedostępne, na zamówienie, nie, rupture, en rupture, rupture de stock, en rupture de stock, épuisé,
     indisponible, sur commande, non, agotado, sin stock, sin existencias, no disponible, bajo pedido, esaurito,
     non disponibile, su ordinazione, uitverkocht, niet op voorraad, geen voorraad, niet leverbaar, nee, нет,
-    нет в наличии, отсутствует, под заказ, ожидается`,
+    нет в наличии, отсутствует, под заказ, ожидается,
+    sem estoque, esgotado, indisponível, sob encomenda, não, немає, нема, немає в наявності, відсутній, під
+    замовлення, очікується, ні, není skladem, vyprodáno, nedostupné, na objednávku, na cestě, ne, yok`,
   ],
 );
 
-const AT_LEAST = `>=?|≥|more than|greater than|over|above|at least|mehr als|über|größer|mindestens|mind?\\.?|ponad|powyżej|więcej niż|plus de|más de|mas de|più di|oltre|meer dan|более|больше|свыше|от`;
-const AT_MOST = `<=?|≤|less than|fewer than|under|below|up to|weniger als|unter|bis|poniżej|mniej niż|moins de|menos de|meno di|minder dan|менее|меньше|до`;
+const AT_LEAST = `>=?|≥|more than|greater than|over|above|at least|mehr als|über|größer|mindestens|mind?\\.?|ponad|powyżej|więcej niż|plus de|más de|mas de|più di|oltre|meer dan|более|больше|свыше|от|більше|понад|více než|nad|mais de|acima de`;
+const AT_MOST = `<=?|≤|less than|fewer than|under|below|up to|weniger als|unter|bis|poniżej|mniej niż|moins de|menos de|meno di|minder dan|менее|меньше|до|менше|méně než`;
 const FIGURE = "(\\d[\\d.,' \\u00a0\\u202f]*?)";
 
 /** Each gives the figure to read from the one that is written. */
@@ -44,6 +49,7 @@ const FORMS: [RegExp, (figure: string, upTo?: string) => string | undefined][] =
     /^(0|[1-9]\d*)\s*(?:[-–]|\.\.|to|bis)\s*([1-9]\d*)$/i,
     (low, high) => (Number(low) < Number(high) ? low : undefined),
   ],
+  [/^(\+)+$/, () => '1'],
   // SAP puts the sign last, but `12,-` is twelve.
   [/^(\d(?:[\d.,]*\d)?)\s*-$/, (figure) => `-${figure}`],
 ];
@@ -51,6 +57,7 @@ const FORMS: [RegExp, (figure: string, upTo?: string) => string | undefined][] =
 const COUNT = /^\d{1,9}$/;
 const PLAIN = /^-?\d+(?:[.,]\d+)*$/;
 const WORDS_AFTER = /^(.*[\d+])\s*(\p{L}[\p{L}. ]*)$/u;
+const WORDS_BEFORE = /^(\p{L}[\p{L} ]*)[:(\s]*([\d<>≥][^()]*)\)?$/u;
 const LONGEST = 80;
 
 export function readStock(text: string, style: NumberStyle): number | undefined {
@@ -58,7 +65,9 @@ export function readStock(text: string, style: NumberStyle): number | undefined 
   if (PLAIN.test(text) || text.length > LONGEST || isBlankMark(text)) return readQuantity(text, style);
   const least = leastMeant(text);
   if (least !== undefined) return least;
-  const bare = withoutMeasure(text);
+  // `In stock (5 pcs)`, `skladem > 5 ks`.
+  const [, words = '', rest = ''] = WORDS_BEFORE.exec(text) ?? [];
+  const bare = withoutMeasure(words && leastMeant(words) === 1 ? rest : text);
   for (const [form, figureOf] of FORMS) {
     const [, written, upTo] = form.exec(bare) ?? [];
     const figure = written && figureOf(written, upTo);

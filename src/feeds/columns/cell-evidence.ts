@@ -1,5 +1,4 @@
 /** What a table's first rows show of its columns. */
-import { keyOf } from '../../model/keys.ts';
 import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, numbersInCell } from '../cells/link-cell.ts';
@@ -21,6 +20,8 @@ const CURRENCY_CODES = new Set(Intl.supportedValuesOf('currency'));
 const BIN_CODE =
   /^\p{L}{0,3}\d+(?:[-./ ]\p{L}{0,2}\d+|[-./ ]?\p{L}\d*$)|^\p{L}[-./ ]?\d|^(?:bin|shelf|rack|aisle|row|regal|fach)\b/iu;
 const CELLS_JUDGED = 200;
+/** Fewer rows show too little to go against a header, or to do without one. */
+export const LEAST_JUDGED = 10;
 const MOST_WAREHOUSES = 100;
 
 /** The cells of a column that are not blank. */
@@ -83,6 +84,22 @@ export function areCurrencies(cells: readonly string[]): boolean {
   return shareOf(cells, (cell) => CURRENCY_CODES.has(cell)) === 1;
 }
 
+/** Few values, each of them often, as in a column of categories. */
+export function areRepeated(cells: readonly string[]): boolean {
+  return 4 * new Set(cells).size < cells.length;
+}
+
+export function isProse(cell: string): boolean {
+  return /\p{L}{3}.* \S|\S .*\p{L}{3}/u.test(cell.slice(0, 100));
+}
+
+/** A supplier's own codes for statuses, such as `00` and `12`, among which a `0` or a `D` may mean anything. */
+export function areStatusCodes(cells: readonly string[]): boolean {
+  const isKnown = isReadBy(statusWordOf);
+  const hasWords = [...new Set(cells)].some((cell) => cell.length > 1 && !isBlankMark(cell) && isKnown(cell));
+  return cells.length >= LEAST_JUDGED && !hasWords && shareOf(cells, (cell) => !isKnown(cell)) > 0.1;
+}
+
 /** Rows that are counted through: 1, 2, 3. */
 export function arePositions(cells: readonly string[]): boolean {
   const isNext = (cell: string, at: number): boolean => Number(cell) === Number(cells[at - 1] ?? 0) + 1;
@@ -92,37 +109,4 @@ export function arePositions(cells: readonly string[]): boolean {
 /** Places within a warehouse, such as `A-01-03`, as against the names of warehouses. */
 export function areBins(cells: readonly string[]): boolean {
   return shareOf(cells, (cell) => BIN_CODE.test(cell)) > 0.5 || new Set(cells).size > MOST_WAREHOUSES;
-}
-
-/** Whether a column of quantities holds price breaks: a number comes again with more pieces, at a lower price. */
-export function showsBreaks(
-  { rows }: TableSample,
-  [skuAt, quantityAt, priceAt]: readonly [number, number, number],
-): 'yes' | 'no' | 'perhaps' {
-  const figureIn = (cell = ''): number => Number.parseFloat(cell.replace(/[.,](?=\d{3}(?!\d))/g, '').replace(',', '.'));
-  const amountIn = (cell = ''): number =>
-    Number.parseFloat(
-      cell
-        .slice(0, 40)
-        .replace(/[^\d.,]|[.,](?=.*[.,])/g, '')
-        .replace(',', '.'),
-    );
-  const bySku = new Map<string, Map<number, number>>();
-  for (const cells of rows) {
-    const [sku, quantity] = [keyOf(cells[skuAt] ?? ''), figureIn(cells[quantityAt])];
-    if (sku === '' || Number.isNaN(quantity)) continue;
-    bySku.set(sku, (bySku.get(sku) ?? new Map()).set(quantity, amountIn(cells[priceAt])));
-  }
-  const all = [...bySku.values()].map((steps) => [...steps].sort(([a], [b]) => a - b));
-  const repeated = all.filter(({ length }) => length > 1);
-  const falling = repeated.filter((steps) => {
-    const prices = steps.map(([, price]) => price).filter((price) => !Number.isNaN(price));
-    return new Set(prices).size > 1 && prices.every((price, at) => price <= (prices[at - 1] ?? price));
-  });
-  if (falling.length === 0 || 2 * falling.length < repeated.length) return 'no';
-  const quantities = all.flat().map(([quantity]) => quantity);
-  const round = quantities.filter((one) => one > 0 && (one <= 3 || one % 5 === 0 || one % 6 === 0));
-  const isLadder = falling.length > 1 || falling.some((steps) => steps.length > 2 || steps[0]?.[0] === 1);
-  if (isLadder && round.length >= 0.9 * quantities.length) return 'yes';
-  return 5 * falling.flat().length >= quantities.length ? 'perhaps' : 'no';
 }

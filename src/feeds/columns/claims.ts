@@ -2,7 +2,17 @@
 import { keyOf } from '../../model/keys.ts';
 import { numberKindOf } from '../../model/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { arePositions, columnOf, fits, isFlag, shareOf, type TableSample } from './cell-evidence.ts';
+import { isOwnColumn } from '../own/own-columns.ts';
+import {
+  arePositions,
+  areRepeated,
+  areStatusCodes,
+  columnOf,
+  fits,
+  isFlag,
+  shareOf,
+  type TableSample,
+} from './cell-evidence.ts';
 import { extractionsIn } from './extract.ts';
 import { LOCATION_RANK, type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
@@ -18,7 +28,7 @@ export interface Column {
 /** How many of a column's cells must fit what its words suggest. */
 const LEAST_SHARE = { words: 0.5, hunch: 0.8 };
 /** After every other column that may hold the number. */
-const LAST_RANK = 9;
+export const LAST_RANK = 9;
 
 /** The table's own columns, and after them one for each extracted field. */
 export function columnsWithClaims(sample: TableSample, options: ReadingOptions): Column[] {
@@ -64,6 +74,9 @@ function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOpt
   const kind = numberKindOf(header);
   if (kind) return { role: kind, rank: 0, basis: 'list' };
   const listed = knownHeader(header);
+  const isExplained = (): boolean =>
+    headers.some(isOwnColumn) || Object.keys(options.value ?? {}).some((key) => key.startsWith('status:'));
+  if (listed?.role === 'status' && areStatusCodes(columnOf(rows, at)) && !isExplained()) return undefined;
   if (listed) return listedClaim(header, { ...listed, basis: 'list' }, columnOf(rows, at));
   // Where the header is only being looked for, its words have to do.
   return meaningsOf(header).find((meaning) => rows.length === 0 || isConfirmed(meaning, columnOf(rows, at), options));
@@ -71,10 +84,13 @@ function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOpt
 
 function listedClaim(header: string, claim: Meaning, cells: readonly string[]): Meaning | undefined {
   if (isLinkRole(claim.role) && holdsFlags(header, claim.role, cells)) return undefined;
-  // "Item" may count the rows, or hold names.
+  // "Item" may count the rows, or hold names or categories.
   const isDoubtful = claim.role === 'sku' && claim.rank > 0 && cells.length > 0;
+  const hasDigit = (cell: string): boolean => /\d/.test(cell);
   const holdsOther =
-    isDoubtful && (arePositions(cells) || shareOf(cells, (cell) => fits('sku', cell)) < LEAST_SHARE.words);
+    isDoubtful &&
+    (arePositions(cells) ||
+      shareOf(cells, areRepeated(cells) ? hasDigit : (cell) => fits('sku', cell)) < LEAST_SHARE.words);
   return holdsOther ? { ...claim, rank: LAST_RANK } : claim;
 }
 
@@ -84,7 +100,7 @@ function isConfirmed({ role, basis }: Meaning, cells: readonly string[], { value
   if (basis !== 'hunch') {
     return role === 'sku' || shareOf(cells, () => true) === 0 || shareOf(cells, isFit) >= LEAST_SHARE.words;
   }
-  if (role === 'sku' && (arePositions(cells) || 4 * new Set(cells).size < cells.length)) return false;
+  if (role === 'sku' && (arePositions(cells) || areRepeated(cells))) return false;
   // "Available: yes" may as well be a status.
   if (cells.every((cell) => isFlag(cell) && !/\d/.test(cell))) return false;
   return shareOf(cells, isFit) >= LEAST_SHARE.hunch;

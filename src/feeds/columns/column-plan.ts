@@ -7,7 +7,6 @@ import { isNumberKind } from '../../model/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/row.ts';
 import type { FileReading, NumberKind, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
-import { quote } from '../cells/cell.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
@@ -16,7 +15,7 @@ import { isUsable, type Roles, requireSingleClaims, settledColumns, withoutHeadi
 import { columnOf, shareOf, type TableSample } from './cell-evidence.ts';
 import type { Column } from './claims.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
-import { meaningsOf } from './header-meanings.ts';
+import { type Meaning, meaningsOf } from './header-meanings.ts';
 import {
   currencyIn,
   fieldOf,
@@ -24,11 +23,13 @@ import {
   isAlsoAttribute,
   isLinkRole,
   isTermRole,
+  knownHeader,
   type Role,
   type TermRole,
 } from './header-names.ts';
 import { isGuessed, type Suggestion } from './neighbours.ts';
-import { lookalikes } from './suggestions.ts';
+import { stockOrBreaks } from './price-breaks.ts';
+import { suggestionsFor } from './suggestions.ts';
 
 export interface Styles {
   priceStyle: NumberStyle;
@@ -48,7 +49,7 @@ export interface ColumnPlan extends Styles, LinkStyle {
   /** All but the price. */
   fields: { field: Field; at: number }[];
   /** Several where each is a break. */
-  prices: { at: number; from: number | undefined; unit: string | undefined }[];
+  prices: { at: number; from: Meaning['from']; unit: string | undefined }[];
   priceUnit: number;
   minQuantity: number;
   attributes: { name: string; at: number }[];
@@ -59,8 +60,10 @@ export interface ColumnPlan extends Styles, LinkStyle {
   /** For stock that names none. */
   defaultWarehouse: string;
   brand: number;
-  /** A column that names no warehouse is for that of the row. */
-  stocks: { at: number; warehouse: string | undefined }[];
+  /** A column that names no warehouse is for that of the row. In one with signs, `+` is in stock and `-` is not. */
+  stocks: { at: number; warehouse: string | undefined; hasSigns: boolean }[];
+  /** The stock's column, where later rows may yet show that it holds price breaks. */
+  bareQuantity: number;
   bins: number[];
   chains: number[];
   successors: number[];
@@ -81,7 +84,6 @@ export interface ColumnPlan extends Styles, LinkStyle {
 }
 
 const COLUMN_COUNT = 20_000;
-const MOST_SUGGESTIONS = 20;
 
 /** `numberStyle` is how the format writes numbers, which an option overrides. A blank header is ignored. */
 export function planColumns(
@@ -99,8 +101,9 @@ export function planColumns(
     throw new PartlineError('LIMIT_EXCEEDED', message, place);
   }
   const data = withoutHeadings(sample);
-  const { columns, suggestions, doubtfulQuantity } = settledColumns(data, options);
-  if (doubtfulQuantity) throw stockOrBreaks(doubtfulQuantity, place);
+  const neighbours = settledColumns(data, options);
+  const { columns, doubtfulQuantity, bareQuantity } = neighbours;
+  if (doubtfulQuantity) throw stockOrBreaks(doubtfulQuantity.header, place);
   const roles = columns.map(({ claim }) => claim?.role);
   const hasSku = roles.includes('sku');
   const uses = usesOf(headers, roles, options);
@@ -135,7 +138,11 @@ export function planColumns(
   const isPacked = !isExport && attributes.some(({ name }) => packsAttributes(name));
   const has = (field: Field): boolean =>
     isNumberKind(field) ? isPacked || numbers.some(({ kind }) => kind === field) : uses.includes(field);
-  const stocks = all('quantity').map((at) => ({ at, warehouse: columns[at]?.claim?.warehouse }));
+  const stocks = all('quantity').map((at) => ({
+    at,
+    warehouse: columns[at]?.claim?.warehouse,
+    hasSigns: data.rows.some((cells) => cells[at]?.trim() === '+'),
+  }));
   const hasShares = uses.includes('bin') || uses.includes('min_quantity');
   const ownNumbers = columnOf(data.rows, uses.indexOf('sku'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
@@ -156,6 +163,7 @@ export function planColumns(
     defaultWarehouse: options.warehouse ?? DEFAULT_WAREHOUSE,
     brand: uses.indexOf('brand'),
     stocks,
+    bareQuantity: bareQuantity?.claim ? bareQuantity.at : -1,
     bins: all('bin'),
     chains: all('chain'),
     successors: all('successor'),
@@ -178,20 +186,10 @@ export function planColumns(
       ...(hasShares && { hasShares }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
-    suggestions: () =>
-      hasSku ? withoutRepeats([...suggestions.slice(0, MOST_SUGGESTIONS), ...lookalikes(data, columns)]) : [],
+    suggestions: () => suggestionsFor(data, neighbours),
     guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
     settled: () => settledOptions(columns, headers),
   };
-}
-
-function stockOrBreaks({ header }: Column, place: Place): PartlineError {
-  const message = `Is ${quote(header)} the stock, or the quantity from which a price holds? Numbers come again with more pieces at a lower price. Choose with \`map\` quantity=<column> or \`map\` min_quantity=<column>.`;
-  return new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });
-}
-
-function withoutRepeats(suggestions: readonly Suggestion[]): Suggestion[] {
-  return suggestions.filter(({ column }, at) => suggestions.findIndex((other) => other.column === column) === at);
 }
 
 /** A field that several columns share cannot be mapped, and a header that comes twice cannot be named. */
@@ -201,7 +199,9 @@ function settledOptions(columns: readonly Column[], headers: readonly string[]):
   const [map, attributes]: [Record<string, string>, string[]] = [{}, []];
   for (const { at, header, isOpen, claim } of columns) {
     const isPlain = claim?.basis === 'words' && (claim.role === 'sku' || claim.role === 'name');
-    const isGuess = claim && isGuessed(claim) && !isPlain && counts.get(fieldOf(claim)) === 1;
+    const hasRivals =
+      claim?.role === 'brand' && headers.some((other) => other !== header && knownHeader(other)?.role === 'brand');
+    const isGuess = claim && (isGuessed(claim) || hasRivals) && !isPlain && counts.get(fieldOf(claim)) === 1;
     const isRefuted = isOpen && !claim && meaningsOf(header).some(({ role }) => !counts.has(role));
     if (!(isGuess || isRefuted) || headers.indexOf(header) !== at) continue;
     if (claim) map[fieldOf(claim)] = header;

@@ -8,16 +8,19 @@ export interface Meaning extends KnownHeader {
   basis: 'option' | 'list' | 'words' | 'hunch';
   /** Of a column of stock that names its warehouse. */
   warehouse?: string;
-  /** Of a price whose header says for how many pieces it is, or from how many on. */
+  /** Of a price whose header says for how many pieces it is, or from how many on, or which column says that. */
   unit?: string;
-  from?: number;
+  from?: number | { at: number };
 }
 
 /** A buyer's price goes after a plain one, beside which it may be a shop's own cost, and before all others. */
 export const BUYERS_RANK = 1.6;
 /** A number that only an old number's name, beside a new one, makes a link's. */
 export const PAIRED_RANK = 3;
+export const SITE_RANK = 3;
 export const LOCATION_RANK = 4;
+/** A price that counts only where no other column looks like one. */
+export const LONE_RANK = 30;
 const GROSS_STEP = 0.1;
 
 const OF_A_PRICE = 'price cost net gross tax money unit per product supplier current year basis digits from quantity';
@@ -30,7 +33,7 @@ const NUMBERED = 'product|model|number|id|ref|sku';
  * allows. The first rule that fits, and that the values confirm, counts. Ranks follow on those of the listed headers.
  */
 const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: 'hunch'][] = [
-  ['sku', 2, 'sku', 'product number supplier current order id'],
+  ['sku', 1.9, 'sku', 'product number supplier current order id'],
   ['sku', 2, 'product number|ref', 'supplier current order'],
   ['sku', 3, 'product id', 'supplier current'],
   ['sku', 3, 'ref supplier', 'number'],
@@ -39,17 +42,21 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
   ['sku', 6, 'order number|ref', 'supplier', 'hunch'],
   ['sku', 6, 'number|ref', '', 'hunch'],
   ['sku', 7, 'product|model', 'current', 'hunch'],
+  ['sku', 7.5, 'product number unknown', '', 'hunch'],
   ['sku', 8, 'id', '', 'hunch'],
   ['successor', 1, 'replacement', `${OF_A_NUMBER} recommended new digits`],
   ['successor', 1, `new ${NUMBERED}`, `${OF_A_NUMBER} recommended`],
   ['successor', PAIRED_RANK, `to|recommended ${NUMBERED}`, OF_A_NUMBER],
+  ['successor', PAIRED_RANK, `new|replacement ${NUMBERED}`, `${OF_A_NUMBER} unknown`],
   ['predecessor', 1, 'replaces', `${OF_A_NUMBER} old digits`],
   ['predecessor', 1, `old ${NUMBERED}`, `${OF_A_NUMBER} digits`],
   ['predecessor', PAIRED_RANK, `ended|superseded|from ${NUMBERED}`, OF_A_NUMBER],
+  ['predecessor', PAIRED_RANK, `old|ended ${NUMBERED}`, `${OF_A_NUMBER} unknown`],
   ['name', 4, 'name', 'product model short digits description'],
   ['name', 5, 'description', 'product model short digits id'],
   ['name', 6, 'name|description long', 'product short digits'],
   ['name', 7, 'product|model', '', 'hunch'],
+  ['name', 8, 'name|description product', 'unknown short', 'hunch'],
   ['price_unit', 0, 'priceUnit', ''],
   ['price_unit', 0, 'price basis|quantity', 'unit'],
   ['price_unit', 1, 'per', 'price quantity', 'hunch'],
@@ -66,6 +73,10 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
   ['price', 1.55, 'price', OF_A_PRICE],
   ['price', BUYERS_RANK + 0.3, 'net|money', 'tax unit per', 'hunch'],
   ['price', 1.55, 'from digits', 'unit money', 'hunch'],
+  ['price', 13, 'rate|amount unit', `${OF_A_PRICE} selling list buyer`, 'hunch'],
+  ['price', 13, 'selling money|rate', 'net gross tax', 'hunch'],
+  ['price', LONE_RANK, 'rate', 'net gross tax money', 'hunch'],
+  ['price', LONE_RANK, 'price unknown', 'net gross tax money unit product year buyer list selling', 'hunch'],
   ['quantity', 3, 'available quantity|stock|unit', OF_STOCK],
   ['quantity', 3.5, 'available', 'total current', 'hunch'],
   ['quantity', 4, 'stock', OF_STOCK],
@@ -74,7 +85,7 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
   ['bin', 0, 'bin', 'number id location warehouse stock'],
   ['warehouse', LOCATION_RANK, 'location', 'warehouse stock name number id'],
   ['warehouse', 2, 'warehouse', 'name number id stock'],
-  ['warehouse', 3, 'site', 'name number id'],
+  ['warehouse', SITE_RANK, 'site', 'name number id'],
   ['status', 2, 'lifecycle', 'status product number', 'hunch'],
   ['status', 3, 'status', 'product selling number', 'hunch'],
   ['currency', 1, 'currency', 'price number id'],
@@ -118,6 +129,12 @@ export function meaningsOf(header: string): Meaning[] {
     ...stock,
     ...fitting.flatMap((meaning) => (meaning.role === 'price' ? priceMeaning(meaning, words) : meaning)),
   ];
+}
+
+/** The figure in `Price 2` or `Qty Break 2`. */
+export function indexIn(header: string): number | undefined {
+  const [figure, another] = wordsOf(header).filter(({ kind }) => kind === 'digits');
+  return figure && !another ? Number(figure.text) : undefined;
 }
 
 /** `Price per 100`. */

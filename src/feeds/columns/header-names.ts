@@ -73,6 +73,8 @@ const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
     'Quantity',
     'Qty, Stock, Bestand, Lagerbestand, Ilość, On Hand, Qty On Hand, Variant Inventory Qty',
     'Menge, Inventory Quantity, Stock Quantity, Stock Qty, Stan magazynowy',
+    // SAP's stock that may be sold.
+    'Unrestricted Use, Libre utilización, Utilisation libre, Utilização livre, Utilizzo libero, Volně použitelná',
   ],
   bin: ['Bin'],
   min_quantity: ['Min Quantity'],
@@ -100,7 +102,8 @@ const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
   link_two_way: ['Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy'],
 };
 
-const CURRENCY_CODES = 'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny|rub';
+export const CURRENCY_CODES =
+  'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny|rub|uah|byn|kzt|brl|mxn|ars|clp|huf|ron|inr|nzd|zar';
 const CURRENCY_SIGNS: Record<string, string> = {
   '€': 'EUR',
   euro: 'EUR',
@@ -108,8 +111,16 @@ const CURRENCY_SIGNS: Record<string, string> = {
   zł: 'PLN',
   '₽': 'RUB',
   руб: 'RUB',
+  '₴': 'UAH',
+  грн: 'UAH',
+  kč: 'CZK',
+  r$: 'BRL',
+  '₹': 'INR',
 };
-const CURRENCY_IN_HEADER = new RegExp(`[€£₽]|(?<!\\p{L})(?:euro|zł|руб|${CURRENCY_CODES})(?!\\p{L})`, 'iu');
+const CURRENCY_IN_HEADER = new RegExp(
+  `[€£₽₴₹]|(?<!\\p{L})(?:euro|zł|руб|грн|kč|r\\$|${CURRENCY_CODES})(?!\\p{L})`,
+  'iu',
+);
 const TAX = 'netto|net|brutto|gross|(?:excl?|ex|incl?|inkl|exkl|zzgl|ohne|bez)(?:vat|tax|mwst)';
 const UNITS: [Role, RegExp][] = [
   ['price', new RegExp(`^(?:${TAX})|(?:${TAX}|(?:in|w)?(?:euro|zl|${CURRENCY_CODES})|each)+$`, 'g')],
@@ -132,6 +143,8 @@ const KNOWN = new Map<string, KnownHeader>(
 );
 
 export function knownHeader(header: string): KnownHeader | undefined {
+  // "@ Qty" says from how many pieces on a price holds.
+  if (/^@ ?q/i.test(header)) return undefined;
   const key = headerKey(header);
   return KNOWN.get(key) ?? (key.length > LONGEST_WITH_UNIT ? undefined : withUnit(key));
 }

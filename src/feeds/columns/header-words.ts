@@ -1,40 +1,58 @@
-/** The words of headers, in English, German, Polish, French, Spanish, Italian, Dutch and Russian. */
+/** The words of headers. The manual names the languages. */
 import { currencyIn, headerKey } from './header-names.ts';
 
 /** An underscore joins the words of a phrase. A word has one kind. */
 const WORDS = {
-  filler: 'of the de du des d l la le di del della dell van der',
-  product: `product products prod item items part parts article art material spare goods catalog catalogue cat produkt artikel teil
-    teile ersatzteil katalog towar towaru produktu artykułu części produit producto artículo prodotto articolo ricambio
-    onderdeel товар товара изделия детали запчасти номенклатура номенклатуры каталожный по_каталогу`,
+  filler: 'of the de du des d l la le di del della dell van der do dos das',
+  product: `product products prod item items part parts article art material spare goods catalog catalogue cat
+    produkt artikel teil teile ersatzteil katalog towar towaru produktu artykułu części produit producto artículo
+    prodotto articolo ricambio onderdeel товар товара изделия детали запчасти номенклатура номенклатуры каталожный
+    по_каталогу produto produtos peça peças mercadoria artigo productos artículos repuesto pieza refacción pièce
+    articles товару виробу деталі запчастини позиції позиции продукт продукции каталожний каталогу zboží výrobek
+    výrobku položka položky díl dílu tovar tovaru katalogové katalogový katalogowy ürün malzeme parça cikk termék
+    produs articol vare vara tuote`,
   model: 'model modell modèle modelo modello модель',
-  number: 'number numbers no nr num nbr nummer numer numero n code kod codigo codice cod clave код номер',
-  id: 'id identifier',
+  number: `number numbers no nr num nbr nummer numer numero n code kod codigo codice cod clave код номер číslo čís
+    kodu numarası szám nro núm`,
+  id: 'id identifier identificador ідентифікатор идентификатор',
   ref: 'ref reference referencia riferimento rif referentie symbol indeks',
-  sku: 'sku skus pn p_n pid opn matnr артикул',
-  supplier: `supplier vendor distributor our orderable ordering lieferant lieferanten dostawcy fournisseur proveedor fornitore
-    leverancier поставщика`,
-  name: 'name title bezeichnung benennung bez nazwa nom désignation libellé intitulé nombre denominación nome denominazione naam benaming наименование название',
-  description:
-    'description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción descrizione omschrijving beschrijving описание',
-  short: 'short kurz court courte corta breve korte краткое en english deutsch fr es it nl pl ru',
-  long: 'long full lang longue larga estesa lange полное',
-  price: 'price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены',
-  cost: 'cost costs kosten coût coste costo kostprijs',
-  buyer: `your dealer reseller trade wholesale partner contract customer_price kundenpreis purchase purchasing buy buying jobber discounted ihr
-    händler einkauf einkaufs ek hek twoja zakupu hurtowa achat revendeur votre compra distribuidor mayorista acquisto
-    rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская`,
-  list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс',
-  selling: 'sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи',
-  retail: `retail msrp rrp srp street consumer end_user public uvp evp endkunden detaliczna pvp pvc ppc conseillé público pubblico
-    advies consumenten розничная розница ррц`,
-  net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl zzgl ohne bez sin senza esclusa escl без`,
-  gross: 'gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с',
-  tax: 'vat tax gst mwst ust tva iva btw ндс',
-  currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта',
+  sku: 'sku skus pn p_n pid opn matnr артикул арт stok_kodu',
+  supplier: `supplier vendor distributor our orderable ordering lieferant lieferanten dostawcy fournisseur
+    proveedor fornitore leverancier поставщика fornecedor постачальника dodavatele objednací interno interne
+    intern internal`,
+  name: `name title bezeichnung benennung bez nazwa nom désignation libellé intitulé nombre denominación nome
+    denominazione naam benaming наименование название designação denominação назва найменування název názov naziv
+    adı megnevezés név denumire namn benämning navn nimi`,
+  description: `description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción
+    descrizione omschrijving beschrijving описание descrição descrip descripcio discriminação detalle texto_breve
+    texte_court testo_breve krótki_tekst опис popis açıklama leírás descriere beskrivning beskrivelse kuvaus`,
+  short: `short kurz court courte corta breve korte краткое en english deutsch fr es it nl pl ru curta krátký укр
+    рус ua cz pt`,
+  long: 'long full lang longue larga estesa lange полное completa повна',
+  price: `price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены preço preços
+    precios prc prezzi ціна ціни ceny fiyat fiyatı ár pret pris hinta`,
+  cost: 'cost costs kosten coût coste costo kostprijs custo себестоимость собівартість',
+  buyer: `your dealer reseller trade wholesale partner contract customer_price kundenpreis purchase purchasing buy
+    buying jobber discounted ihr händler einkauf einkaufs ek hek twoja zakupu hurtowa achat revendeur votre compra
+    distribuidor mayorista acquisto rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская
+    distributor_price disty revenda revendedor atacado mayoreo mayor gremio оптова гурт гуртова дилерська дилер
+    закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış`,
+  list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková',
+  selling: `sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи venda
+    продажу продажна продажная prodejní prodej satış`,
+  retail: `retail msrp rrp srp street consumer end_user public uvp evp endkunden detaliczna pvp pvc ppc conseillé
+    público pubblico advies consumenten розничная розница ррц mrp varejo consumidor menudeo minorista роздрібна
+    роздріб розн maloobchodní moc perakende`,
+  net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl zzgl ohne bez sin senza
+    esclusa escl без líquido sem hariç`,
+  gross: `gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с com
+    incluído з s_dph vč včetně dahil`,
+  tax: 'vat tax gst mwst ust tva iva btw ндс ipi icms igv impuesto impuestos impostos пдв dph kdv áfa moms alv',
+  currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта moeda měna döviz',
   per: 'per pro je par por za за',
-  unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt jednostkowa unitaire unité unités unitario unidad unidades
-    uds pz pezzi stuk stuks шт ед единицу`,
+  unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt jednostkowa unitaire unité unités
+    unitario unidad unidades uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů
+    kusy jednotková birim egység unitar`,
   basis: 'basis base einheit eenheid uom',
   priceUnit: 'pe peh jednostka_ceny unité_de_prix unidad_de_precio unità_di_prezzo единица_цены',
   from: 'from ab od dès à_partir desde da vanaf от',
@@ -43,59 +61,82 @@ const WORDS = {
   minimum: 'min minimum mindest minimal minimalna minima minimo minimale мин минимальная минимальное',
   moq: 'moq',
   order: 'order bestell commande pedido ordine bestel zamówienia заказа',
-  quantity:
-    'quantity quantities qty qnty menge anzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal hoeveelheid количество кол кол_во',
-  stock: `stock stocks in_stock en_stock inventory inv on_hand qoh soh bestand bestände vorrat auf_lager stan stan_magazynowy zapas existencia
-    existencias inventario giacenza giacenze esistenza voorraad op_voorraad остаток остатки в_наличии на_складе`,
-  available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer verfügbarkeit frei_verwendbar frei
-    freier dostępna dostępne dostępny dostępność disponible disponibles dispo disponibilité disponibilidad disponibile
-    disponibilità beschikbaar beschikbare vrije наличие доступно свободный свободно`,
-  total: 'total gesamt razem totale totaal всего итого общий',
-  level: 'level count balance physical actual',
-  current: 'current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая',
-  warehouse:
-    'warehouse whse whs wh depot lager magazyn magazynu entrepôt almacén bodega magazzino deposito magazijn склад склада',
-  site: 'branch plant site store werk filiale niederlassung oddział agence magasin sucursal vestiging филиал',
-  location:
-    'location loc storage sloc ort standort lokalizacja emplacement ubicación ubicazione locatie место_хранения',
-  bin: `bin shelf rack slot platz fach regal regał półka casier scaffale ячейка стеллаж lot batch serial date_code dc pallet charge chargen serien
-    partia partii lote lotto partij партия серия`,
-  status: 'status statut estado stato статус',
-  lifecycle:
-    'lifecycle life_cycle lebenszyklus cycle_de_vie ciclo_de_vida ciclo_di_vita levenscyclus marketing stage phase',
-  replacement: `replacement replacements repl replaced_by replaced_with replace_with replace_by superseded_by superceded_by superseded_to
-    superseding supersede_to supersedes_to successor successors migration migrate_to follow_up nachfolger nachfolge folge ersatz ersetzt_durch następca
-    remplacement remplaçant remplaçante remplacé_par remplacée_par successeur sustituto sustituido_por reemplazo reemplazado_por sucesor
-    sostituto sostitutivo sostituito_da successore opvolger vervanger vervangend vervangende vervangen_door замена замены заменен_на`,
-  new: 'new neu neue neuer nowy nouveau nouvelle nouvel nuevo nueva nuovo nieuw nieuwe новый',
-  recommended: 'recommended suggested direct empfohlener empfohlene sugerowana recomendado consigliato рекомендуемая',
-  replaces:
-    'replaces supersedes predecessor vorgänger remplace sustituye_a reemplaza_a sostituisce vervangt voorganger заменяет',
-  old: `old previous prev prior former legacy alt alte alter bisherige stary poprzedni ancien ancienne antiguo antigua anterior vecchio
-    precedente oud oude старый`,
-  ended:
-    'obsolete discontinued eol eos eox end_of_life end_of_sale affected existing original replaced auslauf abgekündigter',
+  quantity: `quantity quantities qty qnty menge anzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal
+    hoeveelheid количество кол кол_во quantidade qtd qtde quant кількість к_сть ксть množství počet miktar adet
+    mennyiség cantitate antal määrä`,
+  stock: `stock stocks in_stock en_stock inventory inv on_hand qoh soh bestand bestände vorrat auf_lager stan
+    stan_magazynowy zapas existencia existencias inventario giacenza giacenze esistenza voorraad op_voorraad
+    остаток остатки в_наличии на_складе estoque em_estoque saldo exist залишок залишки в_наявності на_складі
+    skladem na_skladě zásoba zásoby stav_skladu stav_zásoby skladom stok készlet stoc lagersaldo`,
+  available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer
+    verfügbarkeit frei_verwendbar frei freier dostępna dostępne dostępny dostępność disponible disponibles dispo
+    disponibilité disponibilidad disponibile disponibilità beschikbaar beschikbare vrije наличие доступно
+    свободный свободно disponível disponibilidade наявність доступна доступний вільний dostupnost dostupné
+    k_dispozici`,
+  total: 'total gesamt razem totale totaal всего итого общий всього разом celkem toplam',
+  level: 'level count balance physical actual físico física físicas physique',
+  current: `current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая
+    atual aktuální поточний поточна`,
+  warehouse: `warehouse whse whs wh depot lager magazyn magazynu entrepôt almacén bodega magazzino deposito
+    magazijn склад склада armazém almoxarifado складу sklad depo raktár`,
+  site: `branch plant site store werk filiale niederlassung oddział agence magasin sucursal vestiging филиал
+    centro filial planta філія pobočka`,
+  location: `location loc storage sloc ort standort lokalizacja emplacement ubicación ubicazione locatie
+    место_хранения localização umístění`,
+  bin: `bin shelf rack slot platz fach regal regał półka casier scaffale ячейка стеллаж lot batch serial date_code
+    dc pallet charge chargen serien partia partii lote lotto partij партия серия prateleira комірка šarže`,
+  status: 'status statut estado stato статус situação stav durum',
+  lifecycle: `lifecycle life_cycle lebenszyklus cycle_de_vie ciclo_de_vida ciclo_di_vita levenscyclus marketing
+    stage phase`,
+  replacement: `replacement replacements repl replaced_by replaced_with replace_with replace_by superseded_by
+    superceded_by superseded_to superseding supersede_to supersedes_to successor successors migration migrate_to
+    follow_up nachfolger nachfolge folge ersatz ersetzt_durch następca remplacement remplaçant remplaçante
+    remplacé_par remplacée_par successeur sustituto sustituido_por reemplazo reemplazado_por sucesor sostituto
+    sostitutivo sostituito_da successore opvolger vervanger vervangend vervangende vervangen_door замена замены
+    заменен_на substituto substituído_por sucessor заміна замінено_на náhrada nahrazeno nástupce`,
+  new: `new neu neue neuer nowy nouveau nouvelle nouvel nuevo nueva nuovo nieuw nieuwe новый novo nova новий nový
+    nové`,
+  recommended: `recommended suggested direct empfohlener empfohlene sugerowana recomendado consigliato
+    рекомендуемая`,
+  replaces: `replaces supersedes predecessor vorgänger remplace sustituye_a reemplaza_a sostituisce vervangt
+    voorganger заменяет substitui замінює nahrazuje`,
+  old: `old previous prev prior former legacy alt alte alter bisherige stary poprzedni ancien ancienne antiguo
+    antigua anterior vecchio precedente oud oude старый antigo antiga старий starý staré původní`,
+  ended: `obsolete discontinued eol eos eox end_of_life end_of_sale affected existing original replaced auslauf
+    abgekündigter`,
   superseded: 'superseded superceded supersession supercession',
-  category: 'category kategorie catégorie categoría categorie famille familia famiglia категория',
+  category: `category kategorie catégorie categoría categorie famille familia famiglia категория rubro категорія
+    kategori`,
   type: 'type tipo тип',
-  brand: 'brand marque marca merk бренд марка',
-  maker: 'manufacturer mfr mfg manuf hersteller fabricant fabricante produttore fabrikant производитель',
-  amount:
-    'amount amt value rate betrag wert wartość montant valeur importe valor importo valore bedrag waarde сумма стоимость',
+  brand: 'brand marque marca merk бренд марка торговая_марка торгова_марка značka',
+  maker: `manufacturer mfr mfg manuf hersteller fabricant fabricante produttore fabrikant производитель виробник
+    výrobce výrobca üretici gyártó`,
+  amount: 'amount amt value betrag wert wartość montant valeur importo valore bedrag waarde сумма',
+  /** The price of a piece to some, and the value of the stock to others. */
+  rate: 'rate valor vlr vl importe стоимость вартість',
+  money: 'р у_е у_о dollar dollars dólar dólares euros pesos reais tl kr lei rs',
+  /** With one of these, a price is not the usual one of a piece. */
+  special: `promo promotion promotional special offer deal map aktion aktions sonder oferta promoção promocional
+    акция акція akční cent cents dozen hundred thousand docena millar`,
   /** With one of these, a column is none of the fields, and its header names no warehouse. */
-  other: `customer cust kunden client cliente klant max maximum pack package packaging packing case box carton inner outer reel multiple
-    increment spq vpe verpackung verpackungs colis caja confezione opakowanie упаковке упаковка date datum data fecha дата day days week weeks month
-    year time lead eta next last due future expected incoming inbound transit allocated alloc reserved committed backorder
-    backordered back bo ordered open purchased sold shipped received returned damaged blocked quarantine inspection required needed
-    used reorder safety target threshold low opening closing start end begin avg average turnover turns age cover
-    reserviert bestellt melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht poids peso вес
-    length width height size volume discount rabatt remise descuento sconto korting скидка margin markup change diff difference
-    variance adjustment out group gruppe class flag indicator is has use manage tracker policy url image note notes comment reason
-    core deposit freight shipping surcharge extended ext line page row pos position hs tariff commodity country
-    jan feb mar apr may jun jul aug sep oct nov dec january february march april june july august september october november december`,
+  other: `customer cust kunden client cliente klant max maximum pack package packaging packing case box carton
+    inner outer reel multiple increment spq vpe verpackung verpackungs colis caja confezione opakowanie упаковке
+    упаковка date datum data fecha дата day days week weeks month year time lead eta next last due future expected
+    incoming inbound transit allocated alloc reserved committed backorder backordered back bo ordered open
+    purchased sold shipped received returned damaged blocked quarantine inspection required needed used reorder
+    safety target threshold low opening closing start end begin avg average turnover turns age cover reserviert
+    bestellt melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
+    poids peso вес length width height size volume discount rabatt remise descuento sconto korting скидка margin
+    markup change diff difference variance adjustment out group gruppe class flag indicator is has use manage
+    tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext line
+    page row pos position hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
+    february march april june july august september october november december parent child related competitor
+    vehicle accessory component assembly kit bom alternate ncm cest embalagem caixa bulto empaque múltiplo
+    desconto prazo reservada entrega упаковці ящику кратность кратність знижка вага термін срок balení sleva
+    hmotnost rezervace rezervováno objednáno záruka`,
 } as const;
 
-export type WordKind = keyof typeof WORDS | 'money' | 'digits' | 'year' | 'unknown';
+export type WordKind = keyof typeof WORDS | 'digits' | 'year' | 'unknown';
 
 export interface Word {
   kind: WordKind;
@@ -112,6 +153,12 @@ const BEGINNINGS = new Set([...KINDS.keys()].flatMap((key) => Array.from(key, (_
 
 /** Signs that stand for words. */
 const SIGNS: [RegExp, string][] = [
+  // The day of a price or a count says nothing of what it is.
+  [/(?:(?<!\p{L})(?:as of|per|ab|from|al|em|на|от|від|k|od) )?(?:\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d)/giu, ' '],
+  [/(?<!\p{L})(?:R|U\$?S|[ACU]|AU|CA|MX|NZ)\$|U\$[SD]/gu, ' $ '],
+  [/(?<!\p{L})s\/(?= ?\p{L}{3})/giu, ' without '],
+  [/(?<!\p{L})c\/(?= ?\p{L}{3})/giu, ' with '],
+  [/@(?= ?q)/gi, ' from '],
   [/\d+([.,]\d+)? ?%/g, ' '],
   [/(?<=\d)[.,' ](?=\d{3}(?!\d))/g, ''],
   [/(\d+) ?(?:\+|[-–] ?\d+)|(?:>=|≥|@) ?(\d+)/g, ' from $1$2 '],
@@ -122,7 +169,7 @@ const SIGNS: [RegExp, string][] = [
 const TOKEN =
   /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}{2}\p{Ll}(?!\p{L})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
 /** Other short words would be found inside too many names. */
-const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk)$/;
+const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk|to)$/;
 const LONGEST = 60;
 /** Records bring the same keys again and again, in ever other company. */
 const remembered = new Map<string, readonly Word[]>();

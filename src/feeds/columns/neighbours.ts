@@ -1,11 +1,29 @@
 /** Settles the columns' claims among each other. Whatever stays in doubt is not read as a field, but suggested. */
 import { isNumberKind } from '../../model/numbers.ts';
 import type { FileReading } from '../../model/schemas/index.ts';
-import { areBins, areCurrencies, columnOf, isMoney, shareOf, showsBreaks, type TableSample } from './cell-evidence.ts';
-import type { Column } from './claims.ts';
-import { BUYERS_RANK, kindsIn, LOCATION_RANK, type Meaning, PAIRED_RANK } from './header-meanings.ts';
+import {
+  areBins,
+  areCurrencies,
+  areRepeated,
+  columnOf,
+  isMoney,
+  isProse,
+  shareOf,
+  type TableSample,
+} from './cell-evidence.ts';
+import { type Column, LAST_RANK } from './claims.ts';
+import {
+  BUYERS_RANK,
+  kindsIn,
+  LOCATION_RANK,
+  LONE_RANK,
+  type Meaning,
+  PAIRED_RANK,
+  SITE_RANK,
+} from './header-meanings.ts';
 import { fieldOf, headerKey, isAlsoAttribute, isLinkRole, isTermRole, ROLES, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
+import { pairedBreaks, showsBreaks } from './price-breaks.ts';
 
 export type Suggestion = NonNullable<FileReading['suggestions']>[number];
 type Claimant = Column & { claim: Meaning };
@@ -15,10 +33,25 @@ const MPN_RANK = 6.5;
 /** Of two such columns the first will do, since the other stays an attribute. */
 const FIRST_WILL_DO: readonly Role[] = ['name', 'category', 'type', 'warehouse'];
 
+export const PRICE_WORDS: WordKind[] = [
+  'price',
+  'cost',
+  'buyer',
+  'retail',
+  'list',
+  'selling',
+  'net',
+  'money',
+  'amount',
+  'rate',
+];
+
 export class Neighbours {
   readonly suggestions: Suggestion[] = [];
   /** A column that may hold stock, or price breaks. */
   doubtfulQuantity: Column | undefined;
+  /** A bare "Quantity" that is read as stock, though later rows may yet show breaks. */
+  bareQuantity: Column | undefined;
   readonly columns: readonly Column[];
   readonly #sample: TableSample;
 
@@ -32,6 +65,7 @@ export class Neighbours {
     this.#findBreaks();
     this.#settleStock();
     this.#settlePlaces();
+    this.#settleBrand();
     // Beside a price, "Valid From" is more likely the price's.
     if (this.#has('price')) this.#drop(({ role, rank }) => isTermRole(role) && rank > 0);
     for (const role of ROLES)
@@ -86,15 +120,31 @@ export class Neighbours {
   }
 
   #settleSku(): void {
+    for (const column of this.#of('sku')) {
+      const isSparse = isGuessed(column.claim) && 2 * this.#cells(column).length < this.#sample.rows.length;
+      if (isSparse) column.claim = { ...column.claim, rank: LAST_RANK };
+    }
+    const doubtful = this.#of('sku').filter(({ claim }) => claim.rank === LAST_RANK && claim.basis === 'list');
     const [mpn, another] = this.#of('mpn');
     const isLinkTable = this.#has('chain') || (this.#has('predecessor') && this.#has('successor'));
     const hasBetter = this.#of('sku').some(({ claim }) => claim.rank < MPN_RANK);
     if (mpn?.isOpen && !another && !isLinkTable && !hasBetter)
       mpn.claim = { role: 'sku', rank: MPN_RANK, basis: 'hunch' };
     this.#keepBest('sku');
+    // Beside the number, "Item" may hold the name.
+    for (const column of doubtful as Column[]) {
+      const cells = this.#cells(column);
+      if (!column.claim && !areRepeated(cells) && shareOf(cells, isProse) > 0.5)
+        column.claim = { role: 'name', rank: LAST_RANK, basis: 'hunch' };
+    }
   }
 
   #settlePrice(): void {
+    for (const [quantity, price] of pairedBreaks(this.#sample, this.columns.slice(0, MOST_COLUMNS_JUDGED))) {
+      quantity.claim = undefined;
+      price.claim = { role: 'price', rank: BUYERS_RANK, basis: 'words', from: { at: quantity.at } };
+    }
+    this.#dropLonePrices();
     // "Price unit" with no price beside it is the price of a unit.
     const [unit] = this.#has('price') ? [] : this.#of('price_unit');
     if (unit?.isOpen && /^pric.*units?$/i.test(unit.header)) unit.claim = { role: 'price', rank: 1, basis: 'words' };
@@ -116,6 +166,20 @@ export class Neighbours {
     if (startsThem && base.claim.rank < BUYERS_RANK && base.isOpen) this.#suggest(buyers);
   }
 
+  /** A header with a word that is not understood may be any price, and beside stock a bare "Valor" is its value. */
+  #dropLonePrices(): void {
+    const lone = this.#of('price').filter(({ claim }) => claim.rank >= LONE_RANK);
+    if (lone.length === 0) return;
+    const priced = this.columns.filter(({ header }) => {
+      const kinds = kindsIn(header);
+      return !kinds.has('other') && PRICE_WORDS.some((kind) => kinds.has(kind));
+    });
+    for (const column of lone as Column[]) {
+      if (priced.length > 1 || (this.#has('quantity') && !kindsIn(column.header).has('price')))
+        column.claim = undefined;
+    }
+  }
+
   /** Amounts that stand next to a currency, where nothing says that they are totals or measures. */
   #findPriceBesideCurrency(): void {
     const isFree = (column: Column | undefined): column is Column => column?.isOpen === true && !column.claim;
@@ -124,14 +188,17 @@ export class Neighbours {
     const currency = this.columns.slice(0, MOST_COLUMNS_JUDGED).find(isCurrency);
     if (!currency) return;
     const harmless: WordKind[] = ['unknown', 'digits', 'unit', 'net', 'price', 'filler'];
-    if (!this.#has('quantity')) harmless.push('amount');
+    if (!this.#has('quantity')) harmless.push('amount', 'rate');
     const [amounts, rival] = [this.columns[currency.at - 1], this.columns[currency.at + 1]]
       .filter(isFree)
       .filter((column) => {
         const kinds = [...kindsIn(column.header)];
         const isAmount = (cell: string): boolean => /^\d[\d.,' ]*$/.test(cell);
         const cells = this.#cells(column);
-        const looksLikeMoney = kinds.includes('amount') || cells.some((cell) => isMoney(cell) || /[.,]/.test(cell));
+        const looksLikeMoney =
+          kinds.includes('amount') ||
+          kinds.includes('rate') ||
+          cells.some((cell) => isMoney(cell) || /[.,]/.test(cell));
         return (
           kinds.length > 0 &&
           kinds.every((kind) => harmless.includes(kind)) &&
@@ -157,10 +224,12 @@ export class Neighbours {
       const isLeast = isLeastOrder(column.header);
       if (!isLeast && (hasPlaces || column.claim?.role !== 'quantity' || !isBareQuantity(column.header))) continue;
       const verdict = showsBreaks(this.#sample, [sku.at, column.at, price.at]);
+      if (!isLeast) this.bareQuantity = column;
       if (verdict === 'perhaps' && !isLeast) this.doubtfulQuantity = column;
       else if (verdict !== 'no') {
         column.claim = { role: 'min_quantity', rank: 0, basis: 'hunch' };
         this.doubtfulQuantity = undefined;
+        this.bareQuantity = undefined;
         return;
       }
     }
@@ -168,13 +237,23 @@ export class Neighbours {
 
   #settleStock(): void {
     const named = this.#of('quantity').filter(({ claim }) => claim.warehouse);
+    const isCounted = (column: Column): boolean => shareOf(this.#cells(column), (cell) => /\d/.test(cell)) > 0.5;
+    // A count says more than "in stock".
+    if (this.#of('quantity').some((column) => !column.claim.warehouse && isCounted(column)))
+      this.#drop(
+        ({ role, basis, warehouse }, column) =>
+          role === 'quantity' && basis === 'hunch' && !warehouse && !isCounted(column),
+      );
     const plain = this.#of('quantity').filter(({ claim }) => !claim.warehouse);
-    const surer = plain
-      .filter(({ claim, header }) => claim.basis === 'words' && !isBareQuantity(header))
-      .map((column) => ({ ...column }));
+    const surer = plain.filter(({ header }) => !isBareQuantity(header)).map((column) => ({ ...column }));
     this.#keepBest('quantity', plain);
     const [total] = this.#of('quantity').filter(({ claim }) => !claim.warehouse);
-    if (total?.isOpen && isBareQuantity(total.header)) this.#suggest(surer);
+    if (total?.isOpen && !kindsIn(total.header).has('available')) {
+      const rivals = surer.filter(
+        ({ at, header }) => at !== total.at && (isBareQuantity(total.header) || kindsIn(header).has('available')),
+      );
+      this.#suggest(rivals);
+    }
 
     // One such header may name anything. Several that are alike name warehouses, unless a total says otherwise.
     const guessed = named.filter(({ claim }) => isGuessed(claim));
@@ -204,6 +283,20 @@ export class Neighbours {
       if (locations.length < places.length || (cells.length === 0 && this.#sample.rows.length > 0) || areBins(cells))
         column.claim = { ...column.claim, role: 'bin' };
     }
+    // Two plants may each have a warehouse 0001, and neither figure may replace the other.
+    if (!places.some(({ claim }) => claim.rank < SITE_RANK)) return;
+    for (const column of places) if (column.claim.rank === SITE_RANK) column.claim = { ...column.claim, role: 'bin' };
+  }
+
+  /** Where one number has several brands but one manufacturer, the brands are those of the machines that it fits. */
+  #settleBrand(): void {
+    const [[sku], brands] = [this.#of('sku'), this.#of('brand')];
+    if (!sku || brands.length < 2) return;
+    const rows = this.#sample.rows.filter((cells) => cells[sku.at]);
+    const pairs = ({ at }: Column): number => new Set(rows.map((cells) => `${cells[sku.at]}\n${cells[at]}`)).size;
+    const parts = pairs(sku);
+    const steady = brands.filter((column) => pairs(column) === parts && this.#cells(column).length >= rows.length);
+    if (steady.length > 0) this.#drop(({ role }, column) => role === 'brand' && pairs(column) > parts);
   }
 
   /** What only qualifies another field is an attribute without it. */

@@ -1,10 +1,10 @@
 /** Where the name, price, stock or successor has no column, finds those that look like it. */
-import { columnOf, fits, isFlag, isMoney, shareOf, type TableSample } from './cell-evidence.ts';
+import { columnOf, fits, isFlag, isMoney, isProse, shareOf, type TableSample } from './cell-evidence.ts';
 import type { Column } from './claims.ts';
 import { kindsIn, meaningsOf } from './header-meanings.ts';
-import type { Role } from './header-names.ts';
+import { knownHeader, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
-import { MOST_COLUMNS_JUDGED, type Suggestion } from './neighbours.ts';
+import { MOST_COLUMNS_JUDGED, type Neighbours, PRICE_WORDS, type Suggestion } from './neighbours.ts';
 
 interface Likeness {
   role: Role;
@@ -31,11 +31,11 @@ const LIKENESSES: Likeness[] = [
       'lifecycle',
       'replacement',
     ],
-    isTelling: (cell) => /\p{L}{3}.* \S|\S .*\p{L}{3}/u.test(cell.slice(0, 100)),
+    isTelling: isProse,
   },
   {
     role: 'price',
-    words: ['price', 'cost', 'buyer', 'retail', 'list', 'selling', 'net', 'money', 'amount'],
+    words: PRICE_WORDS,
     against: ['old', 'replacement', 'stock', 'total', 'quantity', 'number'],
     isTelling: isMoney,
   },
@@ -47,6 +47,7 @@ const LIKENESSES: Likeness[] = [
       'moq',
       'order',
       'amount',
+      'rate',
       'price',
       'cost',
       'number',
@@ -59,13 +60,24 @@ const LIKENESSES: Likeness[] = [
   },
   {
     role: 'successor',
-    words: ['replacement', 'superseded', 'new', 'current', 'recommended'],
+    words: ['replacement', 'superseded', 'new', 'recommended'],
     against: ['price', 'cost', 'quantity', 'stock', 'name', 'description', 'status', 'retail'],
   },
 ];
 const MOST_FOR_A_FIELD = 3;
+const MOST_RIVALS = 20;
 
-export function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
+export function suggestionsFor(sample: TableSample, { columns, suggestions }: Neighbours): Suggestion[] {
+  if (!columns.some(({ claim }) => claim?.role === 'sku')) return [];
+  const codes = columns
+    .filter(({ isOpen, claim, header }) => isOpen && !claim && knownHeader(header)?.role === 'status')
+    .map(({ header }) => ({ field: 'status', column: header }));
+  const hasStatus = columns.some(({ claim }) => claim?.role === 'status');
+  const all = [...suggestions.slice(0, MOST_RIVALS), ...lookalikes(sample, columns), ...(hasStatus ? [] : codes)];
+  return all.filter(({ column }, at) => all.findIndex((other) => other.column === column) === at);
+}
+
+function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
   const has = (role: Role): boolean => columns.some(({ claim }) => claim?.role === role);
   // Without stock a warehouse says nothing, and "Lager" may be the stock itself.
   const isIdle = (role: Role): boolean => role === 'warehouse' && !has('quantity');
@@ -90,6 +102,7 @@ export function lookalikes({ rows }: TableSample, columns: readonly Column[]): S
       ({ cells }) => isTelling && shareOf(cells, isTelling) >= 0.6 && 2 * new Set(cells).size > cells.length,
     );
     return (named.length > 0 ? named : telling)
+      .sort((a, b) => Number(b.kinds.has('buyer')) - Number(a.kinds.has('buyer')))
       .slice(0, MOST_FOR_A_FIELD)
       .map(({ header }) => ({ field: role, column: header }));
   });

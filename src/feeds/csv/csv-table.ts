@@ -8,7 +8,7 @@ import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
 import { countLineBreaks, parsePadded, parserOptions } from './dialect.ts';
 import { findHeader, type TableLayout } from './find-header.ts';
-import { headerless } from './headerless.ts';
+import { headerless, toldByValues } from './headerless.ts';
 
 const OPEN_QUOTE =
   'A quote opened in this row is never closed, so the rows after it cannot be read; close or remove it.';
@@ -17,8 +17,8 @@ const CUT_SHORT =
 const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a quote that is not closed.`;
 
 export function openCsv(file: TextFile, options: ReadingOptions): Table {
-  const layout = headerless(file, options) ?? findHeader(file, options);
-  const { headers, rows, delimiter, headerLine } = layout;
+  const layout = headerless(file, options) ?? layoutOf(file, options);
+  const { headers, rows, delimiter, headerLine, headerRows, isHeaderless } = layout;
   return {
     file: file.name,
     format: delimiter === '\t' ? 'tsv' : 'csv',
@@ -26,10 +26,22 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     headers,
     rows,
     headerLine,
+    headerRows,
+    isHeaderless,
     delimiter,
     numberStyle: UNKNOWN_STYLE,
     records: () => csvRecords(file, layout),
   };
+}
+
+function layoutOf(file: TextFile, options: ReadingOptions): TableLayout {
+  try {
+    return findHeader(file, options);
+  } catch (error) {
+    const layout = (error as PartlineError).code === 'FEED_UNUSABLE' && toldByValues(file, options);
+    if (!layout) throw error;
+    return layout;
+  }
 }
 
 /** The records under the header. */

@@ -5,10 +5,11 @@ import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { recogniseShop } from '../table/shop-exports.ts';
-import { COMMENT_MARK } from '../table/table.ts';
+import { COMMENT_MARK, type Table } from '../table/table.ts';
 import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import { aligned, mayBeHeaderRow, stackings } from './stacked-header.ts';
 
-export interface TableLayout extends TableSample {
+export interface TableLayout extends TableSample, Pick<Table, 'headerRows' | 'isHeaderless'> {
   delimiter: string;
   headerLine: number;
   /** The line after the header, and its place in the text. */
@@ -35,6 +36,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 
   let best: Candidate | undefined;
   let widest: Candidate | undefined;
+  const wordy: Candidate[] = [];
   for (let at = declaration ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
     const first = lines[at] ?? '';
     if (first.trim() === '') continue;
@@ -43,22 +45,32 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
       .map((delimiter) => candidateOf(text, at + 1, delimiter, options))
       .sort((a, b) => b.known - a.known || b.cells.length - a.cells.length);
     if (found === undefined) continue;
+    if (mayBeHeaderRow(found.cells)) wordy.push(found);
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
-    const isChance = found.known <= 1 && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
+    // So is one with several figures.
+    const isWeak =
+      found.known <= 1 || (found.known <= 2 && found.cells.filter((cell) => /^[\d.,]+$/.test(cell)).length > 1);
+    const isChance = isWeak && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
     if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
     // A remark with commas in it is no row of the table.
     if (found.filled > (widest?.filled ?? 0) && !(first.startsWith('#') && found.known === 0)) widest = found;
   }
+  // Neither of a header's two rows may be enough by itself.
+  best ??= wordy
+    .slice(0, LINES_IN_A_HEADER)
+    .find((found) => found.known === 0 && wholeHeader(found, lines, options).parts.length > 1);
   if (best === undefined) throw noUsableColumn(name, widest?.cells ?? []);
 
-  const lastLine = best.line + countLineBreaks(best.cells);
+  const { cells, lastLine, parts } = wholeHeader(best, lines, options);
   const start = lines.slice(0, lastLine).join('').length;
-  const headers = best.cells.map((cell) =>
-    cell.startsWith(ATTRIBUTE_PREFIX) ? cell : cell.trim().replace(/\s+/g, ' '),
-  );
+  const rows = parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS);
+  const written = tidied(cells);
+  const headers = tidied(aligned({ headers: written, rows }));
+  const isAsWritten = parts.length === 1 && headers.every((header, at) => header === written[at]);
   const layout = {
-    headers: headers.slice(0, headers.findLastIndex((header) => header !== '') + 1),
-    rows: parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS),
+    headers,
+    headerRows: isAsWritten ? undefined : parts.map(tidied),
+    rows,
     delimiter: best.delimiter,
     headerLine: best.line,
     firstLine: lastLine + 1,
@@ -71,14 +83,52 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   return layout;
 }
 
-function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
-  const cells = parseSome(text.replace(COMMENT_MARK, ''), delimiter, 1)[0] ?? [];
+function tidied(cells: readonly string[]): string[] {
+  const headers = cells.map((cell) => (cell.startsWith(ATTRIBUTE_PREFIX) ? cell : cell.trim().replace(/\s+/g, ' ')));
+  return headers.slice(0, headers.findLastIndex((header) => header !== '') + 1);
+}
+
+/** The row above or below belongs to the header if the two name more fields, or if it divides some of the header's columns. */
+function wholeHeader(
+  { line, delimiter, cells }: Candidate,
+  lines: readonly string[],
+  options: ReadingOptions,
+): { cells: string[]; lastLine: number; parts: string[][] } {
+  const lastLine = line + countLineBreaks(cells);
+  const rowAt = (at: number): string[] => parseSome(lines[at] ?? '', delimiter, 1)[0] ?? [];
+  const [above, below] = [rowAt(line - 2), rowAt(lastLine)];
+  const known = fieldsNamedBy(cells, options);
+  // A part that lacks its number has no text where the header has none.
+  const skuAt = claimedRoles({ headers: cells, rows: [] }, options).indexOf('sku');
+  const divides = below[skuAt] === '' && below.some((cell, at) => cell !== '' && !cells[at]);
+  const ways = [
+    {
+      upper: cells,
+      lower: below,
+      lastLine: lastLine + 1,
+      least: Math.max(known, 1),
+      isOpen: divides && mayBeHeaderRow(below),
+    },
+    { upper: above, lower: cells, lastLine, least: Math.max(known + 1, 3), isOpen: mayBeHeaderRow(above) },
+  ];
+  for (const { upper, lower, lastLine, least } of ways.filter(({ isOpen }) => isOpen)) {
+    const stacked = stackings(upper, lower).find((names) => fieldsNamedBy(names, options) >= least);
+    if (stacked) return { cells: stacked, lastLine, parts: [upper, lower] };
+  }
+  return { cells, lastLine, parts: [cells] };
+}
+
+function fieldsNamedBy(cells: readonly string[], options: ReadingOptions): number {
   const sample = { headers: cells.map((cell) => cell.trim()), rows: [] };
   const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);
   // Words such as OEM and Alternative are common in rows too.
-  const fields = isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
+  return isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
+}
+
+function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
+  const cells = parseSome(text.replace(COMMENT_MARK, ''), delimiter, 1)[0] ?? [];
   // The header of a rejects file needs no known field: its rows say what the columns mean.
-  const count = fields + cells.filter(isRejectsColumn).length * ROLES.length;
+  const count = fieldsNamedBy(cells, options) + cells.filter(isRejectsColumn).length * ROLES.length;
   // A comment that lists the columns is the header only where there is no other.
   const known = count > 0 && text.startsWith('#') ? count - 0.5 : count;
   return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known };

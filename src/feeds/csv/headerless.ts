@@ -1,4 +1,5 @@
 import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { namesByValues } from '../columns/unnamed-columns.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { OWN_PREFIX } from '../own/own-columns.ts';
 import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
@@ -23,4 +24,26 @@ export function headerless({ head }: TextFile, options: ReadingOptions): TableLa
   const firstLine = declaration === '' ? 1 : 2;
   const { delimiter = NO_DELIMITER, rows = [] } = best ?? {};
   return { headers: columns, rows, delimiter, headerLine: firstLine, firstLine, start: declaration.length };
+}
+
+/** The layout of a file that shows no header, if its values tell its columns. */
+export function toldByValues({ head, name }: TextFile, options: ReadingOptions): TableLayout | undefined {
+  const { delimiters, declaration } = separatorsOf(head, options);
+  const firstLine = declaration === '' ? 1 : 2;
+  // The comma is tried last, since a file with another separator may have one in each price.
+  for (const delimiter of delimiters.toReversed()) {
+    const rows = parseSome(head.slice(declaration.length), delimiter, SAMPLED_ROWS);
+    const headers = namesByValues(name, rows);
+    if (!headers) continue;
+    return {
+      headers,
+      rows,
+      delimiter,
+      headerLine: firstLine,
+      firstLine,
+      start: declaration.length,
+      isHeaderless: true,
+    };
+  }
+  return undefined;
 }

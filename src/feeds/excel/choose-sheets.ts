@@ -6,7 +6,7 @@ import { headerKey } from '../columns/header-names.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import type { Table } from '../table/table.ts';
-import { layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
+import { layoutByValues, layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
 import type { Sheet, Workbook } from './workbook.ts';
 
 export interface ChosenSheets {
@@ -59,6 +59,7 @@ async function chosenSheets(workbook: Workbook, options: ReadingOptions): Promis
   const candidates = named ?? sheets.filter(({ isVisible }) => isVisible);
   const reasons = new Map<Sheet, ChosenSheets['leftOut'][number]['why']>();
   const usable: SheetLayout[] = [];
+  const unusable: { sheet: Sheet; top: SheetTop; error: unknown }[] = [];
   for (const sheet of candidates) {
     const top = await topOf(file, sheet);
     refuseOtherTables(file, top.rows, options);
@@ -72,10 +73,18 @@ async function chosenSheets(workbook: Workbook, options: ReadingOptions): Promis
         const doubt = `The sheet ${namesOf([sheet.name])} has no header, but may continue ${namesOf([before.sheet.name])}`;
         if (options.sheet === undefined) throw whichSheets(file, doubt);
         usable.push({ ...before, sheet, rows: top.rows, headerLine: 1, after: 0 });
-      } else if (named || candidates.length === 1) throw error;
-      else if (top.rows.length > 0) reasons.set(sheet, 'no part numbers');
+      } else if (named || candidates.length === 1 || top.rows.length > 0) {
+        reasons.set(sheet, 'no part numbers');
+        // Only the first is looked at again.
+        if (unusable.length < 2) unusable.push({ sheet, top, error });
+      }
     }
   }
+  const [first, second] = unusable;
+  const byValues =
+    first && !second && usable.length === 0 && (await layoutByValues(file, first.sheet, first.top, options));
+  if (byValues) usable.push(byValues);
+  else if (first && (named || candidates.length === 1)) throw first.error;
   if (usable.length === 0) {
     const message = `No visible sheet has a column of part numbers; choose one of ${namesOf(sheets.map(({ name }) => name))} with \`sheet\`, and name the column with \`map\` sku=<column>.`;
     throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'sheet' });

@@ -5,8 +5,8 @@ import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { claimedRoles, type TableSample } from '../columns/assign-roles.ts';
 import { isLinkRole, type Role } from '../columns/header-names.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
-import { findHeader } from '../csv/find-header.ts';
-import { headerless } from '../csv/headerless.ts';
+import { findHeader, type TableLayout } from '../csv/find-header.ts';
+import { headerless, toldByValues } from '../csv/headerless.ts';
 import { HEAD_LENGTH, TextFile } from '../input/text-file.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
@@ -21,7 +21,7 @@ export interface SheetTop {
   fault?: unknown;
 }
 
-export interface SheetLayout extends TableSample, SheetBody {
+export interface SheetLayout extends TableSample, SheetBody, Pick<Table, 'headerRows' | 'isHeaderless'> {
   sheet: Sheet;
   headerLine: number;
 }
@@ -41,13 +41,36 @@ export async function layoutOf(
   if (rows.length === 0) {
     throw fault ?? new PartlineError('FEED_UNUSABLE', `The sheet ${JSON.stringify(sheet.name)} is empty.`, { file });
   }
-  const text = await TextFile.of(file, rows.map(tabbedLine).join(''));
+  const text = await textOf(file, rows);
   const asText: ReadingOptions = { ...options, format: 'tsv' };
   const isRejects = options.columns !== undefined && rows.some((cells) => cells.some(isRejectsColumn));
   const layout = (isRejects ? null : headerless(text, asText)) ?? findHeader(text, asText);
+  return onSheet(layout, sheet, lines, options);
+}
+
+/** For a sheet that shows no header. */
+export async function layoutByValues(
+  file: string,
+  sheet: Sheet,
+  { rows, lines }: SheetTop,
+  options: ReadingOptions,
+): Promise<SheetLayout | undefined> {
+  const layout = toldByValues(await textOf(file, rows), { format: 'tsv' });
+  return layout && onSheet(layout, sheet, lines, options);
+}
+
+function textOf(file: string, rows: SheetTop['rows']): Promise<TextFile> {
+  return TextFile.of(file, rows.map(tabbedLine).join(''));
+}
+
+function onSheet(layout: TableLayout, sheet: Sheet, lines: readonly number[], options: ReadingOptions): SheetLayout {
+  // No separator can have shifted a cell, so one to the right of the header is in a column without a name.
+  const width = options.columns ? 0 : Math.max(0, ...layout.rows.map((cells) => cells.findLastIndex(Boolean) + 1));
   return {
     sheet,
-    headers: layout.headers,
+    headers: Array.from({ length: Math.max(width, layout.headers.length) }, (_, at) => layout.headers[at] ?? ''),
+    headerRows: layout.headerRows,
+    isHeaderless: layout.isHeaderless,
     rows: layout.rows,
     headerLine: lines[layout.headerLine - 1] ?? 1,
     after: lines[layout.firstLine - 2] ?? 0,
@@ -56,7 +79,7 @@ export async function layoutOf(
 }
 
 export async function sheetTable(file: string, { format, encoding }: Workbook, layout: SheetLayout): Promise<Table> {
-  const { sheet, headers, headerLine } = layout;
+  const { sheet, headers, headerLine, headerRows, isHeaderless } = layout;
   const records = (): AsyncIterable<RecordChunk> => sheet.rows(file, layout);
   return {
     file,
@@ -65,6 +88,8 @@ export async function sheetTable(file: string, { format, encoding }: Workbook, l
     headers,
     rows: (await sample(records())).rows,
     headerLine,
+    headerRows,
+    isHeaderless,
     // Number cells are never ambiguous, and text cells may be written in any way.
     numberStyle: UNKNOWN_STYLE,
     delimiter: ',',

@@ -9,6 +9,7 @@ import { type FileReader, ROW_LENGTH } from '../reader.ts';
 import { isObject, tryParsing } from './exact-json.ts';
 import { pathsWithin } from './nested-fields.ts';
 import { recordRow, rejectRecord } from './record-row.ts';
+import { judgeKeys } from './record-sample.ts';
 import { RecordShapes } from './record-shapes.ts';
 
 export interface RecordTexts {
@@ -34,15 +35,18 @@ export async function openRecords(
   records: () => AsyncIterable<RecordTexts>,
   options: ReadingOptions,
 ): Promise<FileReader> {
-  const shapes = new RecordShapes(options);
+  const { map, suggestions } = await judgeKeys(records(), options);
+  const shapes = new RecordShapes({ ...options, map: { ...map, ...options.map } });
   return {
     reading: {
       file: file.name,
       format,
       encoding: file.encoding,
       columns: await surveyKeys(file, records(), shapes, options),
+      ...(suggestions.length > 0 && { suggestions }),
     },
     columns: null,
+    settled: { map },
     read: () => readRows(file, records(), shapes),
   };
 }

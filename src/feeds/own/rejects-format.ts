@@ -77,7 +77,7 @@ interface SheetFormat {
   kind: string;
 }
 
-function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
+function formatOf({ files, tables, settled, options }: Feed, file: string): SheetFormat {
   // No option but the prefix applied to BMEcat, and any other would change the JSON that stands for it.
   if (files.some((reading) => reading.file === file && reading.format === 'bmecat')) {
     return {
@@ -97,7 +97,7 @@ function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   return {
     table,
     earlier,
-    options: overridden(table?.settled ?? {}, options),
+    options: overridden(settled.get(file) ?? {}, options),
     header,
     kind: header,
     linePrefix: worksheet && `${worksheet}!`,

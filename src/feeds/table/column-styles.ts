@@ -54,7 +54,13 @@ function styledColumns(plan: ColumnPlan): Record<'prices' | 'quantities' | 'date
   const present = (...columns: (number | undefined)[]): number[] => columns.flatMap((at = -1) => (at < 0 ? [] : at));
   return {
     prices: prices.map(({ at }) => at),
-    quantities: present(...stocks.map(({ at }) => at), plan.minQuantity, plan.priceUnit, terms.link_quantity),
+    quantities: present(
+      ...stocks.map(({ at }) => at),
+      ...prices.map(({ from }) => (typeof from === 'object' ? from.at : -1)),
+      plan.minQuantity,
+      plan.priceUnit,
+      terms.link_quantity,
+    ),
     dates: present(terms.link_from, terms.link_until),
     numbers: plan.columns.links ? present(plan.sku) : [],
   };

@@ -1,12 +1,13 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { isStorable, replaceUnstorable } from '../../model/text.ts';
-import { buildRow, rejectRow } from '../build-row.ts';
+import { buildRow, NoLink, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
+import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
@@ -17,7 +18,8 @@ import { preambleOf } from './preamble.ts';
 import { recogniseShop, type ShopExport } from './shop-exports.ts';
 import { isFiller, type Table } from './table.ts';
 
-const TOTAL = /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem):?$/i;
+const TOTAL =
+  /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem|totale|totaal|celkem|итого|всего|разом|всього):?$/iu;
 
 /** Such as `1.234`, `01/02/24` or `K1,115`. */
 const MAYBE_AMBIGUOUS = /\p{L}\d*,\S|\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/u;
@@ -41,14 +43,16 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
   if (plan.sku >= 0) plan.commaStyle = undefined;
-  const shape = { ...shapeOf(headers, table, shown), settled: plan.settled() };
+  const shape = shapeOf(headers, table, shown);
   const reading: FileReading = { file, format, encoding, columns: plan.reading };
+  if (table.isHeaderless) reading.isHeaderless = true;
   const suggestions = plan.suggestions();
   if (suggestions.length > 0) reading.suggestions = suggestions;
   return {
     reading,
     columns: plan.columns,
     table: shape,
+    settled: plan.settled(),
     read: () => readRows(table, shape, reading, plan, options, shop),
   };
 }
@@ -65,7 +69,7 @@ async function* readRows(
   options: ReadingOptions,
   shop: ShopExport | undefined,
 ): AsyncGenerator<RowChunk> {
-  const { file, headers } = table;
+  const { file, headers, headerRows } = table;
   const isOwn = headers.some(isOwnColumn);
   const numberAt = [plan.sku, ...plan.predecessors, ...plan.chains].find((at) => at >= 0 && at < headers.length) ?? 0;
   const { skipped, doubtful } = options.columns && !isOwn ? preambleOf(table, numberAt) : { skipped: 0, doubtful: 0 };
@@ -79,7 +83,9 @@ async function* readRows(
     Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
     isSurveyed = true;
   };
-  let [count, rejected, headings] = [0, 0, 0];
+  let [count, rejected, headings, withoutLink] = [0, 0, 0, 0];
+  const late =
+    plan.bareQuantity < 0 ? undefined : new LateBreaks([plan.sku, plan.bareQuantity, plan.prices[0]?.at ?? -1]);
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = isStorable(text);
@@ -88,6 +94,8 @@ async function* readRows(
       const record = records[at] as string[];
       const line = lines[at] as number;
       if (isFiller(record, headers) || ++count <= skipped) continue;
+      if (headerRows?.some((header) => isFiller(record, header))) continue;
+      if (count > table.rows.length) late?.add(record);
       if (count > doubtful && isHeading?.(record)) {
         reading.headings = ++headings;
         continue;
@@ -110,6 +118,10 @@ async function* readRows(
         }
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
       } catch (fault) {
+        if (fault instanceof NoLink && plan.sku < 0 && namesOnePart(cells, plan)) {
+          reading.withoutLink = ++withoutLink;
+          continue;
+        }
         row = rejectRow(fault, cells, plan, file, line);
         // A rejected row carries the styles of its columns, so that it is read the same way once it is mended.
         // If it holds no ambiguous value, the styles of the first rows are enough.
@@ -121,6 +133,14 @@ async function* readRows(
     }
     yield { rows, fraction };
   }
+  if (late?.areShown()) throw stockOrBreaks(headers[plan.bareQuantity] ?? '', { file, line: table.headerLine });
+}
+
+/** Lists of old and new numbers also hold parts that are new, current or without a successor. Nothing is wrong with those rows. */
+function namesOnePart(cells: readonly string[], { predecessors, successors }: ColumnPlan): boolean {
+  const ends = [...predecessors, ...successors].map((at) => cells[at]?.trim() ?? '');
+  // Two numbers in one cell may be a row with another separator.
+  return ends.some((end) => /\d|^[^\p{Ll}\s]{3,}$/u.test(end) && !/[,;|\t]/.test(end));
 }
 
 function isTotal({ sku, fields, links }: Row): boolean {

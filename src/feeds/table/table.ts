@@ -7,6 +7,10 @@ export interface Table extends TableSample {
   readonly format: string;
   readonly encoding?: string;
   readonly headerLine: number;
+  /** The rows of a header that was put together. A printed report repeats them on each page. */
+  readonly headerRows?: readonly (readonly string[])[];
+  /** The file has no header: `headers` are what its values show. */
+  readonly isHeaderless?: boolean;
   /** How the format writes numbers. It counts where the table's numbers do not show a style. */
   readonly numberStyle: NumberStyle;
   /** The separator between cells. A workbook names the one to use when its rows are written as CSV. */
@@ -32,6 +36,13 @@ export function isFiller(cells: readonly string[], headers: readonly string[]): 
   const first = (cells[0] ?? '').trim();
   if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
   if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
+  // Formulas that were filled down past the last part give zeros.
+  if ((first === '' || first === '0') && headers.length > 1 && cells.every((cell) => /^0?$/.test(cell))) return true;
   const opening = first.startsWith('#') && first !== headers[0] ? first.replace(COMMENT_MARK, '') : first;
-  return opening === headers[0] && headers.every((header, at) => at === 0 || cells[at]?.trim() === header);
+  return (
+    opening === headers[0] &&
+    headers.every(
+      (header, at) => at === 0 || [cells[at]?.trim(), cells[at]?.trim().replace(/\s+/g, ' ')].includes(header),
+    )
+  );
 }

@@ -28,6 +28,8 @@ const FileReading = z.object({
     .optional()
     .describe('Columns that look like a field, but were not read as it. `map` would do that.'),
   headings: z.int().optional().describe('Section headings and notes between the rows, which were skipped.'),
+  withoutLink: z.int().optional().describe('Rows of a table of links that name only one part, which were skipped.'),
+  isHeaderless: z.boolean().optional().describe('The table has no header, so its columns were told by their values.'),
   sheet: z
     .string()
     .optional()

@@ -1,0 +1,39 @@
+/** Headers as they are laid out for print: over two rows, or a column aside from their values. */
+import { columnOf, LEAST_JUDGED, type TableSample } from '../columns/cell-evidence.ts';
+
+type Cells = readonly string[];
+
+/** The ways to read two rows as one header: each text under its heading, or only the lower of the two. */
+export function stackings(upper: Cells, lower: Cells): string[][] {
+  let heading = '';
+  const columns = Array.from({ length: Math.max(upper.length, lower.length) }, (_, at) => {
+    const [above, below] = [upper[at]?.trim() ?? '', lower[at]?.trim() ?? ''];
+    // A heading that is merged over several columns stands only in the first.
+    heading = above || (below && lower[at - 1] ? heading : '');
+    return { joined: `${heading} ${below}`.trim(), single: below || above };
+  });
+  return [columns.map(({ joined }) => joined), columns.map(({ single }) => single)];
+}
+
+/** Several texts, and no figure or part number among them. */
+export function mayBeHeaderRow(cells: Cells): boolean {
+  const filled = cells.filter((cell) => cell.trim() !== '');
+  return (
+    filled.length > 1 &&
+    filled.every((cell) => !/\d/.test(cell) || /\p{L}{2}.*\s|\s.*\p{L}{2}/u.test(cell.slice(0, 100)))
+  );
+}
+
+/** In a report with many blank columns, a header over none of the values belongs to the unnamed ones next to it. */
+export function aligned({ headers, rows }: TableSample): string[] {
+  const moved = [...headers];
+  if (rows.length < LEAST_JUDGED || 3 * headers.filter((header) => header === '').length < headers.length) return moved;
+  for (const [at, header] of headers.entries()) {
+    if (header === '' || columnOf(rows, at).some((cell) => cell.replace(/\s+/g, ' ') !== header)) continue;
+    const [to, rival] = [at - 1, at + 1].filter(
+      (next) => !moved[next] && 2 * columnOf(rows, next).length > rows.length,
+    );
+    if (to !== undefined && rival === undefined) [moved[at], moved[to]] = ['', header];
+  }
+  return moved;
+}

@@ -1,0 +1,266 @@
+// Lists as suppliers lay them out.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openFeed } from '../../src/feeds/open-feed.ts';
+import { openCatalog } from '../../src/index.ts';
+import { notesOnColumns } from '../../src/wording/reports.ts';
+import { fileOf, scratchPath } from '../support/files.ts';
+import { readFeed } from './read-feed.ts';
+import { savedWorkbook } from './workbooks.ts';
+
+const many = (row, length = 12) => Array.from({ length }, (_, at) => row(at + 1));
+const csv = (...rows) => `${rows.flat().join('\n')}\n`;
+const suggested = ({ feed }) => feed.files[0].suggestions?.map(({ field, column }) => `${field}=${column}`);
+
+async function newCatalog() {
+  const catalog = await openCatalog(':memory:');
+  onTestFinished(() => catalog.close());
+  return catalog;
+}
+
+describe('headers', () => {
+  test.each([
+    'Código;Descrição do produto;Preço s/ IVA;Estoque atual',
+    'Cód. Produto;Produto;Valor Unitário (R$);Qtde',
+    'Referência;Designação;Preço de venda;Saldo',
+    'Артикул;Найменування товару;Ціна, грн з ПДВ;Залишок',
+    'Код товару;Назва;Ціна опт;К-сть',
+    'Код;Номенклатура;Цена на 01.02.2024;Остаток на 01.02.2024',
+    'Kód zboží;Název;Cena bez DPH (Kč);Skladem ks',
+    'Katalogové číslo;Popis;Vaše cena;Stav skladu',
+    'Ürün Kodu;Ürün Adı;Birim Fiyat;Stok',
+    'Artikelnr;Benämning;Pris exkl. moms;Lagersaldo',
+    'Material;Texto breve de material;Precio;Libre utilización',
+    'Acme Part No;Item;Acme Price;Stock',
+  ])('%s', async (header) => {
+    const { fields } = await readFeed(`${header}\nK1;Water pump;12,50;4\nK2;Hose clamp;3,00;0\n`);
+    expect(fields).toEqual(['sku', 'name', 'price', 'quantity']);
+  });
+
+  test.each([
+    ['Cena s DPH;Cena bez DPH', '9'],
+    ['Preço c/ IVA;Preço s/ IVA', '9'],
+    ['Ціна роздрібна;Ціна оптова', '9'],
+    ['Valor;Peso', '20'],
+    ['Valor;Estoque', undefined],
+    ['Dealer price with motor;Dealer price without motor', undefined],
+    ['Price per kg;Colour', undefined],
+  ])('of %s, the price is %s', async (headers, price) => {
+    expect((await readFeed(`sku;${headers}\nK1;20,00;9,00\n`)).rows[0]?.fields.price).toBe(price);
+  });
+
+  test.each(['FROMPARTNO,TOPARTNO', 'Old Acme Code,New Acme Code', 'Código antigo,Código novo'])(
+    '%s',
+    async (header) => {
+      expect((await readFeed(`${header}\nK1,K2\n`)).links).toEqual(['K1>K2']);
+    },
+  );
+
+  test('an Item that holds categories, or a code that most rows lack, gives way', async () => {
+    const rows = many((n) => `${100 + n},${n === 1 ? 'A1' : 'PUMPS'},5`);
+    expect((await readFeed(csv('ID,ITEM,Cost', rows))).skus[0]).toBe('101');
+    expect((await readFeed('Код,Артикул,Цена\nK1,,5\nK2,,6\nK3,A3,7\n')).skus).toEqual(['K1', 'K2', 'K3']);
+  });
+
+  test('"@ qty" is no stock', async () => {
+    expect((await readFeed('sku,Stock,Price,@ qty\nK1,7,5,0\n')).rows[0]?.stock).toEqual([['default', 7]]);
+  });
+
+  test('the manufacturer is the brand where one part fits several brands', async () => {
+    const brandOf = async (second) =>
+      (await readFeed(`sku,Brand,Manufacturer\nK1,Truck,Acme\n${second},Bus,Acme\n`)).rows[0]?.fields.brand;
+    expect([await brandOf('K1'), await brandOf('K2')]).toEqual(['Acme', 'Truck']);
+  });
+
+  test('over two rows, which come again on the next page', async () => {
+    const header = ['Code;Name;Price;;Stock', ';;retail;dealer;'];
+    const { rows, rejected } = await readFeed(
+      csv(
+        header,
+        many(() => 'K1;Pump;20;9;4'),
+        header,
+        'K2;Hose;3;2;1',
+      ),
+    );
+    expect([rows.map(({ fields }) => fields.price), rejected]).toEqual([[...many(() => '9'), '2'], []]);
+    expect((await readFeed('sku,name,price\n,Pump,POA\nK2,Hose,3\n')).rejected).toHaveLength(1);
+  });
+
+  test('of a printed report: beside their values, and with a column that has none', async () => {
+    const top = [
+      ['Brand', null, null, null, null, 'Net price'],
+      ['Code', null, 'Description'],
+    ];
+    const parts = many((n) => [`K${n}`, null, `Pump ${n}`, null, 1.5, null, null, 'low']);
+    const { rows, rejected } = await readFeed(savedWorkbook({ A: [...top, ...parts] }));
+    expect([rows.length, rejected]).toEqual([12, []]);
+    expect(rows[0]).toMatchObject({ fields: { name: 'Pump 1', price: '1.5' }, attributes: [['column 8', 'low']] });
+  });
+
+  test('a row of a working sheet is none', async () => {
+    const work = ['red', 'PN', 'red'].map((finish) => ['K1', 10, 20, finish, 'Description']);
+    expect(
+      (
+        await readFeed(
+          savedWorkbook({
+            A: [
+              ['Old', 'New'],
+              ['K1', 'K2'],
+            ],
+            B: work,
+          }),
+        )
+      ).links,
+    ).toEqual(['K1>K2']);
+  });
+});
+
+describe('a list without a header', () => {
+  const parts = many((n) => [4006381333900 + n, `Water pump ${n}`, `K${n}`, `${n},25`, 7 * n]);
+  const text = csv(parts.map((cells) => cells.join(';')));
+
+  test.each([
+    ['CSV', text],
+    ['a workbook', savedWorkbook({ A: parts, B: [] })],
+  ])('is read by its values in %s, and the report says so', async (_, content) => {
+    const { fields, rows, feed } = await readFeed(content);
+    expect([fields, rows.length, rows[0]?.fields.price]).toEqual([
+      ['ean', 'name', 'sku', 'price', 'attribute'],
+      12,
+      '1.25',
+    ]);
+    expect(notesOnColumns(feed as never, () => '')[0]).toMatch(/has no header/);
+  });
+
+  test('is a question where whole figures may be prices or stock', async () => {
+    await expect(readFeed(csv(many((n) => `Acme;K${n};${n}00;2;Water pump ${n}`)))).rejects.toMatchObject({
+      code: 'FEED_AMBIGUOUS',
+      message: expect.stringContaining('column1,sku,price,quantity,name'),
+    });
+  });
+
+  test('is not one under a header that is not understood', async () => {
+    await expect(readFeed(`a;b;c;d;e\n${text}`)).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+  });
+
+  test('is read with the columns that its source has saved', async () => {
+    const options = { columns: ['ean', 'name', 'sku', 'weight', 'price'] };
+    const { headerIds } = (await readFeed(text, options)).feed;
+    const feed = await openFeed({ files: [fileOf(text)] }, {}, async () => [{ headerIds, options } as never]);
+    await feed.close();
+    expect(feed.savedOptions).toBe('used');
+  });
+});
+
+describe('cells', () => {
+  test("a supplier's status codes are an attribute until they are explained", async () => {
+    const text = csv(
+      'sku,status',
+      many((n) => `K${n},${n % 3}`),
+    );
+    const plain = await readFeed(text);
+    expect([plain.fields, suggested(plain)]).toEqual([['sku', 'attribute'], ['status=status']]);
+    expect((await readFeed(text, { value: { 'status:2': 'discontinued' } })).rows[1]?.fields.status).toBe(
+      'discontinued',
+    );
+    expect((await readFeed(`${text}K0,obsolete\n`)).rejected).toHaveLength(4);
+  });
+
+  test.each([
+    'R$ 1.234,50',
+    '1 234,50 грн',
+    '1 234,50 Kč',
+    'US$1,234.50',
+    '$1 234,50 *',
+    '1234,50 €/Stk',
+    '1234.50 each',
+  ])('the price %s', async (cell) =>
+    expect((await readFeed(`sku;price\nK1;${cell}\n`)).rows[0]?.fields.price).toBe('1234.5'),
+  );
+
+  test('stock in words and signs', async () => {
+    const cells = ['+', '-', 'немає', 'skladem > 5 ks', 'In stock (7)', 'esgotado'];
+    const { rows } = await readFeed(
+      csv(
+        'sku;stock',
+        cells.map((cell) => `K1;${cell}`),
+      ),
+    );
+    expect(rows.map(({ stock }) => stock?.[0]?.[1])).toEqual([1, 0, 0, 5, 7, 0]);
+    expect((await readFeed('sku;Наявність;Кількість\nK1;в наявності;7\n')).rows[0]?.stock).toEqual([['default', 7]]);
+  });
+
+  test('stores of one name in two plants add up, and a rival count is pointed out', async () => {
+    const catalog = await newCatalog();
+    const text = 'Material,Centro,Almacén,Libre utilización,Disponible\nK1,10,01,4,1\nK1,20,01,6,2\n';
+    const { files } = await catalog.import(fileOf(text));
+    expect((await catalog.resolve('K1')).product?.stock).toEqual({ '01': 10 });
+    expect(files[0]?.suggestions).toEqual([{ field: 'quantity', column: 'Disponible' }]);
+  });
+
+  test('a row of zeros is no part, and "sin asignar" no brand', async () => {
+    const { rows } = await readFeed('sku,brand,price\nK1,SIN ASIGNAR,5\n0,,0\n');
+    expect(rows.map(({ fields }) => fields)).toEqual([{ price: '5' }]);
+  });
+
+  test('rows of a table of links that name one part are counted, and a note with a number is rejected', async () => {
+    const rows = ['K1,K2', 'K2,K2', 'K3,', 'K4,Note: ask us', 'Note: new item,K5', 'K6,Note: try K7 in black', 'K8;K9'];
+    const { links, rejected, feed } = await readFeed(csv('Old,New', rows));
+    expect([links, feed.files[0]?.withoutLink, rejected.map(({ line }) => line)]).toEqual([['K1>K2'], 4, [7, 8]]);
+  });
+});
+
+describe('price breaks', () => {
+  test.each(['Qty Break 1,Price 1,Qty Break 2,Price 2,Qty Break 3,Price 3', 'QTY1,COST1,QTY2,COST2,QTY3,COST3'])(
+    'in pairs: %s',
+    async (header) => {
+      const { rows } = await readFeed(`sku,${header}\nK1,1,0.98,10,0.83,0,0\n`);
+      expect(rows).toMatchObject([
+        {
+          fields: { price: '0.98' },
+          stock: null,
+          breaks: [
+            [1, '0.98'],
+            [10, '0.83'],
+          ],
+        },
+      ]);
+    },
+  );
+
+  test('that begin after the first rows are a question, and nothing goes in', async () => {
+    const catalog = await newCatalog();
+    const text = csv(
+      'sku,Quantity,Price',
+      many((n) => `A${n},1,5`, 1001),
+      'K1,1,0.98',
+      'K1,10,0.83',
+    );
+    await expect(catalog.import(fileOf(text))).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS', option: 'map' });
+    await expect(catalog.resolve('A1')).rejects.toMatchObject({ code: 'STORE_MISSING' });
+  });
+});
+
+describe('records', () => {
+  test('vague keys count where their values bear them out, and others are suggested', async () => {
+    const read = await readFeed('[{"id":1,"codigo":"K1","cost":5,"stockBerlin":4},{"id":2,"codigo":"K2","cost":6}]');
+    expect([read.fields, suggested(read)]).toEqual([
+      ['attribute', 'sku', 'price', 'attribute'],
+      ['stock:Berlin=stockBerlin'],
+    ]);
+  });
+
+  test('an Id beside a mapped successor is the number', async () => {
+    const text = '{"Records":[{"Id":"K1","Migration":{"To":"K2"}}]}';
+    expect((await readFeed(text, { map: { successor: 'Migration.To' } })).links).toEqual(['K1>K2']);
+  });
+
+  test('rejected ones are read as their feed was', async () => {
+    const [catalog, rejects] = [await newCatalog(), scratchPath('rejects.jsonl')];
+    const records = many((n) => JSON.stringify({ id: n, price: n === 1 ? 'x' : 5 }));
+    await catalog.import(fileOf(csv(records.toReversed())), { rejects });
+    writeFileSync(rejects, readFileSync(rejects, 'utf8').replace('"x"', '3'));
+    await catalog.import(rejects);
+    expect((await catalog.resolve('1')).product?.price).toBe('3');
+  });
+});
