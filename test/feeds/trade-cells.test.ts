@@ -30,6 +30,7 @@ describe('stock', () => {
     ['sku,Bestand DE,Bestand NL,Bestand reserviert / K1,4,6,1', { DE: 4, NL: 6 }],
     ['sku,D/C,QTY / K1,2019+,100 / K1,2020+,50', { default: 150 }],
     ['Артикул,Склад Москва,Склад СПб / K1,4,>10', { Москва: 4, СПб: 10 }],
+    ['sku,Stock Centro,Stock Norte / K1,4,6', { Centro: 4, Norte: 6 }],
     ['sku,stock:Main / K1,4', { Main: 4 }],
   ])('%s', async (text, stock) => {
     const { product, report } = await imported(text);

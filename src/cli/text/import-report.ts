@@ -83,7 +83,8 @@ function repeatsColumns({ sheet, columns }: FileReading, before: FileReading | u
 
 function describeReading({ file, format, encoding, columns }: FileReading, chainOrder: string): string[] {
   const meanings: Record<string, string> = { ...MEANINGS, chain: `chain (${chainOrder.replace('-', ' ')})` };
-  const lines = table(columns, [
+  const named = columns.filter(({ column }) => column !== '');
+  const lines = table(named, [
     { cell: ({ column }) => column, maxWidth: 40 },
     { cell: ({ field }) => `→ ${meanings[field] ?? field}` },
   ]);

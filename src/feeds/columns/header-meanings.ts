@@ -169,6 +169,9 @@ const MOST_WORDS_IN_A_NAME = 4;
 
 /** `Stock Berlin`, `Hamburg Qty`, `Lager 2`. */
 function warehouseIn(header: string, words: readonly Word[]): string | undefined {
+  // `Stock Centro` and `Store Qty` name their place by a word for places.
+  const [place, ...others] = words.filter(({ kind }) => kind !== 'stock' && kind !== 'quantity');
+  if (place?.kind === 'site' && others.length === 0 && words.length > 1) return place.text;
   const named = words.filter(({ kind }) => !AROUND_A_NAME.includes(kind));
   // `New York` is a name, and `New` none.
   const telling = named[0]?.kind === 'new' && named[1]?.kind === 'unknown' ? named.slice(1) : named;
