@@ -77,7 +77,7 @@ describe('headers', () => {
     const { rows, rejected } = await readFeed(
       csv(
         header,
-        many(() => 'K1;Pump;20;9;4'),
+        many((n) => `P${n};Pump;20;9;4`),
         header,
         'K2;Hose;3;2;1',
       ),
