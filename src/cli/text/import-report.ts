@@ -1,5 +1,6 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
 import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
+import { describeSheets } from '../../wording/sheets.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
@@ -49,7 +50,11 @@ export function describeReadings(report: ImportReport, chainOrder = 'oldest-firs
   const { files, sampleLink } = report;
   return [
     ...notesOnColumns(report, (field, column) => `give ${asFlags({ map: { [field]: column } })}`),
-    ...files.flatMap((file) => describeReading(file, chainOrder)),
+    ...files.flatMap((file, at) => [
+      ...(repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder)),
+      ...(file.headings ? [`Skipped between the rows of ${file.file}: ${countOf(file.headings, 'heading')}.`] : []),
+    ]),
+    ...describeSheets(files),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
   ];
 }
@@ -69,16 +74,23 @@ export function describeNotices({ notices, noticeCounts, held }: ImportReport): 
   });
 }
 
-function describeReading({ file, format, encoding, columns, headings }: FileReading, chainOrder: string): string[] {
+/** The sheets of one list are described once. */
+function repeatsColumns({ sheet, columns }: FileReading, before: FileReading | undefined): boolean {
+  return (
+    sheet !== undefined && before?.sheet !== undefined && JSON.stringify(columns) === JSON.stringify(before.columns)
+  );
+}
+
+function describeReading({ file, format, encoding, columns }: FileReading, chainOrder: string): string[] {
   const meanings: Record<string, string> = { ...MEANINGS, chain: `chain (${chainOrder.replace('-', ' ')})` };
-  const lines = table(columns, [
+  const named = columns.filter(({ column }) => column !== '');
+  const lines = table(named, [
     { cell: ({ column }) => column, maxWidth: 40 },
     { cell: ({ field }) => `→ ${meanings[field] ?? field}` },
   ]);
   // A code page is a guess, which a person should see.
   const kind = format.toUpperCase() + (encoding === undefined || encoding === 'utf-8' ? '' : ` in ${encoding}`);
-  const skipped = headings ? [`Skipped between its rows: ${countOf(headings, 'heading')}.`] : [];
-  return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines), ...skipped];
+  return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
 }
 
 function describeOutcome(report: ImportReport): string[] {

@@ -38,10 +38,13 @@ export class RejectsFormat {
 
   textOf({ file, line, original }: Row | RejectedRow, cause: string): RejectsText {
     const format = this.#formatOf(file);
-    const { table, options } = format;
+    const { table, options, linePrefix = '' } = format;
     const label = labelText({ source: this.#source, options, shown: table?.shown ?? [] });
     if (table && typeof original === 'object') {
-      return this.#onSheet(format, csvLine([line, cause, label, ...cellsOf(original, format)], table.delimiter));
+      return this.#onSheet(
+        format,
+        csvLine([linePrefix + line, cause, label, ...cellsOf(original, format)], table.delimiter),
+      );
     }
     return this.#onSheet(
       format,
@@ -68,11 +71,13 @@ interface SheetFormat {
   earlier: number[];
   options: Feed['options'];
   header: string;
+  /** For a list on several worksheets: `Pumps!`. */
+  linePrefix?: string;
   /** Files of one kind share a sheet. */
   kind: string;
 }
 
-function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
+function formatOf({ files, tables, settled, options }: Feed, file: string): SheetFormat {
   // No option but the prefix applied to BMEcat, and any other would change the JSON that stands for it.
   if (files.some((reading) => reading.file === file && reading.format === 'bmecat')) {
     return {
@@ -88,7 +93,15 @@ function formatOf({ files, tables, options }: Feed, file: string): SheetFormat {
   const header = table
     ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
     : '';
-  return { table, earlier, options: overridden(table?.settled ?? {}, options), header, kind: header };
+  const worksheet = files.find((reading) => reading.file === file && file.endsWith(']'))?.sheet;
+  return {
+    table,
+    earlier,
+    options: overridden(settled.get(file) ?? {}, options),
+    header,
+    kind: header,
+    linePrefix: worksheet && `${worksheet}!`,
+  };
 }
 
 function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {
