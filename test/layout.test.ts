@@ -7,7 +7,8 @@ import { root } from './support/cli.ts';
 const MAY_IMPORT: Record<string, string[]> = {
   model: [],
   schemas: ['model', 'packages'],
-  feeds: ['model', 'packages'],
+  spool: ['packages'],
+  feeds: ['model', 'spool', 'packages'],
   contract: ['model', 'packages'],
   stores: ['model', 'contract', 'packages'],
   ids: ['model', 'contract', 'packages'],
@@ -16,7 +17,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'index.ts': ['model', 'feeds', 'contract', 'stores', 'ids', 'catalog', 'open-store.ts', 'packages'],
   'ids.ts': ['model', 'contract', 'ids', 'open-store.ts'],
   wording: [],
-  http: ['index.ts', 'packages'],
+  http: ['index.ts', 'spool', 'packages'],
   cli: ['index.ts', 'http', 'wording', 'packages'],
 };
 
@@ -25,6 +26,7 @@ const IMPORT =
 
 function layerOf(path: string) {
   if (path.startsWith('model/schemas/')) return 'schemas';
+  if (path === 'feeds/input/spool.ts') return 'spool';
   return /^stores\/[^/]+$/.test(path) ? 'contract' : path.replace(/\/.*/, '');
 }
 

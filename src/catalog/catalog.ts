@@ -7,6 +7,7 @@ import {
   type ArchiveReport,
   Ask,
   Cancellable,
+  type CatalogStatus,
   type Change,
   type ChangedProducts,
   ChangesOptions,
@@ -59,7 +60,7 @@ import type { Connections } from './archive/archive.ts';
 import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { changes } from './changes/changes.ts';
 import { check } from './check.ts';
-import { copyCatalog } from './copy.ts';
+import { copyCatalog } from './copy/copy.ts';
 import { importFeed } from './import/import-feed.ts';
 import { parseKeepTime, setKeepTime } from './journal/expiry.ts';
 import { feedDetails, listFeeds, rejectsOf } from './journal/feed-details.ts';
@@ -80,6 +81,7 @@ import { type Services, servicesOf } from './services.ts';
 import { expectationIn, removeSource, setSource } from './sources/change-source.ts';
 import { correct, listCorrections } from './sources/correct.ts';
 import { listSources } from './sources/list-sources.ts';
+import { status } from './status.ts';
 
 const LIST_ALL_PAGE = 1000;
 
@@ -143,7 +145,7 @@ export class Catalog {
     return this.finish(feed, options);
   }
 
-  /** Takes a feed out, as if it had never come, or discards a held one. */
+  /** Takes a feed out, as if it had never come, discards a held one, or dismisses a failed import. */
   async undo(feed: number, options: UndoOptions = {}): Promise<UndoReport> {
     checked(UndoOptions, options);
     return undoFeed(await this.#forReading(), feed, options);
@@ -300,6 +302,11 @@ export class Catalog {
     const span = parseKeepTime(keep);
     await this.#handle.forWriting();
     return setKeepTime(this.#services, span);
+  }
+
+  /** What needs a person: held, unfinished and failed feeds, and overdue sources. It reads no product. */
+  async status(): Promise<CatalogStatus> {
+    return status(await this.#forReading());
   }
 
   async stats(options: StatsOptions = {}): Promise<Stats> {

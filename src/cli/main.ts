@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { describeFailure } from './exit-status.ts';
-import { Output, OutputClosed, tell } from './output.ts';
+import { Output, OutputClosed, standardOutput, tell } from './output.ts';
 import { createProgram } from './program.ts';
 
 const cancellation = new AbortController();
@@ -10,7 +10,7 @@ for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => cancellation.
 // Messages that nobody reads are no reason to stop an import.
 process.stderr.on('error', () => {});
 
-const output = new Output(process.stdout);
+const output = new Output(standardOutput());
 try {
   await createProgram(output, cancellation.signal).parseAsync();
 } catch (error) {

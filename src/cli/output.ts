@@ -1,3 +1,5 @@
+import { createWriteStream } from 'node:fs';
+import { Socket } from 'node:net';
 import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { printable, printableJson } from './text/printable.ts';
@@ -6,6 +8,11 @@ const BATCH_LENGTH = 64 * 1024;
 
 /** The reader has what it wanted, as `head` does. That is no failure. */
 export class OutputClosed extends Error {}
+
+/** Where it is a file, Node's own stream takes a write that the disk cut short for a whole one. */
+export function standardOutput(): Writable {
+  return process.stdout instanceof Socket ? process.stdout : createWriteStream('', { fd: 1, autoClose: false });
+}
 
 /** Results, written in batches and no faster than they are read. No control character reaches a terminal. */
 export class Output {
@@ -44,7 +51,7 @@ export class Output {
     );
     if (error?.code === 'EPIPE') throw new OutputClosed();
     if (error) throw new Error(`The output could not be written (${error.message}).`, { cause: error });
-    // Writes to a file never yield to the event loop, so Ctrl-C would go unheard until the end.
+    // Writes to a pipe or a terminal may never yield to the event loop, so Ctrl-C would go unheard until the end.
     await setImmediate();
   }
 }

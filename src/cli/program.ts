@@ -22,6 +22,7 @@ import { addSettings } from './commands/settings.ts';
 import { addShow } from './commands/show.ts';
 import { addSources } from './commands/sources.ts';
 import { addStats } from './commands/stats.ts';
+import { addStatus } from './commands/status.ts';
 import { addUndo } from './commands/undo.ts';
 import type { WithCatalog } from './context.ts';
 import { EXIT } from './exit-status.ts';
@@ -46,6 +47,7 @@ const COMMANDS = [
   addSources,
   addCorrect,
   addSettings,
+  addStatus,
   addStats,
   addArchive,
   addRestore,

@@ -4,11 +4,7 @@
  */
 
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { Spool } from '../feeds/input/spool.ts';
 import { type ImportOptions, PartlineError } from '../index.ts';
 import { Background } from './background/background.ts';
 import { HTTP_LIMITS } from './limits.ts';
@@ -18,6 +14,7 @@ import { reportWithoutFolders } from './without-folders.ts';
 
 export interface TrackedJob {
   job: ImportJob;
+  /** To be opened at once: it is valid only while the job is kept. */
   rejectsPath: string;
   /** Resolves when the job ends, even if it fails. */
   ended: Promise<void>;
@@ -31,8 +28,8 @@ export function urlOfJob({ id }: ImportJob): string {
 }
 
 export class ImportJobs {
-  /** Each job's folder, by the job's id. It is listed from the start of the upload. */
-  readonly #folders = new Map<string, string>();
+  /** Each job's files, by the job's id. They are listed from the start of the upload. */
+  readonly #files = new Map<string, { upload: Spool; rejects: Spool }>();
   readonly #jobs = new Map<string, TrackedJob>();
   readonly #background: Background;
   readonly #log: Log;
@@ -49,13 +46,14 @@ export class ImportJobs {
       throw new Refusal('BUSY', `${HTTP_LIMITS.openImports} imports are under way; send this one later.`);
     }
     const job: ImportJob = { id: randomUUID(), state: 'waiting', progress: null, report: null, error: null };
-    const folder = join(tmpdir(), `partline-upload-${randomUUID()}`);
-    this.#folders.set(job.id, folder);
-    const [path, rejectsPath] = [join(folder, 'feed'), join(folder, 'rejects')];
+    const files = { upload: new Spool(), rejects: new Spool() };
+    this.#files.set(job.id, files);
+    let path: string;
+    let rejectsPath: string;
     this.#open++;
     try {
-      await mkdir(folder, { mode: 0o700 });
-      await pipeline(upload, createWriteStream(path));
+      path = await files.upload.write(upload);
+      rejectsPath = await files.rejects.write([]);
     } catch (error) {
       this.#open--;
       await this.#forget(job.id);
@@ -80,7 +78,7 @@ export class ImportJobs {
   }
 
   async removeFiles(): Promise<void> {
-    await Promise.all([...this.#folders.keys()].map((id) => this.#forget(id)));
+    await Promise.all([...this.#files.keys()].map((id) => this.#forget(id)));
   }
 
   async #run(
@@ -102,13 +100,16 @@ export class ImportJobs {
     this.#open--;
     const ended = [...this.#jobs.values()].filter(({ job }) => job.report ?? job.error);
     const surplus = ended.slice(0, -HTTP_LIMITS.keptImports).filter((other) => other.job !== job);
-    await Promise.allSettled([rm(input.path), ...surplus.map((other) => this.#forget(other.job.id))]);
+    await Promise.allSettled([
+      this.#files.get(job.id)?.upload.remove(),
+      ...surplus.map((other) => this.#forget(other.job.id)),
+    ]);
   }
 
   async #forget(id: string): Promise<void> {
-    const folder = this.#folders.get(id);
+    const files = this.#files.get(id);
     this.#jobs.delete(id);
-    this.#folders.delete(id);
-    if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    this.#files.delete(id);
+    await Promise.all([files?.upload.remove(), files?.rejects.remove()]);
   }
 }

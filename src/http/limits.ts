@@ -1,5 +1,7 @@
 export const HTTP_LIMITS = {
   uploadBytes: 2_000_000_000,
+  /** The silence after which an upload is given up, so that stalled ones do not keep others out. */
+  idleSeconds: 60,
   orderBytes: 1_000_000,
   jsonBytes: 1_000_000,
   /** Numbers in one `resolve` or `restore`. */

@@ -5,7 +5,8 @@ import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { type ErrorCode, PartlineError } from '../index.ts';
 
-export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'WRONG_METHOD' | 'BUSY' | 'STOPPING' | 'INTERNAL';
+export type ProblemCode =
+  ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'WRONG_METHOD' | 'STALLED' | 'BUSY' | 'STOPPING' | 'INTERNAL';
 
 /** A failure that only a server has. */
 export class Refusal extends Error {
@@ -23,6 +24,7 @@ export const STATUSES: Record<ProblemCode, number> = {
   FORBIDDEN: 403,
   NOT_FOUND: 404,
   WRONG_METHOD: 405,
+  STALLED: 408,
   ABORTED: 409,
   FEED_CLOSED: 409,
   SEQUENCE_EXHAUSTED: 409,
@@ -87,6 +89,7 @@ export function problemOf(error: unknown, log: Log): ProblemDocument {
 export function problemResponse(problem: ProblemDocument): Response {
   const headers: Record<string, string> = { 'Content-Type': 'application/problem+json' };
   if (problem.status === 401) headers['WWW-Authenticate'] = 'Bearer';
+  if (problem.status === 408) headers.Connection = 'close';
   return new Response(JSON.stringify(problem), { status: problem.status, headers });
 }
 

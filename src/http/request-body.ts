@@ -2,11 +2,12 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { PartlineError } from '../index.ts';
 import { HTTP_LIMITS } from './limits.ts';
+import { Refusal } from './problem.ts';
 
 /** The first bytes of JSON, XML and gzip. */
 const OTHER_FORMATS = Buffer.from('[{<\x1f');
 
-/** A request's body, which fails as soon as it is known to be too long, or is cut off. */
+/** A request's body, which fails as soon as it is known to be too long, is cut off, or stalls. */
 export async function* bodyOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
   if (request.headers['content-type']?.toLowerCase().startsWith('multipart/')) {
     throw new PartlineError('INVALID_OPTION', 'Send the file itself as the body, not a form; in curl, --data-binary.');
@@ -14,16 +15,34 @@ export async function* bodyOf(request: IncomingMessage, mostBytes: number): Asyn
   if (Number(request.headers['content-length']) > mostBytes) throw tooLong(mostBytes);
   let length = 0;
   try {
-    // Destroying the request would leave no connection to answer on.
-    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    for await (const chunk of chunksOf(request)) {
       length += chunk.length;
       if (length > mostBytes) break;
       yield chunk;
     }
   } catch (cause) {
+    if (cause instanceof Refusal) throw cause;
     throw new PartlineError('ABORTED', 'The upload was cut off; send it again.', { cause });
   }
   if (length > mostBytes) throw tooLong(mostBytes);
+}
+
+/** Only the wait for the sender counts as idle, and not the time that the reader takes. */
+function chunksOf(request: IncomingMessage): AsyncIterable<Uint8Array> {
+  const { idleSeconds } = HTTP_LIMITS;
+  // Destroying the request would leave no connection to answer on.
+  const chunks = request.iterator({ destroyOnReturn: false });
+  const next = (): Promise<IteratorResult<Uint8Array>> =>
+    new Promise((resolve, reject) => {
+      const stall = (): void =>
+        reject(new Refusal('STALLED', `Nothing came for ${idleSeconds} seconds; send it again.`));
+      const timer = setTimeout(stall, idleSeconds * 1000);
+      chunks
+        .next()
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+  return { [Symbol.asyncIterator]: () => ({ next, return: chunks.return?.bind(chunks) }) };
 }
 
 /** `curl -d @file` sends a table without its line breaks: a header and no rows, which as a full feed drops all. */

@@ -1,6 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { setClock } from '../catalog/clock.ts';
+import { killAfterItems } from '../catalog/watched-store.ts';
 import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Mirror } from '../support/mirror.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -36,6 +37,16 @@ forEachStore(
       const restored = await importFeeds(await store.open(backup), [priced(3), priced(4)]);
       await expect(restored.changes({ after: lost.cursor })).rejects.toMatchObject(REFUSED);
       expect((await restored.changes({ after: before.cursor })).changes).toMatchObject([{ product: { price: '4' } }]);
+    });
+
+    test('and one that has seen the end of a feed which the backup has only half of', async () => {
+      const [url, backup] = [await store.url(), await store.url()];
+      await killAfterItems(url, 0, (dying) => importFeed(dying, priced(1)));
+      await store.kind.query(url, `VACUUM INTO '${backup}'`);
+      const catalog = await store.open(url);
+      await catalog.finish(1);
+      const { cursor: after } = await catalog.changes();
+      await expect((await store.open(backup)).changes({ after })).rejects.toMatchObject(REFUSED);
     });
 
     test('a cursor lasts until a feed that it has not seen is past the keep time', async () => {

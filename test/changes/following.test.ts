@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PartlineError } from '../../src/index.ts';
 import { setClock } from '../catalog/clock.ts';
 import { killAfterItems, openCounted, openWatched } from '../catalog/watched-store.ts';
 import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
@@ -85,6 +86,21 @@ forEachStore((store) => {
       expect(await came()).toBe('C');
     }
     await write(await openWatched(url, { before: overtake }));
+    expect(await came()).toBe('X');
+  });
+
+  test('nor is a correction that lands after its connection broke', async () => {
+    const { url, came } = await following(CHAIN);
+    let underWay = [];
+    function before(method: string, [writes]) {
+      if (method !== 'put') return;
+      underWay = writes;
+      throw new PartlineError('STORE_UNAVAILABLE', 'The connection broke.');
+    }
+    const cutOff = await openWatched(url, { before });
+    await expect(cutOff.correct('X', { set: { price: '2' }, why: 'agreed' })).rejects.toThrow('broke');
+    expect(await came()).toBe('');
+    await (await store.openRaw(url)).put(underWay);
     expect(await came()).toBe('X');
   });
 

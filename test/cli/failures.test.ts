@@ -22,11 +22,12 @@ test('a missing file creates no store, even beside a good one', async () => {
   await expectRefusal(['import', 'good.csv', 'absent.csv'], 1, /absent\.csv/);
 });
 
-test('a file with no usable column changes nothing', async () => {
+test('a file with no usable column creates no store, and leaves only a line in one that exists', async () => {
   here.write('weather.csv', ['wind,rain', '3,4']);
   await expectRefusal(['import', 'weather.csv'], 1, /weather\.csv.*column/);
   await here.text('import', 'good.csv');
-  await expectRefusal(['import', 'weather.csv'], 1, /weather\.csv.*column/);
+  expect((await here.partline('import', 'weather.csv')).status).toBe(1);
+  expect(await here.json('feeds')).toMatchObject([{ state: 'finished' }, { state: 'failed' }]);
 });
 
 test.each([[['import', 'good.csv']], [['resolve', 'A']]])('%j leaves a file alone that is no store', async (args) => {

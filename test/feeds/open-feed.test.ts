@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { openFeed } from '../../src/feeds/open-feed.ts';
+import { temporaryFilesOf } from '../support/files.ts';
 import { fileOf, readFeed } from './read-feed.ts';
 import { savedWorkbook } from './workbooks.ts';
 
@@ -34,9 +35,10 @@ test('several files are one feed, and their copies go when it is closed', async 
   const seen = [];
   for await (const { rows, fraction } of feed.read()) for (const row of rows) seen.push([row.file, row.sku, fraction]);
   expect(seen.join(' ')).toBe('a,A,0.5 a,BBBBB,0.5 b,C,1');
-  expect(await readdir(folder)).toHaveLength(1);
+  const copies = async () => (process.platform === 'linux' ? temporaryFilesOf(process.pid, folder) : readdir(folder));
+  expect(await copies()).toHaveLength(2);
   await feed.close();
-  expect(await readdir(folder)).toEqual([]);
+  expect(await copies()).toEqual([]);
 });
 
 test.skipIf(process.platform === 'win32')('a named pipe is read like a file', async () => {

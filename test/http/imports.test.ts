@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs';
 import { request } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { manyRows, serve } from '../support/served.ts';
+import { temporaryFilesOf } from '../support/files.ts';
+import { manyRows, onServedStores, serve } from '../support/served.ts';
 
 const POLLING = { timeout: 60_000, interval: 10 };
 
@@ -37,7 +38,7 @@ test('a file that breaks off is a problem document with its line, and keeps its 
     headers: { 'content-type': 'text/csv; charset=utf-8' },
     text: expect.stringContaining('A,dear'),
   });
-  expect((await get('/api/feeds')).json.feeds).toEqual([]);
+  expect((await get('/api/feeds')).json.feeds).toMatchObject([{ state: 'failed', error: { code: 'FEED_BROKEN' } }]);
   expect(answer).toMatchObject({
     status: 422,
     headers: { 'content-type': 'application/problem+json' },
@@ -69,9 +70,9 @@ test('writes that wait for a lock do not keep the server from stopping', async (
   rival.close();
 });
 
-test('an upload that is cut off becomes no feed, and leaves no file', async () => {
-  const { url, get, workspace } = await serve();
-  const uploads = () => readdirSync(workspace.folder, { recursive: true }).filter((name) => name.endsWith('feed'));
+test.runIf(process.platform === 'linux')('an upload that is cut off becomes no feed, and leaves no file', async () => {
+  const { url, pid, get, workspace } = await serve();
+  const uploads = () => temporaryFilesOf(pid, workspace.folder);
   const upload = request(`${url}/api/imports?full&source=acme`, { method: 'POST' });
   upload.write(manyRows(3));
   await expect.poll(uploads, POLLING).toHaveLength(1);
@@ -80,25 +81,30 @@ test('an upload that is cut off becomes no feed, and leaves no file', async () =
   expect((await get('/api/feeds')).json.feeds).toEqual([]);
 });
 
-test('lookups are answered during an import, which can be cancelled, or stopped by SIGTERM, and continued', async () => {
-  const { get, post, send, stop, workspace } = await serve();
-  const feed = manyRows(100_000);
-  async function startImport() {
-    const { location } = (await post('/api/imports', feed)).headers;
-    await expect.poll(async () => (await get(location)).json.progress?.phase, POLLING).toBe('rows');
-    return location;
-  }
+onServedStores((store) => {
+  test('lookups are answered during an import, which can be cancelled, or stopped by SIGTERM, and continued', async () => {
+    const env = { PARTLINE_STORE: await store.url() };
+    const { get, post, send, stop, workspace } = await serve({ env });
+    const rows = store.kind.software ? 40_000 : 100_000;
+    const at = ['--store', env.PARTLINE_STORE];
+    const feed = manyRows(rows);
+    async function startImport() {
+      const { location } = (await post('/api/imports', feed)).headers;
+      await expect.poll(async () => (await get(location)).json.progress?.phase, POLLING).toBe('rows');
+      return location;
+    }
 
-  const job = await startImport();
-  expect((await get('/api/resolve?sku=Q')).json.state).toBe('unknown');
-  expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
+    const job = await startImport();
+    expect((await get('/api/resolve?sku=Q')).json.state).toBe('unknown');
+    expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
 
-  await startImport();
-  expect(await stop()).toMatchObject({ status: 0, stderr: '' });
-  expect(readdirSync(workspace.folder).filter((name) => !name.startsWith('partline.db'))).toEqual([]);
-  expect(await workspace.json('check')).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
-  expect(await workspace.text('check')).toMatch(/Feed 1 is not finished.*partline feed 1/);
-  expect(await workspace.text('feed', '1')).toMatch(/partline finish 1.*partline undo 1/);
-  const [report] = await workspace.json('import', workspace.write('feed.csv', feed));
-  expect(report).toMatchObject({ feed: 1, run: 'continued', rows: 100_000 });
+    await startImport();
+    expect(await stop()).toMatchObject({ status: 0, stderr: '' });
+    expect(readdirSync(workspace.folder)).toEqual([]);
+    expect(await workspace.json('check', ...at)).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
+    expect(await workspace.text('check', ...at)).toMatch(/Feed 1 is not finished.*partline feed 1/);
+    expect(await workspace.text('feed', '1', ...at)).toMatch(/partline finish 1.*partline undo 1/);
+    const [report] = await workspace.json('import', workspace.write('feed.csv', feed), ...at);
+    expect(report).toMatchObject({ feed: 1, run: 'continued', rows });
+  });
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { manyRows, serve } from '../support/served.ts';
+import { manyRows, onServedStores, serve } from '../support/served.ts';
 import { expectText, inChromium } from './browser.ts';
 
 const fileOf = (text: string) => ({ name: 'parts.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
@@ -13,43 +13,55 @@ async function downloadBy(page, name) {
 }
 
 inChromium((open) => {
-  test('a feed is uploaded and corrected, an old number looked up, the graph followed, and a pick list made', async () => {
-    const { url, get } = await serve();
-    const page = await open(`${url}/import`);
-    const feed =
-      'Part;Name;Lager;Qty;Kürzel\nA;Old pump;Lyon;3;B\nB;Pump;;;D\nD;New pump;Berlin;12;\nX;Hose;Lyon;many;\n';
-    await page.locator('input[type=file]').setInputFiles(fileOf(feed));
-    await expectText(page.getByRole('region', { name: 'Report' }), 'Dry run');
-    expect(await page.getByLabel('Read Kürzel as').inputValue()).toBe('attribute');
-    await page.getByLabel('Read Kürzel as').selectOption('successor');
-    await expectText(page.getByRole('region', { name: 'Report' }), 'A is replaced by B');
-    expect((await get('/api/feeds')).json.feeds).toEqual([]);
+  onServedStores((store) => {
+    test('a feed is uploaded and corrected, an old number looked up, the graph followed, and a pick list made', async () => {
+      const { url, get } = await serve({ env: { PARTLINE_STORE: await store.url() } });
+      const page = await open(`${url}/import`);
+      const feed =
+        'Part;Name;Lager;Qty;Kürzel\nA;Old pump;Lyon;3;B\nB;Pump;;;D\nD;New pump;Berlin;12;\nX;Hose;Lyon;many;\n';
+      await page.locator('input[type=file]').setInputFiles(fileOf(feed));
+      await expectText(page.getByRole('region', { name: 'Report' }), 'Dry run');
+      expect(await page.getByLabel('Read Kürzel as').inputValue()).toBe('attribute');
+      await page.getByLabel('Read Kürzel as').selectOption('successor');
+      await expectText(page.getByRole('region', { name: 'Report' }), 'A is replaced by B');
+      expect((await get('/api/feeds')).json.feeds).toEqual([]);
 
-    await button(page, 'Import 3 rows').click();
-    await expectText(page.locator('main'), 'Imported as feed 1');
-    await page.reload();
-    expect(await downloadBy(page, 'Download the rejects')).toContain('X;Hose;Lyon;many');
+      await button(page, 'Import 3 rows').click();
+      await expectText(page.locator('main'), 'Imported as feed 1');
+      await page.reload();
+      expect(await downloadBy(page, 'Download the rejects')).toContain('X;Hose;Lyon;many');
 
-    await page.keyboard.press('/');
-    await page.keyboard.type('a\n');
-    await expectText(answerOn(page), 'A is replaced by D 12 in Berlin');
-    await page.getByLabel('Quantity').fill('20');
-    await expectText(page.getByRole('table', { name: 'Pick list' }), 'Take 3 A Lyon Take 12 D Berlin Order 5 D');
-    await page.reload();
-    await expectText(page.getByRole('table', { name: 'Pick list' }), 'Order 5 D');
+      await page.keyboard.press('/');
+      await page.keyboard.type('a\n');
+      await expectText(answerOn(page), 'A is replaced by D 12 in Berlin');
+      await page.getByLabel('Quantity').fill('20');
+      await expectText(page.getByRole('table', { name: 'Pick list' }), 'Take 3 A Lyon Take 12 D Berlin Order 5 D');
+      await page.reload();
+      await expectText(page.getByRole('table', { name: 'Pick list' }), 'Order 5 D');
 
-    await page
-      .locator('.graph')
-      .getByRole('link', { name: /^B, Pump/ })
-      .click();
-    await expectText(answerOn(page), 'B is replaced by D');
-    await page
-      .locator('.graph')
-      .getByRole('link', { name: /^D, New pump, current/ })
-      .press('Enter');
-    await expectText(answerOn(page), 'D is current');
-    await page.goBack();
-    await expectText(answerOn(page), 'B is replaced by D');
+      await page
+        .locator('.graph')
+        .getByRole('link', { name: /^B, Pump/ })
+        .click();
+      await expectText(answerOn(page), 'B is replaced by D');
+      await page
+        .locator('.graph')
+        .getByRole('link', { name: /^D, New pump, current/ })
+        .press('Enter');
+      await expectText(answerOn(page), 'D is current');
+      await page.goBack();
+      await expectText(answerOn(page), 'B is replaced by D');
+    });
+  });
+
+  test('a failed import shows its cause until it is dismissed', async () => {
+    const { url, post } = await serve();
+    await post('/api/imports?wait&source=acme', 'sku,price\nB,"2\n');
+    const page = await open(`${url}/feeds`);
+    await expectText(page.locator('.notice'), 'Feed 1 failed. It came from acme. upload:2: A quote');
+    await button(page, 'Dismiss').click();
+    await page.locator('.notice').waitFor({ state: 'detached' });
+    await expectText(page.getByRole('table'), 'delta failed');
   });
 
   test('a part with a successor is not called current, and the stock that a plan takes is shown', async () => {

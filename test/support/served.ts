@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { bin, Workspace } from './cli.ts';
+import { forEachStore, type TestStore } from './stores.ts';
 
 interface Options {
   args?: string[];
@@ -18,8 +19,8 @@ export async function serve({ args = [], env = {}, program = bin }: Options = {}
     TMPDIR: workspace.folder,
     ...env,
   });
-  function stop() {
-    if (!running.child.killed) running.child.kill('SIGTERM');
+  function stop(signal: NodeJS.Signals = 'SIGTERM') {
+    if (!running.child.killed) running.child.kill(signal);
     return running.ended;
   }
   onTestFinished(async () => {
@@ -43,12 +44,18 @@ export async function serve({ args = [], env = {}, program = bin }: Options = {}
 
   return {
     url,
+    pid: running.child.pid,
     workspace,
     stop,
     send,
     get: (path: string, headers?) => send('GET', path, undefined, headers),
     post: (path: string, body?, headers?) => send('POST', path, body, headers),
   };
+}
+
+/** For tests in which threads share a store: a file, and one server for all. */
+export function onServedStores(defineTests: (store: TestStore) => void) {
+  forEachStore(defineTests, ({ id }) => id === 'sqlite' || id === 'postgres');
 }
 
 export function manyRows(count: number) {

@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import { call, type FeedDetails, type FeedState, type FeedSummary, get } from '../api.ts';
+import { type CatalogStatus, call, type FeedDetails, type FeedState, type FeedSummary, get } from '../api.ts';
 import { Objections } from '../components/objections.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
 import { formatNumber, formatTime } from '../format.ts';
+import { withFieldNames } from '../option-names.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -28,10 +29,12 @@ const EXPLANATIONS: Partial<Record<FeedState, string>> = {
   expired: 'An expired feed was held until the keep time was over.',
   undoing: 'An undoing feed is being taken out. If that was cut off, the next import completes it.',
   undone: 'An undone feed was taken out again, so what it counts is no longer in the catalog.',
+  failed: 'A failed feed could not be imported, and changed nothing.',
 };
 
 export function Feeds({ mayWrite }: ViewProps): JSX.Element {
   const request = useRequest((signal) => get<{ feeds: FeedSummary[] }>('/api/feeds', {}, signal), []);
+  const status = useRequest((signal) => get<CatalogStatus>('/api/status', {}, signal), []);
   return (
     <div class="stack">
       <h1>Feeds</h1>
@@ -48,6 +51,11 @@ export function Feeds({ mayWrite }: ViewProps): JSX.Element {
                 .map((feed) => (
                   <Held key={feed.feed} feed={feed} onFinished={mayWrite ? request.reload : null} />
                 ))}
+              {feeds
+                .filter(({ feed }) => status.data?.concerns.some((one) => one.kind === 'failed' && one.feed === feed))
+                .map((feed) => (
+                  <Failed key={feed.feed} feed={feed} onDismissed={mayWrite ? status.reload : null} />
+                ))}
               <div class="card flush">
                 <Table label="Feeds" rows={feeds.toReversed()} columns={COLUMNS} />
               </div>
@@ -62,6 +70,27 @@ export function Feeds({ mayWrite }: ViewProps): JSX.Element {
           )
         }
       </Loaded>
+    </div>
+  );
+}
+
+function Failed({
+  feed: { feed, source, error },
+  onDismissed,
+}: {
+  feed: FeedSummary;
+  onDismissed: (() => void) | null;
+}): JSX.Element {
+  async function dismiss(): Promise<void> {
+    await call('POST', `/api/feeds/${feed}/undo`);
+    onDismissed?.();
+  }
+  return (
+    <div class="notice warn">
+      <p>
+        <strong>Feed {feed} failed.</strong> It came from {source}. {error && withFieldNames(error.message, error)}
+      </p>
+      {onDismissed && <ActionButton act={dismiss}>Dismiss</ActionButton>}
     </div>
   );
 }

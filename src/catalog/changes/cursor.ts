@@ -43,7 +43,7 @@ export async function positionIn(view: JournalView, cursor: string): Promise<Pos
   if (!position || !latest) {
     throw invalidOption('after', 'That is no cursor of the changes; give `after` the one that ended the last call.');
   }
-  if (latest.step > view.state.lastStep || seal !== (await sealOf(view, position, body))) {
+  if (isAhead(latest, view) || seal !== (await sealOf(view, position, body))) {
     throw invalidOption(
       'after',
       `The cursor is of another catalog, or newer than its backup, or damaged. ${START_AGAIN}`,
@@ -51,12 +51,19 @@ export async function positionIn(view: JournalView, cursor: string): Promise<Pos
   }
   // Before its first feed a catalog has nothing to be known by, and its mirror is empty.
   if (latest.feed === 0) return {};
-  const unseen = await view.feed((position.from ?? latest).feed + 1);
+  let unseen = await view.feed((position.from ?? latest).feed + 1);
+  while (unseen?.error) unseen = await view.feed(unseen.feed + 1);
   if (unseen && Date.now() - Date.parse(unseen.startedAt) > durationOf(view.state.keep)) {
     const message = `The cursor is behind by more than the keep time of ${view.state.keep}. ${START_AGAIN}`;
     throw new PartlineError('CURSOR_EXPIRED', message, { option: 'after' });
   }
   return position;
+}
+
+/** Steps are never taken back or opened again, except by restoring a backup. */
+function isAhead({ step, open }: Moment, view: JournalView): boolean {
+  const wasClosed = (other: number): boolean => other <= step && !open.some(([own]) => own === other);
+  return step > view.state.lastStep || view.openSteps().some(wasClosed);
 }
 
 function parsed(body: string): Position | undefined {

@@ -6,6 +6,7 @@ import { throwIfAborted } from '../../model/errors.ts';
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
 import { expireIfDue } from '../journal/expiry.ts';
+import { clearFailure, isRecorded, recordFailure } from '../journal/failures.ts';
 import { countsIn, type FeedRecord, runsOf } from '../journal/feed-record.ts';
 import { Headers } from '../journal/headers.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -25,12 +26,40 @@ import { readingIn, reportOf } from './stored-report.ts';
 import { Tally } from './tally.ts';
 import { heldReport, tryOut } from './trial.ts';
 
+/** How far an import has come, for the line that its failure leaves. */
+interface Attempt {
+  source?: string | undefined;
+  asOf?: Date | string | undefined;
+  full?: boolean | undefined;
+  /** From then on, the feed's own line says what became of it. */
+  isRegistered?: true;
+}
+
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
 export async function importFeed(
   handle: StoreHandle,
   shared: Services,
   input: FeedInput,
   options: ImportOptions,
+): Promise<ImportReport> {
+  const attempt: Attempt = { source: options.source, asOf: options.asOf, full: options.full };
+  try {
+    return await attemptImport(handle, shared, input, options, attempt);
+  } catch (error) {
+    const record = async (): Promise<unknown> =>
+      (await handle.exists()) && recordFailure(shared.journal, input, attempt, error);
+    // The caller is to hear of the first failure, also where it cannot be recorded.
+    if (!attempt.isRegistered && isRecorded(error, options)) await record().catch(() => {});
+    throw error;
+  }
+}
+
+async function attemptImport(
+  handle: StoreHandle,
+  shared: Services,
+  input: FeedInput,
+  options: ImportOptions,
+  attempt: Attempt,
 ): Promise<ImportReport> {
   throwIfAborted(options.signal);
   const used = startMeter(shared.store);
@@ -42,18 +71,20 @@ export async function importFeed(
   let file: RejectsFile | null = null;
   try {
     const description = describeFeed(feed, options);
+    const { source, time, full } = description;
+    Object.assign(attempt, { source, full, asOf: time === null ? undefined : new Date(time) });
     file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
     const own = { ...shared, headers: new Headers(shared.store) };
     const alone = await readFeed(own, { feed, shard, scratch, options }, description, file, {
-      similarSources: await mistypedAs(await sources(), description.source),
+      similarSources: await mistypedAs(await sources(), source),
       savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
     });
     if (!options.dryRun) await handle.forWriting();
-    if (options.save && !options.dryRun) await saveOptions(shared, description.source, feed);
+    if (options.save && !options.dryRun) await saveOptions(shared, source, feed);
     const services = (await handle.exists()) ? own : withNothingStored(own);
     const read = await readAmongCatalogs(services, alone);
-    const report = await (options.dryRun ? dryRun : takeIn)(services, read);
-    if (read.arrival.bmecat && !options.dryRun) await restateOthers(services, description.source, options.signal);
+    const report = await (options.dryRun ? dryRun(services, read) : takeIn(services, read, attempt));
+    if (read.arrival.bmecat && !options.dryRun) await restateOthers(services, source, options.signal);
     const gaps =
       feed.header.full === undefined ? [] : await missingUpdates(services.journal, report, description.counter);
     if (!options.dryRun) await expireIfDue(services, options.signal);
@@ -74,12 +105,15 @@ function dryRun(services: Services, read: ReadFeed): Promise<ImportReport> {
   });
 }
 
-async function takeIn(services: Services, read: ReadFeed): Promise<ImportReport> {
+async function takeIn(services: Services, read: ReadFeed, attempt: Attempt): Promise<ImportReport> {
   const { store, journal } = services;
   const { shard, findings, options } = read;
   const held = await heldReport(services, read);
   throwIfAborted(options.signal);
   const { view, record, run } = await enter(services, read, held);
+  attempt.isRegistered = true;
+  if (clearFailure(view.state, record.source))
+    await journal.commit(({ state }) => clearFailure(state, record.source, view.state.lastFeed));
   if (!record.intake && held) return { ...held, feed: record.feed, asOf: new Date(record.time).toISOString(), run };
 
   const reading = readingIn(findings);

@@ -16,7 +16,7 @@ export async function heldReport(services: Services, read: ReadFeed): Promise<Im
   const { options, arrival, staged } = read;
   if (options.force || (!arrival.full && staged.entries.size <= GUARD_PRODUCTS)) return null;
   return services.journal.reading(async (view) => {
-    if (view.state.lastFeed === 0 || (await recognise(view, arrival))?.intake) return null;
+    if (view.isBlank() || (await recognise(view, arrival))?.intake) return null;
     // Half an undo would be taken for what the feed meets.
     for (const { task, rebuilds } of view.state.open)
       if (rebuilds) await completeTask(services, task, { signal: options.signal });

@@ -1,5 +1,6 @@
 /** Changes to a whole source, as commits of the journal. Those that change items are tasks, which any process can finish. */
 import { keyOf } from '../../model/keys.ts';
+import { clearFailure } from './failures.ts';
 import { type Act, type FeedRecord, importCounts, NO_COUNTS, type SourceRecord } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 import type { Transition } from './transition.ts';
@@ -40,6 +41,7 @@ export async function remove(
   state.removals = state.removals.filter((removal) => removal.source !== source);
   state.removals.push({ source, feed: act.feed, step, at: act.startedAt });
   state.epoch++;
+  Object.assign(state, clearFailure(state, source)?.state);
   if (view.ranks().has(source)) putRank(change, source, 0, step);
   change.amendSource(source, { known: null, isIn: false, expected: null, saved: null, base: null });
   return act;

@@ -1,6 +1,7 @@
 /**
  * Writes that are no task: a correction, or a move to or from the archive. Each still takes a step, and keeps it open
- * while it writes, so that the change feed knows where to look again. One whose process died is closed after a day.
+ * while it writes, so that the change feed knows where to look again. If its process dies, a later edit closes it
+ * after a day.
  */
 import { randomUUID } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
@@ -24,7 +25,9 @@ export async function editItems(services: Services, keys: readonly Key[], revise
       throw new PartlineError('CONTENTION', 'The process was paused for over 12 hours; run it again.');
     });
   } catch (error) {
-    await end(services, own, true).catch(() => {});
+    // A write whose connection broke may still land, so its step stays open, as if the process had died.
+    const isInDoubt = error instanceof PartlineError && error.code === 'STORE_UNAVAILABLE';
+    if (!isInDoubt) await end(services, own, true).catch(() => {});
     throw error;
   }
   await end(services, own, false);

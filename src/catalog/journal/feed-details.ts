@@ -11,6 +11,7 @@ import { chunksOf } from '../runs/run.ts';
 import type { Services } from '../services.ts';
 import { countsIn, type FeedRecord, headingOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
+import { closed } from './register.ts';
 
 export async function listFeeds(
   { journal }: Services,
@@ -71,6 +72,7 @@ async function writeRejects(services: Services, feed: number, { rejects, signal 
 
 export async function requireKept(view: JournalView, feed: number, what: string): Promise<FeedRecord> {
   const record = await view.requireRealFeed(feed);
+  if (record.error) throw closed(record, `has no ${what}: its import failed`);
   const why = record.report ? `feeds are kept for ${view.state.keep}` : 'it was imported before feeds were kept';
   if (record.report && view.keptUntil(record) !== null) return record;
   throw new PartlineError('FEED_CLOSED', `The ${what} of feed ${feed} are not in the store: ${why}.`);

@@ -5,9 +5,12 @@ import type { SavedLayout } from '../../feeds/saved-options.ts';
 import { REPORT } from '../../model/delisting.ts';
 import type { Coverage, Origin } from '../../model/entry.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
-import type { FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
+import type { FeedError, FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
 import { type FeedOrder, type Stamp, stampOf } from '../../model/stamps.ts';
 import type { RunRef } from '../runs/pages.ts';
+
+const FILE_NAMES_KEPT = 20;
+const FILE_NAME_LENGTH = 200;
 
 export interface FeedRecord extends FeedOrder {
   source: string;
@@ -36,6 +39,8 @@ export interface FeedRecord extends FeedOrder {
   /** It is no feed, but takes a feed's number so that it is ordered, finished and expired like one. */
   act?: Act | undefined;
   bmecat?: BmecatRecord | undefined;
+  /** It is only the line of an import that failed. */
+  error?: FeedError | undefined;
 }
 
 /** What a BMEcat feed needs in order to be read again when another comes late. */
@@ -201,6 +206,10 @@ export function countsSoFar({ rejected }: ImportCounts, { shares }: Task): Impor
 export function countsIn(report: ImportCounts): ImportCounts {
   const { rows, created, updated, unchanged, outranked, rejected, delisted, written } = report;
   return { rows, created, updated, unchanged, outranked, rejected, delisted, written };
+}
+
+export function namesToKeep(files: readonly string[]): string[] {
+  return files.slice(0, FILE_NAMES_KEPT).map((name) => name.slice(-FILE_NAME_LENGTH));
 }
 
 export function feedName(feed: number): string {

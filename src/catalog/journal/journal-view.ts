@@ -35,6 +35,10 @@ export interface JournalState {
   ranks: [source: Key, Rank][];
   /** Each source's last removal. It undoes all of the source's feeds before it, which are too many to amend. */
   removals: { source: Key; feed: number; step: number; at: string }[];
+  /** How many of the feeds' numbers went to failed imports. */
+  failures: number;
+  /** The sources whose last import failed, each by the start of its hash. */
+  failing: [source: string, feed: number][];
   keep: string;
   /** The feeds from this number on are kept, and of the earlier ones those that linger. */
   keptFrom: number;
@@ -111,6 +115,11 @@ export class JournalView {
   supposing(commit: Commit | null): JournalView {
     if (!commit) return this;
     return new JournalView(this.#store, Number.POSITIVE_INFINITY, commit.state, commit.amendments, this);
+  }
+
+  /** No feed or act has been registered, though imports may have failed. */
+  isBlank(): boolean {
+    return this.state.lastFeed === this.state.failures;
   }
 
   async feed(feed: number): Promise<FeedRecord | null> {
@@ -192,6 +201,7 @@ export class JournalView {
   }
 
   stateOf(record: FeedRecord): FeedState {
+    if (record.error) return 'failed';
     if (record.undo) return record.undo.finishedAt ? 'undone' : 'undoing';
     if (record.intake) return record.intake.finishedAt ? 'finished' : 'unfinished';
     if (record.isInherited && !record.entries) return 'unfinished';
@@ -206,7 +216,7 @@ export class JournalView {
   }
 
   summaryOf(record: FeedRecord): FeedSummary {
-    const { files, startedAt, intake, expected } = record;
+    const { files, startedAt, intake, expected, error } = record;
     const state = this.stateOf(record);
     let counts = expected;
     if (intake) counts = intake.counts ? importCounts(expected, intake.counts) : countsSoFar(expected, intake);
@@ -221,6 +231,7 @@ export class JournalView {
       undoUntil: until === null ? null : new Date(Math.min(until, LAST_TIME)).toISOString(),
       ...counts,
       requests: (intake?.counts ?? sumOf(intake?.shares ?? [])).requests,
+      ...(error && { error }),
     };
   }
 

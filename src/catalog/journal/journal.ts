@@ -27,6 +27,8 @@ export const FIRST_STATE: Readonly<JournalState> = {
   series: {},
   ranks: [],
   removals: [],
+  failures: 0,
+  failing: [],
   keep: DEFAULT_KEEP,
   keptFrom: 1,
   lingering: [],

@@ -2,12 +2,10 @@
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { FeedDescription } from '../import/describe-feed.ts';
-import { doneAt, type FeedRecord, hashOf } from './feed-record.ts';
+import { clearFailure } from './failures.ts';
+import { doneAt, type FeedRecord, hashOf, namesToKeep } from './feed-record.ts';
 import type { Commit, JournalState, JournalView } from './journal-view.ts';
 import { Transition } from './transition.ts';
-
-const FILE_NAMES_KEPT = 20;
-const FILE_NAME_LENGTH = 200;
 
 /** A feed that has been read. */
 export interface Arrival
@@ -67,9 +65,10 @@ export async function release(view: JournalView, feed: number): Promise<Registra
   return { record: await change.admit(change.reopen(record, {}), 1), commit: change.commit() };
 }
 
-/** Takes a feed out, or discards one that never went in. */
+/** Takes a feed out, discards one that never went in, or dismisses a failure. */
 export async function withdraw(view: JournalView, feed: number): Promise<Registration> {
   const record = await view.requireRealFeed(feed);
+  if (record.error) return { record, commit: clearFailure(view.state, record.source, feed) };
   if (record.undo) return { record, commit: null };
   if (record.isInherited && (record.intake || !record.entries)) {
     throw closed(record, 'cannot be undone: it was imported before feeds were kept; import one that corrects it');
@@ -86,6 +85,7 @@ const WHY_CLOSED = {
   superseded: 'another full feed of its source has gone in since it was held',
   expired: 'it was held for longer than feeds are kept',
   undone: 'it has been undone',
+  failed: 'its import failed',
 };
 
 export function closed({ feed }: FeedRecord, problem: string): PartlineError {
@@ -109,7 +109,7 @@ function newRecord(state: JournalState, feed: Arrival): Omit<FeedRecord, 'column
     bmecat: feed.bmecat,
     identity: identityOf(feed),
     content: time === null ? undefined : hashOf(JSON.stringify([keyOf(source), time, contentDigest])),
-    files: files.slice(0, FILE_NAMES_KEPT).map((name) => name.slice(-FILE_NAME_LENGTH)),
+    files: namesToKeep(files),
     startedAt: now.toISOString(),
     keptSince: now.getTime(),
   };

@@ -20,7 +20,7 @@ export async function stats(services: Services, options: StatsOptions): Promise<
     types: types.length,
     warehouses: warehouses.length,
     sources: (await (await services.journal.read()).sources()).filter(({ known }) => known).length,
-    feeds: history.length,
+    feeds: history.filter(({ error }) => !error).length,
     ...(store.meter && { cost: await costOf(store.meter, history, storagePrice, requestPrice) }),
   };
 }

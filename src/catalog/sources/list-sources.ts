@@ -1,8 +1,8 @@
 import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import type { Source } from '../../model/schemas/index.ts';
-import { stampOf } from '../../model/stamps.ts';
+import { feedNumberOf, stampOf } from '../../model/stamps.ts';
 import { durationOf } from '../../model/time.ts';
-import type { FeedRecord } from '../journal/feed-record.ts';
+import type { FeedRecord, SourceRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { Services } from '../services.ts';
 import { namesCloseTo } from './settings.ts';
@@ -10,10 +10,10 @@ import { namesCloseTo } from './settings.ts';
 /** By key. One whose removal is not finished is still among them. */
 export async function listSources({ store, journal }: Services): Promise<Source[]> {
   const view = await journal.read();
-  const [records, products, newest, acts] = [
-    await view.sources(),
+  const [kept, records] = [await view.keptFeeds(), await view.sources()];
+  const [products, newest, acts] = [
     await store.countOffers(),
-    await newestFeeds(view),
+    await newestFeeds(view, kept, records),
     await openActs(view),
   ];
   return records
@@ -30,7 +30,7 @@ export async function listSources({ store, journal }: Services): Promise<Source[
         products: products.get(source) ?? 0,
         lastFeed: last ? view.summaryOf(last) : null,
         expectEvery: expected?.every ?? null,
-        overdue: !!expected && Date.now() - (last?.time ?? expected.since) > durationOf(expected.every),
+        overdue: isOverdue({ expected }, last),
         savedOptions: (saved ?? []).map(({ columns, options }) => ({ columns, options })),
         similarSources: namesCloseTo(name, older),
         unfinished: act !== undefined,
@@ -39,9 +39,23 @@ export async function listSources({ store, journal }: Services): Promise<Source[
     });
 }
 
-async function newestFeeds(view: JournalView): Promise<Map<Key, FeedRecord>> {
+export function isOverdue({ expected }: Pick<SourceRecord, 'expected'>, last: FeedRecord | undefined): boolean {
+  return !!expected && Date.now() - (last?.time ?? expected.since) > durationOf(expected.every);
+}
+
+/** Each source's newest feed that is in: a kept one, or the one that its base names. Read `sources` after `kept`. */
+export async function newestFeeds(
+  view: JournalView,
+  kept: readonly FeedRecord[],
+  sources: readonly SourceRecord[],
+): Promise<Map<Key, FeedRecord>> {
+  const isIn = ({ intake, undo, act }: FeedRecord): boolean => !!intake && !undo && !act;
+  const folded: FeedRecord[] = [];
+  for (const { base } of sources) if (base?.newest) folded.push(await view.requireFeed(feedNumberOf(base.newest)));
+  // A base from format 1 may name a feed that never went in whole.
+  const candidates = folded.every(isIn) ? folded.concat(kept) : await view.feeds();
   const newest = new Map<Key, FeedRecord>();
-  for (const record of (await view.feeds()).filter(({ intake, undo }) => intake && !undo)) {
+  for (const record of candidates.filter(isIn)) {
     const rival = newest.get(keyOf(record.source));
     if (!rival || stampOf(record) > stampOf(rival)) newest.set(keyOf(record.source), record);
   }

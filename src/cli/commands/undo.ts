@@ -21,6 +21,8 @@ export function addUndo(program: Command, run: WithCatalog): void {
 
 function describeUndo(report: UndoReport): string[] {
   const { state, dryRun, changes } = report;
+  if (state === 'failed')
+    return [`${nameFeed(report)} changed nothing; its failure ${dryRun ? 'would be' : 'is'} dismissed.`];
   if (dryRun && state === 'undone') return [`${nameFeed(report)} is undone already.`];
   return [
     ...describeSamples(changes),

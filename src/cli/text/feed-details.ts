@@ -1,5 +1,5 @@
 import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
-import { asFlags } from '../flags.ts';
+import { asFlags, withFlagNames } from '../flags.ts';
 import {
   adviseOnHeld,
   describeCounts,
@@ -15,7 +15,7 @@ import { table } from './table.ts';
 const MOST_REJECTIONS = 10;
 
 /** What the feed is, and the words that lead up to its counts. */
-const STATES: Record<FeedState, [state: string, counts: string]> = {
+const STATES: Record<Exclude<FeedState, 'failed'>, [state: string, counts: string]> = {
   unfinished: ['is not finished', 'So far it has'],
   finished: ['is finished', 'It has'],
   held: ['is held', 'If finished, it has'],
@@ -26,7 +26,11 @@ const STATES: Record<FeedState, [state: string, counts: string]> = {
 };
 
 export function describeFeed(details: FeedDetails): string[] {
-  const { report, options } = details;
+  const { report, options, error } = details;
+  if (details.state === 'failed') {
+    const cause = error ? [withFlagNames(error.message, error)] : [];
+    return [`${nameFeed(details)} failed, and changed nothing.`, ...indent(describeFacts(details)), ...cause];
+  }
   const [state, counts] = STATES[details.state];
   return [
     `${nameFeed(details)} ${state}.`,

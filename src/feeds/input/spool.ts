@@ -1,23 +1,32 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, existsSync, openSync } from 'node:fs';
+import { type FileHandle, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
-/** A private folder for input that can be read only once. It is made when first needed. */
-export class Spool {
-  #folder: string | undefined;
-  #count = 0;
+/** Linux opens a file anew through its descriptor here. There a copy needs no name, and is gone however the process ends. */
+const DESCRIPTORS = '/proc/self/fd';
 
-  /** Returns the path of the copy. */
-  async write(bytes: AsyncIterable<Uint8Array>, signal: AbortSignal | undefined): Promise<string> {
-    this.#folder ??= await mkdtemp(join(tmpdir(), 'partline-feed-'));
-    const path = join(this.#folder, String(this.#count++));
-    await pipeline(bytes, createWriteStream(path, { mode: 0o600 }), { signal });
+/** Private copies of input that can be read only once. */
+export class Spool {
+  readonly #copies: { name: string; file: FileHandle }[] = [];
+
+  /** Returns a path by which this process can open the copy until `remove`. After that it may lead to another file. */
+  async write(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>, signal?: AbortSignal): Promise<string> {
+    const name = join(tmpdir(), `partline-feed-${randomUUID()}`);
+    const file = await open(name, 'wx', 0o600);
+    this.#copies.push({ name, file });
+    const path = existsSync(DESCRIPTORS) ? `${DESCRIPTORS}/${file.fd}` : name;
+    if (path !== name) await rm(name);
+    await pipeline(bytes, createWriteStream('', { fd: openSync(path, 'w') }), { signal });
     return path;
   }
 
   async remove(): Promise<void> {
-    if (this.#folder !== undefined) await rm(this.#folder, { recursive: true, force: true });
+    for (const { name, file } of this.#copies.splice(0)) {
+      await file.close();
+      await rm(name, { force: true, maxRetries: 3 });
+    }
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { DOWNLOAD, download } from '../download.ts';
+import { withErrorFor } from '../feed-errors.ts';
 import { NO_QUERY, PAGING, pageSize, query, SKU } from '../parameters.ts';
 import { requireNoBody } from '../request-body.ts';
 import { ChangePage, FAILURE, json } from '../responses.ts';
@@ -28,7 +29,11 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       },
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
     },
-    async (c) => c.json({ feeds: (await catalog.feeds(c.req.valid('query'))).map(feedWithoutFolders) }, 200),
+    async (c) => {
+      const permission = access.permissionOf(c.req.header('authorization'));
+      const feeds = await catalog.feeds(c.req.valid('query'));
+      return c.json({ feeds: feeds.map((feed) => withErrorFor(permission, feedWithoutFolders(feed))) }, 200);
+    },
   );
 
   app.openapi(
@@ -42,10 +47,11 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
     },
     async (c) => {
       const details = await background.run('feed', c.req.valid('param').feed, { signal: c.req.raw.signal });
-      const feed = feedWithoutFolders(details);
+      const permission = access.permissionOf(c.req.header('authorization'));
+      const feed = withErrorFor(permission, feedWithoutFolders(details));
       const report = feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`);
       // A rejection quotes a row that the catalog does not show.
-      if (report && access.permissionOf(c.req.header('authorization')) !== 'write') report.rejections = [];
+      if (report && permission !== 'write') report.rejections = [];
       return c.json({ ...feed, report }, 200);
     },
   );

@@ -1,5 +1,7 @@
 import { z } from '@hono/zod-openapi';
+import { CatalogStatus } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
+import { NO_QUERY } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
 
 const Health = z.object({
@@ -26,5 +28,17 @@ export function addHealth(app: App, { catalog, access }: Context): void {
         200,
       );
     },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/status',
+      operationId: 'status',
+      summary: 'Held, unfinished and failed feeds, and overdue sources',
+      request: { query: NO_QUERY },
+      responses: { 200: json('Also where it is not `ok`.', CatalogStatus), ...FAILURE },
+    },
+    async (c) => c.json(await catalog.status(), 200),
   );
 }

@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { createReadStream, openSync, statSync } from 'node:fs';
 import { z } from '@hono/zod-openapi';
 import { PartlineError } from '../../index.ts';
 import { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
@@ -84,9 +84,10 @@ export function addImports(app: App, { imports }: Context): void {
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
       // A file that broke off has them too, for the rows before the break.
-      const file = job.report || job.error ? await open(rejectsPath).catch(() => null) : null;
-      if (!file) throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
-      return (await download('rejects', file.createReadStream({ encoding: 'utf8' }), c.env.outgoing)) as never;
+      if (!job.report && !(job.error && statSync(rejectsPath).size > 0))
+        throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
+      const text = createReadStream('', { fd: openSync(rejectsPath, 'r'), encoding: 'utf8' });
+      return (await download('rejects', text, c.env.outgoing)) as never;
     },
   );
 }

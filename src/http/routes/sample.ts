@@ -15,7 +15,7 @@ import { FAILURE, json } from '../responses.ts';
 
 const SAMPLE = new URL('../../../sample/', import.meta.url);
 /** Such feeds have left nothing in the catalog, and never will. */
-const CLOSED: FeedState[] = ['superseded', 'expired', 'undone'];
+const CLOSED: FeedState[] = ['superseded', 'expired', 'undone', 'failed'];
 
 export function addSample(app: App, { catalog }: Context): void {
   app.openapi(

@@ -1,7 +1,16 @@
 /** What imports, undos and the history of feeds give. */
 import { z } from 'zod';
 
-export const FEED_STATES = ['unfinished', 'finished', 'held', 'superseded', 'expired', 'undoing', 'undone'] as const;
+export const FEED_STATES = [
+  'unfinished',
+  'finished',
+  'held',
+  'superseded',
+  'expired',
+  'undoing',
+  'undone',
+  'failed',
+] as const;
 export type FeedState = (typeof FEED_STATES)[number];
 
 const textOrNull = z.string().nullable();
@@ -158,6 +167,13 @@ export const ImportReport = ImportCounts.extend({
 }).meta({ id: 'ImportReport', description: 'In a dry run, and for a held feed, it says what would happen.' });
 export type ImportReport = z.infer<typeof ImportReport>;
 
+const FeedError = z.object({
+  code: z.string().describe("One of the library's error codes, or `INTERNAL`."),
+  message: z.string(),
+  option: z.string().optional().describe('The option that would settle it.'),
+});
+export type FeedError = z.infer<typeof FeedError>;
+
 export const FeedSummary = FeedHeading.extend({
   ...ImportCounts.shape,
   state: z.enum(FEED_STATES),
@@ -166,11 +182,12 @@ export const FeedSummary = FeedHeading.extend({
   finishedAt: textOrNull,
   undoUntil: textOrNull.describe('`null` where it cannot be undone.'),
   requests: z.int().describe('0 on a store that is not billed by use.'),
+  error: FeedError.optional().describe('Only where the state is `failed`.'),
 }).meta({ id: 'FeedSummary' });
 export type FeedSummary = z.infer<typeof FeedSummary>;
 
 export const UndoReport = FeedHeading.extend({
-  state: z.enum(FEED_STATES).describe('`undone`, except after a dry run.'),
+  state: z.enum(FEED_STATES).describe('`undone`, except after a dry run and for a failed import.'),
   dryRun: z.boolean(),
   removed: z.int().describe('Products that only this feed had made.'),
   updated: z.int().describe('Other SKUs that now show something else.'),

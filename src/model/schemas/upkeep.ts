@@ -4,6 +4,21 @@ import { z } from 'zod';
 export const Settings = z.object({ keep: z.string() }).meta({ id: 'Settings' });
 export type Settings = z.infer<typeof Settings>;
 
+const Concern = z.object({
+  kind: z.enum(['held', 'unfinished', 'undoing', 'rank', 'removal', 'failed', 'overdue']),
+  source: z.string(),
+  feed: z.int().nullable().describe("For `overdue`, the source's newest. `null` for `rank` and `removal`."),
+  since: z.string().describe('When it began; for `overdue`, the time from which the wait counts.'),
+  message: z.string(),
+  wayOut: z.string(),
+});
+export type Concern = z.infer<typeof Concern>;
+
+export const CatalogStatus = z
+  .object({ ok: z.boolean().describe('There are no concerns.'), concerns: z.array(Concern) })
+  .meta({ id: 'CatalogStatus' });
+export type CatalogStatus = z.infer<typeof CatalogStatus>;
+
 export const ArchiveReport = z.object({
   archived: z.int(),
   before: z.string(),

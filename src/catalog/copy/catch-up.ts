@@ -1,0 +1,40 @@
+/**
+ * What a copy has to read again after imports have overtaken it. A delta writes only its own keys, and a task with no
+ * share done is left to the target. For all else, nothing short of every item will do.
+ */
+import type { Key } from '../../model/keys.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { openRun, type RunRef } from '../runs/pages.ts';
+import { chunksOf } from '../runs/run.ts';
+
+/** The entries of the deltas that may have written between two moments; `null` where anything else may have. */
+export async function deltasBetween(then: JournalView, now: JournalView): Promise<RunRef[] | null> {
+  const steps = new Set(then.openSteps());
+  for (let step = then.state.lastStep + 1; step <= now.state.lastStep; step++) steps.add(step);
+  const unexplained = new Set(steps);
+  // An edit that is still open is one that came during the copy, or whose process died.
+  for (const { step } of now.state.editing) unexplained.delete(step);
+
+  const deltas: RunRef[] = [];
+  for (const { full, replaces, entries, intake, undo } of await now.keptFeeds()) {
+    for (const task of [intake, undo]) {
+      if (!task || task.shares.length === 0 || !steps.has(task.step)) continue;
+      const isOpen = now.state.open.some(({ step }) => step === task.step);
+      if (task === intake && entries && !full && !replaces) deltas.push(entries);
+      else if (!isOpen || task.shares.some((share) => share?.outcomes)) return null;
+      unexplained.delete(task.step);
+    }
+  }
+  return unexplained.size === 0 ? deltas : null;
+}
+
+/** In batches. */
+export async function* keysIn(store: RecordStore, runs: readonly RunRef[], size: number): AsyncIterable<Key[]> {
+  for (const run of runs) {
+    for await (const pairs of chunksOf(await openRun(store, run))) {
+      const keys = [...new Set(pairs.map(({ key }) => key))];
+      while (keys.length > 0) yield keys.splice(0, size);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import type { FeedSummary } from '../index.ts';
+import type { Permission } from './access.ts';
+import { type ProblemCode, STATUSES } from './problem.ts';
+
+/** A failed import's message may quote its file, and the server's own failures name its paths and hosts. */
+export function withErrorFor<Feed extends FeedSummary>(permission: Permission | null, feed: Feed): Feed {
+  const { error } = feed;
+  if (!error || (permission === 'write' && STATUSES[error.code as ProblemCode] < 500)) return feed;
+  const message = `On the server, \`partline feed ${feed.feed}\` has the cause.`;
+  return { ...feed, error: { code: error.code, message } };
+}
