@@ -10,13 +10,15 @@ import { killAfterItems, openWatched } from './watched-store.ts';
 const FULL = { source: 'acme', full: true };
 
 forEachStore((store) => {
-  test('a feed that breaks off leaves no trace, even with force', async () => {
+  test('a feed that breaks off leaves only its line, even with force', async () => {
     const catalog = await importFeeds(await store.open(), [full(1, parts(2, { name: 'Pump' }))]);
     const before = [await exported(catalog), await catalog.feeds()];
     const file = await feedFile('cut.csv', 'sku,name\nP0,New pump\nNew,Hose\nP1,"Val');
     const importing = catalog.import([file], { ...FULL, force: true, asOf: day(2) });
     await expect(importing).rejects.toMatchObject({ code: 'FEED_BROKEN', line: 4 });
-    expect([await exported(catalog), await catalog.feeds()]).toEqual(before);
+    const feeds = await catalog.feeds();
+    expect(feeds.pop().state).toBe('failed');
+    expect([await exported(catalog), feeds]).toEqual(before);
   });
 
   test('so does a feed that is cancelled while it is read', async () => {

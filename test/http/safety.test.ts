@@ -31,7 +31,7 @@ test('it listens on loopback, and names a port that is taken', async () => {
 test('each route needs its token, and no output shows one', async () => {
   const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
   const { get, send, stop } = await serve({ env });
-  const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'problems'];
+  const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
   reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
     for (const [method, { operationId }] of Object.entries(methods)) {

@@ -39,7 +39,8 @@ export const FIRST_STATE: Readonly<JournalState> = {
 
 export class Journal {
   readonly #store: RecordStore;
-  #writtenOut = 0;
+  /** A copy into the store brings another journal, whose versions may be lower. */
+  #writtenOut: { version: number; copy?: string | undefined } = { version: 0 };
 
   constructor(store: RecordStore) {
     this.#store = store;
@@ -83,11 +84,12 @@ export class Journal {
 
   /** After this, the records that the view knows of may be changed directly. */
   async writeOut(view: JournalView): Promise<JournalView> {
-    if (view.version <= this.#writtenOut) return view;
+    const { version, state } = view;
+    if (version <= this.#writtenOut.version && state.copy === this.#writtenOut.copy) return view;
     for (const { kind, name, fields } of view.amendments) {
-      await new Records<object>(this.#store, kind).update(name, (held) => amended(held, fields, view.version));
+      await new Records<object>(this.#store, kind).update(name, (held) => amended(held, fields, version));
     }
-    this.#writtenOut = Math.max(this.#writtenOut, view.version);
+    this.#writtenOut = { version, copy: state.copy };
     return view;
   }
 
