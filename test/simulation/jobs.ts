@@ -201,5 +201,6 @@ function occasional(name: string, waits: readonly number[], step: (catalog: Cata
 }
 
 export async function historyIn(store: Store): Promise<FeedSummary[]> {
-  return (await store.exists()) ? (await catalogOn(store)).feeds() : [];
+  const history = (await store.exists()) ? await (await catalogOn(store)).feeds() : [];
+  return history.filter(({ state }) => state !== 'failed');
 }

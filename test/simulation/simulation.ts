@@ -63,7 +63,7 @@ async function expectInStep({ store }: World, mirror: Mirror): Promise<void> {
 /** A shard that comes after an undo begins a new feed, whose other shards have long gone. Nothing else may be open. */
 async function finishReimports({ store, testimony }: World): Promise<void> {
   const catalog = await catalogOn(store);
-  const history = await catalog.feeds();
+  const history = (await catalog.feeds()).filter(({ state }) => state !== 'failed');
   for (const { feed, files, state } of history.filter(isOpen)) {
     const isReimport = history.some((earlier) => earlier.feed < feed && earlier.files[0] === files[0]);
     assert(isReimport && state === 'unfinished', `Feed ${feed} is left ${state}.`);

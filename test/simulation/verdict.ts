@@ -21,7 +21,8 @@ export async function expectSound(
   { feeds, skus }: Scenario,
   testimony = new Testimony(),
 ): Promise<void> {
-  const history = await catalog.feeds();
+  // A call that fails before a feed is registered leaves a line, which must stand for nothing.
+  const history = (await catalog.feeds()).filter(({ state }) => state !== 'failed');
   const standing = feedsThatStand(history, feeds, testimony);
   const replayed = replay([...standing.keys()], await decisionsThatStand(catalog, testimony));
   const products = await collect(catalog.export({ archived: true }));
