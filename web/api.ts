@@ -12,6 +12,19 @@ interface Call {
   signal?: AbortSignal;
 }
 
+/** The server's refusal, in the page's words. */
+export class Refused extends Error {
+  readonly code: ProblemDocument['code'] | undefined;
+  /** The option that settles it, whose field shows the message. */
+  readonly option: string | undefined;
+
+  constructor(problem: Partial<ProblemDocument>, status: number) {
+    super(problem.detail ? withFieldNames(problem.detail, problem) : `The server answered with status ${status}.`);
+    this.code = problem.code;
+    this.option = problem.option;
+  }
+}
+
 /** For as long as the tab is open. A cookie would also go with requests that other sites make. */
 const TOKEN = 'partline-token';
 
@@ -50,7 +63,5 @@ async function send(method: string, path: string, { query, body, signal }: Call)
   if (response.ok) return response;
   // A proxy's failure is no problem document.
   const problem: Partial<ProblemDocument> = await response.json().catch(() => ({}));
-  throw new Error(
-    problem.detail ? withFieldNames(problem.detail, problem) : `The server answered with status ${response.status}.`,
-  );
+  throw new Refused(problem, response.status);
 }

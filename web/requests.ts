@@ -1,9 +1,12 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { Refused } from './api.ts';
 
 export interface Request<T> {
   /** The last answer. It stays while the next one loads. */
   data: T | undefined;
   error: string | undefined;
+  /** The option that settles the error. */
+  option: string | undefined;
   isLoading: boolean;
   reload(): void;
 }
@@ -11,7 +14,7 @@ export interface Request<T> {
 /** Loads again whenever an input changes, and drops the answer to any earlier request. */
 export function useRequest<T>(load: (signal: AbortSignal) => Promise<T>, inputs: unknown[]): Request<T> {
   const [attempt, setAttempt] = useState(0);
-  const [answer, setAnswer] = useState<{ key?: string; data?: T; error?: string }>({});
+  const [answer, setAnswer] = useState<{ key?: string; data?: T; error?: string; option?: string }>({});
   const key = JSON.stringify([inputs, attempt]);
   useEffect(() => {
     const cancellation = new AbortController();
@@ -20,7 +23,7 @@ export function useRequest<T>(load: (signal: AbortSignal) => Promise<T>, inputs:
     };
     load(cancellation.signal).then(
       (data) => settle({ data }),
-      (error: Error) => settle({ error: error.message }),
+      ({ message, option }: Refused) => settle({ error: message, option }),
     );
     return () => cancellation.abort();
   }, [key]);
@@ -28,6 +31,7 @@ export function useRequest<T>(load: (signal: AbortSignal) => Promise<T>, inputs:
   return {
     data: answer.data,
     error: isLoading ? undefined : answer.error,
+    option: isLoading ? undefined : answer.option,
     isLoading,
     reload: () => setAttempt((n) => n + 1),
   };
@@ -36,20 +40,22 @@ export function useRequest<T>(load: (signal: AbortSignal) => Promise<T>, inputs:
 export interface Action {
   run(): Promise<void>;
   error: string | undefined;
+  /** The option that settles the error. */
+  option: string | undefined;
   isRunning: boolean;
 }
 
 export function useAction(act: () => Promise<unknown>): Action {
-  const [state, setState] = useState<Omit<Action, 'run'>>({ error: undefined, isRunning: false });
+  const [state, setState] = useState<{ failure?: Refused; isRunning: boolean }>({ isRunning: false });
   async function run(): Promise<void> {
-    setState({ error: undefined, isRunning: true });
-    const error = await act().then(
+    setState({ isRunning: true });
+    const failure = await act().then(
       () => undefined,
-      ({ message }: Error) => message,
+      (error: Refused) => error,
     );
-    setState({ error, isRunning: false });
+    setState({ failure, isRunning: false });
   }
-  return { ...state, run };
+  return { run, error: state.failure?.message, option: state.failure?.option, isRunning: state.isRunning };
 }
 
 export function pause(ms: number, signal: AbortSignal): Promise<void> {

@@ -16,7 +16,9 @@ export function importFile(catalog: Catalog, feed: FeedFile, shard?: string): Pr
   async function* bytes() {
     yield Buffer.from(textOf(feed));
   }
-  return catalog.import([{ name, bytes: bytes() }], { source, asOf, full, warehouse, shard, force: true });
+  // Random rows may look like price breaks.
+  const map = name.endsWith('.csv') && 'quantity' in (feed.records[0] ?? {}) ? { quantity: 'quantity' } : undefined;
+  return catalog.import([{ name, bytes: bytes() }], { source, asOf, full, warehouse, shard, map, force: true });
 }
 
 /** Whether a line of the history is an import of this feed. Records that a program passed in have no name. */
