@@ -1,20 +1,15 @@
-import { finished } from 'node:stream/promises';
-import { CsvError, parse } from 'csv-parse';
-import { PartlineError } from '../../model/errors.ts';
+import type { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
-import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
-import { ROW_LENGTH } from '../reader.ts';
+import type { TextFile } from '../input/text-file.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
-import { countLineBreaks, parsePadded, parserOptions } from './dialect.ts';
 import { findHeader, type TableLayout } from './find-header.ts';
 import { headerless, toldByValues } from './headerless.ts';
+import { parseRecords } from './parse-records.ts';
+import { parseOnThread } from './parser-thread.ts';
 
-const OPEN_QUOTE =
-  'A quote opened in this row is never closed, so the rows after it cannot be read; close or remove it.';
-const CUT_SHORT =
-  'The file ends in the middle of this row; fetch it again or, if it is whole, end it with a line break.';
-const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a quote that is not closed.`;
+/** From here on, parsing takes longer than starting a thread for it. */
+const THREAD_FROM_BYTES = 3_000_000;
 
 export function openCsv(file: TextFile, options: ReadingOptions): Table {
   const layout = headerless(file, options) ?? layoutOf(file, options);
@@ -44,73 +39,10 @@ function layoutOf(file: TextFile, options: ReadingOptions): TableLayout {
   }
 }
 
-/** The records under the header. */
-export async function* csvRecords(file: TextFile, layout: TableLayout): AsyncGenerator<RecordChunk> {
-  const parser = parse(parserOptions(layout.delimiter));
-  const outcome = finished(parser).catch((error: unknown) => error);
-  const parsed: { cells: string[]; emptyLines: number; end: number }[] = [];
-  // A flowing stream hands each record over as it is parsed, so `info` is that of this record.
-  parser.on('data', (cells) => parsed.push({ cells, emptyLines: parser.info.empty_lines, end: parser.info.bytes }));
-  const broken = (message: string, line: number): PartlineError =>
-    new PartlineError('FEED_BROKEN', message, { file: file.name, line });
-  // csv-parse's own count takes a CRLF inside a cell for two lines.
-  let nextLine = layout.firstLine;
-  let hasShortRows = false;
-  /** The bytes after the last record that was taken, and their offset. */
-  let source = Buffer.alloc(0);
-  let offset = 0;
-
-  function take(text: string, fraction: number, endsMidLine: boolean): RecordChunk {
-    const chunk: RecordChunk = { records: [], lines: [], text, fraction };
-    const hasQuotes = text.includes('"');
-    let start = offset;
-    for (const record of parsed) {
-      const line = nextLine + record.emptyLines;
-      const mayBePadded = hasQuotes && record.cells.some((cell) => cell.startsWith('"'));
-      const padded = mayBePadded && parsePadded(source.subarray(start - offset, record.end - offset), layout.delimiter);
-      const cells = padded || record.cells;
-      const breaks = hasQuotes ? countLineBreaks(cells) : 0;
-      if (breaks > 0 && ((!padded && cells.some(isLeftOpen)) || areWholeRows(cells, layout)))
-        throw broken(OPEN_QUOTE, line);
-      const isShort = cells.length < layout.headers.length && (cells.length > 1 || cells[0]?.trim() !== '');
-      if (isShort && endsMidLine && !hasShortRows && record === parsed.at(-1)) throw broken(CUT_SHORT, line);
-      hasShortRows ||= isShort;
-      nextLine += 1 + breaks;
-      start = record.end;
-      chunk.records.push(cells);
-      chunk.lines.push(line);
-    }
-    parsed.length = 0;
-    source = source.subarray(start - offset);
-    offset = start;
-    return chunk;
-  }
-
-  for await (const { text, fraction } of file.chunks(layout.start)) {
-    const [carried, bytes] = [source.toString(), Buffer.from(text)];
-    source = Buffer.concat([source, bytes]);
-    if (await new Promise((resolve) => parser.write(bytes, resolve))) break;
-    yield take(carried + text, fraction, false);
-  }
-  parser.end();
-  const error = await outcome;
-  const rest = source.toString();
-  // This comes first, because a fault in the records before the parser's error is the earlier one.
-  const last = take(rest, 1, !error && !/[\r\n][ \t]*$/.test(rest.slice(-100)));
-  if (error instanceof CsvError) {
-    throw broken(error.code === 'CSV_MAX_RECORD_SIZE' ? TOO_LONG : OPEN_QUOTE, nextLine + parser.info.empty_lines);
-  }
-  if (error) throw error;
-  yield last;
-}
-
-/** The parser keeps the opening quote of a cell that it could not close properly. */
-function isLeftOpen(cell: string): boolean {
-  return cell.startsWith('"') && LINE_BREAK.test(cell);
-}
-
-/** A later inch mark closes a stray quote properly. Each line of the record then has the cells of a whole row. */
-function areWholeRows(cells: readonly string[], { delimiter, headers }: TableLayout): boolean {
-  const lines = cells.join(delimiter).split(LINE_BREAK);
-  return lines.length > 2 && lines.every((line) => line.split(delimiter).length === headers.length);
+export function csvRecords(
+  file: TextFile,
+  { headers, delimiter, firstLine, start }: TableLayout,
+): AsyncGenerator<RecordChunk> {
+  const parse = file.size < THREAD_FROM_BYTES ? parseRecords : parseOnThread;
+  return parse(file.name, file.chunks(start), { headers, delimiter, firstLine });
 }

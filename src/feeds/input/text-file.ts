@@ -17,6 +17,8 @@ export const HEAD_LENGTH = 250_000;
 export class TextFile {
   readonly name: string;
   readonly encoding: string;
+  /** In bytes. */
+  readonly size: number;
   /** The start of the text: enough for titles, a header and a sample of rows. */
   head = '';
   readonly #file: LocalFile;
@@ -24,6 +26,7 @@ export class TextFile {
   private constructor(file: LocalFile, encoding: string) {
     this.name = file.name;
     this.encoding = encoding;
+    this.size = file.size;
     this.#file = file;
   }
 

@@ -29,6 +29,8 @@ export class SqliteConnection {
   }
 
   execute(sql: string, values: readonly SqlValue[]): number {
+    // Not only a new file lacks this mode: so does a backup that `VACUUM INTO` has made.
+    if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
     this.#hasWritten = true;
     return Number(this.#prepare(sql).run(...values).changes);
   }

@@ -68,7 +68,6 @@ export class SqliteDialect implements Dialect {
   async migration(work: (session: Session) => Promise<void>): Promise<void> {
     // Twice the usual page makes every index shallower. It counts only for a file that is still blank.
     await this.session((session) => session.query('PRAGMA page_size = 8192'));
-    await this.session((session) => session.query('PRAGMA journal_mode = WAL'));
     await this.transaction(work);
   }
 
