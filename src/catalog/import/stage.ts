@@ -157,7 +157,7 @@ class Staging {
       if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal, isOurs);
       if (key !== null && row.columns.hasShares) this.#incomplete.add(key);
       const entry = entryOfRejected(row.columns, full);
-      if (key !== null && entry) lines.push(lineOf(key, position, entry, []));
+      if (key !== null && entry) lines.push(lineOf(key, position, entry, null));
       return;
     }
     this.#noteLinks(row);
@@ -165,7 +165,7 @@ class Staging {
     let isGuest: 0 | 1 = 0;
     for (const [key, entry] of this.#entriesOf(row)) {
       if (!isGuest && owns(shard, key)) this.#staged.shardRows++;
-      lines.push(lineOf(key, position, inOrder(entry), [[position, row.line - position, file, isGuest]]));
+      lines.push(lineOf(key, position, inOrder(entry), [position, row.line - position, file, isGuest]));
       isGuest = 1;
     }
   }
@@ -270,8 +270,9 @@ function refusalOf(cause: string | null): Refusal | null {
   return cause === null ? null : { cause };
 }
 
-function lineOf(key: Key, position: number, entry: Entry, marks: RowMark[]): string {
-  return `${key}\0${padded(position)}\0${JSON.stringify(entry)}\0${JSON.stringify(marks)}`;
+/** Joined, since a sum of strings keeps its parts alive, and the garbage collector then copies them all. */
+function lineOf(key: Key, position: number, entry: Entry, mark: RowMark | null): string {
+  return [key, padded(position), JSON.stringify(entry), mark ? `[[${mark}]]` : '[]'].join('\0');
 }
 
 /** Several links of one row are put in the order that those of several rows get. */
