@@ -10,6 +10,8 @@ export interface Suite {
   measure(rig: Rig): Promise<Figure[]>;
   /** The options that its figures depend on, as the page shows them. `--runs` unless given. */
   optionsOf?(settings: Settings): string[];
+  /** Its sentence in the README. */
+  headline?(columns: Column[]): string;
   chart?: { file: string; description: string; draw(columns: Column[]): string };
 }
 

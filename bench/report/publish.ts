@@ -6,10 +6,11 @@ import type { Suite } from '../suite.ts';
 import { type Column, tableOf } from './table.ts';
 
 const PAGE = 'docs/performance.md';
+const README = 'README.md';
 
 /** Fills the suite's region of the page, or adds one. Each names its own hardware, since it can be published alone. */
 export function publish(name: string, suite: Suite, columns: Column[], settings: Settings): void {
-  const { title, chart, optionsOf = ({ runs }) => [`--runs ${runs}`] } = suite;
+  const { title, chart, headline, optionsOf = ({ runs }) => [`--runs ${runs}`] } = suite;
   const versions = [`Node ${process.versions.node}`, ...columns.map(({ store, version }) => `${store} ${version}`)];
   const stores = settings.stores ? [`--stores ${settings.stores}`] : [];
   const origin = `\`npm run bench -- ${[name, ...stores, ...optionsOf(settings)].join(' ')}\` on ${hardware()}; ${versions.join(', ')}.`;
@@ -19,11 +20,18 @@ export function publish(name: string, suite: Suite, columns: Column[], settings:
     blocks.unshift(`![${chart.description}](${chart.file})`);
   }
 
-  const [start, end] = [`<!-- bench:${name} -->`, `<!-- /bench:${name} -->`];
-  const region = [start, ...blocks, end].join('\n\n');
   const page = readFileSync(PAGE, 'utf8');
-  const old = new RegExp(`${start}.*${end}`, 's');
-  writeFileSync(PAGE, old.test(page) ? page.replace(old, () => region) : `${page}\n## ${title}\n\n${region}\n`);
+  const section = page.includes(`<!-- bench:${name} -->`) ? '' : `\n## ${title}\n\n${regionOf(name, [])}\n`;
+  writeFileSync(PAGE, withRegion(page + section, name, blocks));
+  if (headline) writeFileSync(README, withRegion(readFileSync(README, 'utf8'), name, [headline(columns)]));
+}
+
+function regionOf(name: string, blocks: readonly string[]): string {
+  return [`<!-- bench:${name} -->`, ...blocks, `<!-- /bench:${name} -->`].join('\n\n');
+}
+
+function withRegion(page: string, name: string, blocks: readonly string[]): string {
+  return page.replace(new RegExp(`<!-- bench:${name} -->.*<!-- /bench:${name} -->`, 's'), () => regionOf(name, blocks));
 }
 
 function hardware(): string {

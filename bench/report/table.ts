@@ -22,6 +22,14 @@ export function tableOf(columns: Column[]): string {
   return [header, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
 }
 
+/** The least and the greatest of a figure over the stores; with `below`, of one so many rows under it. */
+export function spanOf(columns: Column[], label: string, below = 0): string {
+  const values = columns.map(({ figures }) =>
+    Number(figures[figures.findIndex((one) => one.label === label) + below]?.value),
+  );
+  return [...new Set([Math.min(...values), Math.max(...values)].map(rounded))].join(' to ');
+}
+
 function cellOf({ value, unit, target }: Figure): string {
   if (typeof value === 'string') return value;
   const verdict = target ? (isMet(value, target) ? ', met' : ', **missed**') : '';

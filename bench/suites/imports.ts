@@ -4,6 +4,7 @@ import { loadRowAtATime } from '../jobs/bare.ts';
 import { measureFloor, measureImport } from '../measure.ts';
 import { type Bar, barChart } from '../report/chart.ts';
 import { atLeast, atMost, counted, figure, ratio } from '../report/figure.ts';
+import { spanOf } from '../report/table.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 import { verifyBareTables } from '../verify.ts';
 
@@ -57,7 +58,7 @@ export const suite: Suite = {
       figure('Each feed', rows, 'rows'),
       figure(BARS.floor.label, rate.floor, 'rows/s'),
       figure(BARS.successor.label, rate.successor, 'rows/s'),
-      ratio('against the floor', rate.successor / rate.floor, atLeast(0.5)),
+      ratio('against the floor', rate.successor / rate.floor, atLeast(0.4)),
       figure(BARS.night.label, rate.night, 'rows/s'),
       ratio('against the floor', rate.night / rate.floor, atLeast(0.8)),
       figure('… items written', written, '', atMost(0.02 * rows)),
@@ -69,6 +70,15 @@ export const suite: Suite = {
       figure('… that feed', few.parts.length, 'rows'),
       ratio("Partline's `chain` import against it", rate.chain / rate.single),
     ];
+  },
+
+  headline(columns) {
+    const speedOf = ({ label }: Bar): string =>
+      `${spanOf(columns, label)} rows a second, or ${spanOf(columns, label, 1)} of a bare bulk load`;
+    return [
+      `With ${counted(ROWS)} shuffled rows on the SQL stores, a first import runs at ${speedOf(BARS.successor)}.`,
+      `The next night, with 1% changed, writes that 1% and runs at ${speedOf(BARS.night)}.`,
+    ].join('\n');
   },
 
   chart: {

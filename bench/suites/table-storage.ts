@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { type Cost, openCatalog, type Usage } from 'partline';
+import { editionOf, NIGHTLY } from '../feeds/editions.ts';
 import type { Feed } from '../feeds/feed.ts';
 import { ordinaryRange } from '../feeds/range.ts';
 import { BATCH_ENTITIES, insertBatches } from '../jobs/bare-batches.ts';
 import { measureImport } from '../measure.ts';
-import { atLeast, counted, type Figure, figure, ratio } from '../report/figure.ts';
+import { atLeast, atMost, counted, type Figure, figure, ratio } from '../report/figure.ts';
 import type { Suite } from '../suite.ts';
 
 const ROWS = 3000;
@@ -12,7 +13,7 @@ const ESTIMATED_PRODUCTS = 100_000_000;
 /** The service's published limit for an account. Every entity that is read or written counts, in a batch too. */
 const ENTITIES_A_SECOND = 20_000;
 
-type Counts = Usage & Cost;
+type Counts = Usage & Cost & { nightRequests: number; nightEntities: number };
 
 export const suite: Suite = {
   title: 'Table storage',
@@ -20,9 +21,16 @@ export const suite: Suite = {
 
   async measure(rig) {
     const rows = rig.scaled(ROWS);
-    const feed = rig.feed({ range: ordinaryRange(rows) });
+    const range = ordinaryRange(rows);
+    const feed = rig.feed({ range, full: true });
+    const { content, outcome } = editionOf(range, NIGHTLY, 1);
+    const night = rig.feed(content);
     const { seconds, bareRate, ...counts } = await rig.medians(async () => {
-      const imported = await rig.inEmptyStore((url) => importAndCount(url, feed));
+      const imported = await rig.inEmptyStore(async (url) => {
+        const first = await importAndCount(url, feed);
+        const { usage } = (await measureImport(url, night, { day: 1, outcome })).result;
+        return { ...first, nightRequests: (usage as Usage).requests, nightEntities: entitiesIn(usage as Usage) };
+      });
       const batches = Math.ceil(imported.entitiesWritten / BATCH_ENTITIES);
       // The service stores two bytes a character.
       const length = Math.round(imported.bytes / imported.entities / 2);
@@ -40,12 +48,16 @@ export const suite: Suite = {
       figure('… entities written a product', counts.entitiesWritten / rows, ''),
       figure('… entities read a product', counts.entitiesRead / rows, ''),
       figure('… stored a product', counts.bytes / rows, 'bytes'),
+      figure('The next night, 1% changed: requests', counts.nightRequests, ''),
+      ratio('against the first import', counts.nightRequests / counts.requests, atMost(0.1)),
+      figure('… entities read and written', counts.nightEntities, ''),
+      ratio('against the first import', counts.nightEntities / entitiesIn(counts), atMost(0.1)),
       ...estimate(counts, ESTIMATED_PRODUCTS / rows),
     ];
   },
 };
 
-async function importAndCount(url: string, feed: Feed): Promise<Counts & { seconds: number }> {
+async function importAndCount(url: string, feed: Feed): Promise<Usage & Cost & { seconds: number }> {
   const { seconds, result } = await measureImport(url, feed);
   const catalog = await openCatalog(url);
   const { cost } = await catalog.stats().finally(() => catalog.close());
@@ -53,11 +65,15 @@ async function importAndCount(url: string, feed: Feed): Promise<Counts & { secon
   return { seconds, ...result.usage, ...cost };
 }
 
+function entitiesIn({ entitiesRead, entitiesWritten }: Usage): number {
+  return entitiesRead + entitiesWritten;
+}
+
 function estimate(counts: Counts, factor: number): Figure[] {
   const { storagePrice, requestPrice } = counts;
   const gigabytes = (counts.bytes * factor) / 2 ** 30;
   const requests = counts.requests * factor;
-  const hours = ((counts.entitiesWritten + counts.entitiesRead) * factor) / ENTITIES_A_SECOND / 3600;
+  const hoursFor = (entities: number): number => (entities * factor) / ENTITIES_A_SECOND / 3600;
   return [
     figure(
       `**Estimate** for ${counted(ESTIMATED_PRODUCTS)} products`,
@@ -68,6 +84,8 @@ function estimate(counts: Counts, factor: number): Figure[] {
     figure(`… storage, at ${storagePrice} USD a GiB`, gigabytes * storagePrice, 'USD a month'),
     figure('… first import', requests / 1e6, 'million requests'),
     figure(`… their price, at ${requestPrice} USD for 10,000`, (requests / 10_000) * requestPrice, 'USD'),
-    figure(`… its least time, at ${counted(ENTITIES_A_SECOND)} entities/s`, hours, 'hours'),
+    figure(`… its least time, at ${counted(ENTITIES_A_SECOND)} entities/s`, hoursFor(entitiesIn(counts)), 'hours'),
+    figure('… a night', (counts.nightRequests * factor) / 1e6, 'million requests'),
+    figure('… its least time', hoursFor(counts.nightEntities), 'hours'),
   ];
 }
