@@ -1,4 +1,4 @@
-/** The process in which SheetJS reads one workbook. It sends one message, or none if its memory or time runs out. */
+/** The process in which SheetJS reads one workbook, from standard input. It sends one message, or none if its memory or time runs out. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
@@ -9,7 +9,6 @@ import { damaged } from './workbook.ts';
 
 export interface BinaryJob {
   file: string;
-  path: string;
   codepage: number | undefined;
   seconds: number;
 }
@@ -46,9 +45,9 @@ function outcomeOf(job: BinaryJob): BinaryOutcome {
   }
 }
 
-function readWorkbook({ file, path, codepage }: BinaryJob): HeldWorkbook {
+function readWorkbook({ file, codepage }: BinaryJob): HeldWorkbook {
   const wanted = { dense: true, cellNF: true, cellText: false, cellFormula: false, cellHTML: false, codepage };
-  const bytes = readFileSync(path);
+  const bytes = readFileSync(0);
   const { SheetNames, Sheets, Workbook, bookType } = sheetJs.read(bytes, wanted);
   if (bookType !== 'xlsb') requireNoGap(bytes);
   if (SheetNames.length === 0) throw new Error('no sheets');

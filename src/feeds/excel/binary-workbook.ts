@@ -4,6 +4,7 @@
  */
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { LocalFile } from '../input/local-file.ts';
@@ -45,13 +46,16 @@ async function readApart(
   codepage: number | undefined,
 ): Promise<Workbook> {
   const heap = Math.min(HEAP_MEGABYTES.least + HEAP_MEGABYTES.perMegabyte * megabytes, HEAP_MEGABYTES.most);
-  const job: BinaryJob = { file, path, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
+  const job: BinaryJob = { file, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
+  // The path of a copy may mean something only in this process.
+  const input = openSync(path, 'r');
   const child = fork(PROCESS, [JSON.stringify(job)], {
     execArgv: [`--max-old-space-size=${heap}`],
     serialization: 'advanced',
-    stdio: 'ignore',
+    stdio: [input, 'ignore', 'ignore', 'ipc'],
     signal,
   });
+  closeSync(input);
   let outcome: BinaryOutcome | undefined;
   child.on('message', (message: BinaryOutcome) => {
     outcome = message;
