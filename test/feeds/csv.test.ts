@@ -140,3 +140,9 @@ test.skipIf(!existsSync(LDRAW))('the LDraw parts list is read whole (skipped wit
   expect(rows.filter(({ fields }) => fields.name?.includes('"'))).toHaveLength(1454);
   expect(links).toContain('100>3665');
 });
+
+test('a code page is found where its only accents come late, at the border of two blocks', async () => {
+  const start = `sku,name\n${'K1,Pump\n'.repeat(16_382)}K2,`;
+  const { rows } = await readFeed(Buffer.from(`${start}Kühler für Öl größer\n`, 'latin1'));
+  expect(rows.at(-1)?.fields.name).toBe('Kühler für Öl größer');
+});

@@ -5,6 +5,7 @@ import type { LocalFile } from './local-file.ts';
 const CODE_PAGES = ['windows-1252', 'windows-1250', 'iso-8859-2', 'windows-1251'];
 const SAMPLE_LENGTH = 16_384;
 const CELL_BORDERS = /[^ -\xff]|[,;|"<>]/;
+const FROM_AN_ACCENT = /[\x80-\xff][ !#-+\--:=?-{}-\xff]*/g;
 
 /** How Unicode files begin: with a byte order mark or, in UTF-16, with two characters that each have a zero byte. */
 const UNICODE_STARTS = {
@@ -41,13 +42,16 @@ async function codePageSample(file: LocalFile): Promise<Buffer> {
   let length = 0;
   let carried = '';
   for await (const chunk of file.bytes()) {
-    if (carried === '' && isAscii(chunk)) continue;
-    const found = (carried + chunk.toString('latin1')).split(CELL_BORDERS);
-    carried = found.pop() ?? '';
-    for (const cell of found) {
-      if (!/[\x80-\xff]/.test(cell) || cells.has(cell)) continue;
+    if (isAscii(chunk) && !/[\x80-\xff]/.test(carried)) {
+      carried = '';
+      continue;
+    }
+    const text = carried + chunk.toString('latin1');
+    const end = startOfCell(text, text.length);
+    carried = text.slice(end);
+    for (const cell of accentedCells(text.slice(0, end))) {
+      if (!cells.has(cell)) length += cell.length;
       cells.add(cell);
-      length += cell.length;
     }
     if (length + carried.length <= SAMPLE_LENGTH) continue;
     // The chunk may end inside a character.
@@ -59,4 +63,16 @@ async function codePageSample(file: LocalFile): Promise<Buffer> {
     .filter((cell) => !isAscii(cell));
   const others = accented.filter((cell) => !isUtf8(cell));
   return Buffer.concat(2 * others.length > accented.length ? others : []);
+}
+
+/** Most cells have no accents, so only those around one are cut out. */
+function* accentedCells(text: string): Generator<string> {
+  for (const { 0: rest, index } of text.matchAll(FROM_AN_ACCENT))
+    yield text.slice(startOfCell(text, index), index) + rest;
+}
+
+function startOfCell(text: string, within: number): number {
+  let start = within;
+  while (start > 0 && !CELL_BORDERS.test(text.charAt(start - 1))) start--;
+  return start;
 }
