@@ -39,6 +39,7 @@ export function headerKey(header: string): string {
     .toLowerCase()
     .normalize('NFKD')
     .replaceAll('ł', 'l')
+    .replaceAll('ı', 'i')
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 

@@ -16,6 +16,11 @@ describe('headers by their words', () => {
     'Артикул;Наименование;Цена, руб.;Остаток',
     'Symbol;Nazwa;Cena zakupu netto;Stan',
     'Model;Product;MSRP;Availability',
+    'num. kat.;Titolo;DDP;Disponib.',
+    'Art.Nr;Kurzbez.;Netto-VK;Verfügb.',
+    'Item Code;Discription;Price 1;Quantitiy',
+    'MODEL;AÇIKLAMA;LİSTE FİYATI;On hand (new)',
+    'Cikkszám;Megnevezés;Nettó ár;Készlet',
   ])('%s', async (header) => {
     const { fields, rows } = await readFeed(`${header}\nK1;Water pump;12,50;4\nK2;Hose clamp;3,00;0\n`);
     expect(fields).toEqual(['sku', 'name', 'price', 'quantity']);
@@ -66,6 +71,7 @@ describe('headers by their words', () => {
     ['New Product', 'Y'],
     ['Availability', '2-3 weeks'],
     ['Estado', 'Usado'],
+    ['AR', '360'],
   ])('%s stays an attribute, and nothing is suggested', async (header, cell) => {
     const { fields, feed } = await readFeed(`sku,name,${header}\nK1,Pump,${cell}\n`);
     expect([fields, feed.files[0]?.suggestions]).toEqual([['sku', 'name', 'attribute'], undefined]);
@@ -81,6 +87,10 @@ describe('headers by their words', () => {
     ['Prix TTC,Prix HT', '9'],
     ['Old price,Price', '9'],
     ['Price,Cost', '20'],
+    ['RRP_INCGST,RRP_EXGST', '9'],
+    ['UVP,VK', '9'],
+    ['VK-Einheit,UVP', '9'],
+    ['VK2,VK1', '9'],
   ])('of %s, the price is %s', async (headers, price) => {
     expect((await readFeed(`sku,${headers}\nK1,20.00,9.00\n`)).rows[0]?.fields.price).toBe(price);
   });
@@ -111,12 +121,33 @@ test.each([
   ['sku,Price,Your Price\nK1,6,5', 'price=Your Price'],
   ['sku,Zeile A\nK1,Water pump 12 V', 'name=Zeile A'],
   ['sku,Stock Level\nK1,green', 'quantity=Stock Level'],
+  ['sku,VK,EK-Preis\nK1,5,', 'price=VK'],
   ['sku,Lager\nK1,4', 'quantity=Lager'],
-  ['sku,Stock Berlin\nK1,4', 'stock:Berlin=Stock Berlin'],
+  ['sku,Berlin Qty\nK1,4', 'stock:Berlin=Berlin Qty'],
   ['sku,Superseded Part Number\nK1,K2', 'successor=Superseded Part Number'],
 ])('%j suggests %s', async (table, expected) => {
   const { feed } = await readFeed(`${table}\n`);
   expect(feed.files[0]?.suggestions?.map(({ field, column }) => `${field}=${column}`).join()).toBe(expected);
+});
+
+test("a lone column of stock that names a place is that warehouse's, unless there is a total", async () => {
+  const { rows, feed } = await readFeed('sku,Stock Berlin\nK1,4\n');
+  expect(rows[0]?.stock).toEqual([['Berlin', 4]]);
+  expect(feed.files[0]?.guesses).toEqual([{ field: 'stock:Berlin', column: 'Stock Berlin' }]);
+  expect((await readFeed('sku,Stock,Stock Berlin\nK1,9,4\n')).rows[0]?.stock).toEqual([['default', 9]]);
+});
+
+test.each([
+  ['sku,Design,Desc\nK1,Floral,Water pump', ['sku', 'attribute', 'name']],
+  [`sku,Product,Product Descr\nK1,Water pump,${'It pumps. '.repeat(20)}`, ['sku', 'name', 'attribute']],
+  ['sku,Hersteller-Art.-Nr.\nK1,M1', ['sku', 'mpn']],
+])('the columns of %j', async (table, fields) => {
+  expect((await readFeed(`${table}\n`)).fields).toEqual(fields);
+});
+
+test('a label with its text, and three letters alone, are headings', async () => {
+  const { skus, feed } = await readFeed('sku,name,price\n,PLC,\nK1,Pump,5\nLegend:,A is for active,\n');
+  expect([skus, feed.files[0]?.headings]).toEqual([['K1'], 2]);
 });
 
 test('section headings are skipped and counted, and a part without values is none', async () => {

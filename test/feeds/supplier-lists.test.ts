@@ -1,6 +1,7 @@
 // Lists as suppliers lay them out.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { numberFormat } from '../../src/feeds/excel/number-format.ts';
 import { openFeed } from '../../src/feeds/open-feed.ts';
 import { openCatalog } from '../../src/index.ts';
 import { notesOnColumns } from '../../src/wording/reports.ts';
@@ -97,6 +98,17 @@ describe('headers', () => {
     expect(rows[0]).toMatchObject({ fields: { name: 'Pump 1', price: '1.5' }, attributes: [['column 8', 'low']] });
   });
 
+  test('of price lists on several sheets may differ in their attributes', async () => {
+    const sheet = (sku, more) => [
+      ['sku', 'name', 'price', more],
+      [sku, 'Pump', 5, 'x'],
+    ];
+    expect((await readFeed(savedWorkbook({ A: sheet('K1', 'Colour'), B: sheet('K2', 'Size') }))).skus).toEqual([
+      'K1',
+      'K2',
+    ]);
+  });
+
   test('a row of a working sheet is none', async () => {
     const work = ['red', 'PN', 'red'].map((finish) => ['K1', 10, 20, finish, 'Description']);
     expect(
@@ -153,6 +165,10 @@ describe('a list without a header', () => {
 });
 
 describe('cells', () => {
+  test('a number format with two points is not applied', () => {
+    expect([numberFormat('#.##0\\.00', false)(300), numberFormat('00\\.000', false)(1234)]).toEqual(['300', '01.234']);
+  });
+
   test("a supplier's status codes are an attribute until they are explained", async () => {
     const text = csv(
       'sku,status',
@@ -177,6 +193,22 @@ describe('cells', () => {
   ])('the price %s', async (cell) =>
     expect((await readFeed(`sku;price\nK1;${cell}\n`)).rows[0]?.fields.price).toBe('1234.5'),
   );
+
+  test('"nan" is a blank', async () => {
+    expect((await readFeed('sku,price\nK1,nan\n')).rows).toMatchObject([{ sku: 'K1', fields: {} }]);
+  });
+
+  test('notes that say only what replaces the part are links, also among rejected rows', async () => {
+    const text = csv('sku,price,Info', 'K1,5,Replaced by K2', 'K2,5,see page 4', 'K3,x,ersetzt durch K4 + K5');
+    const read = await readFeed(text);
+    expect([read.links, read.feed.files[0]?.guesses]).toEqual([['K1>K2'], [{ field: 'successor', column: 'Info' }]]);
+    expect((await readFeed(text, { attributes: ['Info'] })).links).toEqual([]);
+
+    const [catalog, rejects] = [await newCatalog(), scratchPath('rejects.csv')];
+    await catalog.import(fileOf(text), { rejects });
+    writeFileSync(rejects, readFileSync(rejects, 'utf8').replace('K3,x', 'K3,5'));
+    expect((await readFeed({ files: [rejects] })).links).toEqual(['K3>K4', 'K3>K5']);
+  });
 
   test('stock in words and signs', async () => {
     const cells = ['+', '-', 'немає', 'skladem > 5 ks', 'In stock (7)', 'esgotado'];
@@ -211,22 +243,23 @@ describe('cells', () => {
 });
 
 describe('price breaks', () => {
-  test.each(['Qty Break 1,Price 1,Qty Break 2,Price 2,Qty Break 3,Price 3', 'QTY1,COST1,QTY2,COST2,QTY3,COST3'])(
-    'in pairs: %s',
-    async (header) => {
-      const { rows } = await readFeed(`sku,${header}\nK1,1,0.98,10,0.83,0,0\n`);
-      expect(rows).toMatchObject([
-        {
-          fields: { price: '0.98' },
-          stock: null,
-          breaks: [
-            [1, '0.98'],
-            [10, '0.83'],
-          ],
-        },
-      ]);
-    },
-  );
+  test.each([
+    'Qty Break 1,Price 1,Qty Break 2,Price 2,Qty Break 3,Price 3',
+    'Qty Acme 1,Price 1,Qty Acme 2,Price 2,Qty Acme 3,Price 3',
+    'QTY1,COST1,QTY2,COST2,QTY3,COST3',
+  ])('in pairs: %s', async (header) => {
+    const { rows } = await readFeed(`sku,${header}\nK1,1,0.98,10,0.83,0,0\n`);
+    expect(rows).toMatchObject([
+      {
+        fields: { price: '0.98' },
+        stock: null,
+        breaks: [
+          [1, '0.98'],
+          [10, '0.83'],
+        ],
+      },
+    ]);
+  });
 
   test('that begin after the first rows are a question, and nothing goes in', async () => {
     const catalog = await newCatalog();
@@ -243,11 +276,16 @@ describe('price breaks', () => {
 
 describe('records', () => {
   test('vague keys count where their values bear them out, and others are suggested', async () => {
-    const read = await readFeed('[{"id":1,"codigo":"K1","cost":5,"stockBerlin":4},{"id":2,"codigo":"K2","cost":6}]');
+    const read = await readFeed('[{"id":1,"codigo":"K1","cost":5,"qtyBerlin":4},{"id":2,"codigo":"K2","cost":6}]');
     expect([read.fields, suggested(read)]).toEqual([
       ['attribute', 'sku', 'price', 'attribute'],
-      ['stock:Berlin=stockBerlin'],
+      ['stock:Berlin=qtyBerlin'],
     ]);
+  });
+
+  test('general information speaks of the part itself', async () => {
+    const { rows } = await readFeed('[{"title":"Pump","generalInformation":{"orderCode":"K1","brand":"Acme"}}]');
+    expect(rows).toMatchObject([{ sku: 'K1', fields: { name: 'Pump', brand: 'Acme' } }]);
   });
 
   test('an Id beside a mapped successor is the number', async () => {

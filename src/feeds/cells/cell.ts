@@ -30,7 +30,8 @@ export function textOf(cell: Cell): string | null | undefined {
 
 /** What people type where they have no number, date or status. */
 export function isBlankMark(text: string): boolean {
-  return BLANK_MARK.test(text);
+  // Python writes `nan` for a blank. A program's `NaN` is a sum that went wrong.
+  return BLANK_MARK.test(text) || text === 'nan';
 }
 
 export function checkLabel(text: string, what: string): string {

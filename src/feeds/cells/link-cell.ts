@@ -31,11 +31,14 @@ const isNoPart = phrasebook([
     sem substituto, descontinuado, немає, без заміни, bez náhrady`,
 ]);
 
+/** Words that name a successor wherever they stand. */
+export const REPLACED_BY = `replaced (?:by|with)|super[sc]eded (?:by|to)|successor|ersetzt durch|Nachfolger|Nachfolgeartikel|zastąpion[aye] przez|remplacée? par|(?:sustituido|reemplazado) por|sostituito da|vervangen door|замен[её]н на`;
+
 /** What may stand before a number, by the column in which it makes sense. */
 const LEADS: Record<LinkRole, RegExp> = {
   chain: before('see|see also|refer to|siehe|patrz|zobacz|voir|ver|vedi|zie|см'),
   successor: before(
-    `use|now|order|replaced (?:by|with)|replace with|super[sc]eded (?:by|to)|subs? to|moved to|migrate to|upgrade to|replacement|successor|ersetzt durch|Nachfolger|jetzt|zastąpiony przez|remplacée? par|utiliser|(?:sustituido|reemplazado) por|usar|sostituito da|usare|vervangen door|замена|замен[её]н на`,
+    `${REPLACED_BY}|use|now|order|replace with|subs? to|moved to|migrate to|upgrade to|replacement|jetzt|utiliser|usar|usare|замена`,
   ),
   predecessor: before(
     'replaces|super[sc]edes|was|formerly|previously|ersetzt(?! durch)|früher|zastępuje|remplace(?! par)|sustituye a|sostituisce|vervangt|взамен',

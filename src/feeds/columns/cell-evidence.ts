@@ -1,7 +1,7 @@
 /** What a table's first rows show of its columns. */
 import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
-import { isWordyNumber, numbersInCell } from '../cells/link-cell.ts';
+import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
 import { statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
@@ -50,16 +50,21 @@ function isReadBy(read: (text: string, style: typeof POINT_IS_DECIMAL) => unknow
   };
 }
 
-const isLinkCell = isReadBy((cell) =>
-  numbersInCell(cell, 'successor', { commaStyle: 'parts', hasWordyNumbers: false }, null),
-);
+function readsAs(role: LinkRole): (cell: string) => boolean {
+  return isReadBy((cell) => numbersInCell(cell, role, { commaStyle: 'parts', hasWordyNumbers: false }, null));
+}
+
+/** Such as `Pump kit A`: words, and none that are understood around a number. */
+export function isWordyPredecessor(cell: string): boolean {
+  return cell.includes(' ') && !readsAs('predecessor')(cell);
+}
 
 function isLink(cell: string): boolean {
-  return !isFlag(cell) && !DATE.test(cell) && !isMoney(cell) && isLinkCell(cell);
+  return !isFlag(cell) && !DATE.test(cell) && !isMoney(cell) && readsAs('successor')(cell);
 }
 
 const FITS: Partial<Record<Role, (cell: string) => boolean>> = {
-  sku: (cell) => /\d|^[^\p{Ll}\s]{2,}$/u.test(cell) && !isWordyNumber(cell) && !DATE.test(cell) && !isMoney(cell),
+  sku: (cell) => /[\d_]|^[^\p{Ll}\s]{2,}$/u.test(cell) && !isWordyNumber(cell) && !DATE.test(cell) && !isMoney(cell),
   name: (cell) => /\p{L}{2}/u.test(cell),
   price: isReadBy(readPrice),
   quantity: isReadBy(readStock),
@@ -89,6 +94,15 @@ export function areRepeated(cells: readonly string[]): boolean {
   return 4 * new Set(cells).size < cells.length;
 }
 
+/** Nearly every one of so many rows has a value of its own, and not just its place in the list. */
+export function areKeys(cells: readonly string[], rows: number): boolean {
+  return cells.length >= 0.9 * rows && new Set(cells).size >= 0.8 * cells.length && !arePositions(cells);
+}
+
+export function isBarcode(cell: string): boolean {
+  return /^\d{12,14}$/.test(cell);
+}
+
 export function isProse(cell: string): boolean {
   return /\p{L}{3}.* \S|\S .*\p{L}{3}/u.test(cell.slice(0, 100));
 }
@@ -103,7 +117,7 @@ export function areStatusCodes(cells: readonly string[]): boolean {
 /** Rows that are counted through: 1, 2, 3. */
 export function arePositions(cells: readonly string[]): boolean {
   const isNext = (cell: string, at: number): boolean => Number(cell) === Number(cells[at - 1] ?? 0) + 1;
-  return cells[0] === '1' && 2 * cells.filter(isNext).length > cells.length;
+  return (cells[0] === '1' || cells[0] === '0') && 2 * cells.filter(isNext).length > cells.length;
 }
 
 /** Places within a warehouse, such as `A-01-03`, as against the names of warehouses. */

@@ -25,9 +25,15 @@ export interface Column {
   claim: Meaning | undefined;
 }
 
+export type Claimant = Column & { claim: Meaning };
+
+/** Columns that their header says nothing of are looked at only so far. */
+export const MOST_COLUMNS_JUDGED = 200;
 /** How many of a column's cells must fit what its words suggest. */
 const LEAST_SHARE = { words: 0.5, hunch: 0.8 };
-/** After every other column that may hold the number. */
+/** A longer text is the name only for lack of another. */
+const LONGEST_NAME = 120;
+/** After every other column that may hold the field. */
 export const LAST_RANK = 9;
 
 /** The table's own columns, and after them one for each extracted field. */
@@ -62,6 +68,14 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
   return [...columns, ...extracted];
 }
 
+export function claimantsOf(columns: readonly Column[], role: Role): Claimant[] {
+  return columns.filter((column): column is Claimant => column.claim?.role === role);
+}
+
+export function isGuessed({ basis }: Meaning): boolean {
+  return basis === 'words' || basis === 'hunch';
+}
+
 function statedMeaning(field: string, header: string): Meaning {
   const stated = { rank: 0, basis: 'option' } as const;
   if (field.startsWith(STOCK_PREFIX))
@@ -79,7 +93,10 @@ function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOpt
   if (listed?.role === 'status' && areStatusCodes(columnOf(rows, at)) && !isExplained()) return undefined;
   if (listed) return listedClaim(header, { ...listed, basis: 'list' }, columnOf(rows, at));
   // Where the header is only being looked for, its words have to do.
-  return meaningsOf(header).find((meaning) => rows.length === 0 || isConfirmed(meaning, columnOf(rows, at), options));
+  const cells = columnOf(rows, at);
+  const meaning = meaningsOf(header).find((one) => rows.length === 0 || isConfirmed(one, cells, options));
+  const isEssay = meaning?.role === 'name' && shareOf(cells, (cell) => cell.length > LONGEST_NAME) > 0.5;
+  return isEssay ? { ...meaning, rank: LAST_RANK } : meaning;
 }
 
 function listedClaim(header: string, claim: Meaning, cells: readonly string[]): Meaning | undefined {

@@ -12,8 +12,8 @@ import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
 import { isUsable, type Roles, requireSingleClaims, settledColumns, withoutHeadings } from './assign-roles.ts';
-import { columnOf, shareOf, type TableSample } from './cell-evidence.ts';
-import type { Column } from './claims.ts';
+import { areRepeated, columnOf, isWordyPredecessor, shareOf, type TableSample } from './cell-evidence.ts';
+import { type Column, isGuessed } from './claims.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
 import { type Meaning, meaningsOf } from './header-meanings.ts';
 import {
@@ -27,7 +27,7 @@ import {
   type Role,
   type TermRole,
 } from './header-names.ts';
-import { isGuessed, type Suggestion } from './neighbours.ts';
+import type { Suggestion } from './neighbours.ts';
 import { stockOrBreaks } from './price-breaks.ts';
 import { suggestionsFor } from './suggestions.ts';
 
@@ -77,6 +77,8 @@ export interface ColumnPlan extends Styles, LinkStyle {
   reading: FileReading['columns'];
   /** The columns that are known only by their words. */
   guessed: number[];
+  /** Those of them that the user should check. */
+  guesses: Suggestion[];
   /** These two are worked out on demand, since records may need a plan each. */
   suggestions(): Suggestion[];
   /** The options that would have the columns read in this way, whatever their values. */
@@ -144,7 +146,8 @@ export function planColumns(
     hasSigns: data.rows.some((cells) => cells[at]?.trim() === '+'),
   }));
   const hasShares = uses.includes('bin') || uses.includes('min_quantity');
-  const ownNumbers = columnOf(data.rows, uses.indexOf('sku'));
+  // In a table of links, the old number is the row's own.
+  const ownNumbers = columnOf(data.rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
   const style = statedNumbers(options.decimal) ?? numberStyle;
@@ -176,7 +179,9 @@ export function planColumns(
     quantityStyle: style,
     dateStyle: statedDates(options.dateOrder) ?? USUAL_DATES,
     commaStyle: 'parts',
-    hasWordyNumbers: shareOf(ownNumbers, isWordyNumber) > 0.2,
+    hasWordyNumbers: hasSku
+      ? shareOf(ownNumbers, isWordyNumber) > 0.2
+      : !areRepeated(ownNumbers) && shareOf(ownNumbers, isWordyPredecessor) > 0.5,
     columns: {
       sku: hasSku,
       fields: FIELDS.filter((field) => (hasSku && has(field)) || (field === 'currency' && currency !== undefined)),
@@ -187,6 +192,7 @@ export function planColumns(
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
     suggestions: () => suggestionsFor(data, neighbours),
+    guesses: neighbours.guesses,
     guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
     settled: () => settledOptions(columns, headers),
   };

@@ -6,6 +6,8 @@ import { type Word, type WordKind, wordsIn } from './header-words.ts';
 export interface Meaning extends KnownHeader {
   /** What it rests on: an option, a listed header, words, or words that often mean something else. */
   basis: 'option' | 'list' | 'words' | 'hunch';
+  /** The report asks the user to check it. */
+  isDoubtful?: boolean;
   /** Of a column of stock that names its warehouse. */
   warehouse?: string;
   /** Of a price whose header says for how many pieces it is, or from how many on, or which column says that. */
@@ -21,10 +23,16 @@ export const SITE_RANK = 3;
 export const LOCATION_RANK = 4;
 /** A price that counts only where no other column looks like one. */
 export const LONE_RANK = 30;
+/** A bare `ID`, which is often a database's own. */
+export const ID_RANK = 8;
+/** From here on, a header may number other things than parts. */
+const VAGUE_RANK = 7;
 const GROSS_STEP = 0.1;
+const LEVEL_STEP = 0.5;
 
-const OF_A_PRICE = 'price cost net gross tax money unit per product supplier current year basis digits from quantity';
-const OF_STOCK = 'quantity stock available unit total level current product supplier warehouse';
+const OF_A_PRICE =
+  'price cost net gross tax money unit per product supplier current year basis digits from quantity short new';
+const OF_STOCK = 'quantity stock available unit total level current new product supplier warehouse';
 const OF_A_NUMBER = 'product model number id ref sku maker supplier order';
 const NUMBERED = 'product|model|number|id|ref|sku';
 
@@ -43,7 +51,8 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
   ['sku', 6, 'number|ref', '', 'hunch'],
   ['sku', 7, 'product|model', 'current', 'hunch'],
   ['sku', 7.5, 'product number unknown', '', 'hunch'],
-  ['sku', 8, 'id', '', 'hunch'],
+  ['sku', ID_RANK, 'id', '', 'hunch'],
+  ['mpn', 1, 'maker number|ref|sku', 'product model order', 'hunch'],
   ['successor', 1, 'replacement', `${OF_A_NUMBER} recommended new digits`],
   ['successor', 1, `new ${NUMBERED}`, `${OF_A_NUMBER} recommended`],
   ['successor', PAIRED_RANK, `to|recommended ${NUMBERED}`, OF_A_NUMBER],
@@ -53,7 +62,7 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
   ['predecessor', PAIRED_RANK, `ended|superseded|from ${NUMBERED}`, OF_A_NUMBER],
   ['predecessor', PAIRED_RANK, `old|ended ${NUMBERED}`, `${OF_A_NUMBER} unknown`],
   ['name', 4, 'name', 'product model short digits description'],
-  ['name', 5, 'description', 'product model short digits id'],
+  ['name', 5, 'description', 'product model short digits id selling'],
   ['name', 6, 'name|description long', 'product short digits'],
   ['name', 7, 'product|model', '', 'hunch'],
   ['name', 8, 'name|description product', 'unknown short', 'hunch'],
@@ -96,13 +105,22 @@ const RULES: [role: Role, rank: number, needs: string, allows: string, basis?: '
 ];
 
 const COMPILED = RULES.map(([role, rank, needs, allows, basis = 'words' as const]) => ({
-  meaning: { role, rank, basis },
+  meaning: { role, rank, basis, isDoubtful: rank >= (role === 'sku' ? VAGUE_RANK : LONE_RANK) },
   needs: needs.split(' ').map((choice) => choice.split('|') as WordKind[]),
   allows: new Set(`${needs} ${allows} filler`.split(/[ |]/)),
 }));
 
 export function kindsIn(header: string): Set<WordKind> {
   return new Set(wordsOf(header).map(({ kind }) => kind));
+}
+
+/** Whether the header has a word of one of the `needed` kinds, and none but those and the `allowed`. */
+export function isMadeOf(header: string, needed: readonly WordKind[], allowed: readonly WordKind[] = []): boolean {
+  const kinds = [...kindsIn(header)];
+  return (
+    kinds.some((kind) => needed.includes(kind)) &&
+    kinds.every((kind) => needed.includes(kind) || allowed.includes(kind))
+  );
 }
 
 /** Partline's own columns mean what they are listed as, or nothing. */
@@ -117,7 +135,7 @@ export function meaningsOf(header: string): Meaning[] {
   const words = wordsOf(header);
   const kinds = [...new Set(words.map(({ kind }) => kind))];
   if (kinds.length === 0) return [];
-  const fitting = COMPILED.filter(
+  const fitting: Meaning[] = COMPILED.filter(
     ({ needs, allows }) =>
       kinds.every((kind) => allows.has(kind)) && needs.every((choice) => choice.some((kind) => kinds.includes(kind))),
   ).map(({ meaning }) => meaning);
@@ -150,14 +168,18 @@ function figureAfter(kind: WordKind, words: readonly Word[]): string | undefined
 function priceMeaning(meaning: Meaning, words: readonly Word[]): Meaning[] {
   const count = (kind: WordKind): number => words.filter((word) => word.kind === kind).length;
   const [unit, from] = [figureAfter('per', words), figureAfter('from', words)];
-  // `Price 2` is one of several levels, `Price from` a date or a teaser, and `Price tax` no price.
+  // `Price 2` is a later one of several levels, `Price from` a date or a teaser, and `Price tax` no price.
+  const levels = count('digits') - Number(unit !== undefined) - Number(from !== undefined);
+  const isFirstLevel = levels === 1 && count('digits') === 1 && words.at(-1)?.text === '1';
   const isUnclear =
-    count('digits') !== Number(unit !== undefined) + Number(from !== undefined) ||
+    (levels > 0 && !isFirstLevel) ||
+    (words.at(-1)?.kind === 'basis' && count('selling') > 0 && count('per') === 0) ||
     (from === undefined && count('from') + count('quantity') > 0) ||
     (count('tax') > 0 && count('net') + count('gross') === 0);
   if (isUnclear) return [];
   const isPlain = meaning.rank < BUYERS_RANK;
   const rank = meaning.rank + (count('gross') === 0 ? 0 : isPlain ? 10 : GROSS_STEP) + (unit ? GROSS_STEP / 10 : 0);
+  if (isFirstLevel) return [{ ...meaning, rank: rank + LEVEL_STEP, basis: 'hunch', isDoubtful: true }];
   return [{ ...meaning, rank, ...(unit && { unit }), ...(from && { from: Number(from) }) }];
 }
 

@@ -1,4 +1,5 @@
 /** The words of headers. The manual names the languages. */
+import { appended } from '../../model/lists.ts';
 import { currencyIn, headerKey } from './header-names.ts';
 
 /** An underscore joins the words of a phrase. A word has one kind. */
@@ -10,33 +11,33 @@ const WORDS = {
     по_каталогу produto produtos peça peças mercadoria artigo productos artículos repuesto pieza refacción pièce
     articles товару виробу деталі запчастини позиції позиции продукт продукции каталожний каталогу zboží výrobek
     výrobku položka položky díl dílu tovar tovaru katalogové katalogový katalogowy ürün malzeme parça cikk termék
-    produs articol vare vara tuote`,
+    produs articol vare vara tuote kat itm prd matl mat waren`,
   model: 'model modell modèle modelo modello модель',
   number: `number numbers no nr num nbr nummer numer numero n code kod codigo codice cod clave код номер číslo čís
-    kodu numarası szám nro núm`,
-  id: 'id identifier identificador ідентифікатор идентификатор',
+    kodu numarası szám nro núm nummern codes`,
+  id: 'id ident key kennung identifier identificador ідентифікатор идентификатор',
   ref: 'ref reference referencia riferimento rif referentie symbol indeks',
   sku: 'sku skus pn p_n pid opn matnr артикул арт stok_kodu',
   supplier: `supplier vendor distributor our orderable ordering lieferant lieferanten dostawcy fournisseur
     proveedor fornitore leverancier поставщика fornecedor постачальника dodavatele objednací interno interne
     intern internal`,
-  name: `name title bezeichnung benennung bez nazwa nom désignation libellé intitulé nombre denominación nome
+  name: `name title bezeichnung benennung kurz_bez art_bez artikel_bez nazwa nom désignation libellé intitulé nombre denominación nome
     denominazione naam benaming наименование название designação denominação назва найменування název názov naziv
-    adı megnevezés név denumire namn benämning navn nimi`,
+    adı megnevezés név titel titolo título titre denumire namn benämning navn nimi`,
   description: `description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción
     descrizione omschrijving beschrijving описание descrição descrip descripcio discriminação detalle texto_breve
     texte_court testo_breve krótki_tekst опис popis açıklama leírás descriere beskrivning beskrivelse kuvaus`,
   short: `short kurz court courte corta breve korte краткое en english deutsch fr es it nl pl ru curta krátký укр
-    рус ua cz pt`,
+    рус ua cz pt us uk eu`,
   long: 'long full lang longue larga estesa lange полное completa повна',
   price: `price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены preço preços
-    precios prc prezzi ціна ціни ceny fiyat fiyatı ár pret pris hinta`,
+    precios prc prezzi ціна ціни ceny fiyat fiyatı pret pris hinta`,
   cost: 'cost costs kosten coût coste costo kostprijs custo себестоимость собівартість',
   buyer: `your dealer reseller trade wholesale partner contract customer_price kundenpreis purchase purchasing buy
     buying jobber discounted ihr händler einkauf einkaufs ek hek twoja zakupu hurtowa achat revendeur votre compra
     distribuidor mayorista acquisto rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская
     distributor_price disty revenda revendedor atacado mayoreo mayor gremio оптова гурт гуртова дилерська дилер
-    закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış`,
+    закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış ddp dap fob exw fca cif`,
   list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková',
   selling: `sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи venda
     продажу продажна продажная prodejní prodej satış`,
@@ -57,7 +58,7 @@ const WORDS = {
   priceUnit: 'pe peh jednostka_ceny unité_de_prix unidad_de_precio unità_di_prezzo единица_цены',
   from: 'from ab od dès à_partir desde da vanaf от',
   to: 'to',
-  break: 'break breaks tier scale staffel próg palier tramo escalado scaglione',
+  break: 'break breaks band tier scale staffel próg palier tramo escalado scaglione',
   minimum: 'min minimum mindest minimal minimalna minima minimo minimale мин минимальная минимальное',
   moq: 'moq',
   order: 'order bestell commande pedido ordine bestel zamówienia заказа',
@@ -134,9 +135,11 @@ const WORDS = {
     vehicle accessory component assembly kit bom alternate ncm cest embalagem caixa bulto empaque múltiplo
     desconto prazo reservada entrega упаковці ящику кратность кратність знижка вага термін срок balení sleva
     hmotnost rezervace rezervováno objednáno záruka`,
+  /** Words of their own, which only look like others cut short. */
+  unknown: 'design text',
 } as const;
 
-export type WordKind = keyof typeof WORDS | 'digits' | 'year' | 'unknown';
+export type WordKind = keyof typeof WORDS | 'digits' | 'year';
 
 export interface Word {
   kind: WordKind;
@@ -150,6 +153,10 @@ const KINDS = new Map(
   ),
 );
 const BEGINNINGS = new Set([...KINDS.keys()].flatMap((key) => Array.from(key, (_, at) => key.slice(0, at + 1))));
+const BY_INITIAL = new Map<string, string[]>();
+for (const key of KINDS.keys()) BY_INITIAL.set(key.charAt(0), appended(BY_INITIAL.get(key.charAt(0)) ?? null, key));
+/** A wrong price or link would do too much harm. */
+const TOLD_BY_LIKENESS: WordKind[] = ['product', 'ref', 'name', 'description', 'quantity', 'available', 'category'];
 
 /** Signs that stand for words. */
 const SIGNS: [RegExp, string][] = [
@@ -164,12 +171,16 @@ const SIGNS: [RegExp, string][] = [
   [/(\d+) ?(?:\+|[-–] ?\d+)|(?:>=|≥|@) ?(\d+)/g, ' from $1$2 '],
   [/[#№]|n[°º]/gi, ' no '],
   [/(?<=\p{L}{4}) ?\/ ?/gu, ' per '],
+  // Unlike "Sales", this is a price by itself.
+  [/(?<!\p{L})(?:VKP?|[Vv]kp?)(?!\p{Ll})/gu, ' selling price '],
+  // Without its accent, the Hungarian word is anybody's initials.
+  [/(?<!\p{L})[Áá][Rr](?!\p{L})/gu, ' price '],
   [/[%?]/g, ' flag '],
 ];
 const TOKEN =
   /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}{2}\p{Ll}(?!\p{L})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
 /** Other short words would be found inside too many names. */
-const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk|to)$/;
+const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk|to|ex)$/;
 const LONGEST = 60;
 /** Records bring the same keys again and again, in ever other company. */
 const remembered = new Map<string, readonly Word[]>();
@@ -193,7 +204,7 @@ function takenApart(header: string): Word[] {
     const length = phraseLength(keys, at);
     const [text, key] = [tokens.slice(at, at + length).join(' '), keys.slice(at, at + length).join('')];
     const kind = KINDS.get(key) ?? kindOfFigure(text);
-    words.push(...(kind ? [{ kind, text }] : (compoundOf(key) ?? [{ kind: 'unknown' as const, text }])));
+    words.push(...(kind ? [{ kind, text }] : (compoundOf(key) ?? [{ kind: kindLike(key), text }])));
     at += length;
   }
   return words;
@@ -213,6 +224,27 @@ function phraseLength(keys: readonly string[], start: number): number {
 function kindOfFigure(text: string): WordKind | undefined {
   if (/^\d+$/.test(text)) return /^20(?!00)\d\d$/.test(text) ? 'year' : 'digits';
   return /^\p{Sc}$/u.test(text) || currencyIn(text) ? 'money' : undefined;
+}
+
+/** A word that is cut short (`Beschr.`) or has one slip (`Discription`), where all that it may be are of one kind. */
+function kindLike(key: string): WordKind {
+  if (key.length < 4) return 'unknown';
+  const isLike = (word: string): boolean => word.startsWith(key) || (word.length >= 8 && isOneSlipApart(key, word));
+  const kinds = new Set(
+    BY_INITIAL.get(key.charAt(0))
+      ?.filter(isLike)
+      .map((word) => KINDS.get(word)),
+  );
+  const [kind = 'unknown'] = kinds;
+  return kinds.size === 1 && TOLD_BY_LIKENESS.includes(kind) ? kind : 'unknown';
+}
+
+function isOneSlipApart(one: string, other: string): boolean {
+  if (Math.abs(one.length - other.length) > 1) return false;
+  let at = 0;
+  while (at < one.length && one[at] === other[at]) at++;
+  const [rest, otherRest] = [one.slice(at), other.slice(at)];
+  return rest.slice(1) === otherRest.slice(1) || rest.slice(1) === otherRest || rest === otherRest.slice(1);
 }
 
 function compoundOf(key: string): Word[] | undefined {

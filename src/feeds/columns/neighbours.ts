@@ -1,19 +1,11 @@
 /** Settles the columns' claims among each other. Whatever stays in doubt is not read as a field, but suggested. */
 import { isNumberKind } from '../../model/numbers.ts';
 import type { FileReading } from '../../model/schemas/index.ts';
-import {
-  areBins,
-  areCurrencies,
-  areRepeated,
-  columnOf,
-  isMoney,
-  isProse,
-  shareOf,
-  type TableSample,
-} from './cell-evidence.ts';
-import { type Column, LAST_RANK } from './claims.ts';
+import { areBins, areCurrencies, columnOf, isMoney, shareOf, type TableSample } from './cell-evidence.ts';
+import { type Claimant, type Column, claimantsOf, isGuessed, MOST_COLUMNS_JUDGED } from './claims.ts';
 import {
   BUYERS_RANK,
+  isMadeOf,
   kindsIn,
   LOCATION_RANK,
   LONE_RANK,
@@ -23,13 +15,11 @@ import {
 } from './header-meanings.ts';
 import { fieldOf, headerKey, isAlsoAttribute, isLinkRole, isTermRole, ROLES, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
+import { dropForeignNumbers, isOfParts, settleOwnNumber } from './own-number.ts';
 import { pairedBreaks, showsBreaks } from './price-breaks.ts';
 
 export type Suggestion = NonNullable<FileReading['suggestions']>[number];
-type Claimant = Column & { claim: Meaning };
 
-/** A manufacturer's number is the SKU for lack of a better one. */
-const MPN_RANK = 6.5;
 /** Of two such columns the first will do, since the other stays an attribute. */
 const FIRST_WILL_DO: readonly Role[] = ['name', 'category', 'type', 'warehouse'];
 
@@ -59,9 +49,10 @@ export class Neighbours {
     this.#sample = sample;
     this.columns = columns;
     if (!columns.some(({ claim }) => claim)) return;
+    dropForeignNumbers(sample, columns);
     this.#settleLinks();
-    this.#settleSku();
     this.#settlePrice();
+    settleOwnNumber(sample, columns);
     this.#findBreaks();
     this.#settleStock();
     this.#settlePlaces();
@@ -73,8 +64,15 @@ export class Neighbours {
     this.#dropUnsupported();
   }
 
+  /** The columns that are read as a field, though a person might choose another. */
+  get guesses(): Suggestion[] {
+    return this.columns.flatMap(({ claim, header }) =>
+      claim?.isDoubtful ? { field: fieldOf(claim), column: header } : [],
+    );
+  }
+
   #of(role: Role): Claimant[] {
-    return this.columns.filter((column): column is Claimant => column.claim?.role === role);
+    return claimantsOf(this.columns, role);
   }
 
   #has(role: Role): boolean {
@@ -83,6 +81,10 @@ export class Neighbours {
 
   #cells({ at }: Column): string[] {
     return columnOf(this.#sample.rows, at);
+  }
+
+  #isFilled(column: Column): boolean {
+    return 2 * this.#cells(column).length > this.#sample.rows.length;
   }
 
   #drop(isDropped: (claim: Meaning, column: Column) => boolean): void {
@@ -119,26 +121,6 @@ export class Neighbours {
     });
   }
 
-  #settleSku(): void {
-    for (const column of this.#of('sku')) {
-      const isSparse = isGuessed(column.claim) && 2 * this.#cells(column).length < this.#sample.rows.length;
-      if (isSparse) column.claim = { ...column.claim, rank: LAST_RANK };
-    }
-    const doubtful = this.#of('sku').filter(({ claim }) => claim.rank === LAST_RANK && claim.basis === 'list');
-    const [mpn, another] = this.#of('mpn');
-    const isLinkTable = this.#has('chain') || (this.#has('predecessor') && this.#has('successor'));
-    const hasBetter = this.#of('sku').some(({ claim }) => claim.rank < MPN_RANK);
-    if (mpn?.isOpen && !another && !isLinkTable && !hasBetter)
-      mpn.claim = { role: 'sku', rank: MPN_RANK, basis: 'hunch' };
-    this.#keepBest('sku');
-    // Beside the number, "Item" may hold the name.
-    for (const column of doubtful as Column[]) {
-      const cells = this.#cells(column);
-      if (!column.claim && !areRepeated(cells) && shareOf(cells, isProse) > 0.5)
-        column.claim = { role: 'name', rank: LAST_RANK, basis: 'hunch' };
-    }
-  }
-
   #settlePrice(): void {
     for (const [quantity, price] of pairedBreaks(this.#sample, this.columns.slice(0, MOST_COLUMNS_JUDGED))) {
       quantity.claim = undefined;
@@ -153,6 +135,7 @@ export class Neighbours {
     const all = this.#of('price');
     const buyers = all.filter(({ claim }) => claim.rank === BUYERS_RANK).map((column) => ({ ...column }));
     const steps = all.filter(({ claim }) => claim.from !== undefined);
+    const filled = all.filter((column) => this.#isFilled(column)).map((column) => ({ ...column }));
     this.#keepBest(
       'price',
       all.filter((column) => !steps.includes(column)),
@@ -164,6 +147,7 @@ export class Neighbours {
     if (!isLadder || (startsThem && froms.includes(1))) this.#drop(({ from }) => from !== undefined);
     else if (!startsThem) this.#drop(({ role, from }) => role === 'price' && from === undefined);
     if (startsThem && base.claim.rank < BUYERS_RANK && base.isOpen) this.#suggest(buyers);
+    if (base?.isOpen && base.claim && steps.length === 0 && !this.#isFilled(base)) this.#suggest(filled);
   }
 
   /** A header with a word that is not understood may be any price, and beside stock a bare "Valor" is its value. */
@@ -192,19 +176,11 @@ export class Neighbours {
     const [amounts, rival] = [this.columns[currency.at - 1], this.columns[currency.at + 1]]
       .filter(isFree)
       .filter((column) => {
-        const kinds = [...kindsIn(column.header)];
-        const isAmount = (cell: string): boolean => /^\d[\d.,' ]*$/.test(cell);
-        const cells = this.#cells(column);
+        const [kinds, cells] = [kindsIn(column.header), this.#cells(column)];
         const looksLikeMoney =
-          kinds.includes('amount') ||
-          kinds.includes('rate') ||
-          cells.some((cell) => isMoney(cell) || /[.,]/.test(cell));
-        return (
-          kinds.length > 0 &&
-          kinds.every((kind) => harmless.includes(kind)) &&
-          looksLikeMoney &&
-          shareOf(cells, isAmount) > 0.8
-        );
+          kinds.has('amount') || kinds.has('rate') || cells.some((cell) => /[.,]/.test(cell) || isMoney(cell));
+        const areAmounts = shareOf(cells, (cell) => /^\d[\d.,' ]*$/.test(cell)) > 0.8;
+        return isMadeOf(column.header, harmless) && looksLikeMoney && areAmounts;
       });
     if (!amounts || rival) return;
     amounts.claim = { role: 'price', rank: 0, basis: 'hunch' };
@@ -255,11 +231,13 @@ export class Neighbours {
       this.#suggest(rivals);
     }
 
-    // One such header may name anything. Several that are alike name warehouses, unless a total says otherwise.
+    // Such headers name warehouses, unless a total says otherwise. A lone `Acme Qty` may count anything.
     const guessed = named.filter(({ claim }) => isGuessed(claim));
     const areApart = new Set(named.map(({ claim }) => headerKey(claim.warehouse ?? ''))).size === named.length;
     const isTheirSum = total !== undefined && isGuessed(total.claim) && this.#addUp(named, total);
-    if (named.length > 1 && areApart && !this.#has('warehouse') && (!total || isTheirSum)) {
+    const [lone] = named.length === 1 && !total && kindsIn(named[0]?.header ?? '').has('stock') ? guessed : [];
+    if (lone) lone.claim = { ...lone.claim, isDoubtful: true };
+    if ((named.length > 1 || lone) && areApart && !this.#has('warehouse') && (!total || isTheirSum)) {
       this.#drop((_, column) => column === total);
     } else {
       if (!total) this.#suggest(guessed);
@@ -304,8 +282,7 @@ export class Neighbours {
     if (!this.#has('price')) this.#drop(({ role }) => role === 'price_unit' || role === 'min_quantity');
     if (!this.#has('quantity'))
       this.#drop((claim) => claim.role === 'bin' || (claim.role === 'warehouse' && isGuessed(claim)));
-    const isOfParts = (['price', 'quantity', 'successor', 'predecessor'] as const).some((role) => this.#has(role));
-    if (!isOfParts) this.#drop(({ role, basis }) => role === 'sku' && basis === 'hunch');
+    if (!isOfParts(this.columns)) this.#drop(({ role, basis }) => role === 'sku' && basis === 'hunch');
     if (this.#has('sku')) return;
     this.#drop(
       (claim, { header }) =>
@@ -314,24 +291,14 @@ export class Neighbours {
   }
 }
 
-/** Columns that their header says nothing of are looked at only so far. */
-export const MOST_COLUMNS_JUDGED = 200;
-
-export function isGuessed({ basis }: Meaning): boolean {
-  return basis === 'words' || basis === 'hunch';
-}
-
 function isBareQuantity(header: string): boolean {
-  const kinds = kindsIn(header);
-  return kinds.has('quantity') && [...kinds].every((kind) => kind === 'quantity' || kind === 'unit');
+  return isMadeOf(header, ['quantity'], ['unit']);
 }
 
 function isLeastOrder(header: string): boolean {
-  const kinds = kindsIn(header);
-  const fitting: WordKind[] = ['moq', 'minimum', 'order', 'quantity', 'unit', 'buyer', 'filler'];
+  const allowed: WordKind[] = ['order', 'quantity', 'unit', 'buyer', 'filler'];
   return (
-    kinds.size > 0 &&
-    [...kinds].every((kind) => fitting.includes(kind)) &&
-    (kinds.has('moq') || kinds.has('minimum') || (kinds.has('order') && kinds.has('quantity')))
+    isMadeOf(header, ['moq', 'minimum'], allowed) ||
+    (isMadeOf(header, ['order'], allowed) && kindsIn(header).has('quantity'))
   );
 }

@@ -5,12 +5,12 @@ import type { Place } from '../../model/row.ts';
 import { quote } from '../cells/cell.ts';
 import type { TableSample } from './cell-evidence.ts';
 import type { Column } from './claims.ts';
-import { indexIn, kindsIn } from './header-meanings.ts';
+import { indexIn, isMadeOf } from './header-meanings.ts';
 import type { WordKind } from './header-words.ts';
 
 const OF_A_BREAK: WordKind[] = ['break', 'digits', 'unit', 'from', 'filler'];
-const OF_ITS_QUANTITY: WordKind[] = [...OF_A_BREAK, 'quantity', 'minimum', 'price'];
-const OF_ITS_PRICE: WordKind[] = [...OF_A_BREAK, 'price', 'cost', 'net', 'money'];
+const OF_ITS_QUANTITY: WordKind[] = [...OF_A_BREAK, 'minimum', 'price', 'level', 'unknown'];
+const OF_ITS_PRICE: WordKind[] = [...OF_A_BREAK, 'net', 'money'];
 const MOST_WATCHED = 1000;
 
 /** Whether a column of quantities holds price breaks: a number comes again with more pieces, at a lower price. */
@@ -74,17 +74,13 @@ export function stockOrBreaks(header: string, place: Place): PartlineError {
 /** `Qty 1, Price 1, Qty 2, Price 2`, where the quantities rise along each row. */
 export function pairedBreaks({ rows }: TableSample, columns: readonly Column[]): [quantity: Column, price: Column][] {
   const numbered = columns.filter(({ header, claim }) => indexIn(header) !== undefined && claim?.basis !== 'option');
-  const has = ({ header }: Column, allowed: WordKind[], ...needed: WordKind[]): boolean => {
-    const kinds = [...kindsIn(header)];
-    return kinds.every((kind) => allowed.includes(kind)) && needed.some((kind) => kinds.includes(kind));
-  };
   const pairs = numbered.flatMap((price): [Column, Column][] => {
-    if (!price.isOpen || !has(price, OF_ITS_PRICE, 'price', 'cost')) return [];
+    if (!price.isOpen || !isMadeOf(price.header, ['price', 'cost'], OF_ITS_PRICE)) return [];
     const quantity = numbered.find(
       (other) =>
         other !== price &&
         indexIn(other.header) === indexIn(price.header) &&
-        has(other, OF_ITS_QUANTITY, 'quantity', 'break'),
+        isMadeOf(other.header, ['quantity', 'break'], OF_ITS_QUANTITY),
     );
     return quantity ? [[quantity, price]] : [];
   });

@@ -1,10 +1,11 @@
 /** Where the name, price, stock or successor has no column, finds those that look like it. */
 import { columnOf, fits, isFlag, isMoney, isProse, shareOf, type TableSample } from './cell-evidence.ts';
-import type { Column } from './claims.ts';
+import { type Column, claimantsOf, MOST_COLUMNS_JUDGED } from './claims.ts';
 import { kindsIn, meaningsOf } from './header-meanings.ts';
 import { knownHeader, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
-import { MOST_COLUMNS_JUDGED, type Neighbours, PRICE_WORDS, type Suggestion } from './neighbours.ts';
+import { type Neighbours, PRICE_WORDS, type Suggestion } from './neighbours.ts';
+import { finerNumber } from './own-number.ts';
 
 interface Likeness {
   role: Role;
@@ -68,17 +69,30 @@ const MOST_FOR_A_FIELD = 3;
 const MOST_RIVALS = 20;
 
 export function suggestionsFor(sample: TableSample, { columns, suggestions }: Neighbours): Suggestion[] {
-  if (!columns.some(({ claim }) => claim?.role === 'sku')) return [];
+  if (claimantsOf(columns, 'sku').length === 0) return pricedSuccessor(columns);
   const codes = columns
     .filter(({ isOpen, claim, header }) => isOpen && !claim && knownHeader(header)?.role === 'status')
     .map(({ header }) => ({ field: 'status', column: header }));
-  const hasStatus = columns.some(({ claim }) => claim?.role === 'status');
-  const all = [...suggestions.slice(0, MOST_RIVALS), ...lookalikes(sample, columns), ...(hasStatus ? [] : codes)];
+  const hasStatus = claimantsOf(columns, 'status').length > 0;
+  const finer = finerNumber(sample, columns);
+  const all = [
+    ...(finer ? [{ field: 'sku', column: finer.header }] : []),
+    ...suggestions.slice(0, MOST_RIVALS),
+    ...lookalikes(sample, columns),
+    ...(hasStatus ? [] : codes),
+  ];
   return all.filter(({ column }, at) => all.findIndex((other) => other.column === column) === at);
 }
 
+/** A table of links makes no products, so prices beside its numbers are not read. */
+function pricedSuccessor(columns: readonly Column[]): Suggestion[] {
+  const [successor] = claimantsOf(columns, 'successor');
+  const isPriced = columns.some(({ header }) => meaningsOf(header).some(({ role }) => role === 'price'));
+  return successor && isPriced ? [{ field: 'sku', column: successor.header }] : [];
+}
+
 function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
-  const has = (role: Role): boolean => columns.some(({ claim }) => claim?.role === role);
+  const has = (role: Role): boolean => claimantsOf(columns, role).length > 0;
   // Without stock a warehouse says nothing, and "Lager" may be the stock itself.
   const isIdle = (role: Role): boolean => role === 'warehouse' && !has('quantity');
   const free = columns

@@ -1,10 +1,12 @@
 /** Tells the columns of a table without a header by their values. */
 import { PartlineError } from '../../model/errors.ts';
 import {
+  areKeys,
   arePositions,
   areRepeated,
   columnOf,
   fits,
+  isBarcode,
   isMoney,
   isProse,
   LEAST_JUDGED,
@@ -27,6 +29,10 @@ export function namesByValues(file: string, rows: TableSample['rows']): string[]
   if (rows.length < LEAST_JUDGED || width > MOST_COLUMNS) return undefined;
   const columns = Array.from({ length: width }, (_, at) => columnOf(rows, at));
   const contents = columns.map((cells) => (2 * cells.length > rows.length ? contentOf(cells) : 'other'));
+  // Where no column has codes, a first one of distinct figures numbers the parts.
+  const isNumbered =
+    contents[0] === 'figure' && areKeys(columns[0] ?? [], rows.length) && /^\d{4}/.test(first[0] ?? '');
+  if (isNumbered && !contents.includes('sku')) contents[0] = 'sku';
   const all = (content: Content): number[] => contents.flatMap((other, at) => (other === content ? at : []));
   const [skus, prices, figures] = [all('sku'), all('price'), all('figure')];
   const amounts = [...prices, ...figures];
@@ -51,7 +57,7 @@ export function namesByValues(file: string, rows: TableSample['rows']): string[]
 function contentOf(cells: readonly string[]): Content {
   const most = (test: (cell: string) => boolean): boolean => shareOf(cells, test) >= 0.9;
   if (arePositions(cells)) return 'other';
-  if (most((cell) => /^\d{12,14}$/.test(cell))) return 'ean';
+  if (most(isBarcode)) return 'ean';
   if (most((cell) => FIGURE.test(cell) || isMoney(cell))) return shareOf(cells, isMoney) > 0.5 ? 'price' : 'figure';
   if (areRepeated(cells)) return 'other';
   if (shareOf(cells, (cell) => /\d/.test(cell) && fits('sku', cell)) > 0.7) return 'sku';

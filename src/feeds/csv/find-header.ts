@@ -48,8 +48,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     if (mayBeHeaderRow(found.cells)) wordy.push(found);
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
     // So is one with several figures.
-    const isWeak =
-      found.known <= 1 || (found.known <= 2 && found.cells.filter((cell) => /^[\d.,]+$/.test(cell)).length > 1);
+    const isWeak = found.known <= 1 || (found.known <= 2 && found.cells.filter(isFigure).length > 1);
     const isChance = isWeak && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
     if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
     // A remark with commas in it is no row of the table.
@@ -59,15 +58,34 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   best ??= wordy
     .slice(0, LINES_IN_A_HEADER)
     .find((found) => found.known === 0 && wholeHeader(found, lines, options).parts.length > 1);
-  if (best === undefined) throw noUsableColumn(name, widest?.cells ?? []);
+  // Where no header names the number, the values may yet show it.
+  const widestWordy = wordy.toSorted((a, b) => b.filled - a.filled)[0];
+  for (const candidate of best ? [best] : new Set([widestWordy, widest?.cells.some(isFigure) ? undefined : widest])) {
+    const layout = candidate && layoutUnder(candidate, head, lines, options);
+    if (layout && isBorneOut(layout, options)) return layout;
+    if (layout && best) throw noUsableColumn(name, layout.headers);
+  }
+  throw noUsableColumn(name, widest?.cells ?? []);
+}
 
+function isFigure(cell: string): boolean {
+  return /^[\d.,]+$/.test(cell);
+}
+
+/** Words that the values do not bear out are no header. */
+function isBorneOut(layout: TableLayout, options: ReadingOptions): boolean {
+  if (layout.headers.some(isRejectsColumn)) return true;
+  return isUsable(claimedRoles(layout, recogniseShop(layout, options)?.options ?? options));
+}
+
+function layoutUnder(best: Candidate, head: string, lines: readonly string[], options: ReadingOptions): TableLayout {
   const { cells, lastLine, parts } = wholeHeader(best, lines, options);
   const start = lines.slice(0, lastLine).join('').length;
   const rows = parseSome(head.slice(start), best.delimiter, SAMPLED_ROWS);
   const written = tidied(cells);
   const headers = tidied(aligned({ headers: written, rows }));
   const isAsWritten = parts.length === 1 && headers.every((header, at) => header === written[at]);
-  const layout = {
+  return {
     headers,
     headerRows: isAsWritten ? undefined : parts.map(tidied),
     rows,
@@ -76,11 +94,6 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     firstLine: lastLine + 1,
     start,
   };
-  // Words that the values do not bear out are no header.
-  const isOwn = headers.some(isRejectsColumn);
-  if (!isOwn && !isUsable(claimedRoles(layout, recogniseShop(layout, options)?.options ?? options)))
-    throw noUsableColumn(name, layout.headers);
-  return layout;
 }
 
 function tidied(cells: readonly string[]): string[] {

@@ -1,7 +1,7 @@
 /** Chooses the sheets that hold a workbook's list. Where that is in doubt, it asks. */
 import { PartlineError } from '../../model/errors.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
-import { columnOf } from '../columns/assign-roles.ts';
+import { claimedRoles, columnOf } from '../columns/assign-roles.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
@@ -132,12 +132,20 @@ function mayContinue({ headers, rows }: SheetLayout, top: SheetTop): boolean {
   });
 }
 
-function requireOneList(file: string, layouts: readonly SheetLayout[], { columns }: ReadingOptions): void {
+/** Sheets that agree in a number, a name and a price may each have attributes of their own. */
+function columnsOf(layout: SheetLayout, options: ReadingOptions): string {
+  const roles = claimedRoles(layout, options);
+  const isPriceList = roles.includes('name') && roles.includes('price');
+  const telling = layout.headers.filter((_, at) => !isPriceList || roles[at]);
+  return telling.map(headerKey).filter(Boolean).sort().join();
+}
+
+function requireOneList(file: string, layouts: readonly SheetLayout[], options: ReadingOptions): void {
+  const { columns } = options;
   const [first, second] = layouts;
   if (first === undefined || second === undefined) return;
-  const columnsOf = ({ headers }: SheetLayout): string => headers.map(headerKey).filter(Boolean).sort().join();
   // Names that the caller gives to columns fit any sheet.
-  const other = columns ? second : layouts.find((layout) => columnsOf(layout) !== columnsOf(first));
+  const other = columns ? second : layouts.find((layout) => columnsOf(layout, options) !== columnsOf(first, options));
   if (other) {
     const names = namesOf([first.sheet.name, other.sheet.name], ' and ');
     const doubt = `The sheets ${names} could each hold the parts`;

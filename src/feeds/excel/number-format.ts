@@ -21,6 +21,8 @@ export function numberFormat(codeOrId: string | number, is1904: boolean): Number
   if (!code || code.length > LONGEST_CODE || !isValidFormat(code)) return plainNumber;
   const { type, isDate, grouped, scale, maxDecimals = 0 } = getFormatInfo(code);
   if (isDate) return Object.assign((value: number) => isoText(value, type === 'time', is1904), { isDate });
+  // A point as text beside the decimal point comes of a format that was written for another language.
+  if (maxDecimals > 0 && code.includes('\\.')) return plainNumber;
   const isPercent = type === 'percent';
   if (!isPercent && (type !== 'number' || grouped || scale !== 1)) return plainNumber;
   return (value) => {

@@ -12,7 +12,8 @@ export interface NestedField {
 
 /** The objects whose keys speak of the part itself, and what they may say. A `supplier` has a name of its own. */
 const GROUPS: [key: RegExp, roles: RegExp][] = [
-  [/^(?:product|item|part|article|artikel|node|fields|properties|details)$/, /./],
+  [/^(?:artikel|stammdaten|node|fields|properties|details)$/, /./],
+  [/^(?:general|basic|main|master|product|item|part|article)(?:info|information|data|details)?$/, /./],
   [/^(?:price|prices|pricing|preis|preise)$/, /price|currency|min_quantity/],
   [/^(?:stock|inventory|availability|bestand)$/, /^(?:quantity|warehouse)$/],
   [/^(?:lifecycle|supersession)$/, /^(?:status|successor|predecessor|chain)$/],

@@ -35,7 +35,7 @@ export async function openRecords(
   records: () => AsyncIterable<RecordTexts>,
   options: ReadingOptions,
 ): Promise<FileReader> {
-  const { map, suggestions } = await judgeKeys(records(), options);
+  const { map, guesses, suggestions } = await judgeKeys(records(), options);
   const shapes = new RecordShapes({ ...options, map: { ...map, ...options.map } });
   return {
     reading: {
@@ -43,6 +43,7 @@ export async function openRecords(
       format,
       encoding: file.encoding,
       columns: await surveyKeys(file, records(), shapes, options),
+      ...(guesses.length > 0 && { guesses }),
       ...(suggestions.length > 0 && { suggestions }),
     },
     columns: null,

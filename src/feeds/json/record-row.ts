@@ -8,7 +8,7 @@ import { unmistakable } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
 import { addLink } from '../cells/links.ts';
 import { readSku } from '../cells/part-number.ts';
-import { fits } from '../columns/cell-evidence.ts';
+import { fits, isWordyPredecessor } from '../columns/cell-evidence.ts';
 import { isAlsoAttribute, isLinkRole, type Role } from '../columns/header-names.ts';
 import { isObject, type JsonObject, jsonText, type ParsedJson } from './exact-json.ts';
 import type { RecordShape, RecordShapes } from './record-shapes.ts';
@@ -31,7 +31,10 @@ export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShape
     if (!(error instanceof PartlineError)) throw error;
     return rejectRecord(error.message.slice(`${place.file}:${place.line}: `.length), place);
   }
-  const { plan } = shape;
+  // As with a SKU, an old number that holds words shows that the record's numbers do.
+  const old = shape.plan.sku < 0 ? values[shape.plan.predecessors[0] ?? -1] : undefined;
+  const plan =
+    typeof old === 'string' && isWordyPredecessor(old) ? { ...shape.plan, hasWordyNumbers: true } : shape.plan;
   try {
     if (!isStorable) throw new RowFault(UNSTORABLE_CAUSE);
     // A record has no column to confirm a key's words, so each value has to.

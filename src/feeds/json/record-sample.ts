@@ -2,8 +2,9 @@
 import { numberKindOf } from '../../model/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { settledColumns } from '../columns/assign-roles.ts';
+import { MOST_COLUMNS_JUDGED } from '../columns/claims.ts';
 import { fieldOf, knownHeader } from '../columns/header-names.ts';
-import { MOST_COLUMNS_JUDGED, type Suggestion } from '../columns/neighbours.ts';
+import type { Suggestion } from '../columns/neighbours.ts';
 import { suggestionsFor } from '../columns/suggestions.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
@@ -14,6 +15,7 @@ import { withNested } from './record-shapes.ts';
 export interface JudgedKeys {
   /** The vague keys that the values confirm, by field. */
   map: Record<string, string>;
+  guesses: Suggestion[];
   suggestions: Suggestion[];
 }
 
@@ -24,7 +26,7 @@ export async function judgeKeys(
   const nested = new NestedFields(options);
   const records = (await firstRecords(chunks)).map((record) => nested.widen(record));
   const headers = [...new Set(records.flatMap(Object.keys))];
-  if (headers.length > MOST_COLUMNS_JUDGED || records.some(isExport)) return { map: {}, suggestions: [] };
+  if (headers.length > MOST_COLUMNS_JUDGED || records.some(isExport)) return { map: {}, guesses: [], suggestions: [] };
   const cellOf = (value: unknown): string =>
     typeof value === 'object' || value === undefined ? '' : (jsonText(value) ?? '');
   const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : '')));
@@ -49,6 +51,7 @@ export async function judgeKeys(
   const hasValues = ({ column }: Suggestion): boolean => rows.some((cells) => cells[headers.indexOf(column)]);
   return {
     map: Object.fromEntries(vague.map(({ field, header }) => [field, header])),
+    guesses: neighbours.guesses,
     suggestions: suggestionsFor(sample, neighbours).filter(hasValues),
   };
 }

@@ -14,17 +14,21 @@ export function headingTest(
   numberAt: number,
 ): (cells: readonly string[]) => boolean {
   const isWords = (text: string): boolean => WORDS.test(text.slice(0, LONGEST));
+  // A label, such as "Legend:", has more text beside it.
+  const textAt = (cells: readonly string[]): number => (cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells));
   const numbers = columnOf(
-    rows.filter((cells) => loneCellIn(cells) < 0),
+    rows.filter((cells) => textAt(cells) < 0),
     numberAt,
   );
   const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
   return (cells) => {
-    const at = loneCellIn(cells);
-    if (at < 0 || at >= headers.length || !isWords(cells[at]?.trim() ?? '')) return false;
+    const at = textAt(cells);
+    if (at < 0 || at >= headers.length) return false;
+    const text = cells[at]?.trim() ?? '';
+    if (at === numberAt) return areUnlikeWords && isWords(text);
     // In a table of two columns, a name alone is as likely a part that lacks its number.
-    return at === numberAt ? areUnlikeWords : headers.length > 2 && !links.includes(at);
+    return headers.length > 2 && !links.includes(at) && (isWords(text) || /^\p{L}{3}$/u.test(text));
   };
 }
 

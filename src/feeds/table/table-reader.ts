@@ -7,6 +7,7 @@ import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
+import { notedSuccessors } from '../columns/noted-successors.ts';
 import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
@@ -35,24 +36,32 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     return replaceUnstorable(isOwn ? unguarded(header) : header, '');
   });
   const shop = recogniseShop({ headers, rows }, options);
-  const plan = planColumns({ headers: shop?.headers ?? headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
-    file,
-    line: table.headerLine,
-  });
+  const sample = { headers: shop?.headers ?? headers, rows };
+  const planWith = (stated: ReadingOptions): ColumnPlan =>
+    planColumns(sample, UNKNOWN_STYLE, stated, { file, line: table.headerLine });
+  let plan = planWith(shop?.options ?? options);
   if (!plan.isUsable) throw noUsableColumn(file, headers);
+  const noted = isOwn || shop ? undefined : notedSuccessors(sample, plan, options);
+  const extract = noted && { extract: { ...options.extract, successor: noted.rule } };
+  if (extract) plan = planWith({ ...options, ...extract });
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
   if (plan.sku >= 0) plan.commaStyle = undefined;
   const shape = shapeOf(headers, table, shown);
-  const reading: FileReading = { file, format, encoding, columns: plan.reading };
+  const columns = plan.reading.map((read) =>
+    read.column === noted?.rule ? { ...read, column: `${noted.column}:replaced by …` } : read,
+  );
+  const reading: FileReading = { file, format, encoding, columns };
   if (table.isHeaderless) reading.isHeaderless = true;
+  const guesses = [...plan.guesses, ...(noted ? [{ field: 'successor', column: noted.column }] : [])];
+  if (guesses.length > 0) reading.guesses = guesses;
   const suggestions = plan.suggestions();
   if (suggestions.length > 0) reading.suggestions = suggestions;
   return {
     reading,
     columns: plan.columns,
     table: shape,
-    settled: plan.settled(),
+    settled: { ...plan.settled(), ...extract },
     read: () => readRows(table, shape, reading, plan, options, shop),
   };
 }

@@ -32,6 +32,10 @@ const FileReading = z.object({
     .describe(
       "`field` is a field's name, `stock` (an object of warehouses), `stock:<warehouse>`, `attribute` or `ignored`.",
     ),
+  guesses: z
+    .array(z.object({ field: z.string(), column: z.string() }))
+    .optional()
+    .describe('Columns that were read as a field though their headers leave that in doubt. `map` names another.'),
   suggestions: z
     .array(z.object({ field: z.string(), column: z.string() }))
     .optional()
