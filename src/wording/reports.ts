@@ -7,14 +7,22 @@ export function notesOnColumns(
   { files }: ImportReport,
   optionFor: (field: string, column: string) => string,
 ): string[] {
-  return files.flatMap(({ file, suggestions = [], isHeaderless, withoutLink }) => [
+  return files.flatMap(({ file, guesses = [], suggestions = [], isHeaderless, withoutLink }) => [
     ...(isHeaderless ? [`${file} has no header, so its columns were told by their values. Check them.`] : []),
+    ...guesses.map(
+      ({ field, column }) =>
+        `In ${file}, "${column}" was read as the ${nameOf(field)}, which is a guess. If another column is that, ${optionFor(field, 'COLUMN')}.`,
+    ),
     ...suggestions.map(
       ({ field, column }) =>
-        `In ${file}, "${column}" looks like the ${field.replace(/^stock:/, 'stock in ')}, but is not read as that. If it is, ${optionFor(field, column)}.`,
+        `In ${file}, "${column}" looks like the ${nameOf(field)}, but is not read as that. If it is, ${optionFor(field, column)}.`,
     ),
     ...(withoutLink ? [`Skipped in ${file}: ${countOf(withoutLink, 'row')} with only one part, and so no link.`] : []),
   ]);
+}
+
+function nameOf(field: string): string {
+  return field === 'sku' ? 'SKU' : field.replace(/^stock:/, 'stock in ');
 }
 
 export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {

@@ -63,6 +63,13 @@ describe('headers', () => {
     expect((await readFeed('Код,Артикул,Цена\nK1,,5\nK2,,6\nK3,A3,7\n')).skus).toEqual(['K1', 'K2', 'K3']);
   });
 
+  test('the report begins with a guess, and its option', async () => {
+    const { feed } = await readFeed('Model,Price,Lager\nK1,5,4\n');
+    expect(notesOnColumns(feed as never, (field, column) => `give --map ${field}=${column}`)[0]).toMatch(
+      /"Model" was read as the SKU, which is a guess.*--map sku=COLUMN/,
+    );
+  });
+
   test('"@ qty" is no stock', async () => {
     expect((await readFeed('sku,Stock,Price,@ qty\nK1,7,5,0\n')).rows[0]?.stock).toEqual([['default', 7]]);
   });
