@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bin, root } from './checkout.js';
 
-const [catalog, delta, oldStock, kits] = JSON.parse(readFileSync(join(root, 'sample/feeds.json'), 'utf8')).map(
-  importStep,
-);
+const read = (name) => JSON.parse(readFileSync(join(root, 'sample', name), 'utf8'));
+const [feeds, correction] = [read('feeds.json'), read('correction.json')];
+const [catalog, delta, oldStock, kits, wholesaler, cents] = feeds.map(importStep);
 const steps = [
   catalog,
   ['A customer asks for an old water pump. Its successor, WP-1150, is in no feed yet: a gap.', 'resolve', 'WP-1100'],
@@ -24,6 +24,11 @@ const steps = [
   ],
   kits,
   ['A pick list uses up the old stock first.', 'resolve', 'TH-082', '--quantity', '50'],
+  wholesaler,
+  cents,
+  [feeds.at(-1).undo, 'undo', String(feeds.length)],
+  [correction.about, 'correct', correction.sku, '--set', `price=${correction.set.price}`, '--why', correction.why],
+  ["Each source's own offer is still there.", 'resolve', correction.sku],
 ];
 
 function importStep({ about, file, source, asOf, full }) {
@@ -31,7 +36,8 @@ function importStep({ about, file, source, asOf, full }) {
 }
 
 function runStep([about, ...args], store) {
-  console.log(`# ${about}\n$ partline ${args.join(' ')}`);
+  const words = args.map((word) => (word.includes(' ') ? `"${word}"` : word));
+  console.log(`# ${about}\n$ partline ${words.join(' ')}`);
   const { status } = spawnSync(process.execPath, [bin, ...args, '--store', store], { cwd: root, stdio: 'inherit' });
   console.log();
   return status === 0;

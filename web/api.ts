@@ -10,6 +10,8 @@ interface Call {
   query?: Query;
   body?: Blob | string | object;
   signal?: AbortSignal;
+  /** In place of the one that is kept. */
+  token?: string;
 }
 
 /** The server's refusal, in the page's words. */
@@ -28,12 +30,27 @@ export class Refused extends Error {
 /** For as long as the tab is open. A cookie would also go with requests that other sites make. */
 const TOKEN = 'partline-token';
 
-export function setToken(token: string): void {
-  sessionStorage.setItem(TOKEN, token);
+/** A call may take as long as it needs, while the server, asked every so often, answers in time. */
+const WATCH = { everyMs: 5000, answerMs: 10_000 };
+
+export function hasToken(): boolean {
+  return sessionStorage.getItem(TOKEN) !== null;
 }
 
-export async function call<T>(method: string, path: string, options: Call = {}): Promise<T> {
-  return (await send(method, path, options)).json();
+/** Calls that were refused for their token then go on. */
+export function setToken(token: string): void {
+  sessionStorage.setItem(TOKEN, token);
+  dispatchEvent(new Event('signedin'));
+}
+
+/** Also forgets all that was typed and shown. */
+export function signOut(): void {
+  sessionStorage.clear();
+  location.assign('/');
+}
+
+export function call<T>(method: string, path: string, options: Call = {}): Promise<T> {
+  return send(method, path, options, (response) => response.json());
 }
 
 export function get<T>(path: string, query: Query, signal: AbortSignal): Promise<T> {
@@ -41,27 +58,56 @@ export function get<T>(path: string, query: Query, signal: AbortSignal): Promise
 }
 
 /** A plain link would go without the token. */
-export async function download(method: string, path: string, options: Call = {}): Promise<void> {
-  const response = await send(method, path, options);
-  const link = document.createElement('a');
-  link.download = /filename="(.+)"/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? '';
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+export function download(method: string, path: string, options: Call = {}): Promise<void> {
+  return send(method, path, options, async (response) => {
+    const link = document.createElement('a');
+    link.download = /filename="(.+)"/.exec(response.headers.get('Content-Disposition') ?? '')?.[1] ?? '';
+    link.href = URL.createObjectURL(await response.blob());
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
 }
 
-async function send(method: string, path: string, { query, body, signal }: Call): Promise<Response> {
+/** A call whose token no longer counts waits for a new one, so that nothing that was typed is lost. */
+async function send<T>(method: string, path: string, options: Call, read: (ok: Response) => Promise<T>): Promise<T> {
+  for (;;) {
+    const outcome = await whileServerAnswers(options.signal, async (signal) => {
+      const response = await fetch(urlOf(path, options.query), { method, signal, ...contentOf(options) });
+      // A proxy's failure is no problem document.
+      return response.ok ? read(response) : new Refused(await response.json().catch(() => ({})), response.status);
+    });
+    if (!(outcome instanceof Refused)) return outcome;
+    if (outcome.code !== 'UNAUTHORIZED') throw outcome;
+    dispatchEvent(new Event('tokenrefused'));
+    await new Promise((resolve) => addEventListener('signedin', resolve, { once: true }));
+  }
+}
+
+function contentOf({ body, token = sessionStorage.getItem(TOKEN) ?? '' }: Call): RequestInit {
   const headers = new Headers();
-  const token = sessionStorage.getItem(TOKEN);
   if (token) headers.set('Authorization', `Bearer ${token}`);
   const isJson = typeof body === 'object' && !(body instanceof Blob);
   if (isJson) headers.set('Content-Type', 'application/json');
-  const request = { method, headers, signal, body: isJson ? JSON.stringify(body) : (body as BodyInit | undefined) };
-  const response = await fetch(urlOf(path, query), request).catch(() => {
-    throw new Error('The server cannot be reached.');
-  });
-  if (response.ok) return response;
-  // A proxy's failure is no problem document.
-  const problem: Partial<ProblemDocument> = await response.json().catch(() => ({}));
-  throw new Refused(problem, response.status);
+  return { headers, body: isJson ? JSON.stringify(body) : (body as BodyInit | undefined) };
+}
+
+async function whileServerAnswers<T>(
+  given: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const patience = new AbortController();
+  const watch = setInterval(() => {
+    const deadline = setTimeout(() => patience.abort(), WATCH.answerMs);
+    fetch('/api/health', { signal: patience.signal, cache: 'no-store' }).then(
+      () => clearTimeout(deadline),
+      () => patience.abort(),
+    );
+  }, WATCH.everyMs);
+  try {
+    return await work(given ? AbortSignal.any([given, patience.signal]) : patience.signal);
+  } catch {
+    throw new Error(patience.signal.aborted ? 'The server does not answer.' : 'The server cannot be reached.');
+  } finally {
+    clearInterval(watch);
+  }
 }

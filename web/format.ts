@@ -9,5 +9,8 @@ export * from '../src/wording/sheets.ts';
 export * from '../src/wording/values.ts';
 
 export function formatField(field: string): string {
-  return field.replace(/^stock:/, 'stock in ').replace(/^attribute:/, '');
+  return field
+    .replace(/^stock:/, 'stock in ')
+    .replace(/^attribute:/, '')
+    .replace(/^offer:(.*):(.+)$/, '$2 in the offer of $1');
 }

@@ -1,9 +1,11 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
+import { handleNavigation } from './location.ts';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/shell.css';
 import './styles/views.css';
 import './styles/graph.css';
 
+handleNavigation();
 render(<App />, document.body);

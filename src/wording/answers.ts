@@ -1,5 +1,5 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type { Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
+import type { Details, Provenance, Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
 import { describeSeller, formatNumber, formatPrice, joined, listOf } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
@@ -103,10 +103,13 @@ export function suggestionOf({ suggestions }: Resolution): Phrase {
 }
 
 /** Sentences on the parts of a collision, on prices, on links that go further than the active products, and on loops. */
-export function remarksOn({ sku, current, latest, loops, collision, replacement }: Resolution): Phrase[] {
+export function remarksOn(
+  { sku, current, latest, loops, collision, replacement }: Resolution,
+  { withPrices = true } = {},
+): Phrase[] {
   const parts = partsIn(replacement);
   const prices = parts
-    .filter(({ orderable, price }) => orderable && price !== null)
+    .filter(({ orderable, price }) => withPrices && orderable && price !== null)
     .map((part) => [{ sku: part.sku }, ` costs ${formatPrice(part)}`]);
   const named = new Set([sku, ...current, ...parts.map((part) => part.sku)]);
   const ends = latest.filter((end) => !named.has(end));
@@ -137,4 +140,15 @@ export function picksOf({ supply = [], short = [], orderFrom = [], planProblem }
           : { ...line, verb: 'Order', sellers: sellersOf(line.sku) },
     ),
   ];
+}
+
+/** A statement that is hidden by an equal one is not overruled. */
+export function isOverruled({ field, value, shown }: Provenance, { provenance, corrections }: Details): boolean {
+  const spelled = (text: string | null): string | null | undefined =>
+    field === 'sku' || field === 'successors' ? text?.toLowerCase() : text;
+  const winners = [
+    ...provenance.filter((other) => other.shown && other.field === field),
+    ...corrections.filter((other) => other.field === (field === 'successors' ? 'successor' : field)),
+  ];
+  return !shown && !winners.some((winner) => spelled(winner.value) === spelled(value));
 }

@@ -1,9 +1,8 @@
-/** How a part appears in a sentence or a table. */
+/** How a part or a feed appears in a sentence or a table. */
 import type { JSX } from 'preact';
-import type { ListedProduct, State } from '../api.ts';
-import { formatPrice, formatStock, type Phrase, STATE_NAMES } from '../format.ts';
+import type { State } from '../api.ts';
+import { type Phrase, STATE_NAMES } from '../format.ts';
 import { urlOf } from '../location.ts';
-import { type Column, Table } from './table.tsx';
 
 export function PartLink({ sku }: { sku: string }): JSX.Element {
   return (
@@ -21,17 +20,15 @@ export function StateBadge({ state }: { state: State }): JSX.Element {
   return <span class={`badge ${state}`}>{STATE_NAMES[state]}</span>;
 }
 
-const COLUMNS: Column<ListedProduct>[] = [
-  { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ name }) => name },
-  { title: 'Category', cell: ({ category }) => category, look: 'minor' },
-  { title: 'Type', cell: ({ type }) => type, look: 'minor' },
-  { title: 'Price', cell: formatPrice, look: 'number minor' },
-  { title: 'Stock', cell: ({ stock }) => formatStock(stock), look: 'minor' },
-  { title: 'State', cell: ({ status, archived }) => <StateBadge state={archived ? 'archived' : status} /> },
-];
+export function FeedLink({ feed }: { feed: number }): JSX.Element {
+  return <a href={urlOf('/feed', { feed })}>feed {feed}</a>;
+}
 
-/** Without the columns that none of the products fills. */
-export function ProductTable({ products }: { products: ListedProduct[] }): JSX.Element {
-  return <Table label="Products" rows={products} columns={COLUMNS.filter(({ cell }) => products.some(cell))} />;
+/** With its state where that is news, which saves a table a column. */
+export function PartName({ name, state }: { name: string | null | undefined; state: State }): JSX.Element {
+  return (
+    <>
+      {name} {state !== 'active' && <StateBadge state={state} />}
+    </>
+  );
 }

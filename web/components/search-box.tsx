@@ -1,63 +1,62 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { get, type MatchPage } from '../api.ts';
 import { currentNumbersOf, isOwnCurrent, plainText } from '../format.ts';
-import { navigate, urlOf } from '../location.ts';
+import { lookUp } from '../location.ts';
 import { pause, useRequest } from '../requests.ts';
 import { StateBadge } from './parts.tsx';
 
 const TYPING_MS = 120;
+const MOST_MATCHES = 8;
 
 /** Enter looks up what was typed, since an old number need not be a product. A match is taken only when chosen. */
 export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: boolean }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState(shown);
-  const [isOpen, setOpen] = useState(false);
-  const [chosen, setChosen] = useState(-1);
-  const asked = isOpen ? text.trim() : '';
+  // Keys may come before the matches do. So a choice is a place in their list, and Enter waits for that list.
+  const [list, setList] = useState<{ place: number; isTaken?: boolean } | null>(null);
+  const asked = list ? text.trim() : '';
   const found = useRequest(
     async (signal) => {
       if (asked === '') return [];
       await pause(TYPING_MS, signal);
-      return (await get<MatchPage>('/api/search', { q: asked, limit: 8 }, signal)).products;
+      return (await get<MatchPage>('/api/search', { q: asked, limit: MOST_MATCHES }, signal)).products;
     },
     [asked],
   );
-  const matches = isOpen ? (found.data ?? []) : [];
+  const matches = list ? (found.data ?? []) : [];
+  const place = Math.min(list?.place ?? -1, (found.isLoading ? MOST_MATCHES : matches.length) - 1);
+  const chosen = found.isLoading ? undefined : matches[place];
 
-  useEffect(() => setText(shown), [shown]);
-  useEffect(() => {
-    if (takesFocus) input.current?.focus();
-    function focusOnSlash(event: KeyboardEvent): void {
-      if (event.key !== '/' || (event.target as Element).matches('input, textarea, select')) return;
-      event.preventDefault();
-      input.current?.focus();
-      input.current?.select();
-    }
-    addEventListener('keydown', focusOnSlash);
-    return () => removeEventListener('keydown', focusOnSlash);
-  }, [takesFocus]);
+  useLayoutEffect(() => {
+    if (list?.isTaken && !found.isLoading && asked !== '') lookUp(chosen?.sku ?? asked);
+  });
+  useLayoutEffect(() => {
+    const box = input.current as HTMLInputElement;
+    // A keyboard on the screen would cover the answer.
+    if (takesFocus && !(shown && matchMedia('(pointer: coarse)').matches)) box.focus();
+    const catchKey = (event: KeyboardEvent): void => sendToBox(event, box);
+    addEventListener('keydown', catchKey);
+    return () => removeEventListener('keydown', catchKey);
+  }, []);
 
-  function lookUp(event: Event, sku: string): void {
+  function submit(event: Event): void {
     event.preventDefault();
-    setOpen(false);
-    setChosen(-1);
-    setText(sku);
-    if (sku !== '') navigate(urlOf('/part', { sku }));
+    if (place >= 0) setList({ place, isTaken: true });
+    else if (text.trim() !== '') lookUp(text.trim());
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Escape') setOpen(false);
+    if (event.key === 'Escape') setList(null);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    setOpen(true);
-    setChosen(Math.max(-1, Math.min(matches.length - 1, chosen + step)));
+    setList({ place: Math.max(-1, place + step) });
   }
 
   return (
     <search class="search">
-      <form onSubmit={(event) => lookUp(event, matches[chosen]?.sku ?? input.current?.value.trim() ?? '')}>
+      <form onSubmit={submit}>
         <input
           ref={input}
           type="text"
@@ -67,7 +66,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
           aria-controls="matches"
           aria-expanded={matches.length > 0}
           aria-autocomplete="list"
-          aria-activedescendant={matches[chosen] && `match-${chosen}`}
+          aria-activedescendant={chosen && `match-${place}`}
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
@@ -75,11 +74,11 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
           value={text}
           onInput={(event) => {
             setText(event.currentTarget.value);
-            setOpen(true);
-            setChosen(-1);
+            setList({ place: -1 });
           }}
           onKeyDown={onKeyDown}
-          onBlur={() => setOpen(false)}
+          onFocus={(event) => event.currentTarget.select()}
+          onBlur={() => setList(null)}
         />
         <button type="submit" class="primary">
           Look up
@@ -92,8 +91,11 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
             id={`match-${at}`}
             role="option"
             tabIndex={-1}
-            aria-selected={at === chosen}
-            onMouseDown={(event) => lookUp(event, sku)}
+            aria-selected={sku === chosen?.sku}
+            onMouseDown={(event) => {
+              event.preventDefault();
+              lookUp(sku);
+            }}
           >
             <span class="sku">{sku}</span> {state !== 'active' && <StateBadge state={state} />}{' '}
             {current.length > 0 && !isOwnCurrent({ sku, current }) && `→ ${plainText(currentNumbersOf({ current }))} `}
@@ -103,4 +105,14 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
       </div>
     </search>
   );
+}
+
+/** What is typed or scanned outside a field begins the next lookup. A slash only goes to the box, also from a quantity. */
+function sendToBox(event: KeyboardEvent, box: HTMLInputElement): void {
+  const target = event.target as HTMLElement;
+  if (!/^\S$/u.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isSlash = event.key === '/';
+  if (target.closest('input, textarea, select, dialog') && !(isSlash && target.matches('[type=number]'))) return;
+  if (isSlash) event.preventDefault();
+  box.focus();
 }

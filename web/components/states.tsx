@@ -1,5 +1,7 @@
 /** What a view shows instead of its content: while it loads, when it fails, and when there is nothing. */
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { returnToPlace } from '../location.ts';
 import { type Request, useAction } from '../requests.ts';
 
 export function Loaded<T>({
@@ -10,6 +12,7 @@ export function Loaded<T>({
   children(data: T): ComponentChildren;
 }): JSX.Element {
   const { data, error, isLoading, reload } = request;
+  useLayoutEffect(returnToPlace);
   if (error !== undefined) return <Failure message={error} onRetry={reload} />;
   if (data === undefined)
     return (

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { countOf } from '../format.ts';
 
 export interface Column<Row> {
@@ -19,8 +20,15 @@ export function Table<Row>({
   rows: readonly Row[];
   columns: Column<Row>[];
 }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const fit = (): void => stackIfTooWide(frame.current as HTMLElement);
+    fit();
+    addEventListener('resize', fit);
+    return () => removeEventListener('resize', fit);
+  });
   return (
-    <div class="scroller">
+    <div class="scroller" ref={frame}>
       <table aria-label={label}>
         <thead>
           <tr>
@@ -35,7 +43,7 @@ export function Table<Row>({
           {rows.slice(0, MOST_ROWS).map((row, at) => (
             <tr key={at}>
               {columns.map(({ title, look, cell }) => (
-                <td key={title} class={look}>
+                <td key={title} class={look} data-title={title}>
                   {cell(row)}
                 </td>
               ))}
@@ -46,4 +54,18 @@ export function Table<Row>({
       {rows.length > MOST_ROWS && <p class="quiet">… and {countOf(rows.length - MOST_ROWS, 'more row')}.</p>}
     </div>
   );
+}
+
+/** Without the columns that none of the rows fills. */
+export function filledColumns<Row>(columns: Column<Row>[], rows: readonly Row[]): Column<Row>[] {
+  return columns.filter(({ cell }) => rows.some((row) => cell(row)));
+}
+
+/** The edge of the screen must never cut a number into another, so a table that does not fit shows its rows as blocks. */
+function stackIfTooWide(frame: HTMLElement): void {
+  // Keeps the page from scrolling while the table is measured.
+  frame.style.minHeight = `${frame.offsetHeight}px`;
+  frame.toggleAttribute('data-stacked', false);
+  frame.toggleAttribute('data-stacked', frame.scrollWidth > frame.clientWidth);
+  frame.style.minHeight = '';
 }

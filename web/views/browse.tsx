@@ -1,83 +1,105 @@
 import type { JSX } from 'preact';
-import { type Facet, type Facets, get, type Page } from '../api.ts';
-import { SelectField } from '../components/fields.tsx';
-import { ProductTable } from '../components/parts.tsx';
+import { type Facet, type Facets, get, type ListedProduct, type Page } from '../api.ts';
+import { CursorPager, FIRST_PAGE } from '../components/pager.tsx';
+import { PartLink, PartName } from '../components/parts.tsx';
+import { type Choice, Select } from '../components/select.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
-import { formatNumber } from '../format.ts';
-import { refine, urlOf } from '../location.ts';
+import { type Column, filledColumns, Table } from '../components/table.tsx';
+import { formatNumber, formatPrice, formatStock } from '../format.ts';
+import { refine, urlWith } from '../location.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
-const STATES: [string, string][] = [
+const PAGE = 50;
+
+const STATES: Choice[] = [
   ['', 'Not archived'],
   ['active', 'Active'],
   ['discontinued', 'Discontinued'],
   ['archived', 'Archived'],
 ];
 
+const ORDERS: Choice[] = [
+  ['', 'By number'],
+  ['name', 'By name'],
+];
+
+const COLUMNS: Column<ListedProduct>[] = [
+  { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
+  { title: 'Name', cell: (one) => <PartName name={one.name} state={one.archived ? 'archived' : one.status} /> },
+  { title: 'Category', cell: ({ category }) => category, look: 'minor' },
+  { title: 'Type', cell: ({ type }) => type, look: 'minor' },
+  { title: 'Price', cell: formatPrice, look: 'number minor' },
+];
+
 export function Browse({ parameters }: ViewProps): JSX.Element {
-  const { category, type, warehouse, state, sort, after } = parameters;
+  const { category, type, warehouse, source, state, sort, after } = parameters;
   const archived = state === 'archived';
-  const query = { category, type, warehouse, sort, after, archived, status: archived ? undefined : state };
-  const page = useRequest((signal) => get<Page>('/api/products', query, signal), [query]);
+  const query = { category, type, warehouse, source, sort, after, archived, status: archived ? undefined : state };
+  const page = useRequest((signal) => get<Page>('/api/products', { ...query, limit: PAGE }, signal), [query]);
   const facets = useRequest((signal) => get<Facets>('/api/facets', {}, signal), []);
-  const filter = (label: string, name: string, choices: [string, string][]): JSX.Element => (
-    <SelectField
+  const filter = (label: string, name: string, choices: Choice[]): JSX.Element => (
+    <Select
       label={label}
       value={parameters[name]}
       choices={choices}
-      onValue={(value) => refine({ [name]: value, after: null })}
+      error={page.option === (name === 'state' ? 'status' : name) ? 'Choose one from the list.' : undefined}
+      onValue={(value) => refine({ [name]: value, ...FIRST_PAGE })}
     />
   );
 
   return (
     <div class="stack">
       <h1>Browse</h1>
-      <div class="fields">
+      <div class="fields aligned">
         {filter('Category', 'category', choicesOf(facets.data?.categories))}
         {filter('Type', 'type', choicesOf(facets.data?.types))}
         {filter('In stock at', 'warehouse', choicesOf(facets.data?.warehouses))}
+        {source && filter('Carried by', 'source', choicesOf())}
         {filter('State', 'state', STATES)}
-        {filter('Order', 'sort', [
-          ['', 'By number'],
-          ['name', 'By name'],
-        ])}
+        {filter('Order', 'sort', ORDERS)}
       </div>
-      {facets.error && <Failure message={facets.error} onRetry={facets.reload} />}
-      <Loaded request={page}>
-        {({ products, cursor }) => (
-          <>
-            {products.length > 0 ? (
-              <div class="card flush">
-                <ProductTable products={products} />
-              </div>
-            ) : (
-              <Nothing isFiltered={Boolean(category ?? type ?? warehouse ?? state ?? after)} />
-            )}
-            <div class="row">
-              {after && (
-                <a class="button" href={urlOf('/browse', { ...parameters, after: null })}>
-                  First page
-                </a>
+      {facets.error && !page.error && <Failure message={facets.error} onRetry={facets.reload} />}
+      {page.option === 'after' && (
+        <Empty title="This list has no such page">
+          <a href={urlWith(FIRST_PAGE)}>Go to its first</a>
+        </Empty>
+      )}
+      {page.option === undefined && (
+        <Loaded request={page}>
+          {({ products, cursor }) => (
+            <>
+              {products.length > 0 ? (
+                <div class="card flush">
+                  <Table
+                    label="Products"
+                    rows={products}
+                    columns={filledColumns([...COLUMNS, stockColumn(warehouse)], products)}
+                  />
+                </div>
+              ) : (
+                <Nothing isFiltered={Boolean(category ?? type ?? warehouse ?? source ?? state ?? after)} />
               )}
-              {cursor && (
-                <a class="button" href={urlOf('/browse', { ...parameters, after: cursor })}>
-                  Next page
-                </a>
-              )}
-            </div>
-          </>
-        )}
-      </Loaded>
+              {!page.isLoading && <CursorPager label="products" size={PAGE} shown={products.length} cursor={cursor} />}
+            </>
+          )}
+        </Loaded>
+      )}
     </div>
   );
 }
 
-function choicesOf(facets: Facet[] = []): [string, string][] {
-  return [
-    ['', 'Any'],
-    ...facets.map(({ name, products }): [string, string] => [name, `${name} (${formatNumber(products)})`]),
-  ];
+/** The warehouse that was asked for comes first, since a long list of them is cut short. */
+function stockColumn(warehouse = ''): Column<ListedProduct> {
+  const isAsked = ([name]: [string, number]): number => Number(name.toLowerCase() === warehouse.toLowerCase());
+  return {
+    title: 'Stock',
+    cell: ({ stock }) => formatStock(Object.fromEntries(Object.entries(stock).sort((a, b) => isAsked(b) - isAsked(a)))),
+  };
+}
+
+function choicesOf(facets: Facet[] = []): Choice[] {
+  return [['', 'Any'], ...facets.map(({ name, products }): Choice => [name, `${name} (${formatNumber(products)})`])];
 }
 
 function Nothing({ isFiltered }: { isFiltered: boolean }): JSX.Element {

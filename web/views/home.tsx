@@ -3,7 +3,7 @@ import { call, type FeedState, type FeedSummary, get } from '../api.ts';
 import { SearchBox } from '../components/search-box.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { countOf, formatTime } from '../format.ts';
-import { navigate } from '../location.ts';
+import { lookUp } from '../location.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -14,7 +14,7 @@ export function Home({ mayWrite }: ViewProps): JSX.Element {
   return (
     <div class="home stack">
       <h1>What replaces this number?</h1>
-      <p class="quiet">Type an old or a current part number, or the start of a name.</p>
+      <p class="quiet">Type or scan a part number, old or current, a barcode or an OE number, or words of a name.</p>
       <SearchBox shown="" takesFocus />
       <Loaded request={request}>
         {({ feeds }) =>
@@ -32,13 +32,16 @@ export function Home({ mayWrite }: ViewProps): JSX.Element {
 function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
   async function loadSample(): Promise<void> {
     await call('POST', '/api/sample');
-    navigate('/part?sku=WP-1100');
+    lookUp('WP-1100');
   }
   return (
     <Empty title="The catalog is empty">
       {mayWrite && (
         <>
-          <p>Import a supplier's file, or try some made-up car parts. Those stay until their feeds are undone.</p>
+          <p>
+            Import a supplier's file, or try some made-up car parts. Those stay until their feeds are undone and their
+            one correction is released.
+          </p>
           <div class="row">
             <a class="button primary" href="/import">
               Import a file

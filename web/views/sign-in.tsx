@@ -1,16 +1,19 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { type Access, call, setToken } from '../api.ts';
-import { Failure } from '../components/states.tsx';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Access, call, hasToken, setToken } from '../api.ts';
+import { Field } from '../components/field.tsx';
 import { useAction } from '../requests.ts';
 
 export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
-  const [token, setTyped] = useState('');
+  const [typed, setTyped] = useState('');
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => input.current?.focus(), []);
   const { run, error, isRunning } = useAction(async () => {
     // Other characters cannot go into a header.
-    setToken(token.trim().replace(/[^!-~]/g, '?'));
-    const { access } = await call<{ access: Access }>('GET', '/api/health');
+    const token = typed.trim().replace(/[^!-~]/g, '?');
+    const { access } = await call<{ access: Access }>('GET', '/api/health', { token });
     if (access === 'none') throw new Error('That is not a token of this server.');
+    setToken(token);
     onToken();
   });
   return (
@@ -21,19 +24,20 @@ export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
         run();
       }}
     >
-      <h1>This catalog needs a token</h1>
-      <p class="quiet">Whoever runs the server has it. It is kept until you close this tab.</p>
-      <label class="field">
-        Token
-        <input
-          type="password"
-          required
-          autocomplete="current-password"
-          value={token}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </label>
-      {error && <Failure message={error} />}
+      <h1>{hasToken() ? 'The token has changed' : 'This catalog needs a token'}</h1>
+      <p class="quiet">Whoever runs the server has it. It is kept until you sign out or close this tab.</p>
+      <Field label="Token" error={error}>
+        {(wiring) => (
+          <input
+            {...wiring}
+            ref={input}
+            type="password"
+            autocomplete="current-password"
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+        )}
+      </Field>
       <button type="submit" class="primary" disabled={isRunning}>
         Continue
       </button>

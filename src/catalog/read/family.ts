@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Chains, stateOfNode } from '../../model/chains.ts';
+import { type Chains, nextOf, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { reachable } from '../../model/frontier.ts';
 import type { Item } from '../../model/item.ts';
@@ -45,7 +45,9 @@ export async function loadFamily(
 }
 
 export function familyOf(chains: Chains, node: Node, day: Day, isPartial: boolean): Details['family'] {
-  const nearestFirst = [...reachable([node], ({ next, previous }) => next.concat(previous.toSorted(byKey)))];
+  const around = reachable([node], ({ next, previous }) => next.concat(previous.toSorted(byKey)));
+  // However many parts a hub replaces, they leave room for the replacement and the way to it.
+  const nearestFirst = [...new Set([node, ...chains.current(node), ...reachable([node], nextOf), ...around])];
   const nodes = oldestFirst(nearestFirst.slice(0, LIMITS.familyMembers));
   const leftOut = new Set(nearestFirst.slice(LIMITS.familyMembers).map(({ key }) => key));
   return {

@@ -1,4 +1,5 @@
-import type { Details, Product, Provenance } from '../../index.ts';
+import type { Details, Product } from '../../index.ts';
+import { isOverruled } from '../../wording/answers.ts';
 import { NUMBER_NAMES } from '../../wording/finding.ts';
 import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
@@ -8,7 +9,7 @@ import { describeAnswer, describeOffers } from './resolution.ts';
 import { table } from './table.ts';
 
 export function describeDetails(details: Details): string[] {
-  const { sku, product, droppedBy, family, provenance, corrections } = details;
+  const { sku, product, droppedBy, family, corrections } = details;
   return [
     ...describeAnswer(details),
     ...section('Product', product === null ? [] : describeProduct(product, droppedBy)),
@@ -18,7 +19,7 @@ export function describeDetails(details: Details): string[] {
     ...section('Corrections', table(corrections, CORRECTION_COLUMNS)),
     ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
     ...section('Still to come', family.upcoming.map(describeUpcoming)),
-    ...section('Which feed said what', describeProvenance(provenance)),
+    ...section('Which feed said what', describeProvenance(details)),
   ];
 }
 
@@ -52,13 +53,13 @@ function describeNumbers(numbers: Product['numbers']): string[] {
   return table(numbers, [{ cell: ({ kind }) => NUMBER_NAMES[kind] }, { cell: ({ number }) => number }]);
 }
 
-function describeProvenance(provenance: Provenance[]): string[] {
-  return table(provenance, [
+function describeProvenance(details: Details): string[] {
+  return table(details.provenance, [
     { title: 'Field', cell: (said) => said.field, maxWidth: 40 },
     { title: 'Value', cell: (said) => said.value ?? '(none)', maxWidth: 50 },
     { title: 'Source', cell: (said) => said.source, maxWidth: 30 },
     { title: 'Feed', cell: (said) => String(said.feed), align: 'right' },
     { title: 'As of', cell: (said) => formatTime(said.asOf) },
-    { title: 'Note', cell: (said) => (said.shown ? null : 'overruled') },
+    { title: 'Note', cell: (said) => (isOverruled(said, details) ? 'overruled' : null) },
   ]);
 }

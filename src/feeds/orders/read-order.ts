@@ -174,7 +174,9 @@ function statedSide({ columns }: ReadingOptions): Side | undefined {
 }
 
 function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options: ReadingOptions): Order {
-  const { header, headers, columns, delimiter = ',' } = layout;
+  const { header, columns, delimiter = ',' } = layout;
+  // The answer keeps the sheet's own header, also where `columns` has said what is under it.
+  const headers = header?.cells ?? layout.headers;
   const wishes = rows.flatMap((row) => row.wishes);
   if (!options.columns) requireOneReading(file, wishes);
   const style =

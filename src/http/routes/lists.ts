@@ -1,10 +1,13 @@
 import { z } from '@hono/zod-openapi';
 import { Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
+import { HTTP_LIMITS } from '../limits.ts';
 import { pageSize, query } from '../parameters.ts';
 import { FAILURE, json, MatchPage } from '../responses.ts';
 
 const USUAL_MATCHES = 10;
+const SEARCHED = z.string('must be given once, as text');
+const MatchCount = z.object({ count: z.int(), more: z.boolean().describe('There are more than were counted.') });
 
 export function addLists(app: App, { catalog, background }: Context): void {
   app.openapi(
@@ -15,7 +18,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
       summary: 'Parts by words of their name or by any of their numbers, best first',
       request: {
         query: query({
-          q: z.string('must be given once, as text'),
+          q: SEARCHED,
           ...SearchOptions.shape,
           limit: pageSize(String(USUAL_MATCHES)),
         }),
@@ -28,6 +31,22 @@ export function addLists(app: App, { catalog, background }: Context): void {
       const matches = await catalog.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
       const products = matches.slice(0, limit);
       return c.json({ products, cursor: matches.length > limit ? (products.at(-1)?.cursor ?? null) : null }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/search/count',
+      operationId: 'countMatches',
+      summary: `How many parts a search finds, up to ${HTTP_LIMITS.pageSize}`,
+      request: { query: query({ q: SEARCHED }) },
+      responses: { 200: json('It takes as long as finding them.', MatchCount), ...FAILURE },
+    },
+    async (c) => {
+      const most = HTTP_LIMITS.pageSize;
+      const { length } = await catalog.search(c.req.valid('query').q, { limit: most + 1, signal: c.req.raw.signal });
+      return c.json({ count: Math.min(length, most), more: length > most }, 200);
     },
   );
 

@@ -4,7 +4,7 @@ import type { App } from '../context.ts';
 
 const BUILT = new URL('../../../dist/web/', import.meta.url);
 
-const VIEWS = ['/', '/part', '/browse', '/order', '/import', '/problems', '/feeds'];
+const VIEWS = ['/part', '/browse', '/order', '/import', '/problems', '/feeds', '/feed', '/sources', '/corrections'];
 
 /** Each file gets a route of its own at the start, so no request ever names a path. */
 export function addPage(app: App): void {
@@ -18,7 +18,10 @@ export function addPage(app: App): void {
     app.get(`/assets/${name}`, (c) => c.body(content, 200, headers));
   }
   const page = readFileSync(new URL('index.html', BUILT), 'utf8');
-  for (const path of VIEWS) app.get(path, (c) => c.html(page));
+  for (const path of ['/', ...VIEWS]) app.get(path, (c) => c.html(page));
+  for (const path of VIEWS) app.get(`${path}/`, (c) => c.redirect(path + new URL(c.req.url).search));
   // The page has words for a person who has mistyped a URL. A program gets the problem document.
-  app.get('/:other', (c) => (c.req.header('accept')?.includes('text/html') ? c.html(page, 404) : c.notFound()));
+  app.get('*', (c) =>
+    c.req.header('accept')?.includes('text/html') && !c.req.path.startsWith('/api/') ? c.html(page, 404) : c.notFound(),
+  );
 }

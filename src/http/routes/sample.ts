@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { z } from '@hono/zod-openapi';
 import {
+  type CorrectOptions,
   type FeedState,
   type FeedSummary,
   type ImportOptions,
@@ -23,14 +24,12 @@ export function addSample(app: App, { catalog }: Context): void {
       method: 'post',
       path: '/api/sample',
       operationId: 'importSample',
-      summary: 'Import the sample feeds into a catalog that has no other',
+      summary: 'Load the sample, with an undo and a correction, into a catalog that has no other feeds',
       request: { query: NO_QUERY },
       responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
     },
     async (c) => {
-      const feeds: (ImportOptions & { file: string })[] = JSON.parse(
-        await readFile(new URL('feeds.json', SAMPLE), 'utf8'),
-      );
+      const feeds = await read<(ImportOptions & { file: string; undo?: string })[]>('feeds.json');
       // A load that was cut off may be continued.
       const isSample = (other: FeedSummary): boolean =>
         feeds.some(({ file, asOf }) => other.files[0] === file && other.asOf.startsWith(String(asOf)));
@@ -38,12 +37,19 @@ export function addSample(app: App, { catalog }: Context): void {
         throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
       }
       const reports: Report[] = [];
-      for (const { file, source, asOf, full } of feeds) {
-        reports.push(
-          await catalog.import({ name: file, path: fileURLToPath(new URL(file, SAMPLE)) }, { source, asOf, full }),
-        );
+      for (const { file, source, asOf, full, undo } of feeds) {
+        const path = fileURLToPath(new URL(file, SAMPLE));
+        const report = await catalog.import({ name: file, path }, { source, asOf, full });
+        if (undo) await catalog.undo(report.feed as number);
+        reports.push(report);
       }
+      const { sku, set, why } = await read<CorrectOptions & { sku: string }>('correction.json');
+      await catalog.correct(sku, { set, why });
       return c.json({ reports }, 200);
     },
   );
+}
+
+async function read<T>(name: string): Promise<T> {
+  return JSON.parse(await readFile(new URL(name, SAMPLE), 'utf8'));
 }

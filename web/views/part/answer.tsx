@@ -1,12 +1,13 @@
-import type { JSX } from 'preact';
-import { call, type Details } from '../../api.ts';
-import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
-import { ActionButton } from '../../components/states.tsx';
+import type { ComponentChildren, JSX } from 'preact';
+import type { Details, Replacement, ReplacingPart } from '../../api.ts';
+import { Paged } from '../../components/pager.tsx';
+import { PartLink, PartName, StateBadge, Words } from '../../components/parts.tsx';
 import {
   formatPrice,
   formatStock,
   matchRemarkOn,
   NUMBER_NAMES,
+  type Phrase,
   partsIn,
   partsOf,
   plainText,
@@ -15,29 +16,34 @@ import {
   verdictOf,
 } from '../../format.ts';
 
-const MOST_OFFERS = 6;
+const LONGEST_HEADLINE = 60;
 
-/** The verdict on a part, with the stock of what can be sold in its place. */
-export function Answer({ details, onRestored }: { details: Details; onRestored: (() => void) | null }): JSX.Element {
-  const { sku, state, product, current, replacement } = details;
-  const facts = product ? [product.name, product.category, product.type, formatPrice(product)].filter(Boolean) : [];
+type Sellable = Pick<ReplacingPart, 'sku' | 'state' | 'price' | 'currency' | 'stock'>;
+
+/** The verdict on a part, with the price and stock of what can be sold in its place. Its children act on the part. */
+export function Answer({ details, children }: { details: Details; children: ComponentChildren }): JSX.Element {
+  const { sku, state, product, current, collision } = details;
+  const replacement = details.replacement && stockedFirst(details.replacement);
+  const verdict = verdictOf({ ...details, replacement });
   const tone = replacement ? 'replaced' : current.includes(sku) ? 'current' : 'dead-end';
+  const isOwnAnswer = product !== null && (!replacement || current.includes(sku));
+  const sellable = collision ? [] : [...(isOwnAnswer ? [{ ...product, state }] : []), ...partsIn(replacement)];
+  const own = isOwnAnswer && !collision ? [] : [product?.name, product && formatPrice(product)];
+  const facts = collision?.some((offer) => offer.sku === sku)
+    ? []
+    : [...own, product?.brand, product?.category, product?.type];
   return (
     <section class={`card answer stack ${tone}`} aria-label="Answer">
-      <h1>
-        <span class="sku">{sku}</span> <Words phrase={verdictOf(details)} />
+      <h1 class={sku.length + plainText(verdict).length > LONGEST_HEADLINE ? 'long' : undefined}>
+        <span class="sku">{sku}</span> <Words phrase={verdict} />
       </h1>
-      {!details.collision && <Offers {...details} />}
-      <Remarks {...details} />
+      {sellable.length > 0 && <ToSell details={details} parts={sellable} />}
+      <Remarks details={details} named={sellable} />
       <div class="row about">
         <span class="sku">{sku}</span>
         <StateBadge state={state} />
-        <span class="quiet">{facts.join(' · ')}</span>
-        {state === 'archived' && onRestored && (
-          <ActionButton act={() => call('POST', '/api/restore', { body: { skus: [sku] } }).then(onRestored)}>
-            Restore
-          </ActionButton>
-        )}
+        <span class="quiet grow">{facts.filter(Boolean).join(' · ')}</span>
+        {children}
       </div>
       {product && product.numbers.length > 0 && (
         <p class="quiet">
@@ -48,61 +54,66 @@ export function Answer({ details, onRestored }: { details: Details; onRestored: 
   );
 }
 
-/** The stock of what can be ordered or, where that is sold out, of the other parts that a plan would take. */
-function Offers({ sku, current, replacement, available, family }: Details): JSX.Element {
-  const stocked = new Set(available.map((line) => line.sku));
-  const wanted = current.includes(sku) || !replacement ? [sku] : partsIn(replacement).map((part) => part.sku);
-  const isSoldOut = !wanted.some((one) => stocked.has(one));
-  const offered = isSoldOut && stocked.size > 0 ? [...stocked] : wanted;
-  const shown = offered.toSorted((a, b) => Number(stocked.has(b)) - Number(stocked.has(a))).slice(0, MOST_OFFERS);
-  const others = [...stocked].filter((one) => !shown.includes(one) && !wanted.includes(one));
-  const stockOf = (one: string): string =>
-    formatStock(
-      Object.fromEntries(available.filter((line) => line.sku === one).map((line) => [line.warehouse, line.quantity])),
-    );
+/** A long list of alternatives is cut short, and must not lose the one that is on the shelf. */
+function stockedFirst(replacement: Replacement): Replacement {
+  if ('sku' in replacement) return replacement;
+  if ('and' in replacement) return { and: replacement.and.map(stockedFirst) };
+  return { or: replacement.or.map(stockedFirst).sort((a, b) => Number(isStocked(b)) - Number(isStocked(a))) };
+}
+
+function isStocked(replacement: Replacement): boolean {
+  if ('sku' in replacement) return Object.values(replacement.stock).some((quantity) => quantity > 0);
+  return 'and' in replacement ? replacement.and.every(isStocked) : replacement.or.some(isStocked);
+}
+
+function ToSell({ details: { sku, family }, parts }: { details: Details; parts: Sellable[] }): JSX.Element {
   return (
-    <>
-      <ul class="plain lead">
-        {shown.map((one) => (
-          <li key={one}>
-            <strong>{stockOf(one) || 'None in stock'}</strong>
-            {one !== sku && (
-              <span class="quiet">
-                {' '}
-                ·{' '}
-                {(shown.length > 1 || isSoldOut) && (
-                  <>
-                    <PartLink sku={one} />{' '}
-                  </>
-                )}
-                {family.members.find((member) => member.sku === one)?.name}
+    <Paged label="replacements" name="replacements" size={8} rows={parts}>
+      {(page) => (
+        <ul class="plain sellable">
+          {page.map((part) => (
+            <li key={part.sku}>
+              <span>
+                {parts.length > 1 && (part.sku === sku ? <span class="sku">{sku}</span> : <PartLink sku={part.sku} />)}{' '}
+                <PartName
+                  name={family.members.find((member) => member.sku === part.sku)?.name}
+                  state={part.sku === sku ? 'active' : part.state}
+                />
               </span>
-            )}
-          </li>
-        ))}
-      </ul>
-      {others.length > 0 && (
-        <p>
-          There is still stock of <Words phrase={partsOf(others, 'and')} />.
-        </p>
+              {part.price === null ? <span class="quiet">No price</span> : <strong>{formatPrice(part)}</strong>}
+              {formatStock(part.stock) ? (
+                <strong class="stocked">{formatStock(part.stock)}</strong>
+              ) : (
+                <span class="quiet">None in stock</span>
+              )}
+            </li>
+          ))}
+        </ul>
       )}
-    </>
+    </Paged>
   );
 }
 
-function Remarks(details: Details): JSX.Element {
-  const { droppedBy } = details;
-  const remarks = [matchRemarkOn(details), unitsRemarkOn(details), ...remarksOn(details)].filter(
-    (remark) => remark.length > 0,
-  );
+function Remarks({ details, named }: { details: Details; named: Sellable[] }): JSX.Element {
+  const { available, droppedBy } = details;
+  const stocked = new Set(available.map(({ sku }) => sku));
+  for (const { sku } of named) stocked.delete(sku);
+  const remarks: Phrase[] = [
+    matchRemarkOn(details),
+    stocked.size > 0 ? ['There is still stock of ', ...partsOf([...stocked], 'and'), '.'] : [],
+    unitsRemarkOn(details),
+    ...remarksOn(details, { withPrices: false }),
+    droppedBy.length > 0 ? [`No longer listed by ${droppedBy.join(', ')}.`] : [],
+  ];
   return (
     <ul class="plain">
-      {remarks.map((remark) => (
-        <li key={plainText(remark)}>
-          <Words phrase={remark} />
-        </li>
-      ))}
-      {droppedBy.length > 0 && <li>No longer listed by {droppedBy.join(', ')}.</li>}
+      {remarks
+        .filter((remark) => remark.length > 0)
+        .map((remark) => (
+          <li key={plainText(remark)}>
+            <Words phrase={remark} />
+          </li>
+        ))}
     </ul>
   );
 }

@@ -1,29 +1,43 @@
-/** Where the members of a family, and the arrows between them, go. */
+/** Where the boxes of a family, and the arrows between them, go. */
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Details, FamilyLink, FamilyMember } from '../../api.ts';
-import { formatNumber, nearestMembers, remarksOnLink } from '../../format.ts';
+import { formatNumber, remarksOnLink, STATE_NAMES } from '../../format.ts';
+import { type Step, type Stop, sketchesOf } from './family-sketch.ts';
 
-export const BOX = { width: 176, height: 70 };
-const MOST = { members: 30, neighbours: 8 };
-const LABEL = { characterWidth: 6.6, lineHeight: 15, padding: 10 };
+/** In pixels, for the widest of the usual fonts. */
+export const TEXT = { numberWidth: 8.5, smallWidth: 6.4, lineHeight: 18, padding: 11 };
+const LEAST_BOX_WIDTH = 160;
+const NUMBER_LINE = 26;
+const LEAST_SCALE = 0.85;
+const LEAST_WIDTH_FOR_ROWS = 700;
 
 interface Point {
   x: number;
   y: number;
 }
 
-export interface Box extends Point {
-  sku: string;
-  /** Missing for a part that only a link of the future joins to the family. */
-  member: FamilyMember | undefined;
-}
-
-export interface Arrow extends Point {
-  link: FamilyLink;
-  isUpcoming: boolean;
-  labels: string[];
+interface Frame extends Point {
   width: number;
   height: number;
+}
+
+export type Look = 'current' | 'active' | 'discontinued' | 'archived' | 'mentioned' | 'upcoming';
+
+export interface PartBox extends Frame {
+  sku: string;
+  /** The number, which is broken into lines and never cut. */
+  lines: string[];
+  name: string | null;
+  look: Look;
+  summary: string;
+}
+
+export type Box = PartBox | (Frame & { fold: string });
+
+export interface Arrow extends Frame {
+  link: FamilyLink | undefined;
+  isUpcoming: boolean;
+  labels: string[];
   points: Point[];
 }
 
@@ -32,31 +46,30 @@ export interface FamilyLayout {
   height: number;
   boxes: Box[];
   arrows: Arrow[];
-  /** How many members are not drawn. */
-  leftOut: number;
 }
 
-export function layOut({ sku, family }: Details, direction: 'LR' | 'TB'): FamilyLayout {
-  const members = new Map(family.members.map((member) => [member.sku, member]));
-  const links = [...family.links, ...family.upcoming];
-  const drawn = nearestMembers(sku, links, MOST);
+/** The fullest sketch that fits the width. */
+export function layOut(details: Details, width: number): FamilyLayout {
+  let steps: Step[] = [];
+  for (steps of sketchesOf(details)) {
+    const laidOut = layOutSteps(details, steps, width < LEAST_WIDTH_FOR_ROWS ? 'TB' : 'LR');
+    if (laidOut.width * LEAST_SCALE <= width) return laidOut;
+  }
+  return layOutSteps(details, steps, 'TB');
+}
+
+function layOutSteps({ family }: Details, steps: Step[], direction: 'LR' | 'TB'): FamilyLayout {
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: direction, nodesep: 14, ranksep: 44, marginx: 6, marginy: 6 });
+  graph.setGraph({ rankdir: direction, nodesep: 14, ranksep: direction === 'LR' ? 44 : 30, marginx: 3, marginy: 3 });
   // The library keeps ids as keys of plain objects, where a SKU such as "constructor" would not be safe.
-  const ids = new Map([...drawn].map((one, at) => [one, `n${at}`]));
-  for (const [one, id] of ids) graph.setNode(id, { ...BOX, sku: one, member: members.get(one) });
-  for (const [at, link] of links.entries()) {
-    const [from, to] = [ids.get(link.old), ids.get(link.new)];
-    if (!from || !to) continue;
-    const isUpcoming = at >= family.links.length;
-    const labels = labelsOf(link, isUpcoming);
-    const width = Math.max(0, ...labels.map(({ length }) => length * LABEL.characterWidth + LABEL.padding));
-    graph.setEdge(
-      from,
-      to,
-      { link, isUpcoming, labels, width, height: labels.length * LABEL.lineHeight, labelpos: 'c' },
-      String(at),
-    );
+  const stops = [...new Set(steps.flatMap(({ from, to }) => [from, to]))];
+  const idOf = (stop: Stop): string => `n${stops.indexOf(stop)}`;
+  for (const stop of stops) graph.setNode(idOf(stop), boxOf(stop, family));
+  for (const [at, { from, to, link }] of steps.entries()) {
+    const isUpcoming = link !== undefined && family.upcoming.includes(link);
+    const labels = link ? labelsOf(link, isUpcoming) : [];
+    const size = { width: Math.max(0, ...labels.map(smallWidthOf)), height: labels.length * 15 };
+    graph.setEdge(idOf(from), idOf(to), { link, isUpcoming, labels, ...size, labelpos: 'c' }, String(at));
   }
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
@@ -65,8 +78,46 @@ export function layOut({ sku, family }: Details, direction: 'LR' | 'TB'): Family
     height,
     boxes: graph.nodes().map((one) => graph.node(one) as unknown as Box),
     arrows: graph.edges().map((edge) => graph.edge(edge) as Arrow),
-    leftOut: family.members.filter((member) => !drawn.has(member.sku)).length,
   };
+}
+
+function boxOf(stop: Stop, { members, links }: Details['family']): Box {
+  if (typeof stop !== 'string') return { ...stop, x: 0, y: 0, width: smallWidthOf(stop.fold) + 20, height: 32 };
+  // A part that only a link of the future joins to the family is no member.
+  const member = members.find(({ sku }) => sku === stop);
+  const isReplaced = links.some(({ old }) => old === stop);
+  const look = lookOf(member, isReplaced);
+  const stock = Object.values(member?.stock ?? {}).reduce((sum, quantity) => sum + Math.max(0, quantity), 0);
+  const state = look === 'current' ? look : look === 'upcoming' ? 'still to come' : STATE_NAMES[look];
+  const summary = stock > 0 ? `${state} · ${formatNumber(stock)} in stock` : state;
+  const lines = linesOf(stop);
+  const widths = [summary.length * TEXT.smallWidth, ...lines.map((line) => cellsOf(line) * TEXT.numberWidth)];
+  const width = Math.max(LEAST_BOX_WIDTH, Math.max(...widths) + 2 * TEXT.padding);
+  const height = (lines.length + 3) * TEXT.lineHeight;
+  return { sku: stop, lines, name: member?.name ?? null, look, summary, x: 0, y: 0, width, height };
+}
+
+function lookOf(member: FamilyMember | undefined, isReplaced: boolean): Look {
+  if (!member || member.state === 'unknown') return 'upcoming';
+  return member.isCurrent && !isReplaced ? 'current' : member.state;
+}
+
+function smallWidthOf(text: string): number {
+  return text.length * TEXT.smallWidth + 8;
+}
+
+/** East Asian characters take two cells of a fixed-width font. */
+function cellsOf(text: string): number {
+  return text.replace(/[\u1100-\uffff]/g, '..').length;
+}
+
+function linesOf(sku: string): string[] {
+  const lines = [''];
+  for (const character of sku) {
+    if (cellsOf(lines.at(-1) + character) > NUMBER_LINE) lines.push('');
+    lines[lines.length - 1] += character;
+  }
+  return lines;
 }
 
 function labelsOf(link: FamilyLink, isUpcoming: boolean): string[] {

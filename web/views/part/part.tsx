@@ -1,76 +1,108 @@
 import type { JSX } from 'preact';
-import { type Details, get, type Provenance, type StockLine } from '../../api.ts';
-import { PartLink } from '../../components/parts.tsx';
-import { Loaded } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
-import { formatField, formatNumber, formatTime } from '../../format.ts';
+import { useState } from 'preact/hooks';
+import { type CorrectionReport, call, type Details, get } from '../../api.ts';
+import { ActionButton, Loaded } from '../../components/states.tsx';
+import { refine, urlWith } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Answer } from './answer.tsx';
-import { FamilyGraph } from './family-graph.tsx';
-import { PickList } from './pick-list.tsx';
+import { CorrectionForm, closeCorrection } from './correction-form.tsx';
+import { Corrections, type Outcome, OutcomeNotice } from './corrections.tsx';
+import { DayField, Family, NO_DAY } from './family.tsx';
+import { History, Offers, Statements } from './origins.tsx';
+import { PickList, Stock } from './pick-list.tsx';
 import { RelatedParts } from './related-parts.tsx';
 import { Unknown } from './unknown.tsx';
 
-const STOCK: Column<StockLine>[] = [
-  { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Warehouse', cell: ({ warehouse }) => warehouse },
-  { title: 'Quantity', cell: ({ quantity }) => formatNumber(quantity), look: 'number' },
-];
-
-const PROVENANCE: Column<Provenance>[] = [
-  { title: 'Field', cell: ({ field }) => formatField(field) },
-  {
-    title: 'Value',
-    cell: ({ value, shown }) =>
-      shown ? (
-        (value ?? '(none)')
-      ) : (
-        <>
-          <s>{value ?? '(none)'}</s> <span class="badge">overruled</span>
-        </>
-      ),
-  },
-  { title: 'Source', cell: ({ source }) => source },
-  { title: 'Feed', cell: ({ feed }) => feed, look: 'number minor' },
-  { title: 'As of', cell: ({ asOf }) => formatTime(asOf), look: 'time' },
-];
-
 export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
   const { sku = '', at } = parameters;
-  const request = useRequest((signal) => get<Details>('/api/show', { sku, at }, signal), [sku, at]);
+  // All that is shown is read again after each edit.
+  const [{ edits, outcome }, setEdited] = useState<{ edits: number; outcome?: Outcome }>({ edits: 0 });
+  const request = useRequest(
+    async (signal) => ({ day: at, details: await get<Details>('/api/show', { sku, at }, signal) }),
+    [sku, at, edits],
+  );
+  const onEdited = (outcome?: Outcome): void => setEdited((held) => ({ edits: held.edits + 1, outcome }));
+  const onReleased = (report: CorrectionReport): void => onEdited({ ...report, verb: 'released' });
+  function onCorrected(report: CorrectionReport): void {
+    closeCorrection();
+    onEdited({ ...report, verb: 'corrected' });
+  }
+
+  if (request.option === 'at') {
+    return (
+      <section class="card stack">
+        <h1 class="sku">{sku}</h1>
+        <DayField at={at} error={NO_DAY} />
+      </section>
+    );
+  }
   return (
     <Loaded request={request}>
-      {(details) =>
-        details.state === 'unknown' ? (
-          <Unknown details={details} parameters={parameters} />
-        ) : (
+      {({ day, details }) => {
+        const { state, family, product, collision } = details;
+        const hasFamily = day || family.links.length + family.upcoming.length + (product?.links.length ?? 0) > 0;
+        const corrections = <Corrections corrections={details.corrections} onReleased={mayWrite ? onReleased : null} />;
+        return (
           <>
-            <Answer details={details} onRestored={mayWrite ? request.reload : null} />
-            <RelatedParts {...details} />
-            {details.family.links.length + details.family.upcoming.length > 0 && (
-              <FamilyGraph details={details} at={at} />
-            )}
-            <div class="pair">
-              <section class="card stack">
-                <h2>Stock</h2>
-                {details.available.length === 0 ? (
-                  <p class="quiet">None of this part, or of any that can stand in for it.</p>
-                ) : (
-                  <Table label="Stock" rows={details.available} columns={STOCK} />
+            {outcome && <OutcomeNotice outcome={outcome} />}
+            {day && <DayNotice day={day} />}
+            {state === 'unknown' ? (
+              <>
+                <Unknown details={details} after={parameters.after} />
+                {corrections}
+              </>
+            ) : (
+              <>
+                <Answer details={details}>{mayWrite && <Actions details={details} onRestored={onEdited} />}</Answer>
+                {mayWrite && parameters.correct && (
+                  <CorrectionForm details={details} parameters={parameters} onCorrected={onCorrected} />
                 )}
-              </section>
-              <PickList details={details} parameters={parameters} />
-            </div>
-            {details.provenance.length > 0 && (
-              <section class="card stack">
-                <h2>Which feed said what</h2>
-                <Table label="Which feed said what" rows={details.provenance} columns={PROVENANCE} />
-              </section>
+                {corrections}
+                <RelatedParts {...details} />
+                {hasFamily && <Family details={details} at={at} />}
+                {!collision && (
+                  <div class="pair">
+                    <Stock {...details} />
+                    <PickList details={details} parameters={parameters} edits={edits} />
+                  </div>
+                )}
+                <Offers {...details} />
+                <History sku={details.sku} isOpen={Boolean(parameters.history)} edits={edits} />
+                <Statements details={details} />
+              </>
             )}
           </>
-        )
-      }
+        );
+      }}
     </Loaded>
+  );
+}
+
+function DayNotice({ day }: { day: string }): JSX.Element {
+  return (
+    <div class="notice warn" role="status">
+      <p>
+        This answer follows the links of <strong>{day}</strong>. Stock and prices are today's.
+      </p>
+      <a href={urlWith({ at: null })}>Back to today</a>
+    </div>
+  );
+}
+
+function Actions({ details, onRestored }: { details: Details; onRestored(): void }): JSX.Element {
+  const { sku, state, collision } = details;
+  const collides = collision?.some((offer) => offer.sku === sku);
+  async function restore(): Promise<void> {
+    await call('POST', '/api/restore', { body: { skus: [sku] } });
+    onRestored();
+  }
+  return (
+    <>
+      {state === 'archived' && <ActionButton act={restore}>Restore</ActionButton>}
+      <button type="button" onClick={() => refine({ correct: collides ? 'brand' : 'successor' }, { replace: true })}>
+        {collides ? 'Say which is meant…' : 'Correct…'}
+      </button>
+    </>
   );
 }

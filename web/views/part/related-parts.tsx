@@ -1,20 +1,19 @@
 import type { JSX } from 'preact';
 import type { RelatedPart, Resolution } from '../../api.ts';
-import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
-import { type Column, Table } from '../../components/table.tsx';
+import { PartLink, PartName, Words } from '../../components/parts.tsx';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import { currentNumbersOf, formatPrice, formatStock, isOwnCurrent, RELATED_TITLES, relationOf } from '../../format.ts';
 
 const COLUMNS: Column<RelatedPart>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ brand, name }) => [brand, name].join(' ').trim(), look: 'minor' },
-  { title: 'State', cell: ({ state }) => <StateBadge state={state} />, look: 'minor' },
-  { title: 'Price', cell: formatPrice, look: 'number minor' },
+  { title: 'Name', cell: ({ brand, name, state }) => <PartName name={[brand, name].join(' ').trim()} state={state} /> },
+  { title: 'Price', cell: formatPrice, look: 'number' },
   { title: 'Stock', cell: ({ stock }) => formatStock(stock) || 'None' },
   { title: 'Current number', cell: (part) => !isOwnCurrent(part) && <Words phrase={currentNumbersOf(part)} /> },
   { title: 'Why', cell: relationOf },
 ];
 
-/** The candidates and the equivalents, without the columns that none of them fills. */
+/** The candidates and the equivalents. */
 export function RelatedParts(resolution: Resolution): JSX.Element {
   const kinds = (['candidates', 'equivalents'] as const).filter((kind) => resolution[kind].length > 0);
   return (
@@ -25,7 +24,7 @@ export function RelatedParts(resolution: Resolution): JSX.Element {
           <Table
             label={RELATED_TITLES[kind]}
             rows={resolution[kind]}
-            columns={COLUMNS.filter(({ cell }) => resolution[kind].some(cell))}
+            columns={filledColumns(COLUMNS, resolution[kind])}
           />
         </section>
       ))}

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { type Details, get, type Match, type MatchPage } from '../../api.ts';
-import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
+import { CursorPager, offsetIn } from '../../components/pager.tsx';
+import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
-import { currentNumbersOf, currentStockOf, suggestionOf } from '../../format.ts';
-import { type Parameters, urlOf } from '../../location.ts';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
+import { currentNumbersOf, currentStockOf, formatNumber, isOwnCurrent, suggestionOf } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import { RelatedParts } from './related-parts.tsx';
 
@@ -12,20 +12,19 @@ const PAGE = 50;
 
 const COLUMNS: Column<Match>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ name }) => name },
-  { title: 'State', cell: ({ state }) => <StateBadge state={state} />, look: 'minor' },
-  { title: 'Current number', cell: (match) => <Words phrase={currentNumbersOf(match)} /> },
-  { title: 'Its stock', cell: currentStockOf },
+  { title: 'Name', cell: ({ name, state }) => <PartName name={name} state={state} /> },
+  { title: 'Current number', cell: (match) => !isOwnCurrent(match) && <Words phrase={currentNumbersOf(match)} /> },
+  { title: 'Stock to sell', cell: currentStockOf },
 ];
 
 /** What a text that is no part's number may mean. */
-export function Unknown({ details, parameters }: { details: Details; parameters: Parameters }): JSX.Element {
+export function Unknown({ details, after }: { details: Details; after: string | undefined }): JSX.Element {
   const { sku, suggestions, candidates } = details;
-  const { after } = parameters;
   const request = useRequest(
     (signal) => get<MatchPage>('/api/search', { q: sku, limit: PAGE, after }, signal),
     [sku, after],
   );
+  const total = useTotal(sku, request.data);
   return (
     <>
       <h1>
@@ -41,22 +40,9 @@ export function Unknown({ details, parameters }: { details: Details; parameters:
         {({ products, cursor }) =>
           products.length > 0 ? (
             <section class="card stack">
-              <h2>Matches</h2>
-              <Table label="Matches" rows={products} columns={COLUMNS} />
-              {(after || cursor) && (
-                <div class="row">
-                  {after && (
-                    <a class="button" href={urlOf('/part', { ...parameters, after: null })}>
-                      First page
-                    </a>
-                  )}
-                  {cursor && (
-                    <a class="button" href={urlOf('/part', { ...parameters, after: cursor })}>
-                      Next page
-                    </a>
-                  )}
-                </div>
-              )}
+              <h2>{total ? `Matches: ${total}` : 'Matches'}</h2>
+              <Table label="Matches" rows={products} columns={filledColumns(COLUMNS, products)} />
+              <CursorPager label="matches" size={PAGE} shown={products.length} total={total} cursor={cursor} />
             </section>
           ) : (
             suggestions.length + candidates.length === 0 && (
@@ -69,4 +55,16 @@ export function Unknown({ details, parameters }: { details: Details; parameters:
       </Loaded>
     </>
   );
+}
+
+/** The last page tells the total itself. Any other is shown first, and the matches are counted meanwhile. */
+function useTotal(text: string, page: MatchPage | undefined): string | undefined {
+  const hasMore = Boolean(page?.cursor);
+  const { data } = useRequest(
+    async (signal) =>
+      hasMore ? get<{ count: number; more: boolean }>('/api/search/count', { q: text }, signal) : null,
+    [text, hasMore],
+  );
+  if (page && !hasMore) return formatNumber(offsetIn('offset') + page.products.length);
+  return data ? `${data.more ? 'over ' : ''}${formatNumber(data.count)}` : undefined;
 }

@@ -1,0 +1,103 @@
+/** Ways through a long list. The URL says which page shows. */
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { formatNumber } from '../format.ts';
+import { currentParameters, navigate, opensElsewhere, urlWith } from '../location.ts';
+
+/** A cursor leads only forward, so the URL keeps those of the pages before: as many as any server takes. */
+const MOST_TRAIL_LENGTH = 4000;
+
+export const FIRST_PAGE = { after: null, trail: null, offset: null };
+
+interface PagerProps {
+  label: string;
+  offset: number;
+  /** How many rows the page has. */
+  shown: number;
+  total?: string | undefined;
+  links: Partial<Record<'First page' | 'Previous page' | 'Next page', string | false | null>>;
+  onClick?: ((event: MouseEvent, url: string) => void) | undefined;
+}
+
+function Pager({ label, offset, shown, total, links, onClick }: PagerProps): JSX.Element | null {
+  const offered = Object.entries(links).filter((link): link is [string, string] => Boolean(link[1]));
+  if (offered.length === 0) return null;
+  return (
+    <nav class="pager" aria-label={`Pages of ${label}`}>
+      <span class="quiet">
+        {shown > 0 && `${formatNumber(offset + 1)}–${formatNumber(offset + shown)}${total ? ` of ${total}` : ''}`}
+      </span>
+      {offered.map(([text, url]) => (
+        <a key={text} class="button" href={url} aria-label={text} onClick={(event) => onClick?.(event, url)}>
+          {text.replace(' page', '')}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export function offsetIn(name: string): number {
+  return Math.max(0, Math.floor(Number(currentParameters()[name])) || 0);
+}
+
+interface CursorProps extends Pick<PagerProps, 'label' | 'shown' | 'total'> {
+  size: number;
+  cursor: string | null;
+}
+
+/** For a list whose next page is asked for with `after`. */
+export function CursorPager({ size, cursor, ...pager }: CursorProps): JSX.Element {
+  const { after, trail } = currentParameters();
+  const offset = offsetIn('offset');
+  const earlier = trail?.split('.') ?? [];
+  const longer = after ? [...earlier, after] : [];
+  while (longer.join('.').length > MOST_TRAIL_LENGTH) longer.shift();
+  const isSecond = offset === size;
+  const previous = { after: earlier.at(-1), trail: earlier.slice(0, -1).join('.'), offset: offset - size };
+  const links = {
+    'First page': after && !isSecond && urlWith(FIRST_PAGE),
+    'Previous page': (isSecond || earlier.length > 0) && urlWith(previous),
+    'Next page': cursor && urlWith({ after: cursor, trail: longer.join('.'), offset: offset + size }),
+  };
+  return <Pager {...pager} offset={offset} links={links} />;
+}
+
+interface OffsetProps extends Pick<PagerProps, 'label' | 'offset' | 'onClick'> {
+  /** The parameter that holds the offset. */
+  name: string;
+  size: number;
+  count: number;
+}
+
+export function OffsetPager({ name, size, count, ...pager }: OffsetProps): JSX.Element {
+  const { offset } = pager;
+  const links = {
+    'Previous page': offset > 0 && urlWith({ [name]: Math.max(0, offset - size) }),
+    'Next page': offset + size < count && urlWith({ [name]: offset + size }),
+  };
+  return <Pager {...pager} shown={Math.min(size, count - offset)} total={formatNumber(count)} links={links} />;
+}
+
+interface PagedProps<Row> extends Pick<OffsetProps, 'label' | 'name' | 'size'> {
+  rows: readonly Row[];
+  children(page: Row[]): ComponentChildren;
+}
+
+/** For rows that are all at hand. Turning a page leaves the rest of the view as it is. */
+export function Paged<Row>({ rows, children, ...pager }: PagedProps<Row>): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const asked = offsetIn(pager.name);
+  const offset = asked < rows.length ? asked : 0;
+  function turn(event: MouseEvent, url: string): void {
+    if (opensElsewhere(event)) return;
+    event.preventDefault();
+    navigate(url, { replace: true });
+    if (frame.current && frame.current.getBoundingClientRect().top < 0) frame.current.scrollIntoView();
+  }
+  return (
+    <div class="stack paged" ref={frame}>
+      {children(rows.slice(offset, offset + pager.size))}
+      <OffsetPager {...pager} offset={offset} count={rows.length} onClick={turn} />
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+/** Where a part's values come from: its offers, each feed's word, and its history. */
+import type { JSX } from 'preact';
+import { type Details, get, type Offer, type PastChange, type Provenance } from '../../api.ts';
+import { Paged } from '../../components/pager.tsx';
+import { FeedLink, PartName } from '../../components/parts.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
+import { formatBreaks, formatField, formatPrice, formatStock, formatTime, isOverruled } from '../../format.ts';
+import { refine } from '../../location.ts';
+import { useRequest } from '../../requests.ts';
+
+const OFFERS: Column<Offer>[] = [
+  { title: 'Source', cell: ({ source }) => source },
+  { title: 'Name', cell: ({ name, status }) => <PartName name={name} state={status} /> },
+  { title: 'Brand', cell: ({ brand }) => brand },
+  { title: 'Price', cell: formatPrice, look: 'number' },
+  { title: 'From a quantity on', cell: formatBreaks },
+  { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
+];
+
+export function Offers({ sku, product }: Details): JSX.Element | null {
+  const offers = product?.offers ?? [];
+  if (offers.length === 0) return null;
+  return (
+    <section class="card stack">
+      <h2>
+        Offers for <span class="sku">{sku}</span>
+      </h2>
+      <Table label="Offers" rows={offers} columns={filledColumns(OFFERS, offers)} />
+    </section>
+  );
+}
+
+export function Statements({ details }: { details: Details }): JSX.Element | null {
+  if (details.provenance.length === 0) return null;
+  function valueOfStatement(said: Provenance): JSX.Element | string {
+    const value = valueFor(said.field, said.value);
+    if (!isOverruled(said, details)) return value;
+    return (
+      <>
+        <s>{value}</s> <span class="badge">overruled</span>
+      </>
+    );
+  }
+  const columns: Column<Provenance>[] = [
+    { title: 'Field', cell: ({ field }) => formatField(field) },
+    { title: 'Value', cell: valueOfStatement },
+    { title: 'Source', cell: ({ source }) => source },
+    { title: 'Feed', cell: ({ feed }) => <FeedLink feed={feed} />, look: 'time' },
+    { title: 'As of', cell: ({ asOf }) => formatTime(asOf), look: 'minor' },
+  ];
+  return (
+    <section class="card stack">
+      <h2>Which feed said what</h2>
+      <Paged label="statements" name="statements" size={50} rows={details.provenance}>
+        {(page) => <Table label="Which feed said what" rows={page} columns={columns} />}
+      </Paged>
+    </section>
+  );
+}
+
+function valueFor(field: string, value: string | null): string {
+  return (/^(offer:.*:)?price$/.test(field) ? formatPrice({ price: value, currency: null }) : value) ?? '(none)';
+}
+
+const CAUSES: Record<PastChange['cause'], string> = {
+  feed: '',
+  undo: 'undo of ',
+  correction: 'correction',
+  release: 'release',
+  rank: 'new rank',
+  removal: 'removal',
+};
+
+const CHANGES: Column<PastChange>[] = [
+  { title: 'Field', cell: ({ field }) => formatField(field) },
+  { title: 'Change', cell: ({ field, from, to }) => `${valueFor(field, from)} → ${valueFor(field, to)}` },
+  {
+    title: 'By',
+    cell: ({ cause, feed, source, why }) => (
+      <>
+        {CAUSES[cause]}
+        {feed !== null && <FeedLink feed={feed} />}
+        {source && ` of ${source}`}
+        {why && `: ${why}`}
+      </>
+    ),
+  },
+  { title: 'When', cell: ({ asOf }) => formatTime(asOf), look: 'time' },
+];
+
+/** It takes the server a thread, which a lookup must not cost, so it is read only when it is opened. */
+export function History({ sku, isOpen, edits }: { sku: string; isOpen: boolean; edits: number }): JSX.Element {
+  return (
+    <details
+      class="card"
+      open={isOpen}
+      onToggle={({ currentTarget: { open } }) => open !== isOpen && refine({ history: open }, { replace: true })}
+    >
+      <summary>
+        <h2>History</h2>
+      </summary>
+      {isOpen && <Changes sku={sku} edits={edits} />}
+    </details>
+  );
+}
+
+function Changes({ sku, edits }: { sku: string; edits: number }): JSX.Element {
+  const request = useRequest((signal) => get<{ changes: PastChange[] }>('/api/history', { sku }, signal), [sku, edits]);
+  return (
+    <Loaded request={request}>
+      {({ changes }) =>
+        changes.length === 0 ? (
+          <p class="quiet">No feed that is still kept has changed it.</p>
+        ) : (
+          <Paged label="changes" name="changes" size={25} rows={changes}>
+            {(page) => <Table label="History" rows={page} columns={CHANGES} />}
+          </Paged>
+        )
+      }
+    </Loaded>
+  );
+}
