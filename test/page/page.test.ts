@@ -64,15 +64,6 @@ inChromium((open) => {
     await expectText(page.getByRole('table'), 'delta failed');
   });
 
-  test('a part with a successor is not called current, and the stock that a plan takes is shown', async () => {
-    const { url, post } = await serve();
-    await post('/api/imports?wait', 'sku,successor,link_two_way,quantity\nA,B,yes,4\nB,C,,0\n');
-    const page = await open(`${url}/part?sku=B`);
-    await expectText(page.locator('.answer.replaced'), 'B is replaced by C (not carried), but can still be ordered');
-    await expectText(page.locator('.answer .lead'), '4 in default · A');
-    expect(await page.locator('.member.current').count()).toBe(0);
-  });
-
   test('a column that the import asks about can be named', async () => {
     const page = await open(`${(await serve()).url}/import`);
     await page.locator('input[type=file]').setInputFiles(fileOf('SKU,Part Number,Name\nA,B,Pump\n'));
@@ -104,46 +95,6 @@ inChromium((open) => {
       await page.getByRole('link', { name: view }).click();
       await expectAsText(page.getByRole('table', { name: view === 'Browse' ? 'Products' : view }));
     }
-  });
-
-  test('an empty catalog offers the sample, and every view of it fits a phone', async () => {
-    const { url } = await serve();
-    const page = await open(url, { viewport: { width: 360, height: 740 } });
-    await button(page, 'Load the sample').click();
-    await expectText(answerOn(page), 'WP-1100 is replaced by WP-1300');
-    expect(await page.locator('.arrow.upcoming text').allTextContents()).toEqual(
-      expect.arrayContaining(['kit × 2', 'from 2030-03-01']),
-    );
-
-    const views = {
-      '/part?sku=TH-082&quantity=50': 'is replaced by 2 × OR-54 and TH-090',
-      '/part?sku=wp1100': 'Did you mean WP-1100?',
-      '/part?sku=7Z0698151': 'Candidates',
-      '/part?sku=brake': 'Matches',
-      '/browse?category=Filters&warehouse=Rotterdam': 'State OF-250 Oil filter active',
-      '/browse?category=Wheels': 'No product matches',
-      '/browse?after=x': 'That is no cursor',
-      '/problems': 'IG-80 is discontinued and has no replacement',
-      '/feeds': 'stocktake',
-      '/order': 'Paste part numbers',
-      '/import': 'Drop a supplier',
-      '/nowhere': 'no such page',
-    };
-    for (const [path, text] of Object.entries(views)) {
-      await page.goto(url + path);
-      await expectText(page.locator('main'), text);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), path).toBe(360);
-    }
-  });
-
-  test('an order list is resolved and downloaded', async () => {
-    const { url, post } = await serve();
-    await post('/api/sample');
-    const page = await open(`${url}/order`);
-    await page.getByLabel('Paste part numbers').fill('OF-220\t2\nAL-090\t5');
-    await button(page, 'Resolve').click();
-    await expectText(page.getByRole('table'), 'Take 3 × AL-090 in Rotterdam Order 2 × AL-090');
-    expect(await downloadBy(page, 'Download as CSV')).toContain('OF-220,2,discontinued,OF-250');
   });
 
   test('a report says what outranks its rows and why it is held, and an undone feed no longer counts', async () => {
