@@ -149,6 +149,8 @@ export function isOverruled({ field, value, shown }: Provenance, { provenance, c
   const winners = [
     ...provenance.filter((other) => other.shown && other.field === field),
     ...corrections.filter((other) => other.field === (field === 'successors' ? 'successor' : field)),
+    // A corrected price brings its currency.
+    ...corrections.flatMap(({ currency }) => (field === 'currency' && currency ? { value: currency } : [])),
   ];
   return !shown && !winners.some((winner) => spelled(winner.value) === spelled(value));
 }

@@ -11,15 +11,15 @@ export interface Column<Row> {
 
 const MOST_ROWS = 1000;
 
-export function Table<Row>({
-  label,
-  rows,
-  columns,
-}: {
+interface TableProps<Row> {
   label: string;
   rows: readonly Row[];
   columns: Column<Row>[];
-}): JSX.Element {
+  /** For cells that hold sentences, which would fit any width at a word a line. */
+  isProse?: boolean;
+}
+
+export function Table<Row>({ label, rows, columns, isProse }: TableProps<Row>): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const fit = (): void => stackIfTooWide(frame.current as HTMLElement);
@@ -29,7 +29,7 @@ export function Table<Row>({
   });
   return (
     <div class="scroller" ref={frame}>
-      <table aria-label={label}>
+      <table aria-label={label} class={isProse ? 'prose' : undefined}>
         <thead>
           <tr>
             {columns.map(({ title, look }) => (

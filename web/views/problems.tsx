@@ -148,7 +148,7 @@ function OfKind({ kind, problems, mayWrite }: KindProps): JSX.Element | null {
           {why} {mayWrite && elsewhere && <a href={elsewhere[1]}>{elsewhere[0]}</a>}
         </p>
       </div>
-      <Table label={title} rows={problems} columns={mayWrite ? [...COLUMNS, remedy] : COLUMNS} />
+      <Table isProse label={title} rows={problems} columns={mayWrite ? [...COLUMNS, remedy] : COLUMNS} />
     </section>
   );
 }

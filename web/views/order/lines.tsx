@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Resolution, ResolvedOrder } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
@@ -23,6 +24,12 @@ const MOST_PICKS = 8;
 
 type Skipped = ResolvedOrder['skipped'][number];
 
+interface Tab {
+  name: string;
+  label: string;
+  rows: (Line | Skipped)[];
+}
+
 export interface Edits {
   onUse(line: Line, number: string): void;
   /** Goes to that line of the pasted list. */
@@ -36,18 +43,22 @@ function needsAttention({ resolution }: Line): boolean {
   return supply ? picksOf(resolution).some(({ verb }) => verb === 'Short') : current.length + available.length === 0;
 }
 
-export function Lines({ order: { lines, skipped }, edits }: { order: ResolvedOrder; edits: Edits }): JSX.Element {
+function tabsOf({ lines, skipped }: ResolvedOrder): Tab[] {
   const troubled = lines.filter(needsAttention);
   const toOrder = lines.filter(
     ({ resolution }) => resolution && picksOf(resolution).some(({ verb }) => verb === 'Order'),
   );
-  const tabs = [
+  return [
     { name: '', label: 'All', rows: [...troubled, ...lines.filter((line) => !needsAttention(line))] },
     { name: 'attention', label: 'Need attention', rows: troubled },
     { name: 'to-order', label: 'To order', rows: toOrder },
     { name: 'skipped', label: 'Skipped', rows: skipped },
   ].filter(({ name, rows }) => name === '' || rows.length > 0);
-  const shown = tabs.find(({ name }) => name === currentParameters().show) ?? (tabs[0] as (typeof tabs)[0]);
+}
+
+export function Lines({ order, edits }: { order: ResolvedOrder; edits: Edits }): JSX.Element {
+  const tabs = useMemo(() => tabsOf(order), [order]);
+  const shown = tabs.find(({ name }) => name === currentParameters().show) ?? (tabs[0] as Tab);
   const columns = columnsFor(edits);
   return (
     <>
@@ -65,7 +76,7 @@ export function Lines({ order: { lines, skipped }, edits }: { order: ResolvedOrd
         ))}
       </nav>
       <Paged label="lines" name="offset" size={PAGE} rows={shown.rows}>
-        {(page) => <Table label="Order" rows={page} columns={filledColumns(columns, page)} />}
+        {(page) => <Table isProse label="Order" rows={page} columns={filledColumns(columns, page)} />}
       </Paged>
     </>
   );

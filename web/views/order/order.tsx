@@ -62,28 +62,27 @@ export function Order(): JSX.Element {
   return (
     <div class="stack">
       <h1>Order list</h1>
-      <form class="card stack" onSubmit={submit}>
-        <Field
-          label="Paste part numbers, an e-mail or cells from a spreadsheet, with or without quantities"
-          error={fault}
-        >
-          {(wiring) => (
-            <textarea
-              {...wiring}
-              ref={box}
-              rows={7}
-              wrap="off"
-              spellcheck={false}
-              value={draft.text}
-              placeholder={'WP-1100, 4\n2 x BK-300'}
-              onInput={(event) => change(retyped(draft, event.currentTarget.value), true)}
-            />
-          )}
-        </Field>
-        <div class="row">
-          <button type="submit" class="primary">
-            Resolve
-          </button>
+      <form class="card paste" onSubmit={submit}>
+        <div class="stack">
+          <Field label="Paste part numbers, an e-mail, or cells from a spreadsheet" error={fault}>
+            {(wiring) => (
+              <textarea
+                {...wiring}
+                ref={box}
+                rows={6}
+                wrap="off"
+                spellcheck={false}
+                value={draft.text}
+                placeholder={'WP-1100, 4\n2 x BK-300'}
+                onInput={(event) => change(retyped(draft, event.currentTarget.value), true)}
+              />
+            )}
+          </Field>
+          <div class="row">
+            <button type="submit" class="primary">
+              Resolve
+            </button>
+          </div>
         </div>
         {order && <Reading order={order} question={question} draft={draft} onDraft={change} />}
       </form>

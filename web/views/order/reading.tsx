@@ -35,24 +35,22 @@ export function Reading({ order, question, draft, onDraft }: ReadingProps): JSX.
   const asksDecimal = order.lines.some(({ option }) => option === 'decimal');
   const onColumns = (columns: string): void => onDraft({ ...draft, columns });
   return (
-    <section class="stack about" aria-label="Reading">
+    <section class="stack" aria-label="Reading">
+      {isTable ? (
+        <Columns key={question} order={order} question={question} chosen={draft.columns} onColumns={onColumns} />
+      ) : (
+        <Select label="Read the lines" value={draft.columns} choices={WRITTEN} error={question} onValue={onColumns} />
+      )}
+      {(asksDecimal || draft.decimal) && (
+        <Select
+          label="Decimal mark"
+          value={draft.decimal}
+          choices={DECIMAL_MARKS}
+          error={asksDecimal ? 'A quantity can be read in two ways. Which is the decimal mark?' : undefined}
+          onValue={(decimal) => onDraft({ ...draft, decimal })}
+        />
+      )}
       {!question && <p class="quiet">{describeReading(order.reading)}</p>}
-      <div class="fields aligned reading">
-        {isTable ? (
-          <Columns key={question} order={order} question={question} chosen={draft.columns} onColumns={onColumns} />
-        ) : (
-          <Select label="Read the lines" value={draft.columns} choices={WRITTEN} error={question} onValue={onColumns} />
-        )}
-        {(asksDecimal || draft.decimal) && (
-          <Select
-            label="Decimal mark"
-            value={draft.decimal}
-            choices={DECIMAL_MARKS}
-            error={asksDecimal ? 'A quantity can be read in two ways. Which is the decimal mark?' : undefined}
-            onValue={(decimal) => onDraft({ ...draft, decimal })}
-          />
-        )}
-      </div>
     </section>
   );
 }

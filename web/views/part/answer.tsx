@@ -28,10 +28,8 @@ export function Answer({ details, children }: { details: Details; children: Comp
   const tone = replacement ? 'replaced' : current.includes(sku) ? 'current' : 'dead-end';
   const isOwnAnswer = product !== null && (!replacement || current.includes(sku));
   const sellable = collision ? [] : [...(isOwnAnswer ? [{ ...product, state }] : []), ...partsIn(replacement)];
-  const own = isOwnAnswer && !collision ? [] : [product?.name, product && formatPrice(product)];
-  const facts = collision?.some((offer) => offer.sku === sku)
-    ? []
-    : [...own, product?.brand, product?.category, product?.type];
+  const own = isOwnAnswer ? [] : [product?.name, product && formatPrice(product)];
+  const facts = collision ? [] : [...own, product?.brand, product?.category, product?.type];
   return (
     <section class={`card answer stack ${tone}`} aria-label="Answer">
       <h1 class={sku.length + plainText(verdict).length > LONGEST_HEADLINE ? 'long' : undefined}>
@@ -40,9 +38,10 @@ export function Answer({ details, children }: { details: Details; children: Comp
       {sellable.length > 0 && <ToSell details={details} parts={sellable} />}
       <Remarks details={details} named={sellable} />
       <div class="row about">
-        <span class="sku">{sku}</span>
-        <StateBadge state={state} />
-        <span class="quiet grow">{facts.filter(Boolean).join(' · ')}</span>
+        <p class="grow facts">
+          <span class="sku">{sku}</span> <StateBadge state={state} />{' '}
+          <span class="quiet">{facts.filter(Boolean).join(' · ')}</span>
+        </p>
         {children}
       </div>
       {product && product.numbers.length > 0 && (
@@ -74,18 +73,20 @@ function ToSell({ details: { sku, family }, parts }: { details: Details; parts: 
           {page.map((part) => (
             <li key={part.sku}>
               <span>
-                {parts.length > 1 && (part.sku === sku ? <span class="sku">{sku}</span> : <PartLink sku={part.sku} />)}{' '}
-                <PartName
-                  name={family.members.find((member) => member.sku === part.sku)?.name}
-                  state={part.sku === sku ? 'active' : part.state}
-                />
+                {parts.length > 1 && (part.sku === sku ? <span class="sku">{sku}</span> : <PartLink sku={part.sku} />)}
               </span>
-              {part.price === null ? <span class="quiet">No price</span> : <strong>{formatPrice(part)}</strong>}
               {formatStock(part.stock) ? (
                 <strong class="stocked">{formatStock(part.stock)}</strong>
               ) : (
                 <span class="quiet">None in stock</span>
               )}
+              {part.price === null ? <span class="quiet">No price</span> : <strong>{formatPrice(part)}</strong>}
+              <span>
+                <PartName
+                  name={family.members.find((member) => member.sku === part.sku)?.name}
+                  state={part.sku === sku ? 'active' : part.state}
+                />
+              </span>
             </li>
           ))}
         </ul>

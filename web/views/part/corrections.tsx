@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type CorrectionReport, type CorrectionSummary, call } from '../../api.ts';
 import { Words } from '../../components/parts.tsx';
 import { ActionButton } from '../../components/states.tsx';
-import { countOf, formatField, formatPrice, formatTime, partsOf } from '../../format.ts';
+import { countOf, formatField, formatTime, formatValue, partsOf } from '../../format.ts';
 import { CORRECTABLE } from './correction-form.tsx';
 
 export interface Outcome extends CorrectionReport {
@@ -16,11 +16,10 @@ export function OutcomeNotice({ outcome }: { outcome: Outcome }): JSX.Element {
   const notice = useRef<HTMLDivElement>(null);
   // The button that was pressed is gone.
   useLayoutEffect(() => notice.current?.focus(), [outcome]);
-  const changed = changes.map(({ field, from, to }) =>
-    from === to
-      ? `${formatField(field)} stays ${to ?? '(none)'}`
-      : `${formatField(field)} ${from ?? '(none)'} → ${to ?? '(none)'}`,
-  );
+  const changed = changes.map(({ field, from, to }) => {
+    const [before, after] = [formatValue(field, from), formatValue(field, to)];
+    return `${formatField(field)} ${from === to ? 'stays' : `${before} →`} ${after}`;
+  });
   const isSound = loops.length + notCarried.length === 0 && !collides;
   return (
     <div class={`notice ${isSound ? 'good' : 'warn'}`} role="status" tabIndex={-1} ref={notice}>
@@ -61,14 +60,14 @@ export function Corrections({ corrections, onReleased }: CorrectionsProps): JSX.
     <section class="card stack" aria-label="Corrections">
       <h2>Corrected by hand</h2>
       {corrections.map((correction) => {
-        const { field, why, at, sources } = correction;
+        const { field, value, currency, why, at, sources } = correction;
         const name = CORRECTABLE[field] ?? formatField(field);
         const speaking = sources.filter(({ now }) => now !== null).length;
         return (
           <div key={field} class="row about">
-            <div class="grow">
+            <div class="grow wide">
               <p>
-                {name} <strong>{valueIn(correction)}</strong> · {why}
+                {name} <strong>{[formatValue(field, value), value && currency].join(' ').trim()}</strong> · {why}
               </p>
               <p class="quiet">
                 Since {formatTime(at)}. {describeSources(correction)}
@@ -77,6 +76,7 @@ export function Corrections({ corrections, onReleased }: CorrectionsProps): JSX.
             {onReleased && (
               <button
                 type="button"
+                class="small"
                 aria-label={`Release “${name}”`}
                 aria-expanded={asked === field}
                 onClick={() => setAsked(asked === field ? undefined : field)}
@@ -107,16 +107,12 @@ export function Corrections({ corrections, onReleased }: CorrectionsProps): JSX.
   );
 }
 
-function valueIn({ field, value, currency = null }: CorrectionSummary): string {
-  return (field === 'price' ? formatPrice({ price: value, currency }) : value) ?? '(none)';
-}
-
-function describeSources({ state, sources }: CorrectionSummary): string {
+function describeSources({ field, state, sources }: CorrectionSummary): string {
   if (state === 'agreed') return 'The sources agree now, so it can be released.';
   const words = sources.map(({ source, before, now }) =>
     before === now
-      ? `${source} still says ${now}`
-      : `${source} has changed its word from ${before ?? '(none)'} to ${now ?? '(none)'}`,
+      ? `${source} still says ${formatValue(field, now)}`
+      : `${source} has changed its word from ${formatValue(field, before)} to ${formatValue(field, now)}`,
   );
   return words.length > 0 ? `Of the sources, ${words.join('; ')}.` : 'No source says anything of it.';
 }

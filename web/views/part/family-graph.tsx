@@ -79,9 +79,7 @@ function Member({ box, isAsked, at }: { box: PartBox; isAsked: boolean; at: stri
         <text {...lineAt(lines.length)}>
           {shortened(name ?? '', Math.floor((width - 2 * TEXT.padding) / TEXT.smallWidth))}
         </text>
-        <text {...lineAt(lines.length + 1)} class="summary">
-          {summary}
-        </text>
+        <text {...lineAt(lines.length + 1)}>{summary}</text>
       </svg>
     </a>
   );

@@ -5,11 +5,12 @@ import { formatNumber, remarksOnLink, STATE_NAMES } from '../../format.ts';
 import { type Step, type Stop, sketchesOf } from './family-sketch.ts';
 
 /** In pixels, for the widest of the usual fonts. */
-export const TEXT = { numberWidth: 8.5, smallWidth: 6.4, lineHeight: 18, padding: 11 };
-const LEAST_BOX_WIDTH = 160;
+export const TEXT = { numberWidth: 8.5, smallWidth: 6.2, lineHeight: 18, padding: 11 };
+const LEAST_BOX_WIDTH = 176;
 const NUMBER_LINE = 26;
 const LEAST_SCALE = 0.85;
 const LEAST_WIDTH_FOR_ROWS = 700;
+const MOST_HEIGHT = { LR: 450, TB: 800 };
 
 interface Point {
   x: number;
@@ -48,12 +49,13 @@ export interface FamilyLayout {
   arrows: Arrow[];
 }
 
-/** The fullest sketch that fits the width. */
+/** The fullest sketch that fits. */
 export function layOut(details: Details, width: number): FamilyLayout {
+  const direction = width < LEAST_WIDTH_FOR_ROWS ? 'TB' : 'LR';
   let steps: Step[] = [];
   for (steps of sketchesOf(details)) {
-    const laidOut = layOutSteps(details, steps, width < LEAST_WIDTH_FOR_ROWS ? 'TB' : 'LR');
-    if (laidOut.width * LEAST_SCALE <= width) return laidOut;
+    const laidOut = layOutSteps(details, steps, direction);
+    if (laidOut.width * LEAST_SCALE <= width && laidOut.height <= MOST_HEIGHT[direction]) return laidOut;
   }
   return layOutSteps(details, steps, 'TB');
 }

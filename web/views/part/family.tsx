@@ -5,10 +5,10 @@ import { Field } from '../../components/field.tsx';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { countOf, formatStock, joined } from '../../format.ts';
+import { countOf, formatStock, joined, type Phrase, times } from '../../format.ts';
 import { refine } from '../../location.ts';
 import { FamilyGraph } from './family-graph.tsx';
-import { layOut } from './family-layout.ts';
+import { type FamilyLayout, layOut } from './family-layout.ts';
 
 export const NO_DAY = 'Give a whole date from 1970 on, or none for today.';
 
@@ -37,6 +37,7 @@ export function Family({ details, at }: { details: Details; at: string | undefin
         {!layout && <p class="loading" />}
         {layout?.boxes.length === 0 && <p class="quiet">No link counts on this day.</p>}
         {layout && layout.boxes.length > 0 && <FamilyGraph layout={layout} asked={details.sku} at={at} />}
+        {layout && <StillToCome details={details} layout={layout} />}
         {layout && <Others details={details} members={members.filter(({ sku }) => !drawn.has(sku))} />}
       </div>
     </section>
@@ -66,6 +67,19 @@ export function DayField({ at, error }: { at: string | undefined; error?: string
         )}
       </Field>
     </div>
+  );
+}
+
+/** The coming changes of the answer that the drawing has no room for. */
+function StillToCome({ details, layout }: { details: Details; layout: FamilyLayout }): JSX.Element | null {
+  const answering = new Set([details.sku, ...details.via, ...details.current]);
+  const changes = details.family.upcoming
+    .filter((link) => answering.has(link.old) && !layout.arrows.some((arrow) => arrow.link === link))
+    .map((link): Phrase => [{ sku: link.old }, ' → ', ...times(link.quantity, link.new), ` from ${link.from}`]);
+  return changes.length === 0 ? null : (
+    <p>
+      Still to come: <Words phrase={joined(changes, 'and').flat()} />.
+    </p>
   );
 }
 

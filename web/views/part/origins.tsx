@@ -5,7 +5,15 @@ import { Paged } from '../../components/pager.tsx';
 import { FeedLink, PartName } from '../../components/parts.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { formatBreaks, formatField, formatPrice, formatStock, formatTime, isOverruled } from '../../format.ts';
+import {
+  formatBreaks,
+  formatField,
+  formatPrice,
+  formatStock,
+  formatTime,
+  formatValue,
+  isOverruled,
+} from '../../format.ts';
 import { refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
@@ -34,7 +42,7 @@ export function Offers({ sku, product }: Details): JSX.Element | null {
 export function Statements({ details }: { details: Details }): JSX.Element | null {
   if (details.provenance.length === 0) return null;
   function valueOfStatement(said: Provenance): JSX.Element | string {
-    const value = valueFor(said.field, said.value);
+    const value = formatValue(said.field, said.value);
     if (!isOverruled(said, details)) return value;
     return (
       <>
@@ -59,10 +67,6 @@ export function Statements({ details }: { details: Details }): JSX.Element | nul
   );
 }
 
-function valueFor(field: string, value: string | null): string {
-  return (/^(offer:.*:)?price$/.test(field) ? formatPrice({ price: value, currency: null }) : value) ?? '(none)';
-}
-
 const CAUSES: Record<PastChange['cause'], string> = {
   feed: '',
   undo: 'undo of ',
@@ -74,7 +78,7 @@ const CAUSES: Record<PastChange['cause'], string> = {
 
 const CHANGES: Column<PastChange>[] = [
   { title: 'Field', cell: ({ field }) => formatField(field) },
-  { title: 'Change', cell: ({ field, from, to }) => `${valueFor(field, from)} → ${valueFor(field, to)}` },
+  { title: 'Change', cell: ({ field, from, to }) => `${formatValue(field, from)} → ${formatValue(field, to)}` },
   {
     title: 'By',
     cell: ({ cause, feed, source, why }) => (
@@ -114,7 +118,7 @@ function Changes({ sku, edits }: { sku: string; edits: number }): JSX.Element {
           <p class="quiet">No feed that is still kept has changed it.</p>
         ) : (
           <Paged label="changes" name="changes" size={25} rows={changes}>
-            {(page) => <Table label="History" rows={page} columns={CHANGES} />}
+            {(page) => <Table isProse label="History" rows={page} columns={CHANGES} />}
           </Paged>
         )
       }

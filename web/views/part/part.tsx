@@ -100,7 +100,11 @@ function Actions({ details, onRestored }: { details: Details; onRestored(): void
   return (
     <>
       {state === 'archived' && <ActionButton act={restore}>Restore</ActionButton>}
-      <button type="button" onClick={() => refine({ correct: collides ? 'brand' : 'successor' }, { replace: true })}>
+      <button
+        type="button"
+        class="small"
+        onClick={() => refine({ correct: collides ? 'brand' : 'successor' }, { replace: true })}
+      >
         {collides ? 'Say which is meant…' : 'Correct…'}
       </button>
     </>

@@ -22,6 +22,7 @@ export function RelatedParts(resolution: Resolution): JSX.Element {
         <section key={kind} class="card stack">
           <h2>{RELATED_TITLES[kind]}</h2>
           <Table
+            isProse
             label={RELATED_TITLES[kind]}
             rows={resolution[kind]}
             columns={filledColumns(COLUMNS, resolution[kind])}

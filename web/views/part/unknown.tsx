@@ -25,35 +25,41 @@ export function Unknown({ details, after }: { details: Details; after: string | 
     [sku, after],
   );
   const total = useTotal(sku, request.data);
+  const hasLeads = suggestions.length + candidates.length > 0;
+  const number = <span class="sku">{sku}</span>;
   return (
-    <>
-      <h1>
-        No part has the number <span class="sku">{sku}</span>
-      </h1>
-      {suggestions.length > 0 && (
-        <p class="lead">
-          <Words phrase={suggestionOf(details)} />
-        </p>
-      )}
-      <RelatedParts {...details} />
-      <Loaded request={request}>
-        {({ products, cursor }) =>
-          products.length > 0 ? (
+    <Loaded request={request}>
+      {({ products, cursor }) => (
+        <>
+          {hasLeads || products.length === 0 ? (
+            <h1>No part has the number {number}</h1>
+          ) : (
+            <div>
+              <h1>Search for {number}</h1>
+              <p class="quiet">No part has exactly this number.</p>
+            </div>
+          )}
+          {suggestions.length > 0 && (
+            <p class="lead">
+              <Words phrase={suggestionOf(details)} />
+            </p>
+          )}
+          <RelatedParts {...details} />
+          {products.length > 0 && (
             <section class="card stack">
-              <h2>{total ? `Matches: ${total}` : 'Matches'}</h2>
+              <h2>{total ? `${total} ${total === '1' ? 'match' : 'matches'}` : 'Matches'}</h2>
               <Table label="Matches" rows={products} columns={filledColumns(COLUMNS, products)} />
               <CursorPager label="matches" size={PAGE} shown={products.length} total={total} cursor={cursor} />
             </section>
-          ) : (
-            suggestions.length + candidates.length === 0 && (
-              <Empty title="No number or name matches">
-                <a href="/browse">Browse the catalog</a>
-              </Empty>
-            )
-          )
-        }
-      </Loaded>
-    </>
+          )}
+          {products.length === 0 && !hasLeads && (
+            <Empty title="No number or name matches">
+              <a href="/browse">Browse the catalog</a>
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
   );
 }
 

@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { downloaded, errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';
+import { FEEDS } from './catalog.ts';
+
+const button = (page, name) => page.getByRole('button', { name });
+const link = (page, name) => page.getByRole('link', { name, exact: true });
+
+/** Opens a link that lies below the first screen, and goes back. */
+async function expectWayBack(page, row) {
+  await row.scrollIntoViewIfNeeded();
+  const { y } = await row.boundingBox();
+  expect(await page.evaluate('scrollY')).toBeGreaterThan(0);
+  await row.click();
+  await page.getByRole('region', { name: 'Answer', exact: true }).waitFor();
+  await page.goBack();
+  await row.and(page.locator(':focus')).waitFor();
+  expect((await row.boundingBox()).y).toBeCloseTo(y, -1);
+}
+
+inChromium((open) => {
+  const server = sharedServer(FEEDS);
+
+  async function paste(text, options?) {
+    const page = await open(`${server.url}/order`, options);
+    const list = page.getByLabel('Paste part numbers');
+    // At once, as a paste comes: `fill` would type it line by line.
+    await list.evaluate((box, value) => Object.assign(box, { value }).dispatchEvent(new Event('input')), text);
+    await button(page, 'Resolve').click();
+    return { page, list, lines: page.getByRole('table') };
+  }
+
+  test('Browse shows stock on a phone, pages both ways, and is returned to at the same row', async () => {
+    const page = await open(`${server.url}/browse/?category=Filters&warehouse=Rotterdam`, PHONE);
+    await expectText(page.getByRole('table'), 'Stock OF-250 Oil filter 240 in Rotterdam');
+    await expectSound(page);
+    await page.getByLabel('Category').selectOption('Washers');
+    await expectText(page.locator('main'), 'No product matches');
+    await page.getByLabel('In stock at').selectOption('Lyon');
+    await link(page, 'Next page').click();
+    await expectWayBack(page, link(page, 'W180'));
+    await link(page, 'Previous page').click();
+    await expectText(page.getByRole('table'), 'Stock W0 Washer 0');
+    await page.goto(`${server.url}/browse?after=x`);
+    await expectText(page.locator('main'), 'This list has no such page');
+  });
+
+  test('a problem says why it matters, and leads to its remedy', async () => {
+    const page = await open(`${server.url}/problems`, PHONE);
+    const main = page.locator('main');
+    await expectText(main, 'a customer who asks for the part is offered nothing. IG-80 IG-80 is discontinued');
+    await expectSound(page);
+    await expectWayBack(page, link(page, 'IG-80'));
+
+    await link(page, 'Join them').click();
+    await page.getByLabel('Reason').fill('one part');
+    await page.keyboard.press('Enter');
+    await expectText(page.getByRole('status'), '0986494 is corrected: successors (none) → 0 986 494 (two-way)');
+    await page.goBack();
+    await expectText(main, 'All 5');
+    expect(await main.innerText()).not.toContain('punctuation');
+  });
+
+  test('of 1,200 lines the unknown one comes first, and its suggestion is taken in place', async () => {
+    const rows = Array.from({ length: 1200 }, (_, n) => (n === 1100 ? 'WP-110O\t2' : `W${100 + (n % 700)}\t1`));
+    const { page, list, lines } = await paste(rows.join('\n'));
+    await expectText(lines.locator('tbody tr').first(), '1101 2 × WP-110O unknown Did you mean WP-1100?');
+    await expectWayBack(page, link(page, 'W170').first());
+    await button(page, 'Need attention 1').click();
+    await expect.poll(() => lines.locator('tbody tr').count()).toBe(1);
+    await button(page, 'Use WP-1100').click();
+    await button(page, 'Need attention').waitFor({ state: 'detached' });
+    expect(await list.inputValue()).toBe(rows.with(1100, 'WP-1100\t2').join('\n'));
+  });
+
+  test('the download is of the list on screen, as its columns were chosen', async () => {
+    const { page, list, lines } = await paste(
+      'Part Number\tOn Hand\tOrder Qty\nAL-090\t2\t5\n7Z0698151\t1\t1\nThanks',
+      PHONE,
+    );
+    await expectText(lines, 'Take 3 × AL-090 in Rotterdam Order 2 × AL-090');
+    await expectText(lines, 'The number may mean BK-310 or BK-320.');
+    await expectText(page.getByRole('region', { name: 'Reading' }), 'the quantity from "Order Qty"');
+    await expectSound(page);
+    await page.getByLabel('Quantity column').selectOption({ label: 'On Hand: 2, 1' });
+    await expectText(lines, 'Take 2 × AL-090');
+
+    await list.fill('Part Number\tOn Hand\tOrder Qty\nOF-220\t7\t9');
+    const csv = await downloaded(button(page, 'Download as CSV'));
+    expect(csv).toMatch(/Part Number,On Hand,Order Qty,State.*\r?\nOF-220,7,9,discontinued,OF-250,.*,7 of OF-250 in/);
+    expect(csv).not.toContain('AL-090');
+  });
+
+  test('what cannot be read is asked beside the field that settles it', async () => {
+    const { page, list, lines } = await paste('AF-118\t3\t40');
+    const quantity = page.getByLabel('Quantity column');
+    await expectText(errorAt(quantity), 'Is the quantity in column 2 ("3") or in column 3 ("40")?');
+    expect(await page.locator('main').innerText()).not.toMatch(/sku|`|--/);
+    await quantity.selectOption({ label: 'Column 3: 40' });
+    await expectText(errorAt(page.getByLabel('Number column')), 'Choose this column too');
+    await page.getByLabel('Number column').selectOption({ label: 'Column 1: AF-118' });
+    await expectText(lines, 'Take 40 × AF-118');
+
+    await list.fill('1 AF-118\n2 BF-004\n3 AL-090');
+    await expectText(errorAt(page.getByLabel('Read the lines')), 'with quantities or with positions?');
+    await page.getByLabel('Read the lines').selectOption('Quantity, then number');
+    await expectText(lines, 'Take 2 × BF-004');
+
+    await list.fill('Part;Qty\nAF-118;1,000');
+    await expectText(errorAt(page.getByLabel('Decimal mark')), 'two ways');
+    await page.getByLabel('Decimal mark').selectOption('point');
+    await expectText(lines, 'Order 956 × AF-118');
+
+    await list.fill('Part,Qty\nAF-118,1\n"BF-004,2');
+    await expectText(errorAt(list), 'Line 3: A quote');
+  });
+});
