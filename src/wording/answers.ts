@@ -60,13 +60,6 @@ function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
   ];
 }
 
-/** What to order for the number, in a few words. */
-export function replacementOf(resolution: Resolution): Phrase {
-  const { sku, current, replacement } = resolution;
-  if (!current.includes(sku)) return replacement ? phraseOf(replacement) : ['No replacement'];
-  return replacement ? [{ sku }, ' ', ...verdictOf(resolution)] : [{ sku }];
-}
-
 /** "B, or 2 × D and E"; "(B or C) and D". */
 export function phraseOf(replacement: Replacement): Phrase {
   if ('sku' in replacement) {

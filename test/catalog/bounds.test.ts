@@ -45,3 +45,10 @@ test('show lists the nearest members of a family that zigzags without end', asyn
   expect([isPartial, listed.size < 500]).toEqual([true, true]);
   expect(links.every((one) => listed.has(one.old) && listed.has(one.new))).toBe(true);
 });
+
+test('the parts that a huge hub replaces leave room in a family for the way to the replacement', async () => {
+  const spokes = Array.from({ length: 20_000 }, (_, n) => link(sku(n), ['HUB']));
+  const catalog = await catalogOf([...spokes, link('HUB', ['X']), link('X', ['Y']), { sku: 'Y' }]);
+  const { members, links, isPartial } = (await catalog.show(sku(0))).family;
+  expect([isPartial, members.at(-1)?.sku, links.at(-1)?.new]).toEqual([true, 'Y', 'Y']);
+});

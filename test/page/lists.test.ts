@@ -77,7 +77,7 @@ inChromium((open) => {
       'Part Number\tOn Hand\tOrder Qty\nAL-090\t2\t5\n7Z0698151\t1\t1\nThanks',
       PHONE,
     );
-    await expectText(lines, 'Take 3 × AL-090 in Rotterdam Order 2 × AL-090');
+    await expectText(lines, '5 × AL-090 is current Take 3 × AL-090 in Rotterdam Order 2 × AL-090');
     await expectText(lines, 'The number may mean BK-310 or BK-320.');
     await expectText(page.getByRole('region', { name: 'Reading' }), 'the quantity from "Order Qty"');
     await expectSound(page);

@@ -12,8 +12,25 @@ export function PartLink({ sku }: { sku: string }): JSX.Element {
   );
 }
 
+const PUNCTUATION = /^[,.?)]*/;
+
+/** A number takes its comma or full stop along, which would otherwise begin the next line. */
 export function Words({ phrase }: { phrase: Phrase }): JSX.Element {
-  return <>{phrase.map((word, at) => (typeof word === 'string' ? word : <PartLink key={at} sku={word.sku} />))}</>;
+  const words = phrase.filter((word) => word !== '');
+  return (
+    <>
+      {words.map((word, at) => {
+        if (typeof word === 'string') return typeof words[at - 1] === 'object' ? word.replace(PUNCTUATION, '') : word;
+        const next = words[at + 1];
+        return (
+          <span key={at} class="tied">
+            <PartLink sku={word.sku} />
+            {typeof next === 'string' && PUNCTUATION.exec(next)?.[0]}
+          </span>
+        );
+      })}
+    </>
+  );
 }
 
 export function StateBadge({ state }: { state: State }): JSX.Element {

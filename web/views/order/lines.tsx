@@ -4,16 +4,7 @@ import type { Resolution, ResolvedOrder } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import {
-  formatNumber,
-  type PickLine,
-  picksOf,
-  plainText,
-  remarksOnNumber,
-  replacementOf,
-  times,
-  verdictOf,
-} from '../../format.ts';
+import { formatNumber, type PickLine, picksOf, plainText, remarksOnNumber, times, verdictOf } from '../../format.ts';
 import { currentParameters, refine } from '../../location.ts';
 import type { Line } from './draft.ts';
 import { questionIn } from './reading.tsx';
@@ -109,15 +100,11 @@ function columnsFor(edits: Edits): Column<Line | Skipped>[] {
 
 function Verdict({ fault, option, resolution }: Line): JSX.Element {
   if (!resolution) return <span class="fault">{inOwnWords(fault ?? '', option)}</span>;
-  const { sku, state, current, collision } = resolution;
+  const { state, current } = resolution;
   return (
     <>
       <div class={current.length === 0 && state !== 'unknown' ? 'fault' : undefined}>
-        {state === 'unknown' ? (
-          <StateBadge state="unknown" />
-        ) : (
-          <Words phrase={collision ? [{ sku }, ' ', ...verdictOf(resolution)] : replacementOf(resolution)} />
-        )}
+        {state === 'unknown' ? <StateBadge state="unknown" /> : <Words phrase={verdictOf(resolution)} />}
       </div>
       {remarksOnNumber(resolution).map((remark) => (
         <div key={plainText(remark)}>
