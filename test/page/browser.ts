@@ -96,6 +96,10 @@ export async function expectSound(page) {
   }
 }
 
+export const button = (page, name) => page.getByRole('button', { name });
+export const link = (page, name) => page.getByRole('link', { name, exact: true });
+export const table = (page, name) => page.getByRole('table', { name });
+
 /** The error that stands beside a field. */
 export function errorAt(field) {
   return field.and(field.page().locator('[aria-invalid=true]')).locator('..').getByRole('alert');

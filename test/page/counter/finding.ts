@@ -1,33 +1,25 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { root } from '../support/cli.ts';
-import { serve } from '../support/served.ts';
-import { errorAt, expectSound, expectText, inChromium, PHONE, POLLING, sharedServer } from './browser.ts';
-import { FEEDS, LONG, LONGEST } from './catalog.ts';
+import { root } from '../../support/cli.ts';
+import { button, errorAt, expectSound, expectText, link, PHONE, POLLING, table } from '../browser.ts';
+import { LONG, LONGEST } from './catalog.ts';
 
 const realParts = join(root, '../shared/data/ldraw-parts.tsv');
 
 const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
-const table = (page, name) => page.getByRole('table', { name });
-const button = (page, name) => page.getByRole('button', { name });
-const link = (page, name) => page.getByRole('link', { name, exact: true });
 
-inChromium((open) => {
-  const server = sharedServer({
-    ...FEEDS,
-    counter: 'sku,successor,link_two_way,quantity,price\nA,B,yes,4,\nB,C,,0,\nFIX,,,1,3\nSOLD,,,9,\n',
-  });
+export function testFinding(open, server) {
   const part = (query, options?) => open(`${server.url}/part?sku=${query}`, options);
 
   test('one number after another is typed or scanned, and each answer is new', async () => {
     const page = await open(server.url);
     await page.locator('.home').waitFor();
     await page.keyboard.type('sold\n');
-    await expectText(answerOn(page), 'SOLD is current 9 in default');
-    await server.post('/api/imports?wait&source=counter', 'sku,quantity\nSOLD,2\n');
+    await expectText(answerOn(page), 'SOLD is current 9 in Lyon');
+    await server.post('/api/imports?wait&source=maker', 'sku,warehouse,quantity\nSOLD,Lyon,2\n');
     await page.keyboard.press('Enter');
-    await expectText(answerOn(page), 'SOLD is current 2 in default');
+    await expectText(answerOn(page), 'SOLD is current 2 in Lyon');
 
     await page.keyboard.type('BK-300\n2000000001180\n');
     await expectText(answerOn(page), 'matched as the EAN of AF-118');
@@ -186,12 +178,13 @@ inChromium((open) => {
     await page.keyboard.press('Enter');
     await expectText(answerOn(page), '12345 is current None in stock 5.00 Oil filter');
   });
+}
 
+export function testRealParts(open, server) {
   test('the real parts list is searched and browsed on a phone', async ({ skip }) => {
     skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository');
-    const { url, post } = await serve();
-    await post('/api/imports?wait', readFileSync(realParts));
-    const page = await open(`${url}/part?sku=brick`, PHONE);
+    await server.post('/api/imports?wait&source=maker', readFileSync(realParts, 'utf8'));
+    const page = await open(`${server.url}/part?sku=brick`, PHONE);
     await expectText(page.locator('main h2'), 'over 1,000 matches');
     await page.keyboard.type('10\n');
     await expectText(answerOn(page), '10 is replaced by 10a');
@@ -206,4 +199,4 @@ inChromium((open) => {
     await page.getByLabel('Paste part numbers').fill('2\t3001\n4\t3003');
     await expectText(errorAt(page.getByLabel('Number column')), 'Is the part number in column 1 ("2") or in column 2');
   });
-});
+}

@@ -1,12 +1,10 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { bin } from '../support/cli.ts';
-import { serve } from '../support/served.ts';
-import { errorAt, expectSound, expectText, inChromium, PHONE } from './browser.ts';
+import { bin } from '../../support/cli.ts';
+import { serve } from '../../support/served.ts';
+import { button, errorAt, expectSound, expectText, PHONE } from '../browser.ts';
 
-const button = (page, name) => page.getByRole('button', { name });
-
-inChromium((open) => {
+export function testShell(open) {
   test('an empty catalog offers the sample; a long call is waited for, and a hung server is not', async () => {
     const { url, pid } = await serve();
     const page = await open(`${url}/no/such/page`, PHONE);
@@ -90,4 +88,4 @@ inChromium((open) => {
     await expectText(page.locator('main'), 'IG-80 is discontinued');
     expect(await page.locator('main').innerText()).not.toContain('Name a replacement');
   });
-});
+}

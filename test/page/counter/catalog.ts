@@ -1,4 +1,4 @@
-/** The sample, and beside it the shapes that are hard to show. */
+/** Feeds with the shapes that are hard to show. */
 
 const lines = (count: number, lineOf: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => `${lineOf(n)}\n`).join('');
@@ -18,10 +18,12 @@ const FAMILIES = [
   `${LONGEST},Newest gearbox,active,900,Lyon,1,,Gears\n`,
   lines(800, (n) => `W${n},Washer ${n},active,1,Lyon,${n + 1},,Washers`),
   'LP-1,Loop,active,,,,LP-2,\nLP-2,Loop,active,,,,LP-1,\nMS-1,Mirror,active,,,,MS-2,\n',
+  'FIX,,active,3,Lyon,1,,\nSOLD,,active,,Lyon,9,,\n',
 ].join('');
 
 export const FEEDS = {
   maker: FAMILIES,
-  bosch: 'sku,brand,name,price\n12345,Bosch,Oil filter,5\n0 986 494,Bosch,Pad,9\n',
+  bosch:
+    'sku,brand,name,price,successor,link_two_way,quantity\n12345,Bosch,Oil filter,5,,,\n0 986 494,Bosch,Pad,9,,,\nA,,,,B,yes,4\nB,,,,C,,0\n',
   miele: 'sku,brand,name,price\n12345,Miele,Drain pump,40\n0986494,Bosch,Pad,8\n',
 };

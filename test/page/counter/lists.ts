@@ -1,9 +1,5 @@
 import { expect, test } from 'vitest';
-import { downloaded, errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';
-import { FEEDS } from './catalog.ts';
-
-const button = (page, name) => page.getByRole('button', { name });
-const link = (page, name) => page.getByRole('link', { name, exact: true });
+import { button, downloaded, errorAt, expectSound, expectText, link, PHONE } from '../browser.ts';
 
 /** Opens a link that lies below the first screen, and goes back. */
 async function expectWayBack(page, row) {
@@ -17,9 +13,7 @@ async function expectWayBack(page, row) {
   expect((await row.boundingBox()).y).toBeCloseTo(y, -1);
 }
 
-inChromium((open) => {
-  const server = sharedServer(FEEDS);
-
+export function testLists(open, server) {
   async function paste(text, options?) {
     const page = await open(`${server.url}/order`, options);
     const list = page.getByLabel('Paste part numbers');
@@ -56,7 +50,7 @@ inChromium((open) => {
     await page.keyboard.press('Enter');
     await expectText(page.getByRole('status'), '0986494 is corrected: successors (none) → 0 986 494 (two-way)');
     await page.goBack();
-    await expectText(main, 'All 5');
+    await expectText(main, 'IG-80 is discontinued');
     expect(await main.innerText()).not.toContain('punctuation');
   });
 
@@ -113,4 +107,4 @@ inChromium((open) => {
     await list.fill('Part,Qty\nAF-118,1\n"BF-004,2');
     await expectText(errorAt(list), 'Line 3: A quote');
   });
-});
+}
