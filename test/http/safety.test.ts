@@ -33,6 +33,7 @@ test('each route needs its token, and no output shows one', async () => {
   const { get, send, stop } = await serve({ env });
   const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
   reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
+  reading.push('countMatches');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
     for (const [method, { operationId }] of Object.entries(methods)) {
       const refusals = [];
