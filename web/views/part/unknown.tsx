@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { type Details, get, type Match, type MatchPage } from '../../api.ts';
-import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
+import { CursorPager, offsetIn } from '../../components/pager.tsx';
+import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
-import { currentNumbersOf, currentStockOf, suggestionOf } from '../../format.ts';
-import { type Parameters, urlOf } from '../../location.ts';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
+import { currentNumbersOf, currentStockOf, formatNumber, isOwnCurrent, suggestionOf } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import { RelatedParts } from './related-parts.tsx';
 
@@ -12,61 +12,65 @@ const PAGE = 50;
 
 const COLUMNS: Column<Match>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ name }) => name },
-  { title: 'State', cell: ({ state }) => <StateBadge state={state} />, look: 'minor' },
-  { title: 'Current number', cell: (match) => <Words phrase={currentNumbersOf(match)} /> },
-  { title: 'Its stock', cell: currentStockOf },
+  { title: 'Name', cell: ({ name, state }) => <PartName name={name} state={state} /> },
+  { title: 'Current number', cell: (match) => !isOwnCurrent(match) && <Words phrase={currentNumbersOf(match)} /> },
+  { title: 'Stock to sell', cell: currentStockOf },
 ];
 
 /** What a text that is no part's number may mean. */
-export function Unknown({ details, parameters }: { details: Details; parameters: Parameters }): JSX.Element {
+export function Unknown({ details, after }: { details: Details; after: string | undefined }): JSX.Element {
   const { sku, suggestions, candidates } = details;
-  const { after } = parameters;
   const request = useRequest(
     (signal) => get<MatchPage>('/api/search', { q: sku, limit: PAGE, after }, signal),
     [sku, after],
   );
+  const total = useTotal(sku, request.data);
+  const hasLeads = suggestions.length + candidates.length > 0;
+  const number = <span class="sku">{sku}</span>;
   return (
-    <>
-      <h1>
-        No part has the number <span class="sku">{sku}</span>
-      </h1>
-      {suggestions.length > 0 && (
-        <p class="lead">
-          <Words phrase={suggestionOf(details)} />
-        </p>
-      )}
-      <RelatedParts {...details} />
-      <Loaded request={request}>
-        {({ products, cursor }) =>
-          products.length > 0 ? (
-            <section class="card stack">
-              <h2>Matches</h2>
-              <Table label="Matches" rows={products} columns={COLUMNS} />
-              {(after || cursor) && (
-                <div class="row">
-                  {after && (
-                    <a class="button" href={urlOf('/part', { ...parameters, after: null })}>
-                      First page
-                    </a>
-                  )}
-                  {cursor && (
-                    <a class="button" href={urlOf('/part', { ...parameters, after: cursor })}>
-                      Next page
-                    </a>
-                  )}
-                </div>
-              )}
-            </section>
+    <Loaded request={request}>
+      {({ products, cursor }) => (
+        <>
+          {hasLeads || products.length === 0 ? (
+            <h1>No part has the number {number}</h1>
           ) : (
-            suggestions.length + candidates.length === 0 && (
-              <Empty title="No number or name matches">
-                <a href="/browse">Browse the catalog</a>
-              </Empty>
-            )
-          )
-        }
-      </Loaded>
-    </>
+            <div>
+              <h1>Search for {number}</h1>
+              <p class="quiet">No part has exactly this number.</p>
+            </div>
+          )}
+          {suggestions.length > 0 && (
+            <p class="lead">
+              <Words phrase={suggestionOf(details)} />
+            </p>
+          )}
+          <RelatedParts {...details} />
+          {products.length > 0 && (
+            <section class="card stack">
+              <h2>{total ? `${total} ${total === '1' ? 'match' : 'matches'}` : 'Matches'}</h2>
+              <Table label="Matches" rows={products} columns={filledColumns(COLUMNS, products)} />
+              <CursorPager label="matches" size={PAGE} shown={products.length} total={total} cursor={cursor} />
+            </section>
+          )}
+          {products.length === 0 && !hasLeads && (
+            <Empty title="No number or name matches">
+              <a href="/browse">Browse the catalog</a>
+            </Empty>
+          )}
+        </>
+      )}
+    </Loaded>
   );
+}
+
+/** The last page tells the total itself. Any other is shown first, and the matches are counted meanwhile. */
+function useTotal(text: string, page: MatchPage | undefined): string | undefined {
+  const hasMore = Boolean(page?.cursor);
+  const { data } = useRequest(
+    async (signal) =>
+      hasMore ? get<{ count: number; more: boolean }>('/api/search/count', { q: text }, signal) : null,
+    [text, hasMore],
+  );
+  if (page && !hasMore) return formatNumber(offsetIn('offset') + page.products.length);
+  return data ? `${data.more ? 'over ' : ''}${formatNumber(data.count)}` : undefined;
 }
