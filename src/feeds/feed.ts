@@ -1,5 +1,5 @@
 import type { Columns, RejectedRow, Row } from '../model/row.ts';
-import type { FileReading, ImportReport, ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ImportReport, ReadingOptions } from '../model/schemas/index.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
 export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
@@ -84,6 +84,8 @@ export interface Feed {
   readonly tables: ReadonlyMap<string, TableShape>;
   /** By file, the options that fix what its values decided about its columns. A few rejected rows might decide otherwise. */
   readonly settled: ReadonlyMap<string, ReadingOptions>;
+  /** Of the columns that options can name, each from the first file that has it. */
+  samples(): ColumnSample[];
   /**
    * The rows in order, with the prices valid at `time`. A file that breaks off throws
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.

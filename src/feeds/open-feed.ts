@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
-import type { ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { findColumn } from './columns/header-names.ts';
@@ -73,6 +73,7 @@ export async function openFeed(
       columns: readers.flatMap(({ columns }) => columns ?? []),
       tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
       settled: new Map(readers.map(({ reading, settled = {} }) => [reading.file, settled])),
+      samples: () => samplesIn(readers),
       read: (time) => readFiles(filesRead, readers, time, options, signal),
       close: () => spool.remove(),
     };
@@ -152,6 +153,14 @@ function requireNamedColumns(readers: readonly FileReader[], options: ReadingOpt
     const message = `No column holds the brand for \`prefixFrom\`; name it with \`map\` brand=<column>. The columns are ${names.join(', ')}.`;
     throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'map' });
   }
+}
+
+function samplesIn(readers: readonly FileReader[]): ColumnSample[] {
+  const firsts = new Map<string, ColumnSample>();
+  for (const sample of readers.flatMap((reader) => reader.samples?.() ?? [])) {
+    if (!firsts.has(sample.column)) firsts.set(sample.column, sample);
+  }
+  return [...firsts.values()];
 }
 
 function sizeOf(files: readonly LocalFile[]): number {

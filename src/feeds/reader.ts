@@ -1,5 +1,5 @@
 import type { Columns } from '../model/row.ts';
-import type { FileReading, ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ReadingOptions } from '../model/schemas/index.ts';
 import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
 
 /** One opened file of any format. A feed is a list of these. */
@@ -11,6 +11,8 @@ export interface FileReader {
   readonly settled?: ReadingOptions;
   /** What the file says about the feed itself. */
   readonly header?: FeedHeader;
+  /** Of the columns that options can name. */
+  samples?(): ColumnSample[];
   /** The `fraction` of a chunk is of this file alone. */
   read(time?: number): AsyncIterable<RowChunk>;
 }

@@ -6,7 +6,7 @@ import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checkName, isPrintable } from '../model/text.ts';
 import { extractionsOf } from './columns/extract.ts';
-import { headerKey, isLinkRole, ROLES, STOCK_PREFIX } from './columns/header-names.ts';
+import { headerKey, isLinkRole, ROLES, roleOf, STOCK_PREFIX } from './columns/header-names.ts';
 
 /** The reading options among some, in one spelling and order, since they are part of a feed's digest. */
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
@@ -59,7 +59,7 @@ function byField(
 /** A warehouse keeps its spelling. */
 function fieldSpelled(given: string, option: string): string {
   const field = given.trim().toLowerCase();
-  if (ROLES.some((role) => role === field)) return field;
+  if (ROLES.some((role) => role === (option === 'map' ? roleOf(field) : field))) return field;
   if (option === 'map' && field.startsWith(STOCK_PREFIX)) {
     return STOCK_PREFIX + checkName('warehouse', given.trim().slice(STOCK_PREFIX.length));
   }

@@ -1,3 +1,5 @@
+import type { ColumnSample } from './schemas/feeds.ts';
+
 /** Every code is stable: programs may branch on it. */
 export type ErrorCode =
   | 'INVALID_OPTION'
@@ -26,6 +28,7 @@ export interface ErrorDetails {
   file?: string;
   line?: number;
   option?: string | undefined;
+  columns?: ColumnSample[] | undefined;
   cause?: unknown;
 }
 
@@ -37,14 +40,17 @@ export class PartlineError extends Error {
   readonly line: number | undefined;
   /** The option that settles it. The message names options as the library does, in backquotes. */
   readonly option: string | undefined;
+  /** Where `map` settles it: the columns to choose from. */
+  columns: ColumnSample[] | undefined;
 
-  constructor(code: ErrorCode, message: string, { file, line, option, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { file, line, option, columns, cause }: ErrorDetails = {}) {
     const place = line === undefined ? file : `${file}:${line}`;
     super(file === undefined ? message : `${place}: ${message}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.file = file;
     this.line = line;
     this.option = option;
+    this.columns = columns;
   }
 }
 

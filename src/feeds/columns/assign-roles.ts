@@ -1,11 +1,10 @@
 import { PartlineError } from '../../model/errors.ts';
-import { isNumberKind } from '../../model/numbers.ts';
 import type { Place } from '../../model/row.ts';
-import type { ReadingOptions } from '../../model/schemas/index.ts';
+import type { ColumnSample, ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { columnsWithClaims } from './claims.ts';
 import { extractionsOf } from './extract.ts';
-import { isLinkRole, ROLES, type Role } from './header-names.ts';
+import { addsUp, ROLES, type Role } from './header-names.ts';
 import { Neighbours } from './neighbours.ts';
 
 export { columnOf, isFlag, type TableSample } from './cell-evidence.ts';
@@ -43,7 +42,7 @@ export function namedColumns(options: ReadingOptions): (readonly [use: string, c
   ];
 }
 
-/** Columns of links, bins or other numbers add up. For any other role, a choice between two columns is the user's. */
+/** Unless their role adds up, a choice between two columns is the user's. */
 export function requireSingleClaims(
   headers: readonly string[],
   roles: readonly (string | undefined)[],
@@ -51,7 +50,7 @@ export function requireSingleClaims(
 ): void {
   for (const role of ROLES) {
     const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
-    if (rivals.length < 2 || isLinkRole(role) || isNumberKind(role) || role === 'bin') continue;
+    if (rivals.length < 2 || addsUp(role)) continue;
     const what = role === 'sku' ? 'SKU' : role;
     const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with \`map\` ${role}=<column>.`;
     throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });
@@ -63,8 +62,8 @@ export function isUsable(roles: Roles): boolean {
   return has('sku') || has('chain') || (has('predecessor') && has('successor'));
 }
 
-export function noUsableColumn(file: string, headers: readonly string[]): PartlineError {
+export function noUsableColumn(file: string, headers: readonly string[], columns?: ColumnSample[]): PartlineError {
   const shown = headers.slice(0, 12).map((header) => JSON.stringify(header.slice(0, 40)));
   const message = `No column holds part numbers (found ${shown.join(', ')}); add a header such as "sku", or name the column with \`map\` sku=<column>.`;
-  return new PartlineError('FEED_UNUSABLE', message, { file, option: 'map' });
+  return new PartlineError('FEED_UNUSABLE', message, { file, option: 'map', columns });
 }

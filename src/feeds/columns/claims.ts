@@ -15,7 +15,7 @@ import {
 } from './cell-evidence.ts';
 import { extractionsIn } from './extract.ts';
 import { LOCATION_RANK, type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
-import { findColumn, headerKey, isLinkRole, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
+import { findColumn, headerKey, isLinkRole, knownHeader, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
 
 export interface Column {
   readonly at: number;
@@ -37,7 +37,10 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
   const extractions = extractionsIn(headers, options);
   const withoutRole = [...ignore, ...attributes].map((name) => findColumn(headers, name));
   const mapped = new Map(
-    Object.entries(map).map(([field, name]) => [findColumn(headers, name), statedMeaning(field, name)] as const),
+    Object.entries(map).map(([field, name]) => {
+      const at = findColumn(headers, name);
+      return [at, statedMeaning(field, headers[at] ?? name)] as const;
+    }),
   );
   mapped.delete(-1);
   // Bins add up, and a location beside a mapped warehouse is one.
@@ -66,7 +69,7 @@ function statedMeaning(field: string, header: string): Meaning {
   const stated = { rank: 0, basis: 'option' } as const;
   if (field.startsWith(STOCK_PREFIX))
     return { ...stated, role: 'quantity', warehouse: field.slice(STOCK_PREFIX.length) };
-  return { ...stated, role: field as Role, unit: field === 'price' ? priceUnitIn(header) : undefined };
+  return { ...stated, role: roleOf(field) as Role, unit: field === 'price' ? priceUnitIn(header) : undefined };
 }
 
 function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOptions): Meaning | undefined {

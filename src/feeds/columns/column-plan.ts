@@ -17,6 +17,7 @@ import type { Column } from './claims.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
 import { type Meaning, meaningsOf } from './header-meanings.ts';
 import {
+  columnNames,
   currencyIn,
   fieldOf,
   findColumn,
@@ -108,7 +109,7 @@ export function planColumns(
   const hasSku = roles.includes('sku');
   const uses = usesOf(headers, roles, options);
   const extracted = extractionsIn(headers, options).map(({ at, pattern }) => `${headers[at]}:${pattern.pattern()}`);
-  const names = [...headers, ...extracted];
+  const names = [...columnNames(headers), ...extracted];
   const meanings = columns.map(({ claim }, at) =>
     claim && claim.role === uses[at] ? fieldOf(claim) : (uses[at] as Use),
   );

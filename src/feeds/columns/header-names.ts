@@ -177,9 +177,32 @@ export function isLinkRole(role: string | undefined): boolean {
   return LINK_ROLES.some((link) => link === role);
 }
 
+/** Several columns may have such a role. */
+export function addsUp(role: string): boolean {
+  return isLinkRole(role) || isNumberKind(role) || role === 'bin';
+}
+
+/** `successor:2` is how a map names a further column of a role that adds up. */
+export function roleOf(field: string): string {
+  const [, role = ''] = /^(\w+):\d+$/.exec(field) ?? [];
+  return addsUp(role) ? role : field;
+}
+
+/** What options call each column: a header that comes again is `Price (2)`. */
+export function columnNames(headers: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  const taken = new Set(headers);
+  return headers.map((header) => {
+    let count = (counts.get(header) ?? 0) + 1;
+    while (count > 1 && taken.has(`${header} (${count})`)) count++;
+    counts.set(header, count);
+    return count === 1 || header === '' ? header : `${header} (${count})`;
+  });
+}
+
 /** The position of the column that a user names, or -1. An exact spelling goes first. */
 export function findColumn(headers: readonly string[], name: string): number {
   const key = headerKey(name);
-  const exact = headers.indexOf(name);
+  const exact = (name.endsWith(')') ? columnNames(headers) : headers).indexOf(name);
   return exact >= 0 || key === '' ? exact : headers.findIndex((header) => headerKey(header) === key);
 }

@@ -1,6 +1,7 @@
 import { isNumberKind } from '../../model/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
+import { samplesOf } from '../columns/column-samples.ts';
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
@@ -59,7 +60,11 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   best ??= wordy
     .slice(0, LINES_IN_A_HEADER)
     .find((found) => found.known === 0 && wholeHeader(found, lines, options).parts.length > 1);
-  if (best === undefined) throw noUsableColumn(name, widest?.cells ?? []);
+  if (best === undefined) {
+    const { cells = [], line = 0, delimiter = ',' } = widest ?? {};
+    const rows = parseSome(lines.slice(line + countLineBreaks(cells)).join(''), delimiter, SAMPLED_ROWS);
+    throw noUsableColumn(name, cells, samplesOf({ headers: tidied(cells), rows }));
+  }
 
   const { cells, lastLine, parts } = wholeHeader(best, lines, options);
   const start = lines.slice(0, lastLine).join('').length;
@@ -79,7 +84,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   // Words that the values do not bear out are no header.
   const isOwn = headers.some(isRejectsColumn);
   if (!isOwn && !isUsable(claimedRoles(layout, recogniseShop(layout, options)?.options ?? options)))
-    throw noUsableColumn(name, layout.headers);
+    throw noUsableColumn(name, layout.headers, samplesOf(layout));
   return layout;
 }
 

@@ -1,7 +1,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
-import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { samplesOf } from '../columns/column-samples.ts';
 import { findColumn, headerKey } from '../columns/header-names.ts';
 import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
@@ -23,6 +24,7 @@ export interface RecordTexts {
 
 const REPORTED_KEYS = 1000;
 const OFFERED_PATHS = 200;
+const SAMPLED_RECORDS = 20;
 
 export function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
   return openRecords(file, 'jsonl', () => lineChunks(file), options);
@@ -37,16 +39,18 @@ export async function openRecords(
 ): Promise<FileReader> {
   const { map, suggestions } = await judgeKeys(records(), options);
   const shapes = new RecordShapes({ ...options, map: { ...map, ...options.map } });
+  const { columns, samples } = await surveyKeys(file, records(), shapes, options);
   return {
     reading: {
       file: file.name,
       format,
       encoding: file.encoding,
-      columns: await surveyKeys(file, records(), shapes, options),
+      columns,
       ...(suggestions.length > 0 && { suggestions }),
     },
     columns: null,
     settled: { map },
+    samples,
     read: () => readRows(file, records(), shapes),
   };
 }
@@ -57,7 +61,8 @@ async function surveyKeys(
   records: AsyncIterable<RecordTexts>,
   shapes: RecordShapes,
   options: ReadingOptions,
-): Promise<FileReading['columns']> {
+): Promise<{ columns: FileReading['columns']; samples(): ColumnSample[] }> {
+  const first: Record<string, unknown>[] = [];
   const fields = new Map<string, string>();
   const offered = new Set<string>();
   const awaited = namedColumns(options).map(([, column]) => column);
@@ -69,6 +74,7 @@ async function surveyKeys(
       const parsed = tryParsing(text)?.value;
       if (!isObject(parsed)) continue;
       const record = shapes.nested.widen(parsed);
+      if (first.length < SAMPLED_RECORDS) first.push(record);
       const { plan, attributesKey } = shapes.of(record, Object.values(record), {
         file: file.name,
         line: lines[at] as number,
@@ -87,10 +93,19 @@ async function surveyKeys(
   // These can be mapped. Until then, they are kept only within their object's attribute.
   const listed = new Set([...fields.keys()].map(headerKey));
   for (const path of offered) if (!listed.has(headerKey(path))) fields.set(path, 'ignored');
-  if (isUsable || isEmpty) return [...fields].map(([column, field]) => ({ column, field }));
-  if (fields.size > 0) throw noUsableColumn(file.name, [...fields.keys()]);
+  const headers = [...fields.keys()];
+  const samples = (): ColumnSample[] =>
+    samplesOf({ headers, rows: first.map((record) => headers.map((key) => textAt(record, key))) });
+  if (isUsable || isEmpty) return { columns: [...fields].map(([column, field]) => ({ column, field })), samples };
+  if (fields.size > 0) throw noUsableColumn(file.name, headers, samples());
   const message = 'The file holds no record; give objects such as {"sku":"A"}, in an array or one on each line.';
   throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
+}
+
+/** The value of a key or a path, if it is a plain one. */
+function textAt(record: Record<string, unknown>, key: string): string {
+  const value = record[key] ?? key.split('.').reduce<unknown>((within, step) => Object(within)[step], record);
+  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : '';
 }
 
 async function* readRows(

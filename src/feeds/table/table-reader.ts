@@ -1,5 +1,5 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
-import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, NoLink, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
@@ -7,6 +7,7 @@ import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
+import { samplesOf, withSamples } from '../columns/column-samples.ts';
 import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
@@ -35,11 +36,12 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     return replaceUnstorable(isOwn ? unguarded(header) : header, '');
   });
   const shop = recogniseShop({ headers, rows }, options);
-  const plan = planColumns({ headers: shop?.headers ?? headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, {
-    file,
-    line: table.headerLine,
-  });
-  if (!plan.isUsable) throw noUsableColumn(file, headers);
+  const place = { file, line: table.headerLine };
+  const plan = withSamples({ headers, rows }, () =>
+    planColumns({ headers: shop?.headers ?? headers, rows }, UNKNOWN_STYLE, shop?.options ?? options, place),
+  );
+  const samples = (): ColumnSample[] => samplesOf({ headers, rows });
+  if (!plan.isUsable) throw noUsableColumn(file, headers, samples());
   // Nothing is assumed of numbers and dates until their whole column has been seen.
   plan.dateStyle = statedDates(options.dateOrder) ?? {};
   if (plan.sku >= 0) plan.commaStyle = undefined;
@@ -52,6 +54,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     reading,
     columns: plan.columns,
     table: shape,
+    samples,
     settled: plan.settled(),
     read: () => readRows(table, shape, reading, plan, options, shop),
   };
@@ -133,7 +136,9 @@ async function* readRows(
     }
     yield { rows, fraction };
   }
-  if (late?.areShown()) throw stockOrBreaks(headers[plan.bareQuantity] ?? '', { file, line: table.headerLine });
+  withSamples(table, () => {
+    if (late?.areShown()) throw stockOrBreaks(headers[plan.bareQuantity] ?? '', { file, line: table.headerLine });
+  });
 }
 
 /** Lists of old and new numbers also hold parts that are new, current or without a successor. Nothing is wrong with those rows. */

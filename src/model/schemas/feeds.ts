@@ -23,6 +23,12 @@ export const ImportProgress = z.object({
 });
 export type ImportProgress = z.infer<typeof ImportProgress>;
 
+export const ColumnSample = z.object({
+  column: z.string().describe('As options name it: a header that comes again is `Price (2)`.'),
+  values: z.array(z.string()).describe('The first three that differ, shortened.'),
+});
+export type ColumnSample = z.infer<typeof ColumnSample>;
+
 const FileReading = z.object({
   file: z.string(),
   format: z.string(),
