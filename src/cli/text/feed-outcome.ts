@@ -1,15 +1,16 @@
 /** What a feed did, or would do, in the words that every command about feeds shares. */
 import type { FeedHeading, ImportCounts, ImportReport } from '../../index.ts';
+import { identifyFeed, notesOnRanks } from '../../wording/outcomes.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeExamples } from './changes.ts';
-import { countOf, formatNumber, formatTime, indent, listOf } from './phrases.ts';
+import { countOf, formatNumber, indent, listOf } from './phrases.ts';
 
 export const DRY_RUN = 'That was a dry run: the catalog is as it was.';
 
 const OUTCOMES = ['created', 'updated', 'unchanged', 'outranked', 'rejected'] as const;
 
 export function nameFeed(heading: FeedHeading): string {
-  return `Feed ${identify(heading)}`;
+  return `Feed ${identifyFeed(heading)}`;
 }
 
 /** `opening` leads up to the number of rows, as "It has" does. */
@@ -23,19 +24,11 @@ export function describeCounts(opening: string, counts: ImportCounts): string[] 
   ];
 }
 
-/** What the feed has lost to, and what has lost to it. */
-export function describeOutranking({ outrankedBy, corrected, overruled, asOf }: ImportReport): string[] {
-  const lost = (rows: number, to: string): string =>
-    `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} outranked by ${to}.`;
-  return [
-    ...outrankedBy.map((other) =>
-      lost(other.rows, `the ${other.asOf < asOf ? 'higher-ranked' : 'newer'} feed ${identify(other)}`),
-    ),
-    ...(corrected > 0 ? [lost(corrected, 'corrections, which `partline corrections` lists')] : []),
-    ...(overruled > 0
-      ? [`It overrules ${countOf(overruled, 'value')} of other sources; \`partline source set\` ranks them.`]
-      : []),
-  ];
+export function describeOutranking(report: ImportReport): string[] {
+  return notesOnRanks(report, {
+    corrections: '`partline corrections` lists',
+    ranks: '`partline source set` ranks them',
+  });
 }
 
 export function describeEffect({ removed, updated }: { removed: number; updated: number }): string {
@@ -68,8 +61,4 @@ export function describeRejects({ feed, rejected, rejectsFiles, dryRun }: Import
   if (rejected === 0) return [];
   if (rejectsFiles.length > 0) return [`The rejected rows are in ${listOf(rejectsFiles, 'and')}.`];
   return dryRun ? [] : [adviseOnRejects(feed)];
-}
-
-function identify({ feed, full, source, asOf }: FeedHeading): string {
-  return `${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
 }

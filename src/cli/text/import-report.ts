@@ -1,4 +1,5 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
+import { notesOnGaps, notesOnHeadings, notesOnReplacing } from '../../wording/outcomes.ts';
 import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
 import { describeSheets } from '../../wording/sheets.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
@@ -39,7 +40,7 @@ export function describeImport(report: ImportReport, chainOrder?: string): strin
     ...notesOnSource(report),
     ...(report.dryRun ? describeSamples(report.changes) : []),
     ...(report.held ? describeHold(report) : describeOutcome(report)),
-    ...describeGaps(report),
+    ...notesOnGaps(report),
     ...describeRejects(report),
     ...(report.dryRun ? [DRY_RUN] : []),
     ...(report.usage ? [describeUsage(report.usage)] : []),
@@ -52,7 +53,7 @@ export function describeReadings(report: ImportReport, chainOrder = 'oldest-firs
     ...notesOnColumns(report, (field, column) => `give ${asFlags({ map: { [field]: column } })}`),
     ...files.flatMap((file, at) => [
       ...(repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder)),
-      ...(file.headings ? [`Skipped between the rows of ${file.file}: ${countOf(file.headings, 'heading')}.`] : []),
+      ...notesOnHeadings(file),
     ]),
     ...describeSheets(files),
     ...(sampleLink === null ? [] : [`One link as understood: ${sampleLink.old} is replaced by ${sampleLink.new}.`]),
@@ -99,7 +100,7 @@ function describeOutcome(report: ImportReport): string[] {
   return [
     ...describeCounts(`${nameFeed(report)}${run === 'continued' ? ', continued,' : ''} has`, report),
     ...describeOutranking(report),
-    ...describeReplacing(report),
+    ...notesOnReplacing(report),
     ...(waitingFor.length > 0 ? [`The feed still waits for shard ${listOf(waitingFor, 'and')}.`] : []),
   ];
 }
@@ -110,28 +111,10 @@ function describeHold(report: ImportReport): string[] {
     `${nameFeed(report)} ${dryRun ? 'would be held' : 'is held, so nothing has changed'}.`,
     ...describeCounts('If finished, it has', report),
     ...describeOutranking(report),
-    ...describeReplacing(report),
+    ...notesOnReplacing(report),
     ...describeObjections(report),
     ...(dryRun ? ['If it is right, import it with --force.'] : adviseOnHeld(feed)),
   ];
-}
-
-function describeReplacing({ replaces, held, dryRun }: ImportReport): string[] {
-  if (replaces === null) return [];
-  return [
-    `Feed ${replaces} was the same file, read in another way; this one ${held || dryRun ? 'would undo' : 'undoes'} it.`,
-  ];
-}
-
-function describeGaps({ files, source, missingUpdates }: ImportReport): string[] {
-  const lines = files.flatMap(({ file, pricesNotValid: count }) =>
-    count
-      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; they got the next to come, if there is one.`
-      : [],
-  );
-  if (missingUpdates.length === 0) return lines;
-  const ranges = missingUpdates.map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
-  return [...lines, `Updates of ${source} are missing so far: prev_version ${listOf(ranges, 'and')}.`];
 }
 
 function describeUsage({ requests, writeRequests, entitiesRead, entitiesWritten }: Usage): string {

@@ -1,0 +1,46 @@
+/** What a feed did beyond its counts, as both the command line and the page say it. */
+import type { FeedHeading, FileReading, ImportReport } from '../model/schemas/index.ts';
+import { countOf, formatTime, listOf } from './values.ts';
+
+/** "41 (full, source acme, as of 2025-03-03)". */
+export function identifyFeed({ feed, full, source, asOf }: FeedHeading): string {
+  return `${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
+}
+
+/** What the feed has lost to, and what has lost to it. `where` says how the reader gets to corrections and ranks. */
+export function notesOnRanks(
+  { outrankedBy, corrected, overruled, asOf }: ImportReport,
+  where: { corrections: string; ranks: string },
+): string[] {
+  const lost = (rows: number, to: string): string =>
+    `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} outranked by ${to}.`;
+  return [
+    ...outrankedBy.map((other) =>
+      lost(other.rows, `the ${other.asOf < asOf ? 'higher-ranked' : 'newer'} feed ${identifyFeed(other)}`),
+    ),
+    ...(corrected > 0 ? [lost(corrected, `corrections, which ${where.corrections}`)] : []),
+    ...(overruled > 0 ? [`It overrules ${countOf(overruled, 'value')} of other sources; ${where.ranks}.`] : []),
+  ];
+}
+
+export function notesOnHeadings({ file, headings }: FileReading): string[] {
+  return headings ? [`Skipped between the rows of ${file}: ${countOf(headings, 'heading')}.`] : [];
+}
+
+export function notesOnReplacing({ replaces, held, dryRun }: ImportReport): string[] {
+  if (replaces === null) return [];
+  return [
+    `Feed ${replaces} was the same file, read in another way; this one ${held || dryRun ? 'would undo' : 'undoes'} it.`,
+  ];
+}
+
+export function notesOnGaps({ files, source, missingUpdates }: ImportReport): string[] {
+  const lines = files.flatMap(({ file, pricesNotValid: count }) =>
+    count
+      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; they got the next to come, if there is one.`
+      : [],
+  );
+  if (missingUpdates.length === 0) return lines;
+  const ranges = missingUpdates.map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
+  return [...lines, `Updates of ${source} are missing so far: prev_version ${listOf(ranges, 'and')}.`];
+}
