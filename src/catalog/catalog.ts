@@ -34,6 +34,7 @@ import {
   type Page,
   type PastChange,
   type Problem,
+  RejectsOptions,
   type RemovalReport,
   type Resolution,
   type ResolvedOrder,
@@ -281,11 +282,11 @@ export class Catalog {
     yield* changesOf(await this.#forReading(), feed, signal);
   }
 
-  /** A feed's rejected rows, as pieces of its first rejects file. */
-  async *feedRejects(feed: number, options: Cancellable = {}): AsyncIterable<string> {
-    const { signal } = checked(Cancellable, options);
+  /** A feed's rejected rows, as pieces of a rejects file. */
+  async *feedRejects(feed: number, options: RejectsOptions = {}): AsyncIterable<string> {
+    const { file = 1, signal } = checked(RejectsOptions, options);
     for await (const pieces of rejectsOf(await this.#forReading(), feed, signal)) {
-      yield pieces.flatMap(({ sheet, text }) => (sheet === 0 ? text : [])).join('');
+      yield pieces.flatMap(({ sheet, text }) => (sheet === file - 1 ? text : [])).join('');
     }
   }
 

@@ -8,6 +8,10 @@ export const DOWNLOAD = {
   content: { 'text/csv': { schema: z.string() }, 'application/jsonl': { schema: z.string() } },
 };
 
+export function rejectsName(file = 1): string {
+  return file === 1 ? 'rejects' : `rejects-${file}`;
+}
+
 const BATCH_LENGTH = 64 * 1024;
 
 /**

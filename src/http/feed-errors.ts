@@ -6,6 +6,6 @@ import { type ProblemCode, STATUSES } from './problem.ts';
 export function withErrorFor<Feed extends FeedSummary>(permission: Permission | null, feed: Feed): Feed {
   const { error } = feed;
   if (!error || (permission === 'write' && STATUSES[error.code as ProblemCode] < 500)) return feed;
-  const message = `On the server, \`partline feed ${feed.feed}\` has the cause.`;
+  const message = `The cause is kept with feed ${feed.feed}, where whoever runs the server can read it.`;
   return { ...feed, error: { code: error.code, message } };
 }

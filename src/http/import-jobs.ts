@@ -7,13 +7,16 @@ import { randomUUID } from 'node:crypto';
 import { Spool } from '../feeds/input/spool.ts';
 import { type ImportOptions, PartlineError } from '../index.ts';
 import { Background } from './background/background.ts';
+import type { TaskInput } from './background/tasks.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { type Log, problemOf, Refusal } from './problem.ts';
 import type { ImportJob } from './responses.ts';
+import type { Upload } from './uploads.ts';
 import { reportWithoutFolders } from './without-folders.ts';
 
 export interface TrackedJob {
   job: ImportJob;
+  isDryRun: boolean;
   /** To be opened at once: it is valid only while the job is kept. */
   rejectsPath: string;
   /** Resolves when the job ends, even if it fails. */
@@ -40,19 +43,26 @@ export class ImportJobs {
     this.#log = log;
   }
 
-  /** Returns once the whole file is there. An upload that is cut off never becomes a job, so it drops no product. */
-  async start(upload: AsyncIterable<Uint8Array>, name: string, options: ImportOptions): Promise<TrackedJob> {
+  /** Returns once all files are there. An upload that is cut off never becomes a job, so it drops no product. */
+  async start(uploads: AsyncIterable<Upload>, options: ImportOptions): Promise<TrackedJob> {
     if (this.#open >= HTTP_LIMITS.openImports) {
       throw new Refusal('BUSY', `${HTTP_LIMITS.openImports} imports are under way; send this one later.`);
     }
-    const job: ImportJob = { id: randomUUID(), state: 'waiting', progress: null, report: null, error: null };
+    const job: ImportJob = {
+      id: randomUUID(),
+      state: 'waiting',
+      progress: null,
+      preview: null,
+      report: null,
+      error: null,
+    };
     const files = { upload: new Spool(), rejects: new Spool() };
     this.#files.set(job.id, files);
-    let path: string;
+    const copies: { name: string; path: string }[] = [];
     let rejectsPath: string;
     this.#open++;
     try {
-      path = await files.upload.write(upload);
+      for await (const { name, bytes } of uploads) copies.push({ name, path: await files.upload.write(bytes) });
       rejectsPath = await files.rejects.write([]);
     } catch (error) {
       this.#open--;
@@ -60,8 +70,8 @@ export class ImportJobs {
       throw error;
     }
     const cancellation = new AbortController();
-    const ended = this.#run(job, { ...options, name, path, rejects: rejectsPath }, cancellation.signal);
-    const tracked = { job, rejectsPath, ended, cancel: () => cancellation.abort() };
+    const ended = this.#run(job, { options, files: copies, rejectsPath }, cancellation.signal);
+    const tracked = { job, isDryRun: options.dryRun ?? false, rejectsPath, ended, cancel: () => cancellation.abort() };
     this.#jobs.set(job.id, tracked);
     return tracked;
   }
@@ -81,24 +91,23 @@ export class ImportJobs {
     await Promise.all([...this.#files.keys()].map((id) => this.#forget(id)));
   }
 
-  async #run(
-    job: ImportJob,
-    input: ImportOptions & { name: string; path: string },
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #run(job: ImportJob, input: TaskInput<'import'>, signal: AbortSignal): Promise<void> {
     try {
-      const report = await this.#background.run('import', input, {
+      const { report, rejectsFileCount } = await this.#background.run('import', input, {
         signal,
         onStart: () => Object.assign(job, { state: 'running' }),
-        onProgress: (progress) => Object.assign(job, { progress }),
+        onNews: (news) => Object.assign(job, news),
       });
-      job.report = reportWithoutFolders(report, `${urlOfJob(job)}/rejects`);
+      job.report = reportWithoutFolders(report, `${urlOfJob(job)}/rejects`, rejectsFileCount);
     } catch (error) {
       job.error = problemOf(error, this.#log);
     }
     job.state = job.error ? 'failed' : 'done';
     this.#open--;
-    const ended = [...this.#jobs.values()].filter(({ job }) => job.report ?? job.error);
+    // The page makes a dry run for each choice, and those must not push out an import's report.
+    const ended = [...this.#jobs.values()].filter(
+      ({ job, isDryRun }) => isDryRun === Boolean(input.options.dryRun) && (job.report ?? job.error),
+    );
     const surplus = ended.slice(0, -HTTP_LIMITS.keptImports).filter((other) => other.job !== job);
     await Promise.allSettled([
       this.#files.get(job.id)?.upload.remove(),

@@ -1,5 +1,6 @@
 export const HTTP_LIMITS = {
   uploadBytes: 2_000_000_000,
+  uploadFiles: 100,
   /** The silence after which an upload is given up, so that stalled ones do not keep others out. */
   idleSeconds: 60,
   orderBytes: 1_000_000,
@@ -12,6 +13,6 @@ export const HTTP_LIMITS = {
   openImports: 20,
   /** Other calls that take a thread, running or waiting. */
   slowCalls: 100,
-  /** Ended imports whose reports and rejects are kept. */
+  /** Ended imports whose reports and rejects are kept, and as many dry runs. */
   keptImports: 50,
 } as const;

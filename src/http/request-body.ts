@@ -7,11 +7,19 @@ import { Refusal } from './problem.ts';
 /** The first bytes of JSON, XML and gzip. */
 const OTHER_FORMATS = Buffer.from('[{<\x1f');
 
-/** A request's body, which fails as soon as it is known to be too long, is cut off, or stalls. */
+export function isForm({ headers }: IncomingMessage): boolean {
+  return /^multipart\//i.test(headers['content-type'] ?? '');
+}
+
 export async function* bodyOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
-  if (request.headers['content-type']?.toLowerCase().startsWith('multipart/')) {
+  if (isForm(request)) {
     throw new PartlineError('INVALID_OPTION', 'Send the file itself as the body, not a form; in curl, --data-binary.');
   }
+  yield* limitedBytesOf(request, mostBytes);
+}
+
+/** Fails as soon as the body is known to be too long, is cut off, or stalls. */
+export async function* limitedBytesOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
   if (Number(request.headers['content-length']) > mostBytes) throw tooLong(mostBytes);
   let length = 0;
   try {

@@ -8,6 +8,7 @@ import {
   Match,
   Page,
   PROBLEM_KINDS,
+  Preview,
   Problem,
 } from '../model/schemas/index.ts';
 import { ProblemDocument } from './problem.ts';
@@ -17,6 +18,7 @@ export const ImportJob = z
     id: z.string(),
     state: z.enum(['waiting', 'running', 'done', 'failed']),
     progress: ImportProgress.nullable(),
+    preview: Preview.nullable().describe('How the files are read, once they are open.'),
     report: z.union([ImportReport, z.null()]),
     error: z.union([ProblemDocument, z.null()]),
   })
@@ -32,7 +34,11 @@ export type ProblemPage = z.infer<typeof ProblemPage>;
 export const ChangePage = z.object({ changes: z.array(Change), more: z.boolean() });
 export type ChangePage = z.infer<typeof ChangePage>;
 
-export const CorrectionPage = z.object({ corrections: z.array(CorrectionSummary), more: z.boolean() });
+export const CorrectionPage = z.object({
+  corrections: z.array(CorrectionSummary),
+  more: z.boolean(),
+  counts: z.record(CorrectionSummary.shape.state, z.int()).describe('Of all pages.'),
+});
 export type CorrectionPage = z.infer<typeof CorrectionPage>;
 
 interface Json<Schema> {

@@ -1,4 +1,4 @@
 /** What the API sends, for the page. */
 export type * from '../index.ts';
 export type { ProblemDocument } from './problem.ts';
-export type { ImportJob, MatchPage, ProblemPage } from './responses.ts';
+export type { ChangePage, CorrectionPage, ImportJob, MatchPage, ProblemPage } from './responses.ts';

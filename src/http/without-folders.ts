@@ -13,14 +13,16 @@ export function sourceWithoutFolders<Summary extends Source>(source: Summary): S
   return { ...source, lastFeed: source.lastFeed && feedWithoutFolders(source.lastFeed) };
 }
 
-/** `rejectsUrl` stands in for the files of rejected rows. */
-export function reportWithoutFolders(report: ImportReport, rejectsUrl: string): ImportReport {
+/** `rejectsUrl` stands in for the files of rejected rows, of which there are `count`. */
+export function reportWithoutFolders(report: ImportReport, rejectsUrl: string, count: number): ImportReport {
   const named = <Place extends { file: string }>(place: Place): Place => ({ ...place, file: nameOf(place.file) });
   return {
     ...report,
     files: report.files.map(named),
     rejections: report.rejections.map(named),
     notices: report.notices.map(named),
-    rejectsFiles: report.rejected > 0 ? [rejectsUrl] : [],
+    rejectsFiles: Array.from({ length: report.rejected > 0 ? count : 0 }, (_, at) =>
+      at === 0 ? rejectsUrl : `${rejectsUrl}?file=${at + 1}`,
+    ),
   };
 }

@@ -113,7 +113,7 @@ test('what is past a limit, or malformed, is refused with its cause', async () =
     ],
     [405, 'POST', await get('/api/imports')],
     [415, 'application/json', await post('/api/resolve', '{}', { 'content-type': 'text/plain' })],
-    [400, '--data-binary', await post('/api/imports', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
+    [400, '--data-binary', await post('/api/orders', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
   ];
   for (const [status, cause, { json }] of refusals) {
     expect(json).toMatchObject({ status, detail: expect.stringContaining(cause) });

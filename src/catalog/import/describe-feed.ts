@@ -1,6 +1,6 @@
 import { DEFAULT_SOURCE, type Feed } from '../../feeds/feed.ts';
 import { invalidOption, PartlineError } from '../../model/errors.ts';
-import type { ImportOptions } from '../../model/schemas/index.ts';
+import type { ImportOptions, Preview } from '../../model/schemas/index.ts';
 import { checkName } from '../../model/text.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
 
@@ -11,6 +11,10 @@ export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> 
   full: boolean;
   counter: number | null;
   files: string[];
+}
+
+export function previewOf({ options, savedOptions, files, isRejects, samples }: Feed): Preview {
+  return { options, usesSaved: savedOptions === 'used', files, isRejects, columns: samples() };
 }
 
 /** The feed's source, time and kind: what the caller says, else what the files say. */

@@ -13,6 +13,8 @@ import type { Revision } from './revise.ts';
 import { sharingsIn } from './shared-numbers.ts';
 import { SAMPLE_LENGTH } from './tally.ts';
 
+export type Verdict = Omit<NonNullable<ImportReport['guard']>, 'delisted'>;
+
 /** A feed is held if it harms more than both of these. */
 export const GUARD_PRODUCTS = 10;
 const GUARD_SHARE = 0.2;
@@ -94,7 +96,7 @@ export class Guard {
   }
 
   /** Rows that need no write count among those that could be harmed. They are read only until that settles it. */
-  async verdict(): Promise<ImportReport['guard']> {
+  async verdict(): Promise<Verdict | null> {
     const alarming = (): Risk[] =>
       [...this.#risks.values()].filter(
         ({ kind, affected, total }) =>

@@ -18,7 +18,7 @@ import { mistypedAs, saveOptions } from '../sources/settings.ts';
 import { startMeter } from '../usage.ts';
 import { completeTask } from './apply.ts';
 import { readAmongCatalogs, restateOthers } from './bmecat-feeds.ts';
-import { describeFeed } from './describe-feed.ts';
+import { describeFeed, previewOf } from './describe-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { findingsOf, keepFeed, type ReadFeed, type Runs, readFeed, tellRefused } from './read-feed.ts';
 import { nameOf, parseShard } from './shard.ts';
@@ -66,10 +66,13 @@ async function attemptImport(
   const shard = parseShard(options.shard);
   const sources = async (): Promise<JournalView> =>
     ((await handle.exists()) ? shared : withNothingStored(shared)).journal.read();
-  const feed = await openFeed(input, options, async (source) => (await (await sources()).source(source))?.saved ?? []);
+  const feed = await openFeed(input, options, async (source) =>
+    options.ignoreSaved ? [] : ((await (await sources()).source(source))?.saved ?? []),
+  );
   const scratch = new Scratch();
   let file: RejectsFile | null = null;
   try {
+    options.onOpened?.(previewOf(feed));
     const description = describeFeed(feed, options);
     const { source, time, full } = description;
     Object.assign(attempt, { source, full, asOf: time === null ? undefined : new Date(time) });

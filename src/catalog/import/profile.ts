@@ -4,7 +4,13 @@ import { PartlineError } from '../../model/errors.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
 import { checked } from '../../model/schemas/option-kinds.ts';
 
-const Profile = ImportOptions.omit({ signal: true, onProgress: true, onRejected: true });
+const Profile = ImportOptions.omit({
+  signal: true,
+  onProgress: true,
+  onOpened: true,
+  onRejected: true,
+  onRejectsText: true,
+});
 
 /** A supplier's saved options, from a JSON file. `overrides` win over them; in `map` and `extract`, field by field. */
 export async function readProfile(path: string, overrides: ImportOptions = {}): Promise<ImportOptions> {

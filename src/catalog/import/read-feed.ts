@@ -66,11 +66,16 @@ export async function readFeed(
 
 export async function keepFeed({ store, headers }: Services, read: ReadFeed, held: ImportReport | null): Promise<Runs> {
   const { feed, staged, rejections, findings, scratch } = read;
+  const rejectsFileCount = rejections.all.format.sheetCount;
   await headers.save();
   const keep = async (to: RecordStore): Promise<Runs> => ({
     entries: await keepRun(to, staged.entries),
     rejects: rejections.all.count === 0 ? undefined : await keepRun(to, await rejections.run.end()),
-    report: await keepReport(to, { options: feed.options, findings, held: held ?? undefined }, scratch),
+    report: await keepReport(
+      to,
+      { options: feed.options, findings, rejectsFileCount, held: held ?? undefined },
+      scratch,
+    ),
   });
   return feed.size < LARGE_FEED_BYTES ? keep(store) : store.inBulk(keep);
 }

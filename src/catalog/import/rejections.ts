@@ -2,7 +2,7 @@ import type { Feed } from '../../feeds/feed.ts';
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { RejectsFormat } from '../../feeds/own/rejects-format.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
-import type { ImportOptions, Rejection } from '../../model/schemas/index.ts';
+import type { ImportOptions, Rejection, RejectsText } from '../../model/schemas/index.ts';
 import { Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { REPORTED } from './notices.ts';
@@ -23,15 +23,15 @@ export class Rejections {
   readonly all: Counted;
   readonly ours: Counted;
   readonly #file: RejectsFile | null;
-  readonly #onRejected: ImportOptions['onRejected'];
+  readonly #options: ImportOptions;
 
-  constructor(feed: Feed, source: string, scratch: Scratch, file: RejectsFile | null, { onRejected }: ImportOptions) {
+  constructor(feed: Feed, source: string, scratch: Scratch, file: RejectsFile | null, options: ImportOptions) {
     this.run = new Draft(scratch);
     this.all = { count: 0, first: [], format: new RejectsFormat(feed, source) };
     this.ours = { count: 0, first: [], format: new RejectsFormat(feed, source) };
     this.#file = file;
-    this.#onRejected = onRejected;
-    file?.add(this.ours.format.opening());
+    this.#options = options;
+    this.#write(this.ours.format.opening());
   }
 
   add(row: Row | RejectedRow, refusal: Refusal, isOurs: boolean): void {
@@ -46,8 +46,8 @@ export class Rejections {
 
   /** For a row that only the writing has refused, and that the feed's task counts. */
   tell(row: Row | RejectedRow, refusal: Refusal): void {
-    this.#file?.add(this.ours.format.textOf(row, refusal.cause));
-    this.#onRejected?.(rejectionOf(row, refusal));
+    this.#write(this.ours.format.textOf(row, refusal.cause));
+    this.#options.onRejected?.(rejectionOf(row, refusal));
   }
 
   async flush(): Promise<void> {
@@ -55,7 +55,12 @@ export class Rejections {
     await this.#file?.flush();
   }
 
-  #keep(piece: object): void {
+  #write(piece: RejectsText): void {
+    this.#file?.add(piece);
+    this.#options.onRejectsText?.(piece);
+  }
+
+  #keep(piece: RejectsText): void {
     this.run.add(padded(this.run.size), JSON.stringify(piece));
   }
 }

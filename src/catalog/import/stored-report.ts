@@ -6,6 +6,7 @@ import type { JournalView } from '../journal/journal-view.ts';
 import { keepRun, openRun, type RunRef } from '../runs/pages.ts';
 import { Draft } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
+import type { Verdict } from './guard.ts';
 import { REPORTED } from './notices.ts';
 import { NO_READING, type Reading, type Tally } from './tally.ts';
 
@@ -28,6 +29,7 @@ export type Findings = Pick<
 export interface StoredReport {
   options: ReadingOptions;
   findings: Findings;
+  rejectsFileCount: number;
   /** The whole report of a feed that was held. */
   held?: ImportReport | undefined;
 }
@@ -58,13 +60,13 @@ export async function reportOf(
   record: FeedRecord,
   findings: Findings,
   tally: Tally,
-  guard: ImportReport['guard'] = null,
+  guard: Verdict | null = null,
 ): Promise<ImportReport> {
   const outrankers = tally.outrankers().slice(0, OUTRANKERS_NAMED);
   return {
     ...importCounts(findings, guard ? { ...tally.counts, delisted: 0, written: 0 } : tally.counts),
     held: guard !== null,
-    guard,
+    guard: guard && { ...guard, delisted: tally.counts.delisted },
     ...headingOf(record),
     run: 'first',
     replaces: record.replaces ?? null,

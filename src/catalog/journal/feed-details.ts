@@ -1,9 +1,8 @@
 /** The list of feeds, and each kept one's report and rejected rows. */
 import { RejectsFile } from '../../feeds/own/rejects-file.ts';
-import type { RejectsText } from '../../feeds/own/rejects-format.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { FeedDetails, FeedOptions, FeedSummary, FeedsOptions } from '../../model/schemas/index.ts';
+import type { FeedDetails, FeedOptions, FeedSummary, FeedsOptions, RejectsText } from '../../model/schemas/index.ts';
 import { loadReport, readingIn, reportOf } from '../import/stored-report.ts';
 import { Tally } from '../import/tally.ts';
 import { openRun } from '../runs/pages.ts';
@@ -31,16 +30,18 @@ export function feedDetails(services: Services, feed: number, options: FeedOptio
   const { store, journal } = services;
   return journal.reading(async (view) => {
     const record = await view.requireRealFeed(feed);
-    const summary = view.summaryOf(record);
+    const summary = { ...view.summaryOf(record), allRows: record.expected.rows };
     const rejectsFiles = options.rejects === undefined ? [] : await writeRejects(services, feed, options);
-    if (!record.report || view.keptUntil(record) === null) return { ...summary, options: null, report: null };
-    const { options: reading, findings, held } = await loadReport(store, record.report);
+    if (!record.report || view.keptUntil(record) === null)
+      return { ...summary, rejectsFileCount: 0, options: null, report: null };
+    const { options: reading, findings, held, rejectsFileCount } = await loadReport(store, record.report);
+    const kept = { ...summary, rejectsFileCount, options: reading };
     if (!record.intake && held) {
-      return { ...summary, options: reading, report: { ...held, ...headingOf(record), rejectsFiles } };
+      return { ...kept, report: { ...held, ...headingOf(record), rejectsFiles } };
     }
     const tally = await Tally.ofShares(store, record.intake?.shares ?? [], readingIn(findings), true);
     const report = { ...(await reportOf(view, record, findings, tally)), ...countsIn(summary), rejectsFiles };
-    return { ...summary, options: reading, report };
+    return { ...kept, report };
   });
 }
 

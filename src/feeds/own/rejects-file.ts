@@ -1,8 +1,8 @@
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { PartlineError } from '../../model/errors.ts';
+import type { RejectsText } from '../../model/schemas/index.ts';
 import type { FeedInput } from '../feed.ts';
-import type { RejectsText } from './rejects-format.ts';
 
 interface SheetFile {
   path: string;

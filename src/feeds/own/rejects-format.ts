@@ -1,15 +1,10 @@
 import type { RejectedRow, Row } from '../../model/row.ts';
+import type { RejectsText } from '../../model/schemas/index.ts';
 import type { Feed, TableShape } from '../feed.ts';
 import { overridden } from './carried-options.ts';
 import { labelText } from './feed-label.ts';
 import { CAUSE_COLUMN, FEED_COLUMN, isRejectsColumn, LINE_COLUMN, OWN_PREFIX, REJECTS_COLUMNS } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
-
-export interface RejectsText {
-  /** Which of the files it belongs to, from 0. */
-  sheet: number;
-  text: string;
-}
 
 const OWN_MEMBER = `"(?:${REJECTS_COLUMNS.join('|')})"\\s*:\\s*(?:\\d+|"[^"\\\\]*(?:\\\\.[^"\\\\]*)*")`;
 const OWN_MEMBER_BEFORE_ANOTHER = new RegExp(`${OWN_MEMBER}\\s*,\\s*`, 'g');
@@ -29,6 +24,10 @@ export class RejectsFormat {
   constructor(feed: Feed, source: string) {
     this.#feed = feed;
     this.#source = source;
+  }
+
+  get sheetCount(): number {
+    return this.#sheets.length;
   }
 
   /** The header of sheet 0. It comes before any row. */

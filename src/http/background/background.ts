@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
-import { type ImportProgress, PartlineError } from '../../index.ts';
+import { PartlineError } from '../../index.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { Refusal } from '../problem.ts';
-import type { TaskInput, TaskName, TaskResult } from './tasks.ts';
+import type { News, TaskInput, TaskName, TaskResult } from './tasks.ts';
 
 export interface Assignment {
   store: string;
@@ -14,7 +14,7 @@ export interface Assignment {
 }
 
 export interface ThreadMessage {
-  progress?: ImportProgress;
+  news?: News;
   result?: unknown;
   /** A `PartlineError` as plain data, since an error loses its own fields on the way between threads. */
   failure?: PartlineError;
@@ -24,7 +24,7 @@ export interface TaskOptions {
   /** Cancels the task. Pass a request's signal only for a task that changes nothing. */
   signal?: AbortSignal;
   onStart?: () => void;
-  onProgress?: (progress: ImportProgress) => void;
+  onNews?: (news: News) => void;
 }
 
 /** Node runs only the built file, which package.json names. */
@@ -49,7 +49,7 @@ export class Background {
   async run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    { signal, onStart, onProgress }: TaskOptions = {},
+    { signal, onStart, onNews }: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     if (this.#isStopped) throw stopping();
     if (signal?.aborted) throw cancelled();
@@ -61,7 +61,7 @@ export class Background {
       // The queue would not wait for a task whose signal it sees aborted, so a running task gets a new one.
       cancellation = new AbortController();
       onStart?.();
-      return onThread({ store: this.#store, name, input }, cancellation.signal, onProgress);
+      return onThread({ store: this.#store, name, input }, cancellation.signal, onNews);
     };
     this.#cancellers.add(cancel);
     signal?.addEventListener('abort', cancel);
@@ -82,16 +82,12 @@ export class Background {
   }
 }
 
-async function onThread(
-  assignment: Assignment,
-  signal: AbortSignal,
-  onProgress: TaskOptions['onProgress'],
-): Promise<unknown> {
+async function onThread(assignment: Assignment, signal: AbortSignal, onNews: TaskOptions['onNews']): Promise<unknown> {
   const worker = new Worker(WORKER, { workerData: assignment, execArgv: [] });
   let last: ThreadMessage = {};
   worker.on('message', (message: ThreadMessage) => {
     last = message;
-    if (message.progress) onProgress?.(message.progress);
+    if (message.news) onNews?.(message.news);
   });
   signal.addEventListener('abort', () => {
     worker.postMessage('cancel');

@@ -14,10 +14,7 @@ function send(message: ThreadMessage): void {
 
 try {
   const catalog = await openCatalog(store);
-  const task = TASKS[name](
-    { catalog, signal: cancellation.signal, onProgress: (progress) => send({ progress }) },
-    input as never,
-  );
+  const task = TASKS[name]({ catalog, signal: cancellation.signal, tell: (news) => send({ news }) }, input as never);
   send({ result: await task.finally(() => catalog.close()) });
 } catch (error) {
   if (!(error instanceof PartlineError)) throw error;

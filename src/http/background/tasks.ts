@@ -4,8 +4,8 @@ import { Readable } from 'node:stream';
 import {
   type ArchiveOptions,
   type Catalog,
+  type CorrectionSummary,
   type ImportOptions,
-  type ImportProgress,
   type ListOptions,
   type OrderOptions,
   orderToCsv,
@@ -13,12 +13,16 @@ import {
   type SettingsOptions,
   type SourceOptions,
 } from '../../index.ts';
-import type { ChangePage, CorrectionPage, ProblemPage } from '../responses.ts';
+import { keepingRejects } from '../job-rejects.ts';
+import type { ChangePage, CorrectionPage, ImportJob, ProblemPage } from '../responses.ts';
+
+/** What a task tells before it ends. */
+export type News = Partial<Pick<ImportJob, 'progress' | 'preview'>>;
 
 export interface TaskContext {
   catalog: Catalog;
   signal: AbortSignal;
-  onProgress(progress: ImportProgress): void;
+  tell(news: News): void;
 }
 
 const PAGE_SIZE = 100;
@@ -35,9 +39,22 @@ interface ProblemQuery extends Paging {
 
 export const TASKS = {
   import: (
-    { catalog, signal, onProgress }: TaskContext,
-    { name, path, ...options }: ImportOptions & { name: string; path: string },
-  ) => catalog.import({ name, path }, { ...options, signal, onProgress }),
+    { catalog, signal, tell }: TaskContext,
+    {
+      files,
+      options,
+      rejectsPath,
+    }: { files: { name: string; path: string }[]; options: ImportOptions; rejectsPath: string },
+  ) =>
+    keepingRejects(rejectsPath, (onRejectsText) =>
+      catalog.import(files, {
+        ...options,
+        signal,
+        onRejectsText,
+        onOpened: (preview) => tell({ preview }),
+        onProgress: (progress) => tell({ progress }),
+      }),
+    ),
 
   feed: ({ catalog, signal }: TaskContext, feed: number) => catalog.feed(feed, { signal }),
 
@@ -62,9 +79,19 @@ export const TASKS = {
   removeSource: ({ catalog, signal }: TaskContext, { name, dryRun }: { name: string; dryRun?: boolean }) =>
     catalog.removeSource(name, { dryRun, signal }),
 
-  async corrections({ catalog, signal }: TaskContext, paging: Paging): Promise<CorrectionPage> {
-    const [corrections, more] = await pageOf(catalog.corrections({ signal }), paging);
-    return { corrections, more };
+  /** Those that need a look come first. */
+  async corrections(
+    { catalog, signal }: TaskContext,
+    { offset = 0, limit = PAGE_SIZE }: Paging,
+  ): Promise<CorrectionPage> {
+    const counts = { changed: 0, agreed: 0, unchanged: 0 };
+    const firsts: Record<keyof typeof counts, CorrectionSummary[]> = { changed: [], agreed: [], unchanged: [] };
+    const end = offset + limit;
+    for await (const correction of catalog.corrections({ signal })) {
+      if (counts[correction.state]++ <= end) firsts[correction.state].push(correction);
+    }
+    const ordered = Object.values(firsts).flat();
+    return { corrections: ordered.slice(offset, end), more: ordered.length > end, counts };
   },
 
   history: ({ catalog, signal }: TaskContext, sku: string) => catalog.history(sku, { signal }),

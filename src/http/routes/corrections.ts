@@ -11,7 +11,10 @@ export function addCorrections(app: App, { catalog, background }: Context): void
       operationId: 'corrections',
       summary: 'The corrections, and whether the sources now agree or have changed their word',
       request: { query: query(PAGING) },
-      responses: { 200: json('A page of them, by SKU.', CorrectionPage), ...FAILURE },
+      responses: {
+        200: json('A page of them: the `changed`, the `agreed`, and then the others, each by SKU.', CorrectionPage),
+        ...FAILURE,
+      },
     },
     async (c) => c.json(await background.run('corrections', c.req.valid('query'), { signal: c.req.raw.signal }), 200),
   );

@@ -4,11 +4,12 @@ import {
   FeedSummary,
   FeedsOptions,
   PastChange,
+  RejectsOptions,
   UndoOptions,
   UndoReport,
 } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
-import { DOWNLOAD, download } from '../download.ts';
+import { DOWNLOAD, download, rejectsName } from '../download.ts';
 import { withErrorFor } from '../feed-errors.ts';
 import { NO_QUERY, PAGING, pageSize, query, SKU } from '../parameters.ts';
 import { requireNoBody } from '../request-body.ts';
@@ -49,7 +50,8 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       const details = await background.run('feed', c.req.valid('param').feed, { signal: c.req.raw.signal });
       const permission = access.permissionOf(c.req.header('authorization'));
       const feed = withErrorFor(permission, feedWithoutFolders(details));
-      const report = feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`);
+      const report =
+        feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`, feed.rejectsFileCount);
       // A rejection quotes a row that the catalog does not show.
       if (report && permission !== 'write') report.rejections = [];
       return c.json({ ...feed, report }, 200);
@@ -77,10 +79,14 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       path: '/api/feeds/{feed}/rejects',
       operationId: 'feedRejects',
       summary: "A feed's rejected rows with their causes, to be mended and imported",
-      request: { query: NO_QUERY, params },
+      request: { query: query(RejectsOptions.shape), params },
       responses: { 200: DOWNLOAD, ...FAILURE },
     },
-    async (c) => (await download('rejects', catalog.feedRejects(c.req.valid('param').feed), c.env.outgoing)) as never,
+    async (c) => {
+      const { file } = c.req.valid('query');
+      const text = catalog.feedRejects(c.req.valid('param').feed, { file });
+      return (await download(rejectsName(file), text, c.env.outgoing)) as never;
+    },
   );
 
   app.openapi(

@@ -1,22 +1,25 @@
-import { createReadStream, openSync, statSync } from 'node:fs';
 import { z } from '@hono/zod-openapi';
 import { PartlineError } from '../../index.ts';
-import { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
+import { ImportOptions, ImportReport, RejectsOptions } from '../../model/schemas/index.ts';
 import { text, toggle } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
-import { DOWNLOAD, download } from '../download.ts';
+import { DOWNLOAD, download, rejectsName } from '../download.ts';
 import { urlOfJob } from '../import-jobs.ts';
-import { HTTP_LIMITS } from '../limits.ts';
+import { holdsRejects, readRejects } from '../job-rejects.ts';
 import { query } from '../parameters.ts';
 import { problemResponse } from '../problem.ts';
-import { feedOf } from '../request-body.ts';
 import { FAILURE, FILE_BODY, ImportJob, json } from '../responses.ts';
+import { filesOf } from '../uploads.ts';
 
 const OPTIONS = query({
   wait: toggle('answer with the report, once the import has ended'),
-  name: text('name', 'what messages and the feed history call the file (default: upload)'),
+  name: text('name', 'what messages and the feed history call a file that is the body (default: upload)'),
   ...ImportOptions.shape,
 });
+const FORM = {
+  schema: { type: 'object', properties: { file: { type: 'array', items: { type: 'string', format: 'binary' } } } },
+} as const;
+const UPLOAD = { ...FILE_BODY, content: { ...FILE_BODY.content, 'multipart/form-data': FORM } };
 const BY_ID = { params: z.object({ id: z.string() }) };
 
 export function addImports(app: App, { imports }: Context): void {
@@ -25,8 +28,8 @@ export function addImports(app: App, { imports }: Context): void {
       method: 'post',
       path: '/api/imports',
       operationId: 'import',
-      summary: 'Import a file as one feed',
-      request: { query: OPTIONS, body: FILE_BODY },
+      summary: 'Import a file, or the files of a form, as one feed',
+      request: { query: OPTIONS, body: UPLOAD },
       responses: {
         200: json('With `wait`.', ImportReport),
         202: json('A job to follow at `Location`.', ImportJob),
@@ -35,7 +38,7 @@ export function addImports(app: App, { imports }: Context): void {
     },
     async (c) => {
       const { wait, name = 'upload', ...options } = c.req.valid('query');
-      const { job, ended } = await imports.start(feedOf(c.env.incoming, HTTP_LIMITS.uploadBytes), name, options);
+      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), options);
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;
       if (wait && job.error) return problemResponse(job.error) as never;
@@ -78,16 +81,16 @@ export function addImports(app: App, { imports }: Context): void {
       path: '/api/imports/{id}/rejects',
       operationId: 'rejects',
       summary: 'The rejected rows with their causes, to be mended and imported',
-      request: BY_ID,
+      request: { ...BY_ID, query: query(RejectsOptions.shape) },
       responses: { 200: DOWNLOAD, ...FAILURE },
     },
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
       // A file that broke off has them too, for the rows before the break.
-      if (!job.report && !(job.error && statSync(rejectsPath).size > 0))
+      if (!job.report && !(job.error && holdsRejects(rejectsPath)))
         throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
-      const text = createReadStream('', { fd: openSync(rejectsPath, 'r'), encoding: 'utf8' });
-      return (await download('rejects', text, c.env.outgoing)) as never;
+      const { file = 1 } = c.req.valid('query');
+      return (await download(rejectsName(file), readRejects(rejectsPath, file), c.env.outgoing)) as never;
     },
   );
 }

@@ -151,7 +151,12 @@ export const ImportReport = ImportCounts.extend({
   ...FeedHeading.shape,
   held: z.boolean(),
   guard: z
-    .object({ affected: z.int(), total: z.int(), reasons: z.array(Objection) })
+    .object({
+      affected: z.int(),
+      total: z.int(),
+      reasons: z.array(Objection),
+      delisted: z.int().describe('Products that finishing it would drop.'),
+    })
     .nullable()
     .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
   run: z.enum(['first', 'continued', 'repeated']).describe('Whether the feed was begun, or finished, before.'),

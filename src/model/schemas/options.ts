@@ -1,7 +1,7 @@
 /** What each call takes. A description is the option's line of help, and its text in the OpenAPI document. */
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
+import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, list, price, text, time, toggle, whole } from './option-kinds.ts';
 import { STATUSES } from './products.ts';
 import type { MigrationProgress } from './upkeep.ts';
@@ -49,6 +49,22 @@ export const ReadingOptions = z.strictObject({
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
+export const Preview = z.object({
+  options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or carried.'),
+  usesSaved: z.boolean().describe('Some of them are saved for the source.'),
+  files: ImportReport.shape.files,
+  isRejects: z.boolean().describe('The files are rejected rows of an earlier feed.'),
+  columns: z.array(ColumnSample).describe('Those that options can name, each from the first file that has it.'),
+});
+export type Preview = z.infer<typeof Preview>;
+
+/** A piece of a rejects file. */
+export interface RejectsText {
+  /** Which of the files it belongs to, from 0. */
+  sheet: number;
+  text: string;
+}
+
 const dryRun = toggle('give the report, and write nothing');
 const rejects = text('file', 'write the rejected rows there, to be mended and imported', { isLocal: true });
 
@@ -59,9 +75,12 @@ export const ImportOptions = Watched.extend({
   force: toggle('import the feed even if the guard would hold it'),
   shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
   save: toggle("keep the reading options for this source's files with the same header"),
+  ignoreSaved: toggle("do not use the source's saved options"),
   dryRun,
   rejects,
+  onOpened: callback<Preview>(),
   onRejected: callback<Rejection>(),
+  onRejectsText: callback<RejectsText>(),
   ...ReadingOptions.shape,
 });
 export type ImportOptions = z.input<typeof ImportOptions>;
@@ -93,6 +112,15 @@ export type FeedsOptions = z.input<typeof FeedsOptions>;
 
 export const FeedOptions = Cancellable.extend({ rejects });
 export type FeedOptions = z.input<typeof FeedOptions>;
+
+export const RejectsOptions = Cancellable.extend({
+  file: whole(
+    1,
+    Number.MAX_SAFE_INTEGER,
+    "which rejects file, where the feed's files differ in their columns (default: 1)",
+  ),
+});
+export type RejectsOptions = z.input<typeof RejectsOptions>;
 
 export const SettingsOptions = z.strictObject({
   keep: text(
@@ -181,6 +209,8 @@ export type SequenceOptions = z.input<typeof SequenceOptions>;
 
 /** A result, but one that holds options. */
 export const FeedDetails = FeedSummary.extend({
+  allRows: z.int().describe('How many rows it has. While it is unfinished, `rows` counts only those that are in.'),
+  rejectsFileCount: z.int().describe('Files that differ in their columns have a rejects file each.'),
   options: ReadingOptions.nullable(),
   report: z.union([ImportReport, z.null()]),
 }).meta({ id: 'FeedDetails', description: '`options` and `report` are null once the feed is no longer kept.' });
