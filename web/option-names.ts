@@ -1,3 +1,5 @@
+/** The page's names for the library's options and fields, and the library's messages in those names. */
+import type { MAPPABLE_FIELDS } from './api.ts';
 import { nameOptions } from './format.ts';
 
 /** The label of the field that sets an option. */
@@ -8,17 +10,77 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   chainOrder: 'Chains',
   decimal: 'Decimal mark',
   dateOrder: 'Date order',
+  format: 'Format',
   encoding: 'Encoding',
   sheet: 'Worksheet',
   prefix: 'Prefix for numbers',
   prefixFrom: 'Prefix from',
   columns: 'Columns, without a header',
   map: 'Columns',
+  ignore: 'Columns',
+  attributes: 'Columns',
+  value: "The supplier's own words",
+  rank: 'Rank',
+  expectEvery: 'Expected every',
   at: 'Show the links on',
   quantity: 'Quantity',
   warehouse: 'Warehouse',
 };
 
+/** What a column can be read as. */
+export const USES: Record<(typeof MAPPABLE_FIELDS)[number] | 'stock:' | 'attribute' | 'ignored', string> = {
+  sku: 'Part number',
+  name: 'Name',
+  brand: 'Brand',
+  category: 'Category',
+  type: 'Type',
+  status: 'Status',
+  price: 'Price',
+  currency: 'Currency',
+  min_quantity: 'Price: from quantity',
+  price_unit: 'Price: for how many',
+  quantity: 'Stock quantity',
+  'stock:': 'Stock in one warehouse',
+  warehouse: 'Warehouse',
+  bin: 'Bin or lot',
+  successor: 'Successor (the new number)',
+  predecessor: 'Predecessor (the old number)',
+  chain: 'Chain of numbers',
+  link_quantity: 'Link: quantity',
+  link_kind: 'Link: and / or',
+  link_from: 'Link: first day',
+  link_until: 'Link: last day',
+  link_two_way: 'Link: two-way',
+  ean: 'EAN, UPC or GTIN',
+  oe: 'OE or cross-reference number',
+  mpn: "Manufacturer's number",
+  alternative: 'Alternative part',
+  attribute: 'Keep as an attribute',
+  ignored: 'Leave out',
+};
+
+/** Also of `stock:Berlin` and `successor:2`. */
+export function nameOfUse(use: string): string {
+  if (use.startsWith('stock:')) return `Stock in ${use.slice('stock:'.length)}`;
+  return USES[use.replace(/:\d+$/, '') as keyof typeof USES] ?? use;
+}
+
+/** A message tells a program how to write an option. A person has a field for it, and needs only to be led there. */
+const REWORDINGS: [RegExp, string][] = [
+  [/, or with nothing after the = for no link/g, ''],
+  [/(`(?:map|value)`) [\w:]+=(?:<column>|[A-Z]+)/g, '$1'],
+  [/(`(?:decimal|dateOrder|prefixFrom)`) (?:point|comma|dmy|mdy|brand)\b/g, '$1'],
+  [/(`\w+`) or \1/g, '$1'],
+  [/leave out `full`/g, 'set `full` to Delta'],
+  [/leave out `format`/g, 'set `format` to Detect'],
+  [/\bgive (`(?:source|asOf)`)/g, 'fill in $1'],
+  [/\bwith (`(?:map|value|ignore|decimal|dateOrder|encoding|sheet|warehouse)`)/g, 'under $1'],
+];
+
 export function withFieldNames(message: string, { option }: { option?: string | undefined }): string {
-  return nameOptions(message, option, (name) => `“${FIELD_LABELS[name] ?? name}”`);
+  if (!option) return message;
+  const reword = (text: string): string => REWORDINGS.reduce((sofar, [from, to]) => sofar.replace(from, to), text);
+  // Every second piece is quoted, and so the user's own.
+  const pieces = message.split(/("(?:[^"\\]|\\.)*")/).map((piece, at) => (at % 2 === 0 ? reword(piece) : piece));
+  return nameOptions(pieces.join(''), option, (name) => `“${FIELD_LABELS[name] ?? name}”`);
 }

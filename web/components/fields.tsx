@@ -1,50 +1,62 @@
-import type { InputHTMLAttributes, JSX } from 'preact';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Field } from './field.tsx';
 
 interface FieldProps {
   label: string;
   value: string | undefined;
+  error?: string | undefined;
   onValue(value: string): void;
 }
 
-/** Reports a value when the field is left, or on Enter. */
-export function TextField({
-  label,
-  value,
-  onValue,
-  type = 'text',
-  ...rest
-}: FieldProps & { type?: 'text' | 'date' } & Pick<InputHTMLAttributes, 'placeholder'>): JSX.Element {
+type TextProps = FieldProps & { type?: 'text' | 'date'; placeholder?: string; list?: string };
+
+/** Reports a value when the field is left, or on Enter; and a date as soon as it is whole. */
+export function TextField({ label, value = '', error, onValue, type = 'text', ...rest }: TextProps): JSX.Element {
+  const [draft, setDraft] = useState<string>();
+  function report(text: string): void {
+    setDraft(undefined);
+    if (text.trim() !== value) onValue(text.trim());
+  }
   return (
-    <label class="field">
-      {label}
-      <input
-        {...rest}
-        type={type as 'text'}
-        defaultValue={value ?? ''}
-        onChange={(event) => onValue(event.currentTarget.value.trim())}
-      />
-    </label>
+    <Field label={label} error={error}>
+      {(wiring) => (
+        <input
+          {...(rest as { placeholder?: string })}
+          {...wiring}
+          type={type as 'text'}
+          autocomplete="off"
+          value={draft ?? value}
+          onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+          // A year that is being typed passes through 0002, 0020 and 0202.
+          onChange={({ currentTarget: { value } }) => (type !== 'date' || /^[1-9]/.test(value)) && report(value)}
+          onBlur={({ currentTarget }) => type === 'date' && report(currentTarget.value)}
+        />
+      )}
+    </Field>
   );
 }
 
 export function SelectField({
   label,
   value,
+  error,
   onValue,
   choices,
 }: FieldProps & { choices: [value: string, label: string][] }): JSX.Element {
   // A URL may ask for something that is not on offer.
   const all = !value || choices.some(([choice]) => choice === value) ? choices : [...choices, [value, value]];
   return (
-    <label class="field">
-      {label}
-      <select value={value ?? ''} onChange={(event) => onValue(event.currentTarget.value)}>
-        {all.map(([choice, text]) => (
-          <option key={choice} value={choice}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Field label={label} error={error}>
+      {(wiring) => (
+        <select {...wiring} value={value ?? ''} onChange={(event) => onValue(event.currentTarget.value)}>
+          {all.map(([choice, text]) => (
+            <option key={choice} value={choice}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
   );
 }

@@ -1,59 +1,88 @@
-/** What a person has said about a file, and how the API is told. */
-import type { MAPPABLE_FIELDS } from '../../api.ts';
+/** What a person has said about a feed, and how the API is told. */
+import type { ReadingOptions } from '../../api.ts';
 import type { Query } from '../../location.ts';
 
-type Use = (typeof MAPPABLE_FIELDS)[number] | 'attribute' | 'ignored';
-
-export const USES: Record<Use, string> = {
-  sku: 'Part number',
-  name: 'Name',
-  brand: 'Brand',
-  ean: 'EAN, UPC or GTIN',
-  oe: 'OE or cross-reference number',
-  mpn: "Manufacturer's number",
-  alternative: 'Alternative part',
-  category: 'Category',
-  type: 'Type',
-  price: 'Price',
-  currency: 'Currency',
-  status: 'Status',
-  warehouse: 'Warehouse',
-  quantity: 'Stock quantity',
-  successor: 'Successor (the new number)',
-  predecessor: 'Predecessor (the old number)',
-  chain: 'Chain of numbers',
-  link_quantity: 'Link: quantity',
-  link_kind: 'Link: and / or',
-  link_from: 'Link: first day',
-  link_until: 'Link: last day',
-  link_two_way: 'Link: two-way',
-  bin: 'Bin or lot',
-  min_quantity: 'Price: from quantity',
-  price_unit: 'Price: for how many',
-  attribute: 'Keep as an attribute',
-  ignored: 'Leave out',
-};
-
 export interface Choices {
-  options: Partial<Record<string, string>>;
-  corrections: [column: string, use: string][];
+  source?: string;
+  asOf?: string;
+  full?: string;
+  reading: ReadingOptions;
+  /** `reading` began as the source's saved options, and now stands in their place. */
+  ignoreSaved: boolean;
+  remembers: boolean;
 }
 
-export const NO_CHOICES: Choices = { options: {}, corrections: [] };
+export const NO_CHOICES: Choices = { reading: {}, ignoreSaved: false, remembers: true };
 
-/** A field comes from one column, so giving it to another takes it from the first. */
-export function corrected(choices: Choices, column: string, use: string): Choices {
-  const isShared = use === 'attribute' || use === 'ignored';
-  const kept = choices.corrections.filter(([other, its]) => other !== column && (isShared || its !== use));
-  return { ...choices, corrections: [...kept, [column, use]] };
+/** Several columns may be read as one of these. */
+const ADDING_UP = ['successor', 'predecessor', 'chain', 'bin', 'ean', 'oe', 'mpn', 'alternative'];
+
+/** What came from one source's saved options is not for another. */
+export function withSource(choices: Choices, source: string): Choices {
+  return { ...choices, source, ...(choices.ignoreSaved && { reading: {}, ignoreSaved: false }) };
 }
 
-export function queryOf({ options, corrections }: Choices): Query {
-  const query = { ignore: [] as string[], attributes: [] as string[], map: [] as string[] };
-  for (const [column, use] of corrections) {
-    if (use === 'ignored') query.ignore.push(column);
-    else if (use === 'attribute') query.attributes.push(column);
-    else query.map.push(`${use}=${column}`);
+/** Each column that the options name, with its use. Saved ones may spell it otherwise than the file's `columns` do. */
+export function usesIn(
+  { map = {}, ignore = [], attributes = [] }: ReadingOptions,
+  columns: string[] = [],
+): Map<string, string> {
+  const letters = (name: string): string =>
+    name
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
+  const spelled = (name: string): string =>
+    columns.includes(name) ? name : (columns.find((column) => letters(column) === letters(name)) ?? name);
+  const roleOf = (field: string): string => (field.startsWith('stock:') ? field : field.replace(/:\d+$/, ''));
+  return new Map([
+    ...Object.entries(map).map(([field, column]) => [spelled(column), roleOf(field)] as const),
+    ...ignore.map((column) => [spelled(column), 'ignored'] as const),
+    ...attributes.map((column) => [spelled(column), 'attribute'] as const),
+  ]);
+}
+
+/** `shown` is every column's use so far. A field of one column is taken from the column that had it. */
+export function withUse(
+  reading: ReadingOptions,
+  shown: Map<string, string>,
+  column: string,
+  use: string,
+): ReadingOptions {
+  const uses = usesIn(reading, [...shown.keys()]);
+  for (const [other, its] of shown) {
+    if (its !== use || use === 'attribute' || use === 'ignored') continue;
+    if (ADDING_UP.includes(use)) uses.set(other, use);
+    else uses.delete(other);
   }
-  return { ...options, ...query };
+  uses.set(column, use);
+  const named = { map: {} as Record<string, string>, ignore: [] as string[], attributes: [] as string[] };
+  const counts = new Map<string, number>();
+  for (const [name, its] of uses) {
+    const count = (counts.get(its) ?? 0) + 1;
+    counts.set(its, count);
+    if (its === 'ignored') named.ignore.push(name);
+    else if (its === 'attribute') named.attributes.push(name);
+    else named.map[count === 1 ? its : `${its}:${count}`] = name;
+  }
+  return { ...reading, ...named };
+}
+
+export function saysAnything(reading: ReadingOptions): boolean {
+  return Object.values(reading).some((value) => Object.keys(value ?? '').length > 0);
+}
+
+export function queryOf({ reading, remembers, ...feed }: Choices): Query {
+  const { map, extract, value, columns, ignore = [], attributes = [], ...texts } = reading;
+  const pairs = (byField = {}): string[] => Object.entries(byField).map((pair) => pair.join('='));
+  return {
+    ...feed,
+    ...texts,
+    map: pairs(map),
+    extract: pairs(extract),
+    value: pairs(value),
+    columns: columns?.join(),
+    ignore: [...ignore],
+    attributes: [...attributes],
+  };
 }

@@ -1,89 +1,130 @@
 import type { JSX } from 'preact';
-import type { FileReading } from '../../api.ts';
-import { Table } from '../../components/table.tsx';
-import { type Choices, USES } from './choices.ts';
+import { useState } from 'preact/hooks';
+import type { ColumnSample, ReadingOptions } from '../../api.ts';
+import { TextField } from '../../components/fields.tsx';
+import { Failure } from '../../components/states.tsx';
+import { countOf } from '../../format.ts';
+import { nameOfUse, USES } from '../../option-names.ts';
+import { usesIn, withUse } from './choices.ts';
+import type { Trial } from './trial.ts';
+
+/** Past these, columns that are only kept or left out are folded away. */
+const ALWAYS_SHOWN = 20;
+const STOCK = 'stock:';
 
 interface Props {
-  /** Missing where the file could not be read at all. */
-  reading: FileReading | undefined;
-  choices: Choices;
-  onUse(column: string, use: string): void;
+  trial: Trial;
+  reading: ReadingOptions;
+  onReading(reading: ReadingOptions): void;
+  error: string | undefined;
 }
 
-export function Columns({ reading, choices, onUse }: Props): JSX.Element {
-  const corrections = new Map(choices.corrections);
-  const columns =
-    reading?.columns.filter(({ column }) => column !== '') ??
-    choices.corrections.map(([column, field]) => ({ column, field }));
-  const useOf = ({ column, field }: FileReading['columns'][number]): JSX.Element | string =>
-    field in USES && reading?.format !== 'bmecat' ? (
-      <select
-        aria-label={`Read ${column} as`}
-        value={corrections.get(column) ?? field}
-        onChange={(event) => onUse(column, event.currentTarget.value)}
-      >
-        <UseOptions />
-      </select>
-    ) : (
-      field
-    );
+export function Columns({ trial: { columns, preview }, reading, onReading, error }: Props): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const files = preview?.files ?? [];
+  const found = new Map(files.toReversed().flatMap((file) => file.columns.map(({ column, field }) => [column, field])));
+  const chosen = usesIn(
+    reading,
+    columns.map(({ column }) => column),
+  );
+  const uses = new Map(columns.map(({ column }) => [column, chosen.get(column) ?? found.get(column) ?? '']));
+  const likely = new Map(
+    files.flatMap(({ suggestions = [] }) => suggestions.map(({ column, field }) => [column, field])),
+  );
+  const matters = (column: string): boolean =>
+    chosen.has(column) || likely.has(column) || !['', 'attribute', 'ignored'].includes(uses.get(column) ?? '');
+  const shown = columns.filter(({ column }, at) => showsAll || at < ALWAYS_SHOWN || matters(column));
+  const formats = new Set(
+    files.map(({ format, encoding }) => [format.toUpperCase(), encoding ?? []].flat().join(', ')),
+  );
   return (
-    <section class="card stack">
+    <section class="card stack" aria-label="Columns">
       <div class="row spread">
         <h2>Columns</h2>
-        <span class="quiet">{[reading?.format.toUpperCase(), reading?.encoding].filter(Boolean).join(', ')}</span>
+        <span class="quiet">{[...formats].join('; ')}</span>
       </div>
-      {columns.length > 0 && (
-        <Table
-          label="Columns"
-          rows={columns}
-          columns={[
-            { title: 'In the file', cell: ({ column }) => column },
-            { title: 'Read as', cell: useOf },
-          ]}
-        />
-      )}
-      {!reading && <NamedColumn onUse={onUse} />}
+      {error !== undefined && <Failure message={error} />}
+      <ul class="plain column-list">
+        {shown.map(({ column, values }) => (
+          <Column
+            key={column}
+            {...{ column, values }}
+            use={uses.get(column) ?? ''}
+            chosen={chosen.get(column)}
+            found={found.get(column)}
+            likely={chosen.has(column) ? undefined : likely.get(column)}
+            onUse={(use) => onReading(withUse(reading, uses, column, use))}
+          />
+        ))}
+      </ul>
+      <div class="row">
+        {shown.length < columns.length && (
+          <button type="button" onClick={() => setShowsAll(true)}>
+            Show {countOf(columns.length - shown.length, 'more column')}
+          </button>
+        )}
+        {chosen.size > 0 && (
+          <button
+            type="button"
+            class="as-link"
+            onClick={() => onReading({ ...reading, map: {}, ignore: [], attributes: [] })}
+          >
+            Go by the headers again
+          </button>
+        )}
+      </div>
     </section>
   );
 }
 
-function NamedColumn({ onUse }: Pick<Props, 'onUse'>): JSX.Element {
-  function submit(event: SubmitEvent): void {
-    event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
-    onUse(`${form.get('column')}`.trim(), `${form.get('use')}`);
-  }
-  return (
-    <form class="stack" onSubmit={submit}>
-      <p class="quiet">If the message below asks about a column, say here what it holds.</p>
-      <div class="fields">
-        <label class="field">
-          Column
-          <input name="column" required />
-        </label>
-        <label class="field">
-          Read as
-          <select name="use">
-            <UseOptions />
-          </select>
-        </label>
-      </div>
-      <div class="row">
-        <button type="submit">Read it so</button>
-      </div>
-    </form>
-  );
+interface ColumnProps extends ColumnSample {
+  use: string;
+  /** What the person said, what the dry run made of it, and what the column looks like. */
+  chosen: string | undefined;
+  found: string | undefined;
+  likely: string | undefined;
+  onUse(use: string): void;
 }
 
-function UseOptions(): JSX.Element {
+function Column({ column, values, use, chosen, found, likely, onUse }: ColumnProps): JSX.Element {
+  const isStock = use.startsWith(STOCK);
+  const choice = isStock ? STOCK : use;
   return (
-    <>
-      {Object.entries(USES).map(([use, label]) => (
-        <option key={use} value={use}>
-          {label}
-        </option>
-      ))}
-    </>
+    <li>
+      <div>
+        <strong>{column}</strong>
+        <div class="samples">
+          {values.length === 0 ? 'blank in the first rows' : values.map((value, at) => <span key={at}>{value}</span>)}
+        </div>
+      </div>
+      <div class="stack">
+        <select
+          aria-label={`Read ${column} as`}
+          class={['', 'attribute', 'ignored'].includes(use) ? 'quiet' : undefined}
+          value={choice}
+          onChange={({ currentTarget: { value } }) => onUse(value === STOCK ? STOCK + column : value)}
+        >
+          {!Object.hasOwn(USES, choice) && <option value={choice}>{choice || 'Go by its header'}</option>}
+          {Object.entries(USES).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        {isStock && (
+          <TextField
+            label={`Warehouse of ${column}`}
+            value={use.slice(STOCK.length)}
+            onValue={(name) => onUse(STOCK + (name || column))}
+          />
+        )}
+        {chosen === 'warehouse' && found === 'ignored' && <p class="quiet">It counts only beside a stock quantity.</p>}
+        {likely && (
+          <button type="button" class="suggestion" onClick={() => onUse(likely)}>
+            Read as: {nameOfUse(likely)}?
+          </button>
+        )}
+      </div>
+    </li>
   );
 }

@@ -1,77 +1,151 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { FileReading, ImportProgress } from '../../api.ts';
-import { ActionButton, Failure } from '../../components/states.tsx';
-import { countOf } from '../../format.ts';
+import { useEffect, useState } from 'preact/hooks';
+import type { ImportReport, ReadingOptions } from '../../api.ts';
+import { Confirm } from '../../components/confirm.tsx';
+import { countOf, formatTime, notesOnReplacing, notesOnSource } from '../../format.ts';
 import { navigate, urlOf } from '../../location.ts';
-import { withFieldNames } from '../../option-names.ts';
-import { useRequest } from '../../requests.ts';
-import { corrected, NO_CHOICES, queryOf } from './choices.ts';
+import { useAction } from '../../requests.ts';
+import { ChangeTable } from '../feeds/changes.tsx';
+import { Counts, Hold, Notes, Remarks } from '../feeds/report.tsx';
+import { type Choices, queryOf, saysAnything } from './choices.ts';
 import { Columns } from './columns.tsx';
-import { cancel, follow, upload } from './jobs.ts';
-import { Options } from './options.tsx';
+import { Files } from './files.tsx';
+import { upload } from './jobs.ts';
+import { OPTIONS_WITH_FIELDS, Options } from './options.tsx';
+import { OwnWords } from './own-words.tsx';
 import { Progress } from './progress.tsx';
-import { Report } from './report.tsx';
+import { type Trial, useTrial } from './trial.ts';
 
-/** Runs again after every change, so that what is imported is always what was shown. */
-export function DryRun({ file }: { file: File }): JSX.Element {
-  const [choices, setChoices] = useState(NO_CHOICES);
-  const [reading, setReading] = useState<FileReading>();
-  const [progress, setProgress] = useState<ImportProgress | null>(null);
-  const query = queryOf(choices);
-  const {
-    data: report,
-    error,
-    isLoading,
-  } = useRequest(
-    async (signal) => {
-      setProgress(null);
-      const { id } = await upload(file, { ...query, dryRun: true }, signal);
-      signal.addEventListener('abort', () => cancel(id).catch(() => {}));
-      const { report, error } = await follow(id, setProgress, signal);
-      if (error) throw new Error(withFieldNames(error.detail, error));
-      setReading(report?.files[0]);
-      return report;
-    },
-    [query],
-  );
+interface Props {
+  files: File[];
+  onFiles(files: File[]): void;
+  choices: Choices;
+  onChoices(choices: Choices): void;
+}
 
-  async function start(): Promise<void> {
-    const { id } = await upload(file, query);
+/** Runs again after every change, and nothing is imported without a dry run of the same choices. */
+export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Element {
+  const trial = useTrial(files, choices);
+  const { report, preview, error, isLoading } = trial;
+
+  // Saved options show in the fields. The first change makes them the person's own, so that any can be taken away.
+  const saved =
+    preview?.usesSaved && !choices.ignoreSaved && trial.source === choices.source ? preview.options : undefined;
+  const reading = saved ?? choices.reading;
+  const onReading = (changed: ReadingOptions): void =>
+    onChoices({ ...choices, reading: changed, ignoreSaved: choices.ignoreSaved || saved !== undefined });
+
+  const starting = useAction(async () => {
+    const isWorthSaving = report?.source !== 'default' && (choices.ignoreSaved || saysAnything(choices.reading));
+    const save = choices.remembers && isWorthSaving && !preview?.isRejects;
+    const { id } = await upload(files, { ...queryOf(choices), save });
     // An upload takes time, and its view may have been left.
     if (location.pathname !== '/import') return;
     navigate(urlOf('/import', { job: id }));
     scrollTo(0, 0);
-  }
+  });
 
+  // The click that leaves a field also starts a dry run, and has to wait for it.
+  const [step, setStep] = useState<'choosing' | 'waiting' | 'asking'>('choosing');
+  useEffect(() => {
+    if (step !== 'waiting' || isLoading) return;
+    const asks = report && doubtsAbout(report).length > 0;
+    setStep(asks ? 'asking' : 'choosing');
+    if (!report) showError();
+    else if (!asks) void starting.run();
+  }, [step, isLoading]);
+  useEffect(showError, [starting.error]);
+
+  const places = [...OPTIONS_WITH_FIELDS, 'value', ...(trial.columns.length > 0 ? ['map'] : [])];
+  const errorAt = (option: string): string | undefined => (error?.option === option ? error.message : undefined);
+  const fileError = places.includes(error?.option ?? '') ? undefined : error;
   return (
-    <>
-      <div class="pair">
-        {(reading ?? error) && (
-          <Columns
-            reading={reading}
-            choices={choices}
-            onUse={(column, use) => setChoices(corrected(choices, column, use))}
-          />
-        )}
-        <Options
-          options={choices.options}
-          onOption={(name, value) => setChoices((held) => ({ ...held, options: { ...held.options, [name]: value } }))}
-        />
+    <div class="stack importing">
+      <Files
+        files={files}
+        onFiles={onFiles}
+        error={starting.error ?? fileError?.message}
+        onRetry={fileError?.canRetry ? trial.reload : undefined}
+      />
+      <div class="choices">
+        <Options {...{ trial, choices, onChoices, reading, onReading, errorAt }} />
+        {trial.columns.length > 0 && <Columns {...{ trial, reading, onReading }} error={errorAt('map')} />}
       </div>
-      {isLoading && (
-        <section class="card">
-          <Progress title="Dry run" progress={progress} />
-        </section>
+      <OwnWords rejections={report?.rejections ?? []} {...{ reading, onReading }} error={errorAt('value')} />
+      {report && <Report report={report} isStale={isLoading} />}
+      <div class="action-bar">
+        <div role="status">{starting.isRunning ? 'Sending…' : <Summary {...trial} />}</div>
+        <button
+          type="button"
+          class="primary"
+          disabled={step === 'waiting' || starting.isRunning}
+          onClick={() => setStep('waiting')}
+        >
+          Import
+        </button>
+      </div>
+      {step === 'asking' && report && (
+        <Confirm
+          title={`Import ${countOf(report.rows - report.rejected, 'row')} from ${report.source}?`}
+          yes="Import"
+          act={starting.run}
+          onClose={() => setStep('choosing')}
+        >
+          {() => doubtsAbout(report).map((doubt) => <p key={doubt}>{doubt}</p>)}
+        </Confirm>
       )}
-      {error && <Failure message={error} />}
-      {!isLoading && report && (
-        <Report report={report}>
-          <ActionButton look="primary" act={start}>
-            Import {countOf(report.rows - report.rejected, 'row')}
-          </ActionButton>
-        </Report>
+    </div>
+  );
+}
+
+function showError(): void {
+  document.querySelector('main [role=alert]')?.scrollIntoView({ block: 'center' });
+}
+
+/** What a person must have seen before it happens. A held feed changes nothing, and asks when it is finished. */
+function doubtsAbout(report: ImportReport): string[] {
+  const { held, delisted, source } = report;
+  if (held) return [];
+  return [
+    ...(delisted > 0 ? [`It drops ${countOf(delisted, 'product')} that ${source} no longer lists.`] : []),
+    ...notesOnReplacing(report),
+    ...notesOnSource({ ...report, savedOptions: null }),
+  ];
+}
+
+function Summary({ report, progress, isLoading }: Trial): JSX.Element {
+  if (isLoading) return <Progress title="Dry run" progress={progress} />;
+  if (!report) return <span class="fault">Not ready: see the message above.</span>;
+  const { rows, rejected, source, held } = report;
+  return (
+    <span>
+      <strong>{countOf(rows - rejected, 'row')}</strong> from {source}
+      {held && ', to be held'}
+      {rejected > 0 && <span class="fault">; {countOf(rejected, 'row')} rejected</span>}
+    </span>
+  );
+}
+
+function Report({ report, isStale }: { report: ImportReport; isStale: boolean }): JSX.Element {
+  return (
+    <section class="card stack" aria-label="Report" aria-busy={isStale}>
+      <div>
+        <h2>Dry run: nothing has changed yet</h2>
+        <p class="quiet">
+          {report.full ? 'Full feed' : 'Delta'} of {countOf(report.rows, 'row')} from source {report.source}, as of{' '}
+          {formatTime(report.asOf)}
+        </p>
+      </div>
+      {report.held && <Hold report={report} title="The feed would be held, until you finish it under Feeds." />}
+      <Counts counts={report} guard={report.guard} />
+      <Notes report={report} isRepeated={report.run === 'repeated'} />
+      <Remarks report={report} mayWrite />
+      {report.changes.length > 0 && (
+        <>
+          <h3>Some of the changes</h3>
+          <ChangeTable parts={report.changes} />
+        </>
       )}
-    </>
+    </section>
   );
 }

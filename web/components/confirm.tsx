@@ -1,0 +1,68 @@
+/** Whatever removes data asks first, and says how much. */
+import type { ComponentChildren, JSX } from 'preact';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useAction, useRequest } from '../requests.ts';
+import { Failure, Loaded } from './states.tsx';
+
+interface Question<Effect> {
+  title: string;
+  /** On the button that does it. */
+  yes: string;
+  /** Finds out what it would do. Until then it cannot be done. */
+  rehearse?(signal: AbortSignal): Promise<Effect>;
+  act(): Promise<unknown>;
+  children(effect: Effect): ComponentChildren;
+}
+
+export function Confirm<Effect>({
+  title,
+  yes,
+  rehearse,
+  act,
+  onClose,
+  children,
+}: Question<Effect> & { onClose(): void }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  const rehearsal = useRequest(async (signal) => ({ effect: (await rehearse?.(signal)) as Effect }), []);
+  const action = useAction(() => act().then(() => dialog.current?.close()));
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      class="confirm"
+      aria-labelledby={id}
+      onClose={onClose}
+      // Closing would not stop it, but would hide its failure.
+      onCancel={(event) => action.isRunning && event.preventDefault()}
+    >
+      <h2 id={id}>{title}</h2>
+      <Loaded request={rehearsal}>{({ effect }) => children(effect)}</Loaded>
+      {action.error !== undefined && <Failure message={action.error} />}
+      <div class="row">
+        <button type="button" autofocus disabled={action.isRunning} onClick={() => dialog.current?.close()}>
+          Cancel
+        </button>
+        <button type="button" class="danger" disabled={!rehearsal.data || action.isRunning} onClick={action.run}>
+          {yes}
+        </button>
+      </div>
+    </dialog>
+  );
+}
+
+export function ConfirmButton<Effect>({
+  label,
+  look,
+  ...question
+}: Question<Effect> & { label: string; look?: 'primary' }): JSX.Element {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <button type="button" class={look} aria-haspopup="dialog" onClick={() => setAsking(true)}>
+        {label}…
+      </button>
+      {isAsking && <Confirm {...question} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import type { JSX } from 'preact';
+import { type CorrectionPage, type CorrectionSummary, call, get } from '../api.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { PartLink } from '../components/parts.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { describeSources, formatCorrected, formatField, formatNumber, formatTime } from '../format.ts';
+import { useRequest } from '../requests.ts';
+import { Pages } from './feeds/changes.tsx';
+import type { ViewProps } from './view.ts';
+
+const PAGE = 100;
+
+const STATES: [CorrectionSummary['state'], title: string, meaning: string][] = [
+  [
+    'changed',
+    'Overtaken by a source',
+    'A source has changed its word since, which the correction hides. Release it if the source is now right.',
+  ],
+  ['agreed', 'No longer needed', 'The sources agree now. Releasing these changes nothing, and lets later feeds show.'],
+  ['unchanged', 'Still needed', 'The sources say what they said when these were made.'],
+];
+
+export function Corrections({ parameters, mayWrite }: ViewProps): JSX.Element {
+  const offset = Number(parameters.offset) || 0;
+  const request = useRequest(
+    (signal) => get<CorrectionPage>('/api/corrections', { offset, limit: PAGE }, signal),
+    [offset],
+  );
+  return (
+    <section class="stack">
+      <div>
+        <h1>Corrections</h1>
+        <p class="quiet">A correction shows above every source, until it is released.</p>
+      </div>
+      <Loaded request={request}>
+        {({ corrections, more, counts }) => (
+          <>
+            {corrections.length === 0 && (
+              <Empty title={offset === 0 ? 'No corrections' : 'No more corrections'}>
+                <p>A link, price or status is corrected on its part's page.</p>
+              </Empty>
+            )}
+            {STATES.map(([state, title, meaning]) => {
+              const shown = corrections.filter((correction) => correction.state === state);
+              return (
+                shown.length > 0 && (
+                  <section key={state} class="card stack" aria-label={title}>
+                    <div>
+                      <h2>
+                        {title} <span class={`badge ${state}`}>{formatNumber(counts[state])}</span>
+                      </h2>
+                      <p class="quiet">{meaning}</p>
+                    </div>
+                    <ul class="plain correction-list">
+                      {shown.map((one) => (
+                        <Entry
+                          key={`${one.sku} ${one.field}`}
+                          correction={one}
+                          onReleased={mayWrite ? request.reload : undefined}
+                        />
+                      ))}
+                    </ul>
+                  </section>
+                )
+              );
+            })}
+            <Pages noun="Corrections" size={PAGE} {...{ offset, more }} count={corrections.length} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+function Entry({
+  correction,
+  onReleased,
+}: {
+  correction: CorrectionSummary;
+  onReleased: (() => void) | undefined;
+}): JSX.Element {
+  const { sku, field, why, at, state, sources } = correction;
+  const [name, value] = [formatField(field), formatCorrected(correction)];
+  const words =
+    state === 'agreed' || sources.length === 0
+      ? `The sources ${describeSources(correction)}.`
+      : `${describeSources(correction)}.`;
+  return (
+    <li>
+      <div>
+        <PartLink sku={sku} /> <span class="quiet">{name}</span> <strong>{value}</strong>
+        <div class="quiet fine">
+          “{why}”, {formatTime(at)}
+        </div>
+      </div>
+      <div>{state !== 'agreed' && words}</div>
+      {onReleased && (
+        <ConfirmButton
+          label="Release"
+          title={`Release the ${name} of ${sku}?`}
+          yes="Release 1 correction"
+          act={() => call('POST', '/api/corrections', { body: { sku, release: true, field } }).then(onReleased)}
+        >
+          {() => (
+            <p>
+              In place of <strong>{value}</strong>, what the sources say will show. {words}
+            </p>
+          )}
+        </ConfirmButton>
+      )}
+    </li>
+  );
+}

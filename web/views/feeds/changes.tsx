@@ -1,0 +1,131 @@
+import type { JSX } from 'preact';
+import { type Change, type ChangePage, type FieldChange, get, type SampleChange } from '../../api.ts';
+import { PartLink } from '../../components/parts.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { type Column, Table } from '../../components/table.tsx';
+import { countOf, formatField, formatNumber } from '../../format.ts';
+import { refine } from '../../location.ts';
+import { useRequest } from '../../requests.ts';
+
+const PAGE = 50;
+
+interface ChangedPart {
+  sku: string;
+  kind?: SampleChange['kind'];
+  fields: FieldChange[];
+}
+
+/** Parts that do not exist yet get no link. */
+export function ChangeTable({ parts, hasLinks }: { parts: ChangedPart[]; hasLinks?: boolean }): JSX.Element {
+  const columns: Column<ChangedPart>[] = [
+    { title: 'Part', cell: ({ sku }) => (hasLinks ? <PartLink sku={sku} /> : <span class="sku">{sku}</span>) },
+    { title: 'Change', cell: (part) => <Fields {...part} /> },
+  ];
+  return (
+    <div class="changed-parts">
+      <Table label="Changes" rows={parts} columns={columns} />
+    </div>
+  );
+}
+
+function Fields({ kind, fields }: ChangedPart): JSX.Element {
+  return (
+    <div class="row">
+      {kind && <span class={`badge ${kind}`}>{kind === 'delisted' ? 'dropped' : kind}</span>}
+      {(kind === 'removed' ? [] : fields).map(({ field, from, to }) => (
+        <span key={field}>
+          <span class="quiet">{formatField(field)}</span> {from !== null && `${from} → `}
+          {to ?? '(none)'}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** What an undo or a removal would do. */
+export function Effect({
+  removed,
+  updated,
+  changes,
+}: {
+  removed: number;
+  updated: number;
+  changes: SampleChange[];
+}): JSX.Element {
+  if (removed + updated === 0) return <p>No product would change.</p>;
+  return (
+    <>
+      <p>
+        <strong>
+          {countOf(removed, 'product')} would be removed, and {formatNumber(updated)} updated
+        </strong>
+        {changes.length < removed + updated ? ', such as:' : ':'}
+      </p>
+      <ChangeTable parts={changes} />
+    </>
+  );
+}
+
+export function FeedChanges({ feed, isHeld, offset }: { feed: number; isHeld: boolean; offset: number }): JSX.Element {
+  const request = useRequest(
+    (signal) => get<ChangePage>(`/api/feeds/${feed}/changes`, { offset, limit: PAGE }, signal),
+    [feed, isHeld, offset],
+  );
+  return (
+    <section class="card stack">
+      <h2>{isHeld ? 'What it would change' : 'What it changed'}</h2>
+      <Loaded request={request}>
+        {({ changes, more }) => (
+          <>
+            {changes.length === 0 ? (
+              <p class="quiet">Nothing.</p>
+            ) : (
+              <ChangeTable parts={byPart(changes)} hasLinks={!isHeld} />
+            )}
+            <Pages noun="Changes" size={PAGE} {...{ offset, more }} count={changes.length} />
+          </>
+        )}
+      </Loaded>
+    </section>
+  );
+}
+
+function byPart(changes: Change[]): ChangedPart[] {
+  const skus = [...new Set(changes.map(({ sku }) => sku))];
+  return skus.map((sku) => ({ sku, fields: changes.filter((change) => change.sku === sku) }));
+}
+
+interface PagesProps {
+  noun: string;
+  size: number;
+  offset: number;
+  count: number;
+  more: boolean;
+}
+
+export function Pages({ noun, size, offset, count, more }: PagesProps): JSX.Element | null {
+  if (offset === 0 && !more) return null;
+  function turn(event: MouseEvent, by: number): void {
+    (event.target as Element).closest('section')?.scrollIntoView();
+    refine({ offset: Math.max(0, offset + by) });
+  }
+  return (
+    <div class="row">
+      {offset > 0 && (
+        <button type="button" onClick={(event) => turn(event, -size)}>
+          Previous page
+        </button>
+      )}
+      {more && (
+        <button type="button" onClick={(event) => turn(event, size)}>
+          Next page
+        </button>
+      )}
+      {count > 0 && (
+        <span class="quiet">
+          {noun} {formatNumber(offset + 1)} to {formatNumber(offset + count)}
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+/** One feed, from the store: so it is there after leaving, after a restart, and whoever imported it. */
+import type { JSX } from 'preact';
+import { type FeedDetails, type FeedState, get } from '../../api.ts';
+import { Empty, Loaded } from '../../components/states.tsx';
+import { Table } from '../../components/table.tsx';
+import { countOf, formatNumber, formatTime, listOf } from '../../format.ts';
+import { urlOf } from '../../location.ts';
+import { nameOfUse, withFieldNames } from '../../option-names.ts';
+import { useRequest } from '../../requests.ts';
+import type { ViewProps } from '../view.ts';
+import { Actions } from './actions.tsx';
+import { FeedChanges } from './changes.tsx';
+import { Facts, ReadingList } from './reading-list.tsx';
+import { Counts, Hold, Notes, Remarks } from './report.tsx';
+import { useWatched } from './watch.ts';
+
+const EXPLANATIONS: Partial<Record<FeedState, string>> = {
+  unfinished: 'It is being imported, or was cut off. If its counts stand still, it can be finished or undone.',
+  held: 'Its rows went in before the store was migrated. Finishing it drops what it lacks.',
+  superseded: 'It was held until another full feed of its source went in, and has changed nothing.',
+  expired: 'It was held until the keep time was over, and has changed nothing.',
+  undoing: 'It is being taken out. If that was cut off, it can be completed.',
+  undone: 'It was taken out or discarded, so what it counts is not in the catalog.',
+};
+
+export function Feed(props: ViewProps): JSX.Element {
+  const { feed = '' } = props.parameters;
+  if (/^\d+$/.test(feed)) return <NumberedFeed key={feed} {...props} />;
+  return (
+    <Empty title="There is no such feed">
+      <a href="/feeds">See the feeds</a>
+    </Empty>
+  );
+}
+
+function NumberedFeed({ parameters: { feed, offset, again }, mayWrite }: ViewProps): JSX.Element {
+  const loading = useRequest((signal) => get<FeedDetails>(`/api/feeds/${feed}`, {}, signal), []);
+  const state = loading.data?.state;
+  const request = useWatched(loading, state === 'unfinished' || state === 'undoing');
+  return (
+    <div class="stack">
+      <div class="row spread">
+        <div class="row">
+          <h1>Feed {feed}</h1>
+          {state && <span class={`badge ${state}`}>{state}</span>}
+        </div>
+        <div class="row">{mayWrite && request.data && <Actions details={request.data} onDone={request.reload} />}</div>
+      </div>
+      <Loaded request={request}>
+        {(details) => (
+          <>
+            <Standing {...details} />
+            {state !== 'failed' && <Outcome details={details} isRepeated={again !== undefined} mayWrite={mayWrite} />}
+            <About {...details} />
+            {details.report && (state === 'finished' || state === 'held') && (
+              <FeedChanges feed={details.feed} isHeld={state === 'held'} offset={Number(offset) || 0} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function Standing({ state, report, error, rows, allRows }: FeedDetails): JSX.Element | null {
+  if (state === 'held' && report) return <Hold report={report} title="It is held, and has changed nothing." />;
+  if (error) {
+    return (
+      <div class="notice bad">
+        <p>
+          <strong>It failed, and changed nothing.</strong> {withFieldNames(error.message, error)}
+        </p>
+      </div>
+    );
+  }
+  if (state === 'finished') return null;
+  return (
+    <div class="card stack">
+      <p>{EXPLANATIONS[state]}</p>
+      {state === 'unfinished' && (
+        <div class="field">
+          At least {formatNumber(rows)} of {countOf(allRows, 'row')} are in.
+          <progress aria-label="Rows that are in" value={rows} max={allRows} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Outcome({
+  details,
+  isRepeated,
+  mayWrite,
+}: {
+  details: FeedDetails;
+  isRepeated: boolean;
+  mayWrite: boolean;
+}): JSX.Element {
+  const { report, full, allRows, source, asOf } = details;
+  return (
+    <section class="card stack" aria-label="Report">
+      <h2>
+        {full ? 'Full feed' : 'Delta'} of {countOf(allRows, 'row')} from {source}, as of {formatTime(asOf)}
+      </h2>
+      <Counts counts={details} guard={report?.guard} />
+      {report ? (
+        <>
+          <Notes report={report} isRepeated={isRepeated} />
+          <Remarks report={report} mayWrite={mayWrite} />
+        </>
+      ) : (
+        <p class="quiet">Its report, changes and rejected rows are no longer kept.</p>
+      )}
+    </section>
+  );
+}
+
+function About({ source, files, startedAt, finishedAt, undoUntil, options, report, state }: FeedDetails): JSX.Element {
+  const columns = (report?.files ?? []).flatMap(({ file, columns }) =>
+    columns.filter(({ column }) => column !== '').map((column) => ({ file, ...column })),
+  );
+  return (
+    <section class="card stack" aria-label="About the feed">
+      <Facts
+        facts={[
+          [
+            'Source',
+            <a key="source" href={urlOf('/feeds', { source })}>
+              {source}
+            </a>,
+          ],
+          ['Files', listOf(files)],
+          ['Started', formatTime(startedAt)],
+          ['Finished', finishedAt && formatTime(finishedAt)],
+          [state === 'held' ? 'Kept until' : 'Can be undone until', undoUntil && formatTime(undoUntil)],
+        ]}
+      />
+      {options && (
+        <details>
+          <summary>How it was read</summary>
+          <div class="stack">
+            <ReadingList options={options} />
+            <Table
+              label="Columns"
+              rows={columns}
+              columns={[
+                {
+                  title: 'Column',
+                  cell: ({ file, column }) => (report?.files.length === 1 ? column : `${file}: ${column}`),
+                },
+                { title: 'Read as', cell: ({ field }) => nameOfUse(field) },
+              ]}
+            />
+          </div>
+        </details>
+      )}
+    </section>
+  );
+}

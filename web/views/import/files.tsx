@@ -1,0 +1,89 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Failure } from '../../components/states.tsx';
+import { formatNumber } from '../../format.ts';
+
+interface Props {
+  files: File[];
+  onFiles(files: File[]): void;
+  /** One that only another file, or another try, mends. */
+  error?: string | undefined;
+  onRetry?: (() => void) | undefined;
+}
+
+export function Files({ files, onFiles, error, onRetry }: Props): JSX.Element {
+  if (files.length === 0) {
+    return (
+      <DropZone look="drop" onFiles={onFiles}>
+        <strong>Drop a supplier's file here, or choose one</strong>
+        <span class="quiet">
+          CSV, Excel, JSON or BMEcat. Several files are one feed. You see a dry run before anything changes.
+        </span>
+      </DropZone>
+    );
+  }
+  const add = (more: File[]): void =>
+    onFiles([...files.filter(({ name }) => !more.some((file) => file.name === name)), ...more]);
+  return (
+    <section class="card stack" aria-label="Files">
+      <div class="row spread">
+        <ul class="plain files">
+          {files.map((file) => (
+            <li key={file.name}>
+              <strong>{file.name}</strong> <span class="quiet">{formatNumber(Math.ceil(file.size / 1000))} kB</span>{' '}
+              {files.length > 1 && (
+                <button
+                  type="button"
+                  class="as-link"
+                  aria-label={`Remove ${file.name}`}
+                  onClick={() => onFiles(files.filter((other) => other !== file))}
+                >
+                  Remove
+                </button>
+              )}
+            </li>
+          ))}
+        </ul>
+        <div class="row">
+          <DropZone look="drop small" onFiles={add}>
+            Add a file to this feed
+          </DropZone>
+          <DropZone look="drop small" onFiles={onFiles}>
+            Choose again
+          </DropZone>
+        </div>
+      </div>
+      {error !== undefined && <Failure message={error} onRetry={onRetry} />}
+    </section>
+  );
+}
+
+function DropZone({
+  look,
+  onFiles,
+  children,
+}: Pick<Props, 'onFiles'> & { look: string; children: ComponentChildren }): JSX.Element {
+  const [isOver, setOver] = useState(false);
+  function take(files: FileList | null | undefined): void {
+    if (files?.length) onFiles([...files]);
+  }
+  function drag(event: DragEvent): void {
+    event.preventDefault();
+    setOver(event.type === 'dragover');
+    if (event.type === 'drop') take(event.dataTransfer?.files);
+  }
+  return (
+    <label class={isOver ? `${look} over` : look} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
+      <input
+        type="file"
+        multiple
+        onChange={({ currentTarget }) => {
+          take(currentTarget.files);
+          // So that the same file, once mended, can be chosen again.
+          currentTarget.value = '';
+        }}
+      />
+      {children}
+    </label>
+  );
+}
