@@ -54,7 +54,7 @@ async function send(method: string, path: string, { query, body, signal }: Call)
   const headers = new Headers();
   const token = sessionStorage.getItem(TOKEN);
   if (token) headers.set('Authorization', `Bearer ${token}`);
-  const isJson = typeof body === 'object' && !(body instanceof Blob);
+  const isJson = typeof body === 'object' && !(body instanceof Blob || body instanceof FormData);
   if (isJson) headers.set('Content-Type', 'application/json');
   const request = { method, headers, signal, body: isJson ? JSON.stringify(body) : (body as BodyInit | undefined) };
   const response = await fetch(urlOf(path, query), request).catch(() => {

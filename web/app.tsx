@@ -7,13 +7,16 @@ import { useLocation } from './location.ts';
 import logo from './logo.svg';
 import { useRequest } from './requests.ts';
 import { Browse } from './views/browse.tsx';
-import { Feeds } from './views/feeds.tsx';
+import { Corrections } from './views/corrections.tsx';
+import { Feed } from './views/feeds/feed.tsx';
+import { Feeds } from './views/feeds/feeds.tsx';
 import { Home } from './views/home.tsx';
 import { Import } from './views/import/import.tsx';
 import { Order } from './views/order.tsx';
 import { Part } from './views/part/part.tsx';
 import { Problems } from './views/problems.tsx';
 import { SignIn } from './views/sign-in.tsx';
+import { Sources } from './views/sources.tsx';
 import type { ViewProps } from './views/view.ts';
 
 const MENU: Record<string, [title: string, View: (props: ViewProps) => JSX.Element]> = {
@@ -22,7 +25,10 @@ const MENU: Record<string, [title: string, View: (props: ViewProps) => JSX.Eleme
   '/import': ['Import', Import],
   '/problems': ['Problems', Problems],
   '/feeds': ['Feeds', Feeds],
+  '/sources': ['Sources', Sources],
+  '/corrections': ['Corrections', Corrections],
 };
+const VIEWS: typeof MENU = { ...MENU, '/feed': ['Feed', Feed] };
 
 export function App(): JSX.Element {
   const { path, parameters } = useLocation();
@@ -30,7 +36,7 @@ export function App(): JSX.Element {
   const access = health.data?.access ?? 'none';
   const sku = path === '/part' ? parameters.sku?.trim() : undefined;
   const isHome = path === '/' || (path === '/part' && !sku);
-  const [title, View] = isHome ? ['', Home] : sku ? [sku, Part] : (MENU[path] ?? ['Not found', NotFound]);
+  const [title, View] = isHome ? ['', Home] : sku ? [sku, Part] : (VIEWS[path] ?? ['Not found', NotFound]);
   useEffect(() => {
     document.title = title ? `${title} · Partline` : 'Partline';
   }, [title]);

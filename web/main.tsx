@@ -5,5 +5,6 @@ import './styles/controls.css';
 import './styles/shell.css';
 import './styles/views.css';
 import './styles/graph.css';
+import './styles/desk.css';
 
 render(<App />, document.body);

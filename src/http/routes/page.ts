@@ -4,7 +4,18 @@ import type { App } from '../context.ts';
 
 const BUILT = new URL('../../../dist/web/', import.meta.url);
 
-const VIEWS = ['/', '/part', '/browse', '/order', '/import', '/problems', '/feeds'];
+const VIEWS = [
+  '/',
+  '/part',
+  '/browse',
+  '/order',
+  '/import',
+  '/problems',
+  '/feeds',
+  '/feed',
+  '/sources',
+  '/corrections',
+];
 
 /** Each file gets a route of its own at the start, so no request ever names a path. */
 export function addPage(app: App): void {
