@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
+import { handleNavigation } from './location.ts';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/shell.css';
@@ -7,4 +8,5 @@ import './styles/views.css';
 import './styles/graph.css';
 import './styles/desk.css';
 
+handleNavigation();
 render(<App />, document.body);

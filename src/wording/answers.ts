@@ -1,5 +1,5 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type { Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
+import type { Details, Provenance, Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
 import { describeSeller, formatNumber, formatPrice, joined, listOf } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
@@ -60,13 +60,6 @@ function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
   ];
 }
 
-/** What to order for the number, in a few words. */
-export function replacementOf(resolution: Resolution): Phrase {
-  const { sku, current, replacement } = resolution;
-  if (!current.includes(sku)) return replacement ? phraseOf(replacement) : ['No replacement'];
-  return replacement ? [{ sku }, ' ', ...verdictOf(resolution)] : [{ sku }];
-}
-
 /** "B, or 2 × D and E"; "(B or C) and D". */
 export function phraseOf(replacement: Replacement): Phrase {
   if ('sku' in replacement) {
@@ -103,10 +96,13 @@ export function suggestionOf({ suggestions }: Resolution): Phrase {
 }
 
 /** Sentences on the parts of a collision, on prices, on links that go further than the active products, and on loops. */
-export function remarksOn({ sku, current, latest, loops, collision, replacement }: Resolution): Phrase[] {
+export function remarksOn(
+  { sku, current, latest, loops, collision, replacement }: Resolution,
+  { withPrices = true } = {},
+): Phrase[] {
   const parts = partsIn(replacement);
   const prices = parts
-    .filter(({ orderable, price }) => orderable && price !== null)
+    .filter(({ orderable, price }) => withPrices && orderable && price !== null)
     .map((part) => [{ sku: part.sku }, ` costs ${formatPrice(part)}`]);
   const named = new Set([sku, ...current, ...parts.map((part) => part.sku)]);
   const ends = latest.filter((end) => !named.has(end));
@@ -137,4 +133,17 @@ export function picksOf({ supply = [], short = [], orderFrom = [], planProblem }
           : { ...line, verb: 'Order', sellers: sellersOf(line.sku) },
     ),
   ];
+}
+
+/** A statement that is hidden by an equal one is not overruled. */
+export function isOverruled({ field, value, shown }: Provenance, { provenance, corrections }: Details): boolean {
+  const spelled = (text: string | null): string | null | undefined =>
+    field === 'sku' || field === 'successors' ? text?.toLowerCase() : text;
+  const winners = [
+    ...provenance.filter((other) => other.shown && other.field === field),
+    ...corrections.filter((other) => other.field === (field === 'successors' ? 'successor' : field)),
+    // A corrected price brings its currency.
+    ...corrections.flatMap(({ currency }) => (field === 'currency' && currency ? { value: currency } : [])),
+  ];
+  return !shown && !winners.some((winner) => spelled(winner.value) === spelled(value));
 }
