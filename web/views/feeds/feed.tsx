@@ -132,7 +132,7 @@ function About({ source, files, startedAt, finishedAt, undoUntil, options, repor
           ['Files', listOf(files)],
           ['Started', formatTime(startedAt)],
           ['Finished', finishedAt && formatTime(finishedAt)],
-          [state === 'held' ? 'Kept until' : 'Can be undone until', undoUntil && formatTime(undoUntil)],
+          [state === 'held' ? 'Kept until' : 'Undo until', undoUntil && formatTime(undoUntil)],
         ]}
       />
       {options && (

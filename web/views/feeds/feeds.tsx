@@ -18,7 +18,7 @@ export function FeedLink({ feed }: { feed: number }): JSX.Element {
 function counted(title: string, count: 'rows' | 'created' | 'updated' | 'rejected' | 'delisted'): Column<FeedSummary> {
   const cell = (feed: FeedSummary): JSX.Element => (
     <span class={feed[count] === 0 ? 'quiet' : count === 'rejected' ? 'fault' : undefined}>
-      {formatNumber(feed[count])}
+      {count === 'delisted' && feed.state === 'held' ? '–' : formatNumber(feed[count])}
     </span>
   );
   return { title, cell, look: 'number minor' };
@@ -28,14 +28,15 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Feed', cell: ({ feed }) => <FeedLink feed={feed} /> },
   {
     title: 'Source',
-    cell: ({ source, files }) => (
+    cell: ({ source, files, asOf }) => (
       <>
         {source}
         <div class="quiet fine">{listOf(files)}</div>
+        <div class="quiet fine day">{asOf.slice(0, 10)}</div>
       </>
     ),
   },
-  { title: 'As of', cell: ({ asOf }) => formatTime(asOf), look: 'time' },
+  { title: 'As of', cell: ({ asOf }) => formatTime(asOf), look: 'minor' },
   { title: 'Kind', cell: ({ full }) => (full ? 'full' : 'delta'), look: 'minor' },
   { title: 'State', cell: ({ state }) => <span class={`badge ${state}`}>{state}</span> },
   counted('Rows', 'rows'),

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ImportReport, ReadingOptions } from '../../api.ts';
 import { Confirm } from '../../components/confirm.tsx';
 import { countOf, formatTime, notesOnReplacing, notesOnSource } from '../../format.ts';
-import { navigate, urlOf } from '../../location.ts';
+import { refine } from '../../location.ts';
 import { useAction } from '../../requests.ts';
 import { ChangeTable } from '../feeds/changes.tsx';
 import { Counts, Hold, Notes, Remarks } from '../feeds/report.tsx';
@@ -41,7 +41,7 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
     const { id } = await upload(files, { ...queryOf(choices), save });
     // An upload takes time, and its view may have been left.
     if (location.pathname !== '/import') return;
-    navigate(urlOf('/import', { job: id }));
+    refine({ job: id });
     scrollTo(0, 0);
   });
 
@@ -115,7 +115,15 @@ function doubtsAbout(report: ImportReport): string[] {
 
 function Summary({ report, progress, isLoading }: Trial): JSX.Element {
   if (isLoading) return <Progress title="Dry run" progress={progress} />;
-  if (!report) return <span class="fault">Not ready: see the message above.</span>;
+  if (!report)
+    return (
+      <span>
+        <span class="fault">Not ready.</span>{' '}
+        <button type="button" class="as-link" onClick={showError}>
+          Show why
+        </button>
+      </span>
+    );
   const { rows, rejected, source, held } = report;
   return (
     <span>

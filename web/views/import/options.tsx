@@ -15,7 +15,7 @@ const READING = {
   dateOrder: '',
   prefix: 'None',
   prefixFrom: '',
-  warehouse: 'Where rows name none',
+  warehouse: 'default',
   chainOrder: '',
   sheet: 'Detect',
   columns: 'sku,name,price',
@@ -62,7 +62,7 @@ export function Options(props: Props): JSX.Element {
               checked={choices.remembers}
               onChange={(event) => onChoices({ ...choices, remembers: event.currentTarget.checked })}
             />
-            Remember for this source how the file is read
+            Remember how its files are read
           </label>
           <SelectField
             choices={[

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ImportProgress, Refused } from '../../api.ts';
 import { ActionButton, Failure } from '../../components/states.tsx';
-import { navigate, urlOf } from '../../location.ts';
+import { navigate, refine, urlOf } from '../../location.ts';
 import { withFieldNames } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
 import { cancel, follow } from './jobs.ts';
@@ -44,9 +44,9 @@ export function Running({ id, hasFiles }: { id: string; hasFiles: boolean }): JS
     <>
       <Failure message={failure} onRetry={error ? reload : undefined} />
       <div class="row">
-        <a class="button primary" href="/import">
+        <button type="button" class="primary" onClick={() => refine({ job: undefined })}>
           {hasFiles ? 'Back to the dry run' : 'Import a file'}
-        </a>
+        </button>
         <a class="button" href="/feeds">
           See the feeds
         </a>

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { manyRows, serve } from '../support/served.ts';
+import { errorAt, expectSound, expectText, inChromium, sharedServer } from './browser.ts';
+
+const button = (within, name) => within.getByRole('button', { name, exact: true });
+
+async function confirm(page, name, expected) {
+  await button(page, name).first().click();
+  await expectText(page.getByRole('dialog'), expected);
+  return () => page.locator('dialog .danger').click();
+}
+
+inChromium((open) => {
+  const server = sharedServer({ de: 'sku,price\nR1,10\nR2,20\nR3,30\n', pl: 'sku,price\nR1,55\nR9,1\n' });
+  const sendJson = (method, path, body) =>
+    fetch(server.url + path, { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+
+  test('a held feed says what it would drop, and is discarded, or finished and undone', async () => {
+    for (const rows of [30, 3]) await server.post('/api/imports?wait&full&source=acme', manyRows(rows));
+    const page = await open(`${server.url}/feeds`);
+    const main = page.locator('main');
+    await expectSound(page);
+    await page.getByRole('link', { name: /^Open feed/ }).click();
+    await expectText(page.getByRole('table', { name: 'Changes' }), 'P10 status active → discontinued');
+    await expectSound(page);
+    await (await confirm(page, 'Discard…', 'None of its 3 rows will go in.'))();
+    await expectText(main, 'It was taken out or discarded');
+
+    await server.post('/api/imports?wait&full&source=acme', manyRows(4));
+    await page.goto(`${server.url}/feeds`);
+    await page.getByRole('link', { name: /^Open feed/ }).click();
+    await (await confirm(page, 'Finish…', "It would drop 26 of the source's 30 products"))();
+    await expectText(main, 'What it changed');
+    const undo = await confirm(page, 'Undo…', '0 products would be removed, and 26 updated');
+    await expectSound(page);
+    await undo();
+    await expectText(main, 'It was taken out or discarded');
+  });
+
+  test('a feed that comes while the list is open appears, shows its progress, and is finished', async () => {
+    const page = await open(`${server.url}/feeds?source=slow`, { viewport: { width: 390, height: 800 } });
+    await expectText(page.locator('main'), 'No feeds yet');
+    await server.post('/api/imports?wait&source=slow&prefix=H-&shard=1/2', manyRows(40));
+    await page.getByRole('link', { name: /^Feed \d/ }).click();
+    await expectText(page.locator('main'), 'of 40 rows are in.');
+    expect(await page.getByRole('progressbar').evaluate(({ position }) => position > 0 && position < 1)).toBe(true);
+    await (await confirm(page, 'Finish…', 'rows are still to go in.'))();
+    await expectText(page.locator('.counts').first(), 'created 40');
+    await button(page, 'Next page').click();
+    await expectText(page.locator('main'), 'Changes 51 to 80');
+  });
+
+  test('a failed import shows its cause until it is dismissed', async () => {
+    await fetch(`${server.url}/api/imports?wait&source=broken`, { method: 'POST', body: 'Foo,Bar\nA,B\n' });
+    const page = await open(`${server.url}/feeds`);
+    await page.getByRole('listitem').filter({ hasText: 'import of broken failed' }).getByRole('link').click();
+    await expectText(page.locator('.notice'), 'name the column under “Columns”.');
+    await button(page, 'Dismiss').click();
+    await button(page, 'Dismiss').waitFor({ state: 'detached' });
+  });
+
+  test('a source is ranked, found overdue, made to forget its options, and removed', async () => {
+    await server.post('/api/imports?wait&source=late&asOf=2020-01-01&map=sku=Ref&save', 'Ref,price\nL1,1\n');
+    const page = await open(`${server.url}/sources`);
+    const [de, late] = ['de', 'late'].map((name) => page.getByRole('region', { name, exact: true }));
+    await de.getByLabel('Rank').fill('1');
+    await de.getByLabel('Expected every').fill('often');
+    await page.keyboard.press('Enter');
+    await expectText(errorAt(de.getByLabel('Expected every')), '“Expected every” is a span such as 36h');
+    await late.getByLabel('Expected every').fill('1w');
+    await page.keyboard.press('Enter');
+    await expectText(late, 'It is expected every 1w, but its newest feed is dated 2020-01-01.');
+    await late.locator('summary').click();
+    await expectText(late, 'Part number column “Ref”');
+    await expectSound(page);
+    await de.getByLabel('Expected every').fill('');
+    await button(de, 'Save').click();
+    await expectText(de, 'Saved. That changed 1 product.');
+
+    await (await confirm(page, 'Forget them…', 'They are for 1 header.'))();
+    await late.locator('summary').waitFor({ state: 'detached' });
+    await button(late, 'Remove…').click();
+    await expectText(page.getByRole('dialog'), '1 product would be removed');
+    await button(page, 'Remove it for good').click();
+    await late.waitFor({ state: 'detached' });
+  });
+
+  test('corrections that a supplier has overtaken come first, and are released', async () => {
+    for (const sku of ['R2', 'R3'])
+      await sendJson('POST', '/api/corrections', { sku, set: { price: '25' }, why: 'agreed by phone' });
+    await server.post('/api/imports?wait&source=de', 'sku,price\nR3,22\n');
+    const page = await open(`${server.url}/corrections`);
+    await expectText(page.locator('main li').first(), 'de has changed its word from 30 to 22');
+    await expectSound(page);
+    await (await confirm(page, 'Release…', 'Release the price of R3?'))();
+    await page.getByRole('link', { name: 'R3' }).waitFor({ state: 'detached' });
+    await expectText(page.locator('main'), 'de still says 20');
+  });
+
+  test('a report outlasts a restart, and a token that only reads sees no button', async () => {
+    const first = await serve();
+    const { headers } = await first.post('/api/imports?wait&source=acme&save', 'sku,price\nA,1\nB,dear\n');
+    await first.post('/api/corrections', { sku: 'A', set: { price: '2' }, why: 'agreed' });
+    await first.stop();
+    const tokens = { PARTLINE_TOKEN: 'writer', PARTLINE_READ_TOKEN: 'reader' };
+    const { url } = await serve({ env: { PARTLINE_STORE: first.workspace.path('partline.db'), ...tokens } });
+    async function signIn(path, token) {
+      const page = await open(url + path);
+      await page.getByLabel('Token').fill(token);
+      await page.keyboard.press('Enter');
+      return page;
+    }
+    const writer = await signIn(`/import?job=${headers.location.split('/').at(-1)}`, 'writer');
+    await writer.getByRole('link', { name: 'See the feeds' }).click();
+    await writer.getByRole('link', { name: 'Feed 1' }).click();
+    await expectText(writer.getByRole('table', { name: 'Rejected rows' }), '"dear"');
+
+    const reader = await signIn('/feed?feed=1', 'reader');
+    for (const [text, next] of [
+      ['rejected 1', 'Sources'],
+      ['Rank 0', 'Corrections'],
+      ['acme still says 1', 'Feeds'],
+    ]) {
+      await expectText(reader.locator('main'), text);
+      expect(await reader.locator('main :is(button, input)').count()).toBe(0);
+      await reader.getByRole('link', { name: next, exact: true }).click();
+    }
+  });
+});
