@@ -101,7 +101,7 @@ inChromium((open) => {
     await page.getByRole('link', { name: 'Import' }).click();
     await choose(page, fileOf(second.replace('2025-03-01', '2025-04-01'), 'two.xml'));
     await button(page, 'Import').click();
-    await expectText(page.getByRole('dialog'), 'It drops 1 product that Acme no longer lists.');
+    await expectText(page.getByRole('dialog'), 'It drops 1 product that Acme/main no longer lists.');
   });
 
   test('an error stands beside its field, and a changed file is named and loses no choice', async () => {
