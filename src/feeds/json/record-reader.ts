@@ -37,7 +37,7 @@ export async function openRecords(
   records: () => AsyncIterable<RecordTexts>,
   options: ReadingOptions,
 ): Promise<FileReader> {
-  const { map, suggestions } = await judgeKeys(records(), options);
+  const { map, guesses, suggestions } = await judgeKeys(records(), options);
   const shapes = new RecordShapes({ ...options, map: { ...map, ...options.map } });
   const { columns, samples } = await surveyKeys(file, records(), shapes, options);
   return {
@@ -46,6 +46,7 @@ export async function openRecords(
       format,
       encoding: file.encoding,
       columns,
+      ...(guesses.length > 0 && { guesses }),
       ...(suggestions.length > 0 && { suggestions }),
     },
     columns: null,
