@@ -32,6 +32,7 @@ test('each route needs its token, and no output shows one', async () => {
   const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
   const { get, send, stop } = await serve({ env });
   const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
+  reading.push('countMatches');
   reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
     for (const [method, { operationId }] of Object.entries(methods)) {
