@@ -86,7 +86,7 @@ async function send<T>(method: string, path: string, options: Call, read: (ok: R
 function contentOf({ body, token = sessionStorage.getItem(TOKEN) ?? '' }: Call): RequestInit {
   const headers = new Headers();
   if (token) headers.set('Authorization', `Bearer ${token}`);
-  const isJson = typeof body === 'object' && !(body instanceof Blob);
+  const isJson = typeof body === 'object' && !(body instanceof Blob || body instanceof FormData);
   if (isJson) headers.set('Content-Type', 'application/json');
   return { headers, body: isJson ? JSON.stringify(body) : (body as BodyInit | undefined) };
 }

@@ -32,6 +32,7 @@ test('each route needs its token, and no output shows one', async () => {
   const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
   const { get, send, stop } = await serve({ env });
   const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
+  reading.push('countMatches');
   reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
   reading.push('countMatches');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
@@ -114,7 +115,7 @@ test('what is past a limit, or malformed, is refused with its cause', async () =
     ],
     [405, 'POST', await get('/api/imports')],
     [415, 'application/json', await post('/api/resolve', '{}', { 'content-type': 'text/plain' })],
-    [400, '--data-binary', await post('/api/imports', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
+    [400, '--data-binary', await post('/api/orders', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
   ];
   for (const [status, cause, { json }] of refusals) {
     expect(json).toMatchObject({ status, detail: expect.stringContaining(cause) });

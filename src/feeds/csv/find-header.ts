@@ -1,6 +1,7 @@
 import { isNumberKind } from '../../model/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
+import { samplesOf } from '../columns/column-samples.ts';
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
@@ -63,9 +64,9 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   for (const candidate of best ? [best] : new Set([widestWordy, widest?.cells.some(isFigure) ? undefined : widest])) {
     const layout = candidate && layoutUnder(candidate, head, lines, options);
     if (layout && isBorneOut(layout, options)) return layout;
-    if (layout && best) throw noUsableColumn(name, layout.headers);
+    if (layout && best) throw noUsableColumn(name, layout.headers, samplesOf(layout));
   }
-  throw noUsableColumn(name, widest?.cells ?? []);
+  throw noUsableColumn(name, widest?.cells ?? [], widest && samplesOf(layoutUnder(widest, head, lines, options)));
 }
 
 function isFigure(cell: string): boolean {

@@ -1,5 +1,5 @@
 import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
-import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, NoLink, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
@@ -7,6 +7,7 @@ import { statedDates } from '../cells/day.ts';
 import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
+import { samplesOf, withSamples } from '../columns/column-samples.ts';
 import { notedSuccessors } from '../columns/noted-successors.ts';
 import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
@@ -39,8 +40,9 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   const sample = { headers: shop?.headers ?? headers, rows };
   const planWith = (stated: ReadingOptions): ColumnPlan =>
     planColumns(sample, UNKNOWN_STYLE, stated, { file, line: table.headerLine });
-  let plan = planWith(shop?.options ?? options);
-  if (!plan.isUsable) throw noUsableColumn(file, headers);
+  let plan = withSamples({ headers, rows }, () => planWith(shop?.options ?? options));
+  const samples = (): ColumnSample[] => samplesOf({ headers, rows });
+  if (!plan.isUsable) throw noUsableColumn(file, headers, samples());
   const noted = isOwn || shop ? undefined : notedSuccessors(sample, plan, options);
   const extract = noted && { extract: { ...options.extract, successor: noted.rule } };
   if (extract) plan = planWith({ ...options, ...extract });
@@ -61,6 +63,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     reading,
     columns: plan.columns,
     table: shape,
+    samples,
     settled: { ...plan.settled(), ...extract },
     read: () => readRows(table, shape, reading, plan, options, shop),
   };
@@ -142,7 +145,9 @@ async function* readRows(
     }
     yield { rows, fraction };
   }
-  if (late?.areShown()) throw stockOrBreaks(headers[plan.bareQuantity] ?? '', { file, line: table.headerLine });
+  withSamples(table, () => {
+    if (late?.areShown()) throw stockOrBreaks(headers[plan.bareQuantity] ?? '', { file, line: table.headerLine });
+  });
 }
 
 /** Lists of old and new numbers also hold parts that are new, current or without a successor. Nothing is wrong with those rows. */

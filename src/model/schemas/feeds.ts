@@ -23,6 +23,12 @@ export const ImportProgress = z.object({
 });
 export type ImportProgress = z.infer<typeof ImportProgress>;
 
+export const ColumnSample = z.object({
+  column: z.string().describe('As options name it: a header that comes again is `Price (2)`.'),
+  values: z.array(z.string()).describe('The first three that differ, shortened.'),
+});
+export type ColumnSample = z.infer<typeof ColumnSample>;
+
 const FileReading = z.object({
   file: z.string(),
   format: z.string(),
@@ -149,7 +155,12 @@ export const ImportReport = ImportCounts.extend({
   ...FeedHeading.shape,
   held: z.boolean(),
   guard: z
-    .object({ affected: z.int(), total: z.int(), reasons: z.array(Objection) })
+    .object({
+      affected: z.int(),
+      total: z.int(),
+      reasons: z.array(Objection),
+      delisted: z.int().describe('Products that finishing it would drop.'),
+    })
     .nullable()
     .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
   run: z.enum(['first', 'continued', 'repeated']).describe('Whether the feed was begun, or finished, before.'),
