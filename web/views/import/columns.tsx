@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ColumnSample, ReadingOptions } from '../../api.ts';
-import { TextField } from '../../components/fields.tsx';
 import { Failure } from '../../components/states.tsx';
+import { TextField } from '../../components/text-field.tsx';
 import { countOf } from '../../format.ts';
 import { nameOfUse, USES } from '../../option-names.ts';
 import { usesIn, withUse } from './choices.ts';

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { get, type ReadingOptions, type Source } from '../../api.ts';
-import { SelectField, TextField } from '../../components/fields.tsx';
+import { Select } from '../../components/select.tsx';
+import { TextField } from '../../components/text-field.tsx';
 import { listOf } from '../../format.ts';
 import { FIELD_LABELS } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
@@ -64,7 +65,7 @@ export function Options(props: Props): JSX.Element {
             />
             Remember how its files are read
           </label>
-          <SelectField
+          <Select
             choices={[
               ['', 'Delta, unless the file says otherwise'],
               ['true', 'Full: what it does not list is dropped'],
@@ -153,7 +154,7 @@ function CellOptions({ trial, reading, onReading, errorAt }: Props): JSX.Element
           };
           const choices = CHOICES[name];
           return choices ? (
-            <SelectField key={name} choices={Object.entries(choices)} {...field} />
+            <Select key={name} choices={Object.entries(choices)} {...field} />
           ) : (
             <TextField key={name} placeholder={READING[name]} {...field} />
           );

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import type { ReadingOptions, Rejection } from '../../api.ts';
-import { SelectField, TextField } from '../../components/fields.tsx';
+import { Select } from '../../components/select.tsx';
 import { Failure } from '../../components/states.tsx';
+import { TextField } from '../../components/text-field.tsx';
 import { unknownWordIn } from '../../format.ts';
 import { FIELD_LABELS, nameOfUse } from '../../option-names.ts';
 
@@ -73,7 +74,7 @@ function Word({ word, meaning, onMeaning }: WordProps): JSX.Element {
   return (
     <div>
       {field === 'status' ? (
-        <SelectField
+        <Select
           choices={[
             ['', isBlank ? 'Nothing' : 'Choose…'],
             ['active', 'Active'],

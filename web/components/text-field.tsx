@@ -2,14 +2,15 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Field } from './field.tsx';
 
-interface FieldProps {
+interface TextProps {
   label: string;
   value: string | undefined;
   error?: string | undefined;
+  type?: 'text' | 'date';
+  placeholder?: string;
+  list?: string;
   onValue(value: string): void;
 }
-
-type TextProps = FieldProps & { type?: 'text' | 'date'; placeholder?: string; list?: string };
 
 /** Reports a value when the field is left, or on Enter; and a date as soon as it is whole. */
 export function TextField({ label, value = '', error, onValue, type = 'text', ...rest }: TextProps): JSX.Element {
@@ -32,30 +33,6 @@ export function TextField({ label, value = '', error, onValue, type = 'text', ..
           onChange={({ currentTarget: { value } }) => (type !== 'date' || /^[1-9]/.test(value)) && report(value)}
           onBlur={({ currentTarget }) => type === 'date' && report(currentTarget.value)}
         />
-      )}
-    </Field>
-  );
-}
-
-export function SelectField({
-  label,
-  value,
-  error,
-  onValue,
-  choices,
-}: FieldProps & { choices: [value: string, label: string][] }): JSX.Element {
-  // A URL may ask for something that is not on offer.
-  const all = !value || choices.some(([choice]) => choice === value) ? choices : [...choices, [value, value]];
-  return (
-    <Field label={label} error={error}>
-      {(wiring) => (
-        <select {...wiring} value={value ?? ''} onChange={(event) => onValue(event.currentTarget.value)}>
-          {all.map(([choice, text]) => (
-            <option key={choice} value={choice}>
-              {text}
-            </option>
-          ))}
-        </select>
       )}
     </Field>
   );
