@@ -7,7 +7,7 @@ import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './c
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
-import { statusWordOf } from './cells/status.ts';
+import { statusOfAnswer, statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
 
@@ -54,7 +54,7 @@ export function buildRow(
   }
   for (const { field, at } of plan.fields) {
     const text = textOf(cells[at]);
-    const value = typeof text === 'string' ? readField(row, field, text) : text;
+    const value = typeof text === 'string' ? readField(row, field, text, plan) : text;
     if (value !== undefined) row.fields[field] = value;
   }
   if (plan.prices.length > 0) addPrice(row, cells, plan);
@@ -136,14 +136,14 @@ export function brandIn(cell: Cell): string | undefined {
   return text && !isBlankMark(text) && !NO_BRAND.test(text) ? text : undefined;
 }
 
-function readField(row: Row, field: Field, text: string): string | undefined {
+function readField(row: Row, field: Field, text: string, plan: ColumnPlan): string | undefined {
   switch (field) {
     case 'name':
       return text;
     case 'brand':
       return brandIn(text);
     case 'status': {
-      const word = statusWordOf(text);
+      const word = statusWordOf((plan.asksIfEnded && statusOfAnswer(text)) || text);
       if (word?.isStage) row.stage = checkLabel(text, field);
       return word?.status;
     }

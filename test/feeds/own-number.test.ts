@@ -52,9 +52,14 @@ test('two listed headers over numbers stay a question', async () => {
   await expect(readFeed(text)).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
 });
 
-test("a SKU that repeats may be a family's, so a finer number is suggested", async () => {
+test("a SKU that repeats may be a family's, so a finer number is taken, asked about or suggested", async () => {
   const read = await readFeed(table('ArtNr;artnr1;price', (n) => `K${n % 2};K-${n};5`));
-  expect(noted(read, 'suggestions')).toEqual(['sku=artnr1']);
+  expect([noted(read, 'guesses'), new Set(read.skus).size]).toEqual([['sku=artnr1'], 12]);
+  const unclear = table('SKU;Acme Code;price', (n) => `K${n % 2};K-${n};${n}`);
+  await expect(readFeed(unclear)).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
+  expect((await readFeed(unclear, { map: { sku: 'SKU' } })).skus[0]).toBe('K1');
+  const fitments = await readFeed(table('SKU;Acme Code;price', (n) => `K${n % 2};K-${n};5`));
+  expect([fitments.skus[0], noted(fitments, 'suggestions')]).toEqual(['K1', ['sku=Acme Code']]);
 });
 
 describe('beside an old and a new number', () => {

@@ -1,4 +1,5 @@
 import type { Status } from '../../model/schemas/index.ts';
+import { headerKey } from '../columns/header-names.ts';
 import { isBlankMark, quote, RowFault } from './cell.ts';
 import { phrasebook } from './phrases.ts';
 
@@ -49,6 +50,22 @@ const meaningOf = phrasebook<StatusWord>(
     { status: 'discontinued', isStage: true },
     'end of sale, EOS, end of support, end of service life, EOSL, end of production, last time ship',
   ],
+);
+
+/** How headers begin that ask whether a part has ended, without spaces and accents. */
+const ENDED = new RegExp(
+  `^(?:is)?(?:${`discont obsol eol endoflife ina[ck]tiv ausgelaufen abgek eingestellt wycof arrete descatal descont
+    fuoriprod foradelinha vervallen снят знят ukoncen vyrazen`.replace(/\s+/g, '|')})`,
+);
+
+export function asksIfEnded(header: string): boolean {
+  return ENDED.test(headerKey(header));
+}
+
+/** What an answer under such a header means. */
+export const statusOfAnswer = phrasebook<Status>(
+  ['discontinued', 'yes, Y, true, 1, X, ja, J, tak, oui, sí, sim, да, так, ano'],
+  ['active', 'no, N, false, 0, nein, nie, non, nee, não, нет, ні, ne'],
 );
 
 export function statusWordOf(text: string): StatusWord | undefined {

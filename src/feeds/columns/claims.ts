@@ -2,6 +2,7 @@
 import { keyOf } from '../../model/keys.ts';
 import { numberKindOf } from '../../model/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { asksIfEnded, statusOfAnswer } from '../cells/status.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import {
   arePositions,
@@ -94,6 +95,8 @@ function claimOf({ headers, rows }: TableSample, at: number, options: ReadingOpt
   if (listed) return listedClaim(header, { ...listed, basis: 'list' }, columnOf(rows, at));
   // Where the header is only being looked for, its words have to do.
   const cells = columnOf(rows, at);
+  if (asksIfEnded(header) && shareOf(cells, (cell) => statusOfAnswer(cell) !== undefined) >= LEAST_SHARE.hunch)
+    return { role: 'status', rank: LAST_RANK, basis: 'hunch', isDoubtful: true };
   const meaning = meaningsOf(header).find((one) => rows.length === 0 || isConfirmed(one, cells, options));
   const isEssay = meaning?.role === 'name' && shareOf(cells, (cell) => cell.length > LONGEST_NAME) > 0.5;
   return isEssay ? { ...meaning, rank: LAST_RANK } : meaning;

@@ -10,6 +10,7 @@ import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
+import { asksIfEnded } from '../cells/status.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
 import { isUsable, type Roles, requireSingleClaims, settledColumns, withoutHeadings } from './assign-roles.ts';
 import { areRepeated, columnOf, isWordyPredecessor, shareOf, type TableSample } from './cell-evidence.ts';
@@ -48,6 +49,8 @@ export interface ColumnPlan extends Styles, LinkStyle {
   sku: number;
   /** All but the price. */
   fields: { field: Field; at: number }[];
+  /** The status is the answer to a header such as "Discontinued", so yes is not active. */
+  asksIfEnded: boolean;
   /** Several where each is a break. */
   prices: { at: number; from: Meaning['from']; unit: string | undefined }[];
   priceUnit: number;
@@ -156,6 +159,7 @@ export function planColumns(
     isExport,
     sku: uses.indexOf('sku'),
     fields,
+    asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
     prices: all('price').map((at) => ({ at, from: columns[at]?.claim?.from, unit: columns[at]?.claim?.unit })),
     priceUnit: uses.indexOf('price_unit'),
     minQuantity: uses.indexOf('min_quantity'),

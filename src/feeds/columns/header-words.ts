@@ -21,7 +21,7 @@ const WORDS = {
   supplier: `supplier vendor distributor our orderable ordering lieferant lieferanten dostawcy fournisseur
     proveedor fornitore leverancier поставщика fornecedor постачальника dodavatele objednací interno interne
     intern internal`,
-  name: `name title bezeichnung benennung kurz_bez art_bez artikel_bez nazwa nom désignation libellé intitulé nombre denominación nome
+  name: `name title bezeichnung benennung kurz_bez a_bez art_bez artikel_bez nazwa nom désignation libellé intitulé nombre denominación nome
     denominazione naam benaming наименование название designação denominação назва найменування název názov naziv
     adı megnevezés név titel titolo título titre denumire namn benämning navn nimi`,
   description: `description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción
@@ -115,6 +115,8 @@ const WORDS = {
   amount: 'amount amt value betrag wert wartość montant valeur importo valore bedrag waarde сумма',
   /** The price of a piece to some, and the value of the stock to others. */
   rate: 'rate valor vlr vl importe стоимость вартість',
+  revenue: `revenue revenues umsatz erlös przychód chiffre_d_affaires facturación fatturato omzet faturamento выручка
+    виручка tržby`,
   money: 'р у_е у_о dollar dollars dólar dólares euros pesos reais tl kr lei rs',
   /** With one of these, a price is not the usual one of a piece. */
   special: `promo promotion promotional special offer deal map aktion aktions sonder oferta promoção promocional
@@ -127,7 +129,7 @@ const WORDS = {
     purchased sold shipped received returned damaged blocked quarantine inspection required needed used reorder
     safety target threshold low opening closing start end begin avg average turnover turns age cover reserviert
     bestellt melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
-    poids peso вес length width height size volume discount rabatt remise descuento sconto korting скидка margin
+    poids peso вес power voltage leistung spannung lichtstrom length width height size volume discount rabatt remise descuento sconto korting скидка margin
     markup change diff difference variance adjustment out group gruppe class flag indicator is has use manage
     tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext line
     page row pos position hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january

@@ -15,7 +15,7 @@ import {
 } from './header-meanings.ts';
 import { fieldOf, headerKey, isAlsoAttribute, isLinkRole, isTermRole, ROLES, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
-import { dropForeignNumbers, isOfParts, settleOwnNumber } from './own-number.ts';
+import { dropForeignNumbers, isOfParts, settleFamilies, settleOwnNumber } from './own-number.ts';
 import { pairedBreaks, showsBreaks } from './price-breaks.ts';
 
 export type Suggestion = NonNullable<FileReading['suggestions']>[number];
@@ -62,6 +62,7 @@ export class Neighbours {
     for (const role of ROLES)
       if (!['price', 'quantity', 'bin'].includes(role) && !isNumberKind(role)) this.#keepBest(role);
     this.#dropUnsupported();
+    settleFamilies(sample, columns);
   }
 
   /** The columns that are read as a field, though a person might choose another. */
@@ -136,9 +137,10 @@ export class Neighbours {
     const buyers = all.filter(({ claim }) => claim.rank === BUYERS_RANK).map((column) => ({ ...column }));
     const steps = all.filter(({ claim }) => claim.from !== undefined);
     const filled = all.filter((column) => this.#isFilled(column)).map((column) => ({ ...column }));
+    this.#preferPurchasePrice();
     this.#keepBest(
       'price',
-      all.filter((column) => !steps.includes(column)),
+      this.#of('price').filter((column) => !steps.includes(column)),
     );
     const [base] = this.#of('price').filter((column) => !steps.includes(column));
     const froms = steps.map(({ claim }) => claim.from);
@@ -148,6 +150,15 @@ export class Neighbours {
     else if (!startsThem) this.#drop(({ role, from }) => role === 'price' && from === undefined);
     if (startsThem && base.claim.rank < BUYERS_RANK && base.isOpen) this.#suggest(buyers);
     if (base?.isOpen && base.claim && steps.length === 0 && !this.#isFilled(base)) this.#suggest(filled);
+  }
+
+  /** Beside the price that is paid, a "Cost Price" is what the books make of it. */
+  #preferPurchasePrice(): void {
+    const tied = this.#of('price').filter(({ claim }) => claim.rank === BUYERS_RANK && !claim.from);
+    const [paid, another] = tied.filter(({ header }) => !isMadeOf(header, ['cost'], ['price']));
+    if (!paid || another || tied.length < 2 || !kindsIn(paid.header).has('buyer')) return;
+    for (const column of tied as Column[])
+      column.claim = column === paid ? { ...paid.claim, isDoubtful: true } : undefined;
   }
 
   /** A header with a word that is not understood may be any price, and beside stock a bare "Valor" is its value. */
@@ -212,6 +223,13 @@ export class Neighbours {
   }
 
   #settleStock(): void {
+    // Beside revenue, a bare "Quantity" is what was sold. It is still suggested.
+    if (
+      this.columns.some(({ header }) =>
+        isMadeOf(header, ['revenue'], ['net', 'gross', 'total', 'money', 'selling', 'year']),
+      )
+    )
+      this.#drop(({ role }, { header }) => role === 'quantity' && isBareQuantity(header));
     const named = this.#of('quantity').filter(({ claim }) => claim.warehouse);
     const isCounted = (column: Column): boolean => shareOf(this.#cells(column), (cell) => /\d/.test(cell)) > 0.5;
     // A count says more than "in stock".

@@ -11,7 +11,7 @@ import {
   type TableSample,
 } from './cell-evidence.ts';
 import { type Claimant, type Column, claimantsOf, isGuessed, LAST_RANK, MOST_COLUMNS_JUDGED } from './claims.ts';
-import { ID_RANK, kindsIn } from './header-meanings.ts';
+import { ID_RANK, isMadeOf, kindsIn } from './header-meanings.ts';
 import type { Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
 
@@ -91,6 +91,24 @@ export function finerNumber({ rows }: TableSample, columns: readonly Column[]): 
   const numbers = columnOf(rows, sku.at);
   if (areKeys(numbers, numbers.length)) return undefined;
   return namedNumber(rows, columns);
+}
+
+/**
+ * Where most rows share their SKU, a finer number that is plainly a part's takes its place. Any other is left as a
+ * rival to ask about, unless the rows of a SKU agree, as those of a part's fitments do.
+ */
+export function settleFamilies(sample: TableSample, columns: readonly Column[]): void {
+  const [[sku, tied], finer] = [claimantsOf(columns, 'sku'), finerNumber(sample, columns)];
+  if (!sku || tied || !finer) return;
+  const rows = sample.rows.filter((cells) => cells[sku.at]?.trim());
+  const kinds = (at: number): number => new Set(rows.map((cells) => `${cells[sku.at]}\n${cells[at]}`)).size;
+  const families = kinds(sku.at);
+  if (3 * families > 2 * rows.length) return;
+  const differs = (role: Role): boolean => claimantsOf(columns, role).some(({ at }) => kinds(at) > families);
+  if (isMadeOf(finer.header, ['product', 'sku'], ['number', 'ref', 'digits']) && lettered(rows, [finer])) {
+    (sku as Column).claim = undefined;
+    finer.claim = GUESS;
+  } else if ((['name', 'price', 'quantity', 'ean'] as const).some(differs)) finer.claim = GUESS;
 }
 
 /** Beside the number, "Item" or "Part" may hold the name. */

@@ -1,5 +1,5 @@
 /** Where the name, price, stock or successor has no column, finds those that look like it. */
-import { columnOf, fits, isFlag, isMoney, isProse, shareOf, type TableSample } from './cell-evidence.ts';
+import { arePositions, columnOf, fits, isFlag, isMoney, isProse, shareOf, type TableSample } from './cell-evidence.ts';
 import { type Column, claimantsOf, MOST_COLUMNS_JUDGED } from './claims.ts';
 import { kindsIn, meaningsOf } from './header-meanings.ts';
 import { knownHeader, type Role } from './header-names.ts';
@@ -14,6 +14,12 @@ interface Likeness {
   against: WordKind[];
   /** Values that speak for it under any header. */
   isTelling?: (cell: string) => boolean;
+}
+
+interface FreeColumn {
+  header: string;
+  kinds: Set<WordKind>;
+  cells: string[];
 }
 
 const LIKENESSES: Likeness[] = [
@@ -37,7 +43,7 @@ const LIKENESSES: Likeness[] = [
   {
     role: 'price',
     words: PRICE_WORDS,
-    against: ['old', 'replacement', 'stock', 'total', 'quantity', 'number'],
+    against: ['old', 'replacement', 'stock', 'total', 'quantity', 'number', 'revenue'],
     isTelling: isMoney,
   },
   {
@@ -91,6 +97,22 @@ function pricedSuccessor(columns: readonly Column[]): Suggestion[] {
   return successor && isPriced ? [{ field: 'sku', column: successor.header }] : [];
 }
 
+/** Beside a word that is not understood, as in "Sales Scheme", these say too little without amounts of money. */
+function speaks(kind: WordKind, { kinds, cells }: FreeColumn): boolean {
+  const isSlight = (kind === 'net' || kind === 'selling') && kinds.has('unknown');
+  return kinds.has(kind) && (!isSlight || shareOf(cells, isMoney) >= 0.6);
+}
+
+/** As in a matrix with a price for each finish: figures that vary, under a header that says nothing. */
+function holdsUnnamedAmounts({ kinds, cells }: FreeColumn): boolean {
+  return (
+    [...kinds].every((kind) => ['unknown', 'short', 'filler', 'digits'].includes(kind)) &&
+    shareOf(cells, (cell) => /^[1-9]\d{0,5}$|^\d[\d.,]*[.,]\d+$/.test(cell) || isMoney(cell)) >= 0.8 &&
+    new Set(cells).size > Math.min(cells.length / 2, 20) &&
+    !arePositions(cells)
+  );
+}
+
 function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
   const has = (role: Role): boolean => claimantsOf(columns, role).length > 0;
   // Without stock a warehouse says nothing, and "Lager" may be the stock itself.
@@ -107,15 +129,16 @@ function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggesti
         !against.some((kind) => kinds.has(kind)) && shareOf(cells, (cell) => fits(role, cell)) >= 0.5,
     );
     // A header that says it plainly is worth a word even where its values could not be read.
-    const isPlain = ({ header, cells }: (typeof free)[number]): boolean =>
+    const isPlain = ({ header, cells }: FreeColumn): boolean =>
       !cells.every(isFlag) && meaningsOf(header).some((meaning) => meaning.role === role && meaning.basis === 'words');
     const named = free.filter(
-      (column) => isPlain(column) || (possible.includes(column) && words.some((kind) => column.kinds.has(kind))),
+      (column) => isPlain(column) || (possible.includes(column) && words.some((kind) => speaks(kind, column))),
     );
     const telling = possible.filter(
       ({ cells }) => isTelling && shareOf(cells, isTelling) >= 0.6 && 2 * new Set(cells).size > cells.length,
     );
-    return (named.length > 0 ? named : telling)
+    const matrix = role === 'price' ? possible.filter(holdsUnnamedAmounts) : [];
+    return ([named, telling].find((found) => found.length > 0) ?? (matrix.length > 1 ? matrix : []))
       .sort((a, b) => Number(b.kinds.has('buyer')) - Number(a.kinds.has('buyer')))
       .slice(0, MOST_FOR_A_FIELD)
       .map(({ header }) => ({ field: role, column: header }));

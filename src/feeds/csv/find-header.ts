@@ -1,3 +1,4 @@
+import { PartlineError } from '../../model/errors.ts';
 import { isNumberKind } from '../../model/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
@@ -36,6 +37,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
 
   let best: Candidate | undefined;
   let widest: Candidate | undefined;
+  let likeliest: Candidate | undefined;
   const wordy: Candidate[] = [];
   for (let at = declaration ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
     const first = lines[at] ?? '';
@@ -46,6 +48,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
       .sort((a, b) => b.known - a.known || b.cells.length - a.cells.length);
     if (found === undefined) continue;
     if (mayBeHeaderRow(found.cells)) wordy.push(found);
+    if (!likeliest && headsNextLine(found, lines[at + 1] ?? '')) likeliest = found;
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
     // So is one with several figures.
     const isWeak = found.known <= 1 || (found.known <= 2 && found.cells.filter(isFigure).length > 1);
@@ -65,7 +68,25 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     if (layout && isBorneOut(layout, options)) return layout;
     if (layout && best) throw noUsableColumn(name, layout.headers);
   }
-  throw noUsableColumn(name, widest?.cells ?? []);
+  if (hasFixedWidths(lines.slice(0, SEARCHED_LINES))) {
+    const message =
+      'The file has columns of fixed width and no separator; split them in a spreadsheet, and save it as CSV with a header.';
+    throw new PartlineError('FEED_UNUSABLE', message, { file: name });
+  }
+  throw noUsableColumn(name, (likeliest ?? widest)?.cells ?? []);
+}
+
+/** Words in most of its cells, and as many cells as the next line has. */
+function headsNextLine({ cells, filled, delimiter }: Candidate, next: string): boolean {
+  const isWords = filled > 1 && 2 * filled > cells.length && !cells.some(isFigure);
+  return isWords && parseSome(next, delimiter, 1)[0]?.length === cells.length;
+}
+
+/** Nearly all lines are padded to one length. */
+function hasFixedWidths(lines: readonly string[]): boolean {
+  const length = lines[1]?.length;
+  const padded = lines.filter((line) => line.length === length && /\S {2,}\S/.test(line) && !/[;\t|]|,\D/.test(line));
+  return padded.length > 2 && padded.length >= 0.7 * lines.length;
 }
 
 function isFigure(cell: string): boolean {

@@ -17,6 +17,8 @@ export interface Shop {
   fields: Partial<Record<Role, readonly string[]>>;
   /** For a field whose column holds a list, the member that counts. The whole list stays an attribute. */
   lists?: Partial<Record<Role, (list: string) => string>>;
+  /** The headers of columns that each hold the stock of the warehouse that they name. */
+  warehouses?(at: ColumnFinder, sample: TableSample): string[];
   /** Columns whose header suggests a field that they do not hold. */
   attributes?: readonly string[];
   ignore?: readonly string[];

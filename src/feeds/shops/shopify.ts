@@ -1,4 +1,6 @@
-import { cellAt, type Shop } from './shop.ts';
+import { columnOf, shareOf, type TableSample } from '../columns/cell-evidence.ts';
+import { isOwnColumn } from '../own/own-columns.ts';
+import { type ColumnFinder, cellAt, type Shop } from './shop.ts';
 
 /** Shopify has renamed its columns, and still writes both kinds. */
 const HANDLE = ['Handle', 'URL handle'];
@@ -21,6 +23,7 @@ const OF_THE_PRODUCT = [
   'Option3 Name',
 ];
 
+const NOT_STOCKED = /^\s*not stocked\s*$/i;
 /** An apostrophe keeps the zeros of a number from a spreadsheet. */
 const KEPT_AS_TEXT = /^'(?=\d)/;
 /** Barcodes are a list, such as `ean:4006381333931; upc:036000291452`. */
@@ -55,6 +58,29 @@ export const SHOPIFY_PRODUCTS: Shop = {
   },
 };
 
+/** The other inventory export: a row for each variant, and after the country of origin a column for each location. */
+export const SHOPIFY_LOCATIONS: Shop = {
+  matches: (at) =>
+    [at(...HANDLE), at('SKU'), at('HS Code'), at('COO')].every((column) => column >= 0) && at('Location', ...PRICE) < 0,
+  fields: { sku: SKU },
+  warehouses: locationsIn,
+  mender(at, sample) {
+    const mend = SHOPIFY_PRODUCTS.mender(at, sample);
+    const locations = locationsIn(at, sample).map((header) => at(header));
+    return (cells) =>
+      mend(cells.map((cell, column) => (locations.includes(column) && NOT_STOCKED.test(cell) ? '0' : cell)));
+  },
+};
+
+function locationsIn(at: ColumnFinder, { headers, rows }: TableSample): string[] {
+  const isOther = (cell: string): boolean => !/^-?\d+$/.test(cell) && !NOT_STOCKED.test(cell);
+  const last = Math.max(at('SKU'), at('HS Code'), at('COO'));
+  return headers.filter(
+    (header, column) =>
+      column > last && header !== '' && !isOwnColumn(header) && shareOf(columnOf(rows, column), isOther) < 0.5,
+  );
+}
+
 /** A row for each variant and location. What is on hand includes what is sold already. */
 export const SHOPIFY_INVENTORY: Shop = {
   matches: (at) => at(...HANDLE) >= 0 && at('Location') >= 0 && at(...AVAILABLE) >= 0,
@@ -70,7 +96,7 @@ export const SHOPIFY_INVENTORY: Shop = {
     const [sku, available] = [at(...SKU), at(...AVAILABLE)];
     return (cells) => {
       if (cells[sku]) cells[sku] = cellAt(cells, sku).replace(KEPT_AS_TEXT, '');
-      if (cellAt(cells, available).toLowerCase() === 'not stocked') cells[available] = '0';
+      if (NOT_STOCKED.test(cellAt(cells, available))) cells[available] = '0';
       return cells;
     };
   },

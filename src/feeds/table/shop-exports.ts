@@ -2,13 +2,13 @@
 
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from '../columns/assign-roles.ts';
-import { findColumn, headerKey, type Role } from '../columns/header-names.ts';
+import { findColumn, headerKey, type Role, STOCK_PREFIX } from '../columns/header-names.ts';
 import { MAGENTO_PRODUCTS, MAGENTO_SOURCES } from '../shops/magento.ts';
 import { type ColumnFinder, cellAt, type RowMender } from '../shops/shop.ts';
-import { SHOPIFY_INVENTORY, SHOPIFY_PRODUCTS } from '../shops/shopify.ts';
+import { SHOPIFY_INVENTORY, SHOPIFY_LOCATIONS, SHOPIFY_PRODUCTS } from '../shops/shopify.ts';
 import { WOOCOMMERCE } from '../shops/woocommerce.ts';
 
-const SHOPS = [SHOPIFY_INVENTORY, SHOPIFY_PRODUCTS, MAGENTO_SOURCES, MAGENTO_PRODUCTS, WOOCOMMERCE];
+const SHOPS = [SHOPIFY_INVENTORY, SHOPIFY_LOCATIONS, SHOPIFY_PRODUCTS, MAGENTO_SOURCES, MAGENTO_PRODUCTS, WOOCOMMERCE];
 
 export interface ShopExport {
   /** The table's own, and after them one for the member that counts of each list. Mended rows have those cells too. */
@@ -51,6 +51,8 @@ export function recogniseShop(sample: TableSample, options: ReadingOptions): Sho
     attributes.push(header);
     added.push((cells) => memberOf(cellAt(cells, column)));
   }
+  const warehouses = 'quantity' in map ? [] : (shop.warehouses?.(at, sample) ?? []);
+  for (const header of warehouses.flatMap((name) => take(name))) map[STOCK_PREFIX + header] ??= header;
   attributes.push(...(shop.attributes ?? []).flatMap((name) => take(name)));
   ignore.push(...(shop.ignore ?? []).flatMap((name) => take(name)));
 

@@ -93,6 +93,8 @@ async function* readRows(
     isSurveyed = true;
   };
   let [count, rejected, headings, withoutLink] = [0, 0, 0, 0];
+  // It is rejected only once another row shows that it is not the last.
+  let totals: Row | RejectedRow | undefined;
   const late =
     plan.bareQuantity < 0 ? undefined : new LateBreaks([plan.sku, plan.bareQuantity, plan.prices[0]?.at ?? -1]);
   const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
@@ -109,6 +111,8 @@ async function* readRows(
         reading.headings = ++headings;
         continue;
       }
+      if (totals) rows.push(totals);
+      totals = undefined;
       let cells = isOwn ? record.map(unguarded) : record;
       let row: Row | RejectedRow;
       try {
@@ -132,13 +136,14 @@ async function* readRows(
           continue;
         }
         row = rejectRow(fault, cells, plan, file, line);
+        if (fault instanceof NoLink && count > 1 && !isOwn && holdsOnlySums(cells, plan)) totals = row;
         // A rejected row carries the styles of its columns, so that it is read the same way once it is mended.
         // If it holds no ambiguous value, the styles of the first rows are enough.
         if (!isSurveyed && cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) await survey();
         else if (!isSurveyed && rejected++ === 0) shape.shown = signsIn(table.rows, plan, shape.shown);
       }
       row.original = shop ? cells.slice(0, headers.length) : cells;
-      rows.push(row);
+      if (!totals) rows.push(row);
     }
     yield { rows, fraction };
   }
@@ -150,6 +155,11 @@ function namesOnePart(cells: readonly string[], { predecessors, successors }: Co
   const ends = [...predecessors, ...successors].map((at) => cells[at]?.trim() ?? '');
   // Two numbers in one cell may be a row with another separator.
   return ends.some((end) => /\d|^[^\p{Ll}\s]{3,}$/u.test(end) && !/[,;|\t]/.test(end));
+}
+
+/** Figures alone, and none in a column that is read as a field. */
+function holdsOnlySums(cells: readonly string[], { reading }: ColumnPlan): boolean {
+  return cells.every((cell, at) => cell === '' || (reading[at]?.field === 'attribute' && /^-?[\d.,]+$/.test(cell)));
 }
 
 function isTotal({ sku, fields, links }: Row): boolean {
