@@ -46,9 +46,14 @@ test('figures without a number are totals only in the last row', async () => {
 });
 
 test.each([
-  ['Length;;Price 2022\n400;31.046;914\n500;31.056;971\n', 'found "Length", "", "Price 2022"'],
+  ['Length;;Price 2022\n400;31.046;914\n500;31.056;971\n', 'found "Length", "column 2", "Price 2022"'],
   ['maker,label\nAcme,"a | b | c | d"\n', 'found "maker", "label"'],
   ['K1   PUMP   0967\nK22  BOLT   0380\nK3   SEAL   1226\n', 'fixed width and no separator'],
 ])('the refusal of %j names what is there', async (text, message) => {
   await expect(readFeed(text)).rejects.toThrow(message);
+});
+
+test('a column without a header is mapped as the refusal names it', async () => {
+  const { skus } = await readFeed('Length;;Price 2022\n400;31.046;914\n', { map: { sku: 'column 2' } });
+  expect(skus).toEqual(['31.046']);
 });

@@ -68,12 +68,19 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     if (layout && isBorneOut(layout, options)) return layout;
     if (layout && best) throw noUsableColumn(name, layout.headers);
   }
+  // The user may name a column without a header as the refusal does.
+  const named = likeliest && {
+    ...likeliest,
+    cells: tidied(likeliest.cells).map((cell, at) => cell || `column ${at + 1}`),
+  };
+  if (likeliest && named && options.map && fieldsNamedBy(named.cells, options) > 0)
+    return layoutUnder(likeliest, head, lines, options);
   if (hasFixedWidths(lines.slice(0, SEARCHED_LINES))) {
     const message =
       'The file has columns of fixed width and no separator; split them in a spreadsheet, and save it as CSV with a header.';
     throw new PartlineError('FEED_UNUSABLE', message, { file: name });
   }
-  throw noUsableColumn(name, (likeliest ?? widest)?.cells ?? []);
+  throw noUsableColumn(name, (named ?? widest)?.cells ?? []);
 }
 
 /** Words in most of its cells, and as many cells as the next line has. */
