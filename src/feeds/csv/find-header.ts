@@ -71,10 +71,9 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   // The user may name a column without a header as the refusal does.
   const named = likeliest && {
     ...likeliest,
-    cells: tidied(likeliest.cells).map((cell, at) => cell || `column ${at + 1}`),
+    cells: likeliest.cells.map((cell, at) => cell.trim() || `column ${at + 1}`),
   };
-  if (likeliest && named && options.map && fieldsNamedBy(named.cells, options) > 0)
-    return layoutUnder(likeliest, head, lines, options);
+  if (named && options.map && fieldsNamedBy(named.cells, options) > 0) return layoutUnder(named, head, lines, options);
   if (hasFixedWidths(lines.slice(0, SEARCHED_LINES))) {
     const message =
       'The file has columns of fixed width and no separator; split them in a spreadsheet, and save it as CSV with a header.';
