@@ -54,6 +54,6 @@ test.each([
 });
 
 test('a column without a header is mapped as the refusal names it', async () => {
-  const { skus } = await readFeed('Length;;Price 2022;\n400;31.046;914;31\n', { map: { sku: 'column 2' } });
+  const { skus } = await readFeed('Length;;Price 2022;Depth;\n400;31.046;914;600;31\n', { map: { sku: 'column 2' } });
   expect(skus).toEqual(['31.046']);
 });
