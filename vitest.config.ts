@@ -1,15 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** They replace a module, or the clock, and so each needs a process of its own. */
+const ISOLATED = ['test/simulation/*.test.ts', 'test/azure-table/logins.test.ts', 'test/stores/create.test.ts'];
+
+// Only there to end a test that hangs: speed is the benchmarks' business.
+const common = { testTimeout: 120_000, hookTimeout: 300_000, unstubEnvs: true };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     // Processes and threads run `dist`, so it is built first.
     globalSetup: ['test/package/build-first.ts', 'test/support/servers/start-servers.ts'],
     // The default leaves one core free, which on two cores is half the machine.
     maxWorkers: Math.min(availableParallelism(), 8),
-    // Only there to end a test that hangs: speed is the benchmarks' business.
-    testTimeout: 120_000,
-    hookTimeout: 300_000,
+    projects: [
+      // Loading the library once, and running it warm, saves minutes.
+      { test: { ...common, name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false } },
+      { test: { ...common, name: 'isolated', include: ISOLATED } },
+    ],
   },
 });

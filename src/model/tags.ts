@@ -71,6 +71,11 @@ export function relinkedBetween(earlier: Day, later: Day): TagRange {
   return { from: `@${earlier}${LAST_CHARACTER}`, before: `@${later}${LAST_CHARACTER}` };
 }
 
+/** An item has a step's tag only once, and a follower who meets a stale one merely gets a product again. */
+export function isOfStep(tag: Tag): boolean {
+  return tag.startsWith('+');
+}
+
 /** Of a change's tag: whether it may show in the answers of all that lead to the item. */
 export function isOfChain(tag: Tag): boolean {
   return tag[tag.indexOf(BEFORE_KEY) - 1] === '!';

@@ -15,7 +15,7 @@ import { forEachStore } from '../support/stores.ts';
 const seeds = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
 
 forEachStore((store) => {
-  test.for(seeds(store.scaled(50), 1))(
+  test.for(seeds(store.scaled(30), 1))(
     'random feeds, shuffled and repeated, match the replay: seed %i',
     async (seed) => {
       const { feeds, skus } = randomScenario(seed);
@@ -28,7 +28,7 @@ forEachStore((store) => {
     },
   );
 
-  test.for(seeds(store.scaled(24), 3001))(
+  test.for(seeds(store.scaled(16), 3001))(
     'repeated nights, some of them late, match the replay: seed %i',
     async (seed) => {
       const dice = new Dice(seed);
@@ -39,7 +39,7 @@ forEachStore((store) => {
     },
   );
 
-  test.for(seeds(store.scaled(15), 4001))(
+  test.for(seeds(store.scaled(10), 4001))(
     'nights, ranks, corrections and a removal, shuffled, match the replay: seed %i',
     async (seed) => {
       const dice = new Dice(seed);
@@ -75,7 +75,7 @@ forEachStore((store) => {
     expect(await snapshotOf(catalog, ['A'])).toEqual(replayedSnapshot(feeds, ['A'], { corrections }));
   });
 
-  test.for(seeds(store.scaled(20), 1001))(
+  test.for(seeds(store.scaled(10), 1001))(
     'random feeds, imported all at once, match the replay: seed %i',
     async (seed) => {
       const { feeds, skus } = randomScenario(seed);

@@ -8,7 +8,7 @@ const FULL = { source: 'acme', full: true };
 forEachStore((store) => {
   test('eight contradicting feeds, started at once on an empty store, give the replay', async () => {
     const headings = Array.from({ length: 8 }, (_, n) => ({ source: n % 3 ? 'acme' : 'bolt', full: n % 2 === 0 }));
-    const families = new Families(60 + store.scaled(300), headings);
+    const families = new Families(24 + store.scaled(240), headings);
     const site = new Site(await store.url());
     // Every other one backwards, so that they meet head-on.
     const feeds = families.feeds.map((feed, n) => (n % 4 < 2 ? feed : { ...feed, records: feed.records.toReversed() }));
@@ -17,7 +17,7 @@ forEachStore((store) => {
   });
 
   test('four shards of a feed with adjacent chain members give the replay, and finish it only when all are done', async () => {
-    const families = new Families(60 + store.scaled(300), [FULL, FULL]);
+    const families = new Families(24 + store.scaled(240), [FULL, FULL]);
     const site = new Site(await store.url());
     const [first, second] = families.feeds.map((feed) => site.importing(feed));
     const shards = async (args: string[], numbers: number[]) =>

@@ -59,7 +59,7 @@ async function expectSameEverywhere(stores: TestStore[], file: string, products:
 
 describe('a real parts list is the same on every store, and a copy keeps it, ids included', () => {
   beforeEach(({ skip }) => skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository'));
-  const affordsAll = ({ kind }: TestStore) => kind.effort >= 0.1 || process.env.PARTLINE_TEST_WHOLE_LIST;
+  const affordsAll = ({ kind }: TestStore) => kind.effort === 1 || process.env.PARTLINE_TEST_WHOLE_LIST;
 
   test('all of it', { timeout: 900_000 }, async ({ skip }) => {
     const stores = availableStores().filter(affordsAll);

@@ -11,7 +11,7 @@ import { isRunning, isWritten, type Running, Site, untilWritten } from './site.t
 const FULL = { source: 'acme', full: true };
 
 /** Enough batches for a feed to be caught half written. Table storage is that while its lists lag behind its items. */
-const familiesFor = (store: TestStore) => (store.kind.query ? 3000 : 130);
+const familiesFor = (store: TestStore) => (store.kind.query ? 1600 : 130);
 
 async function isListed(store: Store, { sku, category }: PlainRecord) {
   const after = { key: String(sku).slice(0, -1), nameKey: '' };

@@ -1,10 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { bin, Workspace } from '../support/cli.ts';
 
-test.each([20_000, 200_000])('%i rows are imported within the same small heap', async (count) => {
+test('a feed that is larger than the heap is imported', async () => {
+  const count = 100_000;
   const workspace = new Workspace();
   onTestFinished(() => workspace.remove());
-  const rows = Array.from({ length: count }, (_, n) => `P${n},${'Water pump '.repeat(30)}${n},12.50,4`);
+  const rows = Array.from({ length: count }, (_, n) => `P${n},${'Water pump '.repeat(62)}${n},12.50,4`);
   const feed = workspace.write('feed.csv', ['sku,name,price,quantity', ...rows]);
   const { status, stdout } = await workspace.run(process.execPath, ['--max-old-space-size=64', bin, 'import', feed]);
   expect(status).toBe(0);

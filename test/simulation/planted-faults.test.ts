@@ -17,6 +17,7 @@ test.for(PLANTED_FAULTS)('the simulation catches $name', async ({ patch, symptom
     }
   });
   expect(caughtBy, 'the seed that catches it').toBeDefined();
+  if (caughtBy !== firstSeed) console.info(`To save time, set firstSeed to ${caughtBy} for ${patch.find}`);
   // The fault is to blame: the same seed passes without it.
   await simulate(caughtBy, ':memory:');
 });

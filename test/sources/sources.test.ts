@@ -95,18 +95,18 @@ forEachStore((store) => {
 
   test("saved options serve the source's files with the same header, and flags override them", async () => {
     const catalog = await store.open();
-    const options = { map: { sku: 'Key' }, prefix: 'X-', decimal: 'comma' as const };
-    await send(catalog, 1, 'acme', 'Key;Preis / 1;1.234', { ...options, save: true, dryRun: true });
-    expect(await send(catalog, 1, 'acme', 'Key;Preis / 1;1.234', { ...options, ...FULL, save: true })).toMatchObject({
+    const options = { map: { sku: 'Xq' }, prefix: 'X-', decimal: 'comma' as const };
+    await send(catalog, 1, 'acme', 'Xq;Preis / 1;1.234', { ...options, save: true, dryRun: true });
+    expect(await send(catalog, 1, 'acme', 'Xq;Preis / 1;1.234', { ...options, ...FULL, save: true })).toMatchObject({
       savedOptions: 'saved',
     });
-    expect(await catalog.sources()).toMatchObject([{ savedOptions: [{ columns: ['Key', 'Preis'], options }] }]);
+    expect(await catalog.sources()).toMatchObject([{ savedOptions: [{ columns: ['Xq', 'Preis'], options }] }]);
 
-    expect(await send(catalog, 2, 'acme', 'List / PREIS,key / 2.345,2')).toMatchObject({
+    expect(await send(catalog, 2, 'acme', 'List / PREIS,xq / 2.345,2')).toMatchObject({
       savedOptions: 'used',
       full: false,
     });
-    await send(catalog, 3, 'acme', 'Key;Preis / 3;1.234', { decimal: 'point' });
+    await send(catalog, 3, 'acme', 'Xq;Preis / 3;1.234', { decimal: 'point' });
     expect(await send(catalog, 4, 'acme', 'sku,qty / X-1,5')).toMatchObject({
       savedOptions: 'other-header',
       updated: 1,
@@ -117,9 +117,9 @@ forEachStore((store) => {
       'X-3 1.234',
     ]);
 
-    await expect(send(catalog, 5, 'bolt', 'Key;Preis / 4;1')).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+    await expect(send(catalog, 5, 'bolt', 'Xq;Preis / 4;1')).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
     await catalog.setSource('acme', { forgetOptions: true });
-    await expect(send(catalog, 5, 'acme', 'Key;Preis / 4;1')).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+    await expect(send(catalog, 5, 'acme', 'Xq;Preis / 4;1')).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
   });
 
   test('saved names for columns serve only files without a header', async () => {

@@ -5,9 +5,11 @@
 import { createHash } from 'node:crypto';
 import type { Item } from '../../model/item.ts';
 import { bucketOf, type Key } from '../../model/keys.ts';
+import { isOfStep } from '../../model/tags.ts';
 import { groupBy } from '../group-by.ts';
 import type { Finding } from '../store.ts';
 import { type Address, cutEvery, type Entity, textOf } from './entity.ts';
+import { TAG_PREFIX } from './index-layout.ts';
 import { allRowsOf } from './index-rows.ts';
 import { getItems, itemEntities, itemOf, keyIn } from './items.ts';
 import { getMany } from './multi-get.ts';
@@ -95,6 +97,9 @@ async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repai
     const mend = ([name, entity]: [string, Entity]): Promise<boolean> =>
       tables.index.put([{ entity, etag: stored.get(name)?.etag ?? null }]);
     const repaired = repair && (await Promise.all(rows.map(mend))).every(Boolean);
+    const isHarmless = ([name, row]: [string, Entity]): boolean =>
+      !isLive(row) && isStepRow(stored.get(name) as Entity);
+    if (rows.every(isHarmless)) continue;
     findings.push({
       key,
       message: `${rows.length} of its index rows are stale or missing, or still being written`,
@@ -102,6 +107,11 @@ async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repai
     });
   }
   return findings;
+}
+
+/** These are deleted without a tombstone, so a slow writer may leave one behind. */
+function isStepRow(row: Entity): boolean {
+  return row.rowKey.startsWith(TAG_PREFIX) && isOfStep(JSON.parse(textOf(row) as string));
 }
 
 function sameRevision(a: Item | undefined, b: Item | undefined): boolean {

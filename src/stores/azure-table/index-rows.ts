@@ -1,7 +1,7 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
 import { type Item, isListed, productOf } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
-import { type Tag, tagChanges, tagsOf } from '../../model/tags.ts';
+import { changeTagsOf, isOfStep, type Tag, tagChanges, tagsOf } from '../../model/tags.ts';
 import { sameDescription } from '../../model/view.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
@@ -26,6 +26,8 @@ export interface Job {
   successors?: readonly Key[];
   /** Only those that are gone. */
   tags?: readonly Tag[];
+  /** No other tags are new than those of the change feed. */
+  onlyMarks?: true;
 }
 
 /** `null` where the write changes no index row, as when it only raises stamps. */
@@ -41,6 +43,7 @@ export function jobOf({ item, previous }: Write): Job | null {
   if (differIn('successors', before, after)) stale.successors = before.successors;
   const { removed, added } = tagChanges(previous, item);
   if (removed.length + added.length > 0) stale.tags = removed;
+  if (stale.tags && added.every(isOfStep)) stale.onlyMarks = true;
   return Object.keys(stale).length === 0 ? null : { key: item.key, ...stale };
 }
 
@@ -57,8 +60,11 @@ export function rowsOf(job: Job, item: Item): VersionedRow[] {
   const reverseAddresses = (successors: readonly Key[]): Address[] => successors.map((to) => reverseAddress(key, to));
   add(reverseAddresses(job.successors ?? []), null);
   if (job.isNew || job.successors) add(reverseAddresses(entries.successors), POINTER);
-  add((job.tags ?? []).map(tagAddress), null);
-  if (job.isNew || job.tags) for (const tag of tagsOf(item)) add([tagAddress(tag)], JSON.stringify(tag));
+  for (const tag of job.tags ?? []) {
+    rows.push({ address: tagAddress(tag), key, revision, text: null, isLikelyNew: false, isDeleted: isOfStep(tag) });
+  }
+  const tags = job.isNew || job.tags ? (job.onlyMarks ? changeTagsOf : tagsOf)(item) : [];
+  for (const tag of tags) add([tagAddress(tag)], JSON.stringify(tag));
   return rows;
 }
 

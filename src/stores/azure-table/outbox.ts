@@ -100,10 +100,13 @@ export class Outbox {
   async flush(): Promise<void> {
     const [open, rows, since] = [this.#open, this.#rows, this.#since];
     [this.#open, this.#rows, this.#length, this.#since] = [[], [], 0, Number.POSITIVE_INFINITY];
-    await putNewer(this.#tables.index, rows, () => {
+    const kept = rows.filter(({ isDeleted }) => !isDeleted);
+    await putNewer(this.#tables.index, kept, () => {
       if (Date.now() - since > LEASE_MS)
         throw new PartlineError('CONTENTION', 'The process was paused for over an hour; run it again.');
     });
+    const deleted = new Map(rows.flatMap(({ isDeleted, address }) => (isDeleted ? [[address.rowKey, address]] : [])));
+    await this.#tables.index.removeConstant([...deleted.values()]);
     await this.#tables.items.removeConstant(open);
   }
 

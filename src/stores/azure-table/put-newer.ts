@@ -25,6 +25,8 @@ export interface VersionedRow {
   text: string | null;
   /** Worth inserting without a read first. */
   isLikelyNew: boolean;
+  /** In place of a tombstone: it never comes back, and does no harm where a paused writer puts it back. */
+  isDeleted?: boolean;
 }
 
 /** Only rows that are not tombstones pass. */
