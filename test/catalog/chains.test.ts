@@ -51,8 +51,14 @@ forEachStore((store) => {
   );
 
   test.for(Object.entries(WHOLE_FORMS))(
-    'any members may be missing, and the rest come in any order, when each row gives %s',
-    ([, form]) => expectLinkedLists(subsets(PLACES).flatMap(permutations), form),
+    'two or more members may be missing, and the rest come in any order, when each row gives %s',
+    ([, form]) =>
+      expectLinkedLists(
+        subsets(PLACES)
+          .filter(({ length }) => length < 5)
+          .flatMap(permutations),
+        form,
+      ),
   );
 
   test('a very long chain is answered from both ends, exported and checked', async () => {

@@ -16,7 +16,10 @@ forEachStore((store) => {
     await site.expectProducts(families.replayed());
   });
 
-  test('four shards of a feed with adjacent chain members give the replay, and finish it only when all are done', async () => {
+  test('four shards of a feed with adjacent chain members give the replay, and finish it only when all are done', async ({
+    skip,
+  }) => {
+    skip(['mysql', 'azure'].includes(store.kind.id), 'shards within one process are tested on every store');
     const families = new Families(24 + store.scaled(240), [FULL, FULL]);
     const site = new Site(await store.url());
     const [first, second] = families.feeds.map((feed) => site.importing(feed));

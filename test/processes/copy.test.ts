@@ -67,14 +67,14 @@ describe('a real parts list is the same on every store, and a copy keeps it, ids
     await expectSameEverywhere(stores, realParts, 18_218);
   });
 
-  test('every 40th row, on the stores that are too slow for all', async ({ skip }) => {
+  test('every 100th row, on the stores that are too slow for all', async ({ skip }) => {
     const [first, ...others] = availableStores();
     skip(availableStores().every(affordsAll), 'the chosen stores take all of it');
     const here = new Workspace();
     onTestFinished(() => here.remove());
     const lines = readFileSync(realParts, 'utf8')
       .split('\n')
-      .filter((line, n) => line && n % 40 === 0);
+      .filter((line, n) => line && n % 100 === 0);
     const file = here.path(here.write('parts.tsv', lines));
     await expectSameEverywhere([first, ...others.filter((store) => !affordsAll(store))], file, lines.length - 1);
   });

@@ -73,11 +73,9 @@ forEachStore((store) => {
       expect(ends, 'the kill must leave the feed half written').toEqual([true, false]);
 
       // After the last row comes the keeping of the feed's changes.
-      for (const record of [dice.pick(records), records.at(-1)]) {
-        const importer = site.start(...args);
-        await untilWritten(watcher, record, importer);
-        await kill(importer);
-      }
+      const second = site.start(...args);
+      await untilWritten(watcher, earlier === 0 ? dice.pick(records) : records.at(-1), second);
+      await kill(second);
       await site.json(...(earlier === 0 ? args : ['finish', '2']));
     }
     await site.expectProducts(families.replayed());

@@ -45,7 +45,8 @@ forEachStore((kind) => {
     await expectReached(store, [long], 'both', ['a', long]);
   });
 
-  test('follows a chain past the 1,000 rounds at which some databases stop', async () => {
+  test('follows a chain past the 1,000 rounds at which some databases stop', async ({ skip }) => {
+    skip(!kind.kind.query, 'only a recursive query has such a limit');
     const keys = Array.from({ length: 1100 }, (_, n) => `p${n}`);
     const chain = keys.map((sku, n) => ({ sku, to: keys.slice(n + 1, n + 2) }));
     const store = await storeWith(kind, chain);

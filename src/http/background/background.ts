@@ -1,24 +1,8 @@
-import { once } from 'node:events';
-import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
-import { PartlineError } from '../../index.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { Refusal } from '../problem.ts';
 import type { News, TaskInput, TaskName, TaskResult } from './tasks.ts';
-
-export interface Assignment {
-  store: string;
-  name: TaskName;
-  input: unknown;
-}
-
-export interface ThreadMessage {
-  news?: News;
-  result?: unknown;
-  /** A `PartlineError` as plain data, since an error loses its own fields on the way between threads. */
-  failure?: PartlineError;
-}
+import { cancelled, onThread } from './threads.ts';
 
 export interface TaskOptions {
   /** Cancels the task. Pass a request's signal only for a task that changes nothing. */
@@ -26,12 +10,6 @@ export interface TaskOptions {
   onStart?: () => void;
   onNews?: (news: News) => void;
 }
-
-/** Node runs only the built file, which package.json names. */
-const WORKER = createRequire(import.meta.url).resolve('#task-worker');
-
-/** How long a cancelled task gets to end by itself and store its counts. One that waits for a lock never does. */
-const CANCEL_MS = 4000;
 
 /** Runs a few tasks at a time, each on a thread of its own, and the others in the order in which they came. */
 export class Background {
@@ -82,27 +60,6 @@ export class Background {
   }
 }
 
-async function onThread(assignment: Assignment, signal: AbortSignal, onNews: TaskOptions['onNews']): Promise<unknown> {
-  const worker = new Worker(WORKER, { workerData: assignment, execArgv: [] });
-  let last: ThreadMessage = {};
-  worker.on('message', (message: ThreadMessage) => {
-    last = message;
-    if (message.news) onNews?.(message.news);
-  });
-  signal.addEventListener('abort', () => {
-    worker.postMessage('cancel');
-    setTimeout(() => worker.terminate(), CANCEL_MS).unref();
-  });
-  await once(worker, 'exit');
-  if (last.failure) throw Object.assign(new PartlineError(last.failure.code, last.failure.message), last.failure);
-  if ('result' in last) return last.result;
-  throw signal.aborted ? cancelled() : new Error(`The thread for "${assignment.name}" ended without a result.`);
-}
-
 function stopping(): Refusal {
   return new Refusal('STOPPING', 'The server is stopping; send this again once it is back.');
-}
-
-function cancelled(): PartlineError {
-  return new PartlineError('ABORTED', 'The call was cancelled.');
 }

@@ -1,23 +1,29 @@
-/** Runs one task on a catalog of its own, and ends. Any message from outside cancels it. */
-import { parentPort, workerData } from 'node:worker_threads';
+/** Runs one task at a time, each on a catalog of its own. */
+import { parentPort } from 'node:worker_threads';
 import { openCatalog, PartlineError } from '../../index.ts';
-import type { Assignment, ThreadMessage } from './background.ts';
 import { TASKS } from './tasks.ts';
+import type { Assignment, ThreadMessage } from './threads.ts';
 
-const { store, name, input }: Assignment = workerData;
-const cancellation = new AbortController();
-parentPort?.once('message', () => cancellation.abort());
+let cancellation = new AbortController();
+
+parentPort?.on('message', (message: Assignment | 'cancel') => {
+  if (message === 'cancel') return cancellation.abort();
+  cancellation = new AbortController();
+  // An unknown error is left unhandled, which ends the thread and reaches the server whole.
+  void run(message, cancellation.signal);
+});
 
 function send(message: ThreadMessage): void {
   parentPort?.postMessage(message);
 }
 
-try {
-  const catalog = await openCatalog(store);
-  const task = TASKS[name]({ catalog, signal: cancellation.signal, tell: (news) => send({ news }) }, input as never);
-  send({ result: await task.finally(() => catalog.close()) });
-} catch (error) {
-  if (!(error instanceof PartlineError)) throw error;
-  send({ failure: { ...error, message: error.message } });
+async function run({ store, name, input }: Assignment, signal: AbortSignal): Promise<void> {
+  try {
+    const catalog = await openCatalog(store);
+    const task = TASKS[name]({ catalog, signal, tell: (news) => send({ news }) }, input as never);
+    send({ result: await task.finally(() => catalog.close()) });
+  } catch (error) {
+    if (!(error instanceof PartlineError)) throw error;
+    send({ failure: { ...error, message: error.message } });
+  }
 }
-process.exit();
