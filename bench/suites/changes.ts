@@ -33,8 +33,8 @@ function follow(rig: Rig, products: number) {
   const parts = range.listed.slice(0, rig.scaled(CHANGES));
   return rig.inEmptyStore(async (url) => {
     await measureImport(url, rig.feed({ range }));
-    const { result } = await followDelta({ url, file: rig.feed({ range, parts, revisionOf: () => 1 }).file });
+    const { result, seconds } = await followDelta({ url, file: rig.feed({ range, parts, revisionOf: () => 1 }).file });
     assert.deepEqual(result.skus.sort(), parts.map(skuOf).sort());
-    return result;
+    return { ...result, firstSeconds: seconds };
   });
 }
