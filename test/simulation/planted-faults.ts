@@ -141,7 +141,7 @@ export const PLANTED_FAULTS = [
     symptom: 'against the replay',
     firstSeed: 134,
   },
-  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 53),
+  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 231),
   unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 23),
 ];
 

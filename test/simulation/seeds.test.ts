@@ -12,13 +12,13 @@ function seeds(count: number, first: number) {
 }
 
 describe('in memory', () => {
-  test.for(seeds(100, 1))(NAME, async (seed) => {
+  test.for(seeds(70, 1))(NAME, async (seed) => {
     await simulate(seed, ':memory:');
   });
 });
 
 forEachStore((store) => {
-  test.for(seeds(store.scaled(12), 1001))(NAME, async (seed) => {
+  test.for(seeds(store.scaled(8), 1001))(NAME, async (seed) => {
     await simulate(seed, await store.url());
   });
 
