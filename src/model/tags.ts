@@ -15,7 +15,7 @@
  */
 import { stockRivalsIn } from './contest.ts';
 import type { Item } from './item.ts';
-import { bucketOf, type Key, keyOf, looseKeyOf } from './keys.ts';
+import { bucketOf, compareKeys, type Key, keyOf, looseKeyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
 import { sameLinks, turningDaysOf } from './links.ts';
 import { NONE } from './lists.ts';
@@ -87,6 +87,10 @@ export function changeTagsOf({ key, view, facts: { changed } }: Item): Tag[] {
   if (changed?.chain) tags.push(`${stepPrefix(changed.chain)}!${BEFORE_KEY}${key}`);
   if (changed?.own) tags.push(stepPrefix(changed.own) + BEFORE_KEY + key);
   return tags;
+}
+
+export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
+  return compareKeys(tag, from) >= 0 && compareKeys(tag, before) < 0;
 }
 
 export function beginningWith(prefix: string): TagRange {

@@ -8,13 +8,13 @@ import { byKey, compareKeys } from '../../model/keys.ts';
 import type { Node } from '../../model/link-graph.ts';
 import type { Day } from '../../model/row.ts';
 import type { ChangedProduct, ChangedProducts, ChangesOptions } from '../../model/schemas/index.ts';
-import { changeTagsOf, isOfChain, keyIn, type Tag, type TagRange } from '../../model/tags.ts';
+import { changeTagsOf, isOfChain, isWithin, keyIn, type Tag, type TagRange } from '../../model/tags.ts';
 import type { Store } from '../../stores/store.ts';
 import { exportedProduct } from '../read/export.ts';
 import { withAllThatFollows } from '../read/walk.ts';
 import type { Services } from '../services.ts';
 import { cursorOf, type Moment, type Position, positionIn } from './cursor.ts';
-import { isWithin, momentOf, rangesBetween, tagsAfter } from './moments.ts';
+import { momentOf, rangesBetween, tagsAfter } from './moments.ts';
 
 const DEFAULT_PAGE = 1000;
 const LOOK_EVERY_MS = 500;

@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { compareKeys } from '../../model/keys.ts';
-import { changedAt, relinkedBetween, type Tag, type TagRange } from '../../model/tags.ts';
+import { changedAt, isWithin, relinkedBetween, type Tag, type TagRange } from '../../model/tags.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -32,10 +32,6 @@ export function rangesBetween(from: Moment, to: Moment): TagRange[] {
   // Two servers may not agree on the day.
   if (to.day !== from.day) ranges.push(relinkedBetween(...([from.day, to.day].sort() as [string, string])));
   return ranges;
-}
-
-export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
-  return compareKeys(tag, from) >= 0 && compareKeys(tag, before) < 0;
 }
 
 /** The first so many that come after one. */

@@ -1,5 +1,5 @@
 import { compareKeys } from '../../model/keys.ts';
-import type { Tag, TagRange } from '../../model/tags.ts';
+import { isWithin, type Tag, type TagRange } from '../../model/tags.ts';
 import { textOf } from './entity.ts';
 import { TAG_PREFIX, tagRows } from './index-layout.ts';
 import { mergeRanges } from './merge-ranges.ts';
@@ -8,11 +8,10 @@ import type { AzureTable } from './table.ts';
 
 /** Row keys may be cut short, so the rows' own tags decide what is in the range, and in which order. */
 export async function findTags(table: AzureTable, range: TagRange, limit = Number.POSITIVE_INFINITY): Promise<Tag[]> {
-  const isInRange = (tag: Tag): boolean => compareKeys(tag, range.from) >= 0 && compareKeys(tag, range.before) < 0;
   const found: Tag[] = [];
   for await (const rows of mergeRanges(table, [{ ...tagRows(range), filter: IS_LIVE }], TAG_PREFIX, limit + 1)) {
     const tags = rows.map((row): Tag => JSON.parse(textOf(row) as string));
-    found.push(...tags.filter(isInRange).sort(compareKeys));
+    found.push(...tags.filter((tag) => isWithin(tag, range)).sort(compareKeys));
     if (found.length >= limit) break;
   }
   return found.slice(0, limit);
