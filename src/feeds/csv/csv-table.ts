@@ -6,10 +6,6 @@ import type { RecordChunk, Table } from '../table/table.ts';
 import { findHeader, type TableLayout } from './find-header.ts';
 import { headerless, toldByValues } from './headerless.ts';
 import { parseRecords } from './parse-records.ts';
-import { parseOnThread } from './parser-thread.ts';
-
-/** From here on, parsing takes longer than starting a thread for it. */
-const THREAD_FROM_BYTES = 3_000_000;
 
 export function openCsv(file: TextFile, options: ReadingOptions): Table {
   const layout = headerless(file, options) ?? layoutOf(file, options);
@@ -43,6 +39,5 @@ export function csvRecords(
   file: TextFile,
   { headers, delimiter, firstLine, start }: TableLayout,
 ): AsyncGenerator<RecordChunk> {
-  const parse = file.size < THREAD_FROM_BYTES ? parseRecords : parseOnThread;
-  return parse(file.name, file.chunks(start), { headers, delimiter, firstLine });
+  return parseRecords(file.name, file.chunks(start), { headers, delimiter, firstLine });
 }

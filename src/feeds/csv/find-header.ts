@@ -8,7 +8,8 @@ import type { TextFile } from '../input/text-file.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { recogniseShop } from '../table/shop-exports.ts';
 import { COMMENT_MARK, type Table } from '../table/table.ts';
-import { countLineBreaks, parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import { lineBreaksIn } from './record-splitter.ts';
 import { aligned, mayBeHeaderRow, stackings } from './stacked-header.ts';
 
 export interface TableLayout extends TableSample, Pick<Table, 'headerRows' | 'isHeaderless'> {
@@ -136,7 +137,7 @@ function wholeHeader(
   lines: readonly string[],
   options: ReadingOptions,
 ): { cells: string[]; lastLine: number; parts: string[][] } {
-  const lastLine = line + countLineBreaks(cells);
+  const lastLine = line + lineBreaksIn(cells.join());
   const rowAt = (at: number): string[] => parseSome(lines[at] ?? '', delimiter, 1)[0] ?? [];
   const [above, below] = [rowAt(line - 2), rowAt(lastLine)];
   const known = fieldsNamedBy(cells, options);
