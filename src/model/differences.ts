@@ -1,17 +1,17 @@
 /** What a write changed in what a SKU shows, in words that a person can read. */
 
 import { keyOf } from './keys.ts';
-import type { Link } from './links.ts';
+import { type Link, sameLinks } from './links.ts';
 import { FIELDS } from './row.ts';
 import type { FieldChange } from './schemas/index.ts';
 import { shortened } from './text.ts';
-import type { View } from './view.ts';
+import { sameEntries, type View } from './view.ts';
 
 const OFFER = 'offer:';
 const OFFERED = ['name', 'price', 'currency', 'status'] as const;
 
 export function changesBetween(before: View, after: View): FieldChange[] {
-  const [old, now] = [valuesOf(before), valuesOf(after)];
+  const [old, now] = [valuesOf(before, after), valuesOf(after, before)];
   const changes: FieldChange[] = [];
   if (before.isProduct && after.isProduct && before.sku !== after.sku) {
     changes.push({ field: 'sku', from: before.sku, to: after.sku });
@@ -24,16 +24,20 @@ export function changesBetween(before: View, after: View): FieldChange[] {
   return changes;
 }
 
-/** By key, so that a warehouse that is spelled anew is still the same one. */
-function valuesOf(view: View): Map<string, [field: string, value: string]> {
+/** Those that may differ from the other's. By key, so that a warehouse that is spelled anew is still the same one. */
+function valuesOf(view: View, other: View): Map<string, [field: string, value: string]> {
   const values = new Map<string, [string, string]>();
   const add = (field: string, value: string | null): unknown =>
     value !== null && values.set(keyOf(field), [field, value]);
-  for (const field of view.isProduct ? FIELDS : []) add(field, view[field]);
+  const areAlike = view.isProduct === other.isProduct && view.isArchived === other.isArchived;
+  for (const field of view.isProduct ? FIELDS : [])
+    if (!areAlike || view[field] !== other[field]) add(field, view[field]);
   if (view.breaks) add('breaks', view.breaks.map(([from, price]) => `${from}+: ${price ?? 'on request'}`).join(', '));
   if (view.isArchived) add('status', 'archived');
-  if (view.links.length > 0) add('successors', view.links.map(describeLink).join(', '));
+  if (view.links.length > 0 && !sameLinks(view.links, other.links))
+    add('successors', view.links.map(describeLink).join(', '));
   for (const { name, value } of view.stock) add(`stock:${name}`, String(value));
+  if (sameEntries(view.attributes, other.attributes)) return values;
   for (const { name, value } of view.attributes) add(`attribute:${name}`, value);
   return values;
 }

@@ -17,7 +17,7 @@ import { LIMITS } from './limits.ts';
 import { appended, NONE } from './lists.ts';
 import { isNumberKind } from './numbers.ts';
 import { priceWithBreaks } from './prices.ts';
-import { type Columns, FIELDS, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
+import { type Columns, FIELDS, type Field, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
 import type { Stamp } from './stamps.ts';
 import { shortened } from './text.ts';
 
@@ -146,7 +146,7 @@ export function accountFrom(entry: Entry | null, { source, feed, lists, stock, w
 export function excessOf(row: Row): string | null {
   let length = 0;
   // Other numbers count as the attributes that they are too.
-  for (const field of FIELDS) if (!isNumberKind(field)) length += row.fields[field]?.length ?? 0;
+  for (const field in row.fields) if (!isNumberKind(field)) length += row.fields[field as Field]?.length ?? 0;
   if (row.attributes) for (const [name, value] of row.attributes) length += name.length + (value?.length ?? 0);
   if (row.stock) for (const [warehouse] of row.stock) length += warehouse.length;
   if (length > LIMITS.rowLength) {

@@ -48,6 +48,8 @@ export function mergeLinks(
 ): readonly LinkStatement[] {
   if (incoming.length === 0) return held;
   if (held.length === 0) return incoming;
+  const [own, other] = [onlyPlain(held), onlyPlain(incoming)];
+  if (own && other) return other.feed < own.feed || (other.feed === own.feed && other.to === own.to) ? held : incoming;
   const [heldWords, incomingWords] = [wordsIn(held), wordsIn(incoming)];
   const news = incomingWords.filter(
     ({ feed, text }) => !heldWords.some((word) => word.feed === feed && word.text === text),
@@ -55,6 +57,11 @@ export function mergeLinks(
   const words = heldWords.filter(({ feed }) => !news.some((word) => word.feed === feed)).concat(news);
   const standing = words.filter((older) => !words.some((newer) => newer.feed > older.feed && replaces(newer, older)));
   return news.some((word) => standing.includes(word)) ? standing.flatMap(({ links }) => links) : held;
+}
+
+/** The usual case, in which the newer simply wins. */
+function onlyPlain(links: readonly LinkStatement[]): LinkStatement | undefined {
+  return links.length === 1 && !links[0]?.terms ? links[0] : undefined;
 }
 
 /** All that one feed says of a SKU's successors. */

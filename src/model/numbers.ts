@@ -22,5 +22,5 @@ export function numbersOf(lists: Readonly<Record<NumberKind, string | null>>): O
 }
 
 export function isNumberKind(slot: string | undefined): slot is NumberKind {
-  return NUMBER_KINDS.some((kind) => kind === slot);
+  return (NUMBER_KINDS as readonly unknown[]).includes(slot);
 }

@@ -20,8 +20,9 @@ export function mergeStatements(
   incoming: readonly Statement[],
   headerHas: HeaderHas,
 ): readonly Statement[] {
-  if (incoming.length === 0) return held;
-  if (held.length === 0) return incoming;
+  // The usual cases: a feed says again what is held of it, or says anew all that is held.
+  if (incoming.every((statement) => held.some((own) => includes(own, statement)))) return held;
+  if (held.every((statement) => incoming.some((newer) => restates(newer, statement)))) return incoming;
 
   const winners = new Map<Slot, Statement>();
   for (const statement of held) for (const slot in statement.values) winners.set(slot, statement);
@@ -48,6 +49,18 @@ export function mergeStatements(
     byFeed.set(statement.feed, values);
   }
   return hasNews ? [...byFeed].map(([feed, values]) => ({ feed, values })) : held;
+}
+
+function includes(whole: Statement, part: Statement): boolean {
+  if (whole.feed !== part.feed) return false;
+  for (const slot in part.values) if (!sameValue(whole.values[slot], part.values[slot])) return false;
+  return true;
+}
+
+function restates(newer: Statement, older: Statement): boolean {
+  if (newer.feed <= older.feed) return false;
+  for (const slot in older.values) if (newer.values[slot] === undefined) return false;
+  return true;
 }
 
 /** A feed meets its own word with another value only where an earlier format stored a part of its rows. */

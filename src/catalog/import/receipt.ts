@@ -26,10 +26,10 @@ export function receiptFor(
   isWhole: boolean,
 ): Receipt {
   const last = before.facts.receipts?.at(-1);
-  const heading = { step, task, previous: last?.kind ? last.task : last?.previous };
+  const previous = last?.kind ? last.task : last?.previous;
   const [old, now] = [before.view, after.view];
   if (before.facts.accounts.every(saysNothing) && !before.facts.corrections && work.isAlone && work.own && isWhole) {
-    return { ...heading, kind: now.isProduct ? 'created' : now.links.length > 0 ? 'linked' : undefined };
+    return { step, task, previous, kind: now.isProduct ? 'created' : now.links.length > 0 ? 'linked' : undefined };
   }
   const changes = changesBetween(old, now);
   const isShared = after.facts.accounts.length > 1 || after.facts.corrections !== undefined;
@@ -41,7 +41,9 @@ export function receiptFor(
   else if (now.isProduct && isDroppedIn(after) && !isDroppedIn(before)) kind = 'delisted';
   else if (changes.length > 0) kind = now.isProduct ? 'updated' : 'linked';
   const receipt: Receipt = {
-    ...heading,
+    step,
+    task,
+    previous,
     kind,
     changes: kind && changes,
     overruled: overruled || undefined,
