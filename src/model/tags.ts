@@ -1,8 +1,8 @@
 /**
- * A tag is a text under which every store can find an item. It ends with the item's key, and stores keep tags in
- * order, so all that begin alike are one range. Stored data depends on their spelling.
+ * A tag is a text under which every store can find an item. It is a *head* and the item's key, and stores keep
+ * tags in order, so all that begin alike are one range. Stored data depends on their spelling.
  *
- * | Tag                       | The item                                      |
+ * | Head                      | The item                                      |
  * |---------------------------|-----------------------------------------------|
  * | `#<loose number>!<role>`  | has that number, or a group of one            |
  * | `#<loose number>!6<key>`  | links to that key, which may have no item     |
@@ -17,8 +17,7 @@ import { stockRivalsIn } from './contest.ts';
 import type { Item } from './item.ts';
 import { bucketOf, compareKeys, type Key, keyOf, looseKeyOf } from './keys.ts';
 import { LIMITS } from './limits.ts';
-import { sameLinks, turningDaysOf } from './links.ts';
-import { NONE } from './lists.ts';
+import { turningDaysOf } from './links.ts';
 import { numbersOf } from './numbers.ts';
 import type { Day } from './row.ts';
 import { nameTermsOf } from './words.ts';
@@ -36,19 +35,20 @@ const ROLES = ['sku', 'ean', 'bare', 'mpn', 'oe', 'alternative', 'successor', 'g
 export type Role = (typeof ROLES)[number];
 
 /** No key holds it, and it sorts before all that can continue a tag. */
-const BEFORE_KEY = '\n';
+export const BEFORE_KEY = '\n';
 const LAST_CHARACTER = '\u{10ffff}';
 const START = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
 const GROUP = /\p{N}+|[\p{L}\p{M}]+/gu;
 const STEP_LENGTH = 8;
 const MOST_GROUPS = 8;
 const NUMBERS_WITH_GROUPS = 20;
-const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
 
-export const CORRECTED = `corrected${BEFORE_KEY}`;
+const CORRECTED_HEAD = 'corrected';
+
+export const CORRECTED = CORRECTED_HEAD + BEFORE_KEY;
 
 export function stockRivalPrefix(source: Key): string {
-  return `rival ${bucketOf(source, 2 ** 32)}${BEFORE_KEY}`;
+  return stockRivalHead(source) + BEFORE_KEY;
 }
 
 /** What the tags begin with of the numbers that begin so, in any punctuation; `null` where it has nothing else. */
@@ -82,11 +82,8 @@ export function isOfChain(tag: Tag): boolean {
 }
 
 /** Those by which the change feed finds the item. */
-export function changeTagsOf({ key, view, facts: { changed } }: Item): Tag[] {
-  const tags = turningDaysOf(view.links).map((day) => `@${day}!${BEFORE_KEY}${key}`);
-  if (changed?.chain) tags.push(`${stepPrefix(changed.chain)}!${BEFORE_KEY}${key}`);
-  if (changed?.own) tags.push(stepPrefix(changed.own) + BEFORE_KEY + key);
-  return tags;
+export function changeTagsOf(item: Item): Tag[] {
+  return tagsWith(changeHeadsOf(item), item.key);
 }
 
 export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
@@ -124,9 +121,9 @@ export function forAnyPredecessor(tag: Tag): Tag {
 
 /** Those by which a key is found that only links name, as `forAnyPredecessor` gives them. */
 export function tagsOfSuccessor(key: Key): Tag[] {
-  const heads = new Set<string>();
+  const heads: string[] = [];
   addNumber(heads, key, 'successor', 'successor group', key);
-  return Array.from(heads, (head) => head + BEFORE_KEY + LAST_CHARACTER);
+  return tagsWith(heads, LAST_CHARACTER);
 }
 
 /** An item that an undo has emptied is found by nothing. */
@@ -136,59 +133,57 @@ export function isKnown({ view }: Item): boolean {
 
 /** Each once, in no order. */
 export function tagsOf(item: Item): Tag[] {
-  return findingTagsOf(item).concat(changeTagsOf(item));
+  return tagsWith(headsOf(item), item.key);
 }
 
-function findingTagsOf(item: Item): Tag[] {
+function tagsWith(heads: readonly string[], key: Key): Tag[] {
+  return [...new Set(heads)].map((head) => head + BEFORE_KEY + key);
+}
+
+export function changeHeadsOf({ view, facts: { changed } }: Item): string[] {
+  const heads = turningDaysOf(view.links).map((day) => `@${day}!`);
+  if (changed?.chain) heads.push(`${stepPrefix(changed.chain)}!`);
+  if (changed?.own) heads.push(stepPrefix(changed.own));
+  return heads;
+}
+
+/** Some may come twice. */
+export function headsOf(item: Item): string[] {
   const { key, view, facts } = item;
-  const heads = new Set<string>();
+  const heads = changeHeadsOf(item);
   if (isKnown(item)) addNumber(heads, key, 'sku', 'group');
-  for (const [at, link] of view.links.entries()) {
+  view.links.forEach((link, at) => {
     addNumber(heads, link.key, 'successor', at < NUMBERS_WITH_GROUPS && 'successor group', link.key);
-  }
+  });
   if (view.bare !== null) addNumber(heads, view.bare, 'bare', false);
   for (const [at, { kind, number }] of numbersOf(view).slice(0, LIMITS.indexedNumbers).entries()) {
     addNumber(heads, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
   }
   if (view.name !== null) {
     // Of two names with a word, the shorter is more likely what was meant.
-    const length = String(Math.min(view.name.length, 99)).padStart(2, '0');
-    for (const term of nameTermsOf(view.name)) heads.add(`${wordPrefix(term)}!${length}`);
+    const length = `!${String(Math.min(view.name.length, 99)).padStart(2, '0')}`;
+    for (const term of nameTermsOf(view.name)) heads.push(wordPrefix(term) + length);
   }
-  const tags = Array.from(heads, (head) => head + BEFORE_KEY + key);
-  for (const prefix of new Set(stockRivalsIn(facts.accounts).map(stockRivalPrefix))) tags.push(prefix + key);
-  if (facts.corrections) tags.push(CORRECTED + key);
-  return tags;
-}
-
-export function tagChanges(before: Item | null, after: Item): { removed: readonly Tag[]; added: readonly Tag[] } {
-  if (!before) return { removed: NONE, added: tagsOf(after) };
-  const tagsThatMayDiffer = areFoundAlike(before, after) ? changeTagsOf : tagsOf;
-  const [old, now] = [new Set(tagsThatMayDiffer(before)), new Set(tagsThatMayDiffer(after))];
-  return { removed: [...old].filter((tag) => !now.has(tag)), added: [...now].filter((tag) => !old.has(tag)) };
-}
-
-/** Spares a new price or count the making of most tags. It may say no where they are. */
-function areFoundAlike(a: Item, b: Item): boolean {
-  return (
-    TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
-    sameLinks(a.view.links, b.view.links) &&
-    !a.facts.corrections === !b.facts.corrections &&
-    `${stockRivalsIn(a.facts.accounts)}` === `${stockRivalsIn(b.facts.accounts)}`
-  );
+  for (const source of stockRivalsIn(facts.accounts)) heads.push(stockRivalHead(source));
+  if (facts.corrections) heads.push(CORRECTED_HEAD);
+  return heads;
 }
 
 /** The number, and what is left of it from each later group on: `wp-1100-b` and `1100-b`. */
-function addNumber(heads: Set<string>, number: string, role: Role, groupRole: Role | false, ending = ''): void {
+function addNumber(heads: string[], number: string, role: Role, groupRole: Role | false, ending = ''): void {
   const whole = numberPrefix(number);
   if (whole === null) return;
-  heads.add(`${whole}!${ROLES.indexOf(role)}${ending}`);
+  heads.push(`${whole}!${ROLES.indexOf(role)}${ending}`);
   if (!groupRole) return;
   const groups = number.match(GROUP) ?? [];
   for (let at = 1; at < Math.min(groups.length, MOST_GROUPS); at++) {
     const rest = numberPrefix(groups.slice(at).join('')) as string;
-    if (rest.length > 2 && rest !== whole) heads.add(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
+    if (rest.length > 2 && rest !== whole) heads.push(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
   }
+}
+
+function stockRivalHead(source: Key): string {
+  return `rival ${bucketOf(source, 2 ** 32)}`;
 }
 
 function stepPrefix(step: number): string {

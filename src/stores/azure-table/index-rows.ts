@@ -1,7 +1,8 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
 import { type Item, isListed, productOf } from '../../model/item.ts';
 import type { Key } from '../../model/keys.ts';
-import { changeTagsOf, isOfStep, type Tag, tagChanges, tagsOf } from '../../model/tags.ts';
+import { tagChanges } from '../../model/tag-changes.ts';
+import { changeTagsOf, isOfStep, type Tag, tagsOf } from '../../model/tags.ts';
 import { sameDescription } from '../../model/view.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
@@ -41,7 +42,7 @@ export function jobOf({ item, previous }: Write): Job | null {
     stale.placement = copyPlacementOf(before);
   }
   if (differIn('successors', before, after)) stale.successors = before.successors;
-  const { removed, added } = tagChanges(previous, item);
+  const { removed, added } = tagChanges([{ previous, item }]);
   if (removed.length + added.length > 0) stale.tags = removed;
   if (stale.tags && added.every(isOfStep)) stale.onlyMarks = true;
   return Object.keys(stale).length === 0 ? null : { key: item.key, ...stale };

@@ -53,6 +53,8 @@ export interface Session {
   execute(sql: string, parameters?: readonly Parameter[]): Promise<number>;
   /** Bulk insert of whole rows. */
   insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
+  /** The same for a table of one column, whose many short rows are spelled quicker as one list. */
+  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void>;
   /** Bulk update of existing rows. Each holds the table's first columns, starting with its key. */
   update(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
 }

@@ -3,7 +3,7 @@
  * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
  */
 import type { Key } from '../../model/keys.ts';
-import { type Tag, tagChanges } from '../../model/tags.ts';
+import { tagChanges } from '../../model/tag-changes.ts';
 import { sameDescription } from '../../model/view.ts';
 import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
@@ -67,11 +67,7 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   const repriced: SqlRow[] = [];
   const restamped: SqlRow[] = [];
   const replacements = ENTRY_TABLES.map((entryTable) => ({ ...entryTable, stale: [] as Key[], rows: [] as SqlRow[] }));
-  const [staleTags, newTags]: [Tag[], Tag[]] = [[], []];
   for (const { item, text, previous } of writes) {
-    const { removed, added } = tagChanges(previous, item);
-    staleTags.push(...removed);
-    newTags.push(...added);
     const before = previous && indexEntriesOf(previous);
     const after = indexEntriesOf(item);
     if (!before) inserted.push(productRow(item, text, after));
@@ -87,7 +83,8 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
   if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
   for (const rows of [updated, repriced, restamped]) if (rows.length > 0) await session.update(PRODUCTS, rows);
   for (const replacement of replacements) await replaceRows(session, syntax, replacement);
-  await changeTags(session, syntax, staleTags, newTags);
+  const { removed, added } = tagChanges(writes);
+  await changeTags(session, syntax, removed, added);
 }
 
 export async function replaceRows(

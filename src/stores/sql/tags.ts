@@ -43,12 +43,7 @@ export async function changeTags(session: Session, syntax: Syntax, removed: Tag[
     const sql = `DELETE FROM ${TAGS.name} WHERE ${syntax.isAmong('tag')}`;
     await session.execute(sql, [removed.slice(at, at + TAGS_AT_ONCE)]);
   }
-  // In order, each lands beside the one before.
-  if (added.length > 0)
-    await session.insert(
-      TAGS,
-      added.sort().map((tag) => [tag]),
-    );
+  if (added.length > 0) await session.insertTexts(TAGS, added);
 }
 
 /** Looks for each tag that an item calls for. Only where the table then holds more than those, it is read too. */

@@ -29,7 +29,11 @@ export class MysqlSession implements Session {
   }
 
   insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
-    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows, '');
+    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows.map(literalsOf), '');
+  }
+
+  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
+    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, texts.map(literalOf), '');
   }
 
   /** The rows exist and are locked, so this upsert only ever updates. */
@@ -38,20 +42,22 @@ export class MysqlSession implements Session {
     const assignments = columns.slice(1).map((column) => `${column} = VALUES(${column})`);
     return this.#sendRows(
       `INSERT INTO ${table.name} (${columns.join(', ')})`,
-      rows,
+      rows.map(literalsOf),
       `ON DUPLICATE KEY UPDATE ${assignments.join(', ')}`,
     );
   }
 
-  async #sendRows(head: string, rows: readonly SqlRow[], tail: string): Promise<void> {
-    let values = '';
-    for (const [at, row] of rows.entries()) {
-      values += `${values && ','}(${row.map(literalOf).join(',')})`;
-      if (values.length < STATEMENT_LENGTH && at < rows.length - 1) continue;
-      await this.#connection.query(`${head} VALUES ${values} ${tail}`);
-      values = '';
+  async #sendRows(head: string, rows: readonly string[], tail: string): Promise<void> {
+    for (let start = 0, end = 0; start < rows.length; start = end) {
+      for (let length = 0; end < rows.length && length < STATEMENT_LENGTH; end++)
+        length += (rows[end] as string).length;
+      await this.#connection.query(`${head} VALUES (${rows.slice(start, end).join('),(')}) ${tail}`);
     }
   }
+}
+
+function literalsOf(row: SqlRow): string {
+  return row.map(literalOf).join(',');
 }
 
 /** The driver would also escape each double quote of the stored JSON, which costs both sides and changes nothing. */

@@ -14,7 +14,6 @@ export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
 const STATEMENTS_KEPT = 500;
 const CONTROL = /[^ -\uffff]/;
 const NEEDS_ESCAPE = /[\\\t\n\r]/;
-const COPY_ESCAPES: Readonly<Record<string, string>> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
 /** A name makes the driver prepare a statement once on each connection. */
 const statements = new Map<string, { text: string; name?: string }>();
@@ -39,10 +38,12 @@ export class PostgresSession implements Session {
   insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     let text = '';
     for (const row of rows) text += copyLine(row);
-    return new Promise((resolve, reject) => {
-      const copy = this.#client.query(copyFrom(`COPY ${withColumns(table)} FROM STDIN`));
-      copy.on('finish', resolve).on('error', reject).end(text);
-    });
+    return this.#copy(table, text);
+  }
+
+  /** No stored text holds NUL. */
+  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
+    return this.#copy(table, `${escaped(texts.join('\0')).replaceAll('\0', '\n')}\n`);
   }
 
   async update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
@@ -55,6 +56,13 @@ export class PostgresSession implements Session {
       sql,
       columns.map((_, at) => rows.map((row) => row[at])),
     );
+  }
+
+  #copy(table: SqlTable, text: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const copy = this.#client.query(copyFrom(`COPY ${withColumns(table)} FROM STDIN`));
+      copy.on('finish', resolve).on('error', reject).end(text);
+    });
   }
 
   #run(sql: string, values: readonly unknown[]): Promise<pg.QueryArrayResult<SqlRow>> {
@@ -88,7 +96,9 @@ function copyLine(row: SqlRow): string {
 
 function copyText(value: SqlValue): string | number {
   if (typeof value !== 'string') return value ?? '\\N';
-  return NEEDS_ESCAPE.test(value)
-    ? value.replace(/[\\\t\n\r]/g, (character) => COPY_ESCAPES[character] as string)
-    : value;
+  return NEEDS_ESCAPE.test(value) ? escaped(value) : value;
+}
+
+function escaped(text: string): string {
+  return text.replaceAll('\\', '\\\\').replaceAll('\t', '\\t').replaceAll('\n', '\\n').replaceAll('\r', '\\r');
 }

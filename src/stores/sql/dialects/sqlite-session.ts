@@ -25,6 +25,10 @@ export class SqliteSession implements Session {
     await this.execute(insertFromJson(table, Object.keys(table.columns)), [JSON.stringify(rows)]);
   }
 
+  async insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
+    await this.execute(`INSERT INTO ${table.name} SELECT value FROM jsonb_each(?)`, [texts]);
+  }
+
   /** The rows exist, so this upsert only ever updates. */
   async update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
