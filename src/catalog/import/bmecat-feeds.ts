@@ -3,8 +3,10 @@
  * catalog that names its groups. A feed is read with those that are in. One that came too early is *restated*: its kept
  * entries go in again as another reading of the same file, which undoes the first. So the order does not matter.
  */
+
 import { CATALOG_GROUP, translatedTexts, translationIn, translationNote } from '../../feeds/bmecat/editions.ts';
 import type { Entry } from '../../model/entry.ts';
+import { decodeEntry, encodeEntry } from '../../model/entry-codec.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { ATTRIBUTES, type Slot, type Value } from '../../model/facts.ts';
 import { keyOf } from '../../model/keys.ts';
@@ -16,7 +18,7 @@ import type { JournalView } from '../journal/journal-view.ts';
 import { type Arrival, register } from '../journal/register.ts';
 import { Records } from '../records.ts';
 import { keepRun, openRun, type RunRef, requireFresh } from '../runs/pages.ts';
-import { chunksOf, cut, Draft, type Run } from '../runs/run.ts';
+import { chunksOf, cutLast, Draft, type Run } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import { completeTask } from './apply.ts';
@@ -150,9 +152,9 @@ async function amended(entries: Run, { amend }: Amendment, scratch: Scratch): Pr
   const draft = new Draft(scratch);
   for await (const pairs of chunksOf(entries)) {
     for (const { key, text } of pairs) {
-      const [written, marks] = cut(text);
-      const entry = amend(JSON.parse(written));
-      if (entry) draft.add(key, `${JSON.stringify(entry)}\0${marks}`);
+      const [written, marks] = cutLast(text);
+      const entry = amend(decodeEntry(written));
+      if (entry) draft.add(key, `${encodeEntry(entry)}\0${marks}`);
     }
     await draft.flush();
   }

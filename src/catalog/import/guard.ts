@@ -3,6 +3,7 @@
 import { isCarried, isDropped } from '../../model/delisting.ts';
 import { describeLink } from '../../model/differences.ts';
 import type { Entry, Origin } from '../../model/entry.ts';
+import { decodeEntry } from '../../model/entry-codec.ts';
 import { type Account, accountOf, type Named, SOLD_OUT, STOCK, type Values, valueIn } from '../../model/facts.ts';
 import { DEFAULT_WAREHOUSE } from '../../model/row.ts';
 import type { Change, ImportReport, Objection } from '../../model/schemas/index.ts';
@@ -104,7 +105,7 @@ export class Guard {
       );
     if (alarming().length === 0) return null;
     for await (const skipped of this.#plan.skipped()) {
-      for (const text of skipped) this.#countUnharmed(JSON.parse(text));
+      for (const text of skipped) this.#countUnharmed(decodeEntry(text));
       if (alarming().length === 0) return null;
     }
     const kinds = Object.keys(MESSAGES);

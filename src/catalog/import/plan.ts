@@ -2,9 +2,11 @@
  * Which keys a task writes, and what it merges into each. It reads runs and no item, and runs never change, so any
  * process can plan any task, twice or at once. Ranks and stock rivals do change, but whoever changes them writes too.
  */
+
 import { contests } from '../../model/contest.ts';
 import { earliestCensus } from '../../model/delisting.ts';
 import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
+import { decodeEntry, mayHaveTerms } from '../../model/entry-codec.ts';
 import type { Account, Rank } from '../../model/facts.ts';
 import type { Key } from '../../model/keys.ts';
 import { beginningWith, keyIn, stockRivalPrefix } from '../../model/tags.ts';
@@ -14,7 +16,7 @@ import { type Act, originOf, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { accountSaid, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
 import { join, type Meeting } from '../runs/join.ts';
-import { cut, type Pair, type Run, runOfKeys } from '../runs/run.ts';
+import { cutLast, type Pair, type Run, runOfKeys } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { castOf } from './cast.ts';
 import type { RowMark } from './row-mark.ts';
@@ -92,14 +94,14 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
     if (pairs.some(({ run }) => run === stockRivals)) return false;
     if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
     const rivals = between.accounts(pairs);
-    const account = rivals.length > 0 && accountFrom(text === null ? null : JSON.parse(text), origin);
+    const account = rivals.length > 0 && accountFrom(entryIn(text), origin);
     return !account || !rivals.some((rival) => contests(account, rival, isPeer(rival)));
   }
 
   function workFor({ key, pairs }: Meeting): Work {
     const pair = pairs.find(({ run }) => run === own?.run);
-    const [text, marks] = pair ? cut(pair.text) : [null, '[]'];
-    const entry: Entry | null = text === null ? null : JSON.parse(text);
+    const [text, marks] = pair ? cutLast(pair.text) : [null, '[]'];
+    const entry = entryIn(text);
     const heard = pairs.flatMap((pair) => speakers.speakerOf(pair) ?? []);
     // What no feed names any more is left blank: no later undo would come by to take a census off it.
     const isNamed = !undone || entry !== null || heard.some(isOfSource);
@@ -116,7 +118,7 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
       entry,
       rows: JSON.parse(marks),
       isAlone: heard.length === 0 && !hasNewerHead,
-      revives: isRemoval || hasRow(entry) || hasRow(JSON.parse(textIn(pairs, undone) ?? 'null')),
+      revives: isRemoval || hasRow(entry) || hasRow(entryIn(textIn(pairs, undone))),
     };
   }
 
@@ -177,6 +179,10 @@ function textIn(pairs: readonly Pair[], speaker: Speaker | undefined): string | 
   return pair ? entryTextOf(pair) : null;
 }
 
+function entryIn(text: string | null): Entry | null {
+  return text === null ? null : decodeEntry(text);
+}
+
 function noStockSaid({ speaker }: Saying): Account {
   return accountFrom(null, { ...(speaker.origin as Origin), lists: false });
 }
@@ -187,8 +193,8 @@ function hasRow(entry: Entry | null): boolean {
 
 /** A link whose first day has come replaces more than it did while it was only announced. */
 function beginsBetween(text: string, since: number, until: number): boolean {
-  if (!text.includes('"from":')) return false;
-  const { links = [] }: Entry = JSON.parse(text);
+  if (!mayHaveTerms(text)) return false;
+  const { links = [] } = decodeEntry(text);
   return links.some(
     ([, terms]) => terms?.from !== undefined && terms.from > dayOf(since) && terms.from <= dayOf(until),
   );

@@ -4,6 +4,7 @@
  *
  * Each row becomes a line for every SKU that it speaks of. Sorting brings the lines of a SKU together, in the feed's order.
  */
+
 import type { Feed } from '../../feeds/feed.ts';
 import { Combination, type Contradiction } from '../../model/combination.ts';
 import {
@@ -16,6 +17,7 @@ import {
   mixedBrands,
   outgrown,
 } from '../../model/entry.ts';
+import { decodeEntry, encodeEntry } from '../../model/entry-codec.ts';
 import type { Slot, Value } from '../../model/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { PackedMap } from '../../model/packed-map.ts';
@@ -24,7 +26,7 @@ import type { ImportReport, Watched } from '../../model/schemas/index.ts';
 import { labelOf, plainValue } from '../../model/statements.ts';
 import type { FeedColumns } from '../journal/feed-record.ts';
 import type { Headers } from '../journal/headers.ts';
-import { cut, Draft, padded } from '../runs/run.ts';
+import { cut, cutLast, Draft, padded } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
 import { Notices } from './notices.ts';
@@ -231,8 +233,7 @@ class Staging {
   }
 
   #addTo(combination: Combination<RowMark | undefined>, key: Key, text: string): void {
-    const [entryText, marks] = cut(text);
-    const [entry, [mark]]: [Entry, RowMark[]] = [JSON.parse(entryText), JSON.parse(marks)];
+    const [entry, mark] = readLine(text);
     const sku = (entry.values?.sku as string | undefined) ?? entry.spelling ?? key;
     if (mark && !combination.fits(entry)) this.#refused.set(mark[0], { cause: outgrown(sku) });
     else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
@@ -240,8 +241,7 @@ class Staging {
 
   /** The other shares would give a wrong sum, and the mended row would later replace it by its own figure. */
   #refuseShare(key: Key, text: string): void {
-    const [entryText, marks] = cut(text);
-    const [{ bin, values }, [mark]]: [Entry, RowMark[]] = [JSON.parse(entryText), JSON.parse(marks)];
+    const [{ bin, values }, mark] = readLine(text);
     if (mark && bin !== undefined) this.#refused.set(mark[0], { cause: incomplete(String(values?.sku ?? key)) });
   }
 
@@ -272,7 +272,13 @@ function refusalOf(cause: string | null): Refusal | null {
 
 /** Joined, since a sum of strings keeps its parts alive, and the garbage collector then copies them all. */
 function lineOf(key: Key, position: number, entry: Entry, mark: RowMark | null): string {
-  return [key, padded(position), JSON.stringify(entry), mark ? `[[${mark}]]` : '[]'].join('\0');
+  const marks = mark ? `[[${mark[0]},${mark[1]},${mark[2]},${mark[3]}]]` : '[]';
+  return [key, padded(position), encodeEntry(entry), marks].join('\0');
+}
+
+function readLine(text: string): [Entry, RowMark | undefined] {
+  const [entry, marks] = cutLast(text);
+  return [decodeEntry(entry), JSON.parse(marks)[0]];
 }
 
 /** Several links of one row are put in the order that those of several rows get. */
@@ -285,5 +291,5 @@ function inOrder(entry: Entry): Entry {
 
 function textOf(combination: Combination<RowMark | undefined>): string {
   const marks = [...combination.authors()].flatMap(([mark, slots]) => (mark ? [[...mark, slots]] : []));
-  return `${JSON.stringify(combination.entry())}\0${JSON.stringify(marks)}`;
+  return `${encodeEntry(combination.entry())}\0${JSON.stringify(marks)}`;
 }

@@ -1,4 +1,5 @@
 import { accountFrom } from '../../model/entry.ts';
+import { decodeEntry } from '../../model/entry-codec.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { Account, Edit, Receipt } from '../../model/facts.ts';
 import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
@@ -134,6 +135,6 @@ async function changesIn(
   entries: Cursor | null,
 ): Promise<readonly FieldChange[]> {
   if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
-  const entry = JSON.parse(entryTextOf((await entries?.find(key)) as Pair));
+  const entry = decodeEntry(entryTextOf((await entries?.find(key)) as Pair));
   return changesFrom(accountFrom(entry, originOf(record)));
 }

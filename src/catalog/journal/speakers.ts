@@ -1,5 +1,7 @@
 /** What kept feeds and bases say of a key, read from their runs. */
+
 import { accountFrom, type Origin } from '../../model/entry.ts';
+import { decodeEntry } from '../../model/entry-codec.ts';
 import type { Account } from '../../model/facts.ts';
 import { decodeAccount } from '../../model/item-codec.ts';
 import type { Key } from '../../model/keys.ts';
@@ -99,11 +101,11 @@ export class Speakers {
 }
 
 export function accountSaid({ speaker: { origin }, text }: Saying): Account {
-  return origin ? accountFrom(text === null ? null : JSON.parse(text), origin) : decodeAccount(text as string);
+  return origin ? accountFrom(text === null ? null : decodeEntry(text), origin) : decodeAccount(text as string);
 }
 
 /** Without the marks of its rows. */
 export function entryTextOf({ text }: Pair): string {
-  const end = text.indexOf('\0');
+  const end = text.lastIndexOf('\0');
   return end < 0 ? text : text.slice(0, end);
 }

@@ -27,17 +27,33 @@ export async function* join(
   const cursors = (await fewer(consulted, scratch)).map((run) => new Cursor(run));
   const total = leading.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
-  for await (const pairs of inRounds(streams, ({ key }) => key)) {
-    const meetings: Meeting[] = [];
-    for (const pair of pairs.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))) {
-      const last = meetings.at(-1);
-      if (last?.key === pair.key) last.pairs.push(pair);
-      else meetings.push({ key: pair.key, pairs: [pair] });
-    }
+  for await (const lists of inRounds(streams, ({ key }) => key)) {
+    // The shortest come first, so that the long ones are walked only once.
+    const meetings = lists.sort((a, b) => a.length - b.length).reduce(joined, []);
     for (const cursor of cursors) await cursor.addTo(meetings);
-    done += pairs.length;
+    for (const { length } of lists) done += length;
     yield [meetings, done / total];
   }
+}
+
+function joined(meetings: readonly Meeting[], pairs: readonly Pair[]): Meeting[] {
+  const all: Meeting[] = [];
+  let at = 0;
+  for (const pair of pairs) {
+    const { key } = pair;
+    let last = all[all.length - 1];
+    for (
+      let next = meetings[at];
+      next && last?.key !== key && (next.key === key || next.key < key);
+      next = meetings[++at]
+    ) {
+      all.push(next);
+      last = next;
+    }
+    if (last?.key === key) last.pairs.push(pair);
+    else all.push({ key, pairs: [pair] });
+  }
+  return all.concat(meetings.slice(at));
 }
 
 /** Looks keys up in a run, in rising order. */

@@ -6,12 +6,13 @@ import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/time.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
-import type { RecordStore } from '../../stores/store.ts';
+import type { RecordStore, StoredRecord } from '../../stores/store.ts';
 import { pack, unpack } from './packing.ts';
 import { type Draft, padded, pairsIn, type Run } from './run.ts';
 
 /** As base64, that is the longest record. */
 const PAGE_BYTES = 225_000;
+const PAGES_AT_ONCE = 4;
 const TIME_LENGTH = 9;
 const ID_LENGTH = TIME_LENGTH + 16;
 /** A run that nothing refers to is removed after this long. Its writer gives up after half of it. */
@@ -36,12 +37,15 @@ export class RunGone extends PartlineError {
 export async function keepRun(store: RecordStore, draft: Draft): Promise<RunRef> {
   const id = Date.now().toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
   const ref: RunRef = { id, size: draft.size, pages: 0 };
+  const waiting: StoredRecord[] = [];
   async function append(bytes: Buffer): Promise<void> {
     for (let at = 0; at < bytes.length; at += PAGE_BYTES) {
-      const page = { name: id + padded(ref.pages++), revision: 1, text: bytes.toString('base64', at, at + PAGE_BYTES) };
-      await untilWon(store, 'a kept feed', async () =>
-        (await store.putRecord('page', page)) || (await store.getRecord('page', page.name)) ? undefined : LOST,
-      );
+      waiting.push({
+        name: id + padded(ref.pages++),
+        revision: 1,
+        text: bytes.toString('base64', at, at + PAGE_BYTES),
+      });
+      if (waiting.length === PAGES_AT_ONCE) await putPages(store, waiting.splice(0));
     }
   }
   const firstPages: number[] = [];
@@ -53,7 +57,19 @@ export async function keepRun(store: RecordStore, draft: Draft): Promise<RunRef>
     ref.index = ref.pages;
     await append(await pack(JSON.stringify([draft.starts, [...firstPages, ref.index]])));
   }
+  await putPages(store, waiting);
   return ref;
+}
+
+async function putPages(store: RecordStore, pages: readonly StoredRecord[]): Promise<void> {
+  const puts = pages.map((page) =>
+    untilWon(store, 'a kept feed', async () =>
+      (await store.putRecord('page', page)) || (await store.getRecord('page', page.name)) ? undefined : LOST,
+    ),
+  );
+  // None is still under way when a failure is reported.
+  await Promise.allSettled(puts);
+  await Promise.all(puts);
 }
 
 export async function openRun(store: RecordStore, { id, size, pages, index }: RunRef): Promise<Run> {
@@ -67,7 +83,9 @@ export async function openRun(store: RecordStore, { id, size, pages, index }: Ru
     return Buffer.concat(parts);
   }
   const [starts, firstPages]: [string[], number[]] =
-    index === undefined ? [size === 0 ? [] : [''], [0, pages]] : JSON.parse(await unpack(await read(index, pages)));
+    index === undefined
+      ? [size === 0 ? [] : [''], [0, pages]]
+      : JSON.parse(String(await unpack(await read(index, pages))));
   const run: Run = {
     id,
     size,

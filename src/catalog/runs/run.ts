@@ -2,10 +2,11 @@
  * A run is texts sorted by key, in compressed chunks, and never changes. It holds a feed's entries, what a task did
  * with them, or a source's base. Keys and texts hold no line break, and keys no NUL.
  */
-import { pack, unpack } from './packing.ts';
+import { linesIn, pack, unpack } from './packing.ts';
 import type { Piece, Scratch } from './scratch.ts';
 
 const CHUNK_LENGTH = 250_000;
+const PACKED_AT_ONCE = 3;
 
 export interface Run {
   /** Of one that the store keeps. */
@@ -29,8 +30,7 @@ export class Draft implements Run {
   readonly starts: string[] = [];
   readonly pieces: Piece[] = [];
   readonly #scratch: Scratch;
-  readonly #full: string[][] = [];
-  #packing: Promise<Buffer>[] = [];
+  readonly #packing: Promise<Buffer>[] = [];
   #lines: string[] = [];
   #length = 0;
   #lastKey: string | undefined;
@@ -52,14 +52,12 @@ export class Draft implements Run {
 
   /** Frees the memory of the chunks that are full. They are compressed while the caller goes on. */
   async flush(): Promise<void> {
-    const earlier = this.#packing;
-    this.#packing = this.#full.splice(0).map((lines) => pack(lines.join('\n')));
-    for (const bytes of earlier) this.pieces.push(await this.#scratch.put(await bytes));
+    await this.#putAsideAllBut(PACKED_AT_ONCE);
   }
 
   async end(): Promise<this> {
     if (this.#lines.length > 0) this.#endChunk();
-    while (this.#full.length + this.#packing.length > 0) await this.flush();
+    await this.#putAsideAllBut(0);
     return this;
   }
 
@@ -68,8 +66,13 @@ export class Draft implements Run {
   }
 
   #endChunk(): void {
-    this.#full.push(this.#lines);
+    this.#packing.push(pack(this.#lines.join('\n')));
     [this.#lines, this.#length] = [[], 0];
+  }
+
+  async #putAsideAllBut(count: number): Promise<void> {
+    const due = this.#packing.splice(0, this.#packing.length - count);
+    for (const bytes of due) this.pieces.push(await this.#scratch.put(await bytes));
   }
 }
 
@@ -84,21 +87,20 @@ export function runOfKeys(keys: readonly string[]): Run {
 }
 
 export async function pairsIn(bytes: Buffer, run: Run): Promise<Pair[]> {
-  const lines = await unpack(bytes);
-  const pairs: Pair[] = [];
-  for (let start = 0; start < lines.length; ) {
-    const keyEnd = lines.indexOf('\0', start);
-    const lineBreak = lines.indexOf('\n', keyEnd);
-    const end = lineBreak < 0 ? lines.length : lineBreak;
-    pairs.push({ key: lines.slice(start, keyEnd), text: lines.slice(keyEnd + 1, end), run });
-    start = end + 1;
-  }
-  return pairs;
+  return linesIn(await unpack(bytes)).map((line) => {
+    const keyEnd = line.indexOf('\0');
+    return { key: line.slice(0, keyEnd), text: line.slice(keyEnd + 1), run };
+  });
 }
 
 /** What stands before the first NUL, and what after it. */
 export function cut(line: string): [string, string] {
   const at = line.indexOf('\0');
+  return [line.slice(0, at), line.slice(at + 1)];
+}
+
+export function cutLast(line: string): [string, string] {
+  const at = line.lastIndexOf('\0');
   return [line.slice(0, at), line.slice(at + 1)];
 }
 

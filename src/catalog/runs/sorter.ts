@@ -1,23 +1,21 @@
-import { textOf } from './packing.ts';
+import { LineBatch } from './line-batch.ts';
+import { linesIn } from './packing.ts';
 import { type Piece, Scratch } from './scratch.ts';
 
-const BATCH_LENGTH = 2_000_000;
-const PIECE_LENGTH = 32_000;
+const BATCH_BYTES = 32_000_000;
 
 /** Sorts more lines than memory holds: sorted batches are put aside, and merged as they are read back. */
 export class Sorter {
   readonly #scratch = new Scratch();
-  readonly #batchLength: number;
-  readonly #batches: Piece[][] = [];
-  #lines: string[] = [];
-  #length = 0;
+  readonly #batch: LineBatch;
+  readonly #aside: Piece[][] = [];
 
-  private constructor(batchLength: number) {
-    this.#batchLength = batchLength;
+  private constructor(batchBytes: number) {
+    this.#batch = new LineBatch(batchBytes);
   }
 
-  static async using<T>(work: (sorter: Sorter) => Promise<T>, batchLength = BATCH_LENGTH): Promise<T> {
-    const sorter = new Sorter(batchLength);
+  static async using<T>(work: (sorter: Sorter) => Promise<T>, batchBytes = BATCH_BYTES): Promise<T> {
+    const sorter = new Sorter(batchBytes);
     try {
       return await work(sorter);
     } finally {
@@ -26,50 +24,44 @@ export class Sorter {
   }
 
   async add(lines: readonly string[]): Promise<void> {
-    for (const line of lines) {
-      this.#lines.push(line);
-      this.#length += line.length;
-    }
-    if (this.#length >= this.#batchLength) await this.#putAside();
+    if (this.#batch.isFullFor(lines.length)) await this.#putAside();
+    this.#batch.add(lines);
   }
 
   /** All lines in JavaScript's order of strings, a few at a time. */
   async *sorted(): AsyncIterable<string[]> {
-    await this.#putAside();
-    const batches = this.#batches.map((pieces) => async () => {
+    const last = this.#batch.take();
+    if (this.#aside.length === 0) return yield* last;
+    const batches = this.#aside.map((pieces) => async () => {
       const bytes = await pieces.shift()?.();
-      return bytes && textOf(bytes).split('\n');
+      return bytes && linesIn(bytes);
     });
-    for await (const lines of inRounds(batches, (line) => line)) yield lines.sort();
+    batches.push(async () => last.next().value);
+    for await (const lists of inRounds(batches, (line) => line)) yield ([] as string[]).concat(...lists).sort();
   }
 
   async #putAside(): Promise<void> {
-    const lines = this.#lines.sort();
-    [this.#lines, this.#length] = [[], 0];
     const pieces: Piece[] = [];
-    for (let start = 0, end = 0; start < lines.length; start = end) {
-      for (let length = 0; end < lines.length && length < PIECE_LENGTH; end++) length += (lines[end] as string).length;
-      pieces.push(await this.#scratch.put(Buffer.from(lines.slice(start, end).join('\n'))));
-    }
-    this.#batches.push(pieces);
+    for (const lines of this.#batch.take()) pieces.push(await this.#scratch.put(Buffer.from(lines.join('\n'))));
+    this.#aside.push(pieces);
   }
 }
 
 /**
  * Merges sorted streams, each a function that gives its next members. No unread member comes before the least of the
- * last ones in hand, so all up to that one make a round. The caller sorts each round.
+ * last ones in hand, so all up to that one make a round, which has a list from each stream.
  */
 export async function* inRounds<T>(
   streams: readonly (() => Promise<T[] | undefined>)[],
   keyOf: (member: T) => string,
-): AsyncIterable<T[]> {
+): AsyncIterable<T[][]> {
   let open = streams.map((next) => ({ next, inHand: [] as T[] }));
   for (;;) {
     for (const stream of open) if (stream.inHand.length === 0) stream.inHand = (await stream.next()) ?? [];
     open = open.filter(({ inHand }) => inHand.length > 0);
     if (open.length === 0) return;
     const bound = open.map(({ inHand }) => keyOf(inHand.at(-1) as T)).reduce((a, b) => (a < b ? a : b));
-    yield ([] as T[]).concat(...open.map(({ inHand }) => inHand.splice(0, countUpTo(bound, inHand, keyOf))));
+    yield open.map(({ inHand }) => inHand.splice(0, countUpTo(bound, inHand, keyOf)));
   }
 }
 

@@ -1,0 +1,95 @@
+/**
+ * Lines in memory, to be sorted. They are held as UTF-8, since the garbage collector would copy each string twice, and
+ * sorted by four bytes at a time as numbers, since comparing strings that lie far apart is mostly waiting for memory.
+ */
+
+const LINE_FEED = 0x0a;
+const DIGIT_BYTES = 4;
+/** A double has room for such a number beside a digit. */
+const MOST_LINES = 2 ** 21;
+const PIECE_BYTES = 32_000;
+
+/** The end of a line comes first. JavaScript puts U+E000 to U+FFFF, which begin with 0xEE and 0xEF, after all else. */
+const RANKS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  if (byte <= LINE_FEED) return byte === LINE_FEED ? 0 : byte + 1;
+  return byte === 0xee || byte === 0xef ? byte + 0x10 : byte;
+});
+
+export class LineBatch {
+  readonly #capacity: number;
+  #bytes = Buffer.alloc(0);
+  /** Of each line, and of the next. */
+  #starts = [0];
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  /** Whether it should be emptied before it takes so many more. */
+  isFullFor(lines: number): boolean {
+    return (this.#starts.at(-1) as number) >= this.#capacity || this.#starts.length + lines > MOST_LINES;
+  }
+
+  add(lines: readonly string[]): void {
+    const text = `${lines.join('\n')}\n`;
+    let end = this.#starts.at(-1) as number;
+    const mostEnd = end + 3 * text.length;
+    if (mostEnd > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes.subarray(0, end)], 2 * mostEnd);
+    this.#bytes.write(text, end);
+    for (const { length } of lines) {
+      // A line has at least as many bytes as characters.
+      for (end += length; this.#bytes[end++] !== LINE_FEED; );
+      this.#starts.push(end);
+    }
+  }
+
+  /** Gives all lines in JavaScript's order of strings, a piece at a time, and is then empty. */
+  *take(): Generator<string[], undefined> {
+    const [bytes, starts] = [this.#bytes, this.#starts];
+    this.#starts = [0];
+    const order = orderOf(bytes, starts);
+    for (let at = 0; at < order.length; ) {
+      const piece: string[] = [];
+      for (let length = 0; at < order.length && length < PIECE_BYTES; at++) {
+        const line = order[at] as number;
+        const text = bytes.toString('utf8', starts[line], (starts[line + 1] as number) - 1);
+        piece.push(text);
+        length += text.length + 1;
+      }
+      yield piece;
+    }
+  }
+}
+
+/** A radix sort: lines that tie in one digit are sorted by the next. */
+function orderOf(bytes: Buffer, starts: readonly number[]): Uint32Array {
+  const order = new Uint32Array(starts.length - 1).map((_, line) => line);
+  const keys = new Float64Array(order.length);
+  const ties: [from: number, to: number, depth: number][] = [[0, order.length, 0]];
+  for (let tie = ties.pop(); tie; tie = ties.pop()) {
+    const [from, to, depth] = tie;
+    for (let at = from; at < to; at++) {
+      const line = order[at] as number;
+      keys[at] = digitAt(bytes, (starts[line] as number) + depth) * MOST_LINES + line;
+    }
+    keys.subarray(from, to).sort();
+    for (let first = from, at = from; first < to; first = at) {
+      const digit = Math.floor((keys[first] as number) / MOST_LINES);
+      const least = digit * MOST_LINES;
+      for (; at < to && (keys[at] as number) < least + MOST_LINES; at++) order[at] = (keys[at] as number) - least;
+      const haveEnded = digit % 256 === 0;
+      if (at - first > 1 && !haveEnded) ties.push([first, at, depth + DIGIT_BYTES]);
+    }
+  }
+  return order;
+}
+
+function digitAt(bytes: Buffer, start: number): number {
+  let digit = 0;
+  for (let count = 0, at = start; count < DIGIT_BYTES; count++) {
+    const rank = RANKS[bytes[at] as number] as number;
+    digit = digit * 256 + rank;
+    if (rank > 0) at++;
+  }
+  return digit;
+}
