@@ -108,10 +108,11 @@ async function readingOf(
   const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
   const each: FileReader[] = [];
   for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
-  const readers = withTranslations(each, files);
+  const filesRead = opened.map(({ file }) => file);
+  const readers = withTranslations(each, filesRead);
   requireNamedColumns(readers, stated, carried?.options ?? {});
   const header = carried ? { source: carried.source } : headerOf(readers);
-  return { readers, filesRead: opened.map(({ file }) => file), stated, options, header, isRejects };
+  return { readers, filesRead, stated, options, header, isRejects };
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {

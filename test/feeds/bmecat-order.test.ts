@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
 import { article, bmecat, details, followup, group, inGroup, price, prices, tag } from './bmecat-files.ts';
+import { readFeed } from './read-feed.ts';
+import { savedWorkbook } from './workbooks.ts';
 
 const RECORDS = [
   group('1', 'Pumpen'),
@@ -25,6 +27,12 @@ const UPDATE = bmecat(
   ],
   { kind: 'T_UPDATE_PRODUCTS', date: '2025-03-02' },
 );
+
+test('of two languages as old, the larger file is the catalog, also behind a workbook of several sheets', async () => {
+  const workbook = savedWorkbook({ Pumps: [['sku'], ['P']], Filters: [['sku'], ['F']] });
+  const { rows } = await readFeed({ files: [workbook, english(undefined), GERMAN].map((content) => fileOf(content)) });
+  expect(rows.flatMap(({ fields }) => fields.name ?? [])).toEqual(['Alte Pumpe', 'Neue Pumpe']);
+});
 
 forEachStore((store) => {
   /** Each list is one feed. */

@@ -55,7 +55,7 @@ export function translationNote(language: string): string {
   return `is from a translation (${language}) of the same catalog version, so its file adds only texts; a catalog of its own needs its own source`;
 }
 
-/** The readers of one feed's files, with those of translations reduced to their texts. */
+/** The readers of one feed, with those of translations reduced to their texts. `files` has the file of each reader. */
 export function withTranslations(readers: readonly FileReader[], files: readonly { size: number }[]): FileReader[] {
   const catalogs = readers.map(({ header }, at) => ({
     source: keyOf(header?.source ?? ''),
