@@ -19,6 +19,12 @@ test('a question about columns comes with their values, in a table and in record
   });
 });
 
+test('the values of records are shown as they were written', async () => {
+  expect(await failureOf('{"Foo":12.50,"Bar":{"To":3.10}}\n')).toMatchObject({
+    columns: [{ values: ['12.50'] }, { values: [] }, { values: ['3.10'] }],
+  });
+});
+
 test.each([
   [TWO_PRICES, 'Preis', '9.5'],
   [TWO_PRICES, 'Preis (2)', '7.2'],

@@ -7,7 +7,7 @@ import { findColumn, headerKey } from '../columns/header-names.ts';
 import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
-import { isObject, tryParsing } from './exact-json.ts';
+import { isObject, jsonText, tryParsing } from './exact-json.ts';
 import { pathsWithin } from './nested-fields.ts';
 import { recordRow, rejectRecord } from './record-row.ts';
 import { judgeKeys } from './record-sample.ts';
@@ -106,7 +106,7 @@ async function surveyKeys(
 /** The value of a key or a path, if it is a plain one. */
 function textAt(record: Record<string, unknown>, key: string): string {
   const value = record[key] ?? key.split('.').reduce<unknown>((within, step) => Object(within)[step], record);
-  return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : '';
+  return ['string', 'number', 'boolean'].includes(typeof value) ? (jsonText(value) ?? '') : '';
 }
 
 async function* readRows(
