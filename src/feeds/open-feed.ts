@@ -88,8 +88,16 @@ async function openFiles(input: FeedInput, spool: Spool, signal: AbortSignal | u
   const given = 'records' in input ? [{ name: 'records', bytes: asJsonLines(input.records) }] : input.files;
   if (given.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
   const files: LocalFile[] = [];
-  for (const file of given) files.push(await openLocalFile(file, spool, signal));
+  for (const file of given) files.push(namedApart(await openLocalFile(file, spool, signal), files));
   return files;
+}
+
+/** A rejected row finds its header by its file's name, so another `list.csv` becomes `list (2).csv`. */
+function namedApart(file: LocalFile, earlier: readonly LocalFile[]): LocalFile {
+  const isTaken = (name: string): boolean => earlier.some((other) => other.name === name && other.hash !== file.hash);
+  let { name } = file;
+  for (let count = 2; isTaken(name); count++) name = file.name.replace(/(?:\.\w+){0,2}$/, ` (${count})$&`);
+  return { ...file, name };
 }
 
 async function readingOf(

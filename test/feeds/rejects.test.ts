@@ -37,6 +37,15 @@ test('a rejects file is a delta, though its profile says full', async () => {
   expect(await productOf(catalog, 'B')).toMatchObject({ price: '2' });
 });
 
+test('the rejected rows of two files with one name each keep their own header', async () => {
+  const files = ['sku,price\nA,dear\n', 'price,sku\ndear,B\n'].map((text) => fileOf(text, 'list.csv'));
+  const catalog = await newCatalog();
+  const { rejectsFiles, rejections } = await catalog.import(files, { rejects: scratchPath('rejects.csv') });
+  const rows = rejectsFiles.flatMap((path) => parse(readFileSync(path), { bom: true, columns: true }));
+  expect(rows).toMatchObject([{ sku: 'A' }, { sku: 'B' }]);
+  expect(rejections.map(({ file }) => file)).toEqual(['list.csv', 'list (2).csv']);
+});
+
 test('a mended rejects file is read as its feed was, without any option', async () => {
   const catalog = await newCatalog();
   await catalog.import(fileOf('sku,price\nB,7\n'), { source: 'other' });
