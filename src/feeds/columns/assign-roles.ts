@@ -2,12 +2,11 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/row.ts';
 import type { ColumnSample, ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from './cell-evidence.ts';
-import { columnsWithClaims } from './claims.ts';
 import { extractionsOf } from './extract.ts';
 import { addsUp, ROLES, type Role } from './header-names.ts';
-import { Neighbours } from './neighbours.ts';
+import { settledColumns } from './settle-columns.ts';
 
-export { columnOf, isFlag, type TableSample } from './cell-evidence.ts';
+export { columnOf, type TableSample } from './cell-evidence.ts';
 
 export type Roles = (Role | undefined)[];
 
@@ -17,10 +16,6 @@ export type Roles = (Role | undefined)[];
  */
 export function claimedRoles(sample: TableSample, options: ReadingOptions): Roles {
   return settledColumns(withoutHeadings(sample), options).columns.map(({ claim }) => claim?.role);
-}
-
-export function settledColumns(sample: TableSample, options: ReadingOptions): Neighbours {
-  return new Neighbours(sample, columnsWithClaims(sample, options));
 }
 
 /** A heading, or the header again, says nothing of the column that it stands in. */

@@ -29,6 +29,11 @@ export function columnOf(rows: TableSample['rows'], at: number): string[] {
   return rows.map((row) => row[at]?.trim() ?? '').filter((cell) => cell !== '');
 }
 
+/** How many different pairs of cells two columns have. */
+export function countPairs(rows: TableSample['rows'], one: number, other: number): number {
+  return new Set(rows.map((cells) => `${cells[one]}\n${cells[other]}`)).size;
+}
+
 export function isFlag(cell: string): boolean {
   return FLAG.test(cell);
 }

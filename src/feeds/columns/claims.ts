@@ -72,10 +72,6 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
   return [...columns, ...extracted];
 }
 
-export function claimantsOf(columns: readonly Column[], role: Role): Claimant[] {
-  return columns.filter((column): column is Claimant => column.claim?.role === role);
-}
-
 export function isGuessed({ basis }: Meaning): boolean {
   return basis === 'words' || basis === 'hunch';
 }

@@ -12,7 +12,7 @@ import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
 import { asksIfEnded } from '../cells/status.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
-import { isUsable, type Roles, requireSingleClaims, settledColumns, withoutHeadings } from './assign-roles.ts';
+import { isUsable, type Roles, requireSingleClaims, withoutHeadings } from './assign-roles.ts';
 import { areRepeated, columnOf, isWordyPredecessor, shareOf, type TableSample } from './cell-evidence.ts';
 import { type Column, isGuessed } from './claims.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
@@ -31,6 +31,7 @@ import {
 } from './header-names.ts';
 import type { Suggestion } from './neighbours.ts';
 import { stockOrBreaks } from './price-breaks.ts';
+import { settledColumns } from './settle-columns.ts';
 import { suggestionsFor } from './suggestions.ts';
 
 export interface Styles {
@@ -196,7 +197,7 @@ export function planColumns(
       ...(hasShares && { hasShares }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
-    suggestions: () => suggestionsFor(data, neighbours),
+    suggestions: () => suggestionsFor(neighbours),
     guesses: neighbours.guesses,
     guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
     settled: () => settledOptions(columns, headers),

@@ -129,6 +129,11 @@ export function isMadeOf(header: string, needed: readonly WordKind[], allowed: r
   );
 }
 
+/** Such a column may hold stock, sales or price breaks. */
+export function isBareQuantity(header: string): boolean {
+  return isMadeOf(header, ['quantity'], ['unit']);
+}
+
 /** Partline's own columns mean what they are listed as, or nothing. */
 function wordsOf(header: string): readonly Word[] {
   return header.startsWith(ATTRIBUTE_PREFIX) || isOwnColumn(header) ? [] : wordsIn(header);

@@ -3,6 +3,7 @@ import {
   areKeys,
   areRepeated,
   columnOf,
+  countPairs,
   fits,
   isBarcode,
   isProse,
@@ -10,10 +11,11 @@ import {
   shareOf,
   type TableSample,
 } from './cell-evidence.ts';
-import { type Claimant, type Column, claimantsOf, isGuessed, LAST_RANK, MOST_COLUMNS_JUDGED } from './claims.ts';
+import { type Claimant, type Column, isGuessed, LAST_RANK, MOST_COLUMNS_JUDGED } from './claims.ts';
 import { ID_RANK, isMadeOf, kindsIn } from './header-meanings.ts';
 import type { Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
+import { bestOf, type Neighbours } from './neighbours.ts';
 
 type Rows = TableSample['rows'];
 
@@ -39,34 +41,35 @@ const SHORT_DATE = /^\d\d?[-./]\w{1,3}[-./](?:\d\d){1,2}$/;
 const GUESS = { role: 'sku', rank: LAST_RANK, basis: 'hunch', isDoubtful: true } as const;
 
 /** Where most rows have an old and a new number, a third that is often blank or repeats is somebody else's. */
-export function dropForeignNumbers({ rows }: TableSample, columns: readonly Column[]): void {
-  const [[old], [next]] = [claimantsOf(columns, 'predecessor'), claimantsOf(columns, 'successor')];
+export function dropForeignNumbers(neighbours: Neighbours): void {
+  const { rows } = neighbours;
+  const [[old], [next]] = [neighbours.of('predecessor'), neighbours.of('successor')];
   if (!old || !next) return;
   const pairs = rows.filter((cells) => cells[old.at]?.trim() && cells[next.at]?.trim());
   if (2 * pairs.length <= rows.length) return;
-  for (const column of claimantsOf(columns, 'sku').filter(({ claim }) => claim.rank > 0)) {
+  for (const column of neighbours.of('sku').filter(({ claim }) => claim.rank > 0)) {
     const isOwn = areKeys(columnOf(pairs, column.at), pairs.length);
     (column as Column).claim = isOwn ? { ...column.claim, isDoubtful: true } : undefined;
   }
 }
 
 /** Leaves one column as the SKU; or several, where only the user can choose. */
-export function settleOwnNumber({ rows }: TableSample, columns: readonly Column[]): void {
-  const has = (role: Role): boolean => claimantsOf(columns, role).length > 0;
-  const isLinkTable = has('chain') || (has('predecessor') && has('successor'));
-  for (const column of claimantsOf(columns, 'sku')) {
+export function settleOwnNumber(neighbours: Neighbours): void {
+  const { rows, columns } = neighbours;
+  const isLinkTable = neighbours.has('chain') || (neighbours.has('predecessor') && neighbours.has('successor'));
+  for (const column of neighbours.of('sku')) {
     const isSparse = column.claim.rank > 0 && 2 * columnOf(rows, column.at).length < rows.length;
     if (isSparse) column.claim = { ...column.claim, rank: LAST_RANK };
   }
-  const [mpn, another] = claimantsOf(columns, 'mpn');
-  const hasBetter = claimantsOf(columns, 'sku').some(({ claim }) => claim.rank < MPN_RANK);
+  const [mpn, another] = neighbours.of('mpn');
+  const hasBetter = neighbours.of('sku').some(({ claim }) => claim.rank < MPN_RANK);
   if (mpn?.isOpen && !another && !isLinkTable && !hasBetter)
     mpn.claim = { role: 'sku', rank: MPN_RANK, basis: 'hunch' };
 
-  const rivals = claimantsOf(columns, 'sku');
-  const least = rivals.reduce((rank, { claim }) => Math.min(rank, claim.rank), Infinity);
-  const best = rivals.filter(({ claim }) => claim.rank === least);
-  const mayGuess = rows.length >= LEAST_JUDGED && isOfParts(columns);
+  const rivals = neighbours.of('sku');
+  const best = bestOf(rivals);
+  const least = best[0]?.claim.rank ?? Infinity;
+  const mayGuess = rows.length >= LEAST_JUDGED && isOfParts(neighbours);
   let guess: Column | undefined;
   if (mayGuess && least < LAST_RANK && best.length > 1) guess = clearlyBest(rows, best);
   else if (mayGuess && least === ID_RANK) guess = namedNumber(rows, columns, ['number', 'ref', 'sku']);
@@ -79,14 +82,15 @@ export function settleOwnNumber({ rows }: TableSample, columns: readonly Column[
   if (guess) guess.claim = GUESS;
 }
 
-export function isOfParts(columns: readonly Column[]): boolean {
-  return columns.some(({ claim }) => claim && OF_PARTS.includes(claim.role));
+export function isOfParts(neighbours: Neighbours): boolean {
+  return OF_PARTS.some((role) => neighbours.has(role));
 }
 
 /** Where the SKU repeats, it may be that of a family, whose members another column tells apart. */
-export function finerNumber({ rows }: TableSample, columns: readonly Column[]): Column | undefined {
-  const [sku] = claimantsOf(columns, 'sku');
-  const mayRepeat = columns.some(({ claim }) => claim && ['warehouse', 'bin', 'min_quantity'].includes(claim.role));
+export function finerNumber(neighbours: Neighbours): Column | undefined {
+  const { rows, columns } = neighbours;
+  const [sku] = neighbours.of('sku');
+  const mayRepeat = neighbours.has('warehouse') || neighbours.has('bin') || neighbours.has('min_quantity');
   if (!sku?.isOpen || mayRepeat || rows.length < LEAST_JUDGED) return undefined;
   const numbers = columnOf(rows, sku.at);
   if (areKeys(numbers, numbers.length)) return undefined;
@@ -97,14 +101,14 @@ export function finerNumber({ rows }: TableSample, columns: readonly Column[]): 
  * Where most rows share their SKU, a finer number that is plainly a part's takes its place. Any other is left as a
  * rival to ask about, unless the rows of a SKU agree, as those of a part's fitments do.
  */
-export function settleFamilies(sample: TableSample, columns: readonly Column[]): void {
-  const [[sku, tied], finer] = [claimantsOf(columns, 'sku'), finerNumber(sample, columns)];
+export function settleFamilies(neighbours: Neighbours): void {
+  const [[sku, tied], finer] = [neighbours.of('sku'), finerNumber(neighbours)];
   if (!sku || tied || !finer) return;
-  const rows = sample.rows.filter((cells) => cells[sku.at]?.trim());
-  const kinds = (at: number): number => new Set(rows.map((cells) => `${cells[sku.at]}\n${cells[at]}`)).size;
-  const families = kinds(sku.at);
+  const rows = neighbours.rows.filter((cells) => cells[sku.at]?.trim());
+  const families = countPairs(rows, sku.at, sku.at);
   if (3 * families > 2 * rows.length) return;
-  const differs = (role: Role): boolean => claimantsOf(columns, role).some(({ at }) => kinds(at) > families);
+  const differs = (role: Role): boolean =>
+    neighbours.of(role).some(({ at }) => countPairs(rows, sku.at, at) > families);
   if (isMadeOf(finer.header, ['product', 'sku'], ['number', 'ref', 'digits']) && lettered(rows, [finer])) {
     (sku as Column).claim = undefined;
     finer.claim = GUESS;

@@ -4,18 +4,51 @@ import { keyOf } from '../../model/keys.ts';
 import type { Place } from '../../model/row.ts';
 import { quote } from '../cells/cell.ts';
 import type { TableSample } from './cell-evidence.ts';
-import type { Column } from './claims.ts';
-import { indexIn, isMadeOf } from './header-meanings.ts';
+import { type Column, MOST_COLUMNS_JUDGED } from './claims.ts';
+import { indexIn, isBareQuantity, isMadeOf, kindsIn } from './header-meanings.ts';
 import type { WordKind } from './header-words.ts';
+import type { Neighbours } from './neighbours.ts';
 
 const OF_A_BREAK: WordKind[] = ['break', 'digits', 'unit', 'from', 'filler'];
 const OF_ITS_QUANTITY: WordKind[] = [...OF_A_BREAK, 'minimum', 'price', 'level', 'unknown'];
 const OF_ITS_PRICE: WordKind[] = [...OF_A_BREAK, 'net', 'money'];
 const MOST_WATCHED = 1000;
 
+/** A bare "Quantity", or a least order, is the start of a price break where the rows show that. */
+export function findBreaks(neighbours: Neighbours): void {
+  // Beside stock, a "Min Quantity" may be the level at which to reorder.
+  if (neighbours.has('quantity')) {
+    neighbours.drop(({ role, basis }, { header }) => role === 'min_quantity' && basis === 'list' && header !== role);
+  }
+  const [[sku], [price]] = [neighbours.of('sku'), neighbours.of('price')];
+  if (!sku || !price || neighbours.has('min_quantity')) return;
+  const hasPlaces = neighbours.has('warehouse') || neighbours.has('bin');
+  for (const column of neighbours.columns.slice(0, MOST_COLUMNS_JUDGED).filter(({ isOpen }) => isOpen)) {
+    const isLeast = isLeastOrder(column.header);
+    if (!isLeast && (hasPlaces || column.claim?.role !== 'quantity' || !isBareQuantity(column.header))) continue;
+    const verdict = showsBreaks(neighbours.rows, [sku.at, column.at, price.at]);
+    if (!isLeast) neighbours.bareQuantity = column;
+    if (verdict === 'perhaps' && !isLeast) neighbours.doubtfulQuantity = column;
+    else if (verdict !== 'no') {
+      column.claim = { role: 'min_quantity', rank: 0, basis: 'hunch' };
+      neighbours.doubtfulQuantity = undefined;
+      neighbours.bareQuantity = undefined;
+      return;
+    }
+  }
+}
+
+function isLeastOrder(header: string): boolean {
+  const allowed: WordKind[] = ['order', 'quantity', 'unit', 'buyer', 'filler'];
+  return (
+    isMadeOf(header, ['moq', 'minimum'], allowed) ||
+    (isMadeOf(header, ['order'], allowed) && kindsIn(header).has('quantity'))
+  );
+}
+
 /** Whether a column of quantities holds price breaks: a number comes again with more pieces, at a lower price. */
-export function showsBreaks(
-  { rows }: Pick<TableSample, 'rows'>,
+function showsBreaks(
+  rows: TableSample['rows'],
   [skuAt, quantityAt, priceAt]: readonly [number, number, number],
 ): 'yes' | 'no' | 'perhaps' {
   const amountIn = (cell = ''): number =>
@@ -62,7 +95,7 @@ export class LateBreaks {
   }
 
   areShown(): boolean {
-    return showsBreaks({ rows: [...this.#rows] }, this.#columns) === 'yes';
+    return showsBreaks([...this.#rows], this.#columns) === 'yes';
   }
 }
 
@@ -72,7 +105,10 @@ export function stockOrBreaks(header: string, place: Place): PartlineError {
 }
 
 /** `Qty 1, Price 1, Qty 2, Price 2`, where the quantities rise along each row. */
-export function pairedBreaks({ rows }: TableSample, columns: readonly Column[]): [quantity: Column, price: Column][] {
+export function pairedBreaks(
+  rows: TableSample['rows'],
+  columns: readonly Column[],
+): [quantity: Column, price: Column][] {
   const numbered = columns.filter(({ header, claim }) => indexIn(header) !== undefined && claim?.basis !== 'option');
   const pairs = numbered.flatMap((price): [Column, Column][] => {
     if (!price.isOpen || !isMadeOf(price.header, ['price', 'cost'], OF_ITS_PRICE)) return [];

@@ -1,11 +1,12 @@
 /** Where the name, price, stock or successor has no column, finds those that look like it. */
-import { arePositions, columnOf, fits, isFlag, isMoney, isProse, shareOf, type TableSample } from './cell-evidence.ts';
-import { type Column, claimantsOf, MOST_COLUMNS_JUDGED } from './claims.ts';
+import { arePositions, columnOf, fits, isFlag, isMoney, isProse, shareOf } from './cell-evidence.ts';
+import { MOST_COLUMNS_JUDGED } from './claims.ts';
 import { kindsIn, meaningsOf } from './header-meanings.ts';
 import { knownHeader, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
-import { type Neighbours, PRICE_WORDS, type Suggestion } from './neighbours.ts';
+import type { Neighbours, Suggestion } from './neighbours.ts';
 import { finerNumber } from './own-number.ts';
+import { PRICE_WORDS } from './price-columns.ts';
 
 interface Likeness {
   role: Role;
@@ -74,26 +75,25 @@ const LIKENESSES: Likeness[] = [
 const MOST_FOR_A_FIELD = 3;
 const MOST_RIVALS = 20;
 
-export function suggestionsFor(sample: TableSample, { columns, suggestions }: Neighbours): Suggestion[] {
-  if (claimantsOf(columns, 'sku').length === 0) return pricedSuccessor(columns);
-  const codes = columns
+export function suggestionsFor(neighbours: Neighbours): Suggestion[] {
+  if (!neighbours.has('sku')) return pricedSuccessor(neighbours);
+  const codes = neighbours.columns
     .filter(({ isOpen, claim, header }) => isOpen && !claim && knownHeader(header)?.role === 'status')
     .map(({ header }) => ({ field: 'status', column: header }));
-  const hasStatus = claimantsOf(columns, 'status').length > 0;
-  const finer = finerNumber(sample, columns);
+  const finer = finerNumber(neighbours);
   const all = [
     ...(finer ? [{ field: 'sku', column: finer.header }] : []),
-    ...suggestions.slice(0, MOST_RIVALS),
-    ...lookalikes(sample, columns),
-    ...(hasStatus ? [] : codes),
+    ...neighbours.suggestions.slice(0, MOST_RIVALS),
+    ...lookalikes(neighbours),
+    ...(neighbours.has('status') ? [] : codes),
   ];
   return all.filter(({ column }, at) => all.findIndex((other) => other.column === column) === at);
 }
 
 /** A table of links makes no products, so prices beside its numbers are not read. */
-function pricedSuccessor(columns: readonly Column[]): Suggestion[] {
-  const [successor] = claimantsOf(columns, 'successor');
-  const isPriced = columns.some(({ header }) => meaningsOf(header).some(({ role }) => role === 'price'));
+function pricedSuccessor(neighbours: Neighbours): Suggestion[] {
+  const [successor] = neighbours.of('successor');
+  const isPriced = neighbours.columns.some(({ header }) => meaningsOf(header).some(({ role }) => role === 'price'));
   return successor && isPriced ? [{ field: 'sku', column: successor.header }] : [];
 }
 
@@ -113,16 +113,15 @@ function holdsUnnamedAmounts({ kinds, cells }: FreeColumn): boolean {
   );
 }
 
-function lookalikes({ rows }: TableSample, columns: readonly Column[]): Suggestion[] {
-  const has = (role: Role): boolean => claimantsOf(columns, role).length > 0;
+function lookalikes(neighbours: Neighbours): Suggestion[] {
   // Without stock a warehouse says nothing, and "Lager" may be the stock itself.
-  const isIdle = (role: Role): boolean => role === 'warehouse' && !has('quantity');
-  const free = columns
+  const isIdle = (role: Role): boolean => role === 'warehouse' && !neighbours.has('quantity');
+  const free = neighbours.columns
     .slice(0, MOST_COLUMNS_JUDGED)
     .filter(({ isOpen, claim }) => isOpen && (!claim || isIdle(claim.role)))
-    .map(({ at, header }) => ({ header, kinds: kindsIn(header), cells: columnOf(rows, at) }))
+    .map(({ at, header }) => ({ header, kinds: kindsIn(header), cells: columnOf(neighbours.rows, at) }))
     .filter(({ kinds }) => kinds.size > 0 && !kinds.has('other'));
-  const missing = LIKENESSES.filter(({ role }) => !has(role));
+  const missing = LIKENESSES.filter(({ role }) => !neighbours.has(role));
   return missing.flatMap(({ role, words, against, isTelling }) => {
     const possible = free.filter(
       ({ kinds, cells }) =>

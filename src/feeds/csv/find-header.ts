@@ -1,7 +1,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import { isNumberKind } from '../../model/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles, isUsable, noUsableColumn, type TableSample } from '../columns/assign-roles.ts';
+import { claimedRoles, isUsable, noUsableColumn } from '../columns/assign-roles.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 import { samplesOf } from '../columns/column-samples.ts';
 import { ROLES } from '../columns/header-names.ts';
 import type { TextFile } from '../input/text-file.ts';

@@ -1,7 +1,8 @@
 /** Chooses the sheets that hold a workbook's list. Where that is in doubt, it asks. */
 import { PartlineError } from '../../model/errors.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles, columnOf } from '../columns/assign-roles.ts';
+import { claimedRoles } from '../columns/assign-roles.ts';
+import { columnOf } from '../columns/cell-evidence.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';

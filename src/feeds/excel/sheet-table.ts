@@ -2,7 +2,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
-import { claimedRoles, type TableSample } from '../columns/assign-roles.ts';
+import { claimedRoles } from '../columns/assign-roles.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 import { isLinkRole, type Role } from '../columns/header-names.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { findHeader, type TableLayout } from '../csv/find-header.ts';

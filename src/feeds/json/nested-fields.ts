@@ -1,6 +1,7 @@
 /** Gives the fields within a record's objects names of their own, such as `Migration.To`. */
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles, isFlag, namedColumns } from '../columns/assign-roles.ts';
+import { claimedRoles, namedColumns } from '../columns/assign-roles.ts';
+import { isFlag } from '../columns/cell-evidence.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader, type Role } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 

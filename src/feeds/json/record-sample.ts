@@ -1,10 +1,10 @@
 /** Judges the keys of the first records as the columns of a table, since one record cannot confirm a vague key. */
 import { numberKindOf } from '../../model/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { settledColumns } from '../columns/assign-roles.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/claims.ts';
 import { fieldOf, knownHeader } from '../columns/header-names.ts';
 import type { Suggestion } from '../columns/neighbours.ts';
+import { settledColumns } from '../columns/settle-columns.ts';
 import { suggestionsFor } from '../columns/suggestions.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
@@ -52,7 +52,7 @@ export async function judgeKeys(
   return {
     map: Object.fromEntries(vague.map(({ field, header }) => [field, header])),
     guesses: neighbours.guesses,
-    suggestions: suggestionsFor(sample, neighbours).filter(hasValues),
+    suggestions: suggestionsFor(neighbours).filter(hasValues),
   };
 }
 

@@ -3,7 +3,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { columnOf, namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { columnOf } from '../columns/cell-evidence.ts';
 import { extractionsIn } from '../columns/extract.ts';
 import { findColumn } from '../columns/header-names.ts';
 import { arePositions, figureIn, isMoney, STRENGTH, strengthOf } from './evidence.ts';

@@ -1,4 +1,4 @@
-import type { TableSample } from '../columns/assign-roles.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 import type { Role } from '../columns/header-names.ts';
 
 /** The position of the first of the named columns that the table has, or -1. */

@@ -1,4 +1,4 @@
-import { columnOf } from '../columns/assign-roles.ts';
+import { columnOf } from '../columns/cell-evidence.ts';
 import { cellAt, codeAt, type Shop } from './shop.ts';
 
 /** The exporter writes its headers in the language of the user. Where a translation has changed, both are here. */

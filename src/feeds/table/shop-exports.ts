@@ -1,7 +1,7 @@
 /** Reads the exports of shop systems as ordinary tables. */
 
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import type { TableSample } from '../columns/assign-roles.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 import { findColumn, headerKey, type Role, STOCK_PREFIX } from '../columns/header-names.ts';
 import { MAGENTO_PRODUCTS, MAGENTO_SOURCES } from '../shops/magento.ts';
 import { type ColumnFinder, cellAt, type RowMender } from '../shops/shop.ts';
