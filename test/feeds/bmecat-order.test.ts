@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openWatched } from '../catalog/watched-store.ts';
 import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
 import { article, bmecat, details, followup, group, inGroup, price, prices, tag } from './bmecat-files.ts';
@@ -32,6 +33,17 @@ test('of two languages as old, the larger file is the catalog, also behind a wor
   const workbook = savedWorkbook({ Pumps: [['sku'], ['P']], Filters: [['sku'], ['F']] });
   const { rows } = await readFeed({ files: [workbook, english(undefined), GERMAN].map((content) => fileOf(content)) });
   expect(rows.flatMap(({ fields }) => fields.name ?? [])).toEqual(['Alte Pumpe', 'Neue Pumpe']);
+});
+
+test('an update that names no group reads the list of feeds only to find missing updates', async () => {
+  let lists = 0;
+  const catalog = await openWatched(':memory:', {
+    before: (method, [kind]) => (lists += Number(method === 'listRecords' && kind === 'feed')),
+  });
+  await catalog.import(fileOf(GERMAN));
+  lists = 0;
+  await catalog.import(fileOf(bmecat([article('A', prices(price('8')))], { kind: 'T_UPDATE_PRICES' })));
+  expect(lists).toBe(1);
 });
 
 forEachStore((store) => {
