@@ -108,6 +108,38 @@ test.each([
   expect(await linesOf(text)).toBe(expected);
 });
 
+test.each([
+  ['WP-1100\nQty: 2\nBK-300\n3 pcs', 'WP-1100=2 / BK-300=3'],
+  ['2 x\nWP-1100\n3 x\nBK-300', 'WP-1100=2 / BK-300=3'],
+  ['Order 17\nArtikel: WP-1100\nPumpe mit Dichtung\nBestellmenge: 2\nBK-300 x 3', 'WP-1100=2 / BK-300=3'],
+  ['AF-118\n\nx2\nWP-1100\n\nBK-300', 'AF-118 / WP-1100=2 / BK-300'],
+  ['WP-1100\n\n(2 pcs)\n\nZZ-9\n\n(3 pcs)', 'WP-1100=2 / ZZ-9=3'],
+  ['WP-1100\n2\nBK-300\n30\nThanks', 'WP-1100=2 / BK-300=30'],
+  ['5\n3001\n2\n3003', '3001=5 / 3003=2'],
+  ['4\nQty: 2', '4=2'],
+  ['3001\n2\n3003\n4', '3001 / 2 / 3003 / 4'],
+  ['3001\n3003\n99', '3001 / 3003'],
+  ['WP-1100\nOrder 17', 'WP-1100'],
+  ['BK-300 2\nWP-1100\nTotal qty: 3', 'BK-300=2 / WP-1100'],
+  ['WP-1100\nThanks\n12', 'WP-1100'],
+  ['WP-1100\nQty: 0', '?'],
+  ['WP-1100\nQty: 2\nQty: 3', 'WP-1100=2 / ?'],
+  ['WP-1100\nPart: zz-9\nQty: 3', 'WP-1100 / ?'],
+  ['WP-1100\n2 pcs\nBK-300', 'WP-1100 / ? / BK-300'],
+])('with quantities on lines of their own, %j is %s', async (text, expected) => {
+  expect(await linesOf(text)).toBe(expected);
+});
+
+test('`columns` says whose a lone quantity is, and its line is not among the skipped', async () => {
+  const text = 'WP-1100\n2 pcs\nBK-300';
+  expect(await linesOf(text, { columns: ['quantity', 'sku'] })).toBe('WP-1100 / BK-300=2');
+  expect(await linesOf('3001\n2\n3003\n4', { columns: ['sku', 'quantity'] })).toBe('3001=2 / 3003=4');
+  expect(await read(text, { columns: ['sku', 'quantity'] })).toMatchObject({
+    lines: [{ line: 1, cells: ['WP-1100 2 pcs'], quantity: 2 }, { line: 3 }],
+    skipped: [],
+  });
+});
+
 test.each<[string, OrderOptions, string]>([
   ['2\t3001\n4\t3003', { columns: ['quantity', 'sku'] }, '3001=2 / 3003=4'],
   ['2\t3001\n4\t3003', { columns: ['sku', 'quantity'] }, '2=3001 / 4=3003'],
@@ -116,6 +148,7 @@ test.each<[string, OrderOptions, string]>([
   ['AF-118\t3\t50', { columns: ['sku', 'other', 'quantity'] }, 'AF-118=50'],
   ['1\tWP-1100\n2\tBK-300', { columns: ['other', 'sku'] }, 'WP-1100 / BK-300'],
   ['1 WP-1100\n2 BK-300', { columns: ['other', 'sku'] }, 'WP-1100 / BK-300'],
+  ['1\nWP-1100\n2\nBK-300\n3\nAF-118', { columns: ['quantity', 'sku'] }, 'WP-1100=1 / BK-300=2 / AF-118=3'],
   ['1 WP-1100 5\n2 BK-300 3', { columns: ['other', 'sku', 'quantity'] }, 'WP-1100=5 / BK-300=3'],
   ['R7,5', { columns: ['sku'] }, 'R7,5'],
   ['R7,5', { columns: ['sku', 'quantity'] }, 'R7=5'],

@@ -20,6 +20,7 @@ import { Spool } from '../input/spool.ts';
 import { normaliseOptions } from '../reading-options.ts';
 import { type ChosenColumns, chooseColumns } from './choose-columns.ts';
 import { arePositions, figureIn, type KnownAmong, STRENGTH, strengthOf } from './evidence.ts';
+import { type ReadRow, withLoneQuantities } from './lone-quantities.ts';
 import {
   MOST_ORDER_LINES,
   type OrderRow,
@@ -40,8 +41,6 @@ interface Layout extends OrderRows {
   /** None where every line is read as people write. */
   columns: ChosenColumns | undefined;
 }
-
-type ReadRow = OrderRow & { wishes: Wish[] };
 
 const LINES_AT_ONCE = 500;
 const ISO_TIME = /^\d{4}-\d\d-\d\d|^\d+:\d\d:\d\d$/;
@@ -117,7 +116,7 @@ function filled(cells: readonly string[]): string[] {
   return cells.map((cell) => cell.trim()).filter(Boolean);
 }
 
-async function readRows(layout: Layout, options: ReadingOptions, knownAmong: KnownAmong): Promise<ReadRow[]> {
+async function readRows(layout: Layout, options: ReadingOptions, knownAmong: KnownAmong): Promise<readonly ReadRow[]> {
   const { rows, header, headers, columns, delimiter } = layout;
   const extract = extractorFor(headers, options);
   const side = columns ? undefined : statedSide(options);
@@ -157,7 +156,7 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       read.push({ ...row, wishes });
     }
   }
-  return read;
+  return columns ? read : withLoneQuantities(read, side);
 }
 
 /** A row with something like a number and a quantity in their cells needs no word from the catalog. */

@@ -220,8 +220,11 @@ function wishAround(
     const shown = figures.slice(0, 3).map(({ text }) => text);
     return { sku, doubt: `Is the quantity ${shown.join(' or ')}? Write only that, as in "2 x ${sku}".` };
   }
-  const parts = ['quantity', ...(figure.isMarked ? ['x'] : []), 'number'];
-  return { sku, quantity: figure.text, pattern: (figure.side === 'before' ? parts : parts.reverse()).join(' ') };
+  return { sku, quantity: figure.text, pattern: patternOf(figure.side, figure.isMarked) };
+}
+
+export function patternOf(side: Side, isMarked: boolean): string {
+  return (side === 'before' ? ['quantity', 'number'] : ['number', 'quantity']).join(isMarked ? ' x ' : ' ');
 }
 
 const UNIT_NEXT = new RegExp(`^ ?(?:${anyOf('unit')}(?!\\p{L})|${CURRENCY}|[.,]\\d\\d(?!\\d)\\D)`, 'iu');
@@ -251,7 +254,7 @@ function wishWithoutNumber(line: string, isAside: boolean): Wish | undefined {
   const listed = /^([^\s,;:]+)[,;] ?(\d+)$/.exec(line);
   if (listed) return { sku: listed[1] as string, quantity: listed[2], pattern: 'number quantity' };
   if (marked) {
-    const pattern = marked.index === 0 ? 'quantity x number' : 'number x quantity';
+    const pattern = patternOf(marked.index === 0 ? 'before' : 'after', true);
     return { sku: line.replace(marked[0], '').trim(), quantity: marked.groups?.text, pattern };
   }
   if (isAside) return undefined;
