@@ -22,7 +22,7 @@ export const SIGNS = [
 ] as const;
 export type Sign = (typeof SIGNS)[number];
 
-/** Where neither the caller nor a file names one. */
+/** The source where neither the caller nor a file names one. */
 export const DEFAULT_SOURCE = 'default';
 
 /** What the files say about the feed itself. */

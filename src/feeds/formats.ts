@@ -31,14 +31,20 @@ export async function openReaders(file: LocalFile, options: ReadingOptions): Pro
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
-  const opened = await openFormat(file, options);
-  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).onlySheet(opened, options);
-  if ('records' in opened) return opened;
-  throw unusable(file.name, 'no table; give a list of numbers, CSV or a workbook');
+  const opened = await openTableOrWorkbook(file, options);
+  return 'sheets' in opened ? (await import('./excel/sheet-readers.ts')).onlySheet(opened, options) : opened;
 }
 
+/** Refuses a file that is neither a workbook nor lines of text. */
 export async function isWorkbook(file: LocalFile, options: ReadingOptions): Promise<boolean> {
-  return 'sheets' in (await openFormat(file, { ...options, columns: ['sku'] }));
+  // With a name for its column, any text is a table.
+  return 'sheets' in (await openTableOrWorkbook(file, { ...options, columns: ['sku'] }));
+}
+
+async function openTableOrWorkbook(file: LocalFile, options: ReadingOptions): Promise<Table | Workbook> {
+  const opened = await openFormat(file, options);
+  if ('sheets' in opened || 'records' in opened) return opened;
+  throw unusable(file.name, 'no table; give a list of numbers, CSV or a workbook');
 }
 
 /** The libraries for Excel and XML are loaded on first use. */

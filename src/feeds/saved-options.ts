@@ -12,7 +12,9 @@ export interface SavedLayout extends SavedOptions {
   headerIds: readonly string[];
 }
 
-const LAYOUT_OPTIONS = optionsIn(ReadingOptions).filter(({ isLayout }) => isLayout);
+const LAYOUT_OPTIONS = optionsIn(ReadingOptions)
+  .filter(({ isLayout }) => isLayout)
+  .map(({ name }) => name as keyof ReadingOptions);
 
 /** The same for a header in another order, letter case or file format. */
 export function headerIdOf({ table, reading }: FileReader): string {
@@ -31,20 +33,17 @@ export async function openAsSaved<Opened extends { readers: readonly FileReader[
   open: (options: ReadingOptions) => Promise<Opened>,
 ): Promise<Opened | undefined> {
   const withHeader = layouts.filter(({ options }) => !options.columns);
-  for (const { headerIds, options } of hasHeader && !given.columns
-    ? withHeader
-    : new Set([...withHeader, ...layouts])) {
-    const opened = await open(over(options, given)).catch(unlessUnfit);
+  const tried = hasHeader && !given.columns ? withHeader : new Set([...withHeader, ...layouts]);
+  for (const { headerIds, options } of tried) {
+    const opened = await open(withGiven(options, given)).catch(unlessUnfit);
     if (opened?.readers.every((reader) => headerIds.includes(headerIdOf(reader)))) return opened;
   }
   return undefined;
 }
 
-function over(saved: ReadingOptions, given: ReadingOptions): ReadingOptions {
-  const layout = LAYOUT_OPTIONS.map(({ name }) => name as keyof ReadingOptions).map((name) => [
-    name,
-    given[name] ?? saved[name],
-  ]);
+/** The given options win. Unlike rejected rows, a source also keeps those for its files' layout. */
+function withGiven(saved: ReadingOptions, given: ReadingOptions): ReadingOptions {
+  const layout = LAYOUT_OPTIONS.map((name) => [name, given[name] ?? saved[name]]);
   return normaliseOptions({ ...overridden(saved, given), ...Object.fromEntries(layout) });
 }
 

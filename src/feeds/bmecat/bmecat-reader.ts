@@ -13,7 +13,7 @@ import { readElements, TRANSACTIONS } from './element-parser.ts';
 import { type Head, readHead } from './head.ts';
 import { columnsOf, groupRow, type ProductContext, productRow } from './product-row.ts';
 
-/** The format fixes what each element means, so no reading option applies. */
+/** The format fixes what each element means, so the options for columns and cells do not apply. */
 export async function openBmecat(file: TextFile): Promise<FileReader> {
   const head = await readHead(file);
   const reading: FileReading = { file: file.name, format: 'bmecat', encoding: file.encoding, columns: [] };

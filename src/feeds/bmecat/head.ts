@@ -28,7 +28,7 @@ export interface Head {
 }
 
 export async function readHead(file: TextFile): Promise<Head> {
-  // HTML would otherwise be called broken XML. A long DOCTYPE or comment may hide the root, but names the format.
+  // HTML would otherwise be called broken XML. The word is sought anywhere, since a long DOCTYPE may hide the root.
   if (!/bmecat/i.test(file.head) || /^\s*<!doctype html/i.test(file.head)) throw notBmecat(file.name);
   let header: Element | undefined;
   for await (const { elements } of readElements(file, ['HEADER'])) {

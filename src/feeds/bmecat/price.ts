@@ -10,7 +10,7 @@ export interface Price {
   /** Only where the file leaves open for how many pieces the amount is. */
   unit?: string | undefined;
   currency: string | undefined;
-  /** Its territories, where the catalog gives no reason to take them for the buyer's. */
+  /** The territories that it is for, where they may not be the buyer's. */
   onlyIn?: string | undefined;
 }
 

@@ -66,7 +66,8 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
   if (mode === 'delete') draft.fields.status = 'discontinued';
   else if (columns !== PRICE) describe(draft, product, context);
 
-  let price: ReturnType<typeof priceOf> | null = null;
+  // It stays null where working out the price is what fails.
+  let price: Price | undefined | null = null;
   try {
     price = mode === 'delete' ? undefined : priceOf(product, head, time, context.onPriceNotValid);
     if (price) setPrice(draft, price);
@@ -123,7 +124,7 @@ function setGroup(draft: Draft, categories: Categories): void {
   else if (group) draft.attributes.push([CATALOG_GROUP, group.id]);
 }
 
-/** The same number in this catalog may be any other part. */
+/** A successor in another catalog makes no link, since its number may mean a different part in this one. */
 function setFollowups(draft: Draft, references: readonly Reference[]): void {
   draft.followups = references.filter(({ elsewhere }) => !elsewhere);
   const others = references.flatMap(({ number, elsewhere }) => (elsewhere ? `${number} (${elsewhere})` : []));

@@ -7,7 +7,7 @@ export const ON_REQUEST = `on request, upon request, request, call, call us, ple
   contact us, contact sales, contact factory, consult factory, TBA, TBC, TBD, auf Anfrage, Anfrage, a.A., anfragen,
   na zapytanie, zapytaj, sur demande, nous consulter, a consultar, consultar, bajo consulta, su richiesta, a richiesta,
   op aanvraag, по запросу, запрос, уточняйте, звоните,
-    sob consulta, consulte, за запитом, на запит, уточнюйте, na dotaz, na poptávku, na vyžádání`;
+  sob consulta, consulte, за запитом, на запит, уточнюйте, na dotaz, na poptávku, na vyžádání`;
 
 /** Looks a text up in lists of phrases that commas part. */
 export function phrasebook<Meaning>(

@@ -43,8 +43,8 @@ const meaningOf = phrasebook<StatusWord>(
     remplacé, fin de vie, non, inactivo, descatalogado, descontinuado, discontinuado, obsoleto, baja, sustituido, inattivo,
     fuori produzione, fuori catalogo, sostituito, inactief, vervallen, vervangen, niet meer leverbaar, nee, неактивен,
     снят, снят с производства, снято с производства, архив, нет,
-    inativo, fora de linha, não, неактивний, знято з виробництва, ні, neaktivní, ukončeno, vyřazeno, prodej
-    ukončen, ne`,
+    inativo, fora de linha, não, неактивний, знято з виробництва, ні, neaktivní, ukončeno, vyřazeno,
+    prodej ukončen, ne`,
   ],
   [
     { status: 'discontinued', isStage: true },

@@ -17,7 +17,7 @@ export interface Meaning extends KnownHeader {
 
 /** A buyer's price goes after a plain one, beside which it may be a shop's own cost, and before all others. */
 export const BUYERS_RANK = 1.6;
-/** A number that only an old number's name, beside a new one, makes a link's. */
+/** A header such as `From Part`, which names an end of a link only beside one for the other end. */
 export const PAIRED_RANK = 3;
 export const SITE_RANK = 3;
 export const LOCATION_RANK = 4;

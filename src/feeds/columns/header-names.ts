@@ -164,7 +164,7 @@ export function currencyIn(header: string): string | undefined {
   return found && (CURRENCY_SIGNS[found.toLowerCase()] ?? found.toUpperCase());
 }
 
-/** Programs that read such a column among the attributes go on finding it there. */
+/** Such a column is kept as an attribute too, since programs look for it there. */
 export function isAlsoAttribute(role: string | undefined): boolean {
   return role === 'brand' || role === 'bin' || isNumberKind(role);
 }

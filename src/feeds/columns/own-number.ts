@@ -136,7 +136,7 @@ function namedNumber(rows: Rows, columns: readonly Column[], words = NUMBERED): 
   return lettered(rows, named) ?? named[0];
 }
 
-/** Of headers that say the same. Two listed ones that both hold numbers stay a question. */
+/** Chooses by their values among headers of one rank. Two listed ones that both hold numbers stay a question. */
 function clearlyBest(rows: Rows, tied: readonly Claimant[]): Column | undefined {
   const fitting = tied.filter(({ at }) => holdsOwnNumbers(rows, at));
   if (tied.every(({ claim }) => isGuessed(claim))) return lettered(rows, fitting) ?? fitting[0];
@@ -144,7 +144,7 @@ function clearlyBest(rows: Rows, tied: readonly Claimant[]): Column | undefined 
   return fitting.length === 1 && tied.filter(holdsNone).length === tied.length - 1 ? fitting[0] : undefined;
 }
 
-/** The leftmost with codes such as `K-17`, beside which plain figures are a database's own. */
+/** The leftmost with codes such as `K-17`. Beside those, plain figures are likely a database's ids. */
 function lettered(rows: Rows, columns: readonly Column[]): Column | undefined {
   return columns.find(({ at }) => shareOf(columnOf(rows, at), isCode) > 0.5);
 }

@@ -97,7 +97,7 @@ function pricedSuccessor(neighbours: Neighbours): Suggestion[] {
   return successor && isPriced ? [{ field: 'sku', column: successor.header }] : [];
 }
 
-/** Beside a word that is not understood, as in "Sales Scheme", these say too little without amounts of money. */
+/** "Sales" or "Net" beside a word that is not understood, as in "Sales Scheme", counts only over amounts of money. */
 function speaks(kind: WordKind, { kinds, cells }: FreeColumn): boolean {
   const isSlight = (kind === 'net' || kind === 'selling') && kinds.has('unknown');
   return kinds.has(kind) && (!isSlight || shareOf(cells, isMoney) >= 0.6);

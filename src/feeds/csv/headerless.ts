@@ -6,7 +6,7 @@ import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
 import type { TableLayout } from './find-header.ts';
 
 /** A separator that text never holds, so that a table of one column keeps its commas. */
-export const NO_DELIMITER = '\x1f';
+const NO_DELIMITER = '\x1f';
 
 /** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */
 export function headerless({ head }: TextFile, options: ReadingOptions): TableLayout | null {
@@ -21,29 +21,24 @@ export function headerless({ head }: TextFile, options: ReadingOptions): TableLa
       return { delimiter, rows, fit };
     })
     .sort((a, b) => b.fit - a.fit);
-  const firstLine = declaration === '' ? 1 : 2;
   const { delimiter = NO_DELIMITER, rows = [] } = best ?? {};
-  return { headers: columns, rows, delimiter, headerLine: firstLine, firstLine, start: declaration.length };
+  return { headers: columns, rows, delimiter, ...startAfter(declaration) };
 }
 
 /** The layout of a file that shows no header, if its values tell its columns. */
 export function toldByValues({ head, name }: TextFile, options: ReadingOptions): TableLayout | undefined {
   const { delimiters, declaration } = separatorsOf(head, options);
-  const firstLine = declaration === '' ? 1 : 2;
   // The comma is tried last, since a file with another separator may have one in each price.
   for (const delimiter of delimiters.toReversed()) {
     const rows = parseSome(head.slice(declaration.length), delimiter, SAMPLED_ROWS);
     const headers = namesByValues(name, rows);
-    if (!headers) continue;
-    return {
-      headers,
-      rows,
-      delimiter,
-      headerLine: firstLine,
-      firstLine,
-      start: declaration.length,
-      isHeaderless: true,
-    };
+    if (headers) return { headers, rows, delimiter, ...startAfter(declaration), isHeaderless: true };
   }
   return undefined;
+}
+
+/** The rows begin at once, or after a line such as `sep=;`. */
+function startAfter(declaration: string): Pick<TableLayout, 'headerLine' | 'firstLine' | 'start'> {
+  const firstLine = declaration === '' ? 1 : 2;
+  return { headerLine: firstLine, firstLine, start: declaration.length };
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
-/** Linux opens a file anew through its descriptor here. There a copy needs no name, and is gone however the process ends. */
+/** Linux can open a file anew through this folder. So there a copy needs no name, and is gone however the process ends. */
 const DESCRIPTORS = '/proc/self/fd';
 
 /** Private copies of input that can be read only once. */

@@ -141,7 +141,7 @@ function fieldsIn(object: JsonObject, parents: readonly string[]): NestedField[]
   return [...fields, ...deeper.filter(({ role }) => !roles.includes(role))];
 }
 
-function isFlagValue(value: unknown): boolean {
+export function isFlagValue(value: unknown): boolean {
   return typeof value === 'boolean' || (typeof value === 'string' && value.length <= 5 && isFlag(value));
 }
 

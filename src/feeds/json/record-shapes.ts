@@ -3,11 +3,10 @@ import { FIELDS, type Place } from '../../model/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { requireSingleClaims } from '../columns/assign-roles.ts';
-import { isFlag } from '../columns/cell-evidence.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
-import { isExport, type NestedField, NestedFields } from './nested-fields.ts';
+import { isExport, isFlagValue, type NestedField, NestedFields } from './nested-fields.ts';
 
 /** How records with the same keys are read. */
 export interface RecordShape {
@@ -54,7 +53,7 @@ export class RecordShapes {
       if (isObject(value) || isLinkList(keys[at], value) || isNumberList(keys[at], value))
         signature += `{${at}${Array.isArray(value)}`;
       else if (value === null && FAMILY.test(keys[at] ?? '')) signature += `!${at}`;
-      else if (flagText(value) !== '') signature += `?${at}${value}`;
+      else if (isFlagValue(value)) signature += `?${at}${value}`;
     }
     let shape = this.#shapes.get(signature);
     if (shape === undefined) {
@@ -76,11 +75,6 @@ function isNumberList(key: string | undefined, value: unknown): boolean {
   const isNumber = (member: unknown): boolean =>
     isObject(member) && isNumberKind(member.kind as string) && 'number' in member;
   return key === 'numbers' && Array.isArray(value) && value.every(isNumber);
-}
-
-function flagText(value: unknown): string {
-  if (typeof value === 'boolean') return String(value);
-  return typeof value === 'string' && value.length <= 5 && isFlag(value) ? value : '';
 }
 
 /** A nested field that is recognised is read as if it were mapped. */
@@ -119,7 +113,9 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
   const isApart = (key: string): boolean =>
     [stockKey, attributesKey, linksKey, numbersKey].includes(key) || (isOwn && COMPUTED_KEYS.includes(key));
   const headers = keys.map((key) => (isApart(key) ? '' : key.trim()));
-  const flags = keys.map((key) => (isLinkRole(knownHeader(key)?.role) ? flagText(record[key]) : ''));
+  const flags = keys.map((key) =>
+    isLinkRole(knownHeader(key)?.role) && isFlagValue(record[key]) ? String(record[key]) : '',
+  );
   // An object under a key such as "Migration" holds fields, and is none itself.
   const mapped = Object.values(options.map ?? {});
   const groups = open.filter(

@@ -130,7 +130,7 @@ function quantityByCells(columns: readonly Column[], skuAt: number, sample: Orde
   return first;
 }
 
-/** A slip in one line must not cost the others. */
+/** Half of the cells will do, so that a slip in one line does not cost the others. */
 function areCounts(cells: readonly string[]): boolean {
   const counts = cells.filter((cell) => figureIn(cell) && !/^\d{10}/.test(cell));
   return counts.length > 0 && 2 * counts.length >= cells.length && 2 * cells.filter(isMoney).length < cells.length;

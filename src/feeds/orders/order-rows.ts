@@ -34,8 +34,6 @@ const SEARCHED_FOR_HEADER = 100;
 
 export async function orderRows(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<OrderRows> {
   if (await isWorkbook(file, options)) return { ...(await workbookRows(file, options)), isWorkbook: true };
-  // This refuses what is no text.
-  await openTable(file, { ...options, columns: ['sku'] });
   const text = await TextFile.open(file, options.encoding);
   const { delimiters, declaration } = separatorsOf(text.head, options);
   const lines = await linesOf(text, declaration);

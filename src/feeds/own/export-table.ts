@@ -8,7 +8,7 @@ import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
 
 const LINK_COLUMNS = ['successor', 'link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
-/** The brand and the other numbers stand behind the columns that were there before them. */
+/** The brand and the other numbers come later, so that programs which count columns find these in their places. */
 const DESCRIPTION = FIELDS.filter((field) => field !== 'brand' && !isNumberKind(field));
 const COLUMNS = [
   EXPORT_MARK,
