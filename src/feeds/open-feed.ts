@@ -88,8 +88,16 @@ async function openFiles(input: FeedInput, spool: Spool, signal: AbortSignal | u
   const given = 'records' in input ? [{ name: 'records', bytes: asJsonLines(input.records) }] : input.files;
   if (given.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
   const files: LocalFile[] = [];
-  for (const file of given) files.push(await openLocalFile(file, spool, signal));
+  for (const file of given) files.push(namedApart(await openLocalFile(file, spool, signal), files));
   return files;
+}
+
+/** A rejected row finds its header by its file's name, so another `list.csv` becomes `list (2).csv`. */
+function namedApart(file: LocalFile, earlier: readonly LocalFile[]): LocalFile {
+  const isTaken = (name: string): boolean => earlier.some((other) => other.name === name && other.hash !== file.hash);
+  let { name } = file;
+  for (let count = 2; isTaken(name); count++) name = file.name.replace(/(?:\.\w+){0,2}$/, ` (${count})$&`);
+  return { ...file, name };
 }
 
 async function readingOf(
@@ -108,10 +116,11 @@ async function readingOf(
   const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
   const each: FileReader[] = [];
   for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
-  const readers = withTranslations(each, files);
+  const filesRead = opened.map(({ file }) => file);
+  const readers = withTranslations(each, filesRead);
   requireNamedColumns(readers, stated, carried?.options ?? {});
   const header = carried ? { source: carried.source } : headerOf(readers);
-  return { readers, filesRead: opened.map(({ file }) => file), stated, options, header, isRejects };
+  return { readers, filesRead, stated, options, header, isRejects };
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {

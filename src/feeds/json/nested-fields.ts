@@ -1,6 +1,7 @@
 /** Gives the fields within a record's objects names of their own, such as `Migration.To`. */
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles, isFlag, namedColumns } from '../columns/assign-roles.ts';
+import { claimedRoles, namedColumns } from '../columns/assign-roles.ts';
+import { isFlag } from '../columns/cell-evidence.ts';
 import { findColumn, headerKey, isLinkRole, knownHeader, type Role } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 
@@ -140,7 +141,7 @@ function fieldsIn(object: JsonObject, parents: readonly string[]): NestedField[]
   return [...fields, ...deeper.filter(({ role }) => !roles.includes(role))];
 }
 
-function isFlagValue(value: unknown): boolean {
+export function isFlagValue(value: unknown): boolean {
   return typeof value === 'boolean' || (typeof value === 'string' && value.length <= 5 && isFlag(value));
 }
 

@@ -3,7 +3,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { columnOf, namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
+import { columnOf } from '../columns/cell-evidence.ts';
 import { extractionsIn } from '../columns/extract.ts';
 import { findColumn } from '../columns/header-names.ts';
 import { arePositions, figureIn, isMoney, STRENGTH, strengthOf } from './evidence.ts';
@@ -129,7 +130,7 @@ function quantityByCells(columns: readonly Column[], skuAt: number, sample: Orde
   return first;
 }
 
-/** A slip in one line must not cost the others. */
+/** Half of the cells will do, so that a slip in one line does not cost the others. */
 function areCounts(cells: readonly string[]): boolean {
   const counts = cells.filter((cell) => figureIn(cell) && !/^\d{10}/.test(cell));
   return counts.length > 0 && 2 * counts.length >= cells.length && 2 * cells.filter(isMoney).length < cells.length;
