@@ -41,13 +41,13 @@ inChromium((open) => {
     const page = await open(`${server.url}/feeds?source=slow`, { viewport: { width: 390, height: 800 } });
     await expectText(page.locator('main'), 'No feeds yet');
     await server.post('/api/imports?wait&source=slow&prefix=H-&shard=1/2', manyRows(40));
-    await page.getByRole('link', { name: /^Feed \d/ }).click();
+    await page.getByRole('link', { name: /^feed \d/ }).click();
     await expectText(page.locator('main'), 'of 40 rows are in.');
     expect(await page.getByRole('progressbar').evaluate(({ position }) => position > 0 && position < 1)).toBe(true);
     await (await confirm(page, 'Finish…', 'rows are still to go in.'))();
     await expectText(page.locator('.counts').first(), 'created 40');
-    await button(page, 'Next page').click();
-    await expectText(page.locator('main'), 'Changes 51 to 80');
+    await page.getByRole('link', { name: 'Next page' }).click();
+    await expectText(page.locator('.pager'), '51–80 of 80');
   });
 
   test('a failed import shows its cause until it is dismissed', async () => {
@@ -112,7 +112,7 @@ inChromium((open) => {
     }
     const writer = await signIn(`/import?job=${headers.location.split('/').at(-1)}`, 'writer');
     await writer.getByRole('link', { name: 'See the feeds' }).click();
-    await writer.getByRole('link', { name: 'Feed 1' }).click();
+    await writer.getByRole('link', { name: 'feed 1', exact: true }).click();
     await expectText(writer.getByRole('table', { name: 'Rejected rows' }), '"dear"');
 
     const reader = await signIn('/feed?feed=1', 'reader');

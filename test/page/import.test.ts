@@ -70,7 +70,7 @@ inChromium((open) => {
       'Ref,Name,Preis\nA1,Düse,"1,50"\nA2,Kühler,teuer\n',
     );
     const page = await open(`${server.url}/feeds?source=sued`, PHONE);
-    await page.getByRole('link', { name: /^Feed \d/ }).click();
+    await page.getByRole('link', { name: /^feed \d/ }).click();
     const rejects = await downloaded(button(page, 'Download the rejects'));
     await expectSound(page);
     const [, label] = /,(source=[^,]+),A2,/.exec(rejects);

@@ -1,6 +1,5 @@
 /** Ways through a long list. The URL says which page shows. */
 import type { ComponentChildren, JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import { formatNumber } from '../format.ts';
 import { currentParameters, navigate, opensElsewhere, urlWith } from '../location.ts';
 
@@ -67,15 +66,27 @@ interface OffsetProps extends Pick<PagerProps, 'label' | 'offset' | 'onClick'> {
   name: string;
   size: number;
   count: number;
+  /** There are more rows than `count`, and nobody has counted them. */
+  more?: boolean;
 }
 
-export function OffsetPager({ name, size, count, ...pager }: OffsetProps): JSX.Element {
+export function OffsetPager({ name, size, count, more, ...pager }: OffsetProps): JSX.Element {
   const { offset } = pager;
   const links = {
     'Previous page': offset > 0 && urlWith({ [name]: Math.max(0, offset - size) }),
-    'Next page': offset + size < count && urlWith({ [name]: offset + size }),
+    'Next page': (more || offset + size < count) && urlWith({ [name]: offset + size }),
   };
-  return <Pager {...pager} shown={Math.min(size, count - offset)} total={formatNumber(count)} links={links} />;
+  const total = more ? undefined : formatNumber(count);
+  return <Pager {...pager} shown={Math.min(size, count - offset)} total={total} links={links} />;
+}
+
+/** Turns the page of the `.paged` element around the link, and leaves the rest of the view as it is. */
+export function turnInPlace(event: MouseEvent, url: string): void {
+  if (opensElsewhere(event)) return;
+  event.preventDefault();
+  const frame = (event.currentTarget as Element).closest('.paged');
+  navigate(url, { replace: true });
+  if (frame && frame.getBoundingClientRect().top < 0) frame.scrollIntoView();
 }
 
 interface PagedProps<Row> extends Pick<OffsetProps, 'label' | 'name' | 'size'> {
@@ -83,21 +94,14 @@ interface PagedProps<Row> extends Pick<OffsetProps, 'label' | 'name' | 'size'> {
   children(page: Row[]): ComponentChildren;
 }
 
-/** For rows that are all at hand. Turning a page leaves the rest of the view as it is. */
+/** For rows that are all at hand. */
 export function Paged<Row>({ rows, children, ...pager }: PagedProps<Row>): JSX.Element {
-  const frame = useRef<HTMLDivElement>(null);
   const asked = offsetIn(pager.name);
   const offset = asked < rows.length ? asked : 0;
-  function turn(event: MouseEvent, url: string): void {
-    if (opensElsewhere(event)) return;
-    event.preventDefault();
-    navigate(url, { replace: true });
-    if (frame.current && frame.current.getBoundingClientRect().top < 0) frame.current.scrollIntoView();
-  }
   return (
-    <div class="stack paged" ref={frame}>
+    <div class="stack paged">
       {children(rows.slice(offset, offset + pager.size))}
-      <OffsetPager {...pager} offset={offset} count={rows.length} onClick={turn} />
+      <OffsetPager {...pager} offset={offset} count={rows.length} onClick={turnInPlace} />
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { type CorrectionPage, type CorrectionSummary, call, get } from '../api.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
+import { OffsetPager, offsetIn } from '../components/pager.tsx';
 import { PartLink } from '../components/parts.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { describeSources, formatCorrected, formatField, formatNumber, formatTime } from '../format.ts';
 import { useRequest } from '../requests.ts';
-import { Pages } from './feeds/changes.tsx';
 import type { ViewProps } from './view.ts';
 
 const PAGE = 100;
@@ -20,8 +20,8 @@ const STATES: [CorrectionSummary['state'], title: string, meaning: string][] = [
   ['unchanged', 'Still needed', 'The sources say what they said when these were made.'],
 ];
 
-export function Corrections({ parameters, mayWrite }: ViewProps): JSX.Element {
-  const offset = Number(parameters.offset) || 0;
+export function Corrections({ mayWrite }: ViewProps): JSX.Element {
+  const offset = offsetIn('offset');
   const request = useRequest(
     (signal) => get<CorrectionPage>('/api/corrections', { offset, limit: PAGE }, signal),
     [offset],
@@ -33,7 +33,7 @@ export function Corrections({ parameters, mayWrite }: ViewProps): JSX.Element {
         <p class="quiet">A correction shows above every source, until it is released.</p>
       </div>
       <Loaded request={request}>
-        {({ corrections, more, counts }) => (
+        {({ corrections, counts }) => (
           <>
             {corrections.length === 0 && (
               <Empty title={offset === 0 ? 'No corrections' : 'No more corrections'}>
@@ -64,7 +64,13 @@ export function Corrections({ parameters, mayWrite }: ViewProps): JSX.Element {
                 )
               );
             })}
-            <Pages noun="Corrections" size={PAGE} {...{ offset, more }} count={corrections.length} />
+            <OffsetPager
+              label="corrections"
+              name="offset"
+              size={PAGE}
+              offset={offset}
+              count={counts.changed + counts.agreed + counts.unchanged}
+            />
           </>
         )}
       </Loaded>

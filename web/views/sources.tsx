@@ -3,13 +3,13 @@ import { useState } from 'preact/hooks';
 import { call, get, type RemovalReport, type Source, type SourceReport } from '../api.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { Field } from '../components/field.tsx';
+import { FeedLink } from '../components/parts.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
 import { countOf, formatNumber, formatTime, listOf } from '../format.ts';
 import { urlOf } from '../location.ts';
 import { FIELD_LABELS } from '../option-names.ts';
 import { useAction, useRequest } from '../requests.ts';
 import { Effect } from './feeds/changes.tsx';
-import { FeedLink } from './feeds/feeds.tsx';
 import { Facts, ReadingList } from './feeds/reading-list.tsx';
 import type { ViewProps } from './view.ts';
 

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { type Change, type ChangePage, type FieldChange, get, type SampleChange } from '../../api.ts';
+import { OffsetPager, offsetIn, turnInPlace } from '../../components/pager.tsx';
 import { PartLink } from '../../components/parts.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
 import { countOf, formatField, formatNumber } from '../../format.ts';
-import { refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
 const PAGE = 50;
@@ -66,13 +66,14 @@ export function Effect({
   );
 }
 
-export function FeedChanges({ feed, isHeld, offset }: { feed: number; isHeld: boolean; offset: number }): JSX.Element {
+export function FeedChanges({ feed, isHeld }: { feed: number; isHeld: boolean }): JSX.Element {
+  const offset = offsetIn('offset');
   const request = useRequest(
     (signal) => get<ChangePage>(`/api/feeds/${feed}/changes`, { offset, limit: PAGE }, signal),
     [feed, isHeld, offset],
   );
   return (
-    <section class="card stack">
+    <section class="card stack paged">
       <h2>{isHeld ? 'What it would change' : 'What it changed'}</h2>
       <Loaded request={request}>
         {({ changes, more }) => (
@@ -82,7 +83,14 @@ export function FeedChanges({ feed, isHeld, offset }: { feed: number; isHeld: bo
             ) : (
               <ChangeTable parts={byPart(changes)} hasLinks={!isHeld} />
             )}
-            <Pages noun="Changes" size={PAGE} {...{ offset, more }} count={changes.length} />
+            <OffsetPager
+              label="changes"
+              name="offset"
+              size={PAGE}
+              {...{ offset, more }}
+              count={offset + changes.length}
+              onClick={turnInPlace}
+            />
           </>
         )}
       </Loaded>
@@ -93,39 +101,4 @@ export function FeedChanges({ feed, isHeld, offset }: { feed: number; isHeld: bo
 function byPart(changes: Change[]): ChangedPart[] {
   const skus = [...new Set(changes.map(({ sku }) => sku))];
   return skus.map((sku) => ({ sku, fields: changes.filter((change) => change.sku === sku) }));
-}
-
-interface PagesProps {
-  noun: string;
-  size: number;
-  offset: number;
-  count: number;
-  more: boolean;
-}
-
-export function Pages({ noun, size, offset, count, more }: PagesProps): JSX.Element | null {
-  if (offset === 0 && !more) return null;
-  function turn(event: MouseEvent, by: number): void {
-    (event.target as Element).closest('section')?.scrollIntoView();
-    refine({ offset: Math.max(0, offset + by) });
-  }
-  return (
-    <div class="row">
-      {offset > 0 && (
-        <button type="button" onClick={(event) => turn(event, -size)}>
-          Previous page
-        </button>
-      )}
-      {more && (
-        <button type="button" onClick={(event) => turn(event, size)}>
-          Next page
-        </button>
-      )}
-      {count > 0 && (
-        <span class="quiet">
-          {noun} {formatNumber(offset + 1)} to {formatNumber(offset + count)}
-        </span>
-      )}
-    </div>
-  );
 }

@@ -33,7 +33,7 @@ export function Feed(props: ViewProps): JSX.Element {
   );
 }
 
-function NumberedFeed({ parameters: { feed, offset, again }, mayWrite }: ViewProps): JSX.Element {
+function NumberedFeed({ parameters: { feed, again }, mayWrite }: ViewProps): JSX.Element {
   const loading = useRequest((signal) => get<FeedDetails>(`/api/feeds/${feed}`, {}, signal), []);
   const state = loading.data?.state;
   const request = useWatched(loading, state === 'unfinished' || state === 'undoing');
@@ -53,7 +53,7 @@ function NumberedFeed({ parameters: { feed, offset, again }, mayWrite }: ViewPro
             {state !== 'failed' && <Outcome details={details} isRepeated={again !== undefined} mayWrite={mayWrite} />}
             <About {...details} />
             {details.report && (state === 'finished' || state === 'held') && (
-              <FeedChanges feed={details.feed} isHeld={state === 'held'} offset={Number(offset) || 0} />
+              <FeedChanges feed={details.feed} isHeld={state === 'held'} />
             )}
           </>
         )}

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { type CatalogStatus, type Concern, type FeedSummary, get } from '../../api.ts';
+import { FeedLink } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
 import { formatNumber, formatTime, listOf } from '../../format.ts';
@@ -10,10 +11,6 @@ import { useWatched } from './watch.ts';
 
 const FIRST = 50;
 const MOST = 1000;
-
-export function FeedLink({ feed }: { feed: number }): JSX.Element {
-  return <a href={urlOf('/feed', { feed })}>Feed {feed}</a>;
-}
 
 function counted(title: string, count: 'rows' | 'created' | 'updated' | 'rejected' | 'delisted'): Column<FeedSummary> {
   const cell = (feed: FeedSummary): JSX.Element => (
