@@ -16,10 +16,3 @@ export function formatField(field: string): string {
     .replace(/^attribute:/, '')
     .replace(/^offer:(.*):(.+)$/, '$2 in the offer of $1');
 }
-
-/** A field's value as a feed or a correction states it. A price, with or without its currency, gets its cents. */
-export function formatValue(field: string, value: string | null): string {
-  if (value === null) return '(none)';
-  if (!/^(offer:.*:)?price$/.test(field)) return value;
-  return value.replace(/^(\d+)(?:\.(\d*))?/, (_, whole, fraction = '') => `${whole}.${fraction.padEnd(2, '0')}`);
-}

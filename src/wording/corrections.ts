@@ -1,16 +1,17 @@
 import type { CorrectionSummary } from '../model/schemas/index.ts';
+import { formatValue } from './values.ts';
 
-export function formatCorrected({ value, currency }: CorrectionSummary): string {
-  return value === null ? '(none)' : `${value} ${currency ?? ''}`.trim();
+export function formatCorrected({ field, value, currency }: CorrectionSummary): string {
+  return formatValue(field, value) + (value !== null && currency ? ` ${currency}` : '');
 }
 
-/** What the sources say of a corrected field, under the heading "Sources". */
-export function describeSources({ state, sources }: CorrectionSummary): string {
-  if (state === 'agreed') return 'agree now, so it can be released';
+/** What the sources say of a corrected field: a sentence without its full stop, which may begin with a source's name. */
+export function describeSources({ field, state, sources }: CorrectionSummary): string {
+  if (state === 'agreed') return 'The sources agree now, so it can be released';
   const words = sources.map(({ source, before, now }) =>
     before === now
-      ? `${source} still says ${now}`
-      : `${source} has changed its word from ${before ?? '(none)'} to ${now ?? '(none)'}`,
+      ? `${source} still says ${formatValue(field, now)}`
+      : `${source} has changed its word from ${formatValue(field, before)} to ${formatValue(field, now)}`,
   );
-  return words.join('; ') || 'still say nothing';
+  return words.join('; ') || 'No source says anything of it';
 }

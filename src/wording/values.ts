@@ -33,10 +33,18 @@ export function formatTime(iso: string): string {
 }
 
 export function formatPrice({ price, currency }: Pick<Offer, 'price' | 'currency'>): string | null {
-  if (price === null) return null;
-  // Padded as text, so that it stays exact.
-  const [whole, fraction = ''] = price.split('.');
-  return `${whole}.${fraction.padEnd(2, '0')}${currency === null ? '' : ` ${currency}`}`;
+  return price === null ? null : withCents(price) + (currency === null ? '' : ` ${currency}`);
+}
+
+/** A field's value as a feed or a correction states it. */
+export function formatValue(field: string, value: string | null): string {
+  if (value === null) return '(none)';
+  return /^(offer:.*:)?price$/.test(field) ? withCents(value) : value;
+}
+
+/** Padded as text, so that it stays exact. A currency may follow the number. */
+function withCents(price: string): string {
+  return price.replace(/^(-?\d+)(?:\.(\d*))?/, (_, whole, fraction = '') => `${whole}.${fraction.padEnd(2, '0')}`);
 }
 
 /** "1+ 0.98, 10+ 0.83". */

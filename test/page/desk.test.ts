@@ -90,11 +90,11 @@ inChromium((open) => {
       await sendJson('POST', '/api/corrections', { sku, set: { price: '25' }, why: 'agreed by phone' });
     await server.post('/api/imports?wait&source=de', 'sku,price\nR3,22\n');
     const page = await open(`${server.url}/corrections`);
-    await expectText(page.locator('main li').first(), 'de has changed its word from 30 to 22');
+    await expectText(page.locator('main li').first(), 'de has changed its word from 30.00 to 22.00');
     await expectSound(page);
-    await (await confirm(page, 'Release…', 'Release the price of R3?'))();
+    await (await confirm(page, 'Release the price of R3', 'In place of 25.00'))();
     await page.getByRole('link', { name: 'R3' }).waitFor({ state: 'detached' });
-    await expectText(page.locator('main'), 'de still says 20');
+    await expectText(page.locator('main'), 'de still says 20.00');
   });
 
   test('a report outlasts a restart, and a token that only reads sees no button', async () => {

@@ -51,15 +51,17 @@ export function Confirm<Effect>({
   );
 }
 
-export function ConfirmButton<Effect>({
-  label,
-  look,
-  ...question
-}: Question<Effect> & { label: string; look?: 'primary' }): JSX.Element {
+interface ButtonProps<Effect> extends Question<Effect> {
+  label: string;
+  /** For a screen reader, where a list has several buttons with one label. */
+  fullLabel?: string;
+}
+
+export function ConfirmButton<Effect>({ label, fullLabel, ...question }: ButtonProps<Effect>): JSX.Element {
   const [isAsking, setAsking] = useState(false);
   return (
     <>
-      <button type="button" class={look} aria-haspopup="dialog" onClick={() => setAsking(true)}>
+      <button type="button" aria-label={fullLabel} aria-haspopup="dialog" onClick={() => setAsking(true)}>
         {label}…
       </button>
       {isAsking && <Confirm {...question} onClose={() => setAsking(false)} />}

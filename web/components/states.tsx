@@ -51,16 +51,15 @@ export function Empty({ title, children }: { title: string; children?: Component
 
 interface ActionProps {
   act(): Promise<unknown>;
-  look?: 'primary' | 'danger';
   children: ComponentChildren;
 }
 
 /** A button that is busy while its request runs, and says why it failed. */
-export function ActionButton({ act, look, children }: ActionProps): JSX.Element {
+export function ActionButton({ act, children }: ActionProps): JSX.Element {
   const { run, error, isRunning } = useAction(act);
   return (
     <>
-      <button type="button" class={look} disabled={isRunning} onClick={run}>
+      <button type="button" disabled={isRunning} onClick={run}>
         {children}
       </button>
       {error !== undefined && <Failure message={error} />}

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import { type CorrectionPage, type CorrectionSummary, call, get } from '../api.ts';
-import { ConfirmButton } from '../components/confirm.tsx';
+import { type CorrectionPage, type CorrectionSummary, get } from '../api.ts';
 import { OffsetPager, offsetIn } from '../components/pager.tsx';
 import { PartLink } from '../components/parts.tsx';
+import { ReleaseButton } from '../components/release-button.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { describeSources, formatCorrected, formatField, formatNumber, formatTime } from '../format.ts';
 import { useRequest } from '../requests.ts';
@@ -85,35 +85,18 @@ function Entry({
   correction: CorrectionSummary;
   onReleased: (() => void) | undefined;
 }): JSX.Element {
-  const { sku, field, why, at, state, sources } = correction;
-  const [name, value] = [formatField(field), formatCorrected(correction)];
-  const words =
-    state === 'agreed' || sources.length === 0
-      ? `The sources ${describeSources(correction)}.`
-      : `${describeSources(correction)}.`;
+  const { sku, field, why, at, state } = correction;
   return (
     <li>
       <div>
-        <PartLink sku={sku} /> <span class="quiet">{name}</span> <strong>{value}</strong>
+        <PartLink sku={sku} /> <span class="quiet">{formatField(field)}</span>{' '}
+        <strong>{formatCorrected(correction)}</strong>
         <div class="quiet fine">
           “{why}”, {formatTime(at)}
         </div>
       </div>
-      <div>{state !== 'agreed' && words}</div>
-      {onReleased && (
-        <ConfirmButton
-          label="Release"
-          title={`Release the ${name} of ${sku}?`}
-          yes="Release 1 correction"
-          act={() => call('POST', '/api/corrections', { body: { sku, release: true, field } }).then(onReleased)}
-        >
-          {() => (
-            <p>
-              In place of <strong>{value}</strong>, what the sources say will show. {words}
-            </p>
-          )}
-        </ConfirmButton>
-      )}
+      <div>{state !== 'agreed' && `${describeSources(correction)}.`}</div>
+      {onReleased && <ReleaseButton {...{ correction, onReleased }} />}
     </li>
   );
 }

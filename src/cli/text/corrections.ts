@@ -5,11 +5,7 @@ import type { Column } from './table.ts';
 
 export const CORRECTION_COLUMNS: Column<CorrectionSummary>[] = [
   { title: 'Field', cell: ({ field }) => field, maxWidth: 40 },
-  {
-    title: 'Value',
-    cell: formatCorrected,
-    maxWidth: 50,
-  },
+  { title: 'Value', cell: formatCorrected, maxWidth: 50 },
   { title: 'Since', cell: ({ at }) => formatTime(at) },
   { title: 'Why', cell: ({ why }) => why, maxWidth: 60 },
   { title: 'Sources', cell: describeSources, maxWidth: 200 },

@@ -125,7 +125,7 @@ export function testFinding(open, server) {
     await expectText(table(page, 'History'), '76.00 → 74.50 correction: Agreed with the supplier by phone');
     await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 6');
     expect(await link(page, 'feed 6').first().getAttribute('href')).toBe('/feed?feed=6');
-    await button(page, 'Release “Price”').click();
+    await button(page, 'Release the price of WP-1300').click();
     await expectSound(page);
   });
 
@@ -162,10 +162,11 @@ export function testFinding(open, server) {
     await save();
     await expectText(page.getByRole('region', { name: 'Corrections' }), 'Status discontinued · recalled');
 
-    await button(page, 'Release “Replaced by”').click();
-    await expectText(page.getByRole('alert'), 'This removes 1 correction');
-    await button(page, 'Release it').click();
+    await button(page, 'Release the successor of FIX').click();
+    await expectText(page.getByRole('dialog'), 'No source says anything of it.');
+    await button(page, 'Release 1 correction').click();
     await expectText(answerOn(page), 'FIX is discontinued and has no replacement');
+    await expectText(page.locator('.notice:focus'), 'FIX is released');
   });
 
   test('a collision gets an answer once its brand is chosen', async () => {

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type CorrectionReport, type CorrectionSummary, call } from '../../api.ts';
+import { useEffect, useRef } from 'preact/hooks';
+import type { CorrectionReport, CorrectionSummary } from '../../api.ts';
 import { Words } from '../../components/parts.tsx';
-import { ActionButton } from '../../components/states.tsx';
-import { countOf, formatField, formatTime, formatValue, partsOf } from '../../format.ts';
+import { ReleaseButton } from '../../components/release-button.tsx';
+import { describeSources, formatCorrected, formatField, formatTime, formatValue, partsOf } from '../../format.ts';
 import { CORRECTABLE } from './correction-form.tsx';
 
 export interface Outcome extends CorrectionReport {
@@ -14,8 +14,8 @@ export interface Outcome extends CorrectionReport {
 export function OutcomeNotice({ outcome }: { outcome: Outcome }): JSX.Element {
   const { sku, verb, changes, loops, notCarried, collides } = outcome;
   const notice = useRef<HTMLDivElement>(null);
-  // The button that was pressed is gone.
-  useLayoutEffect(() => notice.current?.focus(), [outcome]);
+  // The button that was pressed is gone. Not a layout effect, since its dialog would then still hold the focus.
+  useEffect(() => notice.current?.focus(), [outcome]);
   const changed = changes.map(({ field, from, to }) => {
     const [before, after] = [formatValue(field, from), formatValue(field, to)];
     return `${formatField(field)} ${from === to ? 'stays' : `${before} →`} ${after}`;
@@ -50,69 +50,26 @@ interface CorrectionsProps {
 }
 
 export function Corrections({ corrections, onReleased }: CorrectionsProps): JSX.Element | null {
-  const [asked, setAsked] = useState<string>();
   if (corrections.length === 0) return null;
-  async function release({ sku, field }: CorrectionSummary): Promise<void> {
-    onReleased?.(await call('POST', '/api/corrections', { body: { sku, release: true, field } }));
-    setAsked(undefined);
-  }
   return (
     <section class="card stack" aria-label="Corrections">
       <h2>Corrected by hand</h2>
       {corrections.map((correction) => {
-        const { field, value, currency, why, at, sources } = correction;
-        const name = CORRECTABLE[field] ?? formatField(field);
-        const speaking = sources.filter(({ now }) => now !== null).length;
+        const { field, why, at } = correction;
         return (
           <div key={field} class="row about">
             <div class="grow wide">
               <p>
-                {name} <strong>{[formatValue(field, value), value && currency].join(' ').trim()}</strong> · {why}
+                {CORRECTABLE[field] ?? formatField(field)} <strong>{formatCorrected(correction)}</strong> · {why}
               </p>
               <p class="quiet">
-                Since {formatTime(at)}. {describeSources(correction)}
+                Since {formatTime(at)} · {describeSources(correction)}.
               </p>
             </div>
-            {onReleased && (
-              <button
-                type="button"
-                class="small"
-                aria-label={`Release “${name}”`}
-                aria-expanded={asked === field}
-                onClick={() => setAsked(asked === field ? undefined : field)}
-              >
-                Release…
-              </button>
-            )}
-            {onReleased && asked === field && (
-              <div class="notice warn" role="alert">
-                <p>
-                  This removes 1 correction.{' '}
-                  {speaking > 0
-                    ? `The word of ${countOf(speaking, 'source')} then counts again.`
-                    : 'No source gives a value.'}
-                </p>
-                <ActionButton look="danger" act={() => release(correction)}>
-                  Release it
-                </ActionButton>
-                <button type="button" onClick={() => setAsked(undefined)}>
-                  Keep it
-                </button>
-              </div>
-            )}
+            {onReleased && <ReleaseButton {...{ correction, onReleased }} />}
           </div>
         );
       })}
     </section>
   );
-}
-
-function describeSources({ field, state, sources }: CorrectionSummary): string {
-  if (state === 'agreed') return 'The sources agree now, so it can be released.';
-  const words = sources.map(({ source, before, now }) =>
-    before === now
-      ? `${source} still says ${formatValue(field, now)}`
-      : `${source} has changed its word from ${formatValue(field, before)} to ${formatValue(field, now)}`,
-  );
-  return words.length > 0 ? `Of the sources, ${words.join('; ')}.` : 'No source says anything of it.';
 }
