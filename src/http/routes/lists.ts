@@ -1,11 +1,10 @@
 import { z } from '@hono/zod-openapi';
-import { Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
+import { DEFAULT_MATCHES, Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { pageSize, query } from '../parameters.ts';
 import { FAILURE, json, MatchPage } from '../responses.ts';
 
-const USUAL_MATCHES = 10;
 const SEARCHED = z.string('must be given once, as text');
 const MatchCount = z.object({ count: z.int(), more: z.boolean().describe('There are more than were counted.') });
 
@@ -20,13 +19,13 @@ export function addLists(app: App, { catalog, background }: Context): void {
         query: query({
           q: SEARCHED,
           ...SearchOptions.shape,
-          limit: pageSize(String(USUAL_MATCHES)),
+          limit: pageSize(String(DEFAULT_MATCHES)),
         }),
       },
       responses: { 200: json('The last page has no cursor.', MatchPage), ...FAILURE },
     },
     async (c) => {
-      const { q, limit = USUAL_MATCHES, after } = c.req.valid('query');
+      const { q, limit = DEFAULT_MATCHES, after } = c.req.valid('query');
       // One more tells whether this is the last page.
       const matches = await catalog.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
       const products = matches.slice(0, limit);

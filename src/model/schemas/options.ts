@@ -161,8 +161,10 @@ export const ListOptions = Cancellable.extend({
 });
 export type ListOptions = z.input<typeof ListOptions>;
 
+export const DEFAULT_MATCHES = 10;
+
 export const SearchOptions = Cancellable.extend({
-  limit: whole(1, LIMITS.pageSize, 'so many matches (default: 10)'),
+  limit: whole(1, LIMITS.pageSize, `so many matches (default: ${DEFAULT_MATCHES})`),
   after: text('cursor', 'the cursor of the last match of the page before'),
 });
 export type SearchOptions = z.input<typeof SearchOptions>;
