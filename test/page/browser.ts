@@ -54,6 +54,7 @@ export function sharedServer(feeds: Record<string, string>) {
   let running: ReturnType<Workspace['start']>;
   const server = {
     url: '',
+    store: '',
     async post(path: string, body?: string) {
       const response = await fetch(server.url + path, { method: 'POST', body });
       expect(response.status, await response.text()).toBe(200);
@@ -61,6 +62,7 @@ export function sharedServer(feeds: Record<string, string>) {
   };
   beforeAll(async () => {
     workspace = new Workspace();
+    server.store = workspace.path('partline.db');
     running = workspace.start(process.execPath, [bin, 'serve', '--port', '0', '--json'], { TMPDIR: workspace.folder });
     server.url = JSON.parse((await once(createInterface(running.child.stdout), 'line'))[0]).url;
     await server.post('/api/sample');
@@ -99,6 +101,8 @@ export async function expectSound(page) {
 export const button = (page, name) => page.getByRole('button', { name });
 export const link = (page, name) => page.getByRole('link', { name, exact: true });
 export const table = (page, name) => page.getByRole('table', { name });
+export const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
+export const fileOf = (text, name = 'parts.csv') => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
 
 /** The error that stands beside a field. */
 export function errorAt(field) {

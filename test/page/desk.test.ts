@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { manyRows, serve } from '../support/served.ts';
-import { errorAt, expectSound, expectText, inChromium, sharedServer } from './browser.ts';
+import { errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';
 
 const button = (within, name) => within.getByRole('button', { name, exact: true });
 
@@ -38,7 +38,7 @@ inChromium((open) => {
   });
 
   test('a feed that comes while the list is open appears, shows its progress, and is finished', async () => {
-    const page = await open(`${server.url}/feeds?source=slow`, { viewport: { width: 390, height: 800 } });
+    const page = await open(`${server.url}/feeds?source=slow`, PHONE);
     await expectText(page.locator('main'), 'No feeds yet');
     await server.post('/api/imports?wait&source=slow&prefix=H-&shard=1/2', manyRows(40));
     await page.getByRole('link', { name: /^feed \d/ }).click();

@@ -3,11 +3,8 @@ import iconv from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
 import { article, bmecat, details, price, prices, tag } from '../feeds/bmecat-files.ts';
 import { Workspace } from '../support/cli.ts';
-import { downloaded, errorAt, expectSound, expectText, inChromium, sharedServer } from './browser.ts';
+import { downloaded, errorAt, expectSound, expectText, fileOf, inChromium, PHONE, sharedServer } from './browser.ts';
 
-const PHONE = { viewport: { width: 390, height: 800 } };
-
-const fileOf = (text, name = 'parts.csv') => ({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
 const choose = (page, ...files) => page.locator('input[type=file]').last().setInputFiles(files);
 const region = (page, name) => page.getByRole('region', { name, exact: true });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -102,6 +99,33 @@ inChromium((open) => {
     await choose(page, fileOf(second.replace('2025-03-01', '2025-04-01'), 'two.xml'));
     await button(page, 'Import').click();
     await expectText(page.getByRole('dialog'), 'It drops 1 product that Acme/main no longer lists.');
+  });
+
+  test('an import is cancelled, changes nothing, and goes back to its dry run', async () => {
+    const page = await open(`${server.url}/import`, PHONE);
+    await choose(page, fileOf('sku,name\nC1,Cable\n'));
+    await field(page, 'Source').fill('hasty');
+    await page.keyboard.press('Enter');
+    await expectText(page.getByRole('status'), '1 row from hasty');
+
+    // Two imports that wait for a lock take both threads, so the page's cannot end first.
+    const { DatabaseSync } = await import('@photostructure/sqlite');
+    const rival = new DatabaseSync(server.store);
+    onTestFinished(() => rival.close());
+    rival.exec('BEGIN IMMEDIATE');
+    for (const sku of ['C2', 'C3']) await fetch(`${server.url}/api/imports`, { method: 'POST', body: `sku\n${sku}\n` });
+    await button(page, 'Import').click();
+    await expectText(page.locator('main'), 'Importing: starting…');
+    await expectSound(page);
+    await button(page, 'Cancel').click();
+    await expectText(page.getByRole('alert'), 'The import was cancelled.');
+    rival.exec('ROLLBACK');
+
+    await button(page, 'Back to the dry run').click();
+    await expectText(region(page, 'Report'), 'from source hasty');
+    expect((await resolved('C1')).state).toBe('unknown');
+    await importIt(page);
+    expect((await resolved('C1')).state).toBe('active');
   });
 
   test('an error stands beside its field, and a changed file is named and loses no choice', async () => {

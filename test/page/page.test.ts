@@ -1,16 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { onServedStores, serve } from '../support/served.ts';
-import { expectText, inChromium } from './browser.ts';
-
-const fileOf = (text: string) => ({ name: 'parts.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
-const button = (page, name) => page.getByRole('button', { name });
-const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
-
-async function downloadBy(page, name) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFileSync(await download.path(), 'utf8');
-}
+import { answerOn, button, downloaded, expectText, fileOf, inChromium } from './browser.ts';
 
 inChromium((open) => {
   onServedStores((store) => {
@@ -29,7 +19,7 @@ inChromium((open) => {
       await button(page, 'Import').click();
       await expectText(page.locator('main'), 'Feed 1 finished');
       await page.reload();
-      expect(await downloadBy(page, 'Download the rejects')).toContain('X;Hose;Lyon;many');
+      expect(await downloaded(button(page, 'Download the rejects'))).toContain('X;Hose;Lyon;many');
 
       await page.keyboard.press('/');
       await page.keyboard.type('a\n');

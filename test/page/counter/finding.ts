@@ -2,12 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../support/cli.ts';
-import { button, errorAt, expectSound, expectText, link, PHONE, POLLING, table } from '../browser.ts';
+import { answerOn, button, errorAt, expectSound, expectText, link, PHONE, POLLING, table } from '../browser.ts';
 import { LONG, LONGEST } from './catalog.ts';
 
 const realParts = join(root, '../shared/data/ldraw-parts.tsv');
-
-const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
 
 export function testFinding(open, server) {
   const part = (query, options?) => open(`${server.url}/part?sku=${query}`, options);
