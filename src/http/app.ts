@@ -52,14 +52,21 @@ const SAFETY_HEADERS = Object.entries({
   'Cache-Control': 'no-store',
 });
 
+const limitJsonBody = bodyLimit({
+  maxSize: HTTP_LIMITS.jsonBytes,
+  onError: () => {
+    throw tooLong(HTTP_LIMITS.jsonBytes);
+  },
+});
+
 export function createApp(context: Context): App {
   const app: App = new OpenAPIHono({ defaultHook: (result) => (result.success ? undefined : refuse(result.error)) });
   app.onError((error) => problemResponse(problemOf(error, context.log)));
   app.notFound((c) => {
-    const allowed = new Set(app.routes.filter(({ path }) => path === c.req.path).map(({ method }) => method));
-    if (allowed.size === 0) throw new PartlineError('NOT_FOUND', 'There is no such route; /openapi.json lists them.');
-    c.env.outgoing.setHeader('Allow', [...allowed].join(', '));
-    throw new Refusal('WRONG_METHOD', `This route takes ${[...allowed].join(' or ')}.`);
+    const allowed = methodsOf(app, c.req.path);
+    if (allowed.length === 0) throw new PartlineError('NOT_FOUND', 'There is no such route; /openapi.json lists them.');
+    c.env.outgoing.setHeader('Allow', allowed.join(', '));
+    throw new Refusal('WRONG_METHOD', `This route takes ${allowed.join(' or ')}.`);
   });
 
   app.use((c, next) => {
@@ -70,19 +77,26 @@ export function createApp(context: Context): App {
     if (needed) context.access.require(needed, incoming.headers.authorization);
     return next();
   });
-  const onError = (): never => {
-    throw tooLong(HTTP_LIMITS.jsonBytes);
-  };
   app.on(
     ['POST', 'PUT'],
     ['/api/resolve', '/api/archive', '/api/restore', '/api/settings', '/api/sources/:name', '/api/corrections'],
-    bodyLimit({ maxSize: HTTP_LIMITS.jsonBytes, onError }),
+    limitJsonBody,
   );
 
   for (const addRoutes of ROUTES) addRoutes(app, context);
   describe(app);
   addPage(app);
   return app;
+}
+
+function methodsOf(app: App, path: string): string[] {
+  const given = path.split('/');
+  const routes = app.routes.filter((route) => {
+    const parts = route.path.split('/');
+    const fits = (part: string, at: number): boolean => (part.startsWith(':') ? given[at] !== '' : part === given[at]);
+    return route.handler !== limitJsonBody && parts.length === given.length && parts.every(fits);
+  });
+  return [...new Set(routes.map(({ method }) => method))];
 }
 
 /** By default a new route needs the most that its method could. */

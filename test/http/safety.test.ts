@@ -32,7 +32,6 @@ test('each route needs its token, and no output shows one', async () => {
   const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
   const { get, send, stop } = await serve({ env });
   const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
-  reading.push('countMatches');
   reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
   reading.push('countMatches');
   for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
@@ -113,7 +112,10 @@ test('what is past a limit, or malformed, is refused with its cause', async () =
       'not -d',
       await post('/api/imports', 'sku,nameA,Pump', { 'content-type': 'application/x-www-form-urlencoded' }),
     ],
-    [405, 'POST', await get('/api/imports')],
+    [405, 'takes POST.', await get('/api/imports')],
+    [405, 'takes POST.', await get('/api/feeds/1/undo')],
+    [405, 'takes GET or PUT.', await post('/api/settings', {})],
+    [405, 'takes PUT or DELETE.', await get('/api/sources/acme')],
     [415, 'application/json', await post('/api/resolve', '{}', { 'content-type': 'text/plain' })],
     [400, '--data-binary', await post('/api/orders', 'x', { 'content-type': 'multipart/form-data; boundary=x' })],
   ];
