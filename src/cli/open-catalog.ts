@@ -1,7 +1,7 @@
 import { clearLine, cursorTo } from 'node:readline';
 import { type Catalog, type MigrationProgress, openCatalog } from '../index.ts';
+import { countOf } from '../wording/values.ts';
 import { tell } from './output.ts';
-import { countOf } from './text/phrases.ts';
 
 const PHASES: Record<MigrationProgress['phase'], string> = { reading: 'Reading', checking: 'Checking' };
 

@@ -1,6 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { ImportProgress } from '../index.ts';
-import { formatNumber } from './text/phrases.ts';
+import { formatNumber } from '../wording/values.ts';
 
 const PHASES: Record<ImportProgress['phase'], string> = {
   sorting: 'Reading',

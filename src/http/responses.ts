@@ -25,6 +25,9 @@ export const ImportJob = z
   .meta({ id: 'ImportJob' });
 export type ImportJob = z.infer<typeof ImportJob>;
 
+export const MatchPage = Page.extend({ products: z.array(Match) });
+export type MatchPage = z.infer<typeof MatchPage>;
+
 export const ProblemPage = z.object({
   problems: z.array(Problem),
   counts: z.partialRecord(z.enum(PROBLEM_KINDS), z.int()).describe('Of the whole catalog, whatever was asked for.'),
@@ -61,6 +64,3 @@ export function json<Schema>(description: string, schema: Schema): Json<Schema> 
 export function jsonBody<Schema>(schema: Schema): Json<Schema> & { required: true } {
   return { required: true, content: { 'application/json': { schema } } };
 }
-
-export const MatchPage = Page.extend({ products: z.array(Match) });
-export type MatchPage = z.infer<typeof MatchPage>;

@@ -61,7 +61,7 @@ function collisionVerdict(sku: string, collided: readonly string[]): Phrase {
 }
 
 /** "B, or 2 × D and E"; "(B or C) and D". */
-export function phraseOf(replacement: Replacement): Phrase {
+function phraseOf(replacement: Replacement): Phrase {
   if ('sku' in replacement) {
     const { sku, quantity, state, orderable, replacedInTurn } = replacement;
     const remark = replacedInTurn || state === 'active' ? 'replaced in turn' : STATE_NAMES[state];

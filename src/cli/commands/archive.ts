@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { ArchiveReport } from '../../index.ts';
 import { ArchiveOptions } from '../../model/schemas/index.ts';
+import { countOf, formatTime } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
-import { countOf, formatTime } from '../text/phrases.ts';
 
 export function addArchive(program: Command, run: WithCatalog): void {
   withFlags(program.command('archive'), ArchiveOptions)

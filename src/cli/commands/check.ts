@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { CheckReport } from '../../index.ts';
 import { CheckOptions } from '../../model/schemas/index.ts';
+import { countOf, formatNumber } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
-import { countOf, formatNumber } from '../text/phrases.ts';
 
 export function addCheck(program: Command, run: WithCatalog): void {
   withFlags(program.command('check'), CheckOptions)

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { countOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { nonBlank } from '../flags.ts';
-import { countOf } from '../text/phrases.ts';
 
 export function addCopy(program: Command, run: WithCatalog): void {
   program

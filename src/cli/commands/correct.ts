@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import type { CorrectionReport } from '../../index.ts';
 import { CorrectOptions } from '../../model/schemas/index.ts';
+import { listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { describeExamples, SKU_COLUMN } from '../text/changes.ts';
 import { CORRECTION_COLUMNS } from '../text/corrections.ts';
-import { indent, listOf } from '../text/phrases.ts';
+import { indent } from '../text/table.ts';
 
 export function addCorrect(program: Command, run: WithCatalog): void {
   withFlags(program.command('correct'), CorrectOptions)

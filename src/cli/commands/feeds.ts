@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import { FeedsOptions } from '../../model/schemas/index.ts';
+import { formatNumber, formatTime, listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
-import { formatNumber, formatTime, listOf } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
 
 const COLUMNS: Column<FeedSummary>[] = [

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { PastChange } from '../../index.ts';
+import { formatTime } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { printRows } from '../print-rows.ts';
 import { CHANGE_COLUMNS } from '../text/changes.ts';
-import { formatTime } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
 
 const COLUMNS: Column<PastChange>[] = [

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { ListedProduct } from '../../index.ts';
 import { ListOptions } from '../../model/schemas/index.ts';
+import { describeSeller, formatPrice, formatStock, listOf } from '../../wording/values.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
-import { describeSeller, formatPrice, formatStock, listOf } from '../text/phrases.ts';
 import type { Column } from '../text/table.ts';
 
 const COLUMNS: Column<ListedProduct>[] = [

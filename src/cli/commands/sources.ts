@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { RemovalReport, Source, SourceReport } from '../../index.ts';
 import { SourceOptions, UndoOptions } from '../../model/schemas/index.ts';
+import { countOf, formatNumber, formatTime, listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { asFlags, withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
 import { withProgressBar } from '../progress-bar.ts';
 import { describeSamples } from '../text/changes.ts';
 import { DRY_RUN, describeEffect } from '../text/feed-outcome.ts';
-import { countOf, formatNumber, formatTime, listOf } from '../text/phrases.ts';
 import { type Column, table } from '../text/table.ts';
 
 const COLUMNS: Column<Source>[] = [

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import type { Cost, Stats } from '../../index.ts';
 import { StatsOptions } from '../../model/schemas/index.ts';
+import { countOf, formatNumber } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
-import { countOf, formatNumber, indent } from '../text/phrases.ts';
-import { table } from '../text/table.ts';
+import { indent, table } from '../text/table.ts';
 
 const MONEY = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { CatalogStatus, Concern } from '../../index.ts';
+import { formatTime } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { shellWord } from '../flags.ts';
-import { formatTime, indent } from '../text/phrases.ts';
+import { indent } from '../text/table.ts';
 
 export function addStatus(program: Command, run: WithCatalog): void {
   program

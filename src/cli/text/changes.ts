@@ -1,6 +1,5 @@
 import type { Change, FieldChange, SampleChange } from '../../index.ts';
-import { indent } from './phrases.ts';
-import { type Column, table } from './table.ts';
+import { type Column, indent, table } from './table.ts';
 
 const NONE = '(none)';
 

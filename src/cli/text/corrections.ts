@@ -1,6 +1,6 @@
 import type { CorrectionSummary } from '../../index.ts';
 import { describeSources, formatCorrected } from '../../wording/corrections.ts';
-import { formatTime } from './phrases.ts';
+import { formatTime } from '../../wording/values.ts';
 import type { Column } from './table.ts';
 
 export const CORRECTION_COLUMNS: Column<CorrectionSummary>[] = [

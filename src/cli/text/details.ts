@@ -1,12 +1,12 @@
 import type { Details, Product } from '../../index.ts';
 import { isOverruled } from '../../wording/answers.ts';
 import { NUMBER_NAMES } from '../../wording/finding.ts';
+import { formatPrice, formatStock, formatTime, listOf } from '../../wording/values.ts';
 import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
-import { formatPrice, formatStock, formatTime, indent, listOf } from './phrases.ts';
 import { describeRelated } from './related-parts.ts';
 import { describeAnswer, describeOffers } from './resolution.ts';
-import { table } from './table.ts';
+import { indent, table } from './table.ts';
 
 export function describeDetails(details: Details): string[] {
   const { sku, product, droppedBy, family, corrections } = details;

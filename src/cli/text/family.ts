@@ -1,8 +1,8 @@
 import type { Details, FamilyLink, FamilyMember } from '../../index.ts';
 import { plainText, times } from '../../wording/answers.ts';
 import { nearestMembers, remarksOnLink } from '../../wording/family.ts';
+import { countOf, formatStock, listOf } from '../../wording/values.ts';
 import { Lanes } from './lanes.ts';
-import { countOf, formatStock, listOf } from './phrases.ts';
 import { table } from './table.ts';
 
 const MOST = { members: 25, neighbours: 6 };

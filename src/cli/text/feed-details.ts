@@ -1,4 +1,5 @@
 import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
+import { countOf, formatTime, listOf } from '../../wording/values.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import {
   adviseOnHeld,
@@ -9,8 +10,7 @@ import {
   nameFeed,
 } from './feed-outcome.ts';
 import { describeNotices, describeReadings, describeRejection } from './import-report.ts';
-import { countOf, formatTime, indent, listOf } from './phrases.ts';
-import { table } from './table.ts';
+import { indent, table } from './table.ts';
 
 const MOST_REJECTIONS = 10;
 

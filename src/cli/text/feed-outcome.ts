@@ -1,9 +1,10 @@
 /** What a feed did, or would do, in the words that every command about feeds shares. */
 import type { FeedHeading, ImportCounts, ImportReport } from '../../index.ts';
 import { identifyFeed, notesOnRanks } from '../../wording/outcomes.ts';
+import { countOf, formatNumber, listOf } from '../../wording/values.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeExamples } from './changes.ts';
-import { countOf, formatNumber, indent, listOf } from './phrases.ts';
+import { indent } from './table.ts';
 
 export const DRY_RUN = 'That was a dry run: the catalog is as it was.';
 

@@ -2,6 +2,7 @@ import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '..
 import { notesOnGaps, notesOnHeadings, notesOnReplacing } from '../../wording/outcomes.ts';
 import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
 import { describeSheets } from '../../wording/sheets.ts';
+import { countOf, formatNumber, listOf } from '../../wording/values.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
@@ -13,8 +14,7 @@ import {
   describeRejects,
   nameFeed,
 } from './feed-outcome.ts';
-import { countOf, formatNumber, indent, listOf } from './phrases.ts';
-import { table } from './table.ts';
+import { indent, table } from './table.ts';
 
 const MOST_NOTICES_OF_A_KIND = 10;
 

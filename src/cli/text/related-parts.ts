@@ -1,7 +1,7 @@
 import type { RelatedPart, Resolution } from '../../index.ts';
 import { plainText, STATE_NAMES } from '../../wording/answers.ts';
 import { currentNumbersOf, isOwnCurrent, RELATED_TITLES, relationOf } from '../../wording/finding.ts';
-import { formatNumber, formatPrice, formatStock } from './phrases.ts';
+import { formatNumber, formatPrice, formatStock } from '../../wording/values.ts';
 import { type Column, table } from './table.ts';
 
 const MOST_PARTS = 20;

@@ -1,11 +1,10 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
 import { picksOf, plainText, remarksOn, suggestionOf, unitsRemarkOn, verdictOf } from '../../wording/answers.ts';
 import { matchRemarkOn } from '../../wording/finding.ts';
-import { formatBreaks } from '../../wording/values.ts';
+import { formatBreaks, formatNumber, formatPrice, formatStock, LONGEST_LIST } from '../../wording/values.ts';
 import { shellWord } from '../flags.ts';
-import { formatNumber, formatPrice, formatStock, indent, pathOf } from './phrases.ts';
 import { describeRelated } from './related-parts.ts';
-import { table } from './table.ts';
+import { indent, table } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
 
@@ -45,6 +44,13 @@ export function describeAnswer(resolution: Resolution): string[] {
     : [];
   const remarks = [matchRemarkOn(resolution), ...remarksOn(resolution)].map(plainText).filter(Boolean);
   return [sentences, ...indent([...remarks, ...remedy])];
+}
+
+/** "A, B, C"; a long path keeps both of its ends. */
+function pathOf(steps: readonly string[]): string {
+  if (steps.length <= LONGEST_LIST) return steps.join(', ');
+  const [start, end] = [steps.slice(0, 3), steps.slice(-3)];
+  return [...start, `… ${formatNumber(steps.length - start.length - end.length)} more …`, ...end].join(', ');
 }
 
 function describePlan(resolution: Resolution): string[] {

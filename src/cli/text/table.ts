@@ -61,6 +61,10 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
   return new TextTable(columns).format(rows);
 }
 
+export function indent(lines: string[]): string[] {
+  return lines.map((line) => (line === '' ? line : `  ${line}`));
+}
+
 function widthOf(text: string): number {
   return PLAIN_ASCII.test(text) ? text.length : stringWidth(text);
 }

@@ -1,5 +1,6 @@
 /** What imports, undos and the history of feeds give. */
 import { z } from 'zod';
+import { textOrNull } from './products.ts';
 
 export const FEED_STATES = [
   'unfinished',
@@ -13,7 +14,6 @@ export const FEED_STATES = [
 ] as const;
 export type FeedState = (typeof FEED_STATES)[number];
 
-const textOrNull = z.string().nullable();
 const place = { file: z.string(), line: z.int() };
 
 export const ImportProgress = z.object({
