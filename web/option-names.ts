@@ -27,6 +27,18 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   warehouse: 'Warehouse',
 };
 
+/** The options that are chosen from a list, with what each choice is called. */
+export const CHOICES: Partial<Record<string, Record<string, string>>> = {
+  decimal: { '': 'Detect', point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' },
+  dateOrder: { '': 'Detect', dmy: 'Day first', mdy: 'Month first' },
+  prefixFrom: { '': 'Nothing', brand: "The row's brand" },
+  chainOrder: { '': 'Oldest first', 'newest-first': 'Newest first' },
+  format: { '': 'Detect', csv: 'CSV', tsv: 'TSV', xlsx: 'Excel', json: 'JSON', jsonl: 'JSON Lines', bmecat: 'BMEcat' },
+};
+
+/** For a decimal mark that has to be chosen. */
+export const DECIMAL_MARKS = Object.entries({ ...CHOICES.decimal, '': 'Choose…' });
+
 /** What a column can be read as. */
 export const USES: Record<(typeof MAPPABLE_FIELDS)[number] | 'stock:' | 'attribute' | 'ignored', string> = {
   sku: 'Part number',

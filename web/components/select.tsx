@@ -11,13 +11,6 @@ interface SelectProps {
   onValue(value: string): void;
 }
 
-export const DECIMAL_MARKS: Choice[] = [
-  ['', 'Choose…'],
-  ['point', 'Point: 1,234.50'],
-  ['comma', 'Comma: 1.234,50'],
-];
-
-/** A choice that settles an error, which stands beside it. */
 export function Select({ label, value = '', choices, error, onValue }: SelectProps): JSX.Element {
   // A URL may ask for something that is not on offer.
   const all = choices.some(([choice]) => choice === value) ? choices : [...choices, [value, value || 'Choose…']];

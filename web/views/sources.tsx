@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, get, type RemovalReport, type Source, type SourceReport } from '../api.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
+import { Facts } from '../components/facts.tsx';
 import { Field } from '../components/field.tsx';
 import { FeedLink } from '../components/parts.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
@@ -10,7 +11,7 @@ import { urlOf } from '../location.ts';
 import { FIELD_LABELS } from '../option-names.ts';
 import { useAction, useRequest } from '../requests.ts';
 import { Effect } from './feeds/changes.tsx';
-import { Facts, ReadingList } from './feeds/reading-list.tsx';
+import { ReadingList } from './feeds/reading-list.tsx';
 import type { ViewProps } from './view.ts';
 
 interface SourceProps {

@@ -1,6 +1,7 @@
 /** One feed, from the store: so it is there after leaving, after a restart, and whoever imported it. */
 import type { JSX } from 'preact';
 import { type FeedDetails, type FeedState, get } from '../../api.ts';
+import { Facts } from '../../components/facts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Table } from '../../components/table.tsx';
 import { countOf, formatNumber, formatTime, listOf } from '../../format.ts';
@@ -10,7 +11,7 @@ import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Actions } from './actions.tsx';
 import { FeedChanges } from './changes.tsx';
-import { Facts, ReadingList } from './reading-list.tsx';
+import { ReadingList } from './reading-list.tsx';
 import { Counts, Hold, Notes, Remarks } from './report.tsx';
 import { useWatched } from './watch.ts';
 

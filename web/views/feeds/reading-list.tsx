@@ -1,15 +1,7 @@
 import type { JSX } from 'preact';
 import type { ReadingOptions } from '../../api.ts';
-import { FIELD_LABELS, nameOfUse } from '../../option-names.ts';
-
-/** The options that are chosen from a list, with what each choice is called. */
-export const CHOICES: Partial<Record<string, Record<string, string>>> = {
-  decimal: { '': 'Detect', point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' },
-  dateOrder: { '': 'Detect', dmy: 'Day first', mdy: 'Month first' },
-  prefixFrom: { '': 'Nothing', brand: "The row's brand" },
-  chainOrder: { '': 'Oldest first', 'newest-first': 'Newest first' },
-  format: { '': 'Detect', csv: 'CSV', tsv: 'TSV', xlsx: 'Excel', json: 'JSON', jsonl: 'JSON Lines', bmecat: 'BMEcat' },
-};
+import { type Fact, Facts } from '../../components/facts.tsx';
+import { CHOICES, FIELD_LABELS, nameOfUse } from '../../option-names.ts';
 
 /** Reading options, under the names that they have on the import screen. */
 export function ReadingList({ options }: { options: ReadingOptions }): JSX.Element {
@@ -30,23 +22,5 @@ export function ReadingList({ options }: { options: ReadingOptions }): JSX.Eleme
         ),
       ]}
     />
-  );
-}
-
-type Fact = [name: string, value: JSX.Element | string | null | false];
-
-/** Without the blank ones. */
-export function Facts({ facts }: { facts: Fact[] }): JSX.Element {
-  return (
-    <dl class="desk-facts">
-      {facts
-        .filter(([, value]) => value)
-        .map(([name, value], at) => (
-          <div key={at}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-    </dl>
   );
 }

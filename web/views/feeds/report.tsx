@@ -1,5 +1,5 @@
 /** The pieces of a report, which a dry run and a kept feed share. */
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { download, type ImportCounts, type ImportReport, type Notice, type Rejection } from '../../api.ts';
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
@@ -35,15 +35,7 @@ export function Counts({ counts, guard }: { counts: ImportCounts; guard?: Import
   );
 }
 
-export function Hold({
-  report,
-  title,
-  children,
-}: {
-  report: ImportReport;
-  title: string;
-  children?: ComponentChildren;
-}): JSX.Element {
+export function Hold({ report, title }: { report: ImportReport; title: string }): JSX.Element {
   return (
     <div class="notice warn">
       <div>
@@ -52,7 +44,6 @@ export function Hold({
         </p>
         <Objections reasons={report.guard?.reasons ?? []} />
       </div>
-      {children}
     </div>
   );
 }

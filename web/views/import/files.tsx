@@ -6,7 +6,7 @@ import { formatNumber } from '../../format.ts';
 interface Props {
   files: File[];
   onFiles(files: File[]): void;
-  /** One that only another file, or another try, mends. */
+  /** An error that no field settles. */
   error?: string | undefined;
   onRetry?: (() => void) | undefined;
 }

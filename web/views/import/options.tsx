@@ -4,9 +4,9 @@ import { get, type ReadingOptions, type Source } from '../../api.ts';
 import { Select } from '../../components/select.tsx';
 import { TextField } from '../../components/text-field.tsx';
 import { listOf } from '../../format.ts';
-import { FIELD_LABELS } from '../../option-names.ts';
+import { CHOICES, FIELD_LABELS } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
-import { CHOICES, ReadingList } from '../feeds/reading-list.tsx';
+import { ReadingList } from '../feeds/reading-list.tsx';
 import { type Choices, withSource } from './choices.ts';
 import type { Trial } from './trial.ts';
 
@@ -135,7 +135,7 @@ function CellOptions({ trial, reading, onReading, errorAt }: Props): JSX.Element
   const details = useRef<HTMLDetailsElement>(null);
   const { rejections = [], guard } = trial.report ?? {};
   const asked = [trial.error, ...rejections, ...(guard?.reasons ?? [])].map((one) => one?.option);
-  // No option is in effect, or asked for, out of sight.
+  // The fields unfold when one of them has a value, or a message asks for it.
   const matters = READING_NAMES.filter((name) => reading[name] !== undefined || asked.includes(name)).join();
   useEffect(() => {
     if (matters !== '' && details.current) details.current.open = true;

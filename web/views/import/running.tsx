@@ -11,7 +11,7 @@ import { Progress } from './progress.tsx';
 const FORGOTTEN = 'The server no longer follows this import. What it did is under Feeds.';
 const CANCELLED = 'The import was cancelled. Nothing has changed, unless Feeds lists it as unfinished.';
 
-/** A job is forgotten, so it gives way to its feed, whose URL lasts. */
+/** Follows an import, and then goes to its feed: the server forgets a job, but a feed's URL lasts. */
 export function Running({ id, hasFiles }: { id: string; hasFiles: boolean }): JSX.Element {
   const [progress, setProgress] = useState<ImportProgress | null>(null);
   async function failureOf(signal: AbortSignal): Promise<string | undefined> {

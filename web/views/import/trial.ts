@@ -12,7 +12,7 @@ export interface Trial {
   report?: ImportReport | null;
   preview?: Preview | null;
   error?: { message: string; option: string | undefined; canRetry?: boolean } | null;
-  /** The last that were known, since the choice that made the files unreadable has to be taken back among them. */
+  /** The last that were known. They stay when a choice makes the files unreadable, so that it can be taken back. */
   columns: ColumnSample[];
   progress: ImportProgress | null;
   isLoading: boolean;

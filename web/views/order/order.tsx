@@ -14,9 +14,9 @@ const TYPING_MS = 400;
 
 interface Answer {
   order?: ResolvedOrder;
-  /** One that the reading's fields settle. */
+  /** Why the list cannot be read, where choosing its columns settles that. */
   question?: string;
-  /** One that only another list settles. */
+  /** Why it cannot be read, where the list itself has to change. */
   fault?: string;
 }
 

@@ -2,8 +2,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResolvedOrder } from '../../api.ts';
-import { type Choice, DECIMAL_MARKS, Select } from '../../components/select.tsx';
+import { type Choice, Select } from '../../components/select.tsx';
 import { describeReading } from '../../format.ts';
+import { DECIMAL_MARKS } from '../../option-names.ts';
 import type { Draft } from './draft.ts';
 
 const NONE = 'none';

@@ -2,10 +2,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type CorrectionReport, call, type Details } from '../../api.ts';
 import { Field } from '../../components/field.tsx';
-import { type Choice, DECIMAL_MARKS, Select } from '../../components/select.tsx';
+import { type Choice, Select } from '../../components/select.tsx';
 import { Failure } from '../../components/states.tsx';
 import { formatPrice, listOf } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
+import { DECIMAL_MARKS } from '../../option-names.ts';
 import { useAction } from '../../requests.ts';
 
 export const CORRECTABLE: Record<string, string> = {
