@@ -37,8 +37,10 @@ export function testFinding(open, server) {
   });
 
   test('800 matches have a count and pages', async () => {
-    const page = await part('washer');
+    const page = await part('washer', { viewport: { width: 1024, height: 768 } });
     await expectText(page.locator('main h2'), '800 matches');
+    // The menu would just fit beside the box, at the box's cost.
+    expect((await page.getByRole('combobox').boundingBox()).width).toBeGreaterThan(200);
     for (const shown of ['51–100 of 800', '101–150 of 800']) {
       await link(page, 'Next page').click();
       await expectText(page.locator('.pager'), shown);

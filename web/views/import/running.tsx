@@ -34,7 +34,7 @@ export function Running({ id, hasFiles }: { id: string; hasFiles: boolean }): JS
         <div class="row">
           <ActionButton act={() => cancel(id)}>Cancel</ActionButton>
           <span class="quiet">
-            It goes on if you leave this page, and its report will be under <a href="/feeds">Feeds</a>.
+            The import goes on if you leave this page, and its report will be under <a href="/feeds">Feeds</a>.
           </span>
         </div>
       </section>
