@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { manyRows, serve } from '../support/served.ts';
-import { errorAt, expectSound, expectText, inChromium, sharedServer } from './browser.ts';
+import { errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';
 
 const button = (within, name) => within.getByRole('button', { name, exact: true });
 
@@ -38,16 +38,16 @@ inChromium((open) => {
   });
 
   test('a feed that comes while the list is open appears, shows its progress, and is finished', async () => {
-    const page = await open(`${server.url}/feeds?source=slow`, { viewport: { width: 390, height: 800 } });
+    const page = await open(`${server.url}/feeds?source=slow`, PHONE);
     await expectText(page.locator('main'), 'No feeds yet');
     await server.post('/api/imports?wait&source=slow&prefix=H-&shard=1/2', manyRows(40));
-    await page.getByRole('link', { name: /^Feed \d/ }).click();
+    await page.getByRole('link', { name: /^feed \d/ }).click();
     await expectText(page.locator('main'), 'of 40 rows are in.');
     expect(await page.getByRole('progressbar').evaluate(({ position }) => position > 0 && position < 1)).toBe(true);
     await (await confirm(page, 'Finish…', 'rows are still to go in.'))();
     await expectText(page.locator('.counts').first(), 'created 40');
-    await button(page, 'Next page').click();
-    await expectText(page.locator('main'), 'Changes 51 to 80');
+    await page.getByRole('link', { name: 'Next page' }).click();
+    await expectText(page.locator('.pager'), '51–80 of 80');
   });
 
   test('a failed import shows its cause until it is dismissed', async () => {
@@ -90,11 +90,11 @@ inChromium((open) => {
       await sendJson('POST', '/api/corrections', { sku, set: { price: '25' }, why: 'agreed by phone' });
     await server.post('/api/imports?wait&source=de', 'sku,price\nR3,22\n');
     const page = await open(`${server.url}/corrections`);
-    await expectText(page.locator('main li').first(), 'de has changed its word from 30 to 22');
+    await expectText(page.locator('main li').first(), 'de has changed its word from 30.00 to 22.00');
     await expectSound(page);
-    await (await confirm(page, 'Release…', 'Release the price of R3?'))();
+    await (await confirm(page, 'Release the price of R3', 'In place of 25.00'))();
     await page.getByRole('link', { name: 'R3' }).waitFor({ state: 'detached' });
-    await expectText(page.locator('main'), 'de still says 20');
+    await expectText(page.locator('main'), 'de still says 20.00');
   });
 
   test('a report outlasts a restart, and a token that only reads sees no button', async () => {
@@ -112,7 +112,7 @@ inChromium((open) => {
     }
     const writer = await signIn(`/import?job=${headers.location.split('/').at(-1)}`, 'writer');
     await writer.getByRole('link', { name: 'See the feeds' }).click();
-    await writer.getByRole('link', { name: 'Feed 1' }).click();
+    await writer.getByRole('link', { name: 'feed 1', exact: true }).click();
     await expectText(writer.getByRole('table', { name: 'Rejected rows' }), '"dear"');
 
     const reader = await signIn('/feed?feed=1', 'reader');

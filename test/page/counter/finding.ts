@@ -2,12 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../support/cli.ts';
-import { button, errorAt, expectSound, expectText, link, PHONE, POLLING, table } from '../browser.ts';
+import { answerOn, button, errorAt, expectSound, expectText, link, PHONE, POLLING, table } from '../browser.ts';
 import { LONG, LONGEST } from './catalog.ts';
 
 const realParts = join(root, '../shared/data/ldraw-parts.tsv');
-
-const answerOn = (page) => page.getByRole('region', { name: 'Answer' });
 
 export function testFinding(open, server) {
   const part = (query, options?) => open(`${server.url}/part?sku=${query}`, options);
@@ -39,8 +37,10 @@ export function testFinding(open, server) {
   });
 
   test('800 matches have a count and pages', async () => {
-    const page = await part('washer');
+    const page = await part('washer', { viewport: { width: 1024, height: 768 } });
     await expectText(page.locator('main h2'), '800 matches');
+    // The menu would just fit beside the box, at the box's cost.
+    expect((await page.getByRole('combobox').boundingBox()).width).toBeGreaterThan(200);
     for (const shown of ['51–100 of 800', '101–150 of 800']) {
       await link(page, 'Next page').click();
       await expectText(page.locator('.pager'), shown);
@@ -125,7 +125,7 @@ export function testFinding(open, server) {
     await expectText(table(page, 'History'), '76.00 → 74.50 correction: Agreed with the supplier by phone');
     await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 6');
     expect(await link(page, 'feed 6').first().getAttribute('href')).toBe('/feed?feed=6');
-    await button(page, 'Release “Price”').click();
+    await button(page, 'Release the price of WP-1300').click();
     await expectSound(page);
   });
 
@@ -162,10 +162,11 @@ export function testFinding(open, server) {
     await save();
     await expectText(page.getByRole('region', { name: 'Corrections' }), 'Status discontinued · recalled');
 
-    await button(page, 'Release “Replaced by”').click();
-    await expectText(page.getByRole('alert'), 'This removes 1 correction');
-    await button(page, 'Release it').click();
+    await button(page, 'Release the successor of FIX').click();
+    await expectText(page.getByRole('dialog'), 'No source says anything of it.');
+    await button(page, 'Release 1 correction').click();
     await expectText(answerOn(page), 'FIX is discontinued and has no replacement');
+    await expectText(page.locator('.notice:focus'), 'FIX is released');
   });
 
   test('a collision gets an answer once its brand is chosen', async () => {

@@ -1,6 +1,7 @@
 /** One feed, from the store: so it is there after leaving, after a restart, and whoever imported it. */
 import type { JSX } from 'preact';
 import { type FeedDetails, type FeedState, get } from '../../api.ts';
+import { Facts } from '../../components/facts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Table } from '../../components/table.tsx';
 import { countOf, formatNumber, formatTime, listOf } from '../../format.ts';
@@ -10,7 +11,7 @@ import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Actions } from './actions.tsx';
 import { FeedChanges } from './changes.tsx';
-import { Facts, ReadingList } from './reading-list.tsx';
+import { ReadingList } from './reading-list.tsx';
 import { Counts, Hold, Notes, Remarks } from './report.tsx';
 import { useWatched } from './watch.ts';
 
@@ -33,7 +34,7 @@ export function Feed(props: ViewProps): JSX.Element {
   );
 }
 
-function NumberedFeed({ parameters: { feed, offset, again }, mayWrite }: ViewProps): JSX.Element {
+function NumberedFeed({ parameters: { feed, again }, mayWrite }: ViewProps): JSX.Element {
   const loading = useRequest((signal) => get<FeedDetails>(`/api/feeds/${feed}`, {}, signal), []);
   const state = loading.data?.state;
   const request = useWatched(loading, state === 'unfinished' || state === 'undoing');
@@ -53,7 +54,7 @@ function NumberedFeed({ parameters: { feed, offset, again }, mayWrite }: ViewPro
             {state !== 'failed' && <Outcome details={details} isRepeated={again !== undefined} mayWrite={mayWrite} />}
             <About {...details} />
             {details.report && (state === 'finished' || state === 'held') && (
-              <FeedChanges feed={details.feed} isHeld={state === 'held'} offset={Number(offset) || 0} />
+              <FeedChanges feed={details.feed} isHeld={state === 'held'} />
             )}
           </>
         )}
