@@ -99,6 +99,17 @@ forEachStore((store) => {
     expect(await product('U')).toMatchObject({ category: null, attributes: { 'Catalog group': '9' } });
   });
 
+  test('a held catalog names the groups of a later update once it is let in', async () => {
+    const older = bmecat(
+      Array.from({ length: 12 }, (_, n) => article(`OLD${n}`)),
+      { date: '2025-01-01' },
+    );
+    const { catalog, reports, product } = await imported([older], [GERMAN], [UPDATE]);
+    expect(reports[1].held).toBe(true);
+    await catalog.finish(reports[1].feed);
+    expect(await product('N')).toMatchObject({ category: 'Filter' });
+  });
+
   test('a price on request ends the earlier one', async () => {
     const update = bmecat([article('A', prices(price('0', 'on_request')))], { kind: 'T_UPDATE_PRICES' });
     const { product } = await imported([GERMAN], [update]);

@@ -1,5 +1,6 @@
 import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../../model/schemas/index.ts';
 import { completeTask } from '../import/apply.ts';
+import { restateOthers } from '../import/bmecat-feeds.ts';
 import { Tally } from '../import/tally.ts';
 import { keptTally, rehearsedTally } from '../import/tally-of-task.ts';
 import type { Services } from '../services.ts';
@@ -12,6 +13,8 @@ export async function finishFeed(services: Services, feed: number, options: Watc
   const { journal } = services;
   await journal.commit(async (view) => (await release(view, feed)).commit);
   for (const task of [feed, -feed]) await completeTask(services, task, options);
+  const { bmecat, source } = await (await journal.read()).requireFeed(feed);
+  if (bmecat) await restateOthers(services, source, options.signal);
   const view = await journal.read();
   return view.summaryOf(await view.requireFeed(feed));
 }
