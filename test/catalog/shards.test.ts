@@ -1,7 +1,31 @@
 import { expect, test } from 'vitest';
+import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
+import { openWatched } from './watched-store.ts';
 
 const parts = (count) => Array.from({ length: count }, (_, n) => ({ sku: `P${n}`, name: `Part ${n}` }));
+
+test('a shard waits for the first to stage a large feed, and reads no row itself', async () => {
+  const catalog = await openWatched(':memory:', {});
+  const text = `sku,name\n${parts(1200)
+    .map(({ sku }) => `${sku},${'x'.repeat(5000)}\n`)
+    .join('')}`;
+  const phases = [new Set(), new Set()];
+  const shard = (index, more) =>
+    catalog.import(fileOf(text), {
+      shard: `${index + 1}/2`,
+      onProgress: ({ phase }) => phases[index].add(phase),
+      ...more,
+    });
+  let first: Promise<unknown> | undefined;
+  const second = await shard(1, {
+    onOpened() {
+      first = shard(0);
+    },
+  });
+  expect(second.created + (await first).created).toBe(1200);
+  expect(phases.map((some) => [...some])).toEqual([['sorting', 'rows'], ['rows']]);
+});
 
 forEachStore((store) => {
   test('each shard writes and drops its share, and the last one finishes the feed', async () => {
@@ -19,6 +43,23 @@ forEachStore((store) => {
     expect(first.rows + second.rows + third.rows).toBe(21);
     expect(await catalog.stats()).toMatchObject({ active: 21, discontinued: 9 });
     expect((await catalog.feeds())[1]).toMatchObject({ state: 'finished', rows: 21, delisted: 9 });
+  });
+
+  test('rejected rows are those of the first shard, whichever comes first', async () => {
+    const catalog = await store.open();
+    const rows = [...parts(20), ...parts(6).map(({ sku }) => ({ sku: `BAD-${sku}`, price: 'x' }))];
+    const outcomes = [];
+    for (const shard of ['2/3', '3/3', '1/3']) {
+      const told = [];
+      const report = await catalog.importRecords(rows, { shard, onRejected: (row) => told.push(row) });
+      outcomes.push([report.rows - report.created, report.rejected, told.length]);
+    }
+    expect(outcomes).toEqual([
+      [0, 0, 0],
+      [0, 0, 0],
+      [6, 6, 6],
+    ]);
+    expect(await catalog.feeds()).toMatchObject([{ state: 'finished', rows: 26, created: 20, rejected: 6 }]);
   });
 
   test('a feed that was begun in shards can be finished whole, and its rows count once', async () => {

@@ -3,6 +3,16 @@ import { invalidOption, PartlineError } from '../../model/errors.ts';
 import type { ImportOptions, Preview } from '../../model/schemas/index.ts';
 import { checkName } from '../../model/text.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
+import type { Scratch } from '../runs/scratch.ts';
+import type { Shard } from './shard.ts';
+
+/** What an import has in hand before it reads any row. */
+export interface OpenedFeed {
+  feed: Feed;
+  shard: Shard;
+  scratch: Scratch;
+  options: ImportOptions;
+}
 
 export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
   source: string;

@@ -6,34 +6,22 @@ import { throwIfAborted } from '../../model/errors.ts';
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
 import { expireIfDue } from '../journal/expiry.ts';
-import { clearFailure, isRecorded, recordFailure } from '../journal/failures.ts';
-import { countsIn, type FeedRecord, runsOf } from '../journal/feed-record.ts';
+import { isRecorded, recordFailure } from '../journal/failures.ts';
 import { Headers } from '../journal/headers.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { isStaged, recognise, register } from '../journal/register.ts';
-import { RunGone, removeRuns, requireFresh } from '../runs/pages.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { type Services, withNothingStored } from '../services.ts';
 import { mistypedAs, saveOptions } from '../sources/settings.ts';
 import { startMeter } from '../usage.ts';
-import { completeTask } from './apply.ts';
 import { readAmongCatalogs, restateOthers } from './bmecat-feeds.ts';
-import { describeFeed, previewOf } from './describe-feed.ts';
+import { describeFeed, type FeedDescription, type OpenedFeed, previewOf } from './describe-feed.ts';
+import { awaitFirstShard } from './first-shard.ts';
 import { missingUpdates } from './missing-updates.ts';
-import { findingsOf, keepFeed, type ReadFeed, type Runs, readFeed, tellRefused } from './read-feed.ts';
-import { nameOf, parseShard } from './shard.ts';
-import { readingIn, reportOf } from './stored-report.ts';
-import { Tally } from './tally.ts';
-import { heldReport, tryOut } from './trial.ts';
-
-/** How far an import has come, for the line that its failure leaves. */
-interface Attempt {
-  source?: string | undefined;
-  asOf?: Date | string | undefined;
-  full?: boolean | undefined;
-  /** From then on, the feed's own line says what became of it. */
-  isRegistered?: true;
-}
+import { readFeed } from './read-feed.ts';
+import { Rejections } from './rejections.ts';
+import { parseShard } from './shard.ts';
+import { applyFeed, takeIn } from './take-in.ts';
+import { dryRun } from './trial.ts';
 
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
 export async function importFeed(
@@ -42,148 +30,92 @@ export async function importFeed(
   input: FeedInput,
   options: ImportOptions,
 ): Promise<ImportReport> {
-  const attempt: Attempt = { source: options.source, asOf: options.asOf, full: options.full };
+  const attempt = new Import(handle, { ...shared, headers: new Headers(shared.store) }, options);
   try {
-    return await attemptImport(handle, shared, input, options, attempt);
+    return await attempt.run(input);
   } catch (error) {
     const record = async (): Promise<unknown> =>
-      (await handle.exists()) && recordFailure(shared.journal, input, attempt, error);
+      (await handle.exists()) && recordFailure(shared.journal, input, attempt.heading, error);
     // The caller is to hear of the first failure, also where it cannot be recorded.
     if (!attempt.isRegistered && isRecorded(error, options)) await record().catch(() => {});
     throw error;
   }
 }
 
-async function attemptImport(
-  handle: StoreHandle,
-  shared: Services,
-  input: FeedInput,
-  options: ImportOptions,
-  attempt: Attempt,
-): Promise<ImportReport> {
-  throwIfAborted(options.signal);
-  const used = startMeter(shared.store);
-  const shard = parseShard(options.shard);
-  const sources = async (): Promise<JournalView> =>
-    ((await handle.exists()) ? shared : withNothingStored(shared)).journal.read();
-  const feed = await openFeed(input, options, async (source) =>
-    options.ignoreSaved ? [] : ((await (await sources()).source(source))?.saved ?? []),
-  );
-  const scratch = new Scratch();
-  let file: RejectsFile | null = null;
-  try {
-    options.onOpened?.(previewOf(feed));
-    const description = describeFeed(feed, options);
-    const { source, time, full } = description;
-    Object.assign(attempt, { source, full, asOf: time === null ? undefined : new Date(time) });
-    file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
-    const own = { ...shared, headers: new Headers(shared.store) };
-    const alone = await readFeed(own, { feed, shard, scratch, options }, description, file, {
-      similarSources: await mistypedAs(await sources(), source),
+class Import {
+  /** As far as it is known, for the line that a failure leaves. */
+  heading: Pick<ImportOptions, 'source' | 'asOf' | 'full'>;
+  /** From then on, the feed's own line says what became of it. */
+  isRegistered = false;
+  readonly #handle: StoreHandle;
+  readonly #services: Services;
+  readonly #options: ImportOptions;
+
+  constructor(handle: StoreHandle, services: Services, options: ImportOptions) {
+    this.heading = options;
+    this.#handle = handle;
+    this.#services = services;
+    this.#options = options;
+  }
+
+  async run(input: FeedInput): Promise<ImportReport> {
+    const options = this.#options;
+    throwIfAborted(options.signal);
+    const used = startMeter(this.#services.store);
+    const shard = parseShard(options.shard);
+    const feed = await openFeed(input, options, async (source) =>
+      options.ignoreSaved ? [] : ((await (await this.#readJournal()).source(source))?.saved ?? []),
+    );
+    const opened = { feed, shard, scratch: new Scratch(), options };
+    let file: RejectsFile | null = null;
+    try {
+      options.onOpened?.(previewOf(feed));
+      const description = describeFeed(feed, options);
+      const { source, time, full, counter } = description;
+      this.heading = { source, full, asOf: time === null ? undefined : new Date(time) };
+      file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
+      const report = await this.#importOpened(opened, description, new Rejections(opened, source, file));
+      const gaps =
+        feed.header.full === undefined ? [] : await missingUpdates(await this.#readJournal(), report, counter);
+      if (!options.dryRun) await expireIfDue(this.#services, options.signal);
+      return { ...report, missingUpdates: gaps, usage: used(), rejectsFiles: file?.paths ?? [] };
+    } finally {
+      await Promise.all([feed.close(), opened.scratch.close(), file?.close()]);
+    }
+  }
+
+  async #importOpened(opened: OpenedFeed, description: FeedDescription, rejections: Rejections): Promise<ImportReport> {
+    const [services, { feed, options }, { source }] = [this.#services, opened, description];
+    const joined = await awaitFirstShard(services.store, () => this.#readJournal(), opened, description);
+    if (joined) {
+      this.isRegistered = true;
+      const { record, findings } = joined;
+      return applyFeed(services, { ...opened, time: record.time, rejections, findings }, record, 'continued');
+    }
+
+    const alone = await readFeed(services, opened, description, rejections, {
+      similarSources: await mistypedAs(await this.#readJournal(), source),
       savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
     });
-    if (!options.dryRun) await handle.forWriting();
-    if (options.save && !options.dryRun) await saveOptions(shared, source, feed);
-    const services = (await handle.exists()) ? own : withNothingStored(own);
+    if (options.dryRun) {
+      const stored = await this.#forReading();
+      return dryRun(stored, await readAmongCatalogs(stored, alone));
+    }
+    await this.#handle.forWriting();
+    if (options.save) await saveOptions(services, source, feed);
     const read = await readAmongCatalogs(services, alone);
-    const report = await (options.dryRun ? dryRun(services, read) : takeIn(services, read, attempt));
-    if (read.arrival.bmecat && !options.dryRun) await restateOthers(services, source, options.signal);
-    const gaps =
-      feed.header.full === undefined ? [] : await missingUpdates(services.journal, report, description.counter);
-    if (!options.dryRun) await expireIfDue(services, options.signal);
-    return { ...report, missingUpdates: gaps, usage: used(), rejectsFiles: file?.paths ?? [] };
-  } finally {
-    await Promise.all([feed.close(), scratch.close(), file?.close()]);
+    const report = await takeIn(services, read, () => {
+      this.isRegistered = true;
+    });
+    if (read.arrival.bmecat) await restateOthers(services, source, options.signal);
+    return report;
   }
-}
 
-function dryRun(services: Services, read: ReadFeed): Promise<ImportReport> {
-  return services.journal.reading(async (view) => {
-    const known = await recognise(view, read.arrival);
-    const { report, tally } = known?.intake?.finishedAt
-      ? await repeated(view, known, read)
-      : await tryOut(services, view, read, { isGuarded: !read.options.force && !known?.intake, shard: read.shard });
-    await tellRefused(read, tally);
-    return { ...report, run: runOf(known), dryRun: true };
-  });
-}
+  async #forReading(): Promise<Services> {
+    return (await this.#handle.exists()) ? this.#services : withNothingStored(this.#services);
+  }
 
-async function takeIn(services: Services, read: ReadFeed, attempt: Attempt): Promise<ImportReport> {
-  const { store, journal } = services;
-  const { shard, findings, options } = read;
-  const held = await heldReport(services, read);
-  throwIfAborted(options.signal);
-  const { view, record, run } = await enter(services, read, held);
-  attempt.isRegistered = true;
-  if (clearFailure(view.state, record.source))
-    await journal.commit(({ state }) => clearFailure(state, record.source, view.state.lastFeed));
-  if (!record.intake && held) return { ...held, feed: record.feed, asOf: new Date(record.time).toISOString(), run };
-
-  const reading = readingIn(findings);
-  const soundRows = read.staged.shardRows - read.rejections.ours.count;
-  const own = await completeTask(services, record.feed, {
-    ...options,
-    shard,
-    reading,
-    soundRows,
-    shortlist: read.shortlist,
-  });
-  if (run === 'repeated') return { ...(await repeated(view, record, read)).report, run };
-  const { shares = [], counts } = (await (await journal.read()).requireFeed(record.feed)).intake ?? {};
-  const isPart = shard.count > 1 && shard.count === shares.length;
-  const ours = isPart ? shares.slice(shard.index, shard.index + 1) : shares;
-  const tally =
-    own ??
-    (await Tally.ofShares(store, ours, reading, !isPart).catch((error: unknown) => {
-      // With a keep time of next to nothing, the outcomes may have expired already.
-      if (!(error instanceof RunGone)) throw error;
-      const bare = new Tally(reading, true);
-      Object.assign(bare.counts, isPart ? ours[0]?.counts : counts);
-      return bare;
-    }));
-  await tellRefused(read, tally);
-  const waitingFor = shares.flatMap((share, index) => (share?.outcomes ? [] : nameOf({ index, count: shares.length })));
-  return { ...(await reportOf(view, record, findingsOf(read, isPart), tally)), run, waitingFor };
-}
-
-/** Keeps the feed's runs in the store, and then registers it, unless another run of it has. */
-async function enter(
-  services: Services,
-  read: ReadFeed,
-  held: ImportReport | null,
-): Promise<{ view: JournalView; record: FeedRecord; run: ImportReport['run'] }> {
-  const { store, journal } = services;
-  const { shard, arrival } = read;
-  const expected = countsIn(held ?? arrival.expected);
-  let runs: Runs = {};
-  let record: FeedRecord | undefined;
-  let run: ImportReport['run'] = 'first';
-  const view = await journal.commit(async (view) => {
-    // A commit whose reply was lost is known by its runs.
-    const tried = record && runs.entries && (await view.feed(record.feed));
-    if (tried && tried.entries?.id === runs.entries?.id) return null;
-    const known = await recognise(view, arrival);
-    if (!(known && isStaged(known)) && !runs.entries) runs = await keepFeed(services, read, held);
-    requireFresh(runsOf(runs));
-    const registration = await register(view, { ...arrival, ...runs, expected }, held ? null : shard.count);
-    [record, run] = [registration.record, runOf(known)];
-    return registration.commit;
-  });
-  const entered = record as FeedRecord;
-  if (entered.entries?.id !== runs.entries?.id) await removeRuns(store, runsOf(runs));
-  return { view, record: entered, run };
-}
-
-async function repeated(
-  view: JournalView,
-  record: FeedRecord,
-  read: ReadFeed,
-): Promise<{ report: ImportReport; tally: Tally }> {
-  const tally = new Tally({ ...readingIn(read.findings), notices: [], noticeCounts: {} }, true);
-  return { report: await reportOf(view, record, findingsOf(read, read.shard.count > 1), tally), tally };
-}
-
-function runOf(known: FeedRecord | null): ImportReport['run'] {
-  if (!known) return 'first';
-  return known.intake?.finishedAt ? 'repeated' : 'continued';
+  async #readJournal(): Promise<JournalView> {
+    return (await this.#forReading()).journal.read();
+  }
 }

@@ -1,15 +1,15 @@
 import { keyOf } from '../../model/keys.ts';
 import type { FeedHeading, ImportReport } from '../../model/schemas/index.ts';
 import { stampOf } from '../../model/stamps.ts';
-import type { Journal } from '../journal/journal.ts';
+import type { JournalView } from '../journal/journal-view.ts';
 
 /** The gaps in the source's update counters since its newest full catalog. The feed in hand counts as imported. */
 export async function missingUpdates(
-  journal: Journal,
+  view: JournalView,
   current: FeedHeading,
   counter: number | null,
 ): Promise<ImportReport['missingUpdates']> {
-  const others = (await (await journal.read()).feeds()).filter(
+  const others = (await view.feeds()).filter(
     ({ source, intake, undo, columns }) => keyOf(source) === keyOf(current.source) && intake && !undo && columns.lists,
   );
   const inOrder = [{ ...current, time: Date.parse(current.asOf), counter }, ...others].sort((a, b) =>

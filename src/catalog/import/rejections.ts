@@ -1,52 +1,50 @@
-import type { Feed } from '../../feeds/feed.ts';
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { RejectsFormat } from '../../feeds/own/rejects-format.ts';
 import type { RejectedRow, Row } from '../../model/row.ts';
 import type { ImportOptions, Rejection, RejectsText } from '../../model/schemas/index.ts';
 import { Draft, padded } from '../runs/run.ts';
-import type { Scratch } from '../runs/scratch.ts';
+import type { OpenedFeed } from './describe-feed.ts';
 import { REPORTED } from './notices.ts';
 
 /** Why a row is rejected. */
 export type Refusal = Pick<Rejection, 'cause' | 'option'>;
 
-interface Counted {
-  count: number;
-  first: Rejection[];
-  format: RejectsFormat;
-}
-
-/** A feed's rejected rows. The store keeps all of them, and the caller hears of those of its shard. */
+/** A feed's rejected rows. The store keeps them, and the caller hears of them unless it is a shard after the first. */
 export class Rejections {
   /** The pieces of a rejects file, in order. */
   readonly run: Draft;
-  readonly all: Counted;
-  readonly ours: Counted;
+  readonly first: Rejection[] = [];
+  count = 0;
+  readonly #kept: RejectsFormat;
+  readonly #told: RejectsFormat;
+  readonly #isFirstShard: boolean;
   readonly #file: RejectsFile | null;
   readonly #options: ImportOptions;
 
-  constructor(feed: Feed, source: string, scratch: Scratch, file: RejectsFile | null, options: ImportOptions) {
+  constructor({ feed, shard, scratch, options }: OpenedFeed, source: string, file: RejectsFile | null) {
     this.run = new Draft(scratch);
-    this.all = { count: 0, first: [], format: new RejectsFormat(feed, source) };
-    this.ours = { count: 0, first: [], format: new RejectsFormat(feed, source) };
+    this.#kept = new RejectsFormat(feed, source);
+    this.#told = new RejectsFormat(feed, source);
+    this.#isFirstShard = shard.index === 0;
     this.#file = file;
     this.#options = options;
-    this.#write(this.ours.format.opening());
+    this.#write(this.#told.opening());
   }
 
-  add(row: Row | RejectedRow, refusal: Refusal, isOurs: boolean): void {
-    const rejection = rejectionOf(row, refusal);
-    if (this.all.count === 0) this.#keep(this.all.format.opening());
-    this.#keep(this.all.format.textOf(row, refusal.cause));
-    for (const counted of isOurs ? [this.all, this.ours] : [this.all]) {
-      if (++counted.count <= REPORTED) counted.first.push(rejection);
-    }
-    if (isOurs) this.tell(row, refusal);
+  get fileCount(): number {
+    return this.#kept.sheetCount;
+  }
+
+  add(row: Row | RejectedRow, refusal: Refusal): void {
+    if (this.count === 0) this.#keep(this.#kept.opening());
+    this.#keep(this.#kept.textOf(row, refusal.cause));
+    if (++this.count <= REPORTED) this.first.push(rejectionOf(row, refusal));
+    if (this.#isFirstShard) this.tell(row, refusal);
   }
 
   /** For a row that only the writing has refused, and that the feed's task counts. */
   tell(row: Row | RejectedRow, refusal: Refusal): void {
-    this.#write(this.ours.format.textOf(row, refusal.cause));
+    this.#write(this.#told.textOf(row, refusal.cause));
     this.#options.onRejected?.(rejectionOf(row, refusal));
   }
 

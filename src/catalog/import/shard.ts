@@ -25,8 +25,12 @@ export function nameOf({ index, count }: Shard): string {
   return `${index + 1}/${count}`;
 }
 
+export function shareOf(key: Key, count: number): number {
+  return count === 1 ? 0 : bucketOf(key, count);
+}
+
 export function owns({ index, count }: Shard, key: Key): boolean {
-  return count === 1 || bucketOf(key, count) === index;
+  return shareOf(key, count) === index;
 }
 
 /** The first to register a feed fixes the number of its shares. Whoever counts them otherwise does them all. */

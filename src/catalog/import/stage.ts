@@ -32,7 +32,7 @@ import { Sorter } from '../runs/sorter.ts';
 import { Notices } from './notices.ts';
 import type { Refusal, Rejections } from './rejections.ts';
 import { placeOf, type RowMark } from './row-mark.ts';
-import { owns, type Shard } from './shard.ts';
+import { type Shard, shareOf } from './shard.ts';
 
 const QUOTED_LENGTH = 80;
 const MOST_CHAIN_LENGTH = 12_000_000;
@@ -55,7 +55,8 @@ export interface Staged {
   entries: Draft;
   columns: FeedColumns;
   rows: number;
-  shardRows: number;
+  /** For each share, its rows that are not rejected. */
+  soundRows: number[];
   sampleLink: ImportReport['sampleLink'];
   notices: Notices;
 }
@@ -109,7 +110,8 @@ class Staging {
     this.#files = job.feed.files.map(({ file }) => file);
     const columns = { lists: false, stock: false, others: '' };
     const entries = new Draft(job.scratch);
-    this.#staged = { entries, columns, rows: 0, shardRows: 0, sampleLink: null, notices: new Notices() };
+    const soundRows = new Array<number>(job.shard.count).fill(0);
+    this.#staged = { entries, columns, rows: 0, soundRows, sampleLink: null, notices: new Notices() };
     const attributeSlots = (columns: Columns): Slot[] => this.#attributeSlots.get(columns) as Slot[];
     this.#rules = { full: job.full, copiesChains: job.copiesChains, attributeSlots };
     for (const declared of job.feed.columns) this.#meet(declared, true);
@@ -154,9 +156,7 @@ class Staging {
     const refusal = isRejected(row) ? row : (this.#refused.get(position) ?? refusalOf(excessOf(row)));
     if (refusal || isRejected(row)) {
       const key = row.sku === null ? null : keyOf(row.sku);
-      const isOurs = owns(shard, key ?? String(position));
-      if (isOurs) this.#staged.shardRows++;
-      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal, isOurs);
+      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal);
       if (key !== null && row.columns.hasShares) this.#incomplete.add(key);
       const entry = entryOfRejected(row.columns, full);
       if (key !== null && entry) lines.push(lineOf(key, position, entry, null));
@@ -166,7 +166,7 @@ class Staging {
     const file = this.#files.indexOf(row.file);
     let isGuest: 0 | 1 = 0;
     for (const [key, entry] of this.#entriesOf(row)) {
-      if (!isGuest && owns(shard, key)) this.#staged.shardRows++;
+      if (!isGuest) (this.#staged.soundRows[shareOf(key, shard.count)] as number)++;
       lines.push(lineOf(key, position, inOrder(entry), [position, row.line - position, file, isGuest]));
       isGuest = 1;
     }

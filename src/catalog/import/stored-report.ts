@@ -8,6 +8,8 @@ import { Draft } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import type { Verdict } from './guard.ts';
 import { REPORTED } from './notices.ts';
+import type { Shard } from './shard.ts';
+import type { Staged } from './stage.ts';
 import { NO_READING, type Reading, type Tally } from './tally.ts';
 
 const OUTRANKERS_NAMED = 10;
@@ -24,7 +26,8 @@ export type Findings = Pick<
   | 'noticeCounts'
   | 'similarSources'
   | 'savedOptions'
->;
+> &
+  Pick<Staged, 'soundRows'>;
 
 export interface StoredReport {
   options: ReadingOptions;
@@ -47,6 +50,13 @@ export async function loadReport(store: RecordStore, ref: RunRef): Promise<Store
 
 export function readingIn({ rows, files, notices, noticeCounts }: Findings): Reading {
   return { rows, files: files.map(({ file }) => file), notices, noticeCounts };
+}
+
+/** Rejected rows count for the first shard, which alone is sure to read them. */
+export function findingsOf(findings: Findings, { index, count }: Shard): Findings {
+  if (count === 1) return findings;
+  const part = index === 0 ? findings : { ...findings, rejected: 0, rejections: [] };
+  return { ...part, rows: (findings.soundRows[index] as number) + part.rejected };
 }
 
 /** An undo or an act has no rows, nor has a feed that format 1 held. */

@@ -1,14 +1,16 @@
+/** What a feed would do: for the guard, and for a dry run. */
 import type { ImportReport } from '../../model/schemas/index.ts';
+import type { FeedRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { recognise, register } from '../journal/register.ts';
 import type { Services } from '../services.ts';
 import { completeTask } from './apply.ts';
 import { GUARD_PRODUCTS, Guard } from './guard.ts';
 import { planOf } from './plan.ts';
-import { findingsOf, type ReadFeed } from './read-feed.ts';
+import { type KnownFeed, type ReadFeed, tellRefused } from './read-feed.ts';
 import { rehearse } from './rehearse.ts';
 import { owns, type Shard, WHOLE } from './shard.ts';
-import { readingIn, reportOf } from './stored-report.ts';
+import { findingsOf, readingIn, reportOf } from './stored-report.ts';
 import { Tally } from './tally.ts';
 
 /** The report of a feed that the guard holds. */
@@ -28,7 +30,30 @@ export async function heldReport(services: Services, read: ReadFeed): Promise<Im
   });
 }
 
-export async function tryOut(
+export function dryRun(services: Services, read: ReadFeed): Promise<ImportReport> {
+  return services.journal.reading(async (view) => {
+    const known = await recognise(view, read.arrival);
+    const run = runOf(known);
+    if (known && run === 'repeated') return { ...(await repeatedReport(view, known, read)), run, dryRun: true };
+    const isGuarded = !read.options.force && !known?.intake;
+    const { report, tally } = await tryOut(services, view, read, { isGuarded, shard: read.shard });
+    await tellRefused(read, tally);
+    return { ...report, run, dryRun: true };
+  });
+}
+
+export function runOf(known: FeedRecord | null): ImportReport['run'] {
+  if (!known) return 'first';
+  return known.intake?.finishedAt ? 'repeated' : 'continued';
+}
+
+/** Of a feed that is in already, and so changes nothing. */
+export function repeatedReport(view: JournalView, record: FeedRecord, known: KnownFeed): Promise<ImportReport> {
+  const tally = new Tally({ ...readingIn(known.findings), notices: [], noticeCounts: {} }, true);
+  return reportOf(view, record, findingsOf(known.findings, known.shard), tally);
+}
+
+async function tryOut(
   services: Services,
   view: JournalView,
   read: ReadFeed,
@@ -51,5 +76,5 @@ export async function tryOut(
     onProgress?.({ phase: 'checking', rows: Math.round(fraction * read.findings.rows), fraction });
   }
   const verdict = isGuarded ? await guard.verdict() : null;
-  return { report: await reportOf(supposed, record, findingsOf(read, shard.count > 1), tally, verdict), tally };
+  return { report: await reportOf(supposed, record, findingsOf(read.findings, shard), tally, verdict), tally };
 }
