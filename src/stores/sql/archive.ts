@@ -30,8 +30,10 @@ export async function putCopies(database: Database, copies: readonly ArchivedCop
       for (const { key, revision, text } of copies.toSorted(byKey)) {
         if (revision > (held.get(key) ?? 0)) (held.has(key) ? updated : inserted).push([key, revision, text]);
       }
-      if (inserted.length > 0) await session.insert(ARCHIVE, inserted);
-      if (updated.length > 0) await session.update(ARCHIVE, updated);
+      await session.apply([
+        { kind: 'insert', table: ARCHIVE, rows: inserted },
+        { kind: 'update', table: ARCHIVE, rows: updated },
+      ]);
     });
   await untilWon(CONTENDED, 'the archive', () => database.unless('duplicate', LOST, attempt()));
 }

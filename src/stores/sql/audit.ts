@@ -5,7 +5,7 @@ import { indexEntriesOf } from '../index-entries.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
-import { lockRevisions, replaceRows } from './put-items.ts';
+import { lockRevisions, replacing } from './put-items.ts';
 import { SCAN_PAGE } from './read-items.ts';
 import { ENTRY_TABLES, itemOf, PRODUCTS, productRow } from './tables.ts';
 
@@ -43,8 +43,7 @@ async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: bo
   for (const table of repair ? ITEM_TABLES : []) {
     const mendable = mismatches.filter((mismatch) => mismatch.table === table && mismatch.expected);
     const [stale, rows] = [mendable.map(({ key }) => key), mendable.flatMap(({ expected }) => expected ?? [])];
-    if (table !== PRODUCTS) await replaceRows(session, syntax, { table, stale, rows });
-    else if (rows.length > 0) await session.update(table, rows);
+    await session.apply(table === PRODUCTS ? [{ kind: 'update', table, rows }] : replacing({ table, stale, rows }));
   }
   return mismatches.map(({ key, table, expected }) => ({
     key,

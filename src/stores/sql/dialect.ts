@@ -47,16 +47,22 @@ export interface Syntax {
   isAfterPair(first: string, second: string, values: [string, string]): [string, ...string[]];
 }
 
+/**
+ * - `insert`: whole rows.
+ * - `update`: rows that exist. Each holds the table's first columns, starting with its key.
+ * - `add`: the rows of a table of one column, which are spelled quicker as one list.
+ * - `delete`: the rows that have one of the values in their first column.
+ */
+export type Change =
+  | { readonly kind: 'insert' | 'update'; readonly table: SqlTable; readonly rows: readonly SqlRow[] }
+  | { readonly kind: 'add' | 'delete'; readonly table: SqlTable; readonly rows: readonly string[] };
+
 export interface Session {
   query(sql: string, parameters?: readonly Parameter[]): Promise<SqlRow[]>;
   /** Returns the number of rows that matched. */
   execute(sql: string, parameters?: readonly Parameter[]): Promise<number>;
-  /** Bulk insert of whole rows. */
-  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
-  /** The same for a table of one column, whose many short rows are spelled quicker as one list. */
-  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void>;
-  /** Bulk update of existing rows. Each holds the table's first columns, starting with its key. */
-  update(table: SqlTable, rows: readonly SqlRow[]): Promise<void>;
+  /** In order, each as a set. */
+  apply(changes: readonly Change[]): Promise<void>;
 }
 
 /**
@@ -85,6 +91,14 @@ export interface Dialect {
   /** The cause and the way out, where the driver's message does not give them. */
   explain?(message: string): string | undefined;
   close(): Promise<void>;
+}
+
+export function hasRows({ rows }: Change): boolean {
+  return rows.length > 0;
+}
+
+export function deletionFrom({ name, columns }: SqlTable, isAmong: Syntax['isAmong']): string {
+  return `DELETE FROM ${name} WHERE ${isAmong(Object.keys(columns)[0] as string)}`;
 }
 
 export async function inTransaction<T>(

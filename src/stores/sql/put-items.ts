@@ -9,9 +9,9 @@ import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
-import type { Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
+import type { Change, Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
 import { ENTRY_TABLES, IN_PRODUCT_ROW, narrowProductRow, PRODUCTS, productRow, unindexedProductRow } from './tables.ts';
-import { changeTags } from './tags.ts';
+import { retagging } from './tags.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
   // New keys are not looked up again until an insert shows that somebody else was quicker.
@@ -19,11 +19,7 @@ export function putItems(database: Database, writes: readonly Write[]): Promise<
   return untilWon(CONTENDED, 'the same products', async () => {
     const attempt = database.transaction(async (session) => {
       const losers = await lockAndCompare(session, database.syntax, checked);
-      await writeAll(
-        session,
-        database.syntax,
-        losers.size === 0 ? writes : writes.filter((write) => !losers.has(write)),
-      );
+      await session.apply(changesFor(losers.size === 0 ? writes : writes.filter((write) => !losers.has(write))));
       return [...losers].map(({ item }) => item.key);
     });
     const result = await database.unless('duplicate', LOST, attempt);
@@ -61,7 +57,7 @@ interface Replacement {
   rows: SqlRow[];
 }
 
-async function writeAll(session: Session, syntax: Syntax, writes: readonly Write[]): Promise<void> {
+function changesFor(writes: readonly Write[]): Change[] {
   const inserted: SqlRow[] = [];
   const updated: SqlRow[] = [];
   const repriced: SqlRow[] = [];
@@ -80,18 +76,18 @@ async function writeAll(session: Session, syntax: Syntax, writes: readonly Write
       for (const row of rowsOf(item.key, after)) rows.push(row);
     }
   }
-  if (inserted.length > 0) await session.insert(PRODUCTS, inserted);
-  for (const rows of [updated, repriced, restamped]) if (rows.length > 0) await session.update(PRODUCTS, rows);
-  for (const replacement of replacements) await replaceRows(session, syntax, replacement);
   const { removed, added } = tagChanges(writes);
-  await changeTags(session, syntax, removed, added);
+  return [
+    { kind: 'insert', table: PRODUCTS, rows: inserted },
+    ...[updated, repriced, restamped].map((rows): Change => ({ kind: 'update', table: PRODUCTS, rows })),
+    ...replacements.flatMap(replacing),
+    ...retagging(removed, added),
+  ];
 }
 
-export async function replaceRows(
-  session: Session,
-  syntax: Syntax,
-  { table, stale, rows }: Replacement,
-): Promise<void> {
-  if (stale.length > 0) await session.execute(`DELETE FROM ${table.name} WHERE ${syntax.isAmong('sku_key')}`, [stale]);
-  if (rows.length > 0) await session.insert(table, rows);
+export function replacing({ table, stale, rows }: Replacement): Change[] {
+  return [
+    { kind: 'delete', table, rows: stale },
+    { kind: 'insert', table, rows },
+  ];
 }

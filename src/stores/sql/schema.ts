@@ -58,7 +58,7 @@ export async function createSchema(database: Database): Promise<void> {
       const hasView = (await session.query(database.syntax.columnsOfTable, [VIEW])).length > 0;
       if (!hasView) await session.execute(createSuccessorsView(database.syntax));
       // The version comes last: where DDL commits by itself, a process that dies here leaves steps that can be repeated.
-      await session.insert(FORMAT, [[FORMAT_VERSION]]);
+      await session.apply([{ kind: 'insert', table: FORMAT, rows: [[FORMAT_VERSION]] }]);
     }),
   );
 }

@@ -4,7 +4,7 @@ import { compareKeys, type Key } from '../../model/keys.ts';
 import { keyIn, type Tag, type TagRange, tagsOf } from '../../model/tags.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
-import type { Session, SqlRow, Syntax } from './dialect.ts';
+import type { Change, Session, SqlRow, Syntax } from './dialect.ts';
 import { SCAN_PAGE, SELECT_ITEMS } from './read-items.ts';
 import { itemOf, TAGS } from './tables.ts';
 
@@ -38,12 +38,12 @@ function queryFor(ranges: number, limit: number | undefined): string {
 }
 
 /** Only the holder of an item's lock changes its tags, so no two writers meet here. */
-export async function changeTags(session: Session, syntax: Syntax, removed: Tag[], added: Tag[]): Promise<void> {
+export function retagging(removed: readonly Tag[], added: readonly Tag[]): Change[] {
+  const changes: Change[] = [];
   for (let at = 0; at < removed.length; at += TAGS_AT_ONCE) {
-    const sql = `DELETE FROM ${TAGS.name} WHERE ${syntax.isAmong('tag')}`;
-    await session.execute(sql, [removed.slice(at, at + TAGS_AT_ONCE)]);
+    changes.push({ kind: 'delete', table: TAGS, rows: removed.slice(at, at + TAGS_AT_ONCE) });
   }
-  if (added.length > 0) await session.insertTexts(TAGS, added);
+  return [...changes, { kind: 'add', table: TAGS, rows: added }];
 }
 
 /** Looks for each tag that an item calls for. Only where the table then holds more than those, it is read too. */
@@ -84,7 +84,7 @@ async function confirm(database: Database, suspects: readonly Tag[], repair: boo
     const stored = await storedAmong(session, syntax, suspects);
     const extra = suspects.filter((tag) => stored.has(tag) && isExpected(tag) === false);
     const missing = suspects.filter((tag) => !stored.has(tag) && isExpected(tag));
-    if (repair) await changeTags(session, syntax, extra, missing);
+    if (repair) await session.apply(retagging(extra, missing));
     const message = `${TAGS.name} differs from what the feeds said`;
     return Array.from(new Set([...extra, ...missing].map(keyIn)), (key) => ({ key, message, repaired: repair }));
   });

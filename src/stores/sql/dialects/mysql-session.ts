@@ -1,5 +1,14 @@
 import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
-import type { Parameter, Session, SqlRow, SqlTable, SqlValue } from '../dialect.ts';
+import {
+  type Change,
+  deletionFrom,
+  hasRows,
+  type Parameter,
+  type Session,
+  type SqlRow,
+  type SqlTable,
+  type SqlValue,
+} from '../dialect.ts';
 import { withColumns } from '../tables.ts';
 
 /** Well below any server's `max_allowed_packet`, past which it drops the connection. */
@@ -28,16 +37,25 @@ export class MysqlSession implements Session {
     return (await this.#connection.query<ResultSetHeader>(sql, parameters as Parameter[]))[0].affectedRows;
   }
 
-  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
-    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows.map(literalsOf), '');
+  async apply(changes: readonly Change[]): Promise<void> {
+    for (const change of changes.filter(hasRows)) await this.#applyOne(change);
   }
 
-  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
-    return this.#sendRows(`INSERT INTO ${withColumns(table)}`, texts.map(literalOf), '');
+  #applyOne({ kind, table, rows }: Change): Promise<unknown> {
+    switch (kind) {
+      case 'insert':
+        return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows.map(literalsOf), '');
+      case 'update':
+        return this.#update(table, rows);
+      case 'add':
+        return this.#sendRows(`INSERT INTO ${withColumns(table)}`, rows.map(literalOf), '');
+      case 'delete':
+        return this.execute(deletionFrom(table, isAmong), [rows]);
+    }
   }
 
   /** The rows exist and are locked, so this upsert only ever updates. */
-  update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
+  #update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
     const assignments = columns.slice(1).map((column) => `${column} = VALUES(${column})`);
     return this.#sendRows(
@@ -54,6 +72,10 @@ export class MysqlSession implements Session {
       await this.#connection.query(`${head} VALUES (${rows.slice(start, end).join('),(')}) ${tail}`);
     }
   }
+}
+
+export function isAmong(column: string): string {
+  return `${column} IN (?)`;
 }
 
 function literalsOf(row: SqlRow): string {

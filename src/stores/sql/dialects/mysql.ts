@@ -1,6 +1,6 @@
 import { createPool, type Pool, type PoolConnection, type PoolOptions } from 'mysql2/promise';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
-import { MysqlSession } from './mysql-session.ts';
+import { isAmong, MysqlSession } from './mysql-session.ts';
 import { connectionOptions } from './mysql-url.ts';
 import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
@@ -19,7 +19,7 @@ const SYNTAX: Syntax = {
   // Left to itself, it reads a category from its start to reach a late page.
   through: (index) => `FORCE INDEX (${index})`,
   joinInOrder: 'STRAIGHT_JOIN',
-  isAmong: (column) => `${column} IN (?)`,
+  isAmong,
   // MariaDB uses no index range for a comparison of rows.
   isAfterPair: (first, second, [a, b]) => [`(${first} > ? OR (${first} = ? AND ${second} > ?))`, a, a, b],
 };

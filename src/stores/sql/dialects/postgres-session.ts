@@ -1,6 +1,16 @@
 import type pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
-import type { ColumnType, Parameter, Session, SqlRow, SqlTable, SqlValue } from '../dialect.ts';
+import {
+  type Change,
+  type ColumnType,
+  deletionFrom,
+  hasRows,
+  type Parameter,
+  type Session,
+  type SqlRow,
+  type SqlTable,
+  type SqlValue,
+} from '../dialect.ts';
 import { withColumns } from '../tables.ts';
 
 export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
@@ -35,18 +45,25 @@ export class PostgresSession implements Session {
     return (await this.#run(sql, parameters)).rowCount ?? 0;
   }
 
-  insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
-    let text = '';
-    for (const row of rows) text += copyLine(row);
-    return this.#copy(table, text);
+  async apply(changes: readonly Change[]): Promise<void> {
+    for (const change of changes.filter(hasRows)) await this.#applyOne(change);
   }
 
-  /** No stored text holds NUL. */
-  insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
-    return this.#copy(table, `${escaped(texts.join('\0')).replaceAll('\0', '\n')}\n`);
+  #applyOne({ kind, table, rows }: Change): Promise<unknown> {
+    switch (kind) {
+      case 'insert':
+        return this.#copy(table, rows.map(copyLine).join(''));
+      case 'update':
+        return this.#update(table, rows);
+      case 'add':
+        // No stored text holds NUL.
+        return this.#copy(table, `${escaped(rows.join('\0')).replaceAll('\0', '\n')}\n`);
+      case 'delete':
+        return this.#run(deletionFrom(table, isAmong), [rows]);
+    }
   }
 
-  async update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
+  async #update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
     const columns = Object.entries(table.columns).slice(0, rows[0]?.length);
     const [key, ...changed] = columns.map(([name]) => name);
     const sql = `UPDATE ${table.name} t SET ${changed.map((name) => `${name} = u.${name}`).join(', ')}
@@ -70,6 +87,10 @@ export class PostgresSession implements Session {
     const statement = this.#prepares ? { text, name } : { text };
     return this.#client.query({ ...statement, values: values.map(withQuickArrays), rowMode: 'array' });
   }
+}
+
+export function isAmong(column: string): string {
+  return `${column} = ANY(?::text[])`;
 }
 
 function statementOf(sql: string): { text: string; name?: string } {

@@ -5,7 +5,7 @@
  */
 import pg from 'pg';
 import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
-import { POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
+import { isAmong, POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
 import { beginUnder, hasStartupOptions, startupOptions } from './postgres-settings.ts';
 import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
@@ -24,7 +24,7 @@ const SYNTAX: Syntax = {
     FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = to_regclass(?)`,
   through: () => '',
   joinInOrder: 'JOIN',
-  isAmong: (column) => `${column} = ANY(?::text[])`,
+  isAmong,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 

@@ -1,5 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { SqlRow, SqlValue } from '../dialect.ts';
+import type { Statement } from './sqlite-session.ts';
 
 const STATEMENTS_KEPT = 200;
 
@@ -33,6 +34,18 @@ export class SqliteConnection {
     if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
     this.#hasWritten = true;
     return Number(this.#prepare(sql).run(...values).changes);
+  }
+
+  executeAll(statements: readonly Statement[]): void {
+    this.execute('SAVEPOINT all_or_none', []);
+    try {
+      for (const [sql, json] of statements) this.execute(sql, [json]);
+    } catch (error) {
+      // Some errors have rolled back the whole transaction already.
+      if (this.isInTransaction) this.#database.exec('ROLLBACK TO all_or_none; RELEASE all_or_none');
+      throw error;
+    }
+    this.execute('RELEASE all_or_none', []);
   }
 
   /**

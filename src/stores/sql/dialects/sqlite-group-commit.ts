@@ -54,17 +54,18 @@ export class GroupCommit implements Dialect {
     return result;
   }
 
-  /** A failed statement undoes only itself. So a duplicate in a put's first write is harmless, and the group goes on. */
+  /** A write that fails undoes only itself. So a duplicate in a put's first is harmless, and the group goes on. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
     let hasWritten = false;
-    const session = new SqliteSession({
-      query: (sql, values) => this.#thread.query(sql, values),
-      execute: async (sql, values) => {
-        const changes = await this.#thread.execute(sql, values);
-        hasWritten = true;
-        return changes;
-      },
-    });
+    const noted = <R>(result: R): R => {
+      hasWritten = true;
+      return result;
+    };
+    const session: Session = {
+      query: (sql, parameters) => this.#session.query(sql, parameters),
+      execute: (sql, parameters) => this.#session.execute(sql, parameters).then(noted),
+      apply: (changes) => this.#session.apply(changes).then(noted),
+    };
     const isHarmless = (error: unknown): boolean => !hasWritten && this.#plain.classify(error) === 'duplicate';
     return this.session(() =>
       work(session).catch((error: unknown) => (isHarmless(error) ? Promise.reject(error) : this.#fail(error))),

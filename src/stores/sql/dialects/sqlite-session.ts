@@ -1,10 +1,24 @@
-import type { Parameter, Session, SqlRow, SqlTable, SqlValue } from '../dialect.ts';
+import {
+  type Change,
+  deletionFrom,
+  hasRows,
+  type Parameter,
+  type Session,
+  type SqlRow,
+  type SqlTable,
+  type SqlValue,
+} from '../dialect.ts';
 
 /** A connection, on this thread or on another. */
 export interface SqliteCalls {
   query(sql: string, values: readonly SqlValue[]): SqlRow[] | Promise<SqlRow[]>;
   execute(sql: string, values: readonly SqlValue[]): number | Promise<number>;
+  /** All of them or none. */
+  executeAll(statements: readonly Statement[]): void | Promise<void>;
 }
+
+/** One text passes to another thread, and into SQLite, far quicker than its thousands of values would. */
+export type Statement = readonly [sql: string, json: string];
 
 export class SqliteSession implements Session {
   readonly #calls: SqliteCalls;
@@ -21,24 +35,28 @@ export class SqliteSession implements Session {
     return this.#calls.execute(sql, parameters.map(bind));
   }
 
-  async insert(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
-    await this.execute(insertFromJson(table, Object.keys(table.columns)), [JSON.stringify(rows)]);
-  }
-
-  async insertTexts(table: SqlTable, texts: readonly string[]): Promise<void> {
-    await this.execute(`INSERT INTO ${table.name} SELECT value FROM jsonb_each(?)`, [texts]);
-  }
-
-  /** The rows exist, so this upsert only ever updates. */
-  async update(table: SqlTable, rows: readonly SqlRow[]): Promise<void> {
-    const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
-    const assignments = columns.slice(1).map((column) => `${column} = excluded.${column}`);
-    const sql = `${insertFromJson(table, columns)} WHERE true ON CONFLICT DO UPDATE SET ${assignments.join(', ')}`;
-    await this.execute(sql, [JSON.stringify(rows)]);
+  /** In one call, so that another thread goes through them while this one is busy. */
+  async apply(changes: readonly Change[]): Promise<void> {
+    return this.#calls.executeAll(
+      changes.filter(hasRows).map((change) => [sqlFor(change), JSON.stringify(change.rows)]),
+    );
   }
 }
 
-/** One text passes to another thread, and into SQLite, far quicker than its thousands of values would. */
+export function isAmong(column: string): string {
+  return `${column} IN (SELECT value FROM json_each(?))`;
+}
+
+function sqlFor({ kind, table, rows }: Change): string {
+  if (kind === 'delete') return deletionFrom(table, isAmong);
+  if (kind === 'add') return `INSERT INTO ${table.name} SELECT value FROM jsonb_each(?)`;
+  const columns = Object.keys(table.columns).slice(0, rows[0]?.length);
+  if (kind === 'insert') return insertFromJson(table, columns);
+  // The rows exist, so this upsert only ever updates.
+  const assignments = columns.slice(1).map((column) => `${column} = excluded.${column}`);
+  return `${insertFromJson(table, columns)} WHERE true ON CONFLICT DO UPDATE SET ${assignments.join(', ')}`;
+}
+
 function insertFromJson(table: SqlTable, columns: readonly string[]): string {
   const values = columns.map((_, at) => `value ->> ${at}`);
   return `INSERT INTO ${table.name} (${columns.join(', ')}) SELECT ${values.join(', ')} FROM jsonb_each(?)`;

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { SqlRow, SqlValue } from '../dialect.ts';
-import type { SqliteCalls } from './sqlite-session.ts';
+import type { SqliteCalls, Statement } from './sqlite-session.ts';
 import type { WorkerCalls } from './sqlite-worker.ts';
 
 /** Node runs only the built file, which package.json names. */
@@ -44,6 +44,11 @@ export class SqliteThread implements SqliteCalls {
   async execute(sql: string, values: readonly SqlValue[]): Promise<number> {
     if (this.#remote.$closed) throw await this.#ended;
     return this.#remote.execute(sql, values);
+  }
+
+  async executeAll(statements: readonly Statement[]): Promise<void> {
+    if (this.#remote.$closed) throw await this.#ended;
+    return this.#remote.executeAll(statements);
   }
 
   async close(): Promise<void> {

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { SqlValue } from '../dialect.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
+import type { Statement } from './sqlite-session.ts';
 
 const BULK_CACHE_MEGABYTES = 32;
 
@@ -25,6 +26,7 @@ function withConnection<T>(work: (connection: SqliteConnection) => T): T {
 const calls = {
   query: (sql: string, values: readonly SqlValue[]) => withConnection((open) => open.query(sql, values)),
   execute: (sql: string, values: readonly SqlValue[]) => withConnection((open) => open.execute(sql, values)),
+  executeAll: (statements: readonly Statement[]) => withConnection((open) => open.executeAll(statements)),
   close(): void {
     connection?.close();
     process.exit();

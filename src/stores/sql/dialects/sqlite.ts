@@ -5,7 +5,7 @@ import { type Dialect, type Failure, inTransaction, type Session, type Syntax } 
 import { FORMAT } from '../tables.ts';
 import { SqliteConnection } from './sqlite-connection.ts';
 import { GroupCommit } from './sqlite-group-commit.ts';
-import { SqliteSession } from './sqlite-session.ts';
+import { isAmong, SqliteSession } from './sqlite-session.ts';
 
 const SYNTAX: Syntax = {
   types: { key: 'TEXT', tag: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
@@ -19,7 +19,7 @@ const SYNTAX: Syntax = {
   forUpdate: '',
   through: () => '',
   joinInOrder: 'JOIN',
-  isAmong: (column) => `${column} IN (SELECT value FROM json_each(?))`,
+  isAmong,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
