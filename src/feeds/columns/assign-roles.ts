@@ -6,8 +6,6 @@ import { extractionsOf } from './extract.ts';
 import { addsUp, ROLES, type Role } from './header-names.ts';
 import { settledColumns } from './settle-columns.ts';
 
-export { columnOf, type TableSample } from './cell-evidence.ts';
-
 export type Roles = (Role | undefined)[];
 
 /**

@@ -1,17 +1,59 @@
 import { DECIMAL_MARKS, type ReadingOptions } from '../../model/schemas/index.ts';
 import { type Cell, textOf } from '../cells/cell.ts';
 import { type DateStyle, orderShownBy, statedDates, USUAL_DATES } from '../cells/day.ts';
-import { decimalMarksIn, type NumberStyle, statedNumbers, styleShownBy, UNKNOWN_STYLE } from '../cells/decimal.ts';
+import {
+  decimalMarksIn,
+  type NumberStyle,
+  POINT_IS_DECIMAL,
+  statedNumbers,
+  styleShownBy,
+  UNKNOWN_STYLE,
+} from '../cells/decimal.ts';
 import { commaStyleShownBy } from '../cells/link-cell.ts';
 import type { ColumnPlan, Styles } from '../columns/column-plan.ts';
-import { SIGNS, type Sign } from '../feed.ts';
+import { SIGNS, type Sign, type TableShape } from '../feed.ts';
 import type { Table } from './table.ts';
 
-/** What all the rows of a table show of how it writes numbers and dates, added to the `known` signs. */
-export async function surveyColumns(table: Table, plan: ColumnPlan, known: readonly Sign[]): Promise<Sign[]> {
-  let signs = [...known];
-  for await (const { records } of table.records()) signs = signsIn(records, plan, signs);
-  return signs;
+/** Such as `1.234`, `01/02/24` or `K1,115`. */
+const MAYBE_AMBIGUOUS = /\p{L}\d*,\S|\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/u;
+
+/**
+ * Settles a plan's styles by what all the rows of its table show. That is a second pass, made only for a cell that can
+ * be read in two ways, so most files are read once.
+ */
+export class Survey {
+  isDone: boolean;
+  #hasSampled = false;
+  readonly #table: Table;
+  readonly #plan: ColumnPlan;
+  readonly #shape: TableShape;
+  readonly #options: ReadingOptions;
+
+  constructor(table: Table, plan: ColumnPlan, shape: TableShape, options: ReadingOptions) {
+    this.isDone = !hasOpenStyles(plan, options);
+    this.#table = table;
+    this.#plan = plan;
+    this.#shape = shape;
+    this.#options = options;
+  }
+
+  async run(): Promise<void> {
+    const [table, plan, shape] = [this.#table, this.#plan, this.#shape];
+    for await (const { records } of table.records()) shape.shown = signsIn(records, plan, shape.shown);
+    Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, this.#options));
+    this.isDone = true;
+  }
+
+  /**
+   * A rejected row carries the styles of its columns, so that it is read the same way once it is mended. If it holds no
+   * ambiguous value, those of the first rows are enough.
+   */
+  async beforeRejecting(cells: readonly string[]): Promise<void> {
+    if (this.isDone) return;
+    if (cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) return this.run();
+    if (!this.#hasSampled) this.#shape.shown = signsIn(this.#table.rows, this.#plan, this.#shape.shown);
+    this.#hasSampled = true;
+  }
 }
 
 export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonly Sign[]): Sign[] {
@@ -28,7 +70,7 @@ export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonl
 }
 
 /** Whether the table has links, or numbers or dates whose style no option states. */
-export function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingOptions): boolean {
+function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingOptions): boolean {
   const { prices, quantities, dates, numbers } = styledColumns(plan);
   return numbers.length > 0 || (!decimal && prices.length + quantities.length > 0) || (!dateOrder && dates.length > 0);
 }

@@ -3,8 +3,9 @@ import { columnOf } from '../columns/cell-evidence.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import type { Table } from './table.ts';
 
-/** Words without a digit, or a word of its own beside one: "2. Pumps". */
-const WORDS = /^(?=\D*$).*(?:\p{L}{4}|\p{Lu}\p{Ll}{2})|(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u;
+/** No part number has one, but "2. Pumps" and "Price list 2024" do. */
+export const WORD_OF_ITS_OWN = /(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u;
+const WORDS_WITHOUT_A_DIGIT = /^(?=\D*$).*(?:\p{L}{4}|\p{Lu}\p{Ll}{2})/u;
 const LONGEST = 1000;
 
 /** Tells a heading: one text alone in its row, which is no part number as the table's other rows have them. */
@@ -13,7 +14,8 @@ export function headingTest(
   plan: ColumnPlan,
   numberAt: number,
 ): (cells: readonly string[]) => boolean {
-  const isWords = (text: string): boolean => WORDS.test(text.slice(0, LONGEST));
+  const isWords = (text: string): boolean =>
+    [WORDS_WITHOUT_A_DIGIT, WORD_OF_ITS_OWN].some((words) => words.test(text.slice(0, LONGEST)));
   // A label, such as "Legend:", has more text beside it.
   const textAt = (cells: readonly string[]): number => (cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells));
   const numbers = columnOf(

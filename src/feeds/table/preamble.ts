@@ -1,4 +1,5 @@
 import { headerKey, knownHeader } from '../columns/header-names.ts';
+import { WORD_OF_ITS_OWN } from './headings.ts';
 import { isFiller, type Table } from './table.ts';
 
 /** What stands above the data in a table whose columns the user named, counted in rows that are not filler. */
@@ -21,9 +22,8 @@ export function preambleOf({ headers, rows: sample }: Table, numberAt: number): 
   const isHeader = (cells: readonly string[]): boolean =>
     knownHeader(numberOf(cells))?.role === 'sku' ||
     (isName(numberOf(cells), numberAt) && 2 * cells.filter(isName).length >= filled(cells).length);
-  // "Price list 2024" has a digit, but also a word of its own.
   const isWordy = (cells: readonly string[]): boolean =>
-    !/\d/.test(numberOf(cells)) || /(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u.test(numberOf(cells));
+    !/\d/.test(numberOf(cells)) || WORD_OF_ITS_OWN.test(numberOf(cells));
   const isAlone = (cells: readonly string[]): boolean => headers.length > 1 && filled(cells).length === 1;
 
   const top = rows.slice(0, SEARCHED_ROWS);

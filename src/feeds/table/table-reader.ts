@@ -4,8 +4,9 @@ import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, NoLink, rejectRow } from '../build-row.ts';
 import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.ts';
 import { statedDates } from '../cells/day.ts';
-import { POINT_IS_DECIMAL, UNKNOWN_STYLE } from '../cells/decimal.ts';
-import { columnOf, noUsableColumn } from '../columns/assign-roles.ts';
+import { UNKNOWN_STYLE } from '../cells/decimal.ts';
+import { noUsableColumn } from '../columns/assign-roles.ts';
+import { columnOf } from '../columns/cell-evidence.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { samplesOf, withSamples } from '../columns/column-samples.ts';
 import { notedSuccessors } from '../columns/noted-successors.ts';
@@ -14,7 +15,7 @@ import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
-import { hasOpenStyles, signsIn, stylesOf, surveyColumns } from './column-styles.ts';
+import { Survey } from './column-styles.ts';
 import { headingTest } from './headings.ts';
 import { preambleOf } from './preamble.ts';
 import { recogniseShop, type ShopExport } from './shop-exports.ts';
@@ -22,9 +23,6 @@ import { isFiller, type Table } from './table.ts';
 
 const TOTAL =
   /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem|totale|totaal|celkem|итого|всего|разом|всього):?$/iu;
-
-/** Such as `1.234`, `01/02/24` or `K1,115`. */
-const MAYBE_AMBIGUOUS = /\p{L}\d*,\S|\d[.,]\d{3}(?!\d)|(?<!\d)\d\d?[-/.] ?\d\d?[-/.] ?\d\d/u;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
@@ -88,14 +86,8 @@ async function* readRows(
   const mend = shop?.mender();
   // Programs write no headings.
   const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
-  let isSurveyed = !hasOpenStyles(plan, options);
-  // The survey is a second pass. It is made only for a cell that can be read in two ways, so most files are read once.
-  const survey = async (): Promise<void> => {
-    shape.shown = await surveyColumns(table, plan, shape.shown);
-    Object.assign(plan, stylesOf(shape.shown, plan.isExport ? POINT_IS_DECIMAL : table.numberStyle, options));
-    isSurveyed = true;
-  };
-  let [count, rejected, headings, withoutLink] = [0, 0, 0, 0];
+  const survey = new Survey(table, plan, shape, options);
+  let [count, headings, withoutLink] = [0, 0, 0];
   // It is rejected only once another row shows that it is not the last.
   let totals: Row | RejectedRow | undefined;
   const late =
@@ -128,8 +120,8 @@ async function* readRows(
         try {
           row = buildRow(cells, plan, file, line);
         } catch (fault) {
-          if (isSurveyed || !(fault instanceof AmbiguousCell)) throw fault;
-          await survey();
+          if (survey.isDone || !(fault instanceof AmbiguousCell)) throw fault;
+          await survey.run();
           row = buildRow(cells, plan, file, line);
         }
         if (!plan.isExport && isTotal(row)) throw new RowFault('The row is a total, not a part; remove it.');
@@ -140,10 +132,7 @@ async function* readRows(
         }
         row = rejectRow(fault, cells, plan, file, line);
         if (fault instanceof NoLink && count > 1 && !isOwn && holdsOnlySums(cells, plan)) totals = row;
-        // A rejected row carries the styles of its columns, so that it is read the same way once it is mended.
-        // If it holds no ambiguous value, the styles of the first rows are enough.
-        if (!isSurveyed && cells.some((cell) => MAYBE_AMBIGUOUS.test(cell))) await survey();
-        else if (!isSurveyed && rejected++ === 0) shape.shown = signsIn(table.rows, plan, shape.shown);
+        await survey.beforeRejecting(cells);
       }
       row.original = shop ? cells.slice(0, headers.length) : cells;
       if (!totals) rows.push(row);

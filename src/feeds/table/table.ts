@@ -1,5 +1,5 @@
 import type { NumberStyle } from '../cells/decimal.ts';
-import type { TableSample } from '../columns/assign-roles.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 
 /** A header and the cells under it, in whatever format they were saved. */
 export interface Table extends TableSample {
