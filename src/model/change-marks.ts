@@ -2,7 +2,7 @@
 import type { ChangeMarks } from './facts.ts';
 import { type Item, isListed } from './item.ts';
 import { sameLinks } from './links.ts';
-import { offersOf } from './offers.ts';
+import { offersOf, sameOffers } from './offers.ts';
 import { sameDescription, sameEntries, type View } from './view.ts';
 
 /** Spellings of one key differ only in case and the like, so nobody gets near this. */
@@ -23,7 +23,7 @@ function sameForChains(a: View, b: View): boolean {
 
 function sameProduct(a: Item, b: Item): boolean {
   if (!sameDescription(a.view, b.view) || !sameEntries(a.view.stock, b.view.stock)) return false;
-  return JSON.stringify(offersOf(a)) === JSON.stringify(offersOf(b));
+  return sameOffers(offersOf(a), offersOf(b));
 }
 
 function spellingsGone(before: Item, after: Item): string[] | undefined {

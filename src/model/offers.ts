@@ -26,6 +26,10 @@ export function sellingOffersOf(item: Described): Offer[] {
   return offersOf(item, isOnList).filter(({ status }) => status === 'active');
 }
 
+export function sameOffers(a: readonly Offer[], b: readonly Offer[]): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
 function offerOf({ source }: Account, { name, brand, price, breaks, currency, stock, status }: View): Offer {
   const offer = { source, name, ...(brand !== null && { brand }), price, currency, stock: recordOf(stock), status };
   return breaks ? { ...offer, breaks: breaks.map(([from, amount]) => ({ min_quantity: from, price: amount })) } : offer;

@@ -6,7 +6,7 @@ import { type Item, isListed, stateOf } from '../model/item.ts';
 import { type Key, keyOf, nameKeyOf } from '../model/keys.ts';
 import { type Link, sameLinks } from '../model/links.ts';
 import { NONE } from '../model/lists.ts';
-import { offersOf } from '../model/offers.ts';
+import { offersOf, sameOffers } from '../model/offers.ts';
 import type { Offer } from '../model/schemas/index.ts';
 import { sameEntries, type View } from '../model/view.ts';
 
@@ -49,7 +49,7 @@ const SAME: { [Kind in EntryKind]: (a: IndexEntries[Kind], b: IndexEntries[Kind]
   placement: (a, b) => a?.name === b?.name && a?.category === b?.category && a?.type === b?.type,
   stock: sameEntries,
   links: sameLinks,
-  offers: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  offers: sameOffers,
   successors: sameKeys,
 };
 
