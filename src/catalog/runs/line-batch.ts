@@ -34,7 +34,12 @@ export class LineBatch {
     const text = `${lines.join('\n')}\n`;
     let end = this.#starts.at(-1) as number;
     const mostEnd = end + 3 * text.length;
-    if (mostEnd > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes.subarray(0, end)], 2 * mostEnd);
+    if (mostEnd > this.#bytes.length) {
+      // Room that is never written to takes no memory.
+      const larger = Buffer.allocUnsafe(Math.min(8 * mostEnd, mostEnd + this.#capacity));
+      this.#bytes.copy(larger, 0, 0, end);
+      this.#bytes = larger;
+    }
     this.#bytes.write(text, end);
     for (const { length } of lines) {
       // A line has at least as many bytes as characters.
