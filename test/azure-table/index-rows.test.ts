@@ -5,11 +5,24 @@ import { putAll } from '../stores/writes.ts';
 import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { indexOf, onTableStorage } from './emulator.ts';
-import { DONE, startProxy } from './proxy.ts';
+import { DONE, type Request, startProxy } from './proxy.ts';
 
 const HOUR_MS = 3_600_000;
 const inCategory = (n: number, category: string) => delta(n, [{ sku: 'A', name: 'Pump', category }]);
 const rowsOf = (url: string) => collect(indexOf(url).listEntities<Record<string, string>>());
+
+const isIndexWrite = ({ isWrite, table }: Request) => isWrite && table === 'index';
+const dieBeforeIndexRows = (request: Request) => (isIndexWrite(request) ? { lands: false, reply: 403 } : DONE);
+
+function pauseBeforeIndexRows(meanwhile: () => Promise<unknown>) {
+  let pause: Promise<unknown> | undefined;
+  return async (request: Request) => {
+    if (!isIndexWrite(request)) return DONE;
+    pause ??= meanwhile();
+    await pause;
+    return DONE;
+  };
+}
 
 function skipHours(hours: number) {
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + hours * HOUR_MS, shouldAdvanceTime: true });
@@ -20,20 +33,33 @@ onTableStorage((store) => {
   test('a writer that pauses before its index rows cannot leave a stale copy', async () => {
     const url = await store.url();
     const catalog = await importFeeds(await store.open(url), [inCategory(1, 'Cooling')]);
-    let overtaking: Promise<unknown> | undefined;
-    const proxy = await startProxy(url, async ({ isWrite, table }) => {
-      if (!isWrite || table !== 'index') return DONE;
-      overtaking ??= importFeed(catalog, inCategory(3, 'Cooling'));
-      await overtaking;
-      return DONE;
-    });
+    const overtake = vi.fn(() => importFeed(catalog, inCategory(3, 'Cooling')));
+    const proxy = await startProxy(url, pauseBeforeIndexRows(overtake));
 
     await importFeed(await store.open(proxy.url), inCategory(2, 'Brakes'));
 
-    expect(await overtaking).toMatchObject({ updated: 1 });
+    expect(overtake).toHaveResolvedWith(expect.objectContaining({ updated: 1 }));
     expect(await listed(catalog, { category: 'Brakes' })).toEqual([]);
     expect(await listed(catalog, { category: 'Cooling' })).toEqual(['A']);
     expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
+  test('nor can it overwrite a row that an audit has brought up to date', async () => {
+    const url = await store.url();
+    const raw = await store.openRaw(url);
+    await raw.create();
+    const named = (name: string) => [{ sku: 'A', name, category: 'Cooling' }];
+    await putAll(raw, named('First'));
+    const dying = await startProxy(url, dieBeforeIndexRows);
+    async function overtake() {
+      await expect(putAll(await store.openRaw(dying.url), named('Third'))).rejects.toThrow('403');
+      await collect(raw.audit(true));
+    }
+    const pausing = await startProxy(url, pauseBeforeIndexRows(overtake));
+
+    await putAll(await store.openRaw(pausing.url), named('Second'));
+
+    expect(await raw.list({ category: 'cooling', sort: 'sku', limit: 5 })).toMatchObject([{ name: 'Third' }]);
   });
 
   test('an outbox row that format 1 left open is finished', async () => {
@@ -41,7 +67,7 @@ onTableStorage((store) => {
     const raw = await store.openRaw(url);
     await raw.create();
     await putAll(raw, [{ sku: 'A', name: 'Pump', category: 'Cooling', stock: { Lyon: 1 }, to: ['B'] }]);
-    const dying = await startProxy(url, ({ table }) => (table === 'index' ? { lands: false, reply: 403 } : DONE));
+    const dying = await startProxy(url, dieBeforeIndexRows);
     const moved = [{ sku: 'A', category: 'Brakes', to: ['C'] }, { sku: 'N-1' }];
     await expect(putAll(await store.openRaw(dying.url), moved)).rejects.toThrow('403');
     const items = connectionOf(url).clientFor('items');

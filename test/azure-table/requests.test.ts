@@ -101,6 +101,27 @@ onTableStorage((store) => {
     expect(copiesInBatch).toEqual(Array(3 * rows.length).fill(3));
   });
 
+  test('new prices read of the index only a fence a partition', async () => {
+    const proxy = await startProxy(await store.url());
+    const catalog = await store.open(proxy.url);
+    // Several batches to each partition.
+    const rows = shuffledRows(200).map(({ sku }) => ({ sku, category: 'Cooling', stock: { Lyon: 1 } }));
+    const priced = (n: number) =>
+      delta(
+        n,
+        rows.map((row) => ({ ...row, price: `1${n}` })),
+      );
+    await importFeed(catalog, priced(1));
+    for (const n of [2, 3]) {
+      proxy.requests.length = 0;
+      await importFeed(catalog, priced(n));
+      const ofIndex = proxy.requests.filter(({ table }) => table === 'index');
+      const partitions = new Set(ofIndex.flatMap(({ entities }) => entities.map((row) => row.PartitionKey)));
+      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size);
+    }
+    expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
   test('the names of records come without their text, and a limit bounds what is read', async () => {
     const proxy = await startProxy(await store.url());
     const raw = await store.openRaw(proxy.url);

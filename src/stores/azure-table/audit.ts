@@ -9,6 +9,7 @@ import { isOfStep } from '../../model/tags.ts';
 import { groupBy } from '../group-by.ts';
 import type { Finding } from '../store.ts';
 import { type Address, cutEvery, type Entity, textOf } from './entity.ts';
+import { Fences } from './fences.ts';
 import { TAG_PREFIX } from './index-layout.ts';
 import { allRowsOf } from './index-rows.ts';
 import { getItems, itemEntities, itemOf, keyIn } from './items.ts';
@@ -48,6 +49,7 @@ export async function* audit(tables: AzureTables, repair: boolean): AsyncIterabl
   }
   for await (const page of tables.index.pages(null)) {
     page.filter(isLive).forEach(toggle);
+    // Old fences go with the tombstones, and are as safe to lose.
     const expired = page.filter((row) => !isLive(row) && Date.now() - Date.parse(row.timestamp) > TOMBSTONE_LIFE_MS);
     if (repair) await Promise.all(expired.map((row) => tables.index.removeVersion(row)));
     yield [];
@@ -95,7 +97,7 @@ async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repai
   for (const [key, rows] of wrongByKey) {
     if (!sameRevision(items.get(key), itemsNow.get(key))) continue;
     const mend = ([name, entity]: [string, Entity]): Promise<boolean> =>
-      tables.index.put([{ entity, etag: stored.get(name)?.etag ?? null }]);
+      new Fences(tables.index).put([{ entity, etag: stored.get(name)?.etag ?? null }]);
     const repaired = repair && (await Promise.all(rows.map(mend))).every(Boolean);
     const isHarmless = ([name, row]: [string, Entity]): boolean =>
       !isLive(row) && isStepRow(stored.get(name) as Entity);

@@ -11,11 +11,14 @@ export interface Address {
 export type Entity = Address & Record<string, string>;
 export type StoredEntity = Entity & { readonly etag: string; readonly timestamp: string };
 
-/** Creates the entity, or with an `etag` replaces that very version. There is no blind write. */
+/** Creates the entity, or with an `etag` replaces that very version. */
 export interface Put {
   readonly entity: Entity;
   readonly etag: string | null;
 }
+
+/** In place of an ETag: creates or replaces, whatever is there. Only for a fence, and behind one. */
+export const ANY_VERSION = '*';
 
 /** The service documents 32,768 UTF-16 units, and has been seen to refuse exactly that many. */
 const STRING_LENGTH = 30_000;

@@ -23,6 +23,7 @@ import {
   textOf,
   withText,
 } from './entity.ts';
+import { Fences } from './fences.ts';
 import { type Job, jobOf, rowsOf } from './index-rows.ts';
 import { etagOf, getItems, ITEM_PARTITIONS, itemEntity } from './items.ts';
 import { rangeOf } from './keys.ts';
@@ -43,11 +44,14 @@ interface Planned {
   write: Write;
   put: Put;
   job: Job | null;
+  rows: VersionedRow[];
 }
 
 /** One writer's open outbox rows, and the index rows that will finish them. */
 export class Outbox {
   readonly #tables: AzureTables;
+  readonly #fences: Fences;
+  #flushed = Promise.resolve();
   #open: Address[] = [];
   #rows: VersionedRow[] = [];
   #length = 0;
@@ -55,6 +59,7 @@ export class Outbox {
 
   constructor(tables: AzureTables) {
     this.#tables = tables;
+    this.#fences = new Fences(tables.index);
   }
 
   /** Compare-and-swap, a batch at a time. */
@@ -70,8 +75,10 @@ export class Outbox {
     for (const write of writes) {
       const etag = write.previous && (etagOf(write.previous) ?? etagOfSame(write.previous, reread));
       if (etag === undefined) losers.push(write.item.key);
-      else planned.push({ write, put: { entity: itemEntity(write.item, write.text), etag }, job: jobOf(write) });
+      else planned.push(planOf(write, etag));
     }
+    const replacing = planned.flatMap(({ rows }) => rows.filter((row) => !row.isLikelyNew && !row.isDeleted));
+    await this.#fences.read(replacing.map(({ address }) => address.partitionKey));
     const batches = [...groupBy(planned, ({ put }) => put.entity.partitionKey).values()].flatMap((partition) =>
       cutToFit(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, job }) => [
         1,
@@ -96,15 +103,22 @@ export class Outbox {
     await this.flush();
   }
 
-  /** If the process dies in here, the outbox rows are still open. */
-  async flush(): Promise<void> {
+  /** One after the other, and none after a failure, so that no row overtakes an older one behind the same fence. */
+  flush(): Promise<void> {
     const [open, rows, since] = [this.#open, this.#rows, this.#since];
     [this.#open, this.#rows, this.#length, this.#since] = [[], [], 0, Number.POSITIVE_INFINITY];
-    const kept = rows.filter(({ isDeleted }) => !isDeleted);
-    await putNewer(this.#tables.index, kept, () => {
+    this.#flushed = this.#flushed.then(() => this.#finish(open, rows, since));
+    return this.#flushed;
+  }
+
+  /** If the process dies in here, the outbox rows are still open. */
+  async #finish(open: readonly Address[], rows: readonly VersionedRow[], since: number): Promise<void> {
+    const beforeWrite = (): void => {
       if (Date.now() - since > LEASE_MS)
         throw new PartlineError('CONTENTION', 'The process was paused for over an hour; run it again.');
-    });
+    };
+    const kept = rows.filter(({ isDeleted }) => !isDeleted);
+    await putNewer(this.#tables.index, kept, { fences: this.#fences, beforeWrite });
     const deleted = new Map(rows.flatMap(({ isDeleted, address }) => (isDeleted ? [[address.rowKey, address]] : [])));
     await this.#tables.index.removeConstant([...deleted.values()]);
     await this.#tables.items.removeConstant(open);
@@ -120,12 +134,8 @@ export class Outbox {
       const hasLanded = jobs.length > 0 && (await this.#tables.items.get(address)) !== null;
       if (!hasLanded) return this.#putWithoutLosers(batch, startedAt);
     }
-    if (jobs.length > 0)
-      this.#add(
-        address,
-        batch.flatMap(({ job, write }) => (job ? rowsOf(job, write.item) : [])),
-        startedAt,
-      );
+    const rows = batch.flatMap((planned) => planned.rows);
+    if (jobs.length > 0) this.#add(address, rows, startedAt);
     return [];
   }
 
@@ -168,6 +178,12 @@ export class Outbox {
     const isOld = Date.now() - this.#since > LEASE_MS / 60;
     return isOld || this.#rows.length >= MOST_WAITING.rows || this.#length >= MOST_WAITING.length;
   }
+}
+
+function planOf(write: Write, etag: string | null): Planned {
+  const job = jobOf(write);
+  const put = { entity: itemEntity(write.item, write.text), etag };
+  return { write, put, job, rows: job ? rowsOf(job, write.item) : [] };
 }
 
 function etagOfSame(previous: Item, stored: Map<Key, Item>): string | undefined {

@@ -3,6 +3,7 @@ import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { groupBy } from '../group-by.ts';
 import {
   type Address,
+  ANY_VERSION,
   BATCH_ENTITIES,
   BATCH_LENGTH,
   cutToFit,
@@ -12,6 +13,7 @@ import {
   type Size,
   withText,
 } from './entity.ts';
+import type { Fences } from './fences.ts';
 import { keyProperty } from './items.ts';
 import { getMany } from './multi-get.ts';
 import type { AzureTable } from './table.ts';
@@ -33,6 +35,7 @@ export interface VersionedRow {
 export const IS_LIVE = "state eq 'live'";
 
 const BATCH: Size = [BATCH_ENTITIES, BATCH_LENGTH];
+const BATCH_BESIDE_FENCE: Size = [BATCH_ENTITIES - 1, BATCH_LENGTH - 1000];
 const PARTITIONS_AT_ONCE = 16;
 
 export function entityOf({ address, key, revision, text }: VersionedRow): Entity {
@@ -47,27 +50,42 @@ export function entityOf({ address, key, revision, text }: VersionedRow): Entity
   return withText(entity, text ?? '');
 }
 
-/** Puts each row unless the stored one has the same revision or a later one. `beforeWrite` may throw to call it off. */
+interface Safeguards {
+  /** Where one is standing, it was read before the items of all rows that are not likely to be new were written. */
+  fences?: Fences;
+  /** May throw to call the writing off. */
+  beforeWrite?: () => void;
+}
+
+/** Puts each row unless the stored one has the same revision or a later one. */
 export async function putNewer(
   table: AzureTable,
   rows: Iterable<VersionedRow>,
-  beforeWrite?: () => void,
+  safeguards: Safeguards = {},
 ): Promise<void> {
-  const partitions = groupBy(rows, ({ address }) => address.partitionKey).values();
+  const partitions = groupBy(rows, ({ address }) => address.partitionKey).entries();
   const work = async (): Promise<void> => {
-    for (const partition of partitions) await putPartition(table, partition, beforeWrite);
+    for (const [partition, some] of partitions) await putPartition(table, partition, some, safeguards);
   };
   await Promise.all(Array.from({ length: PARTITIONS_AT_ONCE }, work));
 }
 
-async function putPartition(table: AzureTable, rows: readonly VersionedRow[], beforeWrite?: () => void): Promise<void> {
+async function putPartition(
+  table: AzureTable,
+  partition: string,
+  rows: readonly VersionedRow[],
+  { fences, beforeWrite }: Safeguards,
+): Promise<void> {
   const pending = new Map<string, VersionedRow>();
   for (const row of rows) {
     if (row.revision >= (pending.get(row.address.rowKey)?.revision ?? 0)) pending.set(row.address.rowKey, row);
   }
+  // A first revision is newer than no other, so a first import moves no fence.
+  const fence = rows.some(({ revision }) => revision > 1) ? fences : undefined;
   let hasLost = false;
   await untilWon(CONTENDED, 'the same index rows', async () => {
-    const doubtful = [...pending.values()].filter(({ isLikelyNew }) => hasLost || !isLikelyNew);
+    const isFenced = !hasLost && fence?.isStanding(partition);
+    const doubtful = isFenced ? [] : [...pending.values()].filter(({ isLikelyNew }) => hasLost || !isLikelyNew);
     const found = await getMany(
       table,
       doubtful.map(({ address }) => address),
@@ -77,11 +95,12 @@ async function putPartition(table: AzureTable, rows: readonly VersionedRow[], be
     for (const [rowKey, row] of pending) {
       const held = stored.get(rowKey);
       if (held && Number(held.revision) >= row.revision) pending.delete(rowKey);
-      else puts.push({ entity: entityOf(row), etag: held?.etag ?? null });
+      else
+        puts.push({ entity: entityOf(row), etag: isFenced && !row.isLikelyNew ? ANY_VERSION : (held?.etag ?? null) });
     }
-    for (const batch of inBatches(puts)) {
+    for (const batch of inBatches(puts, fence ? BATCH_BESIDE_FENCE : BATCH)) {
       beforeWrite?.();
-      if (await table.put(batch)) for (const { entity } of batch) pending.delete(entity.rowKey);
+      if (await (fence ?? table).put(batch)) for (const { entity } of batch) pending.delete(entity.rowKey);
     }
     hasLost = pending.size > 0;
     return hasLost ? LOST : undefined;
@@ -89,12 +108,12 @@ async function putPartition(table: AzureTable, rows: readonly VersionedRow[], be
 }
 
 /** The copies of one product stay in one batch, and so change together, unless they alone are too many for one. */
-function inBatches(puts: readonly Put[]): Put[][] {
+function inBatches(puts: readonly Put[], limit: Size): Put[][] {
   const sizeOf = (some: readonly Put[]): Size => [
     some.length,
     some.reduce((sum, { entity }) => sum + lengthOf(entity), 0),
   ];
   const products = [...groupBy(puts, ({ entity }) => entity.sku as string).values()];
-  const units = products.flatMap((copies) => cutToFit(copies, BATCH, (put) => sizeOf([put])));
-  return cutToFit(units, BATCH, sizeOf).map((batch) => batch.flat());
+  const units = products.flatMap((copies) => cutToFit(copies, limit, (put) => sizeOf([put])));
+  return cutToFit(units, limit, sizeOf).map((batch) => batch.flat());
 }

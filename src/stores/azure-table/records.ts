@@ -72,9 +72,9 @@ export function advanceSequence(table: AzureTable, name: string, from: number | 
 
 /** Writes the entity if the stored one has that value in a property, or with `null` if there is none. */
 async function swap(table: AzureTable, entity: Entity, property: string, expected: number | null): Promise<boolean> {
-  if (expected === null) return table.put([{ entity, etag: null }]);
-  const held = await table.get(entity);
-  return held?.[property] === String(expected) && table.put([{ entity, etag: held.etag }]);
+  const held = expected === null ? null : await table.get(entity);
+  if (expected !== null && held?.[property] !== String(expected)) return false;
+  return (await table.put([{ entity, etag: held?.etag ?? null }])) !== null;
 }
 
 function sequenceAddress(name: string): Address {

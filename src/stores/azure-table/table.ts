@@ -1,7 +1,15 @@
 import type { TableClient, TransactionAction } from '@azure/data-tables';
 import { PartlineError } from '../../model/errors.ts';
 import { groupBy } from '../group-by.ts';
-import { type Address, BATCH_ENTITIES, checkLimits, cutEvery, type Put, type StoredEntity } from './entity.ts';
+import {
+  type Address,
+  ANY_VERSION,
+  BATCH_ENTITIES,
+  checkLimits,
+  cutEvery,
+  type Put,
+  type StoredEntity,
+} from './entity.ts';
 import type { Service } from './service.ts';
 
 /** Rows of one partition from `from` to `to`, both included. Keys never hold a quote. */
@@ -20,6 +28,8 @@ export interface Page {
   /** A page may be short, or empty, and still have a next one. */
   next: string | undefined;
 }
+
+type Versions = (string | undefined)[];
 
 export const LARGEST_PAGE = 1000;
 
@@ -89,12 +99,10 @@ export class AzureTable {
     return entities;
   }
 
-  /** One entity group transaction. False where a condition did not hold, or seemed not to. */
-  put(puts: readonly Put[]): Promise<boolean> {
+  /** One entity group transaction. Gives the new ETags, or `null` where a condition did not hold, or seemed not to. */
+  put(puts: readonly Put[]): Promise<Versions | null> {
     checkLimits(puts);
-    return this.#submit(
-      puts.map(({ entity, etag }) => (etag ? ['update', entity, 'Replace', { etag }] : ['create', entity])),
-    );
+    return this.#submit(puts.map(actionFor));
   }
 
   /** Deletes that very version, in a request of its own: inside a batch, the SDK drops a delete's ETag. */
@@ -118,22 +126,27 @@ export class AzureTable {
     if (!isDone && rows.length > 1) await Promise.all(rows.map((row) => this.#removeBatch([row])));
   }
 
-  async #submit(actions: TransactionAction[]): Promise<boolean> {
+  async #submit(actions: TransactionAction[]): Promise<Versions | null> {
     const reply = await this.#service.send('write', ['conflict', 'no-entity'], (options) =>
       this.#client.submitTransaction(actions, options),
     );
     // The SDK throws for a refused action only where it finds a body that says why.
-    const isDone =
-      reply?.subResponses.length === actions.length && reply.subResponses.every(({ status }) => status < 300);
-    if (isDone) this.#service.usage.entitiesWritten += actions.length;
-    return isDone;
+    const answers = reply?.subResponses ?? [];
+    if (answers.length !== actions.length || answers.some(({ status }) => status >= 300)) return null;
+    this.#service.usage.entitiesWritten += actions.length;
+    return answers.map(({ etag }) => etag);
   }
+}
+
+function actionFor({ entity, etag }: Put): TransactionAction {
+  if (etag === null) return ['create', entity];
+  return etag === ANY_VERSION ? ['upsert', entity, 'Replace'] : ['update', entity, 'Replace', { etag }];
 }
 
 export interface AzureTables {
   /** Items, and the outbox. */
   items: AzureTable;
-  /** Copies of products, and reverse links. */
+  /** Copies of products, reverse links and tags. */
   index: AzureTable;
   /** Records, sequences and the format. */
   records: AzureTable;
