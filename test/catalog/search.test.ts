@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { delta, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { forEachStore } from '../support/stores.ts';
+import { openCounted } from './watched-store.ts';
 
 forEachStore((store) => {
   async function searching(records, ...later) {
@@ -95,6 +96,25 @@ forEachStore((store) => {
         paged.push(...(await catalog.search(text, { limit, after: paged.at(-1).cursor })));
       expect(paged.map(({ sku }) => sku)).toEqual(all);
     }
+  });
+
+  test('common words that few names share are compared in the index', async () => {
+    const kinds = ['Brass bolt', 'Brass bolt', 'Steel pump'];
+    const names = Array.from({ length: 1000 }, (_, at) => kinds[at % kinds.length]);
+    const shared = {
+      7: 'Brass pump',
+      503: 'Pump brass',
+      999: 'Brass pumpkin',
+      4: 'Brass pump and valve',
+      5: 'Brassy pumps',
+    };
+    const { catalog, during } = await openCounted(await store.url());
+    await importFeeds(catalog, [delta(1, named({ ...names, ...shared }))]);
+
+    const { result, itemsRead } = await during(() => catalog.search('pump brass'));
+
+    expect(result.map(({ sku }) => sku)).toEqual(['503', '7', '999', '4', '5']);
+    expect(itemsRead).toBeLessThan(200);
   });
 
   test('no text is a pattern, and a long one or a foreign cursor is refused', async () => {

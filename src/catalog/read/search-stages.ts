@@ -12,6 +12,7 @@ import {
 } from '../../model/tags.ts';
 import { termsOf } from '../../model/words.ts';
 import type { Store } from '../../stores/store.ts';
+import { justAfter, WordSieve } from './word-sieve.ts';
 
 const PAGE = { first: 32, later: 512 };
 /** A word that fewer names have than this finds them quicker than the longest word would. */
@@ -75,19 +76,22 @@ function skuBeginning(start: Key): Stage {
 }
 
 function tagged(prefix: string): Stage {
-  const { before } = beginningWith(prefix);
   return {
     positionOf: ({ tags }) => tags.filter((tag) => tag.startsWith(prefix)).sort(compareKeys)[0] ?? null,
-    async *leads(store, after) {
-      for (let [last, limit] = [after.startsWith(prefix) ? after : prefix, PAGE.first]; ; limit = PAGE.later) {
-        // No text sorts between the two.
-        const [tags = []] = await store.findTags([{ from: `${last}\x01`, before }], limit);
-        yield tags.map(leadOf);
-        if (tags.length < limit) return;
-        last = forAnyPredecessor(tags.at(-1) as Tag);
-      }
-    },
+    leads: (store, after) => leadsUnder(store, prefix, after),
   };
+}
+
+/** The first page is not worth sifting, since it is short and often has all that is wanted. */
+async function* leadsUnder(store: Store, prefix: string, after: string, sieve?: WordSieve): AsyncIterable<Lead[]> {
+  const { before } = beginningWith(prefix);
+  for (let [from, limit] = [justAfter(after.startsWith(prefix) ? after : prefix), PAGE.first]; ; limit = PAGE.later) {
+    const [tags = []] = await store.findTags([{ from, before }], limit);
+    const sifted = limit === PAGE.first ? undefined : await sieve?.sift(tags);
+    yield (sifted?.kept ?? tags).map(leadOf);
+    if (tags.length < limit) return;
+    from = sifted?.skipTo ?? justAfter(forAnyPredecessor(tags.at(-1) as Tag));
+  }
 }
 
 /** In the order of the longest word. */
@@ -100,7 +104,7 @@ function allWords([longest, ...others]: readonly string[]): Stage {
       const found = await store.findTags(others.map(beginningWith), RARE);
       const [rarest] = found.filter(({ length }) => length < RARE).sort((a, b) => a.length - b.length);
       if (rarest) yield rarest.map((tag) => ({ key: keyIn(tag), position: null }));
-      else yield* leading.leads(store, after);
+      else yield* leadsUnder(store, longest as string, after, new WordSieve(store, others));
     },
   };
 }
