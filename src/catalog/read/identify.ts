@@ -13,6 +13,12 @@ import { type Holder, NumberIndex } from './number-index.ts';
 
 const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
 
+/**
+ * Every answer needs the holders of its part's numbers. Where the SKU is the only one, they can be fetched beside the
+ * items; otherwise that would be one query more. A catalog's parts are much alike in this, so its last lookup decides.
+ */
+const asksAhead = new WeakSet<Store>();
+
 export interface Identity {
   /** As it was asked. */
   number: string;
@@ -20,6 +26,8 @@ export interface Identity {
   matchedBy: Resolution['matchedBy'];
   /** For an unknown number, the known ones that differ only in punctuation or leading zeros. */
   lookalikes: Node[];
+  /** It is unknown only because it is the EAN of several products. */
+  isSharedEan?: boolean;
 }
 
 export interface Identified {
@@ -37,7 +45,7 @@ export function isPossibleSku(sku: string): boolean {
   return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && isStorable(text);
 }
 
-export function isBarcode(text: string): boolean {
+function isBarcode(text: string): boolean {
   return BARCODE.test(text.trim());
 }
 
@@ -51,7 +59,7 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
   }
   // Most numbers are SKUs, and most barcodes are not, so each is first looked for where it is likely to be.
   const keys = new Set([...possible.map(keyOf), ...(await keysMeantBy(possible.filter(isBarcode)))]);
-  let items = await store.follow([...keys], 'both');
+  let [items] = await Promise.all([store.follow([...keys], 'both'), index.load(asksAhead.has(store) ? possible : [])]);
   let chains = new Chains(items, day);
 
   const unknown = possible.filter((number) => !isBarcode(number) && !known(chains, keyOf(number)));
@@ -65,6 +73,8 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
     if (node) return { number, node, matchedBy: 'sku', lookalikes: [] };
     return identityOfUnknown(number, isPossibleSku(number) ? index.holdersOf(number) : [], chains);
   });
+  if (identities.some(hasOtherNumbers)) asksAhead.delete(store);
+  else asksAhead.add(store);
   return { identities, items, chains, index };
 }
 
@@ -78,7 +88,8 @@ function identityOfUnknown(number: string, holders: readonly Holder[], chains: C
   const [only, another] = nodesOf(holders.filter(mayStandFor)).filter((node) => matchOf(node, number));
   const isCutShort = holders.length === LIMITS.relatedParts && holders.slice(-1).some(mayStandFor);
   if (only && !another && !isCutShort) return { number, node: only, matchedBy: matchOf(only, number), lookalikes: [] };
-  return { number, node: undefined, matchedBy: null, lookalikes };
+  const isSharedEan = isBarcode(number) && holders.some(({ role }) => role === 'ean');
+  return { number, node: undefined, matchedBy: null, lookalikes, isSharedEan };
 }
 
 function matchOf({ item }: Node, number: string): 'ean' | 'bare' | null {
@@ -86,6 +97,11 @@ function matchOf({ item }: Node, number: string): 'ean' | 'bare' | null {
   const { ean, bare } = item.view;
   if (isBarcode(number) && numbersIn(ean).some((one) => looseKeyOf(one) === looseKeyOf(number))) return 'ean';
   return bare !== null && keyOf(bare) === keyOf(number) ? 'bare' : null;
+}
+
+function hasOtherNumbers({ node }: Identity): boolean {
+  const { bare, ean, oe, alternative } = node?.item?.view ?? {};
+  return Boolean(bare ?? ean ?? oe ?? alternative);
 }
 
 function known(chains: Chains, key: Key): Node | undefined {
