@@ -53,7 +53,8 @@ export async function listProducts(database: Database, query: ListQuery): Promis
 }
 
 /** The index of products that holds the list in its order, if one does. */
-function indexFor({ category, type, sort }: ListQuery): string | false {
+function indexFor({ category, type, status, sort }: ListQuery): string | false {
   if (category !== undefined) return sort === 'name' ? 'category_name' : 'category';
-  return type !== undefined && sort === 'sku' && 'type';
+  if (sort === 'name') return false;
+  return type !== undefined ? 'type' : status !== undefined && 'status';
 }

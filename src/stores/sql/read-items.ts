@@ -57,7 +57,8 @@ function walksFrom({ isAmong, through, joinInOrder }: Syntax): Walks {
 
 export async function* scanItems(database: Database, filter: ScanFilter): AsyncIterable<Item[]> {
   const only = filter.archived ? "AND p.status = 'archived'" : '';
-  const sql = `${SELECT_ITEMS} WHERE p.sku_key > ? ${only} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
+  const index = filter.archived ? database.syntax.through(indexName(PRODUCTS, 'status')) : '';
+  const sql = `${SELECT_ITEMS} ${index} WHERE p.sku_key > ? ${only} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
   for (let after: Key | undefined = filter.after ?? ''; after !== undefined; ) {
     const page: Item[] = await queryItems(database, sql, [after]);
     if (page.length > 0) yield page;
