@@ -5,6 +5,7 @@ import type { Item } from '../../model/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
+import type { Store } from '../../stores/store.ts';
 import { editItems } from '../journal/edit.ts';
 import { withTrueStamps } from '../journal/true-stamps.ts';
 import { isPossibleSku } from '../read/identify.ts';
@@ -18,15 +19,25 @@ export async function archiveProducts(services: Services, options: ArchiveOption
   const time = cutoffOf(options);
   const report: ArchiveReport = { archived: 0, before: new Date(time).toISOString(), dryRun, sample: [] };
   const shelf = dryRun ? null : await archive.prepare(options.to);
-  for await (const page of store.scan()) {
-    throwIfAborted(signal);
-    const due = await dueAmong(services, page, time);
+  for await (const candidates of seeminglyDue(store, time, signal)) {
+    const due = await dueAmong(services, candidates, time);
     const moved = shelf && due.length > 0 ? await move(services, shelf, due, time) : due;
     report.archived += moved.length;
     report.sample.push(...moved.slice(0, SAMPLE - report.sample.length).map(({ view }) => view.sku as string));
   }
   if (!dryRun) await store.recover();
   return report;
+}
+
+/** In full batches, since each batch opens the heads' runs and takes a step of the journal. */
+async function* seeminglyDue(store: Store, time: number, signal: AbortSignal | undefined): AsyncIterable<Item[]> {
+  const waiting: Item[] = [];
+  for await (const page of store.scan()) {
+    throwIfAborted(signal);
+    waiting.push(...page.filter((item) => isDue(item, time)));
+    if (waiting.length >= store.pace.writes) yield waiting.splice(0);
+  }
+  yield waiting;
 }
 
 /** They come with their true stamps, which a stub could not be given later. */
