@@ -8,12 +8,13 @@ import { measureImport } from '../measure.ts';
 import { atLeast, atMost, counted, type Figure, figure, ratio } from '../report/figure.ts';
 import type { Suite } from '../suite.ts';
 
-const ROWS = 3000;
+/** The emulator slows with the size of a partition: three times as many take it over seven minutes. */
+const ROWS = 10_000;
 const ESTIMATED_PRODUCTS = 100_000_000;
 /** The service's published limit for an account. Every entity that is read or written counts, in a batch too. */
 const ENTITIES_A_SECOND = 20_000;
 
-type Counts = Usage & Cost & { nightRequests: number; nightEntities: number };
+type Counts = Usage & Cost & Record<`${'night' | 'idle'}${'Requests' | 'Entities'}`, number>;
 
 export const suite: Suite = {
   title: 'Table storage',
@@ -28,8 +29,15 @@ export const suite: Suite = {
     const { seconds, bareRate, ...counts } = await rig.medians(async () => {
       const imported = await rig.inEmptyStore(async (url) => {
         const first = await importAndCount(url, feed);
-        const { usage } = (await measureImport(url, night, { day: 1, outcome })).result;
-        return { ...first, nightRequests: (usage as Usage).requests, nightEntities: entitiesIn(usage as Usage) };
+        const changing = (await measureImport(url, night, { day: 1, outcome })).result.usage as Usage;
+        const idle = (await measureImport(url, night, { day: 2, outcome: { updated: 0 } })).result.usage as Usage;
+        return {
+          ...first,
+          nightRequests: changing.requests,
+          nightEntities: entitiesIn(changing),
+          idleRequests: idle.requests,
+          idleEntities: entitiesIn(idle),
+        };
       });
       const batches = Math.ceil(imported.entitiesWritten / BATCH_ENTITIES);
       // The service stores two bytes a character.
@@ -38,6 +46,11 @@ export const suite: Suite = {
       return { ...imported, bareRate: (batches * BATCH_ENTITIES) / bare.seconds };
     });
 
+    const changed = outcome.updated as number;
+    const change = {
+      requests: (counts.nightRequests - counts.idleRequests) / changed,
+      entities: (counts.nightEntities - counts.idleEntities) / changed,
+    };
     const rate = counts.entitiesWritten / seconds;
     return [
       figure(`Bare batches of ${BATCH_ENTITIES}`, bareRate, 'entities/s'),
@@ -52,7 +65,10 @@ export const suite: Suite = {
       ratio('against the first import', counts.nightRequests / counts.requests, atMost(0.1)),
       figure('… entities read and written', counts.nightEntities, ''),
       ratio('against the first import', counts.nightEntities / entitiesIn(counts), atMost(0.1)),
-      ...estimate(counts, ESTIMATED_PRODUCTS / rows),
+      figure('A night without changes: requests', counts.idleRequests, ''),
+      figure('… more for each changed product', change.requests, ''),
+      figure('… entities for each changed product', change.entities, ''),
+      ...estimate(counts, ESTIMATED_PRODUCTS / rows, change),
     ];
   },
 };
@@ -69,11 +85,12 @@ function entitiesIn({ entitiesRead, entitiesWritten }: Usage): number {
   return entitiesRead + entitiesWritten;
 }
 
-function estimate(counts: Counts, factor: number): Figure[] {
+function estimate(counts: Counts, factor: number, change: { requests: number; entities: number }): Figure[] {
   const { storagePrice, requestPrice } = counts;
   const gigabytes = (counts.bytes * factor) / 2 ** 30;
   const requests = counts.requests * factor;
-  const hoursFor = (entities: number): number => (entities * factor) / ENTITIES_A_SECOND / 3600;
+  const changed = ESTIMATED_PRODUCTS / NIGHTLY.period;
+  const hoursFor = (entities: number): number => entities / ENTITIES_A_SECOND / 3600;
   return [
     figure(
       `**Estimate** for ${counted(ESTIMATED_PRODUCTS)} products`,
@@ -84,8 +101,12 @@ function estimate(counts: Counts, factor: number): Figure[] {
     figure(`… storage, at ${storagePrice} USD a GiB`, gigabytes * storagePrice, 'USD a month'),
     figure('… first import', requests / 1e6, 'million requests'),
     figure(`… their price, at ${requestPrice} USD for 10,000`, (requests / 10_000) * requestPrice, 'USD'),
-    figure(`… its least time, at ${counted(ENTITIES_A_SECOND)} entities/s`, hoursFor(entitiesIn(counts)), 'hours'),
-    figure('… a night', (counts.nightRequests * factor) / 1e6, 'million requests'),
-    figure('… its least time', hoursFor(counts.nightEntities), 'hours'),
+    figure(
+      `… its least time, at ${counted(ENTITIES_A_SECOND)} entities/s`,
+      hoursFor(entitiesIn(counts) * factor),
+      'hours',
+    ),
+    figure('… a night', (change.requests * changed) / 1e6, 'million requests'),
+    figure('… its least time', hoursFor(change.entities * changed), 'hours'),
   ];
 }
