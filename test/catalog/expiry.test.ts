@@ -121,7 +121,7 @@ forEachStore((store) => {
     expect(await priceCounts(catalog)).toEqual({ 1: 8 });
   });
 
-  test('tiny feeds beside a large base are folded together, within twice the keep time', async () => {
+  test('tiny feeds beside a large base are folded together, within twice the keep time and a day', async () => {
     const url = await store.url();
     const catalog = await store.open(url);
     await catalog.settings({ keep: '4d' });
@@ -137,7 +137,7 @@ forEachStore((store) => {
       expect(feed - keptFrom).toBeLessThanOrEqual(8);
       oldestKept.add(keptFrom);
     }
-    expect([...oldestKept]).toEqual([1, 3, 7, 11]);
+    expect([...oldestKept]).toEqual([1, 3, 8, 13]);
   });
 
   test.for([

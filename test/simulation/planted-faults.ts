@@ -59,7 +59,7 @@ export const PLANTED_FAULTS = [
     name: 'a change in a chain that brings no predecessor',
     patch: { file: 'src/catalog/changes/changes.ts', find: 'tags.filter(isOfChain)', put: '[]' },
     symptom: WRONG_MIRROR,
-    firstSeed: 6,
+    firstSeed: 32,
   },
   {
     name: 'a row that is skipped whatever the feeds between say',
@@ -93,7 +93,7 @@ export const PLANTED_FAULTS = [
     name: 'an undo that forgets the expired feeds',
     patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 56,
+    firstSeed: 78,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',

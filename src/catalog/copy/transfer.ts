@@ -54,9 +54,11 @@ export async function copyItems(
     const archived = [...(await archive.complete(page)).values()];
     await new Archive(to, connections).put(archived, 'here');
     const copies = new Map(page.map((item) => [item.key, shelvedHere(item)]));
-    const newer = (held: Item, copy = copies.get(held.key) as Item): Item =>
-      copy.revision > held.revision ? copy : held;
-    await writer.write([...copies.keys()], null, (stored) => stored.map((held) => newer(held)));
+    const newer = (held: Item): Item => {
+      const copy = copies.get(held.key) as Item;
+      return copy.revision > held.revision ? copy : held;
+    };
+    await writer.write([...copies.keys()], null, (stored) => stored.map(newer));
     products += page.filter(({ view }) => view.isProduct).length;
     onProgress?.({ products });
   }

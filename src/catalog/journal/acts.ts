@@ -1,7 +1,7 @@
 /** Changes to a whole source, as commits of the journal. Those that change items are tasks, which any process can finish. */
 import { keyOf } from '../../model/keys.ts';
 import { clearFailure } from './failures.ts';
-import { type Act, type FeedRecord, importCounts, NO_COUNTS, type SourceRecord } from './feed-record.ts';
+import { type Act, emptyRecord, type FeedRecord, type SourceRecord } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 import type { Transition } from './transition.ts';
 
@@ -52,20 +52,10 @@ function putRank({ state }: Transition, name: string, rank: number, step: number
 }
 
 function addAct(change: Transition, source: string, act: Act, heads: number[]): FeedRecord {
-  const now = new Date();
   const feed = change.state.lastFeed + 1;
   return change.add({
+    ...emptyRecord(source),
     feed,
-    source,
-    time: 0,
-    full: false,
-    counter: null,
-    identity: '',
-    files: [],
-    startedAt: now.toISOString(),
-    keptSince: now.getTime(),
-    columns: { lists: false, stock: false, others: '' },
-    expected: importCounts({ rows: 0, rejected: 0 }, NO_COUNTS),
     intake: change.open(feed, true, { heads, shares: [null] }),
     act,
   });

@@ -17,13 +17,11 @@ import { keepRun, type RunRef, removeLeftovers, removeRuns, requireFresh } from 
 import { Draft } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
-import { type FeedRecord, isLive, runsOf, type SourceRecord, seriesOf, sourceName, taskIn } from './feed-record.ts';
+import { type FeedRecord, headsAmong, isLive, runsOf, type SourceRecord, sourceName, taskIn } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
 import { accountSaid, baseSpeakers, feedSpeaker, type Speaker, Speakers } from './speakers.ts';
 
-/** Folding rewrites a base, so small feeds wait for a day, or until there are so many. */
-const BATCH = 100;
-/** In a large catalog they also wait until they amount to this share of all that folding reads. */
+/** Folding rewrites a base, so feeds wait until they amount to this share of all that it reads. */
 const WORTH_FOLDING = 0.1;
 
 export async function setKeepTime(services: Services, keep: string): Promise<Settings> {
@@ -41,15 +39,12 @@ export function parseKeepTime(given: string): string {
   });
 }
 
-/** It usually costs two reads. */
+/** It usually costs two reads. Deltas may come by the minute, so they are folded at most once a day. */
 export async function expireIfDue(services: Services, signal: AbortSignal | undefined): Promise<void> {
   const view = await services.journal.read();
-  const oldest = await view.feed(view.state.keptFrom);
-  if (!oldest || overdue(view, oldest) < 0) return;
-  const awaited = await view.feed(view.state.foldsWith);
-  if (awaited && overdue(view, awaited) < 0) return;
-  const later = oldest.full || overdue(view, oldest) >= DAY_MS ? oldest : await view.feed(oldest.feed + BATCH);
-  if (later && overdue(view, later) >= 0 && !signal?.aborted) await expire(services, signal);
+  const awaited = await view.feed(Math.max(view.state.keptFrom, view.state.foldsWith));
+  const isDue = awaited && overdue(view, awaited) >= (awaited.full ? 0 : DAY_MS);
+  if (isDue && !signal?.aborted) await expire(services, signal);
 }
 
 function overdue({ state }: JournalView, { startedAt }: FeedRecord): number {
@@ -119,12 +114,7 @@ function divide(view: JournalView, kept: readonly FeedRecord[]) {
   const isOver = (record: FeedRecord): boolean =>
     view.keptUntil(record) === null && Math.max(record.intake?.step ?? 0, record.undo?.step ?? 0) < firstOpen;
   const over = new Set(kept.filter(isOver));
-  const newest = new Map<string, FeedRecord>();
-  for (const record of [...over].filter((one) => one.full && isLive(one))) {
-    const rival = newest.get(seriesOf(record));
-    if (!rival || stampOf(record) > stampOf(rival)) newest.set(seriesOf(record), record);
-  }
-  const anchors = new Set(newest.values());
+  const anchors = new Set(headsAmong([...over]).values());
   const keptFrom = kept.reduce(
     (from, one) => (overdue(view, one) >= 0 ? Math.max(from, one.feed + 1) : from),
     state.keptFrom,

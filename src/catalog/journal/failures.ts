@@ -9,7 +9,7 @@ import { type ErrorCode, PartlineError } from '../../model/errors.ts';
 import type { FeedError, ImportOptions } from '../../model/schemas/index.ts';
 import { checkName, shortened } from '../../model/text.ts';
 import { timeOf } from '../../model/time.ts';
-import { doneAt, type FeedRecord, importCounts, NO_COUNTS, namesToKeep, sourceName } from './feed-record.ts';
+import { doneAt, emptyRecord, type FeedRecord, namesToKeep, sourceName } from './feed-record.ts';
 import type { Journal } from './journal.ts';
 import type { Commit, JournalState } from './journal-view.ts';
 import { Transition } from './transition.ts';
@@ -37,16 +37,11 @@ export async function recordFailure(
   const given = 'records' in input ? ['records'] : input.files;
   const files = given.map((file) => (typeof file === 'string' ? file : (file.name ?? 'input')));
   const line: Omit<FeedRecord, 'feed'> = {
-    source: checkName('source', heading.source?.trim() || DEFAULT_SOURCE),
+    ...emptyRecord(checkName('source', heading.source?.trim() || DEFAULT_SOURCE), now),
     time: heading.asOf === undefined ? now.getTime() : timeOf(heading.asOf, 'asOf'),
     full: heading.full ?? false,
-    counter: null,
     identity: randomUUID(),
     files: namesToKeep(files.map(withoutSecrets)),
-    startedAt: now.toISOString(),
-    keptSince: now.getTime(),
-    columns: { lists: false, stock: false, others: '' },
-    expected: importCounts({ rows: 0, rejected: 0 }, NO_COUNTS),
     undo: doneAt(0),
     error: errorToKeep(error, files),
   };

@@ -7,6 +7,7 @@ import type { Coverage, Origin } from '../../model/entry.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { FeedError, FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
 import { type FeedOrder, type Stamp, stampOf } from '../../model/stamps.ts';
+import { groupBy } from '../../stores/group-by.ts';
 import type { RunRef } from '../runs/pages.ts';
 
 const FILE_NAMES_KEPT = 20;
@@ -159,6 +160,19 @@ export function seriesOf({ source, columns }: FeedRecord): string {
   return seriesPrefix(source, columns) + columns.others + where;
 }
 
+export function newestOf<Feed extends FeedOrder>(feeds: readonly Feed[]): Feed | undefined {
+  return feeds.length === 0 ? undefined : feeds.reduce((a, b) => (stampOf(b) > stampOf(a) ? b : a));
+}
+
+/** The newest live feed of each series, by the series' name. */
+export function headsAmong(records: readonly FeedRecord[]): Map<string, FeedRecord> {
+  const series = groupBy(
+    records.filter((record) => record.full && isLive(record)),
+    seriesOf,
+  );
+  return new Map([...series].map(([name, feeds]) => [name, newestOf(feeds) as FeedRecord]));
+}
+
 /** Shared by the series of a source that cover the same. */
 export function seriesPrefix(source: string, { lists, stock }: Coverage): string {
   return `${sourceName(source).slice(0, 16)} ${Number(lists)}${Number(stock)} `;
@@ -168,6 +182,22 @@ export function runsOf({ entries, report, rejects, intake, undo, act }: Partial<
   const outcomes = [intake, undo].flatMap((task) => task?.shares.map((share) => share?.outcomes) ?? []);
   const base = act?.kind === 'removal' ? act.base?.accounts : undefined;
   return [entries, report, rejects, base, ...outcomes].filter((run) => run !== undefined);
+}
+
+/** For what takes a feed's number without having rows: an act, or a failed import. */
+export function emptyRecord(source: string, now = new Date()): Omit<FeedRecord, 'feed'> {
+  return {
+    source,
+    time: 0,
+    full: false,
+    counter: null,
+    identity: '',
+    files: [],
+    startedAt: now.toISOString(),
+    keptSince: now.getTime(),
+    columns: { lists: false, stock: false, others: '' },
+    expected: importCounts({ rows: 0, rejected: 0 }, NO_COUNTS),
+  };
 }
 
 /** An undo that has nothing to write of its own. */

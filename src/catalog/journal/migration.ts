@@ -13,7 +13,7 @@ import { encodeAccount } from '../../model/item-codec.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { merge } from '../../model/merge.ts';
 import type { MigrationProgress } from '../../model/schemas/index.ts';
-import { type FeedOrder, feedNumberOf, type Stamp, stampOf } from '../../model/stamps.ts';
+import { type FeedOrder, feedNumberOf, stampOf } from '../../model/stamps.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import { FORMAT_VERSION, type Store } from '../../stores/store.ts';
 import { Records } from '../records.ts';
@@ -27,6 +27,7 @@ import {
   feedName,
   importCounts,
   NO_COUNTS,
+  newestOf,
   type SourceRecord,
   seriesOf,
   sourceName,
@@ -88,13 +89,15 @@ async function requireArchive({ store, archive }: Services): Promise<void> {
 async function inherit(services: Services, feeds: readonly OldFeed[], onProgress: OnProgress): Promise<number> {
   const { store, journal } = services;
   const bySource = groupBy(feeds, ({ source }) => keyOf(source));
-  const heads = [...bySource.values()].flatMap((own) => [newest(own, 'lists'), newest(own, 'stock')].flat());
+  const heads = [...bySource.values()].flatMap((own) =>
+    [newestFull(own, 'lists') ?? [], newestFull(own, 'stock') ?? []].flat(),
+  );
   const held = feeds.filter(({ state }) => state === 'held');
   const standing = new Set([...heads, ...held].map(({ feed }) => feed));
   const { runs, skus, spared } = await gather(services, bySource, standing, onProgress);
 
   for (const [source, own] of bySource) {
-    const base = { accounts: runs.get(source) as RunRef, newest: own.map(stampOf).sort().at(-1) as Stamp };
+    const base = { accounts: runs.get(source) as RunRef, newest: stampOf(newestOf(own) as OldFeed) };
     const last = own.at(-1) as OldFeed;
     const known = { name: last.source, since: Date.parse((own[0] as OldFeed).startedAt) };
     const record: SourceRecord = { source, known, lastFeed: last.feed, isIn: true, base };
@@ -127,9 +130,8 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
   return skus;
 }
 
-function newest(feeds: readonly OldFeed[], covering: 'lists' | 'stock'): OldFeed[] {
-  const full = feeds.filter(({ full, state, covers }) => full && state === 'finished' && covers?.[covering]);
-  return full.sort((a, b) => (stampOf(a) > stampOf(b) ? -1 : 1)).slice(0, 1);
+function newestFull(feeds: readonly OldFeed[], covering: 'lists' | 'stock'): OldFeed | undefined {
+  return newestOf(feeds.filter(({ full, state, covers }) => full && state === 'finished' && covers?.[covering]));
 }
 
 /** Reads every item into a run for each source, and one for each standing feed with the rows that it rejected. */
@@ -183,12 +185,12 @@ async function gather(
 function withOldCutoffs(item: Item, bySource: ReadonlyMap<Key, readonly OldFeed[]>): Item {
   let { facts } = item;
   for (const { source, spared = [] } of item.facts.accounts as Format1Account[]) {
-    const unspared =
-      spared.length === 0 ? [] : (bySource.get(source) ?? []).filter((feed) => !spared.includes(stampOf(feed)));
-    for (const feed of newest(unspared, 'stock')) {
-      const statements = [{ feed: stampOf(feed), values: { [STOCK]: WITHDRAWN } as const }];
-      facts = merge(facts, { ...emptyAccount(source), statements }, 0, () => false);
-    }
+    if (spared.length === 0) continue;
+    const unspared = (bySource.get(source) ?? []).filter((feed) => !spared.includes(stampOf(feed)));
+    const cutoff = newestFull(unspared, 'stock');
+    if (!cutoff) continue;
+    const statements = [{ feed: stampOf(cutoff), values: { [STOCK]: WITHDRAWN } as const }];
+    facts = merge(facts, { ...emptyAccount(source), statements }, 0, () => false);
   }
   return facts === item.facts ? item : withFacts(item, facts);
 }

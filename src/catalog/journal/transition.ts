@@ -4,6 +4,7 @@ import {
   doneAt,
   type FeedRecord,
   feedName,
+  headsAmong,
   isLive,
   type SourceRecord,
   seriesOf,
@@ -115,11 +116,8 @@ export class Transition {
     );
     const series = state.series[seriesOf(record)];
     if (series?.head?.feed === record.feed) {
-      series.head = null;
-      for (const other of others.filter((one) => one.full && isLive(one) && seriesOf(one) === seriesOf(record))) {
-        const stamp = stampOf(other);
-        if (stamp > (series.head?.stamp ?? '')) series.head = { feed: other.feed, stamp };
-      }
+      const head = headsAmong(others).get(seriesOf(record));
+      series.head = head ? { feed: head.feed, stamp: stampOf(head) } : null;
     }
     const isSibling = (other: FeedRecord): boolean => isLive(other) && keyOf(other.source) === keyOf(record.source);
     if (!others.some(isSibling) && !(await this.#view.source(record.source))?.base) {

@@ -52,6 +52,7 @@ function sameSku(key: Key): Stage {
   return {
     positionOf: (part) => (part.key === key ? key : null),
     async *leads(store) {
+      // A number that only links name has no item, and is found by the tag of any that links to it.
       const [last] = tagsOfSuccessor(key);
       const [[tag] = []] = last ? await store.findTags([{ from: last.slice(0, -2), before: last }], 1) : [];
       yield [{ key, position: key, linkedFrom: tag && keyIn(tag) }];

@@ -1,8 +1,9 @@
 import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import type { Source } from '../../model/schemas/index.ts';
-import { feedNumberOf, stampOf } from '../../model/stamps.ts';
+import { feedNumberOf } from '../../model/stamps.ts';
 import { durationOf } from '../../model/time.ts';
-import type { FeedRecord, SourceRecord } from '../journal/feed-record.ts';
+import { groupBy } from '../../stores/group-by.ts';
+import { type FeedRecord, newestOf, type SourceRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { Services } from '../services.ts';
 import { namesCloseTo } from './settings.ts';
@@ -54,12 +55,8 @@ export async function newestFeeds(
   for (const { base } of sources) if (base?.newest) folded.push(await view.requireFeed(feedNumberOf(base.newest)));
   // A base from format 1 may name a feed that never went in whole.
   const candidates = folded.every(isIn) ? folded.concat(kept) : await view.feeds();
-  const newest = new Map<Key, FeedRecord>();
-  for (const record of candidates.filter(isIn)) {
-    const rival = newest.get(keyOf(record.source));
-    if (!rival || stampOf(record) > stampOf(rival)) newest.set(keyOf(record.source), record);
-  }
-  return newest;
+  const bySource = groupBy(candidates.filter(isIn), ({ source }) => keyOf(source));
+  return new Map([...bySource].map(([source, feeds]) => [source, newestOf(feeds) as FeedRecord]));
 }
 
 export async function openActs(view: JournalView): Promise<FeedRecord[]> {

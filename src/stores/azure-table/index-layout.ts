@@ -11,6 +11,7 @@
  * | `names!n`                 | `name!<name>!<sku>`           |
  * | `replaces!n`              | `<successor>!<sku>`           |
  * | `tags!n`                  | `tag!<tag>`                   |
+ * | any of these              | `Fence`                       |
  */
 import type { Key } from '../../model/keys.ts';
 import type { Tag, TagRange } from '../../model/tags.ts';
