@@ -52,7 +52,7 @@ onTableStorage((store) => {
     }
   });
 
-  test('a chain of 100 takes two rounds, its numbers a third, and a stale copy of it changes no answer', async () => {
+  test('a chain of 100 takes two rounds, and a stale copy of it changes no answer', async () => {
     const url = await store.url();
     const chain = Array.from({ length: 100 }, (_, n) => `C-${n}`);
     const whole = delta(1, [...chain.map((sku) => ({ sku, price: '1' })), { chain }]);
@@ -71,10 +71,12 @@ onTableStorage((store) => {
         rounds++;
         for (const release of held.splice(0)) release();
       });
+    // The first lookup takes a third for its numbers, and learns that they could have been asked for at once.
+    await reader.resolve('C-1');
     for (const sku of ['C-0', 'C-50', 'C-99']) {
       rounds = 0;
       expect((await reader.resolve(sku)).current).toEqual(['C-99']);
-      expect(rounds, sku).toBe(3);
+      expect(rounds, sku).toBe(2);
     }
 
     await importFeed(writer, fork);
@@ -99,6 +101,27 @@ onTableStorage((store) => {
       entities.map(({ sku }) => entities.filter((other) => other.sku === sku).length),
     );
     expect(copiesInBatch).toEqual(Array(3 * rows.length).fill(3));
+  });
+
+  test('new prices read of the index only a fence a partition', async () => {
+    const proxy = await startProxy(await store.url());
+    const catalog = await store.open(proxy.url);
+    // Several batches to each partition.
+    const rows = shuffledRows(200).map(({ sku }) => ({ sku, category: 'Cooling', stock: { Lyon: 1 } }));
+    const priced = (n: number) =>
+      delta(
+        n,
+        rows.map((row) => ({ ...row, price: `1${n}` })),
+      );
+    await importFeed(catalog, priced(1));
+    for (const n of [2, 3]) {
+      proxy.requests.length = 0;
+      await importFeed(catalog, priced(n));
+      const ofIndex = proxy.requests.filter(({ table }) => table === 'index');
+      const partitions = new Set(ofIndex.flatMap(({ entities }) => entities.map((row) => row.PartitionKey)));
+      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size);
+    }
+    expect(await catalog.check()).toMatchObject({ ok: true });
   });
 
   test('the names of records come without their text, and a limit bounds what is read', async () => {
