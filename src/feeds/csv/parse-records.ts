@@ -12,9 +12,11 @@ const CUT_SHORT =
   'The file ends in the middle of this row; fetch it again or, if it is whole, end it with a line break.';
 const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a quote that is not closed.`;
 
+/** Where V8 finds a hundred objects of one origin all still alive, it allocates all later ones as lasting, which is slow. */
+const RECORDS_A_CHUNK = 64;
+
 type RecordLayout = Pick<TableLayout, 'headers' | 'delimiter' | 'firstLine'>;
 
-/** Gives a chunk of records for each chunk of text, and one more at the end. */
 export async function* parseRecords(
   file: string,
   chunks: AsyncIterable<TextChunk>,
@@ -27,8 +29,8 @@ export async function* parseRecords(
   /** The text after the last whole record. */
   let rest = '';
 
-  function take(text: string, fraction: number, isLast: boolean): RecordChunk {
-    const chunk: RecordChunk = { records: [], lines: [], text, fraction };
+  function* take(text: string, fraction: number, isLast: boolean): Generator<RecordChunk> {
+    let [records, lines, taken]: [string[][], number[], number] = [[], [], 0];
     const splitter = new RecordSplitter(text, layout.delimiter, isLast, nextLine);
     for (let [start, cells] = [0, splitter.next()]; cells; start = splitter.end, cells = splitter.next()) {
       const { line, end } = splitter;
@@ -38,17 +40,20 @@ export async function* parseRecords(
       const isShort = cells.length < layout.headers.length && (cells.length > 1 || cells[0]?.trim() !== '');
       if (isShort && !hasShortRows && !LINE_BREAK.test(text.charAt(end - 1))) throw broken(CUT_SHORT, line);
       hasShortRows ||= isShort;
-      chunk.records.push(cells);
-      chunk.lines.push(line);
+      records.push(cells);
+      lines.push(line);
+      if (records.length < RECORDS_A_CHUNK) continue;
+      yield { records, lines, text: text.slice(taken, end), fraction };
+      [records, lines, taken] = [[], [], end];
     }
     [rest, nextLine] = [text.slice(splitter.end), splitter.nextLine];
     if (rest.length > ROW_LENGTH) throw broken(TOO_LONG, nextLine);
     if (isLast && rest !== '') throw broken(OPEN_QUOTE, nextLine);
-    return chunk;
+    yield { records, lines, text: text.slice(taken, splitter.end), fraction };
   }
 
-  for await (const { text, fraction } of chunks) yield take(rest + text, fraction, false);
-  yield take(rest, 1, true);
+  for await (const { text, fraction } of chunks) yield* take(rest + text, fraction, false);
+  yield* take(rest, 1, true);
 }
 
 /** A later inch mark closes a stray quote properly. Each line of the record then has the cells of a whole row. */
