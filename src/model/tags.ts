@@ -90,6 +90,11 @@ export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
   return compareKeys(tag, from) >= 0 && compareKeys(tag, before) < 0;
 }
 
+/** No text sorts between the two. */
+export function justAfter(tag: Tag): Tag {
+  return `${tag}\x01`;
+}
+
 export function beginningWith(prefix: string): TagRange {
   return { from: prefix, before: prefix + LAST_CHARACTER };
 }

@@ -8,7 +8,7 @@ import { byKey, compareKeys } from '../../model/keys.ts';
 import type { Node } from '../../model/link-graph.ts';
 import type { Day } from '../../model/row.ts';
 import type { ChangedProduct, ChangedProducts, ChangesOptions } from '../../model/schemas/index.ts';
-import { changeTagsOf, isOfChain, isWithin, keyIn, type Tag, type TagRange } from '../../model/tags.ts';
+import { changeTagsOf, isOfChain, isWithin, justAfter, keyIn, type Tag, type TagRange } from '../../model/tags.ts';
 import type { Store } from '../../stores/store.ts';
 import { exportedProduct } from '../read/export.ts';
 import { withAllThatFollows } from '../read/walk.ts';
@@ -87,7 +87,7 @@ async function nextChanged(store: Store, ranges: TagRange[], day: Day, at: Posit
 function upTo(ranges: readonly TagRange[], last: Tag): TagRange[] {
   return ranges
     .filter(({ from }) => compareKeys(from, last) <= 0)
-    .map((range) => (isWithin(last, range) ? { ...range, before: `${last}\x01` } : range));
+    .map((range) => (isWithin(last, range) ? { ...range, before: justAfter(last) } : range));
 }
 
 /** The tagged items and, where a chain has changed, all that lead to them and have no tag of their own in the pass. */

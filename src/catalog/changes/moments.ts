@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { compareKeys } from '../../model/keys.ts';
-import { changedAt, isWithin, relinkedBetween, type Tag, type TagRange } from '../../model/tags.ts';
+import { changedAt, isWithin, justAfter, relinkedBetween, type Tag, type TagRange } from '../../model/tags.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -36,8 +36,7 @@ export function rangesBetween(from: Moment, to: Moment): TagRange[] {
 
 /** The first so many that come after one. */
 export async function tagsAfter(store: Store, ranges: readonly TagRange[], last: Tag, limit: number): Promise<Tag[]> {
-  // No text sorts between the two.
-  const next = `${last}\x01`;
+  const next = justAfter(last);
   const rest = ranges
     .filter(({ before }) => compareKeys(next, before) < 0)
     .map((range) => (isWithin(next, range) ? { ...range, from: next } : range));

@@ -21,7 +21,7 @@ import { type Plan, planOf } from './plan.ts';
 import type { Revision } from './revise.ts';
 import { type Shard, sharesFor, WHOLE } from './shard.ts';
 import type { Shortlist } from './shortlist.ts';
-import { slicesOf, writeSlices } from './slices.ts';
+import { writeSlices } from './slices.ts';
 import { readingOf } from './stored-report.ts';
 import { type Reading, Tally } from './tally.ts';
 
@@ -120,7 +120,7 @@ async function applyShare(
       if (++slices % SLICES_A_CHECKPOINT === 0) await save(to, { counts: tally.counts });
       onProgress?.({ phase: 'rows', rows: Math.round(fraction * reading.rows), fraction });
     };
-    await writeSlices(services, plan, slicesOf(plan, shard, store.pace.writes), onWritten, signal);
+    await writeSlices(services, plan, plan.slices(shard, store.pace.writes), onWritten, signal);
     if (signal?.aborted) await save(store, { counts: tally.counts });
     throwIfAborted(signal);
     await store.recover();

@@ -15,7 +15,7 @@ import type { Store } from '../../stores/store.ts';
 import { type Act, originOf, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { accountSaid, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
-import { join, type Meeting } from '../runs/join.ts';
+import { join, type Meeting, type Round } from '../runs/join.ts';
 import { cutLast, type Pair, type Run, runOfKeys } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { castOf } from './cast.ts';
@@ -36,12 +36,13 @@ export interface Plan {
   ranks: ReadonlyMap<Key, Rank>;
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
-  rounds(shard: Shard): AsyncIterable<Round>;
+  /** In key order. The last may be empty. */
+  slices(shard: Shard, size: number): AsyncGenerator<Slice>;
   /** The entries that need no write, some at a time. */
   skipped(): AsyncIterable<string[]>;
 }
 
-export interface Round {
+export interface Slice {
   work: Work[];
   fraction: number;
 }
@@ -128,7 +129,7 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
   );
   const runs = [...new Set([...leadingRuns, ...consulted])];
 
-  async function* compared(): AsyncIterable<[Meeting[], number]> {
+  async function* compared(): AsyncIterable<Round> {
     const scratch = new Scratch();
     try {
       yield* join([...leadingRuns], runs.slice(leadingRuns.size), scratch);
@@ -137,7 +138,7 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
     }
   }
 
-  async function* unskipped(): AsyncIterable<[Meeting[], number]> {
+  async function* unskipped(): AsyncIterable<Round> {
     for await (const [meetings, fraction] of compared()) {
       yield [skipping ? meetings.filter((meeting) => !isSkipped(meeting)) : meetings, fraction];
     }
@@ -160,11 +161,10 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
     isFirst: taskIn(record, task).isFirst === true,
     ranks,
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
-    async *rounds(shard) {
+    async *slices(shard, size) {
       const due = skipping && shortlist ? shortlist.of(termsOf(skipping), runs, unskipped) : unskipped();
-      for await (const [meetings, fraction] of due) {
-        yield { work: meetings.filter(({ key }) => owns(shard, key)).map(workFor), fraction };
-      }
+      for await (const [meetings, fraction] of inSlices(due, shard, size))
+        yield { work: meetings.map(workFor), fraction };
     },
     async *skipped() {
       for await (const [meetings] of compared()) {
@@ -172,6 +172,21 @@ export async function planOf(store: Store, view: JournalView, task: number, inHa
       }
     },
   };
+}
+
+async function* inSlices(rounds: AsyncIterable<Round>, shard: Shard, size: number): AsyncIterable<Round> {
+  let waiting: Meeting[] = [];
+  let done = 0;
+  for await (const [meetings, fraction] of rounds) {
+    const ours = meetings.filter(({ key }) => owns(shard, key));
+    waiting = waiting.concat(ours);
+    while (waiting.length > size) {
+      const slice = waiting.splice(0, size);
+      yield [slice, fraction - ((fraction - done) * waiting.length) / Math.max(ours.length, waiting.length)];
+    }
+    done = fraction;
+  }
+  yield [waiting, 1];
 }
 
 function textIn(pairs: readonly Pair[], speaker: Speaker | undefined): string | null {

@@ -3,10 +3,9 @@ import type { Item } from '../../model/item.ts';
 import type { Watched } from '../../model/schemas/index.ts';
 import { readItems } from '../item-writer.ts';
 import type { Services } from '../services.ts';
-import type { Plan } from './plan.ts';
+import type { Plan, Slice } from './plan.ts';
 import { type Revision, reviseAll } from './revise.ts';
 import type { Shard } from './shard.ts';
-import { type Slice, slicesOf } from './slices.ts';
 
 export interface RehearsalOptions extends Pick<Watched, 'signal'> {
   /** The task is not in the journal, so no item can bear its receipt, whichever task has its number by now. */
@@ -23,7 +22,7 @@ export async function* rehearse(
   { isSupposed, shard, onlyStored, signal }: RehearsalOptions,
 ): AsyncIterable<Pick<Slice, 'fraction'> & { revisions: Revision[] }> {
   const rehearsed = isSupposed ? { ...plan, task: 0, step: Number.MAX_SAFE_INTEGER } : plan;
-  for await (const { work, fraction } of slicesOf(plan, shard, services.store.pace.writes)) {
+  for await (const { work, fraction } of plan.slices(shard, services.store.pace.writes)) {
     throwIfAborted(signal);
     const items = await readItems(
       services.store,

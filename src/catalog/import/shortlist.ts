@@ -1,4 +1,4 @@
-import type { Meeting } from '../runs/join.ts';
+import type { Meeting, Round } from '../runs/join.ts';
 import { chunksOf, Draft, type Run } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 
@@ -18,11 +18,7 @@ export class Shortlist {
   }
 
   /** `terms` says all that decides which keys are skipped, and `runs` are in the same order wherever it is the same. */
-  async *of(
-    terms: string,
-    runs: readonly Run[],
-    compare: () => AsyncIterable<[Meeting[], fraction: number]>,
-  ): AsyncIterable<[Meeting[], fraction: number]> {
+  async *of(terms: string, runs: readonly Run[], compare: () => AsyncIterable<Round>): AsyncIterable<Round> {
     if (this.#kept?.terms === terms) return yield* meetingsIn(this.#kept.draft, runs);
     const draft = new Draft(this.#scratch);
     for await (const [meetings, fraction] of compare()) {
@@ -36,7 +32,7 @@ export class Shortlist {
   }
 }
 
-async function* meetingsIn(list: Run, runs: readonly Run[]): AsyncIterable<[Meeting[], fraction: number]> {
+async function* meetingsIn(list: Run, runs: readonly Run[]): AsyncIterable<Round> {
   let done = 0;
   for await (const chunk of chunksOf(list)) {
     const meetings = chunk.map(({ key, text }): Meeting => {

@@ -3,18 +3,12 @@ import type { Key } from '../../model/keys.ts';
 import type { RecordStore, Store } from '../../stores/store.ts';
 import { ItemWriter } from '../item-writer.ts';
 import type { Services } from '../services.ts';
-import type { Plan, Work } from './plan.ts';
+import type { Plan, Slice, Work } from './plan.ts';
 import { type Revision, reviseAll } from './revise.ts';
-import type { Shard } from './shard.ts';
 
 /** A task of so many slices is written in bulk, and reserves ids ahead of its need, which leaves a gap. */
 const BULK_FROM = 4;
 const BULK_ID_BLOCK = 20_000;
-
-export interface Slice {
-  work: Work[];
-  fraction: number;
-}
 
 /** Keeps several puts under way, so that the store works while the next are merged. No two slices share a key. */
 export async function writeSlices(
@@ -78,22 +72,4 @@ async function writeSlice(
     return some.map(({ after }) => after);
   });
   return [slice.work.map(({ key }) => revisions.get(key) as Revision), slice.fraction];
-}
-
-/** The last slice may be empty. */
-export async function* slicesOf(plan: Plan, shard: Shard, size: number): AsyncGenerator<Slice> {
-  let waiting: Work[] = [];
-  let done = 0;
-  for await (const { work, fraction } of plan.rounds(shard)) {
-    waiting = waiting.concat(work);
-    while (waiting.length > size) {
-      const slice = waiting.splice(0, size);
-      yield {
-        work: slice,
-        fraction: fraction - ((fraction - done) * waiting.length) / Math.max(work.length, waiting.length),
-      };
-    }
-    done = fraction;
-  }
-  yield { work: waiting, fraction: 1 };
 }

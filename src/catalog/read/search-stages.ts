@@ -3,6 +3,7 @@ import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import {
   beginningWith,
   forAnyPredecessor,
+  justAfter,
   keyIn,
   numberPrefix,
   successorIn,
@@ -12,7 +13,7 @@ import {
 } from '../../model/tags.ts';
 import { termsOf } from '../../model/words.ts';
 import type { Store } from '../../stores/store.ts';
-import { justAfter, WordSieve } from './word-sieve.ts';
+import { WordSieve } from './word-sieve.ts';
 
 const PAGE = { first: 32, later: 512 };
 /** A word that fewer names have than this finds them quicker than the longest word would. */

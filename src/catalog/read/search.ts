@@ -10,15 +10,13 @@ import { type Item, isListed, productOf } from '../../model/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Node } from '../../model/link-graph.ts';
-import type { Match, SearchOptions, StockLine } from '../../model/schemas/index.ts';
+import { DEFAULT_MATCHES, type Match, type SearchOptions, type StockLine } from '../../model/schemas/index.ts';
 import { isKnown, successorIn, tagsOf, tagsOfSuccessor } from '../../model/tags.ts';
 import { isStorable } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 import { type Lead, type Part, type Stage, stagesFor } from './search-stages.ts';
-
-const DEFAULT_MATCHES = 10;
 
 interface Found extends Lead {
   /** The number of its stage, and its position there. */

@@ -4,7 +4,7 @@
  * Whatever would be dear to decide here is let through, and the item decides.
  */
 import { compareKeys } from '../../model/keys.ts';
-import { beginningWith, type Tag } from '../../model/tags.ts';
+import { beginningWith, justAfter, type Tag } from '../../model/tags.ts';
 import type { Store } from '../../stores/store.ts';
 
 /** A term that begins more words than this sifts nothing. */
@@ -71,11 +71,6 @@ export class WordSieve {
     const next = earliest((await this.#store.findTags(ranges, 1)).flat());
     return next === undefined ? endOf(wordIn(tag)) : wordIn(tag) + next;
   }
-}
-
-/** No text sorts between the two. */
-export function justAfter(tag: Tag): Tag {
-  return `${tag}\x01`;
 }
 
 /** With the sign that ends it, so that it begins the tags of no longer word. */

@@ -11,15 +11,18 @@ export interface Meeting {
   readonly pairs: Pair[];
 }
 
+/** The next meetings, and the share of all work that they complete. */
+export type Round = [meetings: Meeting[], fraction: number];
+
 /**
  * Every key of the `leading` runs, in order, with its pairs in those and in the `consulted` ones. Of these it reads
- * only the chunks that could hold such a key. Each round comes with the share of the leading pairs that it completes.
+ * only the chunks that could hold such a key.
  */
 export async function* join(
   leading: readonly Run[],
   consulted: readonly Run[],
   scratch: Scratch,
-): AsyncIterable<[Meeting[], fraction: number]> {
+): AsyncIterable<Round> {
   const streams = (await fewer(leading, scratch)).map((run) => {
     const chunks = chunksOf(run);
     return async () => (await chunks.next()).value;

@@ -6,7 +6,6 @@ import { deflate, deflateSync, inflate, inflateSync } from 'node:zlib';
 const OFF_THREAD_LENGTH = 10_000;
 /** Room for a usual chunk, since zlib comes back to this thread whenever its buffer is full. */
 const INFLATED_BYTES = 320_000;
-const BEYOND_ASCII = /[\x80-\xff]/;
 
 export async function pack(text: string): Promise<Buffer> {
   const options = { level: 1, chunkSize: 1024 + Math.floor(text.length / 3) };
@@ -20,15 +19,16 @@ export async function unpack(bytes: Buffer): Promise<Buffer> {
 }
 
 /**
- * Decodes only the lines that are not ASCII. One `ń` would make a whole text, and all that is cut from it, two bytes a
- * character, and V8 is then slower to compare, search and lower any of it.
+ * Each is decoded by itself. A line that was cut from one text would keep all of that in memory, and a single `ń` there
+ * would make every line two bytes a character, which V8 is slower to compare, search and lower.
  */
 export function linesIn(utf8: Buffer): string[] {
-  const lines = utf8.toString('latin1').split('\n');
   let start = 0;
-  return lines.map((line) => {
-    const from = start;
-    start += line.length + 1;
-    return BEYOND_ASCII.test(line) ? utf8.toString('utf8', from, start - 1) : line;
-  });
+  return utf8
+    .toString('latin1')
+    .split('\n')
+    .map(({ length }) => {
+      start += length + 1;
+      return utf8.toString('utf8', start - length - 1, start - 1);
+    });
 }

@@ -64,7 +64,7 @@ export class MysqlDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  readonly writesAtOnce = 4;
+  readonly writesAtOnce = 3;
   readonly #pool: Pool;
   /** Only where the URL prefers TLS, and does not require it. */
   readonly #unencrypted: Pool | null;
