@@ -13,12 +13,6 @@ import { type Holder, NumberIndex } from './number-index.ts';
 
 const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
 
-/**
- * Every answer needs the holders of its part's numbers. Where the SKU is the only one, they can be fetched beside the
- * items; otherwise that would be one query more. A catalog's parts are much alike in this, so its last lookup decides.
- */
-const asksAhead = new WeakSet<Store>();
-
 export interface Identity {
   /** As it was asked. */
   number: string;
@@ -59,7 +53,7 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
   }
   // Most numbers are SKUs, and most barcodes are not, so each is first looked for where it is likely to be.
   const keys = new Set([...possible.map(keyOf), ...(await keysMeantBy(possible.filter(isBarcode)))]);
-  let [items] = await Promise.all([store.follow([...keys], 'both'), index.load(asksAhead.has(store) ? possible : [])]);
+  let items = await store.follow([...keys], 'both');
   let chains = new Chains(items, day);
 
   const unknown = possible.filter((number) => !isBarcode(number) && !known(chains, keyOf(number)));
@@ -73,8 +67,6 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
     if (node) return { number, node, matchedBy: 'sku', lookalikes: [] };
     return identityOfUnknown(number, isPossibleSku(number) ? index.holdersOf(number) : [], chains);
   });
-  if (identities.some(hasOtherNumbers)) asksAhead.delete(store);
-  else asksAhead.add(store);
   return { identities, items, chains, index };
 }
 
@@ -97,11 +89,6 @@ function matchOf({ item }: Node, number: string): 'ean' | 'bare' | null {
   const { ean, bare } = item.view;
   if (isBarcode(number) && numbersIn(ean).some((one) => looseKeyOf(one) === looseKeyOf(number))) return 'ean';
   return bare !== null && keyOf(bare) === keyOf(number) ? 'bare' : null;
-}
-
-function hasOtherNumbers({ node }: Identity): boolean {
-  const { bare, ean, oe, alternative } = node?.item?.view ?? {};
-  return Boolean(bare ?? ean ?? oe ?? alternative);
 }
 
 function known(chains: Chains, key: Key): Node | undefined {
