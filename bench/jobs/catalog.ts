@@ -16,9 +16,28 @@ function onCatalog<Input, Result>(
 export const importFile = job(
   import.meta.url,
   'import',
-  onCatalog((catalog, { file, day, full, shard }: { file: string; day: number; full?: boolean; shard?: string }) =>
-    catalog.import(file, { source: SOURCE, asOf: dateOf(day), full, shard }),
+  onCatalog((catalog, { file, day, full }: { file: string; day: number; full?: boolean }) =>
+    catalog.import(file, { source: SOURCE, asOf: dateOf(day), full }),
   ),
+);
+
+/** Also tells after how many seconds the first products were written. */
+export const importShard = job(
+  import.meta.url,
+  'shard',
+  onCatalog(async (catalog, { file, shard }: { file: string; shard: string }) => {
+    const start = performance.now();
+    let secondsToStage: number | undefined;
+    const report = await catalog.import(file, {
+      source: SOURCE,
+      asOf: dateOf(0),
+      shard,
+      onProgress({ phase }) {
+        if (phase === 'rows') secondsToStage ??= (performance.now() - start) / 1000;
+      },
+    });
+    return { report, secondsToStage: secondsToStage as number };
+  }),
 );
 
 /** One full feed after the other, an hour apart. */
