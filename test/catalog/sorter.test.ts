@@ -36,6 +36,12 @@ test('so do lines that pass through a temporary file', async () => {
   expect(await sort([MANY.slice(0, 900), MANY.slice(900)], 1)).toEqual(MANY.toSorted());
 });
 
+test('so do more lines than one batch can number, given at once', async () => {
+  const count = 2 ** 21 + 10;
+  const sorted = await sort([Array.from({ length: count }, (_, n) => (n < count - 5 ? 'b' : 'a'))]);
+  expect([sorted.length, sorted.lastIndexOf('a'), sorted.indexOf('b')]).toEqual([count, 4, 5]);
+});
+
 test('only those need a temporary folder, and one that cannot be used is named', async () => {
   vi.stubEnv('TMPDIR', scratchPath('missing'));
   onTestFinished(() => void vi.unstubAllEnvs());

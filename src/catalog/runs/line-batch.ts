@@ -9,6 +9,8 @@ const DIGIT_BYTES = 4;
 const MOST_LINES = 2 ** 21;
 const PIECE_BYTES = 32_000;
 
+export const LINES_AT_ONCE = 1000;
+
 /** The end of a line comes first. JavaScript puts U+E000 to U+FFFF, which begin with 0xEE and 0xEF, after all else. */
 const RANKS = Uint8Array.from({ length: 256 }, (_, byte) => {
   if (byte <= LINE_FEED) return byte === LINE_FEED ? 0 : byte + 1;
@@ -25,11 +27,11 @@ export class LineBatch {
     this.#capacity = capacity;
   }
 
-  /** Whether it should be emptied before it takes so many more. */
-  isFullFor(lines: number): boolean {
-    return (this.#starts.at(-1) as number) >= this.#capacity || this.#starts.length + lines > MOST_LINES;
+  get isFull(): boolean {
+    return (this.#starts.at(-1) as number) >= this.#capacity || this.#starts.length + LINES_AT_ONCE > MOST_LINES;
   }
 
+  /** Up to `LINES_AT_ONCE`, unless it is full. */
   add(lines: readonly string[]): void {
     const text = `${lines.join('\n')}\n`;
     let end = this.#starts.at(-1) as number;

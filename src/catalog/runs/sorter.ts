@@ -1,4 +1,4 @@
-import { LineBatch } from './line-batch.ts';
+import { LINES_AT_ONCE, LineBatch } from './line-batch.ts';
 import { linesIn } from './packing.ts';
 import { type Piece, Scratch } from './scratch.ts';
 
@@ -24,8 +24,10 @@ export class Sorter {
   }
 
   async add(lines: readonly string[]): Promise<void> {
-    if (this.#batch.isFullFor(lines.length)) await this.#putAside();
-    this.#batch.add(lines);
+    for (let at = 0; at < lines.length; at += LINES_AT_ONCE) {
+      if (this.#batch.isFull) await this.#putAside();
+      this.#batch.add(lines.slice(at, at + LINES_AT_ONCE));
+    }
   }
 
   /** All lines in JavaScript's order of strings, a few at a time. */
