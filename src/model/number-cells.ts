@@ -20,6 +20,8 @@ const BLANK_OR_FLAG =
   /^(?:0+|1|#?n\/a|n\.?a\.?|k\.a\.|\(?none\)?|null|does not apply|keine?|brak|yes|no|true|false|ja|nein|tak|nie)$/i;
 const DAMAGED = /^\d(?:[.,]\d+)?E\+\d+$/i;
 const EAN = /^(?!0+$)\d{7,14}$/;
+/** A spreadsheet has formatted it as an amount. */
+const IN_THOUSANDS = /^\d{1,3}(?:[.,']\d{3}){2,4}$/;
 const EANS_WITH_SPACES = /^\d{8,14}(?: \d{8,14})+$/;
 /** An OEM column may hold a car maker or a quality, which would make all their parts equivalents. */
 const WORDS = /^[\p{L} ]+$/u;
@@ -30,14 +32,18 @@ export function listsOf(cells: readonly NumberCell[]): Partial<Record<NumberKind
   for (const kind of NUMBER_KINDS) {
     const texts = cells.filter(([other]) => other === kind).map(([, text]) => text);
     if (texts.length === 0) continue;
-    const list = listOfNumbers(texts.flatMap(piecesOf).flatMap((piece) => numbersInPiece(kind, piece)));
+    const list = listOfNumbers(
+      texts.flatMap((text) => piecesOf(kind, text)).flatMap((piece) => numbersInPiece(kind, piece)),
+    );
     if (list !== null || texts.includes(null)) lists[kind] = list;
   }
   return lists;
 }
 
-function piecesOf(text: string | null): string[] {
-  return text === null ? [] : membersOf(text).flatMap((member) => member.split(SEPARATOR));
+function piecesOf(kind: NumberKind, text: string | null): string[] {
+  if (text === null) return [];
+  if (kind === 'ean' && IN_THOUSANDS.test(text)) return [text.replace(/[.,']/g, '')];
+  return membersOf(text).flatMap((member) => member.split(SEPARATOR));
 }
 
 /** A JSON list reaches here as its text. Objects, in which anything may be the number, give none. */
