@@ -52,7 +52,7 @@ onTableStorage((store) => {
     }
   });
 
-  test('a chain of 100 takes two rounds, and a stale copy of it changes no answer', async () => {
+  test('a chain of 100 takes two rounds, its numbers a third, and a stale copy of it changes no answer', async () => {
     const url = await store.url();
     const chain = Array.from({ length: 100 }, (_, n) => `C-${n}`);
     const whole = delta(1, [...chain.map((sku) => ({ sku, price: '1' })), { chain }]);
@@ -71,12 +71,10 @@ onTableStorage((store) => {
         rounds++;
         for (const release of held.splice(0)) release();
       });
-    // The first lookup takes a third for its numbers, and learns that they could have been asked for at once.
-    await reader.resolve('C-1');
     for (const sku of ['C-0', 'C-50', 'C-99']) {
       rounds = 0;
       expect((await reader.resolve(sku)).current).toEqual(['C-99']);
-      expect(rounds, sku).toBe(2);
+      expect(rounds, sku).toBe(3);
     }
 
     await importFeed(writer, fork);

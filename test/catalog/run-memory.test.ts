@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { cut, Draft } from '../../src/catalog/runs/run.ts';
+import { chunksOf, cut, Draft } from '../../src/catalog/runs/run.ts';
 import { Scratch } from '../../src/catalog/runs/scratch.ts';
 
 setFlagsFromString('--expose-gc');
@@ -23,4 +23,19 @@ test('a run of 50 MB does not stay in memory through its long keys', () =>
     await draft.end();
     expect(liveMegabytes() - before).toBeLessThan(10);
     expect(draft.starts).toHaveLength(200);
+  }));
+
+test('nor through the few pairs that a night keeps of each chunk', () =>
+  Scratch.using(async (scratch) => {
+    const draft = new Draft(scratch);
+    for (let n = 1000; n < 2000; n++) {
+      draft.add(`P-${n}`, 'x'.repeat(n % 5 === 0 ? 100 : 62_500));
+      await draft.flush();
+    }
+    await draft.end();
+    const before = liveMegabytes();
+    const kept = [];
+    for await (const pairs of chunksOf(draft)) kept.push(...pairs.filter(({ text }) => text.length === 100));
+    expect(liveMegabytes() - before).toBeLessThan(10);
+    expect(kept).toHaveLength(200);
   }));

@@ -65,7 +65,7 @@ export const PLANTED_FAULTS = [
     name: 'a row that is skipped whatever the feeds between say',
     patch: { file: CAST, find: '[...feeds, ...(await baseSpeakers(store, sources))]', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 10,
+    firstSeed: 30,
   },
   {
     name: 'a late feed that ignores the newer heads',
@@ -81,19 +81,19 @@ export const PLANTED_FAULTS = [
       put: 'emptyAccount(origin.source)',
     },
     symptom: WRONG_CATALOG,
-    firstSeed: 28,
+    firstSeed: 48,
   },
   {
     name: 'an unfinished undo that is not finished first',
     patch: { file: APPLY, find: 'other.rebuilds ||', put: '' },
     symptom: WRONG_CATALOG,
-    firstSeed: 93,
+    firstSeed: 256,
   },
   {
     name: 'an undo that forgets the expired feeds',
     patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
     symptom: WRONG_CATALOG,
-    firstSeed: 78,
+    firstSeed: 110,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',

@@ -42,7 +42,8 @@ export class Draft implements Run {
   /** In key order. The pairs of one key stay in one chunk. */
   add(key: string, text: string): void {
     if (this.#length >= CHUNK_LENGTH && key !== this.#lastKey) this.#endChunk();
-    if (this.#lines.length === 0) this.starts.push(key);
+    // The key is copied, since a long one is a slice that keeps all the text around it in memory.
+    if (this.#lines.length === 0) this.starts.push(structuredClone(key));
     this.#lines.push(`${key}\0${text}`);
     this.#length += key.length + text.length;
     this.#lastKey = key;
