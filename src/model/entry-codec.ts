@@ -3,16 +3,16 @@
  * every row, so the usual entry has a short form, in which NUL, which no feed's text holds, parts names and values.
  * Any other is JSON. Stored data depends on both.
  *
- * | Name              | What follows | Meaning                                   |
- * |-------------------|--------------|-------------------------------------------|
- * | `"<slot>`         | text         | the slot's value                          |
- * | `@<slot>`         | name, text   | a named value, such as an attribute       |
- * | `#<slot>`         | name, number | the same, such as a warehouse's stock     |
- * | `+`, `-`, `0` too | nothing      | the slot is `true`, withdrawn, or `null`  |
- * | `>`, `<`          | SKU, nothing | a link without terms; links are withdrawn |
- * | `^`               | SKU          | the spelling                              |
- *
- * One capital stands for the name of each of the usual slots.
+ * | Name                            | What follows | Meaning                                  |
+ * |---------------------------------|--------------|------------------------------------------|
+ * | a capital                       | text         | the value of one of the usual slots      |
+ * | `"<slot>`                       | text         | that of another                          |
+ * | `@<slot>`                       | name, text   | a named value, such as an attribute      |
+ * | `#<slot>`                       | name, number | the same, such as a warehouse's stock    |
+ * | `+<slot>`, `-<slot>`, `0<slot>` |              | the slot is `true`, withdrawn, or `null` |
+ * | `>`                             | SKU          | a link without terms                     |
+ * | `<`                             |              | links are withdrawn                      |
+ * | `^`                             | SKU          | the spelling                             |
  */
 import type { Entry, EntryLink } from './entry.ts';
 import { type Slot, type Value, WITHDRAWN } from './facts.ts';

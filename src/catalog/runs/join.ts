@@ -43,18 +43,10 @@ function joined(meetings: readonly Meeting[], pairs: readonly Pair[]): Meeting[]
   const all: Meeting[] = [];
   let at = 0;
   for (const pair of pairs) {
-    const { key } = pair;
-    let last = all[all.length - 1];
-    for (
-      let next = meetings[at];
-      next && last?.key !== key && (next.key === key || next.key < key);
-      next = meetings[++at]
-    ) {
-      all.push(next);
-      last = next;
-    }
-    if (last?.key === key) last.pairs.push(pair);
-    else all.push({ key, pairs: [pair] });
+    while (at < meetings.length && (meetings[at] as Meeting).key <= pair.key) all.push(meetings[at++] as Meeting);
+    const last = all[all.length - 1];
+    if (last?.key === pair.key) last.pairs.push(pair);
+    else all.push({ key: pair.key, pairs: [pair] });
   }
   return all.concat(meetings.slice(at));
 }

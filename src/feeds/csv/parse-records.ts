@@ -12,7 +12,7 @@ const CUT_SHORT =
   'The file ends in the middle of this row; fetch it again or, if it is whole, end it with a line break.';
 const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a quote that is not closed.`;
 
-/** Where V8 finds a hundred objects of one origin all still alive, it allocates all later ones as lasting, which is slow. */
+/** Once V8 finds a hundred rows all still alive, it allocates every later row in the old generation, which is slow. */
 const RECORDS_A_CHUNK = 64;
 
 type RecordLayout = Pick<TableLayout, 'headers' | 'delimiter' | 'firstLine'>;

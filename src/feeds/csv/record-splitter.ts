@@ -1,6 +1,6 @@
 /**
  * Splits text into records as people save them: mixed line ends, ragged rows, spaces around a quoted cell, and bare
- * quotes, as in `"Big" pipe` or `3/4" hose`. The parsers that take all these are slower than the rest of a night's import.
+ * quotes, as in `"Big" pipe` or `3/4" hose`. The libraries that take all these are slow, and the quick ones lose rows.
  */
 
 const QUOTE = 0x22;
