@@ -1,6 +1,6 @@
 /**
  * Splits text into records as people save them: mixed line ends, ragged rows, spaces around a quoted cell, and bare
- * quotes, as in `"Big" pipe` or `3/4" hose`. The libraries that take all these are slow, and the quick ones lose rows.
+ * quotes, as in `"Big" pipe` or `3/4" hose`. The libraries that take all these are slow, and the quick ones misread some.
  */
 
 const QUOTE = 0x22;
