@@ -49,9 +49,9 @@ function shortFormOf({ values, links, spelling }: Entry): string {
   return parts.join('\0');
 }
 
-/** Without decoding it. */
-export function mayHaveTerms(text: string): boolean {
-  return text.startsWith('{') && text.includes('"links":');
+/** Whether a link may have a first day, without decoding it. Only the JSON form holds terms. */
+export function mayHaveFirstDays(text: string): boolean {
+  return text.startsWith('{') && text.includes('"from":');
 }
 
 export function decodeEntry(text: string): Entry {

@@ -6,7 +6,7 @@
 import { contests } from '../../model/contest.ts';
 import { earliestCensus } from '../../model/delisting.ts';
 import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
-import { decodeEntry, mayHaveTerms } from '../../model/entry-codec.ts';
+import { decodeEntry, mayHaveFirstDays } from '../../model/entry-codec.ts';
 import type { Account, Rank } from '../../model/facts.ts';
 import type { Key } from '../../model/keys.ts';
 import { beginningWith, keyIn, stockRivalPrefix } from '../../model/tags.ts';
@@ -14,7 +14,7 @@ import { dayOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { type Act, originOf, taskIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { accountSaid, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
+import { accountSaid, entryIn, entryTextOf, type Saying, type Speaker, Speakers } from '../journal/speakers.ts';
 import { join, type Meeting, type Round } from '../runs/join.ts';
 import { cutLast, type Pair, type Run, runOfKeys } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
@@ -194,10 +194,6 @@ function textIn(pairs: readonly Pair[], speaker: Speaker | undefined): string | 
   return pair ? entryTextOf(pair) : null;
 }
 
-function entryIn(text: string | null): Entry | null {
-  return text === null ? null : decodeEntry(text);
-}
-
 function noStockSaid({ speaker }: Saying): Account {
   return accountFrom(null, { ...(speaker.origin as Origin), lists: false });
 }
@@ -208,7 +204,7 @@ function hasRow(entry: Entry | null): boolean {
 
 /** A link whose first day has come replaces more than it did while it was only announced. */
 function beginsBetween(text: string, since: number, until: number): boolean {
-  if (!mayHaveTerms(text)) return false;
+  if (!mayHaveFirstDays(text)) return false;
   const { links = [] } = decodeEntry(text);
   return links.some(
     ([, terms]) => terms?.from !== undefined && terms.from > dayOf(since) && terms.from <= dayOf(until),

@@ -1,6 +1,6 @@
 /** What kept feeds and bases say of a key, read from their runs. */
 
-import { accountFrom, type Origin } from '../../model/entry.ts';
+import { accountFrom, type Entry, type Origin } from '../../model/entry.ts';
 import { decodeEntry } from '../../model/entry-codec.ts';
 import type { Account } from '../../model/facts.ts';
 import { decodeAccount } from '../../model/item-codec.ts';
@@ -101,7 +101,11 @@ export class Speakers {
 }
 
 export function accountSaid({ speaker: { origin }, text }: Saying): Account {
-  return origin ? accountFrom(text === null ? null : decodeEntry(text), origin) : decodeAccount(text as string);
+  return origin ? accountFrom(entryIn(text), origin) : decodeAccount(text as string);
+}
+
+export function entryIn(text: string | null): Entry | null {
+  return text === null ? null : decodeEntry(text);
 }
 
 /** Without the marks of its rows. */

@@ -11,9 +11,9 @@ import { release, withdraw } from './register.ts';
 /** Lets a held feed in, or takes an interrupted import or undo to its end. None of them needs a file. */
 export async function finishFeed(services: Services, feed: number, options: Watched): Promise<FeedSummary> {
   const { journal } = services;
-  await journal.commit(async (view) => (await release(view, feed)).commit);
+  const released = await journal.commit(async (view) => (await release(view, feed)).commit);
+  const { bmecat, source } = await released.requireFeed(feed);
   for (const task of [feed, -feed]) await completeTask(services, task, options);
-  const { bmecat, source } = await (await journal.read()).requireFeed(feed);
   if (bmecat) await restateOthers(services, source, options.signal);
   const view = await journal.read();
   return view.summaryOf(await view.requireFeed(feed));

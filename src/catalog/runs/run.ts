@@ -88,8 +88,8 @@ export function runOfKeys(keys: readonly string[]): Run {
 
 export async function pairsIn(bytes: Buffer, run: Run): Promise<Pair[]> {
   return linesIn(await unpack(bytes)).map((line) => {
-    const keyEnd = line.indexOf('\0');
-    return { key: line.slice(0, keyEnd), text: line.slice(keyEnd + 1), run };
+    const [key, text] = cut(line);
+    return { key, text, run };
   });
 }
 

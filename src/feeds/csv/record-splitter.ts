@@ -83,7 +83,7 @@ export class RecordSplitter {
     const breaks = lineBreaksIn(cell);
     this.#breaks += breaks;
     const rest = this.#plainFrom(closing + 1);
-    if (rest === '' || rest.trim() === '') return cell;
+    if (rest.trim() === '') return cell;
     this.hasStrayQuote ||= breaks > 0;
     return `"${cell}"${rest}`;
   }

@@ -56,7 +56,7 @@ export class Survey {
   }
 }
 
-export function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonly Sign[]): Sign[] {
+function signsIn(records: Table['rows'], plan: ColumnPlan, known: readonly Sign[]): Sign[] {
   const { prices, quantities, dates, numbers } = styledColumns(plan);
   const signs = new Set<Sign | undefined>(known);
   const rows: readonly (readonly Cell[])[] = plan.extract ? records.map(plan.extract) : records;
@@ -76,7 +76,7 @@ function hasOpenStyles(plan: ColumnPlan, { decimal, dateOrder }: ReadingOptions)
 }
 
 /** The styles that the options state, or else that the columns show. `usual` is the format's style for numbers. */
-export function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOptions): Styles {
+function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOptions): Styles {
   const [ofPrices, ofQuantities] = (['price', 'quantity'] as const).map((column) =>
     styleShownBy(DECIMAL_MARKS.filter((mark) => shown.includes(`${column}-${mark}`))),
   );
