@@ -60,14 +60,12 @@ import type { Store } from '../stores/store.ts';
 import type { Connections } from './archive/archive.ts';
 import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { changes } from './changes/changes.ts';
-import { check } from './check.ts';
+import { check } from './check/check.ts';
 import { copyCatalog } from './copy/copy.ts';
+import { feedDetails, listFeeds, rejectsOf } from './history/feed-details.ts';
+import { changesOf, historyOf } from './history/history.ts';
 import { importFeed } from './import/import-feed.ts';
-import { parseKeepTime, setKeepTime } from './journal/expiry.ts';
-import { feedDetails, listFeeds, rejectsOf } from './journal/feed-details.ts';
-import { changesOf, historyOf } from './journal/history.ts';
-import { migrateIfOld } from './journal/migration.ts';
-import { finishFeed, undoFeed } from './journal/undo.ts';
+import { migrateIfOld } from './migration.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';
@@ -83,6 +81,8 @@ import { expectationIn, removeSource, setSource } from './sources/change-source.
 import { correct, listCorrections } from './sources/correct.ts';
 import { listSources } from './sources/list-sources.ts';
 import { status } from './status.ts';
+import { parseKeepTime, setKeepTime } from './tasks/expiry.ts';
+import { finishFeed, undoFeed } from './tasks/undo.ts';
 
 const LIST_ALL_PAGE = 1000;
 
@@ -220,7 +220,7 @@ export class Catalog {
 
   /** The categories, types and warehouses that lists can be filtered by, with their counts. */
   async facets(): Promise<Facets> {
-    const { categories, types, warehouses } = await (await this.#forReading()).store.tally();
+    const { categories, types, warehouses } = await (await this.#forReading()).store.totals();
     return { categories, types, warehouses };
   }
 

@@ -3,9 +3,9 @@
  * lock, and a process may die at any point of it.
  */
 import { BlockAllocator } from '../ids/block-allocator.ts';
-import { marksAfter } from '../model/change-marks.ts';
-import { absentItem, type Item } from '../model/item.ts';
-import { encodeFacts } from '../model/item-codec.ts';
+import { marksAfter } from '../model/items/change-marks.ts';
+import { absentItem, type Item } from '../model/items/item.ts';
+import { encodeFacts } from '../model/items/item-codec.ts';
 import { compareKeys, type Key } from '../model/keys.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { ItemStore, SequenceStore, Write } from '../stores/store.ts';

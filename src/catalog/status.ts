@@ -3,7 +3,7 @@ import type { CatalogStatus, Concern, FeedState } from '../model/schemas/index.t
 import { formatTime } from '../wording/values.ts';
 import type { FeedRecord, SourceRecord } from './journal/feed-record.ts';
 import type { Services } from './services.ts';
-import { isOverdue, newestFeeds, openActs } from './sources/list-sources.ts';
+import { isOverdue, newestFeeds, openSourceChanges } from './sources/list-sources.ts';
 
 const UNLESS_RUNNING = 'Unless it is still running,';
 
@@ -22,7 +22,7 @@ export async function status({ journal }: Services): Promise<CatalogStatus> {
     failed.push(kept.find((record) => record.feed === feed) ?? (await view.requireFeed(feed)));
   const concerns = [
     ...kept.flatMap((record) => (record.act ? [] : ofWaiting(record, view.stateOf(record)))),
-    ...(await openActs(view)).map(ofAct),
+    ...(await openSourceChanges(view)).map(ofAct),
     ...failed.map(ofFailure),
     ...sources.flatMap((source) => ofOverdue(source, newest.get(source.source))),
   ];

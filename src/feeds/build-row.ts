@@ -1,8 +1,8 @@
+import { scale } from '../model/items/prices.ts';
 import { keyOf } from '../model/keys.ts';
 import { appended, NONE } from '../model/lists.ts';
-import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/number-cells.ts';
-import { scale } from '../model/prices.ts';
-import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/row.ts';
+import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers/number-cells.ts';
+import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/rows/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';

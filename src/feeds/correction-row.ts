@@ -1,8 +1,9 @@
 /** Reads what a person sets by hand under the cell rules of a feed, so that a value means the same in both. */
-import { ATTRIBUTE, SUCCESSOR } from '../model/corrections.ts';
-import { excessOf } from '../model/entry.ts';
+
 import { invalidOption } from '../model/errors.ts';
-import { FIELDS, isSelfLink, type Row } from '../model/row.ts';
+import { ATTRIBUTE, SUCCESSOR } from '../model/items/corrections.ts';
+import { excessOf } from '../model/rows/entry.ts';
+import { FIELDS, isSelfLink, type Row } from '../model/rows/row.ts';
 import type { CorrectOptions } from '../model/schemas/index.ts';
 import { isStorable } from '../model/text.ts';
 import { addAttribute, buildRow } from './build-row.ts';

@@ -1,4 +1,4 @@
-import type { Columns, RejectedRow, Row } from '../model/row.ts';
+import type { Columns, RejectedRow, Row } from '../model/rows/row.ts';
 import type { ColumnSample, FileReading, ImportReport, ReadingOptions } from '../model/schemas/index.ts';
 
 /** A path; or a path or bytes, with a name for messages. */

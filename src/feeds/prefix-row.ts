@@ -1,5 +1,5 @@
 import { LIMITS } from '../model/limits.ts';
-import { isRejected, type RejectedRow, type Row } from '../model/row.ts';
+import { isRejected, type RejectedRow, type Row } from '../model/rows/row.ts';
 import type { ReadingOptions } from '../model/schemas/index.ts';
 import { isPrintable } from '../model/text.ts';
 import { quote } from './cells/cell.ts';

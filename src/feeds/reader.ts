@@ -1,4 +1,4 @@
-import type { Columns } from '../model/row.ts';
+import type { Columns } from '../model/rows/row.ts';
 import type { ColumnSample, FileReading, ReadingOptions } from '../model/schemas/index.ts';
 import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
 

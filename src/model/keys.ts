@@ -1,4 +1,4 @@
-import { plainLetters } from './words.ts';
+import { plainLetters } from './search/words.ts';
 
 /** What a SKU, category, type, warehouse or source is matched by. */
 export type Key = string;

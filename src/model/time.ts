@@ -1,5 +1,5 @@
 import { PartlineError } from './errors.ts';
-import type { Day } from './row.ts';
+import type { Day } from './rows/row.ts';
 
 export const DAY_MS = 86_400_000;
 

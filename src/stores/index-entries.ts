@@ -2,13 +2,13 @@
  * All that an item can be found by, beside its tags, as data. A store maps each kind of entry to its own rows, and a
  * write replaces the kinds that differ between the previous item and the new one. Its audit expects the same rows.
  */
-import { type Item, isListed, stateOf } from '../model/item.ts';
+import { type Item, isListed, stateOf } from '../model/items/item.ts';
+import { offersOf, sameOffers } from '../model/items/offers.ts';
+import { sameEntries, type View } from '../model/items/view.ts';
 import { type Key, keyOf, nameKeyOf } from '../model/keys.ts';
-import { type Link, sameLinks } from '../model/links.ts';
+import { type Link, sameLinks } from '../model/links/links.ts';
 import { NONE } from '../model/lists.ts';
-import { offersOf, sameOffers } from '../model/offers.ts';
 import type { Offer } from '../model/schemas/index.ts';
-import { sameEntries, type View } from '../model/view.ts';
 
 /** Where a product stands in lists. */
 export interface Placement {

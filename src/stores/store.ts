@@ -6,10 +6,10 @@
  * A failed read is an error, never "absent".
  */
 
-import type { Item } from '../model/item.ts';
+import type { Item } from '../model/items/item.ts';
 import type { Key } from '../model/keys.ts';
 import type { Facet, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
-import type { Tag, TagRange } from '../model/tags.ts';
+import type { Tag, TagRange } from '../model/search/tags.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
 export const FORMAT_VERSION = 2;
@@ -80,7 +80,7 @@ export interface ItemStore extends Contended {
   list(query: ListQuery): Promise<ListedProduct[]>;
   /** For each range, its tags in order, or the first `limit` of them. */
   findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]>;
-  tally(): Promise<Tally>;
+  totals(): Promise<Totals>;
   /** Each warehouse that a product has a figure for, even 0, in one of its spellings; by key. It reads all stock. */
   warehouses(): Promise<string[]>;
   /** For each source, how many products its list has. */
@@ -127,7 +127,7 @@ export interface ListPosition {
   nameKey: Key;
 }
 
-export interface Tally {
+export interface Totals {
   /** `mentioned` counts the SKUs at either end of a link that are no products. */
   states: Record<Exclude<State, 'unknown'>, number>;
   links: number;

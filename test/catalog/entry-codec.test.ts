@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeEntry, encodeEntry } from '../../src/model/entry-codec.ts';
+import { decodeEntry, encodeEntry } from '../../src/model/rows/entry-codec.ts';
 
 // Each of these means something in one of the two forms.
 const text = fc.constantFrom('', 'A', '>', '<', '^', '{', '"', '+listed', '12', 'two\nlines', 'Poznań 🔧');

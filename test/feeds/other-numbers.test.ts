@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Catalog } from '../../src/index.ts';
-import { numberKindOf } from '../../src/model/number-headers.ts';
+import { numberKindOf } from '../../src/model/numbers/number-headers.ts';
 import { FULL, send } from '../sources/files.ts';
 import { delta, full, importFeed } from '../support/dated-feed.ts';
 import { fileOf } from '../support/files.ts';

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import type { FeedInput } from '../../src/feeds/feed.ts';
 import { openFeed } from '../../src/feeds/open-feed.ts';
-import { isRejected, type RejectedRow, type Row } from '../../src/model/row.ts';
+import { isRejected, type RejectedRow, type Row } from '../../src/model/rows/row.ts';
 import type { ReadingOptions } from '../../src/model/schemas/index.ts';
 
 export function fileOf(content: string | Buffer, name = 'feed') {

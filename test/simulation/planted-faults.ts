@@ -1,8 +1,8 @@
 // Each fault takes one safeguard out of a bundled copy of the library.
 
-const CAST = 'src/catalog/import/cast.ts';
-const PLAN = 'src/catalog/import/plan.ts';
-const APPLY = 'src/catalog/import/apply.ts';
+const CAST = 'src/catalog/tasks/input-runs.ts';
+const PLAN = 'src/catalog/tasks/write-plan.ts';
+const APPLY = 'src/catalog/tasks/complete-task.ts';
 const WRONG_CATALOG = 'The catalog against the replay';
 const WRONG_MIRROR = 'The mirror against the export';
 
@@ -17,7 +17,7 @@ export const PREVIOUS_NIGHT_NOT_FIRST = {
 export const AIMED_FAULTS = [
   {
     name: 'a change of rank that does not merge the heads',
-    patch: { file: 'src/catalog/journal/acts.ts', find: 'change.heads()', put: '[]' },
+    patch: { file: 'src/catalog/journal/source-changes.ts', find: 'change.heads()', put: '[]' },
     race: 'rankAndBack',
   },
   {
@@ -63,7 +63,7 @@ export const PLANTED_FAULTS = [
   },
   {
     name: 'a row that is skipped whatever the feeds between say',
-    patch: { file: CAST, find: '[...feeds, ...(await baseSpeakers(store, sources))]', put: '[]' },
+    patch: { file: CAST, find: '[...feeds, ...(await openBases(store, sources))]', put: '[]' },
     symptom: WRONG_CATALOG,
     firstSeed: 30,
   },
@@ -76,9 +76,9 @@ export const PLANTED_FAULTS = [
   {
     name: 'an undo that leaves no rebuilt mark',
     patch: {
-      file: 'src/catalog/import/revise.ts',
-      find: 'emptyAccount(origin.source, step)',
-      put: 'emptyAccount(origin.source)',
+      file: 'src/catalog/tasks/item-update.ts',
+      find: 'emptyContribution(origin.source, step)',
+      put: 'emptyContribution(origin.source)',
     },
     symptom: WRONG_CATALOG,
     firstSeed: 48,
@@ -91,7 +91,7 @@ export const PLANTED_FAULTS = [
   },
   {
     name: 'an undo that forgets the expired feeds',
-    patch: { file: CAST, find: 'baseSpeakers(store, [await view.source(record.source)])', put: '[]' },
+    patch: { file: CAST, find: 'openBases(store, [await view.source(record.source)])', put: '[]' },
     symptom: WRONG_CATALOG,
     firstSeed: 110,
   },
@@ -107,7 +107,7 @@ export const PLANTED_FAULTS = [
   },
   {
     name: 'an expiry that leaves what dead writers left',
-    patch: { file: 'src/catalog/journal/expiry.ts', find: 'await removeLeftovers(store, inUse);', put: '' },
+    patch: { file: 'src/catalog/tasks/expiry.ts', find: 'await removeLeftovers(store, inUse);', put: '' },
     symptom: 'pages remain',
     firstSeed: 2,
   },

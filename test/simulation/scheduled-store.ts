@@ -1,4 +1,4 @@
-import type { Item } from '../../src/model/item.ts';
+import type { Item } from '../../src/model/items/item.ts';
 import { byKey, type Key } from '../../src/model/keys.ts';
 import { FORMAT_VERSION, type ScanFilter, type Store, type Write } from '../../src/stores/store.ts';
 import type { Dice } from '../support/dice.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { openCatalog } from '../../src/index.ts';
-import { isOneBrand, shareAWord } from '../../src/model/words.ts';
+import { isOneBrand, shareAWord } from '../../src/model/search/words.ts';
 import { exported, parts, productOf } from '../catalog/parts.ts';
 import { inAnyOrder } from '../support/any-order.ts';
 import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { encodeFacts } from '../../src/model/item-codec.ts';
+import { encodeFacts } from '../../src/model/items/item-codec.ts';
 import { byKey } from '../../src/model/keys.ts';
 import { LIMITS } from '../../src/model/limits.ts';
-import { keyIn, wholeNumber } from '../../src/model/tags.ts';
+import { keyIn, wholeNumber } from '../../src/model/search/tags.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -62,7 +62,7 @@ forEachStore((kind) => {
     ];
     expect((await store.put(writes)).sort()).toEqual(['ghost', 'stale', 'taken']);
     expect(await scanAll(store)).toEqual([writes[0].item, writes[2].item, newer, taken]);
-    expect(await store.tally()).toMatchObject({ links: 0, categories: [], warehouses: [] });
+    expect(await store.totals()).toMatchObject({ links: 0, categories: [], warehouses: [] });
   });
 
   test('one write that loses takes none of its neighbours with it', async () => {
@@ -103,7 +103,7 @@ forEachStore((kind) => {
     { left: 'all but its number', rest: PUMP, links: 1 },
   ])('a product that ends, with $left left, is in no list until it comes back', async ({ rest, links }) => {
     const store = await storeWith(kind, [PUMP]);
-    const whole = await store.tally();
+    const whole = await store.totals();
 
     const ended = await putAll(store, [{ ...rest, mentioned: true }]);
     expect(await scanAll(store)).toEqual(ended);
@@ -112,14 +112,14 @@ forEachStore((kind) => {
     expect(await store.follow(['b'], 'both')).toHaveLength(links);
     expect((await store.findTags([wholeNumber('#a1')])).flat()).toHaveLength(links);
     const states = { active: 0, discontinued: 0, archived: 0, mentioned: 2 * links };
-    expect(await store.tally()).toEqual({ states, links, categories: [], types: [], warehouses: [] });
+    expect(await store.totals()).toEqual({ states, links, categories: [], types: [], warehouses: [] });
     expect((await collect(store.audit(false))).flat()).toEqual([]);
 
     const [back] = await putAll(store, [PUMP]);
     expect(await store.follow(['b'], 'both')).toEqual([back]);
     expect((await store.findTags([wholeNumber('#a1')])).flat().map(keyIn)).toEqual([back.key]);
     expect(await idsInLists(store)).toEqual(LISTS.map(() => [back.id]));
-    expect(await store.tally()).toEqual(whole);
+    expect(await store.totals()).toEqual(whole);
     expect((await collect(store.audit(false))).flat()).toEqual([]);
   });
 

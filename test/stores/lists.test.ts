@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { productOf } from '../../src/model/item.ts';
-import { keyIn, numberPrefix, wholeNumber } from '../../src/model/tags.ts';
+import { productOf } from '../../src/model/items/item.ts';
+import { keyIn, numberPrefix, wholeNumber } from '../../src/model/search/tags.ts';
 import type { ListQuery } from '../../src/stores/store.ts';
 import { Dice } from '../support/dice.ts';
 import { subsets } from '../support/orders.ts';
@@ -76,7 +76,7 @@ forEachStore((kind) => {
   test('tallies states, links and facets', async () => {
     const store = await storeWith(kind);
     const states = { active: 0, discontinued: 0, archived: 0, mentioned: 0 };
-    expect(await store.tally()).toEqual({ states, links: 0, categories: [], types: [], warehouses: [] });
+    expect(await store.totals()).toEqual({ states, links: 0, categories: [], types: [], warehouses: [] });
     await putAll(store, [
       { sku: 'a', category: 'cooling', type: `${LONG}a`, stock: { LYON: 0, Oslo: 0 }, to: ['gap', 'end'] },
       { sku: 'b', category: 'Cooling', type: `${LONG}b`, stock: { Lyon: 2 }, status: 'discontinued' },
@@ -84,7 +84,7 @@ forEachStore((kind) => {
       { sku: 'gap', mentioned: true, to: ['c'] },
     ]);
     const facets = (counts: object) => Object.entries(counts).map(([name, products]) => ({ name, products }));
-    expect(await store.tally()).toEqual({
+    expect(await store.totals()).toEqual({
       states: { ...states, active: 2, discontinued: 1, mentioned: 2 },
       links: 3,
       categories: facets({ Brakes: 1, cooling: 2 }),

@@ -1,8 +1,8 @@
 // Items made by hand, so that the contract is tested without the catalog's rules.
 import { expect } from 'vitest';
-import type { Facts, Value } from '../../src/model/facts.ts';
-import { absentItem, type Item, withFacts } from '../../src/model/item.ts';
-import { encodeFacts } from '../../src/model/item-codec.ts';
+import type { Facts, Value } from '../../src/model/items/facts.ts';
+import { absentItem, type Item, withFacts } from '../../src/model/items/item.ts';
+import { encodeFacts } from '../../src/model/items/item-codec.ts';
 import { byKey, keyOf, nameKeyOf } from '../../src/model/keys.ts';
 import type { ListQuery, Store, Write } from '../../src/stores/store.ts';
 import { collect } from '../support/snapshot.ts';
@@ -34,7 +34,7 @@ function factsOf({ sku, mentioned, stock = {}, to = [], from, archived, ...field
   const links = to.map((successor) => ({ feed, to: successor, terms }));
   const statements = Object.keys(values).length === 0 ? [] : [{ feed, values }];
   return {
-    accounts: [{ source: 'acme', statements, links, spelling: undefined, rebuiltAt: 0 }],
+    contributions: [{ source: 'acme', statements, links, spelling: undefined, rebuiltAt: 0 }],
     ...(archived && { archived: { shelf: 'here', revision: 1 } }),
   };
 }

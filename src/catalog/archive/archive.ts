@@ -3,11 +3,11 @@
  * ever added or replaced by newer ones, and are read only behind a stub.
  */
 import { randomBytes } from 'node:crypto';
-import { withCopy } from '../../model/archiving.ts';
 import { PartlineError } from '../../model/errors.ts';
-import type { Shelf } from '../../model/facts.ts';
-import type { Item } from '../../model/item.ts';
-import { decodeItem, encodeFacts } from '../../model/item-codec.ts';
+import { withCopy } from '../../model/items/archiving.ts';
+import type { Shelf } from '../../model/items/facts.ts';
+import type { Item } from '../../model/items/item.ts';
+import { decodeItem, encodeFacts } from '../../model/items/item-codec.ts';
 import type { Key } from '../../model/keys.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import type { Store } from '../../stores/store.ts';

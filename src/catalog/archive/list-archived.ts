@@ -1,5 +1,5 @@
 import { throwIfAborted } from '../../model/errors.ts';
-import { productOf } from '../../model/item.ts';
+import { productOf } from '../../model/items/item.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import { inListOrder, isInList } from '../../stores/list-query.ts';
 import type { ListQuery } from '../../stores/store.ts';

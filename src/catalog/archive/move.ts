@@ -1,15 +1,15 @@
-import { isDue, revived, stubOf } from '../../model/archiving.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
-import type { Shelf } from '../../model/facts.ts';
-import type { Item } from '../../model/item.ts';
+import { isDue, revived, stubOf } from '../../model/items/archiving.ts';
+import type { Shelf } from '../../model/items/facts.ts';
+import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
-import { editItems } from '../journal/edit.ts';
-import { withTrueStamps } from '../journal/true-stamps.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import type { Services } from '../services.ts';
+import { editItems } from '../tasks/edit-items.ts';
+import { withTrueStamps } from '../tasks/true-stamps.ts';
 
 const SAMPLE = 10;
 

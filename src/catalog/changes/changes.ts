@@ -1,14 +1,22 @@
 /** The change feed: a page of products as they are now, for each number whose export may differ from a follower's. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Chains } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import { reachable } from '../../model/frontier.ts';
-import { type Item, isListed } from '../../model/item.ts';
+import { type Item, isListed } from '../../model/items/item.ts';
 import { byKey, compareKeys } from '../../model/keys.ts';
-import type { Node } from '../../model/link-graph.ts';
-import type { Day } from '../../model/row.ts';
+import { Chains } from '../../model/links/chains.ts';
+import { reachable } from '../../model/links/frontier.ts';
+import type { Node } from '../../model/links/link-graph.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { ChangedProduct, ChangedProducts, ChangesOptions } from '../../model/schemas/index.ts';
-import { changeTagsOf, isOfChain, isWithin, justAfter, keyIn, type Tag, type TagRange } from '../../model/tags.ts';
+import {
+  changeTagsOf,
+  isOfChain,
+  isWithin,
+  justAfter,
+  keyIn,
+  type Tag,
+  type TagRange,
+} from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 import { exportedProduct } from '../read/export.ts';
 import { withAllThatFollows } from '../read/walk.ts';

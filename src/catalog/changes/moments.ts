@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { compareKeys } from '../../model/keys.ts';
-import { changedAt, isWithin, justAfter, relinkedBetween, type Tag, type TagRange } from '../../model/tags.ts';
+import { changedAt, isWithin, justAfter, relinkedBetween, type Tag, type TagRange } from '../../model/search/tags.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';

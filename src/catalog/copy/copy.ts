@@ -5,16 +5,16 @@
  */
 import { randomUUID } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import type { CopyOptions, CopyReport } from '../../model/schemas/index.ts';
 import { COPYING } from '../../stores/handle.ts';
 import type { Store } from '../../stores/store.ts';
-import { completeTask } from '../import/apply.ts';
 import { JOURNAL, Journal } from '../journal/journal.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { Records } from '../records.ts';
 import { RunGone, type RunRef } from '../runs/pages.ts';
 import { type Services, servicesOf } from '../services.ts';
+import { completeTask } from '../tasks/complete-task.ts';
 import { deltasBetween, keysIn } from './catch-up.ts';
 import { copyItems, copyRecords, copySequences } from './transfer.ts';
 
@@ -45,7 +45,7 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
     const message = `The interrupted copy at ${to.location} is now whole, but lacks later changes; for those, copy to an empty store.`;
     throw new PartlineError('STORE_NOT_EMPTY', message);
   }
-  const { active, discontinued, archived } = (await to.tally()).states;
+  const { active, discontinued, archived } = (await to.totals()).states;
   return {
     to: to.location,
     products: active + discontinued + archived,

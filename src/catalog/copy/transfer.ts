@@ -1,6 +1,6 @@
 /** Brings a target's records, items and sequences up to a source's. Each step may be repeated. */
 import { throwIfAborted } from '../../model/errors.ts';
-import { type Item, withFacts } from '../../model/item.ts';
+import { type Item, withFacts } from '../../model/items/item.ts';
 import type { CopyOptions } from '../../model/schemas/index.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
 import type { RecordKind, Store, StoredRecord } from '../../stores/store.ts';

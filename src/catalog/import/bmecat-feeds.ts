@@ -6,18 +6,18 @@
 import { translationNote } from '../../feeds/bmecat/editions.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import { namesGroups, storeGroups } from '../bmecat/groups.ts';
+import { type BmecatFeed, type Rereading, rereadingOf, rereadRun } from '../bmecat/rereading.ts';
 import { type BmecatRecord, isLive } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { register } from '../journal/register.ts';
-import { keepRun, openRun, type RunRef, requireFresh } from '../runs/pages.ts';
+import { openRun, type RunRef, requireFresh, storeRun } from '../runs/pages.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
-import { completeTask } from './apply.ts';
-import { keepGroups, namesGroups } from './bmecat-groups.ts';
-import { type BmecatFeed, type Rereading, rereadingOf, rereadRun } from './bmecat-rereading.ts';
-import { Notices } from './notices.ts';
+import { completeTask } from '../tasks/complete-task.ts';
+import { Notices } from '../tasks/notices.ts';
+import { loadReport, storeReport } from '../tasks/stored-report.ts';
 import type { ReadFeed } from './read-feed.ts';
-import { keepReport, loadReport } from './stored-report.ts';
 
 /** Only a catalog, or an update that names groups, gets a `bmecat` record. No other feed has to look at the rest. */
 export async function readAmongCatalogs({ store, journal }: Services, read: ReadFeed): Promise<ReadFeed> {
@@ -28,21 +28,21 @@ export async function readAmongCatalogs({ store, journal }: Services, read: Read
   if (!full && !needsGroups) return read;
   const bmecat: BmecatRecord = { digest: feed.digest, contentDigest: feed.contentDigest, size: feed.size, edition };
   if (needsGroups) bmecat.needsGroups = true;
-  else if (!options.dryRun) bmecat.groups = await keepGroups(store, groups);
-  const arrival = { ...read.arrival, bmecat };
-  const rereading = await rereadingOf(store, arrival, read.time, await feedsOf(await journal.read(), arrival.source));
-  if (!rereading) return { ...read, arrival };
+  else if (!options.dryRun) bmecat.groups = await storeGroups(store, groups);
+  const newFeed = { ...read.newFeed, bmecat };
+  const rereading = await rereadingOf(store, newFeed, read.time, await feedsOf(await journal.read(), newFeed.source));
+  if (!rereading) return { ...read, newFeed };
 
   const entries = await rereadRun(staged.entries, rereading, scratch);
   const notices = new Notices(read.findings);
   if (rereading.language) {
     const message = `Each article ${translationNote(rereading.language)}`;
-    notices.add({ kind: 'reading', sku: '', file: arrival.files[0] ?? '', line: 1, message });
+    notices.add({ kind: 'reading', sku: '', file: newFeed.files[0] ?? '', line: 1, message });
   }
   return {
     ...read,
-    arrival: rereading.arrival,
-    staged: { ...staged, entries, columns: rereading.arrival.columns },
+    newFeed: rereading.newFeed,
+    staged: { ...staged, entries, columns: rereading.newFeed.columns },
     findings: { ...read.findings, ...notices.report(), ...(rereading.language && { sampleLink: null }) },
   };
 }
@@ -83,14 +83,14 @@ async function restate(
   const { store, journal } = services;
   // A run belongs to one feed, and goes when that expires. The rejected rows stay with the first reading.
   const runs = await Scratch.using(async (scratch) => ({
-    entries: await keepRun(store, await rereadRun(await openRun(store, record.entries as RunRef), rereading, scratch)),
-    report: await keepReport(store, await loadReport(store, record.report as RunRef), scratch),
+    entries: await storeRun(store, await rereadRun(await openRun(store, record.entries as RunRef), rereading, scratch)),
+    report: await storeReport(store, await loadReport(store, record.report as RunRef), scratch),
   }));
-  const bmecat = { ...rereading.arrival.bmecat, isRestated: true };
+  const bmecat = { ...rereading.newFeed.bmecat, isRestated: true };
   const view = await journal.commit(async (view) => {
     if (!isLive(await view.requireFeed(record.feed))) return null;
     requireFresh([runs.entries, runs.report]);
-    return (await register(view, { ...rereading.arrival, ...runs, rejects: undefined, bmecat }, 1)).commit;
+    return (await register(view, { ...rereading.newFeed, ...runs, rejects: undefined, bmecat }, 1)).commit;
   });
   const restated = await view.feedKnownAs(record.content as string);
   if (restated) await completeTask(services, restated.feed, { signal });

@@ -4,7 +4,7 @@ import type { ImportOptions, Preview } from '../../model/schemas/index.ts';
 import { checkName } from '../../model/text.ts';
 import { DAY_MS, timeOf } from '../../model/time.ts';
 import type { Scratch } from '../runs/scratch.ts';
-import type { Shard } from './shard.ts';
+import type { Shard } from '../tasks/shard.ts';
 
 /** What an import has in hand before it reads any row. */
 export interface OpenedFeed {

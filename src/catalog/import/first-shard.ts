@@ -4,9 +4,9 @@ import { throwIfAborted } from '../../model/errors.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import type { FeedRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { recognise } from '../journal/register.ts';
+import { findSameFeed } from '../journal/register.ts';
+import { loadReport, type ReadSummary } from '../tasks/stored-report.ts';
 import type { FeedDescription, OpenedFeed } from './describe-feed.ts';
-import { type Findings, loadReport } from './stored-report.ts';
 
 /** About a tenth of the speed at which CSV is staged. Nothing tells whether the first shard has been started at all. */
 const BYTES_AWAITED_A_SECOND = 1_000_000;
@@ -18,12 +18,12 @@ export async function awaitFirstShard(
   readJournal: () => Promise<JournalView>,
   { feed, shard, options }: OpenedFeed,
   description: FeedDescription,
-): Promise<{ record: FeedRecord; findings: Findings } | null> {
+): Promise<{ record: FeedRecord; findings: ReadSummary } | null> {
   // What a BMEcat file is known by depends on its rows.
   if (shard.index === 0 || options.dryRun || feed.header.full !== undefined) return null;
   const deadline = performance.now() + (1000 * feed.size) / BYTES_AWAITED_A_SECOND;
   for (;;) {
-    const record = await recognise(await readJournal(), description);
+    const record = await findSameFeed(await readJournal(), description);
     if (record) {
       const { intake, report } = record;
       if (!report || intake?.shares.length !== shard.count || intake.finishedAt) return null;

@@ -1,23 +1,30 @@
 /** Holds a feed that would do so much harm that it is more likely wrong than meant. */
 
-import { isCarried, isDropped } from '../../model/delisting.ts';
-import { describeLink } from '../../model/differences.ts';
-import type { Entry, Origin } from '../../model/entry.ts';
-import { decodeEntry } from '../../model/entry-codec.ts';
-import { type Account, accountOf, type Named, SOLD_OUT, STOCK, type Values, valueIn } from '../../model/facts.ts';
-import { DEFAULT_WAREHOUSE } from '../../model/row.ts';
+import { describeLink } from '../../model/items/differences.ts';
+import {
+  type Contribution,
+  contributionOf,
+  type Named,
+  SOLD_OUT,
+  STOCK,
+  type Values,
+  valueIn,
+} from '../../model/items/facts.ts';
+import { viewOf } from '../../model/items/view.ts';
+import { isCarried, isDropped } from '../../model/merging/delisting.ts';
+import type { Entry, Origin } from '../../model/rows/entry.ts';
+import { decodeEntry } from '../../model/rows/entry-codec.ts';
+import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
 import type { Change, ImportReport, Objection } from '../../model/schemas/index.ts';
 import { shortened } from '../../model/text.ts';
-import { viewOf } from '../../model/view.ts';
-import type { Plan } from './plan.ts';
-import type { Revision } from './revise.ts';
-import { sharingsIn } from './shared-numbers.ts';
-import { SAMPLE_LENGTH } from './tally.ts';
+import { SIZES } from '../sizes.ts';
+import type { ItemUpdate } from '../tasks/item-update.ts';
+import { sharedNumbersIn } from '../tasks/shared-numbers.ts';
+import { SAMPLE_LENGTH } from '../tasks/tally.ts';
+import type { WritePlan } from '../tasks/write-plan.ts';
 
 export type Verdict = Omit<NonNullable<ImportReport['guard']>, 'delisted'>;
 
-/** A feed is held if it harms more than both of these. */
-export const GUARD_PRODUCTS = 10;
 const GUARD_SHARE = 0.2;
 const PRICE_FACTOR = 10;
 const EXAMPLES = 5;
@@ -50,24 +57,24 @@ const QUESTIONS: Partial<Record<Objection['kind'], Pick<Objection, 'question' | 
 };
 
 export class Guard {
-  readonly #plan: Plan;
+  readonly #plan: WritePlan;
   readonly #origin: Origin;
   /** By kind; for stock, by slot. */
   readonly #risks = new Map<string, Risk>();
 
-  constructor(plan: Plan) {
+  constructor(plan: WritePlan) {
     this.#plan = plan;
     this.#origin = plan.origin;
   }
 
-  watch(revision: Revision): void {
+  watch(revision: ItemUpdate): void {
     const {
       work: { entry },
       before,
       after,
     } = revision;
     const { source, lists, stock } = this.#origin;
-    const [held, now] = [accountOf(before.facts, source), accountOf(after.facts, source)];
+    const [held, now] = [contributionOf(before.facts, source), contributionOf(after.facts, source)];
     const change = (field: string, from: string | null, to: string | null): Change => ({
       sku: before.view.sku ?? before.key,
       field,
@@ -89,7 +96,9 @@ export class Guard {
       const leap = leapIn(revision, held, now);
       this.#count('price', leap !== null && change('price', ...leap));
     }
-    for (const { source: other, names, haveOtherNames, stock: both } of revision.isFirst ? sharingsIn(revision) : []) {
+    for (const { source: other, names, haveOtherNames, stock: both } of revision.isFirst
+      ? sharedNumbersIn(revision)
+      : []) {
       const about = { source: other };
       this.#count('names', haveOtherNames && change('name', names[1], names[0]), `names ${other}`, about);
       this.#count('warehouse', !!both && change(`stock:${DEFAULT_WAREHOUSE}`, both[1], both[0]), `in ${other}`, about);
@@ -101,7 +110,7 @@ export class Guard {
     const alarming = (): Risk[] =>
       [...this.#risks.values()].filter(
         ({ kind, affected, total }) =>
-          affected > Math.max(GUARD_PRODUCTS, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE)),
+          affected > Math.max(SIZES.guardedProducts, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE)),
       );
     if (alarming().length === 0) return null;
     for await (const skipped of this.#plan.skipped()) {
@@ -148,8 +157,12 @@ function stockIn(values: Values): [slot: string, Named][] {
  * The two prices, where the new one is too far from the old. They are the source's own, since another's may always have
  * been different, and since an offer is quoted whether or not its price shows.
  */
-function leapIn({ before, after }: Revision, held: Account, now: Account): [from: string, to: string] | null {
-  const [own, next] = [viewOf({ accounts: [held] }), viewOf({ accounts: [now] })];
+function leapIn(
+  { before, after }: ItemUpdate,
+  held: Contribution,
+  now: Contribution,
+): [from: string, to: string] | null {
+  const [own, next] = [viewOf({ contributions: [held] }), viewOf({ contributions: [now] })];
   const old = own.price === null && after.view.price === next.price ? before.view : own;
   if (old.price === null || next.price === null) return null;
   const [from, to] = [Math.abs(Number(old.price)), Math.abs(Number(next.price))];

@@ -5,23 +5,23 @@ import { pathsOf, RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
-import { expireIfDue } from '../journal/expiry.ts';
 import { isRecorded, recordFailure } from '../journal/failures.ts';
 import { Headers } from '../journal/headers.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { type Services, withNothingStored } from '../services.ts';
 import { mistypedAs, saveOptions } from '../sources/settings.ts';
+import { expireIfDue } from '../tasks/expiry.ts';
+import { parseShard } from '../tasks/shard.ts';
 import { startMeter } from '../usage.ts';
 import { readAmongCatalogs, restateOthers } from './bmecat-feeds.ts';
 import { describeFeed, type FeedDescription, type OpenedFeed, previewOf } from './describe-feed.ts';
 import { awaitFirstShard } from './first-shard.ts';
+import { dryRun } from './judge-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { readFeed } from './read-feed.ts';
 import { Rejections } from './rejections.ts';
-import { parseShard } from './shard.ts';
 import { applyFeed, takeIn } from './take-in.ts';
-import { dryRun } from './trial.ts';
 
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
 export async function importFeed(
@@ -107,7 +107,7 @@ class Import {
     const report = await takeIn(services, read, () => {
       this.isRegistered = true;
     });
-    if (read.arrival.bmecat) await restateOthers(services, source, options.signal);
+    if (read.newFeed.bmecat) await restateOthers(services, source, options.signal);
     return report;
   }
 

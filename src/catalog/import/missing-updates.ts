@@ -1,6 +1,6 @@
 import { keyOf } from '../../model/keys.ts';
+import { stampOf } from '../../model/merging/stamps.ts';
 import type { FeedHeading, ImportReport } from '../../model/schemas/index.ts';
-import { stampOf } from '../../model/stamps.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 
 /** The gaps in the source's update counters since its newest full catalog. The feed in hand counts as imported. */

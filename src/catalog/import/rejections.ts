@@ -1,10 +1,10 @@
 import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { RejectsFormat } from '../../feeds/own/rejects-format.ts';
-import type { RejectedRow, Row } from '../../model/row.ts';
+import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { ImportOptions, Rejection, RejectsText } from '../../model/schemas/index.ts';
-import { Draft, padded } from '../runs/run.ts';
+import { padded, RunWriter } from '../runs/run.ts';
+import { REPORTED } from '../tasks/notices.ts';
 import type { OpenedFeed } from './describe-feed.ts';
-import { REPORTED } from './notices.ts';
 
 /** Why a row is rejected. */
 export type Refusal = Pick<Rejection, 'cause' | 'option'>;
@@ -12,7 +12,7 @@ export type Refusal = Pick<Rejection, 'cause' | 'option'>;
 /** A feed's rejected rows. The store keeps them, and the caller hears of them unless it is a shard after the first. */
 export class Rejections {
   /** The pieces of a rejects file, in order. */
-  readonly run: Draft;
+  readonly run: RunWriter;
   readonly first: Rejection[] = [];
   count = 0;
   readonly #kept: RejectsFormat;
@@ -22,7 +22,7 @@ export class Rejections {
   readonly #options: ImportOptions;
 
   constructor({ feed, shard, scratch, options }: OpenedFeed, source: string, file: RejectsFile | null) {
-    this.run = new Draft(scratch);
+    this.run = new RunWriter(scratch);
     this.#kept = new RejectsFormat(feed, source);
     this.#told = new RejectsFormat(feed, source);
     this.#isFirstShard = shard.index === 0;

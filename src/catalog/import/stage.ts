@@ -6,7 +6,11 @@
  */
 
 import type { Feed } from '../../feeds/feed.ts';
-import { Combination, type Contradiction } from '../../model/combination.ts';
+import type { Slot, Value } from '../../model/items/facts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { labelOf, plainValue } from '../../model/merging/statements.ts';
+import { PackedMap } from '../../model/packed-map.ts';
+import { Combination, type Contradiction } from '../../model/rows/combination.ts';
 import {
   type Entry,
   type EntryRules,
@@ -16,23 +20,26 @@ import {
   incomplete,
   mixedBrands,
   outgrown,
-} from '../../model/entry.ts';
-import { decodeEntry, encodeEntry } from '../../model/entry-codec.ts';
-import type { Slot, Value } from '../../model/facts.ts';
-import { type Key, keyOf } from '../../model/keys.ts';
-import { PackedMap } from '../../model/packed-map.ts';
-import { type Columns, isRejected, isSelfLink, listsProducts, type RejectedRow, type Row } from '../../model/row.ts';
+} from '../../model/rows/entry.ts';
+import { decodeEntry, encodeEntry } from '../../model/rows/entry-codec.ts';
+import {
+  type Columns,
+  isRejected,
+  isSelfLink,
+  listsProducts,
+  type RejectedRow,
+  type Row,
+} from '../../model/rows/row.ts';
 import type { ImportReport, Watched } from '../../model/schemas/index.ts';
-import { labelOf, plainValue } from '../../model/statements.ts';
 import type { FeedColumns } from '../journal/feed-record.ts';
 import type { Headers } from '../journal/headers.ts';
-import { cut, cutLast, Draft, padded } from '../runs/run.ts';
+import { cut, cutLast, padded, RunWriter } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
-import { Notices } from './notices.ts';
+import { Notices } from '../tasks/notices.ts';
+import { placeOf, type RowMark } from '../tasks/row-mark.ts';
+import { type Shard, shareOf } from '../tasks/shard.ts';
 import type { Refusal, Rejections } from './rejections.ts';
-import { placeOf, type RowMark } from './row-mark.ts';
-import { type Shard, shareOf } from './shard.ts';
 
 const QUOTED_LENGTH = 80;
 const MOST_CHAIN_LENGTH = 12_000_000;
@@ -52,7 +59,7 @@ export interface StagingJob {
 
 export interface Staged {
   /** A pair's text is the entry, NUL, and the marks of the rows behind it. */
-  entries: Draft;
+  entries: RunWriter;
   columns: FeedColumns;
   rows: number;
   /** For each share, its rows that are not rejected. */
@@ -109,7 +116,7 @@ class Staging {
     this.#isFirst = refused.size === 0;
     this.#files = job.feed.files.map(({ file }) => file);
     const columns = { lists: false, stock: false, others: '' };
-    const entries = new Draft(job.scratch);
+    const entries = new RunWriter(job.scratch);
     const soundRows = new Array<number>(job.shard.count).fill(0);
     this.#staged = { entries, columns, rows: 0, soundRows, sampleLink: null, notices: new Notices() };
     const attributeSlots = (columns: Columns): Slot[] => this.#attributeSlots.get(columns) as Slot[];
@@ -164,11 +171,11 @@ class Staging {
     }
     this.#noteLinks(row);
     const file = this.#files.indexOf(row.file);
-    let isGuest: 0 | 1 = 0;
+    let isLinkOnly: 0 | 1 = 0;
     for (const [key, entry] of this.#entriesOf(row)) {
-      if (!isGuest) (this.#staged.soundRows[shareOf(key, shard.count)] as number)++;
-      lines.push(lineOf(key, position, inOrder(entry), [position, row.line - position, file, isGuest]));
-      isGuest = 1;
+      if (!isLinkOnly) (this.#staged.soundRows[shareOf(key, shard.count)] as number)++;
+      lines.push(lineOf(key, position, inOrder(entry), [position, row.line - position, file, isLinkOnly]));
+      isLinkOnly = 1;
     }
   }
 

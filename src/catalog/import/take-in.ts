@@ -4,15 +4,15 @@ import type { ImportReport } from '../../model/schemas/index.ts';
 import { clearFailure } from '../journal/failures.ts';
 import { countsIn, type FeedRecord, runsOf } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { isStaged, recognise, register } from '../journal/register.ts';
+import { findSameFeed, isStaged, register } from '../journal/register.ts';
 import { RunGone, removeRuns, requireFresh } from '../runs/pages.ts';
 import type { Services } from '../services.ts';
-import { completeTask } from './apply.ts';
-import { type KnownFeed, keepFeed, type ReadFeed, type Runs, tellRefused } from './read-feed.ts';
-import { nameOf, WHOLE } from './shard.ts';
-import { findingsOf, readingIn, reportOf } from './stored-report.ts';
-import { Tally } from './tally.ts';
-import { heldReport, repeatedReport, runOf } from './trial.ts';
+import { completeTask } from '../tasks/complete-task.ts';
+import { nameOf, WHOLE } from '../tasks/shard.ts';
+import { readingIn, reportOf, summaryOfShard } from '../tasks/stored-report.ts';
+import { Tally } from '../tasks/tally.ts';
+import { heldReport, repeatedReport, runOf } from './judge-feed.ts';
+import { type KnownFeed, type ReadFeed, type Runs, storeFeed, tellRefused } from './read-feed.ts';
 
 export async function takeIn(services: Services, read: ReadFeed, onRegistered: () => void): Promise<ImportReport> {
   const held = await heldReport(services, read);
@@ -33,10 +33,10 @@ export async function applyFeed(
   run: ImportReport['run'],
 ): Promise<ImportReport> {
   const { store, journal } = services;
-  const { shard, findings, shortlist, options } = known;
+  const { shard, findings, changedKeys, options } = known;
   const reading = readingIn(findings);
   const soundRows = findings.soundRows[shard.index];
-  const own = await completeTask(services, record.feed, { ...options, shard, reading, soundRows, shortlist });
+  const own = await completeTask(services, record.feed, { ...options, shard, reading, soundRows, changedKeys });
   const view = await journal.read();
   if (run === 'repeated') return { ...(await repeatedReport(view, record, known)), run };
   const { shares = [], counts } = (await view.requireFeed(record.feed)).intake ?? {};
@@ -53,7 +53,11 @@ export async function applyFeed(
     }));
   await tellRefused(known, tally);
   const waitingFor = shares.flatMap((share, index) => (share?.outcomes ? [] : nameOf({ index, count: shares.length })));
-  return { ...(await reportOf(view, record, findingsOf(findings, isPart ? shard : WHOLE), tally)), run, waitingFor };
+  return {
+    ...(await reportOf(view, record, summaryOfShard(findings, isPart ? shard : WHOLE), tally)),
+    run,
+    waitingFor,
+  };
 }
 
 /** Keeps the feed's runs in the store, and then registers it, unless another run of it has. */
@@ -63,8 +67,8 @@ async function enter(
   held: ImportReport | null,
 ): Promise<{ view: JournalView; record: FeedRecord; run: ImportReport['run'] }> {
   const { store, journal } = services;
-  const { shard, arrival } = read;
-  const expected = countsIn(held ?? arrival.expected);
+  const { shard, newFeed } = read;
+  const expected = countsIn(held ?? newFeed.expected);
   let runs: Runs = {};
   let record: FeedRecord | undefined;
   let run: ImportReport['run'] = 'first';
@@ -72,10 +76,10 @@ async function enter(
     // A commit whose reply was lost is known by its runs.
     const tried = record && runs.entries && (await view.feed(record.feed));
     if (tried && tried.entries?.id === runs.entries?.id) return null;
-    const known = await recognise(view, arrival);
-    if (!(known && isStaged(known)) && !runs.entries) runs = await keepFeed(services, read, held);
+    const known = await findSameFeed(view, newFeed);
+    if (!(known && isStaged(known)) && !runs.entries) runs = await storeFeed(services, read, held);
     requireFresh(runsOf(runs));
-    const registration = await register(view, { ...arrival, ...runs, expected }, held ? null : shard.count);
+    const registration = await register(view, { ...newFeed, ...runs, expected }, held ? null : shard.count);
     [record, run] = [registration.record, runOf(known)];
     return registration.commit;
   });

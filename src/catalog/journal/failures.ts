@@ -9,10 +9,10 @@ import { type ErrorCode, PartlineError } from '../../model/errors.ts';
 import type { FeedError, ImportOptions } from '../../model/schemas/index.ts';
 import { checkName, shortened } from '../../model/text.ts';
 import { timeOf } from '../../model/time.ts';
+import { CommitBuilder } from './commit-builder.ts';
 import { doneAt, emptyRecord, type FeedRecord, namesToKeep, sourceName } from './feed-record.ts';
 import type { Journal } from './journal.ts';
 import type { Commit, JournalState } from './journal-view.ts';
-import { Transition } from './transition.ts';
 
 /** Wrong usage and a cancellation are no failures of a feed, and a store that is down would only be waited for again. */
 const UNRECORDED: ErrorCode[] = ['INVALID_OPTION', 'ABORTED', 'STORE_UNAVAILABLE'];
@@ -49,7 +49,7 @@ export async function recordFailure(
   await journal.commit(async (view) => {
     // A commit whose reply was lost is known by its identity.
     if (feed > 0 && (await view.feed(feed))?.identity === line.identity) return null;
-    const change = new Transition(view);
+    const change = new CommitBuilder(view);
     const { state } = change;
     feed = ++state.lastFeed;
     state.failures++;

@@ -2,11 +2,11 @@
 import { createHash } from 'node:crypto';
 import type { Edition } from '../../feeds/feed.ts';
 import type { SavedLayout } from '../../feeds/saved-options.ts';
-import { REPORT } from '../../model/delisting.ts';
-import type { Coverage, Origin } from '../../model/entry.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import { REPORT } from '../../model/merging/delisting.ts';
+import { type FeedOrder, type Stamp, stampOf } from '../../model/merging/stamps.ts';
+import type { Coverage, Origin } from '../../model/rows/entry.ts';
 import type { FeedError, FeedHeading, ImportCounts } from '../../model/schemas/index.ts';
-import { type FeedOrder, type Stamp, stampOf } from '../../model/stamps.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import type { RunRef } from '../runs/pages.ts';
 
@@ -38,7 +38,7 @@ export interface FeedRecord extends FeedOrder {
   /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
   isInherited?: true;
   /** It is no feed, but takes a feed's number so that it is ordered, finished and expired like one. */
-  act?: Act | undefined;
+  act?: SourceChange | undefined;
   bmecat?: BmecatRecord | undefined;
   /** It is only the line of an import that failed. */
   error?: FeedError | undefined;
@@ -59,7 +59,7 @@ export interface BmecatRecord {
 }
 
 /** A change to a whole source. A removal takes the source's base along, since that names some of its keys. */
-export type Act = { kind: 'rank' } | { kind: 'removal'; base: SourceRecord['base'] };
+export type SourceChange = { kind: 'rank' } | { kind: 'removal'; base: SourceRecord['base'] };
 
 /** The kinds of column that a feed has. Full feeds of one source that agree in them are a *series*. */
 export interface FeedColumns extends Coverage {
@@ -80,13 +80,13 @@ export interface Task {
   /** The heads that were not older than it; for a task that undoes or ranks, all. */
   heads?: number[] | undefined;
   /** One for each shard, from when it has written something. */
-  shares: (Share | null)[];
+  shares: (ShardResult | null)[];
   /** Both are set once every share is done. */
   counts?: TaskCounts | undefined;
   finishedAt?: string | undefined;
 }
 
-export interface Share {
+export interface ShardResult {
   counts: TaskCounts;
   /** Set once it is done. */
   outcomes?: RunRef | undefined;
@@ -134,7 +134,7 @@ export interface SourceRecord {
   expected?: { every: string; since: number } | null;
   /** Newest first. */
   saved?: SavedLayout[] | null;
-  /** Its accounts as far as they come from expired feeds, and the newest stamp among those. */
+  /** Its contributions as far as they come from expired feeds, and the newest stamp among those. */
   base?: { accounts: RunRef; newest: Stamp } | null | undefined;
 }
 
@@ -227,7 +227,7 @@ export function importCounts(staged: { rows: number; rejected: number }, counts:
 
 /** Rows that are known to be in. Until a share is done, those are only the ones that it has changed or lost. */
 export function countsSoFar({ rejected }: ImportCounts, { shares }: Task): ImportCounts {
-  const rowsIn = ({ soundRows, counts }: Share): number =>
+  const rowsIn = ({ soundRows, counts }: ShardResult): number =>
     soundRows ?? counts.created + counts.updated + counts.outranked + counts.refused;
   const rows = shares.reduce((sum, share) => sum + (share ? rowsIn(share) : 0), rejected);
   return importCounts({ rows, rejected }, sumOf(shares));

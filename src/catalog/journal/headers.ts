@@ -3,10 +3,10 @@
  * be most of each item, so an item only names such a header, and the store keeps the header's columns once.
  */
 import { PartlineError } from '../../model/errors.ts';
-import { ATTRIBUTES, HEADER, type Slot } from '../../model/facts.ts';
+import { ATTRIBUTES, HEADER, type Slot } from '../../model/items/facts.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { Columns } from '../../model/row.ts';
-import type { HeaderHas } from '../../model/statements.ts';
+import type { HeaderHas } from '../../model/merging/statements.ts';
+import type { Columns } from '../../model/rows/row.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
 import { hashOf } from './feed-record.ts';

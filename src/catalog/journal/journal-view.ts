@@ -1,9 +1,9 @@
 /** What the journal holds, and the feeds' records as it knows them. */
 import { PartlineError } from '../../model/errors.ts';
-import type { Rank } from '../../model/facts.ts';
+import type { Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import type { Stamp } from '../../model/merging/stamps.ts';
 import type { FeedState, FeedSummary } from '../../model/schemas/index.ts';
-import type { Stamp } from '../../model/stamps.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import type { RecordKind, RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
@@ -134,7 +134,7 @@ export class JournalView {
   }
 
   /** For a number that a user gives, which must not be an act's. */
-  async requireRealFeed(feed: number): Promise<FeedRecord> {
+  async requireImport(feed: number): Promise<FeedRecord> {
     const record = await this.requireFeed(feed);
     if (record.act)
       throw new PartlineError(

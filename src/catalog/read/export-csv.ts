@@ -2,7 +2,7 @@ import { ExportTable } from '../../feeds/own/export-table.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Day } from '../../model/row.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { ExportOptions } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
 import { exportedAmong, walkExport } from './export.ts';

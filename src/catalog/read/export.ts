@@ -1,9 +1,9 @@
-import type { Chains } from '../../model/chains.ts';
-import { type Item, isListed, productWith } from '../../model/item.ts';
+import { type Item, isListed, productWith } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Node } from '../../model/link-graph.ts';
-import type { Day } from '../../model/row.ts';
+import type { Chains } from '../../model/links/chains.ts';
+import type { Node } from '../../model/links/link-graph.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { ExportOptions, Product } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
 import { type Visit, walk } from './walk.ts';

@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Chains, nextOf, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import { reachable } from '../../model/frontier.ts';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
+import { recordOf } from '../../model/items/view.ts';
 import { byKey, type Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Node, oldestFirst } from '../../model/link-graph.ts';
-import type { Link } from '../../model/links.ts';
-import type { Day } from '../../model/row.ts';
+import { type Chains, nextOf, stateOfNode } from '../../model/links/chains.ts';
+import { reachable } from '../../model/links/frontier.ts';
+import { type Node, oldestFirst } from '../../model/links/link-graph.ts';
+import type { Link } from '../../model/links/links.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Details, FamilyLink } from '../../model/schemas/index.ts';
-import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
 
 /** A family that zigzags takes a round for each turn, and a round may fetch the same long chain again. */

@@ -1,11 +1,12 @@
 /** Which part a number stands for: the one with that SKU, or else the only one with that EAN or bare number. */
-import { Chains, stateOfNode } from '../../model/chains.ts';
-import type { Item } from '../../model/item.ts';
+
+import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf, looseKeyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Node } from '../../model/link-graph.ts';
-import { numbersIn } from '../../model/numbers.ts';
-import type { Day } from '../../model/row.ts';
+import { Chains, stateOfNode } from '../../model/links/chains.ts';
+import type { Node } from '../../model/links/link-graph.ts';
+import { numbersIn } from '../../model/numbers/numbers.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Resolution } from '../../model/schemas/index.ts';
 import { isStorable, visible } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { keyIn, numberPrefix, type Role, roleIn, successorIn, wholeNumber } from '../../model/tags.ts';
+import { keyIn, numberPrefix, type Role, roleIn, successorIn, wholeNumber } from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 
 const NUMBERS_AT_ONCE = 500;

@@ -1,10 +1,10 @@
-import { BY_HAND, hearingOf } from '../../model/hearing.ts';
-import { type Item, stateOf } from '../../model/item.ts';
+import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
+import { type Item, stateOf } from '../../model/items/item.ts';
+import { offersOf } from '../../model/items/offers.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
-import { isProduct } from '../../model/link-graph.ts';
-import { wordsOn } from '../../model/links.ts';
-import { offersOf } from '../../model/offers.ts';
-import type { Day } from '../../model/row.ts';
+import { isProduct } from '../../model/links/link-graph.ts';
+import { wordsOn } from '../../model/links/links.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
 import { Twins } from './twins.ts';
@@ -59,7 +59,7 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
     found.push({ kind: 'mixed-kinds', sku, related: chains.spell(node.next, node), message });
   }
   if (item.view.collision.length > 0) return found.concat(collisionOf(sku, item));
-  return item.facts.accounts.length > 1 ? found.concat(disagreementOn(sku, item, day)) : found;
+  return item.facts.contributions.length > 1 ? found.concat(disagreementOn(sku, item, day)) : found;
 }
 
 function collisionOf(sku: string, item: Item): Problem {
@@ -70,7 +70,7 @@ function collisionOf(sku: string, item: Item): Problem {
 }
 
 function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
-  const words = wordsOn(hearingOf(facts).accounts, day).map(({ source, links }) => ({
+  const words = wordsOn(effectiveSourcesOf(facts).contributions, day).map(({ source, links }) => ({
     source,
     successors: distinct(links.flatMap(({ to }) => to || [])),
   }));

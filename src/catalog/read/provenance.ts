@@ -1,20 +1,28 @@
-import { isDropped, isListingSlot, newestCensus } from '../../model/delisting.ts';
-import { type Account, type Facts, type Slot, SOLD_OUT, type Value, valueIn, WITHDRAWN } from '../../model/facts.ts';
-import { BY_HAND, hearingOf } from '../../model/hearing.ts';
-import type { Item } from '../../model/item.ts';
+import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
+import {
+  type Contribution,
+  type Facts,
+  type Slot,
+  SOLD_OUT,
+  type Value,
+  valueIn,
+  WITHDRAWN,
+} from '../../model/items/facts.ts';
+import type { Item } from '../../model/items/item.ts';
+import { piecePrice } from '../../model/items/prices.ts';
+import { shownStatements } from '../../model/items/view.ts';
 import { compareKeys } from '../../model/keys.ts';
-import { wordsOn } from '../../model/links.ts';
-import { isNumberKind } from '../../model/numbers.ts';
-import { piecePrice } from '../../model/prices.ts';
-import { type Day, FIELDS } from '../../model/row.ts';
+import { wordsOn } from '../../model/links/links.ts';
+import { isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
+import { feedNumberOf, type Stamp } from '../../model/merging/stamps.ts';
+import { labelOf, plainValue } from '../../model/merging/statements.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { type Day, FIELDS } from '../../model/rows/row.ts';
 import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
-import { feedNumberOf, type Stamp } from '../../model/stamps.ts';
-import { labelOf, plainValue } from '../../model/statements.ts';
-import { shownStatements } from '../../model/view.ts';
 import { headingOf } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { withTrueStamps } from '../journal/true-stamps.ts';
 import type { Services } from '../services.ts';
+import { withTrueStamps } from '../tasks/true-stamps.ts';
 
 type Said = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
 
@@ -37,9 +45,9 @@ async function provenanceIn(
   facts: Facts,
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
-  const [{ accounts }, heard] = [facts, hearingOf(facts).accounts];
-  const said = [...valuesSaid(accounts, heard), ...linksSaid(accounts, heard, day)].sort(inReadingOrder);
-  const droppedAt = accounts.filter(isDropped).map(newestCensus);
+  const [{ contributions }, heard] = [facts, effectiveSourcesOf(facts).contributions];
+  const said = [...valuesSaid(contributions, heard), ...linksSaid(contributions, heard, day)].sort(inReadingOrder);
+  const droppedAt = contributions.filter(isDropped).map(newestFullList);
   const feeds = new Map<Stamp, FeedHeading>();
   for (const stamp of new Set([...said.map(({ stamp }) => stamp), ...droppedAt])) {
     feeds.set(stamp, headingOf(await view.requireFeed(feedNumberOf(stamp))));
@@ -53,9 +61,10 @@ async function provenanceIn(
   };
 }
 
-function valuesSaid(accounts: readonly Account[], heard: readonly Account[]): Said[] {
+function valuesSaid(contributions: readonly Contribution[], heard: readonly Contribution[]): Said[] {
   const shown = shownStatements(heard);
-  const figureFor = (slot: Slot): Value | undefined => accounts.map((one) => valueIn(one, slot)).find(Array.isArray);
+  const figureFor = (slot: Slot): Value | undefined =>
+    contributions.map((one) => valueIn(one, slot)).find(Array.isArray);
   // That a source has sold out is worth a line only beside another's figure.
   const isWorthALine = ([slot, value]: [Slot, Value]): boolean =>
     !isListingSlot(slot) &&
@@ -64,28 +73,28 @@ function valuesSaid(accounts: readonly Account[], heard: readonly Account[]): Sa
     (value !== SOLD_OUT || figureFor(slot) !== undefined);
   const addsUp = (slot: Slot): boolean =>
     isNumberKind(slot) && !heard.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
-  return accounts.flatMap((account) =>
-    account.statements.flatMap((statement) =>
+  return contributions.flatMap((contribution) =>
+    contribution.statements.flatMap((statement) =>
       Object.entries(statement.values)
         .filter(isWorthALine)
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
-          value: textOf(slot, value, account),
-          shown: addsUp(slot) ? heard.includes(account) : shown.get(slot) === statement,
+          value: textOf(slot, value, contribution),
+          shown: addsUp(slot) ? heard.includes(contribution) : shown.get(slot) === statement,
           stamp: statement.feed,
         })),
     ),
   );
 }
 
-function textOf(slot: Slot, value: Value, account: Account): string | null {
-  if (slot === 'price') return piecePrice(value, account);
+function textOf(slot: Slot, value: Value, contribution: Contribution): string | null {
+  if (slot === 'price') return piecePrice(value, contribution);
   return value === SOLD_OUT ? null : (plainValue(value)?.toString() ?? null);
 }
 
-function linksSaid(accounts: readonly Account[], heard: readonly Account[], day: Day): Said[] {
+function linksSaid(contributions: readonly Contribution[], heard: readonly Contribution[], day: Day): Said[] {
   const counting = wordsOn(heard, day)[0]?.source;
-  return wordsOn(accounts, day).map(({ source, links }) => {
+  return wordsOn(contributions, day).map(({ source, links }) => {
     const successors = links.flatMap(({ to }) => to || []).sort(compareKeys);
     const value = successors.length === 0 ? null : successors.join(', ');
     return { field: 'successors', value, shown: source === counting, stamp: links[0]?.feed as Stamp };

@@ -1,14 +1,15 @@
 /** The candidates for numbers, and the equivalents of parts. The index proposes them, and their items decide. */
-import { Chains, nextOf, stateOfNode } from '../../model/chains.ts';
-import type { Item } from '../../model/item.ts';
+
+import type { Item } from '../../model/items/item.ts';
+import { recordOf } from '../../model/items/view.ts';
 import { byKey, type Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isProduct, type Node } from '../../model/link-graph.ts';
-import { numbersIn } from '../../model/numbers.ts';
-import { equivalence, ownNumber, type Relation } from '../../model/relations.ts';
-import type { Day } from '../../model/row.ts';
+import { Chains, nextOf, stateOfNode } from '../../model/links/chains.ts';
+import { isProduct, type Node } from '../../model/links/link-graph.ts';
+import { numbersIn } from '../../model/numbers/numbers.ts';
+import { equivalence, ownNumber, type Relation } from '../../model/numbers/relations.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
-import { recordOf } from '../../model/view.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Identified, Identity } from './identify.ts';
 import type { Holder, NumberIndex } from './number-index.ts';

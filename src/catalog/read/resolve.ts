@@ -1,10 +1,10 @@
 import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
-import { type Chains, stateOfNode } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import { type Item, productWith } from '../../model/item.ts';
+import { type Item, productWith } from '../../model/items/item.ts';
+import { offersOf, sellingOffersOf } from '../../model/items/offers.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
-import { type Group, isCollision, type Node, oldestFirst } from '../../model/link-graph.ts';
-import { offersOf, sellingOffersOf } from '../../model/offers.ts';
+import { type Chains, stateOfNode } from '../../model/links/chains.ts';
+import { type Group, isCollision, type Node, oldestFirst } from '../../model/links/link-graph.ts';
 import type { Ask, RelatedPart, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';

@@ -10,8 +10,8 @@ import {
   type Tag,
   tagsOfSuccessor,
   wordPrefix,
-} from '../../model/tags.ts';
-import { termsOf } from '../../model/words.ts';
+} from '../../model/search/tags.ts';
+import { termsOf } from '../../model/search/words.ts';
 import type { Store } from '../../stores/store.ts';
 import { WordSieve } from './word-sieve.ts';
 

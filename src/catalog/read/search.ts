@@ -4,14 +4,14 @@
  * finds nothing, and a place is a cursor that holds while the catalog changes.
  */
 import { setImmediate } from 'node:timers/promises';
-import { Chains, stateOfNode } from '../../model/chains.ts';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
-import { type Item, isListed, productOf } from '../../model/item.ts';
+import { type Item, isListed, productOf } from '../../model/items/item.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Node } from '../../model/link-graph.ts';
+import { Chains, stateOfNode } from '../../model/links/chains.ts';
+import type { Node } from '../../model/links/link-graph.ts';
 import { DEFAULT_MATCHES, type Match, type SearchOptions, type StockLine } from '../../model/schemas/index.ts';
-import { isKnown, successorIn, tagsOf, tagsOfSuccessor } from '../../model/tags.ts';
+import { isKnown, successorIn, tagsOf, tagsOfSuccessor } from '../../model/search/tags.ts';
 import { isStorable } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';

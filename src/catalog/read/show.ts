@@ -1,7 +1,7 @@
-import { Chains } from '../../model/chains.ts';
-import { correctionsOf } from '../../model/corrections.ts';
+import { correctionsOf } from '../../model/items/corrections.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { Day } from '../../model/row.ts';
+import { Chains } from '../../model/links/chains.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Details, Resolution } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
 import { familyOf, loadFamily } from './family.ts';

@@ -1,7 +1,7 @@
 import type { Cost, FeedSummary, Stats, StatsOptions } from '../../model/schemas/index.ts';
 import { DAY_MS } from '../../model/time.ts';
 import type { Meter } from '../../stores/store.ts';
-import { listFeeds } from '../journal/feed-details.ts';
+import { listFeeds } from '../history/feed-details.ts';
 import type { Services } from '../services.ts';
 
 const MONTH_MS = 30 * DAY_MS;
@@ -10,7 +10,7 @@ const GIGABYTE = 2 ** 30;
 export async function stats(services: Services, options: StatsOptions): Promise<Stats> {
   const { store } = services;
   const { storagePrice = 0.045, requestPrice = 0.00036 } = options;
-  const { states, links, categories, types, warehouses } = await store.tally();
+  const { states, links, categories, types, warehouses } = await store.totals();
   const history = await listFeeds(services, {});
   return {
     products: states.active + states.discontinued,

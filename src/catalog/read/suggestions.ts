@@ -1,6 +1,6 @@
 import { type Key, keyOf } from '../../model/keys.ts';
-import { slipsOf } from '../../model/slips.ts';
-import { isKnown } from '../../model/tags.ts';
+import { isKnown } from '../../model/search/tags.ts';
+import { typosOf } from '../../model/search/typos.ts';
 import type { Store } from '../../stores/store.ts';
 import { isPossibleSku } from './identify.ts';
 
@@ -8,7 +8,7 @@ export const MOST_SUGGESTIONS = 10;
 
 /** Known numbers that are one slip away, the likeliest first. Real lists hold such neighbours, so none is used. */
 export async function suggestionsFor(store: Store, number: string): Promise<string[]> {
-  const slips = isPossibleSku(number) ? slipsOf(keyOf(number)) : [];
+  const slips = isPossibleSku(number) ? typosOf(keyOf(number)) : [];
   const found = new Map<Key, string | null>();
   for (const item of await store.get(slips)) if (isKnown(item)) found.set(item.key, item.view.sku);
   return slips.flatMap((key) => found.get(key) ?? []).slice(0, MOST_SUGGESTIONS);

@@ -1,6 +1,6 @@
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import { bucketOf, compareKeys, unpunctuated } from '../../model/keys.ts';
-import { areTwins, sourcesOf } from '../../model/relations.ts';
+import { areTwins, sourcesOf } from '../../model/numbers/relations.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
 import { NumberIndex } from './number-index.ts';

@@ -1,9 +1,9 @@
-import { Chains } from '../../model/chains.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import { compareKeys, type Key } from '../../model/keys.ts';
-import type { Node } from '../../model/link-graph.ts';
-import type { Day } from '../../model/row.ts';
+import { Chains } from '../../model/links/chains.ts';
+import type { Node } from '../../model/links/link-graph.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Store } from '../../stores/store.ts';
 
 /** An item in a graph that holds all that its links lead to. */

@@ -1,8 +1,8 @@
 import { invalidOption } from '../../model/errors.ts';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import { isOneTypoFrom, plainLetters } from '../../model/search/words.ts';
 import { isStorable } from '../../model/text.ts';
-import { isOneSlipFrom, plainLetters } from '../../model/words.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 
@@ -35,7 +35,7 @@ async function warehousesOf({ store, journal }: Services): Promise<string[]> {
 
 function wayOut(warehouse: Key, known: readonly string[]): string {
   const typed = plainLetters(warehouse);
-  const near = known.filter((name) => plainLetters(name) === typed || isOneSlipFrom(plainLetters(name), typed));
+  const near = known.filter((name) => plainLetters(name) === typed || isOneTypoFrom(plainLetters(name), typed));
   if (near.length > 0) return `${near.slice(0, MOST_NAMED).join(' or ')}?`;
   if (known.length === 0) return 'the catalog has no stock figures.';
   return `the catalog has ${known.slice(0, MOST_NAMED).join(', ')}${known.length > MOST_NAMED ? ' and more' : ''}.`;

@@ -4,7 +4,7 @@
  * Whatever would be dear to decide here is let through, and the item decides.
  */
 import { compareKeys } from '../../model/keys.ts';
-import { beginningWith, justAfter, type Tag } from '../../model/tags.ts';
+import { beginningWith, justAfter, type Tag } from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 
 /** A term that begins more words than this sifts nothing. */

@@ -1,18 +1,17 @@
 /** Reads many runs side by side, with two chunks of each in memory. */
-import { chunksOf, cut, Draft, type Pair, padded, type Run } from './run.ts';
+import { SIZES } from '../sizes.ts';
+import { chunksOf, cut, type Pair, padded, type Run, RunWriter } from './run.ts';
 import type { Scratch } from './scratch.ts';
 import { inRounds, Sorter } from './sorter.ts';
 
-const MOST_SIDE_BY_SIDE = 32;
-
 /** All that some runs hold under one key. */
-export interface Meeting {
+export interface JoinedRow {
   readonly key: string;
   readonly pairs: Pair[];
 }
 
-/** The next meetings, and the share of all work that they complete. */
-export type Round = [meetings: Meeting[], fraction: number];
+/** The next rows, and the share of all work that they complete. */
+export type JoinedBatch = [rows: JoinedRow[], fraction: number];
 
 /**
  * Every key of the `leading` runs, in order, with its pairs in those and in the `consulted` ones. Of these it reads
@@ -22,37 +21,37 @@ export async function* join(
   leading: readonly Run[],
   consulted: readonly Run[],
   scratch: Scratch,
-): AsyncIterable<Round> {
+): AsyncIterable<JoinedBatch> {
   const streams = (await fewer(leading, scratch)).map((run) => {
     const chunks = chunksOf(run);
     return async () => (await chunks.next()).value;
   });
-  const cursors = (await fewer(consulted, scratch)).map((run) => new Cursor(run));
+  const cursors = (await fewer(consulted, scratch)).map((run) => new RunCursor(run));
   const total = leading.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   for await (const lists of inRounds(streams, ({ key }) => key)) {
     // The shortest come first, so that the long ones are walked only once.
-    const meetings = lists.sort((a, b) => a.length - b.length).reduce(joined, []);
-    for (const cursor of cursors) await cursor.addTo(meetings);
+    const rows = lists.sort((a, b) => a.length - b.length).reduce(joined, []);
+    for (const cursor of cursors) await cursor.addTo(rows);
     for (const { length } of lists) done += length;
-    yield [meetings, done / total];
+    yield [rows, done / total];
   }
 }
 
-function joined(meetings: readonly Meeting[], pairs: readonly Pair[]): Meeting[] {
-  const all: Meeting[] = [];
+function joined(rows: readonly JoinedRow[], pairs: readonly Pair[]): JoinedRow[] {
+  const all: JoinedRow[] = [];
   let at = 0;
   for (const pair of pairs) {
-    while (at < meetings.length && (meetings[at] as Meeting).key <= pair.key) all.push(meetings[at++] as Meeting);
+    while (at < rows.length && (rows[at] as JoinedRow).key <= pair.key) all.push(rows[at++] as JoinedRow);
     const last = all[all.length - 1];
     if (last?.key === pair.key) last.pairs.push(pair);
     else all.push({ key: pair.key, pairs: [pair] });
   }
-  return all.concat(meetings.slice(at));
+  return all.concat(rows.slice(at));
 }
 
 /** Looks keys up in a run, in rising order. */
-export class Cursor {
+export class RunCursor {
   readonly #run: Run;
   #chunk = -1;
   #pairs: Pair[] = [];
@@ -68,9 +67,9 @@ export class Cursor {
     return pairs[0];
   }
 
-  async addTo(meetings: readonly Meeting[]): Promise<void> {
+  async addTo(rows: readonly JoinedRow[]): Promise<void> {
     const { starts } = this.#run;
-    for (const { key, pairs } of meetings) {
+    for (const { key, pairs } of rows) {
       let chunk = this.#chunk;
       while (chunk + 1 < starts.length && (starts[chunk + 1] as string) <= key) chunk++;
       if (chunk !== this.#chunk) [this.#chunk, this.#at, this.#pairs] = [chunk, 0, await this.#run.chunk(chunk)];
@@ -83,10 +82,10 @@ export class Cursor {
 
 /** A stock sync every minute leaves thousands of runs. All but the largest are sorted into one. */
 async function fewer(runs: readonly Run[], scratch: Scratch): Promise<readonly Run[]> {
-  if (runs.length <= MOST_SIDE_BY_SIDE) return runs;
+  if (runs.length <= SIZES.runsSideBySide) return runs;
   const largest = runs.toSorted((a, b) => b.size - a.size);
-  const pooled = largest.splice(MOST_SIDE_BY_SIDE - 1);
-  const pool = new Draft(scratch);
+  const pooled = largest.splice(SIZES.runsSideBySide - 1);
+  const pool = new RunWriter(scratch);
   await Sorter.using(async (sorter) => {
     for (const [index, run] of pooled.entries()) {
       for await (const pairs of chunksOf(run)) {

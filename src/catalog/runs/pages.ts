@@ -2,16 +2,16 @@
  * Runs in the store. Each chunk takes one record of the kind `page`, or several if it is long; the list of chunks
  * comes last. A run counts only once another record refers to it, so one that is half written is merely a leftover.
  */
+
 import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/time.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
 import type { RecordStore, StoredRecord } from '../../stores/store.ts';
+import { SIZES } from '../sizes.ts';
 import { pack, unpack } from './packing.ts';
-import { type Draft, padded, pairsIn, type Run } from './run.ts';
+import { padded, pairsIn, type Run, type RunWriter } from './run.ts';
 
-/** As base64, that is the longest record. */
-const PAGE_BYTES = 225_000;
 const PAGES_AT_ONCE = 4;
 const TIME_LENGTH = 9;
 const ID_LENGTH = TIME_LENGTH + 16;
@@ -34,16 +34,16 @@ export class RunGone extends PartlineError {
   }
 }
 
-export async function keepRun(store: RecordStore, draft: Draft): Promise<RunRef> {
+export async function storeRun(store: RecordStore, draft: RunWriter): Promise<RunRef> {
   const id = Date.now().toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
   const ref: RunRef = { id, size: draft.size, pages: 0 };
   const waiting: StoredRecord[] = [];
   async function append(bytes: Buffer): Promise<void> {
-    for (let at = 0; at < bytes.length; at += PAGE_BYTES) {
+    for (let at = 0; at < bytes.length; at += SIZES.pageBytes) {
       waiting.push({
         name: id + padded(ref.pages++),
         revision: 1,
-        text: bytes.toString('base64', at, at + PAGE_BYTES),
+        text: bytes.toString('base64', at, at + SIZES.pageBytes),
       });
       if (waiting.length === PAGES_AT_ONCE) await putPages(store, waiting.splice(0));
     }

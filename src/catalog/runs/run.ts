@@ -2,10 +2,10 @@
  * A run is texts sorted by key, in compressed chunks, and never changes. It holds a feed's entries, what a task did
  * with them, or a source's base. Keys and texts hold no line break, and keys no NUL.
  */
+import { SIZES } from '../sizes.ts';
 import { linesIn, pack, unpack } from './packing.ts';
 import type { Piece, Scratch } from './scratch.ts';
 
-const CHUNK_LENGTH = 250_000;
 const PACKED_AT_ONCE = 3;
 
 export interface Run {
@@ -25,7 +25,7 @@ export interface Pair {
 }
 
 /** A run while it is written, and until it is kept in the store. */
-export class Draft implements Run {
+export class RunWriter implements Run {
   size = 0;
   readonly starts: string[] = [];
   readonly pieces: Piece[] = [];
@@ -41,7 +41,7 @@ export class Draft implements Run {
 
   /** In key order. The pairs of one key stay in one chunk. */
   add(key: string, text: string): void {
-    if (this.#length >= CHUNK_LENGTH && key !== this.#lastKey) this.#endChunk();
+    if (this.#length >= SIZES.chunkLength && key !== this.#lastKey) this.#endChunk();
     // The key is copied, since a long one is a slice that keeps all the text around it in memory.
     if (this.#lines.length === 0) this.starts.push(structuredClone(key));
     this.#lines.push(`${key}\0${text}`);

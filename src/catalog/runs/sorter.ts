@@ -1,8 +1,7 @@
+import { SIZES } from '../sizes.ts';
 import { LINES_AT_ONCE, LineBatch } from './line-batch.ts';
 import { linesIn } from './packing.ts';
 import { type Piece, Scratch } from './scratch.ts';
-
-const BATCH_BYTES = 32_000_000;
 
 /** Sorts more lines than memory holds: sorted batches are put aside, and merged as they are read back. */
 export class Sorter {
@@ -14,7 +13,7 @@ export class Sorter {
     this.#batch = new LineBatch(batchBytes);
   }
 
-  static async using<T>(work: (sorter: Sorter) => Promise<T>, batchBytes = BATCH_BYTES): Promise<T> {
+  static async using<T>(work: (sorter: Sorter) => Promise<T>, batchBytes = SIZES.sortBytes): Promise<T> {
     const sorter = new Sorter(batchBytes);
     try {
       return await work(sorter);

@@ -3,15 +3,15 @@ import { invalidOption, PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { RemovalReport, SourceOptions, SourceReport, UndoOptions, Watched } from '../../model/schemas/index.ts';
 import { durationOf } from '../../model/time.ts';
-import { completeTask } from '../import/apply.ts';
-import { Tally } from '../import/tally.ts';
-import { keptTally, rehearsedTally } from '../import/tally-of-task.ts';
-import { remove, setRank } from '../journal/acts.ts';
+import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { FeedRecord, SourceRecord } from '../journal/feed-record.ts';
 import type { Commit, JournalView } from '../journal/journal-view.ts';
-import { Transition } from '../journal/transition.ts';
+import { remove, setRank } from '../journal/source-changes.ts';
 import type { Services } from '../services.ts';
-import { listSources, openActs } from './list-sources.ts';
+import { completeTask } from '../tasks/complete-task.ts';
+import { Tally } from '../tasks/tally.ts';
+import { keptTally, rehearsedTally } from '../tasks/tally-of-task.ts';
+import { listSources, openSourceChanges } from './list-sources.ts';
 import { namesCloseTo } from './settings.ts';
 
 export function expectationIn({ expectEvery }: SourceOptions): Pick<SourceRecord, 'expected'> {
@@ -29,7 +29,7 @@ export async function setSource(services: Services, given: string, options: Sour
   const { rank, forgetOptions } = options;
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
-    const change = new Transition(view);
+    const change = new CommitBuilder(view);
     await change.meet(name, { ...expectationIn(options), ...(forgetOptions && { saved: null }) });
     if (rank !== undefined) await setRank(view, change, name, rank);
     return change.commit();
@@ -52,7 +52,7 @@ export async function removeSource(services: Services, given: string, options: U
       if (!act) throw await noSuchSource(view, given);
       return null;
     }
-    const change = new Transition(view);
+    const change = new CommitBuilder(view);
     act = await remove(view, change, record.known.name, record);
     return change.commit();
   };
@@ -67,7 +67,7 @@ export async function removeSource(services: Services, given: string, options: U
 }
 
 async function actsOf(view: JournalView, name: string): Promise<FeedRecord[]> {
-  return (await openActs(view)).filter(({ source }) => keyOf(source) === keyOf(name));
+  return (await openSourceChanges(view)).filter(({ source }) => keyOf(source) === keyOf(name));
 }
 
 /** Gives the tally of the last. */

@@ -1,25 +1,25 @@
 /** Setting fields by hand, releasing them, and listing them. Each item changes in one write, which needs no task. */
 import { correctionRow, fieldNamed } from '../../feeds/correction-row.ts';
-import { isDormant, revived, undescribed } from '../../model/archiving.ts';
-import { Chains, nextOf } from '../../model/chains.ts';
-import { corrected, correctionsOf, released, SUCCESSOR } from '../../model/corrections.ts';
-import { entriesOf, outgrown } from '../../model/entry.ts';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
-import { reachable } from '../../model/frontier.ts';
-import { type Item, withFacts } from '../../model/item.ts';
+import { isDormant, revived, undescribed } from '../../model/items/archiving.ts';
+import { corrected, correctionsOf, released, SUCCESSOR } from '../../model/items/corrections.ts';
+import { type Item, withFacts } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isProduct, type Node } from '../../model/link-graph.ts';
-import { lengthOf } from '../../model/merge.ts';
+import { Chains, nextOf } from '../../model/links/chains.ts';
+import { reachable } from '../../model/links/frontier.ts';
+import { isProduct, type Node } from '../../model/links/link-graph.ts';
+import { lengthOf } from '../../model/merging/merge.ts';
+import { entriesOf, outgrown } from '../../model/rows/entry.ts';
 import type { CorrectionReport, CorrectionSummary, CorrectOptions, Resolution } from '../../model/schemas/index.ts';
-import { beginningWith, CORRECTED, keyIn } from '../../model/tags.ts';
+import { beginningWith, CORRECTED, keyIn } from '../../model/search/tags.ts';
 import { isStorable, shortened } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import { readItems } from '../item-writer.ts';
-import { editItems } from '../journal/edit.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import { loopsAmong, resolveAll } from '../read/resolve.ts';
 import type { Services } from '../services.ts';
+import { editItems } from '../tasks/edit-items.ts';
 
 const ITEMS_AT_ONCE = 500;
 

@@ -1,6 +1,6 @@
 import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
+import { feedNumberOf } from '../../model/merging/stamps.ts';
 import type { Source } from '../../model/schemas/index.ts';
-import { feedNumberOf } from '../../model/stamps.ts';
 import { durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import { type FeedRecord, newestOf, type SourceRecord } from '../journal/feed-record.ts';
@@ -15,7 +15,7 @@ export async function listSources({ store, journal }: Services): Promise<Source[
   const [products, newest, acts] = [
     await store.countOffers(),
     await newestFeeds(view, kept, records),
-    await openActs(view),
+    await openSourceChanges(view),
   ];
   return records
     .sort((a, b) => compareKeys(a.source, b.source))
@@ -59,7 +59,7 @@ export async function newestFeeds(
   return new Map([...bySource].map(([source, feeds]) => [source, newestOf(feeds) as FeedRecord]));
 }
 
-export async function openActs(view: JournalView): Promise<FeedRecord[]> {
+export async function openSourceChanges(view: JournalView): Promise<FeedRecord[]> {
   const tasks = view.state.open.filter(({ task, rebuilds }) => rebuilds && task > 0);
   return (await Promise.all(tasks.map(({ task }) => view.requireFeed(task)))).filter(({ act }) => act);
 }

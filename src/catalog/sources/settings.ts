@@ -1,10 +1,10 @@
 /** What an import asks of its source's record, and leaves in it. */
 import type { Feed } from '../../feeds/feed.ts';
 import { keyOf, looseKeyOf } from '../../model/keys.ts';
-import { isOneSlipFrom } from '../../model/words.ts';
+import { isOneTypoFrom } from '../../model/search/words.ts';
+import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { SourceRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { Transition } from '../journal/transition.ts';
 import type { Services } from '../services.ts';
 
 const LAYOUTS_KEPT = 20;
@@ -19,7 +19,7 @@ export async function saveOptions({ journal }: Services, source: string, feed: F
   await journal.commit(async (view) => {
     const held = (await view.source(source))?.saved ?? [];
     const others = held.filter((layout) => !layout.headerIds.every((id) => headerIds.includes(id)));
-    const change = new Transition(view);
+    const change = new CommitBuilder(view);
     await change.meet(source, { saved: [{ headerIds, columns, options }, ...others].slice(0, LAYOUTS_KEPT) });
     return change.commit();
   });
@@ -33,7 +33,7 @@ export async function mistypedAs(view: JournalView, source: string): Promise<str
 export function namesCloseTo(name: string, sources: readonly SourceRecord[]): string[] {
   const letters = (text: string): string => looseKeyOf(keyOf(text));
   const isClose = (a: string, b: string): boolean =>
-    a === b || (Math.min(a.length, b.length) >= LEAST_COMPARED && isOneSlipFrom(a, b));
+    a === b || (Math.min(a.length, b.length) >= LEAST_COMPARED && isOneTypoFrom(a, b));
   const others = sources.filter(({ source }) => source !== keyOf(name) && isClose(letters(source), letters(name)));
   return others.flatMap(({ known }) => known?.name ?? []).sort();
 }

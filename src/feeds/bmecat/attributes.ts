@@ -1,5 +1,5 @@
+import { PRICE_QUANTITY } from '../../model/items/prices.ts';
 import { keyOf } from '../../model/keys.ts';
-import { PRICE_QUANTITY } from '../../model/prices.ts';
 import { LONG_DESCRIPTION } from './editions.ts';
 import { child, children, type Element, text, texts } from './element.ts';
 

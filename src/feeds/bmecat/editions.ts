@@ -1,7 +1,7 @@
 /** One version of a catalog may come in several languages. The first is the catalog, and the others add only texts. */
 import { compareKeys, keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { type Columns, isRejected, type RejectedRow, type Row } from '../../model/row.ts';
+import { type Columns, isRejected, type RejectedRow, type Row } from '../../model/rows/row.ts';
 import type { Edition, RowChunk } from '../feed.ts';
 import type { FileReader } from '../reader.ts';
 

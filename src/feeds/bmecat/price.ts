@@ -1,4 +1,4 @@
-import { scale, USUAL_UNIT } from '../../model/prices.ts';
+import { scale, USUAL_UNIT } from '../../model/items/prices.ts';
 import { quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL, readDecimal } from '../cells/decimal.ts';
 import { child, children, type Element, keyword, text } from './element.ts';

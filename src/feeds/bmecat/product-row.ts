@@ -1,7 +1,14 @@
 import { keyOf } from '../../model/keys.ts';
-import { cellsAmong, listsOf, type NumberCell } from '../../model/number-cells.ts';
-import { listOfNumbers, numbersIn, numbersOf } from '../../model/numbers.ts';
-import { type Columns, isSamePart, type Place, type RejectedRow, type Row, type RowLink } from '../../model/row.ts';
+import { cellsAmong, listsOf, type NumberCell } from '../../model/numbers/number-cells.ts';
+import { listOfNumbers, numbersIn, numbersOf } from '../../model/numbers/numbers.ts';
+import {
+  type Columns,
+  isSamePart,
+  type Place,
+  type RejectedRow,
+  type Row,
+  type RowLink,
+} from '../../model/rows/row.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { brandIn, rejectRow } from '../build-row.ts';
 import { checkLabel, quote, RowFault } from '../cells/cell.ts';

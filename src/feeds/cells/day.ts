@@ -1,4 +1,4 @@
-import type { Day } from '../../model/row.ts';
+import type { Day } from '../../model/rows/row.ts';
 import { addDays, calendarDay } from '../../model/time.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';

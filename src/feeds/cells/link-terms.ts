@@ -1,4 +1,4 @@
-import type { LinkTerms } from '../../model/row.ts';
+import type { LinkTerms } from '../../model/rows/row.ts';
 import { headerKey, type TermRole } from '../columns/header-names.ts';
 import { type Cell, isBlankMark, quote, RowFault, textOf } from './cell.ts';
 import { type DateStyle, readDay } from './day.ts';

@@ -1,6 +1,6 @@
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isSamePart, isSelfLink, type LinkTerms, type Row, type RowLink } from '../../model/row.ts';
+import { isSamePart, isSelfLink, type LinkTerms, type Row, type RowLink } from '../../model/rows/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
 import { type LinkRole, namesKit, numbersInCell } from './link-cell.ts';

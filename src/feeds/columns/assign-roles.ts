@@ -1,5 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
-import type { Place } from '../../model/row.ts';
+import type { Place } from '../../model/rows/row.ts';
 import type { ColumnSample, ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { extractionsOf } from './extract.ts';

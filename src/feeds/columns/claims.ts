@@ -1,6 +1,6 @@
 /** What each column claims to be, by its header and its own values. The others beside it have their say later. */
 import { keyOf } from '../../model/keys.ts';
-import { numberKindOf } from '../../model/number-headers.ts';
+import { numberKindOf } from '../../model/numbers/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { asksIfEnded, statusOfAnswer } from '../cells/status.ts';
 import { isOwnColumn } from '../own/own-columns.ts';

@@ -1,10 +1,10 @@
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { packsAttributes } from '../../model/number-cells.ts';
-import { numberKindOf } from '../../model/number-headers.ts';
-import { isNumberKind } from '../../model/numbers.ts';
-import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/row.ts';
+import { packsAttributes } from '../../model/numbers/number-cells.ts';
+import { numberKindOf } from '../../model/numbers/number-headers.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/rows/row.ts';
 import type { FileReading, NumberKind, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';

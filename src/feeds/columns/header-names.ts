@@ -1,6 +1,6 @@
-import { headerKey } from '../../model/number-headers.ts';
-import { isNumberKind } from '../../model/numbers.ts';
-import { FIELDS } from '../../model/row.ts';
+import { headerKey } from '../../model/numbers/number-headers.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { FIELDS } from '../../model/rows/row.ts';
 import type { NumberKind } from '../../model/schemas/index.ts';
 
 export { headerKey };

@@ -1,7 +1,7 @@
 /** Tells quantities from which a price holds from those in stock. */
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { Place } from '../../model/row.ts';
+import type { Place } from '../../model/rows/row.ts';
 import { quote } from '../cells/cell.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { type Column, MOST_COLUMNS_JUDGED } from './claims.ts';

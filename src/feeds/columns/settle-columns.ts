@@ -1,5 +1,5 @@
 /** Settles the columns' claims among each other. The order counts: each step sees what the earlier ones have left. */
-import { isNumberKind } from '../../model/numbers.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { countPairs, type TableSample } from './cell-evidence.ts';
 import { type Column, columnsWithClaims, isGuessed } from './claims.ts';

@@ -1,5 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
-import { isNumberKind } from '../../model/numbers.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, noUsableColumn } from '../columns/assign-roles.ts';
 import type { TableSample } from '../columns/cell-evidence.ts';

@@ -1,6 +1,6 @@
 /** Reads a workbook as a feed. Each sheet of its list is read like a file of its own. */
 import { keyOf } from '../../model/keys.ts';
-import { isRejected, type Row } from '../../model/row.ts';
+import { isRejected, type Row } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { type Rejects, rejectsInTable } from '../own/open-rejects.ts';

@@ -1,5 +1,5 @@
 import { PartlineError } from '../../model/errors.ts';
-import type { RejectedRow, Row } from '../../model/row.ts';
+import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
 import { samplesOf } from '../columns/column-samples.ts';

@@ -1,6 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
-import { cellsAmong, type NumberCell } from '../../model/number-cells.ts';
-import type { Columns, Place, RejectedRow, Row } from '../../model/row.ts';
+import { cellsAmong, type NumberCell } from '../../model/numbers/number-cells.ts';
+import type { Columns, Place, RejectedRow, Row } from '../../model/rows/row.ts';
 import type { NumberKind } from '../../model/schemas/index.ts';
 import { addAttribute, addStock, buildRow, rejectRow } from '../build-row.ts';
 import { type Cell, checkLabel, RowFault, textOf, UNSTORABLE_CAUSE } from '../cells/cell.ts';

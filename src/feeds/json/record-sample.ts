@@ -1,5 +1,5 @@
 /** Judges the keys of the first records as the columns of a table, since one record cannot confirm a vague key. */
-import { numberKindOf } from '../../model/number-headers.ts';
+import { numberKindOf } from '../../model/numbers/number-headers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/claims.ts';
 import { fieldOf, knownHeader } from '../columns/header-names.ts';

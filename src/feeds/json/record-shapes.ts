@@ -1,5 +1,5 @@
-import { isNumberKind } from '../../model/numbers.ts';
-import { FIELDS, type Place } from '../../model/row.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { FIELDS, type Place } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { requireSingleClaims } from '../columns/assign-roles.ts';

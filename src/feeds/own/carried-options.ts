@@ -1,7 +1,7 @@
 /** The one source and the options that the rejected rows of a feed carry. */
 import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { Place } from '../../model/row.ts';
+import type { Place } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { findColumn } from '../columns/header-names.ts';

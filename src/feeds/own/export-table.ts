@@ -1,7 +1,7 @@
-import { type Item, productOf } from '../../model/item.ts';
-import { type Link, statedLinkOf } from '../../model/links.ts';
-import { isNumberKind } from '../../model/numbers.ts';
-import { FIELDS } from '../../model/row.ts';
+import { type Item, productOf } from '../../model/items/item.ts';
+import { type Link, statedLinkOf } from '../../model/links/links.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { FIELDS } from '../../model/rows/row.ts';
 import type { Offer } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';

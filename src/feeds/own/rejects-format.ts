@@ -1,4 +1,4 @@
-import type { RejectedRow, Row } from '../../model/row.ts';
+import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { RejectsText } from '../../model/schemas/index.ts';
 import type { Feed, TableShape } from '../feed.ts';
 import { overridden } from './carried-options.ts';

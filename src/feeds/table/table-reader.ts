@@ -1,4 +1,4 @@
-import { isSelfLink, type RejectedRow, type Row } from '../../model/row.ts';
+import { isSelfLink, type RejectedRow, type Row } from '../../model/rows/row.ts';
 import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { isStorable, replaceUnstorable } from '../../model/text.ts';
 import { buildRow, NoLink, rejectRow } from '../build-row.ts';

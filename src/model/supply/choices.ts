@@ -1,6 +1,6 @@
 import { byKey } from '../keys.ts';
-import { isCollision, type Node, oldestFirst } from '../link-graph.ts';
-import type { Link } from '../links.ts';
+import { isCollision, type Node, oldestFirst } from '../links/link-graph.ts';
+import type { Link } from '../links/links.ts';
 
 /** So many of a part, for one of the part that it replaces. */
 export interface Share {

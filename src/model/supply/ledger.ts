@@ -1,7 +1,7 @@
+import type { Labelled } from '../items/view.ts';
 import type { Key } from '../keys.ts';
-import type { Node } from '../link-graph.ts';
+import type { Node } from '../links/link-graph.ts';
 import type { StockLine } from '../schemas/index.ts';
-import type { Labelled } from '../view.ts';
 
 interface Taking extends StockLine {
   /** The SKU's key and the warehouse's. */

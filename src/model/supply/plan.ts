@@ -1,6 +1,6 @@
 /** For so many of a part: what to take from which warehouse, oldest stock first, and what to order. */
 
-import type { Node } from '../link-graph.ts';
+import type { Node } from '../links/link-graph.ts';
 import type { Plan, ShortLine } from '../schemas/index.ts';
 import type { Choice, Choices } from './choices.ts';
 import { Ledger } from './ledger.ts';

@@ -1,6 +1,6 @@
-import { type Chains, nextOf } from '../chains.ts';
-import { reachable } from '../frontier.ts';
-import type { Node } from '../link-graph.ts';
+import { type Chains, nextOf } from '../links/chains.ts';
+import { reachable } from '../links/frontier.ts';
+import type { Node } from '../links/link-graph.ts';
 import { type Choices, choicesFrom, type Share, twoWayPredecessors } from './choices.ts';
 
 /** All that can stand in for one part. Its stock figures, its plan and its replacement all start from here. */

@@ -1,10 +1,11 @@
 /** What replaces one of a part, as a tree of `and` and `or`. It is built from the latest parts backwards. */
-import { stateOfNode } from '../chains.ts';
+
+import { recordOf } from '../items/view.ts';
 import { byKey } from '../keys.ts';
 import { LIMITS } from '../limits.ts';
-import type { Group, Node } from '../link-graph.ts';
+import { stateOfNode } from '../links/chains.ts';
+import type { Group, Node } from '../links/link-graph.ts';
 import type { Replacement } from '../schemas/index.ts';
-import { recordOf } from '../view.ts';
 import type { Choice } from './choices.ts';
 import type { Prospect } from './prospect.ts';
 

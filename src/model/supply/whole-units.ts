@@ -4,7 +4,7 @@
  * a trial that falls short is undone. The exact answer is a packing problem; this takes alternatives in their order,
  * and gives up after a fixed number of steps.
  */
-import type { Node } from '../link-graph.ts';
+import type { Node } from '../links/link-graph.ts';
 import type { Choice, Choices } from './choices.ts';
 import type { Ledger } from './ledger.ts';
 

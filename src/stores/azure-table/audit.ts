@@ -3,9 +3,9 @@
  * point read and no memory. Only SKUs whose sums differ are then looked at one by one.
  */
 import { createHash } from 'node:crypto';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import { bucketOf, type Key } from '../../model/keys.ts';
-import { isOfStep } from '../../model/tags.ts';
+import { isOfStep } from '../../model/search/tags.ts';
 import { groupBy } from '../group-by.ts';
 import type { Finding } from '../store.ts';
 import { type Address, cutEvery, type Entity, textOf } from './entity.ts';

@@ -1,7 +1,7 @@
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
-import type { Tag, TagRange } from '../../model/tags.ts';
+import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
@@ -14,7 +14,7 @@ import type {
   ScanFilter,
   Store,
   StoredRecord,
-  Tally,
+  Totals,
   Write,
 } from '../store.ts';
 import { getCopies, putCopies } from './archive.ts';
@@ -28,7 +28,7 @@ import * as records from './records.ts';
 import { Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
 import { findTags } from './tags.ts';
-import { countOffers, measure, tally, warehouses } from './tally.ts';
+import { countOffers, measure, totals, warehouses } from './totals.ts';
 
 interface Endpoint extends Pick<Store, 'location' | 'address'> {
   meter: Meter;
@@ -118,8 +118,8 @@ export class AzureTableStore implements Store {
     return Promise.all(ranges.map((range) => findTags(this.#tables.index, range, limit)));
   }
 
-  tally(): Promise<Tally> {
-    return tally(this.#tables);
+  totals(): Promise<Totals> {
+    return totals(this.#tables);
   }
 
   warehouses(): Promise<string[]> {

@@ -1,6 +1,6 @@
 /** Entities, and the service's limits on them and on batches. The emulator enforces only some, so all are held here. */
 import { PartlineError } from '../../model/errors.ts';
-import { escapeSeparators } from '../../model/item-codec.ts';
+import { escapeSeparators } from '../../model/items/item-codec.ts';
 
 export interface Address {
   readonly partitionKey: string;

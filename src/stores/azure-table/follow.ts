@@ -2,7 +2,7 @@
  * Follows links a round of requests at a time. Each item's copy of its chain tells what later rounds would ask for,
  * so that is fetched along with the next one. A copy that is wrong costs requests, and changes no answer.
  */
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { groupBy } from '../group-by.ts';
 import { reverseRows } from './index-layout.ts';

@@ -14,7 +14,7 @@
  * | any of these              | `Fence`                       |
  */
 import type { Key } from '../../model/keys.ts';
-import type { Tag, TagRange } from '../../model/tags.ts';
+import type { Tag, TagRange } from '../../model/search/tags.ts';
 import type { IndexEntries, Placement } from '../index-entries.ts';
 import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';

@@ -1,9 +1,9 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
-import { type Item, isListed, productOf } from '../../model/item.ts';
+import { type Item, isListed, productOf } from '../../model/items/item.ts';
+import { sameDescription } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
-import { tagChanges } from '../../model/tag-changes.ts';
-import { changeTagsOf, isOfStep, type Tag, tagsOf } from '../../model/tags.ts';
-import { sameDescription } from '../../model/view.ts';
+import { tagChanges } from '../../model/search/tag-changes.ts';
+import { changeTagsOf, isOfStep, type Tag, tagsOf } from '../../model/search/tags.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Address } from './entity.ts';

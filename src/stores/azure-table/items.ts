@@ -1,6 +1,6 @@
 /** Items live in hash partitions of their key, each beside the outbox rows of the batches that wrote them. */
-import { type Item, stateOf } from '../../model/item.ts';
-import { decodeItem } from '../../model/item-codec.ts';
+import { type Item, stateOf } from '../../model/items/item.ts';
+import { decodeItem } from '../../model/items/item-codec.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
 import type { ScanFilter } from '../store.ts';
 import { type Address, type Entity, type StoredEntity, textOf, withText } from './entity.ts';

@@ -1,4 +1,4 @@
-import { isListed, productOf } from '../../model/item.ts';
+import { isListed, productOf } from '../../model/items/item.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import { inListOrder, isInList } from '../list-query.ts';
 import type { ListQuery } from '../store.ts';

@@ -7,7 +7,7 @@
  */
 import { randomUUID } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { groupBy } from '../group-by.ts';

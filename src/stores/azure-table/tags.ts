@@ -1,5 +1,5 @@
 import { compareKeys } from '../../model/keys.ts';
-import { isWithin, type Tag, type TagRange } from '../../model/tags.ts';
+import { isWithin, type Tag, type TagRange } from '../../model/search/tags.ts';
 import { textOf } from './entity.ts';
 import { TAG_PREFIX, tagRows } from './index-layout.ts';
 import { mergeRanges } from './merge-ranges.ts';

@@ -1,4 +1,4 @@
-import { productOf } from '../../model/item.ts';
+import { productOf } from '../../model/items/item.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import type { ListQuery } from '../store.ts';
 import type { Database } from './database.ts';

@@ -2,9 +2,10 @@
  * Compare-and-swap for a batch, in one transaction: lock the rows that exist, see who lost, and write the rest with
  * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
  */
+
+import { sameDescription } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
-import { tagChanges } from '../../model/tag-changes.ts';
-import { sameDescription } from '../../model/view.ts';
+import { tagChanges } from '../../model/search/tag-changes.ts';
 import { CONTENDED, LOST, untilWon } from '../contention.ts';
 import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';

@@ -1,4 +1,4 @@
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { ScanFilter } from '../store.ts';
 import type { Database } from './database.ts';

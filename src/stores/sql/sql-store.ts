@@ -1,7 +1,7 @@
-import type { Item } from '../../model/item.ts';
+import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
-import type { Tag, TagRange } from '../../model/tags.ts';
+import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
@@ -13,7 +13,7 @@ import type {
   ScanFilter,
   Store,
   StoredRecord,
-  Tally,
+  Totals,
   Write,
 } from '../store.ts';
 import { getCopies, putCopies } from './archive.ts';
@@ -26,7 +26,7 @@ import { followLinks, getItems, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { auditTags, findTags } from './tags.ts';
-import { countOffers, tally, warehouses } from './tally.ts';
+import { countOffers, totals, warehouses } from './totals.ts';
 
 /** The store on any SQL database. */
 export class SqlStore implements Store {
@@ -95,8 +95,8 @@ export class SqlStore implements Store {
     return findTags(this.#database, ranges, limit);
   }
 
-  tally(): Promise<Tally> {
-    return tally(this.#database);
+  totals(): Promise<Totals> {
+    return totals(this.#database);
   }
 
   warehouses(): Promise<string[]> {

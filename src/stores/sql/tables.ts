@@ -1,9 +1,9 @@
 /** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
 import { createHash } from 'node:crypto';
-import type { Item } from '../../model/item.ts';
-import { decodeItem } from '../../model/item-codec.ts';
+import type { Item } from '../../model/items/item.ts';
+import { decodeItem } from '../../model/items/item-codec.ts';
+import { recordOf } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
-import { recordOf } from '../../model/view.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { SqlRow, SqlTable } from './dialect.ts';
 

@@ -1,7 +1,7 @@
 /** Tags are the one table that is not ordered by SKU, so it has its own statements and its own audit. */
 import { PartlineError } from '../../model/errors.ts';
 import { compareKeys, type Key } from '../../model/keys.ts';
-import { keyIn, type Tag, type TagRange, tagsOf } from '../../model/tags.ts';
+import { keyIn, type Tag, type TagRange, tagsOf } from '../../model/search/tags.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Change, Session, SqlRow, Syntax } from './dialect.ts';

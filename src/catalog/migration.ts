@@ -1,0 +1,222 @@
+/**
+ * Brings a store of format 1 to format 2. That format kept no feeds, so all that each source has said becomes its base.
+ * Its newest full feeds become heads with next to no entries, which is enough to drop what a late feed brings.
+ *
+ * A mark stands in the store from the first step to the last, and whoever finds it goes through all steps again. Each
+ * step writes only what is still missing, so a process may die anywhere, and any number may run at once.
+ */
+import { PartlineError } from '../model/errors.ts';
+import { emptyContribution, STOCK, WITHDRAWN } from '../model/items/facts.ts';
+import type { Format1Contribution } from '../model/items/format-1.ts';
+import { type Item, withFacts } from '../model/items/item.ts';
+import { encodeContribution } from '../model/items/item-codec.ts';
+import { type Key, keyOf } from '../model/keys.ts';
+import { merge } from '../model/merging/merge.ts';
+import { type FeedOrder, feedNumberOf, stampOf } from '../model/merging/stamps.ts';
+import type { MigrationProgress } from '../model/schemas/index.ts';
+import { groupBy } from '../stores/group-by.ts';
+import { FORMAT_VERSION, type Store } from '../stores/store.ts';
+import {
+  type FeedRecord,
+  feedName,
+  importCounts,
+  NO_COUNTS,
+  newestOf,
+  type SourceRecord,
+  seriesOf,
+  sourceName,
+} from './journal/feed-record.ts';
+import { FIRST_STATE } from './journal/journal.ts';
+import type { JournalState } from './journal/journal-view.ts';
+import { Records } from './records.ts';
+import { type RunRef, storeRun } from './runs/pages.ts';
+import { cut, RunWriter } from './runs/run.ts';
+import { Scratch } from './runs/scratch.ts';
+import { Sorter } from './runs/sorter.ts';
+import type { Services } from './services.ts';
+
+const MARK = 'migrating';
+const BULK_FROM_SKUS = 10_000;
+
+/** A feed's record in format 1. The migration leaves these fields in place. */
+interface OldFeed extends FeedOrder {
+  source: string;
+  state: 'unfinished' | 'held' | 'finished';
+  startedAt: string;
+  finishedAt: string | null;
+  covers: { lists: boolean; stock: boolean } | null;
+  shards: Record<string, [created: number, updated: number, unchanged: number, rejected: number, requests: number]>;
+  delisted: number;
+  sweepRequests: number;
+}
+
+type OnProgress = ((progress: MigrationProgress) => void) | undefined;
+
+export async function migrateIfOld(services: Services, onProgress: OnProgress): Promise<void> {
+  const { store, journal } = services;
+  const marks = new Records<boolean>(store, 'catalog');
+  if ((await store.format()) === FORMAT_VERSION && !(await marks.get(MARK))) return;
+  onProgress?.({ phase: 'reading', skus: 0 });
+  await requireArchive(services);
+  await marks.update(MARK, (held) => held ?? true).catch((cause: unknown) => refuse(store, cause));
+  await store.upgrade();
+
+  const feeds = (await new Records<OldFeed>(store, 'feed').all()).filter(({ state }) => state !== undefined);
+  const skus = await ((await journal.read()).version === 0 ? inherit(services, feeds, onProgress) : 0);
+  onProgress?.({ phase: 'checking', skus });
+  // Offers have no rows yet, and under today's rules some items show another value than their index rows hold.
+  await store.recover();
+  for await (const _ of store.audit(true));
+  await marks.update(MARK, () => false).catch((cause: unknown) => refuse(store, cause));
+}
+
+function refuse({ location }: Store, cause: unknown): never {
+  if (!(cause instanceof PartlineError && cause.code === 'STORE_UNAVAILABLE')) throw cause;
+  const wayOut = 'open it once as a user who may write, such as with `partline check`';
+  const message = `${location} has an older format, and this user cannot migrate it; ${wayOut}. (${cause.message})`;
+  throw new PartlineError('STORE_TOO_OLD', message, { cause });
+}
+
+/** The bases need the archived descriptions. If those are out of reach, the store stays as the old release needs it. */
+async function requireArchive({ store, archive }: Services): Promise<void> {
+  for await (const stubs of store.scan({ archived: true })) {
+    const elsewhere = stubs.find(({ facts }) => facts.archived?.shelf === 'elsewhere');
+    if (elsewhere) return void (await archive.find([elsewhere]));
+  }
+}
+
+/** Writes the bases and the feeds' new records, and last the journal. Returns how many SKUs it has read. */
+async function inherit(services: Services, feeds: readonly OldFeed[], onProgress: OnProgress): Promise<number> {
+  const { store, journal } = services;
+  const bySource = groupBy(feeds, ({ source }) => keyOf(source));
+  const heads = [...bySource.values()].flatMap((own) =>
+    [newestFull(own, 'lists') ?? [], newestFull(own, 'stock') ?? []].flat(),
+  );
+  const held = feeds.filter(({ state }) => state === 'held');
+  const standing = new Set([...heads, ...held].map(({ feed }) => feed));
+  const { runs, skus, spared } = await gather(services, bySource, standing, onProgress);
+
+  for (const [source, own] of bySource) {
+    const base = { accounts: runs.get(source) as RunRef, newest: stampOf(newestOf(own) as OldFeed) };
+    const last = own.at(-1) as OldFeed;
+    const known = { name: last.source, since: Date.parse((own[0] as OldFeed).startedAt) };
+    const record: SourceRecord = { source, known, lastFeed: last.feed, isIn: true, base };
+    await new Records<SourceRecord>(store, 'source').update(sourceName(source), (old) =>
+      old?.base === undefined ? record : old,
+    );
+  }
+  const identities = new Map((await store.listRecords('run')).map(({ name, text }) => [JSON.parse(text).feed, name]));
+  const records = new Map<number, FeedRecord>();
+  for (const feed of feeds) {
+    const added = newFields(feed, identities.get(feed.feed) ?? '', runs.get(feed.feed));
+    const update = (old: FeedRecord | null): FeedRecord =>
+      old?.isInherited ? old : ({ ...old, ...added } as FeedRecord);
+    records.set(feed.feed, await new Records<FeedRecord>(store, 'feed').update(feedName(feed.feed), update));
+  }
+  await services.writer.write(spared, null, (items) => items.map((item) => withOldCutoffs(item, bySource)));
+
+  const lastFeed = feeds.at(-1)?.feed ?? 0;
+  const time = feeds.reduce((latest, feed) => Math.max(latest, feed.time), FIRST_STATE.newest);
+  const state: JournalState = { ...FIRST_STATE, lastFeed, newest: time, newestExpired: time, keptFrom: lastFeed + 1 };
+  state.lingering = held.map(({ feed }) => feed);
+  state.anchors = [...new Set(heads.map(({ feed }) => feed))];
+  state.series = {};
+  for (const feed of feeds.filter(({ full, state }) => full && state === 'finished')) {
+    const name = seriesOf(records.get(feed.feed) as FeedRecord);
+    const head = heads.includes(feed) ? { feed: feed.feed, stamp: stampOf(feed) } : (state.series[name]?.head ?? null);
+    state.series[name] = { head, supersedes: feed.feed };
+  }
+  await journal.commit(({ version }) => (version === 0 ? { state, amendments: [] } : null));
+  return skus;
+}
+
+function newestFull(feeds: readonly OldFeed[], covering: 'lists' | 'stock'): OldFeed | undefined {
+  return newestOf(feeds.filter(({ full, state, covers }) => full && state === 'finished' && covers?.[covering]));
+}
+
+/** Reads every item into a run for each source, and one for each standing feed with the rows that it rejected. */
+async function gather(
+  { store, archive }: Services,
+  bySource: ReadonlyMap<Key, readonly OldFeed[]>,
+  standing: ReadonlySet<number>,
+  onProgress: OnProgress,
+): Promise<{ runs: Map<Key | number, RunRef>; skus: number; spared: Key[] }> {
+  const owners = [...bySource.keys(), ...standing];
+  const tags = new Map(owners.map((owner, at) => [owner, at]));
+  const runs = new Map<Key | number, RunRef>();
+  const spared: Key[] = [];
+  let skus = 0;
+  await Sorter.using(async (sorter) => {
+    for await (const page of store.scan()) {
+      const { whole } = await archive.find(page);
+      const lines: string[] = [];
+      for (const stored of page) {
+        const { key } = stored;
+        const stamps = stored.facts.contributions.flatMap(
+          (contribution: Format1Contribution) => contribution.spared ?? [],
+        );
+        if (stamps.length > 0) spared.push(key);
+        for (const feed of stamps.map(feedNumberOf).filter((one) => standing.has(one))) {
+          lines.push(`${tags.get(feed)}\0${key}\0{"rejected":true}\0[]`);
+        }
+        for (const contribution of withOldCutoffs(whole.get(key) ?? stored, bySource).facts.contributions) {
+          if (tags.has(contribution.source))
+            lines.push(`${tags.get(contribution.source)}\0${key}\0${encodeContribution(contribution)}`);
+        }
+      }
+      await sorter.add(lines);
+      skus += page.length;
+      onProgress?.({ phase: 'reading', skus });
+    }
+    await Scratch.using(async (scratch) => {
+      const drafts = owners.map(() => new RunWriter(scratch));
+      for await (const lines of sorter.sorted()) {
+        for (const [tag, rest] of lines.map(cut)) drafts[Number(tag)]?.add(...cut(rest));
+        for (const draft of drafts) await draft.flush();
+      }
+      const keep = async (to: Store): Promise<void> => {
+        for (const [at, owner] of owners.entries())
+          runs.set(owner, await storeRun(to, await (drafts[at] as RunWriter).end()));
+      };
+      await (skus < BULK_FROM_SKUS ? keep(store) : store.inBulk(keep));
+    });
+  });
+  return { runs, skus, spared };
+}
+
+/** Where the newest stock feeds rejected a product's row, the one before them still keeps older stock out. */
+function withOldCutoffs(item: Item, bySource: ReadonlyMap<Key, readonly OldFeed[]>): Item {
+  let { facts } = item;
+  for (const { source, spared = [] } of item.facts.contributions as Format1Contribution[]) {
+    if (spared.length === 0) continue;
+    const unspared = (bySource.get(source) ?? []).filter((feed) => !spared.includes(stampOf(feed)));
+    const cutoff = newestFull(unspared, 'stock');
+    if (!cutoff) continue;
+    const statements = [{ feed: stampOf(cutoff), values: { [STOCK]: WITHDRAWN } as const }];
+    facts = merge(facts, { ...emptyContribution(source), statements }, 0, () => false);
+  }
+  return facts === item.facts ? item : withFacts(item, facts);
+}
+
+function newFields(feed: OldFeed, identity: string, entries: RunRef | undefined): Partial<FeedRecord> {
+  const sum = (column: number): number =>
+    Object.values(feed.shards).reduce((total, row) => total + (row[column] ?? 0), 0);
+  const staged = { rows: sum(0) + sum(1) + sum(2) + sum(3), rejected: sum(3) };
+  const counts = {
+    ...NO_COUNTS,
+    created: sum(0),
+    updated: sum(1),
+    delisted: feed.delisted,
+    requests: sum(4) + feed.sweepRequests,
+  };
+  return {
+    isInherited: true,
+    identity,
+    keptSince: Date.now(),
+    columns: { lists: false, stock: false, ...feed.covers, others: '?' },
+    expected: importCounts(staged, counts),
+    entries,
+    intake:
+      feed.state === 'finished' ? { step: 0, shares: [], counts, finishedAt: feed.finishedAt as string } : undefined,
+  };
+}

@@ -1,0 +1,26 @@
+/**
+ * The sizes at which work is cut into pieces, or takes a path that is meant for large feeds. The simulation sets them
+ * low, so that a few SKUs reach every such path. Only `guardedProducts` changes a result.
+ */
+export const SIZES = {
+  /** The characters of text in one chunk of a run. */
+  chunkLength: 250_000,
+  /** The bytes of a chunk in one record. As base64, this many make the longest record that a store takes. */
+  pageBytes: 225_000,
+  /** What a sorter holds in memory before it puts a sorted batch aside. */
+  sortBytes: 32_000_000,
+  /** A join reads this many runs side by side, and first sorts any more into one. */
+  runsSideBySide: 32,
+  /** A task of this many slices is written in bulk. */
+  bulkFromSlices: 4,
+  /** A task that is written in bulk reserves this many ids at a time, which leaves a gap at its end. */
+  bulkIdBlock: 20_000,
+  /** A task stores its counts each time it has written this many slices. */
+  slicesPerCheckpoint: 10,
+  /** The guard notes up to this many changed keys for the writing. With more, comparing the feeds again costs little. */
+  notedKeys: 50_000,
+  /** A smaller feed is read too quickly to report progress, and is too short to be worth storing in bulk. */
+  largeFeedBytes: 1_000_000,
+  /** The guard holds a feed only if it harms more than this many products. */
+  guardedProducts: 10,
+};

@@ -1,0 +1,123 @@
+/** What a task did to one SKU, and what that makes of the rows behind it. */
+
+import { changesBetween, isOfOffer } from '../../model/items/differences.ts';
+import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
+import {
+  type Contribution,
+  contributionOf,
+  type Receipt,
+  rankOf,
+  type Slot,
+  WITHDRAWN,
+} from '../../model/items/facts.ts';
+import { absentItem, type Item } from '../../model/items/item.ts';
+import { shownStatements, viewOf } from '../../model/items/view.ts';
+import { keyOf } from '../../model/keys.ts';
+import { wordsOn } from '../../model/links/links.ts';
+import { isCarried, isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
+import { EARLIEST, feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/merging/stamps.ts';
+import { labelOf, plainValue } from '../../model/merging/statements.ts';
+import { repeatsNumbers } from '../../model/numbers/number-cells.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
+import { LINK } from '../../model/rows/combination.ts';
+import type { FieldChange } from '../../model/schemas/index.ts';
+import { dayAt } from '../../model/time.ts';
+import type { ItemUpdate } from './item-update.ts';
+import type { RowMark } from './row-mark.ts';
+import { type Remark, remarkOn } from './shared-numbers.ts';
+
+/** A row that speaks of several SKUs counts as the last of these that it earns. */
+export const VERDICTS = ['unchanged', 'outranked', 'updated', 'created', 'refused'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** In place of the feed that has outranked a row. */
+export const A_CORRECTION = 0;
+
+export interface Outcome {
+  sku: string;
+  receipt?: Receipt | undefined;
+  /** Those that are not unchanged. `by` is the feed that has outranked the row. */
+  rows: [row: RowMark, verdict: Verdict, by?: number][];
+  /** What deserves a look where other sources have the number too, and the row that it is about. */
+  remark?: Remark | undefined;
+}
+
+export function outcomeOf(revision: ItemUpdate): Outcome {
+  const { work, before, after, receipt } = revision;
+  // A row that changes only its source's offer has not changed the product.
+  const shownChanges = receipt?.changes?.filter((change) => !isOfOffer(change)).length;
+  const sku = after.view.sku ?? before.view.sku ?? after.key;
+  const rows: Outcome['rows'] = [];
+  const changed = receipt?.kind && receipt.changes && changedSlots(receipt);
+  for (const [position, lineOffset, file, isLinkOnly, stated] of work.rows) {
+    const row: RowMark = [position, lineOffset, file, isLinkOnly];
+    const slots = stated ?? (isLinkOnly ? [LINK] : undefined);
+    const isBehind = (slot: Slot): boolean => !changed || changed.has(keyOf(labelOf(slot, undefined)));
+    if (receipt?.isRefused && !isLinkOnly) rows.push([row, 'refused']);
+    else if (receipt?.kind === 'created' && (slots?.includes('sku') ?? true)) rows.push([row, 'created']);
+    else if (receipt?.kind && (slots ? slots.some(isBehind) : shownChanges !== 0)) rows.push([row, 'updated']);
+    else {
+      const by = work.own && outranker(after, work.own, slots);
+      if (by) rows.push([row, 'outranked', by === EARLIEST ? A_CORRECTION : feedNumberOf(by)]);
+    }
+  }
+  // What a feed withdraws is no one row's doing.
+  const first = work.rows.find(([, , , isLinkOnly]) => !isLinkOnly);
+  if (first && shownChanges && rows.every(([, verdict]) => verdict === 'outranked')) {
+    rows.push([first, 'updated']);
+  }
+  return { sku, receipt, rows, remark: first && remarkOn(revision, first) };
+}
+
+/** For a receipt that lists no changes, since the SKU was new. */
+export function changesFrom(own: Contribution): FieldChange[] {
+  return changesBetween(absentItem('').view, viewOf({ contributions: [own] }));
+}
+
+function changedSlots({ changes = [], linked }: Receipt): Set<string> {
+  const links = linked ? ['', ...linked].map((key) => LINK + key) : [];
+  return new Set([...changes.map(({ field }) => keyOf(field)), ...links]);
+}
+
+/** Because of which stronger word the item shows something other than the contribution says, in those slots. */
+function outranker({ facts }: Item, own: Contribution, slots: readonly Slot[] | undefined): Stamp | undefined {
+  const stamp = (own.statements[0] ?? own.links[0])?.feed;
+  if (stamp === undefined) return undefined;
+  const [moment, held] = [momentOf(stamp), contributionOf(facts, own.source)];
+  const isStronger = (contribution: Contribution, feed: Stamp): boolean =>
+    rankOf(contribution) > rankOf(held) ||
+    (feed >= moment && precedenceOf(feed, contribution.source) > precedenceOf(stamp, own.source));
+  const { contributions } = effectiveSourcesOf(facts);
+  const stronger = contributions.flatMap((contribution) =>
+    [...contribution.statements, ...contribution.links].flatMap(({ feed }) =>
+      isStronger(contribution, feed) ? feed : [],
+    ),
+  );
+  if (stronger.length === 0) return undefined;
+
+  // Where nothing stronger shows, a newer feed has withdrawn the value.
+  const blame = (shown: Stamp | undefined): Stamp | undefined =>
+    contributions.includes(held) || !facts.corrections
+      ? (stronger.find((feed) => feed === shown) ?? stronger.toSorted().at(-1))
+      : EARLIEST;
+  const shown = shownStatements(contributions);
+  // Sources' numbers add up, so only a correction, or a newer word of the same source, hides any.
+  const ownAndCorrected = shownStatements(contributions.filter((one) => one === held || one.source === BY_HAND));
+  const values = own.statements[0]?.values ?? {};
+  for (const [slot, value] of Object.entries(values)) {
+    if (value === WITHDRAWN || isListingSlot(slot) || (slots && !slots.includes(slot))) continue;
+    if (slot === 'bare' || repeatsNumbers(slot, values)) continue;
+    const winner = (isNumberKind(slot) ? ownAndCorrected : shown).get(slot);
+    if (slot === 'sku') {
+      if (isCarried(own) && isDropped(held)) return newestFullList(held);
+    } else if ((plainValue(winner?.values[slot]) || null) !== (plainValue(value) || null)) {
+      return blame(winner?.feed);
+    }
+  }
+  if (slots && !slots.some((slot) => slot.startsWith(LINK))) return undefined;
+  const day = dayAt(undefined);
+  const [stated, counting] = [wordsOn([own], day)[0]?.links, wordsOn(contributions, day)[0]?.links];
+  const textOf = (links: Contribution['links'] = []): string =>
+    JSON.stringify(links.flatMap(({ to, terms }) => (to ? [[keyOf(to), terms]] : [])));
+  return stated && textOf(stated) !== textOf(counting) ? blame(counting?.[0]?.feed) : undefined;
+}

@@ -1,0 +1,72 @@
+import type { Item } from '../../model/items/item.ts';
+import type { Key } from '../../model/keys.ts';
+import type { RecordStore, Store } from '../../stores/store.ts';
+import { ItemWriter } from '../item-writer.ts';
+import type { Services } from '../services.ts';
+import { SIZES } from '../sizes.ts';
+import { type ItemUpdate, updateItems } from './item-update.ts';
+import type { KeyWork, Slice, WritePlan } from './write-plan.ts';
+
+/** Keeps several puts under way, so that the store works while the next are merged. No two slices share a key. */
+export async function writeSlices(
+  services: Services,
+  plan: WritePlan,
+  all: AsyncGenerator<Slice>,
+  onWritten: (store: RecordStore, updates: ItemUpdate[], fraction: number) => Promise<void>,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const waiting: Slice[] = [];
+  const fetch = async (): Promise<boolean> => {
+    const { done, value } = await all.next();
+    return !done && waiting.push(value) > 0;
+  };
+  async function pump(store: Store, writer: ItemWriter): Promise<void> {
+    const underWay: Promise<[ItemUpdate[], number]>[] = [];
+    try {
+      for (;;) {
+        while (underWay.length < store.pace.atOnce && !signal?.aborted && (waiting.length > 0 || (await fetch()))) {
+          const writing = writeSlice(services, writer, plan, waiting.shift() as Slice);
+          // Its failure is heard when its turn comes.
+          writing.catch(() => {});
+          underWay.push(writing);
+        }
+        const oldest = underWay.shift();
+        if (!oldest) return;
+        await onWritten(store, ...(await oldest));
+      }
+    } finally {
+      await Promise.allSettled(underWay);
+    }
+  }
+  try {
+    while (waiting.length < SIZES.bulkFromSlices && (await fetch()));
+    if (waiting.length < SIZES.bulkFromSlices) await pump(services.store, services.writer);
+    else
+      await services.store.inBulk((bulk) =>
+        pump(bulk, new ItemWriter(bulk, { idBlock: SIZES.bulkIdBlock, guessesNew: true })),
+      );
+  } finally {
+    await all.return(undefined);
+  }
+}
+
+async function writeSlice(
+  services: Services,
+  writer: ItemWriter,
+  plan: WritePlan,
+  slice: Slice,
+): Promise<[ItemUpdate[], number]> {
+  const work = new Map(slice.work.map((one) => [one.key, one]));
+  const updates = new Map<Key, ItemUpdate>();
+  await writer.write([...work.keys()], plan.step, async (stored): Promise<Item[]> => {
+    const some = await updateItems(
+      services,
+      plan,
+      stored.map(({ key }) => work.get(key) as KeyWork),
+      stored,
+    );
+    for (const revision of some) updates.set(revision.work.key, revision);
+    return some.map(({ after }) => after);
+  });
+  return [slice.work.map(({ key }) => updates.get(key) as ItemUpdate), slice.fraction];
+}

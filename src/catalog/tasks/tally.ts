@@ -1,0 +1,137 @@
+import { withShortValues } from '../../model/items/differences.ts';
+import type { Contribution } from '../../model/items/facts.ts';
+import { outgrown } from '../../model/rows/entry.ts';
+import type { Rejection, SampleChange } from '../../model/schemas/index.ts';
+import type { RecordStore } from '../../stores/store.ts';
+import { NO_COUNTS, type Task, type TaskCounts } from '../journal/feed-record.ts';
+import { openRun } from '../runs/pages.ts';
+import { chunksOf } from '../runs/run.ts';
+import type { ItemUpdate } from './item-update.ts';
+import { type NoticeReport, Notices } from './notices.ts';
+import { A_CORRECTION, changesFrom, type Outcome, outcomeOf, VERDICTS } from './outcome.ts';
+import { placeOf } from './row-mark.ts';
+
+const SAMPLES_OF_A_KIND = 5;
+export const SAMPLE_LENGTH = 200;
+
+/** What a feed's report has before any of it is written. */
+export interface Reading extends NoticeReport {
+  rows: number;
+  files: readonly string[];
+}
+
+export const NO_READING: Reading = { rows: 0, files: [], notices: [], noticeCounts: {} };
+
+/** Adds outcomes up to a report: as they happen, or as the store has kept them. */
+export class Tally {
+  readonly counts: TaskCounts = { ...NO_COUNTS };
+  readonly notices: Notices;
+  /** By position. */
+  readonly refused = new Map<number, Rejection>();
+  readonly #outrankedBy = new Map<number, number>();
+  readonly #samples: Record<SampleChange['kind'], SampleChange[]> = {
+    created: [],
+    updated: [],
+    linked: [],
+    delisted: [],
+    removed: [],
+  };
+  readonly #files: readonly string[];
+  /** For each row, its place in `VERDICTS`, and the feed that has outranked it. Untouched memory costs nothing. */
+  readonly #verdicts: Uint8Array;
+  readonly #outrankers: Uint32Array;
+  readonly #isWhole: boolean;
+
+  /** A part of a feed counts only its own rows, since its guests belong to another part. */
+  constructor(reading: Reading, isWhole: boolean) {
+    this.notices = new Notices(reading);
+    this.#files = reading.files;
+    this.#verdicts = new Uint8Array(reading.rows);
+    this.#outrankers = new Uint32Array(reading.rows);
+    this.#isWhole = isWhole;
+  }
+
+  static withoutRows(): Tally {
+    return new Tally(NO_READING, true);
+  }
+
+  /** Of shares that are done. */
+  static async ofShares(
+    store: RecordStore,
+    shares: Task['shares'],
+    reading: Reading,
+    isWhole: boolean,
+  ): Promise<Tally> {
+    const tally = new Tally(reading, isWhole);
+    for (const share of shares) {
+      if (!share?.outcomes) continue;
+      tally.counts.written += share.counts.written;
+      tally.counts.requests += share.counts.requests;
+      for await (const pairs of chunksOf(await openRun(store, share.outcomes))) {
+        for (const { text } of pairs) tally.#add(JSON.parse(text));
+      }
+    }
+    return tally;
+  }
+
+  /** Returns the outcome, where there is anything to keep. */
+  count(revision: ItemUpdate): Outcome | null {
+    const outcome = outcomeOf(revision);
+    const { receipt } = outcome;
+    if (receipt) this.counts.written++;
+    if (!receipt?.kind && outcome.rows.length === 0 && !outcome.remark) return null;
+    if (receipt?.kind && !receipt.changes && this.#samples[receipt.kind].length < SAMPLES_OF_A_KIND) {
+      outcome.receipt = { ...receipt, changes: changesFrom(revision.work.own as Contribution) };
+    }
+    this.#add(outcome);
+    return outcome;
+  }
+
+  samples(): SampleChange[] {
+    return Object.values(this.#samples).flat();
+  }
+
+  /** The feeds that rows have lost to, with how many, most first. */
+  outrankers(): [feed: number, rows: number][] {
+    const feeds = [...this.#outrankedBy].filter(([feed, rows]) => feed !== A_CORRECTION && rows > 0);
+    return feeds.sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+  }
+
+  /** How many rows have lost to a correction. */
+  corrected(): number {
+    return this.#outrankedBy.get(A_CORRECTION) ?? 0;
+  }
+
+  #add({ sku, receipt, rows, remark }: Outcome): void {
+    for (const [mark, verdict, by = 0] of rows) {
+      const [position, , , isLinkOnly] = mark;
+      const earlier = this.#verdicts[position] as number;
+      if ((isLinkOnly && !this.#isWhole) || VERDICTS.indexOf(verdict) <= earlier) continue;
+      this.#countRow(VERDICTS[earlier] ?? 'unchanged', this.#outrankers[position] as number, -1);
+      this.#countRow(verdict, by, 1);
+      this.#verdicts[position] = VERDICTS.indexOf(verdict);
+      if (verdict === 'outranked') this.#outrankers[position] = by;
+      if (verdict === 'refused')
+        this.refused.set(position, { ...placeOf(mark, this.#files), sku, cause: outgrown(sku) });
+    }
+    if (remark) this.notices.add({ kind: remark[0], sku, ...placeOf(remark[2], this.#files), message: remark[1] });
+    if (!receipt?.kind) return;
+    const { kind, changes, replaced = [], overruled = 0 } = receipt;
+    this.counts.overruled += overruled;
+    if (kind === 'delisted' || kind === 'removed') this.counts[kind]++;
+    if (kind !== 'removed' && changes?.length !== 0) this.counts.changed++;
+    const mark = rows[0]?.[0];
+    for (const message of mark ? replaced : []) {
+      this.notices.add({ kind: 'link-replaced', sku, ...placeOf(mark as Outcome['rows'][0][0], this.#files), message });
+    }
+    if (changes && this.#samples[kind].length < SAMPLES_OF_A_KIND) {
+      const fields = changes.map((change) => withShortValues(change, SAMPLE_LENGTH));
+      this.#samples[kind].push({ kind, sku, fields });
+    }
+  }
+
+  #countRow(verdict: (typeof VERDICTS)[number], by: number, amount: number): void {
+    if (verdict !== 'unchanged') this.counts[verdict] += amount;
+    if (verdict === 'outranked') this.#outrankedBy.set(by, (this.#outrankedBy.get(by) ?? 0) + amount);
+  }
+}

@@ -1,0 +1,81 @@
+/** What a write changed in what a SKU shows, in words that a person can read. */
+
+import { keyOf } from '../keys.ts';
+import { type Link, sameLinks } from '../links/links.ts';
+import { FIELDS } from '../rows/row.ts';
+import type { FieldChange } from '../schemas/index.ts';
+import { shortened } from '../text.ts';
+import { sameEntries, type View } from './view.ts';
+
+const OFFER = 'offer:';
+const OFFERED = ['name', 'price', 'currency', 'status'] as const;
+
+export function changesBetween(before: View, after: View): FieldChange[] {
+  const [old, now] = [valuesOf(before, after), valuesOf(after, before)];
+  const changes: FieldChange[] = [];
+  if (before.isProduct && after.isProduct && before.sku !== after.sku) {
+    changes.push({ field: 'sku', from: before.sku, to: after.sku });
+  }
+  for (const name of new Set([...now.keys(), ...old.keys()])) {
+    const [oldField, from] = old.get(name) ?? [name, null];
+    const [field, to] = now.get(name) ?? [oldField, null];
+    if (from !== to) changes.push({ field, from, to });
+  }
+  return changes;
+}
+
+/** Those that may differ from the other's. By key, so that a warehouse that is spelled anew is still the same one. */
+function valuesOf(view: View, other: View): Map<string, [field: string, value: string]> {
+  const values = new Map<string, [string, string]>();
+  const add = (field: string, value: string | null): unknown =>
+    value !== null && values.set(keyOf(field), [field, value]);
+  const areAlike = view.isProduct === other.isProduct && view.isArchived === other.isArchived;
+  for (const field of view.isProduct ? FIELDS : [])
+    if (!areAlike || view[field] !== other[field]) add(field, view[field]);
+  if (view.breaks) add('breaks', view.breaks.map(([from, price]) => `${from}+: ${price ?? 'on request'}`).join(', '));
+  if (view.isArchived) add('status', 'archived');
+  if (view.links.length > 0 && !sameLinks(view.links, other.links))
+    add('successors', view.links.map(describeLink).join(', '));
+  for (const { name, value } of view.stock) add(`stock:${name}`, String(value));
+  if (sameEntries(view.attributes, other.attributes)) return values;
+  for (const { name, value } of view.attributes) add(`attribute:${name}`, value);
+  return values;
+}
+
+/** What a source has changed in an offer that it already made, where the product's own changes do not tell it. */
+export function offerChanges(source: string, before: View, after: View, told: readonly FieldChange[]): FieldChange[] {
+  return OFFERED.filter((field) => before[field] !== after[field])
+    .filter((field) => !told.some((change) => change.field === field && change.to === after[field]))
+    .map((field) => ({ field: `${OFFER}${source}:${field}`, from: before[field], to: after[field] }));
+}
+
+export function isOfOffer({ field }: FieldChange): boolean {
+  return field.startsWith(OFFER);
+}
+
+export function describeLink({ sku, quantity, kind, twoWay, from, until }: Link): string {
+  const terms = [kind === 'and' && 'kit', twoWay && 'two-way', from && `from ${from}`, until && `until ${until}`];
+  const stated = terms.filter(Boolean).join('; ');
+  return `${quantity === 1 ? '' : `${quantity} × `}${sku}${stated && ` (${stated})`}`;
+}
+
+/** A sentence for each link that had no end, and now has one or is gone. */
+export function replacedLinks(sku: string, before: View, after: View): string[] {
+  const standing = after.links.filter(({ until }) => until === null);
+  const keys = new Set(standing.map(({ key }) => key));
+  const now = standing.length === 0 ? 'it has no successor' : `it is replaced by ${someOf(standing)}`;
+  return before.links
+    .filter(({ key, until }) => until === null && !keys.has(key))
+    .map((link) => `${sku} was replaced by ${link.sku}; now ${now}`);
+}
+
+const NAMED_SUCCESSORS = 10;
+
+function someOf(links: readonly Link[]): string {
+  const named = links.slice(0, NAMED_SUCCESSORS).map(({ sku }) => sku);
+  return named.join(', ') + (links.length > named.length ? ` and ${links.length - named.length} more` : '');
+}
+
+export function withShortValues({ field, from, to }: FieldChange, most: number): FieldChange {
+  return { field, from: from && shortened(from, most), to: to && shortened(to, most) };
+}

@@ -1,0 +1,64 @@
+import type { Key } from '../keys.ts';
+import { statedLinkOf } from '../links/links.ts';
+import { numbersOf } from '../numbers/numbers.ts';
+import type { ChainAnswers, ListedProduct, Product, State } from '../schemas/index.ts';
+import { type Facts, NO_FACTS } from './facts.ts';
+import { offersOf } from './offers.ts';
+import { recordOf, type View, viewOf } from './view.ts';
+
+/** The unit of storage and of optimistic locking: all that is known about one SKU. */
+export interface Item {
+  readonly key: Key;
+  /** 0 until it is stored. Each write adds one. */
+  readonly revision: number;
+  /** Products only. */
+  readonly id: number | null;
+  readonly facts: Facts;
+  /** Derived from the facts. */
+  readonly view: View;
+}
+
+const NO_VIEW = viewOf(NO_FACTS);
+
+export function absentItem(key: Key): Item {
+  return { key, revision: 0, id: null, facts: NO_FACTS, view: NO_VIEW };
+}
+
+export function withFacts(item: Item, facts: Facts): Item {
+  return { key: item.key, revision: item.revision, id: item.id, facts, view: viewOf(facts) };
+}
+
+export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
+  if (view.isArchived) return 'archived';
+  return view.isProduct ? view.status : 'mentioned';
+}
+
+/** Whether lists and exports show it. */
+export function isListed({ view }: Item): boolean {
+  return view.isProduct && !view.isArchived;
+}
+
+/** The item must be a product. */
+export function productOf(item: Item): ListedProduct {
+  const { view } = item;
+  return {
+    sku: view.sku as string,
+    id: item.id as number,
+    name: view.name,
+    brand: view.brand,
+    category: view.category,
+    type: view.type,
+    price: view.price,
+    currency: view.currency,
+    status: view.status,
+    archived: view.isArchived,
+    stock: recordOf(view.stock),
+    attributes: recordOf(view.attributes),
+    numbers: numbersOf(view),
+    offers: offersOf(item),
+  };
+}
+
+export function productWith(item: Item, answers: ChainAnswers): Product {
+  return Object.assign(productOf(item), answers, { links: item.view.links.map(statedLinkOf) });
+}

@@ -1,0 +1,132 @@
+import type { Item } from '../items/item.ts';
+import { byKey, type Key } from '../keys.ts';
+import type { Day } from '../rows/row.ts';
+import { componentsOf } from './components.ts';
+import { countsOn, type Link } from './links.ts';
+
+export interface Node {
+  readonly key: Key;
+  readonly index: number;
+  /** Missing for a SKU that is only named as a successor. */
+  item: Item | undefined;
+  /** Sorted by key. `links[n]` leads to `next[n]`. */
+  readonly next: Node[];
+  readonly links: Link[];
+  readonly previous: Node[];
+  /** Some link names it, on this day or another. */
+  isLinked: boolean;
+  /** The first in order of its spellings in such links. */
+  linkedAs: string | undefined;
+  group: Group;
+}
+
+/** A SKU alone, or all the SKUs of a loop, none of which is later than another. Groups form no loops. */
+export interface Group {
+  /** Sorted by key. */
+  readonly members: readonly Node[];
+  /** Links lead only to lower ranks. */
+  readonly rank: number;
+  readonly next: Group[];
+  readonly previous: Group[];
+}
+
+const UNGROUPED: Group = { members: [], rank: -1, next: [], previous: [] };
+
+/** The links among some items that count on one day. */
+export class LinkGraph {
+  readonly #nodes = new Map<Key, Node>();
+  /** By rank: latest first. */
+  readonly groups: readonly Group[];
+  readonly hasCollisions: boolean = false;
+
+  constructor(items: Iterable<Item>, day: Day) {
+    for (const item of items) {
+      const node = this.#add(item.key);
+      if (node.item) continue;
+      node.item = item;
+      if (isCollision(node)) this.hasCollisions = true;
+      for (const link of item.view.links) {
+        const successor = this.#add(link.key);
+        node.isLinked = true;
+        successor.isLinked = true;
+        if (successor.linkedAs === undefined || link.sku < successor.linkedAs) successor.linkedAs = link.sku;
+        if (!countsOn(link, day)) continue;
+        node.links.push(link);
+        node.next.push(successor);
+        successor.previous.push(node);
+      }
+    }
+    this.groups = componentsOf(this.nodes()).map(groupOf);
+  }
+
+  get size(): number {
+    return this.#nodes.size;
+  }
+
+  node(key: Key): Node | undefined {
+    return this.#nodes.get(key);
+  }
+
+  nodes(): Node[] {
+    return [...this.#nodes.values()];
+  }
+
+  #add(key: Key): Node {
+    let node = this.#nodes.get(key);
+    if (!node) {
+      const index = this.#nodes.size;
+      node = {
+        key,
+        index,
+        item: undefined,
+        next: [],
+        links: [],
+        previous: [],
+        isLinked: false,
+        linkedAs: undefined,
+        group: UNGROUPED,
+      };
+      this.#nodes.set(key, node);
+    }
+    return node;
+  }
+}
+
+function groupOf(members: Node[], rank: number): Group {
+  if (members.length > 1) members.sort(byKey);
+  const group: Group = { members, rank, next: [], previous: [] };
+  for (const member of members) member.group = group;
+  for (const member of members) {
+    for (const { group: later } of member.next) {
+      if (later === group || later.previous.at(-1) === group) continue;
+      group.next.push(later);
+      later.previous.push(group);
+    }
+  }
+  return group;
+}
+
+export function isProduct(node: Node): boolean {
+  return node.item?.view.isProduct === true;
+}
+
+export function isCollision({ item }: Node): boolean {
+  return item !== undefined && item.view.collision.length > 0;
+}
+
+export function isActive(node: Node): boolean {
+  return isProduct(node) && node.item?.view.status === 'active';
+}
+
+/** By the longest way to each node, then by key: an order that does not depend on how the nodes were loaded. */
+export function oldestFirst(nodes: readonly Node[]): Node[] {
+  if (nodes.length < 2) return [...nodes];
+  const depths = new Map(nodes.map(({ group }) => [group, 0]));
+  for (const group of [...depths.keys()].sort((a, b) => b.rank - a.rank)) {
+    for (const later of group.next) {
+      const depth = depths.get(later);
+      if (depth !== undefined) depths.set(later, Math.max(depth, (depths.get(group) as number) + 1));
+    }
+  }
+  return nodes.toSorted((a, b) => (depths.get(a.group) as number) - (depths.get(b.group) as number) || byKey(a, b));
+}

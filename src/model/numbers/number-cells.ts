@@ -1,0 +1,111 @@
+/** Reads other numbers from cells and attributes. What is no number is left out, and never rejects a row. */
+import { ATTRIBUTES, type Slot, type Values } from '../items/facts.ts';
+import { LIMITS } from '../limits.ts';
+import { plainValue } from '../merging/statements.ts';
+import type { NumberKind } from '../schemas/index.ts';
+import { NUMBER_KINDS } from '../schemas/products.ts';
+import { visible } from '../text.ts';
+import { headerKey, numberKindOf } from './number-headers.ts';
+import { listOfNumbers } from './numbers.ts';
+
+/** `null` states "empty". */
+export type NumberCell = readonly [kind: NumberKind, text: string | null];
+type Attribute = readonly [name: string, value: string | null];
+
+/** The comma of `M8x1,25` or `4,01E+12` is a decimal one. */
+const SEPARATOR = /[;|\r\n]|\s\/\s|(?<!\d),|,(?!\d\d?(?:$|[;|,\r\n])|\d+E\+\d)/i;
+const JSON_MEMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+const KEPT_AS_TEXT = /^'|^="(.*)"$/;
+const BLANK_OR_FLAG =
+  /^(?:0+|1|#?n\/a|n\.?a\.?|k\.a\.|\(?none\)?|null|does not apply|keine?|brak|yes|no|true|false|ja|nein|tak|nie)$/i;
+const DAMAGED = /^\d(?:[.,]\d+)?E\+\d+$/i;
+const EAN = /^(?!0+$)\d{7,14}$/;
+/** A spreadsheet has formatted it as an amount. */
+const IN_THOUSANDS = /^\d{1,3}(?:[.,']\d{3}){2,4}$/;
+const EANS_WITH_SPACES = /^\d{8,14}(?: \d{8,14})+$/;
+/** An OEM column may hold a car maker or a quality, which would make all their parts equivalents. */
+const WORDS = /^[\p{L} ]+$/u;
+
+/** For each kind that the cells speak of, its list. */
+export function listsOf(cells: readonly NumberCell[]): Partial<Record<NumberKind, string | null>> {
+  const lists: Partial<Record<NumberKind, string | null>> = {};
+  for (const kind of NUMBER_KINDS) {
+    const texts = cells.filter(([other]) => other === kind).map(([, text]) => text);
+    if (texts.length === 0) continue;
+    const list = listOfNumbers(
+      texts.flatMap((text) => piecesOf(kind, text)).flatMap((piece) => numbersInPiece(kind, piece)),
+    );
+    if (list !== null || texts.includes(null)) lists[kind] = list;
+  }
+  return lists;
+}
+
+function piecesOf(kind: NumberKind, text: string | null): string[] {
+  if (text === null) return [];
+  if (kind === 'ean' && IN_THOUSANDS.test(text)) return [text.replace(/[.,']/g, '')];
+  return membersOf(text).flatMap((member) => member.split(SEPARATOR));
+}
+
+/** A JSON list reaches here as its text. Objects, in which anything may be the number, give none. */
+function membersOf(text: string): string[] {
+  if (!/^[[{]/.test(text)) return [text];
+  try {
+    if (Object.values(JSON.parse(text)).some((member) => member instanceof Object) || text[0] === '{') return [];
+  } catch {
+    return [text];
+  }
+  return (text.match(JSON_MEMBER) ?? []).map((token) => (token[0] === '"' ? JSON.parse(token) : token));
+}
+
+function numbersInPiece(kind: NumberKind, piece: string): string[] {
+  const text = visible(piece)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+    .replace(KEPT_AS_TEXT, '$1')
+    .trim();
+  if (kind === 'ean') {
+    const codes = EANS_WITH_SPACES.test(text) ? text.split(' ') : [text.replace(/[ -]|[.,]00?$/g, '')];
+    return codes.filter((code) => EAN.test(code));
+  }
+  if (text.length > LIMITS.skuLength || BLANK_OR_FLAG.test(text) || DAMAGED.test(text)) return [];
+  return /[\p{L}\p{N}]/u.test(text) && !(kind === 'oe' && WORDS.test(text)) ? [text] : [];
+}
+
+/** The attributes whose names are those of other numbers. */
+export function cellsAmong(attributes: readonly Attribute[]): NumberCell[] {
+  return attributes.flatMap(([name, value]) => {
+    const kind = numberKindOf(name);
+    return kind ? [[kind, value] as const] : [];
+  });
+}
+
+/** Magento packs a shop's own attributes into one cell, and WooCommerce gives each a name and a value column. */
+const MAGENTO_PAIRS = 'additionalattributes';
+const WOOCOMMERCE_NAME = /^attribute(\d+)name$/;
+
+export function packsAttributes(header: string): boolean {
+  const key = headerKey(header);
+  return key === MAGENTO_PAIRS || WOOCOMMERCE_NAME.test(key);
+}
+
+export function unpacked(attributes: readonly Attribute[]): Attribute[] {
+  const packing = attributes.filter(([name]) => /^a(?:dditional|ttribute)/i.test(name));
+  const byKey = new Map(packing.map(([name, value]) => [headerKey(name), value]));
+  return [...byKey].flatMap(([key, text]): Attribute[] => {
+    if (text === null) return [];
+    if (key === MAGENTO_PAIRS) {
+      return text.split(/,(?=\w+=)/).map((pair) => [pair.split('=', 1)[0] as string, pair.replace(/^\w*=|"/g, '')]);
+    }
+    const value = WOOCOMMERCE_NAME.test(key) ? byKey.get(key.replace(/name$/, 'values')) : null;
+    return value ? [[text, value]] : [];
+  });
+}
+
+/** Whether the slot is an attribute that only repeats other numbers of the same statement. */
+export function repeatsNumbers(slot: Slot, values: Values): boolean {
+  if (!slot.startsWith(ATTRIBUTES)) return false;
+  const text = plainValue(values[slot]);
+  const isRepeated = (kind: NumberKind): boolean =>
+    numberKindOf(slot) === kind || (typeof text === 'string' && listsOf([[kind, text]])[kind] === values[kind]);
+  return NUMBER_KINDS.some((kind) => values[kind] !== undefined && isRepeated(kind));
+}

@@ -1,0 +1,26 @@
+/** The numbers that a product has beside its SKU. Each kind is one field, whose text is a list. */
+import { compareKeys, keyOf, looseKeyOf } from '../keys.ts';
+import type { NumberKind, OtherNumber } from '../schemas/index.ts';
+import { NUMBER_KINDS } from '../schemas/products.ts';
+
+const BETWEEN = '; ';
+
+export function numbersIn(list: string | null): string[] {
+  return list === null ? [] : list.split(BETWEEN);
+}
+
+/** Each number once, however it is punctuated, and the same text in whatever order they come. */
+export function listOfNumbers(numbers: readonly string[]): string | null {
+  const byLooseKey = new Map(numbers.toSorted(compareKeys).map((number) => [looseKeyOf(keyOf(number)), number]));
+  return [...byLooseKey.values()].sort(compareKeys).join(BETWEEN) || null;
+}
+
+export function numbersOf(lists: Readonly<Record<NumberKind, string | null>>): OtherNumber[] {
+  const numbers: OtherNumber[] = [];
+  for (const kind of NUMBER_KINDS) for (const number of numbersIn(lists[kind])) numbers.push({ kind, number });
+  return numbers;
+}
+
+export function isNumberKind(slot: string | undefined): slot is NumberKind {
+  return (NUMBER_KINDS as readonly unknown[]).includes(slot);
+}

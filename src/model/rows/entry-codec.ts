@@ -1,0 +1,92 @@
+/**
+ * An entry as a run keeps it: one line, the same for equal entries. A night sorts, compresses and compares one for
+ * every row, so the usual entry has a short form, in which NUL, which no feed's text holds, parts names and values.
+ * Any other is JSON. Stored data depends on both.
+ *
+ * | Name                            | What follows | Meaning                                  |
+ * |---------------------------------|--------------|------------------------------------------|
+ * | a capital                       | text         | the value of one of the usual slots      |
+ * | `"<slot>`                       | text         | that of another                          |
+ * | `@<slot>`                       | name, text   | a named value, such as an attribute      |
+ * | `#<slot>`                       | name, number | the same, such as a warehouse's stock    |
+ * | `+<slot>`, `-<slot>`, `0<slot>` |              | the slot is `true`, withdrawn, or `null` |
+ * | `>`                             | SKU          | a link without terms                     |
+ * | `<`                             |              | links are withdrawn                      |
+ * | `^`                             | SKU          | the spelling                             |
+ */
+
+import { type Slot, type Value, WITHDRAWN } from '../items/facts.ts';
+import { appended } from '../lists.ts';
+import type { Entry, EntryLink } from './entry.ts';
+
+const USUAL_SLOTS = ['sku', 'name', 'category', 'type', 'price', 'currency', 'status', 'brand', 'ean', 'bare'];
+const FIRST_CAPITAL = 'A'.charCodeAt(0);
+const CAPITALS = new Map(USUAL_SLOTS.map((slot, at) => [slot, String.fromCharCode(FIRST_CAPITAL + at)]));
+
+export function encodeEntry(entry: Entry): string {
+  const isUsual = !entry.chain && !entry.rejected && entry.bin === undefined && (entry.links?.every(isPlain) ?? true);
+  const text = isUsual ? shortFormOf(entry) : '';
+  return text === '' || text.includes('\n') ? JSON.stringify(entry) : text;
+}
+
+function isPlain(link: EntryLink): boolean {
+  return link[0] !== null && link[1] === undefined;
+}
+
+function shortFormOf({ values, links, spelling }: Entry): string {
+  const parts: (string | number)[] = [];
+  for (const slot in values) {
+    const value = values[slot] as Value;
+    if (typeof value === 'string') parts.push(CAPITALS.get(slot) ?? `"${slot}`, value);
+    else if (typeof value === 'boolean') parts.push((value ? '+' : '-') + slot);
+    else if (value === null) parts.push(`0${slot}`);
+    else parts.push((typeof value[1] === 'number' ? '#' : '@') + slot, value[0], value[1]);
+  }
+  for (const link of links ?? []) {
+    if (link[0]) parts.push('>', link[0]);
+    else parts.push('<');
+  }
+  if (spelling !== undefined) parts.push('^', spelling);
+  return parts.join('\0');
+}
+
+/** Whether a link may have a first day, without decoding it. Only the JSON form holds terms. */
+export function mayHaveFirstDays(text: string): boolean {
+  return text.startsWith('{') && text.includes('"from":');
+}
+
+export function decodeEntry(text: string): Entry {
+  if (text.startsWith('{')) return JSON.parse(text);
+  const parts = text.split('\0');
+  let at = 0;
+  const next = (): string => parts[at++] as string;
+  let values: Record<Slot, Value> | undefined;
+  let links: EntryLink[] | undefined;
+  let spelling: string | undefined;
+  while (at < parts.length) {
+    const name = next();
+    if (name === '^') spelling = next();
+    else if (name === '>' || name === '<') links = appended<EntryLink>(links ?? null, [name === '>' && next()]);
+    else {
+      values ??= {};
+      if (name.length === 1) values[USUAL_SLOTS[name.charCodeAt(0) - FIRST_CAPITAL] as Slot] = next();
+      else values[name.slice(1)] = valueAfter(name.charAt(0), next);
+    }
+  }
+  return { values, links, spelling };
+}
+
+function valueAfter(sign: string, next: () => string): Value {
+  switch (sign) {
+    case '"':
+      return next();
+    case '@':
+      return [next(), next()];
+    case '#':
+      return [next(), Number(next())];
+    case '0':
+      return null;
+    default:
+      return sign === '+' || WITHDRAWN;
+  }
+}
