@@ -65,7 +65,7 @@ export function buildRow(
     const cell = hasSigns && textOf(cells[at]) === '-' ? '0' : cells[at];
     addStock(row, warehouse ?? (plan.warehouse < 0 ? undefined : cells[plan.warehouse]), cell, plan);
   }
-  if (plan.columns.hasShares) row.bin = plan.bins.map((at) => keyOf(textOf(cells[at]) ?? '')).join('\n');
+  if (plan.columns.hasSplitRows) row.bin = plan.bins.map((at) => keyOf(textOf(cells[at]) ?? '')).join('\n');
   return row;
 }
 
@@ -144,7 +144,7 @@ function readField(row: Row, field: Field, text: string, plan: ColumnPlan): stri
       return brandIn(text);
     case 'status': {
       const word = statusWordOf((plan.asksIfEnded && statusOfAnswer(text)) || text);
-      if (word?.isStage) row.stage = checkLabel(text, field);
+      if (word?.isStage) row.lifecycle = checkLabel(text, field);
       return word?.status;
     }
     default:

@@ -38,9 +38,9 @@ export class PartlineError extends Error {
   readonly code: ErrorCode;
   readonly file: string | undefined;
   readonly line: number | undefined;
-  /** The option that settles it. The message names options as the library does, in backquotes. */
+  /** The option that would resolve the error. The message names options as the library does, in backquotes. */
   readonly option: string | undefined;
-  /** Where `map` settles it: the columns to choose from. */
+  /** If the `map` option would resolve the error, these are the columns to choose from. */
   columns: ColumnSample[] | undefined;
 
   constructor(code: ErrorCode, message: string, { file, line, option, columns, cause }: ErrorDetails = {}) {

@@ -1,6 +1,6 @@
 import { plainLetters } from './search/words.ts';
 
-/** What a SKU, category, type, warehouse or source is matched by. */
+/** A SKU, category, type, warehouse or source in the form in which it is matched: " AB-1" has the key `ab-1`. */
 export type Key = string;
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
@@ -10,18 +10,21 @@ export function keyOf(text: string): Key {
   return BEYOND_ASCII.test(lower) ? lower.normalize('NFC') : lower;
 }
 
-/** The order of UTF-8 bytes, which every store keeps. JavaScript's own `<` puts emoji before U+E000. */
+/**
+ * Compares keys by their UTF-8 bytes, which is how every store sorts them. JavaScript's own `<` differs: it puts emoji
+ * before U+E000.
+ */
 export function compareKeys(a: Key, b: Key): number {
   const shared = Math.min(a.length, b.length);
   for (let at = 0; at < shared; at++) {
     const left = a.charCodeAt(at);
     const right = b.charCodeAt(at);
-    if (left !== right) return byteRank(left) - byteRank(right);
+    if (left !== right) return utf8Order(left) - utf8Order(right);
   }
   return a.length - b.length;
 }
 
-function byteRank(unit: number): number {
+function utf8Order(unit: number): number {
   return unit >= 0xd800 && unit <= 0xdfff ? unit + 0x10000 : unit;
 }
 
@@ -33,14 +36,20 @@ export function unpunctuated(key: Key): Key {
   return key.replace(/[^\p{L}\p{M}\p{N}]+/gu, '');
 }
 
-/** Equal for numbers that differ only in punctuation or leading zeros. Two such SKUs are still two parts. */
+/**
+ * The key without punctuation and leading zeros, so `ab-007` and `ab7` both give `ab7`. It serves searches and
+ * suggestions only: two such SKUs are still two parts.
+ */
 export function looseKeyOf(key: Key): Key {
   return unpunctuated(key).replace(/(?<!\d)0+(?=\d)/g, '');
 }
 
 const NAME_KEY_LENGTH = 60;
 
-/** Lists in name order go by the start of the name without accents, so that it fits every index, and then by SKU. */
+/**
+ * What a list in name order is sorted by, before the SKU: the name without case or accents, cut short so that it fits
+ * into every store's index.
+ */
 export function nameKeyOf(name: string | null): Key {
   // Suppliers pad names with spaces that nobody would type.
   const key = keyOf(plainLetters(name ?? '')).replace(/\s{2,}/g, ' ');

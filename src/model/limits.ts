@@ -1,4 +1,4 @@
-/** The same on every store, so that a catalog can move between them. Lengths count UTF-16 units. */
+/** The limits are the same on every store, so that a catalog can move between stores. Lengths count UTF-16 units. */
 export const LIMITS = {
   /** A SKU, or the name of a sequence. */
   skuLength: 100,
@@ -6,7 +6,10 @@ export const LIMITS = {
   labelLength: 1000,
   /** The values of one row, with the names of its attributes and warehouses. */
   rowLength: 100_000,
-  /** All that is stored about one SKU, from every source, as JSON. It fits a table storage entity, in UTF-16 and in UTF-8. */
+  /**
+   * The JSON of all that is stored about one SKU, from every source. This much fits one table storage entity, whether
+   * that is measured in UTF-16 or in UTF-8.
+   */
   itemLength: 300_000,
   /** Successors that one source names for one SKU. */
   successors: 1000,
@@ -14,7 +17,7 @@ export const LIMITS = {
   chainCopy: 100,
   /** Pieces in one line of an order. */
   quantity: 1_000_000_000,
-  /** Parts that a `replacement` names, unless the part's own links are more. */
+  /** Parts in a `replacement` tree. A part's direct successors are always named, even where they are more. */
   replacementParts: 100,
   /** SKUs in each of an exported product's chain answers. */
   exportedAnswers: 100,
@@ -22,10 +25,11 @@ export const LIMITS = {
   familyMembers: 20_000,
   /** Candidates, and equivalents, of one number. */
   relatedParts: 100,
-  /** Other numbers of one product, and words of one name, by which it can be found. */
+  /** How many of a product's other numbers a search can find it by. */
   indexedNumbers: 1000,
+  /** How many words of a product's name a search can find it by. */
   indexedWords: 50,
-  /** The start of a number or word that a search compares. */
+  /** A search compares only this many characters of each number or word. */
   indexedLength: 40,
   /** The text of a search. */
   searchLength: 300,
@@ -33,11 +37,11 @@ export const LIMITS = {
   reasonLength: 500,
   /** Products on one page of a list. */
   pageSize: 10_000,
-  /** For the next change. */
+  /** How long one call to the change feed may wait for the next change. */
   waitSeconds: 60,
 } as const;
 
-/** Why a number cannot be ordered, if it cannot. */
+/** Returns the message for a quantity that cannot be ordered, or `null` for one that can. */
 export function quantityFault(quantity: number): string | null {
   if (Number.isInteger(quantity) && quantity >= 1 && quantity <= LIMITS.quantity) return null;
   return `A quantity must be a whole number from 1 to ${LIMITS.quantity}, not ${quantity}.`;

@@ -1,9 +1,11 @@
-/** Shared, so that the many lists that stay empty cost nothing. */
+/** One empty list for all to use, so that the many lists that stay empty allocate nothing. */
 export const NONE: readonly never[] = [];
 
 /**
- * `push`, for the lists of a row. Most of them get one member, and V8 answers a first `push` with room for 17, which
- * was a quarter of all that an import allocated. Use the result: it may be another array.
+ * Like `push`, for lists that mostly get just one member. On the first `push` to an empty array V8 makes room for 17
+ * members, and that room was a quarter of all the memory that an import allocated.
+ *
+ * Always use the returned list, since it may be a new array.
  */
 export function appended<T>(list: T[] | null, member: T): T[] {
   if (list === null || list.length === 0) return [member];

@@ -1,12 +1,15 @@
 import { bucketOf } from './keys.ts';
 
-/** An entry is its value (4 bytes), its key's length (4) and its key. */
+/** Where the key begins in an entry. An entry is a value (4 bytes), the length of its key (4 bytes), and the key. */
 const KEY_AT = 8;
 
-/** A map from texts to numbers. It lies outside the heap, where a `Map` of millions takes three times the memory. */
+/**
+ * A hash map from strings to unsigned 32-bit numbers, kept in buffers outside the JavaScript heap. A `Map` with
+ * millions of entries would take three times the memory.
+ */
 export class PackedMap {
   #entries = Buffer.alloc(4096);
-  /** Offset 0 marks a free slot. */
+  /** Where the next entry goes. It starts at 1, because a slot with the offset 0 is a free one. */
   #end = 1;
   #slots = new Uint32Array(256);
   #size = 0;
@@ -16,7 +19,7 @@ export class PackedMap {
     return offset ? this.#entries.readUInt32LE(offset) : undefined;
   }
 
-  /** A key keeps its first value. */
+  /** Does nothing if the key is there already. */
   add(key: string, value: number): void {
     const slot = this.#slotOf(key);
     if (this.#slots[slot]) return;
@@ -28,7 +31,7 @@ export class PackedMap {
     this.#entries.write(key, this.#end + KEY_AT);
     this.#slots[slot] = this.#end;
     this.#end = end;
-    if (++this.#size * 2 > this.#slots.length) this.#spread();
+    if (++this.#size * 2 > this.#slots.length) this.#grow();
   }
 
   /** The slot that holds the key, or the free one where it belongs. */
@@ -44,7 +47,7 @@ export class PackedMap {
     return this.#entries.toString('utf8', offset + KEY_AT, offset + KEY_AT + this.#entries.readUInt32LE(offset + 4));
   }
 
-  #spread(): void {
+  #grow(): void {
     const offsets = this.#slots;
     this.#slots = new Uint32Array(offsets.length * 2);
     for (const offset of offsets) if (offset) this.#slots[this.#slotOf(this.#keyAt(offset))] = offset;

@@ -9,7 +9,10 @@ const UNPRINTABLE = /[\p{Cc}\p{Surrogate}]/u;
 const INVISIBLE = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]/g;
 const OTHER_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
 
-/** A number as it looks: without what has no width, and with every kind of space as the plain one. */
+/**
+ * Reduces a part number to what a reader sees: it removes characters without width, turns every kind of space into the
+ * plain one, and trims the ends.
+ */
 export function visible(text: string): string {
   return text.replace(INVISIBLE, '').replace(OTHER_SPACE, ' ').trim();
 }
@@ -28,7 +31,7 @@ export function isPrintable(text: string): boolean {
   return !UNPRINTABLE.test(text);
 }
 
-/** The name of a source or a warehouse, trimmed. */
+/** Returns the name of a source or a warehouse, trimmed, and throws if it is not a valid one. */
 export function checkName(option: 'source' | 'warehouse', given: string): string {
   const name = given.trim();
   if (name !== '' && name.length <= LIMITS.labelLength && isPrintable(name)) return name;

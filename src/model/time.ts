@@ -6,14 +6,17 @@ export const DAY_MS = 86_400_000;
 const ISO_TIME =
   /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?))?)?)? ?(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?$/i;
 
-/** What an ISO 8601 text names, in milliseconds since 1970: a moment, or a whole day, month or year. */
+/**
+ * The span of time that an ISO 8601 text names: one moment, or a whole day, month or year. `first` and `last` are in
+ * milliseconds since 1970.
+ */
 export interface Period {
   first: number;
   last: number;
   zone: string;
 }
 
-/** `undefined` for other text. `defaultZone` counts where the text names none. */
+/** Returns `undefined` for text that is not ISO 8601. `defaultZone` applies where the text names no time zone. */
 export function parsePeriod(text: string, defaultZone = 'Z'): Period | undefined {
   const [, year, month, day, clock, utc, hours, minutes = '00'] = ISO_TIME.exec(text) ?? [];
   const zone = hours ? `${hours}:${minutes}` : utc ? 'Z' : defaultZone;
@@ -25,14 +28,14 @@ export function parsePeriod(text: string, defaultZone = 'Z'): Period | undefined
   return { first, last: first + length - 1, zone };
 }
 
-/** `undefined` for a day that the calendar does not have, such as 30 February. Months count from 1. */
+/** Returns `undefined` for a day that the calendar does not have, such as 30 February. Months count from 1. */
 export function calendarDay(year: number, month: number, day: number): Day | undefined {
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, day);
   return date.getUTCMonth() === month - 1 ? dayOf(date.getTime()) : undefined;
 }
 
-/** Milliseconds since 1970, from ISO 8601 text that is UTC unless it says otherwise. */
+/** Reads an option's date as milliseconds since 1970. Text is ISO 8601, and in UTC unless it names a time zone. */
 export function timeOf(value: Date | string, option: string): number {
   const time = typeof value === 'string' ? startOf(value.trim()) : value.getTime();
   if (time >= 0) return time;
@@ -40,7 +43,7 @@ export function timeOf(value: Date | string, option: string): number {
   throw new PartlineError('INVALID_OPTION', message, { option });
 }
 
-/** `NaN` unless the text names a day or a moment. */
+/** Returns `NaN` unless the text names a day or a moment: a month or a year alone is too vague. */
 function startOf(text: string): number {
   const period = parsePeriod(text);
   return period && /^\d{4}-\d\d-\d\d/.test(text) ? period.first : Number.NaN;
@@ -80,7 +83,7 @@ function today(): Day {
   return known.day;
 }
 
-/** The day that answers are for. */
+/** The day on which links are judged: that of the `at` option, or else today. */
 export function dayAt(at: Date | string | undefined): Day {
   return at === undefined ? today() : dayOf(timeOf(at, 'at'));
 }

@@ -5,7 +5,7 @@
 import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import { withCopy } from '../../model/items/archiving.ts';
-import type { Shelf } from '../../model/items/facts.ts';
+import type { ArchiveLocation } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
 import { decodeItem, encodeFacts } from '../../model/items/item-codec.ts';
 import type { Key } from '../../model/keys.ts';
@@ -28,7 +28,7 @@ interface Elsewhere {
   owner: string;
 }
 
-interface ShelfAccess {
+interface ArchiveAccess {
   store: Store;
   keyPrefix: string;
 }
@@ -41,7 +41,7 @@ export class Archive {
   readonly #connections: Connections;
   readonly #opened = new Map<string, Promise<Store>>();
   #url: string | undefined;
-  #elsewhere: ShelfAccess | undefined;
+  #elsewhere: ArchiveAccess | undefined;
 
   constructor(store: Store, connections: Connections) {
     this.#store = store;
@@ -51,7 +51,7 @@ export class Archive {
   }
 
   /** Makes ready the place for new copies: the store at `to`, else the one that is remembered or configured, else here. */
-  async prepare(to: string | undefined): Promise<Shelf> {
+  async prepare(to: string | undefined): Promise<ArchiveLocation> {
     const url = to ?? this.#url;
     const known = await this.#records.get(RECORD);
     if (url === undefined && !known) return 'here';
@@ -61,8 +61,8 @@ export class Archive {
     return 'elsewhere';
   }
 
-  async put(items: readonly Item[], shelf: Shelf): Promise<void> {
-    await this.#at(shelf, ({ store, keyPrefix }) =>
+  async put(items: readonly Item[], location: ArchiveLocation): Promise<void> {
+    await this.#at(location, ({ store, keyPrefix }) =>
       store.putCopies(
         items.map(({ key, revision, facts }) => ({ key: keyPrefix + key, revision, text: encodeFacts(facts) })),
       ),
@@ -85,8 +85,8 @@ export class Archive {
     const whole = new Map<Key, Item>();
     const missing: Item[] = [];
     const stubs = items.filter(({ facts }) => facts.archived);
-    for (const [shelf, some] of groupBy(stubs, ({ facts }) => facts.archived?.shelf as Shelf)) {
-      const copies = await this.#at(shelf as Shelf, async ({ store, keyPrefix }) => {
+    for (const [location, some] of groupBy(stubs, ({ facts }) => facts.archived?.shelf as ArchiveLocation)) {
+      const copies = await this.#at(location as ArchiveLocation, async ({ store, keyPrefix }) => {
         const found = await store.getCopies([...new Set(some.map(({ key }) => keyPrefix + key))]);
         return new Map(found.map((copy) => [copy.key.slice(keyPrefix.length), copy]));
       });
@@ -107,8 +107,8 @@ export class Archive {
     }
   }
 
-  async #at<T>(shelf: Shelf, work: (access: ShelfAccess) => Promise<T>): Promise<T> {
-    if (shelf === 'here') return work({ store: this.#store, keyPrefix: '' });
+  async #at<T>(location: ArchiveLocation, work: (access: ArchiveAccess) => Promise<T>): Promise<T> {
+    if (location === 'here') return work({ store: this.#store, keyPrefix: '' });
     try {
       this.#elsewhere ??= await this.#connect(this.#url);
       return await work(this.#elsewhere);
@@ -127,7 +127,7 @@ export class Archive {
     await this.#records.update(RECORD, (held) => held ?? { location: other.location, address: other.address, owner });
   }
 
-  async #connect(given: string | undefined): Promise<ShelfAccess> {
+  async #connect(given: string | undefined): Promise<ArchiveAccess> {
     const { location, address, owner } = (await this.#records.get(RECORD)) as Elsewhere;
     const url = given ?? address;
     const wayOut = `set PARTLINE_ARCHIVE to the whole URL of ${address ?? location}`;

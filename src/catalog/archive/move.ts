@@ -1,6 +1,6 @@
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { isDue, revived, stubOf } from '../../model/items/archiving.ts';
-import type { Shelf } from '../../model/items/facts.ts';
+import type { ArchiveLocation } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
@@ -18,10 +18,10 @@ export async function archiveProducts(services: Services, options: ArchiveOption
   const { dryRun = false, signal } = options;
   const time = cutoffOf(options);
   const report: ArchiveReport = { archived: 0, before: new Date(time).toISOString(), dryRun, sample: [] };
-  const shelf = dryRun ? null : await archive.prepare(options.to);
+  const location = dryRun ? null : await archive.prepare(options.to);
   for await (const candidates of seeminglyDue(store, time, signal)) {
     const due = await dueAmong(services, candidates, time);
-    const moved = shelf && due.length > 0 ? await move(services, shelf, due, time) : due;
+    const moved = location && due.length > 0 ? await move(services, location, due, time) : due;
     report.archived += moved.length;
     report.sample.push(...moved.slice(0, SAMPLE - report.sample.length).map(({ view }) => view.sku as string));
   }
@@ -52,7 +52,12 @@ async function dueAmong(services: Services, items: readonly Item[], time: number
  * First the copy, then the stub, and only if the item is still the one that was copied. A process that dies between
  * the two leaves a copy that nobody reads. A loser cleans up nothing: its copy may be the winner's only one.
  */
-async function move(services: Services, shelf: Shelf, items: readonly Item[], time: number): Promise<Item[]> {
+async function move(
+  services: Services,
+  location: ArchiveLocation,
+  items: readonly Item[],
+  time: number,
+): Promise<Item[]> {
   const { archive, journal } = services;
   // From here on, a feed skips no row that an archived product may be waiting for.
   await journal.commit(({ state }) => {
@@ -65,10 +70,10 @@ async function move(services: Services, shelf: Shelf, items: readonly Item[], ti
     items.map(({ key }) => key),
     async (stored) => {
       const due = await dueAmong(services, stored, time);
-      if (due.length > 0) await archive.put(due, shelf);
+      if (due.length > 0) await archive.put(due, location);
       for (const { key } of stored) moved.delete(key);
       for (const item of due) moved.set(item.key, item);
-      return stored.map((item) => (moved.has(item.key) ? stubOf(moved.get(item.key) as Item, shelf) : item));
+      return stored.map((item) => (moved.has(item.key) ? stubOf(moved.get(item.key) as Item, location) : item));
     },
   );
   return [...moved.values()];

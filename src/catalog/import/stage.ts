@@ -164,7 +164,7 @@ class Staging {
     if (refusal || isRejected(row)) {
       const key = row.sku === null ? null : keyOf(row.sku);
       if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal);
-      if (key !== null && row.columns.hasShares) this.#incomplete.add(key);
+      if (key !== null && row.columns.hasSplitRows) this.#incomplete.add(key);
       const entry = entryOfRejected(row.columns, full);
       if (key !== null && entry) lines.push(lineOf(key, position, entry, null));
       return;

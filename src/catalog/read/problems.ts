@@ -3,7 +3,7 @@ import { type Item, stateOf } from '../../model/items/item.ts';
 import { offersOf } from '../../model/items/offers.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/links/link-graph.ts';
-import { wordsOn } from '../../model/links/links.ts';
+import { linksBySourceOn } from '../../model/links/links.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
@@ -70,16 +70,16 @@ function collisionOf(sku: string, item: Item): Problem {
 }
 
 function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
-  const words = wordsOn(effectiveSourcesOf(facts).contributions, day).map(({ source, links }) => ({
+  const stated = linksBySourceOn(effectiveSourcesOf(facts).contributions, day).map(({ source, links }) => ({
     source,
     successors: distinct(links.flatMap(({ to }) => to || [])),
   }));
   // A correction has settled it.
-  if (words[0]?.source === BY_HAND) return [];
-  if (new Set(words.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
-  const said = words.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
+  if (stated[0]?.source === BY_HAND) return [];
+  if (new Set(stated.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
+  const said = stated.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
   const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;
-  return [{ kind: 'disagreement', sku, related: distinct(words.flatMap(({ successors }) => successors)), message }];
+  return [{ kind: 'disagreement', sku, related: distinct(stated.flatMap(({ successors }) => successors)), message }];
 }
 
 function distinct(skus: readonly string[]): string[] {

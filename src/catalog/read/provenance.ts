@@ -12,7 +12,7 @@ import type { Item } from '../../model/items/item.ts';
 import { piecePrice } from '../../model/items/prices.ts';
 import { shownStatements } from '../../model/items/view.ts';
 import { compareKeys } from '../../model/keys.ts';
-import { wordsOn } from '../../model/links/links.ts';
+import { linksBySourceOn } from '../../model/links/links.ts';
 import { isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
 import { feedNumberOf, type Stamp } from '../../model/merging/stamps.ts';
 import { labelOf, plainValue } from '../../model/merging/statements.ts';
@@ -93,8 +93,8 @@ function textOf(slot: Slot, value: Value, contribution: Contribution): string | 
 }
 
 function linksSaid(contributions: readonly Contribution[], heard: readonly Contribution[], day: Day): Said[] {
-  const counting = wordsOn(heard, day)[0]?.source;
-  return wordsOn(contributions, day).map(({ source, links }) => {
+  const counting = linksBySourceOn(heard, day)[0]?.source;
+  return linksBySourceOn(contributions, day).map(({ source, links }) => {
     const successors = links.flatMap(({ to }) => to || []).sort(compareKeys);
     const value = successors.length === 0 ? null : successors.join(', ');
     return { field: 'successors', value, shown: source === counting, stamp: links[0]?.feed as Stamp };

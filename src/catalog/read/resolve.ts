@@ -9,8 +9,8 @@ import type { Ask, RelatedPart, Resolution, ResolveOptions } from '../../model/s
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { kitFor, planSupply } from '../../model/supply/plan.ts';
-import { Prospect } from '../../model/supply/prospect.ts';
 import { replacementFor } from '../../model/supply/replacement.ts';
+import { Substitutes } from '../../model/supply/substitutes.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
 import { Allowance } from './allowance.ts';
@@ -20,7 +20,7 @@ import { MOST_SUGGESTIONS, suggestionsFor } from './suggestions.ts';
 import { checkWarehouse } from './warehouses.ts';
 
 const SKUS_AT_ONCE = 500;
-/** A guess at a slip asks for hundreds of keys, and a list with more unknown numbers than this was not mistyped. */
+/** A guess at a typo asks for hundreds of keys, and a list with more unknown numbers than this was not mistyped. */
 const MOST_GUESSES = 50;
 
 /** One answer for each line, in order. The lines are one order: stock that an earlier line takes is gone. */
@@ -43,7 +43,7 @@ export async function resolveAll(
     const { identities, items, chains, index } = identified;
     if (warehouse !== undefined && start === 0) await checkWarehouse(services, warehouse, items);
     const related = await relatedTo(store, identified, day);
-    ledger.steps += items.length + index.size;
+    ledger.work += items.length + index.size;
     for (const [at, { number, node, matchedBy, lookalikes }] of identities.entries()) {
       const { candidates, equivalents } = related[at] as Related;
       const quantity = some[at]?.quantity ?? options.quantity;
@@ -60,7 +60,7 @@ export async function resolveAll(
         resolution.suggestions = await suggestionsFor(store, number);
       }
       resolutions.push(resolution);
-      if (resolutions.length < asks.length) await allowance.spend(resolution, ledger.steps);
+      if (resolutions.length < asks.length) await allowance.spend(resolution, ledger.work);
     }
   }
   return resolutions;
@@ -89,9 +89,9 @@ async function answerFor(
 ): Promise<Resolution> {
   const item = node.item?.view.isArchived ? await archive.completeOne(node.item) : node.item;
   const answers = chains.answers(node);
-  const prospect = new Prospect(chains, node);
-  const { following, current } = prospect;
-  ledger.steps += prospect.size;
+  const substitutes = new Substitutes(chains, node);
+  const { following, current } = substitutes;
+  ledger.work += substitutes.size;
   const resolution = Object.assign(emptyAnswer(chains.spellingOf(node)), answers);
   resolution.state = stateOfNode(node);
   resolution.product = item?.view.isProduct ? productWith(item, answers) : null;
@@ -108,17 +108,17 @@ async function answerFor(
 
   const via = following.filter((other) => other !== node && !current.has(other) && chains.hasCurrent(other));
   resolution.via = chains.spell(oldestFirst(via), node);
-  resolution.replacement = replacementFor(prospect);
-  resolution.kit = kitFor(prospect);
-  Object.assign(resolution, availableFor(prospect, ledger));
-  return quantity === undefined ? resolution : Object.assign(resolution, planFor(prospect, quantity, ledger));
+  resolution.replacement = replacementFor(substitutes);
+  resolution.kit = kitFor(substitutes);
+  Object.assign(resolution, availableFor(substitutes, ledger));
+  return quantity === undefined ? resolution : Object.assign(resolution, planFor(substitutes, quantity, ledger));
 }
 
-function planFor(prospect: Prospect, quantity: number, ledger: Ledger): Partial<Resolution> {
-  const plan = planSupply(prospect, quantity, ledger);
+function planFor(substitutes: Substitutes, quantity: number, ledger: Ledger): Partial<Resolution> {
+  const plan = planSupply(substitutes, quantity, ledger);
   const toOrder = plan.planProblem ? [] : plan.short.filter(({ noReplacement }) => !noReplacement);
   const sellers = toOrder.flatMap((line) =>
-    sellingOffersOf(prospect.chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
+    sellingOffersOf(substitutes.chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
       return { sku: line.sku, source, price, currency };
     }),
   );

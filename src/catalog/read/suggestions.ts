@@ -6,10 +6,10 @@ import { isPossibleSku } from './identify.ts';
 
 export const MOST_SUGGESTIONS = 10;
 
-/** Known numbers that are one slip away, the likeliest first. Real lists hold such neighbours, so none is used. */
+/** Known numbers that are one typo away, the likeliest first. Real lists hold such neighbours, so none is used. */
 export async function suggestionsFor(store: Store, number: string): Promise<string[]> {
-  const slips = isPossibleSku(number) ? typosOf(keyOf(number)) : [];
+  const typos = isPossibleSku(number) ? typosOf(keyOf(number)) : [];
   const found = new Map<Key, string | null>();
-  for (const item of await store.get(slips)) if (isKnown(item)) found.set(item.key, item.view.sku);
-  return slips.flatMap((key) => found.get(key) ?? []).slice(0, MOST_SUGGESTIONS);
+  for (const item of await store.get(typos)) if (isKnown(item)) found.set(item.key, item.view.sku);
+  return typos.flatMap((key) => found.get(key) ?? []).slice(0, MOST_SUGGESTIONS);
 }

@@ -53,7 +53,7 @@ function longChainsIn({ groups }: Chains): Key[] {
   const ahead: number[] = [];
   const keys: Key[] = [];
   for (const { members, next } of groups) {
-    const lengths = next.map(({ rank }) => ahead[rank] as number);
+    const lengths = next.map(({ order }) => ahead[order] as number);
     const length = lengths.reduce((sum, one) => sum + one, members.length);
     ahead.push(length);
     if (length > LONG_CHAIN && lengths.every((one) => one <= LONG_CHAIN)) keys.push((members[0] as Node).key);

@@ -13,7 +13,7 @@ import {
 import { absentItem, type Item } from '../../model/items/item.ts';
 import { shownStatements, viewOf } from '../../model/items/view.ts';
 import { keyOf } from '../../model/keys.ts';
-import { wordsOn } from '../../model/links/links.ts';
+import { linksBySourceOn } from '../../model/links/links.ts';
 import { isCarried, isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
 import { EARLIEST, feedNumberOf, momentOf, precedenceOf, type Stamp } from '../../model/merging/stamps.ts';
 import { labelOf, plainValue } from '../../model/merging/statements.ts';
@@ -116,7 +116,7 @@ function outranker({ facts }: Item, own: Contribution, slots: readonly Slot[] | 
   }
   if (slots && !slots.some((slot) => slot.startsWith(LINK))) return undefined;
   const day = dayAt(undefined);
-  const [stated, counting] = [wordsOn([own], day)[0]?.links, wordsOn(contributions, day)[0]?.links];
+  const [stated, counting] = [linksBySourceOn([own], day)[0]?.links, linksBySourceOn(contributions, day)[0]?.links];
   const textOf = (links: Contribution['links'] = []): string =>
     JSON.stringify(links.flatMap(({ to, terms }) => (to ? [[keyOf(to), terms]] : [])));
   return stated && textOf(stated) !== textOf(counting) ? blame(counting?.[0]?.feed) : undefined;

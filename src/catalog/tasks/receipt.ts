@@ -11,7 +11,7 @@ import { carries, effectiveSourcesOf } from '../../model/items/effective-sources
 import { type Contribution, contributionOf, type Receipt, saysNothing } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
 import { shownStatements, viewOf } from '../../model/items/view.ts';
-import { sameLinks, wordsOn } from '../../model/links/links.ts';
+import { linksBySourceOn, sameLinks } from '../../model/links/links.ts';
 import { isDropped } from '../../model/merging/delisting.ts';
 import { plainValue } from '../../model/merging/statements.ts';
 import { repeatsNumbers } from '../../model/numbers/number-cells.ts';
@@ -91,7 +91,7 @@ function overruledBy(own: Contribution, before: Item, after: Item): number {
     );
   });
   const input = (contributions: readonly Contribution[]): string | undefined =>
-    wordsOn(contributions, dayAt(undefined))[0]?.source;
+    linksBySourceOn(contributions, dayAt(undefined))[0]?.source;
   const hasRelinked = before.view.links.length > 0 && !sameLinks(before.view.links, after.view.links);
   return overruled.length + Number(hasRelinked && input(old) !== own.source && input(now) === own.source);
 }

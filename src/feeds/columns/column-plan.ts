@@ -150,7 +150,7 @@ export function planColumns(
     warehouse: columns[at]?.claim?.warehouse,
     hasSigns: data.rows.some((cells) => cells[at]?.trim() === '+'),
   }));
-  const hasShares = uses.includes('bin') || uses.includes('min_quantity');
+  const hasSplitRows = uses.includes('bin') || uses.includes('min_quantity');
   // In a table of links, the old number is the row's own.
   const ownNumbers = columnOf(data.rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
@@ -194,7 +194,7 @@ export function planColumns(
       attributes: attributes.map(({ name }) => name),
       stock: stocks.length > 0,
       links: uses.some(isLinkRole),
-      ...(hasShares && { hasShares }),
+      ...(hasSplitRows && { hasSplitRows }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
     suggestions: () => suggestionsFor(neighbours),

@@ -1,6 +1,10 @@
 /**
- * An archived product is a *stub* in the catalog and a *copy* in the archive. The stub keeps all that chain answers,
- * delisting and finding it by a number need, and goes on changing. Only the description moves out, and it is frozen until the product comes back.
+ * Archiving splits a product into a *stub*, which stays in the catalog, and a *copy* in the archive. Only the
+ * *description* moves out: the name, brand, category, type, price, currency and attributes. It does not change until
+ * the product is restored.
+ *
+ * The stub keeps all that is needed for chain answers, for delisting, and for finding the product by a number. Feeds go
+ * on updating it.
  */
 
 import { firstStampAt } from '../merging/stamps.ts';
@@ -8,12 +12,12 @@ import { keeping, mergeStatements } from '../merging/statements.ts';
 import { isNumberKind } from '../numbers/numbers.ts';
 import { FIELDS } from '../rows/row.ts';
 import {
+  type ArchiveLocation,
   ATTRIBUTES,
   type Contribution,
   contributionOf,
   type Facts,
   HEADER,
-  type Shelf,
   type Slot,
   type Statement,
   textIn,
@@ -26,12 +30,12 @@ function isDescription(slot: Slot): boolean {
   return DESCRIPTION.has(slot) || slot.startsWith(ATTRIBUTES) || slot.startsWith(HEADER);
 }
 
-/** Discontinued and without stock. An archived product that ceases to be so must come back. */
+/** Whether the product is discontinued and has no stock. An archived product must be restored when that ends. */
 export function isDormant({ view }: Item): boolean {
   return view.status === 'discontinued' && !view.stock.some(({ value }) => value > 0);
 }
 
-/** Dormant, and its newest row is from a feed before the time. */
+/** Whether the product is due to be archived: it is dormant, and no feed from this time on has had a row for it. */
 export function isDue(item: Item, time: number): boolean {
   const cutoff = firstStampAt(time);
   const isRecentRow = ({ feed, values }: Statement): boolean => values.sku !== undefined && feed >= cutoff;
@@ -42,11 +46,14 @@ export function isDue(item: Item, time: number): boolean {
   );
 }
 
-export function stubOf(item: Item, shelf: Shelf): Item {
-  return withFacts(item, { ...undescribed(item.facts), archived: { shelf, revision: item.revision } });
+export function stubOf(item: Item, location: ArchiveLocation): Item {
+  return withFacts(item, { ...undescribed(item.facts), archived: { shelf: location, revision: item.revision } });
 }
 
-/** Equal for contributions whose descriptions have the same values under the same stamps. Empty where they have none. */
+/**
+ * A text for comparing descriptions. It is equal where they have the same values under the same stamps, and empty where
+ * there is no description.
+ */
 export function descriptionIn(contributions: readonly Contribution[]): string {
   const slotsOf = ({ source, statements }: Contribution): string[] =>
     keeping(statements, isDescription).flatMap(({ feed, values }) =>
@@ -55,22 +62,27 @@ export function descriptionIn(contributions: readonly Contribution[]): string {
   return contributions.flatMap(slotsOf).sort().join();
 }
 
-/** Where several sources give a brand, brands and names decide whose links and stock count, and so they stay. */
+/**
+ * The facts without the description. If several sources give a brand, brands and names are kept: they tell whether the
+ * sources mean the same part, and so whose links and stock count.
+ */
 export function undescribed(facts: Facts): Facts {
   const mayCollide = facts.contributions.filter((contribution) => textIn(contribution, 'brand') !== null).length > 1;
   const stays = (slot: Slot): boolean => !isDescription(slot) || (mayCollide && (slot === 'brand' || slot === 'name'));
   return withStatements(facts, ({ statements }) => keeping(statements, stays));
 }
 
-/** The stub with its description again, and still marked as archived. */
+/**
+ * Puts the description from the archived copy back into a stub. The result still counts as archived, until `revived`.
+ */
 export function withCopy(stub: Item, copy: Facts): Item {
-  // Where the two share a slot they agree, so neither withdraws anything of the other.
+  // The stub and its copy agree on every slot that both have, so no header needs to withdraw an attribute.
   const described = ({ source, statements }: Contribution): readonly Statement[] =>
     mergeStatements(statements, keeping(contributionOf(copy, source).statements, isDescription), () => false);
   return withFacts(stub, withStatements(stub.facts, described));
 }
 
-/** Takes the mark off a stub that has its copy. */
+/** Makes an archived product an ordinary one again. It must have its description back, from `withCopy`. */
 export function revived(whole: Item): Item {
   return withFacts(whole, { ...whole.facts, archived: undefined });
 }

@@ -1,4 +1,4 @@
-/** What a write means for those who follow the export. */
+/** Records in an item when its exported form changed, so that the change feed can find it. */
 
 import { sameLinks } from '../links/links.ts';
 import type { ChangeMarks } from './facts.ts';
@@ -6,10 +6,16 @@ import { type Item, isListed } from './item.ts';
 import { offersOf, sameOffers } from './offers.ts';
 import { sameDescription, sameEntries, type View } from './view.ts';
 
-/** Spellings of one key differ only in case and the like, so nobody gets near this. */
+/**
+ * How many former spellings an item remembers. Spellings of one key differ only in such things as case, so this is
+ * ample.
+ */
 const SPELLINGS_KEPT = 20;
 
-/** The marks of an item once a step has written it. A write that only renews stamps leaves them alone. */
+/**
+ * The item's change marks after the write of this step. If the write changes nothing that is exported, as when it only
+ * renews stamps, the marks stay as they were.
+ */
 export function marksAfter(before: Item, after: Item, step: number): ChangeMarks | undefined {
   const marks = before.facts.changed;
   if (!sameForChains(before.view, after.view)) return { chain: step, gone: spellingsGone(before, after) };
@@ -17,6 +23,7 @@ export function marksAfter(before: Item, after: Item, step: number): ChangeMarks
   return { chain: marks?.chain, own: step, gone: spellingsGone(before, after) };
 }
 
+/** Whether two views give the same chain answers to the SKUs that lead to this one. */
 function sameForChains(a: View, b: View): boolean {
   const sameState = a.isProduct === b.isProduct && a.status === b.status && a.collision.length === b.collision.length;
   return sameState && a.sku === b.sku && sameLinks(a.links, b.links);

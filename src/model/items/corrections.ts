@@ -1,4 +1,7 @@
-/** Values that people set by hand. They lie in the item beside the sources' contributions, where no feed or undo reaches. */
+/**
+ * Corrections are values that people set by hand. They are stored in the item, apart from the sources' contributions,
+ * so no feed or undo can change them.
+ */
 
 import { compareKeys, type Key, keyOf } from '../keys.ts';
 import { EARLIEST } from '../merging/stamps.ts';
@@ -19,12 +22,16 @@ export const ATTRIBUTE = 'attribute:';
 const EDITS_KEPT = 20;
 const KEPT_LENGTH = 200;
 
-/** The item with all that the entry states as corrections, in place of earlier ones of those fields. */
+/**
+ * Makes a correction of each value in the entry, and one of its links. They replace earlier corrections of those
+ * fields.
+ */
 export function corrected(item: Item, { values = {}, links = [], spelling }: Entry, why: string, at: string): Item {
   const correction = (field: string, stated: Partial<Correction>): Correction => {
-    return { field, values: {}, links: [], ...stated, why, at, against: wordsOfSources(item.facts, field) };
+    return { field, values: {}, links: [], ...stated, why, at, against: valuesBySource(item.facts, field) };
   };
-  // The amount was typed with the currency in view, whichever source shows later.
+  // Store a corrected price with the currency that shows now. That is the currency that the person meant, even if a
+  // source with another currency wins later.
   const valuesFor = (slot: string, value: Value): Correction['values'] =>
     slot === 'price' ? { price: value, currency: values.currency ?? item.view.currency } : { [slot]: value };
   const made = Object.entries(values)
@@ -44,11 +51,13 @@ export function corrected(item: Item, { values = {}, links = [], spelling }: Ent
   return edited(item, corrections, fields, { cause: 'correction', at, why });
 }
 
-/** Returns the item itself where it has no such correction. Without a field, all are released. */
+/**
+ * Removes the correction of a field, or all corrections if no field is given. Returns the item itself if there is none.
+ */
 export function released(item: Item, field: string | undefined, why: string | null, at: string): Item {
-  const held = item.facts.corrections ?? [];
-  const kept = field === undefined ? [] : without(held, [field]);
-  const fields = held.filter((correction) => !kept.includes(correction)).map((correction) => correction.field);
+  const existing = item.facts.corrections ?? [];
+  const kept = field === undefined ? [] : without(existing, [field]);
+  const fields = existing.filter((correction) => !kept.includes(correction)).map((correction) => correction.field);
   return fields.length === 0 ? item : edited(item, kept, fields, { cause: 'release', at, why });
 }
 
@@ -69,7 +78,7 @@ function edited(
 ): Item {
   const after = withCorrections(item, corrections);
   const changes = changesBetween(item.view, after.view);
-  // A field that is only pinned, or let go, belongs in the history too.
+  // A correction that is made or released without changing the shown value belongs in the history too.
   const unchanged = fields.flatMap((name): FieldChange[] => {
     const [field, value] = [name === SUCCESSOR ? 'successors' : name, valueShown(after.view, name)];
     return changes.some((change) => keyOf(change.field) === keyOf(field)) ? [] : [{ field, from: value, to: value }];
@@ -82,12 +91,12 @@ function edited(
   return { ...after, facts: { ...after.facts, edits: [...(item.facts.edits ?? []), edit].slice(-EDITS_KEPT) } };
 }
 
-/** Each correction of an item, held against what its sources say now. */
+/** Summarises each correction of an item, and compares what its sources said then with what they say now. */
 export function correctionsOf(item: Item): CorrectionSummary[] {
   const { corrections = [] } = item.facts;
   return corrections.map((correction) => {
     const { field, why, at } = correction;
-    const [before, now] = [new Map(correction.against), new Map(wordsOfSources(item.facts, field))];
+    const [before, now] = [new Map(correction.against), new Map(valuesBySource(item.facts, field))];
     const sources = [...new Set([...before.keys(), ...now.keys()])]
       .sort(compareKeys)
       .map((source) => ({ source, before: before.get(source) ?? null, now: now.get(source) ?? null }));
@@ -116,15 +125,15 @@ function isSameText(a: string | null, b: string | null, field: string): boolean 
   return field === SUCCESSOR ? keyOf(a ?? '') === keyOf(b ?? '') : a === b;
 }
 
-function wordsOfSources({ contributions }: Facts, field: string): [Key, string][] {
-  const wordOf = (contribution: Contribution): string | null => {
+function valuesBySource({ contributions }: Facts, field: string): [Key, string][] {
+  const statedBy = (contribution: Contribution): string | null => {
     const own = viewOf({ contributions: [contribution] });
     const value = saysNothing(contribution) || (field === 'status' && !own.isProduct) ? null : valueShown(own, field);
     return value && field === 'price' && own.currency ? `${value} ${own.currency}` : value;
   };
   return contributions.flatMap((contribution) => {
-    const word = wordOf(contribution);
-    return word === null ? [] : [[contribution.source, shortened(word, KEPT_LENGTH)]];
+    const stated = statedBy(contribution);
+    return stated === null ? [] : [[contribution.source, shortened(stated, KEPT_LENGTH)]];
   });
 }
 

@@ -24,7 +24,10 @@ export function changesBetween(before: View, after: View): FieldChange[] {
   return changes;
 }
 
-/** Those that may differ from the other's. By key, so that a warehouse that is spelled anew is still the same one. */
+/**
+ * The values of a view as text, without most of those that the other view has too. They are mapped by key, so that a
+ * warehouse whose spelling has changed is still the same warehouse.
+ */
 function valuesOf(view: View, other: View): Map<string, [field: string, value: string]> {
   const values = new Map<string, [string, string]>();
   const add = (field: string, value: string | null): unknown =>
@@ -42,7 +45,10 @@ function valuesOf(view: View, other: View): Map<string, [field: string, value: s
   return values;
 }
 
-/** What a source has changed in an offer that it already made, where the product's own changes do not tell it. */
+/**
+ * The changes in a source's existing offer, such as `offer:acme:price`. A change is left out if the product itself
+ * changed in the same way, and so is already in `told`.
+ */
 export function offerChanges(source: string, before: View, after: View, told: readonly FieldChange[]): FieldChange[] {
   return OFFERED.filter((field) => before[field] !== after[field])
     .filter((field) => !told.some((change) => change.field === field && change.to === after[field]))
@@ -59,11 +65,11 @@ export function describeLink({ sku, quantity, kind, twoWay, from, until }: Link)
   return `${quantity === 1 ? '' : `${quantity} × `}${sku}${stated && ` (${stated})`}`;
 }
 
-/** A sentence for each link that had no end, and now has one or is gone. */
+/** A sentence for each link that had no last day before the write, and now has one or is gone. */
 export function replacedLinks(sku: string, before: View, after: View): string[] {
-  const standing = after.links.filter(({ until }) => until === null);
-  const keys = new Set(standing.map(({ key }) => key));
-  const now = standing.length === 0 ? 'it has no successor' : `it is replaced by ${someOf(standing)}`;
+  const openEnded = after.links.filter(({ until }) => until === null);
+  const keys = new Set(openEnded.map(({ key }) => key));
+  const now = openEnded.length === 0 ? 'it has no successor' : `it is replaced by ${someOf(openEnded)}`;
   return before.links
     .filter(({ key, until }) => until === null && !keys.has(key))
     .map((link) => `${sku} was replaced by ${link.sku}; now ${now}`);

@@ -1,8 +1,13 @@
 /**
- * What is stored about one SKU: for each source, the statements that no newer one has made pointless.
+ * The facts are what is stored about one SKU. They hold a *contribution* for each source. A contribution holds
+ * *statements*, each of which is some values and the stamp of the feed that gave them. Each value is in a *slot*, such
+ * as `price`, `@colour` for an attribute, or `#berlin` for the stock in a warehouse.
  *
- * Merging only ever moves a contribution upwards in a fixed order, so it is commutative and idempotent. That one property
- * is why feeds may come in any order, at once, and twice. Facts are never changed in place.
+ * Say a source sends a name and a price on Monday, and a new price on Tuesday. Its contribution then has two
+ * statements: Monday's with the name, and Tuesday's with the price. Monday's price is not kept.
+ *
+ * A merge keeps the newest value of each slot, so it is commutative and idempotent. That is why feeds may be imported
+ * in any order, at the same time, or twice. Facts are never changed in place.
  */
 
 import type { Key } from '../keys.ts';
@@ -15,48 +20,62 @@ export interface Facts {
   readonly contributions: readonly Contribution[];
   /** What people have set by hand, one for each field. */
   readonly corrections?: readonly Correction[] | undefined;
-  /** What correcting and releasing have changed, oldest first. Only the newest are kept. */
+  /** The history of making and releasing corrections, oldest first. Only the most recent edits are kept. */
   readonly edits?: readonly Edit[] | undefined;
-  /** A denormalised copy of the chain. Only a hint for fetching: no answer comes from it. */
+  /** A denormalised copy of the SKU's chain. It only tells a store which items to fetch: no answer comes from it. */
   readonly chain?: readonly string[] | undefined;
-  /** Set on a stub: where the product's description is, and the revision at which it went there. */
-  readonly archived?: { readonly shelf: Shelf; readonly revision: number } | undefined;
-  /** The id that it had before an undo removed it, and gets again if it comes back. */
+  /**
+   * Set on the stub of an archived product. `shelf` says which store holds the archived copy, and `revision` is the
+   * item's revision when that copy was made.
+   */
+  readonly archived?: { readonly shelf: ArchiveLocation; readonly revision: number } | undefined;
+  /** The id that the product had before an undo removed it. It gets the same id again if it comes back. */
   readonly formerId?: number | undefined;
-  /** Oldest first: those of unfinished tasks, and the last. */
+  /** The receipts of all unfinished tasks that have written the item, and always the latest receipt. Oldest first. */
   readonly receipts?: readonly Receipt[] | undefined;
-  /** Missing where nothing has changed since format 1. */
+  /** Missing if the item has not changed since its store was migrated from format 1. */
   readonly changed?: ChangeMarks | undefined;
 }
 
-/** At which steps of the journal the export last changed for a SKU. The change feed finds it by these. */
+/**
+ * The steps of the journal at which a SKU's exported form last changed. They become tags, by which the change feed
+ * finds the SKU.
+ */
 export interface ChangeMarks {
-  /** In a way that may show in the answers of all that lead to it. */
+  /** The last change that may alter the chain answers of the SKUs that lead to this one, such as a new link. */
   readonly chain?: number | undefined;
-  /** In another way, since then. */
+  /** The last change to this product alone, such as a new price, if there has been one since `chain`. */
   readonly own?: number | undefined;
-  /** Spellings that the export once had and no longer has, which a mirror may still hold. */
+  /**
+   * Spellings under which the SKU was once exported and no longer is. A mirror may still hold them, and must delete
+   * them.
+   */
   readonly gone?: readonly string[] | undefined;
 }
 
-/** The catalog's own store, or the one other store that it archives to. */
-export type Shelf = 'here' | 'elsewhere';
+/** Where an archived copy is: in the catalog's own store, or in the one other store that the catalog archives to. */
+export type ArchiveLocation = 'here' | 'elsewhere';
 
-/** What one source says, in one feed or in all. Sources are kept apart so that one can withdraw and let another show. */
+/**
+ * What one source says about one SKU, in one feed or in all of its feeds merged. Sources are kept apart so that when
+ * one withdraws a value, another's can show.
+ */
 export interface Contribution {
   readonly source: Key;
-  /** At most one for each feed, and no two hold the same slot. */
+  /** There is at most one statement for each feed, and no two statements hold the same slot. */
   readonly statements: readonly Statement[];
   readonly links: readonly LinkStatement[];
-  /** How its links spell the SKU, while it has no row for it. */
+  /** How the source's links spell the SKU. It is kept only while the source has no row for the SKU. */
   readonly spelling: string | undefined;
-  /** The step of the undo that last rebuilt it, or 0. Earlier steps leave it alone. */
+  /** The step of the undo that last rebuilt this contribution, or 0. A task with an earlier step must not change it. */
   readonly rebuiltAt: number;
-  /** Its source's, as of the item's last write. It is kept only where the item has other contributions. */
+  /** The source's rank when the item was last written. It is stored only if the item has other contributions too. */
   readonly rank?: Rank | undefined;
 }
 
-/** `step` is that of the task which set it, so the later of two counts. */
+/**
+ * A source's rank, and the step of the task that set it. Of two ranks of one source, that with the later step is right.
+ */
 export type Rank = readonly [value: number, step: number];
 
 export interface Correction {
@@ -64,11 +83,11 @@ export interface Correction {
   readonly field: string;
   readonly values: Values;
   readonly links: readonly LinkStatement[];
-  /** How the SKU was spelled, for one that no source spells. */
+  /** How the SKU was spelled when it was corrected. It is shown if no source spells the SKU. */
   readonly spelling?: string | undefined;
   readonly why: string;
   readonly at: string;
-  /** What each source said of the field at that time. */
+  /** What each source said of the field when it was corrected, to tell later whether a source has changed it. */
   readonly against: readonly (readonly [source: Key, value: string])[];
 }
 
@@ -76,7 +95,7 @@ export interface Edit {
   readonly cause: 'correction' | 'release';
   readonly at: string;
   readonly why: string | null;
-  /** The step of the item's last receipt, which places it among the feeds' changes. */
+  /** The step of the item's last receipt at the time. `history` uses it to place the edit among the feeds' changes. */
   readonly after: number;
   readonly changes: readonly FieldChange[];
 }
@@ -87,27 +106,43 @@ export interface Statement {
 }
 
 /**
- * A field's name, or a family's sign and a key. The sign alone stands for the whole family. Besides:
- * - `sku`: the spelling, which makes the SKU a product;
- * - `bare`: the SKU without the prefix that the import added;
- * - `listed` and a scope: the feed has a row that lists it;
- * - `census` and a scope: the feed lists all that its source carries, be this SKU among it or not.
+ * The name under which a statement holds one value. These names are stored, so they must not change.
+ *
+ * - A field's name, such as `price`.
+ * - `ATTRIBUTES` or `STOCK` and a key, such as `@colour` or `#berlin`. The prefix alone stands for all attributes, or
+ *   for all stock.
+ * - `sku`: the spelling of the SKU. Having this slot is what makes a SKU a product.
+ * - `bare`: the SKU without the prefix that the import added.
+ * - `listed` and a scope: the feed had a row that lists the product. See `merging/delisting.ts`.
+ * - `census` and a scope: the feed was a full list of its source's products, whether or not this SKU was on it.
  */
 export type Slot = string;
 export const ATTRIBUTES = '@';
 export const STOCK = '#';
-/** Before a warehouse's key, it stands for the part of the stock family that is there. */
+/** This prefix and a warehouse's key make the slot by which a full feed of that warehouse withdraws the stock there. */
 export const STOCK_IN = '%';
-/** Before a hash, it stands for the attributes of a wide header, which would otherwise be withdrawn one by one. */
+/**
+ * This prefix and a hash make one slot that stands for all attribute columns of a wide header. Without it, each blank
+ * column would need a slot of its own to be withdrawn.
+ */
 export const HEADER = '~';
 
-/** The source no longer says anything here. Unlike `null`, it hides nothing that another source says. */
+/**
+ * The value of a slot that the source no longer states, so that another source's value can show. `null` is different:
+ * it states "empty", and hides the other's value.
+ */
 export const WITHDRAWN = false;
 
-/** The source once gave a figure for this warehouse, and no longer does. Like `null`, it hides older ones. */
+/**
+ * The value of a warehouse that the source once gave a figure for, and no longer does. Like `null`, it hides other
+ * sources' older figures.
+ */
 export const SOLD_OUT = true;
 
-/** Attributes and stock carry the spelling of their name, a price its unit or its breaks, and a status its source's word. */
+/**
+ * A value with a label. For an attribute or stock, the label is the name as it was spelled: `['Berlin', 5]`. For a
+ * price it is the price unit or the breaks, and for a status it is the source's own term.
+ */
 export type Named = readonly [name: string, value: string | number];
 export type Value = string | Named | true | null | typeof WITHDRAWN;
 export type Values = Readonly<Record<Slot, Value>>;
@@ -119,15 +154,20 @@ export interface LinkStatement {
   readonly terms: LinkTerms | undefined;
 }
 
-/** What one write did. It lands with the write, so whoever finishes the task can count it, and count it once. */
+/**
+ * A note of what a task's write did to the item. It is stored in the item by that same write, so whichever process
+ * finishes the task can count the change, and counts it exactly once.
+ */
 export interface Receipt {
   readonly step: number;
   readonly task: number;
   /** The last task before this one that changed what the SKU shows. */
   readonly previous?: number | undefined;
-  /** Missing where nothing shows. `linked` is for a number that is no product. */
+  /** Missing if the write changed nothing that shows. `linked` is for a SKU that is not a product. */
   readonly kind?: 'created' | 'updated' | 'linked' | 'delisted' | 'removed' | undefined;
-  /** Missing where the feed's entry is all that is known, and so tells the changes itself. */
+  /**
+   * Missing if the feed's entry is all that is known about the SKU, since the changes can then be read from the entry.
+   */
   readonly changes?: readonly FieldChange[] | undefined;
   /** The successors whose links are new, or have new terms. */
   readonly linked?: readonly Key[] | undefined;
@@ -168,7 +208,7 @@ export function saysNothing({ statements, links }: Contribution): boolean {
   return statements.length + links.length === 0;
 }
 
-/** Of two ways in which links spell a SKU. Any fixed choice would do; this one prefers capitals. */
+/** Picks one of two spellings that links give a SKU. It must only not depend on their order; this prefers capitals. */
 export function preferredSpelling(a: string | undefined, b: string | undefined): string | undefined {
   return a && !(b && b < a) ? a : b;
 }

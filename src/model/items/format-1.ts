@@ -1,6 +1,7 @@
 /**
- * Reads an item as format 1 wrote it. The migration leaves such items in place until their next write, and an archive
- * in another store, which other catalogs may share, is never migrated.
+ * Reads an item that was stored in format 1. Such items are still met with for two reasons: the migration leaves each
+ * item as it is until its next write, and an archive in another store is never migrated, since other catalogs may share
+ * it.
  */
 
 import type { Key } from '../keys.ts';
@@ -33,7 +34,10 @@ type StoredContribution = [
 type StoredFacts = [StoredContribution[], rest?: Pick<Facts, 'chain' | 'archived'> & { spelling?: string }];
 
 export interface Format1Contribution extends Contribution {
-  /** Full stock feeds that rejected the product's row. It is lost at the item's next write. */
+  /**
+   * The full stock feeds that rejected the product's row, and so left its stock alone. The current format does not
+   * store this, so it is lost at the item's next write.
+   */
   readonly spared?: readonly Stamp[];
 }
 
@@ -54,7 +58,7 @@ function contributionOfFormat1(
   const say = (feed: Stamp, values: Values): unknown => byFeed.set(feed, { ...byFeed.get(feed), ...values });
   for (const [feed, , values] of statements) {
     const { price } = values;
-    // A slash stood for the usual unit.
+    // Format 1 wrote a price for the usual unit with a slash after it, as in "12.5/".
     say(
       feed,
       typeof price === 'string' && price.endsWith('/')
@@ -67,7 +71,8 @@ function contributionOfFormat1(
   if (stockCutoff !== NEVER && !statements.some(([, , values]) => STOCK in values)) {
     say(stockCutoff, { [STOCK]: WITHDRAWN });
   }
-  // That format did not tell stock reports from lists. A stub has lost the price that would show the difference.
+  // Format 1 did not record whether a feed was a stock report, so infer it: the source gives stock, but no price,
+  // status or links. That cannot be told from a stub, whose price has moved to the archive.
   const slots = [...byFeed.values()].flatMap(Object.keys);
   const hasOnlyStock =
     slots.some((slot) => slot.startsWith(STOCK)) && !slots.some((slot) => /^(price|status)$/.test(slot));
@@ -82,7 +87,10 @@ function contributionOfFormat1(
   };
 }
 
-/** That format kept other numbers as attributes only. Each kind gets the stamp of the newest word on it. */
+/**
+ * Format 1 kept other numbers, such as EANs, only as attributes. This makes the slots for them. Each kind of number
+ * gets the stamp of the newest feed that stated or withdrew it.
+ */
 function numbersAmong(byFeed: ReadonlyMap<Stamp, Values>): [Stamp, Values][] {
   const stamps = new Map<string, Stamp>();
   const attributes: [string, string | null][] = [];

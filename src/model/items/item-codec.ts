@@ -1,4 +1,4 @@
-/** Facts as every store keeps them: JSON, in tuples, because field names would double the size. */
+/** Encodes facts as the JSON that every store keeps. It uses tuples, because field names would double the size. */
 import { PartlineError } from '../errors.ts';
 import type { Key } from '../keys.ts';
 import type { Stamp } from '../merging/stamps.ts';
@@ -27,7 +27,7 @@ export function encodeFacts(facts: Facts): string {
   return escapeSeparators(JSON.stringify(stored));
 }
 
-/** Line and paragraph separators may stand in JSON as they are, but not every store takes them. */
+/** Escapes U+2028 and U+2029. JSON allows these line and paragraph separators as they are, but not every store does. */
 export function escapeSeparators(json: string): string {
   return json.replace(/[\u2028\u2029]/g, (separator) => `\\u${separator.charCodeAt(0).toString(16)}`);
 }

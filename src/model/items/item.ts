@@ -9,9 +9,9 @@ import { recordOf, type View, viewOf } from './view.ts';
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */
 export interface Item {
   readonly key: Key;
-  /** 0 until it is stored. Each write adds one. */
+  /** Counts the item's writes, and is 0 until it is first stored. A write succeeds only if this has not changed. */
   readonly revision: number;
-  /** Products only. */
+  /** Only a product has an id. A SKU that only links name has none. */
   readonly id: number | null;
   readonly facts: Facts;
   /** Derived from the facts. */
@@ -33,7 +33,7 @@ export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
   return view.isProduct ? view.status : 'mentioned';
 }
 
-/** Whether lists and exports show it. */
+/** Whether lists and exports show the item. This has nothing to do with whether a source lists it. */
 export function isListed({ view }: Item): boolean {
   return view.isProduct && !view.isArchived;
 }

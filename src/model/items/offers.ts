@@ -1,4 +1,4 @@
-/** Each source's own word on a product, whatever the product shows. */
+/** An offer is what one source says of a product, even where the product shows another source's values. */
 
 import { compareKeys } from '../keys.ts';
 import { isOnList } from '../merging/delisting.ts';
@@ -12,7 +12,7 @@ interface Described {
   view: View;
 }
 
-/** One for each source that carries it, by key. */
+/** One offer for each source that carries the product, sorted by the source's key. */
 export function offersOf(item: Described, isWanted: (contribution: Contribution) => boolean = () => true): Offer[] {
   const { contributions } = effectiveSourcesOf(item.facts);
   const isAlone = item.facts.contributions.length === 1 && contributions.length === 1;
@@ -22,7 +22,9 @@ export function offersOf(item: Described, isWanted: (contribution: Contribution)
     .map((contribution) => offerOf(contribution, isAlone ? item.view : viewOf({ contributions: [contribution] })));
 }
 
-/** Those that an order can go to: a stock report sells nothing. */
+/**
+ * The offers that an order can be placed with: active ones, and not those of a source that only sends stock reports.
+ */
 export function sellingOffersOf(item: Described): Offer[] {
   return offersOf(item, isOnList).filter(({ status }) => status === 'active');
 }

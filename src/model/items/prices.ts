@@ -1,9 +1,10 @@
 /**
- * A source may quote an amount for several pieces: its *price unit*. Both are stored as quoted, and divided when the
- * price is shown. The unit may be "the usual one" for the product, which only a later feed of the source may give.
+ * A source may quote a price for several pieces, such as 12.50 per 100. That count is the *price unit*. Both are stored
+ * as quoted, `['100', '12.5']`, and are divided only when the price is shown. That is because a feed may just say "the
+ * product's usual unit", and the feed that gives that unit may be imported later.
  *
- * A price may also fall with the quantity. Its *breaks* are stored in the unit's place, as `1=0.98 10=0.83`, so that a
- * newer price always replaces them all.
+ * A price may also fall with the quantity ordered. These *breaks* are stored where the unit would be, as `['1=0.98
+ * 10=0.83', '0.98']`. They are one value, so a newer price always replaces them all.
  */
 
 import { keyOf } from '../keys.ts';
@@ -11,14 +12,15 @@ import { plainValue } from '../merging/statements.ts';
 import type { PriceBreak } from '../rows/row.ts';
 import { ATTRIBUTES, type Contribution, type Slot, type Value } from './facts.ts';
 
-/** The attribute that gives a product's usual price unit, and the unit that stands for it. */
+/** The attribute that gives a product's usual price unit. */
 export const PRICE_QUANTITY = 'Price quantity';
+/** Stored as a price's unit, it means that the unit is to be taken from the `PRICE_QUANTITY` attribute. */
 export const USUAL_UNIT = 'usual';
 
 const QUANTITY_SLOT: Slot = ATTRIBUTES + keyOf(PRICE_QUANTITY);
 const DECIMAL_PLACES = 10;
 
-/** The price of one piece. `contribution` has stated the value, which is an amount, or a unit and an amount. */
+/** The price of one piece, from a stored price. `contribution` is the one that stated it, and gives the usual unit. */
 export function piecePrice(value: Value | undefined, contribution: Contribution | undefined): string | null {
   if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : null;
   if (value[1] === '') return null;
@@ -29,7 +31,7 @@ export function piecePrice(value: Value | undefined, contribution: Contribution 
   return scale(String(value[1]), '1', /^\d+(\.\d+)?$/.test(unit) && Number(unit) > 0 ? unit : '1');
 }
 
-/** The product's price is that of the least quantity. */
+/** The stored value for a list of price breaks. The price that the product shows is that of the smallest quantity. */
 export function priceWithBreaks(breaks: readonly PriceBreak[]): Value {
   const sorted = breaks.toSorted(([a], [b]) => a - b);
   const [from, price] = sorted[0] as PriceBreak;
@@ -39,13 +41,16 @@ export function priceWithBreaks(breaks: readonly PriceBreak[]): Value {
 
 export function breaksIn(value: Value | undefined): PriceBreak[] | undefined {
   if (typeof value !== 'object' || !value?.[0].includes('=')) return undefined;
-  return value[0].split(' ').map((step) => {
-    const [from, price] = step.split('=');
+  return value[0].split(' ').map((pair) => {
+    const [from, price] = pair.split('=');
     return [Number(from), price || null];
   });
 }
 
-/** `amount × factor ÷ quantity` in whole numbers, rounded once, half away from zero. */
+/**
+ * Computes `amount × factor ÷ quantity` on decimal texts. It uses integers, so that the result is rounded only once: to
+ * `DECIMAL_PLACES`, half away from zero.
+ */
 export function scale(amount: string, factor: string, quantity: string): string {
   if (factor === '1' && quantity === '1') return amount;
   const [a, f, q] = [fractionOf(amount), fractionOf(factor), fractionOf(quantity)];

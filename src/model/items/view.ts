@@ -24,8 +24,11 @@ import {
 } from './facts.ts';
 import { breaksIn, piecePrice } from './prices.ts';
 
-/** The attribute that shows a source's word for its status. It is stored with the status, and so never outlasts it. */
-const STAGE = 'lifecycle';
+/**
+ * The attribute that shows the source's own term for a status, such as "NRND". The term is stored inside the status
+ * value, so it goes when the status is replaced.
+ */
+const LIFECYCLE = 'lifecycle';
 
 /** An attribute, or the stock in one warehouse. */
 export interface Labelled<T> {
@@ -38,7 +41,7 @@ export interface Labelled<T> {
 export interface View {
   readonly isProduct: boolean;
   readonly isArchived: boolean;
-  /** `null` where no row has named it, or only as a successor. */
+  /** The SKU as it is spelled. It is `null` if no row has named the SKU, or rows have named it only as a successor. */
   readonly sku: string | null;
   readonly name: string | null;
   readonly category: string | null;
@@ -75,8 +78,8 @@ export function viewOf(facts: Facts): View {
   }
   if (Array.isArray(values.status)) {
     attributes = [
-      ...attributes.filter(({ key }) => key !== STAGE),
-      { key: STAGE, name: STAGE, value: values.status[0] },
+      ...attributes.filter(({ key }) => key !== LIFECYCLE),
+      { key: LIFECYCLE, name: LIFECYCLE, value: values.status[0] },
     ];
   }
   return {
@@ -103,7 +106,10 @@ export function viewOf(facts: Facts): View {
   };
 }
 
-/** One source's numbers do not make another's wrong, so only a correction hides any. */
+/**
+ * The other numbers of one kind, from all sources together: one source's EAN does not make another's wrong. Only a
+ * correction replaces the sources' numbers.
+ */
 function shownNumbers(kind: NumberKind, values: Values, contributions: readonly Contribution[]): string | null {
   const isCorrected = (contribution: Contribution): boolean =>
     contribution.source === BY_HAND && valueIn(contribution, kind) !== undefined;
@@ -120,6 +126,7 @@ function statusOf(stated: Value | undefined, contributions: readonly Contributio
   return !isCorrected && isDelisted(contributions) ? 'discontinued' : 'active';
 }
 
+/** The contribution whose price is shown. */
 function priceContribution(
   contributions: readonly Contribution[],
   shown = shownStatements(contributions),
@@ -143,47 +150,50 @@ function shownValues(contributions: readonly Contribution[]): Readonly<Record<Sl
 /** For each slot, the statement whose value is shown. */
 export function shownStatements(contributions: readonly Contribution[]): Map<Slot, Statement> {
   const shown = new Map<Slot, Statement>();
-  const standings = new Map<Statement, Standing>();
+  const priorities = new Map<Statement, Priority>();
   const beats = (a: Statement, b: Statement, slot: Slot): boolean =>
-    outranks(standings.get(a) as Standing, standings.get(b) as Standing, slot);
-  const outpriced = droppedBesidePrice(contributions);
+    outranks(priorities.get(a) as Priority, priorities.get(b) as Priority, slot);
+  const hiddenPrices = withHiddenPrice(contributions);
   for (const contribution of contributions) {
     for (const statement of contribution.statements) {
-      standings.set(statement, standingOf(contribution, statement));
+      priorities.set(statement, priorityOf(contribution, statement));
       for (const slot in statement.values) {
-        if (statement.values[slot] === WITHDRAWN || (slot === 'price' && outpriced.includes(contribution))) continue;
-        const rival = shown.get(slot);
-        if (!rival || beats(statement, rival, slot)) shown.set(slot, statement);
+        if (statement.values[slot] === WITHDRAWN || (slot === 'price' && hiddenPrices.includes(contribution))) continue;
+        const current = shown.get(slot);
+        if (!current || beats(statement, current, slot)) shown.set(slot, statement);
       }
     }
   }
-  for (const family of [ATTRIBUTES, STOCK]) {
-    const emptied = shown.get(family);
+  for (const group of [ATTRIBUTES, STOCK]) {
+    const emptied = shown.get(group);
     if (!emptied) continue;
     for (const [slot, statement] of shown)
-      if (slot.startsWith(family) && beats(emptied, statement, slot)) shown.delete(slot);
+      if (slot.startsWith(group) && beats(emptied, statement, slot)) shown.delete(slot);
   }
   pairCurrencyWithPrice(shown, contributions);
   return shown;
 }
 
-/** Where a statement stands among those of all sources. */
-export interface Standing {
+/** What decides between statements of different sources: the source's rank, and then which feed is newer. */
+export interface Priority {
   rank: number;
   precedence: string;
 }
 
-export function standingOf(contribution: Contribution, { feed }: Pick<Statement, 'feed'>): Standing {
+export function priorityOf(contribution: Contribution, { feed }: Pick<Statement, 'feed'>): Priority {
   return { rank: rankOf(contribution), precedence: precedenceOf(feed, contribution.source) };
 }
 
-/** Stock is a count, and the newest count is the best whoever made it. */
-export function outranks(a: Standing, b: Standing, slot: Slot): boolean {
+/** Whether `a` wins the slot over `b`. Ranks do not apply to stock: the newest count is the best, whoever made it. */
+export function outranks(a: Priority, b: Priority, slot: Slot): boolean {
   return a.rank === b.rank || slot.startsWith(STOCK) ? a.precedence > b.precedence : a.rank > b.rank;
 }
 
-/** Nobody can buy at the price of a source that has dropped the product, so it shows only for lack of another. */
-function droppedBesidePrice(contributions: readonly Contribution[]): Contribution[] {
+/**
+ * The contributions whose price must not show. Nobody can buy from a source that has dropped the product, so its price
+ * shows only if no other source gives one.
+ */
+function withHiddenPrice(contributions: readonly Contribution[]): Contribution[] {
   const dropped = contributions.length < 2 ? [] : contributions.filter(isDropped);
   return contributions.some((contribution) => !dropped.includes(contribution) && valueIn(contribution, 'price'))
     ? dropped
@@ -200,7 +210,7 @@ function pairCurrencyWithPrice(shown: Map<Slot, Statement>, contributions: reado
   else shown.delete('currency');
 }
 
-/** Equal in all but stock and links. */
+/** Whether two views are equal, leaving stock and links aside. */
 export function sameDescription(a: View, b: View): boolean {
   const sameFields = FIELDS.every((field) => a[field] === b[field]) && a.bare === b.bare;
   const sameKind = a.isProduct === b.isProduct && a.isArchived === b.isArchived;

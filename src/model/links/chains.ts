@@ -11,8 +11,11 @@ const ALL = Number.POSITIVE_INFINITY;
 const isAny: Test = () => true;
 
 /**
- * The chain answers, computed from stated links. Y is *later* than X when links lead from X to Y and none lead back.
- * The graph must hold all that links lead to from a SKU and, for its predecessors, all that leads to it.
+ * Computes the chain answers (`successors`, `current`, `latest`) from stated links. Y is *later* than X when links lead
+ * from X to Y and none lead back.
+ *
+ * The answers for a SKU are right only if the graph holds every item that links lead to from it. For `predecessors`, it
+ * must also hold every item that leads to the SKU.
  */
 export class Chains extends LinkGraph {
   #products: Partial<Record<Direction, Frontier<Group>>> = {};
@@ -21,7 +24,9 @@ export class Chains extends LinkGraph {
   #collisions: Frontier<Group> | undefined;
   readonly #spellings = new Map<Node, string[]>();
   #lastAsked: { node: Node; following: Set<Node> } | undefined;
-  /** The members of each loop that pass each test, since every member of a long one asks for them. */
+  /**
+   * Caches which members of a loop pass a test. Otherwise each member of a long loop would test all the others again.
+   */
   #passing: Map<Test, Map<Group, Node[]>> | undefined;
 
   /** The earliest products later than the node. */
@@ -54,7 +59,10 @@ export class Chains extends LinkGraph {
     return isActive(node) && isLast && !this.meetsCollision(node);
   }
 
-  /** Whether it is, or links lead to, a number that stands for two parts. No answer beyond that can be trusted. */
+  /**
+   * Whether the node, or one that its links lead to, is a collision: a number that stands for two parts. No chain
+   * answer can then be trusted.
+   */
   meetsCollision(node: Node): boolean {
     if (!this.hasCollisions) return false;
     this.#collisions ??= new Frontier(this.groups, nextOf, (group) => group.members.some(isCollision));
@@ -75,8 +83,9 @@ export class Chains extends LinkGraph {
   }
 
   /**
-   * A SKU that no row has named is spelled as in the links to it. Where those differ, only the ones on the way from
-   * `asked` decide, so that an answer does not depend on what else was loaded.
+   * How to spell a SKU in an answer. One that no row has named is spelled as in the links to it. If those links differ,
+   * only the ones that can be reached from `asked` decide, so that the answer does not depend on which other items
+   * happen to be in the graph.
    */
   spellingOf(node: Node, asked: Node = node): string {
     if (node.item?.view.sku) return node.item.view.sku;
@@ -141,10 +150,13 @@ export function nextOf<V>(vertex: { next: readonly V[] }): readonly V[] {
   return vertex.next;
 }
 
-/** Of A→B, B→C and A→C, C is reached without passing a product, yet it is later than B. */
+/**
+ * Removes each group that lies beyond another of the groups. With the links A→B, B→C and A→C, both B and C are one link
+ * from A. But C is later than B, so only B is A's successor.
+ */
 function withoutShortcuts(groups: Group[], direction: Direction): Group[] {
   if (groups.length < 2) return groups;
-  const depthOf = ({ rank }: Group): number => (direction === 'next' ? -rank : rank);
+  const depthOf = ({ order }: Group): number => (direction === 'next' ? -order : order);
   const deepest = groups.reduce((depth, group) => Math.max(depth, depthOf(group)), Number.NEGATIVE_INFINITY);
   const onwards = (group: Group): Group[] => group[direction].filter((other) => depthOf(other) <= deepest);
   const beyond = reachable(groups.flatMap(onwards), onwards);

@@ -4,8 +4,8 @@ export interface Vertex<V> {
 }
 
 /**
- * The strongly connected components of a graph, each before all that lead to it (Tarjan's algorithm).
- * It keeps its own stack, so the length of a chain is no limit.
+ * Finds the strongly connected components of a graph, with Tarjan's algorithm. A component comes before all those that
+ * lead to it. The search keeps its own stack, so no chain is too long for it.
  */
 export function componentsOf<V extends Vertex<V>>(vertices: readonly V[]): V[][] {
   const UNSEEN = 0;
@@ -23,18 +23,18 @@ export function componentsOf<V extends Vertex<V>>(vertices: readonly V[]): V[][]
 
   for (const root of vertices) {
     if (lowest[root.index] === UNSEEN) enter(root);
-    for (let step = path.at(-1); step; step = path.at(-1)) {
-      const { index, next } = step.vertex;
-      const target = next[step.edge];
+    for (let frame = path.at(-1); frame; frame = path.at(-1)) {
+      const { index, next } = frame.vertex;
+      const target = next[frame.edge];
       if (target && lowest[target.index] === UNSEEN) {
         enter(target);
       } else if (target) {
         lowest[index] = Math.min(lowest[index] as number, lowest[target.index] as number);
-        step.edge++;
+        frame.edge++;
       } else {
         path.pop();
-        if (lowest[index] !== step.order) continue;
-        const members = open.splice(step.order - 1);
+        if (lowest[index] !== frame.order) continue;
+        const members = open.splice(frame.order - 1);
         for (const member of members) lowest[member.index] = DONE;
         components.push(members);
       }

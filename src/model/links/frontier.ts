@@ -1,16 +1,19 @@
 /**
- * Finds the nearest stops in an acyclic graph. Runs without a stop or a fork are skipped in one step, so asking for
- * every member of a long chain costs no more than the chain.
+ * Finds the nearest *stops* in an acyclic graph. A stop is a vertex that the caller is looking for, such as a product
+ * among SKUs that are only mentioned.
+ *
+ * Each vertex has a shortcut past any stretch that has neither a stop nor a fork (path compression). So asking for
+ * every member of a long chain takes time in proportion to its length, and not to the square of it.
  */
-export class Frontier<V extends { readonly rank: number }> {
+export class Frontier<V extends { readonly order: number }> {
   readonly #neighbours: (vertex: V) => readonly V[];
   readonly #isStop: boolean[];
   /** The first stop or fork on the way from each vertex, itself included; `null` where no stop lies ahead. */
   readonly #shortcuts: (V | null)[];
 
   /**
-   * @param vertices each after its neighbours
-   * @param isStop is told whether a stop lies beyond the vertex
+   * @param vertices sorted so that each comes after its neighbours
+   * @param isStop decides whether a vertex is a stop, and is told whether another stop lies beyond it
    */
   constructor(
     vertices: readonly V[],
@@ -23,35 +26,37 @@ export class Frontier<V extends { readonly rank: number }> {
     for (const vertex of vertices) {
       let way: V | null = null;
       for (const neighbour of neighbours(vertex)) {
-        const ahead = this.#shortcuts[neighbour.rank];
+        const ahead = this.#shortcuts[neighbour.order];
         if (ahead) way = way === null || way === ahead ? ahead : vertex;
       }
       const stops = isStop(vertex, way !== null);
-      this.#isStop[vertex.rank] = stops;
-      this.#shortcuts[vertex.rank] = stops ? vertex : way;
+      this.#isStop[vertex.order] = stops;
+      this.#shortcuts[vertex.order] = stops ? vertex : way;
     }
   }
 
-  /** The first stop on every way from the starts, which may be stops themselves; of very many, the nearest. */
+  /**
+   * The first stop on each path from the starts, which may be stops themselves. Only the nearest `most` are returned.
+   */
   from(starts: readonly V[], most = Number.POSITIVE_INFINITY): V[] {
     const stops: V[] = [];
     const reached = new Set<V | null | undefined>();
-    for (const start of starts) reached.add(this.#shortcuts[start.rank]);
+    for (const start of starts) reached.add(this.#shortcuts[start.order]);
     for (const vertex of reached) {
       if (stops.length >= most) break;
       if (!vertex) continue;
-      if (this.#isStop[vertex.rank]) stops.push(vertex);
-      else for (const neighbour of this.#neighbours(vertex)) reached.add(this.#shortcuts[neighbour.rank]);
+      if (this.#isStop[vertex.order]) stops.push(vertex);
+      else for (const neighbour of this.#neighbours(vertex)) reached.add(this.#shortcuts[neighbour.order]);
     }
     return stops;
   }
 
   leadsToStop(vertex: V): boolean {
-    return this.#shortcuts[vertex.rank] !== null;
+    return this.#shortcuts[vertex.order] !== null;
   }
 }
 
-/** The starts and all that can be reached from them. A set visits what is added while it is walked. */
+/** The starts and all that can be reached from them. Iterating a `Set` also visits the members added on the way. */
 export function reachable<V>(starts: Iterable<V>, neighbours: (vertex: V) => Iterable<V>): Set<V> {
   const reached = new Set(starts);
   for (const vertex of reached) for (const neighbour of neighbours(vertex)) reached.add(neighbour);

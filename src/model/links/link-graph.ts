@@ -13,29 +13,32 @@ export interface Node {
   readonly next: Node[];
   readonly links: Link[];
   readonly previous: Node[];
-  /** Some link names it, on this day or another. */
+  /** Whether any link names this SKU, even one that does not count on the graph's day. */
   isLinked: boolean;
-  /** The first in order of its spellings in such links. */
+  /** How links to this SKU spell it. Of several spellings, this is the one that sorts first. */
   linkedAs: string | undefined;
   group: Group;
 }
 
-/** A SKU alone, or all the SKUs of a loop, none of which is later than another. Groups form no loops. */
+/**
+ * A strongly connected component: all the SKUs of one loop, or a single SKU that is in no loop. No member is later than
+ * another, and the links between groups form no loops.
+ */
 export interface Group {
   /** Sorted by key. */
   readonly members: readonly Node[];
-  /** Links lead only to lower ranks. */
-  readonly rank: number;
+  /** The group's index in `LinkGraph.groups`. Links lead only to groups with a lower one. */
+  readonly order: number;
   readonly next: Group[];
   readonly previous: Group[];
 }
 
-const UNGROUPED: Group = { members: [], rank: -1, next: [], previous: [] };
+const UNGROUPED: Group = { members: [], order: -1, next: [], previous: [] };
 
-/** The links among some items that count on one day. */
+/** The graph of some items and of those of their links that count on a given day. */
 export class LinkGraph {
   readonly #nodes = new Map<Key, Node>();
-  /** By rank: latest first. */
+  /** In reverse topological order: each group comes before all that lead to it. */
   readonly groups: readonly Group[];
   readonly hasCollisions: boolean = false;
 
@@ -92,9 +95,9 @@ export class LinkGraph {
   }
 }
 
-function groupOf(members: Node[], rank: number): Group {
+function groupOf(members: Node[], order: number): Group {
   if (members.length > 1) members.sort(byKey);
-  const group: Group = { members, rank, next: [], previous: [] };
+  const group: Group = { members, order, next: [], previous: [] };
   for (const member of members) member.group = group;
   for (const member of members) {
     for (const { group: later } of member.next) {
@@ -118,11 +121,14 @@ export function isActive(node: Node): boolean {
   return isProduct(node) && node.item?.view.status === 'active';
 }
 
-/** By the longest way to each node, then by key: an order that does not depend on how the nodes were loaded. */
+/**
+ * Sorts nodes by the length of the longest path that leads to each, and then by key. This order does not depend on the
+ * order in which the items were loaded.
+ */
 export function oldestFirst(nodes: readonly Node[]): Node[] {
   if (nodes.length < 2) return [...nodes];
   const depths = new Map(nodes.map(({ group }) => [group, 0]));
-  for (const group of [...depths.keys()].sort((a, b) => b.rank - a.rank)) {
+  for (const group of [...depths.keys()].sort((a, b) => b.order - a.order)) {
     for (const later of group.next) {
       const depth = depths.get(later);
       if (depth !== undefined) depths.set(later, Math.max(depth, (depths.get(group) as number) + 1));

@@ -1,6 +1,9 @@
 /**
- * A SKU's successors are one field. Its value in a feed is every successor that the feed names, and a newer feed
- * replaces it, from the day on which that feed's links begin to count.
+ * Merges links, and works out on which days each counts.
+ *
+ * A SKU's successors are treated as one field. A feed's value for it is all the successors that the feed names, and a
+ * newer feed replaces them all, from the day on which its own links begin to count. So if one feed says A→B, and a
+ * newer one says A→C from 1 June, then A→B counts until 31 May.
  */
 import { type Contribution, type LinkStatement, rankOf, WITHDRAWN } from '../items/facts.ts';
 import { byKey, type Key, keyOf } from '../keys.ts';
@@ -23,6 +26,7 @@ export interface Link {
   readonly until: Day | null;
 }
 
+/** The first day of a link that has none. It sorts before every real day. */
 const ALWAYS: Day = '';
 /** How feeds write "no end". */
 const LAST_DAY: Day = '9999-12-31';
@@ -31,7 +35,7 @@ export function countsOn(link: Link, day: Day): boolean {
   return (link.from === null || link.from <= day) && (link.until === null || day <= link.until);
 }
 
-/** The days on which one of the links begins to count, or has ceased to. */
+/** The days on which the set of counting links changes: each link's first day, and the day after its last. */
 export function turningDaysOf(links: readonly Link[]): Day[] {
   const days: Day[] = [];
   for (const { from, until } of links) {
@@ -41,39 +45,41 @@ export function turningDaysOf(links: readonly Link[]): Day[] {
   return days.length > 1 ? [...new Set(days)] : days;
 }
 
-/** Returns `held` itself where `incoming` adds nothing. */
+/** Merges two lists of one source's link statements. Returns `existing` itself if `incoming` adds nothing. */
 export function mergeLinks(
-  held: readonly LinkStatement[],
+  existing: readonly LinkStatement[],
   incoming: readonly LinkStatement[],
 ): readonly LinkStatement[] {
-  if (incoming.length === 0) return held;
-  if (held.length === 0) return incoming;
-  const [own, other] = [onlyPlain(held), onlyPlain(incoming)];
-  if (own && other) return other.feed < own.feed || (other.feed === own.feed && other.to === own.to) ? held : incoming;
-  const [heldWords, incomingWords] = [wordsIn(held), wordsIn(incoming)];
-  const news = incomingWords.filter(
-    ({ feed, text }) => !heldWords.some((word) => word.feed === feed && word.text === text),
+  if (incoming.length === 0) return existing;
+  if (existing.length === 0) return incoming;
+  const [own, other] = [onlyPlain(existing), onlyPlain(incoming)];
+  if (own && other)
+    return other.feed < own.feed || (other.feed === own.feed && other.to === own.to) ? existing : incoming;
+  const [existingFeeds, incomingFeeds] = [groupedByFeed(existing), groupedByFeed(incoming)];
+  const added = incomingFeeds.filter(
+    ({ feed, text }) => !existingFeeds.some((one) => one.feed === feed && one.text === text),
   );
-  const words = heldWords.filter(({ feed }) => !news.some((word) => word.feed === feed)).concat(news);
-  const standing = words.filter((older) => !words.some((newer) => newer.feed > older.feed && replaces(newer, older)));
-  return news.some((word) => standing.includes(word)) ? standing.flatMap(({ links }) => links) : held;
+  const feeds = existingFeeds.filter(({ feed }) => !added.some((one) => one.feed === feed)).concat(added);
+  const kept = feeds.filter((older) => !feeds.some((newer) => newer.feed > older.feed && replaces(newer, older)));
+  return added.some((one) => kept.includes(one)) ? kept.flatMap(({ links }) => links) : existing;
 }
 
-/** The usual case, in which the newer simply wins. */
+/** The list's only statement, if it has just one and that has no terms. Of two such, the newer simply wins. */
 function onlyPlain(links: readonly LinkStatement[]): LinkStatement | undefined {
   return links.length === 1 && !links[0]?.terms ? links[0] : undefined;
 }
 
 /** All that one feed says of a SKU's successors. */
-interface Word {
+interface FeedLinks {
   feed: Stamp;
   links: LinkStatement[];
+  /** The links as one text, which is equal for two feeds that state the same links. */
   text: string;
-  /** The text without first days, where every link has one. */
-  subject: string | null;
+  /** The same text without the links' first days. It is `null` unless every link has a first day. */
+  undatedText: string | null;
 }
 
-function wordsIn(statements: readonly LinkStatement[]): Word[] {
+function groupedByFeed(statements: readonly LinkStatement[]): FeedLinks[] {
   const byFeed = new Map<Stamp, LinkStatement[]>();
   for (const link of statements) byFeed.set(link.feed, appended(byFeed.get(link.feed) ?? null, link));
   const textOf = (parts: unknown[]): string =>
@@ -85,19 +91,26 @@ function wordsIn(statements: readonly LinkStatement[]): Word[] {
     feed,
     links,
     text: textOf(links.map(({ to, terms }) => [to, terms])),
-    subject: links.every(({ terms }) => terms?.from)
+    undatedText: links.every(({ terms }) => terms?.from)
       ? textOf(links.map(({ to, terms }) => [keyOf(to || ''), { ...terms, from: undefined }]))
       : null,
   }));
 }
 
 /**
- * Dated links leave the earlier ones for the days before them, unless they only state those again: some suppliers
- * give the day of the feed as every link's first. The relation is transitive, so the order of merging does not show.
+ * Whether a newer feed's links make an older feed's needless to keep. Links without a first day always do. If all the
+ * newer links have one, the older ones are kept, since they still count on the days before.
+ *
+ * The exception is a feed that only repeats the same links with other first days, none of them in its future. Some
+ * suppliers give the feed's own date as every link's first day, and each night would otherwise add to the item.
+ *
+ * This relation is transitive, so the result does not depend on the order of merging.
  */
-function replaces(newer: Word, older: Word): boolean {
-  if (newer.subject === null || newer.text === older.text) return true;
-  return newer.subject === older.subject && newer.links.every((link) => startOf(link) <= dayOf(timeIn(newer.feed)));
+function replaces(newer: FeedLinks, older: FeedLinks): boolean {
+  if (newer.undatedText === null || newer.text === older.text) return true;
+  return (
+    newer.undatedText === older.undatedText && newer.links.every((link) => startOf(link) <= dayOf(timeIn(newer.feed)))
+  );
 }
 
 function startOf(link: LinkStatement): Day {
@@ -108,7 +121,7 @@ function dayAfterEndOf({ terms }: LinkStatement): Day {
   return terms?.until === undefined || terms.until === LAST_DAY ? ALWAYS : addDays(terms.until, 1);
 }
 
-/** One source's word on a day: the statements of its newest feed that has begun to count. */
+/** The links that one source states for a day: those of its newest feed that has a link whose first day has come. */
 function statedOn(contribution: Contribution, day: Day): LinkStatement[] {
   let newest = NEVER;
   for (const link of contribution.links) {
@@ -117,8 +130,13 @@ function statedOn(contribution: Contribution, day: Day): LinkStatement[] {
   return contribution.links.filter((link) => link.feed === newest && link.to !== WITHDRAWN && startOf(link) <= day);
 }
 
-/** Each source's word on a day, the one that counts first. */
-export function wordsOn(contributions: readonly Contribution[], day: Day): { source: Key; links: LinkStatement[] }[] {
+/**
+ * The links that each source states for a day. The source that wins comes first: by rank, and then by the newer feed.
+ */
+export function linksBySourceOn(
+  contributions: readonly Contribution[],
+  day: Day,
+): { source: Key; links: LinkStatement[] }[] {
   const precedence = ({ source, links }: { source: Key; links: LinkStatement[] }): string =>
     precedenceOf((links[0] as LinkStatement).feed, source);
   return contributions
@@ -131,7 +149,7 @@ export function wordsOn(contributions: readonly Contribution[], day: Day): { sou
     .sort((a, b) => b.rank - a.rank || (precedence(a) > precedence(b) ? -1 : 1));
 }
 
-/** Every link that counts on some day, by key and then by day. */
+/** Every link that counts on some day, with the days on which it does. They are sorted by key, and then by day. */
 export function timelineOf(contributions: readonly Contribution[]): Link[] {
   const only = contributions.length === 1 ? contributions[0]?.links : undefined;
   if (only && only.length <= 1 && !only[0]?.terms)
@@ -141,20 +159,21 @@ export function timelineOf(contributions: readonly Contribution[]): Link[] {
   const days = new Set(statements.flatMap((link) => [startOf(link), dayAfterEndOf(link)]));
   const timeline: Link[] = [];
   const dated = new Set(statements.filter(({ terms }) => terms?.from).map(identityOf));
-  let open = new Map<LinkStatement, Day>();
+  let counted = new Map<LinkStatement, Day>();
   for (const day of [...days].sort()) {
-    // A row that merely names a link, as every row of a chain does, takes nothing from the date that another gives it.
-    const counting = (wordsOn(contributions, day)[0]?.links ?? []).filter(
+    // If a feed states a link both with a first day and without terms, the date holds. Rows that give a whole chain
+    // repeat every link without terms, and must not make a dated link count early.
+    const counting = (linksBySourceOn(contributions, day)[0]?.links ?? []).filter(
       (link) => link.terms || dated.size === 0 || !dated.has(identityOf(link)),
     );
     const next = new Map<LinkStatement, Day>();
     for (const link of oneForEachSuccessor(counting)) {
-      if (link.terms?.until === undefined || day <= link.terms.until) next.set(link, open.get(link) ?? day);
+      if (link.terms?.until === undefined || day <= link.terms.until) next.set(link, counted.get(link) ?? day);
     }
-    for (const [link, since] of open) if (!next.has(link)) timeline.push(linkOf(link, addDays(day, -1), since));
-    open = next;
+    for (const [link, since] of counted) if (!next.has(link)) timeline.push(linkOf(link, addDays(day, -1), since));
+    counted = next;
   }
-  for (const [link, since] of open) timeline.push(linkOf(link, null, since));
+  for (const [link, since] of counted) timeline.push(linkOf(link, null, since));
   return timeline.sort(byKey);
 }
 
@@ -162,7 +181,7 @@ function identityOf({ feed, to }: LinkStatement): string {
   return `${feed} ${keyOf(to || '')}`;
 }
 
-/** Of a feed's statements about one successor, the one that began last counts. */
+/** Where a feed has several statements about one successor, keeps the one with the latest first day. */
 function oneForEachSuccessor(links: readonly LinkStatement[]): Iterable<LinkStatement> {
   const latest = new Map<Key, LinkStatement>();
   for (const link of links) {
@@ -196,7 +215,7 @@ function sameLink(a: Link, b: Link): boolean {
   return a.sku === b.sku && sameTerms && a.from === b.from && a.until === b.until;
 }
 
-/** A link under the names of a feed's fields. */
+/** A link as the export gives it, with the field names that a feed would use. */
 export function statedLinkOf({ sku, quantity, kind, from, until, twoWay }: Link): StatedLink {
   return {
     successor: sku,

@@ -14,14 +14,14 @@ import { NONE } from '../lists.ts';
 import { isListingSlot } from './delisting.ts';
 import { type HeaderHas, keeping, mergeStatements, plainValue } from './statements.ts';
 
-/** Two contributions of one source as one. Returns `held` itself where `incoming` adds nothing. */
-export function mergeContributions(held: Contribution, incoming: Contribution, headerHas: HeaderHas): Contribution {
-  const statements = mergeStatements(held.statements, incoming.statements, headerHas);
-  const links = mergeLinks(held.links, incoming.links);
-  let spelling = preferredSpelling(held.spelling, incoming.spelling);
+/** Merges two contributions of one source. Returns `existing` itself if `incoming` adds nothing. */
+export function mergeContributions(existing: Contribution, incoming: Contribution, headerHas: HeaderHas): Contribution {
+  const statements = mergeStatements(existing.statements, incoming.statements, headerHas);
+  const links = mergeLinks(existing.links, incoming.links);
+  let spelling = preferredSpelling(existing.spelling, incoming.spelling);
   if (spelling && statements.some(({ values }) => values.sku)) spelling = undefined;
-  const isSame = statements === held.statements && links === held.links && spelling === held.spelling;
-  return isSame ? held : { ...held, statements, links, spelling };
+  const isSame = statements === existing.statements && links === existing.links && spelling === existing.spelling;
+  return isSame ? existing : { ...existing, statements, links, spelling };
 }
 
 export function mergeAll(source: Key, contributions: readonly Contribution[], headerHas: HeaderHas): Contribution {
@@ -31,14 +31,20 @@ export function mergeAll(source: Key, contributions: readonly Contribution[], he
   );
 }
 
-/** Merges on behalf of a step. A contribution that a later step has rebuilt already holds all that it should. */
+/**
+ * Merges a contribution into an item's facts, for the task with this step in the journal. If an undo with a later step
+ * has rebuilt the source's contribution, nothing is merged: the undo has already put in all that belongs there.
+ */
 export function merge(facts: Facts, incoming: Contribution, step: number, headerHas: HeaderHas): Facts {
-  const held = contributionOf(facts, incoming.source);
-  const contribution = held.rebuiltAt > step ? held : mergeContributions(held, incoming, headerHas);
-  return contribution === held ? facts : withContribution(facts, contribution);
+  const existing = contributionOf(facts, incoming.source);
+  const contribution = existing.rebuiltAt > step ? existing : mergeContributions(existing, incoming, headerHas);
+  return contribution === existing ? facts : withContribution(facts, contribution);
 }
 
-/** Takes as much of the contribution as fits: all, else its listing and links, else its listing. */
+/**
+ * Like `merge`, but keeps the item within `LIMITS.itemLength`. If the whole contribution does not fit, only its listing
+ * and links are merged, and if those do not fit either, only its listing. `isWhole` tells whether all of it went in.
+ */
 export function mergeWithinLimit(
   facts: Facts,
   incoming: Contribution,
@@ -55,7 +61,10 @@ export function mergeWithinLimit(
   return { facts: rest, isWhole: false };
 }
 
-/** Spares nearly every item an encoding. JSON spells a character in at most six. */
+/**
+ * A cheap upper bound on the stored length, which saves encoding nearly every item just to measure it. JSON needs at
+ * most six characters for one, as in `\u0001`.
+ */
 function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
   if (edits) return false;
   let length = (chain?.length ?? 0) * LIMITS.skuLength;
@@ -68,7 +77,10 @@ function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
   return 6 * length <= LIMITS.itemLength;
 }
 
-/** Receipts and marks depend on the order of the feeds, and have room of their own. */
+/**
+ * The stored length that counts against the limit. Receipts and change marks are left out, because they depend on the
+ * order of imports, and whether a row fits must not. The stores leave extra room for them.
+ */
 export function lengthOf(facts: Facts): number {
   return encodeFacts({ ...facts, receipts: undefined, changed: undefined }).length;
 }
@@ -81,7 +93,10 @@ export function withContribution(facts: Facts, contribution: Contribution): Fact
   };
 }
 
-/** A rank decides only between contributions, so an item with one is spared it. Returns `facts` itself where none is news. */
+/**
+ * Brings the ranks in an item's contributions up to date, and returns `facts` itself if they all are. A rank only
+ * decides between sources, so an item with a single source stores none.
+ */
 export function withRanks(facts: Facts, ranks: ReadonlyMap<Key, Rank>): Facts {
   if (facts.contributions.length < 2) return facts;
   const isOutdated = ({ source, rank }: Contribution): boolean => (ranks.get(source)?.[1] ?? 0) > (rank?.[1] ?? 0);

@@ -11,26 +11,32 @@ import {
 } from '../items/facts.ts';
 import type { Stamp } from './stamps.ts';
 
-/** Whether the header that a `HEADER` slot stands for has an attribute. */
+/** Looks up whether an attribute is a column of the wide header that a `HEADER` slot refers to. */
 export type HeaderHas = (header: Slot, attribute: Slot) => boolean;
 
-/** Newest wins, slot by slot. Returns `held` itself where the incoming statements add nothing. */
+/**
+ * Merges two lists of one source's statements: for each slot the newest value wins. Returns `existing` itself if the
+ * incoming statements add nothing.
+ */
 export function mergeStatements(
-  held: readonly Statement[],
+  existing: readonly Statement[],
   incoming: readonly Statement[],
   headerHas: HeaderHas,
 ): readonly Statement[] {
-  // The usual cases: a feed says again what is held of it, or says anew all that is held.
-  if (incoming.every((statement) => held.some((own) => includes(own, statement)))) return held;
-  if (held.every((statement) => incoming.some((newer) => restates(newer, statement)))) return incoming;
+  // Two common cases need no merging: the incoming statements are all there already, or they replace all that are
+  // there.
+  if (incoming.every((statement) => existing.some((own) => includes(own, statement)))) return existing;
+  if (existing.every((statement) => incoming.some((newer) => restates(newer, statement)))) return incoming;
 
   const winners = new Map<Slot, Statement>();
-  for (const statement of held) for (const slot in statement.values) winners.set(slot, statement);
+  for (const statement of existing) for (const slot in statement.values) winners.set(slot, statement);
   for (const statement of incoming) {
     for (const slot in statement.values) {
       if (replaces(statement, winners.get(slot), slot)) winners.set(slot, statement);
     }
   }
+  // A group slot removes the older slots that it covers. Stock is set to sold out instead, because that must go on
+  // hiding other sources' older figures.
   for (const [group, { feed }] of winners) {
     if (!isGroup(group)) continue;
     for (const [slot, statement] of winners) {
@@ -40,15 +46,15 @@ export function mergeStatements(
     }
   }
 
-  let hasNews = false;
+  let hasChanged = false;
   const byFeed = new Map<Stamp, Record<Slot, Value>>();
   for (const [slot, statement] of winners) {
-    hasNews ||= !held.includes(statement);
+    hasChanged ||= !existing.includes(statement);
     const values = byFeed.get(statement.feed) ?? {};
     values[slot] = statement.values[slot] as Value;
     byFeed.set(statement.feed, values);
   }
-  return hasNews ? [...byFeed].map(([feed, values]) => ({ feed, values })) : held;
+  return hasChanged ? [...byFeed].map(([feed, values]) => ({ feed, values })) : existing;
 }
 
 function includes(whole: Statement, part: Statement): boolean {
@@ -63,13 +69,19 @@ function restates(newer: Statement, older: Statement): boolean {
   return true;
 }
 
-/** A feed meets its own word with another value only where an earlier format stored a part of its rows. */
-function replaces(statement: Statement, rival: Statement | undefined, slot: Slot): boolean {
-  if (rival?.feed !== statement.feed) return !rival || statement.feed > rival.feed;
-  return !sameValue(statement.values[slot], rival.values[slot]);
+/**
+ * Whether a statement takes a slot from the one that has it. The newer feed wins. If both are of the same feed and
+ * differ, the incoming one wins; that happens only where an earlier format had stored just a part of the feed's rows.
+ */
+function replaces(statement: Statement, current: Statement | undefined, slot: Slot): boolean {
+  if (current?.feed !== statement.feed) return !current || statement.feed > current.feed;
+  return !sameValue(statement.values[slot], current.values[slot]);
 }
 
-/** A whole family, a header or a warehouse. It takes the place of all older slots in it. */
+/**
+ * Whether the slot stands for a group of slots: all attributes, all stock, the attributes of one wide header, or one
+ * warehouse's stock. A statement of a group slot replaces all older slots in the group.
+ */
 export function isGroup(slot: Slot): boolean {
   return slot === ATTRIBUTES || slot === STOCK || slot.startsWith(HEADER) || slot.startsWith(STOCK_IN);
 }
@@ -92,13 +104,13 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (Array.isArray(a) && Array.isArray(b) && a[0] === b[0] && a[1] === b[1]);
 }
 
-/** A value without the name that attributes and stock carry. Saying nothing and withdrawing come to the same. */
+/** The bare value: `5` for the stock `['Berlin', 5]`. A missing value is given as `WITHDRAWN`, which means the same. */
 export function plainValue(value: Value | undefined): string | number | boolean | null {
   if (value === undefined) return WITHDRAWN;
   return typeof value === 'object' && value !== null ? value[1] : value;
 }
 
-/** The slot as people know it. */
+/** The slot's name in reports, such as `price`, `stock:Berlin` or `attribute:Colour`. */
 export function labelOf(slot: Slot, value: Value | undefined): string {
   const name = typeof value === 'object' && value !== null ? value[0] : slot.slice(1);
   if (slot.startsWith(STOCK)) return `stock:${name}`;

@@ -1,4 +1,7 @@
-/** Reads other numbers from cells and attributes. What is no number is left out, and never rejects a row. */
+/**
+ * Reads a product's other numbers (EAN, OE, MPN, alternatives) from cells and attributes. Text that is not such a
+ * number is left out, and never causes a row to be rejected.
+ */
 import { ATTRIBUTES, type Slot, type Values } from '../items/facts.ts';
 import { LIMITS } from '../limits.ts';
 import { plainValue } from '../merging/statements.ts';
@@ -12,21 +15,29 @@ import { listOfNumbers } from './numbers.ts';
 export type NumberCell = readonly [kind: NumberKind, text: string | null];
 type Attribute = readonly [name: string, value: string | null];
 
-/** The comma of `M8x1,25` or `4,01E+12` is a decimal one. */
+/** What separates the numbers in one cell. A decimal comma does not, as in `M8x1,25` or `4,01E+12`. */
 const SEPARATOR = /[;|\r\n]|\s\/\s|(?<!\d),|,(?!\d\d?(?:$|[;|,\r\n])|\d+E\+\d)/i;
 const JSON_MEMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+/** The two ways of making a spreadsheet keep a number as text: `'0123` and `="0123"`. */
 const KEPT_AS_TEXT = /^'|^="(.*)"$/;
 const BLANK_OR_FLAG =
   /^(?:0+|1|#?n\/a|n\.?a\.?|k\.a\.|\(?none\)?|null|does not apply|keine?|brak|yes|no|true|false|ja|nein|tak|nie)$/i;
+/** A long number that a spreadsheet has rounded, such as `4.01E+12`. Its digits are lost. */
 const DAMAGED = /^\d(?:[.,]\d+)?E\+\d+$/i;
 const EAN = /^(?!0+$)\d{7,14}$/;
-/** A spreadsheet has formatted it as an amount. */
+/** An EAN that a spreadsheet has grouped in thousands, such as `4.006.381.333.931`. */
 const IN_THOUSANDS = /^\d{1,3}(?:[.,']\d{3}){2,4}$/;
 const EANS_WITH_SPACES = /^\d{8,14}(?: \d{8,14})+$/;
-/** An OEM column may hold a car maker or a quality, which would make all their parts equivalents. */
+/**
+ * An OEM column may hold words, such as a car maker or "original". Taken for a number, they would make all parts that
+ * have them equivalents.
+ */
 const WORDS = /^[\p{L} ]+$/u;
 
-/** For each kind that the cells speak of, its list. */
+/**
+ * Gathers cells into one list for each kind of number. A kind is missing if its cells give no number and state no
+ * "empty".
+ */
 export function listsOf(cells: readonly NumberCell[]): Partial<Record<NumberKind, string | null>> {
   const lists: Partial<Record<NumberKind, string | null>> = {};
   for (const kind of NUMBER_KINDS) {
@@ -46,7 +57,10 @@ function piecesOf(kind: NumberKind, text: string | null): string[] {
   return membersOf(text).flatMap((member) => member.split(SEPARATOR));
 }
 
-/** A JSON list reaches here as its text. Objects, in which anything may be the number, give none. */
+/**
+ * The members of a cell that holds a JSON array, or else the cell itself. JSON with objects in it gives nothing, since
+ * it is unknown which of their values is the number.
+ */
 function membersOf(text: string): string[] {
   if (!/^[[{]/.test(text)) return [text];
   try {
@@ -71,7 +85,7 @@ function numbersInPiece(kind: NumberKind, piece: string): string[] {
   return /[\p{L}\p{N}]/u.test(text) && !(kind === 'oe' && WORDS.test(text)) ? [text] : [];
 }
 
-/** The attributes whose names are those of other numbers. */
+/** Picks the attributes whose names, such as "EAN" or "OE Ref", say that they hold other numbers. */
 export function cellsAmong(attributes: readonly Attribute[]): NumberCell[] {
   return attributes.flatMap(([name, value]) => {
     const kind = numberKindOf(name);
@@ -88,6 +102,7 @@ export function packsAttributes(header: string): boolean {
   return key === MAGENTO_PAIRS || WOOCOMMERCE_NAME.test(key);
 }
 
+/** The attributes that are packed into others, as Magento and WooCommerce write them. */
 export function unpacked(attributes: readonly Attribute[]): Attribute[] {
   const packing = attributes.filter(([name]) => /^a(?:dditional|ttribute)/i.test(name));
   const byKey = new Map(packing.map(([name, value]) => [headerKey(name), value]));

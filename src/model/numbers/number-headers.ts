@@ -1,4 +1,7 @@
-/** The headers of other numbers. They are in the model because stored attributes are read by them too. */
+/**
+ * Recognises the column headers of other numbers. This is in the model, and not with the feed readers, because the
+ * attributes of items in format 1 are read by the same names.
+ */
 import type { NumberKind } from '../schemas/index.ts';
 import { NUMBER_KINDS } from '../schemas/products.ts';
 
@@ -23,7 +26,7 @@ const HEADERS: Record<NumberKind, string> = {
     Zamiennik, Zamienniki`,
 };
 
-/** Any header may have these around it: `Numer OE`, `OEM Part No`, `Alternatives`, `OE 2`, `EAN13`. */
+/** Words and digits that may come before or after any header, as in `Numer OE`, `OEM Part No`, `OE 2` or `EAN13`. */
 const BEFORE = /^(?:numery?|nr|kody?)/;
 const AFTER = /(?:part)?(?:number|nummern?|num|no|nr|code)?$/;
 const PLURAL_OR_COUNT = /s?\d{0,3}$/;

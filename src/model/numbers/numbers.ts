@@ -1,4 +1,7 @@
-/** The numbers that a product has beside its SKU. Each kind is one field, whose text is a list. */
+/**
+ * *Other numbers* are those that a product has beside its SKU, such as EANs. Each kind is one field, whose text is a
+ * list: `04152-YZZA1; 90915-10003`.
+ */
 import { compareKeys, keyOf, looseKeyOf } from '../keys.ts';
 import type { NumberKind, OtherNumber } from '../schemas/index.ts';
 import { NUMBER_KINDS } from '../schemas/products.ts';
@@ -9,7 +12,10 @@ export function numbersIn(list: string | null): string[] {
   return list === null ? [] : list.split(BETWEEN);
 }
 
-/** Each number once, however it is punctuated, and the same text in whatever order they come. */
+/**
+ * Joins numbers into a list. Those that differ only in case, punctuation or leading zeros are kept once, and the text
+ * is the same in whatever order they come.
+ */
 export function listOfNumbers(numbers: readonly string[]): string | null {
   const byLooseKey = new Map(numbers.toSorted(compareKeys).map((number) => [looseKeyOf(keyOf(number)), number]));
   return [...byLooseKey.values()].sort(compareKeys).join(BETWEEN) || null;

@@ -1,4 +1,7 @@
-/** How products are related without a link. No plan acts on any of it, so a doubtful relation costs only a look. */
+/**
+ * Finds products that are related by their numbers and not by a link. Such relations are only shown to the user. No
+ * supply plan uses them, so a doubtful one does little harm.
+ */
 import { textIn } from '../items/facts.ts';
 import type { Item } from '../items/item.ts';
 import { type Key, keyOf, looseKeyOf, unpunctuated } from '../keys.ts';
@@ -7,7 +10,7 @@ import { numbersIn, numbersOf } from './numbers.ts';
 
 export type Relation = Pick<RelatedPart, 'by' | 'number'>;
 
-/** The other number of the product that is this one, in any punctuation. */
+/** Finds which of a product's other numbers is the given one, ignoring punctuation and leading zeros. */
 export function ownNumber({ view }: Item, number: string): Relation | null {
   const isMeant = (own: string): boolean => isLooselyEqual(own, number);
   if (view.bare !== null && isMeant(view.bare)) return { by: 'bare', number: view.bare };
@@ -15,7 +18,7 @@ export function ownNumber({ view }: Item, number: string): Relation | null {
   return own ? { by: own.kind, number: own.number } : null;
 }
 
-/** Why the other product may do instead of this one, if it may. */
+/** Returns the reason why the other product may do instead of this one, or `null` if there is none. */
 export function equivalence(item: Item, other: Item): Relation | null {
   if (item.key === other.key || !item.view.isProduct || !other.view.isProduct) return null;
   for (const by of ['ean', 'oe'] as const) {
@@ -28,21 +31,27 @@ export function equivalence(item: Item, other: Item): Relation | null {
   return areTwins(item, other) ? { by: 'punctuation', number: other.view.sku as string } : null;
 }
 
-/** Their numbers differ only in punctuation. A source that has both knows them for two parts. */
+/**
+ * Whether two products are probably one part under two spellings, such as `AB-1` and `AB1`. They are not if one source
+ * has both, since that source treats them as two parts.
+ */
 export function areTwins(a: Item, b: Item): boolean {
   if (a.key === b.key || unpunctuated(a.key) !== unpunctuated(b.key)) return false;
   const [ours, theirs] = [sourcesOf(a), sourcesOf(b)];
   return ours.length > 0 && theirs.length > 0 && !ours.some((source) => theirs.includes(source));
 }
 
-/** Those that have had a row for it. */
+/** The sources that have ever had a row for the SKU. */
 export function sourcesOf({ facts }: Item): Key[] {
   return facts.contributions
     .flatMap((contribution) => (textIn(contribution, 'sku') === null ? [] : contribution.source))
     .sort();
 }
 
-/** A supplier names its alternatives without the prefix that the import gives its numbers. */
+/**
+ * The item's alternative number that names the other item, if it has one. A supplier writes its alternatives without
+ * the prefix that the import adds to its SKUs, so each is tried with that prefix too.
+ */
 function alternativeNaming({ key, view }: Item, other: Item): string | undefined {
   const prefix = view.bare === null ? '' : key.slice(0, -keyOf(view.bare).length);
   const isOther = (number: string): boolean => unpunctuated(keyOf(number)) === unpunctuated(other.key);

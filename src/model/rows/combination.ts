@@ -7,12 +7,12 @@ import { repeatsNumbers } from '../numbers/number-cells.ts';
 import { isNumberKind, listOfNumbers, numbersIn } from '../numbers/numbers.ts';
 import { isOneBrand } from '../search/words.ts';
 import type { Entry, EntryLink } from './entry.ts';
-import { Shares } from './split-rows.ts';
+import { SplitRows } from './split-rows.ts';
 
-/** Before a successor's key, it stands for the link to it, among the slots that a row is behind. */
+/** In the result of `authors`, this prefix and a successor's key stand for the link to that successor. */
 export const LINK = '>';
 
-/** Each is compared with each. Rows that spell one brand in more ways than this are past helping. */
+/** Only this many of a SKU's brands are compared with all the others, since that takes quadratic time. */
 const BRANDS_COMPARED = 50;
 
 export interface Contradiction<Row> {
@@ -21,30 +21,34 @@ export interface Contradiction<Row> {
   earlier: { value: Value; row: Row };
 }
 
-/** Combines what the rows of one feed say about one SKU, in their order: the later row wins, but links, other numbers and shares add up. */
+/**
+ * Combines all rows that one feed has for one SKU into a single entry. Rows are added in the file's order, and the
+ * later row wins. The exceptions are links, other numbers and split rows, which add up.
+ */
 export class Combination<Row> {
   readonly #values = new Map<Slot, { value: Value; row: Row }>();
-  /** By first day and successor. */
+  /** The links by `linkIdOf`: one for each first day and successor. */
   readonly #links = new Map<string, { link: EntryLink; row: Row }>();
   /** For each kind, its numbers, each with the first row that gave it. */
   readonly #numbers = new Map<Slot, Map<string, Row>>();
-  readonly #shares = new Shares<Row>();
+  readonly #splitRows = new SplitRows<Row>();
   readonly #rest: Entry = {};
   readonly #rowsWithValues: Row[] = [];
   readonly #brands = new Set<string>();
   #length = 0;
 
+  /** Whether the SKU would stay within the limits on length and successors if this entry were added. */
   fits({ values = {}, links = [] }: Entry): boolean {
     let length = this.#length;
     for (const slot in values) length += this.#growth(slot, values[slot] as Value);
-    const newLinks = new Set(links.map(nameOf).filter((name) => !this.#links.has(name)));
+    const newLinks = new Set(links.map(linkIdOf).filter((name) => !this.#links.has(name)));
     return length <= LIMITS.itemLength && this.#links.size + newLinks.size <= LIMITS.successors;
   }
 
   add({ values, links, spelling, chain, rejected, bin }: Entry, row: Row): Contradiction<Row>[] {
     const rest = this.#rest;
     rest.spelling = preferredSpelling(rest.spelling, spelling);
-    // Any fixed choice would do; this one prefers long chains.
+    // Keep the longest chain, and of equally long ones the first as text, so that the order of rows does not matter.
     if (chain && (chain.length - (rest.chain?.length ?? 0) || (`${chain}` < `${rest.chain}` ? 1 : -1)) > 0) {
       rest.chain = chain;
     }
@@ -53,12 +57,12 @@ export class Combination<Row> {
     return values ? this.#addValues(values, bin, row) : [];
   }
 
-  /** The same whatever the order of rows that do not contradict each other. */
+  /** The combined entry. Unless rows contradict each other, it is the same in whatever order they were added. */
   entry(): Entry {
     const { spelling, chain, rejected } = this.#rest;
     const slots = this.#rowsWithValues.length > 1 ? [...this.#values.keys()].sort() : [...this.#values.keys()];
     const values: Record<Slot, Value> = {};
-    for (const slot of slots) values[slot] = this.#shares.total(slot, this.#values.get(slot)?.value as Value);
+    for (const slot of slots) values[slot] = this.#splitRows.total(slot, this.#values.get(slot)?.value as Value);
     for (const [kind, numbers] of this.#numbers) values[kind] = listOfNumbers([...numbers.keys()]);
     const links = this.#countingLinks().map(({ link }) => link);
     return {
@@ -70,7 +74,10 @@ export class Combination<Row> {
     };
   }
 
-  /** Two brands that its rows give and that share no word, if there are such, and all of its own rows. */
+  /**
+   * Finds out whether the rows describe two different parts, which they do if two of their brands share no word.
+   * Returns those two brands, and all of the SKU's own rows so that they can be rejected.
+   */
   twoParts(): { brands: [string, string]; rows: readonly Row[] } | undefined {
     const brands = [...this.#brands].sort();
     for (const one of brands.slice(0, BRANDS_COMPARED)) {
@@ -86,7 +93,7 @@ export class Combination<Row> {
     const credit = (row: Row, slot: Slot): unknown => authors.get(row)?.push(slot) ?? authors.set(row, [slot]);
     for (const [slot, { value, row }] of this.#values) {
       if (value === WITHDRAWN || slot === 'listed' || slot === 'bare') continue;
-      const rows = this.#numbers.get(slot)?.values() ?? this.#shares.rowsBehind(slot) ?? [row];
+      const rows = this.#numbers.get(slot)?.values() ?? this.#splitRows.rowsBehind(slot) ?? [row];
       for (const author of new Set(rows)) credit(author, slot);
     }
     for (const { link, row } of this.#countingLinks()) credit(row, LINK + keyOf(link[0] || ''));
@@ -96,19 +103,19 @@ export class Combination<Row> {
   #addValues(values: Record<Slot, Value>, bin: string | undefined, row: Row): Contradiction<Row>[] {
     this.#rowsWithValues.push(row);
     if (typeof values.brand === 'string') this.#brands.add(values.brand);
-    for (const family of [ATTRIBUTES, STOCK]) if (values[family] === null) this.#empty(family);
+    for (const group of [ATTRIBUTES, STOCK]) if (values[group] === null) this.#empty(group);
     const contradictions: Contradiction<Row>[] = [];
     for (const slot in values) {
       const value = values[slot] as Value;
       const earlier = this.#values.get(slot);
-      // A feed withdraws before it states.
+      // A blank cell withdraws what earlier feeds said, but not what an earlier row of this feed says.
       if (earlier && value === WITHDRAWN) continue;
       const isRestated = earlier !== undefined && plainValue(earlier.value) === plainValue(value);
       const differs = earlier && !isRestated && earlier.value !== WITHDRAWN && slot !== 'bare';
-      const hadShares = this.#shares.has(slot);
-      const amongShares = bin === undefined ? undefined : this.#shares.add(slot, value, bin, row);
-      if (!amongShares) this.#shares.forget(slot);
-      if (amongShares && hadShares) contradictions.push(...amongShares.map((found) => ({ slot, ...found })));
+      const wasSplit = this.#splitRows.has(slot);
+      const amongSplitRows = bin === undefined ? undefined : this.#splitRows.add(slot, value, bin, row);
+      if (!amongSplitRows) this.#splitRows.forget(slot);
+      if (amongSplitRows && wasSplit) contradictions.push(...amongSplitRows.map((found) => ({ slot, ...found })));
       else if (differs && !this.#addsTo(slot, value) && !repeatsNumbers(slot, values))
         contradictions.push({ slot, value, earlier });
       this.#length += this.#growth(slot, value);
@@ -122,11 +129,12 @@ export class Combination<Row> {
     return typeof value === 'string' && this.#numbers.has(slot);
   }
 
+  /** About how much longer the stored item gets if the slot takes this value. */
   #growth(slot: Slot, value: Value): number {
     if (slot === 'price' && breaksIn(value)) return lengthOf(slot, value);
     if (!this.#addsTo(slot, value)) return lengthOf(slot, value) - lengthOf(slot, this.#values.get(slot)?.value);
-    const held = this.#numbers.get(slot);
-    return numbersIn(value).reduce((sum, number) => sum + (held?.has(number) ? 0 : number.length + 2), 0);
+    const existing = this.#numbers.get(slot);
+    return numbersIn(value).reduce((sum, number) => sum + (existing?.has(number) ? 0 : number.length + 2), 0);
   }
 
   #addNumbers(kind: Slot, list: Value, row: Row): void {
@@ -136,24 +144,27 @@ export class Combination<Row> {
     this.#numbers.set(kind, numbers);
   }
 
-  #empty(family: Slot): void {
+  #empty(group: Slot): void {
     for (const [slot, { value }] of this.#values) {
-      if (!slot.startsWith(family)) continue;
+      if (!slot.startsWith(group)) continue;
       this.#values.delete(slot);
-      this.#shares.forget(slot);
+      this.#splitRows.forget(slot);
       this.#length -= lengthOf(slot, value);
     }
   }
 
-  /** Terms win over none, and later terms over earlier ones. "None" wins over a blank. */
+  /**
+   * Where rows state the same link, one with terms beats one without, and of two with terms the later wins. Otherwise
+   * the spelling that sorts first is kept, and an explicit "no successor" beats a blank cell.
+   */
   #addLink(link: EntryLink, row: Row): void {
     const [to, terms] = link;
-    const held = this.#links.get(nameOf(link))?.link;
-    const isBetter = to && held?.[0] ? to < held[0] : to === null;
-    if (!held || terms || (!held[1] && isBetter)) this.#links.set(nameOf(link), { link, row });
+    const existing = this.#links.get(linkIdOf(link))?.link;
+    const isBetter = to && existing?.[0] ? to < existing[0] : to === null;
+    if (!existing || terms || (!existing[1] && isBetter)) this.#links.set(linkIdOf(link), { link, row });
   }
 
-  /** A successor without a date leaves no room for "none". */
+  /** The entry's links, sorted. "No successor" is left out if some row names a successor without a first day. */
   #countingLinks(): { link: EntryLink; row: Row }[] {
     const hasSuccessor = [...this.#links.values()].some(({ link: [to, terms] }) => to && !terms?.from);
     return [...this.#links]
@@ -163,7 +174,7 @@ export class Combination<Row> {
   }
 }
 
-function nameOf([to, terms]: EntryLink): string {
+function linkIdOf([to, terms]: EntryLink): string {
   return `${terms?.from ?? ''} ${keyOf(to || '')}`;
 }
 

@@ -1,7 +1,9 @@
 /**
- * An entry as a run keeps it: one line, the same for equal entries. A night sorts, compresses and compares one for
- * every row, so the usual entry has a short form, in which NUL, which no feed's text holds, parts names and values.
- * Any other is JSON. Stored data depends on both.
+ * Encodes an entry as one line of a run. Equal entries give equal lines, so feeds are compared without decoding them.
+ *
+ * A full feed sorts, compresses and compares one line for every row, so common entries have a short form: a list of
+ * names and values, separated by NUL, which no feed's text can hold. With a space for NUL, the SKU `P1` at a price of
+ * 9.5 is `A P1 +listed E 9.5`. All other entries are JSON. Both forms are stored, so neither may change.
  *
  * | Name                            | What follows | Meaning                                  |
  * |---------------------------------|--------------|------------------------------------------|
@@ -50,7 +52,9 @@ function shortFormOf({ values, links, spelling }: Entry): string {
   return parts.join('\0');
 }
 
-/** Whether a link may have a first day, without decoding it. Only the JSON form holds terms. */
+/**
+ * Tells from the encoded text whether a link of the entry may have a first day. Only the JSON form holds link terms.
+ */
 export function mayHaveFirstDays(text: string): boolean {
   return text.startsWith('{') && text.includes('"from":');
 }

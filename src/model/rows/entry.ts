@@ -1,4 +1,7 @@
-/** An entry is all that one feed says about one SKU. It holds no time and no line, so equal content gives equal text. */
+/**
+ * An entry is all that one feed says about one SKU. It holds no time and no line number, so a row that is the same in
+ * two feeds gives the same entry in both.
+ */
 
 import {
   ATTRIBUTES,
@@ -27,9 +30,9 @@ export interface Entry {
   /** How links spell a SKU that has no row. */
   spelling?: string;
   chain?: readonly string[];
-  /** A full feed has rejected a row of it, and so withdraws none of its stock. */
+  /** Set where a full feed had a rejected row for this SKU. The feed then leaves the SKU's stock as it was. */
   rejected?: true;
-  /** Its row is a share, which adds to the SKU's other rows. */
+  /** Set where the entry is from a split row, whose values add to those of the SKU's other rows. See `Row.bin`. */
   bin?: string | undefined;
 }
 
@@ -37,11 +40,11 @@ export type EntryLink = readonly [to: LinkStatement['to'], terms?: LinkTerms];
 
 /** What a feed says of the SKUs that it has no row for. Only a full feed says anything. */
 export interface Coverage {
-  /** They are not listed. */
+  /** The feed lists all of its source's products, so a SKU without a row is no longer listed. */
   lists: boolean;
-  /** They have no stock. */
+  /** The feed gives all of its source's stock, so a SKU without a row has none. */
   stock: boolean;
-  /** Its stock, and its list, are those of this warehouse alone. */
+  /** Set where the feed's stock and its list of products are those of this warehouse alone. */
   warehouse?: Key | undefined;
 }
 
@@ -49,18 +52,22 @@ export interface Coverage {
 export interface Origin extends Coverage {
   source: Key;
   feed: Stamp;
-  /** Of its listings and its census. */
+  /** The scope that ends the names of the feed's `LISTED` and `FULL_LIST` slots. See `merging/delisting.ts`. */
   scope: string;
 }
 
 export interface EntryRules {
   full: boolean;
+  /** Whether the store wants a copy of a row's whole chain in each member, to fetch the chain in fewer requests. */
   copiesChains: boolean;
-  /** The slots by which a row withdraws its attribute columns. */
+  /** The slots that a row sets to `WITHDRAWN`, to take back the earlier values of its attribute columns. */
   attributeSlots(columns: Columns): readonly Slot[];
 }
 
-/** What a row says about each SKU that it names, its own first. A link is kept by its old end alone. */
+/**
+ * Turns a row into an entry for each SKU that it says something about, the row's own SKU first. A link goes only into
+ * the entry of the old part: the row "B replaces A" gives A an entry with a link to B.
+ */
 export function entriesOf(row: Row, rules: EntryRules): Map<Key, Entry> {
   const entries = new Map<Key, Entry>();
   const withdraws = rules.full || row.replaces === true;
@@ -78,7 +85,8 @@ export function entriesOf(row: Row, rules: EntryRules): Map<Key, Entry> {
     if (entry !== own) entry.spelling = preferredSpelling(entry.spelling, link.old);
     entries.set(key, entry);
   }
-  // A row that names a successor replaces the earlier ones by that alone, and only once its link counts.
+  // Withdraw the earlier links only if the row names no successor. A new link replaces them anyway, and one that is
+  // dated ahead must leave them in place until its first day.
   if (withdraws && row.columns.links) own.links ??= [[WITHDRAWN]];
   if (rules.copiesChains && row.chain) addChainCopies(entries, row.chain);
   return entries;
@@ -91,7 +99,10 @@ function addChainCopies(entries: Map<Key, Entry>, chain: readonly string[]): voi
   for (const entry of entries.values()) entry.chain = chain;
 }
 
-/** `withdrawn` is `null` where a blank says nothing. */
+/**
+ * The values of a row's own SKU. `withdrawn` lists the attribute slots to withdraw. It is `null` where a blank cell
+ * says nothing, as in a delta, and then blank fields are not withdrawn either.
+ */
 function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Value> {
   const values: Record<Slot, Value> = { sku: row.sku };
   if (listsProducts(row.columns)) values.listed = true;
@@ -103,26 +114,29 @@ function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Val
   }
   if (row.priceUnit && row.fields.price) values.price = [row.priceUnit, row.fields.price];
   if (row.breaks) values.price = priceWithBreaks(row.breaks);
-  if (row.stage && row.fields.status) values.status = [row.stage, row.fields.status];
+  if (row.lifecycle && row.fields.status) values.status = [row.lifecycle, row.fields.status];
   if (withdrawn) for (const slot of withdrawn) values[slot] = WITHDRAWN;
   if (row.attributes) addNamed(values, ATTRIBUTES, row.attributes);
   if (row.stock) addNamed(values, STOCK, row.stock);
   return values;
 }
 
-/** An empty name with `null` empties the whole family. */
-function addNamed(values: Record<Slot, Value>, family: string, named: [string, string | number | null][]): void {
-  for (const [name, value] of named) values[family + keyOf(name)] = value === null ? null : [name, value];
+/** Adds attributes or stock. The pair `['', null]` gives the bare prefix as its slot, which empties all of them. */
+function addNamed(values: Record<Slot, Value>, prefix: string, named: [string, string | number | null][]): void {
+  for (const [name, value] of named) values[prefix + keyOf(name)] = value === null ? null : [name, value];
 }
 
 /** A rejected row still counts as listed, and withdraws nothing: a typing error must not discontinue a product. */
 export function entryOfRejected(columns: Columns, full: boolean): Entry | null {
   const listing: Entry | null = listsProducts(columns) ? { values: { listed: true } } : null;
-  // Whatever its own columns: another row may give the feed stock columns.
+  // Set `rejected` even if this row has no stock columns, since other rows of the feed may have them.
   return full ? { ...listing, rejected: true } : listing;
 }
 
-/** What the feed says of a SKU, under its stamp. `null` is for a SKU that it has no entry for. */
+/**
+ * Turns an entry into a contribution that can be merged: it adds the feed's stamp, and what a full feed says of every
+ * SKU (its full list, and that earlier stock is withdrawn). `entry` is `null` for a SKU that the feed does not name.
+ */
 export function contributionFrom(
   entry: Entry | null,
   { source, feed, lists, stock, warehouse, scope }: Origin,
@@ -145,10 +159,10 @@ export function contributionFrom(
   };
 }
 
-/** Why a row is past a limit, if it is. */
+/** Returns the reason for rejecting a row that is over a limit, or `null` if it is within them. */
 export function excessOf(row: Row): string | null {
   let length = 0;
-  // Other numbers count as the attributes that they are too.
+  // Other numbers are kept as attributes too, and are counted there.
   for (const field in row.fields) if (!isNumberKind(field)) length += row.fields[field as Field]?.length ?? 0;
   if (row.attributes) for (const [name, value] of row.attributes) length += name.length + (value?.length ?? 0);
   if (row.stock) for (const [warehouse] of row.stock) length += warehouse.length;
@@ -162,15 +176,18 @@ export function excessOf(row: Row): string | null {
     : null;
 }
 
+/** The reason for rejecting the rows of a SKU whose brands share no word. */
 export function mixedBrands(sku: string, [one, other]: readonly [string, string]): string {
   const brands = [one, other].map((brand) => JSON.stringify(shortened(brand, 40))).join(' and ');
   return `Rows give ${sku} the brands ${brands}, so they are two parts; keep them apart with \`prefixFrom\` brand.`;
 }
 
+/** The reason for rejecting a split row because another row of its SKU was rejected. */
 export function incomplete(sku: string): string {
   return `Another row of ${sku} is rejected, and its bins or price breaks count only together; mend that one, and import them all.`;
 }
 
+/** The reason for refusing a row or a correction that would take its item over a limit. */
 export function outgrown(sku: string): string {
   return `${sku} would grow too large: the limits are ${LIMITS.itemLength} stored characters and ${LIMITS.successors} successors`;
 }

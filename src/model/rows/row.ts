@@ -4,7 +4,7 @@ import { NUMBER_KINDS } from '../schemas/products.ts';
 export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS] as const;
 export type Field = (typeof FIELDS)[number];
 
-/** Where stock is that names no warehouse. */
+/** The warehouse of stock for which a feed names none. */
 export const DEFAULT_WAREHOUSE = 'default';
 
 /** A calendar day, `YYYY-MM-DD`. */
@@ -24,7 +24,7 @@ export interface LinkTerms {
   twoWay?: boolean;
 }
 
-/** From that quantity on, a piece has that price. `null` is on request. */
+/** The price of one piece in an order of at least `from` pieces. A price of `null` means "on request". */
 export type PriceBreak = readonly [from: number, price: string | null];
 
 export interface RowLink {
@@ -34,15 +34,18 @@ export interface RowLink {
   terms?: LinkTerms;
 }
 
-/** The columns a row has, blank or not: they are what a full feed withdraws. A table's rows share one object. */
+/**
+ * Which columns a row has, blank or not. A full feed withdraws the earlier values of exactly these columns. All rows of
+ * a table share one such object.
+ */
 export interface Columns {
   sku: boolean;
   fields: readonly Field[];
   attributes: readonly string[] | 'all';
   stock: boolean;
   links: boolean;
-  /** A SKU's rows are shares, which add up: bins, lots or price breaks. */
-  hasShares?: true | undefined;
+  /** Set where a SKU may have a row for each bin, lot or price break. Such rows add up: see `split-rows.ts`. */
+  hasSplitRows?: true | undefined;
 }
 
 /** Where a row begins in its file. */
@@ -67,32 +70,34 @@ export interface Row extends Place {
   /** How many pieces the price is for, where that is not one: decimal text, or `USUAL_UNIT`. */
   priceUnit?: string | undefined;
   breaks?: PriceBreak[];
-  /** The source's word for its status, where that is a stage of a life cycle. */
-  stage?: string;
-  /** In a row that is a share: the key of its bin and lot, which may be empty. */
+  /** The status as the source wrote it, where that names a stage of a life cycle, such as "NRND". */
+  lifecycle?: string;
+  /** Set in every split row: the key of its bin and lot. It is empty where rows differ only in their price break. */
   bin?: string;
   /** The SKU as the feed has it, where the import puts a prefix before it. */
   bare?: string | undefined;
   attributes: [name: string, value: string | null][] | null;
   stock: [warehouse: string, quantity: number | null][] | null;
-  /** A link of a part to itself is among them, without terms, so that the import can point it out. */
+  /**
+   * These may include a link from a part to itself, without terms. It is kept only so that the import can report it.
+   */
   links: RowLink[];
   /** The row's whole chain, oldest first, where it gave one. Its hops are in `links` too. */
   chain?: string[];
   /** The row withdraws what its source said in its columns, even in a delta. */
   replaces?: boolean;
-  /** What the report should point out, each as a sentence without its subject, which is the SKU. */
+  /** Remarks for the import's report. Each is a sentence that lacks its subject: the report puts the SKU before it. */
   notes?: readonly string[];
   original?: Original;
 }
 
 export interface RejectedRow extends Place {
   cause: string;
-  /** The option that would settle it. */
+  /** The reading option with which the row could be read. */
   option?: string | undefined;
-  /** Where it is readable: the product then still counts as listed. */
+  /** The row's SKU, if that could be read. The product then still counts as listed. */
   sku: string | null;
-  /** Where it is readable, for a prefix that is taken from it. */
+  /** The row's brand, if that could be read. With `prefixFrom` the SKU's prefix is made from it. */
   brand?: string | undefined;
   columns: Columns;
   original?: Original;
@@ -107,13 +112,16 @@ export function isSelfLink(link: RowLink): boolean {
 }
 
 export function isSamePart(a: string, b: string): boolean {
-  // Most numbers end in a digit, which has one spelling, so most pairs are told apart without making keys.
+  // A shortcut that saves making keys: most numbers end in a digit, and a digit has no other case or form, so two
+  // numbers differ if one ends in a digit that the other does not end in.
   const lastOfA = a.charCodeAt(a.length - 1);
   if (lastOfA >= 0x30 && lastOfA <= 0x39 && lastOfA !== b.charCodeAt(b.length - 1)) return false;
   return keyOf(a) === keyOf(b);
 }
 
-/** A row that has stock columns and no others beside its SKU says nothing of what its source carries. */
+/**
+ * Whether rows with these columns say that the source carries their products. A row with only a SKU and stock does not.
+ */
 export function listsProducts(columns: Columns): boolean {
   const hasOthers = columns.fields.length > 0 || columns.attributes.length > 0 || columns.links;
   return columns.sku && (hasOthers || !columns.stock);

@@ -1,13 +1,17 @@
 /**
- * Some tables spread a product over several rows: one for each bin or lot, or for each price break. Each such row is a
- * *share*. Shares add up, to the same value in any order, and a share that is stated twice counts once.
+ * Some tables split a product over several rows: one for each bin or lot, or for each price break. These *split rows*
+ * add up, where otherwise the later row would win. Rows with 3 pieces in bin A and 4 in bin B give a stock of 7. Price
+ * breaks are gathered into one price, and an attribute's values into a list.
+ *
+ * The result is the same in any order of the rows, and a bin or price break that is stated twice counts once.
  */
 import { ATTRIBUTES, type Named, type Slot, STOCK, type Value } from '../items/facts.ts';
 import { breaksIn, priceWithBreaks } from '../items/prices.ts';
 import { plainValue } from '../merging/statements.ts';
 
-/** A product may have thousands of serial numbers. */
+/** How many values of one attribute are listed. A product may have thousands of serial numbers. */
 const MOST_LISTED = 20;
+/** Sums of stock are rounded to the digits that a float holds exactly, so that 0.1 + 0.2 is 0.3. */
 const EXACT_DIGITS = 15;
 
 export interface Stated<Row> {
@@ -15,22 +19,27 @@ export interface Stated<Row> {
   row: Row;
 }
 
-/** The shares of one SKU. */
-export class Shares<Row> {
-  /** By slot, and then by what tells a share of that slot from another. */
+/** Adds up the split rows of one SKU. */
+export class SplitRows<Row> {
+  /**
+   * For each slot, the pieces of its value: stock by bin, a price by its least quantity, and an attribute by its text.
+   */
   readonly #slots = new Map<Slot, Map<string, Stated<Row>>>();
 
-  /** Returns the values that the row contradicts, or `undefined` where the slot or value is none that adds up. */
+  /**
+   * Adds a row's value for one slot. Returns its contradictions, which are the bins or price breaks that an earlier row
+   * gave another value. Returns `undefined` if the value is not of a kind that adds up.
+   */
   add(slot: Slot, value: Value, bin: string, row: Row): { value: Value; earlier: Stated<Row> }[] | undefined {
-    const parts = partsOf(slot, value, bin);
-    if (parts === undefined) return undefined;
-    const held = this.#slots.get(slot) ?? new Map<string, Stated<Row>>();
-    this.#slots.set(slot, held);
-    return parts.flatMap(([name, part]) => {
-      const earlier = held.get(name);
-      if (earlier && plainValue(earlier.value) === plainValue(part)) return [];
-      held.set(name, { value: part, row });
-      return earlier ? { value: part, earlier } : [];
+    const given = piecesOf(slot, value, bin);
+    if (given === undefined) return undefined;
+    const pieces = this.#slots.get(slot) ?? new Map<string, Stated<Row>>();
+    this.#slots.set(slot, pieces);
+    return given.flatMap(([name, piece]) => {
+      const earlier = pieces.get(name);
+      if (earlier && plainValue(earlier.value) === plainValue(piece)) return [];
+      pieces.set(name, { value: piece, row });
+      return earlier ? { value: piece, earlier } : [];
     });
   }
 
@@ -43,18 +52,18 @@ export class Shares<Row> {
   }
 
   rowsBehind(slot: Slot): Row[] | undefined {
-    const held = this.#slots.get(slot);
-    return held && Array.from(held.values(), ({ row }) => row);
+    const pieces = this.#slots.get(slot);
+    return pieces && Array.from(pieces.values(), ({ row }) => row);
   }
 
-  /** `last` is the last row's value, which stands where the slot has no shares. */
+  /** The slot's value from all rows together. For a slot that does not add up, that is `last`, the last row's value. */
   total(slot: Slot, last: Value): Value {
-    const parts = [...(this.#slots.get(slot) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
-    if (parts.length === 0) return last;
+    const given = [...(this.#slots.get(slot) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
+    if (given.length === 0) return last;
     if (slot === 'price')
-      return priceWithBreaks(parts.map(([from, { value }]) => [Number(from), value as string | null]));
+      return priceWithBreaks(given.map(([from, { value }]) => [Number(from), value as string | null]));
     const [name] = last as Named;
-    const values = parts.map(([, { value }]) => plainValue(value));
+    const values = given.map(([, { value }]) => plainValue(value));
     if (slot.startsWith(ATTRIBUTES)) {
       return [name, values.slice(0, MOST_LISTED).join(', ') + (values.length > MOST_LISTED ? ', …' : '')];
     }
@@ -63,7 +72,7 @@ export class Shares<Row> {
   }
 }
 
-function partsOf(slot: Slot, value: Value, bin: string): [name: string, part: Value][] | undefined {
+function piecesOf(slot: Slot, value: Value, bin: string): [name: string, piece: Value][] | undefined {
   const isPlain = value === null || typeof value === 'string';
   if (slot === 'price') return isPlain ? [['1', value]] : breaksIn(value)?.map(([from, price]) => [`${from}`, price]);
   if (!Array.isArray(value)) return undefined;

@@ -110,7 +110,7 @@ export const Resolution = z
     candidates: z.array(RelatedPart).describe('Products that the number may mean. None is taken in its place.'),
     equivalents: z.array(RelatedPart).describe('Products that may do instead of this one. No plan takes them.'),
     suggestions: skus.describe(
-      'For an unknown number: known ones that differ only in punctuation or leading zeros, or else by one slip.',
+      'For an unknown number: known ones that differ only in punctuation or leading zeros, or else by one typo.',
     ),
     quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
     ...Plan.partial().shape,
@@ -161,7 +161,9 @@ export const CorrectionSummary = z
     at: z.string(),
     state: z
       .enum(['unchanged', 'changed', 'agreed'])
-      .describe('`agreed`: releasing it would change nothing. Else `changed`, if a source has changed its word since.'),
+      .describe(
+        '`agreed`: releasing it would change nothing. Else `changed`, if a source has changed its value since.',
+      ),
     sources: z
       .array(z.object({ source: sourceKey, before: textOrNull, now: textOrNull }))
       .describe('What each source said of the field when it was corrected, and what it says now.'),

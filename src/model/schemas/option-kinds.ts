@@ -5,16 +5,19 @@ import { PartlineError } from '../errors.ts';
 export interface Traits {
   kind: 'switch' | 'number' | 'text' | 'list' | 'comma list' | 'by field';
   description: string;
-  /** What help calls its value, and which values there are. */
+  /** What the help calls the option's value, such as `file`. */
   placeholder?: string;
   choices?: readonly string[];
-  /** Its flag, where that is not its name. */
+  /** The command-line flag, where that differs from the option's name. */
   flag?: string;
-  /** It names a file or a store, which no HTTP request may. */
+  /** The option names a file or a store, so an HTTP request must not be able to set it. */
   isLocal?: true;
-  /** It says how a file is laid out, which changes whenever the file is saved. */
+  /**
+   * The option describes a file's layout, such as its delimiter. That may change whenever the file is saved again, so a
+   * rejects file does not carry it.
+   */
   isLayout?: true;
-  /** Its keys hold a cell's text, which may have an equals sign, and its values may be blank. */
+  /** The keys of its `key=value` pairs hold a cell's text, so they may contain `=`. Its values may be blank. */
   hasTextInKey?: true;
 }
 
@@ -78,12 +81,12 @@ export function byField(placeholder: string, description: string, notes?: Notes)
   });
 }
 
-/** Only a program can give this. */
+/** An option that is a function. Only a program can pass one, so it gets no flag and no HTTP parameter. */
 export function callback<Event>() {
   return z.custom<(event: Event) => void>((value) => typeof value === 'function', 'must be a function').optional();
 }
 
-/** Those that can be given as text. */
+/** The options of a schema that can be given as text, which are all but the callbacks. */
 export function optionsIn({ shape }: z.ZodObject): Option[] {
   return Object.entries(shape as Record<string, z.ZodType>).flatMap(([name, schema]) => {
     const traits = TRAITS.get(schema);
@@ -91,7 +94,10 @@ export function optionsIn({ shape }: z.ZodObject): Option[] {
   });
 }
 
-/** Gives the options back if they fit. A misspelt `dryRun` must not import, so an unknown one is refused too. */
+/**
+ * Returns the options if they fit the schema, and throws otherwise. Unknown options are refused too: with a misspelt
+ * `dryRun`, the import must not go ahead.
+ */
 export function checked<Schema extends z.ZodObject>(schema: Schema, given: unknown, file?: string): z.input<Schema> {
   const [issue] = schema.safeParse(given).error?.issues ?? [];
   if (issue) throw refusalOf(issue, Object.keys(schema.shape), file);
@@ -107,7 +113,10 @@ export function refusalOf(issue: z.core.$ZodIssue, known: readonly string[], fil
   return new PartlineError('INVALID_OPTION', `The option "${issue.keys[0]}" is unknown${wayOut}.`, { file });
 }
 
-/** An option's value, from each time that it was given. Text that does not fit is left for the schema to refuse. */
+/**
+ * Reads an option's value from a command line or a query, with one text for each time that it was given. Text that
+ * cannot be converted is returned as it is, for the schema to refuse.
+ */
 export function fromTexts({ name, kind, placeholder, hasTextInKey }: Option, texts: readonly string[]): unknown {
   const [first = '', again] = texts;
   // An unset shell variable must not fall back to a default in silence.

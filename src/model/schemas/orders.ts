@@ -1,4 +1,4 @@
-/** What an order, in any form, gives. */
+/** The result of resolving an order, whatever form the order came in. */
 import { z } from 'zod';
 import { Resolution } from './answers.ts';
 import { textOrNull } from './products.ts';

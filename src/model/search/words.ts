@@ -2,12 +2,12 @@
 
 import { LIMITS } from '../limits.ts';
 
-/** A shorter word begins or ends too many others by chance. */
+/** A word needs this many letters to match the start or end of another. Shorter ones match too often by chance. */
 const LEAST_STEM = 4;
-/** Each word is compared with each, and a name may be a whole page. */
+/** Comparing two names takes time in the square of their words, and a name may be a whole page of text. */
 const MOST_WORDS = 100;
 
-/** They tell no two firms apart. */
+/** Legal forms and filler words. Two brands that have only these in common are not the same firm. */
 const LEGAL_WORDS = new Set(
   `ab ag and as bv co company corp corporation et gmbh group gruppe holding inc kg kgaa limited llc ltd mbh nv ohg oy plc
    sa sarl sas se sl sp spa srl sro the und zoo`.split(/\s+/),
@@ -30,36 +30,39 @@ export function wordsOf(text: string): string[] {
   return plainLetters(text).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
-/** The words that a search compares. Digits are words of their own, so `2x4` is `2 x 4`. */
+/** Splits text into the terms that a search compares. Digits and letters are separate terms, so `2x4` is `2 x 4`. */
 export function termsOf(text: string): string[] {
   return plainLetters(text).match(/\p{N}+|[\p{L}\p{M}]+/gu) ?? [];
 }
 
-/** Ölfilter is found as `olfilter` and as `oelfilter`. */
+/** The terms by which a name is found. An umlaut is indexed both ways: Ölfilter as `olfilter` and as `oelfilter`. */
 export function nameTermsOf(name: string): string[] {
   const firstTermsOf = (text: string): string[] => termsOf(text).slice(0, LIMITS.indexedWords);
   const spelledOut = name.replace(/[äöü]|[aou]\u0308/gi, '$&e');
   return spelledOut === name ? firstTermsOf(name) : firstTermsOf(name).concat(firstTermsOf(spelledOut));
 }
 
-/** One word is in both, or begins or ends one of the other's. Ö is the same as O and as OE. */
+/**
+ * Whether two texts have a word in common, or a word of one begins or ends a word of the other, as "Filter" ends
+ * "Ölfilter". Ö matches both O and OE.
+ */
 export function shareAWord(a: string, b: string): boolean {
   return a === b || haveOneInCommon(wordsOf(a), wordsOf(b));
 }
 
-/** "Bosch" and "Robert Bosch GmbH" are, and so are "T.R.W." and "TRW". */
+/** Whether two texts name the same brand, as "Bosch" and "Robert Bosch GmbH" do, or "T.R.W." and "TRW". */
 export function isOneBrand(a: string, b: string): boolean {
   return a === b || haveOneInCommon(brandWordsOf(a), brandWordsOf(b));
 }
 
 function brandWordsOf(brand: string): string[] {
-  // Initials are one word.
+  // Join initials into one word: "t r w" becomes "trw".
   const words = wordsOf(brand)
     .join(' ')
     .replace(/(?<=(?:^| )\S) (?=\S(?: |$))/g, '')
     .split(' ');
-  const telling = words.filter((word) => !LEGAL_WORDS.has(word));
-  return telling.length > 0 ? telling : words;
+  const distinctive = words.filter((word) => !LEGAL_WORDS.has(word));
+  return distinctive.length > 0 ? distinctive : words;
 }
 
 function haveOneInCommon(ours: readonly string[], theirs: readonly string[]): boolean {
@@ -73,7 +76,7 @@ function isStemOf(stem: string, word: string): boolean {
   return stem.length >= LEAST_STEM && (word.startsWith(stem) || word.endsWith(stem));
 }
 
-/** One character is added, left out or mistyped, or two neighbours are swapped. */
+/** Whether two texts differ by one typo: a character added, left out or mistyped, or two neighbours swapped. */
 export function isOneTypoFrom(a: string, b: string): boolean {
   let at = 0;
   while (at < a.length && a[at] === b[at]) at++;

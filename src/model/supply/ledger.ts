@@ -8,10 +8,15 @@ interface Taking extends StockLine {
   place: string;
 }
 
-/** What the lines of one order have taken from stock, so that none is counted twice. Takings can be undone. */
+/**
+ * Tracks what the lines of one order have taken from stock, so that no piece is promised twice. It is only in memory,
+ * and can be rolled back to a savepoint, which lets a plan try a choice and take it back.
+ */
 export class Ledger {
-  /** The work done for the order so far, in parts and links looked at. Undoing does not lower it. */
-  steps = 0;
+  /**
+   * How many parts and links have been looked at for the order so far. Limits on work go by it, so a rollback keeps it.
+   */
+  work = 0;
   readonly #warehouse: Key | undefined;
   readonly #taken = new Map<string, number>();
   readonly #takings: Taking[] = [];
@@ -21,12 +26,12 @@ export class Ledger {
     this.#warehouse = warehouse;
   }
 
-  /** A point to come back to. */
-  get mark(): number {
+  /** The present state, to pass to `rollBackTo` or `since` later. */
+  get savepoint(): number {
     return this.#takings.length;
   }
 
-  /** The stock above zero that is not taken yet, fractions too. */
+  /** The part's stock in each warehouse that has some left. Unlike `pieces`, it includes fractions. */
   left(node: Node): StockLine[] {
     const sku = node.item?.view.sku as string;
     return this.#stockOf(node)
@@ -42,7 +47,7 @@ export class Ledger {
   /** Takes up to `wanted` whole pieces, warehouses in key order, and returns how many. */
   take(node: Node, wanted: number): number {
     const { key, item } = node;
-    this.steps += 1 + (item?.view.stock.length ?? 0);
+    this.work += 1 + (item?.view.stock.length ?? 0);
     let missing = wanted;
     for (const stock of this.#stockOf(node)) {
       const place = placeOf(key, stock);
@@ -56,16 +61,16 @@ export class Ledger {
     return wanted - missing;
   }
 
-  undo(mark: number): void {
-    for (const { place, quantity } of this.#takings.splice(mark)) {
+  rollBackTo(savepoint: number): void {
+    for (const { place, quantity } of this.#takings.splice(savepoint)) {
       this.#taken.set(place, (this.#taken.get(place) as number) - quantity);
     }
   }
 
-  /** One line for each SKU and warehouse, in the order of their first taking. */
-  since(mark: number): StockLine[] {
+  /** What has been taken since the savepoint: one line for each SKU and warehouse, in the order of first taking. */
+  since(savepoint: number): StockLine[] {
     const lines = new Map<string, StockLine>();
-    for (const { place, sku, warehouse, quantity } of this.#takings.slice(mark)) {
+    for (const { place, sku, warehouse, quantity } of this.#takings.slice(savepoint)) {
       lines.set(place, { sku, warehouse, quantity: quantity + (lines.get(place)?.quantity ?? 0) });
     }
     return [...lines.values()];

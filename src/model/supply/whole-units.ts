@@ -1,8 +1,12 @@
 /**
- * How many whole units of an old part the stock can stand in for. In a tree that is a sum, made once from the leaves.
- * Where paths rejoin the sum counts stock twice and is only a bound, so trials find the rest. Half a kit is no use, so
- * a trial that falls short is undone. The exact answer is a packing problem; this takes alternatives in their order,
- * and gives up after a fixed number of steps.
+ * Works out how many whole units of an old part the stock of its successors can replace.
+ *
+ * If only one path leads to each successor, that is a sum, made once from the latest parts backwards. If paths rejoin,
+ * as when two kits need the same bolt, the sum counts that stock twice and is only an upper bound. The answer is then
+ * found by trials: take the stock for some units, and roll back if a kit cannot be completed.
+ *
+ * Finding the true maximum is a packing problem. This search just takes the choices in their order, and gives up after
+ * a fixed amount of work.
  */
 import type { Node } from '../links/link-graph.ts';
 import type { Choice, Choices } from './choices.ts';
@@ -11,26 +15,31 @@ import type { Ledger } from './ledger.ts';
 /** A plan that cannot be worked out. The message says why. */
 export class Unplannable extends Error {}
 
-const STEPS = 200_000;
+const MOST_WORK = 200_000;
 
-/** It yields what it needs of a part, and is told how many it got: recursion, with the stack kept by `supply`. */
+/**
+ * A recursive search, written as a generator so that long chains cannot overflow the call stack. It yields a part and
+ * how many pieces it needs, and is resumed with how many it got. `supply` keeps the stack.
+ */
 type Search = Generator<[Node, number], number, number>;
 
 export class WholeUnits {
   readonly #choices: Choices;
   readonly #ledger: Ledger;
-  /** No more units of a part than this can be had. */
+  /** For each part, an upper bound on the units that its own stock and its successors' can supply. */
   readonly #bounds = new Map<Node, number>();
-  /** The bounds that takings have lowered, to put back when those are undone. */
-  readonly #lowered: { node: Node; bound: number; mark: number }[] = [];
+  /** The earlier value of each bound that taking stock has lowered, to put back at a rollback. */
+  readonly #lowered: { node: Node; bound: number; savepoint: number }[] = [];
   readonly #trees = new Set<Node>();
-  readonly #lastStep: number;
+  readonly #workLimit: number;
 
-  /** @param firstStep the ledger's steps when the search began, where several plans share one limit */
-  constructor(choices: Choices, ledger: Ledger, firstStep: number = ledger.steps) {
+  /**
+   * @param workAtStart `ledger.work` when the search began. Trials that pass the same value share one limit on work.
+   */
+  constructor(choices: Choices, ledger: Ledger, workAtStart: number = ledger.work) {
     this.#choices = choices;
     this.#ledger = ledger;
-    this.#lastStep = firstStep + STEPS + 100 * choices.size;
+    this.#workLimit = workAtStart + MOST_WORK + 100 * choices.size;
     const waysTo = new Map<Node, number>();
     for (const own of choices.values())
       for (const { node } of own.flat()) waysTo.set(node, (waysTo.get(node) ?? 0) + 1);
@@ -55,14 +64,14 @@ export class WholeUnits {
     const stack = [this.#anyOf(choices, units)];
     let got = 0;
     for (let search = stack.at(-1); search; search = stack.at(-1)) {
-      if (this.#ledger.steps > this.#lastStep)
+      if (this.#ledger.work > this.#workLimit)
         throw new Unplannable('its kits and alternatives are too tangled to work out');
-      const step = search.next(got);
-      if (step.done) {
-        got = step.value;
+      const next = search.next(got);
+      if (next.done) {
+        got = next.value;
         stack.pop();
       } else {
-        stack.push(this.#part(...step.value));
+        stack.push(this.#part(...next.value));
       }
     }
     return got;
@@ -72,7 +81,7 @@ export class WholeUnits {
     const own = this.#ledger.take(node, wanted);
     const got = own + (yield* this.#anyOf(this.#choices.get(node) ?? [], wanted - own));
     const bound = this.#bounds.get(node) as number;
-    this.#lowered.push({ node, bound, mark: this.#ledger.mark });
+    this.#lowered.push({ node, bound, savepoint: this.#ledger.savepoint });
     this.#bounds.set(node, got < wanted ? 0 : bound - got);
     return got;
   }
@@ -83,10 +92,13 @@ export class WholeUnits {
     return got;
   }
 
-  /** A lone share tells at once how many units it allows. A kit's shares may compete, so there it is a binary search. */
+  /**
+   * Takes stock for as many units as one choice can supply. For a single part, one trial tells how many that is. The
+   * parts of a kit may compete for the same stock, so for a kit it is a binary search.
+   */
   *#mostOf(choice: Choice, units: number): Search {
-    this.#ledger.steps += choice.length;
-    const mark = this.#ledger.mark;
+    this.#ledger.work += choice.length;
+    const savepoint = this.#ledger.savepoint;
     const most = Math.min(units, this.boundOn(choice));
     let [possible, impossible] = [0, most + 1];
     for (let trial = most; trial > 0; ) {
@@ -95,23 +107,24 @@ export class WholeUnits {
         const got = yield [node, trial * quantity];
         if (got === trial * quantity) continue;
         if (choice.length === 1 && got % quantity === 0) return got / quantity;
-        // Only the first share was tried with all the stock there is.
+        // If the first part falls short, that gives an upper bound, since it had all the stock to itself. A later part
+        // may only have lost to the earlier ones, which rules out just this trial.
         allowed = at === 0 ? Math.floor(got / quantity) : trial - 1;
         break;
       }
       if (allowed === trial) possible = trial;
       else impossible = allowed + 1;
       if (allowed === trial && possible + 1 >= impossible) return trial;
-      this.#undo(mark);
+      this.#rollBackTo(savepoint);
       possible = Math.min(possible, impossible - 1);
       trial = choice.length === 1 ? allowed : possible + Math.floor((impossible - possible) / 2);
     }
     return 0;
   }
 
-  #undo(mark: number): void {
-    this.#ledger.undo(mark);
-    for (let last = this.#lowered.at(-1); last && last.mark > mark; last = this.#lowered.at(-1)) {
+  #rollBackTo(savepoint: number): void {
+    this.#ledger.rollBackTo(savepoint);
+    for (let last = this.#lowered.at(-1); last && last.savepoint > savepoint; last = this.#lowered.at(-1)) {
       this.#bounds.set(last.node, last.bound);
       this.#lowered.pop();
     }

@@ -1,17 +1,21 @@
 import { type Chains, nextOf } from '../links/chains.ts';
 import { reachable } from '../links/frontier.ts';
 import type { Node } from '../links/link-graph.ts';
-import { type Choices, choicesFrom, type Share, twoWayPredecessors } from './choices.ts';
+import { type Choices, choicesFrom, type PartQuantity, twoWayPredecessors } from './choices.ts';
 
-/** All that can stand in for one part. Its stock figures, its plan and its replacement all start from here. */
-export class Prospect {
+/**
+ * The parts that can stand in for one part. Its available stock, its supply plan and its replacement are all worked out
+ * from this.
+ */
+export class Substitutes {
   readonly chains: Chains;
   readonly start: Node;
   /** The part and all that links lead to. */
   readonly following: readonly Node[];
-  readonly older: readonly Share[];
+  /** The older parts that two-way links allow in its place. */
+  readonly older: readonly PartQuantity[];
   readonly current: ReadonlySet<Node>;
-  /** No kit and no quantity is on the way, so any piece that follows is one unit. */
+  /** Whether no link on the way is part of a kit or has a quantity. Any piece of a following part is then one unit. */
   readonly isPlain: boolean;
   #choices: Choices | undefined;
 
@@ -31,7 +35,7 @@ export class Prospect {
     return this.#choices;
   }
 
-  /** The parts and links that an answer has to look at. */
+  /** How many parts and links an answer has to look at. */
   get size(): number {
     const ahead = this.following.reduce((sum, { links }) => sum + 1 + links.length, 0);
     return ahead + this.older.length + this.start.previous.length;
