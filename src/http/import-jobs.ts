@@ -1,5 +1,5 @@
 /**
- * Imports that outlast their request. A job is *waiting* for a thread, *running*, and then *done* or *failed*.
+ * Imports that outlast their request. A job is *waiting* for a process, *running*, and then *done* or *failed*.
  * Jobs live in this process alone: a restart forgets them, and the feed history keeps what they did.
  */
 
@@ -96,7 +96,7 @@ export class ImportJobs {
       const { report, rejectsFileCount } = await this.#background.run('import', input, {
         signal,
         onStart: () => Object.assign(job, { state: 'running' }),
-        onNews: (news) => Object.assign(job, news),
+        onUpdate: (update) => Object.assign(job, update),
       });
       job.report = reportWithoutFolders(report, `${urlOfJob(job)}/rejects`, rejectsFileCount);
     } catch (error) {

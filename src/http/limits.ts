@@ -11,7 +11,7 @@ export const HTTP_LIMITS = {
   ids: 10_000,
   /** Imports that are being uploaded, are waiting or are running. */
   openImports: 20,
-  /** Other calls that take a thread, running or waiting. */
+  /** Other calls that take a process, running or waiting. */
   slowCalls: 100,
   /** Ended imports whose reports and rejects are kept, and as many dry runs. */
   keptImports: 50,

@@ -10,7 +10,7 @@ import { ImportJobs } from './import-jobs.ts';
 import type { Log } from './problem.ts';
 
 export interface ServerOptions extends AccessOptions {
-  /** The catalog's URL, which each thread opens again. */
+  /** The catalog's URL, which each task opens again. */
   store: string;
   /** 0 takes any free one. */
   port: number;

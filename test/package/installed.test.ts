@@ -37,7 +37,7 @@ test('the installed command imports the shipped sample and resolves', async () =
   expect(existsSync(user.path('node_modules/partline/src'))).toBe(false);
 });
 
-test('the installed package serves its page, its sample, and an import that takes threads', async () => {
+test('the installed package serves its page, its sample, and an import that takes a process and a thread', async () => {
   const { get, post } = await serve({ program: user.path('node_modules/.bin/partline') });
   const assets = (await get('/')).text.match(/\/assets\/[^"]+/g);
   expect(assets.map((path) => path.split('.').at(-1)).sort()).toEqual(['css', 'js', 'svg']);

@@ -108,7 +108,7 @@ inChromium((open) => {
     await page.keyboard.press('Enter');
     await expectText(page.getByRole('status'), '1 row from hasty');
 
-    // Two imports that wait for a lock take both threads, so the page's cannot end first.
+    // Two imports that wait for a lock take both processes, so the page's cannot end first.
     const { DatabaseSync } = await import('@photostructure/sqlite');
     const rival = new DatabaseSync(server.store);
     onTestFinished(() => rival.close());

@@ -53,7 +53,7 @@ export async function serve({ args = [], env = {}, program = bin }: Options = {}
   };
 }
 
-/** For tests in which threads share a store: a file, and one server for all. */
+/** For tests in which processes share a store: a file, and one server for all. */
 export function onServedStores(defineTests: (store: TestStore) => void) {
   forEachStore(defineTests, ({ id }) => id === 'sqlite' || id === 'postgres');
 }

@@ -47,7 +47,6 @@ async function readApart(
 ): Promise<Workbook> {
   const heap = Math.min(HEAP_MEGABYTES.least + HEAP_MEGABYTES.perMegabyte * megabytes, HEAP_MEGABYTES.most);
   const job: BinaryJob = { file, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
-  // The path of a copy may mean something only in this process.
   const input = openSync(path, 'r');
   const child = fork(PROCESS, [JSON.stringify(job)], {
     execArgv: [`--max-old-space-size=${heap}`],

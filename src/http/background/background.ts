@@ -1,22 +1,22 @@
 import PQueue from 'p-queue';
 import { HTTP_LIMITS } from '../limits.ts';
 import { Refusal } from '../problem.ts';
-import type { News, TaskInput, TaskName, TaskResult } from './tasks.ts';
-import { cancelled, onThread } from './threads.ts';
+import { cancelled, runInProcess } from './processes.ts';
+import type { TaskInput, TaskName, TaskResult, TaskUpdate } from './tasks.ts';
 
 export interface TaskOptions {
   /** Cancels the task. Pass a request's signal only for a task that changes nothing. */
   signal?: AbortSignal;
   onStart?: () => void;
-  onNews?: (news: News) => void;
+  onUpdate?: (update: TaskUpdate) => void;
 }
 
-/** Runs a few tasks at a time, each on a thread of its own, and the others in the order in which they came. */
+/** Runs a few tasks at a time, each in a process of its own, and the others in the order in which they came. */
 export class Background {
   readonly #store: string;
   readonly #queue: PQueue;
-  /** One for each task that waits or runs. */
-  readonly #cancellers = new Set<() => void>();
+  /** Holds a function for each task that waits or runs, which cancels it. */
+  readonly #cancellers = new Set<(reason: unknown) => void>();
   #isStopped = false;
 
   constructor(store: string, concurrency: number) {
@@ -27,35 +27,37 @@ export class Background {
   async run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    { signal, onStart, onNews }: TaskOptions = {},
+    { signal, onStart, onUpdate }: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     if (this.#isStopped) throw stopping();
     if (signal?.aborted) throw cancelled();
     if (this.#cancellers.size >= HTTP_LIMITS.slowCalls)
       throw new Refusal('BUSY', 'The server is busy; ask again later.');
     let cancellation = new AbortController();
-    const cancel = (): void => cancellation.abort(cancelled());
+    const cancel = (reason: unknown): void => cancellation.abort(reason);
+    const onAbort = (): void => cancel(cancelled());
     const start = (): Promise<unknown> => {
       // The queue would not wait for a task whose signal it sees aborted, so a running task gets a new one.
       cancellation = new AbortController();
       onStart?.();
-      return onThread({ store: this.#store, name, input }, cancellation.signal, onNews);
+      return runInProcess({ store: this.#store, name, input }, cancellation.signal, onUpdate);
     };
     this.#cancellers.add(cancel);
-    signal?.addEventListener('abort', cancel);
+    signal?.addEventListener('abort', onAbort);
     try {
       return (await this.#queue.add(start, { signal: cancellation.signal })) as TaskResult<Name>;
     } catch (error) {
       throw this.#isStopped ? stopping() : error;
     } finally {
       this.#cancellers.delete(cancel);
+      signal?.removeEventListener('abort', onAbort);
     }
   }
 
-  /** Cancels every task, and waits until each has ended. */
+  /** Cancels every task with the reason `'shutdown'`, and waits until each has ended. */
   async stop(): Promise<void> {
     this.#isStopped = true;
-    for (const cancel of this.#cancellers) cancel();
+    for (const cancel of this.#cancellers) cancel('shutdown');
     await this.#queue.onIdle();
   }
 }

@@ -1,4 +1,4 @@
-/** The calls that would hold up lookups. Each runs on a thread of its own, so it takes and gives only plain data. */
+/** The calls that would hold up lookups. Each runs in a process of its own, so it takes and gives only plain data. */
 
 import { Readable } from 'node:stream';
 import {
@@ -16,13 +16,14 @@ import {
 import { keepingRejects } from '../job-rejects.ts';
 import type { ChangePage, CorrectionPage, ImportJob, ProblemPage } from '../responses.ts';
 
-/** What a task tells before it ends. */
-export type News = Partial<Pick<ImportJob, 'progress' | 'preview'>>;
+/** What a task reports while it runs. */
+export type TaskUpdate = Partial<Pick<ImportJob, 'progress' | 'preview'>>;
 
 export interface TaskContext {
   catalog: Catalog;
+  /** Its reason is `'shutdown'` if the server is stopping, and something else if a person cancelled or hung up. */
   signal: AbortSignal;
-  tell(news: News): void;
+  sendUpdate(update: TaskUpdate): void;
 }
 
 const PAGE_SIZE = 100;
@@ -39,7 +40,7 @@ interface ProblemQuery extends Paging {
 
 export const TASKS = {
   import: (
-    { catalog, signal, tell }: TaskContext,
+    { catalog, signal, sendUpdate }: TaskContext,
     {
       files,
       options,
@@ -51,8 +52,8 @@ export const TASKS = {
         ...options,
         signal,
         onRejectsText,
-        onOpened: (preview) => tell({ preview }),
-        onProgress: (progress) => tell({ progress }),
+        onOpened: (preview) => sendUpdate({ preview }),
+        onProgress: (progress) => sendUpdate({ progress }),
       }),
     ),
 
@@ -104,7 +105,7 @@ export const TASKS = {
 
   facets: ({ catalog }: TaskContext, _: null) => catalog.facets(),
 
-  /** As text, since a long order would take the server's thread long to receive and to spell out. */
+  /** Returns text, because receiving a long order as objects and serializing it would hold up the server. */
   async order(
     { catalog, signal }: TaskContext,
     input: OrderOptions & { bytes: Uint8Array; asCsv: boolean },

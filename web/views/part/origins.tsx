@@ -93,7 +93,7 @@ const CHANGES: Column<PastChange>[] = [
   { title: 'When', cell: ({ asOf }) => formatTime(asOf), look: 'time' },
 ];
 
-/** It takes the server a thread, which a lookup must not cost, so it is read only when it is opened. */
+/** It takes the server a process, which a lookup must not cost, so it is read only when it is opened. */
 export function History({ sku, isOpen, edits }: { sku: string; isOpen: boolean; edits: number }): JSX.Element {
   return (
     <details
