@@ -67,6 +67,58 @@ forEachStore((store) => {
     expect(await mirror.expectInStep(catalog)).toHaveLength(16 + 1);
   });
 
+  const SHAPES = {
+    hub: (size: number) => parts(size, { successor: 'END' }),
+    chain: (size: number) => parts(size).map((part, n) => ({ ...part, successor: n > 0 ? `P${n - 1}` : 'END' })),
+  };
+  test.for([
+    ['hub', 'the last part changes', () => [{ sku: 'END', successor: 'NEW' }]],
+    ['chain', 'the last part changes', () => [{ sku: 'END', successor: 'NEW' }]],
+    ['chain', 'every price changes', (size: number) => parts(size, { price: '2' })],
+    ['chain', 'every status changes', (size: number) => parts(size, { status: 'discontinued' })],
+    ['chain', 'the follower starts', null],
+  ] as const)('the cost of a %s grows with its size, not its square, when %s', async ([shape, , change]) => {
+    async function linksFollowed(size: number) {
+      const url = await store.url();
+      const writer = await importFeeds(await store.open(url), [full(1, [...SHAPES[shape](size), { sku: 'END' }])]);
+      let followed = 0;
+      const catalog = await openWatched(url, {
+        after(method, result: unknown[]) {
+          if (method === 'follow') followed += result.length;
+        },
+      });
+      const mirror = new Mirror(4);
+      if (change) {
+        await mirror.expectInStep(writer);
+        await importFeed(writer, delta(2, change(size)));
+      }
+      while ((await mirror.takePage(catalog)).more);
+      expect(await mirror.expectInStep(writer)).toEqual([]);
+      return followed;
+    }
+    expect((await linksFollowed(80)) / (await linksFollowed(20))).toBeLessThan(6);
+  });
+
+  test("a page of a hub has the products as they are now, also in another process than the last page's", async () => {
+    const { url, catalog, mirror } = await following([...parts(9, { successor: 'HUB' }), { sku: 'HUB' }], 3);
+    const nextPage = async (from) =>
+      (await mirror.takePage(from)).changes.map(({ sku, product }) => [sku, product.price]);
+    await importFeed(catalog, delta(2, [{ sku: 'HUB', successor: 'NEW' }]));
+    await nextPage(catalog);
+    await importFeed(catalog, delta(3, [{ sku: 'P3', price: '7' }]));
+    expect(await nextPage(catalog)).toEqual([
+      ['P2', null],
+      ['P3', '7'],
+      ['P4', null],
+    ]);
+    expect(await nextPage(await store.open(url))).toEqual([
+      ['P5', null],
+      ['P6', null],
+      ['P7', null],
+    ]);
+    await mirror.expectInStep(catalog);
+  });
+
   test("a killed import's products come once, and the rest when it is finished", async () => {
     const { url, catalog, came } = await following(parts(6));
     await killAfterItems(url, 4, (dying) => importFeed(dying, delta(2, parts(6, { price: '2' }))));

@@ -51,13 +51,13 @@ export const AIMED_FAULTS = [
 export const PLANTED_FAULTS = [
   {
     name: 'a follower that does not look again at open steps',
-    patch: { file: 'src/catalog/changes/moments.ts', find: 'digests.get(step) === digest', put: 'true' },
+    patch: { file: 'src/catalog/changes/checkpoints.ts', find: 'digests.get(step) === digest', put: 'true' },
     symptom: WRONG_MIRROR,
     firstSeed: 2,
   },
   {
     name: 'a change in a chain that brings no predecessor',
-    patch: { file: 'src/catalog/changes/changes.ts', find: 'tags.filter(isOfChain)', put: '[]' },
+    patch: { file: 'src/catalog/changes/batches.ts', find: 'tags.filter(isOfChain)', put: '[]' },
     symptom: WRONG_MIRROR,
     firstSeed: 32,
   },

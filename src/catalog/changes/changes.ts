@@ -1,38 +1,22 @@
-/** The change feed: a page of products as they are now, for each number whose export may differ from a follower's. */
+/**
+ * The change feed. A *pass* gives every product whose export may have changed between two checkpoints, as it is now. A
+ * pass is read from the store in *batches*, and each call returns one *page* of a batch.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { throwIfAborted } from '../../model/errors.ts';
 import { type Item, isListed } from '../../model/items/item.ts';
-import { byKey, compareKeys } from '../../model/keys.ts';
-import { Chains } from '../../model/links/chains.ts';
-import { reachable } from '../../model/links/frontier.ts';
+import type { Chains } from '../../model/links/chains.ts';
 import type { Node } from '../../model/links/link-graph.ts';
-import type { Day } from '../../model/rows/row.ts';
 import type { ChangedProduct, ChangedProducts, ChangesOptions } from '../../model/schemas/index.ts';
-import {
-  changeTagsOf,
-  isOfChain,
-  isWithin,
-  justAfter,
-  keyIn,
-  type Tag,
-  type TagRange,
-} from '../../model/search/tags.ts';
-import type { Store } from '../../stores/store.ts';
 import { exportedProduct } from '../read/export.ts';
-import { withAllThatFollows } from '../read/walk.ts';
 import type { Services } from '../services.ts';
-import { cursorOf, type Moment, type Position, positionIn } from './cursor.ts';
-import { momentOf, rangesBetween, tagsAfter } from './moments.ts';
+import { readAllProducts, readChanged } from './batches.ts';
+import { checkpointOf, rangesBetween } from './checkpoints.ts';
+import { cursorOf, positionIn } from './cursor.ts';
+import { readAheadOf } from './read-ahead.ts';
 
 const DEFAULT_PAGE = 1000;
-const LOOK_EVERY_MS = 500;
-
-interface Stretch {
-  /** By key. */
-  items: Item[];
-  /** Where the pass goes on; missing at its end. */
-  rest?: Pick<Position, 'tag' | 'key' | 'through'> | undefined;
-}
+const POLL_EVERY_MS = 500;
 
 export async function changes(services: Services, options: ChangesOptions): Promise<ChangedProducts> {
   const { limit = DEFAULT_PAGE, wait = 0, signal } = options;
@@ -41,7 +25,7 @@ export async function changes(services: Services, options: ChangesOptions): Prom
     throwIfAborted(signal);
     const page = await pageAfter(services, after, limit);
     if (page.changes.length > 0 || (!page.more && performance.now() >= deadline)) return page;
-    if (!page.more) await sleep(Math.min(LOOK_EVERY_MS, deadline - performance.now()));
+    if (!page.more) await sleep(Math.min(POLL_EVERY_MS, deadline - performance.now()));
     after = page.cursor;
   }
 }
@@ -53,69 +37,36 @@ async function pageAfter(
 ): Promise<ChangedProducts> {
   const view = await journal.read();
   const position = after === undefined ? {} : await positionIn(view, after);
-  const { from, to = await momentOf(store, view) } = position;
-  const { items, rest } = await (from
-    ? nextChanged(store, rangesBetween(from, to), to.day, position, limit)
-    : nextProducts(store, position, limit));
-  // A pass that began in an earlier call knows nothing of what has happened since.
-  const isBehind = position.to !== undefined && !isStill(to, await momentOf(store, view));
-  return {
-    changes: await linesFor(store, items, to.day, from !== undefined),
-    cursor: await cursorOf(view, rest ? { from, to, ...rest } : { from: to }),
-    more: rest !== undefined || isBehind,
-  };
-}
+  const now = await checkpointOf(store, view);
+  const { from, to = now } = position;
+  // The cursor of a follower who has seen everything changes with every write, so it serves as the catalog's version.
+  const version = await cursorOf(view, { from: now });
 
-function isStill(then: Moment, now: Moment): boolean {
-  return rangesBetween(then, now).length === 0;
-}
-
-async function nextProducts(store: Store, { key }: Position, limit: number): Promise<Stretch> {
-  const items: Item[] = [];
-  for await (const page of store.scan({ after: key })) {
-    items.push(...page.filter(isListed));
-    if (items.length > limit) return { items: items.slice(0, limit), rest: { key: items[limit - 1]?.key } };
+  const readAhead = readAheadOf(store);
+  let { batch, offset = 0 } = readAhead.find(after, version) ?? {};
+  if (!batch || offset === batch.items.length) {
+    // Each batch reads its chains anew. Making it as large as the longest of them keeps a pass's cost linear.
+    const size = limit * Math.max(1, Math.ceil((batch?.overhead ?? 0) / limit));
+    batch = await (from
+      ? readChanged(store, rangesBetween(from, to), to.day, position, size)
+      : readAllProducts(store, to.day, position, size));
+    offset = 0;
   }
-  return { items };
+
+  const items = batch.items.slice(offset, offset + limit);
+  offset += items.length;
+  const rest = offset < batch.items.length ? { ...batch.tags, key: items.at(-1)?.key } : batch.next;
+  const cursor = await cursorOf(view, rest ? { from, to, ...rest } : { from: to });
+  if (rest) readAhead.keep(cursor, { batch, offset, version });
+  // What was written since this pass began needs another pass.
+  const isBehind = rangesBetween(to, now).length > 0;
+  return { changes: linesFor(items, batch.chains, from !== undefined), cursor, more: rest !== undefined || isBehind };
 }
 
-async function nextChanged(store: Store, ranges: TagRange[], day: Day, at: Position, limit: number): Promise<Stretch> {
-  const { tag = '', key = '' } = at;
-  const found = await tagsAfter(store, ranges, tag, limit + 1);
-  const through = at.through ?? found.slice(0, limit).at(-1) ?? tag;
-  const tags = at.through
-    ? await tagsAfter(store, upTo(ranges, through), tag, Number.MAX_SAFE_INTEGER)
-    : found.slice(0, limit);
-  const items = (await itemsBehind(store, tags, ranges, day)).filter((item) => compareKeys(item.key, key) > 0);
-  if (items.length > limit) return { items: items.slice(0, limit), rest: { tag, through, key: items[limit - 1]?.key } };
-  const isLast = found.length <= limit && found.every((one) => compareKeys(one, through) <= 0);
-  return { items, rest: isLast ? undefined : { tag: through } };
-}
-
-function upTo(ranges: readonly TagRange[], last: Tag): TagRange[] {
-  return ranges
-    .filter(({ from }) => compareKeys(from, last) <= 0)
-    .map((range) => (isWithin(last, range) ? { ...range, before: justAfter(last) } : range));
-}
-
-/** The tagged items and, where a chain has changed, all that lead to them and have no tag of their own in the pass. */
-async function itemsBehind(store: Store, tags: readonly Tag[], pass: readonly TagRange[], day: Day): Promise<Item[]> {
-  const [tagged, relinked] = [new Set(tags.map(keyIn)), new Set(tags.filter(isOfChain).map(keyIn))];
-  const around = await store.follow([...relinked], 'both');
-  const chains = new Chains(around.concat(await store.get([...tagged].filter((key) => !relinked.has(key)))), day);
-  const nodesOf = (keys: Set<string>): Node[] => [...keys].flatMap((key) => chains.node(key) ?? []);
-  const isInPass = (item: Item): boolean =>
-    changeTagsOf(item).some((tag) => pass.some((range) => isWithin(tag, range)));
-  return [...new Set([...nodesOf(tagged), ...reachable(nodesOf(relinked), ({ previous }) => previous)])]
-    .flatMap(({ item }) => (item && (tagged.has(item.key) || (isListed(item) && !isInPass(item))) ? item : []))
-    .sort(byKey);
-}
-
-/** What is gone comes first, so that a mirror which ignores letter case ends with the product. */
-async function linesFor(store: Store, items: readonly Item[], day: Day, tellsGone: boolean): Promise<ChangedProduct[]> {
-  const chains = new Chains(await withAllThatFollows(store, items.filter(isListed)), day);
+/** An item's old spellings are removed first, so that a mirror which ignores letter case ends up with the product. */
+function linesFor(items: readonly Item[], chains: Chains, withRemovals: boolean): ChangedProduct[] {
   return items.flatMap((item) => {
-    const lines: ChangedProduct[] = ((tellsGone && item.facts.changed?.gone) || []).map((sku) => ({
+    const lines: ChangedProduct[] = ((withRemovals && item.facts.changed?.gone) || []).map((sku) => ({
       sku,
       product: null,
     }));

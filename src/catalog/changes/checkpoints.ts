@@ -1,6 +1,7 @@
 /**
- * Which tags lie between two moments. A write bears its step's tag, and a step stays open until its last write has
- * landed. So a follower looks again at each step that was open when it last looked, however slow or dead its writer is.
+ * Finds the change tags that were written between two checkpoints. Each write tags its item with its journal step, and
+ * a step stays open until its last write has landed. A follower therefore rereads every step that was open at its last
+ * checkpoint, and misses nothing however slow the writer is, or if it has died.
  */
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
@@ -9,32 +10,33 @@ import { changedAt, isWithin, justAfter, relinkedBetween, type Tag, type TagRang
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import type { Moment } from './cursor.ts';
+import type { Checkpoint } from './cursor.ts';
 
 const TAGS_AT_ONCE = 10_000;
 const DIGEST_LENGTH = 12;
 
-export async function momentOf(store: Store, view: JournalView): Promise<Moment> {
+export async function checkpointOf(store: Store, view: JournalView): Promise<Checkpoint> {
   const steps = view.openSteps().sort((a, b) => a - b);
-  // A dead writer's tags may be missing. A follower who may not write gets them when that step is finished.
+  // A writer that died may have stored items without their tags, which `recover` adds. That fails for a follower who
+  // may not write, who then gets those items once the step is finished.
   if (steps.length > 0) await store.recover().catch(() => {});
-  const open: Moment['open'] = [];
+  const open: Checkpoint['open'] = [];
   for (const step of steps) open.push([step, await digestOf(store, changedAt(step))]);
   return { step: view.state.lastStep, feed: view.state.lastFeed, day: dayAt(undefined), open };
 }
 
-/** In the order of their tags. */
-export function rangesBetween(from: Moment, to: Moment): TagRange[] {
-  // A step writes an item once, so the same tags mean that it has not moved.
+/** The ranges of tags that hold the changes between two checkpoints, in sorted order. */
+export function rangesBetween(from: Checkpoint, to: Checkpoint): TagRange[] {
+  // A step writes each item only once, so an unchanged digest means that it has written nothing more.
   const digests = new Map(to.open);
   const ranges = from.open.flatMap(([step, digest]) => (digests.get(step) === digest ? [] : changedAt(step)));
   if (to.step > from.step) ranges.push(changedAt(from.step + 1, to.step));
-  // Two servers may not agree on the day.
+  // Dated links may have begun or ended. The days are sorted because two servers' clocks may disagree.
   if (to.day !== from.day) ranges.push(relinkedBetween(...([from.day, to.day].sort() as [string, string])));
   return ranges;
 }
 
-/** The first so many that come after one. */
+/** The first `limit` tags in the ranges that sort after `last`. */
 export async function tagsAfter(store: Store, ranges: readonly TagRange[], last: Tag, limit: number): Promise<Tag[]> {
   const next = justAfter(last);
   const rest = ranges
