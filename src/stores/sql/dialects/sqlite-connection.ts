@@ -1,8 +1,16 @@
+import { constants } from 'node:os';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import type { SqlRow, SqlValue } from '../dialect.ts';
 import type { Statement } from './sqlite-session.ts';
 
 const STATEMENTS_KEPT = 200;
+
+/** SQLite calls each of these a "disk I/O error". The operating system's number for the error tells them apart. */
+const OUT_OF_ROOM = new Map([
+  [constants.errno.ENOSPC, 'its disk is full; free some space there'],
+  [constants.errno.EDQUOT, "this user's disk quota is used up; free some space, or raise the quota"],
+  [constants.errno.EFBIG, 'it has reached the largest file size allowed here; raise `ulimit -f`, or use another disk'],
+]);
 
 /** One connection. It never waits for a lock, which would stall the event loop: its caller retries instead. */
 export class SqliteConnection {
@@ -17,7 +25,7 @@ export class SqliteConnection {
       this.#database.exec(`PRAGMA synchronous = FULL; PRAGMA cache_size = -${cacheMegabytes * 1024}`);
     } catch (error) {
       this.#database.close();
-      throw error;
+      throw withCauseNamed(error);
     }
   }
 
@@ -26,14 +34,22 @@ export class SqliteConnection {
   }
 
   query(sql: string, values: readonly SqlValue[]): SqlRow[] {
-    return this.#prepare(sql).all(...values) as SqlRow[];
+    try {
+      return this.#prepare(sql).all(...values) as SqlRow[];
+    } catch (error) {
+      throw withCauseNamed(error);
+    }
   }
 
   execute(sql: string, values: readonly SqlValue[]): number {
-    // Not only a new file lacks this mode: so does a backup that `VACUUM INTO` has made.
-    if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
-    this.#hasWritten = true;
-    return Number(this.#prepare(sql).run(...values).changes);
+    try {
+      // The mode is set on every connection that writes, because a backup made by `VACUUM INTO` has lost it.
+      if (!this.#hasWritten) this.#database.exec('PRAGMA journal_mode = WAL');
+      this.#hasWritten = true;
+      return Number(this.#prepare(sql).run(...values).changes);
+    } catch (error) {
+      throw withCauseNamed(error);
+    }
   }
 
   executeAll(statements: readonly Statement[]): void {
@@ -72,4 +88,12 @@ export class SqliteConnection {
     }
     return statement;
   }
+}
+
+/** The cause goes into the message, because an error loses its other properties on its way from a worker thread. */
+function withCauseNamed(error: unknown): unknown {
+  const { message, systemErrno = 0 } = error as { message: string; systemErrno?: number };
+  // The driver keeps reporting the last system error, also with later failures that have nothing to do with it.
+  const reason = message === 'disk I/O error' && OUT_OF_ROOM.get(systemErrno);
+  return reason ? new Error(reason, { cause: error }) : error;
 }
