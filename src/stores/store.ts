@@ -71,7 +71,7 @@ export interface ItemStore extends Contended {
   put(writes: readonly Write[]): Promise<Key[]>;
   /**
    * The items of the keys and of all that their links lead to, whatever the links' days. `both` adds all that lead
-   * to the keys. It may return more, and an item twice.
+   * to the keys. It may return other items too, and the same item more than once.
    */
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]>;
   /** Every item, in key order, in pages that are not empty. Items written meanwhile may or may not be among them. */

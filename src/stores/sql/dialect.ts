@@ -41,7 +41,10 @@ export interface Syntax {
   through(index: string): string;
   /** A join that takes the rows on its left one by one, where the planner has to be told so. */
   readonly joinInOrder: string;
-  /** A condition with one parameter, a list of keys. */
+  /**
+   * A condition with one parameter, a list of keys. A dialect may send the statement once for each part of a long
+   * list, in key order, and join the results. So a statement that uses this twice must give the same list both times.
+   */
   isAmong(column: string): string;
   /** A condition that two columns sort after two values, in a form that an index serves; then its parameters. */
   isAfterPair(first: string, second: string, values: [string, string]): [string, ...string[]];

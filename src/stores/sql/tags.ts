@@ -9,7 +9,6 @@ import { SCAN_PAGE, SELECT_ITEMS } from './read-items.ts';
 import { itemOf, TAGS } from './tables.ts';
 
 const RANGES_AT_ONCE = 16;
-const TAGS_AT_ONCE = 5000;
 
 type Reader = Pick<Session, 'query'>;
 
@@ -39,11 +38,10 @@ function queryFor(ranges: number, limit: number | undefined): string {
 
 /** Only the holder of an item's lock changes its tags, so no two writers meet here. */
 export function retagging(removed: readonly Tag[], added: readonly Tag[]): Change[] {
-  const changes: Change[] = [];
-  for (let at = 0; at < removed.length; at += TAGS_AT_ONCE) {
-    changes.push({ kind: 'delete', table: TAGS, rows: removed.slice(at, at + TAGS_AT_ONCE) });
-  }
-  return [...changes, { kind: 'add', table: TAGS, rows: added }];
+  return [
+    { kind: 'delete', table: TAGS, rows: removed },
+    { kind: 'add', table: TAGS, rows: added },
+  ];
 }
 
 /** Looks for each tag that an item calls for. Only where the table then holds more than those, it is read too. */
@@ -104,12 +102,9 @@ async function expectationOf(
 }
 
 async function storedAmong(reader: Reader, { isAmong }: Syntax, tags: readonly Tag[]): Promise<Set<Tag>> {
-  const stored = new Set<Tag>();
-  for (let at = 0; at < tags.length; at += TAGS_AT_ONCE) {
-    const sql = `SELECT tag FROM ${TAGS.name} WHERE ${isAmong('tag')}`;
-    for (const [tag] of await reader.query(sql, [tags.slice(at, at + TAGS_AT_ONCE)])) stored.add(tag as Tag);
-  }
-  return stored;
+  if (tags.length === 0) return new Set();
+  const rows = await reader.query(`SELECT tag FROM ${TAGS.name} WHERE ${isAmong('tag')}`, [tags]);
+  return new Set(rows.map(([tag]) => tag as Tag));
 }
 
 function tagsIn(row: SqlRow): Tag[] | undefined {

@@ -1,4 +1,5 @@
 import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
+import { compareKeys } from '../../../model/keys.ts';
 import {
   type Change,
   deletionFrom,
@@ -11,8 +12,10 @@ import {
 } from '../dialect.ts';
 import { withColumns } from '../tables.ts';
 
-/** Well below any server's `max_allowed_packet`, past which it drops the connection. */
-const STATEMENT_LENGTH = 1_000_000;
+/** The server drops a connection that sends more than `max_allowed_packet`. This fits where that is as low as 1 MB. */
+const STATEMENT_BYTES = 1_000_000;
+/** MySQL scans the whole table when planning an `IN` list takes more than `range_optimizer_max_mem_size`. */
+const KEYS_IN_LIST = 1000;
 
 export class MysqlSession implements Session {
   readonly #connection: PoolConnection;
@@ -22,23 +25,32 @@ export class MysqlSession implements Session {
   }
 
   async query(sql: string, parameters: readonly Parameter[] = []): Promise<SqlRow[]> {
-    // A lookup is prepared. A longer list of keys would be another statement for each length.
-    const values = parameters.flat();
-    const isLookup = values.length > 0 && values.length === parameters.length;
-    const reply = isLookup ? this.#connection.execute(sql, values) : this.#connection.query(sql, [...parameters]);
-    const rows = (await reply)[0] as unknown[][];
-    // Keys are binary columns.
-    for (const row of rows)
-      for (let at = 0; at < row.length; at++) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
-    return rows as SqlRow[];
+    const replies: SqlRow[][] = [];
+    for (const part of withShortLists(parameters)) replies.push(await this.#select(sql, part));
+    return replies.length === 1 ? (replies[0] as SqlRow[]) : replies.flat();
   }
 
   async execute(sql: string, parameters: readonly Parameter[] = []): Promise<number> {
-    return (await this.#connection.query<ResultSetHeader>(sql, parameters as Parameter[]))[0].affectedRows;
+    let matched = 0;
+    for (const part of withShortLists(parameters))
+      matched += (await this.#connection.query<ResultSetHeader>(sql, [...part]))[0].affectedRows;
+    return matched;
   }
 
   async apply(changes: readonly Change[]): Promise<void> {
     for (const change of changes.filter(hasRows)) await this.#applyOne(change);
+  }
+
+  async #select(sql: string, parameters: readonly Parameter[]): Promise<SqlRow[]> {
+    // A query with a list of several keys is not prepared, since each length of list would be another statement.
+    const values = parameters.flat();
+    const isLookup = values.length > 0 && values.length === parameters.length;
+    const reply = isLookup ? this.#connection.execute(sql, values) : this.#connection.query(sql, [...parameters]);
+    const rows = (await reply)[0] as unknown[][];
+    // Keys are stored in binary columns, which the driver returns as buffers.
+    for (const row of rows)
+      for (let at = 0; at < row.length; at++) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
+    return rows as SqlRow[];
   }
 
   #applyOne({ kind, table, rows }: Change): Promise<unknown> {
@@ -65,13 +77,40 @@ export class MysqlSession implements Session {
     );
   }
 
-  async #sendRows(head: string, rows: readonly string[], tail: string): Promise<void> {
-    for (let start = 0, end = 0; start < rows.length; start = end) {
-      for (let length = 0; end < rows.length && length < STATEMENT_LENGTH; end++)
-        length += (rows[end] as string).length;
-      await this.#connection.query(`${head} VALUES (${rows.slice(start, end).join('),(')}) ${tail}`);
+  async #sendRows(insertInto: string, rows: readonly string[], onDuplicate: string): Promise<void> {
+    for (const some of perStatement(rows, (row) => Buffer.byteLength(row) + '),('.length))
+      await this.#connection.query(`${insertInto} VALUES (${some.join('),(')}) ${onDuplicate}`);
+  }
+}
+
+/** The parameters of each statement to send. A list of keys that is too long for one is spread over several. */
+function withShortLists(parameters: readonly Parameter[]): (readonly Parameter[])[] {
+  const lists = parameters.filter((parameter) => Array.isArray(parameter)) as string[][];
+  const [keys = []] = lists;
+  // Escaping at most doubles a key, and adds two quotes, a comma and a space.
+  const bytesOf = (key: string): number => lists.length * (2 * Buffer.byteLength(key) + 4);
+  if (perStatement(keys, bytesOf, KEYS_IN_LIST).length <= 1) return [parameters];
+  // Rows must be locked in key order across the statements too, or two writers could deadlock.
+  return perStatement([...new Set(keys)].sort(compareKeys), bytesOf, KEYS_IN_LIST).map((some) =>
+    parameters.map((parameter) => (Array.isArray(parameter) ? some : parameter)),
+  );
+}
+
+/** Cuts values into as few groups as fit a statement each. A value that is too large by itself is sent alone. */
+function perStatement(values: readonly string[], bytesOf: (value: string) => number, most = Infinity): string[][] {
+  const groups: string[][] = [];
+  let bytes = 0;
+  for (const value of values) {
+    const [group, size] = [groups.at(-1), bytesOf(value)];
+    if (group && group.length < most && bytes + size <= STATEMENT_BYTES) {
+      group.push(value);
+      bytes += size;
+    } else {
+      groups.push([value]);
+      bytes = size;
     }
   }
+  return groups;
 }
 
 export function isAmong(column: string): string {
