@@ -22,10 +22,11 @@ import { audit } from './audit.ts';
 import { connectionOf } from './connection.ts';
 import { followLinks } from './follow.ts';
 import { getItems, scanItems } from './items.ts';
+import { closingIdleConnections } from './keep-alive.ts';
 import { listProducts } from './list.ts';
 import { Outbox } from './outbox.ts';
 import * as records from './records.ts';
-import { Service } from './service.ts';
+import { ANSWER_MS, Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
 import { findTags } from './tags.ts';
 import { countOffers, measure, totals, warehouses } from './totals.ts';
@@ -46,10 +47,12 @@ export class AzureTableStore implements Store {
   /** In a bulk write, index rows wait here until there are enough to fill their batches. */
   readonly #outbox: Outbox | null;
 
-  static at(url: string): AzureTableStore {
+  static at(url: string, answerMs = ANSWER_MS): AzureTableStore {
     const { location, hasCredential, clientFor } = connectionOf(url);
-    const service = new Service(location);
-    const table = (name: string): AzureTable => new AzureTable(clientFor(name), service);
+    const service = new Service(location, answerMs);
+    // By the time a request is given up, the connections that were idle when it began are closed.
+    const pooled = closingIdleConnections(answerMs / 2);
+    const table = (name: string): AzureTable => new AzureTable(pooled(clientFor(name)), service);
     const tables = {
       items: table('items'),
       index: table('index'),

@@ -1,4 +1,5 @@
 /** Sends requests: a bounded number at once, each with a timeout, counted, and retried where that can help. */
+import { once } from 'node:events';
 import PQueue from 'p-queue';
 import { PartlineError } from '../../model/errors.ts';
 import type { Usage } from '../../model/schemas/index.ts';
@@ -8,7 +9,7 @@ import { LoginError } from './entra-login.ts';
 /** Enough reads for a whole chain of 100 and its reverse links to go out in one round. */
 const AT_ONCE = { read: 256, write: 16 };
 /** The service gives up on a request after 30 seconds. */
-const ANSWER_MS = 35_000;
+export const ANSWER_MS = 35_000;
 const PATIENCE_MS = 60_000;
 const LONGEST_PAUSE_MS = 5000;
 
@@ -30,11 +31,13 @@ export class Service {
     read: new PQueue({ concurrency: AT_ONCE.read }),
     write: new PQueue({ concurrency: AT_ONCE.write }),
   };
+  readonly #answerMs: number;
   /** An endpoint that has never answered is more likely mistyped than busy. */
   #hasAnswered = false;
 
-  constructor(location: string) {
+  constructor(location: string, answerMs: number) {
     this.location = location;
+    this.#answerMs = answerMs;
   }
 
   /** A write that landed but whose reply was lost comes back from its retry as a conflict. */
@@ -67,9 +70,11 @@ export class Service {
     this.usage.requests++;
     if (kind === 'write') this.usage.writeRequests++;
     const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), ANSWER_MS);
+    const timer = setTimeout(() => timeout.abort(), this.#answerMs);
+    // The SDK does not notice an abort in the middle of a compressed reply.
+    const timedOut = once(timeout.signal, 'abort').then(() => Promise.reject(timeout.signal.reason));
     try {
-      const result = await request({ abortSignal: timeout.signal });
+      const result = await Promise.race([request({ abortSignal: timeout.signal }), timedOut]);
       this.#hasAnswered = true;
       return result;
     } finally {

@@ -8,6 +8,7 @@ const PATIENCE_MS: Partial<Record<Failure, number>> = {
   busy: 600_000,
   // Long enough for a server to restart or fail over.
   disconnected: 60_000,
+  'read-only': 60_000,
   crowded: 60_000,
 };
 
@@ -21,6 +22,11 @@ export const BUSY_PAUSE_MS = 20;
 export class Database {
   readonly dialect: Dialect;
   readonly syntax: Syntax;
+  /**
+   * Every command tries to migrate a store of an older format, even one that only reads. On a replica it must be
+   * refused at once, and not after waiting for a failover.
+   */
+  hasOlderFormat = false;
   /** A server that has never answered is more likely mistyped or down than restarting. */
   #hasAnswered = false;
   #isClosed = false;
@@ -68,8 +74,7 @@ export class Database {
         if (error instanceof PartlineError) throw error;
         const failure = this.dialect.classify(error);
         firstFailure ??= Date.now();
-        const patience = failure === 'disconnected' && !this.#hasAnswered ? 0 : (PATIENCE_MS[failure] ?? 0);
-        if (this.#isClosed || Date.now() - firstFailure >= patience) throw this.#explain(failure, error);
+        if (Date.now() - firstFailure >= this.#patienceWith(failure)) throw this.#explain(failure, error);
         await jitteredPause(attempt, failure === 'busy' ? BUSY_PAUSE_MS : undefined);
       }
     }
@@ -79,6 +84,13 @@ export class Database {
   close(): Promise<void> {
     this.#isClosed = true;
     return this.retrying(() => this.dialect.close());
+  }
+
+  #patienceWith(failure: Failure): number {
+    if (this.#isClosed) return 0;
+    if (failure === 'disconnected' && !this.#hasAnswered) return 0;
+    if (failure === 'read-only' && this.hasOlderFormat) return 0;
+    return PATIENCE_MS[failure] ?? 0;
   }
 
   /** Once the server has refused a connection, only as much work runs at once as was running then. */

@@ -69,10 +69,19 @@ export interface Session {
 }
 
 /**
- * `busy`: a deadlock, conflict or lock timeout. `disconnected`: the connection broke, perhaps after a commit.
- * `crowded`: the server allows no further connection. `foreign`: this is no database that Partline can use.
+ * - `busy`: a deadlock, a conflict or a lock timeout.
+ * - `disconnected`: the connection broke or went silent, perhaps after a commit.
+ * - `read-only`: the server takes no writes, because it is a replica or is being failed over.
+ * - `crowded`: the server allows no further connection.
+ * - `foreign`: the file is not a database.
  */
-export type Failure = 'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'crowded' | 'foreign' | 'other';
+export type Failure =
+  'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'read-only' | 'crowded' | 'foreign' | 'other';
+
+/** A read-only connection is among these, because it may lead to a demoted server while a new one would not. */
+export function needsNewConnection(failure: Failure): boolean {
+  return failure === 'disconnected' || failure === 'read-only' || failure === 'other';
+}
 
 export interface Dialect {
   readonly location: string;
@@ -80,7 +89,7 @@ export interface Dialect {
   readonly syntax: Syntax;
   /** How many transactions keep the database busy. More would only wait, in memory. */
   readonly writesAtOnce: number;
-  /** False where the database is not there yet, or blank. Asking creates nothing. */
+  /** False where the database is blank, or not there yet. Throws where Partline cannot use it. Creates nothing. */
   hasDatabase(): Promise<boolean>;
   /** For work that needs no transaction. All of it has committed when this returns. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T>;

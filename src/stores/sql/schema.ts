@@ -10,6 +10,7 @@ const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
 export async function readFormat(database: Database): Promise<number | null> {
   if (!(await database.retrying(() => database.dialect.hasDatabase()))) return null;
   const version = (await database.unless('missing-table', [], database.query(READ_VERSION)))[0]?.[0] ?? null;
+  database.hasOlderFormat = version !== null && Number(version) < FORMAT_VERSION;
   return version === null ? null : knownFormat(Number(version), database.dialect.location);
 }
 
@@ -33,6 +34,7 @@ export async function upgradeFormat(database: Database): Promise<void> {
       await session.execute(`UPDATE ${FORMAT.name} SET version = ?`, [FORMAT_VERSION]);
     }),
   );
+  database.hasOlderFormat = false;
 }
 
 /** Whoever may use the products may use it too. */

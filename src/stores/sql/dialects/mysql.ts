@@ -1,8 +1,17 @@
 import { createPool, type Pool, type PoolConnection, type PoolOptions } from 'mysql2/promise';
-import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
+import {
+  type Dialect,
+  type Failure,
+  inTransaction,
+  needsNewConnection,
+  type Session,
+  type Syntax,
+} from '../dialect.ts';
+import { lockNameOf, openProbe, socketOf } from './mysql-probe.ts';
 import { isAmong, MysqlSession } from './mysql-session.ts';
 import { connectionOptions } from './mysql-url.ts';
 import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { SilenceWatch } from './silence-watch.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
@@ -40,6 +49,9 @@ const FAILURES: Readonly<Record<number, Failure>> = {
   1020: 'busy',
   1205: 'busy',
   1213: 'busy',
+  1290: 'read-only',
+  1792: 'read-only',
+  1836: 'read-only',
   1040: 'crowded',
   1203: 'crowded',
   1226: 'crowded',
@@ -71,8 +83,9 @@ export class MysqlDialect implements Dialect {
   readonly #asksForTls: boolean;
   #offersTls = true;
   readonly #configured = new WeakSet<object>();
+  readonly #watch: SilenceWatch;
 
-  constructor(text: string) {
+  constructor(text: string, silenceMs?: number) {
     const { url, location, address } = parseServerUrl(text);
     this.location = location;
     this.address = address;
@@ -94,6 +107,11 @@ export class MysqlDialect implements Dialect {
     this.#asksForTls = ssl !== undefined;
     this.#pool = createPool({ ...options, ssl });
     this.#unencrypted = isTlsOptional ? createPool(options) : null;
+    this.#watch = new SilenceWatch(
+      () => openProbe({ ...login, connectTimeout: CONNECT_TIMEOUT_MS, ssl: this.#offersTls ? ssl : undefined }),
+      this.classify,
+      silenceMs,
+    );
   }
 
   async hasDatabase(): Promise<boolean> {
@@ -103,10 +121,12 @@ export class MysqlDialect implements Dialect {
   async session<T>(work: (session: Session) => Promise<T>): Promise<T> {
     const connection = await this.#connect();
     try {
-      await this.#configure(connection);
-      return await work(new MysqlSession(connection));
+      return await this.#watch.during(socketOf(connection), async (token) => {
+        await this.#configure(connection, token);
+        return work(new MysqlSession(connection));
+      });
     } catch (error) {
-      if (['disconnected', 'other'].includes(this.classify(error))) connection.destroy();
+      if (needsNewConnection(this.classify(error))) connection.destroy();
       throw error;
     } finally {
       connection.release();
@@ -159,9 +179,10 @@ export class MysqlDialect implements Dialect {
     }
   }
 
-  async #configure(pooled: PoolConnection): Promise<void> {
+  async #configure(pooled: PoolConnection, token: number): Promise<void> {
     if (this.#configured.has(pooled.connection)) return;
     for (const sql of SETTINGS) await pooled.query(sql);
+    await pooled.query('DO GET_LOCK(?, 0)', [lockNameOf(token)]);
     this.#configured.add(pooled.connection);
   }
 }

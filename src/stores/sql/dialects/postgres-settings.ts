@@ -21,16 +21,19 @@ export function startupOptions(usersOptions: string): string {
   return [...SETTINGS.map((setting) => `-c ${setting}`), usersOptions].join(' ').trim();
 }
 
-/** Only a server session that was started for this very connection has a setting from the client. */
-export async function hasStartupOptions(client: pg.ClientBase): Promise<boolean> {
-  const { rows } = await client.query("SELECT 1 FROM pg_settings WHERE name = 'enable_seqscan' AND source = 'client'");
-  return rows.length > 0;
+/**
+ * Locks the token for as long as the session lasts, if the session is this connection's own, and says whether it is.
+ * Only then does it have a setting that came from the client; a pooler's session is shared, and must keep no lock.
+ */
+export async function claimSession(client: pg.ClientBase, token: number): Promise<boolean> {
+  const sql = `SELECT pg_advisory_lock(${token}) FROM pg_settings WHERE name = 'enable_seqscan' AND source = 'client'`;
+  return (await client.query(sql)).rows.length > 0;
 }
 
-/** Begins a transaction under the startup options, and leaves none of them to the session's next user. */
-export function beginUnder(options: string): string {
+/** Begins a transaction that has the startup options and locks the token. The session's next user finds neither. */
+export function beginUnder(options: string, token: number): string {
   const statements = ['BEGIN'];
-  const calls: string[] = [];
+  const calls = [`pg_advisory_xact_lock(${token})`];
   for (const [name, value] of settingsIn(options)) {
     // A default comes too late for a transaction that has begun, and its own modes must precede any query.
     const mode = /^default_(transaction_\w+)$/.exec(name)?.[1];

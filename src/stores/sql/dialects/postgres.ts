@@ -4,10 +4,20 @@
  * work runs in transactions that bring their settings along, and nothing is prepared.
  */
 import pg from 'pg';
-import { type Dialect, type Failure, inTransaction, type Session, type Syntax } from '../dialect.ts';
+import { PartlineError } from '../../../model/errors.ts';
+import {
+  type Dialect,
+  type Failure,
+  inTransaction,
+  needsNewConnection,
+  type Session,
+  type Syntax,
+} from '../dialect.ts';
+import { openProbe, socketOf } from './postgres-probe.ts';
 import { isAmong, POSTGRES_TYPES, PostgresSession } from './postgres-session.ts';
-import { beginUnder, hasStartupOptions, startupOptions } from './postgres-settings.ts';
+import { beginUnder, claimSession, startupOptions } from './postgres-settings.ts';
 import { CONNECT_TIMEOUT_MS, IDLE_MS, isNetworkFailure, POOL_SIZE, parseServerUrl } from './server-url.ts';
+import { SilenceWatch } from './silence-watch.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
@@ -41,11 +51,15 @@ const FAILURES: Readonly<Record<string, Failure>> = {
   '40001': 'busy',
   '40P01': 'busy',
   '55P03': 'busy',
+  '25006': 'read-only',
   '53300': 'crowded',
   '57P01': 'disconnected',
   '57P02': 'disconnected',
   '57P03': 'disconnected',
 };
+
+/** `SQL_ASCII` converts nothing, so it gives back the UTF-8 that it was sent. Every other encoding lacks characters. */
+const ENCODINGS = ['UTF8', 'SQL_ASCII'];
 
 /** The driver gives these no code. */
 const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|timeout expired/;
@@ -57,6 +71,11 @@ const OPTIONS_REFUSED = /unsupported (options )?startup parameter|command-line o
 /** In session mode, an idle connection holds a server's session that another one may be waiting for. */
 const IDLE_AT_POOLER_MS = 1000;
 
+const EVERY_CONNECTION: pg.ClientConfig = {
+  fallback_application_name: 'partline',
+  connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+};
+
 export class PostgresDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
@@ -65,15 +84,26 @@ export class PostgresDialect implements Dialect {
   readonly #options: string;
   readonly #direct: pg.Pool;
   readonly #throughPooler: pg.Pool;
+  readonly #watch: SilenceWatch;
   #hasMetPooler = false;
+  #encoding: string | undefined;
 
-  constructor(text: string) {
+  constructor(text: string, silenceMs?: number) {
     const { url, location, address } = parseServerUrl(text);
     this.location = location;
     this.address = address;
     this.#options = startupOptions(url.searchParams.get('options') ?? process.env.PGOPTIONS ?? '');
     const connectionString = driversUrl(url);
-    this.#direct = createPool({ connectionString, options: this.#options, onConnect: requireStartupOptions });
+    this.#watch = new SilenceWatch(
+      () => openProbe(new ClientWithoutOptions({ ...EVERY_CONNECTION, connectionString })),
+      this.classify,
+      silenceMs,
+    );
+    this.#direct = createPool({
+      connectionString,
+      options: this.#options,
+      onConnect: (client) => this.#requireOwnSession(client),
+    });
     this.#throughPooler = createPool({
       connectionString,
       Client: ClientWithoutOptions,
@@ -82,7 +112,12 @@ export class PostgresDialect implements Dialect {
   }
 
   async hasDatabase(): Promise<boolean> {
-    return true;
+    this.#encoding ??= String(await this.session((session) => session.query('SHOW server_encoding')));
+    if (ENCODINGS.includes(this.#encoding)) return true;
+    const fault = `The database at ${this.location} has the encoding ${this.#encoding}, which cannot hold all text`;
+    const wayOut =
+      'use one made by `createdb -E UTF8 -T template0 --locale=C NEW`, and move any catalog there with `pg_dump OLD | psql NEW`';
+    throw new PartlineError('STORE_FOREIGN', `${fault}; ${wayOut}.`);
   }
 
   session<T>(work: (session: Session) => Promise<T>): Promise<T> {
@@ -122,10 +157,12 @@ export class PostgresDialect implements Dialect {
     const session = new PostgresSession(client, { prepares: direct !== null });
     let isBroken = false;
     try {
-      if (!direct) return await inTransaction(session, beginUnder(this.#options), work);
-      return await (isTransaction ? inTransaction(session, 'BEGIN', work) : work(session));
+      return await this.#watch.during(socketOf(client), (token) => {
+        if (!direct) return inTransaction(session, beginUnder(this.#options, token), work);
+        return isTransaction ? inTransaction(session, 'BEGIN', work) : work(session);
+      });
     } catch (error) {
-      isBroken = ['disconnected', 'other'].includes(this.classify(error));
+      isBroken = needsNewConnection(this.classify(error));
       throw error;
     } finally {
       client.release(isBroken);
@@ -142,13 +179,14 @@ export class PostgresDialect implements Dialect {
       return null;
     }
   }
+
+  async #requireOwnSession(client: pg.ClientBase): Promise<void> {
+    const isOwn = await this.#watch.during(socketOf(client), (token) => claimSession(client, token));
+    if (!isOwn) throw new OptionsDropped();
+  }
 }
 
 class OptionsDropped extends Error {}
-
-async function requireStartupOptions(client: pg.ClientBase): Promise<void> {
-  if (!(await hasStartupOptions(client))) throw new OptionsDropped();
-}
 
 /** Given no options, the driver would send those of `PGOPTIONS`. */
 class ClientWithoutOptions extends pg.Client {
@@ -164,10 +202,8 @@ function createPool(config: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({
     idleTimeoutMillis: IDLE_MS,
     ...config,
-    fallback_application_name: 'partline',
+    ...EVERY_CONNECTION,
     max: POOL_SIZE,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    keepAlive: true,
     allowExitOnIdle: true,
   });
   // A broken connection fails its query, or is dropped while idle. Without a listener, the event would end the process.
