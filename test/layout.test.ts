@@ -21,6 +21,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   cli: ['index.ts', 'http', 'wording', 'packages'],
 };
 
+/** The folders of src/catalog. Each may import only those before it. */
+const CATALOG_FOLDERS = 'runs journal bmecat tasks read history sources archive changes check copy import'.split(' ');
+
 const IMPORT =
   /^(?:import|export)\s[^;'"]*?\bfrom\s+['"](.+?)['"]|^import\s+['"](.+?)['"]|\bimport\(\s*['"](.+?)['"]/gm;
 
@@ -54,6 +57,16 @@ function violations(file: string, source: string) {
   });
 }
 
+const folderOf = (file: string) => file.replace(/\/.*/, '');
+
+function upwardImports(file: string, source: string) {
+  const levelOf = (path: string) => CATALOG_FOLDERS.indexOf(folderOf(path));
+  const isUpward = (specifier: string) => levelOf(posix.join(posix.dirname(file), specifier)) > levelOf(file);
+  return specifiersIn(source)
+    .filter(isUpward)
+    .map((specifier) => `${file} may not import ${specifier}`);
+}
+
 /** One circle for each import that leads back to a file on the way to it. Imports of types count. */
 function circlesIn(sources: Map<string, string>) {
   const circles = new Set<string>();
@@ -74,6 +87,13 @@ test('every source file imports only what its layer may', () => {
   const sources = sourcesIn('src');
   expect([...sources.keys()]).toContain('model/keys.ts');
   expect([...sources].flatMap(([file, source]) => violations(file, source))).toEqual([]);
+});
+
+test('the folders of the catalog import in one direction', () => {
+  const sources = [...sourcesIn('src/catalog')].filter(([file]) => file.includes('/'));
+  expect([...new Set(sources.map(([file]) => folderOf(file)))].sort()).toEqual(CATALOG_FOLDERS.toSorted());
+  expect(sources.flatMap(([file, source]) => upwardImports(file, source))).toEqual([]);
+  expect(upwardImports('journal/admit.ts', "import type { A } from '../import/stage.ts';")).toHaveLength(1);
 });
 
 test('no source files import each other in a circle', () => {

@@ -75,14 +75,15 @@ import { problems } from './read/problems.ts';
 import { resolveAll } from './read/resolve.ts';
 import { search } from './read/search.ts';
 import { show } from './read/show.ts';
-import { stats } from './read/stats.ts';
 import { type Services, servicesOf } from './services.ts';
 import { expectationIn, removeSource, setSource } from './sources/change-source.ts';
 import { correct, listCorrections } from './sources/correct.ts';
 import { listSources } from './sources/list-sources.ts';
+import { stats } from './stats.ts';
 import { status } from './status.ts';
+import { finishDeadTasks, helpDeadTasks } from './tasks/carry-out.ts';
 import { parseKeepTime, setKeepTime } from './tasks/expiry.ts';
-import { finishFeed, undoFeed } from './tasks/undo.ts';
+import { finishFeed, undoFeed } from './undo.ts';
 
 const LIST_ALL_PAGE = 1000;
 
@@ -138,18 +139,19 @@ export class Catalog {
   /** Lets a held feed in, or takes an interrupted import or undo to its end, without the feed's files. */
   async finish(feed: number, options: Watched = {}): Promise<FeedSummary> {
     checked(Watched, options);
-    return finishFeed(await this.#forReading(), feed, options);
+    return this.#write(options, (services) => finishFeed(services, feed, options));
   }
 
-  /** The same as `finish`. */
-  finishFeed(feed: number, options: Watched = {}): Promise<FeedSummary> {
-    return this.finish(feed, options);
+  /** Finishes each import, undo and change of a source whose process has died. Returns how many there were. */
+  async finishInterrupted(options: UndoOptions = {}): Promise<number> {
+    checked(UndoOptions, options);
+    return finishDeadTasks(await this.#forReading(), options);
   }
 
   /** Takes a feed out, as if it had never come, discards a held one, or dismisses a failed import. */
   async undo(feed: number, options: UndoOptions = {}): Promise<UndoReport> {
     checked(UndoOptions, options);
-    return undoFeed(await this.#forReading(), feed, options);
+    return this.#write(options, (services) => undoFeed(services, feed, options));
   }
 
   /** Each source, with its rank, its last feed and its saved options. */
@@ -162,19 +164,19 @@ export class Catalog {
     expectationIn(checked(SourceOptions, options));
     const name = checkName('source', source);
     await this.#handle.forWriting();
-    return setSource(this.#services, name, options);
+    return this.#write(options, (services) => setSource(services, name, options));
   }
 
   /** Takes out all that a source ever said. It cannot be undone. */
   async removeSource(source: string, options: UndoOptions = {}): Promise<RemovalReport> {
     checked(UndoOptions, options);
-    return removeSource(await this.#forReading(), checkName('source', source), options);
+    return this.#write(options, (services) => removeSource(services, checkName('source', source), options));
   }
 
   /** Sets fields by hand, above every source and until they are released; or releases them. */
   async correct(sku: string, options: CorrectOptions): Promise<CorrectionReport> {
     checked(CorrectOptions, options);
-    return correct(await this.#forReading(), sku, options);
+    return this.#write(options, (services) => correct(services, sku, options));
   }
 
   /** Every correction, and whether the sources now agree or have changed their word. */
@@ -305,7 +307,7 @@ export class Catalog {
     return setKeepTime(this.#services, span);
   }
 
-  /** What needs a person: held, unfinished and failed feeds, and overdue sources. It reads no product. */
+  /** What needs a person, such as a held feed or an overdue source, and what is running. It reads no product. */
   async status(): Promise<CatalogStatus> {
     return status(await this.#forReading());
   }
@@ -315,7 +317,7 @@ export class Catalog {
     return stats(await this.#forReading(), options);
   }
 
-  /** Compares indexes and derived rows with what the feeds said. */
+  /** Rebuilds each product from the kept feeds and compares the two, and compares the indexes with the products. */
   async check(options: CheckOptions = {}): Promise<CheckReport> {
     checked(CheckOptions, options);
     return check(await this.#forReading(), options);
@@ -324,13 +326,13 @@ export class Catalog {
   /** Moves old discontinued products without stock out of lists and exports. Lookups still find them. */
   async archive(options: ArchiveOptions): Promise<ArchiveReport> {
     checked(ArchiveOptions, options);
-    return archiveProducts(await this.#forReading(), options);
+    return this.#write(options, (services) => archiveProducts(services, options));
   }
 
   /** Brings products back from the archive. Any new row for one does so too. */
   async restore(skus: string | readonly string[], options: Cancellable = {}): Promise<RestoreReport> {
     const { signal } = checked(Cancellable, options);
-    return restoreProducts(await this.#forReading(), [skus].flat(), signal);
+    return this.#write(options, (services) => restoreProducts(services, [skus].flat(), signal));
   }
 
   /** Copies the whole catalog, with its ids, stamps, feeds and sequences, to an empty store of any kind. */
@@ -347,6 +349,17 @@ export class Catalog {
 
   async close(): Promise<void> {
     await Promise.all([this.#handle.close(), this.#services.archive.close()]);
+  }
+
+  /** Whoever writes also finishes the tasks of processes that have died, once its own work is done. */
+  async #write<T>(
+    options: Cancellable & { dryRun?: boolean | undefined },
+    work: (services: Services) => Promise<T>,
+  ): Promise<T> {
+    const services = await this.#forReading();
+    const result = await work(services);
+    if (!options.dryRun) await helpDeadTasks(services, options);
+    return result;
   }
 
   async #forReading(): Promise<Services> {

@@ -12,15 +12,18 @@ import type { ItemStore, SequenceStore, Write } from '../stores/store.ts';
 
 export const PRODUCT_IDS = 'partline.products';
 
-/** Gives an item for each stored one: that very one to leave it alone. Of several calls, the last for a key counted. */
+/**
+ * Gives the new item for each stored one, or the stored one itself to leave it alone. It is called again for the items
+ * whose write lost, so the last call that had a key is the one that counts for it.
+ */
 export type Revise = (stored: Item[]) => Item[] | Promise<Item[]>;
 
 export interface WriterOptions {
   /** By default a batch reserves exactly the ids that it needs. */
   idBlock?: number;
   /**
-   * Stop reading while only new SKUs come. A wrong guess is no more than a lost race, after which it takes longer to
-   * be convinced. Only for revisions that always change an absent item: others would never learn of their error.
+   * Once a batch had only new SKUs, guess that the next ones are new too, and do not read them. A wrong guess costs one
+   * lost race, and after each the writer waits for more such batches before it guesses again.
    */
   guessesNew?: boolean;
 }
@@ -28,34 +31,37 @@ export interface WriterOptions {
 export class ItemWriter {
   readonly #store: ItemStore & SequenceStore;
   readonly #ids: BlockAllocator;
-  #emptyReads = 0;
-  #convincing: number;
+  #emptyBatches = 0;
+  #emptyBatchesNeeded: number;
 
   constructor(store: ItemStore & SequenceStore, { idBlock = 1, guessesNew = false }: WriterOptions = {}) {
     this.#store = store;
     this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: idBlock, prefetch: false });
-    this.#convincing = guessesNew ? 1 : Number.POSITIVE_INFINITY;
+    this.#emptyBatchesNeeded = guessesNew ? 1 : Number.POSITIVE_INFINITY;
   }
 
-  /** `step` must be open in the journal meanwhile. It is `null` only where nobody can be following the catalog yet. */
+  /** `step` must stay open in the journal meanwhile. It is `null` in a copy or a migration, which have no followers. */
   async write(keys: readonly Key[], step: number | null, revise: Revise): Promise<void> {
     let pending = keys.toSorted(compareKeys);
-    let isRetry = false;
+    let isGuess = this.#emptyBatches >= this.#emptyBatchesNeeded;
     await untilWon(this.#store, 'the same products', async () => {
-      const stored = await this.#read(pending, isRetry);
-      const writes = await this.#writesFor(stored, await revise(stored), step);
+      const stored = isGuess ? pending.map(absentItem) : await this.#read(pending);
+      const revised = await revise(stored);
+      const writes = await this.#writesFor(stored, revised, step);
       const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
+      // Only a write puts a guess to the test. So an item that was left alone is read, to see that it is really new.
+      const untested = isGuess ? pending.filter((_, at) => revised[at] === stored[at]) : [];
+      for (const { key } of untested.length === 0 ? [] : await this.#store.get(untested)) losers.add(key);
       if (losers.size === 0) return;
       pending = pending.filter((key) => losers.has(key));
-      [isRetry, this.#emptyReads, this.#convincing] = [true, 0, this.#convincing * 4];
+      [isGuess, this.#emptyBatches, this.#emptyBatchesNeeded] = [false, 0, this.#emptyBatchesNeeded * 4];
       return LOST;
     });
   }
 
-  async #read(keys: readonly Key[], isRetry: boolean): Promise<Item[]> {
-    if (!isRetry && this.#emptyReads >= this.#convincing) return keys.map(absentItem);
+  async #read(keys: readonly Key[]): Promise<Item[]> {
     const items = await readItems(this.#store, keys);
-    this.#emptyReads = items.every(({ revision }) => revision === 0) ? this.#emptyReads + 1 : 0;
+    this.#emptyBatches = items.every(({ revision }) => revision === 0) ? this.#emptyBatches + 1 : 0;
     return items;
   }
 
@@ -74,7 +80,7 @@ export class ItemWriter {
       const formerId = id === null ? known : undefined;
       const changed = step === null ? item.facts.changed : marksAfter(previous, item, step);
       const facts = { ...item.facts, formerId, changed };
-      // An item from another store keeps its revision.
+      // An item that is copied from another store keeps its revision.
       const revision = Math.max(item.revision, previous.revision + 1);
       writes.push({
         item: { key: item.key, revision, id, facts, view: item.view },

@@ -16,18 +16,12 @@ import { type FeedOrder, feedNumberOf, stampOf } from '../model/merging/stamps.t
 import type { MigrationProgress } from '../model/schemas/index.ts';
 import { groupBy } from '../stores/group-by.ts';
 import { FORMAT_VERSION, type Store } from '../stores/store.ts';
-import {
-  type FeedRecord,
-  feedName,
-  importCounts,
-  NO_COUNTS,
-  newestOf,
-  type SourceRecord,
-  seriesOf,
-  sourceName,
-} from './journal/feed-record.ts';
-import { FIRST_STATE } from './journal/journal.ts';
-import type { JournalState } from './journal/journal-view.ts';
+import { type FeedRecord, newestOf } from './journal/feed-record.ts';
+import { FIRST_STATE, type JournalState } from './journal/journal-state.ts';
+import { FEED_BY_HASH, feedName, sourceName } from './journal/record-names.ts';
+import { seriesOf } from './journal/series.ts';
+import type { SourceRecord } from './journal/source-record.ts';
+import { importCounts, NO_COUNTS } from './journal/task-record.ts';
 import { Records } from './records.ts';
 import { type RunRef, storeRun } from './runs/pages.ts';
 import { cut, RunWriter } from './runs/run.ts';
@@ -105,7 +99,9 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
       old?.base === undefined ? record : old,
     );
   }
-  const identities = new Map((await store.listRecords('run')).map(({ name, text }) => [JSON.parse(text).feed, name]));
+  const identities = new Map(
+    (await store.listRecords(FEED_BY_HASH)).map(({ name, text }) => [JSON.parse(text).feed, name]),
+  );
   const records = new Map<number, FeedRecord>();
   for (const feed of feeds) {
     const added = newFields(feed, identities.get(feed.feed) ?? '', runs.get(feed.feed));
@@ -169,14 +165,14 @@ async function gather(
       onProgress?.({ phase: 'reading', skus });
     }
     await Scratch.using(async (scratch) => {
-      const drafts = owners.map(() => new RunWriter(scratch));
+      const writers = owners.map(() => new RunWriter(scratch));
       for await (const lines of sorter.sorted()) {
-        for (const [tag, rest] of lines.map(cut)) drafts[Number(tag)]?.add(...cut(rest));
-        for (const draft of drafts) await draft.flush();
+        for (const [tag, rest] of lines.map(cut)) writers[Number(tag)]?.add(...cut(rest));
+        for (const writer of writers) await writer.flush();
       }
       const keep = async (to: Store): Promise<void> => {
         for (const [at, owner] of owners.entries())
-          runs.set(owner, await storeRun(to, await (drafts[at] as RunWriter).end()));
+          runs.set(owner, await storeRun(to, await (writers[at] as RunWriter).end(), Date.now()));
       };
       await (skus < BULK_FROM_SKUS ? keep(store) : store.inBulk(keep));
     });

@@ -1,53 +1,112 @@
 /** What needs a person. It reads the journal, the sources and the kept feeds, and no item. */
-import type { CatalogStatus, Concern, FeedState } from '../model/schemas/index.ts';
+import { keyOf } from '../model/keys.ts';
+import type { CatalogStatus, Concern, RunningTask } from '../model/schemas/index.ts';
 import { formatTime } from '../wording/values.ts';
-import type { FeedRecord, SourceRecord } from './journal/feed-record.ts';
+import { isFarAhead } from './journal/clock.ts';
+import { type FeedRecord, isAllRejected, isIn } from './journal/feed-record.ts';
+import { isKept, stateOf } from './journal/feed-state.ts';
+import { type FailureRecord, isFeed, type TaskOwner, taskIn } from './journal/journal-record.ts';
+import type { JournalView } from './journal/journal-view.ts';
+import type { SourceRecord } from './journal/source-record.ts';
 import type { Services } from './services.ts';
-import { isOverdue, newestFeeds, openSourceChanges } from './sources/list-sources.ts';
+import { bringsNews, isOverdue, newestFeeds } from './sources/list-sources.ts';
+import { livenessOf } from './tasks/heartbeat.ts';
 
-const UNLESS_RUNNING = 'Unless it is still running,';
-
-const WAITING: Partial<Record<FeedState, [problem: string, wayOut: string]>> = {
-  held: ['is held', 'Look at its changes; then finish it if they are right, or else undo it.'],
-  unfinished: ['is not finished', `${UNLESS_RUNNING} finish or undo it.`],
-  undoing: ['is only partly undone', `${UNLESS_RUNNING} undo it again.`],
+const TASKS: Record<RunningTask['kind'], { subject(record: TaskOwner): string; wayOut: string }> = {
+  unfinished: {
+    subject: ({ feed, source }) => `The import of feed ${feed} of ${source}`,
+    wayOut: 'Finish or undo it.',
+  },
+  undoing: { subject: ({ feed, source }) => `The undo of feed ${feed} of ${source}`, wayOut: 'Undo it again.' },
+  rank: { subject: ({ source }) => `The change of the rank of ${source}`, wayOut: 'Set the source again.' },
+  removal: { subject: ({ source }) => `The removal of ${source}`, wayOut: 'Remove the source again.' },
 };
 
 export async function status({ journal }: Services): Promise<CatalogStatus> {
   const view = await journal.read();
-  const [kept, sources] = [await view.keptFeeds(), await view.sources()];
-  const newest = await newestFeeds(view, kept, sources);
-  const failed: FeedRecord[] = [];
+  const [records, sources] = [await view.keptRecords(), await view.sources()];
+  const feeds = records.filter(isFeed);
+  const newest = await newestFeeds(view, feeds, sources, bringsNews);
+  const failed: FailureRecord[] = [];
   for (const [, feed] of view.state.failing)
-    failed.push(kept.find((record) => record.feed === feed) ?? (await view.requireFeed(feed)));
+    failed.push((records.find((record) => record.feed === feed) ?? (await view.requireRecord(feed))) as FailureRecord);
+  const { stopped, running } = await openTasks(view);
   const concerns = [
-    ...kept.flatMap((record) => (record.act ? [] : ofWaiting(record, view.stateOf(record)))),
-    ...(await openSourceChanges(view)).map(ofAct),
+    ...feeds.filter((record) => stateOf(view, record) === 'held').map(ofHeld),
+    ...stopped,
     ...failed.map(ofFailure),
+    ...uselessFeeds(view, feeds).map(ofRejected),
+    ...feeds.filter((record) => isIn(record) && isFarAhead(record.time, view.now())).map(ofAhead),
     ...sources.flatMap((source) => ofOverdue(source, newest.get(source.source))),
   ];
-  return { ok: concerns.length === 0, concerns };
+  return { ok: concerns.length === 0, concerns, ...(running.length > 0 && { running }) };
 }
 
-function ofWaiting({ feed, source, keptSince }: FeedRecord, state: FeedState): Concern[] {
-  const [problem, wayOut] = WAITING[state] ?? [];
-  if (wayOut === undefined) return [];
-  const [kind, since] = [state as Concern['kind'], new Date(keptSince).toISOString()];
-  return [{ kind, source, feed, since, message: `Feed ${feed} of ${source} ${problem}.`, wayOut }];
+async function openTasks(view: JournalView): Promise<{ stopped: Concern[]; running: RunningTask[] }> {
+  const [stopped, running]: [Concern[], RunningTask[]] = [[], []];
+  for (const { task } of view.state.open) {
+    const record = await view.ownerOf(task);
+    if (taskIn(record, task).finishedAt || (task > 0 && isFeed(record) && record.undo)) continue;
+    const kind: RunningTask['kind'] = isFeed(record) ? (task > 0 ? 'unfinished' : 'undoing') : record.act.kind;
+    const about = { ...aboutRecord(record), kind, feed: isFeed(record) ? record.feed : null };
+    const [subject, { wayOut }] = [TASKS[kind].subject(record), TASKS[kind]];
+    const liveness = livenessOf(record, task);
+    if (liveness === 'running') running.push({ ...about, message: `${subject} is running.` });
+    else if (liveness === 'cancelled')
+      stopped.push({ ...about, message: `${subject} was cancelled half way.`, wayOut });
+    else {
+      const message = `${subject} is not finished, and no process is at work on it.`;
+      stopped.push({
+        ...about,
+        message,
+        wayOut: `${wayOut} Otherwise the next writer, or a running server, finishes it.`,
+      });
+    }
+  }
+  return { stopped, running };
 }
 
-function ofAct({ act, source, startedAt: since }: FeedRecord): Concern {
-  const [kind, what, verb] =
-    act?.kind === 'rank' ? (['rank', 'new rank', 'set'] as const) : (['removal', 'removal', 'remove'] as const);
-  const message = `The ${what} of ${source} is not finished.`;
-  return { kind, source, feed: null, since, message, wayOut: `${UNLESS_RUNNING} ${verb} the source again.` };
+/** For each source, its last full feed and its last delta, where those have not a single sound row. */
+function uselessFeeds(view: JournalView, feeds: readonly FeedRecord[]): FeedRecord[] {
+  const inOrder = feeds.filter(isIn).sort((a, b) => a.feed - b.feed);
+  // A source's price list and its stock file are two kinds, and a good one does not make up for a bad other.
+  const kindOf = ({ source, full, columns }: FeedRecord): string =>
+    JSON.stringify([keyOf(source), full && [columns.lists, columns.isReport === true, columns.warehouse]]);
+  const last = new Map(inOrder.map((record) => [kindOf(record), record]));
+  return [...last.values()].filter((record) => isAllRejected(record) && isKept(view, record));
+}
+
+function aboutRecord({
+  source,
+  feed,
+  keptSince,
+}: TaskOwner | FailureRecord): Pick<Concern, 'source' | 'feed' | 'since'> {
+  return { source, feed, since: new Date(keptSince).toISOString() };
+}
+
+function ofHeld(record: FeedRecord): Concern {
+  const wayOut = 'Look at its changes; then finish it if they are right, or else undo it.';
+  return { kind: 'held', ...aboutRecord(record), message: `Feed ${record.feed} of ${record.source} is held.`, wayOut };
 }
 
 /** The error's message stays with the feed, since not all who may ask for the status may read it. */
-function ofFailure({ feed, source, startedAt: since, error }: FeedRecord): Concern {
-  const message = `The last import of ${source}, feed ${feed}, failed with ${error?.code}.`;
+function ofFailure(record: FailureRecord): Concern {
+  const message = `The last import of ${record.source}, feed ${record.feed}, failed with ${record.error.code}.`;
   const wayOut = 'Mend the cause, which the feed shows, and import again; or undo the feed to dismiss this.';
-  return { kind: 'failed', source, feed, since, message, wayOut };
+  return { kind: 'failed', ...aboutRecord(record), message, wayOut };
+}
+
+function ofRejected(record: FeedRecord): Concern {
+  const message = `Every row of feed ${record.feed} of ${record.source} was rejected.`;
+  const wayOut = 'Mend the cause, which the feed shows, and import again; or undo the feed to dismiss this.';
+  return { kind: 'rejected', ...aboutRecord(record), message, wayOut };
+}
+
+function ofAhead(record: FeedRecord): Concern {
+  const dated = formatTime(new Date(record.time).toISOString());
+  const message = `Feed ${record.feed} of ${record.source} is dated ${dated}, and outranks all other feeds until then.`;
+  const wayOut = "Set its importer's clock right; then undo it, and import it with its true date.";
+  return { kind: 'ahead', ...aboutRecord(record), message, wayOut };
 }
 
 function ofOverdue(record: SourceRecord, last: FeedRecord | undefined): Concern[] {

@@ -5,7 +5,9 @@ import { createProgram } from './program.ts';
 
 const cancellation = new AbortController();
 // `once`: a second signal ends the process on the spot, which a store survives too.
-for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => cancellation.abort());
+process.once('SIGINT', () => cancellation.abort());
+// This one comes from a system that shuts down, not from a person, so the next writer may finish the import.
+process.once('SIGTERM', () => cancellation.abort('shutdown'));
 
 // Messages that nobody reads are no reason to stop an import.
 process.stderr.on('error', () => {});

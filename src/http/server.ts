@@ -6,6 +6,7 @@ import { type Catalog, PartlineError } from '../index.ts';
 import { Access, type AccessOptions } from './access.ts';
 import { createApp } from './app.ts';
 import { Background } from './background/background.ts';
+import { watchForDeadImports } from './background/dead-imports.ts';
 import { ImportJobs } from './import-jobs.ts';
 import type { Log } from './problem.ts';
 
@@ -40,9 +41,12 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
   const app = createApp({ catalog, background, imports, access, log });
   const server = createServer({ requestTimeout: UPLOAD_MS }, getRequestListener(app.fetch));
   await listen(server, host, port);
+  const stopping = new AbortController();
+  void watchForDeadImports(catalog, background, log, stopping.signal);
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async stop(): Promise<void> {
+      stopping.abort();
       await Promise.all([close(server), imports.stop(), background.stop()]);
       await imports.removeFiles();
     },

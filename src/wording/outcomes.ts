@@ -34,6 +34,12 @@ export function notesOnReplacing({ replaces, held, dryRun }: ImportReport): stri
   ];
 }
 
+export function notesOnRestoring(restored: number | null, dryRun: boolean): string[] {
+  return restored === null
+    ? []
+    : [`Feed ${restored}, the earlier reading of the same file, ${dryRun ? 'would come' : 'has come'} back.`];
+}
+
 export function notesOnGaps({ files, source, missingUpdates }: ImportReport): string[] {
   const lines = files.flatMap(({ file, pricesNotValid: count }) =>
     count

@@ -25,9 +25,9 @@ function nameOf(field: string): string {
   return field === 'sku' ? 'SKU' : field.replace(/^stock:/, 'stock in ');
 }
 
-export function notesOnSource({ source, similarSources, savedOptions }: ImportReport): string[] {
+export function notesOnSource({ source, similarSources, savedOptions, held }: ImportReport): string[] {
   const saved = {
-    saved: `These reading options are saved for the files of ${source} that have this header.`,
+    saved: `${held ? 'If it goes in, these' : 'These'} reading options are saved for the files of ${source} that have this header.`,
     used: `It was read with the options that are saved for ${source}.`,
     'other-header': `The options that are saved for ${source} are for another header, so they were not used.`,
   };

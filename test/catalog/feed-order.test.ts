@@ -45,21 +45,24 @@ forEachStore((store) => {
 
   test('undated feeds keep their order where the clock stands still or goes back', async () => {
     const catalog = await store.open();
-    for (const [price, [time, source]] of [
-      [9, 'zeta'],
-      [9, 'acme'],
-      [8, 'bolt'],
+    for (const [price, [secondsBack, source]] of [
+      [0, 'zeta'],
+      [0, 'acme'],
+      [30, 'bolt'],
+      [20 * 3600, 'bolt'],
     ].entries()) {
-      setClock(day(time as number));
+      setClock(Date.parse(day(9)) - 1000 * (secondsBack as number));
       await catalog.importRecords([{ sku: 'A', price }], { source: source as string });
       expect((await productOf(catalog, 'A')).price).toBe(String(price));
     }
   });
 
-  test('an undated feed beats one that was dated 20 hours ahead', async () => {
+  test('an undated feed beats one of its source that was dated 20 hours ahead', async () => {
     const catalog = await store.open();
     await catalog.importRecords([{ sku: 'A', price: 1 }], { ...FULL, asOf: new Date(Date.now() + 20 * HOUR) });
-    expect(await catalog.importRecords([{ sku: 'A', price: 2 }], { source: 'desk' })).toMatchObject({ updated: 1 });
+    expect(await catalog.importRecords([{ sku: 'A', price: 2 }], { source: FULL.source })).toMatchObject({
+      updated: 1,
+    });
     expect((await productOf(catalog, 'A')).price).toBe('2');
 
     await catalog.importRecords(

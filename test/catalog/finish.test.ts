@@ -63,7 +63,7 @@ forEachStore((store) => {
     const [summary] = await catalog.feeds();
 
     expect(await during(() => catalog.finish(1))).toMatchObject({ result: summary, changes: 0 });
-    expect(await catalog.finishFeed(1)).toEqual(summary);
+    expect(await catalog.finish(1)).toEqual(summary);
     await expect(catalog.finish(2)).rejects.toMatchObject({ code: 'FEED_CLOSED' });
     await expect(catalog.finish(99)).rejects.toMatchObject({ code: 'NOT_FOUND' });
     expect(await exported(catalog)).toMatchObject([{ price: '1' }]);

@@ -87,7 +87,7 @@ forEachStore((store) => {
     await importFeed(catalog, delta(3, [{ sku: 'Y' }]));
     expect((await productOf(catalog, 'Y')).id).toBeGreaterThan(id);
 
-    const again = await importFeed(catalog, WRONG);
+    const again = await importFeed(catalog, WRONG, { force: true });
     expect(again).toMatchObject({ run: 'first', created: 1 });
     expect(again.feed).not.toBe(2);
     expect(await productOf(catalog, 'X')).toMatchObject({ id, price: '5' });

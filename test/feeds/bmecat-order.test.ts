@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openWatched } from '../catalog/watched-store.ts';
+import { isChange, Killed, openWatched } from '../catalog/watched-store.ts';
 import { fileOf } from '../support/files.ts';
 import { forEachStore } from '../support/stores.ts';
 import { article, bmecat, details, followup, group, inGroup, price, prices, tag } from './bmecat-files.ts';
@@ -72,6 +72,36 @@ forEachStore((store) => {
     const result = await imported(...feeds);
     await expectTranslated(result);
     expect(result.reports[2]?.run ?? 'repeated').toBe('repeated');
+  });
+
+  test('a catalog that is killed at any write is unfinished until its early translation is right', async () => {
+    const states = new Set<string>();
+    for (let writes = 0; !states.has('finished'); writes += store.kind.effort < 1 ? 5 : 1) {
+      const url = await store.url();
+      const catalog = await store.open(url);
+      await catalog.import([fileOf(LATER)]);
+      let left = writes;
+      const dying = await openWatched(url, {
+        before(method) {
+          if (isChange(method)) left--;
+          if (left < 0) throw new Killed();
+        },
+      });
+      await dying.import([fileOf(GERMAN)]).catch((error) => expect(error).toBeInstanceOf(Killed));
+      const state = (await catalog.feeds())[1]?.state ?? 'absent';
+      states.add(state);
+      if (state === 'unfinished') expect(await catalog.import([fileOf(GERMAN)])).toMatchObject({ run: 'continued' });
+      if (state === 'absent') continue;
+      await expectTranslated({ catalog, product: async (sku) => (await catalog.show(sku)).product });
+    }
+    expect([...states]).toEqual(['absent', 'unfinished', 'finished']);
+  });
+
+  test('undoing a translation that was read again does not bring its first reading back', async () => {
+    const { catalog, product } = await imported([LATER], [GERMAN]);
+    expect(await catalog.undo(3)).toMatchObject({ restored: null });
+    expect(await product('A')).toMatchObject({ name: 'Alte Pumpe', attributes: {} });
+    expect(await catalog.import([fileOf(LATER)])).toMatchObject({ run: 'undone' });
   });
 
   test('two languages that are imported at once', async () => {

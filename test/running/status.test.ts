@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { setClock } from '../catalog/clock.ts';
+import { HOUR, setClock } from '../catalog/clock.ts';
 import { exported, parts, statesOf } from '../catalog/parts.ts';
 import { killAfterItems, openWatched } from '../catalog/watched-store.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
@@ -23,9 +23,10 @@ forEachStore(
       expect(await catalog.status()).toEqual({ ok: true, concerns: [] });
       await importFeed(catalog, full(2, parts(2)));
       await killAfterItems(url, 2, (dying) => importFeed(dying, delta(3, parts(6, { price: 2 }), 'bolt')));
+      setClock(Date.now() + HOUR);
       expect(await concernsOf(catalog)).toEqual(['held acme 2', 'unfinished bolt 3']);
-      await catalog.undo(2);
       await catalog.finish(3);
+      await catalog.undo(2);
 
       const cases = [
         ['rank bolt null', (one) => one.setSource('bolt', { rank: -1 }), () => catalog.setSource('bolt')],
@@ -34,6 +35,7 @@ forEachStore(
       ] as const;
       for (const [concern, work, wayOut] of cases) {
         await killAfterItems(url, 2, work);
+        setClock(Date.now() + HOUR);
         expect(await concernsOf(catalog)).toEqual([concern]);
         await wayOut();
       }
@@ -60,6 +62,19 @@ forEachStore(
       expect(await concernsOf(watched)).toEqual(['overdue acme 1']);
       // The journal, the failure, the source, and the one feed that its base names.
       expect(read.flat()).toHaveLength(4);
+    });
+
+    test('a feed without a sound row is a concern, and its source stays overdue', async () => {
+      setClock('2020-01-05');
+      const { catalog } = await filled();
+      await catalog.setSource('acme', { expectEvery: '2d' });
+      expect(await importFeed(catalog, full(5, parts(30, { price: 'n/a 1' })))).toMatchObject({ rejected: 30 });
+      expect(await concernsOf(catalog)).toEqual(['rejected acme 2', 'overdue acme 1']);
+      expect(await catalog.sources()).toMatchObject([{ overdue: true, lastFeed: { feed: 2 } }]);
+      await importFeed(catalog, delta(5, parts(1, { quantity: 1 })));
+      expect(await concernsOf(catalog)).toEqual(['rejected acme 2']);
+      await importFeed(catalog, full(5, parts(30, { price: 2 })));
+      expect(await concernsOf(catalog)).toEqual([]);
     });
 
     test('a failure is a line, and a concern until the next import, an undo or a removal', async () => {

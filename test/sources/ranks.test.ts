@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parts, productOf } from '../catalog/parts.ts';
-import { killAfterItems } from '../catalog/watched-store.ts';
+import { parts, priceCounts, productOf } from '../catalog/parts.ts';
+import { killAfterItems, openWatched } from '../catalog/watched-store.ts';
 import { inAnyOrder } from '../support/any-order.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
@@ -11,6 +11,19 @@ const PL = [{ sku: 'A', name: 'Pompa', price: 55, currency: 'PLN', warehouse: 'B
 const OTHER = [{ sku: 'B', price: 1 }];
 
 forEachStore((store) => {
+  test('a rank reaches the shared parts behind many rejected rows, which have no items', async () => {
+    // With so few writes to a put, the change of rank takes the path for large tasks.
+    const catalog = await openWatched(await store.url(), { pace: { writes: 2, atOnce: 1 } });
+    const stock = [...parts(14, { quantity: 'lots 1' }, 'A'), ...parts(6, { quantity: 1 })];
+    await importFeeds(catalog, [
+      full(1, parts(6, { price: 10 })),
+      full(2, stock),
+      full(3, parts(6, { price: 20 }), 'bolt'),
+    ]);
+    expect(await catalog.setSource('acme', { rank: 5 })).toMatchObject({ updated: 6 });
+    expect(await priceCounts(catalog)).toEqual({ 10: 6 });
+  });
+
   test('two prices are both offers, and a rank settles which shows, but not the stock', async () => {
     const catalog = await importFeeds(await store.open(), [full(1, DE, 'de')]);
     expect(await importFeed(catalog, full(2, PL, 'pl'))).toMatchObject({ updated: 1, overruled: 4 });

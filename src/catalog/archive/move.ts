@@ -6,10 +6,10 @@ import { type Key, keyOf } from '../../model/keys.ts';
 import type { ArchiveOptions, ArchiveReport, RestoreReport } from '../../model/schemas/index.ts';
 import { durationOf, timeOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
+import { withTrueStamps } from '../journal/skipped-rows.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import type { Services } from '../services.ts';
 import { editItems } from '../tasks/edit-items.ts';
-import { withTrueStamps } from '../tasks/true-stamps.ts';
 
 const SAMPLE = 10;
 

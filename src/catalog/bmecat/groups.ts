@@ -5,7 +5,7 @@ import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Entry } from '../../model/rows/entry.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { hashOf } from '../journal/feed-record.ts';
+import { hashOf } from '../journal/record-names.ts';
 import { Records } from '../records.ts';
 import { chunksOf, type Run } from '../runs/run.ts';
 
@@ -15,7 +15,7 @@ const GROUP_SLOT: Slot = ATTRIBUTES + keyOf(CATALOG_GROUP);
 /** So many ids and names of the greatest length fit one record. */
 const GROUPS_A_RECORD = 100;
 
-/** They are kept as records, since they must outlive the catalog's run. Returns a hash and a count, by which the records are named. */
+/** They are records of their own, since they must outlast the catalog's run. Returns the name to load them by. */
 export async function storeGroups(store: RecordStore, groups: Groups): Promise<string> {
   const [hash, count] = [hashOf(JSON.stringify(groups)).slice(0, 20), Math.ceil(groups.length / GROUPS_A_RECORD)];
   for (let at = 0; at < count; at++) {

@@ -6,62 +6,70 @@ import { stampOf } from '../../model/merging/stamps.ts';
 import type { Entry } from '../../model/rows/entry.ts';
 import { decodeEntry, encodeEntry } from '../../model/rows/entry-codec.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { type BmecatRecord, type FeedRecord, hashOf } from '../journal/feed-record.ts';
-import type { NewFeed } from '../journal/register.ts';
+import { type BmecatRecord, type FeedRecord, isLive } from '../journal/feed-record.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { hashOf } from '../journal/record-names.ts';
 import { chunksOf, cutLast, type Run, RunWriter } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { loadGroups, withCategory } from './groups.ts';
 
 export type BmecatFeed = FeedRecord & { bmecat: BmecatRecord };
-type NewBmecatFeed = NewFeed & { bmecat: BmecatRecord };
+type Read = Pick<BmecatFeed, 'full' | 'columns' | 'bmecat'>;
 
 export interface Rereading {
-  newFeed: NewBmecatFeed;
+  /** What the feed is in this reading. */
+  changes: Read & { digest: string };
   /** Of a translation. */
   language?: string;
   /** `null` leaves the entry out. */
   reread(entry: Entry): Entry | null;
 }
 
-/** `null` where the feed stands as it is. */
+export async function bmecatFeedsOf(view: JournalView, source: string): Promise<BmecatFeed[]> {
+  return (await view.feeds()).filter(
+    (record): record is BmecatFeed => !!record.bmecat && isLive(record) && keyOf(record.source) === keyOf(source),
+  );
+}
+
+/** `null` where the feed is right as it has been read. */
 export async function rereadingOf(
   store: RecordStore,
-  newFeed: NewBmecatFeed,
+  { full, columns, bmecat }: Read,
   time: number,
   feeds: readonly BmecatFeed[],
 ): Promise<Rereading | null> {
-  const { bmecat } = newFeed;
   const newestFirst = feeds
     .filter(({ full }) => full)
     .sort((a, b) => (stampOf(a) < stampOf(b) ? 1 : -1))
     .map((feed) => ({ ...feed.bmecat, time: feed.time }));
-  if (newFeed.full) {
+  if (full) {
     const language = translationIn({ ...bmecat, time }, newestFirst);
     if (language === undefined) return null;
-    const columns = { lists: true, stock: false, others: 'attributes' };
-    return { newFeed: { ...newFeed, full: false, columns }, language, reread: (entry) => textsOf(entry, language) };
+    const texts = { lists: true, stock: false, others: 'attributes' };
+    const changes = { full: false, columns: texts, bmecat, digest: bmecat.digest };
+    return { changes, language, reread: (entry) => textsOf(entry, language) };
   }
   if (!bmecat.needsGroups) return null;
   const groups = newestFirst.find((catalog) => catalog.time <= time && !translationIn(catalog, newestFirst))?.groups;
   if (groups === undefined || groups === bmecat.groups) return null;
   const names = new Map(await loadGroups(store, groups));
   return {
-    newFeed: { ...newFeed, digest: hashOf(bmecat.digest + groups), bmecat: { ...bmecat, groups } },
+    changes: { full, columns, digest: hashOf(bmecat.digest + groups), bmecat: { ...bmecat, groups } },
     reread: (entry) => withCategory(entry, names),
   };
 }
 
 export async function rereadRun(entries: Run, { reread }: Rereading, scratch: Scratch): Promise<RunWriter> {
-  const draft = new RunWriter(scratch);
+  const writer = new RunWriter(scratch);
   for await (const pairs of chunksOf(entries)) {
     for (const { key, text } of pairs) {
       const [written, marks] = cutLast(text);
       const entry = reread(decodeEntry(written));
-      if (entry) draft.add(key, `${encodeEntry(entry)}\0${marks}`);
+      if (entry) writer.add(key, `${encodeEntry(entry)}\0${marks}`);
     }
-    await draft.flush();
+    await writer.flush();
   }
-  return draft.end();
+  return writer.end();
 }
 
 function textsOf({ values }: Entry, language: string): Entry | null {

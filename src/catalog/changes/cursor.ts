@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { invalidOption, PartlineError } from '../../model/errors.ts';
 import { durationOf } from '../../model/time.ts';
-import { hashOf } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
+import { hashOf } from '../journal/record-names.ts';
 
 const CHECKSUM_LENGTH = 12;
 const START_AGAIN = 'Leave out `after` to start again with every product, and drop what that does not give.';
@@ -52,8 +52,8 @@ export async function positionIn(view: JournalView, cursor: string): Promise<Pos
   }
   // A cursor from before the first feed cannot be tied to one catalog. Its mirror is empty, so the follower starts afresh.
   if (latest.feed === 0) return {};
-  let unseen = await view.feed((position.from ?? latest).feed + 1);
-  while (unseen?.error) unseen = await view.feed(unseen.feed + 1);
+  let unseen = await view.record((position.from ?? latest).feed + 1);
+  while (unseen?.kind === 'failure') unseen = await view.record(unseen.feed + 1);
   if (unseen && Date.now() - Date.parse(unseen.startedAt) > durationOf(view.state.keep)) {
     const message = `The cursor is behind by more than the keep time of ${view.state.keep}. ${START_AGAIN}`;
     throw new PartlineError('CURSOR_EXPIRED', message, { option: 'after' });
@@ -80,6 +80,7 @@ function parsed(body: string): Position | undefined {
  * number, and neither has this one if it was restored from an earlier backup and then took other feeds.
  */
 async function checksumOf(view: JournalView, { from, to }: Position, body: string): Promise<string> {
-  const feed = await view.feed((to ?? from)?.feed ?? 0);
-  return hashOf(JSON.stringify([view.state.copy, feed?.startedAt, feed?.identity, body])).slice(0, CHECKSUM_LENGTH);
+  const record = await view.record((to ?? from)?.feed ?? 0);
+  const identity = record?.kind === 'sourceChange' ? '' : record?.identity;
+  return hashOf(JSON.stringify([view.state.copy, record?.startedAt, identity, body])).slice(0, CHECKSUM_LENGTH);
 }

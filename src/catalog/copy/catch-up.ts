@@ -1,9 +1,10 @@
 /**
- * What a copy has to read again after imports have overtaken it. A delta writes only its own keys, and a task with no
- * share done is left to the target. For all else, nothing short of every item will do.
+ * Which items a copy has to read again after imports have overtaken it. A delta writes only its own keys, so those are
+ * enough. A task with no share done needs nothing, since the target will carry it out. Anything else needs every item.
  */
 import type { Key } from '../../model/keys.ts';
 import type { RecordStore } from '../../stores/store.ts';
+import { isFeed, tasksOf } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
@@ -17,13 +18,13 @@ export async function deltasBetween(then: JournalView, now: JournalView): Promis
   for (const { step } of now.state.editing) unexplained.delete(step);
 
   const deltas: RunRef[] = [];
-  for (const { full, replaces, entries, intake, undo } of await now.keptFeeds()) {
-    for (const task of [intake, undo]) {
-      if (!task || task.shares.length === 0 || !steps.has(task.step)) continue;
-      const isOpen = now.state.open.some(({ step }) => step === task.step);
-      if (task === intake && entries && !full && !replaces) deltas.push(entries);
-      else if (!isOpen || task.shares.some((share) => share?.outcomes)) return null;
-      unexplained.delete(task.step);
+  for (const record of await now.keptRecords()) {
+    const delta = isFeed(record) && !record.full && !record.replaces ? record.entries : undefined;
+    for (const { task, step, shares } of tasksOf(record)) {
+      if (shares.length === 0 || !steps.has(step)) continue;
+      if (task > 0 && delta) deltas.push(delta);
+      else if (!now.isOpen(task) || shares.some((share) => share?.outcomes)) return null;
+      unexplained.delete(step);
     }
   }
   return unexplained.size === 0 ? deltas : null;

@@ -49,7 +49,7 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
   return {
     to: to.location,
     products: active + discontinued + archived,
-    feeds: (await (await target.journal.read()).feeds()).filter(({ error }) => !error).length,
+    feeds: (await (await target.journal.read()).feeds()).length,
     sequences: (await to.listSequences()).length,
   };
 }

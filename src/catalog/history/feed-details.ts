@@ -3,13 +3,15 @@ import { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { FeedDetails, FeedOptions, FeedSummary, FeedsOptions, RejectsText } from '../../model/schemas/index.ts';
-import { countsIn, type FeedRecord, headingOf } from '../journal/feed-record.ts';
+import type { FeedRecord } from '../journal/feed-record.ts';
+import { feedClosed, isKept, summaryOf } from '../journal/feed-state.ts';
+import { headingOf, type ImportRecord } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { closed } from '../journal/register.ts';
+import { countsIn } from '../journal/task-record.ts';
 import { openRun } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
 import type { Services } from '../services.ts';
-import { loadReport, readingIn, reportOf } from '../tasks/stored-report.ts';
+import { loadReport, reportOf, rowsReadIn } from '../tasks/stored-report.ts';
 import { Tally } from '../tasks/tally.ts';
 
 export async function listFeeds(
@@ -17,12 +19,12 @@ export async function listFeeds(
   { source, limit = Number.POSITIVE_INFINITY }: FeedsOptions,
 ): Promise<FeedSummary[]> {
   const view = await journal.read();
-  const isWanted = (record: FeedRecord): boolean => source === undefined || keyOf(record.source) === keyOf(source);
-  // Acts and other sources' feeds take numbers too, so it reads further back until it has enough.
+  const isWanted = (record: ImportRecord): boolean => source === undefined || keyOf(record.source) === keyOf(source);
+  // Changes of sources and other sources' feeds take numbers too, so it reads further back until it has enough.
   for (let span = limit; ; span *= 10) {
-    const records = (await view.feeds(Math.max(1, view.state.lastFeed - span + 1))).filter(isWanted);
+    const records = (await view.imports(Math.max(1, view.state.lastFeed - span + 1))).filter(isWanted);
     if (records.length >= limit || span >= view.state.lastFeed)
-      return records.slice(-limit).map((one) => view.summaryOf(one));
+      return records.slice(-limit).map((one) => summaryOf(view, one));
   }
 }
 
@@ -30,16 +32,16 @@ export function feedDetails(services: Services, feed: number, options: FeedOptio
   const { store, journal } = services;
   return journal.reading(async (view) => {
     const record = await view.requireImport(feed);
-    const summary = { ...view.summaryOf(record), allRows: record.expected.rows };
+    const summary = { ...summaryOf(view, record), allRows: record.kind === 'feed' ? record.expected.rows : 0 };
     const rejectsFiles = options.rejects === undefined ? [] : await writeRejects(services, feed, options);
-    if (!record.report || view.keptUntil(record) === null)
+    if (record.kind === 'failure' || !record.report || !isKept(view, record))
       return { ...summary, rejectsFileCount: 0, options: null, report: null };
     const { options: reading, findings, held, rejectsFileCount } = await loadReport(store, record.report);
     const kept = { ...summary, rejectsFileCount, options: reading };
     if (!record.intake && held) {
       return { ...kept, report: { ...held, ...headingOf(record), rejectsFiles } };
     }
-    const tally = await Tally.ofShares(store, record.intake?.shares ?? [], readingIn(findings), true);
+    const tally = await Tally.ofShares(store, record.intake?.shares ?? [], rowsReadIn(findings), true);
     const report = { ...(await reportOf(view, record, findings, tally)), ...countsIn(summary), rejectsFiles };
     return { ...kept, report };
   });
@@ -73,8 +75,8 @@ async function writeRejects(services: Services, feed: number, { rejects, signal 
 
 export async function requireKept(view: JournalView, feed: number, what: string): Promise<FeedRecord> {
   const record = await view.requireImport(feed);
-  if (record.error) throw closed(record, `has no ${what}: its import failed`);
+  if (record.kind === 'failure') throw feedClosed(record, `has no ${what}: its import failed`);
   const why = record.report ? `feeds are kept for ${view.state.keep}` : 'it was imported before feeds were kept';
-  if (record.report && view.keptUntil(record) !== null) return record;
+  if (record.report && isKept(view, record)) return record;
   throw new PartlineError('FEED_CLOSED', `The ${what} of feed ${feed} are not in the store: ${why}.`);
 }

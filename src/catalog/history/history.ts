@@ -5,18 +5,20 @@ import { contributionFrom } from '../../model/rows/entry.ts';
 import { decodeEntry } from '../../model/rows/entry-codec.ts';
 import type { Change, FieldChange, PastChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { type FeedRecord, headingOf, originOf, type Task, taskIn } from '../journal/feed-record.ts';
+import { admitHeld } from '../journal/admit.ts';
+import { type FeedRecord, originOf } from '../journal/feed-record.ts';
+import { feedClosed, isKept, stateOf } from '../journal/feed-state.ts';
+import { entryTextOf } from '../journal/input-feeds.ts';
+import { headingOf, type TaskOwner, taskIn, tasksOf } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { closed, release } from '../journal/register.ts';
+import type { Task } from '../journal/task-record.ts';
 import { isPossibleSku } from '../read/identify.ts';
-import { RunCursor } from '../runs/join.ts';
+import { RunLookup } from '../runs/join.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf, type Pair } from '../runs/run.ts';
 import type { Services } from '../services.ts';
-import { rehearse } from '../tasks/dry-run.ts';
-import { entryTextOf } from '../tasks/input-feeds.ts';
+import { dryRun } from '../tasks/dry-run.ts';
 import { changesFrom, type Outcome, outcomeOf } from '../tasks/outcome.ts';
-import { WHOLE } from '../tasks/shard.ts';
 import { writePlanOf } from '../tasks/write-plan.ts';
 import { requireKept } from './feed-details.ts';
 
@@ -24,39 +26,38 @@ export async function* changesOf(services: Services, feed: number, signal?: Abor
   const { store } = services;
   const view = await services.journal.read();
   const record = await requireKept(view, feed, 'changes');
-  if (view.stateOf(record) === 'held') return yield* supposedChanges(services, view, feed, signal);
+  if (stateOf(view, record) === 'held') return yield* changesIfAdmitted(services, view, feed, signal);
   if (record.intake && !record.intake.finishedAt)
-    throw closed(record, 'is not finished, so not all of its changes are known');
+    throw feedClosed(record, 'is not finished, so not all of its changes are known');
   for (const share of record.intake?.shares ?? []) {
-    const entries = new RunCursor(await openRun(store, record.entries as RunRef));
+    const changesIn = changeReader(store, record);
     for await (const pairs of chunksOf(await openRun(store, share?.outcomes as RunRef))) {
       throwIfAborted(signal);
       for (const { key, text } of pairs) {
         const { sku, receipt }: Outcome = JSON.parse(text);
-        for (const change of await changesIn(receipt, record, key, entries)) yield { sku, ...change };
+        for (const change of await changesIn(key, receipt)) yield { sku, ...change };
       }
     }
   }
 }
 
-async function* supposedChanges(
+async function* changesIfAdmitted(
   services: Services,
   view: JournalView,
   feed: number,
   signal?: AbortSignal,
 ): AsyncIterable<Change> {
-  const { commit } = await release(view, feed);
-  const plan = await writePlanOf(services.store, view.supposing(commit), feed);
-  for await (const { updates } of rehearse(services, plan, { isSupposed: true, shard: WHOLE, signal })) {
-    for (const revision of updates) {
-      const { sku, receipt } = outcomeOf(revision);
-      const changes = receipt?.kind ? (receipt.changes ?? changesFrom(revision.work.own as Contribution)) : [];
+  const plan = await writePlanOf(services.store, view.asIf(await admitHeld(view, feed)), feed);
+  for await (const { updates } of dryRun(services, view, plan, { signal })) {
+    for (const update of updates) {
+      const { sku, receipt } = outcomeOf(update);
+      const changes = receipt?.kind ? (receipt.changes ?? changesFrom(update.work.own as Contribution)) : [];
       for (const change of changes) yield { sku, ...change };
     }
   }
 }
 
-/** An item's receipt names the task before it, whose outcome names the one before that, and so on. */
+/** It needs no index: an item's last receipt names the task before it, whose stored outcome names the one before that. */
 export async function historyOf(services: Services, given: string, signal?: AbortSignal): Promise<PastChange[]> {
   const { store, journal } = services;
   const key = keyOf(given);
@@ -75,15 +76,13 @@ export async function historyOf(services: Services, given: string, signal?: Abor
     for (let task = receipts.at(-1)?.task; task !== undefined && !seen.has(task); ) {
       throwIfAborted(signal);
       seen.add(task);
-      const record = await view.requireFeed(Math.abs(task));
-      if (view.keptUntil(record) === null && view.stateOf(record) !== 'unfinished') break;
+      const record = await view.ownerOf(task);
+      if (!isKept(view, record) && !view.isOpen(task)) break;
       const outcome = await outcomeIn(store, taskIn(record, task), key);
       const receipt = outcome?.receipt ?? receipts.find((one) => one.task === task);
       sku ??= outcome?.sku;
-      const entries =
-        receipt?.kind && !receipt.changes ? new RunCursor(await openRun(store, record.entries as RunRef)) : null;
       addEditsSince(taskIn(record, task).step);
-      for (const change of await changesIn(receipt, record, key, entries)) {
+      for (const change of await changeReader(store, record)(key, receipt)) {
         history.push({ sku: sku ?? given.trim(), ...change, ...causeOf(record, task) });
       }
       task = receipt ? receipt.previous : await taskBefore(store, view, taskIn(record, task), key);
@@ -93,9 +92,11 @@ export async function historyOf(services: Services, given: string, signal?: Abor
   });
 }
 
-function causeOf(record: FeedRecord, task: number): Omit<PastChange, keyof Change> {
+function causeOf(record: TaskOwner, task: number): Omit<PastChange, keyof Change> {
+  if (record.kind === 'sourceChange') {
+    return { cause: record.act.kind, feed: null, source: record.source, asOf: record.startedAt, undo: false };
+  }
   const { feed, source, asOf } = headingOf(record);
-  if (record.act) return { cause: record.act.kind, feed: null, source, asOf: record.startedAt, undo: false };
   return { cause: task < 0 ? 'undo' : 'feed', feed, source, asOf, undo: task < 0 };
 }
 
@@ -111,11 +112,9 @@ async function taskBefore(
   { step }: Task,
   key: Key,
 ): Promise<number | undefined> {
-  const tasks = (await view.keptFeeds())
-    .filter((record) => view.keptUntil(record) !== null)
-    .flatMap(({ feed, intake, undo }) =>
-      [intake ? { ...intake, task: feed } : [], undo ? { ...undo, task: -feed } : []].flat(),
-    )
+  const tasks = (await view.keptRecords())
+    .filter((record) => isKept(view, record))
+    .flatMap(tasksOf)
     .filter((task) => task.step < step)
     .sort((a, b) => b.step - a.step);
   for (const task of tasks) if ((await outcomeIn(store, task, key))?.receipt?.kind) return task.task;
@@ -124,17 +123,21 @@ async function taskBefore(
 
 async function outcomeIn(store: RecordStore, { shares }: Task, key: Key): Promise<Outcome | undefined> {
   const outcomes = shares[bucketOf(key, shares.length)]?.outcomes;
-  const pair = outcomes && (await new RunCursor(await openRun(store, outcomes)).find(key));
+  const pair = outcomes && (await new RunLookup([await openRun(store, outcomes)]).find(key));
   return pair && JSON.parse(pair.text);
 }
 
-async function changesIn(
-  receipt: Receipt | undefined,
-  record: FeedRecord,
-  key: Key,
-  entries: RunCursor | null,
-): Promise<readonly FieldChange[]> {
-  if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
-  const entry = decodeEntry(entryTextOf((await entries?.find(key)) as Pair));
-  return changesFrom(contributionFrom(entry, originOf(record)));
+/** Gives the changes behind the receipts of one task. Call it with keys in rising order. */
+function changeReader(
+  store: RecordStore,
+  record: TaskOwner,
+): (key: Key, receipt: Receipt | undefined) => Promise<readonly FieldChange[]> {
+  let entries: RunLookup | undefined;
+  return async (key, receipt) => {
+    if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
+    // The receipt of a new SKU lists no changes, since they are all that the feed's entry says.
+    const feed = record as FeedRecord;
+    entries ??= new RunLookup([await openRun(store, feed.entries as RunRef)]);
+    return changesFrom(contributionFrom(decodeEntry(entryTextOf((await entries.find(key)) as Pair)), originOf(feed)));
+  };
 }

@@ -2,9 +2,14 @@ import { DEFAULT_SOURCE, type Feed } from '../../feeds/feed.ts';
 import { invalidOption, PartlineError } from '../../model/errors.ts';
 import type { ImportOptions, Preview } from '../../model/schemas/index.ts';
 import { checkName } from '../../model/text.ts';
-import { DAY_MS, timeOf } from '../../model/time.ts';
+import { timeOf } from '../../model/time.ts';
+import { isFarAhead } from '../journal/clock.ts';
+import type { FeedDescription } from '../journal/register.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import type { Shard } from '../tasks/shard.ts';
+
+/** Of the header that saved options are for, so many columns are kept to show people which header it is. */
+const COLUMNS_SHOWN = 12;
 
 /** What an import has in hand before it reads any row. */
 export interface OpenedFeed {
@@ -12,15 +17,6 @@ export interface OpenedFeed {
   shard: Shard;
   scratch: Scratch;
   options: ImportOptions;
-}
-
-export interface FeedDescription extends Pick<Feed, 'digest' | 'contentDigest'> {
-  source: string;
-  /** `null` where neither the caller nor the file gives one. */
-  time: number | null;
-  full: boolean;
-  counter: number | null;
-  files: string[];
 }
 
 export function previewOf({ options, savedOptions, files, isRejects, samples }: Feed): Preview {
@@ -43,7 +39,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     throw new PartlineError('FEED_AMBIGUOUS', `${header.timeDoubt}; or give \`asOf\`.`, { option: 'asOf' });
   }
   const source = options.source?.trim() || header.source;
-  // Rejected rows are never all that a source carries, though its profile may say so of its feeds.
+  // A rejects file is never a full feed, even if it is imported with the profile of one.
   const full = !isRejects && (options.full || (header.full ?? false));
   if (full && !source) {
     throw invalidOption(
@@ -58,7 +54,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     );
   }
   const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');
-  if (time !== null && time > Date.now() + DAY_MS) {
+  if (time !== null && isFarAhead(time)) {
     const when = new Date(time).toISOString();
     throw invalidOption(
       'asOf',
@@ -66,6 +62,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     );
   }
   const counter = header.counter ?? null;
+  const columns = (files[0]?.columns ?? []).slice(0, COLUMNS_SHOWN).map(({ column }) => column);
   return {
     source: checkName('source', source ?? DEFAULT_SOURCE),
     time,
@@ -74,5 +71,8 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     digest,
     contentDigest,
     files: files.map(({ file }) => file),
+    layout: { headerIds: feed.headerIds, columns, options: feed.options },
+    save: options.save === true,
+    force: options.force === true,
   };
 }

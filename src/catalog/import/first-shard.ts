@@ -2,13 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import type { FeedRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { findSameFeed } from '../journal/register.ts';
-import { loadReport, type ReadSummary } from '../tasks/stored-report.ts';
-import type { FeedDescription, OpenedFeed } from './describe-feed.ts';
+import { attemptOf, type FeedDescription } from '../journal/register.ts';
+import { loadReport, type ReadFindings } from '../tasks/stored-report.ts';
+import type { OpenedFeed } from './describe-feed.ts';
+import type { Entered } from './take-in.ts';
 
-/** About a tenth of the speed at which CSV is staged. Nothing tells whether the first shard has been started at all. */
+/** Nothing tells whether the first shard was started at all, so the others wait about ten times as long as it should take. */
 const BYTES_AWAITED_A_SECOND = 1_000_000;
 const LOOK_EVERY_MS = 100;
 
@@ -18,18 +18,19 @@ export async function awaitFirstShard(
   readJournal: () => Promise<JournalView>,
   { feed, shard, options }: OpenedFeed,
   description: FeedDescription,
-): Promise<{ record: FeedRecord; findings: ReadSummary } | null> {
-  // What a BMEcat file is known by depends on its rows.
+): Promise<{ entered: Entered; findings: ReadFindings } | null> {
+  // A BMEcat feed's identity depends on its rows, so every shard has to read those.
   if (shard.index === 0 || options.dryRun || feed.header.full !== undefined) return null;
   const deadline = performance.now() + (1000 * feed.size) / BYTES_AWAITED_A_SECOND;
   for (;;) {
-    const record = await findSameFeed(await readJournal(), description);
+    const view = await readJournal();
+    const { kind: run, known: record } = await attemptOf(view, description);
     if (record) {
       const { intake, report } = record;
-      if (!report || intake?.shares.length !== shard.count || intake.finishedAt) return null;
+      if (run !== 'continued' || !report || intake?.shares.length !== shard.count) return null;
       const { findings } = await loadReport(store, report);
-      // A held feed is let in under the count of whoever forces it.
-      return findings.soundRows.length === shard.count ? { record, findings } : null;
+      // A held feed may have been staged for another number of shards than it was let in with.
+      return findings.soundRows.length === shard.count ? { entered: { view, record, run }, findings } : null;
     }
     if (performance.now() + LOOK_EVERY_MS > deadline) return null;
     await sleep(LOOK_EVERY_MS);

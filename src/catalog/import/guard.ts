@@ -11,20 +11,20 @@ import {
   valueIn,
 } from '../../model/items/facts.ts';
 import { viewOf } from '../../model/items/view.ts';
-import { isCarried, isDropped } from '../../model/merging/delisting.ts';
+import { isCarried } from '../../model/merging/delisting.ts';
 import type { Entry, Origin } from '../../model/rows/entry.ts';
 import { decodeEntry } from '../../model/rows/entry-codec.ts';
 import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
-import type { Change, ImportReport, Objection } from '../../model/schemas/index.ts';
+import type { Change, Objection } from '../../model/schemas/index.ts';
 import { shortened } from '../../model/text.ts';
 import { SIZES } from '../sizes.ts';
 import type { ItemUpdate } from '../tasks/item-update.ts';
 import { sharedNumbersIn } from '../tasks/shared-numbers.ts';
+import type { Objections } from '../tasks/stored-report.ts';
 import { SAMPLE_LENGTH } from '../tasks/tally.ts';
 import type { WritePlan } from '../tasks/write-plan.ts';
 
-export type Verdict = Omit<NonNullable<ImportReport['guard']>, 'delisted'>;
-
+/** A feed is held if it harms more than this fraction of the products that it could harm, and `guardedProducts`. */
 const GUARD_SHARE = 0.2;
 const PRICE_FACTOR = 10;
 const EXAMPLES = 5;
@@ -64,16 +64,18 @@ export class Guard {
 
   constructor(plan: WritePlan) {
     this.#plan = plan;
-    this.#origin = plan.origin;
+    this.#origin = plan.origin as Origin;
   }
 
-  watch(revision: ItemUpdate): void {
+  watch(update: ItemUpdate): void {
     const {
       work: { entry },
       before,
       after,
-    } = revision;
+    } = update;
     const { source, lists, stock } = this.#origin;
+    // Another reading of a file takes away all that only the earlier reading said, even if neither is a full feed.
+    const { rebuilds } = this.#plan;
     const [held, now] = [contributionOf(before.facts, source), contributionOf(after.facts, source)];
     const change = (field: string, from: string | null, to: string | null): Change => ({
       sku: before.view.sku ?? before.key,
@@ -81,32 +83,36 @@ export class Guard {
       from: from && shortened(from, SAMPLE_LENGTH),
       to: to && shortened(to, SAMPLE_LENGTH),
     });
-    if (lists && before.view.isProduct && isCarried(held)) {
-      this.#count('drop', isDropped(now) && change('status', before.view.status, after.view.status));
+    if ((lists || rebuilds) && before.view.isProduct && isCarried(held)) {
+      this.#count(
+        'drop',
+        !isCarried(now) && change('status', before.view.status, after.view.isProduct ? after.view.status : null),
+      );
     }
-    for (const [slot, [warehouse, quantity]] of stock ? held.statements.flatMap(({ values }) => stockIn(values)) : []) {
-      const isGone = valueIn(now, slot) === SOLD_OUT;
+    for (const [slot, [warehouse, quantity]] of stock || rebuilds
+      ? held.statements.flatMap(({ values }) => stockIn(values))
+      : []) {
+      const left = valueIn(now, slot);
+      const isGone = left === SOLD_OUT || left === undefined;
       this.#count('stock', isGone && change(`stock:${warehouse}`, String(quantity), null), slot, { warehouse });
     }
-    if (entry?.links && before.view.links.length > 0) {
+    if ((entry?.links || rebuilds) && before.view.links.length > 0) {
       const isGone = after.view.links.length === 0;
       this.#count('links', isGone && change('successors', before.view.links.map(describeLink).join(', '), null));
     }
     if (entry?.values?.price && before.view.price !== null) {
-      const leap = leapIn(revision, held, now);
+      const leap = leapIn(update, held, now);
       this.#count('price', leap !== null && change('price', ...leap));
     }
-    for (const { source: other, names, haveOtherNames, stock: both } of revision.isFirst
-      ? sharedNumbersIn(revision)
-      : []) {
+    for (const { source: other, names, haveOtherNames, stock: both } of update.isFirst ? sharedNumbersIn(update) : []) {
       const about = { source: other };
       this.#count('names', haveOtherNames && change('name', names[1], names[0]), `names ${other}`, about);
       this.#count('warehouse', !!both && change(`stock:${DEFAULT_WAREHOUSE}`, both[1], both[0]), `in ${other}`, about);
     }
   }
 
-  /** Rows that need no write count among those that could be harmed. They are read only until that settles it. */
-  async verdict(): Promise<Verdict | null> {
+  /** Skipped rows count among the products that could have been harmed. They are read only until no alarm is left. */
+  async objections(): Promise<Objections | null> {
     const alarming = (): Risk[] =>
       [...this.#risks.values()].filter(
         ({ kind, affected, total }) =>
@@ -144,7 +150,7 @@ export class Guard {
   }
 }
 
-/** Above zero. */
+/** The warehouses with stock above zero. */
 function stockIn(values: Values): [slot: string, Named][] {
   const named = Object.entries(values).filter(([slot, value]) => slot.startsWith(STOCK) && Array.isArray(value)) as [
     string,
@@ -154,8 +160,8 @@ function stockIn(values: Values): [slot: string, Named][] {
 }
 
 /**
- * The two prices, where the new one is too far from the old. They are the source's own, since another's may always have
- * been different, and since an offer is quoted whether or not its price shows.
+ * The old and the new price, if they are too far apart. The source's own prices are compared and not those that show,
+ * because another source's may always have been different, and because an offer is quoted even where it is outranked.
  */
 function leapIn(
   { before, after }: ItemUpdate,

@@ -1,27 +1,35 @@
-/** An import: stage the feed, rehearse it for the guard, register it, and apply it. Only the last two write. */
+/**
+ * An import *stages* its files into a sorted run, has the guard judge that, registers it in the journal, and then carries
+ * out its task. Only the last two steps write.
+ */
 import type { FeedInput } from '../../feeds/feed.ts';
 import { openFeed } from '../../feeds/open-feed.ts';
 import { pathsOf, RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
-import { isRecorded, recordFailure } from '../journal/failures.ts';
+import { recordFailure } from '../journal/failures.ts';
 import { Headers } from '../journal/headers.ts';
 import type { JournalView } from '../journal/journal-view.ts';
+import type { FeedDescription } from '../journal/register.ts';
+import { savedOptionsOf } from '../journal/saved-options.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { type Services, withNothingStored } from '../services.ts';
-import { mistypedAs, saveOptions } from '../sources/settings.ts';
+import { mistypedAs } from '../sources/similar-names.ts';
+import { helpDeadTasks } from '../tasks/carry-out.ts';
 import { expireIfDue } from '../tasks/expiry.ts';
+import { redateFeeds } from '../tasks/redate.ts';
 import { parseShard } from '../tasks/shard.ts';
 import { startMeter } from '../usage.ts';
-import { readAmongCatalogs, restateOthers } from './bmecat-feeds.ts';
-import { describeFeed, type FeedDescription, type OpenedFeed, previewOf } from './describe-feed.ts';
+import { readAmongCatalogs } from './among-catalogs.ts';
+import { describeFeed, type OpenedFeed, previewOf } from './describe-feed.ts';
+import { failureOf, isRecorded, type KnownHeading } from './failure.ts';
 import { awaitFirstShard } from './first-shard.ts';
-import { dryRun } from './judge-feed.ts';
+import { dryRunReport } from './judge-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { readFeed } from './read-feed.ts';
 import { Rejections } from './rejections.ts';
-import { applyFeed, takeIn } from './take-in.ts';
+import { takeIn, writeFeed } from './take-in.ts';
 
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
 export async function importFeed(
@@ -35,17 +43,17 @@ export async function importFeed(
     return await attempt.run(input);
   } catch (error) {
     const record = async (): Promise<unknown> =>
-      (await handle.exists()) && recordFailure(shared.journal, input, attempt.heading, error);
-    // The caller is to hear of the first failure, also where it cannot be recorded.
+      (await handle.exists()) && recordFailure(shared.journal, failureOf(input, attempt.heading, error));
+    // If recording fails too, the caller must still get the first error.
     if (!attempt.isRegistered && isRecorded(error, options)) await record().catch(() => {});
     throw error;
   }
 }
 
 class Import {
-  /** As far as it is known, for the line that a failure leaves. */
-  heading: Pick<ImportOptions, 'source' | 'asOf' | 'full'>;
-  /** From then on, the feed's own line says what became of it. */
+  /** For the record that a failure leaves. */
+  heading: KnownHeading;
+  /** Once it is, a failure leaves no record of its own: the feed is then unfinished. */
   isRegistered = false;
   readonly #handle: StoreHandle;
   readonly #services: Services;
@@ -63,9 +71,11 @@ class Import {
     throwIfAborted(options.signal);
     const used = startMeter(this.#services.store);
     const shard = parseShard(options.shard);
-    const feed = await openFeed(input, options, async (source) =>
-      options.ignoreSaved ? [] : ((await (await this.#readJournal()).source(source))?.saved ?? []),
-    );
+    const feed = await openFeed(input, options, async (source) => {
+      if (options.ignoreSaved) return [];
+      const view = await this.#readJournal();
+      return savedOptionsOf(view, await view.source(source));
+    });
     const opened = { feed, shard, scratch: new Scratch(), options };
     let file: RejectsFile | null = null;
     try {
@@ -77,7 +87,11 @@ class Import {
       const report = await this.#importOpened(opened, description, new Rejections(opened, source, file));
       const gaps =
         feed.header.full === undefined ? [] : await missingUpdates(await this.#readJournal(), report, counter);
-      if (!options.dryRun) await expireIfDue(this.#services, options.signal);
+      if (!options.dryRun) {
+        // A feed that still waits for other shards is theirs to finish.
+        await helpDeadTasks(this.#services, options, report.feed);
+        await expireIfDue(this.#services, options.signal);
+      }
       return { ...report, missingUpdates: gaps, usage: used(), rejectsFiles: file?.paths ?? [] };
     } finally {
       await Promise.all([feed.close(), opened.scratch.close(), file?.close()]);
@@ -89,8 +103,8 @@ class Import {
     const joined = await awaitFirstShard(services.store, () => this.#readJournal(), opened, description);
     if (joined) {
       this.isRegistered = true;
-      const { record, findings } = joined;
-      return applyFeed(services, { ...opened, time: record.time, rejections, findings }, record, 'continued');
+      const { entered, findings } = joined;
+      return writeFeed(services, { ...opened, time: entered.record.time, rejections, findings }, entered);
     }
 
     const alone = await readFeed(services, opened, description, rejections, {
@@ -99,16 +113,13 @@ class Import {
     });
     if (options.dryRun) {
       const stored = await this.#forReading();
-      return dryRun(stored, await readAmongCatalogs(stored, alone));
+      return dryRunReport(stored, await readAmongCatalogs(stored, alone));
     }
     await this.#handle.forWriting();
-    if (options.save) await saveOptions(services, source, feed);
-    const read = await readAmongCatalogs(services, alone);
-    const report = await takeIn(services, read, () => {
+    await redateFeeds(services, options.signal);
+    return takeIn(services, await readAmongCatalogs(services, alone), () => {
       this.isRegistered = true;
     });
-    if (read.newFeed.bmecat) await restateOthers(services, source, options.signal);
-    return report;
   }
 
   async #forReading(): Promise<Services> {

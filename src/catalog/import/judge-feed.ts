@@ -1,82 +1,89 @@
-/** What a feed would do: for the guard, and for a dry run. */
-
+/** What a feed would do if it went in: for the guard, and for a dry run. */
 import type { ImportReport } from '../../model/schemas/index.ts';
+import { earlierReadingOf } from '../journal/admit.ts';
 import type { FeedRecord } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { findSameFeed, register } from '../journal/register.ts';
+import { attemptOf, contentOf, register } from '../journal/register.ts';
 import type { Services } from '../services.ts';
 import { SIZES } from '../sizes.ts';
-import { completeTask } from '../tasks/complete-task.ts';
-import { rehearse } from '../tasks/dry-run.ts';
+import { dryRun } from '../tasks/dry-run.ts';
 import { owns, type Shard, WHOLE } from '../tasks/shard.ts';
-import { readingIn, reportOf, summaryOfShard } from '../tasks/stored-report.ts';
+import { findingsOfShard, reportOf, rowsReadIn } from '../tasks/stored-report.ts';
 import { Tally } from '../tasks/tally.ts';
 import { writePlanOf } from '../tasks/write-plan.ts';
 import { Guard } from './guard.ts';
 import { type KnownFeed, type ReadFeed, tellRefused } from './read-feed.ts';
 
-/** The report of a feed that the guard holds. */
-export async function heldReport(services: Services, read: ReadFeed): Promise<ImportReport | null> {
-  const { options, newFeed, staged } = read;
-  if (options.force || (!newFeed.full && staged.entries.size <= SIZES.guardedProducts)) return null;
+export interface Judgement {
+  /** The feed's report, if the guard holds it. */
+  held: ImportReport | null;
+  /** The source's last feed when the guard looked. Missing where it had no need to. */
+  sourceAt?: number;
+}
+
+export async function judge(services: Services, read: ReadFeed): Promise<Judgement> {
+  const { newFeed, staged } = read;
+  if (newFeed.force) return { held: null };
   return services.journal.reading(async (view) => {
-    if (view.isBlank() || (await findSameFeed(view, newFeed))?.intake) return null;
-    // Half an undo would be taken for what the feed meets.
-    for (const { task, rebuilds } of view.state.open)
-      if (rebuilds) await completeTask(services, task, { signal: options.signal });
+    // A short delta can harm only as many products as it has, unless it takes an earlier reading out.
+    const isShort = !newFeed.full && staged.entries.size <= SIZES.guardedProducts;
+    if (isShort && !(await earlierReadingOf(view, { content: contentOf(newFeed) }))) return { held: null };
+    const { kind, known } = await attemptOf(view, newFeed);
+    if (known?.intake || kind === 'undone') return { held: null };
+    if (view.isBlank()) return { held: null, sourceAt: 0 };
+    const sourceAt = Math.min((await view.source(newFeed.source))?.lastFeed ?? 0, view.state.lastFeed);
     // New SKUs cannot be harmed, so they are merged only for the report of a feed that is held.
     const trial = { isGuarded: true, shard: WHOLE };
-    if (!(await tryOut(services, view, read, { ...trial, onlyStored: true })).report.held) return null;
+    if (!(await tryOut(services, view, read, { ...trial, onlyKnown: true })).report.held)
+      return { held: null, sourceAt };
     const { report } = await tryOut(services, view, read, trial);
-    return report.held ? report : null;
+    return { held: report.held ? report : null, sourceAt };
   });
 }
 
-export function dryRun(services: Services, read: ReadFeed): Promise<ImportReport> {
+export function dryRunReport(services: Services, read: ReadFeed): Promise<ImportReport> {
   return services.journal.reading(async (view) => {
-    const known = await findSameFeed(view, read.newFeed);
-    const run = runOf(known);
-    if (known && run === 'repeated') return { ...(await repeatedReport(view, known, read)), run, dryRun: true };
-    const isGuarded = !read.options.force && !known?.intake;
+    const { kind: run, known } = await attemptOf(view, read.newFeed);
+    if (run === 'repeated' || run === 'undone') return { ...(await idleReport(view, known, read, run)), dryRun: true };
+    const isGuarded = !read.newFeed.force && !known?.intake;
     const { report, tally } = await tryOut(services, view, read, { isGuarded, shard: read.shard });
     await tellRefused(read, tally);
     return { ...report, run, dryRun: true };
   });
 }
 
-export function runOf(known: FeedRecord | null): ImportReport['run'] {
-  if (!known) return 'first';
-  return known.intake?.finishedAt ? 'repeated' : 'continued';
-}
-
-/** Of a feed that is in already, and so changes nothing. */
-export function repeatedReport(view: JournalView, record: FeedRecord, known: KnownFeed): Promise<ImportReport> {
-  const tally = new Tally({ ...readingIn(known.findings), notices: [], noticeCounts: {} }, true);
-  return reportOf(view, record, summaryOfShard(known.findings, known.shard), tally);
+/** Of an import that changes nothing, because its feed is in already or is to stay out. */
+export async function idleReport(
+  view: JournalView,
+  record: FeedRecord,
+  { findings, shard }: KnownFeed,
+  run: 'repeated' | 'undone',
+): Promise<ImportReport> {
+  const tally = new Tally({ ...rowsReadIn(findings), notices: [], noticeCounts: {} }, true);
+  const report = await reportOf(view, record, findingsOfShard(findings, shard), tally);
+  return run === 'repeated' ? { ...report, run } : { ...report, run, replaces: null, savedOptions: null };
 }
 
 async function tryOut(
   services: Services,
   view: JournalView,
   read: ReadFeed,
-  { isGuarded, shard, onlyStored }: { isGuarded: boolean; shard: Shard; onlyStored?: boolean },
+  { isGuarded, shard, onlyKnown }: { isGuarded: boolean; shard: Shard; onlyKnown?: boolean },
 ): Promise<{ report: ImportReport; tally: Tally }> {
-  const { record, commit } = await register(view, read.newFeed, shard.count);
-  const supposed = view.supposing(commit);
-  const plan = await writePlanOf(services.store, supposed, record.feed, {
-    staged: read.staged.entries,
-    changedKeys: read.changedKeys,
-  });
-  const [guard, tally] = [new Guard(plan), new Tally(readingIn(read.findings), shard.count === 1)];
-  const options = { isSupposed: commit !== null, shard: WHOLE, onlyStored, signal: read.options.signal };
-  const onProgress = read.options.dryRun ? read.options.onProgress : read.onEarlyProgress;
-  for await (const { updates, fraction } of rehearse(services, plan, options)) {
-    for (const revision of updates) {
-      guard.watch(revision);
-      if (!onlyStored && owns(shard, revision.work.key)) tally.count(revision);
+  const { options, findings, staged, changedKeys } = read;
+  // Forced, so that there is a task to try even if somebody has just discarded the feed.
+  const { record, commit } = await register(view, { ...read.newFeed, force: true }, shard.count);
+  const registered = view.asIf(commit);
+  const plan = await writePlanOf(services.store, registered, record.feed, { staged: staged.entries, changedKeys });
+  const [guard, tally] = [new Guard(plan), new Tally(rowsReadIn(findings), shard.count === 1)];
+  const onProgress = options.dryRun ? options.onProgress : read.onEarlyProgress;
+  for await (const { updates, fraction } of dryRun(services, view, plan, { onlyKnown, signal: options.signal })) {
+    for (const update of updates) {
+      guard.watch(update);
+      if (!onlyKnown && owns(shard, update.work.key)) tally.count(update);
     }
-    onProgress?.({ phase: 'checking', rows: Math.round(fraction * read.findings.rows), fraction });
+    onProgress?.({ phase: 'checking', rows: Math.round(fraction * findings.rows), fraction });
   }
-  const verdict = isGuarded ? await guard.verdict() : null;
-  return { report: await reportOf(supposed, record, summaryOfShard(read.findings, shard), tally, verdict), tally };
+  const objections = isGuarded ? await guard.objections() : null;
+  return { report: await reportOf(registered, record, findingsOfShard(findings, shard), tally, objections), tally };
 }

@@ -1,6 +1,7 @@
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/merging/stamps.ts';
 import type { FeedHeading, ImportReport } from '../../model/schemas/index.ts';
+import { isIn } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 
 /** The gaps in the source's update counters since its newest full catalog. The feed in hand counts as imported. */
@@ -10,7 +11,7 @@ export async function missingUpdates(
   counter: number | null,
 ): Promise<ImportReport['missingUpdates']> {
   const others = (await view.feeds()).filter(
-    ({ source, intake, undo, columns }) => keyOf(source) === keyOf(current.source) && intake && !undo && columns.lists,
+    (record) => keyOf(record.source) === keyOf(current.source) && isIn(record) && record.columns.lists,
   );
   const inOrder = [{ ...current, time: Date.parse(current.asOf), counter }, ...others].sort((a, b) =>
     stampOf(a) < stampOf(b) ? -1 : 1,

@@ -2,25 +2,23 @@
 
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { type FeedRecord, importCounts, NO_COUNTS } from '../journal/feed-record.ts';
-import type { NewFeed } from '../journal/register.ts';
+import type { FeedDescription, FeedRuns, NewFeed } from '../journal/register.ts';
+import { importCounts, NO_COUNTS } from '../journal/task-record.ts';
 import { storeRun } from '../runs/pages.ts';
 import type { Services } from '../services.ts';
 import { SIZES } from '../sizes.ts';
 import { ChangedKeys } from '../tasks/changed-keys.ts';
-import { type ReadSummary, storeReport } from '../tasks/stored-report.ts';
+import { type ReadFindings, storeReport } from '../tasks/stored-report.ts';
 import type { Tally } from '../tasks/tally.ts';
-import type { FeedDescription, OpenedFeed } from './describe-feed.ts';
+import type { OpenedFeed } from './describe-feed.ts';
 import type { Rejections } from './rejections.ts';
 import { positionedRows, type Staged, stage } from './stage.ts';
-
-export type Runs = Pick<FeedRecord, 'entries' | 'report' | 'rejects'>;
 
 /** A feed that this importer has read, or another shard. */
 export interface KnownFeed extends OpenedFeed {
   time: number;
   rejections: Rejections;
-  findings: ReadSummary;
+  findings: ReadFindings;
   changedKeys?: ChangedKeys;
 }
 
@@ -36,7 +34,7 @@ export async function readFeed(
   given: OpenedFeed,
   description: FeedDescription,
   rejections: Rejections,
-  ofSource: Pick<ReadSummary, 'similarSources' | 'savedOptions'>,
+  ofSource: Pick<ReadFindings, 'similarSources' | 'savedOptions'>,
 ): Promise<ReadFeed> {
   const { feed, scratch, options } = given;
   const time = description.time ?? Date.now();
@@ -71,17 +69,19 @@ export async function storeFeed(
   { store, headers }: Services,
   read: ReadFeed,
   held: ImportReport | null,
-): Promise<Runs> {
+  now: number,
+): Promise<FeedRuns> {
   const { feed, staged, rejections, findings, scratch } = read;
   const rejectsFileCount = rejections.fileCount;
   await headers.save();
-  const keep = async (to: RecordStore): Promise<Runs> => ({
-    entries: await storeRun(to, staged.entries),
-    rejects: rejections.count === 0 ? undefined : await storeRun(to, await rejections.run.end()),
+  const keep = async (to: RecordStore): Promise<FeedRuns> => ({
+    entries: await storeRun(to, staged.entries, now),
+    rejects: rejections.count === 0 ? undefined : await storeRun(to, await rejections.run.end(), now),
     report: await storeReport(
       to,
       { options: feed.options, findings, rejectsFileCount, held: held ?? undefined },
       scratch,
+      now,
     ),
   });
   return feed.size < SIZES.largeFeedBytes ? keep(store) : store.inBulk(keep);

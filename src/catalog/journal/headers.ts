@@ -9,7 +9,7 @@ import type { HeaderHas } from '../../model/merging/statements.ts';
 import type { Columns } from '../../model/rows/row.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { Records } from '../records.ts';
-import { hashOf } from './feed-record.ts';
+import { hashOf } from './record-names.ts';
 
 const WIDE_FROM = 17;
 /** So many names of the greatest length fit one record. */
@@ -24,7 +24,7 @@ export class Headers {
     this.#records = new Records(store, 'header');
   }
 
-  /** The slots that withdraw the attribute columns. Only a declared header is worth a name: JSON records each differ. */
+  /** The slots that withdraw the attribute columns. Only a table's header is stored, since JSON records each have their own. */
   slotsFor({ attributes }: Columns, isDeclared: boolean): Slot[] {
     if (attributes === 'all') return [ATTRIBUTES];
     const slots = attributes.map((name) => ATTRIBUTES + keyOf(name)).sort();
@@ -38,7 +38,7 @@ export class Headers {
     });
   }
 
-  /** Before any entry that names them is registered. */
+  /** Stores the new headers. Call it before a feed whose entries name them is registered. */
   async save(): Promise<void> {
     for (const [header, columns] of this.#unsaved) await this.#records.update(header.slice(1), () => columns);
     this.#unsaved.clear();

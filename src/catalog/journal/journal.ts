@@ -1,45 +1,25 @@
 /**
- * The journal puts feeds and undos in one order, with one record under compare-and-swap. Whoever takes the next step
- * therefore knows all earlier ones. No lock is held: the writing of items happens outside it.
+ * The journal puts all tasks in one order. It is one record, changed by compare-and-swap, so whoever takes the next step
+ * knows all earlier ones. No lock is held while items are written.
  *
- * A commit may have to change other records too. Those *amendments* are part of the journal's record, so they land
- * with it. Readers lay them over what they read, and the next commit first writes them out, should their author die.
+ * A commit may have to change other records too, such as a feed's. Those *amendments* are stored inside the journal's
+ * record, so they land together with it. Readers lay them over the records that they read. Their author then writes
+ * them out to those records, and if it dies first, the next commit does.
  */
 import { PartlineError } from '../../model/errors.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
 import type { RecordStore, StoredRecord } from '../../stores/store.ts';
 import { Records } from '../records.ts';
 import { RunGone } from '../runs/pages.ts';
-import { amended, type Commit, type JournalState, JournalView } from './journal-view.ts';
+import { amended, type Commit, FIRST_STATE } from './journal-state.ts';
+import { JournalView } from './journal-view.ts';
 
 export const JOURNAL = { kind: 'catalog', name: 'journal' } as const;
-const DEFAULT_KEEP = '14d';
 const LONGEST_RECORD = 300_000;
-
-export const FIRST_STATE: Readonly<JournalState> = {
-  lastFeed: 0,
-  lastStep: 0,
-  newest: -1,
-  newestExpired: -1,
-  foldsWith: 0,
-  open: [],
-  editing: [],
-  series: {},
-  ranks: [],
-  removals: [],
-  failures: 0,
-  failing: [],
-  keep: DEFAULT_KEEP,
-  keptFrom: 1,
-  lingering: [],
-  anchors: [],
-  epoch: 0,
-  archivedBefore: 0,
-};
 
 export class Journal {
   readonly #store: RecordStore;
-  /** A copy into the store brings another journal, whose versions may be lower. */
+  /** What this process has last written out. `copy` is noted too, because a copy brings a journal with other versions. */
   #writtenOut: { version: number; copy?: string | undefined } = { version: 0 };
 
   constructor(store: RecordStore) {
@@ -51,7 +31,7 @@ export class Journal {
     return this.#viewOf(record);
   }
 
-  /** For work that reads runs. It starts again where an expiry has removed one under it. */
+  /** For work that reads runs. If an expiry removes one meanwhile, the work starts again with a new view. */
   async reading<T>(work: (view: JournalView) => Promise<T>): Promise<T> {
     for (;;) {
       const view = await this.read();
@@ -63,7 +43,10 @@ export class Journal {
     }
   }
 
-  /** `decide` may run more than once, and may meet its own result where a reply was lost. `null` changes nothing. */
+  /**
+   * `decide` gives the commit, or `null` to change nothing. It runs again after a lost race. A write may land and still be
+   * reported as lost, so it has to recognise its own commit.
+   */
   commit(decide: (view: JournalView) => Promise<Commit | null> | Commit | null): Promise<JournalView> {
     return untilWon(this.#store, 'the list of feeds', async () => {
       const held = await this.#store.getRecord(JOURNAL.kind, JOURNAL.name);
@@ -86,8 +69,9 @@ export class Journal {
   async writeOut(view: JournalView): Promise<JournalView> {
     const { version, state } = view;
     if (version <= this.#writtenOut.version && state.copy === this.#writtenOut.copy) return view;
-    for (const { kind, name, fields } of view.amendments) {
-      await new Records<object>(this.#store, kind).update(name, (held) => amended(held, fields, version));
+    for (const amendment of view.amendments) {
+      const records = new Records<object>(this.#store, amendment.kind);
+      await records.update(amendment.name, (held) => amended(held, amendment, version));
     }
     this.#writtenOut = { version, copy: state.copy };
     return view;
@@ -96,6 +80,6 @@ export class Journal {
   /** The version counts commits. It is not the record's revision, which starts again in a copy. */
   #viewOf(record: StoredRecord | null): JournalView {
     const { version = 0, state = FIRST_STATE, amendments = [] } = JSON.parse(record?.text ?? '{}');
-    return new JournalView(this.#store, version, state, amendments);
+    return new JournalView(this.#store, version, { state, amendments });
   }
 }

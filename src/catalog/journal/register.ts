@@ -1,16 +1,40 @@
-/** The journal's transitions, as data: a commit can be made, or only supposed for a rehearsal. */
-import { PartlineError } from '../../model/errors.ts';
+/** How a feed that has been read gets its number: as a new one, or as another attempt at one that is known. */
+import type { SavedLayout } from '../../feeds/saved-options.ts';
 import { keyOf } from '../../model/keys.ts';
-import type { FeedDescription } from '../import/describe-feed.ts';
+import type { ImportReport } from '../../model/schemas/index.ts';
+import { admit, earlierReadingOf } from './admit.ts';
+import { isBehind, isFarAhead, UNSET_CLOCK } from './clock.ts';
 import { CommitBuilder } from './commit-builder.ts';
-import { clearFailure } from './failures.ts';
-import { doneAt, type FeedRecord, hashOf, namesToKeep } from './feed-record.ts';
-import type { Commit, JournalState, JournalView } from './journal-view.ts';
+import { type FeedRecord, namesToKeep } from './feed-record.ts';
+import { stateOf } from './feed-state.ts';
+import type { Commit } from './journal-state.ts';
+import type { JournalView } from './journal-view.ts';
+import { hashOf } from './record-names.ts';
+import { areOptionsInForce, saveOptions } from './saved-options.ts';
+
+const CLOCK_SKEW_MS = 60_000;
+
+/** What is known of a feed before its rows are read. */
+export interface FeedDescription extends Pick<FeedRecord, 'source' | 'full' | 'counter' | 'files'> {
+  /** `null` where neither the caller nor the file gives one. */
+  time: number | null;
+  /** Hashes of the files, with their reading options and without. */
+  digest: string;
+  contentDigest: string;
+  /** Its reading options, and whether the caller asks to save them. */
+  layout: SavedLayout;
+  save: boolean;
+  force: boolean;
+}
+
+export type FeedRuns = Pick<FeedRecord, 'entries' | 'report' | 'rejects'>;
 
 /** A feed that has been read. */
-export interface NewFeed
-  extends FeedDescription,
-    Pick<FeedRecord, 'columns' | 'expected' | 'entries' | 'report' | 'rejects' | 'bmecat'> {}
+export interface NewFeed extends FeedDescription, FeedRuns, Pick<FeedRecord, 'columns' | 'expected' | 'bmecat'> {}
+
+/** What an import is to the journal. `known` is the feed that an earlier import of the same file registered. */
+export type Attempt =
+  { kind: 'first'; known?: never } | { kind: Exclude<ImportReport['run'], 'first'>; known: FeedRecord };
 
 export interface Registration {
   record: FeedRecord;
@@ -18,99 +42,88 @@ export interface Registration {
   commit: Commit | null;
 }
 
-/** The earlier feed that an import is another run of, if it is one. */
-export async function findSameFeed(view: JournalView, feed: FeedDescription): Promise<FeedRecord | null> {
+export async function attemptOf(view: JournalView, feed: FeedDescription): Promise<Attempt> {
   const identity = identityOf(feed);
-  const record =
-    feed.time === null
-      ? await view.feed((await view.source(feed.source))?.lastFeed ?? 0)
-      : await view.feedKnownAs(identity);
-  if (record?.identity !== identity) return null;
-  const state = view.stateOf(record);
-  return state === 'unfinished' || state === 'held' || (state === 'finished' && feed.time !== null) ? record : null;
+  const isDated = feed.time !== null;
+  const known = await (isDated ? view.feedByHash(identity) : view.feed((await view.source(feed.source))?.lastFeed));
+  if (known?.identity !== identity) return { kind: 'first' };
+  const state = stateOf(view, known);
+  if (state === 'unfinished' || state === 'held') return { kind: 'continued', known };
+  // Without a date, the same content may well be today's news, so only an interrupted import is recognised.
+  if (isDated && state === 'finished') return { kind: 'repeated', known };
+  if (isDated && !feed.force && isUndoneByHand(view, known)) return { kind: 'undone', known };
+  return { kind: 'first' };
 }
 
-/** False for a feed that format 1 left held or unfinished: its file has more than the store. */
+/** Another reading and a removal take a feed out at their own step, so its undo has a step and no shares. */
+function isUndoneByHand(view: JournalView, record: FeedRecord): boolean {
+  const { undo } = record;
+  return undo !== undefined && (undo.shares.length > 0 || undo.step === 0) && !view.removalAfter(record);
+}
+
+/** False for a feed that format 1 left held or unfinished, whose rows are only in its file. */
 export function isStaged(record: FeedRecord): boolean {
   return record.report !== undefined || record.intake !== undefined;
 }
 
-/** Gives a feed its number and, unless it is held, its step. `shards` is `null` for one that is held. */
-export async function register(view: JournalView, newFeed: NewFeed, shards: number | null): Promise<Registration> {
-  const known = await findSameFeed(view, newFeed);
-  if (known && isStaged(known) && (known.intake || shards === null)) return { record: known, commit: null };
+/** Gives a feed its number and, unless it is held, its task. `shards` is `null` for one that is held. */
+export async function register(view: JournalView, feed: NewFeed, shards: number | null): Promise<Registration> {
+  const { kind, known } = await attemptOf(view, feed);
+  if (kind === 'undone') return { record: known, commit: null };
+  const commit = new CommitBuilder(view);
+  const saving = (record: FeedRecord): FeedRecord =>
+    commit.amend(record, { saves: { layout: feed.layout, displaced: record.saves?.displaced ?? [] } });
 
-  const change = new CommitBuilder(view);
-  const { columns, expected, entries, report, rejects } = newFeed;
+  if (known && isStaged(known) && (known.intake || shards === null)) {
+    if (!feed.save) return { record: known, commit: null };
+    return { record: known.intake ? await saveOptions(commit, saving(known)) : saving(known), commit: commit.build() };
+  }
+  const { columns, expected, entries, report, rejects } = feed;
   const staged = { columns, expected, entries, report, rejects };
-  let record = known
-    ? change.reopen(known, isStaged(known) ? {} : staged)
-    : change.add({ ...newRecord(change.state, newFeed), ...staged });
-  if (!known) await change.meet(newFeed.source, { lastFeed: record.feed });
-  if (newFeed.time !== null) change.name(record.identity, record);
-  if (shards !== null) record = await change.admit(record, shards);
-  return { record, commit: change.commit() };
+  let record = known ? commit.reopen(known, isStaged(known) ? {} : staged) : await addFeed(commit, feed);
+  if (feed.time !== null) commit.index(record.identity, record);
+  const replaced = await earlierReadingOf(view, record);
+  // Whoever corrects a reading that was saved wants the next file to be read in the corrected way.
+  if (feed.save || (await areOptionsInForce(view, replaced))) record = saving(record);
+  if (shards !== null) record = await admit(commit, record, { shards, replaced });
+  return { record, commit: commit.build() };
 }
 
-/** Lets a held feed in, under its first time. */
-export async function release(view: JournalView, feed: number): Promise<Registration> {
-  const record = await view.requireImport(feed);
-  const state = view.stateOf(record);
-  if (state === 'unfinished' && !record.entries) {
-    throw closed(record, 'cannot be finished: it began before feeds were kept; import its files again');
-  }
-  if (state === 'finished' || state === 'unfinished' || state === 'undoing') return { record, commit: null };
-  if (state !== 'held') throw closed(record, `cannot be finished: ${WHY_CLOSED[state]}; import its files again`);
-  const change = new CommitBuilder(view);
-  return { record: await change.admit(change.reopen(record, {}), 1), commit: change.commit() };
-}
-
-/** Takes a feed out, discards one that never went in, or dismisses a failure. */
-export async function withdraw(view: JournalView, feed: number): Promise<Registration> {
-  const record = await view.requireImport(feed);
-  if (record.error) return { record, commit: clearFailure(view.state, record.source, feed) };
-  if (record.undo) return { record, commit: null };
-  if (record.isInherited && (record.intake || !record.entries)) {
-    throw closed(record, 'cannot be undone: it was imported before feeds were kept; import one that corrects it');
-  }
-  if (view.keptUntil(record) === null) {
-    throw closed(record, `cannot be undone: feeds are kept for ${view.state.keep}; import one that corrects it`);
-  }
-  const change = new CommitBuilder(view);
-  const undo = record.intake ? change.open(-feed, true, { shares: [null], heads: change.heads() }) : doneAt(0);
-  return { record: await change.takeOut(record, undo), commit: change.commit() };
-}
-
-const WHY_CLOSED = {
-  superseded: 'another full feed of its source has gone in since it was held',
-  expired: 'it was held for longer than feeds are kept',
-  undone: 'it has been undone',
-  failed: 'its import failed',
-};
-
-export function closed({ feed }: FeedRecord, problem: string): PartlineError {
-  return new PartlineError('FEED_CLOSED', `Feed ${feed} ${problem}.`);
-}
-
-function identityOf({ source, time, full, digest }: FeedDescription): string {
+export function identityOf({
+  source,
+  time,
+  full,
+  digest,
+}: Pick<FeedDescription, 'source' | 'time' | 'full' | 'digest'>): string {
   return hashOf(JSON.stringify([keyOf(source), time, full, digest]));
 }
 
-function newRecord(state: JournalState, feed: NewFeed): Omit<FeedRecord, 'columns' | 'expected'> {
-  const { source, time, full, counter, files, contentDigest } = feed;
-  const now = new Date();
-  return {
-    feed: state.lastFeed + 1,
-    source,
-    // An undated feed is newer than all before it, even than one that is dated ahead.
-    time: time ?? Math.max(now.getTime(), state.newest + 1),
-    full,
-    counter,
-    bmecat: feed.bmecat,
+export function contentOf({ source, time, contentDigest }: FeedDescription): string | undefined {
+  return time === null ? undefined : hashOf(JSON.stringify([keyOf(source), time, contentDigest]));
+}
+
+async function addFeed(commit: CommitBuilder, feed: NewFeed): Promise<FeedRecord> {
+  const { source, full, counter, columns, expected, entries, report, rejects, bmecat } = feed;
+  const { clock = UNSET_CLOCK, newest: newestOfAll } = commit.view.state;
+  const now = isBehind(clock, Date.now()) ? commit.now : Date.now();
+  const { newest = -1 } = (await commit.view.source(source)) ?? {};
+  // An undated feed comes after its source's earlier ones, unless a wrong clock or date has put those far ahead.
+  const afterNewest = (time: number): number => (isFarAhead(newest, time) ? time : Math.max(time, newest + 1));
+  // It comes after other sources' feeds too, as long as those are no further ahead than two sound clocks may differ.
+  const time = feed.time ?? afterNewest(newestOfAll < now + CLOCK_SKEW_MS ? Math.max(now, newestOfAll + 1) : now);
+  const record = commit.add({
+    kind: 'feed',
+    ...commit.number(source),
+    ...{ time, full, counter, columns, expected, entries, report, rejects, bmecat },
     identity: identityOf(feed),
-    content: time === null ? undefined : hashOf(JSON.stringify([keyOf(source), time, contentDigest])),
-    files: namesToKeep(files),
-    startedAt: now.toISOString(),
-    keptSince: now.getTime(),
-  };
+    content: contentOf(feed),
+    fallbackTime: feed.time === null ? afterNewest(clock.time) : undefined,
+    files: namesToKeep(feed.files),
+  });
+  commit.state.newest = Math.max(commit.state.newest, time);
+  await commit.addSource(source, {
+    lastFeed: record.feed,
+    newest: isFarAhead(newest, now) ? time : Math.max(newest, time),
+  });
+  return record;
 }

@@ -1,62 +1,66 @@
-/** Changes to a whole source, as commits of the journal. Those that change items are tasks, which any process can finish. */
+/** The commits that change a whole source. Where items have to be written, each opens a task. */
 import { keyOf } from '../../model/keys.ts';
 import type { CommitBuilder } from './commit-builder.ts';
 import { clearFailure } from './failures.ts';
-import { emptyRecord, type FeedRecord, type SourceChange, type SourceRecord } from './feed-record.ts';
+import type { SourceChangeRecord } from './journal-record.ts';
 import type { JournalView } from './journal-view.ts';
+import { allHeads } from './skipped-rows.ts';
+import type { SourceRecord } from './source-record.ts';
+import type { Task } from './task-record.ts';
 
-/** Returns the act, where there are items to write. */
-export async function setRank(
-  view: JournalView,
-  change: CommitBuilder,
-  name: string,
-  rank: number,
-): Promise<FeedRecord | null> {
-  if ((view.ranks().get(keyOf(name))?.[0] ?? 0) === rank) return null;
-  // An undo that is still open may leave a contribution behind.
+export async function setRank(commit: CommitBuilder, name: string, rank: number): Promise<void> {
+  const { view, state } = commit;
+  if ((view.ranks().get(keyOf(name))?.[0] ?? 0) === rank) return;
+  // While the undo of its last feed is open, items may still hold something of a source that is not in.
   const hasItems = (await view.source(name))?.isIn || view.state.open.length > 0;
-  const act = hasItems ? addAct(change, name, { kind: 'rank' }, change.heads()) : null;
-  putRank(change, name, rank, act?.intake?.step ?? ++change.state.lastStep);
-  return act;
+  const change = hasItems ? addChange(commit, name, { kind: 'rank' }, allHeads(state)) : null;
+  putRank(commit, name, rank, change?.intake.step ?? ++state.lastStep);
 }
 
-export async function remove(
-  view: JournalView,
-  change: CommitBuilder,
+export async function beginRemoval(
+  commit: CommitBuilder,
   name: string,
   { source, base }: SourceRecord,
-): Promise<FeedRecord> {
-  const { state } = change;
+): Promise<SourceChangeRecord> {
+  const { view, state } = commit;
   // What its feeds have yet to write need not be written.
   for (const open of view.state.open.filter(({ rebuilds }) => !rebuilds)) {
-    if (keyOf((await view.requireFeed(open.task)).source) !== source) continue;
+    if (keyOf((await view.ownerOf(open.task)).source) !== source) continue;
     state.open = state.open.filter(({ task }) => task !== open.task);
   }
   const heads = view.heads(source).map(({ feed }) => feed);
   for (const series of Object.values(state.series))
     if (series.head && heads.includes(series.head.feed)) series.head = null;
 
-  const act = addAct(change, name, { kind: 'removal', base }, []);
-  const step = state.lastStep;
+  const change = addChange(commit, name, { kind: 'removal', base }, { heads: [] });
+  const { step } = change.intake;
   state.removals = state.removals.filter((removal) => removal.source !== source);
-  state.removals.push({ source, feed: act.feed, step, at: act.startedAt });
+  state.removals.push({ source, feed: change.feed, step, at: change.startedAt });
   state.epoch++;
   Object.assign(state, clearFailure(state, source)?.state);
-  if (view.ranks().has(source)) putRank(change, source, 0, step);
-  change.amendSource(source, { known: null, isIn: false, expected: null, saved: null, base: null });
-  return act;
+  if (view.ranks().has(source)) putRank(commit, source, 0, step);
+  commit.amendSource(source, { known: null, isIn: false, newest: -1, expected: null, saved: null, base: null });
+  return change;
+}
+
+/** The changes whose tasks are open, oldest first. */
+export async function openSourceChanges(view: JournalView): Promise<SourceChangeRecord[]> {
+  const tasks = view.state.open.filter(({ task, rebuilds }) => rebuilds && task > 0);
+  const owners = await Promise.all(tasks.map(({ task }) => view.ownerOf(task)));
+  return owners.filter((record) => record.kind === 'sourceChange');
 }
 
 function putRank({ state }: CommitBuilder, name: string, rank: number, step: number): void {
   state.ranks = [...state.ranks.filter(([source]) => source !== keyOf(name)), [keyOf(name), [rank, step]]];
 }
 
-function addAct(change: CommitBuilder, source: string, act: SourceChange, heads: number[]): FeedRecord {
-  const feed = change.state.lastFeed + 1;
-  return change.add({
-    ...emptyRecord(source),
-    feed,
-    intake: change.open(feed, true, { heads, shares: [null] }),
-    act,
-  });
+function addChange(
+  commit: CommitBuilder,
+  source: string,
+  act: SourceChangeRecord['act'],
+  heads: Pick<Task, 'heads'>,
+): SourceChangeRecord {
+  const numbered = commit.number(source);
+  const intake = commit.openTask({ task: numbered.feed, rebuilds: true }, { ...heads, shares: [null] });
+  return commit.add({ kind: 'sourceChange', ...numbered, act, intake });
 }

@@ -3,8 +3,8 @@ import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
 import type { ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import { isStorable } from '../../model/text.ts';
 import type { ListQuery } from '../../stores/store.ts';
-import { listArchived } from '../archive/list-archived.ts';
 import type { Services } from '../services.ts';
+import { listArchived } from './list-archived.ts';
 
 const DEFAULT_PAGE = 50;
 

@@ -19,10 +19,10 @@ import { labelOf, plainValue } from '../../model/merging/statements.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import { type Day, FIELDS } from '../../model/rows/row.ts';
 import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
-import { headingOf } from '../journal/feed-record.ts';
+import { headingOf } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
+import { withTrueStamps } from '../journal/skipped-rows.ts';
 import type { Services } from '../services.ts';
-import { withTrueStamps } from '../tasks/true-stamps.ts';
 
 type Said = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
 

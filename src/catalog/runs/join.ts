@@ -10,29 +10,29 @@ export interface JoinedRow {
   readonly pairs: Pair[];
 }
 
-/** The next rows, and the share of all work that they complete. */
+/** The next rows, and the fraction of the whole join that is done with them. */
 export type JoinedBatch = [rows: JoinedRow[], fraction: number];
 
 /**
- * Every key of the `leading` runs, in order, with its pairs in those and in the `consulted` ones. Of these it reads
- * only the chunks that could hold such a key.
+ * Gives every key of the `visited` runs, in order, with its pairs in those runs and in the `consulted` ones. Of a
+ * consulted run it reads only the chunks that could hold such a key.
  */
 export async function* join(
-  leading: readonly Run[],
+  visited: readonly Run[],
   consulted: readonly Run[],
   scratch: Scratch,
 ): AsyncIterable<JoinedBatch> {
-  const streams = (await fewer(leading, scratch)).map((run) => {
+  const streams = (await fewer(visited, scratch)).map((run) => {
     const chunks = chunksOf(run);
     return async () => (await chunks.next()).value;
   });
-  const cursors = (await fewer(consulted, scratch)).map((run) => new RunCursor(run));
-  const total = leading.reduce((sum, { size }) => sum + size, 0);
+  const lookup = await RunLookup.ofMany(consulted, scratch);
+  const total = visited.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   for await (const lists of inRounds(streams, ({ key }) => key)) {
     // The shortest come first, so that the long ones are walked only once.
     const rows = lists.sort((a, b) => a.length - b.length).reduce(joined, []);
-    for (const cursor of cursors) await cursor.addTo(rows);
+    await lookup.addTo(rows);
     for (const { length } of lists) done += length;
     yield [rows, done / total];
   }
@@ -50,8 +50,32 @@ function joined(rows: readonly JoinedRow[], pairs: readonly Pair[]): JoinedRow[]
   return all.concat(rows.slice(at));
 }
 
-/** Looks keys up in a run, in rising order. */
-export class RunCursor {
+/** Looks keys up in some runs. The keys must come in rising order, so that each chunk is read only once. */
+export class RunLookup {
+  readonly #cursors: ChunkCursor[];
+
+  constructor(runs: readonly Run[]) {
+    this.#cursors = runs.map((run) => new ChunkCursor(run));
+  }
+
+  /** For any number of runs, in bounded memory. */
+  static async ofMany(runs: readonly Run[], scratch: Scratch): Promise<RunLookup> {
+    return new RunLookup(await fewer(runs, scratch));
+  }
+
+  async find(key: string): Promise<Pair | undefined> {
+    const pairs: Pair[] = [];
+    await this.addTo([{ key, pairs }]);
+    return pairs[0];
+  }
+
+  /** Adds to each row the pairs that the runs have under its key. */
+  async addTo(rows: readonly JoinedRow[]): Promise<void> {
+    for (const cursor of this.#cursors) await cursor.addTo(rows);
+  }
+}
+
+class ChunkCursor {
   readonly #run: Run;
   #chunk = -1;
   #pairs: Pair[] = [];
@@ -59,12 +83,6 @@ export class RunCursor {
 
   constructor(run: Run) {
     this.#run = run;
-  }
-
-  async find(key: string): Promise<Pair | undefined> {
-    const pairs: Pair[] = [];
-    await this.addTo([{ key, pairs }]);
-    return pairs[0];
   }
 
   async addTo(rows: readonly JoinedRow[]): Promise<void> {
@@ -80,7 +98,7 @@ export class RunCursor {
   }
 }
 
-/** A stock sync every minute leaves thousands of runs. All but the largest are sorted into one. */
+/** A stock delta every minute leaves thousands of runs, too many to hold a chunk of each. The small ones become one. */
 async function fewer(runs: readonly Run[], scratch: Scratch): Promise<readonly Run[]> {
   if (runs.length <= SIZES.runsSideBySide) return runs;
   const largest = runs.toSorted((a, b) => b.size - a.size);

@@ -15,8 +15,10 @@ import { padded, pairsIn, type Run, type RunWriter } from './run.ts';
 const PAGES_AT_ONCE = 4;
 const TIME_LENGTH = 9;
 const ID_LENGTH = TIME_LENGTH + 16;
-/** A run that nothing refers to is removed after this long. Its writer gives up after half of it. */
-const LEFTOVER_MS = DAY_MS;
+/** A writer that has not got a record to refer to its run after this long gives up. */
+const WRITING_MS = DAY_MS / 2;
+/** A run that nothing refers to is removed after this long, which leaves room for clocks that differ. */
+export const LEFTOVER_MS = 2 * DAY_MS;
 
 export interface RunRef {
   /** The time of its first page, and a random part. */
@@ -34,9 +36,10 @@ export class RunGone extends PartlineError {
   }
 }
 
-export async function storeRun(store: RecordStore, draft: RunWriter): Promise<RunRef> {
-  const id = Date.now().toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
-  const ref: RunRef = { id, size: draft.size, pages: 0 };
+/** `now` is the journal's, since a run that a slow clock had named would be taken for a leftover at once. */
+export async function storeRun(store: RecordStore, writer: RunWriter, now: number): Promise<RunRef> {
+  const id = now.toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
+  const ref: RunRef = { id, size: writer.size, pages: 0 };
   const waiting: StoredRecord[] = [];
   async function append(bytes: Buffer): Promise<void> {
     for (let at = 0; at < bytes.length; at += SIZES.pageBytes) {
@@ -49,13 +52,13 @@ export async function storeRun(store: RecordStore, draft: RunWriter): Promise<Ru
     }
   }
   const firstPages: number[] = [];
-  for (const piece of draft.pieces) {
+  for (const piece of writer.pieces) {
     firstPages.push(ref.pages);
     await append(await piece());
   }
-  if (draft.pieces.length > 1) {
+  if (writer.pieces.length > 1) {
     ref.index = ref.pages;
-    await append(await pack(JSON.stringify([draft.starts, [...firstPages, ref.index]])));
+    await append(await pack(JSON.stringify([writer.starts, [...firstPages, ref.index]])));
   }
   await putPages(store, waiting);
   return ref;
@@ -101,19 +104,24 @@ export async function removeRuns(store: RecordStore, refs: readonly RunRef[]): P
 }
 
 /** Removes what dead writers left behind. */
-export async function removeLeftovers(store: RecordStore, inUse: readonly RunRef[]): Promise<void> {
+export async function removeLeftovers(store: RecordStore, inUse: readonly RunRef[], now: number): Promise<void> {
   const ids = new Set(inUse.map(({ id }) => id));
-  const isLeftover = (name: string): boolean => !ids.has(name.slice(0, ID_LENGTH)) && ageOf(name) > LEFTOVER_MS;
+  const isLeftover = (name: string): boolean => !ids.has(name.slice(0, ID_LENGTH)) && now - timeOf(name) > LEFTOVER_MS;
   const names = (await store.listRecordNames('page')).filter(isLeftover);
   if (names.length > 0) await store.deleteRecords('page', names);
 }
 
-/** To be called before a record first refers to the runs. */
+/** Call it before a record first refers to the runs, since old ones may have been removed as leftovers by then. */
 export function requireFresh(refs: readonly RunRef[]): void {
-  if (refs.every(({ id }) => ageOf(id) < LEFTOVER_MS / 2)) return;
+  for (const { id } of refs) requireRecent(timeOf(id));
+}
+
+/** Others clean up after a writer that seems to have died, so one that was only paused for that long must not go on. */
+export function requireRecent(began: number): void {
+  if (Date.now() - began < WRITING_MS) return;
   throw new PartlineError('CONTENTION', 'The process was paused for over 12 hours; run it again.');
 }
 
-function ageOf(name: string): number {
-  return Date.now() - Number.parseInt(name.slice(0, TIME_LENGTH), 36);
+function timeOf(name: string): number {
+  return Number.parseInt(name.slice(0, TIME_LENGTH), 36);
 }

@@ -4,15 +4,17 @@ import { keyOf } from '../../model/keys.ts';
 import type { RemovalReport, SourceOptions, SourceReport, UndoOptions, Watched } from '../../model/schemas/index.ts';
 import { durationOf } from '../../model/time.ts';
 import { CommitBuilder } from '../journal/commit-builder.ts';
-import type { FeedRecord, SourceRecord } from '../journal/feed-record.ts';
-import type { Commit, JournalView } from '../journal/journal-view.ts';
-import { remove, setRank } from '../journal/source-changes.ts';
+import type { SourceChangeRecord } from '../journal/journal-record.ts';
+import type { Commit } from '../journal/journal-state.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { beginRemoval, openSourceChanges, setRank } from '../journal/source-changes.ts';
+import type { SourceRecord } from '../journal/source-record.ts';
 import type { Services } from '../services.ts';
-import { completeTask } from '../tasks/complete-task.ts';
+import { carryOut } from '../tasks/carry-out.ts';
 import { Tally } from '../tasks/tally.ts';
-import { keptTally, rehearsedTally } from '../tasks/tally-of-task.ts';
-import { listSources, openSourceChanges } from './list-sources.ts';
-import { namesCloseTo } from './settings.ts';
+import { dryRunTally, storedTally } from '../tasks/task-tally.ts';
+import { listSources } from './list-sources.ts';
+import { namesCloseTo } from './similar-names.ts';
 
 export function expectationIn({ expectEvery }: SourceOptions): Pick<SourceRecord, 'expected'> {
   if (expectEvery === undefined) return {};
@@ -29,12 +31,12 @@ export async function setSource(services: Services, given: string, options: Sour
   const { rank, forgetOptions } = options;
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
-    const change = new CommitBuilder(view);
-    await change.meet(name, { ...expectationIn(options), ...(forgetOptions && { saved: null }) });
-    if (rank !== undefined) await setRank(view, change, name, rank);
-    return change.commit();
+    const commit = new CommitBuilder(view);
+    await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null }) });
+    if (rank !== undefined) await setRank(commit, name, rank);
+    return commit.build();
   });
-  const tally = await finishActs(services, await actsOf(view, given), options);
+  const tally = await finishChanges(services, view, given, options);
   const source = (await listSources(services)).find((one) => keyOf(one.source) === keyOf(given));
   if (!source) throw new PartlineError('CONTENTION', `${given} was removed meanwhile; run the command again.`);
   return { ...source, updated: tally.counts.changed, changes: tally.samples() };
@@ -43,39 +45,46 @@ export async function setSource(services: Services, given: string, options: Sour
 export async function removeSource(services: Services, given: string, options: UndoOptions): Promise<RemovalReport> {
   const { journal } = services;
   const { dryRun = false } = options;
-  let act: FeedRecord | undefined;
+  let removal: SourceChangeRecord | undefined;
   const register = async (view: JournalView): Promise<Commit | null> => {
     const record = await view.source(given);
     if (!record?.known) {
-      // A commit whose reply was lost may have been finished by another process since.
-      act = (await actsOf(view, given)).at(-1) ?? act;
-      if (!act) throw await noSuchSource(view, given);
+      // An earlier try may have landed after all, and another process may even have finished that removal.
+      removal = (await lastOpenChange(view, given)) ?? removal;
+      if (!removal) throw await noSuchSource(view, given);
       return null;
     }
-    const change = new CommitBuilder(view);
-    act = await remove(view, change, record.known.name, record);
-    return change.commit();
+    const commit = new CommitBuilder(view);
+    removal = await beginRemoval(commit, record.known.name, record);
+    return commit.build();
   };
   const tally = dryRun
     ? await journal.reading(async (view) => {
         const commit = await register(view);
-        return rehearsedTally(services, view, commit, (act as FeedRecord).feed, options);
+        return dryRunTally(services, view, commit, (removal as SourceChangeRecord).feed, options);
       })
-    : await finishActs(services, await actsOf(await journal.commit(register), given), options);
+    : await finishChanges(services, await journal.commit(register), given, options);
   const { removed, changed: updated, written } = tally.counts;
-  return { source: (act as FeedRecord).source, dryRun, removed, updated, written, changes: tally.samples() };
+  return {
+    source: (removal as SourceChangeRecord).source,
+    dryRun,
+    removed,
+    updated,
+    written,
+    changes: tally.samples(),
+  };
 }
 
-async function actsOf(view: JournalView, name: string): Promise<FeedRecord[]> {
-  return (await openSourceChanges(view)).filter(({ source }) => keyOf(source) === keyOf(name));
+async function lastOpenChange(view: JournalView, name: string): Promise<SourceChangeRecord | undefined> {
+  return (await openSourceChanges(view)).findLast(({ source }) => keyOf(source) === keyOf(name));
 }
 
-/** Gives the tally of the last. */
-async function finishActs(services: Services, acts: readonly FeedRecord[], options: Watched): Promise<Tally> {
-  const task = acts.at(-1)?.feed;
+/** Carrying out the source's last open change finishes its earlier ones too. Gives the tally of that last one. */
+async function finishChanges(services: Services, view: JournalView, name: string, options: Watched): Promise<Tally> {
+  const task = (await lastOpenChange(view, name))?.feed;
   if (task === undefined) return Tally.withoutRows();
-  const own = await completeTask(services, task, options);
-  return own ?? services.journal.reading((view) => keptTally(services, view, task));
+  const own = await carryOut(services, view, task, options);
+  return own ?? services.journal.reading((view) => storedTally(services, view, task));
 }
 
 async function noSuchSource(view: JournalView, name: string): Promise<PartlineError> {

@@ -3,63 +3,66 @@ import { feedNumberOf } from '../../model/merging/stamps.ts';
 import type { Source } from '../../model/schemas/index.ts';
 import { durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
-import { type FeedRecord, newestOf, type SourceRecord } from '../journal/feed-record.ts';
+import { isFarAhead } from '../journal/clock.ts';
+import { type FeedRecord, isAllRejected, isIn, newestOf } from '../journal/feed-record.ts';
+import { summaryOf } from '../journal/feed-state.ts';
 import type { JournalView } from '../journal/journal-view.ts';
+import { savedOptionsOf } from '../journal/saved-options.ts';
+import { openSourceChanges } from '../journal/source-changes.ts';
+import type { SourceRecord } from '../journal/source-record.ts';
 import type { Services } from '../services.ts';
-import { namesCloseTo } from './settings.ts';
+import { namesCloseTo } from './similar-names.ts';
 
 /** By key. One whose removal is not finished is still among them. */
 export async function listSources({ store, journal }: Services): Promise<Source[]> {
   const view = await journal.read();
   const [kept, records] = [await view.keptFeeds(), await view.sources()];
-  const [products, newest, acts] = [
-    await store.countOffers(),
-    await newestFeeds(view, kept, records),
-    await openSourceChanges(view),
-  ];
-  return records
-    .sort((a, b) => compareKeys(a.source, b.source))
-    .flatMap(({ source, known, expected, saved }): Source[] => {
-      const act = acts.find((one) => keyOf(one.source) === source);
-      const name = known?.name ?? act?.source;
-      if (name === undefined) return [];
-      const last = newest.get(source);
-      const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
-      const summary = {
-        source: name,
-        rank: view.ranks().get(source)?.[0] ?? 0,
-        products: products.get(source) ?? 0,
-        lastFeed: last ? view.summaryOf(last) : null,
-        expectEvery: expected?.every ?? null,
-        overdue: isOverdue({ expected }, last),
-        savedOptions: (saved ?? []).map(({ columns, options }) => ({ columns, options })),
-        similarSources: namesCloseTo(name, older),
-        unfinished: act !== undefined,
-      };
-      return [summary];
+  const [products, changes] = [await store.countOffers(), await openSourceChanges(view)];
+  const newest = await newestFeeds(view, kept, records, isIn);
+  const newestNews = await newestFeeds(view, kept, records, bringsNews);
+  const sources: Source[] = [];
+  for (const record of records.sort((a, b) => compareKeys(a.source, b.source))) {
+    const { source, known, expected } = record;
+    const change = changes.find((one) => keyOf(one.source) === source);
+    const name = known?.name ?? change?.source;
+    if (name === undefined) continue;
+    const last = newest.get(source);
+    const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
+    sources.push({
+      source: name,
+      rank: view.ranks().get(source)?.[0] ?? 0,
+      products: products.get(source) ?? 0,
+      lastFeed: last ? summaryOf(view, last) : null,
+      expectEvery: expected?.every ?? null,
+      overdue: isOverdue(record, newestNews.get(source)),
+      savedOptions: (await savedOptionsOf(view, record)).map(({ columns, options }) => ({ columns, options })),
+      similarSources: namesCloseTo(name, older),
+      unfinished: change !== undefined,
     });
+  }
+  return sources;
 }
 
-export function isOverdue({ expected }: Pick<SourceRecord, 'expected'>, last: FeedRecord | undefined): boolean {
+export function isOverdue({ expected }: SourceRecord, last: FeedRecord | undefined): boolean {
   return !!expected && Date.now() - (last?.time ?? expected.since) > durationOf(expected.every);
 }
 
-/** Each source's newest feed that is in: a kept one, or the one that its base names. Read `sources` after `kept`. */
+/** Whether a feed shows that its source still delivers. One without a sound row, or with a wrong date, does not. */
+export function bringsNews(record: FeedRecord): boolean {
+  return isIn(record) && !isAllRejected(record) && !isFarAhead(record.time);
+}
+
+/** Each source's newest feed that counts. Read `sources` after `kept`, so that a feed which expires is in one of them. */
 export async function newestFeeds(
   view: JournalView,
   kept: readonly FeedRecord[],
   sources: readonly SourceRecord[],
+  counts: (record: FeedRecord) => boolean,
 ): Promise<Map<Key, FeedRecord>> {
-  const isIn = ({ intake, undo, act }: FeedRecord): boolean => !!intake && !undo && !act;
-  const folded: FeedRecord[] = [];
-  for (const { base } of sources) if (base?.newest) folded.push(await view.requireFeed(feedNumberOf(base.newest)));
-  // A base from format 1 may name a feed that never went in whole.
-  const candidates = folded.every(isIn) ? folded.concat(kept) : await view.feeds();
-  const bySource = groupBy(candidates.filter(isIn), ({ source }) => keyOf(source));
+  const expired: FeedRecord[] = [];
+  for (const { base } of sources) if (base?.newest) expired.push(await view.requireFeed(feedNumberOf(base.newest)));
+  // A base names only its newest feed. If that one does not count, the one before it has to be searched for.
+  const candidates = expired.every(counts) ? expired.concat(kept) : await view.feeds();
+  const bySource = groupBy(candidates.filter(counts), ({ source }) => keyOf(source));
   return new Map([...bySource].map(([source, feeds]) => [source, newestOf(feeds) as FeedRecord]));
-}
-
-export async function openSourceChanges(view: JournalView): Promise<FeedRecord[]> {
-  const tasks = view.state.open.filter(({ task, rebuilds }) => rebuilds && task > 0);
-  return (await Promise.all(tasks.map(({ task }) => view.requireFeed(task)))).filter(({ act }) => act);
 }

@@ -4,33 +4,33 @@ import type { Scratch } from '../runs/scratch.ts';
 import { SIZES } from '../sizes.ts';
 
 /**
- * The keys that a plan did not skip, with their pairs. A night is planned for the guard, and again for the writing.
- * Runs never change, so the second plan can start from the first one's list if it has the same *terms*.
+ * Notes the keys that a full feed does not skip, with their pairs. The guard compares the feed with the previous one, and
+ * the writing would do so again. Runs never change, so the writing can use the guard's list instead.
  */
 export class ChangedKeys {
   readonly #scratch: Scratch;
-  #kept: { terms: string; draft: RunWriter } | undefined;
+  #kept: { terms: string; writer: RunWriter } | undefined;
 
   constructor(scratch: Scratch) {
     this.#scratch = scratch;
   }
 
-  /** `terms` says all that decides which keys are skipped, and `runs` are in the same order wherever it is the same. */
+  /** The noted keys are used if `terms`, which holds all that decides them, is the same as when they were noted. */
   async *of(
     terms: string,
     runs: readonly Run[],
     compare: () => AsyncIterable<JoinedBatch>,
   ): AsyncIterable<JoinedBatch> {
-    if (this.#kept?.terms === terms) return yield* rowsIn(this.#kept.draft, runs);
-    const draft = new RunWriter(this.#scratch);
+    if (this.#kept?.terms === terms) return yield* rowsIn(this.#kept.writer, runs);
+    const writer = new RunWriter(this.#scratch);
     for await (const [rows, fraction] of compare()) {
-      for (const { key, pairs } of draft.size > SIZES.notedKeys ? [] : rows) {
-        draft.add(key, JSON.stringify(pairs.map(({ run, text }) => [runs.indexOf(run), text])));
+      for (const { key, pairs } of writer.size > SIZES.notedKeys ? [] : rows) {
+        writer.add(key, JSON.stringify(pairs.map(({ run, text }) => [runs.indexOf(run), text])));
       }
-      await draft.flush();
+      await writer.flush();
       yield [rows, fraction];
     }
-    if (draft.size <= SIZES.notedKeys) this.#kept = { terms, draft: await draft.end() };
+    if (writer.size <= SIZES.notedKeys) this.#kept = { terms, writer: await writer.end() };
   }
 }
 

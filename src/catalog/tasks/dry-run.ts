@@ -1,34 +1,69 @@
+/** What a task would do to the items. Nothing is written. */
 import { throwIfAborted } from '../../model/errors.ts';
 import type { Item } from '../../model/items/item.ts';
+import type { Key } from '../../model/keys.ts';
 import type { Watched } from '../../model/schemas/index.ts';
 import { readItems } from '../item-writer.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import { type ItemUpdate, updateItems } from './item-update.ts';
-import type { Shard } from './shard.ts';
-import type { Slice, WritePlan } from './write-plan.ts';
+import { WHOLE } from './shard.ts';
+import { type WritePlan, writePlanOf } from './write-plan.ts';
 
-export interface RehearsalOptions extends Pick<Watched, 'signal'> {
-  /** The task is not in the journal, so no item can bear its receipt, whichever task has its number by now. */
-  isSupposed: boolean;
-  shard: Shard;
+export interface DryRunOptions extends Pick<Watched, 'signal'> {
   /** Leave out the SKUs that are new. */
-  onlyStored?: boolean;
+  onlyKnown?: boolean | undefined;
 }
 
-/** What a plan would do to the items as they are now. It writes nothing. */
-export async function* rehearse(
+/** `view` is the real journal, which may or may not have the task yet. */
+export async function* dryRun(
   services: Services,
+  view: JournalView,
   plan: WritePlan,
-  { isSupposed, shard, onlyStored, signal }: RehearsalOptions,
-): AsyncIterable<Pick<Slice, 'fraction'> & { updates: ItemUpdate[] }> {
-  const rehearsed = isSupposed ? { ...plan, task: 0, step: Number.MAX_SAFE_INTEGER } : plan;
-  for await (const { work, fraction } of plan.slices(shard, services.store.pace.writes)) {
-    throwIfAborted(signal);
-    const items = await readItems(
-      services.store,
-      work.map(({ key }) => key),
-    );
-    const counts = (_: unknown, at: number): boolean => !onlyStored || (items[at] as Item).revision > 0;
-    yield { updates: await updateItems(services, rehearsed, work.filter(counts), items.filter(counts)), fraction };
+  { onlyKnown, signal }: DryRunOptions,
+): AsyncIterable<{ updates: ItemUpdate[]; fraction: number }> {
+  // Another process may have taken the number and the step of a task that is not registered, and left receipts.
+  const tried = plan.step > view.state.lastStep ? { ...plan, task: 0, step: Number.MAX_SAFE_INTEGER } : plan;
+  const scratch = new Scratch();
+  try {
+    const read = await readerAfterOpenTasks(services, view, plan.step, scratch);
+    for await (const { work, fraction } of plan.slices(WHOLE, services.store.pace.writes)) {
+      throwIfAborted(signal);
+      const items = await read(work.map(({ key }) => key));
+      const isWanted = (_: unknown, at: number): boolean =>
+        !onlyKnown || (items[at] as Item).facts.contributions.length > 0;
+      yield { updates: await updateItems(services, tried, work.filter(isWanted), items.filter(isWanted)), fraction };
+    }
+  } finally {
+    await scratch.close();
   }
+}
+
+/**
+ * Reads items as they will be once the open tasks before a step are finished. Without that, a feed that follows a
+ * killed import would be judged against a half-empty catalog, and seem to do no harm.
+ */
+async function readerAfterOpenTasks(
+  services: Services,
+  view: JournalView,
+  step: number,
+  scratch: Scratch,
+): Promise<(keys: Key[]) => Promise<Item[]>> {
+  const earlier: [WritePlan, Awaited<ReturnType<WritePlan['lookup']>>][] = [];
+  for (const { task } of view.state.open.filter((open) => open.step < step)) {
+    const plan = await writePlanOf(services.store, view, task);
+    earlier.push([plan, await plan.lookup(scratch)]);
+  }
+  return async (keys) => {
+    const stored = await readItems(services.store, keys);
+    if (earlier.length === 0) return stored;
+    const items = new Map(stored.map((item) => [item.key, item]));
+    for (const [plan, workFor] of earlier) {
+      const work = await workFor(keys);
+      const met = work.map(({ key }) => items.get(key) as Item);
+      for (const { after } of await updateItems(services, plan, work, met)) items.set(after.key, after);
+    }
+    return [...items.values()];
+  };
 }

@@ -1,42 +1,36 @@
 /**
- * Feeds past the keep time are folded into a *base* for their source, and their runs removed, so that the store does
- * not grow with its age. The newest expired feed of each series stays, as its *anchor*: it is the head again if all
- * later ones are undone, and the base then needs only what the anchor does not say anew.
+ * Feeds past the keep time are merged into a *base* for their source, and their runs are removed, so that the store does
+ * not grow with its age. The newest expired feed of each series stays, as its *anchor*, because it is the head again if
+ * all later ones are undone.
  */
-import { PartlineError, throwIfAborted } from '../../model/errors.ts';
-import { encodeContribution } from '../../model/items/item-codec.ts';
+import { PartlineError } from '../../model/errors.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
-import { mergeAll, mergeContributions } from '../../model/merging/merge.ts';
-import { NEVER, stampOf } from '../../model/merging/stamps.ts';
 import type { Settings } from '../../model/schemas/index.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
-import {
-  type FeedRecord,
-  headsAmong,
-  isLive,
-  runsOf,
-  type SourceRecord,
-  sourceName,
-  taskIn,
-} from '../journal/feed-record.ts';
+import { isFarAhead } from '../journal/clock.ts';
+import { type FeedRecord, isLive } from '../journal/feed-record.ts';
+import { hasExpired, isKept } from '../journal/feed-state.ts';
+import { isFeed, type JournalRecord, runsOf, taskIn, tasksOf } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { join } from '../runs/join.ts';
-import { type RunRef, removeLeftovers, removeRuns, requireFresh, storeRun } from '../runs/pages.ts';
-import { RunWriter } from '../runs/run.ts';
-import { Scratch } from '../runs/scratch.ts';
+import { sourceName } from '../journal/record-names.ts';
+import { headsAmong } from '../journal/series.ts';
+import type { SourceRecord } from '../journal/source-record.ts';
+import { type RunRef, removeLeftovers, removeRuns, requireFresh } from '../runs/pages.ts';
 import type { Services } from '../services.ts';
 import { completeTask } from './complete-task.ts';
-import { contributionIn, type InputFeed, InputFeeds, openBases, openInputFeed } from './input-feeds.ts';
+import { type Base, foldBase } from './fold-base.ts';
 
-/** Folding rewrites a base, so feeds wait until they amount to this share of all that it reads. */
+/** An expiry rewrites whole bases, so it waits until the expired feeds amount to this fraction of what it reads. */
 const WORTH_FOLDING = 0.1;
 
 export async function setKeepTime(services: Services, keep: string): Promise<Settings> {
+  const before = await services.journal.read();
   await services.journal.commit(({ state }) =>
     state.keep === keep ? null : { state: { ...state, keep, epoch: state.epoch + 1 }, amendments: [] },
   );
-  await expire(services, undefined);
+  // Whoever shortens the keep time asks for feeds to go now, so only then is the caller's clock taken at its word.
+  await expire(services, durationOf(keep) < durationOf(before.state.keep) ? Date.now() : before.surelyNow(), undefined);
   return { keep };
 }
 
@@ -47,33 +41,36 @@ export function parseKeepTime(given: string): string {
   });
 }
 
-/** It usually costs two reads. Deltas may come by the minute, so they are folded at most once a day. */
+/** It usually costs two reads. Deltas may come by the minute, so they wait a day longer and then expire together. */
 export async function expireIfDue(services: Services, signal: AbortSignal | undefined): Promise<void> {
   const view = await services.journal.read();
-  const awaited = await view.feed(Math.max(view.state.keptFrom, view.state.foldsWith));
-  const isDue = awaited && overdue(view, awaited) >= (awaited.full ? 0 : DAY_MS);
-  if (isDue && !signal?.aborted) await expire(services, signal);
+  let awaited = await view.record(Math.max(view.state.keptFrom, view.state.foldsWith));
+  // Waiting for a record that a wrong clock has put a year ahead would stop all expiry for that year.
+  while (awaited && isFarAhead(Date.parse(awaited.startedAt), view.now()))
+    awaited = await view.record(awaited.feed + 1);
+  const now = view.surelyNow();
+  const isDue = awaited && timePastKeep(view, awaited, now) >= (isFeed(awaited) && awaited.full ? 0 : DAY_MS);
+  if (isDue && !signal?.aborted) await expire(services, now, signal);
 }
 
-function overdue({ state }: JournalView, { startedAt }: FeedRecord): number {
-  return Date.now() - Date.parse(startedAt) - durationOf(state.keep);
+function timePastKeep({ state }: JournalView, { startedAt }: JournalRecord, now: number): number {
+  return now - Date.parse(startedAt) - durationOf(state.keep);
 }
 
-async function expire(services: Services, signal: AbortSignal | undefined): Promise<void> {
+async function expire(services: Services, now: number, signal: AbortSignal | undefined): Promise<void> {
   const { store, journal } = services;
-  await finishAbandoned(services, signal);
+  await finishOldTasks(services, now, signal);
   await journal.reading(async (view) => {
-    const kept = await view.keptFeeds();
-    const { over, anchors, changes } = divide(view, kept);
+    const kept = await view.keptRecords();
+    const { expired, anchors, changes } = sortOut(view, kept, now);
     const sources = new Map((await view.sources()).map((record) => [record.source, record]));
-    const folding = groupBy(over.filter(isLive), ({ source }) => keyOf(source));
-    const bases = new Map<Key, NonNullable<SourceRecord['base']>>();
-    for (const [source, feeds] of folding) {
+    const bases = new Map<Key, Base>();
+    for (const [source, feeds] of groupBy(expired.filter(isFeed).filter(isLive), ({ source }) => keyOf(source))) {
       if (feeds.every((record) => anchors.has(record))) continue;
-      bases.set(source, await fold(services, sources.get(source) as SourceRecord, feeds, anchors, signal));
+      bases.set(source, await foldBase(services, view, sources.get(source) as SourceRecord, feeds, anchors, signal));
     }
     const newRuns = [...bases.values()].map(({ accounts }) => accounts);
-    const foldsWith = feedWorthWaitingFor(
+    const foldsWith = recordWorthWaitingFor(
       kept.filter(({ feed }) => feed >= changes.keptFrom),
       [...sources].map(([source, { base }]) => (bases.get(source) ?? base)?.accounts),
       anchors,
@@ -93,120 +90,73 @@ async function expire(services: Services, signal: AbortSignal | undefined): Prom
     });
     if (!hasTried) return removeRuns(store, newRuns);
 
-    // What is in use is read anew, since the commit may have lost, or only seemed to.
+    // The commit may have lost, or only seemed to. So the journal is asked again which runs it refers to.
     const inUse = await runsInUse(journal);
     const ids = new Set(inUse.map(({ id }) => id));
     const oldBases = [...bases.keys()].flatMap((source) => sources.get(source)?.base?.accounts ?? []);
-    await removeRuns(
-      store,
-      [...over.flatMap(runsOf), ...oldBases, ...newRuns].filter(({ id }) => !ids.has(id)),
-    );
-    await removeLeftovers(store, inUse);
+    const unused = [...expired.flatMap(runsOf), ...oldBases, ...newRuns].filter(({ id }) => !ids.has(id));
+    await removeRuns(store, unused);
+    await removeLeftovers(store, inUse, now);
   });
 }
 
-/** An open task keeps all later feeds from expiring. One that nobody has worked on for a day is nobody's. */
-async function finishAbandoned(services: Services, signal: AbortSignal | undefined): Promise<void> {
+/** An open task keeps all later feeds from expiring. So even a cancelled one is finished once it cannot be undone. */
+async function finishOldTasks(services: Services, now: number, signal: AbortSignal | undefined): Promise<void> {
   const view = await services.journal.read();
   for (const { task } of view.state.open) {
-    const record = await view.requireFeed(Math.abs(task));
-    const isAbandoned = Date.now() - record.keptSince > Math.max(DAY_MS, durationOf(view.state.keep));
-    if (isAbandoned || taskIn(record, task).finishedAt) await completeTask(services, task, { signal });
+    const record = await view.ownerOf(task);
+    const isOld = now - record.keptSince > Math.max(DAY_MS, durationOf(view.state.keep));
+    if (isOld || taskIn(record, task).finishedAt) await completeTask(services, task, { signal });
   }
 }
 
-/** Which of the kept feeds are over, which of those stay as anchors, and what the journal is to say of them. */
-function divide(view: JournalView, kept: readonly FeedRecord[]) {
+/** Which of the kept records expire, which of those stay as anchors, and what the journal is then to say. */
+function sortOut(view: JournalView, kept: readonly JournalRecord[], now: number) {
   const { state } = view;
+  // An open task reads the feeds before it as they were at its step, so no later feed may get into a base.
   const firstOpen = state.open[0]?.step ?? Number.POSITIVE_INFINITY;
-  const isOver = (record: FeedRecord): boolean =>
-    view.keptUntil(record) === null && Math.max(record.intake?.step ?? 0, record.undo?.step ?? 0) < firstOpen;
-  const over = new Set(kept.filter(isOver));
-  const anchors = new Set(headsAmong([...over]).values());
+  const expires = (record: JournalRecord): boolean =>
+    !isKept(view, record, now) && tasksOf(record).every(({ step }) => step < firstOpen);
+  const expired = new Set(kept.filter(expires));
+  const feeds = [...expired].filter(isFeed);
+  const anchors = new Set(headsAmong(feeds).values());
   const keptFrom = kept.reduce(
-    (from, one) => (overdue(view, one) >= 0 ? Math.max(from, one.feed + 1) : from),
+    (from, record) => (timePastKeep(view, record, now) >= 0 ? Math.max(from, record.feed + 1) : from),
     state.keptFrom,
   );
   const changes = {
     keptFrom,
-    lingering: kept.filter((record) => record.feed < keptFrom && !over.has(record)).map(({ feed }) => feed),
+    lingering: kept.filter((record) => record.feed < keptFrom && !expired.has(record)).map(({ feed }) => feed),
     anchors: [...anchors].map(({ feed }) => feed),
-    newestExpired: [...over].reduce(
-      (time, one) => (one.undo || one.act ? time : Math.max(time, one.time)),
+    newestExpired: feeds.reduce(
+      (newest, { time, undo }) => (undo ? newest : Math.max(newest, time)),
       state.newestExpired,
     ),
   };
-  return { over: [...over], anchors, changes };
+  return { expired: [...expired], anchors, changes };
 }
 
-/** The feed whose expiry makes the next fold worth its cost, or else the last: none waits longer than it was kept. */
-function feedWorthWaitingFor(
-  waiting: readonly FeedRecord[],
+/** The first record with which enough will have expired to be worth the next expiry, or else the last record. */
+function recordWorthWaitingFor(
+  waiting: readonly JournalRecord[],
   bases: readonly (RunRef | undefined)[],
   anchors: ReadonlySet<FeedRecord>,
 ): number {
   const read = [...bases, ...[...anchors].map(({ entries }) => entries)];
   let lacking = WORTH_FOLDING * read.reduce((size, run) => size + (run?.size ?? 0), 0);
-  for (const { feed, entries } of waiting) {
-    lacking -= entries?.size ?? 0;
-    if (lacking <= 0) return feed;
+  for (const record of waiting) {
+    if (isFeed(record)) lacking -= record.entries?.size ?? 0;
+    if (lacking <= 0) return record.feed;
   }
   return waiting.at(-1)?.feed ?? 0;
 }
 
-async function fold(
-  { store, headers }: Services,
-  { source, base }: SourceRecord,
-  feeds: readonly FeedRecord[],
-  anchors: ReadonlySet<FeedRecord>,
-  signal: AbortSignal | undefined,
-): Promise<NonNullable<SourceRecord['base']>> {
-  const inputs = await openBases(store, [{ source, base }]);
-  const staying = new Set<InputFeed>();
-  for (const record of feeds) {
-    inputs.push(await openInputFeed(store, record));
-    if (anchors.has(record)) staying.add(inputs.at(-1) as InputFeed);
-  }
-  const [all, anchored] = [new InputFeeds(inputs, source), new InputFeeds([...staying], source)];
-  const contributions = await Scratch.using(async (scratch) => {
-    const draft = new RunWriter(scratch);
-    for await (const [rows] of join(
-      inputs.map(({ run }) => run),
-      [],
-      scratch,
-    )) {
-      throwIfAborted(signal);
-      const texts = await headers.merging((headerHas) =>
-        rows.map(({ pairs }) => {
-          const entries = all.entries(pairs);
-          const [first] = entries;
-          if (entries.length === 1 && !first?.input.origin) return first?.text;
-          // An anchor's entry keeps the key among its source's, so there the base may leave it out.
-          const isAnchored = pairs.some((pair) => anchored.feedOf(pair));
-          if (isAnchored && entries.every(({ input }) => staying.has(input))) return null;
-          const contribution = mergeAll(source, entries.map(contributionIn), headerHas);
-          const said = isAnchored && mergeAll(source, anchored.contributions(pairs), headerHas);
-          return said && mergeContributions(said, contribution, headerHas) === said
-            ? null
-            : encodeContribution(contribution);
-        }),
-      );
-      for (const [at, text] of texts.entries()) if (text) draft.add(rows[at]?.key as Key, text);
-      await draft.flush();
-    }
-    return storeRun(store, await draft.end());
-  });
-  const stamps = feeds.filter((record) => !anchors.has(record)).map(stampOf);
-  return { accounts: contributions, newest: stamps.reduce((a, b) => (a > b ? a : b), base?.newest ?? NEVER) };
-}
-
 async function runsInUse(journal: Services['journal']): Promise<RunRef[]> {
-  // The bases come first: a removal moves one from its source to its act, which only a later view has.
+  // A removal moves a base from its source's record to its own. Reading the sources first finds it in one of the two.
   const bases = (await (await journal.read()).sources()).flatMap(({ base }) => base?.accounts ?? []);
   const view = await journal.read();
-  const { keptFrom, lingering } = view.state;
-  const ofFeeds = (await view.keptFeeds()).flatMap((record) =>
-    record.feed >= keptFrom || lingering.includes(record.feed) ? runsOf(record) : (record.entries ?? []),
-  );
-  return ofFeeds.concat(bases);
+  const ofAnchor = (record: JournalRecord): RunRef[] => (isFeed(record) && record.entries ? [record.entries] : []);
+  return (await view.keptRecords())
+    .flatMap((one) => (hasExpired(view, one) ? ofAnchor(one) : runsOf(one)))
+    .concat(bases);
 }

@@ -1,4 +1,4 @@
-/** What a task did to one SKU, and what that makes of the rows behind it. */
+/** An *outcome* is what a task did to one SKU, and how the rows that named the SKU count in the report. */
 
 import { changesBetween, isOfOffer } from '../../model/items/differences.ts';
 import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
@@ -26,24 +26,24 @@ import type { ItemUpdate } from './item-update.ts';
 import type { RowMark } from './row-mark.ts';
 import { type Remark, remarkOn } from './shared-numbers.ts';
 
-/** A row that speaks of several SKUs counts as the last of these that it earns. */
-export const VERDICTS = ['unchanged', 'outranked', 'updated', 'created', 'refused'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+/** A row may name several SKUs, with another result at each. It counts as the one that comes last here. */
+export const ROW_RESULTS = ['unchanged', 'outranked', 'updated', 'created', 'refused'] as const;
+export type RowResult = (typeof ROW_RESULTS)[number];
 
-/** In place of the feed that has outranked a row. */
+/** Stands where the number of the outranking feed would, if a correction has outranked the row. */
 export const A_CORRECTION = 0;
 
 export interface Outcome {
   sku: string;
   receipt?: Receipt | undefined;
-  /** Those that are not unchanged. `by` is the feed that has outranked the row. */
-  rows: [row: RowMark, verdict: Verdict, by?: number][];
+  /** The rows whose result is not `unchanged`. `by` is the feed that has outranked the row. */
+  rows: [row: RowMark, result: RowResult, by?: number][];
   /** What deserves a look where other sources have the number too, and the row that it is about. */
   remark?: Remark | undefined;
 }
 
-export function outcomeOf(revision: ItemUpdate): Outcome {
-  const { work, before, after, receipt } = revision;
+export function outcomeOf(update: ItemUpdate): Outcome {
+  const { work, before, after, receipt } = update;
   // A row that changes only its source's offer has not changed the product.
   const shownChanges = receipt?.changes?.filter((change) => !isOfOffer(change)).length;
   const sku = after.view.sku ?? before.view.sku ?? after.key;
@@ -61,15 +61,15 @@ export function outcomeOf(revision: ItemUpdate): Outcome {
       if (by) rows.push([row, 'outranked', by === EARLIEST ? A_CORRECTION : feedNumberOf(by)]);
     }
   }
-  // What a feed withdraws is no one row's doing.
+  // The product may have changed only through what the feed left blank. That counts for the SKU's first row.
   const first = work.rows.find(([, , , isLinkOnly]) => !isLinkOnly);
-  if (first && shownChanges && rows.every(([, verdict]) => verdict === 'outranked')) {
+  if (first && shownChanges && rows.every(([, result]) => result === 'outranked')) {
     rows.push([first, 'updated']);
   }
-  return { sku, receipt, rows, remark: first && remarkOn(revision, first) };
+  return { sku, receipt, rows, remark: first && remarkOn(update, first) };
 }
 
-/** For a receipt that lists no changes, since the SKU was new. */
+/** The changes that a contribution makes to a new SKU, whose receipt does not list them. */
 export function changesFrom(own: Contribution): FieldChange[] {
   return changesBetween(absentItem('').view, viewOf({ contributions: [own] }));
 }
@@ -79,7 +79,7 @@ function changedSlots({ changes = [], linked }: Receipt): Set<string> {
   return new Set([...changes.map(({ field }) => keyOf(field)), ...links]);
 }
 
-/** Because of which stronger word the item shows something other than the contribution says, in those slots. */
+/** If the item shows something other than `own` says in those slots: the stamp of the feed that has won. */
 function outranker({ facts }: Item, own: Contribution, slots: readonly Slot[] | undefined): Stamp | undefined {
   const stamp = (own.statements[0] ?? own.links[0])?.feed;
   if (stamp === undefined) return undefined;
@@ -101,7 +101,7 @@ function outranker({ facts }: Item, own: Contribution, slots: readonly Slot[] | 
       ? (stronger.find((feed) => feed === shown) ?? stronger.toSorted().at(-1))
       : EARLIEST;
   const shown = shownStatements(contributions);
-  // Sources' numbers add up, so only a correction, or a newer word of the same source, hides any.
+  // Barcodes and the like of several sources add up, so only a correction or a newer feed of this source hides one.
   const ownAndCorrected = shownStatements(contributions.filter((one) => one === held || one.source === BY_HAND));
   const values = own.statements[0]?.values ?? {};
   for (const [slot, value] of Object.entries(values)) {

@@ -1,4 +1,4 @@
-/** What a write did to an item, in the form that lands with it. */
+/** A *receipt* says what one write did. It is stored in the item itself, so the two land together on every store. */
 
 import {
   changesBetween,
@@ -20,12 +20,12 @@ import type { FieldChange } from '../../model/schemas/index.ts';
 import { dayAt } from '../../model/time.ts';
 import type { KeyWork, WritePlan } from './write-plan.ts';
 
-/** An item has room for a few receipts of this length beyond its limit. */
+/** Receipts do not count towards an item's size limit. The stores have room for a few of this length on top of it. */
 const RECEIPT_LENGTH = 4000;
 const CUT_VALUE_LENGTH = 100;
 
 export function receiptFor(
-  { task, step, origin }: WritePlan,
+  { task, step, source }: WritePlan,
   work: KeyWork,
   before: Item,
   after: Item,
@@ -34,6 +34,7 @@ export function receiptFor(
   const last = before.facts.receipts?.at(-1);
   const previous = last?.kind ? last.task : last?.previous;
   const [old, now] = [before.view, after.view];
+  // For a new SKU the changes are the feed's entry itself, which is kept anyway, so they are not stored again.
   if (
     before.facts.contributions.every(saysNothing) &&
     !before.facts.corrections &&
@@ -46,8 +47,8 @@ export function receiptFor(
   const changes = changesBetween(old, now);
   const isShared = after.facts.contributions.length > 1 || after.facts.corrections !== undefined;
   const overruled = isShared && work.own && changes.length > 0 ? overruledBy(work.own, before, after) : 0;
-  if (isShared) changes.push(...hiddenChanges(origin.source, before, after, changes));
-  const isDroppedIn = ({ facts }: Item): boolean => isDropped(contributionOf(facts, origin.source));
+  if (isShared) changes.push(...hiddenChanges(source, before, after, changes));
+  const isDroppedIn = ({ facts }: Item): boolean => isDropped(contributionOf(facts, source));
   let kind: Receipt['kind'];
   if (old.isProduct !== now.isProduct) kind = now.isProduct ? 'created' : 'removed';
   else if (now.isProduct && isDroppedIn(after) && !isDroppedIn(before)) kind = 'delisted';
@@ -70,7 +71,7 @@ export function receiptFor(
   };
 }
 
-/** Those of the source's offer that another source's values, or corrections, hide. */
+/** The changes to the source's own offer that do not show in the product, because another source or a correction wins. */
 function hiddenChanges(source: string, before: Item, after: Item, told: readonly FieldChange[]): FieldChange[] {
   const [old, now] = [contributionOf(before.facts, source), contributionOf(after.facts, source)];
   if (old === now || !carries(old) || !carries(now)) return [];
@@ -90,10 +91,12 @@ function overruledBy(own: Contribution, before: Item, after: Item): number {
       isTheirs && winner && merged.statements.includes(winner) && plainValue(winner.values[slot]) !== plainValue(value)
     );
   });
-  const input = (contributions: readonly Contribution[]): string | undefined =>
+  const linkingSource = (contributions: readonly Contribution[]): string | undefined =>
     linksBySourceOn(contributions, dayAt(undefined))[0]?.source;
   const hasRelinked = before.view.links.length > 0 && !sameLinks(before.view.links, after.view.links);
-  return overruled.length + Number(hasRelinked && input(old) !== own.source && input(now) === own.source);
+  return (
+    overruled.length + Number(hasRelinked && linkingSource(old) !== own.source && linkingSource(now) === own.source)
+  );
 }
 
 /** The receipt in the item is needed only if the writer dies, so a long one may lose its end. */

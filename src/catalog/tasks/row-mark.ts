@@ -2,10 +2,11 @@ import type { Slot } from '../../model/items/facts.ts';
 import type { Place } from '../../model/rows/row.ts';
 
 /**
- * A row behind an entry, for the report. A tuple, since a run holds one for every row.
+ * Which row an entry came from, for the report. It is a tuple, since a run holds one for every row.
  *
- * `position` counts rows through the whole feed, and `file` its files. A row is a *guest* at the SKUs that it only
- * states links for. `slots` are what the row is behind, where the entry comes from several.
+ * `position` counts rows through the whole feed, and `lineOffset` added to it gives the line in file number `file`.
+ * `isLinkOnly` is set at a SKU that the row only states a link for. Where an entry comes from several rows, `slots` says
+ * which of its values this one gave.
  */
 export type RowMark = [position: number, lineOffset: number, file: number, isLinkOnly: 0 | 1, slots?: Slot[]];
 

@@ -33,7 +33,7 @@ export function owns({ index, count }: Shard, key: Key): boolean {
   return shareOf(key, count) === index;
 }
 
-/** The first to register a feed fixes the number of its shares. Whoever counts them otherwise does them all. */
+/** The first importer of a feed fixes the number of its shares. A later one that was given another number does them all. */
 export function sharesFor(shard: Shard, count: number): Shard[] {
   return shard.count === count ? [shard] : Array.from({ length: count }, (_, index) => ({ index, count }));
 }

@@ -46,8 +46,8 @@ function unplacedStockOf(contribution: Contribution): string | null {
 }
 
 /** Any feed tells of a collision that it makes. A source's first feed tells of every shared number that differs. */
-export function remarkOn(revision: ItemUpdate, row: RowMark): Remark | undefined {
-  const { before, after, isFirst } = revision;
+export function remarkOn(update: ItemUpdate, row: RowMark): Remark | undefined {
+  const { before, after, isFirst } = update;
   const { sku, collision } = after.view;
   if (collision.length > before.view.collision.length) {
     const parts = collision.map((source) => {
@@ -56,7 +56,7 @@ export function remarkOn(revision: ItemUpdate, row: RowMark): Remark | undefined
     });
     return ['collision', `${sku} stands for different parts, ${parts.join(' and ')}, so it gets no answer`, row];
   }
-  const sharings = isFirst ? sharedNumbersIn(revision) : [];
+  const sharings = isFirst ? sharedNumbersIn(update) : [];
   const isWorthALook = ({ names: [ours, theirs], stock }: SharedNumber): boolean =>
     stock !== null || (ours !== null && theirs !== null && keyOf(ours) !== keyOf(theirs));
   const sharing = sharings.find(({ haveOtherNames }) => haveOtherNames) ?? sharings.find(isWorthALook);

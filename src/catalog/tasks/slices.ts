@@ -26,7 +26,7 @@ export async function writeSlices(
       for (;;) {
         while (underWay.length < store.pace.atOnce && !signal?.aborted && (waiting.length > 0 || (await fetch()))) {
           const writing = writeSlice(services, writer, plan, waiting.shift() as Slice);
-          // Its failure is heard when its turn comes.
+          // If it fails, that is thrown below, once the slices before it have been reported.
           writing.catch(() => {});
           underWay.push(writing);
         }
@@ -65,7 +65,7 @@ async function writeSlice(
       stored.map(({ key }) => work.get(key) as KeyWork),
       stored,
     );
-    for (const revision of some) updates.set(revision.work.key, revision);
+    for (const update of some) updates.set(update.work.key, update);
     return some.map(({ after }) => after);
   });
   return [slice.work.map(({ key }) => updates.get(key) as ItemUpdate), slice.fraction];

@@ -1,21 +1,21 @@
 /** A feed's report, from what was found when it was read and from a tally of what it did. */
 import type { ImportReport, ReadingOptions } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import type { Verdict } from '../import/guard.ts';
-import type { Staged } from '../import/stage.ts';
-import { type FeedRecord, headingOf, importCounts } from '../journal/feed-record.ts';
+import type { FeedRecord } from '../journal/feed-record.ts';
+import { headingOf } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
+import { importCounts } from '../journal/task-record.ts';
 import { openRun, type RunRef, storeRun } from '../runs/pages.ts';
 import { RunWriter } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { REPORTED } from './notices.ts';
 import type { Shard } from './shard.ts';
-import { NO_READING, type Reading, type Tally } from './tally.ts';
+import { NO_ROWS, type RowsRead, type Tally } from './tally.ts';
 
 const OUTRANKERS_NAMED = 10;
 
 /** What reading a feed has found. */
-export type ReadSummary = Pick<
+export type ReadFindings = Pick<
   ImportReport,
   | 'rows'
   | 'rejected'
@@ -26,21 +26,31 @@ export type ReadSummary = Pick<
   | 'noticeCounts'
   | 'similarSources'
   | 'savedOptions'
-> &
-  Pick<Staged, 'soundRows'>;
+> & {
+  /** For each shard, the rows of its share that are not rejected. */
+  soundRows: number[];
+};
+
+/** Why the guard holds a feed. */
+export type Objections = Omit<NonNullable<ImportReport['guard']>, 'delisted'>;
 
 export interface StoredReport {
   options: ReadingOptions;
-  findings: ReadSummary;
+  findings: ReadFindings;
   rejectsFileCount: number;
   /** The whole report of a feed that was held. */
   held?: ImportReport | undefined;
 }
 
-export async function storeReport(store: RecordStore, report: StoredReport, scratch: Scratch): Promise<RunRef> {
-  const draft = new RunWriter(scratch);
-  draft.add('', JSON.stringify(report));
-  return storeRun(store, await draft.end());
+export async function storeReport(
+  store: RecordStore,
+  report: StoredReport,
+  scratch: Scratch,
+  now: number,
+): Promise<RunRef> {
+  const writer = new RunWriter(scratch);
+  writer.add('', JSON.stringify(report));
+  return storeRun(store, await writer.end(), now);
 }
 
 export async function loadReport(store: RecordStore, ref: RunRef): Promise<StoredReport> {
@@ -48,35 +58,35 @@ export async function loadReport(store: RecordStore, ref: RunRef): Promise<Store
   return JSON.parse(pair?.text ?? '');
 }
 
-export function readingIn({ rows, files, notices, noticeCounts }: ReadSummary): Reading {
+export function rowsReadIn({ rows, files, notices, noticeCounts }: ReadFindings): RowsRead {
   return { rows, files: files.map(({ file }) => file), notices, noticeCounts };
 }
 
 /** Rejected rows count for the first shard, which alone is sure to read them. */
-export function summaryOfShard(findings: ReadSummary, { index, count }: Shard): ReadSummary {
+export function findingsOfShard(findings: ReadFindings, { index, count }: Shard): ReadFindings {
   if (count === 1) return findings;
   const part = index === 0 ? findings : { ...findings, rejected: 0, rejections: [] };
   return { ...part, rows: (findings.soundRows[index] as number) + part.rejected };
 }
 
-/** An undo or an act has no rows, nor has a feed that format 1 held. */
-export async function readingOf(store: RecordStore, record: FeedRecord | null): Promise<Reading> {
-  return record?.report ? readingIn((await loadReport(store, record.report)).findings) : NO_READING;
+/** An undo and a change of a source have no rows, and a feed that format 1 held has no report. */
+export async function loadRowsRead(store: RecordStore, record: FeedRecord | null): Promise<RowsRead> {
+  return record?.report ? rowsReadIn((await loadReport(store, record.report)).findings) : NO_ROWS;
 }
 
-/** With a `guard`, the tally is of what the feed would do. */
+/** Where the guard has objections, the tally is of what the feed would do. */
 export async function reportOf(
   view: JournalView,
   record: FeedRecord,
-  findings: ReadSummary,
+  findings: ReadFindings,
   tally: Tally,
-  guard: Verdict | null = null,
+  guard: Objections | null = null,
 ): Promise<ImportReport> {
   const outrankers = tally.outrankers().slice(0, OUTRANKERS_NAMED);
   return {
     ...importCounts(findings, guard ? { ...tally.counts, delisted: 0, written: 0 } : tally.counts),
     held: guard !== null,
-    guard: guard && { ...guard, delisted: tally.counts.delisted },
+    guard: guard && { ...guard, delisted: tally.counts.delisted + tally.counts.removed },
     ...headingOf(record),
     run: 'first',
     replaces: record.replaces ?? null,

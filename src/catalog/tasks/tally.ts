@@ -3,30 +3,30 @@ import type { Contribution } from '../../model/items/facts.ts';
 import { outgrown } from '../../model/rows/entry.ts';
 import type { Rejection, SampleChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { NO_COUNTS, type Task, type TaskCounts } from '../journal/feed-record.ts';
+import { NO_COUNTS, type Task, type TaskCounts } from '../journal/task-record.ts';
 import { openRun } from '../runs/pages.ts';
 import { chunksOf } from '../runs/run.ts';
 import type { ItemUpdate } from './item-update.ts';
 import { type NoticeReport, Notices } from './notices.ts';
-import { A_CORRECTION, changesFrom, type Outcome, outcomeOf, VERDICTS } from './outcome.ts';
+import { A_CORRECTION, changesFrom, type Outcome, outcomeOf, ROW_RESULTS } from './outcome.ts';
 import { placeOf } from './row-mark.ts';
 
 const SAMPLES_OF_A_KIND = 5;
 export const SAMPLE_LENGTH = 200;
 
-/** What a feed's report has before any of it is written. */
-export interface Reading extends NoticeReport {
+/** What is known of a feed's rows before any is written. */
+export interface RowsRead extends NoticeReport {
   rows: number;
   files: readonly string[];
 }
 
-export const NO_READING: Reading = { rows: 0, files: [], notices: [], noticeCounts: {} };
+export const NO_ROWS: RowsRead = { rows: 0, files: [], notices: [], noticeCounts: {} };
 
-/** Adds outcomes up to a report: as they happen, or as the store has kept them. */
+/** Adds a task's outcomes up to the counts, samples and notices of its report. */
 export class Tally {
   readonly counts: TaskCounts = { ...NO_COUNTS };
   readonly notices: Notices;
-  /** By position. */
+  /** The rows that would have made their item too large, by their position in the feed. */
   readonly refused = new Map<number, Rejection>();
   readonly #outrankedBy = new Map<number, number>();
   readonly #samples: Record<SampleChange['kind'], SampleChange[]> = {
@@ -37,32 +37,32 @@ export class Tally {
     removed: [],
   };
   readonly #files: readonly string[];
-  /** For each row, its place in `VERDICTS`, and the feed that has outranked it. Untouched memory costs nothing. */
-  readonly #verdicts: Uint8Array;
+  /** For each row of the feed: the place of its result in `ROW_RESULTS`, and the feed that has outranked it. */
+  readonly #results: Uint8Array;
   readonly #outrankers: Uint32Array;
   readonly #isWhole: boolean;
 
-  /** A part of a feed counts only its own rows, since its guests belong to another part. */
-  constructor(reading: Reading, isWhole: boolean) {
-    this.notices = new Notices(reading);
-    this.#files = reading.files;
-    this.#verdicts = new Uint8Array(reading.rows);
-    this.#outrankers = new Uint32Array(reading.rows);
+  /** A tally of one shard is not whole. It counts a row only at the row's own SKU, so that no two shards count it. */
+  constructor(rowsRead: RowsRead, isWhole: boolean) {
+    this.notices = new Notices(rowsRead);
+    this.#files = rowsRead.files;
+    this.#results = new Uint8Array(rowsRead.rows);
+    this.#outrankers = new Uint32Array(rowsRead.rows);
     this.#isWhole = isWhole;
   }
 
   static withoutRows(): Tally {
-    return new Tally(NO_READING, true);
+    return new Tally(NO_ROWS, true);
   }
 
-  /** Of shares that are done. */
+  /** From the stored outcomes of those shares that are done. */
   static async ofShares(
     store: RecordStore,
     shares: Task['shares'],
-    reading: Reading,
+    rowsRead: RowsRead,
     isWhole: boolean,
   ): Promise<Tally> {
-    const tally = new Tally(reading, isWhole);
+    const tally = new Tally(rowsRead, isWhole);
     for (const share of shares) {
       if (!share?.outcomes) continue;
       tally.counts.written += share.counts.written;
@@ -75,13 +75,13 @@ export class Tally {
   }
 
   /** Returns the outcome, where there is anything to keep. */
-  count(revision: ItemUpdate): Outcome | null {
-    const outcome = outcomeOf(revision);
+  count(update: ItemUpdate): Outcome | null {
+    const outcome = outcomeOf(update);
     const { receipt } = outcome;
     if (receipt) this.counts.written++;
     if (!receipt?.kind && outcome.rows.length === 0 && !outcome.remark) return null;
     if (receipt?.kind && !receipt.changes && this.#samples[receipt.kind].length < SAMPLES_OF_A_KIND) {
-      outcome.receipt = { ...receipt, changes: changesFrom(revision.work.own as Contribution) };
+      outcome.receipt = { ...receipt, changes: changesFrom(update.work.own as Contribution) };
     }
     this.#add(outcome);
     return outcome;
@@ -103,15 +103,15 @@ export class Tally {
   }
 
   #add({ sku, receipt, rows, remark }: Outcome): void {
-    for (const [mark, verdict, by = 0] of rows) {
+    for (const [mark, result, by = 0] of rows) {
       const [position, , , isLinkOnly] = mark;
-      const earlier = this.#verdicts[position] as number;
-      if ((isLinkOnly && !this.#isWhole) || VERDICTS.indexOf(verdict) <= earlier) continue;
-      this.#countRow(VERDICTS[earlier] ?? 'unchanged', this.#outrankers[position] as number, -1);
-      this.#countRow(verdict, by, 1);
-      this.#verdicts[position] = VERDICTS.indexOf(verdict);
-      if (verdict === 'outranked') this.#outrankers[position] = by;
-      if (verdict === 'refused')
+      const earlier = this.#results[position] as number;
+      if ((isLinkOnly && !this.#isWhole) || ROW_RESULTS.indexOf(result) <= earlier) continue;
+      this.#countRow(ROW_RESULTS[earlier] ?? 'unchanged', this.#outrankers[position] as number, -1);
+      this.#countRow(result, by, 1);
+      this.#results[position] = ROW_RESULTS.indexOf(result);
+      if (result === 'outranked') this.#outrankers[position] = by;
+      if (result === 'refused')
         this.refused.set(position, { ...placeOf(mark, this.#files), sku, cause: outgrown(sku) });
     }
     if (remark) this.notices.add({ kind: remark[0], sku, ...placeOf(remark[2], this.#files), message: remark[1] });
@@ -130,8 +130,8 @@ export class Tally {
     }
   }
 
-  #countRow(verdict: (typeof VERDICTS)[number], by: number, amount: number): void {
-    if (verdict !== 'unchanged') this.counts[verdict] += amount;
-    if (verdict === 'outranked') this.#outrankedBy.set(by, (this.#outrankedBy.get(by) ?? 0) + amount);
+  #countRow(result: (typeof ROW_RESULTS)[number], by: number, amount: number): void {
+    if (result !== 'unchanged') this.counts[result] += amount;
+    if (result === 'outranked') this.#outrankedBy.set(by, (this.#outrankedBy.get(by) ?? 0) + amount);
   }
 }

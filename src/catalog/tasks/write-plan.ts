@@ -1,24 +1,19 @@
 /**
  * Which keys a task writes, and what it merges into each. It reads runs and no item, and runs never change, so any
- * process can plan any task, twice or at once. Ranks and stock rivals do change, but whoever changes them writes too.
+ * process can work out any task's writes, twice or at once.
  */
-
 import type { Contribution, Rank } from '../../model/items/facts.ts';
-import type { Key } from '../../model/keys.ts';
-import { conflicts } from '../../model/merging/conflicts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
 import { earliestFullList } from '../../model/merging/delisting.ts';
 import { contributionFrom, type Entry, type Origin } from '../../model/rows/entry.ts';
-import { decodeEntry, mayHaveFirstDays } from '../../model/rows/entry-codec.ts';
-import { beginningWith, keyIn, stockConflictPrefix } from '../../model/search/tags.ts';
-import { dayOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
-import { originOf, type SourceChange, taskIn } from '../journal/feed-record.ts';
+import { contributionIn, entryIn, entryTextIn, InputFeeds } from '../journal/input-feeds.ts';
+import { type SourceChangeRecord, taskIn } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { type JoinedBatch, type JoinedRow, join } from '../runs/join.ts';
-import { cutLast, type Pair, type Run, runOfKeys } from '../runs/run.ts';
+import { type JoinedBatch, type JoinedRow, join, RunLookup } from '../runs/join.ts';
+import { cutLast, type Run } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { ChangedKeys } from './changed-keys.ts';
-import { contributionIn, entryIn, entryTextOf, type FeedEntry, type InputFeed, InputFeeds } from './input-feeds.ts';
 import { inputRunsOf } from './input-runs.ts';
 import type { RowMark } from './row-mark.ts';
 import { owns, type Shard } from './shard.ts';
@@ -26,47 +21,51 @@ import { owns, type Shard } from './shard.ts';
 export interface WritePlan {
   task: number;
   step: number;
-  /** Of the feed that goes in, or else of the one that is undone. */
-  origin: Origin;
-  /** The source's contribution is made anew from what the plan gives. */
+  source: Key;
+  /** Of the feed that goes in, where one does. */
+  origin: Origin | null;
+  /** The source's contribution to each item is thrown away, and built anew from what the plan gives. */
   rebuilds: boolean;
-  act: SourceChange['kind'] | undefined;
+  sourceChange: SourceChangeRecord['act']['kind'] | undefined;
   /** It is the first feed of its source. */
   isFirst: boolean;
   ranks: ReadonlyMap<Key, Rank>;
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
-  /** In key order. The last may be empty. */
+  /** All the work of a shard, in key order. The last slice may be empty. */
   slices(shard: Shard, size: number): AsyncGenerator<Slice>;
-  /** The entries that need no write, some at a time. */
+  /** Gives a function that finds the work for some keys. Its calls must ask for keys in rising order. */
+  lookup(scratch: Scratch): Promise<(keys: readonly Key[]) => Promise<KeyWork[]>>;
+  /** The texts of the entries that need no write, some at a time. */
   skipped(): AsyncIterable<string[]>;
 }
 
 export interface Slice {
   work: KeyWork[];
+  /** How much of the task is done with this slice, from 0 to 1. */
   fraction: number;
 }
 
 /** What to merge into one item. */
 export interface KeyWork {
   key: Key;
-  /** What other feeds say: they come first. */
+  /** What other feeds say. It is merged first. */
   others: Contribution[];
-  /** That full feeds give no stock for it. Each counts only if the item has something of that source. */
-  silences: Contribution[];
+  /** That other sources' full feeds give no stock for it. Each counts only if the item has something of that source. */
+  missingStock: Contribution[];
   /** What the task's own feed says, and the entry and rows behind that. */
   own: Contribution | null;
   entry: Entry | null;
   rows: RowMark[];
-  /** No other feed bears on it. */
+  /** No other feed says anything of it. */
   isAlone: boolean;
   /** The feed that comes or goes has a row for it, which brings it back from the archive. */
   revives: boolean;
 }
 
-/** What the importer of the task's feed has, beside the store. */
+/** What the importer of the task's feed has, beside what is in the store. */
 export interface InHand {
-  /** The feed's run, where it is only rehearsed. */
+  /** The feed's run, in a dry run. */
   staged?: Run | undefined;
   changedKeys?: ChangedKeys | undefined;
 }
@@ -77,114 +76,96 @@ export async function writePlanOf(
   task: number,
   inHand: InHand = {},
 ): Promise<WritePlan> {
-  const { staged, changedKeys } = inHand;
-  const record = await view.requireFeed(Math.abs(task));
-  const origin = originOf(record);
-  const isOfSource = ({ source }: InputFeed): boolean => source === origin.source;
-  const { own, undone, leading, merged, newerHeads, unfinished, skipping } = await inputRunsOf(
-    store,
-    view,
-    task,
-    staged,
-  );
-  const inputs = new InputFeeds([...new Set(merged)], origin.source);
-  const between = new InputFeeds(skipping?.between ?? [], origin.source);
-  const ranks = view.ranks();
-  const isPeer = ({ source }: Contribution): boolean =>
-    (ranks.get(source)?.[0] ?? 0) === (ranks.get(origin.source)?.[0] ?? 0);
-  const hasRivals = origin.stock && !between.all.every(isOfSource);
-  const rivalTags = await store.findTags(hasRivals ? [beginningWith(stockConflictPrefix(origin.source))] : []);
-  const stockRivals = runOfKeys(rivalTags.flat().map(keyIn));
-  const isRemoval = record.act?.kind === 'removal';
-  const hasNewerHead = newerHeads.some(isOfSource);
-  const sendsFullLists = !undone && !origin.lists && view.heads(record.source, true).length > 0;
-
-  function isSkipped({ pairs }: JoinedRow): boolean {
-    const text = textIn(pairs, own);
-    if (!skipping || textIn(pairs, skipping.previous) !== text) return false;
-    if (pairs.some(({ run }) => run === stockRivals)) return false;
-    if (text !== null && beginsBetween(text, skipping.time, record.time)) return false;
-    const rivals = between.contributions(pairs);
-    const contribution = rivals.length > 0 && contributionFrom(entryIn(text), origin);
-    return !contribution || !rivals.some((rival) => conflicts(contribution, rival, isPeer(rival)));
-  }
+  const record = await view.ownerOf(task);
+  const { step, isFirst = false } = taskIn(record, task);
+  const source = keyOf(record.source);
+  const { own, undone, visited, remaining, skipped, skipper } = await inputRunsOf(store, view, task, inHand.staged);
+  const merged = new InputFeeds([...new Set([...remaining, ...skipped.feeds])], source);
+  const sourceChange = record.kind === 'sourceChange' ? record.act.kind : undefined;
+  const hasNewerHead = skipped.heads.some((head) => head.source === source);
+  // A SKU that a delta lists may be new to its source's full feeds, and has to learn here that there are such feeds.
+  const notesFullLists = !undone && !own?.origin?.lists && view.heads(source, true).length > 0;
 
   function workFor({ key, pairs }: JoinedRow): KeyWork {
     const pair = pairs.find(({ run }) => run === own?.run);
     const [text, marks] = pair ? cutLast(pair.text) : [null, '[]'];
     const entry = entryIn(text);
-    const heard = pairs.flatMap((pair) => inputs.feedOf(pair) ?? []);
-    // What no feed names any more is left blank: no later undo would come by to take a census off it.
-    const isNamed = !undone || entry !== null || heard.some(isOfSource);
-    // What an unfinished head has changed is left for it to write, and to count.
-    const isDue = (feedEntry: FeedEntry): boolean =>
-      !unfinished.has(feedEntry.input) || feedEntry.text === textIn(pairs, unfinished.get(feedEntry.input));
-    const others = isNamed ? inputs.entries(pairs).filter(isDue).map(contributionIn) : [];
-    if (sendsFullLists && entry?.values?.listed) others.push(earliestFullList(origin.source));
+    const naming = pairs.flatMap((pair) => merged.feedOf(pair) ?? []);
+    // If no feed of the source names this SKU any more, leave it empty. A later undo would not visit it, and so could
+    // not remove the mark that a full feed leaves on the SKUs that it lacks.
+    const isNamed = !undone || entry !== null || naming.some((input) => input.source === source);
+    const due = isNamed ? merged.entries(pairs).filter((one) => skipped.isDue(one, pairs)) : [];
+    const others = due.map(contributionIn);
+    if (notesFullLists && entry?.values?.listed) others.push(earliestFullList(source));
     return {
       key,
       others,
-      silences: isNamed ? inputs.silences(pairs).filter(isDue).map(noStockSaid) : [],
-      own: own && isNamed ? contributionFrom(entry, origin) : null,
+      missingStock: isNamed ? skipped.missingStock(pairs) : [],
+      own: own?.origin && isNamed ? contributionFrom(entry, own.origin) : null,
       entry,
       rows: JSON.parse(marks),
-      isAlone: heard.length === 0 && !hasNewerHead,
-      revives: isRemoval || hasRow(entry) || hasRow(entryIn(textIn(pairs, undone))),
+      isAlone: naming.length === 0 && !hasNewerHead,
+      revives: sourceChange === 'removal' || hasRow(entry) || hasRow(entryIn(entryTextIn(pairs, undone))),
     };
   }
 
-  const leadingRuns = new Set([own, undone, ...leading].flatMap((input) => input?.run ?? [])).add(stockRivals);
-  const consulted = new Set([...merged, ...between.all, ...unfinished.values()].flatMap((input) => input?.run ?? []));
-  const runs = [...new Set([...leadingRuns, ...consulted])];
+  const visitedRuns = new Set(
+    [own, undone, ...visited].flatMap((input) => input?.run ?? []).concat(skipper?.visited ?? []),
+  );
+  const consulted = [...merged.all, ...skipped.unfinished.values()].flatMap((input) => input?.run ?? []);
+  const runs = [...new Set([...visitedRuns, ...consulted, ...(skipper?.consulted ?? [])])];
+  const isWritten = ({ pairs }: JoinedRow): boolean => !skipper?.skips(pairs);
 
-  async function* compared(): AsyncIterable<JoinedBatch> {
+  async function* allRows(): AsyncIterable<JoinedBatch> {
     const scratch = new Scratch();
     try {
-      yield* join([...leadingRuns], runs.slice(leadingRuns.size), scratch);
+      yield* join([...visitedRuns], runs.slice(visitedRuns.size), scratch);
     } finally {
       await scratch.close();
     }
   }
 
-  async function* unskipped(): AsyncIterable<JoinedBatch> {
-    for await (const [rows, fraction] of compared()) {
-      yield [skipping ? rows.filter((row) => !isSkipped(row)) : rows, fraction];
-    }
-  }
-
-  /** All that decides which keys are skipped, and which pairs the others have. */
-  function termsOf({ previous, between }: NonNullable<typeof skipping>): string {
-    const ids = (some: Iterable<Run>): unknown[] => [...some].map((run) => (run === own?.run ? 'own' : run.id));
-    const parts = [ids(leadingRuns), ids(runs), ids([previous, ...between].map(({ run }) => run))];
-    return JSON.stringify([parts, rivalTags, [...ranks], dayOf(record.time)]);
+  async function* writtenRows(): AsyncIterable<JoinedBatch> {
+    for await (const [rows, fraction] of allRows()) yield [skipper ? rows.filter(isWritten) : rows, fraction];
   }
 
   const open = new Set(view.state.open.map((one) => one.task));
   return {
     task,
-    step: taskIn(record, task).step,
-    origin,
-    rebuilds: undone !== undefined || isRemoval,
-    act: record.act?.kind,
-    isFirst: taskIn(record, task).isFirst === true,
-    ranks,
+    step,
+    source,
+    origin: own?.origin ?? null,
+    rebuilds: undone !== undefined || sourceChange === 'removal',
+    sourceChange,
+    isFirst,
+    ranks: view.ranks(),
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *slices(shard, size) {
-      const due = skipping && changedKeys ? changedKeys.of(termsOf(skipping), runs, unskipped) : unskipped();
-      for await (const [rows, fraction] of inSlices(due, shard, size)) yield { work: rows.map(workFor), fraction };
+      // The feed's own run has no id while the guard looks at it, and has one when it is written.
+      const terms = JSON.stringify([skipper?.terms, runs.map((run) => (run === own?.run ? 'own' : run.id))]);
+      const batches = skipper && inHand.changedKeys ? inHand.changedKeys.of(terms, runs, writtenRows) : writtenRows();
+      for await (const [rows, fraction] of inSlices(batches, shard, size)) yield { work: rows.map(workFor), fraction };
+    },
+    async lookup(scratch) {
+      const lookup = await RunLookup.ofMany(runs, scratch);
+      return async (keys) => {
+        const rows = keys.map((key): JoinedRow => ({ key, pairs: [] }));
+        await lookup.addTo(rows);
+        return rows.filter((row) => row.pairs.some(({ run }) => visitedRuns.has(run)) && isWritten(row)).map(workFor);
+      };
     },
     async *skipped() {
-      for await (const [rows] of compared()) {
-        yield rows.filter(isSkipped).flatMap(({ pairs }) => textIn(pairs, own) ?? []);
+      for await (const [rows] of skipper ? allRows() : []) {
+        yield rows.filter((row) => !isWritten(row)).flatMap(({ pairs }) => entryTextIn(pairs, own) ?? []);
       }
     },
   };
 }
 
-async function* inSlices(rounds: AsyncIterable<JoinedBatch>, shard: Shard, size: number): AsyncIterable<JoinedBatch> {
+async function* inSlices(batches: AsyncIterable<JoinedBatch>, shard: Shard, size: number): AsyncIterable<JoinedBatch> {
   let waiting: JoinedRow[] = [];
   let done = 0;
-  for await (const [rows, fraction] of rounds) {
+  for await (const [rows, fraction] of batches) {
     const ours = rows.filter(({ key }) => owns(shard, key));
     waiting = waiting.concat(ours);
     while (waiting.length > size) {
@@ -196,24 +177,6 @@ async function* inSlices(rounds: AsyncIterable<JoinedBatch>, shard: Shard, size:
   yield [waiting, 1];
 }
 
-function textIn(pairs: readonly Pair[], input: InputFeed | undefined): string | null {
-  const pair = input && pairs.find(({ run }) => run === input.run);
-  return pair ? entryTextOf(pair) : null;
-}
-
-function noStockSaid({ input }: FeedEntry): Contribution {
-  return contributionFrom(null, { ...(input.origin as Origin), lists: false });
-}
-
 function hasRow(entry: Entry | null): boolean {
   return entry?.values?.sku !== undefined;
-}
-
-/** A link whose first day has come replaces more than it did while it was only announced. */
-function beginsBetween(text: string, since: number, until: number): boolean {
-  if (!mayHaveFirstDays(text)) return false;
-  const { links = [] } = decodeEntry(text);
-  return links.some(
-    ([, terms]) => terms?.from !== undefined && terms.from > dayOf(since) && terms.from <= dayOf(until),
-  );
 }

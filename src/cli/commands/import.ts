@@ -38,7 +38,7 @@ export function addImport(program: Command, run: WithCatalog): void {
           })
           .finally(() => bar.clear());
 
-        if (report.rejected > 0 || report.held) needsAttention();
+        if (report.rejected > 0 || report.held || report.run === 'undone') needsAttention();
         for (const notice of describeNotices(report)) tell(notice);
         await print(report, () => describeImport(report, options.chainOrder));
       }),

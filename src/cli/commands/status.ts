@@ -8,7 +8,7 @@ import { indent } from '../text/table.ts';
 export function addStatus(program: Command, run: WithCatalog): void {
   program
     .command('status')
-    .description('say whether a feed is held, unfinished or failed, or a source overdue; then the exit status is 3')
+    .description('say what needs attention, such as a held feed or an overdue source; then the exit status is 3')
     .action(() =>
       run(async ({ catalog, print, needsAttention }) => {
         const status = await catalog.status();
@@ -18,12 +18,17 @@ export function addStatus(program: Command, run: WithCatalog): void {
     );
 }
 
-function describeStatus({ ok, concerns }: CatalogStatus): string[] {
-  if (ok) return ['Nothing needs attention.'];
-  return concerns.flatMap((concern) => [
-    concern.kind === 'overdue' ? concern.message : `${formatTime(concern.since)}: ${concern.message}`,
-    ...indent([concern.wayOut, ...indent(commandsFor(concern).map((command) => `partline ${command}`))]),
-  ]);
+function describeStatus({ ok, concerns, running = [] }: CatalogStatus): string[] {
+  const lines = running.map(({ since, message }) => `${formatTime(since)}: ${message}`);
+  return lines.concat(ok ? 'Nothing needs attention.' : concerns.flatMap(describeConcern));
+}
+
+function describeConcern(concern: Concern): string[] {
+  const { kind, since, message, wayOut } = concern;
+  return [
+    kind === 'overdue' || kind === 'ahead' ? message : `${formatTime(since)}: ${message}`,
+    ...indent([wayOut, ...indent(commandsFor(concern).map((command) => `partline ${command}`))]),
+  ];
 }
 
 function commandsFor({ kind, feed, source }: Concern): string[] {
@@ -35,6 +40,8 @@ function commandsFor({ kind, feed, source }: Concern): string[] {
     rank: [`source set ${name}`],
     removal: [`source remove ${name}`],
     failed: [`feed ${feed}`, `undo ${feed}`],
+    rejected: [`feed ${feed}`, `undo ${feed}`],
+    ahead: [`undo ${feed}`],
     overdue: [`source set --expect-every SPAN ${name}`],
   }[kind];
 }

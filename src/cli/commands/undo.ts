@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { UndoReport } from '../../index.ts';
 import { UndoOptions } from '../../model/schemas/index.ts';
+import { notesOnRestoring } from '../../wording/outcomes.ts';
 import type { WithCatalog } from '../context.ts';
 import { feedArgument, withFlags } from '../flags.ts';
 import { withProgressBar } from '../progress-bar.ts';
@@ -20,13 +21,14 @@ export function addUndo(program: Command, run: WithCatalog): void {
 }
 
 function describeUndo(report: UndoReport): string[] {
-  const { state, dryRun, changes } = report;
+  const { state, dryRun, changes, restored } = report;
   if (state === 'failed')
     return [`${nameFeed(report)} changed nothing; its failure ${dryRun ? 'would be' : 'is'} dismissed.`];
   if (dryRun && state === 'undone') return [`${nameFeed(report)} is undone already.`];
   return [
     ...describeSamples(changes),
     `${nameFeed(report)} ${dryRun ? 'would be' : 'is'} undone, with ${describeEffect(report)}.`,
+    ...notesOnRestoring(restored, dryRun),
     ...(dryRun ? [DRY_RUN] : []),
   ];
 }

@@ -97,6 +97,7 @@ function describeReading({ file, format, encoding, columns }: FileReading, chain
 function describeOutcome(report: ImportReport): string[] {
   const { run, waitingFor } = report;
   if (run === 'repeated') return [`${nameFeed(report)} was imported before, so nothing changed.`];
+  if (run === 'undone') return [`${nameFeed(report)} was undone, so it stays out. To bring it back, give --force.`];
   return [
     ...describeCounts(`${nameFeed(report)}${run === 'continued' ? ', continued,' : ''} has`, report),
     ...describeOutranking(report),

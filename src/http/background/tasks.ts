@@ -61,6 +61,8 @@ export const TASKS = {
 
   finish: ({ catalog, signal }: TaskContext, feed: number) => catalog.finish(feed, { signal }),
 
+  finishInterrupted: ({ catalog, signal }: TaskContext, _: null) => catalog.finishInterrupted({ signal }),
+
   undo: ({ catalog, signal }: TaskContext, { feed, dryRun }: { feed: number; dryRun?: boolean }) =>
     catalog.undo(feed, { dryRun, signal }),
 

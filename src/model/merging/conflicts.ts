@@ -1,7 +1,4 @@
-/**
- * A row that a full feed repeats need not be written, since only its stamp would change. But a stamp decides between
- * statements that differ, so it must be written where a feed in between has contested it.
- */
+/** Two statements *conflict* where the catalog would show something else if the other one were the newer. */
 
 import { type Contribution, SOLD_OUT, STOCK, type Values, WITHDRAWN } from '../items/facts.ts';
 import type { Key } from '../keys.ts';
@@ -9,10 +6,8 @@ import { isNumberKind } from '../numbers/numbers.ts';
 import { mayDrop } from './delisting.ts';
 import { isGroup, isInGroup, keeping, sameValue } from './statements.ts';
 
-/** Whether it matters which of the two is newer. It may say yes where it does not. */
-export function conflicts(a: Contribution, b: Contribution, areOfOneRank: boolean): boolean {
-  // Between ranks, time decides nothing but stock.
-  if (!areOfOneRank) return conflicts(stockOf(a), stockOf(b), true);
+/** It may say yes where the two do not conflict, which only costs a write. */
+export function conflicts(a: Contribution, b: Contribution): boolean {
   const isOneSource = a.source === b.source;
   const linksOf = ({ links }: Contribution): string =>
     JSON.stringify(links.filter(({ to }) => isOneSource || to !== WITHDRAWN).map(({ to, terms }) => [to, terms]));
@@ -28,13 +23,13 @@ export function conflicts(a: Contribution, b: Contribution, areOfOneRank: boolea
   );
 }
 
-function stockOf(contribution: Contribution): Contribution {
+export function stockOf(contribution: Contribution): Contribution {
   return { ...contribution, links: [], statements: keeping(contribution.statements, (slot) => slot.startsWith(STOCK)) };
 }
 
 function overrules(newer: Values, older: Values, isOneSource: boolean): boolean {
   if (isOneSource && mayDrop(newer, older)) return true;
-  // What one source withdraws is nothing to another, and their other numbers add up.
+  // A source can withdraw only its own values. And barcodes and the like of two sources add up, in either order.
   const counts = (values: Values, slot: string): boolean =>
     values[slot] !== undefined && (isOneSource || (values[slot] !== WITHDRAWN && !isNumberKind(slot)));
   const differs = (slot: string): boolean => counts(older, slot) && !sameValue(newer[slot], older[slot]);
@@ -50,8 +45,8 @@ function overrules(newer: Values, older: Values, isOneSource: boolean): boolean 
 }
 
 /**
- * The sources of which one has sold out of a warehouse that another gives a figure for. Each one's silence or repeated
- * row conflicts the other's, which their feeds do not show: only the item knows what a source has ever stated.
+ * The sources of which one has sold out of a warehouse that another gives a figure for. Their feeds alone do not show
+ * this: a missing row means "sold out" only if the source has once given a figure, and only the item knows that.
  */
 export function stockConflictsIn(contributions: readonly Contribution[]): Key[] {
   if (contributions.length < 2) return [];
@@ -62,6 +57,6 @@ export function stockConflictsIn(contributions: readonly Contribution[]): Key[] 
       if (value && slot.startsWith(STOCK)) side.set(slot, [...(side.get(slot) ?? []), source]);
     }
   }
-  const rivals = [...soldOut].flatMap(([slot, sources]) => stocked.get(slot)?.concat(sources) ?? []);
-  return [...new Set(rivals)].sort();
+  const conflicting = [...soldOut].flatMap(([slot, sources]) => stocked.get(slot)?.concat(sources) ?? []);
+  return [...new Set(conflicting)].sort();
 }

@@ -163,7 +163,9 @@ export const ImportReport = ImportCounts.extend({
     })
     .nullable()
     .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
-  run: z.enum(['first', 'continued', 'repeated']).describe('Whether the feed was begun, or finished, before.'),
+  run: z
+    .enum(['first', 'continued', 'repeated', 'undone'])
+    .describe('Whether the feed was begun, finished or undone before. An undone one stays out, unless it is forced.'),
   replaces: z.int().nullable().describe('The feed that was the same file, read in another way, and is now undone.'),
   outrankedBy: z.array(FeedHeading.extend({ rows: z.int() })).describe('The ten feeds that most rows lost to.'),
   corrected: z.int().describe('The outranked rows that lost to a correction.'),
@@ -213,6 +215,7 @@ export type FeedSummary = z.infer<typeof FeedSummary>;
 export const UndoReport = FeedHeading.extend({
   state: z.enum(FEED_STATES).describe('`undone`, except after a dry run and for a failed import.'),
   dryRun: z.boolean(),
+  restored: z.int().nullable().describe('The feed that was the same file, read in another way, and is in again.'),
   removed: z.int().describe('Products that only this feed had made.'),
   updated: z.int().describe('Other SKUs that now show something else.'),
   written,

@@ -72,7 +72,7 @@ export const ImportOptions = Watched.extend({
   source: text('name', 'who sent the feed'),
   asOf: time('time', 'when the feed was true, in ISO 8601; else the date in the file, else now'),
   full: toggle('the feed is all that its source carries, so what it lacks is dropped; needs a source'),
-  force: toggle('import the feed even if the guard would hold it'),
+  force: toggle('import the feed even if the guard would hold it, or it has been undone'),
   shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
   save: toggle("keep the reading options for this source's files with the same header"),
   ignoreSaved: toggle("do not use the source's saved options"),

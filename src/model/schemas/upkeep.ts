@@ -4,8 +4,10 @@ import { z } from 'zod';
 export const Settings = z.object({ keep: z.string() }).meta({ id: 'Settings' });
 export type Settings = z.infer<typeof Settings>;
 
+const TASK_KINDS = ['unfinished', 'undoing', 'rank', 'removal'] as const;
+
 const Concern = z.object({
-  kind: z.enum(['held', 'unfinished', 'undoing', 'rank', 'removal', 'failed', 'overdue']),
+  kind: z.enum(['held', ...TASK_KINDS, 'failed', 'rejected', 'ahead', 'overdue']),
   source: z.string(),
   feed: z.int().nullable().describe("For `overdue`, the source's newest. `null` for `rank` and `removal`."),
   since: z.string().describe('When it began; for `overdue`, the time from which the wait counts.'),
@@ -14,8 +16,15 @@ const Concern = z.object({
 });
 export type Concern = z.infer<typeof Concern>;
 
+const RunningTask = Concern.omit({ wayOut: true }).extend({ kind: z.enum(TASK_KINDS) });
+export type RunningTask = z.infer<typeof RunningTask>;
+
 export const CatalogStatus = z
-  .object({ ok: z.boolean().describe('There are no concerns.'), concerns: z.array(Concern) })
+  .object({
+    ok: z.boolean().describe('There are no concerns.'),
+    concerns: z.array(Concern),
+    running: z.array(RunningTask).optional().describe('Only while a living process is at work. It needs nobody.'),
+  })
   .meta({ id: 'CatalogStatus' });
 export type CatalogStatus = z.infer<typeof CatalogStatus>;
 
@@ -78,6 +87,8 @@ export interface CheckReport {
   /** No damage is left. */
   ok: boolean;
   checked: number;
+  /** SKUs that were not compared with their feeds, because an unfinished task has yet to write them. */
+  pending: number;
   damaged: number;
   repaired: number;
   /** The first 100. */

@@ -3,7 +3,7 @@ import { type CatalogStatus, call, type FeedDetails, get, type UndoReport } from
 import { ConfirmButton } from '../../components/confirm.tsx';
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
-import { countOf, formatNumber } from '../../format.ts';
+import { countOf, formatNumber, notesOnRestoring } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import { Effect } from './changes.tsx';
 import { Counts } from './report.tsx';
@@ -72,6 +72,9 @@ export function Actions({ details, onDone }: { details: FeedDetails; onDone(): v
           {(effect) => (
             <>
               <p>The catalog will be as if this feed had never come. Later feeds stay.</p>
+              {notesOnRestoring(effect.restored, true).map((note) => (
+                <p key={note}>{note}</p>
+              ))}
               <Effect {...effect} />
             </>
           )}

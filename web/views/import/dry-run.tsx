@@ -38,7 +38,7 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
   const starting = useAction(async () => {
     const isWorthSaving = report?.source !== 'default' && (choices.ignoreSaved || saysAnything(choices.reading));
     const save = choices.remembers && isWorthSaving && !preview?.isRejects;
-    const { id } = await upload(files, { ...queryOf(choices), save });
+    const { id } = await upload(files, { ...queryOf(choices), save, force: report?.run === 'undone' });
     // An upload takes time, and its view may have been left.
     if (location.pathname !== '/import') return;
     refine({ job: id });
@@ -106,6 +106,9 @@ function showError(): void {
 function doubtsAbout(report: ImportReport): string[] {
   const { held, delisted, source } = report;
   if (held) return [];
+  if (report.run === 'undone') {
+    return [`This file is feed ${report.feed}, which was undone. Importing brings it back, even if it would be held.`];
+  }
   return [
     ...(delisted > 0 ? [`It drops ${countOf(delisted, 'product')} that ${source} no longer lists.`] : []),
     ...notesOnReplacing(report),
@@ -145,7 +148,11 @@ function Report({ report, isStale }: { report: ImportReport; isStale: boolean })
         </p>
       </div>
       {report.held && <Hold report={report} title="The feed would be held, until you finish it under Feeds." />}
-      <Counts counts={report} guard={report.guard} />
+      {report.run === 'undone' ? (
+        <p class="notice warn">{doubtsAbout(report)}</p>
+      ) : (
+        <Counts counts={report} guard={report.guard} />
+      )}
       <Notes report={report} isRepeated={report.run === 'repeated'} />
       <Remarks report={report} mayWrite />
       {report.changes.length > 0 && (

@@ -1,8 +1,8 @@
-import type { Cost, FeedSummary, Stats, StatsOptions } from '../../model/schemas/index.ts';
-import { DAY_MS } from '../../model/time.ts';
-import type { Meter } from '../../stores/store.ts';
-import { listFeeds } from '../history/feed-details.ts';
-import type { Services } from '../services.ts';
+import type { Cost, FeedSummary, Stats, StatsOptions } from '../model/schemas/index.ts';
+import { DAY_MS } from '../model/time.ts';
+import type { Meter } from '../stores/store.ts';
+import { listFeeds } from './history/feed-details.ts';
+import type { Services } from './services.ts';
 
 const MONTH_MS = 30 * DAY_MS;
 const GIGABYTE = 2 ** 30;

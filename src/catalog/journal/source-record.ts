@@ -1,0 +1,27 @@
+import type { SavedLayout } from '../../feeds/saved-options.ts';
+import type { Key } from '../../model/keys.ts';
+import type { Stamp } from '../../model/merging/stamps.ts';
+import type { RunRef } from '../runs/pages.ts';
+
+/** What the store keeps about each source. Removing the source sets most of it to `null`. */
+export interface SourceRecord {
+  source: Key;
+  /** Its name as it was last spelled, and when it became known. */
+  known?: { name: string; since: number } | null;
+  /** The number of its last import that did not fail. */
+  lastFeed: number;
+  /** The time of its newest feed, which its next undated feed has to come after. */
+  newest?: number;
+  /** Some feed of it has gone in, and is not undone. */
+  isIn?: boolean;
+  expected?: { every: string; since: number } | null;
+  /** Newest first. Read them with `savedOptionsOf`, since the feed that saved one may have been undone. */
+  saved?: SavedByFeed[] | null;
+  /** Its *base*: a run with the contributions of its expired feeds, merged; and the newest stamp among those feeds. */
+  base?: { accounts: RunRef; newest: Stamp } | null | undefined;
+}
+
+export interface SavedByFeed extends SavedLayout {
+  /** Missing in older records of format 2. */
+  feed?: number;
+}
