@@ -1,6 +1,6 @@
 /**
  * Brings a store of format 1 to format 2. That format kept no feeds, so all that each source has said becomes its base.
- * Its newest full feeds become heads with next to no entries, which is enough to drop what a late feed brings.
+ * Its newest full feeds become heads without entries. That is enough to drop a product that only an older feed lists.
  *
  * A mark stands in the store from the first step to the last, and whoever finds it goes through all steps again. Each
  * step writes only what is still missing, so a process may die anywhere, and any number may run at once.
@@ -87,8 +87,8 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
     [newestFull(own, 'lists') ?? [], newestFull(own, 'stock') ?? []].flat(),
   );
   const held = feeds.filter(({ state }) => state === 'held');
-  const standing = new Set([...heads, ...held].map(({ feed }) => feed));
-  const { runs, skus, spared } = await gather(services, bySource, standing, onProgress);
+  const rejecting = new Set([...heads, ...held].map(({ feed }) => feed));
+  const { runs, skus, spared } = await gather(services, bySource, rejecting, onProgress);
 
   for (const [source, own] of bySource) {
     const base = { accounts: runs.get(source) as RunRef, newest: stampOf(newestOf(own) as OldFeed) };
@@ -130,14 +130,14 @@ function newestFull(feeds: readonly OldFeed[], covering: 'lists' | 'stock'): Old
   return newestOf(feeds.filter(({ full, state, covers }) => full && state === 'finished' && covers?.[covering]));
 }
 
-/** Reads every item into a run for each source, and one for each standing feed with the rows that it rejected. */
+/** Reads every item into a run for each source, and one for each head or held feed, with the rows that it rejected. */
 async function gather(
   { store, archive }: Services,
   bySource: ReadonlyMap<Key, readonly OldFeed[]>,
-  standing: ReadonlySet<number>,
+  rejecting: ReadonlySet<number>,
   onProgress: OnProgress,
 ): Promise<{ runs: Map<Key | number, RunRef>; skus: number; spared: Key[] }> {
-  const owners = [...bySource.keys(), ...standing];
+  const owners = [...bySource.keys(), ...rejecting];
   const tags = new Map(owners.map((owner, at) => [owner, at]));
   const runs = new Map<Key | number, RunRef>();
   const spared: Key[] = [];
@@ -152,7 +152,7 @@ async function gather(
           (contribution: Format1Contribution) => contribution.spared ?? [],
         );
         if (stamps.length > 0) spared.push(key);
-        for (const feed of stamps.map(feedNumberOf).filter((one) => standing.has(one))) {
+        for (const feed of stamps.map(feedNumberOf).filter((one) => rejecting.has(one))) {
           lines.push(`${tags.get(feed)}\0${key}\0{"rejected":true}\0[]`);
         }
         for (const contribution of withOldCutoffs(whole.get(key) ?? stored, bySource).facts.contributions) {
@@ -180,7 +180,7 @@ async function gather(
   return { runs, skus, spared };
 }
 
-/** Where the newest stock feeds rejected a product's row, the one before them still keeps older stock out. */
+/** A full feed withdraws no stock of a row that it rejected. So the newest one that did not reject it withdraws that. */
 function withOldCutoffs(item: Item, bySource: ReadonlyMap<Key, readonly OldFeed[]>): Item {
   let { facts } = item;
   for (const { source, spared = [] } of item.facts.contributions as Format1Contribution[]) {

@@ -20,7 +20,7 @@ export class Records<T> {
     return (await this.#store.listRecords(this.#kind)).map(({ text }) => JSON.parse(text));
   }
 
-  /** `revise` may run more than once, and may meet its own result where a reply was lost. */
+  /** `revise` runs again after a lost race. A write may land and still be reported as lost, so it may get its own result. */
   async update(name: string, revise: (held: T | null) => T | Promise<T>): Promise<T> {
     return JSON.parse(
       await this.updateText(name, async (held) => JSON.stringify(await revise(held && JSON.parse(held)))),

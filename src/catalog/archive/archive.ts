@@ -1,6 +1,6 @@
 /**
  * Where archived products are kept: in the catalog's own store, or in one other store of any kind. Copies are only
- * ever added or replaced by newer ones, and are read only behind a stub.
+ * ever added or replaced by newer ones, and one is read only where the catalog has a stub for it.
  */
 import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
@@ -117,7 +117,7 @@ export class Archive {
     }
   }
 
-  /** The mark comes first, so that a catalog never remembers a store that lacks it. */
+  /** The other store is marked as this catalog's archive first, so that a catalog never remembers an unmarked one. */
   async #adopt(other: Store): Promise<void> {
     if (other.location === ':memory:')
       throw new PartlineError('INVALID_OPTION', 'An archive in memory would lose its products.');
@@ -132,7 +132,7 @@ export class Archive {
     const url = given ?? address;
     const wayOut = `set PARTLINE_ARCHIVE to the whole URL of ${address ?? location}`;
     const store = url === null ? null : await this.#open(url);
-    // Whoever can write to the catalog must not choose where this machine's login is sent.
+    // An address from the catalog is never used with this machine's login, or any writer could send that elsewhere.
     if (!store || (given === undefined && store.address === null))
       throw new PartlineError('ARCHIVE_UNAVAILABLE', `The archive needs a credential; ${wayOut}.`);
     if ((await store.exists()) && (await store.getRecord('catalog', RECORD + owner)))

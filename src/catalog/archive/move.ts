@@ -29,7 +29,7 @@ export async function archiveProducts(services: Services, options: ArchiveOption
   return report;
 }
 
-/** In full batches, since each batch opens the heads' runs and takes a step of the journal. */
+/** The items that are due by their stored stamps. Batches are filled up, since each costs a commit of the journal. */
 async function* seeminglyDue(store: Store, time: number, signal: AbortSignal | undefined): AsyncIterable<Item[]> {
   const waiting: Item[] = [];
   for await (const page of store.scan()) {
@@ -40,7 +40,7 @@ async function* seeminglyDue(store: Store, time: number, signal: AbortSignal | u
   yield waiting;
 }
 
-/** They come with their true stamps, which a stub could not be given later. */
+/** Those that are due by their true stamps too. They are returned with those, since an archived copy cannot change. */
 async function dueAmong(services: Services, items: readonly Item[], time: number): Promise<Item[]> {
   const candidates = items.filter((item) => isDue(item, time));
   if (candidates.length === 0) return [];
@@ -59,7 +59,7 @@ async function move(
   time: number,
 ): Promise<Item[]> {
   const { archive, journal } = services;
-  // From here on, a feed skips no row that an archived product may be waiting for.
+  // A repeated row has to bring its product back, so feeds must know from now on not to skip rows that are this old.
   await journal.commit(({ state }) => {
     const archivedBefore = Math.min(time, state.newest + 1);
     return archivedBefore > state.archivedBefore ? { state: { ...state, archivedBefore }, amendments: [] } : null;

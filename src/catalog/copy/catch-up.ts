@@ -14,7 +14,7 @@ export async function deltasBetween(then: JournalView, now: JournalView): Promis
   const steps = new Set(then.openSteps());
   for (let step = then.state.lastStep + 1; step <= now.state.lastStep; step++) steps.add(step);
   const unexplained = new Set(steps);
-  // An edit that is still open is one that came during the copy, or whose process died.
+  // An edit that is still open needs no second look: its caller has not been told yet that it is done.
   for (const { step } of now.state.editing) unexplained.delete(step);
 
   const deltas: RunRef[] = [];
@@ -30,7 +30,6 @@ export async function deltasBetween(then: JournalView, now: JournalView): Promis
   return unexplained.size === 0 ? deltas : null;
 }
 
-/** In batches. */
 export async function* keysIn(store: RecordStore, runs: readonly RunRef[], size: number): AsyncIterable<Key[]> {
   for (const run of runs) {
     for await (const pairs of chunksOf(await openRun(store, run))) {

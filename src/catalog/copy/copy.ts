@@ -19,7 +19,7 @@ import { deltasBetween, keysIn } from './catch-up.ts';
 import { copyItems, copyRecords, copySequences } from './transfer.ts';
 
 const MOST_PASSES = 20;
-/** Of those, the ones that read every item. */
+/** So many of the passes may read every item. */
 const MOST_WHOLE_PASSES = 3;
 
 interface Claim {
@@ -56,7 +56,7 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
 
 async function claim(from: Store, to: Store, claims: Records<Claim | false>): Promise<Claim> {
   await to.create();
-  // Two catalogs may be at the same place at different times, but they do not share a first feed.
+  // The location alone would not tell the catalog from another that was there before, so its first feed is added.
   const [first] = await from.listRecords('feed', { limit: 1 });
   const origin = `${from.location} ${first ? JSON.parse(first.text).startedAt : ''}`;
   const own = await claims.update(COPYING.name, async (held) => {
@@ -65,7 +65,7 @@ async function claim(from: Store, to: Store, claims: Records<Claim | false>): Pr
     throw new PartlineError('STORE_NOT_EMPTY', `${to.location} already holds a catalog; copy to an empty store.`);
   });
   await to.upgrade();
-  // The lines of the target's own failed imports have the numbers of the feeds that are coming.
+  // The target may have records of its own failed imports, under numbers that the copied feeds need.
   if ((own as Claim).takenAt === undefined) await to.deleteRecords('feed', await to.listRecordNames('feed'));
   return own as Claim;
 }

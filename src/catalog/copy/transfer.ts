@@ -9,14 +9,14 @@ import { ItemWriter } from '../item-writer.ts';
 import { Records } from '../records.ts';
 import type { Services } from '../services.ts';
 
-/** In this order, and then the pages, whatever a record refers to is read after it. */
+/** Copied in this order, and before the pages, so that whatever a record refers to is read after that record. */
 const KINDS = ['feed', 'run', 'source', 'header'] as const satisfies RecordKind[];
 const RECORDS_AT_ONCE = 100;
 
 export async function copyRecords(from: Store, to: Store, signal: AbortSignal | undefined): Promise<void> {
   for (const kind of KINDS) await copyChanging(from, to, kind, signal);
 
-  // A page never changes. One that is gone has expired, and then the journal has moved and there is another pass.
+  // Pages never change, so only the missing ones are copied. If one expires meanwhile, there will be another pass.
   const unwanted = new Set(await to.listRecordNames('page'));
   const pages = new Records(to, 'page');
   for (const name of await from.listRecordNames('page')) {

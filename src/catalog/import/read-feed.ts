@@ -14,7 +14,7 @@ import type { OpenedFeed } from './describe-feed.ts';
 import type { Rejections } from './rejections.ts';
 import { positionedRows, type Staged, stage } from './stage.ts';
 
-/** A feed that this importer has read, or another shard. */
+/** A feed that has been read, by this importer or by the first shard. */
 export interface KnownFeed extends OpenedFeed {
   time: number;
   rejections: Rejections;
@@ -25,7 +25,7 @@ export interface KnownFeed extends OpenedFeed {
 export interface ReadFeed extends KnownFeed {
   staged: Staged;
   newFeed: NewFeed;
-  /** For the phases before the writing. */
+  /** Reports the phases before the writing. A small feed has none. */
   onEarlyProgress: ImportOptions['onProgress'];
 }
 
@@ -87,7 +87,7 @@ export async function storeFeed(
   return feed.size < SIZES.largeFeedBytes ? keep(store) : store.inBulk(keep);
 }
 
-/** A run does not keep rows as they came, so those that did not fit their item are fetched from the file. */
+/** Reports the rows that were too large for their item. The run does not have their cells, so the file is read again. */
 export async function tellRefused({ feed, time, rejections }: KnownFeed, { refused }: Tally): Promise<void> {
   if (refused.size === 0) return;
   for await (const { rows, first } of positionedRows(feed, time)) {

@@ -42,7 +42,7 @@ export class Rejections {
     if (this.#isFirstShard) this.tell(row, refusal);
   }
 
-  /** For a row that only the writing has refused, and that the feed's task counts. */
+  /** Tells the caller of a row without storing it. Rows that turn out too large while they are written come only here. */
   tell(row: Row | RejectedRow, refusal: Refusal): void {
     this.#write(this.#told.textOf(row, refusal.cause));
     this.#options.onRejected?.(rejectionOf(row, refusal));

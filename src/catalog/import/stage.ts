@@ -47,7 +47,7 @@ const MOST_CHAIN_LENGTH = 12_000_000;
 export interface StagingJob {
   feed: Feed;
   full: boolean;
-  /** The time at which prices must be valid. */
+  /** Of several dated prices in a BMEcat file, the one that is valid at this time is taken. */
   time: number;
   copiesChains: boolean;
   shard: Shard;
@@ -62,14 +62,15 @@ export interface Staged {
   entries: RunWriter;
   columns: FeedColumns;
   rows: number;
-  /** For each share, its rows that are not rejected. */
+  /** For each shard, the rows of its share that are not rejected. */
   soundRows: number[];
   sampleLink: ImportReport['sampleLink'];
   notices: Notices;
 }
 
 export async function stage(job: StagingJob): Promise<Staged> {
-  // That rows make their SKU too large, are two parts, or lack a share, shows only when they are sorted. The feed is then read again.
+  // Some faults show only once a SKU's rows are side by side: together they are too large, name two brands, or add up
+  // with a row that is rejected. The feed is then read again, this time rejecting those rows.
   const refused = new Map<number, Refusal>();
   for (let firstNews = 0; ; ) {
     const staging = new Staging(job, refused, new Set([...refused.keys()].slice(firstNews)));
@@ -91,22 +92,22 @@ export async function* positionedRows(
   }
 }
 
-/** One reading of the feed. */
+/** One pass over the feed's files. */
 class Staging {
   readonly #job: StagingJob;
   readonly #staged: Staged;
   readonly #rules: EntryRules;
   readonly #files: string[];
-  /** Rows to reject, by position, and those of them that no earlier reading has reported. */
+  /** Rows to reject, by position, and those of them that no earlier pass has reported. */
   readonly #refused: Map<number, Refusal>;
   readonly #unreported: ReadonlySet<number>;
   readonly #isFirst: boolean;
   readonly #attributeSlots = new WeakMap<Columns, Slot[]>();
   readonly #otherColumns = new Set<string>();
-  /** A feed may give the whole chain on every member's row. Its links need to be sorted only once. */
+  /** The chains seen so far. Some feeds repeat the whole chain on each member's row, and its links are needed once. */
   readonly #chains = new PackedMap();
   #chainsLength = 0;
-  /** SKUs of which a share is rejected. */
+  /** SKUs that have a rejected row among rows that add up, such as bins or price breaks. */
   readonly #incomplete = new Set<Key>();
 
   constructor(job: StagingJob, refused: Map<number, Refusal>, unreported: ReadonlySet<number>) {
@@ -184,7 +185,7 @@ class Staging {
     const isOnlyChain =
       links.length + 1 === chain?.length &&
       links.every((link, at) => link.old === chain[at] && link.new === chain[at + 1] && !link.terms);
-    // After a refusal, the row that gave a chain first may be gone.
+    // On a later pass, the row that gave the chain first may be rejected, so every row has to give its own links.
     if (!isOnlyChain || sku === null || !this.#isFirst) return entriesOf(row, this.#rules);
     const text = chain.join('\n');
     if (this.#chains.get(text)) {
@@ -221,7 +222,7 @@ class Staging {
       for (const line of lines) {
         const [key, rest] = cut(line);
         const [, text] = cut(rest);
-        if (this.#incomplete.has(key)) this.#refuseShare(key, text);
+        if (this.#incomplete.has(key)) this.#refuseIncomplete(key, text);
         if (key !== held?.key) {
           end();
           held = { key, text };
@@ -246,13 +247,13 @@ class Staging {
     else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
   }
 
-  /** The other shares would give a wrong sum, and the mended row would later replace it by its own figure. */
-  #refuseShare(key: Key, text: string): void {
+  /** Without the rejected row the others would give a wrong sum, and importing it mended would replace that sum. */
+  #refuseIncomplete(key: Key, text: string): void {
     const [{ bin, values }, mark] = readLine(text);
     if (mark && bin !== undefined) this.#refused.set(mark[0], { cause: incomplete(String(values?.sku ?? key)) });
   }
 
-  /** None of the rows goes in, so that the result does not depend on their order. */
+  /** Where a SKU's rows name two brands, none of them goes in, so that the result does not depend on their order. */
   #refuseTwoParts(key: Key, combination: Combination<RowMark | undefined>): void {
     const mixed = combination.twoParts();
     if (!mixed) return;
@@ -277,7 +278,7 @@ function refusalOf(cause: string | null): Refusal | null {
   return cause === null ? null : { cause };
 }
 
-/** Joined, since a sum of strings keeps its parts alive, and the garbage collector then copies them all. */
+/** It uses `join`, because V8 keeps the parts of a string made with `+` alive, which slows the garbage collector. */
 function lineOf(key: Key, position: number, entry: Entry, mark: RowMark | null): string {
   const marks = mark ? `[[${mark[0]},${mark[1]},${mark[2]},${mark[3]}]]` : '[]';
   return [key, padded(position), encodeEntry(entry), marks].join('\0');
@@ -288,7 +289,7 @@ function readLine(text: string): [Entry, RowMark | undefined] {
   return [decodeEntry(entry), JSON.parse(marks)[0]];
 }
 
-/** Several links of one row are put in the order that those of several rows get. */
+/** Sorts a row's links as `Combination` sorts those of several rows, so that equal links always give equal text. */
 function inOrder(entry: Entry): Entry {
   if (!entry.links?.[1]) return entry;
   const combination = new Combination<null>();

@@ -2,7 +2,7 @@
 import { promisify } from 'node:util';
 import { deflate, deflateSync, inflate, inflateSync } from 'node:zlib';
 
-/** From this length on, compressing is worth the way to another thread. */
+/** From this length on, it pays to compress on another thread. */
 const OFF_THREAD_LENGTH = 10_000;
 /** Room for a usual chunk, since zlib comes back to this thread whenever its buffer is full. */
 const INFLATED_BYTES = 320_000;
@@ -19,7 +19,7 @@ export async function unpack(bytes: Buffer): Promise<Buffer> {
 }
 
 /**
- * Each is decoded by itself. A line that was cut from one text would keep all of that in memory, and a single `ń` there
+ * Decodes each line by itself. A line that was cut from one text would keep all of that in memory, and a single `ń` there
  * would make every line two bytes a character, which V8 is slower to compare, search and lower.
  */
 export function linesIn(utf8: Buffer): string[] {

@@ -1,5 +1,6 @@
 /**
- * A run is texts sorted by key, in compressed chunks, and never changes. It holds a feed's entries, what a task did
+ * A *run* is a sorted file of pairs, each a key and a text, in compressed chunks. It never changes.
+ * It holds a feed's entries, what a task did
  * with them, or a source's base. Keys and texts hold no line break, and keys no NUL.
  */
 import { SIZES } from '../sizes.ts';
@@ -9,11 +10,11 @@ import type { Piece, Scratch } from './scratch.ts';
 const PACKED_AT_ONCE = 3;
 
 export interface Run {
-  /** Of one that the store keeps. */
+  /** Only a run that is in the store has one. */
   readonly id?: string;
   /** The number of pairs. */
   readonly size: number;
-  /** For each chunk, a key that is above all before it, and above none in it. */
+  /** For each chunk, a key that comes after all keys of earlier chunks, and not after its own first. */
   readonly starts: readonly string[];
   chunk(at: number): Promise<Pair[]>;
 }
@@ -115,7 +116,7 @@ export async function* chunksOf(run: Run): AsyncGenerator<Pair[], undefined> {
   for (let [at, next] = [0, fetch(0)]; next; ) {
     const pairs = await next;
     next = fetch(++at);
-    // Its failure is heard when its turn comes.
+    // If it fails, that is thrown at the next `await`, and must not count as unhandled before.
     next?.catch(() => {});
     yield pairs;
   }

@@ -53,7 +53,7 @@ function pieceOf(bytes: Buffer): Piece {
   return async () => bytes;
 }
 
-/** Without a name, it is gone however the process ends. */
+/** The file is unlinked as soon as it is open, so it is gone however the process ends. */
 async function openNameless(): Promise<FileHandle> {
   const path = join(tmpdir(), `partline-scratch-${randomUUID()}`);
   const file = await open(path, 'wx+', 0o600);

@@ -49,8 +49,8 @@ export class Sorter {
 }
 
 /**
- * Merges sorted streams, each a function that gives its next members. No unread member comes before the least of the
- * last ones in hand, so all up to that one make a round, which has a list from each stream.
+ * Merges sorted streams, each a function that gives its next batch. Of the batches in hand, take the one that ends
+ * first: nothing unread can come before its end. So each round gives, from every stream, what it has up to there.
  */
 export async function* inRounds<T>(
   streams: readonly (() => Promise<T[] | undefined>)[],

@@ -70,7 +70,7 @@ async function releasing(
   at: string,
 ): Promise<Edits> {
   const field = given === undefined ? undefined : fieldNamed(given, 'field');
-  // A number that only its own corrected "none" keeps from having links is unknown, and can still be released.
+  // A number whose only link was corrected to "none" resolves as unknown, but that correction can still be released.
   const [item] = isPossibleSku(resolution.sku) ? await store.get([keyOf(resolution.sku)]) : [];
   if (item && released(item, field, why, at) !== item)
     return new Map([[item.key, (held) => released(held, field, why, at)]]);
@@ -96,7 +96,7 @@ async function write(services: Services, edits: Edits, at: string): Promise<Item
     const whole = await services.archive.complete(stored);
     return stored.map((item) => {
       const before = whole.get(item.key) ?? item;
-      // A write whose reply was lost is known by its time.
+      // An earlier try may have landed although it was reported as lost. Its edit then has this call's time.
       const after =
         written.has(item.key) && before.facts.edits?.at(-1)?.at === at ? before : edits.get(item.key)?.(before);
       if (after && (after !== before || written.has(item.key))) written.set(item.key, after);

@@ -19,7 +19,7 @@ export interface SharedNumber {
   source: Key;
   names: [ours: string | null, theirs: string | null];
   haveOtherNames: boolean;
-  /** Where both give stock that names no warehouse, so that each would replace the other's. */
+  /** Set where both give stock without naming a warehouse, so that each figure would replace the other. */
   stock: [ours: string, theirs: string] | null;
 }
 
