@@ -1,11 +1,11 @@
-/** The process in which SheetJS reads one workbook, from standard input. It sends one message, or none if its memory or time runs out. */
+/** The process in which SheetJS reads one workbook, from standard input. It sends one message, unless its memory runs out. */
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
 import type * as SheetJs from '@e965/xlsx';
 import { type ErrorCode, PartlineError } from '../../model/errors.ts';
 import { type HeldCell, type HeldWorkbook, SheetHolder } from './held-sheets.ts';
-import { damaged } from './workbook.ts';
+import { cannotBeReadIn, damaged } from './workbook.ts';
 
 export interface BinaryJob {
   file: string;
@@ -30,8 +30,17 @@ const SHEET_STARTS = [0x0009, 0x0209, 0x0409, 0x0809];
 const SHEET_END = 0x000a;
 
 const job: BinaryJob = JSON.parse(process.argv[2] as string);
-// This timeout also ends an endless loop after the importer was killed.
-process.send?.(runInNewContext('outcomeOf(job)', { outcomeOf, job }, { timeout: job.seconds * 1000 }));
+process.send?.(outcomeInTime(job));
+
+/** The time limit is kept here and not by the importer, so that it also ends an endless loop after that was killed. */
+function outcomeInTime(job: BinaryJob): BinaryOutcome {
+  try {
+    return runInNewContext('outcomeOf(job)', { outcomeOf, job }, { timeout: job.seconds * 1000 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    return { code: 'LIMIT_EXCEEDED', message: cannotBeReadIn(`${job.seconds} seconds`), line: undefined };
+  }
+}
 
 function outcomeOf(job: BinaryJob): BinaryOutcome {
   try {

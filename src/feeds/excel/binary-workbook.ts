@@ -2,7 +2,7 @@
  * Reads .xls and .xlsb. SheetJS holds a whole workbook in memory and trusts the sizes in it, so it gets a process of
  * its own. A thread would not do: one that outgrows its memory in a single step takes the whole program with it.
  */
-import { fork } from 'node:child_process';
+import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -10,7 +10,7 @@ import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import type { BinaryJob, BinaryOutcome } from './binary-process.ts';
 import { sheetsOf } from './held-sheets.ts';
-import { tooLarge, type Workbook } from './workbook.ts';
+import { cannotBeReadIn, tooLarge, type Workbook } from './workbook.ts';
 import type { ZipArchive } from './zip-archive.ts';
 
 /** Node runs only the built file, which package.json names. */
@@ -20,6 +20,10 @@ const MOST_MEGABYTES = 200;
 /** Both grow with the file, so that a small damaged one is given up soon. */
 const HEAP_MEGABYTES = { least: 256, perMegabyte: 40, most: 1500 };
 const SECONDS = { least: 20, perMegabyte: 2 };
+
+/** What Node or V8 prints before it ends a process whose heap is full, or that asks for an impossibly large object. */
+const OUT_OF_MEMORY = /out of memory|\bOOM\b|invalid size error/i;
+const MOST_PRINTED = 10_000;
 
 /** `encoding` is for a workbook from before Excel 97 that does not name its code page. */
 export async function openXls(file: LocalFile, encoding: string | undefined): Promise<Workbook> {
@@ -51,7 +55,7 @@ async function readApart(
   const child = fork(PROCESS, [JSON.stringify(job)], {
     execArgv: [`--max-old-space-size=${heap}`],
     serialization: 'advanced',
-    stdio: [input, 'ignore', 'ignore', 'ipc'],
+    stdio: [input, 'ignore', 'pipe', 'ipc'],
     signal,
   });
   closeSync(input);
@@ -60,11 +64,22 @@ async function readApart(
     outcome = message;
     child.kill();
   });
+  let printed = '';
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    if (printed.length < MOST_PRINTED) printed += text;
+  });
   await once(child, 'close').finally(() => throwIfAborted(signal));
   if (outcome === undefined) {
-    const message = `The workbook cannot be read in ${heap} MB of memory and ${job.seconds} seconds; if it is not damaged, save it as .xlsx or CSV.`;
-    throw new PartlineError('LIMIT_EXCEEDED', message, { file });
+    if (!OUT_OF_MEMORY.test(printed)) throw endedEarly(file, child, printed);
+    throw new PartlineError('LIMIT_EXCEEDED', cannotBeReadIn(`${heap} MB of memory`), { file });
   }
   if ('code' in outcome) throw new PartlineError(outcome.code, outcome.message, { file, line: outcome.line });
   return { file, format, sheets: sheetsOf(outcome) };
+}
+
+function endedEarly(file: string, { signalCode, exitCode }: ChildProcess, printed: string): PartlineError {
+  const how = signalCode ? `was ended by ${signalCode}` : `ended with status ${exitCode}`;
+  const hint = signalCode === 'SIGKILL' ? ', which the system also sends when it is short of memory' : '';
+  const message = `The process that reads the workbook ${how}${hint}; try again, or save it as .xlsx or CSV.`;
+  return new PartlineError('FILE_UNREADABLE', message, { file, cause: printed || undefined });
 }

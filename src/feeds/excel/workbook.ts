@@ -66,3 +66,7 @@ export function damaged(file: string, cause: unknown, line?: number): PartlineEr
   const message = 'The workbook is damaged or cut short; fetch it again.';
   return new PartlineError('FEED_BROKEN', message, { file, line, cause });
 }
+
+export function cannotBeReadIn(limit: string): string {
+  return `The workbook cannot be read in ${limit}; if it is not damaged, save it as .xlsx or CSV.`;
+}
