@@ -3,7 +3,7 @@ import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import type { ColumnSample, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
-import { findColumn } from './columns/header-names.ts';
+import { columnFinder } from './columns/header-names.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedHeader, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReaders } from './formats.ts';
@@ -152,8 +152,8 @@ function requireNamedColumns(readers: readonly FileReader[], options: ReadingOpt
   const names = columns.map(({ column }) => column);
   if (names.length === 0) return;
   const file = readers[0]?.reading.file;
-  const known = [...names, ...namedColumns(carried).map(([, column]) => column)];
-  const missing = namedColumns(options).find(([, column]) => findColumn(known, column) < 0);
+  const find = columnFinder([...names, ...namedColumns(carried).map(([, column]) => column)]);
+  const missing = namedColumns(options).find(([, column]) => find(column) < 0);
   if (missing) {
     const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
     throw new PartlineError('FEED_UNUSABLE', message, { file });

@@ -6,7 +6,7 @@ import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checkName, isPrintable } from '../model/text.ts';
 import { extractionsOf } from './columns/extract.ts';
-import { headerKey, isLinkRole, ROLES, roleOf, STOCK_PREFIX } from './columns/header-names.ts';
+import { firstPositions, headerKey, isLinkRole, ROLES, roleOf, STOCK_PREFIX } from './columns/header-names.ts';
 
 /** The reading options among some, in one spelling and order, since they are part of a feed's digest. */
 export function normaliseOptions(given: ReadingOptions): ReadingOptions {
@@ -94,7 +94,8 @@ function checkPrefix(given: string | undefined): string | undefined {
 function requireSingleUses(options: ReadingOptions): void {
   const { map = {}, ignore = [], attributes = [] } = options;
   const named = [...Object.values(map), ...ignore, ...attributes];
-  const twice = named.find((column, at) => named.indexOf(column) < at);
+  const firsts = firstPositions(named);
+  const twice = named.find((column, at) => firsts.get(column) !== at);
   if (twice !== undefined) throw invalidOption('map', `The column "${twice}" is given two uses; choose one.`);
   const both = extractionsOf(options).find(({ role }) => role in map && !isLinkRole(role));
   if (both) throw invalidOption('extract', `The ${both.role} is both mapped and extracted; choose one.`);

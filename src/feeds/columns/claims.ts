@@ -16,7 +16,7 @@ import {
 } from './cell-evidence.ts';
 import { extractionsIn } from './extract.ts';
 import { LOCATION_RANK, type Meaning, meaningsOf, priceUnitIn } from './header-meanings.ts';
-import { findColumn, headerKey, isLinkRole, knownHeader, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
+import { columnFinder, headerKey, isLinkRole, knownHeader, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
 
 export interface Column {
   readonly at: number;
@@ -42,10 +42,11 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
   const { headers } = sample;
   const { map = {}, ignore = [], attributes = [] } = options;
   const extractions = extractionsIn(headers, options);
-  const withoutRole = [...ignore, ...attributes].map((name) => findColumn(headers, name));
+  const find = columnFinder(headers);
+  const withoutRole = new Set([...ignore, ...attributes].map(find));
   const mapped = new Map(
     Object.entries(map).map(([field, name]) => {
-      const at = findColumn(headers, name);
+      const at = find(name);
       return [at, statedMeaning(field, headers[at] ?? name)] as const;
     }),
   );
@@ -53,11 +54,16 @@ export function columnsWithClaims(sample: TableSample, options: ReadingOptions):
   // Bins add up, and a location beside a mapped warehouse is one.
   const mayBeBin = ({ role, rank }: Meaning): boolean =>
     role === 'bin' || (role === 'warehouse' && rank === LOCATION_RANK);
+  const mappedRoles = new Set([...mapped.values()].map(({ role }) => role));
+  // Each warehouse has a stock column of its own, so mapping one of them does not rule out the others.
+  const mappedWithoutWarehouse = new Set(
+    [...mapped.values()].flatMap(({ role, warehouse }) => (warehouse ? [] : role)),
+  );
   const isTaken = ({ role, warehouse }: Meaning, at: number): boolean =>
-    [...mapped.values()].some((other) => other.role === role && !(other.warehouse && warehouse)) ||
+    (warehouse ? mappedWithoutWarehouse : mappedRoles).has(role) ||
     extractions.some((other) => other.role === role && (other.at === at || !isLinkRole(role)));
   const columns = headers.map((header, at): Column => {
-    const isOpen = !mapped.has(at) && !withoutRole.includes(at);
+    const isOpen = !mapped.has(at) && !withoutRole.has(at);
     const claim = isOpen ? claimOf(sample, at, options) : undefined;
     return {
       at,

@@ -18,10 +18,11 @@ import { type Column, isGuessed } from './claims.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
 import { type Meaning, meaningsOf } from './header-meanings.ts';
 import {
+  columnFinder,
   columnNames,
   currencyIn,
   fieldOf,
-  findColumn,
+  firstPositions,
   isAlsoAttribute,
   isLinkRole,
   isTermRole,
@@ -209,13 +210,14 @@ function settledOptions(columns: readonly Column[], headers: readonly string[]):
   const counts = new Map<string, number>();
   for (const { claim } of columns) if (claim) counts.set(fieldOf(claim), (counts.get(fieldOf(claim)) ?? 0) + 1);
   const [map, attributes]: [Record<string, string>, string[]] = [{}, []];
+  const firsts = firstPositions(headers);
+  const brandHeaders = [...firsts.keys()].filter((header) => knownHeader(header)?.role === 'brand');
   for (const { at, header, isOpen, claim } of columns) {
     const isPlain = claim?.basis === 'words' && (claim.role === 'sku' || claim.role === 'name');
-    const hasRivals =
-      claim?.role === 'brand' && headers.some((other) => other !== header && knownHeader(other)?.role === 'brand');
+    const hasRivals = claim?.role === 'brand' && brandHeaders.some((other) => other !== header);
     const isGuess = claim && (isGuessed(claim) || hasRivals) && !isPlain && counts.get(fieldOf(claim)) === 1;
     const isRefuted = isOpen && !claim && meaningsOf(header).some(({ role }) => !counts.has(role));
-    if (!(isGuess || isRefuted) || headers.indexOf(header) !== at) continue;
+    if (!(isGuess || isRefuted) || firsts.get(header) !== at) continue;
     if (claim) map[fieldOf(claim)] = header;
     else attributes.push(header);
   }
@@ -224,16 +226,17 @@ function settledOptions(columns: readonly Column[], headers: readonly string[]):
 
 /** What becomes of each column, given the others beside it. */
 function usesOf(headers: readonly string[], roles: Roles, { ignore = [], prefixFrom }: ReadingOptions): Use[] {
-  const ignored = ignore.map((name) => findColumn(headers, name));
-  const [hasSku, hasLinks] = [roles.includes('sku'), roles.some(isLinkRole)];
+  const ignored = new Set(ignore.map(columnFinder(headers)));
+  const present = new Set(roles);
+  const [hasSku, hasLinks] = [present.has('sku'), roles.some(isLinkRole)];
   return roles.map((role, at) => {
-    if (ignored.includes(at) || isOwnColumn(headers[at] ?? '')) return 'ignored';
+    if (ignored.has(at) || isOwnColumn(headers[at] ?? '')) return 'ignored';
     if (isTermRole(role) && hasLinks) return role;
     if (!hasSku) {
-      if (role === 'quantity' && hasLinks && !roles.includes('link_quantity')) return 'link_quantity';
+      if (role === 'quantity' && hasLinks && !present.has('link_quantity')) return 'link_quantity';
       return role !== undefined && (isLinkRole(role) || role === prefixFrom) ? role : 'ignored';
     }
-    if (role === 'warehouse' && !roles.includes('quantity')) return 'ignored';
+    if (role === 'warehouse' && !present.has('quantity')) return 'ignored';
     if (role !== undefined && !isTermRole(role)) return role;
     return headers[at] ? 'attribute' : 'ignored';
   });

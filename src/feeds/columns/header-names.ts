@@ -202,7 +202,25 @@ export function columnNames(headers: readonly string[]): string[] {
 
 /** The position of the column that a user names, or -1. An exact spelling goes first. */
 export function findColumn(headers: readonly string[], name: string): number {
-  const key = headerKey(name);
-  const exact = (name.endsWith(')') ? columnNames(headers) : headers).indexOf(name);
-  return exact >= 0 || key === '' ? exact : headers.findIndex((header) => headerKey(header) === key);
+  return columnFinder(headers)(name);
+}
+
+/** Does what `findColumn` does, for many names. Options may name every one of thousands of columns. */
+export function columnFinder(headers: readonly string[]): (name: string) => number {
+  let byName: Map<string, number> | undefined;
+  let byKey: Map<string, number> | undefined;
+  return (name) => {
+    byName ??= firstPositions(columnNames(headers));
+    const exact = byName.get(name);
+    if (exact !== undefined || headerKey(name) === '') return exact ?? -1;
+    byKey ??= firstPositions(headers.map(headerKey));
+    return byKey.get(headerKey(name)) ?? -1;
+  };
+}
+
+/** Where each text first occurs. */
+export function firstPositions(texts: readonly string[]): Map<string, number> {
+  const positions = new Map<string, number>();
+  for (const [at, text] of texts.entries()) if (!positions.has(text)) positions.set(text, at);
+  return positions;
 }

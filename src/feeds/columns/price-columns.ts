@@ -38,7 +38,8 @@ function chooseAmongPrices(neighbours: Neighbours): void {
   const all = neighbours.of('price');
   const buyers = all.filter(({ claim }) => claim.rank === BUYERS_RANK);
   const steps = all.filter(({ claim }) => claim.from !== undefined);
-  const plain = (): Claimant[] => neighbours.of('price').filter((column) => !steps.includes(column));
+  const isStep = new Set(steps);
+  const plain = (): Claimant[] => neighbours.of('price').filter((column) => !isStep.has(column));
   preferPurchasePrice(neighbours);
   neighbours.keepBest('price', plain());
   const [base] = plain();
@@ -68,8 +69,8 @@ function dropLonePrices(neighbours: Neighbours): void {
     const kinds = kindsIn(header);
     return !kinds.has('other') && PRICE_WORDS.some((kind) => kinds.has(kind));
   });
-  const isInDoubt = (header: string): boolean =>
-    priced.length > 1 || (neighbours.has('quantity') && !kindsIn(header).has('price'));
+  const hasStock = neighbours.has('quantity');
+  const isInDoubt = (header: string): boolean => priced.length > 1 || (hasStock && !kindsIn(header).has('price'));
   neighbours.drop(({ role, rank }, { header }) => role === 'price' && rank >= LONE_RANK && isInDoubt(header));
 }
 

@@ -2,7 +2,7 @@
 import { arePositions, columnOf, fits, isFlag, isMoney, isProse, shareOf } from './cell-evidence.ts';
 import { MOST_COLUMNS_JUDGED } from './claims.ts';
 import { kindsIn, meaningsOf } from './header-meanings.ts';
-import { knownHeader, type Role } from './header-names.ts';
+import { firstPositions, knownHeader, type Role } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
 import type { Neighbours, Suggestion } from './neighbours.ts';
 import { finerNumber } from './own-number.ts';
@@ -87,7 +87,8 @@ export function suggestionsFor(neighbours: Neighbours): Suggestion[] {
     ...lookalikes(neighbours),
     ...(neighbours.has('status') ? [] : codes),
   ];
-  return all.filter(({ column }, at) => all.findIndex((other) => other.column === column) === at);
+  const firsts = firstPositions(all.map(({ column }) => column));
+  return all.filter(({ column }, at) => firsts.get(column) === at);
 }
 
 /** A table of links makes no products, so prices beside its numbers are not read. */

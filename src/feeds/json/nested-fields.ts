@@ -2,7 +2,7 @@
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, namedColumns } from '../columns/assign-roles.ts';
 import { isFlag } from '../columns/cell-evidence.ts';
-import { findColumn, headerKey, isLinkRole, knownHeader, type Role } from '../columns/header-names.ts';
+import { columnFinder, headerKey, isLinkRole, knownHeader, type Role } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 
 export interface NestedField {
@@ -71,11 +71,12 @@ export class NestedFields {
 
   #recognise(record: JsonObject): NestedField[] {
     const { map = {}, extract = {} } = this.#options;
-    const isOpen = (name: string): boolean => findColumn(this.#named, name) < 0;
+    const findNamed = columnFinder(this.#named);
+    const isOpen = (name: string): boolean => findNamed(name) < 0;
     const groups = Object.keys(record).filter((key) => isObject(record[key]) && isOpen(key));
     const found = groups.map((key) => fieldsIn(record[key] as JsonObject, [key]));
-    const paths = found.flat().map(({ path }) => path);
-    const headers = Object.keys(record).filter((key) => !isObject(record[key]) && !paths.includes(key));
+    const paths = new Set(found.flat().map(({ path }) => path));
+    const headers = Object.keys(record).filter((key) => !isObject(record[key]) && !paths.has(key));
     const taken = new Set([
       ...claimedRoles({ headers, rows: [] }, this.#options),
       ...Object.keys({ ...map, ...extract }),
@@ -165,8 +166,9 @@ function valueWithin(value: unknown, path: readonly string[], isTop = false): un
   }
   if (!isObject(value)) return undefined;
   const keys = Object.keys(value);
+  const find = columnFinder(keys);
   for (let length = 1; length <= path.length - Number(isTop); length++) {
-    const key = keys[findColumn(keys, path.slice(0, length).join('.'))];
+    const key = keys[find(path.slice(0, length).join('.'))];
     const found = key === undefined ? undefined : valueWithin(value[key], path.slice(length));
     if (found !== undefined) return found;
   }

@@ -3,7 +3,7 @@ import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
 import { samplesOf } from '../columns/column-samples.ts';
-import { findColumn, headerKey } from '../columns/header-names.ts';
+import { columnFinder, headerKey } from '../columns/header-names.ts';
 import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
@@ -89,7 +89,7 @@ async function surveyKeys(
         for (const path of pathsWithin(record[column], column).slice(0, OFFERED_PATHS)) offered.add(path);
       }
     }
-    if (isUsable && awaited.every((column) => findColumn([...fields.keys()], column) >= 0)) break;
+    if (isUsable && awaited.map(columnFinder([...fields.keys()])).every((at) => at >= 0)) break;
   }
   // These can be mapped. Until then, they are kept only within their object's attribute.
   const listed = new Set([...fields.keys()].map(headerKey));

@@ -38,10 +38,8 @@ export function recordRow({ value, isStorable }: ParsedJson, shapes: RecordShape
   try {
     if (!isStorable) throw new RowFault(UNSTORABLE_CAUSE);
     // A record has no column to confirm a key's words, so each value has to.
-    const misfits = plan.guessed.filter((at) => isMisfit(values[at], plan.reading[at]?.field));
-    const cells = values.map((cell, at) =>
-      cellOf(cell, (!misfits.includes(at) && plan.reading[at]?.field) || 'ignored'),
-    );
+    const misfits = new Set(plan.guessed.filter((at) => isMisfit(values[at], plan.reading[at]?.field)));
+    const cells = values.map((cell, at) => cellOf(cell, (!misfits.has(at) && plan.reading[at]?.field) || 'ignored'));
     for (const at of misfits) cells[at] = undefined;
     const row = buildRow(cells, plan, place.file, place.line, numberCellsOf(value, shape));
     for (const at of misfits) addAttribute(row, plan.reading[at]?.column ?? '', jsonText(values[at]));

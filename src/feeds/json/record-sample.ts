@@ -44,9 +44,10 @@ export async function judgeKeys(
     claim ? { ...claim, header, field: fieldOf(claim) } : [],
   );
   // A manufacturer's number needs no values to stand in for the SKU.
+  const counts = new Map<string, number>();
+  for (const { field } of claims) counts.set(field, (counts.get(field) ?? 0) + 1);
   const vague = claims.filter(
-    ({ basis, field, header }) =>
-      basis === 'hunch' && !numberKindOf(header) && claims.filter((other) => other.field === field).length === 1,
+    ({ basis, field, header }) => basis === 'hunch' && !numberKindOf(header) && counts.get(field) === 1,
   );
   const hasValues = ({ column }: Suggestion): boolean => rows.some((cells) => cells[headers.indexOf(column)]);
   return {

@@ -4,7 +4,7 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { requireSingleClaims } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
-import { findColumn, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
+import { columnFinder, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 import { isExport, isFlagValue, type NestedField, NestedFields } from './nested-fields.ts';
 
@@ -92,8 +92,8 @@ export function withNested(options: ReadingOptions, fields: readonly NestedField
 function planShape(record: JsonObject, options: ReadingOptions, place: Place): RecordShape {
   const keys = Object.keys(record);
   const isOwn = isExport(record);
-  const named = [...(options.ignore ?? []), ...(options.attributes ?? [])].map((name) => findColumn(keys, name));
-  const open = keys.filter((_, at) => !named.includes(at));
+  const named = new Set([...(options.ignore ?? []), ...(options.attributes ?? [])].map(columnFinder(keys)));
+  const open = keys.filter((_, at) => !named.has(at));
   const hasWarehouse =
     options.map?.warehouse !== undefined || open.some((key) => knownHeader(key)?.role === 'warehouse');
   const isEmptied = (key: string): boolean => record[key] === null && FAMILY.test(key);
@@ -117,9 +117,9 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
     isLinkRole(knownHeader(key)?.role) && isFlagValue(record[key]) ? String(record[key]) : '',
   );
   // An object under a key such as "Migration" holds fields, and is none itself.
-  const mapped = Object.values(options.map ?? {});
+  const findMapped = columnFinder(Object.values(options.map ?? {}));
   const groups = open.filter(
-    (key) => isObject(record[key]) && !isApart(key) && !knownHeader(key) && findColumn(mapped, key) < 0,
+    (key) => isObject(record[key]) && !isApart(key) && !knownHeader(key) && findMapped(key) < 0,
   );
   const stated = { ...options, attributes: [...(options.attributes ?? []), ...groups] };
   const plan = planColumns({ headers, rows: [flags] }, POINT_IS_DECIMAL, stated, place);

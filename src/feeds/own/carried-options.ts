@@ -4,7 +4,7 @@ import { keyOf } from '../../model/keys.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { findColumn } from '../columns/header-names.ts';
+import { columnFinder } from '../columns/header-names.ts';
 import { normaliseOptions, overlaid } from '../reading-options.ts';
 import { CARRIED, type FeedLabel, labelText, parseLabel } from './feed-label.ts';
 import { FEED_COLUMN } from './own-columns.ts';
@@ -38,7 +38,8 @@ export function overridden(carried: ReadingOptions, all: ReadingOptions): Readin
     CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]]),
   );
   const { map = {}, extract, value, ignore = [], attributes = [] } = normaliseOptions(given);
-  const isOpen = (column: string): boolean => findColumn([...Object.values(map), ...ignore, ...attributes], column) < 0;
+  const findNamed = columnFinder([...Object.values(map), ...ignore, ...attributes]);
+  const isOpen = (column: string): boolean => findNamed(column) < 0;
   const mapped = Object.fromEntries(Object.entries(carried.map ?? {}).filter(([, column]) => isOpen(column)));
   return normaliseOptions({
     ...overlaid({ ...carried, map: mapped }, { ...given, map, extract, value }),

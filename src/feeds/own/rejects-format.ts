@@ -104,7 +104,8 @@ function formatOf({ files, tables, settled, options }: Feed, file: string): Shee
 }
 
 function cellsOf(cells: readonly string[], { earlier }: Pick<SheetFormat, 'earlier'>): string[] {
-  return cells.filter((_, at) => !earlier.includes(at));
+  const leftOut = new Set(earlier);
+  return cells.filter((_, at) => !leftOut.has(at));
 }
 
 /** Adds the keys without parsing the text, which may not be valid JSON, and whose numbers must keep their digits. */

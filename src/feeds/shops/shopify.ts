@@ -66,9 +66,8 @@ export const SHOPIFY_LOCATIONS: Shop = {
   warehouses: locationsIn,
   mender(at, sample) {
     const mend = SHOPIFY_PRODUCTS.mender(at, sample);
-    const locations = locationsIn(at, sample).map((header) => at(header));
-    return (cells) =>
-      mend(cells.map((cell, column) => (locations.includes(column) && NOT_STOCKED.test(cell) ? '0' : cell)));
+    const locations = new Set(locationsIn(at, sample).map((header) => at(header)));
+    return (cells) => mend(cells.map((cell, column) => (locations.has(column) && NOT_STOCKED.test(cell) ? '0' : cell)));
   },
 };
 

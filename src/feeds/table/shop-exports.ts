@@ -2,7 +2,7 @@
 
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from '../columns/cell-evidence.ts';
-import { findColumn, headerKey, type Role, STOCK_PREFIX } from '../columns/header-names.ts';
+import { columnFinder, headerKey, type Role, STOCK_PREFIX } from '../columns/header-names.ts';
 import { MAGENTO_PRODUCTS, MAGENTO_SOURCES } from '../shops/magento.ts';
 import { type ColumnFinder, cellAt, type RowMender } from '../shops/shop.ts';
 import { SHOPIFY_INVENTORY, SHOPIFY_LOCATIONS, SHOPIFY_PRODUCTS } from '../shops/shopify.ts';
@@ -22,9 +22,10 @@ export interface ShopExport {
 export function recogniseShop(sample: TableSample, options: ReadingOptions): ShopExport | undefined {
   // Every line that might be a header comes here, and most have none of the names.
   const keys = new Set(sample.headers.map(headerKey));
+  const find = columnFinder(sample.headers);
   const at: ColumnFinder = (...names) => {
     const name = names.find((one) => keys.has(headerKey(one)));
-    return name === undefined ? -1 : findColumn(sample.headers, name);
+    return name === undefined ? -1 : find(name);
   };
   const shop = SHOPS.find(({ matches }) => matches(at, sample));
   if (shop === undefined) return undefined;

@@ -92,7 +92,7 @@ async function* readRows(
   let totals: Row | RejectedRow | undefined;
   const late =
     plan.bareQuantity < 0 ? undefined : new LateBreaks([plan.sku, plan.bareQuantity, plan.prices[0]?.at ?? -1]);
-  const unnamed = plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : []));
+  const unnamed = new Set(plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : [])));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = isStorable(text);
     const rows: (Row | RejectedRow)[] = [];
@@ -113,7 +113,7 @@ async function* readRows(
       try {
         if (!isClean && !cells.every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
         if (count <= doubtful) throw new RowFault(TITLE);
-        if (cells.length > headers.length || unnamed.length > 0) requireHeaders(cells, table, unnamed);
+        if (cells.length > headers.length || unnamed.size > 0) requireHeaders(cells, table, unnamed);
         const mended = mend ? mend(cells) : cells;
         if (mended === null) continue;
         cells = mended;
@@ -160,8 +160,8 @@ function isTotal({ sku, fields, links }: Row): boolean {
   return fields.name === undefined && sku !== null && TOTAL.test(sku) && links.every(isSelfLink);
 }
 
-function requireHeaders(cells: readonly string[], { headers, delimiter }: Table, unnamed: number[]): void {
-  const at = cells.findIndex((cell, at) => (at >= headers.length || unnamed.includes(at)) && cell.trim() !== '');
+function requireHeaders(cells: readonly string[], { headers, delimiter }: Table, unnamed: Set<number>): void {
+  const at = cells.findIndex((cell, at) => cell.trim() !== '' && (at >= headers.length || unnamed.has(at)));
   if (at < 0) return;
   throw new RowFault(
     `The row has more cells than the header names: ${quote(cells[at] ?? '')} is in column ${at + 1}; put quotes around text that holds ${quote(delimiter)}.`,
