@@ -3,7 +3,7 @@ import type { Dialect } from './stores/sql/dialect.ts';
 import { SqlStore } from './stores/sql/sql-store.ts';
 import type { Store } from './stores/store.ts';
 
-/** One letter before the colon is a Windows drive. */
+/** A scheme has at least two letters, because one letter before a colon is a Windows drive. */
 const SCHEME = /^([a-z][a-z\d+.-]+):/i;
 /** A mistyped URL must not become the name of a file, or be printed as one. */
 const HOLDS_SECRET = /:\/\/|:[^/\\]*@|(password|pwd|accountkey|signature|sig)=/i;

@@ -1,9 +1,10 @@
 /**
- * Unique ids from a named sequence, reserved a block at a time.
+ * Unique ids from a named sequence, reserved a block at a time (the hi/lo pattern).
  *
- * A block is *being reserved* (by one refill that all waiters share), then *confirmed*, then used up. Only confirmed
- * blocks are handed out: one whose reservation lost, or whose outcome is unknown, is dropped. That trades away
- * gapless ids, and their order across processes, for a round trip a block instead of one an id.
+ * Callers that find no id left all wait for the same reservation. A block is used only once the store has confirmed it.
+ * If the reservation lost a race, or its reply was lost, the block is dropped, since another process may own it.
+ *
+ * This costs one round trip a block instead of one an id. In return, ids have gaps and no order across processes.
  */
 
 import { PartlineError } from '../model/errors.ts';
@@ -21,7 +22,8 @@ interface Block {
 
 const DEFAULT_BLOCK = 100;
 const DEFAULT_MAX_BLOCK = 100_000;
-const QUICK_MS = 1000;
+/** The block size doubles when reservations follow each other within this time, and otherwise halves. */
+const GROW_WITHIN_MS = 1000;
 const END_OF_IDS = Number.MAX_SAFE_INTEGER + 1;
 
 export class BlockAllocator {
@@ -59,7 +61,7 @@ export class BlockAllocator {
     return this.#pop();
   }
 
-  /** Many ids at once, in at most one more reservation where nobody else is waiting. */
+  /** Takes many ids at once. Unless other callers are waiting too, that needs at most one reservation. */
   async take(count: number): Promise<number[]> {
     requireWhole('count', count, 0);
     while (this.#available < count) await this.#shareRefill(count - this.#available);
@@ -71,7 +73,7 @@ export class BlockAllocator {
     const id = block.next++;
     if (block.next === block.end) this.#blocks.shift();
     this.#available--;
-    // A failed prefetch is nobody's error: whoever runs out tries again, and hears of it then.
+    // A failed prefetch is ignored. The caller that runs out of ids reserves again, and gets the error then.
     if (this.#options.prefetch && this.#available === Math.floor(this.#size / 2)) this.#shareRefill(1).catch(() => {});
     return id;
   }
@@ -85,7 +87,7 @@ export class BlockAllocator {
 
   #nextSize(): number {
     const { block, maxBlock } = this.#options;
-    const isInDemand = performance.now() - this.#reservedAt < QUICK_MS;
+    const isInDemand = performance.now() - this.#reservedAt < GROW_WITHIN_MS;
     this.#size = isInDemand ? Math.min(maxBlock, this.#size * 2) : Math.max(block, Math.floor(this.#size / 2));
     return this.#size;
   }

@@ -5,7 +5,7 @@ import { BlockAllocator } from './block-allocator.ts';
 /** Ids that no other caller, in any process, is ever given. They have gaps, and no order across processes. */
 export interface Sequence {
   next(): Promise<number>;
-  /** Many at once, in one round trip. */
+  /** Takes many ids with at most one reservation. */
   take(count: number): Promise<number[]>;
 }
 

@@ -5,7 +5,7 @@ import type { Contended } from './store.ts';
 /** Someone wins every race, so this many losses in a row mean a fault rather than bad luck. */
 const MAX_ATTEMPTS = 200;
 
-/** Exponential, with full jitter, so that the losers of one race do not meet again. */
+/** Waits for a random time whose bound doubles with each attempt, so that the losers of a race do not meet again. */
 export async function jitteredPause(attempt: number, longestMs = 250): Promise<void> {
   await sleep(Math.random() * Math.min(longestMs, 2 ** attempt));
 }
@@ -14,7 +14,7 @@ export const CONTENDED: Contended = { backOff: jitteredPause };
 
 export const LOST = Symbol('lost');
 
-/** Repeats an optimistic step until it no longer loses. */
+/** Repeats an optimistic write, with a pause in between, for as long as it returns `LOST`. */
 export async function untilWon<T>(store: Contended, what: string, step: () => Promise<T | typeof LOST>): Promise<T> {
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const result = await step();

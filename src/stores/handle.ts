@@ -1,10 +1,10 @@
 import { PartlineError } from '../model/errors.ts';
 import type { Store } from './store.ts';
 
-/** The record that is there while a copy into the store is under way. Its text is `false` afterwards. */
+/** This record marks a store that `copy` is still filling. Its text becomes `false` when the copy is finished. */
 export const COPYING = { kind: 'catalog', name: 'copying' } as const;
 
-/** A store through its life: reading never creates it, writing does, and nothing uses it once it is closed. */
+/** Guards the use of a store: reading never creates it, writing does, and nothing may use it once it is closed. */
 export class StoreHandle {
   readonly #store: Store;
   #exists = false;
@@ -14,7 +14,7 @@ export class StoreHandle {
     this.#store = store;
   }
 
-  /** Fails at once where the store cannot be reached, or is something else. */
+  /** Fails at once where the store cannot be reached, or holds something other than a catalog. */
   static async open(store: Store): Promise<StoreHandle> {
     const handle = new StoreHandle(store);
     try {

@@ -1,6 +1,8 @@
 /**
- * All that an item can be found by, beside its tags, as data. A store maps each kind of entry to its own rows, and a
- * write replaces the kinds that differ between the previous item and the new one. Its audit expects the same rows.
+ * An item's index entries: everything besides its tags by which lists and links find it.
+ *
+ * Each store maps these to rows of its own. A write replaces only the kinds of entry that differ between the previous
+ * item and the new one, and an audit derives the rows again to compare them.
  */
 import { type Item, isListed, stateOf } from '../model/items/item.ts';
 import { offersOf, sameOffers } from '../model/items/offers.ts';
@@ -10,7 +12,7 @@ import { type Link, sameLinks } from '../model/links/links.ts';
 import { NONE } from '../model/lists.ts';
 import type { Offer } from '../model/schemas/index.ts';
 
-/** Where a product stands in lists. */
+/** The keys that decide which lists hold a product, and where. */
 export interface Placement {
   readonly category: Key | null;
   readonly type: Key | null;
@@ -19,12 +21,12 @@ export interface Placement {
 
 export interface IndexEntries {
   readonly state: ReturnType<typeof stateOf>;
-  /** `null` where it is in no list. */
+  /** `null` for an item that no list shows, such as an archived product. */
   readonly placement: Placement | null;
   readonly stock: View['stock'];
   readonly links: readonly Link[];
   readonly offers: readonly Offer[];
-  /** The reverse links: each successor once, whatever its days. */
+  /** Each successor once, whatever days its links are valid on. Reverse links are made from these. */
   readonly successors: readonly Key[];
 }
 

@@ -17,7 +17,10 @@ export const FORMAT_VERSION = 2;
 export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceStore {
   /** Where the store is, without secrets. */
   readonly location: string;
-  /** A URL that opens it again from anywhere; `null` where that would hold a secret, or use the machine's login. */
+  /**
+   * A URL that is safe to save, and opens the store from anywhere. It is `null` where opening needs a secret, or the
+   * machine's own login.
+   */
   readonly address: string | null;
   /** Only on a store that is billed by use. */
   readonly meter?: Meter;
@@ -33,18 +36,18 @@ export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceSto
   /** Raises an older store's format to `FORMAT_VERSION`, so that older releases refuse it. As safe as `create`. */
   upgrade(): Promise<void>;
   /**
-   * For many writes in a row. A store whose commits are slow may gather those made through `bulk` into a few, so
-   * they are safe only once this has returned. Nothing that was read or reserved through `bulk` may outlive it,
-   * and puts that run at once must not share a key.
+   * Runs work that makes many writes through `bulk`. A store whose commits are slow may group those writes, so they are
+   * durable only once this has returned. For the same reason, nothing that was read or reserved through `bulk` may be
+   * used afterwards. Puts that run at once must not share a key.
    */
   inBulk<T>(work: (bulk: Store) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
 export interface Meter {
-  /** Since the store was opened. */
+  /** The requests and entities that were used since the store was opened. */
   usage(): Usage;
-  /** Measured by reading everything. */
+  /** Reads the whole store to measure it. */
   size(): Promise<{ entities: number; bytes: number }>;
 }
 
@@ -53,11 +56,11 @@ export interface Contended {
   backOff(attempt: number): Promise<void>;
 }
 
-/** How a store is written fastest. */
+/** The size and the concurrency of puts at which a store is written fastest. */
 export interface Pace {
-  /** The writes of one put. */
+  /** How many writes one put should hold. */
   readonly writes: number;
-  /** The puts that run at once. */
+  /** How many puts should run at once. */
   readonly atOnce: number;
 }
 
@@ -65,7 +68,7 @@ export interface ItemStore extends Contended {
   readonly pace: Pace;
   /** Whether `follow` is quicker where items hold a copy of their chain. */
   readonly usesChainCopies: boolean;
-  /** Those that exist, in any order. */
+  /** Returns the items that exist, in any order. */
   get(keys: readonly Key[]): Promise<Item[]>;
   /** Compare-and-swap, item by item. The writes are sorted by key. Returns the keys of those that lost. */
   put(writes: readonly Write[]): Promise<Key[]>;
@@ -78,12 +81,12 @@ export interface ItemStore extends Contended {
   scan(filter?: ScanFilter): AsyncIterable<Item[]>;
   /** Up to `limit` active and discontinued products. */
   list(query: ListQuery): Promise<ListedProduct[]>;
-  /** For each range, its tags in order, or the first `limit` of them. */
+  /** For each range, returns its tags in order, or only the first `limit` of them. */
   findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]>;
   totals(): Promise<Totals>;
-  /** Each warehouse that a product has a figure for, even 0, in one of its spellings; by key. It reads all stock. */
+  /** The warehouses that any product has a count for, even 0, sorted by key. This reads all stock. */
   warehouses(): Promise<string[]>;
-  /** For each source, how many products its list has. */
+  /** For each source, the number of active or discontinued products that have an offer from it. */
   countOffers(): Promise<Map<Key, number>>;
   /** Finishes what a dead writer left half done, so that lists are right. */
   recover(): Promise<void>;
@@ -92,30 +95,30 @@ export interface ItemStore extends Contended {
 }
 
 export interface Write {
-  /** Where there is a `previous`, its revision is higher, by any amount. Its id may differ, or be gone. */
+  /** The new item. Its revision must be above that of `previous`, by any amount. Its id may change, or be removed. */
   readonly item: Item;
-  /** The encoded facts. */
+  /** The item's facts, already encoded. */
   readonly text: string;
-  /** What the store must still hold; `null` where it must hold nothing. */
+  /** The write succeeds only if the store still holds this revision, or with `null`, holds no such item. */
   readonly previous: Item | null;
 }
 
 export interface ScanFilter {
   /** Only the stubs of archived products. */
   archived?: boolean;
-  /** Only later keys. */
+  /** Starts the scan after this key. */
   after?: Key | undefined;
 }
 
 export interface ListQuery {
   category?: Key | undefined;
   type?: Key | undefined;
-  /** Stock above zero there. */
+  /** Only products with stock above zero in this warehouse. */
   warehouse?: Key | undefined;
-  /** One of the product's offers is this source's. */
+  /** Only products that have an offer from this source. */
   source?: Key | undefined;
   status?: Status | undefined;
-  /** `name`: by `nameKeyOf`, then by key. */
+  /** `name` sorts by `nameKeyOf`, and equal names by key. */
   sort: 'sku' | 'name';
   /** The last product of the page before. */
   after?: ListPosition | undefined;
@@ -131,7 +134,7 @@ export interface Totals {
   /** `mentioned` counts the SKUs at either end of a link that are no products. */
   states: Record<Exclude<State, 'unknown'>, number>;
   links: number;
-  /** Each sorted by key. */
+  /** This list and the next two are sorted by key. */
   categories: Facet[];
   types: Facet[];
   warehouses: Facet[];
@@ -144,7 +147,7 @@ export interface Finding {
 }
 
 export interface ArchivedCopy {
-  /** A key, behind at most 20 more ASCII characters. */
+  /** The product's key, after a prefix of at most 20 ASCII characters that keeps catalogs apart. */
   key: string;
   revision: number;
   text: string;
@@ -152,9 +155,9 @@ export interface ArchivedCopy {
 
 /** Copies of archived products, this catalog's or another's. */
 export interface ArchiveStore {
-  /** Those that exist, in any order. */
+  /** Returns the copies that exist, in any order. */
   getCopies(keys: readonly string[]): Promise<ArchivedCopy[]>;
-  /** Keeps each unless the stored one has the same revision or a later one. All are safe when it returns. */
+  /** Stores each copy, unless the stored one has the same revision or a later one. All are durable when it returns. */
   putCopies(copies: readonly ArchivedCopy[]): Promise<void>;
 }
 
@@ -170,20 +173,25 @@ export interface StoredRecord {
 }
 
 export interface RecordRange {
-  /** The first name that counts. It is spelled like a name, and need not be one that exists. */
+  /** The list starts at this name. It must be a valid name, but no record needs to have it. */
   from?: string | undefined;
   limit?: number | undefined;
 }
 
 export interface RecordStore extends Contended {
   getRecord(kind: RecordKind, name: string): Promise<StoredRecord | null>;
-  /** Succeeds only where the stored revision is one lower, or 1 is the first. */
+  /**
+   * Compare-and-swap. It succeeds where the stored revision is one lower, or for revision 1, where there is no record.
+   */
   putRecord(kind: RecordKind, record: StoredRecord): Promise<boolean>;
-  /** By name. */
+  /** Returns the records sorted by name. */
   listRecords(kind: RecordKind, range?: RecordRange): Promise<StoredRecord[]>;
-  /** In the same order, without fetching any text. */
+  /** Returns only the names, sorted, without fetching any text. */
   listRecordNames(kind: RecordKind): Promise<string[]>;
-  /** Only for records that never change. Missing ones are fine. A failure may leave any of them. */
+  /**
+   * Checks no revision, so it is only for records that never change. Missing ones are ignored. After a failure, any of
+   * them may still be there.
+   */
   deleteRecords(kind: RecordKind, names: readonly string[]): Promise<void>;
 }
 

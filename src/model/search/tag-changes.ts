@@ -2,28 +2,34 @@ import type { Item } from '../items/item.ts';
 import type { Key } from '../keys.ts';
 import { sameLinks } from '../links/links.ts';
 import { stockConflictsIn } from '../merging/conflicts.ts';
-import { BEFORE_KEY, changeHeadsOf, headsOf, type Tag } from './tags.ts';
+import { BEFORE_KEY, changeLabelsOf, labelsOf, type Tag } from './tags.ts';
 
 const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
 
-/** Many tags of a batch share their head, so they are gathered and sorted by that. */
-type KeysByHead = Map<string, Key[]>;
+/** Many tags of a batch share a label, so sorting the labels is quicker than sorting the tags. */
+type KeysByLabel = Map<string, Key[]>;
 
-/** The tags that some writes remove and add. Where the writes are in order, so are they, and each lands beside the last. */
+/**
+ * The tags that some writes remove and add. If the writes are sorted by key, both lists are sorted too, so that a store
+ * inserts each tag beside the one before.
+ */
 export function tagChanges(writes: readonly { previous: Item | null; item: Item }[]): { removed: Tag[]; added: Tag[] } {
-  const [removed, added]: [KeysByHead, KeysByHead] = [new Map(), new Map()];
+  const [removed, added]: [KeysByLabel, KeysByLabel] = [new Map(), new Map()];
   for (const { previous, item } of writes) {
-    const headsThatMayDiffer = previous && areFoundAlike(previous, item) ? changeHeadsOf : headsOf;
-    const now = headsThatMayDiffer(item);
-    const old = previous && headsThatMayDiffer(previous);
+    const labelsThatMayDiffer = previous && haveSameSearchLabels(previous, item) ? changeLabelsOf : labelsOf;
+    const now = labelsThatMayDiffer(item);
+    const old = previous && labelsThatMayDiffer(previous);
     gather(added, old ? without(old, now) : now, item.key);
     if (old) gather(removed, without(now, old), item.key);
   }
   return { removed: inOrder(removed), added: inOrder(added) };
 }
 
-/** Spares a new price or count the making of most tags. It may say no where they are. */
-function areFoundAlike(a: Item, b: Item): boolean {
+/**
+ * A quick test that saves making most labels when only a price or a count has changed. A false answer is always safe,
+ * since all labels are then compared.
+ */
+function haveSameSearchLabels(a: Item, b: Item): boolean {
   return (
     TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
     sameLinks(a.view.links, b.view.links) &&
@@ -32,24 +38,24 @@ function areFoundAlike(a: Item, b: Item): boolean {
   );
 }
 
-function without(unwanted: readonly string[], heads: readonly string[]): string[] {
+function without(unwanted: readonly string[], labels: readonly string[]): string[] {
   const set = new Set(unwanted);
-  return heads.filter((head) => !set.has(head));
+  return labels.filter((label) => !set.has(label));
 }
 
-function gather(keysByHead: KeysByHead, heads: readonly string[], key: Key): void {
-  for (const head of heads) {
-    const keys = keysByHead.get(head);
-    if (!keys) keysByHead.set(head, [key]);
+function gather(keysByLabel: KeysByLabel, labels: readonly string[], key: Key): void {
+  for (const label of labels) {
+    const keys = keysByLabel.get(label);
+    if (!keys) keysByLabel.set(label, [key]);
     else if (keys[keys.length - 1] !== key) keys.push(key);
   }
 }
 
-function inOrder(keysByHead: KeysByHead): Tag[] {
+function inOrder(keysByLabel: KeysByLabel): Tag[] {
   const tags: Tag[] = [];
-  for (const head of [...keysByHead.keys()].sort()) {
-    const start = head + BEFORE_KEY;
-    for (const key of keysByHead.get(head) as Key[]) tags.push(start + key);
+  for (const label of [...keysByLabel.keys()].sort()) {
+    const start = label + BEFORE_KEY;
+    for (const key of keysByLabel.get(label) as Key[]) tags.push(start + key);
   }
   return tags;
 }

@@ -1,8 +1,11 @@
 /**
- * A tag is a text under which every store can find an item. It is a *head* and the item's key, and stores keep
- * tags in order, so all that begin alike are one range. Stored data depends on their spelling.
+ * Tags are the catalog's inverted index. A tag is a *label*, which says something about an item, then a line break and
+ * the item's key: `wpump!10\nwp-1100` says that WP-1100 has "pump" in a name of ten characters. Stores keep tags in
+ * order, so all items with a label, or with labels that begin alike, are found by reading one range.
  *
- * | Head                      | The item                                      |
+ * Tags are stored, so their spelling cannot change without a migration.
+ *
+ * | Label                     | The item                                      |
  * |---------------------------|-----------------------------------------------|
  * | `#<loose number>!<role>`  | has that number, or a group of one            |
  * | `#<loose number>!6<key>`  | links to that key, which may have no item     |
@@ -12,6 +15,8 @@
  * | `+<step>`                 | changed at that step                          |
  * | `+<step>!`                | changed then, and so may all that lead to it  |
  * | `@<day>!`                 | has other links from that day on              |
+ *
+ * A *loose* number has no punctuation. A *group* is a run of digits or of letters in a number.
  */
 
 import type { Item } from '../items/item.ts';
@@ -25,41 +30,47 @@ import { nameTermsOf } from './words.ts';
 
 export type Tag = string;
 
-/** From `from` on, and short of `before`. Both begin with the same two characters. */
+/**
+ * Includes `from` and excludes `before`. Both must begin with the same two characters, by which table storage picks the
+ * partition.
+ */
 export interface TagRange {
   readonly from: string;
   readonly before: string;
 }
 
-/** What a number is to an item, the best match first. */
+/** How a number relates to the item that it finds, the best match first. Tags store the position in this list. */
 const ROLES = ['sku', 'ean', 'bare', 'mpn', 'oe', 'alternative', 'successor', 'group', 'successor group'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** No key holds it, and it sorts before all that can continue a tag. */
+/** Separates a label from the key. No key contains it, and it sorts before any character of a longer label. */
 export const BEFORE_KEY = '\n';
 const LAST_CHARACTER = '\u{10ffff}';
-const START = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
+const INDEXED_PART = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
 const GROUP = /\p{N}+|[\p{L}\p{M}]+/gu;
 const STEP_LENGTH = 8;
 const MOST_GROUPS = 8;
 const NUMBERS_WITH_GROUPS = 20;
 
-const CORRECTED_HEAD = 'corrected';
+const CORRECTED_LABEL = 'corrected';
 
-export const CORRECTED = CORRECTED_HEAD + BEFORE_KEY;
+export const CORRECTED = CORRECTED_LABEL + BEFORE_KEY;
 
 export function stockConflictPrefix(source: Key): string {
-  return stockRivalHead(source) + BEFORE_KEY;
+  return stockConflictLabel(source) + BEFORE_KEY;
 }
 
-/** What the tags begin with of the numbers that begin so, in any punctuation; `null` where it has nothing else. */
+/**
+ * The prefix of the tags of all numbers that begin with this one, in any punctuation. It is `null` where the number is
+ * nothing but punctuation.
+ */
 export function numberPrefix(number: string): string | null {
   const loose = looseKeyOf(keyOf(number));
-  return loose === '' ? null : `#${cut(loose)}`;
+  return loose === '' ? null : `#${truncated(loose)}`;
 }
 
 export function wordPrefix(term: string): string {
-  return `w${cut(term)}`;
+  return `w${truncated(term)}`;
 }
 
 /** The tags of what changed at the steps from `first` to `last`. */
@@ -72,26 +83,29 @@ export function relinkedBetween(earlier: Day, later: Day): TagRange {
   return { from: `@${earlier}${LAST_CHARACTER}`, before: `@${later}${LAST_CHARACTER}` };
 }
 
-/** An item has a step's tag only once, and a follower who meets a stale one merely gets a product again. */
+/**
+ * Whether the tag marks a change at some step. Once removed, such a tag is never added again, and a stale one only
+ * makes a follower of the change feed receive a product twice.
+ */
 export function isOfStep(tag: Tag): boolean {
   return tag.startsWith('+');
 }
 
-/** Of a change's tag: whether it may show in the answers of all that lead to the item. */
+/** Whether the change that this tag marks may also alter the answers for every SKU that leads to the item. */
 export function isOfChain(tag: Tag): boolean {
   return tag[tag.indexOf(BEFORE_KEY) - 1] === '!';
 }
 
-/** Those by which the change feed finds the item. */
+/** The tags by which the change feed finds the item. */
 export function changeTagsOf(item: Item): Tag[] {
-  return tagsWith(changeHeadsOf(item), item.key);
+  return tagsWith(changeLabelsOf(item), item.key);
 }
 
 export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
   return compareKeys(tag, from) >= 0 && compareKeys(tag, before) < 0;
 }
 
-/** No text sorts between the two. */
+/** The smallest text that sorts after the tag, from which a range can be continued. */
 export function justAfter(tag: Tag): Tag {
   return `${tag}\x01`;
 }
@@ -100,7 +114,7 @@ export function beginningWith(prefix: string): TagRange {
   return { from: prefix, before: prefix + LAST_CHARACTER };
 }
 
-/** The tags of a whole number, without those of other numbers' groups. */
+/** The tags of exactly this number. It leaves out longer numbers, and those that only end in it. */
 export function wholeNumber(prefix: string): TagRange {
   return { from: `${prefix}!`, before: `${prefix}!${ROLES.indexOf('group')}` };
 }
@@ -109,7 +123,7 @@ export function keyIn(tag: Tag): Key {
   return tag.slice(tag.indexOf(BEFORE_KEY) + 1);
 }
 
-/** Of a number's tag. */
+/** Only a number's tag has a role. */
 export function roleIn(tag: Tag): Role {
   return ROLES[Number(tag[tag.indexOf('!') + 1])] as Role;
 }
@@ -120,75 +134,80 @@ export function successorIn(tag: Tag): Key | undefined {
   return isOfSuccessor ? tag.slice(tag.indexOf('!') + 2, tag.indexOf(BEFORE_KEY)) : undefined;
 }
 
-/** One text for the tags of all that link to a successor, which sorts after them. Other tags stay as they are. */
+/**
+ * Maps the tags of all items that link to one successor to a single text, which sorts after them, so that the successor
+ * counts as one match. Other tags are returned unchanged.
+ */
 export function forAnyPredecessor(tag: Tag): Tag {
   return successorIn(tag) === undefined ? tag : tag.slice(0, tag.indexOf(BEFORE_KEY) + 1) + LAST_CHARACTER;
 }
 
-/** Those by which a key is found that only links name, as `forAnyPredecessor` gives them. */
+/** The tags that find a SKU which only links mention, in the form that `forAnyPredecessor` gives. */
 export function tagsOfSuccessor(key: Key): Tag[] {
-  const heads: string[] = [];
-  addNumber(heads, key, 'successor', 'successor group', key);
-  return tagsWith(heads, LAST_CHARACTER);
+  const labels: string[] = [];
+  addNumber(labels, key, 'successor', 'successor group', key);
+  return tagsWith(labels, LAST_CHARACTER);
 }
 
-/** An item that an undo has emptied is found by nothing. */
+/** An item that an undo has emptied still exists, but must not be found by its SKU. */
 export function isKnown({ view }: Item): boolean {
   return view.isProduct || view.links.length > 0;
 }
 
-/** Each once, in no order. */
+/** All of an item's tags, without duplicates and in no order. */
 export function tagsOf(item: Item): Tag[] {
-  return tagsWith(headsOf(item), item.key);
+  return tagsWith(labelsOf(item), item.key);
 }
 
-function tagsWith(heads: readonly string[], key: Key): Tag[] {
-  return [...new Set(heads)].map((head) => head + BEFORE_KEY + key);
+function tagsWith(labels: readonly string[], key: Key): Tag[] {
+  return [...new Set(labels)].map((label) => label + BEFORE_KEY + key);
 }
 
-export function changeHeadsOf({ view, facts: { changed } }: Item): string[] {
-  const heads = turningDaysOf(view.links).map((day) => `@${day}!`);
-  if (changed?.chain) heads.push(`${stepPrefix(changed.chain)}!`);
-  if (changed?.own) heads.push(stepPrefix(changed.own));
-  return heads;
+export function changeLabelsOf({ view, facts: { changed } }: Item): string[] {
+  const labels = turningDaysOf(view.links).map((day) => `@${day}!`);
+  if (changed?.chain) labels.push(`${stepPrefix(changed.chain)}!`);
+  if (changed?.own) labels.push(stepPrefix(changed.own));
+  return labels;
 }
 
-/** Some may come twice. */
-export function headsOf(item: Item): string[] {
+/** All of an item's labels. The list may hold duplicates. */
+export function labelsOf(item: Item): string[] {
   const { key, view, facts } = item;
-  const heads = changeHeadsOf(item);
-  if (isKnown(item)) addNumber(heads, key, 'sku', 'group');
+  const labels = changeLabelsOf(item);
+  if (isKnown(item)) addNumber(labels, key, 'sku', 'group');
   view.links.forEach((link, at) => {
-    addNumber(heads, link.key, 'successor', at < NUMBERS_WITH_GROUPS && 'successor group', link.key);
+    addNumber(labels, link.key, 'successor', at < NUMBERS_WITH_GROUPS && 'successor group', link.key);
   });
-  if (view.bare !== null) addNumber(heads, view.bare, 'bare', false);
+  if (view.bare !== null) addNumber(labels, view.bare, 'bare', false);
   for (const [at, { kind, number }] of numbersOf(view).slice(0, LIMITS.indexedNumbers).entries()) {
-    addNumber(heads, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
+    addNumber(labels, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
   }
   if (view.name !== null) {
     // Of two names with a word, the shorter is more likely what was meant.
     const length = `!${String(Math.min(view.name.length, 99)).padStart(2, '0')}`;
-    for (const term of nameTermsOf(view.name)) heads.push(wordPrefix(term) + length);
+    for (const term of nameTermsOf(view.name)) labels.push(wordPrefix(term) + length);
   }
-  for (const source of stockConflictsIn(facts.contributions)) heads.push(stockRivalHead(source));
-  if (facts.corrections) heads.push(CORRECTED_HEAD);
-  return heads;
+  for (const source of stockConflictsIn(facts.contributions)) labels.push(stockConflictLabel(source));
+  if (facts.corrections) labels.push(CORRECTED_LABEL);
+  return labels;
 }
 
-/** The number, and what is left of it from each later group on: `wp-1100-b` and `1100-b`. */
-function addNumber(heads: string[], number: string, role: Role, groupRole: Role | false, ending = ''): void {
+/**
+ * Adds a label for the whole number, and one for its rest from each later group on, so that `1100-b` finds `wp-1100-b`.
+ */
+function addNumber(labels: string[], number: string, role: Role, groupRole: Role | false, ending = ''): void {
   const whole = numberPrefix(number);
   if (whole === null) return;
-  heads.push(`${whole}!${ROLES.indexOf(role)}${ending}`);
+  labels.push(`${whole}!${ROLES.indexOf(role)}${ending}`);
   if (!groupRole) return;
   const groups = number.match(GROUP) ?? [];
   for (let at = 1; at < Math.min(groups.length, MOST_GROUPS); at++) {
     const rest = numberPrefix(groups.slice(at).join('')) as string;
-    if (rest.length > 2 && rest !== whole) heads.push(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
+    if (rest.length > 2 && rest !== whole) labels.push(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
   }
 }
 
-function stockRivalHead(source: Key): string {
+function stockConflictLabel(source: Key): string {
   return `rival ${bucketOf(source, 2 ** 32)}`;
 }
 
@@ -196,6 +215,6 @@ function stepPrefix(step: number): string {
   return `+${step.toString(36).padStart(STEP_LENGTH, '0')}`;
 }
 
-function cut(text: string): string {
-  return text.length <= LIMITS.indexedLength ? text : (START.exec(text)?.[0] as string);
+function truncated(text: string): string {
+  return text.length <= LIMITS.indexedLength ? text : (INDEXED_PART.exec(text)?.[0] as string);
 }

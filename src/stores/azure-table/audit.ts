@@ -1,6 +1,7 @@
 /**
- * Compares the index table with the items. Two scans sum up checksums by a hash of the SKU, so a sound store costs no
- * point read and no memory. Only SKUs whose sums differ are then looked at one by one.
+ * Compares the index table with the items. SKUs are hashed into buckets. One scan XORs into each bucket the checksums
+ * of the rows that its items should have, and another those of the rows that are stored. In a sound store every bucket
+ * ends at zero, which takes no point read and little memory. Only the SKUs of the other buckets are examined.
  */
 import { createHash } from 'node:crypto';
 import type { Item } from '../../model/items/item.ts';
@@ -21,7 +22,7 @@ import type { AzureTables } from './table.ts';
 const BUCKETS = 4096;
 const BUCKETS_AT_ONCE = 512;
 const SKUS_AT_ONCE = 200;
-/** No writer still holds a row from before such a tombstone, whatever the clocks' skew. */
+/** After this long no writer can still put a row that is older than a tombstone, even if clocks differ by hours. */
 const TOMBSTONE_LIFE_MS = 24 * LEASE_MS;
 
 export async function* audit(tables: AzureTables, repair: boolean): AsyncIterable<Finding[]> {
@@ -49,7 +50,7 @@ export async function* audit(tables: AzureTables, repair: boolean): AsyncIterabl
   }
   for await (const page of tables.index.pages(null)) {
     page.filter(isLive).forEach(toggle);
-    // Old fences go with the tombstones, and are as safe to lose.
+    // Old fences are removed along with the tombstones, which is safe for the same reason.
     const expired = page.filter((row) => !isLive(row) && Date.now() - Date.parse(row.timestamp) > TOMBSTONE_LIFE_MS);
     if (repair) await Promise.all(expired.map((row) => tables.index.removeVersion(row)));
     yield [];
@@ -62,7 +63,7 @@ export async function* audit(tables: AzureTables, repair: boolean): AsyncIterabl
   }
 }
 
-/** Every SKU in some buckets, with the addresses of the live rows that claim to be its own. */
+/** Finds every SKU in the given buckets, with the addresses of the live index rows that name it. */
 async function suspectsIn(tables: AzureTables, buckets: Set<number>): Promise<Map<Key, Address[]>> {
   const suspects = new Map<Key, Address[]>();
   const isSuspect = (entity: Entity): boolean => buckets.has(bucketOf(keyIn(entity), BUCKETS));
@@ -90,7 +91,8 @@ async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repai
   const stored = new Map((await getMany(tables.index, [...expected.values()])).map((row) => [nameOf(row), row]));
   const wrong = [...expected].filter(([name, row]) => textOf(row) !== textOf(stored.get(name) ?? ({} as Entity)));
 
-  // An item that has not moved since before its rows were read makes it safe to overwrite those versions of them.
+  // The items are read again. If one has not changed since before its rows were read, those versions of its rows are
+  // safe to overwrite.
   const wrongByKey = groupBy(wrong, ([, row]) => keyIn(row));
   const itemsNow = await getItems(tables.items, wrongByKey.keys());
   const findings: Finding[] = [];
@@ -111,7 +113,7 @@ async function examine(tables: AzureTables, suspects: Map<Key, Address[]>, repai
   return findings;
 }
 
-/** These are deleted without a tombstone, so a slow writer may leave one behind. */
+/** A step's tag is deleted without a tombstone, so a slow writer may put it back. That is not damage. */
 function isStepRow(row: Entity): boolean {
   return row.rowKey.startsWith(TAG_PREFIX) && isOfStep(JSON.parse(textOf(row) as string));
 }

@@ -185,6 +185,6 @@ export class AzureTableStore implements Store {
     return jitteredPause(attempt);
   }
 
-  /** Requests share the SDK's connections, which keep no process alive. */
+  /** There is nothing to close: idle connections close by themselves, and keep no process alive. */
   async close(): Promise<void> {}
 }

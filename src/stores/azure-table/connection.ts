@@ -4,13 +4,16 @@ import { entraLogin } from './entra-login.ts';
 
 export const SCHEME = 'azure-table:';
 
-/** A setting that says only where the tables are. Any other may be a misspelt key, which must not start a login. */
+/**
+ * Matches the settings that only say where the tables are. An Entra login is used only if all settings match, since any
+ * other may be a misspelt key.
+ */
 const NAMES_A_PLACE = /^\s*((AccountName|EndpointSuffix|DefaultEndpointsProtocol|\w+Endpoint|TablePrefix)=[^?=@]*)?$/i;
 
 export interface Connection {
   /** The endpoint and the tables' prefix. */
   readonly location: string;
-  /** It holds a key, or brings the machine's login. */
+  /** Whether the connection string holds a key or a signature, or uses the machine's own login. */
   readonly hasCredential: boolean;
   clientFor(table: string): TableClient;
 }
@@ -30,7 +33,8 @@ export function connectionOf(url: string): Connection {
   const allowInsecureConnection = /^http(:|$)/i.test(setting('TableEndpoint') ?? protocol ?? '');
   // The SDK insists on a protocol beside a key, even where the endpoint gives one.
   const complete = protocol === undefined ? `DefaultEndpointsProtocol=https;${text}` : text;
-  // Its own retries would hide requests from the count, and cannot see into a batch's reply.
+  // The SDK's own retries are off, because they would hide requests from the count, and miss errors inside a batch's
+  // reply.
   const options = { allowInsecureConnection, retryOptions: { maxRetries: 0 } };
   const login = text.split(';').every((part) => NAMES_A_PLACE.test(part)) ? entraLogin() : null;
   const clientFor = (table: string): TableClient =>

@@ -1,4 +1,6 @@
-/** Entities, and the service's limits on them and on batches. The emulator enforces only some, so all are held here. */
+/**
+ * Entities, and the service's limits on them and on batches. The emulator enforces only some, so all are checked here.
+ */
 import { PartlineError } from '../../model/errors.ts';
 import { escapeSeparators } from '../../model/items/item-codec.ts';
 
@@ -17,7 +19,10 @@ export interface Put {
   readonly etag: string | null;
 }
 
-/** In place of an ETag: creates or replaces, whatever is there. Only for a fence, and behind one. */
+/**
+ * Stands in for an ETag to create or replace a row unconditionally. That is safe only for a fence, and for rows in a
+ * batch that a fence guards.
+ */
 export const ANY_VERSION = '*';
 
 /** The service documents 32,768 UTF-16 units, and has been seen to refuse exactly that many. */
@@ -29,7 +34,7 @@ export const BATCH_ENTITIES = 100;
 /** A request may have 4 MB, and a unit of text takes up to 3 bytes in it. */
 export const BATCH_LENGTH = 1_200_000;
 
-/** JSON, split over `text`, `text1`, `text2`… */
+/** Stores JSON in the properties `text`, `text1`, `text2` and so on, since one property holds too little. */
 export function withText(entity: Entity, json: string): Entity {
   const text = escapeSeparators(json);
   for (let start = 0, part = 0; start < text.length; part++) {
@@ -68,7 +73,7 @@ export function checkLimits(puts: readonly Put[]): void {
   throw new PartlineError('LIMIT_EXCEEDED', "A write is past table storage's limits for a key, an entity or a batch.");
 }
 
-/** Its share of `BATCH_LENGTH`, with the headers that it travels under. */
+/** How much of `BATCH_LENGTH` an entity uses, with an allowance for its headers in the request. */
 export function lengthOf(entity: Entity): number {
   let length = 500;
   for (const name in entity) length += (entity[name] as string).length;

@@ -1,6 +1,7 @@
 /**
- * Follows links a round of requests at a time. Each item's copy of its chain tells what later rounds would ask for,
- * so that is fetched along with the next one. A copy that is wrong costs requests, and changes no answer.
+ * Follows links with one round of requests for each hop. An item also holds a copy of its chain, which predicts what
+ * later rounds will need, so all of that is fetched with the next round. A wrong copy costs requests, but changes no
+ * answer.
  */
 import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
@@ -11,7 +12,11 @@ import { readMany } from './multi-get.ts';
 import { IS_LIVE } from './put-newer.ts';
 import type { AzureTables } from './table.ts';
 
-/** `forward`: go on to the key's successors. `back`: to those that name it. `confirm`: does it still name `to`? */
+/**
+ * - `forward` goes on to the key's successors.
+ * - `back` goes on to the items that reverse rows list as its predecessors.
+ * - `confirm` checks that such an item still links to `to`, since a reverse row may be stale.
+ */
 type Move = { kind: 'forward' | 'back'; key: Key } | { kind: 'confirm'; key: Key; to: Key };
 
 export async function followLinks(tables: AzureTables, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
@@ -35,9 +40,9 @@ class Walk {
   readonly #tables: AzureTables;
   readonly #backwardsToo: boolean;
   readonly #items = new Map<Key, Item | undefined>();
-  /** From reverse rows, which may be stale. */
+  /** Each key's predecessors according to the reverse rows, which may be stale. */
   readonly #namedBy = new Map<Key, Key[]>();
-  readonly #made = { forward: new Set<Key>(), back: new Set<Key>() };
+  readonly #visited = { forward: new Set<Key>(), back: new Set<Key>() };
   #hints = { items: new Set<Key>(), reverse: new Set<Key>() };
 
   constructor(tables: AzureTables, backwardsToo: boolean) {
@@ -77,8 +82,8 @@ class Walk {
         waiting.push(move);
       } else if (kind === 'confirm') {
         if (this.#items.get(key)?.view.links.some((link) => link.key === move.to)) moves.push({ kind: 'back', key });
-      } else if (!this.#made[kind].has(key)) {
-        this.#made[kind].add(key);
+      } else if (!this.#visited[kind].has(key)) {
+        this.#visited[kind].add(key);
         if (kind === 'back')
           for (const old of this.#namedBy.get(key) ?? []) moves.push({ kind: 'confirm', key: old, to: key });
         else for (const link of this.#items.get(key)?.view.links ?? []) moves.push({ kind, key: link.key });

@@ -18,13 +18,13 @@ import type { Tag, TagRange } from '../../model/search/tags.ts';
 import type { IndexEntries, Placement } from '../index-entries.ts';
 import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';
-import { partitionOf, partitionsOf, rangeBetween, rangeOf, SPREAD, sortKey, token } from './keys.ts';
+import { partitionOf, partitionsOf, rangeBetween, rangeOf, SPREAD, shortName, sortKey } from './keys.ts';
 import type { Range } from './table.ts';
 
 /** The emulator misreads a batch's row key that begins with a comma, as a number's tag would. */
 export const TAG_PREFIX = 'tag!';
 
-/** All that decides where a product's copies are. */
+/** Everything that decides at which addresses a product's index copies are stored. */
 export interface CopyPlacement extends Placement {
   warehouses: Key[];
 }
@@ -39,19 +39,21 @@ export function copyAddresses(key: Key, placement: CopyPlacement | null): Addres
   const [bySku, byName] = [sortKey(key), `name!${sortKey(name, key)}`];
   const addresses = [{ partitionKey: partitionOf('names', key, SPREAD.items), rowKey: byName }];
   if (category !== null) {
-    const partitionKey = partitionOf(`category!${token(category)}`, key, SPREAD.category);
-    const rowKeys = [`sku!${bySku}`, byName, ...warehouses.map((warehouse) => `in!${token(warehouse)}!${bySku}`)];
+    const partitionKey = partitionOf(`category!${shortName(category)}`, key, SPREAD.category);
+    const rowKeys = [`sku!${bySku}`, byName, ...warehouses.map((warehouse) => `in!${shortName(warehouse)}!${bySku}`)];
     for (const rowKey of rowKeys) addresses.push({ partitionKey, rowKey });
   }
   for (const warehouse of warehouses) {
-    const partitionKey = partitionOf(`warehouse!${token(warehouse)}`, key, SPREAD.warehouse);
+    const partitionKey = partitionOf(`warehouse!${shortName(warehouse)}`, key, SPREAD.warehouse);
     addresses.push({ partitionKey, rowKey: `sku!${bySku}` });
-    if (type !== null) addresses.push({ partitionKey, rowKey: `type!${token(type)}!${bySku}` });
+    if (type !== null) addresses.push({ partitionKey, rowKey: `type!${shortName(type)}!${bySku}` });
   }
   return addresses;
 }
 
-/** The narrowest copies that are in a list's order; `null` where that is the items themselves. */
+/**
+ * Picks the smallest range of index copies that is in the list's order. `null` means that the items must be scanned.
+ */
 export function copiesFor({
   category,
   type,
@@ -59,18 +61,18 @@ export function copiesFor({
   sort,
 }: ListQuery): { partitions: string[]; prefix: string } | null {
   if (category !== undefined) {
-    const prefix = sort === 'name' ? 'name!' : warehouse === undefined ? 'sku!' : `in!${token(warehouse)}!`;
-    return { partitions: partitionsOf(`category!${token(category)}`, SPREAD.category), prefix };
+    const prefix = sort === 'name' ? 'name!' : warehouse === undefined ? 'sku!' : `in!${shortName(warehouse)}!`;
+    return { partitions: partitionsOf(`category!${shortName(category)}`, SPREAD.category), prefix };
   }
   if (sort === 'name') return { partitions: partitionsOf('names', SPREAD.items), prefix: 'name!' };
   if (warehouse === undefined) return null;
-  const prefix = type === undefined ? 'sku!' : `type!${token(type)}!`;
-  return { partitions: partitionsOf(`warehouse!${token(warehouse)}`, SPREAD.warehouse), prefix };
+  const prefix = type === undefined ? 'sku!' : `type!${shortName(type)}!`;
+  return { partitions: partitionsOf(`warehouse!${shortName(warehouse)}`, SPREAD.warehouse), prefix };
 }
 
 /** The rows that lead from a successor to the items that link to it. */
 export function reverseRows(successor: Key): Range {
-  return rangeOf(partitionOf('replaces', successor, SPREAD.items), `${token(successor)}!`);
+  return rangeOf(partitionOf('replaces', successor, SPREAD.items), `${shortName(successor)}!`);
 }
 
 export function reverseAddress(key: Key, successor: Key): Address {

@@ -16,27 +16,27 @@ const COPY_LENGTH = 2000;
 export const POINTER = 'null';
 
 /**
- * An outbox's note of one write. It names the entries that were right before; those that are right now follow from
- * the item, whatever has happened to it since. A part that is missing did not change. Jobs are stored, so a part
- * must keep its name.
+ * What an outbox row records about one write. It names the index entries that the item had before, whose rows are now
+ * stale. The new rows are derived from the item as it is by then, so they need not be recorded. A missing property
+ * means that this kind of entry did not change. These are stored, so properties must keep their names.
  */
-export interface Job {
+export interface IndexUpdate {
   key: Key;
   isNew?: true;
   placement?: CopyPlacement | null;
   successors?: readonly Key[];
-  /** Only those that are gone. */
+  /** The tags that the write removed. */
   tags?: readonly Tag[];
-  /** No other tags are new than those of the change feed. */
+  /** Set where the only new tags are those of the change feed, so that the others need not be written again. */
   onlyMarks?: true;
 }
 
 /** `null` where the write changes no index row, as when it only raises stamps. */
-export function jobOf({ item, previous }: Write): Job | null {
+export function indexUpdateOf({ item, previous }: Write): IndexUpdate | null {
   if (!previous) return { key: item.key, isNew: true };
   const [before, after] = [indexEntriesOf(previous), indexEntriesOf(item)];
-  const stale: Omit<Job, 'key'> = {};
-  // A copy holds the whole product, so it can go stale where it stands.
+  const stale: Omit<IndexUpdate, 'key'> = {};
+  // An index copy holds the whole product, so it can be stale even where its address stays the same.
   const isSameProduct = previous.id === item.id && sameDescription(previous.view, item.view);
   if (!isSameProduct || differIn('stock', before, after) || differIn('offers', before, after)) {
     stale.placement = copyPlacementOf(before);
@@ -48,23 +48,26 @@ export function jobOf({ item, previous }: Write): Job | null {
   return Object.keys(stale).length === 0 ? null : { key: item.key, ...stale };
 }
 
-/** Tombstones where the job's rows were, then live rows where the item's are; the later of two at an address counts. */
-export function rowsOf(job: Job, item: Item): VersionedRow[] {
+/**
+ * Returns tombstones for the stale rows, followed by the item's live rows. Where both have the same address, the later
+ * one counts.
+ */
+export function rowsOf(update: IndexUpdate, item: Item): VersionedRow[] {
   const { key, revision } = item;
   const entries = indexEntriesOf(item);
   const rows: VersionedRow[] = [];
   const add = (addresses: Address[], text: string | null): void => {
-    for (const address of addresses) rows.push({ address, key, revision, text, isLikelyNew: job.isNew === true });
+    for (const address of addresses) rows.push({ address, key, revision, text, isLikelyNew: update.isNew === true });
   };
-  add(copyAddresses(key, job.placement ?? null), null);
-  if (job.isNew || job.placement !== undefined) add(copyAddresses(key, copyPlacementOf(entries)), copyOf(item));
+  add(copyAddresses(key, update.placement ?? null), null);
+  if (update.isNew || update.placement !== undefined) add(copyAddresses(key, copyPlacementOf(entries)), copyOf(item));
   const reverseAddresses = (successors: readonly Key[]): Address[] => successors.map((to) => reverseAddress(key, to));
-  add(reverseAddresses(job.successors ?? []), null);
-  if (job.isNew || job.successors) add(reverseAddresses(entries.successors), POINTER);
-  for (const tag of job.tags ?? []) {
+  add(reverseAddresses(update.successors ?? []), null);
+  if (update.isNew || update.successors) add(reverseAddresses(entries.successors), POINTER);
+  for (const tag of update.tags ?? []) {
     rows.push({ address: tagAddress(tag), key, revision, text: null, isLikelyNew: false, isDeleted: isOfStep(tag) });
   }
-  const tags = job.isNew || job.tags ? (job.onlyMarks ? changeTagsOf : tagsOf)(item) : [];
+  const tags = update.isNew || update.tags ? (update.onlyMarks ? changeTagsOf : tagsOf)(item) : [];
   for (const tag of tags) add([tagAddress(tag)], JSON.stringify(tag));
   return rows;
 }

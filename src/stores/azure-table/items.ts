@@ -13,14 +13,14 @@ export const ITEM_PARTITIONS = partitionsOf('items', SPREAD.items);
 const ITEM_PREFIX = 'sku!';
 const SCAN_PAGE = 500;
 
-/** The version that each item was read from, for as long as a caller holds the item. */
+/** The ETag that each item was read with, kept for as long as a caller holds the item. */
 const etags = new WeakMap<Item, string>();
 
 function itemAddress(key: Key): Address {
   return { partitionKey: partitionOf('items', key, SPREAD.items), rowKey: ITEM_PREFIX + sortKey(key) };
 }
 
-/** A key as a property. Row keys cannot be read back, since long ones are cut. */
+/** Encodes a key for the `sku` property. It cannot be recovered from the row key, since long ones are cut short. */
 export function keyProperty(key: Key): string {
   return encodeURIComponent(key);
 }
@@ -64,7 +64,7 @@ export async function* itemEntities(table: AzureTable): AsyncIterable<StoredEnti
   for await (const page of table.pages(null)) yield page.filter(({ rowKey }) => rowKey.startsWith(ITEM_PREFIX));
 }
 
-/** Items in key order from a key on, a stretch at a time. */
+/** Yields the items from a key on, in key order, in segments of any size. */
 export async function* itemsFrom(
   table: AzureTable,
   from: Key,
@@ -72,13 +72,13 @@ export async function* itemsFrom(
   filter?: string,
 ): AsyncIterable<Item[]> {
   const ranges = ITEM_PARTITIONS.map((partition) => ({ ...rangeOf(partition, ITEM_PREFIX, sortKey(from)), filter }));
-  for await (const stretch of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield stretch.map(itemOf).sort(byKey);
+  for await (const segment of mergeRanges(table, ranges, ITEM_PREFIX, pageSize)) yield segment.map(itemOf).sort(byKey);
 }
 
 export async function* scanItems(table: AzureTable, { archived, after = '' }: ScanFilter): AsyncIterable<Item[]> {
   let waiting: Item[] = [];
-  for await (const stretch of itemsFrom(table, after, SCAN_PAGE, archived ? "state eq 'archived'" : undefined)) {
-    waiting = waiting.concat(stretch.filter(({ key }) => compareKeys(key, after) > 0));
+  for await (const segment of itemsFrom(table, after, SCAN_PAGE, archived ? "state eq 'archived'" : undefined)) {
+    waiting = waiting.concat(segment.filter(({ key }) => compareKeys(key, after) > 0));
     while (waiting.length >= SCAN_PAGE) yield waiting.splice(0, SCAN_PAGE);
   }
   if (waiting.length > 0) yield waiting;

@@ -9,13 +9,16 @@ import type { Range } from './table.ts';
 /** One partition takes 2,000 entities a second, and an account 20,000. Stored data depends on these numbers. */
 export const SPREAD = { items: 16, category: 4, warehouse: 8 } as const;
 
-const TOKEN_LENGTH = 32;
+const SHORT_NAME_LENGTH = 32;
 /** Past this, a row key keeps only the start of what it sorts by, and a hash. Readers sort such rows themselves. */
 export const SORTED_LENGTH = 180;
 /** Sorts after everything that can follow a prefix. */
 const END = '~~';
 
-/** Text as key characters, in the order of its code points. An escape's first sign sorts where its character would. */
+/**
+ * Escapes text to the characters that a key may hold, and keeps the order of code points: each escape begins with a
+ * character that sorts where the original would.
+ */
 export function sortable(text: string): string {
   return text.replace(/[^0-9a-z-]/gu, (character) => {
     const point = character.codePointAt(0) as number;
@@ -25,12 +28,12 @@ export function sortable(text: string): string {
 }
 
 /** A short name for text that is only ever compared for equality. */
-export function token(text: string): string {
+export function shortName(text: string): string {
   const readable = sortable(text);
-  return readable.length <= TOKEN_LENGTH ? readable : `H${hashOf(text)}`;
+  return readable.length <= SHORT_NAME_LENGTH ? readable : `H${hashOf(text)}`;
 }
 
-/** The end of a row key that sorts by some texts. */
+/** The last part of a row key, which sorts by each of the texts in turn. */
 export function sortKey(...texts: string[]): string {
   const whole = texts.map(sortable).join('!');
   return whole.length <= SORTED_LENGTH ? whole : `${whole.slice(0, SORTED_LENGTH)}!${hashOf(whole)}`;
@@ -40,10 +43,10 @@ function hashOf(text: string): string {
   return createHash('sha256')
     .update(text)
     .digest('hex')
-    .slice(0, TOKEN_LENGTH - 1);
+    .slice(0, SHORT_NAME_LENGTH - 1);
 }
 
-/** The one of a group's partitions that holds a key. */
+/** Picks the partition for a key, among the `spread` partitions of a group. */
 export function partitionOf(group: string, key: Key, spread: number): string {
   return `${group}!${bucketOf(key, spread).toString(16)}`;
 }

@@ -14,10 +14,10 @@ import type { AzureTables } from './table.ts';
 /** One key-range query to each of a list's partitions. Filters that the range does not cover are applied here. */
 export async function listProducts(tables: AzureTables, query: ListQuery): Promise<ListedProduct[]> {
   let products: ListedProduct[] = [];
-  for await (const stretch of candidates(tables, query)) {
+  for await (const segment of candidates(tables, query)) {
     products = products.concat(
       inListOrder(
-        stretch.filter((product) => isInList(product, query)),
+        segment.filter((product) => isInList(product, query)),
         query.sort,
       ),
     );

@@ -11,8 +11,8 @@ interface Cursor {
 }
 
 /**
- * Reads one prefix in several partitions as if it were one range. Each stretch that it yields sorts before the next one;
- * the caller sorts within a stretch, and so also puts right the rows whose keys were cut short.
+ * Reads one prefix in several partitions as if it were one range. Every row of a segment sorts before every row of the
+ * next. The caller sorts within each segment, which also orders the rows whose keys were cut short.
  */
 export async function* mergeRanges(
   table: AzureTable,
@@ -20,7 +20,7 @@ export async function* mergeRanges(
   prefix: string,
   firstPageSize: number,
 ): AsyncIterable<StoredEntity[]> {
-  const rankOf = (entity: StoredEntity | undefined): string =>
+  const sortedPartOf = (entity: StoredEntity | undefined): string =>
     entity?.rowKey.slice(0, prefix.length + SORTED_LENGTH) ?? '';
   const cursors = ranges.map(
     (range): Cursor => ({ range, unread: [], pageSize: firstPageSize, next: undefined, isDone: false }),
@@ -28,14 +28,14 @@ export async function* mergeRanges(
   for (let behind = cursors; behind.length > 0; ) {
     await Promise.all(behind.map((cursor) => readPage(table, cursor)));
     const open = cursors.filter(({ isDone }) => !isDone);
-    // No page that is still to come holds anything before this.
-    const [horizon] = open.map(({ unread }) => rankOf(unread.at(-1))).sort();
-    const stretch = cursors.flatMap(({ unread }) => {
-      const beyond = horizon === undefined ? -1 : unread.findIndex((entity) => rankOf(entity) >= horizon);
+    // No page that is still to be read holds a row before the watermark, so the rows before it can be yielded.
+    const [watermark] = open.map(({ unread }) => sortedPartOf(unread.at(-1))).sort();
+    const segment = cursors.flatMap(({ unread }) => {
+      const beyond = watermark === undefined ? -1 : unread.findIndex((entity) => sortedPartOf(entity) >= watermark);
       return unread.splice(0, beyond < 0 ? unread.length : beyond);
     });
-    if (stretch.length > 0) yield stretch;
-    behind = open.filter(({ unread }) => rankOf(unread.at(-1)) === horizon);
+    if (segment.length > 0) yield segment;
+    behind = open.filter(({ unread }) => sortedPartOf(unread.at(-1)) === watermark);
   }
 }
 

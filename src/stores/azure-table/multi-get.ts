@@ -2,9 +2,9 @@ import { groupBy } from '../group-by.ts';
 import type { Address, StoredEntity } from './entity.ts';
 import type { AzureTable, Range } from './table.ts';
 
-/** From this many in one partition, one range that spans them all is worth a try. */
+/** When at least this many rows are wanted from one partition, a single range that spans them all is tried first. */
 const DENSE_FROM = 16;
-/** How many rows a range may read for each that is wanted, before a request for each is the better deal. */
+/** A spanning range may read this many rows for each one that is wanted. Beyond that, a request for each is cheaper. */
 const ROWS_FOR_A_REQUEST = 10;
 
 export function getMany(table: AzureTable, addresses: readonly Address[]): Promise<StoredEntity[]> {
@@ -14,7 +14,7 @@ export function getMany(table: AzureTable, addresses: readonly Address[]): Promi
   );
 }
 
-/** The rows in many ranges that do not overlap. A filter with `or` would scan the partition, so there is none. */
+/** Reads the rows of many ranges that do not overlap. It uses no filter with `or`, which would scan the partition. */
 export async function readMany(table: AzureTable, ranges: readonly Range[]): Promise<StoredEntity[]> {
   const partitions = groupBy(ranges, ({ partitionKey }) => partitionKey).values();
   return (await Promise.all([...partitions].map((wanted) => readPartition(table, wanted)))).flat();
@@ -42,7 +42,7 @@ async function readOne(table: AzureTable, range: Range): Promise<StoredEntity[]>
   return entity ? [entity] : [];
 }
 
-/** Both lists are in key order. */
+/** Keeps the entities that lie in one of the ranges. Both lists must be in key order. */
 function within(ranges: readonly Range[], entities: readonly StoredEntity[]): StoredEntity[] {
   let at = 0;
   return entities.filter(({ rowKey }) => {

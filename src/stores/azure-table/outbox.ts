@@ -1,9 +1,9 @@
 /**
- * Eventually consistent transactions. Only one partition changes atomically, so a batch of items also inserts an
- * outbox row that names their stale index rows. The row is deleted once those are put right.
+ * The transactional outbox. Only one partition can change atomically, and an item's index rows are in others. So each
+ * batch of items also inserts an outbox row that names their stale index rows, and is deleted once those are rewritten.
  *
- * An outbox row is *open* from that batch until its delete. Anyone may finish an open one, any number of times: index
- * rows only move to higher revisions. What this trades away is isolation: lists lag while a row is open.
+ * Until then the outbox row is *open*. Any process may finish an open row, any number of times, because an index row is
+ * only ever replaced by a higher revision. The price is isolation: lists lag while a row is open.
  */
 import { randomUUID } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
@@ -24,7 +24,7 @@ import {
   withText,
 } from './entity.ts';
 import { Fences } from './fences.ts';
-import { type Job, jobOf, rowsOf } from './index-rows.ts';
+import { type IndexUpdate, indexUpdateOf, rowsOf } from './index-rows.ts';
 import { etagOf, getItems, ITEM_PARTITIONS, itemEntity } from './items.ts';
 import { rangeOf } from './keys.ts';
 import { getMany } from './multi-get.ts';
@@ -32,18 +32,18 @@ import { putNewer, type VersionedRow } from './put-newer.ts';
 import type { AzureTables } from './table.ts';
 
 const PREFIX = 'outbox!';
-/** Leaves room in the batch, and in the outbox row, for one job as long as its item. */
+/** Bounds the items of one batch. Their outbox row can be as long again, and must fit both one entity and the batch. */
 const ITEMS_LENGTH = LIMITS.itemLength;
-/** Index rows fill their batches only when many are written together. These bound the memory that they wait in. */
+/** Index rows are collected so that they fill their batches. These limits bound the memory that this takes. */
 const MOST_WAITING = { rows: 60_000, length: 20_000_000 };
 
 /** A writer gives up on rows that it derived longer ago than this, so tombstones well past it can be purged. */
 export const LEASE_MS = 3_600_000;
 
-interface Planned {
+interface PlannedWrite {
   write: Write;
   put: Put;
-  job: Job | null;
+  update: IndexUpdate | null;
   rows: VersionedRow[];
 }
 
@@ -71,7 +71,7 @@ export class Outbox {
       unversioned.map(({ item }) => item.key),
     );
     const losers: Key[] = [];
-    const planned: Planned[] = [];
+    const planned: PlannedWrite[] = [];
     for (const write of writes) {
       const etag = write.previous && (etagOf(write.previous) ?? etagOfSame(write.previous, reread));
       if (etag === undefined) losers.push(write.item.key);
@@ -80,9 +80,9 @@ export class Outbox {
     const replacing = planned.flatMap(({ rows }) => rows.filter((row) => !row.isLikelyNew && !row.isDeleted));
     await this.#fences.read(replacing.map(({ address }) => address.partitionKey));
     const batches = [...groupBy(planned, ({ put }) => put.entity.partitionKey).values()].flatMap((partition) =>
-      cutToFit(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, job }) => [
+      cutToFit(partition, [BATCH_ENTITIES - 1, ITEMS_LENGTH], ({ put, update }) => [
         1,
-        Math.max(lengthOf(put.entity), JSON.stringify(job).length),
+        Math.max(lengthOf(put.entity), JSON.stringify(update).length),
       ]),
     );
     const lost = await Promise.all(batches.map((batch) => this.#putBatch(batch, startedAt)));
@@ -103,7 +103,10 @@ export class Outbox {
     await this.flush();
   }
 
-  /** One after the other, and none after a failure, so that no row overtakes an older one behind the same fence. */
+  /**
+   * Writes the collected index rows. Flushes run one at a time, and none runs after one has failed, so that an older
+   * row never overwrites a newer one under the same fence.
+   */
   flush(): Promise<void> {
     const [open, rows, since] = [this.#open, this.#rows, this.#since];
     [this.#open, this.#rows, this.#length, this.#since] = [[], [], 0, Number.POSITIVE_INFINITY];
@@ -111,7 +114,10 @@ export class Outbox {
     return this.#flushed;
   }
 
-  /** If the process dies in here, the outbox rows are still open. */
+  /**
+   * The outbox rows are deleted last. If the process dies before that, they stay open, and the next writer finishes
+   * them.
+   */
   async #finish(open: readonly Address[], rows: readonly VersionedRow[], since: number): Promise<void> {
     const beforeWrite = (): void => {
       if (Date.now() - since > LEASE_MS)
@@ -120,34 +126,39 @@ export class Outbox {
     const kept = rows.filter(({ isDeleted }) => !isDeleted);
     await putNewer(this.#tables.index, kept, { fences: this.#fences, beforeWrite });
     const deleted = new Map(rows.flatMap(({ isDeleted, address }) => (isDeleted ? [[address.rowKey, address]] : [])));
-    await this.#tables.index.removeConstant([...deleted.values()]);
-    await this.#tables.items.removeConstant(open);
+    await this.#tables.index.removeUnconditionally([...deleted.values()]);
+    await this.#tables.items.removeUnconditionally(open);
   }
 
-  async #putBatch(batch: readonly Planned[], startedAt: number): Promise<Key[]> {
+  async #putBatch(batch: readonly PlannedWrite[], startedAt: number): Promise<Key[]> {
     const puts = batch.map(({ put }) => put);
-    const jobs = batch.flatMap(({ job }) => job ?? []);
+    const updates = batch.flatMap(({ update }) => update ?? []);
     const address = { partitionKey: (puts[0] as Put).entity.partitionKey, rowKey: PREFIX + randomUUID() };
-    if (jobs.length > 0) puts.push({ entity: withText({ ...address } as Entity, JSON.stringify(jobs)), etag: null });
+    if (updates.length > 0)
+      puts.push({ entity: withText({ ...address } as Entity, JSON.stringify(updates)), etag: null });
     if (!(await this.#tables.items.put(puts))) {
-      // A retry of a batch that landed is refused like a loser. The outbox row's random name tells them apart.
-      const hasLanded = jobs.length > 0 && (await this.#tables.items.get(address)) !== null;
+      // If a batch was written but its reply was lost, the retry is refused as if it had lost a race. Finding the
+      // outbox row, whose name is random, shows that the batch was written.
+      const hasLanded = updates.length > 0 && (await this.#tables.items.get(address)) !== null;
       if (!hasLanded) return this.#putWithoutLosers(batch, startedAt);
     }
     const rows = batch.flatMap((planned) => planned.rows);
-    if (jobs.length > 0) this.#add(address, rows, startedAt);
+    if (updates.length > 0) this.#add(address, rows, startedAt);
     return [];
   }
 
-  /** One loser fails its whole batch, and the reply does not always name it. */
-  async #putWithoutLosers(batch: readonly Planned[], startedAt: number): Promise<Key[]> {
+  /**
+   * One changed item fails the whole batch, and the reply does not always name it. So the items are read again, and the
+   * batch is retried without those that changed.
+   */
+  async #putWithoutLosers(batch: readonly PlannedWrite[], startedAt: number): Promise<Key[]> {
     const stored = await getMany(
       this.#tables.items,
       batch.map(({ put }) => put.entity),
     );
     const etags = new Map(stored.map(({ rowKey, etag }) => [rowKey, etag]));
-    const stillHolds = ({ put }: Planned): boolean => (etags.get(put.entity.rowKey) ?? null) === put.etag;
-    const keysOf = (some: readonly Planned[]): Key[] => some.map(({ write }) => write.item.key);
+    const stillHolds = ({ put }: PlannedWrite): boolean => (etags.get(put.entity.rowKey) ?? null) === put.etag;
+    const keysOf = (some: readonly PlannedWrite[]): Key[] => some.map(({ write }) => write.item.key);
     const rest = batch.filter(stillHolds);
     if (rest.length === 0 || rest.length === batch.length) return keysOf(batch);
     return keysOf(batch.filter((planned) => !stillHolds(planned))).concat(await this.#putBatch(rest, startedAt));
@@ -155,12 +166,14 @@ export class Outbox {
 
   async #takeOver(row: StoredEntity): Promise<void> {
     const readAt = Date.now();
-    const jobs: Job[] = JSON.parse(textOf(row) ?? '[]');
+    const updates: IndexUpdate[] = JSON.parse(textOf(row) ?? '[]');
     const items = await getItems(
       this.#tables.items,
-      jobs.map(({ key }) => key),
+      updates.map(({ key }) => key),
     );
-    const rows = jobs.flatMap((job) => (items.has(job.key) ? rowsOf(job, items.get(job.key) as Item) : []));
+    const rows = updates.flatMap((update) =>
+      items.has(update.key) ? rowsOf(update, items.get(update.key) as Item) : [],
+    );
     this.#add({ partitionKey: row.partitionKey, rowKey: row.rowKey }, rows, readAt);
     if (this.#isFull()) await this.flush();
   }
@@ -180,10 +193,10 @@ export class Outbox {
   }
 }
 
-function planOf(write: Write, etag: string | null): Planned {
-  const job = jobOf(write);
+function planOf(write: Write, etag: string | null): PlannedWrite {
+  const update = indexUpdateOf(write);
   const put = { entity: itemEntity(write.item, write.text), etag };
-  return { write, put, job, rows: job ? rowsOf(job, write.item) : [] };
+  return { write, put, update, rows: update ? rowsOf(update, write.item) : [] };
 }
 
 function etagOfSame(previous: Item, stored: Map<Key, Item>): string | undefined {

@@ -25,13 +25,16 @@ export interface VersionedRow {
   revision: number;
   /** `null` for a tombstone, which keeps a paused writer from putting an older row back. */
   text: string | null;
-  /** Worth inserting without a read first. */
+  /** The row probably does not exist yet, so it is inserted without a read first. */
   isLikelyNew: boolean;
-  /** In place of a tombstone: it never comes back, and does no harm where a paused writer puts it back. */
+  /**
+   * The row is deleted instead of getting a tombstone. That is for rows which are never needed again, and which do no
+   * harm if a paused writer puts them back.
+   */
   isDeleted?: boolean;
 }
 
-/** Only rows that are not tombstones pass. */
+/** A filter that leaves out tombstones and fences. */
 export const IS_LIVE = "state eq 'live'";
 
 const BATCH: Size = [BATCH_ENTITIES, BATCH_LENGTH];
@@ -51,9 +54,9 @@ export function entityOf({ address, key, revision, text }: VersionedRow): Entity
 }
 
 interface Safeguards {
-  /** Where one is standing, it was read before the items of all rows that are not likely to be new were written. */
+  /** The writer's fences. Each must have been read before the writer wrote the items whose rows it replaces there. */
   fences?: Fences;
-  /** May throw to call the writing off. */
+  /** Runs before each batch, and may throw to stop the writing. */
   beforeWrite?: () => void;
 }
 
@@ -80,23 +83,26 @@ async function putPartition(
   for (const row of rows) {
     if (row.revision >= (pending.get(row.address.rowKey)?.revision ?? 0)) pending.set(row.address.rowKey, row);
   }
-  // A first revision is newer than no other, so a first import moves no fence.
+  // A row of revision 1 cannot be newer than anybody else's, so a first import need not move any fence.
   const fence = rows.some(({ revision }) => revision > 1) ? fences : undefined;
   let hasLost = false;
   await untilWon(CONTENDED, 'the same index rows', async () => {
-    const isFenced = !hasLost && fence?.isStanding(partition);
-    const doubtful = isFenced ? [] : [...pending.values()].filter(({ isLikelyNew }) => hasLost || !isLikelyNew);
+    const isFenced = !hasLost && fence?.isUnmoved(partition);
+    const toRead = isFenced ? [] : [...pending.values()].filter(({ isLikelyNew }) => hasLost || !isLikelyNew);
     const found = await getMany(
       table,
-      doubtful.map(({ address }) => address),
+      toRead.map(({ address }) => address),
     );
     const stored = new Map(found.map((entity) => [entity.rowKey, entity]));
     const puts: Put[] = [];
     for (const [rowKey, row] of pending) {
-      const held = stored.get(rowKey);
-      if (held && Number(held.revision) >= row.revision) pending.delete(rowKey);
+      const current = stored.get(rowKey);
+      if (current && Number(current.revision) >= row.revision) pending.delete(rowKey);
       else
-        puts.push({ entity: entityOf(row), etag: isFenced && !row.isLikelyNew ? ANY_VERSION : (held?.etag ?? null) });
+        puts.push({
+          entity: entityOf(row),
+          etag: isFenced && !row.isLikelyNew ? ANY_VERSION : (current?.etag ?? null),
+        });
     }
     for (const batch of inBatches(puts, fence ? BATCH_BESIDE_FENCE : BATCH)) {
       beforeWrite?.();

@@ -18,7 +18,9 @@ export function upgradeFormat(table: AzureTable, location: string): Promise<void
   return untilWon(CONTENDED, 'the format', async () => {
     const format = await readFormat(table, location);
     if (format === null || format === FORMAT_VERSION) return;
-    return (await swap(table, { ...FORMAT, version: String(FORMAT_VERSION) }, 'version', format)) ? undefined : LOST;
+    return (await compareAndSwap(table, { ...FORMAT, version: String(FORMAT_VERSION) }, 'version', format))
+      ? undefined
+      : LOST;
   });
 }
 
@@ -43,7 +45,7 @@ export async function listRecordNames(table: AzureTable, kind: RecordKind): Prom
 }
 
 export function deleteRecords(table: AzureTable, kind: RecordKind, names: readonly string[]): Promise<void> {
-  return table.removeConstant([...new Set(names)].map((rowKey) => ({ partitionKey: kind, rowKey })));
+  return table.removeUnconditionally([...new Set(names)].map((rowKey) => ({ partitionKey: kind, rowKey })));
 }
 
 export function putRecord(
@@ -52,7 +54,7 @@ export function putRecord(
   { name, revision, text }: StoredRecord,
 ): Promise<boolean> {
   const entity = withText({ partitionKey: kind, rowKey: name, revision: String(revision) }, text);
-  return swap(table, entity, 'revision', revision === 1 ? null : revision - 1);
+  return compareAndSwap(table, entity, 'revision', revision === 1 ? null : revision - 1);
 }
 
 export async function getSequence(table: AzureTable, name: string): Promise<number | null> {
@@ -65,16 +67,29 @@ export async function listSequences(table: AzureTable): Promise<{ name: string; 
   return entities.map((entity) => ({ name: decodeURIComponent(entity.name ?? ''), next: Number(entity.next) }));
 }
 
-/** A retry of a reservation that landed is refused, so a doubtful block is reported as lost and nobody uses it. */
+/**
+ * If a reservation was written but its reply was lost, the retry is refused. The block then counts as lost, and nobody
+ * uses its ids.
+ */
 export function advanceSequence(table: AzureTable, name: string, from: number | null, to: number): Promise<boolean> {
-  return swap(table, { ...sequenceAddress(name), name: encodeURIComponent(name), next: String(to) }, 'next', from);
+  return compareAndSwap(
+    table,
+    { ...sequenceAddress(name), name: encodeURIComponent(name), next: String(to) },
+    'next',
+    from,
+  );
 }
 
-/** Writes the entity if the stored one has that value in a property, or with `null` if there is none. */
-async function swap(table: AzureTable, entity: Entity, property: string, expected: number | null): Promise<boolean> {
-  const held = expected === null ? null : await table.get(entity);
-  if (expected !== null && held?.[property] !== String(expected)) return false;
-  return (await table.put([{ entity, etag: held?.etag ?? null }])) !== null;
+/** Writes the entity if the stored one has the expected value in that property. `null` expects no stored entity. */
+async function compareAndSwap(
+  table: AzureTable,
+  entity: Entity,
+  property: string,
+  expected: number | null,
+): Promise<boolean> {
+  const current = expected === null ? null : await table.get(entity);
+  if (expected !== null && current?.[property] !== String(expected)) return false;
+  return (await table.put([{ entity, etag: current?.etag ?? null }])) !== null;
 }
 
 function sequenceAddress(name: string): Address {

@@ -21,8 +21,10 @@ interface SdkError {
   details?: { errorCode?: string; odataError?: { code?: string; message?: { value?: string } } };
 }
 
-/** Error replies that a caller may expect. `conflict`: a condition did not hold. */
-export type Denial = 'no-table' | 'no-entity' | 'conflict' | 'forbidden';
+/**
+ * Error replies that a caller may expect, and then gets as `null`. `conflict` means that a write's condition failed.
+ */
+export type ExpectedError = 'no-table' | 'no-entity' | 'conflict' | 'forbidden';
 
 export class Service {
   readonly location: string;
@@ -40,10 +42,10 @@ export class Service {
     this.#answerMs = answerMs;
   }
 
-  /** A write that landed but whose reply was lost comes back from its retry as a conflict. */
+  /** Sends a request, with retries. If a write was applied but its reply was lost, the retry reports a conflict. */
   async send<T>(
     kind: keyof typeof AT_ONCE,
-    expected: readonly Denial[],
+    expected: readonly ExpectedError[],
     request: (options: { abortSignal: AbortSignal }) => Promise<T>,
   ): Promise<T | null> {
     let firstFailure: number | undefined;
@@ -53,8 +55,8 @@ export class Service {
       } catch (cause) {
         const error = cause as SdkError;
         this.#hasAnswered ||= error.statusCode !== undefined;
-        const denial = denialOf(error);
-        if (denial && expected.includes(denial)) return null;
+        const reason = expectedErrorOf(error);
+        if (reason && expected.includes(reason)) return null;
         firstFailure ??= Date.now();
         if (!this.#hasAnswered || !isTemporary(error) || Date.now() - firstFailure > PATIENCE_MS)
           throw this.#explain(error);
@@ -82,7 +84,7 @@ export class Service {
     }
   }
 
-  /** Without a `cause`: the SDK's error holds the request, and with it the signature. */
+  /** The error has no `cause`, because the SDK's error holds the request, and with it the signature. */
   #explain(error: SdkError): PartlineError {
     const said =
       error.details?.odataError?.message?.value ?? (error.statusCode ? codeOf(error) : error.message || error.code);
@@ -100,7 +102,7 @@ function codeOf(error: SdkError): string | undefined {
   return error.details?.odataError?.code ?? error.details?.errorCode ?? error.code;
 }
 
-function denialOf(error: SdkError): Denial | null {
+function expectedErrorOf(error: SdkError): ExpectedError | null {
   const code = codeOf(error) ?? '';
   if (error.statusCode === 403) return 'forbidden';
   if (error.statusCode === 404)

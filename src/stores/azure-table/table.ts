@@ -17,7 +17,9 @@ export interface Range {
   partitionKey: string;
   from: string;
   to: string;
-  /** Up to two more comparisons. With the three of the range, that is far below the 15 that a filter may have. */
+  /**
+   * A further condition of up to two comparisons. With the range's three, that stays below the service's limit of 15.
+   */
   filter?: string | undefined;
   /** The only properties to fetch. */
   select?: string[];
@@ -67,7 +69,7 @@ export class AzureTable {
     return entity as StoredEntity | null;
   }
 
-  /** Without a range, a page of the whole table. */
+  /** Reads one page of a range, or with `null`, of the whole table. */
   async page(range: Range | null, size: number, continuationToken?: string): Promise<Page> {
     const bounds = range && [
       `PartitionKey eq '${range.partitionKey}'`,
@@ -99,7 +101,10 @@ export class AzureTable {
     return entities;
   }
 
-  /** One entity group transaction. Gives the new ETags, or `null` where a condition did not hold, or seemed not to. */
+  /**
+   * Writes one entity group transaction, and returns the new ETags. It returns `null` where a condition failed, which
+   * also happens when a write was applied but its reply was lost.
+   */
   put(puts: readonly Put[]): Promise<Versions | null> {
     checkLimits(puts);
     return this.#submit(puts.map(actionFor));
@@ -112,8 +117,8 @@ export class AzureTable {
     );
   }
 
-  /** Deletes rows that never change, so that there is no version to guard. */
-  async removeConstant(rows: readonly Address[]): Promise<void> {
+  /** Deletes rows without checking their ETags, which is safe only for rows that never change. */
+  async removeUnconditionally(rows: readonly Address[]): Promise<void> {
     const batches = [...groupBy(rows, ({ partitionKey }) => partitionKey).values()].flatMap((partition) =>
       cutEvery(partition, BATCH_ENTITIES),
     );

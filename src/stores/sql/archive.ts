@@ -20,7 +20,7 @@ export async function putCopies(database: Database, copies: readonly ArchivedCop
   if (copies.length === 0) return;
   const attempt = (): Promise<void> =>
     database.transaction(async (session) => {
-      const held = await lockRevisions(
+      const stored = await lockRevisions(
         session,
         database.syntax,
         ARCHIVE,
@@ -28,7 +28,7 @@ export async function putCopies(database: Database, copies: readonly ArchivedCop
       );
       const [inserted, updated]: [SqlRow[], SqlRow[]] = [[], []];
       for (const { key, revision, text } of copies.toSorted(byKey)) {
-        if (revision > (held.get(key) ?? 0)) (held.has(key) ? updated : inserted).push([key, revision, text]);
+        if (revision > (stored.get(key) ?? 0)) (stored.has(key) ? updated : inserted).push([key, revision, text]);
       }
       await session.apply([
         { kind: 'insert', table: ARCHIVE, rows: inserted },

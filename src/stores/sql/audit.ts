@@ -5,7 +5,7 @@ import { indexEntriesOf } from '../index-entries.ts';
 import type { Finding } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
-import { lockRevisions, replacing } from './put-items.ts';
+import { changesToReplace, lockRevisions } from './put-items.ts';
 import { SCAN_PAGE } from './read-items.ts';
 import { ENTRY_TABLES, itemOf, PRODUCTS, productRow } from './tables.ts';
 
@@ -18,7 +18,7 @@ interface Mismatch {
   expected: SqlRow[] | null;
 }
 
-/** Compares each derived column and row with the facts that it came from. */
+/** Derives every column and index row again from each item's facts, and compares them with what is stored. */
 export async function* audit(database: Database, repair: boolean): AsyncIterable<Finding[]> {
   const pageEnd = `SELECT sku_key FROM ${PRODUCTS.name} WHERE sku_key > ? ORDER BY sku_key LIMIT 1 OFFSET ${SCAN_PAGE}`;
   for (let after: Key | undefined = ''; after !== undefined; ) {
@@ -43,7 +43,9 @@ async function confirm(session: Session, syntax: Syntax, keys: Key[], repair: bo
   for (const table of repair ? ITEM_TABLES : []) {
     const mendable = mismatches.filter((mismatch) => mismatch.table === table && mismatch.expected);
     const [stale, rows] = [mendable.map(({ key }) => key), mendable.flatMap(({ expected }) => expected ?? [])];
-    await session.apply(table === PRODUCTS ? [{ kind: 'update', table, rows }] : replacing({ table, stale, rows }));
+    await session.apply(
+      table === PRODUCTS ? [{ kind: 'update', table, rows }] : changesToReplace({ table, stale, rows }),
+    );
   }
   return mismatches.map(({ key, table, expected }) => ({
     key,
@@ -67,7 +69,7 @@ async function compare(reader: Pick<Session, 'query'>, where: string, parameters
   });
 }
 
-/** The rows that a product's row calls for in each of `ITEM_TABLES`; `null` where its facts cannot be read. */
+/** The rows that an item should have in each of `ITEM_TABLES`, or `null` where its facts cannot be read. */
 function derive(row: SqlRow | undefined): SqlRow[][] | null {
   if (!row) return [];
   try {
@@ -83,7 +85,7 @@ function derive(row: SqlRow | undefined): SqlRow[][] | null {
   }
 }
 
-/** As text, since drivers give large integers as text. */
+/** Rows are compared as text, because drivers return large integers as strings. */
 function sameRows(stored: SqlRow[] | undefined, expected: SqlRow[]): boolean {
   const textOf = (rows: SqlRow[]): string =>
     rows

@@ -9,16 +9,21 @@ const PATIENCE_MS: Partial<Record<Failure, number>> = {
   // Long enough for a server to restart or fail over.
   disconnected: 60_000,
   'read-only': 60_000,
-  crowded: 60_000,
+  'connection-limit': 60_000,
 };
 
-/** How long work keeps to the connections that it has, before it asks the server for more again. */
-const RATIONED_MS = 10_000;
+/** After the server has refused a connection, concurrency stays lowered for this long before more are tried. */
+const THROTTLED_MS = 10_000;
 
-/** Short enough to find the gap that a long import leaves between two commits. */
+/**
+ * The longest pause before a busy database is tried again. It is short enough to hit the gap that a long import on
+ * SQLite leaves between two commits.
+ */
 export const BUSY_PAUSE_MS = 20;
 
-/** A dialect, with retries and with errors that a user can act on. */
+/**
+ * Runs statements through a dialect, retries passing failures, and turns the others into errors that a user can act on.
+ */
 export class Database {
   readonly dialect: Dialect;
   readonly syntax: Syntax;
@@ -31,7 +36,7 @@ export class Database {
   #hasAnswered = false;
   #isClosed = false;
   #running = 0;
-  #ration: { turns: PQueue; until: number } | undefined;
+  #throttle: { queue: PQueue; until: number } | undefined;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
@@ -55,7 +60,7 @@ export class Database {
     return this.retrying(() => this.dialect.transaction(work));
   }
 
-  /** The work's result, or `instead` where it fails in one expected way. */
+  /** Returns the work's result, or `instead` where the work fails in the given way. */
   async unless<T, U>(failure: Failure, instead: U, work: Promise<T>): Promise<T | U> {
     try {
       return await work;
@@ -69,7 +74,7 @@ export class Database {
     let firstFailure: number | undefined;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#inTurn(work);
+        return await this.#throttled(work);
       } catch (error) {
         if (error instanceof PartlineError) throw error;
         const failure = this.dialect.classify(error);
@@ -93,10 +98,10 @@ export class Database {
     return PATIENCE_MS[failure] ?? 0;
   }
 
-  /** Once the server has refused a connection, only as much work runs at once as was running then. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#ration && performance.now() > this.#ration.until) this.#ration = undefined;
-    return this.#ration ? this.#ration.turns.add(() => this.#counted(work)) : this.#counted(work);
+  /** Once the server has refused a connection, work is queued so that it fits the connections that are already open. */
+  #throttled<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#throttle && performance.now() > this.#throttle.until) this.#throttle = undefined;
+    return this.#throttle ? this.#throttle.queue.add(() => this.#counted(work)) : this.#counted(work);
   }
 
   async #counted<T>(work: () => Promise<T>): Promise<T> {
@@ -104,9 +109,9 @@ export class Database {
     try {
       return await work();
     } catch (error) {
-      if (this.dialect.classify(error) !== 'crowded') throw error;
-      this.#ration = { turns: this.#ration?.turns ?? new PQueue(), until: performance.now() + RATIONED_MS };
-      this.#ration.turns.concurrency = Math.max(1, this.#running - 1);
+      if (this.dialect.classify(error) !== 'connection-limit') throw error;
+      this.#throttle = { queue: this.#throttle?.queue ?? new PQueue(), until: performance.now() + THROTTLED_MS };
+      this.#throttle.queue.concurrency = Math.max(1, this.#running - 1);
       throw error;
     } finally {
       this.#running--;

@@ -2,14 +2,14 @@
 
 export type SqlValue = string | number | null;
 export type SqlRow = SqlValue[];
-/** A list of keys goes with `Syntax.isAmong`. */
+/** A list of keys is only valid as the parameter of `Syntax.isAmong`. */
 export type Parameter = SqlValue | readonly string[];
 
 export type ColumnType = 'key' | 'tag' | 'text' | 'integer' | 'real';
 
 interface Index {
   readonly columns: string;
-  /** The only rows that it needs to hold. */
+  /** Makes it a partial index, on databases that have those. */
   readonly where?: string;
 }
 
@@ -18,18 +18,18 @@ export interface SqlTable {
   readonly columns: Readonly<Record<string, ColumnType>>;
   readonly primaryKey: string;
   readonly indexes: Readonly<Record<string, Index>>;
-  /** Its rows are little more than their key. */
+  /** Whether rows hold little besides their primary key. A dialect picks the table's storage options by this. */
   readonly isNarrow: boolean;
 }
 
 export interface Syntax {
-  /** Keys and tags compare byte for byte. */
+  /** The database's type for each kind of column. Keys and tags must compare byte for byte. */
   readonly types: Readonly<Record<ColumnType, string>>;
   tableOptions(table: SqlTable): string;
   /** Whether an index may leave rows out. */
   readonly hasPartialIndexes: boolean;
   readonly hasLateralJoins: boolean;
-  /** The day in UTC, comparable with a key. */
+  /** An expression for today's date in UTC, which can be compared with a key column. */
   readonly today: string;
   /** A query for the names of a table's columns, with the table's name as its parameter. */
   readonly columnsOfTable: string;
@@ -37,24 +37,29 @@ export interface Syntax {
   readonly grantsLike?: string;
   /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
-  /** Follows a table in a query, to name the index that serves it. */
-  through(index: string): string;
-  /** A join that takes the rows on its left one by one, where the planner has to be told so. */
+  /** A hint to put after a table's name, which makes the planner use that index. It is empty where none is needed. */
+  indexHint(index: string): string;
+  /** The keyword for a join that must be driven by its left side, on databases whose planner has to be told so. */
   readonly joinInOrder: string;
   /**
    * A condition with one parameter, a list of keys. A dialect may send the statement once for each part of a long
    * list, in key order, and join the results. So a statement that uses this twice must give the same list both times.
    */
   isAmong(column: string): string;
-  /** A condition that two columns sort after two values, in a form that an index serves; then its parameters. */
+  /**
+   * Returns a condition that a pair of columns sorts after a pair of values, followed by its parameters. The condition
+   * is written so that an index on the pair can serve it.
+   */
   isAfterPair(first: string, second: string, values: [string, string]): [string, ...string[]];
 }
 
 /**
- * - `insert`: whole rows.
- * - `update`: rows that exist. Each holds the table's first columns, starting with its key.
- * - `add`: the rows of a table of one column, which are spelled quicker as one list.
- * - `delete`: the rows that have one of the values in their first column.
+ * A write to many rows of one table.
+ *
+ * - `insert` adds whole rows.
+ * - `update` changes rows that exist. Each row gives values for the table's first columns, starting with its key.
+ * - `add` inserts into a table of one column. It takes a flat list, which is quicker to serialize than rows.
+ * - `delete` removes the rows whose first column has one of the values.
  */
 export type Change =
   | { readonly kind: 'insert' | 'update'; readonly table: SqlTable; readonly rows: readonly SqlRow[] }
@@ -64,7 +69,7 @@ export interface Session {
   query(sql: string, parameters?: readonly Parameter[]): Promise<SqlRow[]>;
   /** Returns the number of rows that matched. */
   execute(sql: string, parameters?: readonly Parameter[]): Promise<number>;
-  /** In order, each as a set. */
+  /** Applies the changes in order, each with as few statements as possible. */
   apply(changes: readonly Change[]): Promise<void>;
 }
 
@@ -72,11 +77,11 @@ export interface Session {
  * - `busy`: a deadlock, a conflict or a lock timeout.
  * - `disconnected`: the connection broke or went silent, perhaps after a commit.
  * - `read-only`: the server takes no writes, because it is a replica or is being failed over.
- * - `crowded`: the server allows no further connection.
+ * - `connection-limit`: the server allows no further connection.
  * - `foreign`: the file is not a database.
  */
 export type Failure =
-  'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'read-only' | 'crowded' | 'foreign' | 'other';
+  'duplicate' | 'missing-table' | 'busy' | 'disconnected' | 'read-only' | 'connection-limit' | 'foreign' | 'other';
 
 /** A read-only connection is among these, because it may lead to a demoted server while a new one would not. */
 export function needsNewConnection(failure: Failure): boolean {
@@ -87,20 +92,23 @@ export interface Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax: Syntax;
-  /** How many transactions keep the database busy. More would only wait, in memory. */
+  /** How many transactions at once keep the database busy. Any more would wait, and hold their rows in memory. */
   readonly writesAtOnce: number;
   /** False where the database is blank, or not there yet. Throws where Partline cannot use it. Creates nothing. */
   hasDatabase(): Promise<boolean>;
   /** For work that needs no transaction. All of it has committed when this returns. */
   session<T>(work: (session: Session) => Promise<T>): Promise<T>;
-  /** Sees what others have committed, and rolls back on any error. */
+  /** Runs the work in a transaction whose statements see all that others have committed. Any error rolls it back. */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T>;
-  /** Runs changes to the schema, while other callers wait. */
+  /** Runs changes to the schema under a lock, so that only one process makes them at a time. */
   migration(work: (session: Session) => Promise<void>): Promise<void>;
-  /** Opens another connection, which commits many transactions as one, and the last when it closes. */
+  /**
+   * Returns a dialect on another connection, which commits many transactions as one, and commits the last group when it
+   * is closed. It is `null` where that is not possible.
+   */
   groupingCommits?(): Dialect | null;
   classify(error: unknown): Failure;
-  /** The cause and the way out, where the driver's message does not give them. */
+  /** Rewrites a driver's message that does not name the cause or the way out. */
   explain?(message: string): string | undefined;
   close(): Promise<void>;
 }
@@ -124,7 +132,8 @@ export async function inTransaction<T>(
     await session.execute('COMMIT');
     return result;
   } catch (error) {
-    // Some errors undo only their statement. After others there is nothing to roll back, or no connection.
+    // Some errors undo only their own statement, so a rollback is needed. After others it fails, harmlessly, because
+    // the transaction or the connection is already gone.
     await session.execute('ROLLBACK').catch(() => {});
     throw error;
   }

@@ -6,7 +6,7 @@ import type { SqlTable } from './dialect.ts';
 import { queryItems, SELECT_ITEMS } from './read-items.ts';
 import { indexKey, indexName, OFFERS, PRODUCTS, STOCK } from './tables.ts';
 
-/** The filters that another table holds. Each names that table's index too. */
+/** The filters that need a join. The joined table has an index of the same name as the filter. */
 const JOINS = [
   { filter: 'warehouse', table: STOCK, alias: 's', condition: 's.warehouse_key = ? AND s.quantity > 0' },
   { filter: 'source', table: OFFERS, alias: 'o', condition: 'o.source_key = ?' },
@@ -22,11 +22,12 @@ export async function listProducts(database: Database, query: ListQuery): Promis
   };
   const byName = query.sort === 'name';
   const joins = JOINS.filter(({ filter }) => query[filter] !== undefined);
-  // Its index is in the list's order, and narrower than any of the products'.
-  const walked = query.category === undefined && !byName ? joins[0] : undefined;
-  const skuKey = `${walked?.alias ?? 'p'}.sku_key`;
+  // A list by SKU with no category is read from the joined table's index, which is in that order and holds fewer rows
+  // than any index of the products.
+  const drivingJoin = query.category === undefined && !byName ? joins[0] : undefined;
+  const skuKey = `${drivingJoin?.alias ?? 'p'}.sku_key`;
 
-  // Written out, because a partial index serves only a condition that the planner can read.
+  // The status is a literal, because the planner can match a partial index only against a value that it sees.
   if (query.status) where(query.status === 'active' ? "p.status = 'active'" : "p.status = 'discontinued'");
   else where("p.status <> 'mentioned' AND p.status <> 'archived'");
   if (query.category !== undefined) where('p.category_key = ?', indexKey(query.category));
@@ -40,13 +41,13 @@ export async function listProducts(database: Database, query: ListQuery): Promis
     where(`${skuKey} > ?`, key);
   }
 
-  const through = (table: SqlTable, index: string | false): string =>
-    index ? database.syntax.through(indexName(table, index)) : '';
+  const indexHint = (table: SqlTable, index: string | false): string =>
+    index ? database.syntax.indexHint(indexName(table, index)) : '';
   const joined = joins.map((join) => {
     const { table, alias, filter } = join;
-    return `JOIN ${table.name} ${alias} ${through(table, join === walked && filter)} ON ${alias}.sku_key = p.sku_key`;
+    return `JOIN ${table.name} ${alias} ${indexHint(table, join === drivingJoin && filter)} ON ${alias}.sku_key = p.sku_key`;
   });
-  const from = `${SELECT_ITEMS} ${through(PRODUCTS, !walked && indexFor(query))} ${joined.join(' ')}`;
+  const from = `${SELECT_ITEMS} ${indexHint(PRODUCTS, !drivingJoin && indexFor(query))} ${joined.join(' ')}`;
   const order = byName ? 'p.name_key, p.sku_key' : skuKey;
   const sql = `${from} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
   return (await queryItems(database, sql, parameters)).map(productOf);

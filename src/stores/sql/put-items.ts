@@ -1,6 +1,7 @@
 /**
- * Compare-and-swap for a batch, in one transaction: lock the rows that exist, see who lost, and write the rest with
- * a few set-based statements. Every writer locks and then inserts in key order, so none waits in a circle.
+ * Compare-and-swap for a batch of items, in one transaction. It locks the rows that exist, leaves out the writes whose
+ * item has changed since it was read, and applies the rest with a few set-based statements. Every writer locks, and
+ * then inserts, in key order, so that writers do not deadlock.
  */
 
 import { sameDescription } from '../../model/items/view.ts';
@@ -11,11 +12,18 @@ import { differIn, indexEntriesOf } from '../index-entries.ts';
 import type { Write } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Change, Session, SqlRow, SqlTable, Syntax } from './dialect.ts';
-import { ENTRY_TABLES, IN_PRODUCT_ROW, narrowProductRow, PRODUCTS, productRow, unindexedProductRow } from './tables.ts';
-import { retagging } from './tags.ts';
+import {
+  ENTRY_TABLES,
+  factsOnlyProductRow,
+  IN_PRODUCT_ROW,
+  PRODUCTS,
+  productRow,
+  unindexedProductRow,
+} from './tables.ts';
+import { changesToTags } from './tags.ts';
 
 export function putItems(database: Database, writes: readonly Write[]): Promise<Key[]> {
-  // New keys are not looked up again until an insert shows that somebody else was quicker.
+  // New items are inserted without a check. Only if that meets a duplicate does the next attempt check them too.
   let checked: readonly Write[] = writes.filter(({ previous }) => previous);
   return untilWon(CONTENDED, 'the same products', async () => {
     const attempt = database.transaction(async (session) => {
@@ -51,7 +59,7 @@ export async function lockRevisions(
   return new Map((await session.query(sql, [keys])).map((row) => [row[0] as Key, Number(row[1])]));
 }
 
-/** The rows of some items in a table of their entries: those to remove, by SKU, and those to add. */
+/** A change to one index table: the keys of the items whose rows are removed, and the rows that are added. */
 interface Replacement {
   table: SqlTable;
   stale: Key[];
@@ -69,7 +77,7 @@ function changesFor(writes: readonly Write[]): Change[] {
     const after = indexEntriesOf(item);
     if (!before) inserted.push(productRow(item, text, after));
     else if (IN_PRODUCT_ROW.some((kind) => differIn(kind, before, after))) updated.push(productRow(item, text, after));
-    else if (sameDescription(previous.view, item.view)) restamped.push(narrowProductRow(item, text));
+    else if (sameDescription(previous.view, item.view)) restamped.push(factsOnlyProductRow(item, text));
     else repriced.push(unindexedProductRow(item, text));
     for (const { kind, rowsOf, stale, rows } of replacements) {
       if (before && !differIn(kind, before, after)) continue;
@@ -81,12 +89,12 @@ function changesFor(writes: readonly Write[]): Change[] {
   return [
     { kind: 'insert', table: PRODUCTS, rows: inserted },
     ...[updated, repriced, restamped].map((rows): Change => ({ kind: 'update', table: PRODUCTS, rows })),
-    ...replacements.flatMap(replacing),
-    ...retagging(removed, added),
+    ...replacements.flatMap(changesToReplace),
+    ...changesToTags(removed, added),
   ];
 }
 
-export function replacing({ table, stale, rows }: Replacement): Change[] {
+export function changesToReplace({ table, stale, rows }: Replacement): Change[] {
   return [
     { kind: 'delete', table, rows: stale },
     { kind: 'insert', table, rows },

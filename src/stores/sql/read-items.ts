@@ -17,7 +17,7 @@ export async function getItems(database: Database, keys: readonly Key[]): Promis
   return queryItems(database, `${SELECT_ITEMS} WHERE ${database.syntax.isAmong('p.sku_key')}`, [keys]);
 }
 
-/** One recursive query. `UNION` is its visited set, so loops end. */
+/** Fetches whole chains with one recursive query. `UNION` drops keys that were already visited, so loops end. */
 export async function followLinks(database: Database, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
   if (keys.length === 0) return [];
   const { syntax } = database;
@@ -30,17 +30,18 @@ interface Walks {
   both: string;
 }
 
-const spelled = new Map<Syntax, Walks>();
+const singleKeyWalks = new Map<Syntax, Walks>();
 
-/** A lookup has one key, and is spared both a list and the spelling of its query. */
+/** A lookup has one key, so its query compares with `=` instead of a list, and its text is built only once. */
 function walksFromOne(syntax: Syntax): Walks {
-  if (!spelled.has(syntax)) spelled.set(syntax, walksFrom({ ...syntax, isAmong: (column) => `${column} = ?` }));
-  return spelled.get(syntax) as Walks;
+  if (!singleKeyWalks.has(syntax))
+    singleKeyWalks.set(syntax, walksFrom({ ...syntax, isAmong: (column) => `${column} = ?` }));
+  return singleKeyWalks.get(syntax) as Walks;
 }
 
 /** Each step names its index, since after an import the statistics may still say that the tables are empty. */
-function walksFrom({ isAmong, through, joinInOrder }: Syntax): Walks {
-  const [byKey, bySuccessor] = [through('PRIMARY'), through(indexName(LINKS, 'successor'))];
+function walksFrom({ isAmong, indexHint, joinInOrder }: Syntax): Walks {
+  const [byKey, bySuccessor] = [indexHint('PRIMARY'), indexHint(indexName(LINKS, 'successor'))];
   const later = `later(k) AS (
     SELECT sku_key FROM ${PRODUCTS.name} ${byKey} WHERE ${isAmong('sku_key')}
     UNION SELECT l.successor_key FROM later ${joinInOrder} ${LINKS.name} l ${byKey} ON l.sku_key = later.k)`;
@@ -57,7 +58,7 @@ function walksFrom({ isAmong, through, joinInOrder }: Syntax): Walks {
 
 export async function* scanItems(database: Database, filter: ScanFilter): AsyncIterable<Item[]> {
   const only = filter.archived ? "AND p.status = 'archived'" : '';
-  const index = filter.archived ? database.syntax.through(indexName(PRODUCTS, 'status')) : '';
+  const index = filter.archived ? database.syntax.indexHint(indexName(PRODUCTS, 'status')) : '';
   const sql = `${SELECT_ITEMS} ${index} WHERE p.sku_key > ? ${only} ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
   for (let after: Key | undefined = filter.after ?? ''; after !== undefined; ) {
     const page: Item[] = await queryItems(database, sql, [after]);

@@ -1,11 +1,17 @@
-/** Records and sequences. Each write is one conditional statement; repeated after a lost reply, it reports a loss. */
+/**
+ * Records and sequences. Each write is one conditional statement. If it is retried after its reply was lost, its
+ * condition no longer holds, so it reports a lost race, which the `Store` contract allows.
+ */
 import type { RecordKind, RecordRange, StoredRecord } from '../store.ts';
 import type { Database } from './database.ts';
 import type { SqlRow } from './dialect.ts';
 import { RECORDS, SEQUENCES, withColumns } from './tables.ts';
 
 const SELECT_RECORDS = `SELECT name, revision, body FROM ${RECORDS.name} WHERE kind = ?`;
-/** As text: an exhausted sequence stands one past the largest safe integer, which SQLite's driver refuses to give. */
+/**
+ * The value is read as text, because an exhausted sequence stands one past the largest safe integer, which SQLite's
+ * driver refuses to return as a number.
+ */
 const NEXT_VALUE = 'CAST(next_value AS CHAR(20))';
 const DELETES_AT_ONCE = 500;
 

@@ -37,7 +37,7 @@ export async function upgradeFormat(database: Database): Promise<void> {
   database.hasOlderFormat = false;
 }
 
-/** Whoever may use the products may use it too. */
+/** The statements that create a table, and give users the same rights on it as they have on the products. */
 async function addTable(table: SqlTable, session: Session, syntax: Syntax): Promise<string[]> {
   const grants = syntax.grantsLike ? await session.query(syntax.grantsLike, [table.name, PRODUCTS.name]) : [];
   return [...createTable(table, syntax), ...grants.map(([sql]) => sql as string)];
@@ -56,10 +56,11 @@ export async function createSchema(database: Database): Promise<void> {
       await session.execute(createTable(FORMAT, database.syntax).join());
       if ((await session.query(READ_VERSION))[0]?.[0] !== null) return;
       for (const sql of TABLES.flatMap((table) => createTable(table, database.syntax))) await session.execute(sql);
-      // On MySQL, replacing a view takes the right to drop tables.
+      // On MySQL, changesToReplace a view takes the right to drop tables.
       const hasView = (await session.query(database.syntax.columnsOfTable, [VIEW])).length > 0;
       if (!hasView) await session.execute(createSuccessorsView(database.syntax));
-      // The version comes last: where DDL commits by itself, a process that dies here leaves steps that can be repeated.
+      // The version is written last. On MySQL each DDL statement commits by itself, so a process that dies before this
+      // leaves a store without a version, and the next one repeats the steps above.
       await session.apply([{ kind: 'insert', table: FORMAT, rows: [[FORMAT_VERSION]] }]);
     }),
   );
@@ -78,7 +79,10 @@ function createTable(table: SqlTable, syntax: Syntax): string[] {
   return [`CREATE TABLE IF NOT EXISTS ${table.name} (${parts.join(', ')}) ${syntax.tableOptions(table)}`, ...indexes];
 }
 
-/** For users' own queries: from each product along today's links, through gaps, to the first product on each way. */
+/**
+ * The view for users' own queries. From each product it follows today's links, past SKUs that are not products, to the
+ * first product on each path.
+ */
 function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
   const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
   const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
@@ -92,7 +96,8 @@ function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
     FROM ${from} JOIN ${PRODUCTS.name} s ON s.sku_key = walk.reached
     WHERE p.id IS NOT NULL AND s.id IS NOT NULL AND s.sku_key <> p.sku_key`;
 
-  // A lateral join walks from only the products that a query asks for. Without one, the database walks from all.
+  // With a lateral join, the database follows links from only the products that a query selects. Without one, it
+  // follows them from all products first.
   const query = hasLateralJoins
     ? select(
         `${PRODUCTS.name} p CROSS JOIN LATERAL (${walk('WHERE l.sku_key = p.sku_key')} SELECT reached FROM walk) walk`,

@@ -1,4 +1,7 @@
-/** The tables, and the rows that an item has in them. All but `facts` is derived, for indexes and for users' queries. */
+/**
+ * The tables, and the rows that an item has in them. An item is its key, revision, id and `facts`. Every other column
+ * and row is derived from those, for indexes and for users' own queries.
+ */
 import { createHash } from 'node:crypto';
 import type { Item } from '../../model/items/item.ts';
 import { decodeItem } from '../../model/items/item-codec.ts';
@@ -125,7 +128,10 @@ export const TABLES = [PRODUCTS, STOCK, LINKS, OFFERS, TAGS, ARCHIVE, RECORDS, S
 
 const LONGEST_INDEX_KEY = 100;
 
-/** A category, type, warehouse or source, short enough for any index. Only equality counts, so a long one is hashed. */
+/**
+ * Shortens the key of a category, type, warehouse or source so that it fits any index. These are only compared for
+ * equality, so a long one can be replaced by its hash.
+ */
 export function indexKey(key: Key): string {
   // Keys are lower case, so the capital keeps hashes apart from them.
   return key.length <= LONGEST_INDEX_KEY ? key : `H${createHash('sha256').update(key).digest('hex')}`;
@@ -135,7 +141,7 @@ export function indexName(table: SqlTable, index: string): string {
   return `${table.name}_by_${index}`;
 }
 
-/** The target of an insert of whole rows. A table that an older format made may have more columns. */
+/** A table's name with its columns, for an insert. They are named because a migrated table may have unused ones too. */
 export function withColumns(table: SqlTable): string {
   return `${table.name} (${Object.keys(table.columns).join(', ')})`;
 }
@@ -147,8 +153,8 @@ export function itemOf(row: SqlRow): Item {
   return decodeItem(row[0] as string, Number(row[1]), row[3] === null ? null : Number(row[3]), row[2] as string);
 }
 
-/** The first columns of a product's row: all that can change while its description stays. */
-export function narrowProductRow(item: Item, text: string): SqlRow {
+/** The first columns of a product's row, which are all that a write changes when the description stays the same. */
+export function factsOnlyProductRow(item: Item, text: string): SqlRow {
   return [item.key, item.revision, text, item.id];
 }
 
@@ -171,7 +177,7 @@ export function unindexedProductRow({ key, revision, id, view }: Item, text: str
   ];
 }
 
-/** The entries that are columns of a product's own row. */
+/** These kinds of index entry are columns of the product's row. The others have tables of their own. */
 export const IN_PRODUCT_ROW: readonly EntryKind[] = ['state', 'placement'];
 
 export function productRow(item: Item, text: string, { state, placement }: IndexEntries): SqlRow {
@@ -192,7 +198,7 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
   {
     table: STOCK,
     kind: 'stock',
-    rowsOf: (key, { stock }) => stock.map((held) => [key, indexKey(held.key), held.name, held.value]),
+    rowsOf: (key, { stock }) => stock.map((count) => [key, indexKey(count.key), count.name, count.value]),
   },
   {
     table: LINKS,

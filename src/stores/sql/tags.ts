@@ -24,7 +24,7 @@ export async function findTags(database: Database, ranges: readonly TagRange[], 
   return found.map((tags) => tags.sort(compareKeys));
 }
 
-/** Lookups ask the same again and again, and spelling it anew took as long as SQLite's answer. */
+/** The last query's text is kept, because lookups repeat it, and building it took as long as SQLite took to answer. */
 let lastQuery = { ranges: 0, limit: 0 as number | undefined, sql: '' };
 
 function queryFor(ranges: number, limit: number | undefined): string {
@@ -36,15 +36,20 @@ function queryFor(ranges: number, limit: number | undefined): string {
   return sql;
 }
 
-/** Only the holder of an item's lock changes its tags, so no two writers meet here. */
-export function retagging(removed: readonly Tag[], added: readonly Tag[]): Change[] {
+/**
+ * The caller holds the items' locks, and each tag belongs to one item, so these changes never conflict with another's.
+ */
+export function changesToTags(removed: readonly Tag[], added: readonly Tag[]): Change[] {
   return [
     { kind: 'delete', table: TAGS, rows: removed },
     { kind: 'add', table: TAGS, rows: added },
   ];
 }
 
-/** Looks for each tag that an item calls for. Only where the table then holds more than those, it is read too. */
+/**
+ * Checks that every tag which an item should have is stored. The table of tags is scanned for extra ones only if it
+ * then holds more rows than were found.
+ */
 export async function* auditTags(database: Database, repair: boolean): AsyncIterable<Finding[]> {
   const { syntax } = database;
   const nextItems = `${SELECT_ITEMS} WHERE p.sku_key > ? ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
@@ -82,13 +87,16 @@ async function confirm(database: Database, suspects: readonly Tag[], repair: boo
     const stored = await storedAmong(session, syntax, suspects);
     const extra = suspects.filter((tag) => stored.has(tag) && isExpected(tag) === false);
     const missing = suspects.filter((tag) => !stored.has(tag) && isExpected(tag));
-    if (repair) await session.apply(retagging(extra, missing));
+    if (repair) await session.apply(changesToTags(extra, missing));
     const message = `${TAGS.name} differs from what the feeds said`;
     return Array.from(new Set([...extra, ...missing].map(keyIn)), (key) => ({ key, message, repaired: repair }));
   });
 }
 
-/** Tells whether a tag's item calls for it; `undefined` where the item cannot be read, as its own audit reports. */
+/**
+ * Returns a test of whether a tag's item should have that tag. The test gives `undefined` where the item cannot be
+ * read, which the audit of items reports.
+ */
 async function expectationOf(
   reader: Reader,
   { isAmong }: Syntax,

@@ -34,7 +34,7 @@ export async function countOffers(database: Database): Promise<Map<Key, number>>
   return new Map(sources.map(({ name, products }) => [name, products]));
 }
 
-/** Counts from the index alone, and reads one row a facet for its spelling. */
+/** Counts each facet's products from the index alone, and reads one row of each to learn how its name is spelled. */
 async function facets(database: Database, table: string, column: string, where: string): Promise<Facet[]> {
   const rows = await database.query(`SELECT t.${column}, g.products
     FROM (SELECT ${column}_key AS k, MIN(sku_key) AS first_sku, COUNT(*) AS products

@@ -121,7 +121,10 @@ function literalsOf(row: SqlRow): string {
   return row.map(literalOf).join(',');
 }
 
-/** The driver would also escape each double quote of the stored JSON, which costs both sides and changes nothing. */
+/**
+ * Plain text is quoted here, because the driver would escape every double quote of the stored JSON, which only costs
+ * time on both sides.
+ */
 function literalOf(value: SqlValue): string {
   return typeof value === 'string' && !/['\\\0]/.test(value) ? `'${value}'` : escapeValue(value);
 }

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import type { ConnectionOptions, SslOptions } from 'mysql2/promise';
 import { invalidUrl } from './server-url.ts';
 
-/** Under MySQL's names and PostgreSQL's. */
+/** The TLS modes that a URL may name, under both MySQL's names and PostgreSQL's. */
 const TLS_MODES: Readonly<Record<string, SslOptions | undefined>> = {
   disabled: undefined,
   disable: undefined,

@@ -15,8 +15,8 @@ import { SilenceWatch } from './silence-watch.ts';
 import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
-  // Even a binary collation ignores trailing spaces. In NFC, a SKU of 100 characters has at most 600 bytes;
-  // an archive adds a prefix, and a tag holds up to two and a number.
+  // Keys are `VARBINARY`, because even a binary collation ignores trailing spaces. A SKU of 100 characters has at most
+  // 600 bytes in NFC, and an archive adds a prefix of 20. A tag holds up to two keys and a part number.
   types: { key: 'VARBINARY(620)', tag: 'VARBINARY(1400)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
   tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
   hasPartialIndexes: false,
@@ -25,8 +25,8 @@ const SYNTAX: Syntax = {
   today: 'CAST(UTC_DATE() AS BINARY)',
   columnsOfTable:
     'SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = ?',
-  // Left to itself, it reads a category from its start to reach a late page.
-  through: (index) => `FORCE INDEX (${index})`,
+  // Without the hint, the planner reads a category from its start to reach a late page.
+  indexHint: (index) => `FORCE INDEX (${index})`,
   joinInOrder: 'STRAIGHT_JOIN',
   isAmong,
   // MariaDB uses no index range for a comparison of rows.
@@ -37,7 +37,8 @@ const SYNTAX: Syntax = {
 const SETTINGS = [
   // Without gap locks, two importers that insert neighbouring keys do not deadlock.
   'SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED',
-  // The driver escapes with backslashes, and MariaDB would cut a chain at 1,000 links with only a warning.
+  // `sql_mode` is replaced because the driver escapes with backslashes, which a server's own mode may turn off. The
+  // recursion limits are lifted because MariaDB would cut a chain at 1,000 links with only a warning.
   `SET NAMES utf8mb4, autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'
     /*M! , max_recursive_iterations = 4294967295, in_predicate_conversion_threshold = 0 */
     /*!80000 , cte_max_recursion_depth = 4294967295 */`,
@@ -52,9 +53,9 @@ const FAILURES: Readonly<Record<number, Failure>> = {
   1290: 'read-only',
   1792: 'read-only',
   1836: 'read-only',
-  1040: 'crowded',
-  1203: 'crowded',
-  1226: 'crowded',
+  1040: 'connection-limit',
+  1203: 'connection-limit',
+  1226: 'connection-limit',
   1053: 'disconnected',
   1317: 'disconnected',
   1927: 'disconnected',
@@ -78,7 +79,7 @@ export class MysqlDialect implements Dialect {
   readonly syntax = SYNTAX;
   readonly writesAtOnce = 3;
   readonly #pool: Pool;
-  /** Only where the URL prefers TLS, and does not require it. */
+  /** The pool to fall back on where the URL prefers TLS and the server does not offer it. */
   readonly #unencrypted: Pool | null;
   readonly #asksForTls: boolean;
   #offersTls = true;
@@ -163,7 +164,7 @@ export class MysqlDialect implements Dialect {
     return explainTlsFailure(message, TLS_MODES);
   }
 
-  /** A pool reports connections that it could not make or that have broken; they are closed all the same. */
+  /** Errors are ignored: a pool reports those of broken connections here, but closes them all the same. */
   async close(): Promise<void> {
     await Promise.allSettled([this.#pool.end(), this.#unencrypted?.end()]);
   }

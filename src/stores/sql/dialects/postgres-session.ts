@@ -56,7 +56,7 @@ export class PostgresSession implements Session {
       case 'update':
         return this.#update(table, rows);
       case 'add':
-        // No stored text holds NUL.
+        // The values are escaped in one pass, joined by NUL, which no stored text contains.
         return this.#copy(table, `${escaped(rows.join('\0')).replaceAll('\0', '\n')}\n`);
       case 'delete':
         return this.#run(deletionFrom(table, isAmong), [rows]);
@@ -105,7 +105,10 @@ function statementOf(sql: string): { text: string; name?: string } {
   return statement;
 }
 
-/** JSON spells a list as PostgreSQL does, control characters aside, and several times quicker than the driver. */
+/**
+ * A list without control characters is written as JSON with braces, which PostgreSQL reads as an array. That is several
+ * times quicker than the driver's own conversion.
+ */
 function withQuickArrays(value: unknown): unknown {
   const isPlainList = Array.isArray(value) && !value.some((member) => CONTROL.test(member));
   return isPlainList ? `{${JSON.stringify(value).slice(1, -1)}}` : value;

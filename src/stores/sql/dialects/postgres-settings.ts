@@ -16,7 +16,7 @@ const SETTINGS = [
   'default_transaction_isolation=read\\ committed',
 ];
 
-/** The user's own come last, and so win. */
+/** The user's options come last, so that they override Partline's. */
 export function startupOptions(usersOptions: string): string {
   return [...SETTINGS.map((setting) => `-c ${setting}`), usersOptions].join(' ').trim();
 }
@@ -35,7 +35,8 @@ export function beginUnder(options: string, token: number): string {
   const statements = ['BEGIN'];
   const calls = [`pg_advisory_xact_lock(${token})`];
   for (const [name, value] of settingsIn(options)) {
-    // A default comes too late for a transaction that has begun, and its own modes must precede any query.
+    // A `default_transaction_…` setting has no effect on a transaction that has begun. So the transaction's own mode is
+    // set instead, which must happen before its first query.
     const mode = /^default_(transaction_\w+)$/.exec(name)?.[1];
     if (mode) statements.push(`SET LOCAL ${mode} = ${pg.escapeLiteral(value)}`);
     // Unlike `SET`, this reads a list of schemas as the server reads a startup option.
@@ -44,7 +45,7 @@ export function beginUnder(options: string, token: number): string {
   return [...statements, `SELECT ${calls.join(', ')}`].join('; ');
 }
 
-/** Spaces part the options, unless a backslash stands before them. */
+/** Parses startup options, which are separated by spaces unless a backslash escapes the space. */
 function settingsIn(options: string): Map<string, string> {
   const settings = new Map<string, string>();
   const rest = options.replace(/(?:-c\s*|--)([\w.-]+)=((?:\\.|[^\s\\])*)\s*/gy, (_, name: string, value: string) => {

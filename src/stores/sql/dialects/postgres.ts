@@ -22,7 +22,7 @@ import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 
 const SYNTAX: Syntax = {
   types: { ...POSTGRES_TYPES, key: 'text COLLATE "C"', tag: 'text COLLATE "C"' },
-  // A new price that finds room in its row's own page touches no index.
+  // Free space in each page lets an update of unindexed columns, such as a price, leave the indexes untouched.
   tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 90)'),
   hasPartialIndexes: true,
   hasLateralJoins: true,
@@ -32,7 +32,7 @@ const SYNTAX: Syntax = {
   grantsLike: `SELECT format('GRANT %s ON %I TO %s', privilege_type, ?::text,
       CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
     FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = to_regclass(?)`,
-  through: () => '',
+  indexHint: () => '',
   joinInOrder: 'JOIN',
   isAmong,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
@@ -52,7 +52,7 @@ const FAILURES: Readonly<Record<string, Failure>> = {
   '40P01': 'busy',
   '55P03': 'busy',
   '25006': 'read-only',
-  '53300': 'crowded',
+  '53300': 'connection-limit',
   '57P01': 'disconnected',
   '57P02': 'disconnected',
   '57P03': 'disconnected',
@@ -61,10 +61,10 @@ const FAILURES: Readonly<Record<string, Failure>> = {
 /** `SQL_ASCII` converts nothing, so it gives back the UTF-8 that it was sent. Every other encoding lacks characters. */
 const ENCODINGS = ['UTF8', 'SQL_ASCII'];
 
-/** The driver gives these no code. */
+/** The driver's errors for a lost connection have no code, so they are known by their messages. */
 const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|timeout expired/;
 
-/** PgBouncer gives all its errors the same code. */
+/** PgBouncer gives all its errors the same code, so these too are known by their messages. */
 const POOLER_IS_FULL = /^no more connections allowed/;
 const OPTIONS_REFUSED = /unsupported (options )?startup parameter|command-line options/i;
 
@@ -138,7 +138,7 @@ export class PostgresDialect implements Dialect {
 
   classify(error: unknown): Failure {
     const { code = '', message = '' } = (error ?? {}) as { code?: string; message?: string };
-    if (POOLER_IS_FULL.test(message)) return 'crowded';
+    if (POOLER_IS_FULL.test(message)) return 'connection-limit';
     const isLost = code.startsWith('08') || isNetworkFailure(code) || LOST_CONNECTION.test(message);
     return FAILURES[code] ?? (isLost ? 'disconnected' : 'other');
   }
@@ -169,7 +169,7 @@ export class PostgresDialect implements Dialect {
     }
   }
 
-  /** `null` where a pooler stands between. */
+  /** Returns `null` where the server turns out to be behind a pooler. */
   async #connectDirectly(): Promise<pg.PoolClient | null> {
     try {
       return this.#hasMetPooler ? null : await this.#direct.connect();

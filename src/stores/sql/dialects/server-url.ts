@@ -2,7 +2,9 @@ import { PartlineError } from '../../../model/errors.ts';
 
 export const CONNECT_TIMEOUT_MS = 5000;
 export const POOL_SIZE = 8;
-/** An idle connection may be the one that another process is waiting for. */
+/**
+ * An idle connection is closed after this long, since another process may be waiting for the server to have one free.
+ */
 export const IDLE_MS = 10_000;
 
 /** A database server's URL, and a form of it that may be printed. */

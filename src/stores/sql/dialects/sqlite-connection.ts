@@ -65,8 +65,9 @@ export class SqliteConnection {
   }
 
   /**
-   * The driver cannot finalize statements, so SQLite puts off the real close until they are garbage. What a close does
-   * is therefore done here: give up the lock, and move the log into the file, so that the file alone is the catalog.
+   * The driver cannot finalize statements, so SQLite delays the real close until they are garbage collected. This
+   * therefore does what a close would: it gives up the lock, and moves the write-ahead log into the database file, so
+   * that the file alone holds the whole catalog.
    */
   close(): void {
     try {

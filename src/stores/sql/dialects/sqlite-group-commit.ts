@@ -2,9 +2,11 @@
  * SQLite writes every page that a commit has touched, and rows in random key order touch nearly every page of every
  * index. So a long import keeps one transaction open across its puts, and commits every few seconds.
  *
- * A group is *open*, and takes any number of callers at once; then *ending*, when it waits for them, commits, and
- * pauses for other writers. If a put fails half way, others that were reported as written go with it. That failure
- * is therefore final, and the feed stays unfinished.
+ * A group is first *open*, and any number of callers may use it at once. It is then *ending*: it waits for those
+ * callers, commits, and pauses to let other writers in.
+ *
+ * If a put fails half way, the rollback also undoes earlier puts that were reported as written. Such a failure is
+ * therefore never retried, and the feed stays unfinished.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BUSY_PAUSE_MS } from '../database.ts';
@@ -23,7 +25,7 @@ export class GroupCommit implements Dialect {
   readonly #thread: SqliteThread;
   readonly #session: Session;
   readonly #callers = new Set<Promise<unknown>>();
-  /** Gives the time at which the write lock was taken. */
+  /** The open group's transaction. It resolves to the time at which the write lock was taken. */
   #open: Promise<number> | null = null;
   #ending: Promise<void> | null = null;
   #failure: { error: unknown } | null = null;
@@ -54,7 +56,10 @@ export class GroupCommit implements Dialect {
     return result;
   }
 
-  /** A write that fails undoes only itself. So a duplicate in a put's first is harmless, and the group goes on. */
+  /**
+   * A failed write undoes only itself. So if a put meets a duplicate key before it has written anything, the group can
+   * go on. Any other failure ends the group.
+   */
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
     let hasWritten = false;
     const noted = <R>(result: R): R => {
@@ -101,7 +106,7 @@ export class GroupCommit implements Dialect {
   }
 
   async #end(): Promise<void> {
-    // The next caller hears of a failure.
+    // A failed commit is remembered, and thrown to the next caller.
     await this.#commit().catch(() => {});
     await sleep(BUSY_PAUSE_MS);
     this.#ending = null;

@@ -13,11 +13,14 @@ import {
 export interface SqliteCalls {
   query(sql: string, values: readonly SqlValue[]): SqlRow[] | Promise<SqlRow[]>;
   execute(sql: string, values: readonly SqlValue[]): number | Promise<number>;
-  /** All of them or none. */
+  /** Runs the statements atomically: if one fails, the earlier ones are undone. */
   executeAll(statements: readonly Statement[]): void | Promise<void>;
 }
 
-/** One text passes to another thread, and into SQLite, far quicker than its thousands of values would. */
+/**
+ * A statement whose rows are one JSON text. That passes to another thread, and into SQLite, far quicker than thousands
+ * of separate values would.
+ */
 export type Statement = readonly [sql: string, json: string];
 
 export class SqliteSession implements Session {
@@ -35,7 +38,7 @@ export class SqliteSession implements Session {
     return this.#calls.execute(sql, parameters.map(bind));
   }
 
-  /** In one call, so that another thread goes through them while this one is busy. */
+  /** All changes go in one call, so that a worker thread can apply them while this thread prepares the next put. */
   async apply(changes: readonly Change[]): Promise<void> {
     return this.#calls.executeAll(
       changes.filter(hasRows).map((change) => [sqlFor(change), JSON.stringify(change.rows)]),

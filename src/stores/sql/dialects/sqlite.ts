@@ -9,7 +9,8 @@ import { isAmong, SqliteSession } from './sqlite-session.ts';
 
 const SYNTAX: Syntax = {
   types: { key: 'TEXT', tag: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
-  // Wide rows go to the end of a heap, so that a commit in random key order dirties only narrow indexes.
+  // Tables with wide rows keep their row ids, so new rows are appended. Writes in random key order then change pages of
+  // the narrow indexes only.
   tableOptions: (table) => (table.isNarrow ? 'WITHOUT ROWID' : ''),
   hasPartialIndexes: true,
   hasLateralJoins: false,
@@ -17,13 +18,13 @@ const SYNTAX: Syntax = {
   columnsOfTable: 'SELECT name FROM pragma_table_info(?)',
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
-  through: () => '',
+  indexHint: () => '',
   joinInOrder: 'JOIN',
   isAmong,
   isAfterPair: (first, second, values) => [`(${first}, ${second}) > (?, ?)`, ...values],
 };
 
-/** By message, because the driver gives no result code to an error that it meets while reading rows. */
+/** Failures are known by their messages, because the driver gives no result code to an error met while reading rows. */
 const FAILURES: readonly [RegExp, Failure][] = [
   [/^(database (table |schema )?is locked|locking protocol)/, 'busy'],
   [/^UNIQUE constraint failed/, 'duplicate'],
@@ -61,12 +62,13 @@ export class SqliteDialect implements Dialect {
   }
 
   transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    // A read that later turns into a write could fail in a way that waiting does not cure.
+    // The write lock is taken at the start. A transaction that reads first could fail to get it in a way that no
+    // waiting cures.
     return this.session((session) => inTransaction(session, 'BEGIN IMMEDIATE', work));
   }
 
   async migration(work: (session: Session) => Promise<void>): Promise<void> {
-    // Twice the usual page makes every index shallower. It counts only for a file that is still blank.
+    // Pages of twice the usual size make every index shallower. The setting has an effect only on a blank file.
     await this.session((session) => session.query('PRAGMA page_size = 8192'));
     await this.transaction(work);
   }
@@ -80,7 +82,10 @@ export class SqliteDialect implements Dialect {
     return FAILURES.find(([pattern]) => pattern.test(message))?.[1] ?? 'other';
   }
 
-  /** Opening the file as immutable would need no folder, but gives wrong answers if its owner writes meanwhile. */
+  /**
+   * A read-only folder is explained, and not worked around. Opening the file as immutable would work there, but gives
+   * wrong answers if its owner writes meanwhile.
+   */
   explain(message: string): string | undefined {
     if (!/readonly database|unable to open database file/.test(message)) return undefined;
     if (!isReadOnly(dirname(this.location)))
