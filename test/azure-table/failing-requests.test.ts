@@ -1,9 +1,9 @@
-// Fails one request of an import or an archive run: each write, and the first read of each kind. Unless
-// PARTLINE_TEST_EVERY_REQUEST is set, the fates share those requests out, so that each meets with one of them.
+// Fails one request of an import or an archive run: each write, and the first read of each kind.
 import { expect, test } from 'vitest';
 import type { Catalog } from '../../src/index.ts';
 import { expectSound } from '../simulation/verdict.ts';
 import { day, delta, importFeed, importFeeds } from '../support/dated-feed.ts';
+import { SLOW } from '../support/slow.ts';
 import { onTableStorage } from './emulator.ts';
 import { DONE, type Fate, type Request, startProxy } from './proxy.ts';
 
@@ -66,12 +66,11 @@ onTableStorage((store) => {
     }
 
     let targets: string[] | undefined;
-    const timeout = 600_000;
-    test.for(FATES)(`${name} loses nothing and leaves no stale row if a request $fate`, { timeout }, async (fate) => {
+    const options = { ...SLOW, timeout: 600_000 };
+    test.for(FATES)(`${name} loses nothing and leaves no stale row if a request $fate`, options, async (fate) => {
       targets ??= await runFailing(null, DONE, 'writer');
       expect(targets).toContain('write 5');
       for (const [at, target] of targets.entries()) {
-        if (!process.env.PARTLINE_TEST_EVERY_REQUEST && FATES[at % FATES.length] !== fate) continue;
         await runFailing(target, fate, Math.floor(at / FATES.length) % 2 ? 'repair' : 'writer').catch((error) => {
           error.message += `\nAt ${target} of ${targets?.length} requests`;
           throw error;

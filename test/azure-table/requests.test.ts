@@ -5,6 +5,7 @@ import type { ListOptions } from '../../src/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
+import { SLOW } from '../support/slow.ts';
 import { onTableStorage } from './emulator.ts';
 import { DONE, startProxy } from './proxy.ts';
 
@@ -20,7 +21,7 @@ function shuffledRows(count: number) {
   const rows = Array.from({ length: count }, (_, n) => ({
     sku: `P-${n}`,
     name: `Part ${n}`,
-    category: `Category ${n % 80}`,
+    category: `Category ${n % 200}`,
     type: n % 7 ? 'spare' : 'kit',
     warehouse: WAREHOUSES[n % 3],
     quantity: 1 + (n % 9),
@@ -29,28 +30,32 @@ function shuffledRows(count: number) {
 }
 
 onTableStorage((store) => {
-  test('4,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do', async () => {
-    for (const count of [20, 4000]) {
-      const proxy = await startProxy(await store.url());
-      await (await store.openRaw(proxy.url)).create();
-      const catalog = await store.open(proxy.url);
-      proxy.requests.length = 0;
-
-      const { usage, created } = await importFeed(catalog, delta(1, shuffledRows(count)));
-
-      const writeRequests = proxy.requests.filter(({ isWrite }) => isWrite).length;
-      expect(created).toBe(count);
-      expect(usage).toMatchObject({ requests: proxy.requests.length, writeRequests });
-      if (count === 4000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
-
-      for (const [options, partitions] of LISTS) {
+  test(
+    '10,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do',
+    SLOW,
+    async () => {
+      for (const count of [20, 10_000]) {
+        const proxy = await startProxy(await store.url());
+        await (await store.openRaw(proxy.url)).create();
+        const catalog = await store.open(proxy.url);
         proxy.requests.length = 0;
-        expect((await catalog.list({ ...options, limit: 10 })).products).toHaveLength(count === 20 ? 1 : 10);
-        const range = { table: 'index', filter: expect.stringMatching(KEY_RANGE) };
-        expect(proxy.requests).toMatchObject(Array(partitions).fill(range));
+
+        const { usage, created } = await importFeed(catalog, delta(1, shuffledRows(count)));
+
+        const writeRequests = proxy.requests.filter(({ isWrite }) => isWrite).length;
+        expect(created).toBe(count);
+        expect(usage).toMatchObject({ requests: proxy.requests.length, writeRequests });
+        if (count === 10_000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
+
+        for (const [options, partitions] of LISTS) {
+          proxy.requests.length = 0;
+          expect((await catalog.list({ ...options, limit: 10 })).products).toHaveLength(count === 20 ? 1 : 10);
+          const range = { table: 'index', filter: expect.stringMatching(KEY_RANGE) };
+          expect(proxy.requests).toMatchObject(Array(partitions).fill(range));
+        }
       }
-    }
-  });
+    },
+  );
 
   test('a chain of 100 takes two rounds, its numbers a third, and a stale copy of it changes no answer', async () => {
     const url = await store.url();

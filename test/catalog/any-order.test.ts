@@ -9,38 +9,38 @@ import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { randomCorrection, randomRank } from '../support/random-decisions.ts';
 import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
+import { testSeeds } from '../support/slow.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
 
-const seeds = (count: number, first: number) => Array.from({ length: count }, (_, index) => first + index);
-
 forEachStore((store) => {
-  test.for(seeds(store.scaled(30), 1))(
-    'random feeds, shuffled and repeated, match the replay: seed %i',
-    async (seed) => {
-      const { feeds, skus } = randomScenario(seed);
-      const inOrder = await snapshotOf(await importFeeds(await store.open(), feeds), skus);
-      expect(comparable(inOrder)).toEqual(replayedSnapshot(feeds, skus));
+  const seeds = (first: number, quick: number, all: number) => ({
+    first,
+    quick: store.scaled(quick),
+    all: store.scaled(all),
+  });
 
-      const shuffled = await importFeeds(await store.open(), shuffledWithRepeats(feeds, seed));
-      expect(await snapshotOf(shuffled, skus)).toEqual(inOrder);
-      expect(await shuffled.check()).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
-    },
-  );
+  testSeeds('random feeds, shuffled and repeated, match the replay', seeds(1, 30, 150), async (seed) => {
+    const { feeds, skus } = randomScenario(seed);
+    const inOrder = await snapshotOf(await importFeeds(await store.open(), feeds), skus);
+    expect(comparable(inOrder)).toEqual(replayedSnapshot(feeds, skus));
 
-  test.for(seeds(store.scaled(16), 3001))(
-    'repeated nights, some of them late, match the replay: seed %i',
-    async (seed) => {
-      const dice = new Dice(seed);
-      const { feeds, skus } = randomNights(dice, { maxSkus: 6, maxFeeds: 12 });
-      const late = feeds.filter(() => dice.chance(25));
-      const arrivals = [...feeds.filter((feed) => !late.includes(feed)), ...dice.shuffled(late)];
-      await expectSoundInOrder(await store.open(), { feeds: arrivals, skus });
-    },
-  );
+    const shuffled = await importFeeds(await store.open(), shuffledWithRepeats(feeds, seed));
+    expect(await snapshotOf(shuffled, skus)).toEqual(inOrder);
+    expect(await shuffled.check()).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
+  });
 
-  test.for(seeds(store.scaled(10), 4001))(
-    'nights, ranks, corrections and a removal, shuffled, match the replay: seed %i',
+  testSeeds('repeated nights, some of them late, match the replay', seeds(3001, 16, 30), async (seed) => {
+    const dice = new Dice(seed);
+    const { feeds, skus } = randomNights(dice, { maxSkus: 6, maxFeeds: 12 });
+    const late = feeds.filter(() => dice.chance(25));
+    const arrivals = [...feeds.filter((feed) => !late.includes(feed)), ...dice.shuffled(late)];
+    await expectSoundInOrder(await store.open(), { feeds: arrivals, skus });
+  });
+
+  testSeeds(
+    'nights, ranks, corrections and a removal, shuffled, match the replay',
+    seeds(4001, 10, 15),
     async (seed) => {
       const dice = new Dice(seed);
       const nights = randomNights(dice, { maxSkus: 5, maxFeeds: 9 });
@@ -75,19 +75,16 @@ forEachStore((store) => {
     expect(await snapshotOf(catalog, ['A'])).toEqual(replayedSnapshot(feeds, ['A'], { corrections }));
   });
 
-  test.for(seeds(store.scaled(10), 1001))(
-    'random feeds, imported all at once, match the replay: seed %i',
-    async (seed) => {
-      const { feeds, skus } = randomScenario(seed);
-      const url = await store.url();
-      const [one, other] = [await store.open(url), await store.open(url)];
-      await Promise.all(feeds.map((feed, index) => importFeed(index % 2 ? one : other, feed, { force: feed.full })));
+  testSeeds('random feeds, imported all at once, match the replay', seeds(1001, 10, 30), async (seed) => {
+    const { feeds, skus } = randomScenario(seed);
+    const url = await store.url();
+    const [one, other] = [await store.open(url), await store.open(url)];
+    await Promise.all(feeds.map((feed, index) => importFeed(index % 2 ? one : other, feed, { force: feed.full })));
 
-      expect(comparable(await snapshotOf(one, skus))).toEqual(replayedSnapshot(feeds, skus));
-      const ids = (await collect(one.export())).map((product) => product.id);
-      expect(new Set(ids).size).toBe(ids.length);
-    },
-  );
+    expect(comparable(await snapshotOf(one, skus))).toEqual(replayedSnapshot(feeds, skus));
+    const ids = (await collect(one.export())).map((product) => product.id);
+    expect(new Set(ids).size).toBe(ids.length);
+  });
 
   test('a nightly table of links, which random feeds seldom repeat, matches the replay', async () => {
     const links = [{ predecessor: 'A', successor: 'B' }];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { delta, importFeeds, type PlainRecord } from '../support/dated-feed.ts';
 import { permutations, subsets } from '../support/orders.ts';
+import { SLOW } from '../support/slow.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
 
@@ -59,6 +60,15 @@ forEachStore((store) => {
           .flatMap(permutations),
         form,
       ),
+  );
+
+  test.for(Object.entries(WHOLE_FORMS))('so may one member, when each row gives %s', SLOW, ([, form]) =>
+    expectLinkedLists(
+      subsets(PLACES)
+        .filter(({ length }) => length === 5)
+        .flatMap(permutations),
+      form,
+    ),
   );
 
   test('a very long chain is answered from both ends, exported and checked', async () => {

@@ -15,11 +15,11 @@ const realParts = join(root, '../shared/data/ldraw-parts.tsv');
 const fullOn = (n: number) => ({ source: 'acme', full: true, asOf: day(n) });
 
 forEachStore((store) => {
-  test('the real parts list, reordered and with 1% changed, writes at most 2% of its items', async ({ skip }) => {
+  test('the real parts list, reordered and with 1% changed, writes at most 2% of its items', {
+    timeout: 900_000,
+  }, async ({ skip }) => {
     skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository');
-    const [header, ...all] = readFileSync(realParts, 'utf8').split('\n').filter(Boolean);
-    const isWhole = store.kind.query || process.env.PARTLINE_TEST_WHOLE_LIST;
-    const lines = all.filter((_, n) => isWhole || n % 40 === 0);
+    const [header, ...lines] = readFileSync(realParts, 'utf8').split('\n').filter(Boolean);
     const fileWith = (rows: string[]) => fileOf([header, ...rows, ''].join('\n'), 'parts.tsv');
     const { catalog, during } = await openCounted(await store.url());
     const first = await during(() => catalog.import(fileWith(lines), fullOn(1)));

@@ -58,7 +58,7 @@ async function rowsOf(bytes: Uint8Array): Promise<string[] | undefined> {
   return rows.map(({ sku, fields, links }) => [sku, fields.name, fields.price, links[0]?.new].join('|'));
 }
 
-function check(property, numRuns = 60) {
+function check(property, numRuns = 100) {
   return fc.assert(property, { seed: 5, numRuns });
 }
 
@@ -159,5 +159,5 @@ test('a sound archive of damaged XML fails only with a coded error', async () =>
   const property = fc.asyncProperty(fc.constantFrom(...names), damages, async (name, changes) => {
     await rowsOf(zipSync({ ...parts, [name]: changes.reduce(damaged, parts[name]) }));
   });
-  await fc.assert(property, { seed: 5, numRuns: 100 });
+  await fc.assert(property, { seed: 5, numRuns: 200 });
 });

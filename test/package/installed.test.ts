@@ -1,3 +1,5 @@
+// Building and installing the package takes most of a minute.
+// @module-tag slow
 import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { root, Workspace } from '../support/cli.ts';
+import { SLOW } from '../support/slow.ts';
 import { asReplayed } from '../support/snapshot.ts';
 import { availableStores, type TestStore } from '../support/stores.ts';
 import { Families } from './families.ts';
@@ -59,23 +60,18 @@ async function expectSameEverywhere(stores: TestStore[], file: string, products:
 
 describe('a real parts list is the same on every store, and a copy keeps it, ids included', () => {
   beforeEach(({ skip }) => skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository'));
-  const affordsAll = ({ kind }: TestStore) => kind.effort === 1 || process.env.PARTLINE_TEST_WHOLE_LIST;
 
-  test('all of it', { timeout: 900_000 }, async ({ skip }) => {
-    const stores = availableStores().filter(affordsAll);
-    skip(stores.length === 0, 'the chosen stores are too slow for it, unless PARTLINE_TEST_WHOLE_LIST is set');
-    await expectSameEverywhere(stores, realParts, 18_218);
+  test('all of it', { ...SLOW, timeout: 900_000 }, async () => {
+    await expectSameEverywhere(availableStores(), realParts, 18_218);
   });
 
-  test('every 100th row, on the stores that are too slow for all', async ({ skip }) => {
-    const [first, ...others] = availableStores();
-    skip(availableStores().every(affordsAll), 'the chosen stores take all of it');
+  test('every 100th row', SLOW, async () => {
     const here = new Workspace();
     onTestFinished(() => here.remove());
     const lines = readFileSync(realParts, 'utf8')
       .split('\n')
       .filter((line, n) => line && n % 100 === 0);
     const file = here.path(here.write('parts.tsv', lines));
-    await expectSameEverywhere([first, ...others.filter((store) => !affordsAll(store))], file, lines.length - 1);
+    await expectSameEverywhere(availableStores(), file, lines.length - 1);
   });
 });

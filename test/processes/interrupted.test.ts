@@ -4,14 +4,16 @@ import type { Store } from '../../src/stores/store.ts';
 import type { PlainRecord } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { ThrowawayServer } from '../support/servers/throwaway-server.ts';
+import { SLOW } from '../support/slow.ts';
 import { forEachStore, type TestStore } from '../support/stores.ts';
 import { Families } from './families.ts';
 import { isRunning, isWritten, type Running, Site, untilWritten } from './site.ts';
 
 const FULL = { source: 'acme', full: true };
+const LONG = { ...SLOW, timeout: 300_000 };
 
 /** Enough batches for a feed to be caught half written. Table storage is that while its lists lag behind its items. */
-const familiesFor = (store: TestStore) => (store.kind.query ? 1600 : 130);
+const familiesFor = (store: TestStore) => (store.kind.query ? 3000 : 130);
 
 async function isListed(store: Store, { sku, category }: PlainRecord) {
   const after = { key: String(sku).slice(0, -1), nameKey: '' };
@@ -36,7 +38,7 @@ async function stall({ child }: Running, ms: number) {
 }
 
 forEachStore((store) => {
-  test('an importer that is killed at random moments, and run again or finished, gives the replay', async () => {
+  test('an importer that is killed at random moments, and run again or finished, gives the replay', LONG, async () => {
     const families = new Families(familiesFor(store), [FULL, FULL]);
     const site = new Site(await store.url());
     const watcher = await store.openRaw(site.url);
@@ -73,9 +75,11 @@ forEachStore((store) => {
       expect(ends, 'the kill must leave the feed half written').toEqual([true, false]);
 
       // After the last row comes the keeping of the feed's changes.
-      const second = site.start(...args);
-      await untilWritten(watcher, earlier === 0 ? dice.pick(records) : records.at(-1), second);
-      await kill(second);
+      for (const record of [dice.pick(records), records.at(-1)]) {
+        const importer = site.start(...args);
+        await untilWritten(watcher, record, importer);
+        await kill(importer);
+      }
       await site.json(...(earlier === 0 ? args : ['finish', '2']));
     }
     await site.expectProducts(families.replayed());
@@ -91,7 +95,7 @@ forEachStore(
   (store) => {
     const { software } = store.kind;
 
-    test('importers carry on when the server crashes under them and comes back', async ({ skip }) => {
+    test('importers carry on when the server crashes under them and comes back', LONG, async ({ skip }) => {
       skip(!software.isInstalled(), 'it needs a server of its own, and none is installed');
       const server = await ThrowawayServer.start(software);
       onTestFinished(() => server.remove());

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const bin = join(root, 'dist/cli/main.js');
+/** The command, as `bundle-command.ts` makes it. */
+export const bin = join(root, 'build/command/main.js');
 
 type Environment = Record<string, string>;
 

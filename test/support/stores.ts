@@ -7,6 +7,7 @@ import { type Catalog, openCatalog } from '../../src/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
 import type { Namespace } from './servers/software.ts';
+import { isQuickOnEveryStore, slowIf } from './slow.ts';
 import { chosenKinds, type StoreKind } from './store-kinds.ts';
 
 /** What a test gets from one kind of store. All of it is cleaned up when the test ends. */
@@ -25,11 +26,17 @@ export interface TestStore {
 const serverUrlOf = (kind: StoreKind) => inject('serverUrls')[kind.id];
 const isAvailable = (kind: StoreKind) => !kind.software || serverUrlOf(kind) !== undefined;
 
-/** Defines the tests once for each store, or for each that `applies`. */
+/**
+ * Defines the tests once for each store, or for each that `applies`. `npm test` runs them on the first of those stores,
+ * which is usually SQLite. On the others they are slow, except in the files that `slow.ts` lists.
+ */
 export function forEachStore(defineTests: (store: TestStore) => void, applies = (_: StoreKind): unknown => true): void {
   const kinds = chosenKinds().filter(applies);
   if (kinds.length === 0) describe.skip('on none of the chosen stores', () => {});
-  for (const kind of kinds) describe.runIf(isAvailable(kind))(`on ${kind.name}`, () => defineTests(testStore(kind)));
+  for (const kind of kinds) {
+    const options = slowIf(kind !== kinds[0] && !isQuickOnEveryStore());
+    describe.runIf(isAvailable(kind))(`on ${kind.name}`, options, () => defineTests(testStore(kind)));
+  }
 }
 
 /** For a test that needs several kinds at once. */

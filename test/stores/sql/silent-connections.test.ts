@@ -1,4 +1,6 @@
 // The servers are the tests' own, since the proxy must reach them on a loopback port.
+// Each test waits for a real timeout, which comes to about a minute.
+// @module-tag slow
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { openCatalog } from '../../../src/index.ts';
 import { MysqlDialect } from '../../../src/stores/sql/dialects/mysql.ts';
