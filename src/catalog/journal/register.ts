@@ -117,7 +117,7 @@ async function addFeed(commit: CommitBuilder, feed: NewFeed): Promise<FeedRecord
     ...{ time, full, counter, columns, expected, entries, report, rejects, bmecat },
     identity: identityOf(feed),
     content: contentOf(feed),
-    fallbackTime: feed.time === null ? afterNewest(clock.time) : undefined,
+    fallbackTime: feed.time === null ? afterNewest(commit.view.clock().time) : undefined,
     files: namesToKeep(feed.files),
   });
   commit.state.newest = Math.max(commit.state.newest, time);
