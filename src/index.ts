@@ -13,6 +13,7 @@ export { type ErrorCode, PartlineError } from './model/errors.ts';
 export { LIMITS } from './model/limits.ts';
 export type * from './model/schemas/index.ts';
 export { CHAIN_ORDERS, FEED_STATES, FORMATS, PROBLEM_KINDS } from './model/schemas/index.ts';
+export { withChoice } from './model/with-choice.ts';
 
 /**
  * Opens the catalog at a URL: the path of a SQLite file, `:memory:`, `postgres://…`, `mysql://…` or `azure-table:…`.

@@ -1,5 +1,5 @@
 import type { Columns, RejectedRow, Row } from '../model/rows/row.ts';
-import type { ColumnSample, FileReading, ImportReport, ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, FileReading, ImportReport, Question, ReadingOptions } from '../model/schemas/index.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
 export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
@@ -69,7 +69,9 @@ export interface Feed {
   readonly contentDigest: string;
   /** The files are rejected rows of an earlier feed. */
   readonly isRejects: boolean;
-  /** Those in effect: the given ones, over any that are saved or that rejected rows carry. */
+  /** What its files leave in doubt. It is read as their first choices say. */
+  readonly questions: Question[];
+  /** Those in effect: the proposals, over the given ones, over any that are saved or that rejected rows carry. */
   readonly options: ReadingOptions;
   /** What its files' headers are known by, for saving its options. */
   readonly headerIds: readonly string[];
@@ -91,6 +93,8 @@ export interface Feed {
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.
    */
   read(time?: number): AsyncIterable<RowChunk>;
+  /** The same files, read as these further questions propose; this very feed where none is new. Closing one closes all. */
+  asking(questions: readonly Question[]): Promise<Feed>;
   /** Removes any temporary copy. */
   close(): Promise<void>;
 }

@@ -16,6 +16,7 @@ import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
 import { prefixRow } from './prefix-row.ts';
+import { type Asked, openAsProposed, withProposals } from './questions.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
 import { headerIdOf, openAsSaved, type SavedLayout, unlessUnfit } from './saved-options.ts';
@@ -30,8 +31,7 @@ interface Reading {
   readers: FileReader[];
   /** The file of each reader. A workbook has a reader for each sheet of its list. */
   filesRead: LocalFile[];
-  /** The options that the feed is known by, and those in effect. They differ for rejected rows. */
-  stated: ReadingOptions;
+  /** Those in effect. Rejected rows carry some of their own. */
   options: ReadingOptions;
   header: FeedHeader;
   isRejects: boolean;
@@ -52,31 +52,51 @@ export async function openFeed(
   try {
     const plainOptions = normaliseOptions(given);
     const files = await openFiles(input, spool, signal);
-    const readAs = (stated: ReadingOptions): Promise<Reading> => readingOf(files, 'records' in input, stated, given);
-    const asGiven = readAs(plainOptions);
-    const plain = await asGiven.catch(unlessUnfit);
+    const readAs = (asked: Asked): Promise<Asked & { opened: Reading }> =>
+      openAsProposed(
+        asked,
+        (stated) => readingOf(files, 'records' in input, normaliseOptions(stated), given),
+        ({ readers, isRejects }) => (isRejects ? [] : readers.flatMap(({ questions = [] }) => questions)),
+      );
+    const readWith = async (options: ReadingOptions) => {
+      const read = await readAs({ questions: [], options });
+      return { ...read, readers: read.opened.readers, stated: options };
+    };
+    const asGiven = readWith(plainOptions);
+    const plain = (await asGiven.catch(unlessUnfit))?.opened;
     const layouts = plain?.isRejects ? [] : await savedBy(source?.trim() || (plain?.header.source ?? DEFAULT_SOURCE));
     const hasHeader = plain?.readers.every(({ reading }) => !reading.isHeaderless) ?? false;
-    const saved = await openAsSaved(layouts, given, hasHeader, readAs);
-    const { readers, filesRead, stated, options, header, isRejects } = saved ?? (await asGiven);
+    const saved = await openAsSaved(layouts, given, hasHeader, readWith);
+    const first = saved ?? (await asGiven);
     const hashes = files.map(({ hash }) => hash);
-    return {
-      digest: digestOf([hashes, stated]),
-      contentDigest: digestOf([hashes, { sheet: stated.sheet }]),
-      isRejects,
-      options,
-      headerIds: readers.map(headerIdOf),
-      savedOptions: saved ? 'used' : layouts.length > 0 ? 'other-header' : null,
-      size: sizeOf(files),
-      header,
-      files: readers.map(({ reading }) => reading),
-      columns: readers.flatMap(({ columns }) => columns ?? []),
-      tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
-      settled: new Map(readers.map(({ reading, settled = {} }) => [reading.file, settled])),
-      samples: () => samplesIn(readers),
-      read: (time) => readFiles(filesRead, readers, time, options, signal),
-      close: () => spool.remove(),
+    const feedOf = ({ opened, ...asked }: Asked & { opened: Reading }): Feed => {
+      const { readers, filesRead, options, header, isRejects } = opened;
+      const feed: Feed = {
+        // Proposals are left out, so that the same command finds the same feed whatever they are.
+        digest: digestOf([hashes, first.stated]),
+        contentDigest: digestOf([hashes, { sheet: first.stated.sheet }]),
+        isRejects,
+        questions: asked.questions,
+        options,
+        headerIds: readers.map(headerIdOf),
+        savedOptions: saved ? 'used' : layouts.length > 0 ? 'other-header' : null,
+        size: sizeOf(files),
+        header,
+        files: readers.map(({ reading }) => reading),
+        columns: readers.flatMap(({ columns }) => columns ?? []),
+        tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
+        settled: new Map(readers.map(({ reading, settled = {} }) => [reading.file, settled])),
+        samples: () => samplesIn(readers),
+        read: (time) => readFiles(filesRead, readers, time, options, signal),
+        async asking(questions) {
+          const more = withProposals(asked, questions);
+          return more === asked ? feed : feedOf(await readAs(more));
+        },
+        close: () => spool.remove(),
+      };
+      return feed;
     };
+    return feedOf(first);
   } catch (error) {
     await spool.remove();
     throwIfAborted(signal);
@@ -120,7 +140,7 @@ async function readingOf(
   const readers = withTranslations(each, filesRead);
   requireNamedColumns(readers, stated, carried?.options ?? {});
   const header = carried ? { source: carried.source } : headerOf(readers);
-  return { readers, filesRead, stated, options, header, isRejects };
+  return { readers, filesRead, options, header, isRejects };
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {

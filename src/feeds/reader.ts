@@ -1,5 +1,5 @@
 import type { Columns } from '../model/rows/row.ts';
-import type { ColumnSample, FileReading, ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, FileReading, Question, ReadingOptions } from '../model/schemas/index.ts';
 import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
 
 /** One opened file of any format. A feed is a list of these. */
@@ -8,6 +8,8 @@ export interface FileReader {
   /** What the file's header declares, where it has one. */
   readonly columns: Columns | null;
   readonly table?: TableShape;
+  /** What its header and first rows leave in doubt. */
+  readonly questions?: readonly Question[];
   readonly settled?: ReadingOptions;
   /** What the file says about the feed itself. */
   readonly header?: FeedHeader;

@@ -93,7 +93,11 @@ function checkPrefix(given: string | undefined): string | undefined {
 
 function requireSingleUses(options: ReadingOptions): void {
   const { map = {}, ignore = [], attributes = [] } = options;
-  const named = [...Object.values(map), ...ignore, ...attributes];
+  // A list without numbers has its names as its keys.
+  const mapped = Object.entries(map).filter(
+    ([field, column]) => column !== '' && !(field === 'name' && column === map.sku),
+  );
+  const named = [...mapped.map(([, column]) => column), ...ignore, ...attributes];
   const firsts = firstPositions(named);
   const twice = named.find((column, at) => firsts.get(column) !== at);
   if (twice !== undefined) throw invalidOption('map', `The column "${twice}" is given two uses; choose one.`);

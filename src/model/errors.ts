@@ -1,4 +1,5 @@
 import type { ColumnSample } from './schemas/feeds.ts';
+import type { Question } from './schemas/reading.ts';
 
 /** Every code is stable: programs may branch on it. */
 export type ErrorCode =
@@ -29,6 +30,7 @@ export interface ErrorDetails {
   line?: number;
   option?: string | undefined;
   columns?: ColumnSample[] | undefined;
+  questions?: Question[] | undefined;
   cause?: unknown;
 }
 
@@ -42,8 +44,10 @@ export class PartlineError extends Error {
   readonly option: string | undefined;
   /** If the `map` option would resolve the error, these are the columns to choose from. */
   columns: ColumnSample[] | undefined;
+  /** With `FEED_AMBIGUOUS`: all that the files leave in doubt. */
+  questions: Question[] | undefined;
 
-  constructor(code: ErrorCode, message: string, { file, line, option, columns, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { file, line, option, columns, questions, cause }: ErrorDetails = {}) {
     const place = line === undefined ? file : `${file}:${line}`;
     super(file === undefined ? message : `${place}: ${message}`, cause === undefined ? undefined : { cause });
     this.code = code;
@@ -51,6 +55,7 @@ export class PartlineError extends Error {
     this.line = line;
     this.option = option;
     this.columns = columns;
+    this.questions = questions;
   }
 }
 

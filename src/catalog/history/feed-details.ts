@@ -39,7 +39,7 @@ export function feedDetails(services: Services, feed: number, options: FeedOptio
     const { options: reading, findings, held, rejectsFileCount } = await loadReport(store, record.report);
     const kept = { ...summary, rejectsFileCount, options: reading };
     if (!record.intake && held) {
-      return { ...kept, report: { ...held, ...headingOf(record), rejectsFiles } };
+      return { ...kept, report: { ...held, questions: held.questions ?? [], ...headingOf(record), rejectsFiles } };
     }
     const tally = await Tally.ofShares(store, record.intake?.shares ?? [], rowsReadIn(findings), true);
     const report = { ...(await reportOf(view, record, findings, tally)), ...countsIn(summary), rejectsFiles };

@@ -27,14 +27,15 @@ export async function judge(services: Services, read: ReadFeed): Promise<Judgeme
   return services.journal.reading(async (view) => {
     // A short delta can harm only as many products as it has, unless it takes an earlier reading out.
     const isShort = !newFeed.full && staged.entries.size <= SIZES.guardedProducts;
-    if (isShort && !(await earlierReadingOf(view, { content: contentOf(newFeed) }))) return { held: null };
+    const asks = read.feed.questions.length > 0;
+    if (isShort && !asks && !(await earlierReadingOf(view, { content: contentOf(newFeed) }))) return { held: null };
     const { kind, known } = await attemptOf(view, newFeed);
     if (known?.intake || kind === 'undone') return { held: null };
-    if (view.isBlank()) return { held: null, sourceAt: 0 };
+    if (view.isBlank() && !asks) return { held: null, sourceAt: 0 };
     const sourceAt = Math.min((await view.source(newFeed.source))?.lastFeed ?? 0, view.state.lastFeed);
     // New SKUs cannot be harmed, so they are merged only for the report of a feed that is held.
     const trial = { isGuarded: true, shard: WHOLE };
-    if (!(await tryOut(services, view, read, { ...trial, onlyKnown: true })).report.held)
+    if (!asks && !(await tryOut(services, view, read, { ...trial, onlyKnown: true })).report.held)
       return { held: null, sourceAt };
     const { report } = await tryOut(services, view, read, trial);
     return { held: report.held ? report : null, sourceAt };
@@ -84,6 +85,6 @@ async function tryOut(
     }
     onProgress?.({ phase: 'checking', rows: Math.round(fraction * findings.rows), fraction });
   }
-  const objections = isGuarded ? await guard.objections() : null;
-  return { report: await reportOf(registered, record, findingsOfShard(findings, shard), tally, objections), tally };
+  const doubts = isGuarded ? { guard: await guard.objections(), questions: read.feed.questions } : undefined;
+  return { report: await reportOf(registered, record, findingsOfShard(findings, shard), tally, doubts), tally };
 }

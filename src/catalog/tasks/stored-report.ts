@@ -1,5 +1,5 @@
 /** A feed's report, from what was found when it was read and from a tally of what it did. */
-import type { ImportReport, ReadingOptions } from '../../model/schemas/index.ts';
+import type { ImportReport, Question, ReadingOptions } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import type { FeedRecord } from '../journal/feed-record.ts';
 import { headingOf } from '../journal/journal-record.ts';
@@ -74,18 +74,20 @@ export async function loadRowsRead(store: RecordStore, record: FeedRecord | null
   return record?.report ? rowsReadIn((await loadReport(store, record.report)).findings) : NO_ROWS;
 }
 
-/** Where the guard has objections, the tally is of what the feed would do. */
+/** Where the feed is held, the tally is of what it would do. */
 export async function reportOf(
   view: JournalView,
   record: FeedRecord,
   findings: ReadFindings,
   tally: Tally,
-  guard: Objections | null = null,
+  { guard, questions }: { guard: Objections | null; questions: Question[] } = { guard: null, questions: [] },
 ): Promise<ImportReport> {
+  const held = guard !== null || questions.length > 0;
   const outrankers = tally.outrankers().slice(0, OUTRANKERS_NAMED);
   return {
-    ...importCounts(findings, guard ? { ...tally.counts, delisted: 0, written: 0 } : tally.counts),
-    held: guard !== null,
+    ...importCounts(findings, held ? { ...tally.counts, delisted: 0, written: 0 } : tally.counts),
+    held,
+    questions,
     guard: guard && { ...guard, delisted: tally.counts.delisted + tally.counts.removed },
     ...headingOf(record),
     run: 'first',

@@ -28,7 +28,7 @@ export function withoutHeadings({ headers, rows }: TableSample): TableSample {
 export function namedColumns(options: ReadingOptions): (readonly [use: string, column: string])[] {
   const { map = {}, ignore = [], attributes = [] } = options;
   return [
-    ...Object.entries(map).map(([field, column]) => [`read as ${field}`, column] as const),
+    ...Object.entries(map).flatMap(([field, column]) => (column === '' ? [] : [[`read as ${field}`, column] as const])),
     ...extractionsOf(options).map(({ role, column }) => [`extract the ${role} from`, column] as const),
     ...ignore.map((column) => ['ignore', column] as const),
     ...attributes.map((column) => ['keep as an attribute', column] as const),

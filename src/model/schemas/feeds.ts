@@ -1,6 +1,7 @@
 /** What imports, undos and the history of feeds give. */
 import { z } from 'zod';
 import { textOrNull } from './products.ts';
+import { Question } from './reading.ts';
 
 export const FEED_STATES = [
   'unfinished',
@@ -153,7 +154,8 @@ export type Usage = z.infer<typeof Usage>;
 
 export const ImportReport = ImportCounts.extend({
   ...FeedHeading.shape,
-  held: z.boolean(),
+  held: z.boolean().describe('Nothing is written, because of `questions` or the `guard`.'),
+  questions: z.array(Question).describe('What the files leave in doubt. The report is of the proposals.'),
   guard: z
     .object({
       affected: z.int(),
@@ -162,7 +164,7 @@ export const ImportReport = ImportCounts.extend({
       delisted: z.int().describe('Products that finishing it would drop.'),
     })
     .nullable()
-    .describe('Why the feed is held. `affected` and `total` are those of the first reason.'),
+    .describe('Why the guard holds the feed. `affected` and `total` are those of the first reason.'),
   run: z
     .enum(['first', 'continued', 'repeated', 'undone'])
     .describe('Whether the feed was begun, finished or undone before. An undone one stays out, unless it is forced.'),

@@ -7,5 +7,6 @@ export * from './feeds.ts';
 export * from './options.ts';
 export * from './orders.ts';
 export * from './products.ts';
+export * from './reading.ts';
 export * from './sources.ts';
 export * from './upkeep.ts';

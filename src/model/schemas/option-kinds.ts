@@ -19,6 +19,8 @@ export interface Traits {
   isLayout?: true;
   /** The keys of its `key=value` pairs hold a cell's text, so they may contain `=`. Its values may be blank. */
   hasTextInKey?: true;
+  /** The values of its `key=value` pairs may be blank. */
+  mayBeBlank?: true;
 }
 
 export interface Option extends Traits {
@@ -26,7 +28,7 @@ export interface Option extends Traits {
   schema: z.ZodType;
 }
 
-type Notes = Pick<Traits, 'flag' | 'isLocal' | 'isLayout' | 'hasTextInKey'>;
+type Notes = Pick<Traits, 'flag' | 'isLocal' | 'isLayout' | 'hasTextInKey' | 'mayBeBlank'>;
 
 const TRAITS = new WeakMap<z.ZodType, Traits>();
 
@@ -117,13 +119,16 @@ export function refusalOf(issue: z.core.$ZodIssue, known: readonly string[], fil
  * Reads an option's value from a command line or a query, with one text for each time that it was given. Text that
  * cannot be converted is returned as it is, for the schema to refuse.
  */
-export function fromTexts({ name, kind, placeholder, hasTextInKey }: Option, texts: readonly string[]): unknown {
+export function fromTexts(
+  { name, kind, placeholder, hasTextInKey, mayBeBlank }: Option,
+  texts: readonly string[],
+): unknown {
   const [first = '', again] = texts;
   // An unset shell variable must not fall back to a default in silence.
   if (kind !== 'switch' && texts.some((one) => one.trim() === '')) throw invalid(name, 'must not be blank');
   if (kind === 'list') return texts;
   if (kind === 'by field') {
-    const form = hasTextInKey ? /^(.+)=(.*)$/s : /^([^=]+)=(.+)$/s;
+    const form = hasTextInKey ? /^(.+)=(.*)$/s : mayBeBlank ? /^([^=]+)=(.*)$/s : /^([^=]+)=(.+)$/s;
     const pairs = texts.map((pair) => form.exec(pair)?.slice(1) ?? []);
     if (pairs.some(({ length }) => length === 0)) throw invalid(name, `is written as ${placeholder}`);
     if (new Set(pairs.map(([field]) => field)).size < pairs.length) throw invalid(name, 'is given twice for one field');

@@ -2,13 +2,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
-import { byField, callback, choice, list, price, text, time, toggle, whole } from './option-kinds.ts';
+import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
 import { STATUSES } from './products.ts';
+import { ReadingOptions } from './reading.ts';
 import type { MigrationProgress } from './upkeep.ts';
-
-export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
-export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
-export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 export const Cancellable = z.strictObject({
   signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional(),
@@ -23,31 +20,6 @@ export const OpenOptions = z.strictObject({
   onMigration: callback<MigrationProgress>(),
 });
 export type OpenOptions = z.input<typeof OpenOptions>;
-
-/** They change what a file is understood to say, and are part of a feed's identity in this order. New ones go last. */
-export const ReadingOptions = z.strictObject({
-  format: choice(FORMATS, 'detected unless given', { isLayout: true }),
-  encoding: text('name', 'such as windows-1252; detected unless given', { isLayout: true }),
-  chainOrder: choice(CHAIN_ORDERS, 'how chains are written'),
-  map: byField('field=column', 'read a column as a field'),
-  columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
-  sheet: text('name', 'the worksheet of an Excel file; several as A/B, or * for all', { isLayout: true }),
-  extract: byField('field=column:regex', "read a pattern's first group as a field"),
-  ignore: list('list', 'column', 'leave a column out'),
-  attributes: list('list', 'column', 'keep a column as an attribute, whatever its header', { flag: 'attribute' }),
-  prefix: text('text', 'put it before every part number, in links too'),
-  decimal: choice(DECIMAL_MARKS, 'the decimal mark in 1.234 and 1,234'),
-  dateOrder: choice(['dmy', 'mdy'], 'what comes first in 01/02/2024'),
-  prefixFrom: choice(['brand'], "put the row's brand and a colon before every part number: Bosch:1234"),
-  warehouse: text(
-    'name',
-    'where the stock is that names no warehouse; a full feed then withdraws only the stock there',
-  ),
-  value: byField('field:text=value', "say what a supplier's own word means: status:Z9=discontinued", {
-    hasTextInKey: true,
-  }),
-});
-export type ReadingOptions = z.input<typeof ReadingOptions>;
 
 export const Preview = z.object({
   options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or carried.'),

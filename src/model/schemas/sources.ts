@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { CorrectionSummary } from './answers.ts';
 import { Change, changes, FeedSummary, written } from './feeds.ts';
-import { ReadingOptions } from './options.ts';
+import { ReadingOptions } from './reading.ts';
 
 const SavedOptions = z.object({
   columns: z.array(z.string()).describe('The start of the header that they are for.'),

@@ -1,0 +1,50 @@
+/** How a file is read, and what is asked where that is in doubt. */
+import { z } from 'zod';
+import { byField, choice, list, text } from './option-kinds.ts';
+
+export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
+export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+
+/** They change what a file is understood to say, and are part of a feed's identity in this order. New ones go last. */
+export const ReadingOptions = z.strictObject({
+  format: choice(FORMATS, 'detected unless given', { isLayout: true }),
+  encoding: text('name', 'such as windows-1252; detected unless given', { isLayout: true }),
+  chainOrder: choice(CHAIN_ORDERS, 'how chains are written'),
+  map: byField('field=column', 'read a column as a field; with no column, the file has no such field', {
+    mayBeBlank: true,
+  }),
+  columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
+  sheet: text('name', 'the worksheet of an Excel file; several as A/B, or * for all', { isLayout: true }),
+  extract: byField('field=column:regex', "read a pattern's first group as a field"),
+  ignore: list('list', 'column', 'leave a column out'),
+  attributes: list('list', 'column', 'keep a column as an attribute, whatever its header', { flag: 'attribute' }),
+  prefix: text('text', 'put it before every part number, in links too'),
+  decimal: choice(DECIMAL_MARKS, 'the decimal mark in 1.234 and 1,234'),
+  dateOrder: choice(['dmy', 'mdy'], 'what comes first in 01/02/2024'),
+  prefixFrom: choice(['brand'], "put the row's brand and a colon before every part number: Bosch:1234"),
+  warehouse: text(
+    'name',
+    'where the stock is that names no warehouse; a full feed then withdraws only the stock there',
+  ),
+  value: byField('field:text=value', "say what a supplier's own word means: status:Z9=discontinued", {
+    hasTextInKey: true,
+  }),
+});
+export type ReadingOptions = z.input<typeof ReadingOptions>;
+
+export const Question = z
+  .object({
+    about: z.enum(['sku', 'name', 'price', 'stock', 'warehouse', 'links', 'sheet', 'terms', 'repeats', 'values']),
+    text: z.string(),
+    choices: z
+      .array(
+        z.object({
+          text: z.string(),
+          options: ReadingOptions.describe('Merged into the given options, they settle the question.'),
+        }),
+      )
+      .describe('The first is the proposal.'),
+  })
+  .meta({ id: 'Question' });
+export type Question = z.input<typeof Question>;
