@@ -23,8 +23,13 @@ export interface Settings {
   runs: number;
   scale: number;
   stores?: StoreId[];
-  /** The library of a release that writes the store format before this one. */
+  /** The library of an earlier release. */
   release?: string;
+  /** The folder of real files for `reading`, the list of their truths, and a pattern for their names. */
+  files?: string;
+  truths: string;
+  only?: string;
+  verbose?: true;
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'partline-bench-'));
@@ -33,7 +38,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 /** What a suite measures with: one store, on a throwaway server, and a folder for its feeds. */
 export class Rig {
   readonly store: StoreId;
-  readonly #settings: Settings;
+  readonly settings: Settings;
   readonly #server: ThrowawayServer | undefined;
   readonly #folder = mkdtempSync(join(scratch, 'rig-'));
   #names = 0;
@@ -48,16 +53,16 @@ export class Rig {
 
   private constructor(store: StoreId, settings: Settings, server: ThrowawayServer | undefined) {
     this.store = store;
-    this.#settings = settings;
+    this.settings = settings;
     this.#server = server;
   }
 
   get release(): string | undefined {
-    return this.#settings.release;
+    return this.settings.release;
   }
 
   scaled(size: number): number {
-    return Math.ceil(size * this.#settings.scale);
+    return Math.ceil(size * this.settings.scale);
   }
 
   feed(content: FeedContent): Feed {
@@ -73,7 +78,7 @@ export class Rig {
     work: (run: number) => Promise<Record<Name, number>>,
   ): Promise<Record<Name, number>> {
     const runs: Record<Name, number>[] = [];
-    for (let run = 1; run <= this.#settings.runs; run++) runs.push(await work(run));
+    for (let run = 1; run <= this.settings.runs; run++) runs.push(await work(run));
     const names = Object.keys(runs[0] ?? {}) as Name[];
     const medians = names.map((name) => [name, median(runs.map((run) => run[name]))]);
     return Object.fromEntries(medians);

@@ -1,0 +1,83 @@
+/** Imports a real file as a person would who knows it, and who may only pick among the choices that are offered. */
+import type { openCatalog, PartlineError, Question, ReadingOptions } from 'partline';
+import { withChoice } from 'partline';
+import { sum } from '../statistics.ts';
+import { type Difference, differencesOf, type Truth } from './truth.ts';
+
+export interface Library {
+  openCatalog: typeof openCatalog;
+}
+
+export type Verdict = 'right at once' | 'right' | 'asked again' | 'wrong' | 'wrong in silence' | 'refused';
+
+export interface Trial {
+  verdict: Verdict;
+  /** Those of the first round. */
+  questions: number;
+  /** The questions, the choices taken, and what differs in the end. */
+  log: string[];
+}
+
+/** One import. A feed that is held for questions is finished, to see what its proposals give. */
+interface Attempt {
+  questions: Question[];
+  differences: Difference[];
+  error?: string;
+}
+
+export async function tryFile(library: Library, file: string, truth: Truth): Promise<Trial> {
+  const importWith = (options: ReadingOptions): Promise<Attempt> => attempt(library, file, truth, options);
+  const first = await importWith({});
+  const log: string[] = [];
+  let answers: ReadingOptions = {};
+  let best = first;
+  for (const { about, text, choices } of first.questions) {
+    // The best attempt so far has taken this question's proposal, unless it failed.
+    let taken = best.error ? undefined : choices[0];
+    for (const choice of choices) {
+      if (distanceOf(best) === 0 && taken) break;
+      if (choice === taken) continue;
+      const other = await importWith(withChoice(answers, choice.options));
+      if (distanceOf(other) < distanceOf(best)) [best, taken] = [other, choice];
+    }
+    taken ??= choices[0];
+    // An earlier answer, such as another sheet, may have done away with the question.
+    const isOpen = best.questions.some((open) => open.about === about) || taken !== choices[0] || best === first;
+    if (isOpen) answers = withChoice(answers, taken?.options ?? {});
+    log.push(`? ${about}: ${text}`, ...choices.map((one) => `  ${isOpen && one === taken ? '*' : '-'} ${one.text}`));
+  }
+  const last = first.questions.length > 0 ? await importWith(answers) : first;
+  if (last !== first) log.push(`answers: ${JSON.stringify(answers)}`);
+  log.push(...last.questions.map(({ about, text }) => `? again, ${about}: ${text}`));
+  log.push(...(last.error ? [last.error] : last.differences.map(({ text }) => text)).map((text) => `! ${text}`));
+  return { verdict: verdictOf(first, last), questions: first.questions.length, log };
+}
+
+function verdictOf(first: Attempt, last: Attempt): Verdict {
+  if (last.questions.length > 0) return 'asked again';
+  if (last.error) return 'refused';
+  if (last.differences.length === 0) return last === first ? 'right at once' : 'right';
+  return last === first ? 'wrong in silence' : 'wrong';
+}
+
+function distanceOf({ differences, error }: Attempt): number {
+  return error ? Number.POSITIVE_INFINITY : sum(differences.map(({ weight }) => weight));
+}
+
+async function attempt(library: Library, file: string, truth: Truth, options: ReadingOptions): Promise<Attempt> {
+  const catalog = await library.openCatalog(':memory:');
+  try {
+    // A release from before there were questions reports none.
+    const { held, feed, questions = [] } = await catalog.import(file, options);
+    if (held) await catalog.finish(feed as number);
+    return { questions, differences: await differencesOf(catalog, truth) };
+  } catch (error) {
+    // Another build has a class of its own for its errors.
+    const { name, code, message, questions = [] } = error as PartlineError;
+    if (name !== 'PartlineError' || code === 'FILE_UNREADABLE')
+      throw new Error(`Cannot try ${file}.`, { cause: error });
+    return { questions, differences: [], error: message };
+  } finally {
+    await catalog.close();
+  }
+}
