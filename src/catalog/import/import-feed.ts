@@ -84,7 +84,8 @@ class Import {
       const { source, time, full, counter } = description;
       this.heading = { source, full, asOf: time === null ? undefined : new Date(time) };
       file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
-      const report = await this.#importOpened(opened, description, new Rejections(opened, source, file));
+      // A program that passes records means what they say, so their values raise no question.
+      const report = await this.#importOpened(opened, description, file, !('records' in input));
       const gaps =
         feed.header.full === undefined ? [] : await missingUpdates(await this.#readJournal(), report, counter);
       if (!options.dryRun) {
@@ -98,19 +99,32 @@ class Import {
     }
   }
 
-  async #importOpened(opened: OpenedFeed, description: FeedDescription, rejections: Rejections): Promise<ImportReport> {
+  async #importOpened(
+    opened: OpenedFeed,
+    description: FeedDescription,
+    rejectsFile: RejectsFile | null,
+    asks: boolean,
+  ): Promise<ImportReport> {
     const [services, { feed, options }, { source }] = [this.#services, opened, description];
     const joined = await awaitFirstShard(services.store, () => this.#readJournal(), opened, description);
     if (joined) {
       this.isRegistered = true;
       const { entered, findings } = joined;
+      const rejections = new Rejections(opened, source, rejectsFile);
+      await rejections.tellAll();
       return writeFeed(services, { ...opened, time: entered.record.time, rejections, findings }, entered);
     }
 
-    const alone = await readFeed(services, opened, description, rejections, {
-      similarSources: await mistypedAs(await this.#readJournal(), source),
-      savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
-    });
+    const alone = await readFeed(
+      services,
+      opened,
+      description,
+      { rejectsFile, asks },
+      {
+        similarSources: await mistypedAs(await this.#readJournal(), source),
+        savedOptions: options.save && !options.dryRun ? 'saved' : feed.savedOptions,
+      },
+    );
     if (options.dryRun) {
       const stored = await this.#forReading();
       return dryRunReport(stored, await readAmongCatalogs(stored, alone));

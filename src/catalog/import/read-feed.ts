@@ -1,5 +1,7 @@
 /** Reads a feed into all that its import needs, and keeps that in the store when it is to be registered. */
 
+import type { Feed } from '../../feeds/feed.ts';
+import type { RejectsFile } from '../../feeds/own/rejects-file.ts';
 import type { ImportOptions, ImportReport } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import type { FeedDescription, FeedRuns, NewFeed } from '../journal/register.ts';
@@ -10,8 +12,8 @@ import { SIZES } from '../sizes.ts';
 import { ChangedKeys } from '../tasks/changed-keys.ts';
 import { type ReadFindings, storeReport } from '../tasks/stored-report.ts';
 import type { Tally } from '../tasks/tally.ts';
-import type { OpenedFeed } from './describe-feed.ts';
-import type { Rejections } from './rejections.ts';
+import { describeFeed, type OpenedFeed } from './describe-feed.ts';
+import { Rejections } from './rejections.ts';
 import { positionedRows, type Staged, stage } from './stage.ts';
 
 /** A feed that has been read, by this importer or by the first shard. */
@@ -29,32 +31,36 @@ export interface ReadFeed extends KnownFeed {
   onEarlyProgress: ImportOptions['onProgress'];
 }
 
+/** Go on with the `feed` of the result: where the rows raised questions, it is read as they propose. */
 export async function readFeed(
   { store, headers }: Services,
   given: OpenedFeed,
   description: FeedDescription,
-  rejections: Rejections,
+  { rejectsFile, asks }: { rejectsFile: RejectsFile | null; asks: boolean },
   ofSource: Pick<ReadFindings, 'similarSources' | 'savedOptions'>,
 ): Promise<ReadFeed> {
-  const { feed, scratch, options } = given;
+  const { scratch, options } = given;
   const time = description.time ?? Date.now();
-  const onEarlyProgress = feed.size < SIZES.largeFeedBytes ? undefined : options.onProgress;
+  const onEarlyProgress = given.feed.size < SIZES.largeFeedBytes ? undefined : options.onProgress;
   const rules = { full: description.full, copiesChains: store.usesChainCopies, headers };
-  const staged = await stage({ ...given, ...rules, time, rejections, onProgress: onEarlyProgress });
-  const { rows, soundRows, sampleLink, notices, columns } = staged;
+  const newRejections = (feed: Feed): Rejections => new Rejections({ ...given, feed }, description.source, rejectsFile);
+  const staged = await stage({ ...given, ...rules, time, asks, newRejections, onProgress: onEarlyProgress });
+  const { feed, files, rejections, rows, soundRows, sampleLink, notices, columns } = staged;
+  await rejections.tellAll();
   const findings = {
     rows,
     soundRows,
     rejected: rejections.count,
-    files: feed.files,
+    files,
     sampleLink,
     rejections: rejections.first,
     ...notices.report(),
     ...ofSource,
   };
-  const newFeed = { ...description, columns, expected: importCounts(findings, NO_COUNTS) };
+  const newFeed = { ...describeFeed(feed, options), columns, expected: importCounts(findings, NO_COUNTS) };
   return {
     ...given,
+    feed,
     time,
     staged,
     changedKeys: new ChangedKeys(scratch),

@@ -30,7 +30,7 @@ import {
   type RejectedRow,
   type Row,
 } from '../../model/rows/row.ts';
-import type { ImportReport, Watched } from '../../model/schemas/index.ts';
+import type { FileReading, ImportReport, Question, Watched } from '../../model/schemas/index.ts';
 import type { FeedColumns } from '../journal/feed-record.ts';
 import type { Headers } from '../journal/headers.ts';
 import { cut, cutLast, padded, RunWriter } from '../runs/run.ts';
@@ -39,9 +39,12 @@ import { Sorter } from '../runs/sorter.ts';
 import { Notices } from '../tasks/notices.ts';
 import { placeOf, type RowMark } from '../tasks/row-mark.ts';
 import { type Shard, shareOf } from '../tasks/shard.ts';
+import { FileSummary } from './file-summary.ts';
 import type { Refusal, Rejections } from './rejections.ts';
 
 const QUOTED_LENGTH = 80;
+/** One proposal may uncover the next question, and each round reads the whole feed. */
+const MOST_ROUNDS = 5;
 const MOST_CHAIN_LENGTH = 12_000_000;
 
 export interface StagingJob {
@@ -52,12 +55,18 @@ export interface StagingJob {
   copiesChains: boolean;
   shard: Shard;
   headers: Headers;
-  rejections: Rejections;
+  /** False where the feed is to be read as it is, whatever its rows leave in doubt. */
+  asks: boolean;
+  newRejections(feed: Feed): Rejections;
   scratch: Scratch;
   onProgress: Watched['onProgress'];
 }
 
 export interface Staged {
+  /** The job's feed, or the same files as they are read under the proposals of its rows' questions. */
+  feed: Feed;
+  files: FileReading[];
+  rejections: Rejections;
   /** A pair's text is the entry, NUL, and the marks of the rows behind it. */
   entries: RunWriter;
   columns: FeedColumns;
@@ -68,15 +77,23 @@ export interface Staged {
   notices: Notices;
 }
 
+/**
+ * Most feeds are read once. There are two reasons to read one again:
+ * - Its rows raise questions. It is then read as their first choices propose.
+ * - A fault shows only once a SKU's rows are side by side: together they are too large, name two brands, or add up with
+ *   a row that is rejected. It is then read with those rows rejected.
+ */
 export async function stage(job: StagingJob): Promise<Staged> {
-  // Some faults show only once a SKU's rows are side by side: together they are too large, name two brands, or add up
-  // with a row that is rejected. The feed is then read again, this time rejecting those rows.
+  let { feed } = job;
+  let rounds = job.asks ? MOST_ROUNDS : 0;
   const refused = new Map<number, Refusal>();
-  for (let firstNews = 0; ; ) {
-    const staging = new Staging(job, refused, new Set([...refused.keys()].slice(firstNews)));
-    firstNews = refused.size;
+  for (;;) {
+    const refusedBefore = refused.size;
+    const staging = new Staging({ ...job, feed }, refused);
     const staged = await Sorter.using((sorter) => staging.run(sorter));
-    if (refused.size === firstNews) return staged;
+    if (refusedBefore === 0 && rounds-- > 0) feed = await feed.asking(staging.questions());
+    if (feed !== staged.feed) refused.clear();
+    else if (refused.size === refusedBefore) return staged;
   }
 }
 
@@ -98,9 +115,9 @@ class Staging {
   readonly #staged: Staged;
   readonly #rules: EntryRules;
   readonly #files: string[];
-  /** Rows to reject, by position, and those of them that no earlier pass has reported. */
+  readonly #summaries: FileSummary[];
+  /** Rows to reject, by position. */
   readonly #refused: Map<number, Refusal>;
-  readonly #unreported: ReadonlySet<number>;
   readonly #isFirst: boolean;
   readonly #attributeSlots = new WeakMap<Columns, Slot[]>();
   readonly #otherColumns = new Set<string>();
@@ -110,32 +127,38 @@ class Staging {
   /** SKUs that have a rejected row among rows that add up, such as bins or price breaks. */
   readonly #incomplete = new Set<Key>();
 
-  constructor(job: StagingJob, refused: Map<number, Refusal>, unreported: ReadonlySet<number>) {
+  constructor(job: StagingJob, refused: Map<number, Refusal>) {
     this.#job = job;
     this.#refused = refused;
-    this.#unreported = unreported;
     this.#isFirst = refused.size === 0;
     this.#files = job.feed.files.map(({ file }) => file);
+    this.#summaries = this.#files.map(() => new FileSummary());
     const columns = { lists: false, stock: false, others: '' };
     const entries = new RunWriter(job.scratch);
     const soundRows = new Array<number>(job.shard.count).fill(0);
-    this.#staged = { entries, columns, rows: 0, soundRows, sampleLink: null, notices: new Notices() };
+    const [{ feed }, rejections, notices] = [job, job.newRejections(job.feed), new Notices()];
+    this.#staged = { feed, files: [], rejections, entries, columns, rows: 0, soundRows, sampleLink: null, notices };
     const attributeSlots = (columns: Columns): Slot[] => this.#attributeSlots.get(columns) as Slot[];
     this.#rules = { full: job.full, copiesChains: job.copiesChains, attributeSlots };
     for (const declared of job.feed.columns) this.#meet(declared, true);
   }
 
   async run(sorter: Sorter): Promise<Staged> {
-    const { feed, time, rejections, onProgress } = this.#job;
+    const { feed, time, onProgress } = this.#job;
     for await (const { rows, first, fraction } of positionedRows(feed, time)) {
       const lines: string[] = [];
       for (const [at, row] of rows.entries()) this.#addRow(row, first + at, lines);
       await sorter.add(lines);
-      await rejections.flush();
+      await this.#staged.rejections.flush();
       onProgress?.({ phase: 'sorting', rows: this.#staged.rows, fraction });
     }
     await this.#combine(sorter.sorted());
-    return { ...this.#staged, columns: this.#feedColumns() };
+    const files = feed.files.map((reading, at) => ({ ...reading, ...this.#summaries[at] }));
+    return { ...this.#staged, files, columns: this.#feedColumns() };
+  }
+
+  questions(): Question[] {
+    return [];
   }
 
   #feedColumns(): FeedColumns {
@@ -158,20 +181,21 @@ class Staging {
   }
 
   #addRow(row: Row | RejectedRow, position: number, lines: string[]): void {
-    const { full, shard, rejections } = this.#job;
+    const { full, shard } = this.#job;
     if (!this.#attributeSlots.has(row.columns)) this.#meet(row.columns, false);
     this.#staged.rows++;
     const refusal = isRejected(row) ? row : (this.#refused.get(position) ?? refusalOf(excessOf(row)));
+    const file = this.#files.indexOf(row.file);
+    this.#summaries[file]?.add(row, !refusal);
     if (refusal || isRejected(row)) {
       const key = row.sku === null ? null : keyOf(row.sku);
-      if (this.#isFirst || this.#unreported.has(position)) rejections.add(row, refusal as Refusal);
+      this.#staged.rejections.add(row, refusal as Refusal);
       if (key !== null && row.columns.hasSplitRows) this.#incomplete.add(key);
       const entry = entryOfRejected(row.columns, full);
       if (key !== null && entry) lines.push(lineOf(key, position, entry, null));
       return;
     }
     this.#noteLinks(row);
-    const file = this.#files.indexOf(row.file);
     let isLinkOnly: 0 | 1 = 0;
     for (const [key, entry] of this.#entriesOf(row)) {
       if (!isLinkOnly) (this.#staged.soundRows[shareOf(key, shard.count)] as number)++;

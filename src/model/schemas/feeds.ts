@@ -1,6 +1,6 @@
 /** What imports, undos and the history of feeds give. */
 import { z } from 'zod';
-import { textOrNull } from './products.ts';
+import { price, stock, textOrNull } from './products.ts';
 import { Question } from './reading.ts';
 
 export const FEED_STATES = [
@@ -58,6 +58,24 @@ const FileReading = z.object({
     .array(z.object({ sheet: z.string(), why: z.enum(['hidden', 'empty', 'no part numbers', 'not chosen']) }))
     .optional(),
   pricesNotValid: z.int().optional().describe("Products that have prices, but none that is valid at the feed's time."),
+  skipped: z.int().optional().describe('Rows that `skip` left out.'),
+  counts: z
+    .object({ rows: z.int(), priced: z.int(), stocked: z.int(), linked: z.int() })
+    .optional()
+    .describe('Its rows, and how many gave a price, stock and a link. A preview and older reports lack it.'),
+  products: z
+    .array(
+      z.object({
+        sku: z.string(),
+        name: textOrNull,
+        price,
+        currency: textOrNull,
+        stock,
+        successors: z.array(z.string()),
+      }),
+    )
+    .optional()
+    .describe('As they were read: its first three rows, and the first with a price, with stock and with a link.'),
 });
 export type FileReading = z.infer<typeof FileReading>;
 

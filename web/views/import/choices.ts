@@ -73,7 +73,7 @@ export function saysAnything(reading: ReadingOptions): boolean {
 }
 
 export function queryOf({ reading, remembers, ...feed }: Choices): Query {
-  const { map, extract, value, columns, ignore = [], attributes = [], ...texts } = reading;
+  const { map, extract, value, columns, ignore = [], attributes = [], skip = [], ...texts } = reading;
   const pairs = (byField = {}): string[] => Object.entries(byField).map((pair) => pair.join('='));
   return {
     ...feed,
@@ -84,5 +84,6 @@ export function queryOf({ reading, remembers, ...feed }: Choices): Query {
     columns: columns?.join(),
     ignore: [...ignore],
     attributes: [...attributes],
+    skip: [...skip],
   };
 }
