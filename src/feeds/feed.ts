@@ -84,7 +84,7 @@ export interface Feed {
   readonly columns: readonly Columns[];
   /** For each file that is a table, by its name. */
   readonly tables: ReadonlyMap<string, TableShape>;
-  /** By file, the options that fix what its values decided about its columns. A few rejected rows might decide otherwise. */
+  /** By file, its own options, with what its values decided about its columns. A few rejected rows might decide otherwise. */
   readonly settled: ReadonlyMap<string, ReadingOptions>;
   /** Of the columns that options can name, each from the first file that has it. */
   samples(): ColumnSample[];

@@ -9,8 +9,8 @@ import { openJson } from './json/json-reader.ts';
 import { openJsonLines } from './json/record-reader.ts';
 import { type Rejects, rejectsInTable, rejectsInText } from './own/open-rejects.ts';
 import type { FileReader } from './reader.ts';
+import { optionsFor, scopedReader, standIn } from './scopes.ts';
 import type { Table } from './table/table.ts';
-import { tableReader } from './table/table-reader.ts';
 
 const DECORATED_JSON = /^\s*(?:(?:\/[/*]|#|```)[^\r\n]*[\r\n]+){1,20}(?:\[\s*)?\{\s*"/;
 /** What may stand before the root element. */
@@ -21,13 +21,16 @@ const HTML_ROOT = /^<(?:html|head|body|meta|style)[\s>]/i;
  * A file has one reader, or a workbook one for each sheet of its list.
  * A rejects file gives its reader later, once it is known what all the files of the feed carry.
  */
-export async function openReaders(file: LocalFile, options: ReadingOptions): Promise<(FileReader | Rejects)[]> {
+export async function openReaders(file: LocalFile, given: ReadingOptions): Promise<(FileReader | Rejects)[]> {
+  const scope = { file: file.name };
+  const options = optionsFor(given, scope);
   const rejects = file.path === undefined ? await rejectsInText(file, options.encoding) : undefined;
   if (rejects) return [rejects];
-  const opened = await openFormat(file, options);
-  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).sheetReaders(opened, options);
-  if (!('records' in opened)) return [opened];
-  return [(await rejectsInTable(opened, (carried) => openTable(file, carried))) ?? tableReader(opened, options)];
+  const opened = await openFormat(file, options).catch((error: unknown) => standIn(scope, [], error));
+  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).sheetReaders(opened, given);
+  if (!('records' in opened)) return [{ ...opened, scope, options }];
+  const rejected = await rejectsInTable(opened, (carried) => openTable(file, carried));
+  return [rejected ?? scopedReader(scope, opened, given)];
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {

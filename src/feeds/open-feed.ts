@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
-import type { ColumnSample, ReadingOptions } from '../model/schemas/index.ts';
+import type { ColumnSample, Question, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { columnFinder } from './columns/header-names.ts';
@@ -20,6 +20,7 @@ import { type Asked, openAsProposed, withProposals } from './questions.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
 import { headerIdOf, openAsSaved, type SavedLayout, unlessUnfit } from './saved-options.ts';
+import { checkScopes, optionsFor, questionsOf, unscoped } from './scopes.ts';
 
 export interface OpeningOptions extends ReadingOptions {
   source?: string | undefined;
@@ -35,6 +36,7 @@ interface Reading {
   options: ReadingOptions;
   header: FeedHeader;
   isRejects: boolean;
+  questions: Question[];
 }
 
 interface OpenedFile {
@@ -56,7 +58,7 @@ export async function openFeed(
       openAsProposed(
         asked,
         (stated) => readingOf(files, 'records' in input, normaliseOptions(stated), given),
-        ({ readers, isRejects }) => (isRejects ? [] : readers.flatMap(({ questions = [] }) => questions)),
+        ({ questions }) => questions,
       );
     const readWith = async (options: ReadingOptions) => {
       const read = await readAs({ questions: [], options });
@@ -85,7 +87,9 @@ export async function openFeed(
         files: readers.map(({ reading }) => reading),
         columns: readers.flatMap(({ columns }) => columns ?? []),
         tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
-        settled: new Map(readers.map(({ reading, settled = {} }) => [reading.file, settled])),
+        settled: new Map(
+          readers.map(({ reading, settled = {}, options: its = options }) => [reading.file, overridden(settled, its)]),
+        ),
         samples: () => samplesIn(readers),
         read: (time) => readFiles(filesRead, readers, time, options, signal),
         async asking(questions) {
@@ -128,19 +132,22 @@ async function readingOf(
 ): Promise<Reading> {
   const opened: OpenedFile[] = [];
   for (const file of files) {
-    const readers = areRecords ? [await openRecords(file, stated)] : await openReaders(file, stated);
+    const readers = areRecords
+      ? [await openRecords(file, optionsFor(stated, { file: file.name }))]
+      : await openReaders(file, stated);
     opened.push(...readers.map((reader) => ({ file, reader })));
   }
   const isRejects = opened.some(({ reader }) => 'open' in reader);
   const carried = isRejects ? labelOf(opened) : null;
-  const options = isRejects ? overridden(carried?.options ?? {}, given) : stated;
+  const options = isRejects ? overridden(carried?.options ?? {}, unscoped(given)) : stated;
   const each: FileReader[] = [];
   for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
   const filesRead = opened.map(({ file }) => file);
   const readers = withTranslations(each, filesRead);
-  requireNamedColumns(readers, stated, carried?.options ?? {});
+  const questions = isRejects ? [] : questionsOf(readers);
+  requireNamedColumns(readers, isRejects ? unscoped(stated) : checkScopes(readers, stated), carried?.options ?? {});
   const header = carried ? { source: carried.source } : headerOf(readers);
-  return { readers, filesRead, options, header, isRejects };
+  return { readers, filesRead, options, header, isRejects, questions };
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {

@@ -1,6 +1,13 @@
+import type { PartlineError } from '../model/errors.ts';
 import type { Columns } from '../model/rows/row.ts';
 import type { ColumnSample, FileReading, Question, ReadingOptions } from '../model/schemas/index.ts';
 import type { FeedHeader, RowChunk, TableShape } from './feed.ts';
+
+/** What an option may be limited to: a file, or one sheet of it. */
+export interface Scope {
+  file: string;
+  sheet?: string | undefined;
+}
 
 /** One opened file of any format. A feed is a list of these. */
 export interface FileReader {
@@ -10,6 +17,11 @@ export interface FileReader {
   readonly table?: TableShape;
   /** What its header and first rows leave in doubt. */
   readonly questions?: readonly Question[];
+  /** Set where the file cannot be read until its questions are answered. */
+  readonly refusal?: PartlineError;
+  readonly scope?: Scope;
+  /** Those of the feed's options that hold for its scope, as plain ones. */
+  readonly options?: ReadingOptions;
   readonly settled?: ReadingOptions;
   /** What the file says about the feed itself. */
   readonly header?: FeedHeader;

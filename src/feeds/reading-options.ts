@@ -45,13 +45,27 @@ export function overlaid<Options extends ReadingOptions>(saved: Options, given: 
   return options;
 }
 
+/** Parts `Pumps!price` into a sheet or file, and a field. The scope is `''` where there is none. */
+export function splitScope(key: string): [scope: string, field: string] {
+  // Both a sheet and a warehouse may have a "!" in their name.
+  const [, scope = '', field = key] = /^(?!\s*stock:)(.+?)!(\s*stock:.*|[^!]*)$/is.exec(key) ?? [];
+  return [scope.trim(), field];
+}
+
+function inScope(scope: string, text: string): string {
+  return scope === '' ? text : `${scope}!${text}`;
+}
+
 function byField(
   option: string,
   given: ReadingOptions['map'],
   spell: (value: string) => string,
 ): ReadingOptions['map'] {
   const entries = Object.entries(given ?? {})
-    .map(([field, value]) => [fieldSpelled(field, option), spell(value)] as const)
+    .map(([key, value]) => {
+      const [scope, field] = splitScope(key);
+      return [inScope(scope, fieldSpelled(field, option)), spell(value)] as const;
+    })
     .sort(([a], [b]) => (a < b ? -1 : 1));
   return entries.length === 0 ? undefined : Object.fromEntries(entries);
 }
@@ -93,14 +107,16 @@ function checkPrefix(given: string | undefined): string | undefined {
 
 function requireSingleUses(options: ReadingOptions): void {
   const { map = {}, ignore = [], attributes = [] } = options;
-  // A list without numbers has its names as its keys.
-  const mapped = Object.entries(map).filter(
-    ([field, column]) => column !== '' && !(field === 'name' && column === map.sku),
-  );
-  const named = [...mapped.map(([, column]) => column), ...ignore, ...attributes];
+  const mapped = Object.entries(map).flatMap(([key, column]) => {
+    const [scope, field] = splitScope(key);
+    // A list without numbers has its names as its keys.
+    const isKeyToo = field === 'name' && column === map[inScope(scope, 'sku')];
+    return column === '' || isKeyToo ? [] : [inScope(scope, column)];
+  });
+  const named = [...mapped, ...ignore, ...attributes];
   const firsts = firstPositions(named);
   const twice = named.find((column, at) => firsts.get(column) !== at);
   if (twice !== undefined) throw invalidOption('map', `The column "${twice}" is given two uses; choose one.`);
-  const both = extractionsOf(options).find(({ role }) => role in map && !isLinkRole(role));
+  const both = extractionsOf(options).find(({ role }) => role in map && !isLinkRole(splitScope(role)[1]));
   if (both) throw invalidOption('extract', `The ${both.role} is both mapped and extracted; choose one.`);
 }

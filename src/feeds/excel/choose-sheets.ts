@@ -6,6 +6,7 @@ import { columnOf } from '../columns/cell-evidence.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
+import { optionsFor } from '../scopes.ts';
 import type { Table } from '../table/table.ts';
 import { layoutByValues, layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
 import type { Sheet, Workbook } from './workbook.ts';
@@ -66,7 +67,7 @@ async function chosenSheets(workbook: Workbook, options: ReadingOptions): Promis
     refuseOtherTables(file, top.rows, options);
     reasons.set(sheet, 'empty');
     try {
-      usable.push(await layoutOf(file, sheet, top, options));
+      usable.push(await layoutOf(file, sheet, top, optionsFor(options, { file, sheet: sheet.name })));
     } catch (error) {
       if ((error as PartlineError).code !== 'FEED_UNUSABLE') throw error;
       const before = usable.at(-1);

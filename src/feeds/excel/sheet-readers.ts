@@ -5,8 +5,8 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { type Rejects, rejectsInTable } from '../own/open-rejects.ts';
 import type { FileReader } from '../reader.ts';
+import { scopedReader } from '../scopes.ts';
 import type { Table } from '../table/table.ts';
-import { tableReader } from '../table/table-reader.ts';
 import { chooseSheets, namesOf, whichSheets } from './choose-sheets.ts';
 import type { Workbook } from './workbook.ts';
 
@@ -25,7 +25,7 @@ export async function sheetReaders(workbook: Workbook, options: ReadingOptions):
       rejectsFiles.push(rejects);
       continue;
     }
-    const reader = tableReader(table, options);
+    const reader = scopedReader({ file: workbook.file, sheet }, table, options);
     if (workbook.sheets.length > 1) reader.reading.sheet = sheet;
     if (at === read.length - 1 && leftOut.length > 0) reader.reading.sheetsLeftOut = leftOut;
     readers.push(reader);

@@ -1,7 +1,6 @@
 import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { RejectsText } from '../../model/schemas/index.ts';
 import type { Feed, TableShape } from '../feed.ts';
-import { overridden } from './carried-options.ts';
 import { labelText } from './feed-label.ts';
 import { CAUSE_COLUMN, FEED_COLUMN, isRejectsColumn, LINE_COLUMN, OWN_PREFIX, REJECTS_COLUMNS } from './own-columns.ts';
 import { BYTE_ORDER_MARK, csvLine } from './spreadsheet-text.ts';
@@ -92,13 +91,15 @@ function formatOf({ files, tables, settled, options }: Feed, file: string): Shee
   const header = table
     ? BYTE_ORDER_MARK + csvLine([...REJECTS_COLUMNS, ...cellsOf(table.headers, { earlier })], table.delimiter)
     : '';
+  const its = settled.get(file) ?? {};
   const worksheet = files.find((reading) => reading.file === file && file.endsWith(']'))?.sheet;
   return {
     table,
     earlier,
-    options: overridden(settled.get(file) ?? {}, options),
+    options: its,
     header,
-    kind: header,
+    // All rows of a rejects file carry the same options.
+    kind: header + JSON.stringify(its),
     linePrefix: worksheet && `${worksheet}!`,
   };
 }

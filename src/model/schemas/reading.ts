@@ -11,7 +11,7 @@ export const ReadingOptions = z.strictObject({
   format: choice(FORMATS, 'detected unless given', { isLayout: true }),
   encoding: text('name', 'such as windows-1252; detected unless given', { isLayout: true }),
   chainOrder: choice(CHAIN_ORDERS, 'how chains are written'),
-  map: byField('field=column', 'read a column as a field; with no column, the file has no such field', {
+  map: byField('field=column', 'read a column as a field, or none if it is blank; sheet!field is for one sheet', {
     mayBeBlank: true,
   }),
   columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
@@ -34,6 +34,7 @@ export const ReadingOptions = z.strictObject({
   skip: list('list', 'column:regex', 'leave out the rows whose cell matches a pattern'),
   headings: choice(['skip', 'keep'], 'what to do with rows that may be headings or parts'),
   separator: text('text', 'what parts several numbers in a cell, besides the usual signs; or the word space'),
+  warehouseFrom: choice(['sheet'], "take each sheet's name as the warehouse of the stock that names none"),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 

@@ -1,0 +1,197 @@
+/**
+ * An option about columns may hold for one sheet or file only. Its name then comes first, as in a spreadsheet's formula:
+ * `map: {'Pumps!price': 'Net'}`, `ignore: ['stock.csv!Note']`. Readers know nothing of this. Each gets the plain options
+ * that hold for it, and its questions are given its scope afterwards.
+ */
+import { basename } from 'node:path';
+import { PartlineError } from '../model/errors.ts';
+import { keyOf } from '../model/keys.ts';
+import type { Question, ReadingOptions } from '../model/schemas/index.ts';
+import { checkName } from '../model/text.ts';
+import { quote } from './cells/cell.ts';
+import { namedColumns } from './columns/assign-roles.ts';
+import { columnFinder, headerKey } from './columns/header-names.ts';
+import { examplesOf } from './questions.ts';
+import type { FileReader, Scope } from './reader.ts';
+import { overlaid, splitScope } from './reading-options.ts';
+import type { Table } from './table/table.ts';
+import { tableReader } from './table/table-reader.ts';
+
+/** The options that hold for a sheet or file. Those under its most exact name win. */
+export function optionsFor(given: ReadingOptions, scope: Scope): ReadingOptions {
+  const { warehouseFrom, ...options } = namesOf(scope).reduce((wider, name) => narrowed(wider, scopedTo(name, given)), {
+    ...given,
+    ...scopedTo('', given),
+  });
+  if (warehouseFrom && scope.sheet !== undefined) options.warehouse = checkName('warehouse', scope.sheet);
+  return options;
+}
+
+/** Opens one table. If it refuses with questions, a stand-in keeps them until all others have been opened. */
+export function scopedReader(scope: Scope, table: Table, given: ReadingOptions): FileReader {
+  const options = optionsFor(given, scope);
+  try {
+    return { ...tableReader(table, options), scope, options };
+  } catch (refusal) {
+    return standIn(scope, table.headers, refusal);
+  }
+}
+
+/** Takes the place of a reader that has refused with questions. Any other error is thrown on. */
+export function standIn(scope: Scope, headers: readonly string[], refusal: unknown): FileReader {
+  if (!(refusal instanceof PartlineError && refusal.questions)) throw refusal;
+  const reading = { file: scope.file, format: '', columns: headers.map((column) => ({ column, field: 'attribute' })) };
+  return { reading, columns: null, scope, refusal, questions: refusal.questions, async *read() {} };
+}
+
+/**
+ * The questions of a feed's readers, each asked once for all that have the same header or the same choices.
+ * Throws the first refusal, with all of them.
+ */
+export function questionsOf(readers: readonly FileReader[]): Question[] {
+  const byHeader = new Map<string, FileReader[]>();
+  for (const reader of readers) {
+    const header = (reader.table?.headers ?? columnsOf(reader)).map(headerKey).sort().join();
+    byHeader.set(header, [...(byHeader.get(header) ?? []), reader]);
+  }
+  const asked = new Map<string, { question: Question; askers: FileReader[] }>();
+  for (const alike of byHeader.values()) {
+    // What the others still ask once these are answered comes up when the feed is opened again.
+    for (const question of alike.find(({ questions }) => questions?.length)?.questions ?? []) {
+      const key = JSON.stringify([question.about, question.choices.map(({ options }) => options)]);
+      const { question: first = question, askers = [] } = asked.get(key) ?? {};
+      asked.set(key, { question: first, askers: [...askers, ...alike] });
+    }
+  }
+  const questions = [...asked.values()].map(({ question, askers }) => inScopeOf(askers, readers, question));
+  const refusal = readers.find((reader) => reader.refusal)?.refusal;
+  if (refusal) throw Object.assign(refusal, { questions });
+  return questions;
+}
+
+/** Makes a question hold for some of a feed's readers only. A sheet that is not chosen counts, since it may yet be. */
+export function inScopeOf(askers: readonly FileReader[], all: readonly FileReader[], question: Question): Question {
+  const hasRival = all.some(({ reading }) => reading.sheetsLeftOut?.some(({ why }) => why === 'not chosen'));
+  const isOfColumns = question.choices.some(
+    ({ options: its }) => its.map ?? its.extract ?? its.ignore ?? its.attributes,
+  );
+  if (!isOfColumns || (askers.length === all.length && !hasRival)) return question;
+  const isOneFile = new Set(all.map((reader) => scopeOf(reader).file)).size === 1;
+  const names = askers.map((reader) => {
+    const { file, sheet } = scopeOf(reader);
+    if (sheet === undefined || reader.reading.sheet === undefined) return spelled(file);
+    return spelled(isOneFile ? sheet : `${file} [${sheet}]`);
+  });
+  const inEach = (text: string): string[] => names.map((name) => `${name}!${text}`);
+  const choices = question.choices.map(({ text, options }) => ({ text, options: renamed(options, inEach, inEach) }));
+  const place = isOneFile ? `In the sheet${names.length > 1 ? 's' : ''}` : 'In';
+  return {
+    ...question,
+    text: `${place} ${examplesOf(names.map((name) => basename(name)))}: ${question.text}`,
+    choices,
+  };
+}
+
+/**
+ * Requires that a sheet or file has the columns that are named for it, and gives the options that have no scope.
+ * Those for a sheet that is left out are not checked, so that any mix of offered choices works.
+ */
+export function checkScopes(readers: readonly FileReader[], options: ReadingOptions): ReadingOptions {
+  const leftOut = readers.flatMap((reader) =>
+    (reader.reading.sheetsLeftOut ?? []).map(({ sheet }) => ({ file: scopeOf(reader).file, sheet })),
+  );
+  const known = new Set([...readers.map(scopeOf), ...leftOut].flatMap(namesOf));
+  for (const key of Object.keys({ ...options.map, ...options.extract })) {
+    const [name] = splitScope(key);
+    if (name === '' || known.has(nameKey(name))) continue;
+    const message = `There is no sheet or file ${quote(name)}; check the name before the "!" in ${quote(key)}.`;
+    throw new PartlineError('FEED_UNUSABLE', message, { file: readers[0]?.scope?.file });
+  }
+  for (const name of known) {
+    const named = namedColumns(scopedTo(name, options));
+    const its = named.length > 0 ? readers.filter((reader) => namesOf(scopeOf(reader)).includes(name)) : [];
+    const columns = its.flatMap(columnsOf);
+    const find = columnFinder(columns);
+    const missing = named.find(([, column]) => find(column) < 0);
+    if (columns.length === 0 || !missing) continue;
+    const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${columns.join(', ')}.`;
+    throw new PartlineError('FEED_UNUSABLE', message, { file: its[0]?.reading.file });
+  }
+  return unscoped(options, (name) => known.has(name));
+}
+
+/** A header may hold a "!" too, so in a list of columns only the names that `isScope` knows count. */
+export function unscoped(options: ReadingOptions, isScope: (name: string) => boolean = () => true): ReadingOptions {
+  const plain = (column: string): string[] => (splitsOf(column).some(([name]) => isScope(name)) ? [] : [column]);
+  return renamed(options, (key) => (splitScope(key)[0] === '' ? [key] : []), plain);
+}
+
+/** The column options that have this scope, without it. The name `''` gives those that may have none. */
+function scopedTo(name: string, { map, extract, ignore, attributes }: ReadingOptions): ReadingOptions {
+  return renamed(
+    { map, extract, ignore, attributes },
+    (key) => [splitScope(key)].flatMap(([scope, field]) => (nameKey(scope) === name ? [field] : [])),
+    (column) => (name === '' ? [column] : splitsOf(column).flatMap(([scope, rest]) => (scope === name ? [rest] : []))),
+  );
+}
+
+/** A column that `own` names loses the use that the wider options gave it. */
+function narrowed(wider: ReadingOptions, own: ReadingOptions): ReadingOptions {
+  const { map = {}, ignore = [], attributes = [] } = own;
+  if (!(own.map ?? own.extract ?? own.ignore ?? own.attributes)) return wider;
+  const find = columnFinder([...Object.values(map).filter(Boolean), ...ignore, ...attributes]);
+  const isOpen = (column: string): boolean => find(column) < 0;
+  const kept = Object.fromEntries(Object.entries(wider.map ?? {}).filter(([, column]) => isOpen(column)));
+  return {
+    ...overlaid({ ...wider, map: kept }, own),
+    ignore: [...(wider.ignore ?? []).filter(isOpen), ...ignore],
+    attributes: [...(wider.attributes ?? []).filter(isOpen), ...attributes],
+  };
+}
+
+/** Puts any number of texts in the place of each field and each listed column. */
+function renamed(
+  options: ReadingOptions,
+  fieldsFor: (field: string) => string[],
+  columnsFor: (column: string) => string[],
+): ReadingOptions {
+  const result = { ...options };
+  for (const name of ['map', 'extract'] as const) {
+    const pairs = Object.entries(options[name] ?? {}).flatMap(([key, to]) => fieldsFor(key).map((its) => [its, to]));
+    if (options[name]) result[name] = pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
+  }
+  for (const name of ['ignore', 'attributes'] as const) {
+    const columns = options[name]?.flatMap(columnsFor);
+    if (columns) result[name] = columns.length > 0 ? columns : undefined;
+  }
+  return result;
+}
+
+/** Each way to read a text as a scope and a column. */
+function splitsOf(text: string): [name: string, column: string][] {
+  return [...text.matchAll(/!(?=.)/g)].map(({ index }) => [nameKey(text.slice(0, index)), text.slice(index + 1)]);
+}
+
+/** From the least exact to the most. */
+function namesOf({ file, sheet }: Scope): string[] {
+  const files = [basename(file), file];
+  const sheets = sheet === undefined ? [] : [sheet, ...files.map((name) => `${name} [${sheet}]`)];
+  return [...new Set([...files, ...sheets].map(nameKey))].filter(Boolean);
+}
+
+/** In a flag, an equals sign would end the key. */
+function spelled(name: string): string {
+  return name.replace(/[=\p{Cc}]/gu, ' ').trim();
+}
+
+function nameKey(name: string): string {
+  return keyOf(spelled(name));
+}
+
+function scopeOf({ scope, reading }: FileReader): Scope {
+  return scope ?? { file: reading.file };
+}
+
+function columnsOf({ reading }: FileReader): string[] {
+  return reading.columns.map(({ column }) => column);
+}
