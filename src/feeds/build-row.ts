@@ -4,6 +4,7 @@ import { appended, NONE } from '../model/lists.ts';
 import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers/number-cells.ts';
 import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/rows/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
+import { readCurrency } from './cells/currency.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
@@ -78,7 +79,8 @@ export function rejectRow(
   line: number,
 ): RejectedRow {
   if (!(fault instanceof RowFault)) throw fault;
-  const rejected: RejectedRow = { file, line, cause: fault.message, option: fault.option, sku: null, columns };
+  const { message: cause, option, unread } = fault;
+  const rejected: RejectedRow = { file, line, cause, option, unread, sku: null, columns };
   try {
     const all = extract?.(cells) ?? cells;
     return { ...rejected, sku: readSku(all[sku]), brand: brandIn(all[brand]) };
@@ -142,6 +144,8 @@ function readField(row: Row, field: Field, text: string, plan: ColumnPlan): stri
       return text;
     case 'brand':
       return brandIn(text);
+    case 'currency':
+      return plan.isExport ? checkLabel(text, field) : readCurrency(text);
     case 'status': {
       const word = statusWordOf((plan.asksIfEnded && statusOfAnswer(text)) || text);
       if (word?.isStage) row.lifecycle = checkLabel(text, field);

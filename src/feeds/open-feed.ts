@@ -21,6 +21,7 @@ import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
 import { headerIdOf, openAsSaved, type SavedLayout, unlessUnfit } from './saved-options.ts';
 import { checkScopes, optionsFor, questionsOf, unscoped } from './scopes.ts';
+import { withRowsSkipped } from './skip-rows.ts';
 
 export interface OpeningOptions extends ReadingOptions {
   source?: string | undefined;
@@ -143,7 +144,7 @@ async function readingOf(
   const each: FileReader[] = [];
   for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
   const filesRead = opened.map(({ file }) => file);
-  const readers = withTranslations(each, filesRead);
+  const readers = withRowsSkipped(withTranslations(each, filesRead), isRejects ? {} : options);
   const questions = isRejects ? [] : questionsOf(readers);
   requireNamedColumns(readers, isRejects ? unscoped(stated) : checkScopes(readers, stated), carried?.options ?? {});
   const header = carried ? { source: carried.source } : headerOf(readers);

@@ -28,6 +28,7 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     prefix: checkPrefix(given.prefix),
     warehouse: given.warehouse === undefined ? undefined : checkName('warehouse', given.warehouse),
     value: ownWords(given.value),
+    skip: columnSet(given.skip),
   };
   requireSingleUses(options);
   return options;

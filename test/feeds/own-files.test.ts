@@ -68,7 +68,14 @@ describe('the file of rejected rows', () => {
     const { written, product } = await mendAndImport(feed, (text) => text.replace(/abc\r/, '2,50\r'));
     expect(cellsOf(written, ';')).toEqual([
       ['partline_line', 'partline_cause', 'partline_feed', 'Part No', 'Name', 'Preis'],
-      ['4', 'The price "abc" is not a number.', 'source=default&shown=price-comma', 'B', "'=1+1", 'abc'],
+      [
+        '4',
+        'The price "abc" is not a number; say what it means with `value` price:TEXT=AMOUNT.',
+        'source=default&shown=price-comma',
+        'B',
+        "'=1+1",
+        'abc',
+      ],
     ]);
     expect(product).toMatchObject({ name: '=1+1', price: '2.5', attributes: {} });
   });

@@ -6,6 +6,9 @@
  */
 
 import type { Feed } from '../../feeds/feed.ts';
+import { EXPORT_MARK } from '../../feeds/own/own-columns.ts';
+import { Repeats } from '../../feeds/row-questions/repeats.ts';
+import { ValueDoubts } from '../../feeds/row-questions/value-doubts.ts';
 import type { Slot, Value } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { labelOf, plainValue } from '../../model/merging/statements.ts';
@@ -45,6 +48,7 @@ import type { Refusal, Rejections } from './rejections.ts';
 const QUOTED_LENGTH = 80;
 /** One proposal may uncover the next question, and each round reads the whole feed. */
 const MOST_ROUNDS = 5;
+const LAST_POSITION = 36 ** 8 - 1;
 const MOST_CHAIN_LENGTH = 12_000_000;
 
 export interface StagingJob {
@@ -85,7 +89,7 @@ export interface Staged {
  */
 export async function stage(job: StagingJob): Promise<Staged> {
   let { feed } = job;
-  let rounds = job.asks ? MOST_ROUNDS : 0;
+  let rounds = job.asks && mayBeAsked(feed) ? MOST_ROUNDS : 0;
   const refused = new Map<number, Refusal>();
   for (;;) {
     const refusedBefore = refused.size;
@@ -95,6 +99,13 @@ export async function stage(job: StagingJob): Promise<Staged> {
     if (feed !== staged.feed) refused.clear();
     else if (refused.size === refusedBefore) return staged;
   }
+}
+
+/** Partline's own files and BMEcat catalogs mean what they say. */
+function mayBeAsked({ isRejects, files }: Feed): boolean {
+  const isExact = ({ format, columns }: FileReading): boolean =>
+    format === 'bmecat' || columns.some(({ column }) => column === EXPORT_MARK);
+  return !isRejects && !files.every(isExact);
 }
 
 /** Every row with its position, which counts through all of the feed's files. */
@@ -116,6 +127,8 @@ class Staging {
   readonly #rules: EntryRules;
   readonly #files: string[];
   readonly #summaries: FileSummary[];
+  readonly #doubts = new ValueDoubts();
+  readonly #repeats: Repeats;
   /** Rows to reject, by position. */
   readonly #refused: Map<number, Refusal>;
   readonly #isFirst: boolean;
@@ -133,6 +146,7 @@ class Staging {
     this.#isFirst = refused.size === 0;
     this.#files = job.feed.files.map(({ file }) => file);
     this.#summaries = this.#files.map(() => new FileSummary());
+    this.#repeats = new Repeats(job.feed);
     const columns = { lists: false, stock: false, others: '' };
     const entries = new RunWriter(job.scratch);
     const soundRows = new Array<number>(job.shard.count).fill(0);
@@ -158,7 +172,7 @@ class Staging {
   }
 
   questions(): Question[] {
-    return [];
+    return [...this.#doubts.questions(this.#job.feed.options), ...this.#repeats.questions()];
   }
 
   #feedColumns(): FeedColumns {
@@ -181,12 +195,13 @@ class Staging {
   }
 
   #addRow(row: Row | RejectedRow, position: number, lines: string[]): void {
-    const { full, shard } = this.#job;
+    const { feed, full, shard } = this.#job;
     if (!this.#attributeSlots.has(row.columns)) this.#meet(row.columns, false);
     this.#staged.rows++;
     const refusal = isRejected(row) ? row : (this.#refused.get(position) ?? refusalOf(excessOf(row)));
     const file = this.#files.indexOf(row.file);
     this.#summaries[file]?.add(row, !refusal);
+    this.#doubts.add(row);
     if (refusal || isRejected(row)) {
       const key = row.sku === null ? null : keyOf(row.sku);
       this.#staged.rejections.add(row, refusal as Refusal);
@@ -196,10 +211,13 @@ class Staging {
       return;
     }
     this.#noteLinks(row);
+    this.#repeats.addRow(row);
+    // Of a SKU's lines, the one that sorts last counts.
+    const order = feed.options.repeats === 'first' ? LAST_POSITION - position : position;
     let isLinkOnly: 0 | 1 = 0;
     for (const [key, entry] of this.#entriesOf(row)) {
       if (!isLinkOnly) (this.#staged.soundRows[shareOf(key, shard.count)] as number)++;
-      lines.push(lineOf(key, position, inOrder(entry), [position, row.line - position, file, isLinkOnly]));
+      lines.push(lineOf(key, order, inOrder(entry), [position, row.line - position, file, isLinkOnly]));
       isLinkOnly = 1;
     }
   }
@@ -268,7 +286,7 @@ class Staging {
     const [entry, mark] = readLine(text);
     const sku = (entry.values?.sku as string | undefined) ?? entry.spelling ?? key;
     if (mark && !combination.fits(entry)) this.#refused.set(mark[0], { cause: outgrown(sku) });
-    else for (const found of combination.add(entry, mark)) this.#noteContradiction(sku, mark as RowMark, found);
+    else for (const found of combination.add(entry, mark)) this.#noteContradiction(key, sku, mark as RowMark, found);
   }
 
   /** Without the rejected row the others would give a wrong sum, and importing it mended would replace that sum. */
@@ -281,16 +299,24 @@ class Staging {
   #refuseTwoParts(key: Key, combination: Combination<RowMark | undefined>): void {
     const mixed = combination.twoParts();
     if (!mixed) return;
-    const refusal = {
-      cause: mixedBrands(String(combination.entry().values?.sku ?? key), mixed.brands),
-      option: 'prefixFrom',
-    };
+    const sku = String(combination.entry().values?.sku ?? key);
+    const refusal = { cause: mixedBrands(sku, mixed.brands), option: 'prefixFrom' };
+    this.#repeats.addDifference(key, sku, 'brand', mixed.brands);
     for (const mark of mixed.rows) if (mark) this.#refused.set(mark[0], refusal);
   }
 
-  #noteContradiction(sku: string, mark: RowMark, { slot, value, earlier }: Contradiction<RowMark | undefined>): void {
+  #noteContradiction(
+    key: Key,
+    sku: string,
+    mark: RowMark,
+    { slot, value, earlier }: Contradiction<RowMark | undefined>,
+  ): void {
     const [place, other] = [placeOf(mark, this.#files), placeOf(earlier.row as RowMark, this.#files)];
-    const quoted = (said: Value): string => `"${String(plainValue(said) ?? '(none)').slice(0, QUOTED_LENGTH)}"`;
+    const plain = (said: Value): string => String(plainValue(said) ?? '(none)');
+    const quoted = (said: Value): string => `"${plain(said).slice(0, QUOTED_LENGTH)}"`;
+    if (slot === 'name' || slot === 'price' || slot === 'currency') {
+      this.#repeats.addDifference(key, sku, slot, [plain(earlier.value), plain(value)]);
+    }
     const elsewhere = other.file === place.file && other.line < place.line ? `on line ${other.line}` : 'in another row';
     const subject = slot === 'sku' ? `${sku} is spelled` : `${labelOf(slot, value)} of ${sku} is`;
     const message = `${subject} ${quoted(value)} here and ${quoted(earlier.value)} ${elsewhere}; ${quoted(value)} counts`;
@@ -303,9 +329,9 @@ function refusalOf(cause: string | null): Refusal | null {
 }
 
 /** It uses `join`, because V8 keeps the parts of a string made with `+` alive, which slows the garbage collector. */
-function lineOf(key: Key, position: number, entry: Entry, mark: RowMark | null): string {
+function lineOf(key: Key, order: number, entry: Entry, mark: RowMark | null): string {
   const marks = mark ? `[[${mark[0]},${mark[1]},${mark[2]},${mark[3]}]]` : '[]';
-  return [key, padded(position), encodeEntry(entry), marks].join('\0');
+  return [key, padded(order), encodeEntry(entry), marks].join('\0');
 }
 
 function readLine(text: string): [Entry, RowMark | undefined] {

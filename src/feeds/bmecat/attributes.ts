@@ -1,14 +1,13 @@
 import { PRICE_QUANTITY } from '../../model/items/prices.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LONG_DESCRIPTION } from './editions.ts';
-import { child, children, type Element, text, texts } from './element.ts';
+import { child, children, type Element, keyword, text, texts } from './element.ts';
 
 /** For each part of a product, the elements that become attributes, and under which names. */
 const DETAILS = Object.entries({
   PRODUCT_DETAILS: new Map([
     ['DESCRIPTION_LONG', LONG_DESCRIPTION],
     ['EAN', 'EAN'],
-    ['INTERNATIONAL_PID', 'EAN'],
     ['SUPPLIER_ALT_PID', 'Alternative number'],
     ['BUYER_PID', 'Buyer number'],
     ['MANUFACTURER_NAME', 'Manufacturer'],
@@ -44,6 +43,10 @@ export function attributesOf(product: Element, language: string | undefined): [n
   for (const [part, names] of DETAILS) {
     const details = child(product, part);
     if (details) for (const [element, name] of names) add(name, texts(details, element, language));
+  }
+  for (const number of children(child(product, 'PRODUCT_DETAILS'), 'INTERNATIONAL_PID')) {
+    const isBarcode = /^(?:ean|gtin|upc)/.test(keyword(number, 'type') ?? 'ean');
+    if (number.text !== '') add(isBarcode ? 'EAN' : 'International number', [number.text]);
   }
   for (const features of children(product, 'PRODUCT_FEATURES')) {
     const group = text(features, 'REFERENCE_FEATURE_GROUP_NAME', language);

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../model/limits.ts';
+import type { RejectedRow } from '../../model/rows/row.ts';
 import { shortened } from '../../model/text.ts';
 
 /** A value as a format gives it. `null` states "empty"; only a link may be a list. */
@@ -8,15 +9,23 @@ export type Cell = string | null | undefined | readonly string[];
 export class RowFault extends Error {
   /** The option that would settle it. */
   readonly option: string | undefined;
+  readonly unread: RejectedRow['unread'];
 
-  constructor(cause: string, option?: string) {
+  constructor(cause: string, option?: string, unread?: RejectedRow['unread']) {
     super(cause);
     this.option = option;
+    this.unread = unread;
   }
 }
 
 /** A number or date that can be read in two ways. The rest of its column may yet settle it. */
 export class AmbiguousCell extends RowFault {}
+
+/** A word that only the option `value` can explain. `example` is what the option would give for it, such as `NUMBER`. */
+export function unknownWord(field: string, text: string, problem: string, example: string): RowFault {
+  const cause = `The ${field.replace('_', ' ')} ${quote(text)} ${problem} with \`value\` ${field}:TEXT=${example}.`;
+  return new RowFault(cause, 'value', [field, text]);
+}
 
 const BLANK_MARK = /^(?:#?n\/[ad]|#?н\/д|null|(?:\p{Sc} *)?[-–—]+)$/iu;
 

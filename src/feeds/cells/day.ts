@@ -65,6 +65,7 @@ export function readDay(text: string, style: DateStyle, what: string): Day | und
     throw new AmbiguousCell(
       `The ${what} ${quote(text)} is ambiguous; say what comes first with \`dateOrder\` dmy or \`dateOrder\` mdy, or write it as 2024-12-31.`,
       'dateOrder',
+      ['dateOrder', text],
     );
   }
   throw new RowFault(`The ${what} ${quote(text)} is not a date; write it as 2024-12-31.`);

@@ -38,6 +38,7 @@ export function readDecimal(text: string, style: NumberStyle, what: string): str
     throw new AmbiguousCell(
       `The ${what} ${quote(text)} is ambiguous: "${loneMark}" may mark thousands or decimals; name the decimal mark with \`decimal\` point or \`decimal\` comma.`,
       'decimal',
+      ['decimal', digits],
     );
   }
   const parts =

@@ -1,6 +1,6 @@
 /** The numbers in a link cell, among the words that people write around them. */
 import { visible } from '../../model/text.ts';
-import { AmbiguousCell, quote, RowFault } from './cell.ts';
+import { AmbiguousCell, type RowFault, unknownWord } from './cell.ts';
 import { partNumbers } from './part-number.ts';
 import { ON_REQUEST, phrasebook } from './phrases.ts';
 
@@ -35,14 +35,16 @@ const isNoPart = phrasebook([
 export const REPLACED_BY = `replaced (?:by|with)|super[sc]eded (?:by|to)|successor|ersetzt durch|Nachfolger|Nachfolgeartikel|zastąpion[aye] przez|remplacée? par|(?:sustituido|reemplazado) por|sostituito da|vervangen door|замен[её]н на`;
 
 /** What may stand before a number, by the column in which it makes sense. */
-const LEADS: Record<LinkRole, RegExp> = {
-  chain: before('see|see also|refer to|siehe|patrz|zobacz|voir|ver|vedi|zie|см'),
-  successor: before(
-    `${REPLACED_BY}|use|now|order|replace with|subs? to|moved to|migrate to|upgrade to|replacement|jetzt|utiliser|usar|usare|замена`,
-  ),
-  predecessor: before(
+export const LEAD_WORDS: Record<LinkRole, string> = {
+  chain: 'see|see also|refer to|siehe|patrz|zobacz|voir|ver|vedi|zie|см',
+  successor: `${REPLACED_BY}|use|now|order|replace with|subs? to|moved to|migrate to|upgrade to|replacement|jetzt|utiliser|usar|usare|замена`,
+  predecessor:
     'replaces|super[sc]edes|was|formerly|previously|ersetzt(?! durch)|früher|zastępuje|remplace(?! par)|sustituye a|sostituisce|vervangt|взамен',
-  ),
+};
+const LEADS = {
+  chain: before(LEAD_WORDS.chain),
+  successor: before(LEAD_WORDS.successor),
+  predecessor: before(LEAD_WORDS.predecessor),
 };
 
 /** A comma between digits, with one or two after it, is a decimal comma: `M8x1,25`. */
@@ -57,7 +59,9 @@ const COMMAS: Record<CommaStyle, RegExp> = {
 const WITH_PACKING_CODE = /^(?=[^,]*[A-Z])[^\s,]{5,},\d{3}$/;
 const OR = /\s(?:or|OR|Or|oder|ODER|bzw\.?|lub|albo|ou|o|oppure|или|and\/or|\/)\s/;
 const AND = /\s(?:and|AND|And|und|UND|oraz|et|y|e|en|и|plus|[&+])\s/;
-const REMARK = /\s+\([^()]*\p{L}{3}[^()]*\)$|\s+(?:instead|verwenden)\.?$/iu;
+/** A word or a measure, as in `(needs an adapter)` and `(50Hz)`. `(2RS)` or `(LH)` may belong to the number. */
+export const REMARK_IN_BRACKETS = '\\([^()]*(?:\\p{L}{3}|\\d ?(?:Hz|V|k?W|mm))[^()]*\\)';
+const REMARK = new RegExp(`\\s+${REMARK_IN_BRACKETS}$|\\s+(?:instead|verwenden)\\.?$`, 'iu');
 const WORD = /(?:^|\s)\(?\p{L}{3,}\)?(?:\s|$)|\s[&+/]\s/u;
 const PROSE = /(?:^|\s)\p{Ll}{3,}[.:!]?(?:\s|$)|^\D*$|^\d+ ?[x×] \p{L}/u;
 const NO_NUMBER_AFTER_A_LEAD = /^\D*(?:\p{Ll}{3}|NOTE|BELOW|ABOVE|TEXT|WEB)\D*$/u;
@@ -81,8 +85,9 @@ export function numbersInCell(text: string, role: LinkRole, style: LinkStyle, ow
     .flatMap((piece) => partedAtCommas(piece.trim(), style, own));
   if (isWordy) return partNumbers(listed.filter((piece) => !isNoPart(piece)));
   if (role === 'successor' && OR.test(text) && AND.test(text)) throw unclear(text, role);
-  const pieces = listed.flatMap((piece) => (isNoPart(piece) ? [] : partedAtWords(piece)));
-  return partNumbers(pieces.map((piece) => numberIn(piece.trim(), role, text)));
+  const numbersIn = (member: string): string[] =>
+    partedAtWords(member).map((piece) => numberIn(piece.trim(), role, member));
+  return partNumbers(listed.filter((member) => !isNoPart(member)).flatMap(numbersIn));
 }
 
 /** A note with a digit may name a number, and so has to be understood. */
@@ -122,7 +127,8 @@ function partedAtWords(text: string): string[] {
   return spaced.split(OR).flatMap((piece) => piece.split(AND));
 }
 
-function numberIn(piece: string, role: LinkRole, cell: string): string {
+/** `member` is what stands between the cell's commas, which is what `value` can explain. */
+function numberIn(piece: string, role: LinkRole, member: string): string {
   if (piece.length > LONGEST_PIECE) return piece;
   // `Discontinued - use K8`.
   const [, verdict = '', rest = ''] = /^(\D+?)(?:[.:]| [-–])\s+(.+)$/.exec(piece) ?? [];
@@ -132,13 +138,11 @@ function numberIn(piece: string, role: LinkRole, cell: string): string {
   const number = lead ? said.slice(lead[0].length).replace(/\.$/, '') : said;
   const isMisplaced = LEADS.successor.test(number) || LEADS.predecessor.test(number);
   const isProse = number.includes(' ') && (isMisplaced || PROSE.test(number));
-  if (isProse || (lead && NO_NUMBER_AFTER_A_LEAD.test(number))) throw unclear(cell, role);
+  if (isProse || (lead && NO_NUMBER_AFTER_A_LEAD.test(number))) throw unclear(member, role);
   return number;
 }
 
 function unclear(text: string, role: LinkRole): RowFault {
-  return new RowFault(
-    `The ${role} ${quote(text.trim())} is words, not numbers; say what it means with \`value\` ${role}:TEXT=NUMBER, or with nothing after the = for no link.`,
-    'value',
-  );
+  const example = 'NUMBER, or with nothing after the = for no link';
+  return unknownWord(role, text.trim(), 'is words, not numbers; say what it means', example);
 }

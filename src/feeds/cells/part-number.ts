@@ -10,6 +10,8 @@ const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#
 const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 /** How exports stop a spreadsheet from dropping zeros. */
 const TEXT_FORMULA = /^="([^"]+)"$/;
+const DASHES = /^[-–—]+$/;
+const CONTROL = /(?!\t)\p{Cc}/gu;
 const NO_PART = /^(?:#?n\/a|nla|none|null|\(none\)|[-–—]+|0|)$/i;
 
 export function readSku(cell: Cell): string | null {
@@ -29,6 +31,7 @@ function checkPartNumber(text: string): string {
   if (text.length > LIMITS.skuLength) {
     throw new RowFault(`The part number ${quote(text)} is longer than ${LIMITS.skuLength} characters.`);
   }
+  if (DASHES.test(text)) throw new RowFault(`${quote(text)} is not a part number; fill it in.`);
   if (!NEEDS_A_LOOK.test(text)) return text;
   if (!isStorable(text)) throw new RowFault(UNSTORABLE_CAUSE);
   if (/[\n\r]/.test(text)) throw new RowFault(`The part number ${quote(text)} has a line break in it.`);
@@ -48,6 +51,6 @@ function checkPartNumber(text: string): string {
     );
   }
   if (FORMULA_ERROR.test(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
-  const number = visible(text);
+  const number = visible(text.replace(CONTROL, ''));
   return TEXT_FORMULA.exec(number)?.[1]?.trim() || number;
 }

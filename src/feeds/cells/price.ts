@@ -1,4 +1,4 @@
-import { isBlankMark, quote, RowFault } from './cell.ts';
+import { isBlankMark, quote, RowFault, unknownWord } from './cell.ts';
 import { type NumberStyle, readDecimal, readQuantity } from './decimal.ts';
 import { ON_REQUEST, phrasebook } from './phrases.ts';
 import { MEASURES, withoutMeasure } from './stock.ts';
@@ -15,17 +15,28 @@ const isOnRequest = phrasebook([
 /** `M` is missing on purpose: it is a thousand to some suppliers, and a metre to others. */
 const unitNamed = phrasebook(
   ['1', `${MEASURES}, E, piece`],
+  ['12', 'dozen, doz, dz, Dutzend'],
   ['100', 'C, hundred, hundert, cent, ciento, cento, honderd'],
   ['1000', 'K, thousand, tausend, Tsd, mille, millar, duizend, тыс'],
 );
 const PER = /^(?:per|pro|je|par|por|za|за|\/)\s*/i;
+const PACK = '(?:pack|pk|box|bag|case|carton|Pck|Packung|Karton|Beutel|VE|VPE|opak|op|lot|boîte|caja|уп)\\.?';
+/** `box of 10`, `10/box`, `6-pack`, `x10`, `100er`. */
+const PACK_OF = new RegExp(
+  `^(?:${PACK} ?(?:of|à|zu|de|/)? ?|x ?)?(\\d{1,9})(?:er)?(?:(?:[ /-]| per )?${PACK})?$`,
+  'iu',
+);
+const DIGIT = /[\d０-９]/;
 /** The star of a footnote, or that the price is for one piece. */
 const AFTER_A_PRICE = /(?<=\d)( ?\p{Sc})? ?(?:\*{1,3}|each|ea|\/ ?(?:ea|pc|stk|szt|ks|un|шт)\.?)$/iu;
 const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*| ?(?:\+|[-–] ?\d[\d.,]{0,20})$/gi;
 
 /** `null` is a price on request, which takes the place of an earlier one. */
 export function readPrice(text: string, style: NumberStyle): string | null | undefined {
-  if (text.charCodeAt(0) > 0x39 && isOnRequest(text)) return null;
+  if (!DIGIT.test(text) && !isBlankMark(text)) {
+    if (isOnRequest(text)) return null;
+    throw unknownWord('price', text, 'is not a number; say what it means', 'AMOUNT');
+  }
   const price = readDecimal(text.replace(AFTER_A_PRICE, '$1'), style, 'price');
   if (price?.startsWith('-')) throw new RowFault(`The price ${quote(text)} is negative.`);
   return price;
@@ -35,16 +46,11 @@ export function readPrice(text: string, style: NumberStyle): string | null | und
 export function readPriceUnit(text: string, style: NumberStyle): string | undefined {
   if (isBlankMark(text)) return undefined;
   const bare = text.replace(PER, '');
-  const unit = /^\d/.test(bare)
-    ? readDecimal(withoutMeasure(bare), style, 'price unit')
-    : bare === 'M'
-      ? undefined
-      : unitNamed(bare);
+  const figure = PACK_OF.exec(bare)?.[1] ?? withoutMeasure(bare);
+  const isFigure = /^\d[\d.,'\s]*$/.test(figure);
+  const unit = isFigure ? readDecimal(figure, style, 'price unit') : bare === 'M' ? undefined : unitNamed(bare);
   if (unit !== undefined) return unit === '0' ? '1' : unit;
-  throw new RowFault(
-    `The price unit ${quote(text)} is unknown; say for how many pieces it stands with \`value\` price_unit:TEXT=NUMBER.`,
-    'value',
-  );
+  throw unknownWord('price_unit', text, 'is unknown; say for how many pieces it stands', 'NUMBER');
 }
 
 /** From how many pieces on a price holds: `10`, `10+`, `10-99`, `ab 10`. */

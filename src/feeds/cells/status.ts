@@ -1,6 +1,6 @@
 import type { Status } from '../../model/schemas/index.ts';
 import { headerKey } from '../columns/header-names.ts';
-import { isBlankMark, quote, RowFault } from './cell.ts';
+import { isBlankMark, unknownWord } from './cell.ts';
 import { phrasebook } from './phrases.ts';
 
 export interface StatusWord {
@@ -72,10 +72,7 @@ export function statusWordOf(text: string): StatusWord | undefined {
   if (isBlankMark(text)) return undefined;
   const word = meaningOf(text) ?? agreedBy(text.split(/[(),;/]| [-–] /).filter((part) => part.trim() !== ''));
   if (word !== undefined) return word;
-  throw new RowFault(
-    `The status ${quote(text)} is unknown; write active or discontinued, or say which it is with \`value\` status:TEXT=STATUS.`,
-    'value',
-  );
+  throw unknownWord('status', text, 'is unknown; write active or discontinued, or say which it is', 'STATUS');
 }
 
 /** `Active (NRND)`. */

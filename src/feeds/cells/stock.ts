@@ -1,5 +1,5 @@
 /** Stock as suppliers write it. Words and bounds count as the least that they say. */
-import { isBlankMark, quote, RowFault } from './cell.ts';
+import { isBlankMark, unknownWord } from './cell.ts';
 import { type NumberStyle, readQuantity } from './decimal.ts';
 import { ON_REQUEST, phrasebook } from './phrases.ts';
 
@@ -23,7 +23,7 @@ const leastMeant = phrasebook(
   ],
   [
     0,
-    `${ON_REQUEST}, out of stock, out, OOS, no stock, not in stock, non-stock, sold out, unavailable, not available,
+    `${ON_REQUEST}, out of stock, out, OOS, no stock, not in stock, not stocked, non-stock, sold out, unavailable, not available,
     temporarily unavailable, temporarily out of stock, none, nil, backorder, backordered, on backorder, on order, preorder,
     special order, made to order, discontinued, NLA, no longer available, no, N, false, ausverkauft, vergriffen,
     nicht auf Lager, nicht lagernd, nicht vorrätig, nicht verfügbar, nicht lieferbar, kein Bestand, im Zulauf, nein, brak,
@@ -74,10 +74,7 @@ export function readStock(text: string, style: NumberStyle): number | undefined 
     if (figure) return readQuantity(figure, style);
   }
   if (/\d/.test(bare)) return readQuantity(bare, style);
-  throw new RowFault(
-    `The quantity ${quote(text)} is not a number; say what it means with \`value\` quantity:TEXT=NUMBER.`,
-    'value',
-  );
+  throw unknownWord('quantity', text, 'is not a number; say what it means', 'NUMBER');
 }
 
 /** `5 pcs` and `5 in stock` are 5. */

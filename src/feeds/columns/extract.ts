@@ -1,9 +1,10 @@
 import { RE2JS } from 're2js';
-import { PartlineError } from '../../model/errors.ts';
+import { invalidOption, type PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
+import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { Cell } from '../cells/cell.ts';
-import { findColumn, type Role } from './header-names.ts';
+import { findColumn, isLinkRole, type Role } from './header-names.ts';
 
 /** A field that is cut out of another column. It is read as one more column, after the table's own. */
 export interface Extraction {
@@ -16,6 +17,9 @@ export interface Extraction {
 export type Extractor = (cells: readonly Cell[]) => Cell[];
 
 const LONGEST_RULE = 1000;
+/** `0`, `0,00 €`, `$0.00`. */
+const ZERO = /^\D{0,6}0[0.,]{0,20}\D{0,6}$/;
+const LIST_MEMBER = /[^,;|\r\n]+/g;
 const compiled = new WeakMap<object, Extraction[]>();
 
 export function extractionsOf({ extract }: ReadingOptions): Extraction[] {
@@ -47,38 +51,55 @@ export function extractorFor(headers: readonly string[], options: ReadingOptions
   };
 }
 
-/** After any extraction, puts what the user says that a supplier's words mean in their place. `roles` are the columns'. */
+/**
+ * After any extraction, puts what the user says that a supplier's words mean in their place, and the usual separator
+ * in the place of the supplier's. `roles` are the columns'.
+ */
 export function withOwnWords(
   extract: Extractor | undefined,
   roles: readonly string[],
-  { value = {} }: ReadingOptions,
+  { value = {}, separator }: ReadingOptions,
 ): Extractor | undefined {
   const meanings = new Map(Object.entries(value));
   const fields = new Set([...meanings.keys()].map((key) => key.slice(0, key.indexOf(':'))));
-  const columns = roles.flatMap((role, at) => (fields.has(role) ? at : []));
+  const isParted = (role: string): boolean =>
+    !!separator && role !== 'chain' && (isLinkRole(role) || isNumberKind(role));
+  const columns = roles.flatMap((role, at) => (fields.has(role) || isParted(role) ? [[role, at] as const] : []));
   if (columns.length === 0) return extract;
+  const meaningOf = (role: string, text: string): string | undefined =>
+    meanings.get(`${role}:${keyOf(text)}`) ??
+    (role === 'price' && ZERO.test(text) ? meanings.get('price:0') : undefined);
   return (given) => {
     const cells = extract?.(given) ?? [...given];
-    for (const at of columns) {
+    for (const [role, at] of columns) {
       const cell = cells[at];
-      if (typeof cell === 'string') cells[at] = meanings.get(`${roles[at]}:${keyOf(cell)}`) ?? cell;
+      if (typeof cell !== 'string') continue;
+      const text = isParted(role)
+        ? cell.trim().replaceAll(separator === 'space' ? /\s+/g : `${separator}`, '; ')
+        : cell;
+      cells[at] =
+        meaningOf(role, cell) ??
+        (isLinkRole(role) ? text.replace(LIST_MEMBER, (member) => meaningOf(role, member) ?? member) : text);
     }
     return cells;
   };
 }
 
 function parse(role: Role, rule: string): Extraction {
-  const invalid = (why: string): PartlineError =>
-    new PartlineError('INVALID_OPTION', `The ${role} cannot be extracted: ${why}.`, { option: 'extract' });
+  const invalid = (why: string): PartlineError => invalidOption('extract', `The ${role} cannot be extracted: ${why}.`);
+  const { column, pattern } = parseRule(rule, invalid);
+  if (pattern.groupCount() === 0) throw invalid('put parentheses around the part to keep, as in USE (\\S+)');
+  return { role, column, pattern };
+}
+
+/** A rule of `extract` or `skip`. */
+export function parseRule(rule: string, invalid: (why: string) => PartlineError): Omit<Extraction, 'role'> {
   const [, column, source] = /^([^:]+):(.+)$/s.exec(rule) ?? [];
   if (column === undefined || source === undefined) throw invalid('write the rule as column:regex');
   if (rule.length > LONGEST_RULE) throw invalid(`the rule is longer than ${LONGEST_RULE} characters`);
-  let pattern: RE2JS;
   try {
-    pattern = RE2JS.compile(source, RE2JS.CASE_INSENSITIVE);
+    return { column: column.trim(), pattern: RE2JS.compile(source, RE2JS.CASE_INSENSITIVE) };
   } catch (error) {
     throw invalid(`${(error as Error).message}; the syntax is RE2's, without lookaround or backreferences`);
   }
-  if (pattern.groupCount() === 0) throw invalid('put parentheses around the part to keep, as in USE (\\S+)');
-  return { role, column: column.trim(), pattern };
 }

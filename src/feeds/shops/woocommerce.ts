@@ -9,7 +9,8 @@ const HEADERS = {
   name: ['Name', 'Nom', 'Nombre', 'Nome', 'Naam', 'Nazwa', 'Имя', 'Namn', 'Navn'],
   published: names(`Published, Veröffentlicht, Publié, Publicado, Pubblicato, Gepubliceerd, Opublikowano, Опубликован,
     Publicerad, Udgivet`),
-  inStock: names(`In stock?, Vorrätig?, En stock ?, ¿Existencias?, Op voorraad?, W magazynie?, Em stock?, Em estoque?,
+  inStock:
+    names(`In stock?, Vorrätig?, En stock ?, ¿Existencias?, ¿En inventario?, Op voorraad?, W magazynie?, Em stock?, Em estoque?,
     В наличии?, I lager?, På lager?`),
   stock: ['Stock', 'Bestand', 'Lager', 'Inventario', 'Magazzino', 'Voorraad', 'Stan magazynowy', 'Estoque', 'Запасы'],
   price: names(`Regular price, Regulärer Preis, Tarif régulier, Precio normal, Prezzo di listino, Reguliere prijs, Cena,

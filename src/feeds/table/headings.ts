@@ -7,31 +7,59 @@ import type { Table } from './table.ts';
 export const WORD_OF_ITS_OWN = /(?:^|\s)\p{L}{4,}[:,.]?(?:\s|$)/u;
 const WORDS_WITHOUT_A_DIGIT = /^(?=\D*$).*(?:\p{L}{4}|\p{Lu}\p{Ll}{2})/u;
 const LONGEST = 1000;
+/** It takes this many rows with a price or stock to show what a list's numbers look like. */
+const LEAST_PARTS = 10;
 
-/** Tells a heading: one text alone in its row, which is no part number as the table's other rows have them. */
-export function headingTest(
-  { headers, rows }: Table,
-  plan: ColumnPlan,
-  numberAt: number,
-): (cells: readonly string[]) => boolean {
-  const isWords = (text: string): boolean =>
-    [WORDS_WITHOUT_A_DIGIT, WORD_OF_ITS_OWN].some((words) => words.test(text.slice(0, LONGEST)));
+type HeadingTest = (cells: readonly string[]) => 'yes' | 'perhaps' | undefined;
+
+/** A heading is a text alone in its row, or a row without figures whose number is unlike those of the parts. */
+export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt: number): HeadingTest {
   // A label, such as "Legend:", has more text beside it.
   const textAt = (cells: readonly string[]): number => (cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells));
-  const numbers = columnOf(
-    rows.filter((cells) => textAt(cells) < 0),
-    numberAt,
-  );
-  const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
+  const figures = [...plan.prices, ...plan.stocks].map(({ at }) => at);
+  const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9]/.test(cells[at] ?? ''));
+  const isBlankIn = (cells: readonly string[], columns: number[]): boolean => columns.every((at) => !cells[at]?.trim());
+
+  const fullRows = rows.filter((cells) => textAt(cells) < 0);
+  const parts = columnOf(fullRows.filter(hasFigure), numberAt);
+  const knowsParts = numberAt === plan.sku && parts.length >= LEAST_PARTS && figures.every((at) => at < headers.length);
+  const numbers = knowsParts ? parts : columnOf(fullRows, numberAt);
+  const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
+  const usual = usualTraits(parts);
+
   return (cells) => {
     const at = textAt(cells);
-    if (at < 0 || at >= headers.length) return false;
-    const text = cells[at]?.trim() ?? '';
-    if (at === numberAt) return areUnlikeWords && isWords(text);
-    // In a table of two columns, a name alone is as likely a part that lacks its number.
-    return headers.length > 2 && !links.includes(at) && (isWords(text) || /^\p{L}{3}$/u.test(text));
+    const text = cells[at < 0 ? numberAt : at]?.trim() ?? '';
+    if (at >= 0 && at !== numberAt) {
+      // In a table of two columns, a name alone is as likely a part that lacks its number.
+      const mayBeHeading = headers.length > 2 && at < headers.length && !links.includes(at);
+      return mayBeHeading && (isWords(text) || /^\p{L}{3}$/u.test(text)) ? 'yes' : undefined;
+    }
+    if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
+    if (!knowsParts || hasFigure(cells) || !isBlankIn(cells, links) || !/\p{L}/u.test(text)) return undefined;
+    if (at >= 0 && headers.length > 2 && isWords(text)) return 'perhaps';
+    if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
+    // `GASKET` may be a part's number, and `Small pumps` is none.
+    return areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures) ? 'yes' : 'perhaps';
   };
+}
+
+function isWords(text: string): boolean {
+  return [WORDS_WITHOUT_A_DIGIT, WORD_OF_ITS_OWN].some((words) => words.test(text.slice(0, LONGEST)));
+}
+
+/** What sets a number apart from plain capitals and digits. The signs `-`, `.` and `/` may be in any. */
+function traitsOf(number: string): string[] {
+  const text = number.slice(0, LONGEST);
+  const signs = text.match(/[^\p{L}\d./-]/gu) ?? [];
+  return [...new Set(signs), ...(/\d/.test(text) ? [] : ['no digit']), ...(/\p{Ll}{3}/u.test(text) ? ['word'] : [])];
+}
+
+function usualTraits(numbers: readonly string[]): Set<string> {
+  const counts = new Map<string, number>();
+  for (const trait of numbers.flatMap(traitsOf)) counts.set(trait, (counts.get(trait) ?? 0) + 1);
+  return new Set([...counts].flatMap(([trait, count]) => (50 * count > numbers.length ? trait : [])));
 }
 
 /** The position of the only text in a row, which a merged cell may repeat all the way; or -1. */

@@ -9,7 +9,6 @@ import { noUsableColumn } from '../columns/assign-roles.ts';
 import { columnOf } from '../columns/cell-evidence.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { samplesOf, withSamples } from '../columns/column-samples.ts';
-import { notedSuccessors } from '../columns/noted-successors.ts';
 import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
@@ -17,6 +16,7 @@ import { unguarded } from '../own/spreadsheet-text.ts';
 import type { FileReader } from '../reader.ts';
 import { Survey } from './column-styles.ts';
 import { headingTest } from './headings.ts';
+import { notedLinks } from './noted-links.ts';
 import { preambleOf } from './preamble.ts';
 import { recogniseShop, type ShopExport } from './shop-exports.ts';
 import { isFiller, type Table } from './table.ts';
@@ -41,7 +41,8 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   let plan = withSamples({ headers, rows }, () => planWith(shop?.options ?? options));
   const samples = (): ColumnSample[] => samplesOf({ headers, rows });
   if (!plan.isUsable) throw noUsableColumn(file, headers, samples());
-  const noted = isOwn || shop ? undefined : notedSuccessors(sample, plan, options);
+  const notes = isOwn || shop ? undefined : notedLinks(sample, plan, options);
+  const noted = notes?.plain;
   const extract = noted && { extract: { ...options.extract, successor: noted.rule } };
   if (extract) plan = planWith({ ...options, ...extract });
   // Nothing is assumed of numbers and dates until their whole column has been seen.
@@ -62,6 +63,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
     columns: plan.columns,
     table: shape,
     samples,
+    questions: notes?.questions ?? [],
     settled: { ...plan.settled(), ...extract },
     read: () => readRows(table, shape, reading, plan, options, shop),
   };
@@ -102,7 +104,8 @@ async function* readRows(
       if (isFiller(record, headers) || ++count <= skipped) continue;
       if (headerRows?.some((header) => isFiller(record, header))) continue;
       if (count > table.rows.length) late?.add(record);
-      if (count > doubtful && isHeading?.(record)) {
+      const heading = count > doubtful ? isHeading?.(record) : undefined;
+      if (heading === 'yes' || (heading && options.headings === 'skip')) {
         reading.headings = ++headings;
         continue;
       }
@@ -135,6 +138,7 @@ async function* readRows(
         await survey.beforeRejecting(cells);
       }
       row.original = shop ? cells.slice(0, headers.length) : cells;
+      if (heading && !options.headings) row.possibleHeading = record[numberAt]?.trim();
       if (!totals) rows.push(row);
     }
     yield { rows, fraction };

@@ -15,8 +15,10 @@ import { listOfNumbers } from './numbers.ts';
 export type NumberCell = readonly [kind: NumberKind, text: string | null];
 type Attribute = readonly [name: string, value: string | null];
 
-/** What separates the numbers in one cell. A decimal comma does not, as in `M8x1,25` or `4,01E+12`. */
-const SEPARATOR = /[;|\r\n]|\s\/\s|(?<!\d),|,(?!\d\d?(?:$|[;|,\r\n])|\d+E\+\d)/i;
+/** What separates the numbers in one cell. A decimal comma does not, as in `M8x1,25` or `4,01E+12`, nor WooCommerce's `\,`. */
+const SEPARATOR = /[;|\r\n]|\s\/\s|(?<![\d\\]),|(?<=\d),(?!\d\d?(?:$|[;|,\r\n])|\d+E\+\d)/i;
+/** Spaces in a row part numbers too, unless they pad the short groups of one, as in `1K0  615  301`. */
+const WHOLE_NUMBER = /^(?=.*\d).{5}/;
 const JSON_MEMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 /** The two ways of making a spreadsheet keep a number as text: `'0123` and `="0123"`. */
 const KEPT_AS_TEXT = /^'|^="(.*)"$/;
@@ -54,7 +56,14 @@ export function listsOf(cells: readonly NumberCell[]): Partial<Record<NumberKind
 function piecesOf(kind: NumberKind, text: string | null): string[] {
   if (text === null) return [];
   if (kind === 'ean' && IN_THOUSANDS.test(text)) return [text.replace(/[.,']/g, '')];
-  return membersOf(text).flatMap((member) => member.split(SEPARATOR));
+  return membersOf(text)
+    .flatMap((member) => member.split(SEPARATOR))
+    .flatMap(partedAtSpaces);
+}
+
+function partedAtSpaces(text: string): string[] {
+  const pieces = text.trim().split(/\s{2,}/);
+  return pieces.every((piece) => WHOLE_NUMBER.test(piece)) ? pieces : [text];
 }
 
 /**
@@ -73,6 +82,7 @@ function membersOf(text: string): string[] {
 
 function numbersInPiece(kind: NumberKind, piece: string): string[] {
   const text = visible(piece)
+    .replaceAll('\\,', ',')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
     .replace(KEPT_AS_TEXT, '$1')

@@ -88,6 +88,8 @@ export interface Row extends Place {
   replaces?: boolean;
   /** Remarks for the import's report. Each is a sentence that lacks its subject: the report puts the SKU before it. */
   notes?: readonly string[];
+  /** The text in the number's column, where the row may be a heading and no option says whether it is. */
+  possibleHeading?: string | undefined;
   original?: Original;
 }
 
@@ -95,6 +97,9 @@ export interface RejectedRow extends Place {
   cause: string;
   /** The reading option with which the row could be read. */
   option?: string | undefined;
+  /** The text that could not be read, after its field or, where it can be read in two ways, the option for that. */
+  unread?: readonly [kind: string, text: string] | undefined;
+  possibleHeading?: string | undefined;
   /** The row's SKU, if that could be read. The product then still counts as listed. */
   sku: string | null;
   /** The row's brand, if that could be read. With `prefixFrom` the SKU's prefix is made from it. */

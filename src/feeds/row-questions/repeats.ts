@@ -1,0 +1,124 @@
+/** The question about numbers that come again as something else: with another name, price, currency or brand. */
+import { RE2JS } from 're2js';
+import { type Key, keyOf } from '../../model/keys.ts';
+import type { Row } from '../../model/rows/row.ts';
+import type { Question } from '../../model/schemas/index.ts';
+import { quote } from '../cells/cell.ts';
+import type { Feed } from '../feed.ts';
+import { examplesOf } from '../questions.ts';
+import { cellOf } from '../skip-rows.ts';
+import { FEW } from './value-doubts.ts';
+
+const SAMPLED_ROWS = 1000;
+const MOST_CURRENCIES = 8;
+const MOST_COLUMNS = 100;
+/** A code has a digit and no space, and is no amount. */
+const CODE = /^(?!\d+[.,]\d\d?$)(?=.*\d)\S{4,40}$/;
+
+type Choice = Question['choices'][number];
+
+export class Repeats {
+  readonly #feed: Feed;
+  readonly #sample: Row[] = [];
+  /** The first row in each currency. */
+  readonly #currencies = new Map<string, Row>();
+  /** By field: how many numbers differ in it, the last of them, and how the first one does. */
+  readonly #differences = new Map<string, { count: number; last: Key; sku: string; values: string[] }>();
+  #rows = 0;
+  #numbers = 0;
+  #last: Key | undefined;
+
+  constructor(feed: Feed) {
+    this.#feed = feed;
+  }
+
+  addRow(row: Row): void {
+    if (++this.#rows <= SAMPLED_ROWS) this.#sample.push(row);
+    const { currency } = row.fields;
+    if (currency && !this.#currencies.has(currency) && this.#currencies.size <= MOST_CURRENCIES) {
+      this.#currencies.set(currency, row);
+    }
+  }
+
+  /** Two rows of a number differ in a field. All differences of one number must come together. */
+  addDifference(key: Key, sku: string, field: string, values: [earlier: string, later: string]): void {
+    if (keyOf(values[0]).replace(/\s+/g, '') === keyOf(values[1]).replace(/\s+/g, '')) return;
+    if (key !== this.#last) this.#numbers++;
+    this.#last = key;
+    const known = this.#differences.get(field);
+    if (!known) this.#differences.set(field, { count: 1, last: key, sku, values });
+    else if (known.last !== key) Object.assign(known, { count: known.count + 1, last: key });
+  }
+
+  questions(): Question[] {
+    const { options, files } = this.#feed;
+    if (options.repeats || this.#numbers <= FEW) return [];
+    const [first, ...others] = ['brand', 'currency', 'name', 'price'].filter((field) => this.#differences.has(field));
+    const { sku = '', values = [] } = this.#differences.get(first ?? '') ?? {};
+    const twoBrands = this.#differences.get('brand')?.count ?? 0;
+    const [earlier, later] = values.map(quote);
+    const counts = (value = ''): string =>
+      twoBrands > 0 ? 'counts, but rows with two brands are rejected' : `counts: ${sku} is ${value}`;
+    const choices: Choice[] = [
+      { text: `The last row ${counts(later)}`, options: { repeats: 'last' } },
+      { text: `The first row ${counts(earlier)}`, options: { repeats: 'first' } },
+      ...this.#byCurrency(),
+      ...this.#byFinerColumn(),
+    ];
+    if (
+      twoBrands > 0 &&
+      !options.prefixFrom &&
+      files.some(({ columns }) => columns.some(({ field }) => field === 'brand'))
+    ) {
+      const text = `They are different parts, so the brand goes before every number: ${values[0]}:${sku}`;
+      // That changes every number of the list, so it is proposed only where much of the list needs it.
+      choices.splice(20 * twoBrands >= this.#rows ? 0 : 2, 0, { text, options: { prefixFrom: 'brand' } });
+    }
+    const fields = [first, ...others].join(' or ');
+    const text = `${this.#numbers.toLocaleString('en')} numbers come again with another ${fields}: ${sku} has ${earlier} and ${later}. What counts?`;
+    return [{ about: 'repeats', text, choices }];
+  }
+
+  #byCurrency(): Choice[] {
+    if (!this.#differences.has('currency') || this.#currencies.size > MOST_CURRENCIES) return [];
+    const rules = [...this.#currencies].flatMap(([currency, row]) => {
+      const columns = this.#columnsOf(row);
+      const at = columns.findIndex(({ field }) => field === 'currency');
+      const name = columns[at]?.column;
+      if (name === undefined) return [];
+      const written = RE2JS.quote(cellOf(row.original ?? [], at, name).trim());
+      return { currency, rule: `${name.replaceAll(':', ' ')}:^${written}$` };
+    });
+    if (rules.length < this.#currencies.size) return [];
+    return rules.map((kept) => ({
+      text: `Only the rows in ${kept.currency}`,
+      options: { skip: rules.filter((other) => other !== kept).map(({ rule }) => rule) },
+    }));
+  }
+
+  /** The columns that tell the first rows apart, where their numbers do not. */
+  #byFinerColumn(): Choice[] {
+    const { map = {}, attributes = [], extract = {} } = this.#feed.options;
+    const [first] = this.#sample;
+    const rows = this.#sample.filter(({ file, original }) => file === first?.file && typeof original === 'object');
+    if (!first || 'sku' in extract) return [];
+    const numbers = new Set(rows.map(({ sku }) => sku)).size;
+    const taken = [...Object.values({ ...map, name: '' }), ...attributes];
+    return this.#columnsOf(first)
+      .slice(0, MOST_COLUMNS)
+      .flatMap(({ column, field }, at): Choice | [] => {
+        if (!['attribute', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) return [];
+        const cells = rows.map(({ original = [] }) => cellOf(original, at, column).trim());
+        const distinct = new Set(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))).size;
+        if (rows.length - distinct >= (rows.length - numbers) / 4) return [];
+        return {
+          text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
+          options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
+        };
+      });
+  }
+
+  #columnsOf(row: Row): Feed['files'][number]['columns'] {
+    return this.#feed.files.find(({ file }) => file === row.file)?.columns ?? [];
+  }
+}

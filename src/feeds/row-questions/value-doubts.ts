@@ -1,0 +1,151 @@
+/** Questions about values that only all of a feed's rows show. Each kind is asked once, for all the rows that have it. */
+import { keyOf } from '../../model/keys.ts';
+import { isRejected, type RejectedRow, type Row } from '../../model/rows/row.ts';
+import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
+import { isPrintable } from '../../model/text.ts';
+import { quote } from '../cells/cell.ts';
+import { isCurrencyCode } from '../cells/currency.ts';
+import { examplesOf } from '../questions.ts';
+
+/** What happens this often or less is not worth holding a feed for. */
+export const FEW = 3;
+const MOST_TEXTS = 1000;
+const LONGEST_TEXT = 100;
+const MOST_WORDS_ASKED = 30;
+
+/** For each field, what an unknown word may mean: the proposal first. */
+const MEANINGS: Record<string, [value: string, text: string][]> = {
+  price: [['(none)', 'No price']],
+  quantity: [
+    ['', 'No figure'],
+    ['0', 'None in stock'],
+    ['1', 'In stock, counted as 1'],
+  ],
+  status: [
+    ['', 'No status'],
+    ['active', 'Active'],
+    ['discontinued', 'Discontinued'],
+  ],
+  price_unit: ['1', '100', '1000'].map((count) => [count, `The price is for ${count}`]),
+  successor: [['', 'No link']],
+  predecessor: [['', 'No link']],
+  chain: [['', 'No link']],
+};
+
+const LIKELY_CURRENCIES = new Map(
+  Object.entries({ $: 'USD CAD AUD MXN', us$: 'USD', '¥': 'JPY CNY', rmb: 'CNY', kr: 'SEK NOK DKK', tl: 'TRY' }),
+);
+
+/** The rows that share a doubt, and how often each of their texts came. */
+class Cases {
+  rows = 0;
+  readonly texts = new Map<string, number>();
+
+  add(text: string): void {
+    this.rows++;
+    const count = this.texts.get(text);
+    if (count !== undefined) this.texts.set(text, count + 1);
+    // The text is copied, since a cell is a slice that keeps its whole chunk of the file in memory.
+    else if (this.texts.size < MOST_TEXTS && text.length <= LONGEST_TEXT) this.texts.set(structuredClone(text), 1);
+  }
+}
+
+export class ValueDoubts {
+  /** By field, or by the option that would settle them. */
+  readonly #cases = new Map<string, Cases>();
+
+  add(row: Row | RejectedRow): void {
+    if (row.possibleHeading) this.#note('headings', row.possibleHeading);
+    else if (isRejected(row)) {
+      if (row.unread) this.#note(...row.unread);
+    } else {
+      const { price, currency } = row.fields;
+      if (price === '0') this.#note('zero', row.sku ?? '');
+      if (currency && !isCurrencyCode(currency)) this.#note('currency', currency);
+    }
+  }
+
+  questions({ value = {} }: ReadingOptions): Question[] {
+    return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
+      const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
+      const [first = ''] = texts.keys();
+      switch (kind) {
+        case 'headings':
+          return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, [
+            ['Headings: leave them out', { headings: 'skip' }],
+            ['Parts', { headings: 'keep' }],
+          ]);
+        case 'zero':
+          if (rows <= FEW || 'price:0' in value) return [];
+          return ask(`What does the price 0 mean? It is in ${count}: ${examples}`, [
+            ['No price', { value: { 'price:0': '(none)' } }],
+            ['Free of charge', { value: { 'price:0': '0' } }],
+          ]);
+        case 'decimal': {
+          const [written = '', mark] = /\d+([.,])\d+/.exec(first) ?? [];
+          const [itself, other] = mark === '.' ? (['point', 'comma'] as const) : (['comma', 'point'] as const);
+          return ask(`Does the ${itself} mark thousands or decimals in ${examples}?`, [
+            [`Thousands: ${written} is ${written.replace(/[.,]/, '')}`, { decimal: other }],
+            [`Decimals: ${written} is a little over ${Number.parseInt(written, 10)}`, { decimal: itself }],
+          ]);
+        }
+        case 'dateOrder':
+          return ask(`What comes first in the dates ${examples}?`, [
+            ['The day', { dateOrder: 'dmy' }],
+            ['The month', { dateOrder: 'mdy' }],
+          ]);
+        default:
+          return wordQuestions(kind, texts, value);
+      }
+    });
+  }
+
+  #note(kind: string, text: string): void {
+    const cases = this.#cases.get(kind) ?? new Cases();
+    if (cases.rows === 0) this.#cases.set(kind, cases);
+    cases.add(text);
+  }
+}
+
+/** A word that recurs is the supplier's way of saying something, in whatever language. A rare one is a slip. */
+function wordQuestions(field: string, texts: Cases['texts'], said: Readonly<Record<string, string>>): Question[] {
+  const isCurrency = field === 'currency';
+  const optionKey = (word: string): string => `${field}:${keyOf(word)}`;
+  const counts = new Map<string, [word: string, rows: number]>();
+  for (const [text, rows] of texts) {
+    const [word, before] = counts.get(optionKey(text)) ?? [text, 0];
+    if (isPrintable(text) && !text.includes('=')) counts.set(optionKey(text), [word, before + rows]);
+  }
+  const recurring = [...counts.values()]
+    .filter(([word, rows]) => (isCurrency || rows >= FEW) && !(optionKey(word) in said))
+    .sort(([, a], [, b]) => b - a);
+  if (recurring.length === 0 || recurring.length > MOST_WORDS_ASKED) return [];
+  // Two words for stock may well mean opposite things, while all words for a price mean that there is none.
+  const areApart = MEANINGS[field]?.length !== 1 && recurring.length <= FEW;
+  return (areApart ? recurring.map((one) => [one]) : [recurring]).map((group) => {
+    const words = group.map(([word]) => word);
+    const meaning = (of?: string): ReadingOptions => ({
+      value: Object.fromEntries(words.map((word) => [optionKey(word), of ?? word])),
+    });
+    const codes = areApart ? LIKELY_CURRENCIES.get(keyOf(words[0] ?? '').replace(/\.$/, ''))?.split(' ') : [];
+    const meanings = MEANINGS[field] ?? (codes ?? []).map((code) => [code, code] as const);
+    const count = rowsCounted(group.reduce((sum, [, rows]) => sum + rows, 0));
+    const subject = words.length > 1 ? `do ${examplesOf(words)}` : `does ${quote(words[0] ?? '')}`;
+    const place = field === 'quantity' ? 'stock' : field.replace('_', ' ');
+    return ask(`What ${subject} mean as the ${place}, in ${count}?`, [
+      ...meanings.map(([of, text]): Choice => [text, meaning(of)]),
+      [isCurrency ? 'Keep it as it is written' : 'Reject those rows', meaning()],
+      ...(isCurrency ? [['No currency', meaning('')] satisfies Choice] : []),
+    ]);
+  });
+}
+
+type Choice = [text: string, options: ReadingOptions];
+
+function ask(text: string, choices: Choice[]): Question {
+  return { about: 'values', text, choices: choices.map(([text, options]) => ({ text, options })) };
+}
+
+function rowsCounted(rows: number): string {
+  return rows === 1 ? '1 row' : `${rows.toLocaleString('en')} rows`;
+}
