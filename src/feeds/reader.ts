@@ -18,7 +18,7 @@ export interface FileReader {
   /** What its header and first rows leave in doubt. */
   readonly questions?: readonly Question[];
   /** Set where the file cannot be read until its questions are answered. */
-  readonly refusal?: PartlineError;
+  readonly refusal?: PartlineError | undefined;
   readonly scope?: Scope;
   /** Those of the feed's options that hold for its scope, as plain ones. */
   readonly options?: ReadingOptions;
@@ -34,5 +34,5 @@ export interface FileReader {
 /** The longest row or line. It bounds the memory that an unclosed quote can take. */
 export const ROW_LENGTH = 4_000_000;
 
-/** Stands before a workbook's date in a column of part numbers. The row is rejected, and stays so in a rejects file. */
+/** Stands before a workbook's date in a column of part numbers or amounts. The row is rejected, and stays so in a rejects file. */
 export const DATE_MARK = '#DATE!';

@@ -47,26 +47,127 @@ test.each([
       ],
     },
     /"A" and "B".*differ in their columns/,
+    { sheet: '*' },
   ],
-  ['two prices of a part', { A: list(['K1', 1]), B: list(['k1', 2]) }, /"A" and "B".*values for "k1"/],
-  ['two counts of a part', { Berlin: stock(['K1', 4]), Lyon: stock(['K1', 4]) }, /"Berlin" and "Lyon"/],
-  ['two successors of a part', { A: links(['K1', 'K2']), B: links(['K1', 'K3']) }, /values for "K1"/],
-  ['a name that sets one apart', { Parts: list(['K1', 1]), 'Gelöscht 2024': list(['K2', 2]) }, /by their names/],
-  ['rows without a header', { A: list(['K1', 1]), B: [['K2', 2]] }, /"B" has no header, but may continue "A"/],
-])('sheets with %s are a question, which * answers', async (_, sheets, message) => {
+  ['two prices of a part', { A: list(['K1', 1]), B: list(['k1', 2]) }, /"B".*values for "k1"/, { sheet: 'A' }],
+  [
+    'two counts of a part',
+    { Berlin: stock(['K1', 4]), Lyon: stock(['K1', 4]) },
+    /"Lyon"/,
+    { sheet: '*', warehouseFrom: 'sheet' },
+  ],
+  ['two successors of a part', { A: links(['K1', 'K2']), B: links(['K1', 'K3']) }, /values for "K1"/, { sheet: 'A' }],
+  [
+    'a name that sets one apart',
+    { Parts: list(['K1', 1]), 'Gelöscht 2024': list(['K2', 2]) },
+    /By its name, "Gelöscht 2024"/,
+    { sheet: 'Parts' },
+  ],
+  [
+    'rows without a header',
+    { A: list(['K1', 1]), B: [['K2', 2]] },
+    /"B" has no header, but may continue "A"/,
+    { sheet: '*' },
+  ],
+])('sheets with %s are a question, which * answers', async (_, sheets, text, proposal) => {
   const workbook = savedWorkbook(sheets);
-  await expect(readFeed(workbook)).rejects.toMatchObject({
-    code: 'FEED_AMBIGUOUS',
-    option: 'sheet',
-    message: expect.stringMatching(message),
-  });
+  const { questions } = (await readFeed(workbook)).feed;
+  expect(questions).toMatchObject([{ about: 'sheet', text: expect.stringMatching(text) }]);
+  expect(questions[0].choices[0].options).toEqual(proposal);
   expect((await readFeed(workbook, { sheet: '*' })).rows).toHaveLength(2);
+  for (const { options } of questions[0].choices)
+    expect((await readFeed(workbook, options)).feed.questions).toEqual([]);
+});
+
+const rowsOf = (count, row) => Array.from({ length: count }, (_, at) => row(at + 1));
+const priced = (prefix, count, header = 'Price', factor = 1) => [
+  ['Item Code', 'Description', header],
+  ...rowsOf(count, (n) => [`${prefix}${n}`, `Pump type ${n}`, n * factor + 0.5]),
+];
+const counted = (count) => [['sku', 'stock'], ...rowsOf(20, (n) => [`K${n}`, count + n])];
+
+test.each([
+  ['the latest year', { 2024: priced('K', 20), 2025: priced('K', 19, 'Price', 2) }, '2025'],
+  ['the list, and not an extract', { Offer: priced('K', 6, 'Price', 2), All: priced('K', 20) }, 'All'],
+  ['the stock beside the prices', { Stock: counted(1), Prices: priced('K', 20), Old: priced('X', 30) }, 'Stock/Prices'],
+  ['the links beside the prices', { Prices: priced('K', 20), Changes: links(['K1', 'K2']) }, '*'],
+  ['the later count, and no warehouse', { 'Count 2024': counted(1), 'Count 2025': counted(2) }, 'Count 2025'],
+])('the proposal is %s', async (_, sheets, sheet) => {
+  const { feed } = await readFeed(savedWorkbook(sheets));
+  expect(feed.questions[0].choices[0].options).toEqual({ sheet });
+});
+
+test('a large sheet whose numbers are not understood is not left out in silence', async () => {
+  const List = [['Line', 'ITCODE', 'NDP'], ...rowsOf(20, (n) => [n, `AB-${100 + n}`, n + 0.25])];
+  const { feed } = await readFeed(savedWorkbook({ Cover: [['Welcome']], List, Calc: priced('AB-10', 4) }));
+  expect(feed.questions[0].about).toBe('sheet');
+  expect(feed.questions[0].choices.map(({ text }) => text)).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^List: 2[01] rows of Line, ITCODE, NDP$/),
+      'Calc: 4 rows of Item Code, Description, Price',
+    ]),
+  );
+});
+
+test('a table with less than a tenth of the rows is left out, though only the start of the list is seen', async () => {
+  const Dealers = [['Town', 'Street'], ...rowsOf(200, () => ['Ulm', 'Hauptweg'])];
+  const { feed } = await readFeed(savedWorkbook({ Parts: priced('K', 4000), Dealers }));
+  expect(feed.questions).toEqual([]);
+  const asked = await readFeed(savedWorkbook({ Parts: priced('K', 1200), Dealers }));
+  expect(asked.feed.questions[0].choices[0]).toEqual({
+    text: 'Parts: about 1,200 rows of Item Code, Description, Price',
+    options: { sheet: 'Parts' },
+  });
+});
+
+test('a sheet whose price has another header gets its own column', async () => {
+  const workbook = savedWorkbook({ A: priced('A', 20), B: priced('B', 20), C: priced('C', 20, 'Aktion Q1') });
+  expect((await readFeed(workbook)).feed.questions[0].choices[0]).toEqual({
+    text: '3 sheets (A, B, C): 60 rows',
+    options: { sheet: '*' },
+  });
+  const { rows } = await readFeed(workbook, { sheet: '*', map: { 'C!price': 'Aktion Q1' } });
+  expect(rows.filter(({ fields }) => fields.price)).toHaveLength(60);
+});
+
+test.each([{}, { sheet: '*' }])(
+  'sheets that count the same parts are proposed as warehouses, given %j',
+  async (given) => {
+    const workbook = savedWorkbook({ Berlin: counted(0), Hamburg: counted(5) });
+    const { feed, rows } = await readFeed(workbook, given);
+    expect(feed.questions).toHaveLength(1);
+    expect(rows.filter(({ sku }) => sku === 'K1').map((row) => row.stock)).toEqual([[['Berlin', 1]], [['Hamburg', 6]]]);
+    const one = await readFeed(workbook, { ...given, ...feed.questions[0].choices[1].options });
+    expect([one.feed.questions, one.rows[0].stock]).toEqual([[], [['default', 1]]]);
+  },
+);
+
+test.each(['xlsx', 'biff8'])('a price that Excel has made a date is rejected in %s', async (type) => {
+  const { skus, rejected } = await readFeed(writtenWorkbook(type, { A: list(['K1', 5], ['K2', [46154, 'd-mmm']]) }));
+  expect(skus).toEqual(['K1']);
+  expect(rejected).toMatchObject([{ cause: expect.stringMatching(/price .* made the date 2026-05-12/) }]);
+});
+
+test.each(['xlsx', 'xlsb'])('an .%s with a line break after its end is read', async (type) => {
+  const workbook = Buffer.concat([writtenWorkbook(type, { A: list(['K1', 5]) }), Buffer.from('\r\n')]);
+  expect((await readFeed(workbook)).skus).toEqual(['K1']);
 });
 
 test.each([
   ['name their warehouses', { A: stock(['K1', 4, 'Berlin']), B: stock(['K1', 6, 'Lyon']) }, ['K1', 'K1']],
   ['each end in a total', { A: list(['K1', 1], ['Total', 1]), B: list(['K2', 2], ['Total', 2]) }, ['K1', 'K2']],
   ['hold terms', { A: list(['K1', 1]), Terms: [['Valid from', 2024]] }, ['K1']],
+  [
+    'have too few columns to continue the list',
+    {
+      A: [
+        ['sku', 'name', 'price'],
+        ['K1', 'Pump 1', 1],
+      ],
+      B: [['G1', 30]],
+    },
+    ['K1'],
+  ],
   ['hold only a header', { A: [['sku', 'name']], B: list(['K1', 1]) }, ['K1']],
 ])('sheets that %s are none', async (_, sheets, skus) => {
   expect((await readFeed(savedWorkbook(sheets))).skus).toEqual(skus);
@@ -90,8 +191,15 @@ test('sheets are chosen by name or number, hidden ones too', async () => {
 });
 
 test('with names for the columns, any sheet could be meant', async () => {
-  const workbook = savedWorkbook({ Cover: [['Welcome']], Parts: [['K1', 1]] });
-  await expect(readFeed(workbook, { columns: ['sku', 'price'] })).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
+  const workbook = savedWorkbook({
+    Cover: [['Welcome']],
+    Parts: [
+      ['K1', 1],
+      ['K2', 2],
+    ],
+  });
+  const { feed, skus } = await readFeed(workbook, { columns: ['sku', 'price'] });
+  expect([feed.questions.map(({ about }) => about), skus]).toEqual([['sheet'], ['K1', 'K2']]);
 });
 
 test('the pages of an HTML report are one list', async () => {

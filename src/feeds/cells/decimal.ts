@@ -1,6 +1,7 @@
 import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
 import { CURRENCY_CODES } from '../columns/header-names.ts';
+import { DATE_MARK } from '../reader.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
@@ -32,6 +33,10 @@ export function readDecimal(text: string, style: NumberStyle, what: string): str
   if (CANONICAL.test(text)) return text;
   if (CENTS.test(text)) return text.slice(0, text.endsWith('00') ? -3 : -1);
   if (isBlankMark(text)) return undefined;
+  if (text.startsWith(DATE_MARK)) {
+    const date = text.slice(DATE_MARK.length);
+    throw new RowFault(`The ${what} was damaged by a spreadsheet, which made the date ${date} of it; type it again.`);
+  }
   const { sign, digits } = unsigned(text);
   const loneMark = AMBIGUOUS.exec(digits)?.[1];
   if (loneMark !== undefined && style[loneMark] === undefined) {

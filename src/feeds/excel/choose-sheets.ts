@@ -1,9 +1,7 @@
-/** Chooses the sheets that hold a workbook's list. Where that is in doubt, it asks. */
+/** Finds the sheets of a workbook that may hold its list: those that the options name, or else all that look like one. */
 import { PartlineError } from '../../model/errors.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles } from '../columns/assign-roles.ts';
-import { columnOf } from '../columns/cell-evidence.ts';
-import { headerKey } from '../columns/header-names.ts';
+import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import { optionsFor } from '../scopes.ts';
@@ -11,23 +9,37 @@ import type { Table } from '../table/table.ts';
 import { layoutByValues, layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
 import type { Sheet, Workbook } from './workbook.ts';
 
+export interface FoundSheet {
+  name: string;
+  /** What `sheet` calls it. */
+  option: string;
+  /** The rows under its header. For a long sheet this is estimated from its start. */
+  size: number;
+  isEstimate: boolean;
+  headers: readonly string[];
+  /** Its header names part numbers. Any other table may as well be a list of dealers. */
+  isList: boolean;
+  /** It has no header, and takes that of this sheet. */
+  continues?: string | undefined;
+}
+
 export interface ChosenSheets {
   /** Where there are several, each table's `file` names its sheet. */
-  read: { sheet: string; table: Table }[];
+  read: (FoundSheet & { table: Table })[];
+  /** Tables that are too large to leave out in silence, but have no header that can be found. */
+  unread: FoundSheet[];
   leftOut: NonNullable<FileReading['sheetsLeftOut']>;
 }
 
-/** Excel allows neither in the name of a sheet. */
-const ALL = '*';
-const SEPARATOR = '/';
+type Candidate = FoundSheet & { sheet: Sheet; layout?: SheetLayout | undefined; error?: unknown };
 
-/** A sheet with such a word in its name may hold other things than parts on sale. */
-const SET_APART = new Set(
-  `old previous archive archived backup copy obsolete discontinued deleted removed delisted inactive eol nla example
-   examples sample template alt archiv kopie auslauf auslaufartikel entfallen geloscht beispiel muster vorlage stare
-   archiwum wycofane przyklad ancien supprimes exemple antiguo descatalogados ejemplo vecchio obsoleti esempio oud
-   vervallen voorbeeld архив старыи снятые пример`.split(/\s+/),
-);
+/** Excel allows neither in the name of a sheet. */
+export const ALL = '*';
+export const SEPARATOR = '/';
+
+/** A table that is not plainly a list counts from this many rows, and this share of the workbook's. */
+const LEAST_ROWS = 5;
+const LEAST_SHARE = 0.1;
 
 export async function chooseSheets(workbook: Workbook, options: ReadingOptions): Promise<ChosenSheets> {
   try {
@@ -41,70 +53,95 @@ export async function chooseSheets(workbook: Workbook, options: ReadingOptions):
   }
 }
 
-/** `doubt` is a sentence without its end. */
-export function whichSheets(file: string, doubt: string, takesOne = false): PartlineError {
-  const ways = takesOne ? '' : `: one name, several with ${SEPARATOR} between them, or "${ALL}" for all`;
-  const message = `${doubt}; choose with \`sheet\`${ways}.`;
-  return new PartlineError('FEED_AMBIGUOUS', message, { file, option: 'sheet' });
-}
-
-export function namesOf(names: readonly string[], separator = ', '): string {
-  return names
+export function namesOf(sheets: readonly { name: string }[], separator = ', '): string {
+  return sheets
     .slice(0, 20)
-    .map((name) => JSON.stringify(name.slice(0, 40)))
+    .map(({ name }) => JSON.stringify(name.slice(0, 40)))
     .join(separator);
 }
 
 async function chosenSheets(workbook: Workbook, options: ReadingOptions): Promise<ChosenSheets> {
   const { file, sheets } = workbook;
   const named = options.sheet === undefined || options.sheet === ALL ? undefined : namedSheets(workbook, options.sheet);
-  const candidates = named ?? sheets.filter(({ isVisible }) => isVisible);
-  const reasons = new Map<Sheet, ChosenSheets['leftOut'][number]['why']>();
-  const usable: SheetLayout[] = [];
-  const unusable: { sheet: Sheet; top: SheetTop; error: unknown }[] = [];
-  for (const sheet of candidates) {
-    const top = await topOf(file, sheet);
-    refuseOtherTables(file, top.rows, options);
-    reasons.set(sheet, 'empty');
-    try {
-      usable.push(await layoutOf(file, sheet, top, optionsFor(options, { file, sheet: sheet.name })));
-    } catch (error) {
-      if ((error as PartlineError).code !== 'FEED_UNUSABLE') throw error;
-      const before = usable.at(-1);
-      if (before && mayContinue(before, top)) {
-        const doubt = `The sheet ${namesOf([sheet.name])} has no header, but may continue ${namesOf([before.sheet.name])}`;
-        if (options.sheet === undefined) throw whichSheets(file, doubt);
-        usable.push({ ...before, sheet, rows: top.rows, headerLine: 1, after: 0 });
-      } else if (named || candidates.length === 1 || top.rows.length > 0) {
-        reasons.set(sheet, 'no part numbers');
-        // Only the first is looked at again.
-        if (unusable.length < 2) unusable.push({ sheet, top, error });
-      }
-    }
+  const candidates: Candidate[] = [];
+  for (const sheet of named ?? sheets.filter(({ isVisible }) => isVisible)) {
+    const before = candidates.findLast(({ isList }) => isList);
+    candidates.push(await candidateOf(workbook, sheet, optionsFor(options, { file, sheet: sheet.name }), before));
   }
-  const [first, second] = unusable;
-  const byValues =
-    first && !second && usable.length === 0 && (await layoutByValues(file, first.sheet, first.top, options));
-  if (byValues) usable.push(byValues);
-  else if (first && (named || candidates.length === 1)) throw first.error;
-  if (usable.length === 0) {
-    const message = `No visible sheet has a column of part numbers; choose one of ${namesOf(sheets.map(({ name }) => name))} with \`sheet\`, and name the column with \`map\` sku=<column>.`;
+  const filled = candidates.filter(({ headers }) => headers.length > 0);
+  // Where it is plain which sheet is meant, its own error says most.
+  const meant = named || candidates.length === 1 ? candidates : filled.length === 1 ? filled : [];
+  for (const { layout, error } of meant) if (!layout) throw error;
+
+  const least = Math.max(LEAST_ROWS, LEAST_SHARE * candidates.reduce((sum, { size }) => sum + size, 0));
+  const usable = candidates.filter(({ layout }) => layout);
+  const [chosen = usable.toSorted((a, b) => b.size - a.size).slice(0, 1)] = [
+    usable.filter(({ isList, size }) => size >= (named || isList ? 1 : least)),
+    usable.filter(({ isList }) => isList).slice(0, 1),
+  ].filter(({ length }) => length > 0);
+  if (chosen.length === 0) {
+    const message = `No visible sheet has a column of part numbers; choose one of ${namesOf(sheets)} with \`sheet\`, and name the column with \`map\` sku=<column>.`;
     throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'sheet' });
   }
 
-  const filled = usable.filter(({ rows }) => rows.length > 0);
-  const layouts = filled.length > 0 ? filled : usable;
-  if (options.sheet === undefined) requireOneList(file, layouts, options);
   const read: ChosenSheets['read'] = [];
-  for (const layout of layouts) {
-    const { name } = layout.sheet;
-    const shownAs = layouts.length === 1 ? file : `${file} [${name.replace(/[\p{Cc}\p{Cs}/\\]/gu, ' ').slice(0, 40)}]`;
-    read.push({ sheet: name, table: await sheetTable(shownAs, workbook, layout) });
+  for (const found of chosen) {
+    const shownAs = `${file} [${found.name.replace(/[\p{Cc}\p{Cs}/\\]/gu, ' ').slice(0, 40)}]`;
+    const table = await sheetTable(chosen.length === 1 ? file : shownAs, workbook, found.layout as SheetLayout);
+    read.push({ ...found, table });
   }
   const leftOut = sheets
-    .filter((sheet) => !layouts.some((layout) => layout.sheet === sheet))
-    .map((sheet) => ({ sheet: sheet.name, why: reasons.get(sheet) ?? (sheet.isVisible ? 'not chosen' : 'hidden') }));
-  return { read, leftOut };
+    .filter((sheet) => !chosen.some((found) => found.sheet === sheet))
+    .map((sheet) => ({ sheet: sheet.name, why: whyLeftOut(sheet, candidates) }));
+  return { read, unread: candidates.filter(({ layout, size }) => !layout && size >= least), leftOut };
+}
+
+function whyLeftOut(sheet: Sheet, candidates: readonly Candidate[]): ChosenSheets['leftOut'][number]['why'] {
+  const found = candidates.find((candidate) => candidate.sheet === sheet);
+  if (!found) return sheet.isVisible ? 'not chosen' : 'hidden';
+  return found.isList || found.headers.length === 0 ? 'empty' : 'no part numbers';
+}
+
+/** `before` is the last list before it. */
+async function candidateOf(
+  { file, sheets }: Workbook,
+  sheet: Sheet,
+  options: ReadingOptions,
+  before: Candidate | undefined,
+): Promise<Candidate> {
+  const top = await topOf(file, sheet);
+  refuseOtherTables(file, top.rows, options);
+  let error: unknown;
+  let layout = await layoutOf(file, sheet, top, options).catch((thrown: PartlineError) => {
+    if (thrown.code !== 'FEED_UNUSABLE') throw thrown;
+    error = thrown;
+    return undefined;
+  });
+  const isHeaded = layout !== undefined && namesParts(layout, options);
+  const continued = !isHeaded && before?.layout && mayContinue(before.layout, top) ? before.layout : undefined;
+  if (continued) layout = { ...continued, sheet, rows: top.rows, headerLine: 1, after: 0 };
+  else if (!layout && !before) layout = await layoutByValues(file, sheet, top, options);
+
+  const isList = isHeaded || continued !== undefined;
+  // A title or a note is no row of a table.
+  const rows = (layout?.rows ?? top.rows).filter((cells) => isList || cells.filter(Boolean).length > 1);
+  const isNameable = sheet.name.trim() !== '' && sheet.name !== ALL && !sheet.name.includes(SEPARATOR);
+  return {
+    name: sheet.name,
+    option: isNameable ? sheet.name : String(sheets.indexOf(sheet) + 1),
+    size: Math.round(rows.length / top.share),
+    isEstimate: top.share < 1,
+    headers: layout?.headers ?? rows[0] ?? top.rows[0] ?? [],
+    isList,
+    continues: continued && (before?.continues ?? before?.name),
+    sheet,
+    layout,
+    error,
+  };
+}
+
+function namesParts({ headers, isHeaderless }: SheetLayout, options: ReadingOptions): boolean {
+  return headers.some(isRejectsColumn) || (!isHeaderless && isUsable(claimedRoles({ headers, rows: [] }, options)));
 }
 
 /** A name comes before a number, since a sheet may be called "2025". */
@@ -114,7 +151,7 @@ function namedSheets({ sheets, file }: Workbook, wanted: string): Sheet[] {
   const found = (find(wanted) ? [wanted] : wanted.split(SEPARATOR)).map((text) => {
     const sheet = find(text);
     if (sheet) return sheet;
-    const message = `There is no sheet ${JSON.stringify(text)}; the sheets are ${namesOf(sheets.map(({ name }) => name))}.`;
+    const message = `There is no sheet ${JSON.stringify(text)}; the sheets are ${namesOf(sheets)}.`;
     throw new PartlineError('INVALID_OPTION', message, { file, option: 'sheet' });
   });
   return sheets.filter((sheet) => found.includes(sheet));
@@ -127,34 +164,11 @@ function mayContinue({ headers, rows }: SheetLayout, top: SheetTop): boolean {
   );
   if (first === undefined || first.length > headers.length || !/\d/.test(first.join())) return false;
   const wholeRows = rows.filter((cells) => cells.filter(Boolean).length >= Math.min(2, headers.length));
-  return first.every((cell, at) => {
-    const above = columnOf(wholeRows, at);
+  return headers.every((_, at) => {
+    const cell = first[at] ?? '';
+    const above = wholeRows.flatMap((cells) => cells[at]?.trim() || []);
+    if (2 * above.length > wholeRows.length && !top.rows.some((cells) => cells[at])) return false;
     const isUnlike = (pattern: RegExp): boolean => !pattern.test(cell) && above.every((other) => pattern.test(other));
     return cell === '' || above.length === 0 || ![/\d/, /^[-\d.,]+$/].some(isUnlike);
   });
-}
-
-/** Sheets that agree in a number, a name and a price may each have attributes of their own. */
-function columnsOf(layout: SheetLayout, options: ReadingOptions): string {
-  const roles = claimedRoles(layout, options);
-  const isPriceList = roles.includes('name') && roles.includes('price');
-  const telling = layout.headers.filter((_, at) => !isPriceList || roles[at]);
-  return telling.map(headerKey).filter(Boolean).sort().join();
-}
-
-function requireOneList(file: string, layouts: readonly SheetLayout[], options: ReadingOptions): void {
-  const { columns } = options;
-  const [first, second] = layouts;
-  if (first === undefined || second === undefined) return;
-  // Names that the caller gives to columns fit any sheet.
-  const other = columns ? second : layouts.find((layout) => columnsOf(layout, options) !== columnsOf(first, options));
-  if (other) {
-    const names = namesOf([first.sheet.name, other.sheet.name], ' and ');
-    const doubt = `The sheets ${names} could each hold the parts`;
-    throw columns ? whichSheets(file, doubt, true) : whichSheets(file, `${doubt}, and differ in their columns`);
-  }
-  const apart = layouts.find(({ sheet }) => sheet.name.split(/\P{L}+/u).some((word) => SET_APART.has(headerKey(word))));
-  if (apart === undefined) return;
-  const names = namesOf([first.sheet.name, (apart === first ? second : apart).sheet.name], ' and ');
-  throw whichSheets(file, `The sheets ${names} have the same columns, but by their names may not be one list`);
 }

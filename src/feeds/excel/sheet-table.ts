@@ -18,6 +18,8 @@ const AMOUNT = /price|quantity|^stock/;
 export interface SheetTop {
   rows: string[][];
   lines: number[];
+  /** Which share of the sheet's rows these are. */
+  share: number;
   /** What ended the sample early. */
   fault?: unknown;
 }
@@ -104,15 +106,18 @@ function useOf(role: Role | undefined): ColumnUse {
 }
 
 async function sample(chunks: AsyncIterable<RecordChunk>): Promise<SheetTop> {
-  const found: SheetTop = { rows: [], lines: [] };
+  const found: SheetTop = { rows: [], lines: [], share: 1 };
   let length = 0;
   try {
-    for await (const { records, lines } of chunks) {
+    for await (const { records, lines, fraction } of chunks) {
+      const seen = found.rows.length + records.length;
       for (const [at, cells] of records.entries()) {
         found.rows.push(cells);
         found.lines.push(lines[at] as number);
         length += cells.join().length;
-        if (found.rows.length >= SAMPLED_ROWS || length >= HEAD_LENGTH) return found;
+        if (found.rows.length >= SAMPLED_ROWS || length >= HEAD_LENGTH) {
+          return { ...found, share: (found.rows.length / seen) * (fraction || 1) };
+        }
       }
     }
   } catch (fault) {

@@ -32,15 +32,15 @@ export type ColumnUse = 'amount' | 'part number' | undefined;
 export const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 1000;
 
-/** An amount is its value, whatever its format. */
+/** An amount is its value, whatever other format it has. */
 export function numberText(value: number, format: NumberFormat, use: ColumnUse): string {
-  if (use === 'amount') return unmistakable(plainNumber(value));
-  return format.isDate ? dateText(format(value), use) : format(value);
+  if (format.isDate) return dateText(format(value), use);
+  return use === 'amount' ? unmistakable(plainNumber(value)) : format(value);
 }
 
-/** A spreadsheet makes a date of a part number such as 10-1, and what was typed is lost. */
+/** A spreadsheet makes a date of a part number such as 10-1 or a price such as 12.05, and what was typed is lost. */
 export function dateText(date: string, use: ColumnUse): string {
-  return use === 'part number' ? DATE_MARK + date : date;
+  return use ? DATE_MARK + date : date;
 }
 
 export function checkSheetCount(count: number, file: string): void {

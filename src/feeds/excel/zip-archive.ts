@@ -1,3 +1,4 @@
+import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
@@ -6,6 +7,7 @@ import { checkUnpackedSize } from '../input/unpacked-size.ts';
 import { damaged } from './workbook.ts';
 
 const MOST_ENTRIES = 50_000;
+const END_RECORD = { mark: 'PK\x05\x06', length: 22, longestComment: 0xffff };
 const openZip = promisify<string, Options, ZipFile>(yauzl.open);
 
 /** The zip archive that a workbook is. Its parts are read in any order, and no file stays open between readings. */
@@ -20,6 +22,7 @@ export class ZipArchive {
     this.#path = path;
   }
 
+  /** `path` is a copy, which may be changed. */
   static async open(file: string, path: string): Promise<ZipArchive> {
     const archive = new ZipArchive(file, path);
     await archive.#list().catch((cause: unknown) => {
@@ -64,6 +67,7 @@ export class ZipArchive {
   }
 
   async #list(): Promise<void> {
+    await trimEnd(this.#path);
     const zip = await openZip(this.#path, { lazyEntries: true });
     if (zip.entryCount > MOST_ENTRIES) {
       zip.close();
@@ -80,5 +84,20 @@ export class ZipArchive {
       zip.readEntry();
     });
     checkUnpackedSize(this.unpackedSize, zip.fileSize, this.file);
+  }
+}
+
+/** Servers often send a line break after a file. Excel passes over what follows an archive's end, and yauzl refuses it. */
+async function trimEnd(path: string): Promise<void> {
+  const copy = await open(path, 'r+');
+  try {
+    const { size } = await copy.stat();
+    const tail = Buffer.alloc(Math.min(size, END_RECORD.length + END_RECORD.longestComment));
+    await copy.read(tail, 0, tail.length, size - tail.length);
+    const at = tail.lastIndexOf(END_RECORD.mark, -END_RECORD.length, 'latin1');
+    const end = at + END_RECORD.length + tail.readUInt16LE(at + END_RECORD.length - 2);
+    if (at >= 0 && end < tail.length) await copy.truncate(size - tail.length + end);
+  } finally {
+    await copy.close();
   }
 }

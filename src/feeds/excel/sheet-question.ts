@@ -1,0 +1,167 @@
+/**
+ * Asks which sheets are the list, unless they plainly all are. The proposal is the main sheet, with every other one that
+ * adds to it: one of its kind with other parts, or one with the stock or the links that it lacks.
+ */
+import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
+import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
+import { quote } from '../cells/cell.ts';
+import { namedColumns } from '../columns/assign-roles.ts';
+import { findColumn, headerKey } from '../columns/header-names.ts';
+import { SAMPLED_ROWS } from '../csv/dialect.ts';
+import { examplesOf } from '../questions.ts';
+import type { FileReader } from '../reader.ts';
+import { ALL, type FoundSheet, namesOf, SEPARATOR } from './choose-sheets.ts';
+import { type Overlap, SheetComparison } from './sheet-overlap.ts';
+
+export type OpenSheet = FoundSheet & { reader: FileReader };
+type Choice = Question['choices'][number];
+
+/** A sheet with such a word in its name may hold other things than parts on sale. */
+const SET_APART = new Set(
+  `old previous archive archived backup copy obsolete discontinued deleted removed delisted inactive eol nla example
+   examples sample template alt archiv kopie auslauf auslaufartikel entfallen geloscht beispiel muster vorlage stare
+   archiwum wycofane przyklad ancien supprimes exemple antiguo descatalogados ejemplo vecchio obsoleti esempio oud
+   vervallen voorbeeld архив старыи снятые пример`.split(/\s+/),
+);
+const STOCK = /^(?:quantity|stock)/;
+const LINKS = /^(?:successor|predecessor|chain)/;
+/** A few parts may stand in two sheets of one list. From this share on, the sheets are about the same parts. */
+const MANY = 0.25;
+const MOST_OFFERED_ALONE = 12;
+
+/** `unread` are the large tables that no reader could be opened for. */
+export async function sheetQuestion(
+  sheets: readonly OpenSheet[],
+  unread: readonly FoundSheet[],
+  options: ReadingOptions,
+): Promise<Question | undefined> {
+  if (sheets.length + unread.length < 2) return undefined;
+  const [main, ...others] = ranked(sheets, options) as [OpenSheet, ...OpenSheet[]];
+  const taken = new Set<FileReader>();
+  const comparison = new SheetComparison();
+  const overlaps = new Map<OpenSheet, Overlap>();
+  for (const sheet of others.length > 0 ? [main, ...others] : []) {
+    const overlap = await comparison.add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY);
+    overlaps.set(sheet, overlap);
+    if (sheet === main || addsTo(main, sheet, overlap, options)) taken.add(sheet.reader);
+  }
+  const doubt = doubtAbout(main, overlaps, unread, options);
+  if (doubt === undefined) return undefined;
+
+  const proposed = sheets.filter((sheet) => sheet === main || taken.has(sheet.reader));
+  const choicesOf = (some: readonly OpenSheet[]): Choice[] => {
+    const sheet =
+      some.length === sheets.length && some.length > 1 ? ALL : some.map(({ option }) => option).join(SEPARATOR);
+    const arePlaces = !options.warehouse && some.some((one) => isRecount(overlaps.get(one)));
+    return arePlaces ? warehouseChoices(some, { sheet }) : [{ text: describe(some), options: { sheet } }];
+  };
+  const alone = [main, ...unread, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
+  const choices = [
+    ...choicesOf(proposed),
+    ...choicesOf(sheets),
+    ...alone.map((sheet) => ({ text: describe([sheet]), options: { sheet: sheet.option } })),
+  ];
+  const distinct = new Map(choices.map((choice) => [JSON.stringify(choice.options), choice]));
+  return { about: 'sheet', text: `Which sheets are the list? ${doubt}.`, choices: [...distinct.values()] };
+}
+
+/** For sheets that the options have chosen. Their first rows are enough to show that they count the same parts. */
+export async function warehouseQuestion(
+  sheets: readonly OpenSheet[],
+  { warehouse, warehouseFrom }: ReadingOptions,
+): Promise<Question | undefined> {
+  const counting = sheets.filter((sheet) => gives(sheet, /^quantity$/));
+  if (warehouse || warehouseFrom || counting.length < 2) return undefined;
+  const comparison = new SheetComparison();
+  for (const { name, reader } of counting) {
+    const overlap = await comparison.add(reader, () => true, SAMPLED_ROWS);
+    if (!isRecount(overlap)) continue;
+    const text = `Is each sheet a warehouse? ${quote(name)} counts parts that another sheet counts too, such as ${quote(overlap.example ?? '')}.`;
+    return { about: 'warehouse', text, choices: warehouseChoices(counting, {}) };
+  }
+  return undefined;
+}
+
+function warehouseChoices(sheets: readonly FoundSheet[], options: ReadingOptions): Choice[] {
+  return [
+    { text: `${describe(sheets)}, each a warehouse`, options: { ...options, warehouseFrom: 'sheet' } },
+    { text: `${describe(sheets)}, all one warehouse`, options: { ...options, warehouse: DEFAULT_WAREHOUSE } },
+  ];
+}
+
+/** The main sheet first: the one with most to give. Of several that are about as good, the latest year or the first. */
+function ranked(sheets: readonly OpenSheet[], options: ReadingOptions): OpenSheet[] {
+  const worthOf = (sheet: OpenSheet): number => {
+    const hasNamed = namedColumns(options).every(([, column]) => findColumn(sheet.headers, column) >= 0);
+    if (sheet.continues || isSetApart(sheet)) return 0;
+    return sheet.size * (gives(sheet, /^price$/) ? 2 : 1) * (hasNamed ? 1000 : 1);
+  };
+  const best = Math.max(...sheets.map(worthOf));
+  const yearOf = ({ name }: OpenSheet): number => Number(/\b20\d\d\b/.exec(name)?.[0] ?? 0);
+  const first = sheets.filter((sheet) => worthOf(sheet) >= 0.8 * best).sort((a, b) => yearOf(b) - yearOf(a));
+  return [...first, ...sheets.filter((sheet) => !first.includes(sheet)).sort((a, b) => worthOf(b) - worthOf(a))];
+}
+
+function addsTo(main: OpenSheet, sheet: OpenSheet, overlap: Overlap, { columns, warehouse }: ReadingOptions): boolean {
+  // Names that the caller gives to the columns fit any sheet.
+  if (columns || isSetApart(sheet) || overlap.differing > MANY * overlap.parts) return false;
+  // A name with a figure in it is more likely a day or a version than a place.
+  if (isRecount(overlap)) return !warehouse && !/\d/.test(sheet.name);
+  const headers = new Set(main.headers.map(headerKey).filter(Boolean));
+  const common = sheet.headers.filter((header) => headers.has(headerKey(header)));
+  const isOfItsKind = 2 * common.length >= Math.min(headers.size, sheet.headers.filter(Boolean).length);
+  const completes = [STOCK, LINKS].some((field) => gives(sheet, field) && !gives(main, field));
+  return isOfItsKind || (completes && overlap.shared > 0);
+}
+
+/** A sentence without its end. */
+function doubtAbout(
+  main: OpenSheet,
+  overlaps: ReadonlyMap<OpenSheet, Overlap>,
+  unread: readonly FoundSheet[],
+  { columns }: ReadingOptions,
+): string | undefined {
+  if (unread.length > 0) return `No column of ${namesOf(unread)} is known to hold part numbers`;
+  for (const [sheet, { example }] of overlaps) {
+    const [name, both] = [quote(sheet.name), namesOf([main, sheet], ' and ')];
+    if (isSetApart(sheet)) return `By its name, ${name} may not hold parts on sale`;
+    if (sheet === main) continue;
+    if (columns) return `${both} could each hold the parts`;
+    if (sheet.continues) return `${name} has no header, but may continue ${quote(sheet.continues)}`;
+    if (columnsOf(sheet) !== columnsOf(main)) return `${both} differ in their columns`;
+    if (example !== undefined) return `${name} has its own values for ${quote(example)}, which another sheet has too`;
+  }
+  return undefined;
+}
+
+/** Sheets that agree in a number, a name and a price may each have attributes of their own. */
+function columnsOf(sheet: OpenSheet): string {
+  const isPriceList = gives(sheet, /^name$/) && gives(sheet, /^price$/);
+  const telling = sheet.headers.filter(
+    (_, at) => !isPriceList || sheet.reader.reading.columns[at]?.field !== 'attribute',
+  );
+  return telling.map(headerKey).filter(Boolean).sort().join();
+}
+
+function gives({ reader }: OpenSheet, field: RegExp): boolean {
+  return reader.reading.columns.some((column) => field.test(column.field));
+}
+
+function isSetApart({ name }: FoundSheet): boolean {
+  return name.split(/\P{L}+/u).some((word) => SET_APART.has(headerKey(word)));
+}
+
+function isRecount(overlap: Overlap | undefined): boolean {
+  return overlap !== undefined && overlap.recounted > MANY * overlap.parts;
+}
+
+/** `Pumps: 120 rows of SKU, Name, Price, …` */
+function describe(sheets: readonly FoundSheet[]): string {
+  const size = sheets.reduce((sum, { size }) => sum + size, 0);
+  const isEstimate = sheets.some((sheet) => sheet.isEstimate);
+  const count = (isEstimate ? Number(size.toPrecision(2)) : size).toLocaleString('en');
+  const rows = `${isEstimate ? 'about ' : ''}${count} ${size === 1 ? 'row' : 'rows'}`;
+  const names = examplesOf(sheets.map(({ name }) => name));
+  if (sheets.length > 1) return `${sheets.length} sheets (${names}): ${rows}`;
+  return `${names}: ${rows} of ${examplesOf(sheets.flatMap(({ headers }) => headers.filter(Boolean)))}`;
+}
