@@ -111,10 +111,10 @@ test('a circle is caught even where it goes through a type', () => {
 
 test.each([
   [
-    'the page takes nothing from the source but the types of the API and the wording',
+    'the page takes nothing from the source but the types of the API, the wording and `withChoice`',
     'web',
     /.*\/src\/.*/g,
-    /^(import|export) type .* from '..\/src\/http\/types.ts';$|^export \* from '..\/src\/wording\/\w+.ts';$/,
+    /^(import|export) type .* from '..\/src\/http\/types.ts';$|^export \* from '..\/src\/(wording\/\w+|model\/with-choice).ts';$/,
   ],
   [
     'the wording takes only types from the rest, so it runs in a browser',

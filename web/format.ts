@@ -1,4 +1,5 @@
-/** The wording that the page shares with the command line, and the little that is its own. */
+/** The code that the page shares with the command line, and the little that is its own. */
+export * from '../src/model/with-choice.ts';
 export * from '../src/wording/answers.ts';
 export * from '../src/wording/corrections.ts';
 export * from '../src/wording/family.ts';

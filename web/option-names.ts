@@ -25,6 +25,11 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   at: 'Show the links on',
   quantity: 'Quantity',
   warehouse: 'Warehouse',
+  warehouseFrom: 'Warehouse from',
+  repeats: 'Of repeated numbers',
+  skip: 'Rows left out',
+  headings: 'Headings',
+  separator: 'Between numbers',
 };
 
 /** The options that are chosen from a list, with what each choice is called. */
@@ -32,6 +37,7 @@ export const CHOICES: Partial<Record<string, Record<string, string>>> = {
   decimal: { '': 'Detect', point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' },
   dateOrder: { '': 'Detect', dmy: 'Day first', mdy: 'Month first' },
   prefixFrom: { '': 'Nothing', brand: "The row's brand" },
+  warehouseFrom: { '': 'Nothing', sheet: "The sheet's name" },
   chainOrder: { '': 'Oldest first', 'newest-first': 'Newest first' },
   format: { '': 'Detect', csv: 'CSV', tsv: 'TSV', xlsx: 'Excel', json: 'JSON', jsonl: 'JSON Lines', bmecat: 'BMEcat' },
 };
@@ -71,9 +77,11 @@ export const USES: Record<(typeof MAPPABLE_FIELDS)[number] | 'stock:' | 'attribu
   ignored: 'Leave out',
 };
 
-/** Also of `stock:Berlin` and `successor:2`. */
+/** Also of `stock:Berlin`, `successor:2` and `Pumps!price`. */
 export function nameOfUse(use: string): string {
   if (use.startsWith('stock:')) return `Stock in ${use.slice('stock:'.length)}`;
+  const [, scope, field] = /^(.+?)!(stock:.*|[^!]*)$/s.exec(use) ?? [];
+  if (field) return `${nameOfUse(field)}, in ${scope}`;
   return USES[use.replace(/:\d+$/, '') as keyof typeof USES] ?? use;
 }
 

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { checked, fromTexts, optionsIn, toTexts } from '../model/schemas/option-kinds.ts';
 import { nameOptions } from '../wording/options.ts';
+import { printable } from './text/printable.ts';
 
 /** The command's action gets each under the option's name, in the option's type. */
 export function withFlags(command: Command, schema: z.ZodObject): Command {
@@ -52,6 +53,8 @@ export function asFlags(options: ReadingOptions): string {
 }
 
 export function shellWord(text: string): string {
+  // A control character is printed as an escape, which only $'…' turns back into it.
+  if (printable(text) !== text) return `$'${printable(text.replace(/['\\]/g, '\\$&'))}'`;
   return /^[\p{L}\p{N}_.,:=/-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 

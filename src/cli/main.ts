@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { PartlineError } from '../index.ts';
 import { describeFailure } from './exit-status.ts';
 import { Output, OutputClosed, standardOutput, tell } from './output.ts';
 import { createProgram } from './program.ts';
+import { describeQuestions } from './text/questions.ts';
 
 const cancellation = new AbortController();
 // `once`: a second signal ends the process on the spot, which a store survives too.
@@ -19,6 +21,7 @@ try {
   if (!(error instanceof OutputClosed)) {
     const { status, message } = describeFailure(error, cancellation.signal);
     if (message !== null) tell(`partline: ${message}`);
+    if (error instanceof PartlineError) for (const line of describeQuestions(error.questions ?? [])) tell(line);
     process.exitCode = status;
   }
 }

@@ -23,8 +23,11 @@ export function notesOnRanks(
   ];
 }
 
-export function notesOnHeadings({ file, headings }: FileReading): string[] {
-  return headings ? [`Skipped between the rows of ${file}: ${countOf(headings, 'heading')}.`] : [];
+export function notesOnHeadings({ file, headings, skipped }: FileReading): string[] {
+  return [
+    ...(headings ? [`Skipped between the rows of ${file}: ${countOf(headings, 'heading')}.`] : []),
+    ...(skipped ? [`Left out of ${file}, as the options say: ${countOf(skipped, 'row')}.`] : []),
+  ];
 }
 
 export function notesOnReplacing({ replaces, held, dryRun }: ImportReport): string[] {

@@ -1,29 +1,33 @@
 /** What the command line's and the page's import reports both say. */
-import type { ImportReport } from '../model/schemas/index.ts';
-import { countOf, listOf } from './values.ts';
+import type { FileReading, ImportReport } from '../model/schemas/index.ts';
+import { countOf, formatNumber, formatPrice, listOf } from './values.ts';
 
-/** `optionFor` says how the reader would map the column. */
-export function notesOnColumns(
-  { files }: ImportReport,
-  optionFor: (field: string, column: string) => string,
-): string[] {
-  return files.flatMap(({ file, guesses = [], suggestions = [], isHeaderless, withoutLink }) => [
+type ReadProduct = NonNullable<FileReading['products']>[number];
+
+export function notesOnColumns({ files }: ImportReport): string[] {
+  return files.flatMap(({ file, isHeaderless, withoutLink }) => [
     ...(isHeaderless ? [`${file} has no header, so its columns were told by their values. Check them.`] : []),
-    ...guesses.map(
-      ({ field, column }) =>
-        `In ${file}, "${column}" was read as the ${nameOf(field)}, which is a guess. If another column is that, ${optionFor(field, 'COLUMN')}.`,
-    ),
-    ...suggestions.map(
-      ({ field, column }) =>
-        `In ${file}, "${column}" looks like the ${nameOf(field)}, but is not read as that. If it is, ${optionFor(field, column)}.`,
-    ),
     ...(withoutLink ? [`Skipped in ${file}: ${countOf(withoutLink, 'row')} with only one part, and so no link.`] : []),
   ]);
 }
 
-function nameOf(field: string): string {
-  return field === 'sku' ? 'SKU' : field.replace(/^stock:/, 'stock in ');
+/** "20 rows: 18 with a price, 0 with stock, 2 with a link". */
+export function describeYield({ rows, priced, stocked, linked }: NonNullable<FileReading['counts']>): string {
+  const [prices, stock, links] = [priced, stocked, linked].map(formatNumber);
+  return `${countOf(rows, 'row')}: ${prices} with a price, ${stock} with stock, ${links} with a link`;
 }
+
+/** The columns of a table that shows products as a file gave them. */
+export const PRODUCT_COLUMNS: { title: string; cell(product: ReadProduct): string | null }[] = [
+  { title: 'SKU', cell: ({ sku }) => sku },
+  { title: 'Name', cell: ({ name }) => name },
+  { title: 'Price', cell: formatPrice },
+  {
+    title: 'Stock',
+    cell: ({ stock }) => listOf(Object.entries(stock).map(([place, count]) => `${formatNumber(count)} in ${place}`)),
+  },
+  { title: 'Replaced by', cell: ({ successors }) => listOf(successors) },
+];
 
 export function notesOnSource({ source, similarSources, savedOptions, held }: ImportReport): string[] {
   const saved = {

@@ -65,9 +65,7 @@ describe('headers', () => {
 
   test('the report begins with a guess, and its option', async () => {
     const { feed } = await readFeed('Model,Price,Lager\nK1,5,4\n');
-    expect(notesOnColumns(feed as never, (field, column) => `give --map ${field}=${column}`)[0]).toMatch(
-      /"Model" was read as the SKU, which is a guess.*--map sku=COLUMN/,
-    );
+    expect(feed.files[0]?.guesses?.[0]).toEqual({ field: 'sku', column: 'Model' });
   });
 
   test('"@ qty" is no stock', async () => {

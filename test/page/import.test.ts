@@ -2,6 +2,7 @@ import { utimesSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
 import { article, bmecat, details, price, prices, tag } from '../feeds/bmecat-files.ts';
+import { savedWorkbook, writtenWorkbook } from '../feeds/workbooks.ts';
 import { Workspace } from '../support/cli.ts';
 import { downloaded, errorAt, expectSound, expectText, fileOf, inChromium, PHONE, sharedServer } from './browser.ts';
 
@@ -59,6 +60,41 @@ inChromium((open) => {
     await field(page, 'Prefix for numbers').fill('');
     await page.keyboard.press('Enter');
     await expectText(region(page, 'Report'), 'Change K1 created');
+  });
+
+  test('all questions come at once with their proposals selected, and one click answers and imports', async () => {
+    const list = (prefix, count) => [
+      ['sku', 'name', 'price'],
+      ...Array.from({ length: count }, (_, n) => [`${prefix}${n}`, `Pump ${n}`, n % 2 ? n : 0]),
+    ];
+    const page = await open(`${server.url}/import`, PHONE);
+    await choose(page, fileOf(writtenWorkbook('xlsx', { Parts: list('Q', 40), '<i>Old': list('R', 6) }), 'list.xlsx'));
+    const radio = (name) => page.getByRole('radio', { name });
+    await expectText(region(page, 'Questions'), '2 questions');
+    expect(await radio('Parts: 40 rows of sku, name, price').isChecked()).toBe(true);
+    await expectText(region(page, 'Report'), 'list.xlsx has 40 rows: 20 with a price, 0 with stock, 0 with a link.');
+    await expectText(page.getByRole('table', { name: 'Products from list.xlsx' }), 'Q1 Pump 1 1.00');
+    await expectSound(page);
+
+    await button(page, 'Try these answers').click();
+    await expectText(region(page, 'Answers'), 'Worksheet Parts');
+    await expectText(page.getByRole('status'), '40 rows from default');
+    await button(page, 'Ask again').click();
+
+    await radio('2 sheets (Parts, <i>Old): 46 rows').check();
+    await page.getByRole('group').filter({ hasText: 'price 0 mean' }).getByRole('radio').last().check();
+    // The click leaves the field, which starts a new dry run. What was selected must outlast it.
+    await field(page, 'Source').fill('asked');
+    await button(page, 'Answer and import').click();
+    await page.waitForURL(/\/feed\?feed=/);
+    expect((await resolved('R2')).product).toMatchObject({ price: '0', offers: [{ source: 'asked' }] });
+  });
+
+  test('a held feed shows what finishing it would answer', async () => {
+    const workbook = savedWorkbook({ New: [['sku'], ['H1']], Old: [['sku'], ['H2']] });
+    const response = await fetch(`${server.url}/api/imports?wait&source=held`, { method: 'POST', body: workbook });
+    const page = await open(`${server.url}/feed?feed=${(await response.json()).feed}`);
+    await expectText(page.locator('main'), 'Finishing it answers: New: 1 row of sku');
   });
 
   test('a rejects file, mended in German Excel, is read as its feed was', async () => {
@@ -134,8 +170,9 @@ inChromium((open) => {
     const path = workspace.path(workspace.write('week.csv', 'sku,Price,Net Cost\nW1,9.00,"1,234"\n'));
     const page = await open(`${server.url}/import`, PHONE);
     await choose(page, path);
-    await button(page, 'Read as: Price?').click();
-    await expectText(region(page, 'Report'), 'name the decimal mark under “Decimal mark”.');
+    await field(page, 'Read Net Cost as').selectOption('price');
+    await expectText(region(page, 'Questions'), '1,234');
+    await page.getByText('How cells are read').click();
     await field(page, 'Decimal mark').selectOption('point');
     await field(page, 'Kind').selectOption('true');
     await expectText(errorAt(field(page, 'Source')), 'whose they are: fill in “Source”.');

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import type { Change, Objection } from '../api.ts';
+import type { Change, Objection, Question } from '../api.ts';
 import { withFieldNames } from '../option-names.ts';
 
-/** Why the guard holds a feed. */
-export function Objections({ reasons }: { reasons: Objection[] }): JSX.Element {
+/** Why a feed is held. */
+export function Objections({ reasons, questions = [] }: { reasons: Objection[]; questions?: Question[] }): JSX.Element {
   return (
     <div>
       {reasons.map(({ kind, message, examples, question, option }) => (
@@ -13,6 +13,12 @@ export function Objections({ reasons }: { reasons: Objection[] }): JSX.Element {
           . {question && withFieldNames(question, { option })}
         </p>
       ))}
+      {questions.map(({ text, choices }) => (
+        <p key={text}>
+          {text} Finishing it answers: <strong>{choices[0]?.text}</strong>
+        </p>
+      ))}
+      {questions.length > 0 && <p>For other answers, import the file again.</p>}
     </div>
   );
 }

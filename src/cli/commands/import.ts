@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
-import { readProfile } from '../../index.ts';
+import { type ImportReport, PartlineError, readProfile, withChoice } from '../../index.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
-import type { WithCatalog } from '../context.ts';
+import type { Context, WithCatalog } from '../context.ts';
 import { Cancelled } from '../exit-status.ts';
-import { nonBlank, withFlags } from '../flags.ts';
+import { asFlags, nonBlank, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
-import { describeImport, describeNotices, describeRejection } from '../text/import-report.ts';
+import { canAsk, Prompt } from '../prompt.ts';
+import { describeImport, describeNotices, describeRejection, describeRejections } from '../text/import-report.ts';
 
 const CANCELLED =
   'Cancelled. Nothing has changed, unless `partline feeds` lists the feed as unfinished: then finish or undo it, or run this again.';
@@ -19,28 +20,62 @@ export function addImport(program: Command, run: WithCatalog): void {
     .option('--profile <file>', "a supplier's saved options, as JSON; flags override them", nonBlank)
     .option('--no-full', 'the feed is a delta, whatever the profile says')
     .action((paths: string[], { profile, ...given }: ImportOptions & { profile?: string }) =>
-      run(async ({ catalog, signal, print, needsAttention }) => {
+      run(async (context) => {
         const options = profile === undefined ? given : await readProfile(profile, given);
-        const bar = new ProgressBar();
-        const files = paths.map((path) => inputFile(path, signal));
-        const report = await catalog
-          .import(files, {
-            ...options,
-            signal,
-            onProgress: (progress) => bar.update(progress),
-            onRejected: (rejection) => {
-              bar.clear();
-              tell(describeRejection(rejection));
-            },
-          })
-          .catch((error) => {
-            throw signal.aborted && !options.dryRun ? new Cancelled(CANCELLED) : error;
-          })
-          .finally(() => bar.clear());
-
-        if (report.rejected > 0 || report.held || report.run === 'undone') needsAttention();
+        // Each shard would have to be given the same answers.
+        const asks = !(context.json || options.dryRun || options.shard) && canAsk(paths);
+        const report = await (asks ? importAsking : importTelling)(context, paths, options);
+        if (report.rejected > 0 || report.held || report.run === 'undone') context.needsAttention();
         for (const notice of describeNotices(report)) tell(notice);
-        await print(report, () => describeImport(report, options.chainOrder));
+        await context.print(report, () => describeImport(report, options.chainOrder));
       }),
     );
+}
+
+/** Imports again with the answers until nothing is asked. Rejected rows wait until then, since an answer may mend them. */
+async function importAsking(context: Context, paths: string[], given: ImportOptions): Promise<ImportReport> {
+  const prompt = new Prompt(context.signal);
+  try {
+    for (let options = given; ; ) {
+      const outcome = await importOnce(context, paths, options).catch((error: unknown) => {
+        if (error instanceof PartlineError && error.questions) return error;
+        throw error;
+      });
+      const answers = outcome.questions?.length ? await prompt.answers(outcome.questions) : undefined;
+      if (answers) {
+        tell(`Importing with ${asFlags(answers)}`);
+        options = withChoice(options, answers);
+        continue;
+      }
+      if (outcome instanceof PartlineError) throw outcome;
+      for (const line of describeRejections(outcome, outcome.rejections.length)) tell(line);
+      return outcome;
+    }
+  } finally {
+    prompt.close();
+  }
+}
+
+function importTelling(context: Context, paths: string[], options: ImportOptions): Promise<ImportReport> {
+  const bar = new ProgressBar();
+  const onRejected: ImportOptions['onRejected'] = (rejection) => {
+    bar.clear();
+    tell(describeRejection(rejection));
+  };
+  return importOnce(context, paths, { ...options, onRejected }, bar);
+}
+
+function importOnce(
+  { catalog, signal }: Context,
+  paths: string[],
+  options: ImportOptions,
+  bar = new ProgressBar(),
+): Promise<ImportReport> {
+  const files = paths.map((path) => inputFile(path, signal));
+  return catalog
+    .import(files, { ...options, signal, onProgress: (progress) => bar.update(progress) })
+    .catch((error) => {
+      throw signal.aborted && !options.dryRun ? new Cancelled(CANCELLED) : error;
+    })
+    .finally(() => bar.clear());
 }

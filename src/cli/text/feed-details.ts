@@ -1,5 +1,5 @@
 import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
-import { countOf, formatTime, listOf } from '../../wording/values.ts';
+import { formatTime, listOf } from '../../wording/values.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import {
   adviseOnHeld,
@@ -9,7 +9,8 @@ import {
   describeRejects,
   nameFeed,
 } from './feed-outcome.ts';
-import { describeNotices, describeReadings, describeRejection } from './import-report.ts';
+import { describeNotices, describeReadings, describeRejections } from './import-report.ts';
+import { describeQuestions } from './questions.ts';
 import { indent, table } from './table.ts';
 
 const MOST_REJECTIONS = 10;
@@ -57,13 +58,7 @@ function describeFacts({ files, options, startedAt, finishedAt, undoUntil }: Fee
 }
 
 function describeRows(report: ImportReport): string[] {
-  const rejections = report.rejections.slice(0, MOST_REJECTIONS);
-  const hidden = report.rejected - rejections.length;
-  const remarks = [
-    ...rejections.map(describeRejection),
-    ...(hidden > 0 ? [`… and ${countOf(hidden, 'more rejected row')}.`] : []),
-    ...describeNotices(report),
-  ];
+  const remarks = [...describeRejections(report, MOST_REJECTIONS), ...describeNotices(report)];
   return [
     ...describeOutranking(report),
     ...(remarks.length > 0 ? ['Rejected rows and notes:', ...indent(remarks)] : []),
@@ -76,7 +71,13 @@ function advise({ feed, state, report }: FeedDetails): string[] {
   const [finish, undo] = [`\`partline finish ${feed}\``, `\`partline undo ${feed}\``];
   if (state === 'undoing') return [`Unless that is still running, ${undo} completes it.`];
   if (state === 'held') {
-    if (report) return ['It has changed nothing so far.', ...describeObjections(report), ...adviseOnHeld(feed)];
+    if (report)
+      return [
+        'It has changed nothing so far.',
+        ...describeObjections(report),
+        ...describeQuestions(report.questions),
+        ...adviseOnHeld(report),
+      ];
     return [`Its rows went in before the store was migrated. ${finish} drops what it lacks, and ${undo} forgoes that.`];
   }
   if (state !== 'unfinished') return [];

@@ -46,12 +46,19 @@ export function describeObjections({ guard }: ImportReport): string[] {
   ]);
 }
 
-export function adviseOnHeld(feed: number): string[] {
-  return [
-    `To see all that it would change: partline feed ${feed} --changes`,
-    `If it is right:                  partline finish ${feed}  (or import it with --force)`,
-    `To discard it:                   partline undo ${feed}`,
+/** Finishing a feed takes the first choice of each of its questions. */
+export function whatIsRight({ questions }: ImportReport): string {
+  return questions.length > 0 ? 'each first choice is' : 'it is';
+}
+
+export function adviseOnHeld(report: ImportReport): string[] {
+  const { feed } = report;
+  const ways = [
+    ['To see all that it would change:', `partline feed ${feed} --changes`],
+    [`If ${whatIsRight(report)} right:`, `partline finish ${feed}  (or import it with --force)`],
+    ['To discard it:', `partline undo ${feed}`],
   ];
+  return ways.map(([when = '', command]) => `${when.padEnd(32)} ${command}`);
 }
 
 export function adviseOnRejects(feed: number): string {

@@ -1,9 +1,9 @@
 import type { FileReading, ImportReport, NoticeKind, Rejection, Usage } from '../../index.ts';
 import { notesOnGaps, notesOnHeadings, notesOnReplacing } from '../../wording/outcomes.ts';
-import { notesOnColumns, notesOnSource } from '../../wording/reports.ts';
+import { describeYield, notesOnColumns, notesOnSource, PRODUCT_COLUMNS } from '../../wording/reports.ts';
 import { describeSheets } from '../../wording/sheets.ts';
 import { countOf, formatNumber, listOf } from '../../wording/values.ts';
-import { asFlags, withFlagNames } from '../flags.ts';
+import { withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
   adviseOnHeld,
@@ -13,7 +13,9 @@ import {
   describeOutranking,
   describeRejects,
   nameFeed,
+  whatIsRight,
 } from './feed-outcome.ts';
+import { describeQuestions } from './questions.ts';
 import { indent, table } from './table.ts';
 
 const MOST_NOTICES_OF_A_KIND = 10;
@@ -50,9 +52,10 @@ export function describeImport(report: ImportReport, chainOrder?: string): strin
 export function describeReadings(report: ImportReport, chainOrder = 'oldest-first'): string[] {
   const { files, sampleLink } = report;
   return [
-    ...notesOnColumns(report, (field, column) => `give ${asFlags({ map: { [field]: column } })}`),
+    ...notesOnColumns(report),
     ...files.flatMap((file, at) => [
       ...(repeatsColumns(file, files[at - 1]) ? [] : describeReading(file, chainOrder)),
+      ...describeProducts(file),
       ...notesOnHeadings(file),
     ]),
     ...describeSheets(files),
@@ -62,6 +65,12 @@ export function describeReadings(report: ImportReport, chainOrder = 'oldest-firs
 
 export function describeRejection(rejection: Rejection): string {
   return `${rejection.file}:${rejection.line}: ${withFlagNames(rejection.cause, rejection)}`;
+}
+
+export function describeRejections({ rejections, rejected }: ImportReport, most: number): string[] {
+  const shown = rejections.slice(0, most).map(describeRejection);
+  const hidden = rejected - shown.length;
+  return hidden > 0 ? [...shown, `… and ${countOf(hidden, 'more rejected row')}.`] : shown;
 }
 
 export function describeNotices({ notices, noticeCounts, held }: ImportReport): string[] {
@@ -94,6 +103,11 @@ function describeReading({ file, format, encoding, columns }: FileReading, chain
   return [`Read ${file} as ${kind}${lines.length > 0 ? ':' : '.'}`, ...indent(lines)];
 }
 
+function describeProducts({ file, counts, products = [] }: FileReading): string[] {
+  const columns = PRODUCT_COLUMNS.map((column) => ({ ...column, maxWidth: 40 }));
+  return counts ? [`${file} has ${describeYield(counts)}.`, ...indent(table(products, columns))] : [];
+}
+
 function describeOutcome(report: ImportReport): string[] {
   const { run, waitingFor } = report;
   if (run === 'repeated') return [`${nameFeed(report)} was imported before, so nothing changed.`];
@@ -107,14 +121,15 @@ function describeOutcome(report: ImportReport): string[] {
 }
 
 function describeHold(report: ImportReport): string[] {
-  const { feed, dryRun } = report;
+  const { questions, dryRun } = report;
   return [
     `${nameFeed(report)} ${dryRun ? 'would be held' : 'is held, so nothing has changed'}.`,
     ...describeCounts('If finished, it has', report),
     ...describeOutranking(report),
     ...notesOnReplacing(report),
     ...describeObjections(report),
-    ...(dryRun ? ['If it is right, import it with --force.'] : adviseOnHeld(feed)),
+    ...describeQuestions(questions),
+    ...(dryRun ? [`If ${whatIsRight(report)} right, import it with --force.`] : adviseOnHeld(report)),
   ];
 }
 

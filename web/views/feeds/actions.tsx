@@ -28,7 +28,7 @@ export function Actions({ details, onDone }: { details: FeedDetails; onDone(): v
           {() => (
             <>
               {report ? (
-                <Objections reasons={report.guard?.reasons ?? []} />
+                <Objections reasons={report.guard?.reasons ?? []} questions={report.questions} />
               ) : (
                 <p>It drops the products of {source} that it lacks.</p>
               )}

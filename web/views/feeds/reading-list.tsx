@@ -9,7 +9,9 @@ export function ReadingList({ options }: { options: ReadingOptions }): JSX.Eleme
   return (
     <Facts
       facts={[
-        ...Object.entries(map).map(([field, column]): Fact => [nameOfUse(field), `column “${column}”`]),
+        ...Object.entries(map).map(
+          ([field, column]): Fact => [nameOfUse(field), column === '' ? 'no column' : `column “${column}”`],
+        ),
         ...Object.entries(extract).map(([field, rule]): Fact => [nameOfUse(field), `the pattern ${rule}`]),
         ['Left out', ignore.join(', ')],
         ['Kept as attributes', attributes.join(', ')],

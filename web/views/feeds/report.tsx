@@ -7,6 +7,7 @@ import { type Column, Table } from '../../components/table.tsx';
 import {
   countOf,
   describeSheets,
+  describeYield,
   formatNumber,
   notesOnColumns,
   notesOnGaps,
@@ -14,6 +15,7 @@ import {
   notesOnRanks,
   notesOnReplacing,
   notesOnSource,
+  PRODUCT_COLUMNS,
 } from '../../format.ts';
 import { withFieldNames } from '../../option-names.ts';
 
@@ -42,20 +44,18 @@ export function Hold({ report, title }: { report: ImportReport; title: string })
         <p>
           <strong>{title}</strong> The counts say what finishing it would do.
         </p>
-        <Objections reasons={report.guard?.reasons ?? []} />
+        <Objections reasons={report.guard?.reasons ?? []} questions={report.questions} />
       </div>
     </div>
   );
 }
 
 export function Notes({ report, isRepeated }: { report: ImportReport; isRepeated: boolean }): JSX.Element {
-  const { files, sampleLink, savedOptions, dryRun } = report;
+  const { files, sampleLink, savedOptions } = report;
   const isAsExpected = savedOptions !== 'other-header';
   const warnings = [
     ...(isRepeated ? ['This feed was imported before, so importing it again changes nothing.'] : []),
-    ...notesOnColumns(report, () =>
-      dryRun ? 'choose that under “Columns”' : 'choose that under “Columns” when you import the file',
-    ),
+    ...notesOnColumns(report),
     ...notesOnSource({ ...report, savedOptions: isAsExpected ? null : savedOptions }),
     ...notesOnRanks(report, { corrections: '“Corrections” lists', ranks: 'rank them under “Sources”' }),
     ...notesOnReplacing(report),
@@ -78,6 +78,19 @@ export function Notes({ report, isRepeated }: { report: ImportReport; isRepeated
       {facts.map((note) => (
         <p key={note}>{note}</p>
       ))}
+      {files.map(
+        ({ file, counts, products = [] }) =>
+          counts && (
+            <div key={file} class="stack">
+              <p>
+                <strong>{file}</strong> has {describeYield(counts)}.
+              </p>
+              {products.length > 0 && (
+                <Table label={`Products from ${file}`} rows={products} columns={PRODUCT_COLUMNS} />
+              )}
+            </div>
+          ),
+      )}
       {sampleLink && (
         <p>
           One link as understood: <span class="sku">{sampleLink.old}</span> is replaced by{' '}

@@ -1,5 +1,6 @@
 /** What a person has said about a feed, and how the API is told. */
-import type { ReadingOptions } from '../../api.ts';
+import type { Question, ReadingOptions } from '../../api.ts';
+import { withChoice } from '../../format.ts';
 import type { Query } from '../../location.ts';
 
 export interface Choices {
@@ -7,12 +8,14 @@ export interface Choices {
   asOf?: string;
   full?: string;
   reading: ReadingOptions;
+  /** The options of the answers to its questions. They are kept apart, so that they can be taken back. */
+  answers: ReadingOptions;
   /** `reading` began as the source's saved options, and now stands in their place. */
   ignoreSaved: boolean;
   remembers: boolean;
 }
 
-export const NO_CHOICES: Choices = { reading: {}, ignoreSaved: false, remembers: true };
+export const NO_CHOICES: Choices = { reading: {}, answers: {}, ignoreSaved: false, remembers: true };
 
 /** Several columns may be read as one of these. */
 const ADDING_UP = ['successor', 'predecessor', 'chain', 'bin', 'ean', 'oe', 'mpn', 'alternative'];
@@ -20,6 +23,32 @@ const ADDING_UP = ['successor', 'predecessor', 'chain', 'bin', 'ean', 'oe', 'mpn
 /** What came from one source's saved options is not for another. */
 export function withSource(choices: Choices, source: string): Choices {
   return { ...choices, source, ...(choices.ignoreSaved && { reading: {}, ignoreSaved: false }) };
+}
+
+/** The place of each choice that a person has clicked, by its question's text. So it outlasts a new dry run. */
+export type Picks = ReadonlyMap<string, number>;
+
+export function withAnswers(choices: Choices, questions: Question[], picks: Picks): Choices {
+  let { answers } = choices;
+  let hasOtherSheets = false;
+  for (const { about, text, choices: offered } of questions) {
+    // What was proposed for the proposed sheets is no answer for others.
+    if (hasOtherSheets && !picks.has(text)) continue;
+    const at = picks.get(text) ?? 0;
+    answers = withChoice(answers, offered[at]?.options ?? {});
+    hasOtherSheets ||= about === 'sheet' && at > 0;
+  }
+  return { ...choices, answers };
+}
+
+/** What the fields show. */
+export function readingOf({ reading, answers }: Choices, saved = reading): ReadingOptions {
+  return withChoice(saved, answers);
+}
+
+/** Answers also give entries of `map` that are for one sheet, or say that there is no such column. */
+function isPlain([field, column]: [string, string]): boolean {
+  return column !== '' && (field.startsWith('stock:') || !field.includes('!'));
 }
 
 /** Each column that the options name, with its use. Saved ones may spell it otherwise than the file's `columns` do. */
@@ -36,7 +65,9 @@ export function usesIn(
     columns.includes(name) ? name : (columns.find((column) => letters(column) === letters(name)) ?? name);
   const roleOf = (field: string): string => (field.startsWith('stock:') ? field : field.replace(/:\d+$/, ''));
   return new Map([
-    ...Object.entries(map).map(([field, column]) => [spelled(column), roleOf(field)] as const),
+    ...Object.entries(map)
+      .filter(isPlain)
+      .map(([field, column]) => [spelled(column), roleOf(field)] as const),
     ...ignore.map((column) => [spelled(column), 'ignored'] as const),
     ...attributes.map((column) => [spelled(column), 'attribute'] as const),
   ]);
@@ -56,7 +87,11 @@ export function withUse(
     else uses.delete(other);
   }
   uses.set(column, use);
-  const named = { map: {} as Record<string, string>, ignore: [] as string[], attributes: [] as string[] };
+  for (const name of uses.keys()) if (!shown.has(name) && name.endsWith(`!${column}`)) uses.delete(name);
+  const kept = Object.entries(reading.map ?? {}).filter(
+    ([field, its]) => !isPlain([field, its]) && its !== column && !`!${field}`.endsWith(`!${use}`),
+  );
+  const named = { map: Object.fromEntries(kept), ignore: [] as string[], attributes: [] as string[] };
   const counts = new Map<string, number>();
   for (const [name, its] of uses) {
     const count = (counts.get(its) ?? 0) + 1;
@@ -72,8 +107,9 @@ export function saysAnything(reading: ReadingOptions): boolean {
   return Object.values(reading).some((value) => Object.keys(value ?? '').length > 0);
 }
 
-export function queryOf({ reading, remembers, ...feed }: Choices): Query {
-  const { map, extract, value, columns, ignore = [], attributes = [], skip = [], ...texts } = reading;
+export function queryOf(choices: Choices): Query {
+  const { reading, answers, remembers, ...feed } = choices;
+  const { map, extract, value, columns, ignore = [], attributes = [], skip = [], ...texts } = readingOf(choices);
   const pairs = (byField = {}): string[] => Object.entries(byField).map((pair) => pair.join('='));
   return {
     ...feed,

@@ -4,7 +4,7 @@ import type { ColumnSample, ReadingOptions } from '../../api.ts';
 import { Failure } from '../../components/states.tsx';
 import { TextField } from '../../components/text-field.tsx';
 import { countOf } from '../../format.ts';
-import { nameOfUse, USES } from '../../option-names.ts';
+import { USES } from '../../option-names.ts';
 import { usesIn, withUse } from './choices.ts';
 import type { Trial } from './trial.ts';
 
@@ -28,11 +28,8 @@ export function Columns({ trial: { columns, preview }, reading, onReading, error
     columns.map(({ column }) => column),
   );
   const uses = new Map(columns.map(({ column }) => [column, chosen.get(column) ?? found.get(column) ?? '']));
-  const likely = new Map(
-    files.flatMap(({ suggestions = [] }) => suggestions.map(({ column, field }) => [column, field])),
-  );
   const matters = (column: string): boolean =>
-    chosen.has(column) || likely.has(column) || !['', 'attribute', 'ignored'].includes(uses.get(column) ?? '');
+    chosen.has(column) || !['', 'attribute', 'ignored'].includes(uses.get(column) ?? '');
   const shown = columns.filter(({ column }, at) => showsAll || at < ALWAYS_SHOWN || matters(column));
   const formats = new Set(
     files.map(({ format, encoding }) => [format.toUpperCase(), encoding ?? []].flat().join(', ')),
@@ -52,7 +49,6 @@ export function Columns({ trial: { columns, preview }, reading, onReading, error
             use={uses.get(column) ?? ''}
             chosen={chosen.get(column)}
             found={found.get(column)}
-            likely={chosen.has(column) ? undefined : likely.get(column)}
             onUse={(use) => onReading(withUse(reading, uses, column, use))}
           />
         ))}
@@ -79,14 +75,13 @@ export function Columns({ trial: { columns, preview }, reading, onReading, error
 
 interface ColumnProps extends ColumnSample {
   use: string;
-  /** What the person said, what the dry run made of it, and what the column looks like. */
+  /** What the person said, and what the dry run made of it. */
   chosen: string | undefined;
   found: string | undefined;
-  likely: string | undefined;
   onUse(use: string): void;
 }
 
-function Column({ column, values, use, chosen, found, likely, onUse }: ColumnProps): JSX.Element {
+function Column({ column, values, use, chosen, found, onUse }: ColumnProps): JSX.Element {
   const isStock = use.startsWith(STOCK);
   const choice = isStock ? STOCK : use;
   return (
@@ -119,11 +114,6 @@ function Column({ column, values, use, chosen, found, likely, onUse }: ColumnPro
           />
         )}
         {chosen === 'warehouse' && found === 'ignored' && <p class="quiet">It counts only beside a stock quantity.</p>}
-        {likely && (
-          <button type="button" class="suggestion" onClick={() => onUse(likely)}>
-            Read as: {nameOfUse(likely)}?
-          </button>
-        )}
       </div>
     </li>
   );

@@ -1,19 +1,21 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ImportReport, ReadingOptions } from '../../api.ts';
 import { Confirm } from '../../components/confirm.tsx';
 import { countOf, formatTime, notesOnReplacing, notesOnSource } from '../../format.ts';
 import { refine } from '../../location.ts';
 import { useAction } from '../../requests.ts';
 import { ChangeTable } from '../feeds/changes.tsx';
+import { ReadingList } from '../feeds/reading-list.tsx';
 import { Counts, Hold, Notes, Remarks } from '../feeds/report.tsx';
-import { type Choices, queryOf, saysAnything } from './choices.ts';
+import { type Choices, type Picks, queryOf, readingOf, saysAnything, withAnswers } from './choices.ts';
 import { Columns } from './columns.tsx';
 import { Files } from './files.tsx';
 import { upload } from './jobs.ts';
 import { OPTIONS_WITH_FIELDS, Options } from './options.tsx';
 import { OwnWords } from './own-words.tsx';
 import { Progress } from './progress.tsx';
+import { Questions } from './questions.tsx';
 import { type Trial, useTrial } from './trial.ts';
 
 interface Props {
@@ -26,14 +28,17 @@ interface Props {
 /** Runs again after every change, and nothing is imported without a dry run of the same choices. */
 export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Element {
   const trial = useTrial(files, choices);
-  const { report, preview, error, isLoading } = trial;
+  const { report, preview, error, isLoading, questions = [] } = trial;
+  const [picks, setPicks] = useState<Picks>(new Map());
+  const answer = (): void => onChoices(withAnswers(choices, questions, picks));
 
   // Saved options show in the fields. The first change makes them the person's own, so that any can be taken away.
-  const saved =
-    preview?.usesSaved && !choices.ignoreSaved && trial.source === choices.source ? preview.options : undefined;
-  const reading = saved ?? choices.reading;
+  // While a question is open they hold its proposal too, which must not become an answer unseen.
+  const showsSaved = !choices.ignoreSaved && trial.source === choices.source && questions.length === 0;
+  const saved = preview?.usesSaved && showsSaved ? preview.options : undefined;
+  const reading = readingOf(choices, saved);
   const onReading = (changed: ReadingOptions): void =>
-    onChoices({ ...choices, reading: changed, ignoreSaved: choices.ignoreSaved || saved !== undefined });
+    onChoices({ ...choices, reading: changed, answers: {}, ignoreSaved: choices.ignoreSaved || saved !== undefined });
 
   const starting = useAction(async () => {
     const isWorthSaving = report?.source !== 'default' && (choices.ignoreSaved || saysAnything(choices.reading));
@@ -47,18 +52,29 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
 
   // The click that leaves a field also starts a dry run, and has to wait for it.
   const [step, setStep] = useState<'choosing' | 'waiting' | 'asking'>('choosing');
+  // That click answers only the questions that were on the screen.
+  const seen = useRef<string[]>([]);
   useEffect(() => {
     if (step !== 'waiting' || isLoading) return;
+    if (questions.length > 0) {
+      const answered = seen.current.splice(0);
+      if (questions.every(({ text }) => answered.includes(text))) return answer();
+      setStep('choosing');
+      return document.querySelector('.questions')?.scrollIntoView({ block: 'center' });
+    }
     const asks = report && doubtsAbout(report).length > 0;
     setStep(asks ? 'asking' : 'choosing');
     if (!report) showError();
     else if (!asks) void starting.run();
-  }, [step, isLoading]);
+  }, [step, isLoading, choices]);
   useEffect(showError, [starting.error]);
 
   const places = [...OPTIONS_WITH_FIELDS, 'value', ...(trial.columns.length > 0 ? ['map'] : [])];
-  const errorAt = (option: string): string | undefined => (error?.option === option ? error.message : undefined);
-  const fileError = places.includes(error?.option ?? '') ? undefined : error;
+  // An error with questions says no more than they do.
+  const shownError = questions.length > 0 ? undefined : error;
+  const errorAt = (option: string): string | undefined =>
+    shownError?.option === option ? shownError.message : undefined;
+  const fileError = places.includes(error?.option ?? '') ? undefined : shownError;
   return (
     <div class="stack importing">
       <Files
@@ -67,6 +83,20 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
         error={starting.error ?? fileError?.message}
         onRetry={fileError?.canRetry ? trial.reload : undefined}
       />
+      {questions.length > 0 && (
+        <Questions {...{ questions, picks }} isStale={isLoading} onPicks={setPicks} onAnswer={answer} />
+      )}
+      {saysAnything(choices.answers) && (
+        <section class="card stack" aria-label="Answers">
+          <div class="row spread">
+            <h2>Your answers</h2>
+            <button type="button" class="as-link" onClick={() => onChoices({ ...choices, answers: {} })}>
+              Ask again
+            </button>
+          </div>
+          <ReadingList options={choices.answers} />
+        </section>
+      )}
       <div class="choices">
         <Options {...{ trial, choices, onChoices, reading, onReading, errorAt }} />
         {trial.columns.length > 0 && <Columns {...{ trial, reading, onReading }} error={errorAt('map')} />}
@@ -79,9 +109,12 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
           type="button"
           class="primary"
           disabled={step === 'waiting' || starting.isRunning}
-          onClick={() => setStep('waiting')}
+          onClick={() => {
+            seen.current = questions.map(({ text }) => text);
+            setStep('waiting');
+          }}
         >
-          Import
+          {questions.length > 0 ? 'Answer and import' : 'Import'}
         </button>
       </div>
       {step === 'asking' && report && (
@@ -116,8 +149,9 @@ function doubtsAbout(report: ImportReport): string[] {
   ];
 }
 
-function Summary({ report, progress, isLoading }: Trial): JSX.Element {
+function Summary({ report, progress, isLoading, questions }: Trial): JSX.Element {
   if (isLoading) return <Progress title="Dry run" progress={progress} />;
+  if (questions?.length) return <strong>{countOf(questions.length, 'question')} to answer</strong>;
   if (!report)
     return (
       <span>
@@ -147,7 +181,10 @@ function Report({ report, isStale }: { report: ImportReport; isStale: boolean })
           {formatTime(report.asOf)}
         </p>
       </div>
-      {report.held && <Hold report={report} title="The feed would be held, until you finish it under Feeds." />}
+      {report.questions.length > 0 && <p class="notice warn">This is with the first choice of each question.</p>}
+      {report.guard && (
+        <Hold report={{ ...report, questions: [] }} title="The feed would be held, until you finish it under Feeds." />
+      )}
       {report.run === 'undone' ? (
         <p class="notice warn">{doubtsAbout(report)}</p>
       ) : (

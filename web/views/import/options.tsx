@@ -17,6 +17,7 @@ const READING = {
   prefix: 'None',
   prefixFrom: '',
   warehouse: 'default',
+  warehouseFrom: '',
   chainOrder: '',
   sheet: 'Detect',
   columns: 'sku,name,price',

@@ -1,6 +1,6 @@
 /** The dry run of what is on screen. The last one stays while the next runs, so that nothing jumps under the pointer. */
 import { useRef, useState } from 'preact/hooks';
-import type { ColumnSample, ImportProgress, ImportReport, Preview, Refused } from '../../api.ts';
+import type { ColumnSample, ImportProgress, ImportReport, Preview, Question, Refused } from '../../api.ts';
 import { withFieldNames } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
 import { type Choices, queryOf } from './choices.ts';
@@ -14,6 +14,8 @@ export interface Trial {
   error?: { message: string; option: string | undefined; canRetry?: boolean } | null;
   /** The last that were known. They stay when a choice makes the files unreadable, so that it can be taken back. */
   columns: ColumnSample[];
+  /** Those of the report, or of the error. */
+  questions?: Question[] | undefined;
   progress: ImportProgress | null;
   isLoading: boolean;
   reload(): void;
@@ -35,6 +37,7 @@ export function useTrial(files: File[], choices: Choices): Trial {
       source: choices.source,
       report,
       preview,
+      questions: report?.questions ?? error?.questions,
       error: error && {
         message: withFieldNames(error.detail, error),
         option: error.option,

@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { createInterface, type Interface } from 'node:readline';
+import { type Question, type ReadingOptions, withChoice } from '../index.ts';
+import { tell } from './output.ts';
+import { numbered } from './text/questions.ts';
+
+/** The answers need a person, and files that can be read a second time, which a pipe cannot. */
+export function canAsk(paths: readonly string[]): boolean {
+  const isFile = (path: string): boolean => {
+    try {
+      return path !== '-' && statSync(path).isFile();
+    } catch {
+      // The import says what is wrong with it.
+      return false;
+    }
+  };
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY) && paths.every(isFile);
+}
+
+/** Asks a feed's questions on the terminal. */
+export class Prompt {
+  readonly #signal: AbortSignal;
+  #input: Interface | undefined;
+  #lines: AsyncIterator<string> | undefined;
+
+  constructor(signal: AbortSignal) {
+    this.#signal = signal;
+  }
+
+  /** The options of the answers, or `undefined` after Ctrl-C or Ctrl-D. */
+  async answers(questions: readonly Question[]): Promise<ReadingOptions | undefined> {
+    let answers: ReadingOptions = {};
+    for (const question of questions) {
+      const choice = await this.#choose(question);
+      if (!choice) return undefined;
+      answers = withChoice(answers, choice.options);
+      // The later questions are about the proposed sheets. Those that still matter will come again.
+      if (question.about === 'sheet' && choice !== question.choices[0]) break;
+    }
+    return answers;
+  }
+
+  close(): void {
+    this.#input?.close();
+  }
+
+  async #choose({ text, choices }: Question): Promise<Question['choices'][number] | undefined> {
+    // The terminal itself edits the line, so that Ctrl-C stays a signal.
+    this.#input ??= createInterface({ input: process.stdin, terminal: false, signal: this.#signal });
+    this.#lines ??= this.#input[Symbol.asyncIterator]();
+    for (const line of ['', text, ...choices.map(numbered)]) tell(line);
+    for (;;) {
+      process.stderr.write(`Choose 1 to ${choices.length}, or Enter for 1: `);
+      const { done, value } = await this.#lines.next();
+      if (done) return void tell('');
+      const choice = /^\s*\d*\s*$/.test(value) && choices[Number(value.trim() || 1) - 1];
+      if (choice) return choice;
+    }
+  }
+}

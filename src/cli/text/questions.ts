@@ -1,0 +1,18 @@
+import type { Question } from '../../index.ts';
+import { asFlags } from '../flags.ts';
+
+/** For a reader who answers by running the command again. */
+export function describeQuestions(questions: readonly Question[]): string[] {
+  if (questions.length === 0) return [];
+  return [
+    ...questions.flatMap((question) => [
+      question.text,
+      ...question.choices.flatMap((choice, at) => [numbered(choice, at), `       ${asFlags(choice.options)}`]),
+    ]),
+    'To answer, import it again with the flags of one choice from each question.',
+  ];
+}
+
+export function numbered({ text }: Question['choices'][number], at: number): string {
+  return `${String(at + 1).padStart(3)}. ${text}`;
+}
