@@ -1,5 +1,6 @@
 import type { Columns, RejectedRow, Row } from '../model/rows/row.ts';
 import type { ColumnSample, FileReading, ImportReport, Question, ReadingOptions } from '../model/schemas/index.ts';
+import type { Layout } from './layouts/layout.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
 export type FeedFile = string | { name: string; path: string } | { name?: string; bytes: AsyncIterable<Uint8Array> };
@@ -63,18 +64,24 @@ export interface RowChunk {
 
 /** An opened feed: every file exists and has a usable column. */
 export interface Feed {
-  /** A hash of the content and the given options, whatever the files are called. Stores know feeds by it. */
+  /** A hash of the content and the given and saved options, whatever the files are called. Stores know feeds by it. */
   readonly digest: string;
+  /** The same without the options that may be answers, where there are any. */
+  readonly bareDigest: string | undefined;
+  /** The caller has given such options. */
+  readonly hasAnswers: boolean;
+  /** Hashes of the files with the sheet that the caller names, and with none. They find a held feed that this one answers. */
+  readonly fileDigests: readonly [string, string];
   /** A hash of the content alone, of which the choice of a sheet is a part. */
   readonly contentDigest: string;
   /** The files are rejected rows of an earlier feed. */
   readonly isRejects: boolean;
   /** What its files leave in doubt. It is read as their first choices say. */
   readonly questions: Question[];
-  /** Those in effect: the proposals, over the given ones, over any that are saved or that rejected rows carry. */
+  /** Those in effect: the proposals, over the given ones, over any that are saved, pinned or that rejected rows carry. */
   readonly options: ReadingOptions;
-  /** What its files' headers are known by, for saving its options. */
-  readonly headerIds: readonly string[];
+  /** What saving its options would keep. */
+  readonly layout: Layout;
   readonly savedOptions: Exclude<ImportReport['savedOptions'], 'saved'>;
   /** In bytes. */
   readonly size: number;
@@ -94,7 +101,9 @@ export interface Feed {
    */
   read(time?: number): AsyncIterable<RowChunk>;
   /** The same files, read as these further questions propose; this very feed where none is new. Closing one closes all. */
-  asking(questions: readonly Question[]): Promise<Feed>;
+  asking(questions: readonly Question[], counted?: readonly FileReading[]): Promise<Feed>;
+  /** What it pins for its source, if anything. `counted` are its `files`, with the counts of their rows. */
+  pin(counted: readonly FileReading[]): Layout | null;
   /** Removes any temporary copy. */
   close(): Promise<void>;
 }

@@ -4,7 +4,7 @@ import type { ColumnSample, Question, ReadingOptions } from '../model/schemas/in
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { columnFinder } from './columns/header-names.ts';
-import { DEFAULT_SOURCE, type Feed, type FeedHeader, type FeedInput, type RowChunk } from './feed.ts';
+import { DEFAULT_SOURCE, type Feed, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReaders } from './formats.ts';
 import { type LocalFile, openLocalFile } from './input/local-file.ts';
@@ -12,6 +12,11 @@ import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
 import { asJsonLines } from './json/program-records.ts';
 import { openJsonLines } from './json/record-reader.ts';
+import { layered } from './layouts/layered.ts';
+import { answersOf, layoutOf, plainFlagsOf } from './layouts/layout.ts';
+import { lostColumns, lostValues } from './layouts/layout-questions.ts';
+import { isUnasked, pinOf } from './layouts/pin.ts';
+import { type KnownLayouts, type Remembered, remembered } from './layouts/remembered.ts';
 import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
@@ -19,7 +24,6 @@ import { prefixRow } from './prefix-row.ts';
 import { type Asked, openAsProposed, withProposals } from './questions.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
-import { headerIdOf, openAsSaved, type SavedLayout, unlessUnfit } from './saved-options.ts';
 import { checkScopes, optionsFor, questionsOf, unscoped } from './scopes.ts';
 import { withRowsSkipped } from './skip-rows.ts';
 
@@ -35,8 +39,11 @@ interface Reading {
   filesRead: LocalFile[];
   /** Those in effect. Rejected rows carry some of their own. */
   options: ReadingOptions;
-  header: FeedHeader;
+  carried: FeedLabel | null;
   isRejects: boolean;
+}
+
+interface Asking extends Reading {
   questions: Question[];
 }
 
@@ -49,42 +56,52 @@ interface OpenedFile {
 export async function openFeed(
   input: FeedInput,
   { signal, source, ...given }: OpeningOptions = {},
-  savedBy: (source: string) => Promise<readonly SavedLayout[]> = async () => [],
+  layoutsOf: (source: string) => Promise<KnownLayouts> = async () => ({}),
 ): Promise<Feed> {
   const spool = new Spool();
   try {
     const plainOptions = normaliseOptions(given);
     const files = await openFiles(input, spool, signal);
-    const readAs = (asked: Asked): Promise<Asked & { opened: Reading }> =>
+    const areRecords = 'records' in input;
+    const open = rememberingLast((options) => readingOf(files, areRecords, options, given));
+    const probe = async (options: ReadingOptions): Promise<FileReader[]> => {
+      const reading = await open(options).catch(unlessUnfit);
+      return reading && !reading.isRejects ? reading.readers : [];
+    };
+    const { saved, pins } = await layoutsOf(
+      source?.trim() || (headerOf(await probe(plainOptions)).source ?? DEFAULT_SOURCE),
+    );
+    // A program that passes records means what they say.
+    const kept = await remembered({ saved, pins: areRecords ? [] : pins }, given, probe);
+    const readAs = (asked: Asked): Promise<Asked & { opened: Asking }> =>
       openAsProposed(
         asked,
-        (stated) => readingOf(files, 'records' in input, normaliseOptions(stated), given),
+        async (stated) => {
+          const reading = await open(layered(kept.options, stated));
+          return { ...reading, questions: questionsAbout(reading, normaliseOptions(stated), kept, areRecords) };
+        },
         ({ questions }) => questions,
       );
-    const readWith = async (options: ReadingOptions) => {
-      const read = await readAs({ questions: [], options });
-      return { ...read, readers: read.opened.readers, stated: options };
-    };
-    const asGiven = readWith(plainOptions);
-    const plain = (await asGiven.catch(unlessUnfit))?.opened;
-    const layouts = plain?.isRejects ? [] : await savedBy(source?.trim() || (plain?.header.source ?? DEFAULT_SOURCE));
-    const hasHeader = plain?.readers.every(({ reading }) => !reading.isHeaderless) ?? false;
-    const saved = await openAsSaved(layouts, given, hasHeader, readWith);
-    const first = saved ?? (await asGiven);
     const hashes = files.map(({ hash }) => hash);
+    // Pins and proposals are left out, so that the same command finds the same feed whatever they are.
+    const { stated } = kept;
+    const [digest, bareDigest] = [stated, normaliseOptions(plainFlagsOf(stated))].map((its) => digestOf([hashes, its]));
+    const digestWith = (sheet: string | undefined): string => digestOf([hashes, { sheet }]);
     const feedOf = ({ opened, ...asked }: Asked & { opened: Reading }): Feed => {
-      const { readers, filesRead, options, header, isRejects } = opened;
+      const { readers, filesRead, options, carried, isRejects } = opened;
       const feed: Feed = {
-        // Proposals are left out, so that the same command finds the same feed whatever they are.
-        digest: digestOf([hashes, first.stated]),
-        contentDigest: digestOf([hashes, { sheet: first.stated.sheet }]),
+        digest: digest as string,
+        bareDigest: bareDigest === digest ? undefined : bareDigest,
+        hasAnswers: Object.keys(answersOf(plainOptions)).length > 0,
+        fileDigests: [digestWith(stated.sheet), digestWith(undefined)],
+        contentDigest: digestWith(isRejects ? stated.sheet : options.sheet),
         isRejects,
         questions: asked.questions,
         options,
-        headerIds: readers.map(headerIdOf),
-        savedOptions: saved ? 'used' : layouts.length > 0 ? 'other-header' : null,
+        layout: layoutOf(readers, options),
+        savedOptions: isRejects ? null : useOf(kept, plainOptions),
         size: sizeOf(files),
-        header,
+        header: carried ? { source: carried.source } : headerOf(readers),
         files: readers.map(({ reading }) => reading),
         columns: readers.flatMap(({ columns }) => columns ?? []),
         tables: new Map(readers.flatMap(({ reading, table }) => (table ? [[reading.file, table]] : []))),
@@ -93,15 +110,17 @@ export async function openFeed(
         ),
         samples: () => samplesIn(readers),
         read: (time) => readFiles(filesRead, readers, time, options, signal),
-        async asking(questions) {
-          const more = withProposals(asked, questions);
+        async asking(questions, counted = []) {
+          const lost = kept.pin ? lostValues(kept.pin.layout, readers, counted, options) : [];
+          const more = withProposals(asked, [...(isUnasked(kept.pin) ? [] : questions), ...lost]);
           return more === asked ? feed : feedOf(await readAs(more));
         },
+        pin: (counted) => (isRejects || areRecords ? null : pinOf(readers, counted, options, kept.pin)),
         close: () => spool.remove(),
       };
       return feed;
     };
-    return feedOf(first);
+    return feedOf(await readAs({ questions: [], options: plainOptions }));
   } catch (error) {
     await spool.remove();
     throwIfAborted(signal);
@@ -145,10 +164,48 @@ async function readingOf(
   for (const { reader } of opened) each.push('open' in reader ? await reader.open(options) : reader);
   const filesRead = opened.map(({ file }) => file);
   const readers = withRowsSkipped(withTranslations(each, filesRead), isRejects ? {} : options);
-  const questions = isRejects ? [] : questionsOf(readers);
-  requireNamedColumns(readers, isRejects ? unscoped(stated) : checkScopes(readers, stated), carried?.options ?? {});
-  const header = carried ? { source: carried.source } : headerOf(readers);
-  return { readers, filesRead, options, header, isRejects, questions };
+  return { readers, filesRead, options, carried, isRejects };
+}
+
+/** Looking for a layout opens the files several times, and mostly with the same options. */
+function rememberingLast(open: (options: ReadingOptions) => Promise<Reading>): typeof open {
+  let last: { key: string; reading: Promise<Reading> } | undefined;
+  return (options) => {
+    const key = JSON.stringify(options);
+    if (last?.key !== key) last = { key, reading: open(options) };
+    return last.reading;
+  };
+}
+
+/** Files that cannot be read in one way may be readable in another. */
+function unlessUnfit(error: unknown): undefined {
+  if (error instanceof PartlineError && (error.code.startsWith('FEED_') || error.option === 'sheet')) return undefined;
+  throw error;
+}
+
+/** Also requires the columns that are `stated`, by the caller or a proposal. Those that a source remembers may have gone. */
+function questionsAbout(
+  { readers, options, carried, isRejects }: Reading,
+  stated: ReadingOptions,
+  { saved, pin, stated: saidBefore }: Remembered,
+  areRecords: boolean,
+): Question[] {
+  const layout = isRejects || areRecords ? undefined : (pin ?? saved)?.layout;
+  // These come first, since their proposals settle what the readers would ask about the same fields.
+  const lost = layout ? lostColumns(layout, readers, layered(saidBefore, stated)) : [];
+  const questions = lost.length > 0 || isRejects ? lost : questionsOf(readers);
+  const named = isRejects ? unscoped(stated) : checkScopes(readers, stated);
+  requireNamedColumns(
+    readers,
+    isRejects ? named : { ...named, prefixFrom: options.prefixFrom },
+    carried?.options ?? {},
+  );
+  return isUnasked(pin) ? lost : questions;
+}
+
+function useOf({ saved, hasSaved, options }: Remembered, given: ReadingOptions): Feed['savedOptions'] {
+  if (hasSaved) return saved ? 'used' : 'other-header';
+  return JSON.stringify(options) === JSON.stringify(given) ? null : 'used';
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {

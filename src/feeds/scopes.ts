@@ -8,6 +8,7 @@ import { PartlineError } from '../model/errors.ts';
 import { keyOf } from '../model/keys.ts';
 import type { Question, ReadingOptions } from '../model/schemas/index.ts';
 import { checkName } from '../model/text.ts';
+import { withChoice } from '../model/with-choice.ts';
 import { quote } from './cells/cell.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { columnFinder, headerKey } from './columns/header-names.ts';
@@ -76,12 +77,8 @@ export function inScopeOf(askers: readonly FileReader[], all: readonly FileReade
     ({ options: its }) => its.map ?? its.extract ?? its.ignore ?? its.attributes,
   );
   if (!isOfColumns || (askers.length === all.length && !hasRival)) return question;
-  const isOneFile = new Set(all.map((reader) => scopeOf(reader).file)).size === 1;
-  const names = askers.map((reader) => {
-    const { file, sheet } = scopeOf(reader);
-    if (sheet === undefined || reader.reading.sheet === undefined) return spelled(file);
-    return spelled(isOneFile ? sheet : `${file} [${sheet}]`);
-  });
+  const isOneFile = areOfOneFile(all);
+  const names = askers.map((reader) => scopeNameOf(reader, isOneFile));
   const inEach = (text: string): string[] => names.map((name) => `${name}!${text}`);
   const choices = question.choices.map(({ text, options }) => ({ text, options: renamed(options, inEach, inEach) }));
   const place = isOneFile ? `In the sheet${names.length > 1 ? 's' : ''}` : 'In';
@@ -90,6 +87,30 @@ export function inScopeOf(askers: readonly FileReader[], all: readonly FileReade
     text: `${place} ${examplesOf(names.map((name) => basename(name)))}: ${question.text}`,
     choices,
   };
+}
+
+/** One set of options that gives each of these readers its `own` column options, and the others none. */
+export function forReaders(
+  each: readonly { reader: FileReader; own: ReadingOptions }[],
+  all: readonly FileReader[],
+): ReadingOptions {
+  const isShared = each.length === all.length && new Set(each.map(({ own }) => JSON.stringify(own))).size === 1;
+  if (isShared) return each[0]?.own ?? {};
+  const isOneFile = areOfOneFile(all);
+  return each.reduce<ReadingOptions>((options, { reader, own }) => {
+    const inScope = (text: string): string[] => [`${scopeNameOf(reader, isOneFile)}!${text}`];
+    return withChoice(options, renamed(own, inScope, inScope));
+  }, {});
+}
+
+function areOfOneFile(readers: readonly FileReader[]): boolean {
+  return new Set(readers.map((reader) => scopeOf(reader).file)).size === 1;
+}
+
+function scopeNameOf(reader: FileReader, isOneFile: boolean): string {
+  const { file, sheet } = scopeOf(reader);
+  if (sheet === undefined || reader.reading.sheet === undefined) return spelled(file);
+  return spelled(isOneFile ? sheet : `${file} [${sheet}]`);
 }
 
 /**

@@ -162,8 +162,8 @@ describe('a list without a header', () => {
 
   test('is read with the columns that its source has saved', async () => {
     const options = { columns: ['ean', 'name', 'sku', 'weight', 'price'] };
-    const { headerIds } = (await readFeed(text, options)).feed;
-    const feed = await openFeed({ files: [fileOf(text)] }, {}, async () => [{ headerIds, options } as never]);
+    const { layout } = (await readFeed(text, options)).feed;
+    const feed = await openFeed({ files: [fileOf(text)] }, {}, async () => ({ saved: [layout] }));
     await feed.close();
     expect(feed.savedOptions).toBe('used');
   });

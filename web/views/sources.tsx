@@ -93,7 +93,7 @@ function Card(props: SourceProps): JSX.Element {
         />
         {props.mayWrite && <Settings {...props} />}
       </div>
-      {props.source.savedOptions.length > 0 && <Saved {...props} />}
+      {props.source.savedOptions.length + props.source.pins.length > 0 && <Saved {...props} />}
     </section>
   );
 }
@@ -149,12 +149,18 @@ function Settings({ source, onChange }: SourceProps): JSX.Element {
 }
 
 function Saved({ source, mayWrite, onChange }: SourceProps): JSX.Element {
-  const headers = countOf(source.savedOptions.length, 'header');
+  const pinned = source.pins.map(({ tables, options }) => {
+    return { columns: tables[0]?.columns.slice(0, 12).map(({ column }) => column) ?? [], options };
+  });
+  // Saved options win over the pin for the same header.
+  const isSaved = (columns: string[]): boolean => source.savedOptions.some((one) => `${one.columns}` === `${columns}`);
+  const layouts = [...source.savedOptions, ...pinned.filter(({ columns }) => !isSaved(columns))];
+  const headers = countOf(layouts.length, 'header');
   return (
     <details>
       <summary>Saved options, for {headers}</summary>
       <div class="stack">
-        {source.savedOptions.map(({ columns, options }, at) => (
+        {layouts.map(({ columns, options }, at) => (
           <div key={at} class="stack inset">
             <p>For files with {listOf(columns.filter(Boolean), 'and')}:</p>
             <ReadingList options={options} />

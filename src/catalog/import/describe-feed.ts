@@ -8,9 +8,6 @@ import type { FeedDescription } from '../journal/register.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import type { Shard } from '../tasks/shard.ts';
 
-/** Of the header that saved options are for, so many columns are kept to show people which header it is. */
-const COLUMNS_SHOWN = 12;
-
 /** What an import has in hand before it reads any row. */
 export interface OpenedFeed {
   feed: Feed;
@@ -25,7 +22,7 @@ export function previewOf({ options, savedOptions, files, isRejects, samples }: 
 
 /** The feed's source, time and kind: what the caller says, else what the files say. */
 export function describeFeed(feed: Feed, options: ImportOptions): FeedDescription {
-  const { header, digest, contentDigest, files, isRejects } = feed;
+  const { header, digest, bareDigest, contentDigest, fileDigests, files, isRejects } = feed;
   if (options.full && header.full === false) {
     throw invalidOption(
       'full',
@@ -62,16 +59,16 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     );
   }
   const counter = header.counter ?? null;
-  const columns = (files[0]?.columns ?? []).slice(0, COLUMNS_SHOWN).map(({ column }) => column);
   return {
     source: checkName('source', source ?? DEFAULT_SOURCE),
     time,
     full,
     counter,
-    digest,
-    contentDigest,
+    ...{ digest, bareDigest, contentDigest, fileDigests },
+    isBare: !feed.hasAnswers && !options.ignoreSaved,
+    asks: feed.questions.length > 0,
     files: files.map(({ file }) => file),
-    layout: { headerIds: feed.headerIds, columns, options: feed.options },
+    layout: feed.layout,
     save: options.save === true,
     force: options.force === true,
   };

@@ -12,9 +12,9 @@ import { recordFailure } from '../journal/failures.ts';
 import { Headers } from '../journal/headers.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { FeedDescription } from '../journal/register.ts';
-import { savedOptionsOf } from '../journal/saved-options.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { type Services, withNothingStored } from '../services.ts';
+import { knownLayouts } from '../sources/known-layouts.ts';
 import { mistypedAs } from '../sources/similar-names.ts';
 import { helpDeadTasks } from '../tasks/carry-out.ts';
 import { expireIfDue } from '../tasks/expiry.ts';
@@ -71,10 +71,11 @@ class Import {
     throwIfAborted(options.signal);
     const used = startMeter(this.#services.store);
     const shard = parseShard(options.shard);
-    const feed = await openFeed(input, options, async (source) => {
-      if (options.ignoreSaved) return [];
-      const view = await this.#readJournal();
-      return savedOptionsOf(view, await view.source(source));
+    const feed = await openFeed(input, options, async (name) => {
+      if (options.ignoreSaved) return {};
+      const [{ store }, view] = [this.#services, await this.#readJournal()];
+      const source = await view.source(name);
+      return { saved: knownLayouts(store, view, source, 'saves'), pins: knownLayouts(store, view, source, 'pins') };
     });
     const opened = { feed, shard, scratch: new Scratch(), options };
     let file: RejectsFile | null = null;

@@ -57,7 +57,8 @@ export async function readFeed(
     ...notices.report(),
     ...ofSource,
   };
-  const newFeed = { ...describeFeed(feed, options), columns, expected: importCounts(findings, NO_COUNTS) };
+  const pin = rows > rejections.count ? feed.pin(files) : null;
+  const newFeed = { ...describeFeed(feed, options), columns, pin, expected: importCounts(findings, NO_COUNTS) };
   return {
     ...given,
     feed,

@@ -95,7 +95,7 @@ export async function stage(job: StagingJob): Promise<Staged> {
     const refusedBefore = refused.size;
     const staging = new Staging({ ...job, feed }, refused);
     const staged = await Sorter.using((sorter) => staging.run(sorter));
-    if (refusedBefore === 0 && rounds-- > 0) feed = await feed.asking(staging.questions());
+    if (refusedBefore === 0 && rounds-- > 0) feed = await feed.asking(staging.questions(), staged.files);
     if (feed !== staged.feed) refused.clear();
     else if (refused.size === refusedBefore) return staged;
   }

@@ -9,7 +9,7 @@ import { type FeedRecord, isLive } from './feed-record.ts';
 import { feedClosed, isKept, stateOf } from './feed-state.ts';
 import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
-import { saveOptions } from './saved-options.ts';
+import { putInForce } from './saved-options.ts';
 import { headsAmong, seriesOf } from './series.ts';
 import { allHeads, skippingOf } from './skipped-rows.ts';
 
@@ -21,7 +21,7 @@ interface Admission {
 }
 
 const WHY_CLOSED: Partial<Record<FeedState, string>> = {
-  superseded: 'another full feed of its source has gone in since it was held',
+  superseded: 'another full feed of its source has gone in since it was held, or its files have come again',
   expired: 'it was held for longer than feeds are kept',
   undone: 'it has been undone',
   failed: 'its import failed',
@@ -34,8 +34,8 @@ export async function admit(commit: CommitBuilder, given: FeedRecord, admission:
     await takeOut(commit, replaced, [given]);
     commit.reopen(replaced, { undo: commit.finishedTask(state.lastStep + 1) });
   }
-  const record = await saveOptions(commit, given);
-  commit.index(record.content, record);
+  const record = await putInForce(commit, await putInForce(commit, given, 'saves'), 'pins');
+  if (record.content) for (const hash of [record.content, record.bareIdentity]) commit.index(hash, record);
   const isFirst = !(await view.source(record.source))?.isIn;
   if (isFirst || replaced) commit.amendSource(record.source, { isIn: true });
   const intake = commit.openTask(
@@ -96,7 +96,8 @@ export async function beginUndo(view: JournalView, feed: number): Promise<Commit
   const commit = new CommitBuilder(view);
   const earlier = await readingToRestore(view, record);
   const restored = earlier && commit.reopen(earlier, { undo: undefined });
-  if (restored) for (const hash of [restored.identity, restored.content]) commit.index(hash, restored);
+  if (restored)
+    for (const hash of [restored.identity, restored.bareIdentity, restored.content]) commit.index(hash, restored);
   await takeOut(commit, record, restored ? [restored] : []);
   const undo = record.intake
     ? commit.openTask(

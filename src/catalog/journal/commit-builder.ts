@@ -62,6 +62,11 @@ export class CommitBuilder {
     this.amendSource(name, { source: keyOf(name), lastFeed: held?.lastFeed ?? 0, known, ...fields });
   }
 
+  /** As this commit leaves it so far. */
+  async source(name: string): Promise<Partial<SourceRecord>> {
+    return { ...(await this.view.source(name)), ...this.#amendments.get(`source${sourceName(name)}`)?.fields };
+  }
+
   amendSource(name: string, fields: Partial<SourceRecord>): void {
     this.#set('source', sourceName(name), fields);
   }

@@ -1,13 +1,13 @@
 /** What the store keeps about each feed for good. The runs that it refers to are removed when the feed expires. */
 import type { Edition } from '../../feeds/feed.ts';
-import type { SavedLayout } from '../../feeds/saved-options.ts';
+import type { Layout } from '../../feeds/layouts/layout.ts';
 import { keyOf } from '../../model/keys.ts';
 import { REPORT } from '../../model/merging/delisting.ts';
 import { type FeedOrder, stampOf } from '../../model/merging/stamps.ts';
 import type { Coverage, Origin } from '../../model/rows/entry.ts';
 import type { ImportCounts } from '../../model/schemas/index.ts';
 import type { RunRef } from '../runs/pages.ts';
-import type { SavedByFeed } from './source-record.ts';
+import type { LayoutRef } from './source-record.ts';
 import type { Task } from './task-record.ts';
 
 const FILE_NAMES_KEPT = 20;
@@ -27,6 +27,8 @@ export interface FeedRecord extends Numbered, FeedOrder {
   kind: 'feed';
   /** A hash of its source, given time, kind, content and reading options. It tells that an import is a repeat. */
   identity: string;
+  /** The identity that it would have had without answers, if that is another. The same files are known by it too. */
+  bareIdentity?: string | undefined;
   /** The same hash without kind and options, which all readings of one dated file share. An undated feed has none. */
   content?: string | undefined;
   /** Of an undated feed: the time to give it instead, should the clock that dated it prove to have been far ahead. */
@@ -47,8 +49,13 @@ export interface FeedRecord extends Numbered, FeedOrder {
   replaces?: number | undefined;
   /** Nobody imported it: Partline made it from the kept feed that it replaces. */
   isRestated?: true | undefined;
-  /** The reading options that it saves for its source, and the ones that they have taken the place of. */
-  saves?: { layout: SavedLayout; displaced: SavedByFeed[] } | undefined;
+  /** The layouts that it saves and pins for its source, each with those that it has taken the place of. */
+  saves?: { layout: Layout; displaced: LayoutRef[] } | undefined;
+  pins?: FeedRecord['saves'];
+  /** Of a feed that was held: a hash of the options in effect. The same command may be read by another pin later. */
+  readAs?: string | undefined;
+  /** It was held for questions, and its files have come again as another feed. */
+  isSuperseded?: true;
   /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
   isInherited?: true;
   bmecat?: BmecatRecord | undefined;

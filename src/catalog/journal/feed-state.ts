@@ -35,7 +35,7 @@ export function stateOf(view: JournalView, record: ImportRecord): FeedState {
     return record.intake.finishedAt && !isFollowed ? 'finished' : 'unfinished';
   }
   if (record.isInherited && !record.entries) return 'unfinished';
-  if (record.full && isSuperseded(view, record)) return 'superseded';
+  if (record.isSuperseded || (record.full && isSuperseded(view, record))) return 'superseded';
   return isKept(view, record) ? 'held' : 'expired';
 }
 

@@ -8,7 +8,7 @@ import { type FeedRecord, isLive } from './feed-record.ts';
 import { hasExpired } from './feed-state.ts';
 import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
-import { areOptionsInForce } from './saved-options.ts';
+import { isInForce, type LayoutKind } from './saved-options.ts';
 
 /** `null` where the feed is out by now, as when another process has restated it first. */
 export async function restate(
@@ -20,14 +20,16 @@ export async function restate(
   const replaced = await view.requireFeed(feed);
   if (!isLive(replaced) || hasExpired(view, replaced)) return null;
   const commit = new CommitBuilder(view);
-  const { saves } = replaced;
+  const takenOver = async (kind: LayoutKind): Promise<FeedRecord['saves']> =>
+    replaced[kind] && (await isInForce(view, replaced, kind)) ? { ...replaced[kind], displaced: [] } : undefined;
   const record = commit.add<FeedRecord>({
     ...replaced,
     ...commit.number(replaced.source),
     ...changes,
     isRestated: true,
     intake: undefined,
-    saves: saves && (await areOptionsInForce(view, replaced)) ? { ...saves, displaced: [] } : undefined,
+    saves: await takenOver('saves'),
+    pins: await takenOver('pins'),
   });
   if (record.content) commit.index(record.identity, record);
   await admit(commit, record, { shards: 1, replaced, follows });

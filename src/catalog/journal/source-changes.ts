@@ -39,7 +39,8 @@ export async function beginRemoval(
   state.epoch++;
   Object.assign(state, clearFailure(state, source)?.state);
   if (view.ranks().has(source)) putRank(commit, source, 0, step);
-  commit.amendSource(source, { known: null, isIn: false, newest: -1, expected: null, saved: null, base: null });
+  const forgotten = { known: null, expected: null, saved: null, pinned: null, base: null };
+  commit.amendSource(source, { ...forgotten, isIn: false, newest: -1 });
   return change;
 }
 

@@ -1,4 +1,4 @@
-import type { SavedLayout } from '../../feeds/saved-options.ts';
+import type { Layout } from '../../feeds/layouts/layout.ts';
 import type { Key } from '../../model/keys.ts';
 import type { Stamp } from '../../model/merging/stamps.ts';
 import type { RunRef } from '../runs/pages.ts';
@@ -15,13 +15,17 @@ export interface SourceRecord {
   /** Some feed of it has gone in, and is not undone. */
   isIn?: boolean;
   expected?: { every: string; since: number } | null;
-  /** Newest first. Read them with `savedOptionsOf`, since the feed that saved one may have been undone. */
-  saved?: SavedByFeed[] | null;
+  /** Newest first. Read both with `knownLayouts`, since the feed of a layout may have been undone. */
+  saved?: LayoutRef[] | null;
+  /** Missing where its last feed is from before there were pins. */
+  pinned?: LayoutRef[] | null;
+  /** Its last feeds that were held for questions, each with the digest of its files. */
+  asking?: { feed: number; digest: string }[] | undefined;
   /** Its *base*: a run with the contributions of its expired feeds, merged; and the newest stamp among those feeds. */
   base?: { accounts: RunRef; newest: Stamp } | null | undefined;
 }
 
-export interface SavedByFeed extends SavedLayout {
-  /** Missing in older records of format 2. */
+/** The layout is in its feed's record. Older records of format 2 have it here, and some of them name no feed. */
+export interface LayoutRef extends Partial<Layout> {
   feed?: number;
 }

@@ -32,7 +32,7 @@ export async function setSource(services: Services, given: string, options: Sour
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
     const commit = new CommitBuilder(view);
-    await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null }) });
+    await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null, pinned: null }) });
     if (rank !== undefined) await setRank(commit, name, rank);
     return commit.build();
   });

@@ -7,10 +7,10 @@ import { isFarAhead } from '../journal/clock.ts';
 import { type FeedRecord, isAllRejected, isIn, newestOf } from '../journal/feed-record.ts';
 import { summaryOf } from '../journal/feed-state.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { savedOptionsOf } from '../journal/saved-options.ts';
 import { openSourceChanges } from '../journal/source-changes.ts';
 import type { SourceRecord } from '../journal/source-record.ts';
 import type { Services } from '../services.ts';
+import { knownLayouts } from './known-layouts.ts';
 import { namesCloseTo } from './similar-names.ts';
 
 /** By key. One whose removal is not finished is still among them. */
@@ -28,6 +28,13 @@ export async function listSources({ store, journal }: Services): Promise<Source[
     if (name === undefined) continue;
     const last = newest.get(source);
     const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
+    const { savedOptions, pins }: Pick<Source, 'savedOptions' | 'pins'> = { savedOptions: [], pins: [] };
+    for await (const { columns, options } of knownLayouts(store, view, record, 'saves'))
+      savedOptions.push({ columns, options });
+    for await (const { tables = [], options } of knownLayouts(store, view, record, 'pins')) {
+      if (tables[0]?.columns.length)
+        pins.push({ tables: tables.map(({ sheet, columns }) => ({ sheet, columns })), options });
+    }
     sources.push({
       source: name,
       rank: view.ranks().get(source)?.[0] ?? 0,
@@ -35,7 +42,8 @@ export async function listSources({ store, journal }: Services): Promise<Source[
       lastFeed: last ? summaryOf(view, last) : null,
       expectEvery: expected?.every ?? null,
       overdue: isOverdue(record, newestNews.get(source)),
-      savedOptions: (await savedOptionsOf(view, record)).map(({ columns, options }) => ({ columns, options })),
+      savedOptions,
+      pins,
       similarSources: namesCloseTo(name, older),
       unfinished: change !== undefined,
     });

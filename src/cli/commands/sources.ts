@@ -24,7 +24,14 @@ const COLUMNS: Column<Source>[] = [
     title: 'Saved options',
     cell: ({ savedOptions }) => savedOptions.map(({ options }) => asFlags(options) || 'none').join(' | '),
   },
+  { title: 'Pins', cell: ({ pins }) => pins.map(describePin).join(' | '), maxWidth: 80 },
 ];
+
+/** Its answers; without any, the columns that it reads. */
+function describePin({ tables, options }: Source['pins'][number]): string {
+  const read = tables[0]?.columns.filter(({ field }) => field !== 'attribute' && field !== 'ignored') ?? [];
+  return asFlags(options) || read.map(({ column }) => column).join(', ');
+}
 
 export function addSources(program: Command, run: WithCatalog): void {
   program

@@ -20,7 +20,7 @@ const STATES: Record<Exclude<FeedState, 'failed'>, [state: string, counts: strin
   unfinished: ['is not finished', 'So far it has'],
   finished: ['is finished', 'It has'],
   held: ['is held', 'If finished, it has'],
-  superseded: ['was held until another full feed of its source went in', 'It would have had'],
+  superseded: ['was held until another feed of its source took its place', 'It would have had'],
   expired: ['was held until the keep time was over', 'It would have had'],
   undoing: ['is being undone', 'It had'],
   undone: ['is undone', 'It had'],

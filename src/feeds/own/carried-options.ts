@@ -4,8 +4,7 @@ import { keyOf } from '../../model/keys.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { columnFinder } from '../columns/header-names.ts';
-import { normaliseOptions, overlaid } from '../reading-options.ts';
+import { layered } from '../layouts/layered.ts';
 import { CARRIED, type FeedLabel, labelText, parseLabel } from './feed-label.ts';
 import { FEED_COLUMN } from './own-columns.ts';
 
@@ -34,16 +33,5 @@ export function requireOneFeed(first: LabelledRow, other: LabelledRow): void {
 
 /** The given options win, field by field and column by column. Those for a file's layout are left out. */
 export function overridden(carried: ReadingOptions, all: ReadingOptions): ReadingOptions {
-  const given: ReadingOptions = Object.fromEntries(
-    CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]]),
-  );
-  const { map = {}, extract, value, ignore = [], attributes = [] } = normaliseOptions(given);
-  const findNamed = columnFinder([...Object.values(map), ...ignore, ...attributes]);
-  const isOpen = (column: string): boolean => findNamed(column) < 0;
-  const mapped = Object.fromEntries(Object.entries(carried.map ?? {}).filter(([, column]) => isOpen(column)));
-  return normaliseOptions({
-    ...overlaid({ ...carried, map: mapped }, { ...given, map, extract, value }),
-    ignore: [...(carried.ignore ?? []).filter(isOpen), ...ignore],
-    attributes: [...(carried.attributes ?? []).filter(isOpen), ...attributes],
-  });
+  return layered(carried, Object.fromEntries(CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]])));
 }

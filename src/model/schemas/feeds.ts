@@ -30,7 +30,7 @@ export const ColumnSample = z.object({
 });
 export type ColumnSample = z.infer<typeof ColumnSample>;
 
-const FileReading = z.object({
+export const FileReading = z.object({
   file: z.string(),
   format: z.string(),
   encoding: z.string().optional().describe('Of a text file. A code page can only be guessed.'),

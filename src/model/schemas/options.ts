@@ -23,7 +23,7 @@ export type OpenOptions = z.input<typeof OpenOptions>;
 
 export const Preview = z.object({
   options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or carried.'),
-  usesSaved: z.boolean().describe('Some of them are saved for the source.'),
+  usesSaved: z.boolean().describe('Some of them are saved or pinned for the source.'),
   files: ImportReport.shape.files,
   isRejects: z.boolean().describe('The files are rejected rows of an earlier feed.'),
   columns: z.array(ColumnSample).describe('Those that options can name, each from the first file that has it.'),
@@ -47,7 +47,7 @@ export const ImportOptions = Watched.extend({
   force: toggle('import the feed even if the guard would hold it, or it has been undone'),
   shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
   save: toggle("keep the reading options for this source's files with the same header"),
-  ignoreSaved: toggle("do not use the source's saved options"),
+  ignoreSaved: toggle("do not use the source's saved options and pins"),
   dryRun,
   rejects,
   onOpened: callback<Preview>(),
@@ -63,7 +63,7 @@ export type UndoOptions = z.input<typeof UndoOptions>;
 export const SourceOptions = Watched.extend({
   rank: whole(-1000, 1000, 'a higher rank wins over a newer feed, in everything but stock (at first: 0)'),
   expectEvery: text('time', 'call the source overdue when its newest feed is older, such as 36h or 1w; or never'),
-  forgetOptions: toggle('drop its saved reading options'),
+  forgetOptions: toggle('drop its saved reading options and pins'),
 });
 export type SourceOptions = z.input<typeof SourceOptions>;
 

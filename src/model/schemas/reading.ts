@@ -35,6 +35,7 @@ export const ReadingOptions = z.strictObject({
   headings: choice(['skip', 'keep'], 'what to do with rows that may be headings or parts'),
   separator: text('text', 'what parts several numbers in a cell, besides the usual signs; or the word space'),
   warehouseFrom: choice(['sheet'], "take each sheet's name as the warehouse of the stock that names none"),
+  sparse: list('list', 'price|stock|links', 'it is right that far fewer rows give this than last time'),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 

@@ -1,7 +1,7 @@
 /** What the calls about sources and corrections give. */
 import { z } from 'zod';
 import { CorrectionSummary } from './answers.ts';
-import { Change, changes, FeedSummary, written } from './feeds.ts';
+import { Change, changes, FeedSummary, FileReading, written } from './feeds.ts';
 import { ReadingOptions } from './reading.ts';
 
 const SavedOptions = z.object({
@@ -9,6 +9,11 @@ const SavedOptions = z.object({
   options: ReadingOptions,
 });
 export type SavedOptions = z.infer<typeof SavedOptions>;
+
+const Pin = z.object({
+  tables: z.array(z.object({ sheet: z.string().optional(), columns: FileReading.shape.columns })),
+  options: ReadingOptions.describe('The answers.'),
+});
 
 export const Source = z
   .object({
@@ -19,6 +24,7 @@ export const Source = z
     expectEvery: z.string().nullable(),
     overdue: z.boolean(),
     savedOptions: z.array(SavedOptions),
+    pins: z.array(Pin).describe('How each kind of its files was read, and will be.'),
     similarSources: z.array(z.string()).describe('Older sources whose names are nearly the same.'),
     unfinished: z.boolean().describe('A change of its rank, or its removal, is under way or was interrupted.'),
   })

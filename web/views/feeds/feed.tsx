@@ -18,7 +18,7 @@ import { useWatched } from './watch.ts';
 const EXPLANATIONS: Partial<Record<FeedState, string>> = {
   unfinished: 'It is being imported, or was cut off. If its counts stand still, it can be finished or undone.',
   held: 'Its rows went in before the store was migrated. Finishing it drops what it lacks.',
-  superseded: 'It was held until another full feed of its source went in, and has changed nothing.',
+  superseded: 'It was held until another feed of its source took its place, and has changed nothing.',
   expired: 'It was held until the keep time was over, and has changed nothing.',
   undoing: 'It is being taken out. If that was cut off, it can be completed.',
   undone: 'It was taken out or discarded, so what it counts is not in the catalog.',

@@ -109,7 +109,17 @@ export function saysAnything(reading: ReadingOptions): boolean {
 
 export function queryOf(choices: Choices): Query {
   const { reading, answers, remembers, ...feed } = choices;
-  const { map, extract, value, columns, ignore = [], attributes = [], skip = [], ...texts } = readingOf(choices);
+  const {
+    map,
+    extract,
+    value,
+    columns,
+    ignore = [],
+    attributes = [],
+    skip = [],
+    sparse = [],
+    ...texts
+  } = readingOf(choices);
   const pairs = (byField = {}): string[] => Object.entries(byField).map((pair) => pair.join('='));
   return {
     ...feed,
@@ -121,5 +131,6 @@ export function queryOf(choices: Choices): Query {
     ignore: [...ignore],
     attributes: [...attributes],
     skip: [...skip],
+    sparse: [...sparse],
   };
 }
