@@ -172,7 +172,7 @@ class Staging {
   }
 
   questions(): Question[] {
-    return [...this.#doubts.questions(this.#job.feed.options), ...this.#repeats.questions()];
+    return [...this.#doubts.questions(this.#job.feed), ...this.#repeats.questions()];
   }
 
   #feedColumns(): FeedColumns {

@@ -27,6 +27,15 @@ export function unknownWord(field: string, text: string, problem: string, exampl
   return new RowFault(cause, 'value', [field, text]);
 }
 
+/** In the option `value`, it stands for the figure in a cell: `price:{n} per roll={n}`. */
+export const ANY_FIGURE = '{n}';
+
+/** A text that is one figure among words, as that figure and as the pattern by which `value` knows it. */
+export function figureAmongWords(text: string): { figure: string; pattern: string } | undefined {
+  const [, before, figure, after] = /^(\D*)(\d(?:[\d.,]{0,30}\d)?)(\D*)$/.exec(text) ?? [];
+  return figure && /\p{L}/u.test(text) ? { figure, pattern: before + ANY_FIGURE + after } : undefined;
+}
+
 const BLANK_MARK = /^(?:#?n\/[ad]|#?н\/д|null|(?:\p{Sc} *)?[-–—]+)$/iu;
 
 /** A cell's trimmed text; `undefined` for a blank, `null` for "empty". */

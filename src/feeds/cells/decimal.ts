@@ -2,7 +2,7 @@ import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
 import { CURRENCY_CODES } from '../columns/header-names.ts';
 import { DATE_MARK } from '../reader.ts';
-import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
+import { AmbiguousCell, figureAmongWords, isBlankMark, quote, RowFault } from './cell.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
@@ -48,7 +48,10 @@ export function readDecimal(text: string, style: NumberStyle, what: string): str
   }
   const parts =
     loneMark !== undefined && style[loneMark] === 'thousands' ? GROUPED.exec(digits)?.groups : partsOf(digits);
-  if (parts === undefined) throw new RowFault(`The ${what} ${quote(text)} is not a number.`);
+  if (parts === undefined) {
+    const unread = [what, figureAmongWords(text)?.pattern ?? text] as const;
+    throw new RowFault(`The ${what} ${quote(text)} is not a number.`, undefined, unread);
+  }
   const whole = parts.group === undefined ? (parts.whole ?? '') : (parts.whole ?? '').replaceAll(parts.group, '');
   const fraction = parts.fraction === '-' ? '' : (parts.fraction ?? '');
   const plain = placePoint(whole + fraction, whole.length + Number(parts.exponent ?? 0));

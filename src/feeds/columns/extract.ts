@@ -3,7 +3,7 @@ import { invalidOption, type PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import type { Cell } from '../cells/cell.ts';
+import { ANY_FIGURE, type Cell, figureAmongWords } from '../cells/cell.ts';
 import { findColumn, isLinkRole, type Role } from './header-names.ts';
 
 /** A field that is cut out of another column. It is read as one more column, after the table's own. */
@@ -66,9 +66,13 @@ export function withOwnWords(
     !!separator && role !== 'chain' && (isLinkRole(role) || isNumberKind(role));
   const columns = roles.flatMap((role, at) => (fields.has(role) || isParted(role) ? [[role, at] as const] : []));
   if (columns.length === 0) return extract;
-  const meaningOf = (role: string, text: string): string | undefined =>
-    meanings.get(`${role}:${keyOf(text)}`) ??
-    (role === 'price' && ZERO.test(text) ? meanings.get('price:0') : undefined);
+  const hasPatterns = [...meanings.keys()].some((key) => key.includes(ANY_FIGURE));
+  const meaningOf = (role: string, text: string): string | undefined => {
+    const said = (words: string): string | undefined => meanings.get(`${role}:${keyOf(words)}`);
+    const among = hasPatterns ? figureAmongWords(text) : undefined;
+    const meaning = said(text) ?? (among && said(among.pattern)?.replace(ANY_FIGURE, among.figure));
+    return (role === 'price' && ZERO.test(meaning ?? text) ? said('0') : undefined) ?? meaning;
+  };
   return (given) => {
     const cells = extract?.(given) ?? [...given];
     for (const [role, at] of columns) {

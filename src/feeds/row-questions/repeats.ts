@@ -53,8 +53,11 @@ export class Repeats {
   questions(): Question[] {
     const { options, files } = this.#feed;
     if (options.repeats || this.#numbers <= FEW) return [];
-    const [first, ...others] = ['brand', 'currency', 'name', 'price'].filter((field) => this.#differences.has(field));
-    const { sku = '', values = [] } = this.#differences.get(first ?? '') ?? {};
+    const fields = ['brand', 'currency', 'name', 'price'].filter((field) => this.#differences.has(field));
+    const examples = fields.flatMap((field) => this.#differences.get(field) ?? []);
+    // Long names may differ only past what is shown of them.
+    const { sku = '', values = [] } =
+      examples.find(({ values }) => new Set(values.map(quote)).size > 1) ?? examples[0] ?? {};
     const twoBrands = this.#differences.get('brand')?.count ?? 0;
     const [earlier, later] = values.map(quote);
     const counts = (value = ''): string =>
@@ -74,8 +77,7 @@ export class Repeats {
       // That changes every number of the list, so it is proposed only where much of the list needs it.
       choices.splice(20 * twoBrands >= this.#rows ? 0 : 2, 0, { text, options: { prefixFrom: 'brand' } });
     }
-    const fields = [first, ...others].join(' or ');
-    const text = `${this.#numbers.toLocaleString('en')} numbers come again with another ${fields}: ${sku} has ${earlier} and ${later}. What counts?`;
+    const text = `${this.#numbers.toLocaleString('en')} numbers come again with another ${fields.join(' or ')}: ${sku} has ${earlier} and ${later}. What counts?`;
     return [{ about: 'repeats', text, choices }];
   }
 

@@ -3,8 +3,9 @@ import { keyOf } from '../../model/keys.ts';
 import { isRejected, type RejectedRow, type Row } from '../../model/rows/row.ts';
 import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { isPrintable } from '../../model/text.ts';
-import { quote } from '../cells/cell.ts';
+import { ANY_FIGURE, quote } from '../cells/cell.ts';
 import { isCurrencyCode } from '../cells/currency.ts';
+import type { Feed } from '../feed.ts';
 import { examplesOf } from '../questions.ts';
 
 /** What happens this often or less is not worth holding a feed for. */
@@ -65,16 +66,20 @@ export class ValueDoubts {
     }
   }
 
-  questions({ value = {} }: ReadingOptions): Question[] {
+  questions({ options: { value = {} }, files }: Feed): Question[] {
     return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
       const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
       const [first = ''] = texts.keys();
       switch (kind) {
-        case 'headings':
-          return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, [
-            ['Headings: leave them out', { headings: 'skip' }],
+        case 'headings': {
+          const choices: Choice[] = [
             ['Parts', { headings: 'keep' }],
-          ]);
+            ['Headings: leave them out', { headings: 'skip' }],
+          ];
+          // Losing parts is the worse mistake, so that is proposed only for a list that plainly has headings.
+          if (files.some(({ headings }) => headings)) choices.reverse();
+          return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, choices);
+        }
         case 'zero':
           if (rows <= FEW || 'price:0' in value) return [];
           return ask(`What does the price 0 mean? It is in ${count}: ${examples}`, [
@@ -94,8 +99,12 @@ export class ValueDoubts {
             ['The day', { dateOrder: 'dmy' }],
             ['The month', { dateOrder: 'mdy' }],
           ]);
-        default:
-          return wordQuestions(kind, texts, value);
+        default: {
+          if (kind !== 'currency' && !MEANINGS[kind]) return [];
+          const hasFigure = ([text]: [string, number]): boolean => text.includes(ANY_FIGURE);
+          const groups = [[...texts].filter(hasFigure), [...texts].filter((entry) => !hasFigure(entry))];
+          return groups.flatMap((group) => wordQuestions(kind, group, value));
+        }
       }
     });
   }
@@ -108,7 +117,7 @@ export class ValueDoubts {
 }
 
 /** A word that recurs is the supplier's way of saying something, in whatever language. A rare one is a slip. */
-function wordQuestions(field: string, texts: Cases['texts'], said: Readonly<Record<string, string>>): Question[] {
+function wordQuestions(field: string, texts: [string, number][], said: Readonly<Record<string, string>>): Question[] {
   const isCurrency = field === 'currency';
   const optionKey = (word: string): string => `${field}:${keyOf(word)}`;
   const counts = new Map<string, [word: string, rows: number]>();
@@ -128,7 +137,8 @@ function wordQuestions(field: string, texts: Cases['texts'], said: Readonly<Reco
       value: Object.fromEntries(words.map((word) => [optionKey(word), of ?? word])),
     });
     const codes = areApart ? LIKELY_CURRENCIES.get(keyOf(words[0] ?? '').replace(/\.$/, ''))?.split(' ') : [];
-    const meanings = MEANINGS[field] ?? (codes ?? []).map((code) => [code, code] as const);
+    const meanings = [...(MEANINGS[field] ?? codes?.map((code) => [code, code] as const) ?? [])];
+    if (words[0]?.includes(ANY_FIGURE)) meanings.unshift([ANY_FIGURE, `The figure ${ANY_FIGURE}, without the words`]);
     const count = rowsCounted(group.reduce((sum, [, rows]) => sum + rows, 0));
     const subject = words.length > 1 ? `do ${examplesOf(words)}` : `does ${quote(words[0] ?? '')}`;
     const place = field === 'quantity' ? 'stock' : field.replace('_', ' ');

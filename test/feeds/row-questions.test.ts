@@ -1,0 +1,330 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openCatalog } from '../../src/index.ts';
+import { fileOf, scratchPath } from '../support/files.ts';
+import { collect } from '../support/snapshot.ts';
+import { article, bmecat, details, tag } from './bmecat-files.ts';
+import { readFeed } from './read-feed.ts';
+import { savedWorkbook } from './workbooks.ts';
+
+/** A header, and the rows for the numbers from 1 to `count`. */
+const table = (header: string, rowOf: (n: number) => string, count = 20) =>
+  `${header}\n${Array.from({ length: count }, (_, at) => `${rowOf(at + 1)}\n`).join('')}`;
+
+async function newCatalog() {
+  const catalog = await openCatalog(':memory:');
+  onTestFinished(() => catalog.close());
+  return catalog;
+}
+
+async function imported(content: string | Buffer, options = {}) {
+  const catalog = await newCatalog();
+  const report = await catalog.import(fileOf(content), options);
+  const products = Object.fromEntries((await collect(catalog.export())).map((product) => [product.sku, product]));
+  return { catalog, report, products };
+}
+
+/** The file's one question, which must hold the feed; and its import after a choice, which must ask nothing more. */
+async function asked(content: string | Buffer, about: string, options = {}) {
+  const { report, products } = await imported(content, options);
+  expect(report).toMatchObject({ held: true, questions: [{ about }] });
+  expect(products).toEqual({});
+  const [question] = report.questions;
+  const after = async (choice: RegExp) => {
+    const chosen = question.choices.find(({ text }) => choice.test(text));
+    expect(chosen, JSON.stringify(question.choices)).toBeDefined();
+    const result = await imported(content, { ...options, ...chosen?.options });
+    expect(result.report).toMatchObject({ held: false, questions: [] });
+    return result;
+  };
+  return { ...question, report, after };
+}
+
+async function unasked(content: string | Buffer, options = {}) {
+  const result = await imported(content, options);
+  expect(result.report).toMatchObject({ held: false, questions: [] });
+  return result;
+}
+
+describe('numbers that come again', () => {
+  const boots = table('SKU,Name,Price', (n) => `K${n},Boot ${n} size 40,20.00\nK${n},Boot ${n} size 46,24.00`, 10);
+
+  test('with another name and price: the last row counts, or the first, or the name is the number', async () => {
+    const { text, choices, after } = await asked(boots, 'repeats');
+    expect(text).toMatch(/^10 numbers .* K1 has "Boot 1 size 40" and "Boot 1 size 46"/);
+    expect(choices[0].options).toEqual({ repeats: 'last' });
+    expect((await after(/last/)).products.K7).toMatchObject({ name: 'Boot 7 size 46', price: '24' });
+    expect((await after(/first/)).products.K7).toMatchObject({ name: 'Boot 7 size 40', price: '20' });
+    expect(choices.at(-1)?.options).toEqual({ map: { sku: 'Name', name: 'Name' } });
+  });
+
+  test('a finer column keeps them apart', async () => {
+    const barcode = (n: number) => 4006381333000 + 17 * n;
+    const rows = table('SKU,Name,Price,EAN', (n) => `K${n % 18},Boot,${n}.50,${barcode(n)}`, 22);
+    const { products } = await (await asked(rows, 'repeats', { map: { sku: 'SKU' } })).after(/"EAN"/);
+    expect(Object.keys(products)).toHaveLength(22);
+  });
+
+  test('in two currencies, the rows of one can be read', async () => {
+    const rows = table('SKU,Price,Currency', (n) => `K${n},10,€\nK${n},12,USD`, 10);
+    const { after } = await asked(rows, 'repeats');
+    const { products, report } = await after(/in EUR/);
+    expect(products.K3).toMatchObject({ price: '10', currency: 'EUR' });
+    expect(report).toMatchObject({ rows: 10, files: [{ skipped: 10 }] });
+    expect((await after(/in USD/)).products.K3).toMatchObject({ price: '12', currency: 'USD' });
+  });
+
+  test('with two brands, the brand is proposed as a prefix where much of the list needs it', async () => {
+    const twice = (n: number) => `K${n},Pump,Bosch,5.00\nK${n},Belt,Gates,7.00`;
+    const { report, after } = await asked(table('SKU,Name,Brand,Price', twice, 10), 'repeats');
+    expect(report).toMatchObject({ created: 20, rejected: 0 });
+    expect((await after(/brand goes before/)).products['Gates:K2']).toMatchObject({ name: 'Belt' });
+    const few = table('SKU,Name,Brand,Price', (n) => (n < 5 ? twice(n) : `K${n},Hose,Bosch,1.00`), 200);
+    expect((await asked(few, 'repeats')).report).toMatchObject({ created: 196, rejected: 8 });
+  });
+
+  test('on another sheet', async () => {
+    const sheet = (price: number) => [['SKU', 'Price'], ...[1, 2, 3, 4, 5].map((n) => [`K${n}`, price])];
+    const { after } = await asked(savedWorkbook({ Old: sheet(5), New: sheet(6) }), 'repeats', { sheet: '*' });
+    expect((await after(/first/)).products.K1.price).toBe('5');
+  });
+
+  test.each([
+    ['that say the same', 'SKU,Name,Price', (n) => `K${n},Big pump,5.00\nK${n},BIG  PUMP,5`],
+    ['in warehouses', 'SKU,Name,Warehouse,Stock', (n) => `K${n},Pump,Berlin,4\nK${n},Pump,Wien,2`],
+    ['in bins', 'SKU,Name,Bin,Stock', (n) => `K${n},Pump,A-1,4\nK${n},Pump,A-2,2`],
+    ['as price breaks', 'SKU,Min Quantity,Price', (n) => `K${n},1,5.00\nK${n},10,4.00`],
+    ['only three times', 'SKU,Price', (n) => (n < 4 ? `K${n},1.00\nK${n},2.00` : `K${n},3.00`)],
+  ])('%s are no question', async (_, header, rowOf) => {
+    expect((await unasked(table(header, rowOf))).report.created).toBe(20);
+  });
+});
+
+describe('values', () => {
+  test('many prices of 0, however they are written, are no price or free', async () => {
+    const zeros = ['0', '0.00', '$0.00'];
+    const rows = table('SKU,Name,Price', (n) => `K${n},Pump,${n <= 2514 ? zeros[n % 3] : '4.50'}`, 2600);
+    const { text, report, after } = await asked(rows, 'values');
+    expect(text).toContain('2,514 rows');
+    expect(report.files[0].counts).toMatchObject({ rows: 2600, priced: 86 });
+    const { products } = await after(/No price/);
+    expect([products.K1.price, products.K2.price, products.K2600.price]).toEqual([null, null, '4.5']);
+    expect((await after(/Free/)).products.K1.price).toBe('0');
+  });
+
+  test('a single 0 is a price, and so are those that a program passes', async () => {
+    const { products, catalog } = await unasked(table('SKU,Price', (n) => `K${n},${n - 1}.00`));
+    expect(products.K1.price).toBe('0');
+    const records = [1, 2, 3, 4, 5].map((n) => ({ sku: `R${n}`, price: 0 }));
+    expect(await catalog.importRecords(records)).toMatchObject({ held: false, created: 5 });
+    const exported = (await collect(catalog.exportCsv())).join('');
+    expect((await unasked(exported)).products.R1.price).toBe('0');
+  });
+
+  test('words that recur as the price are one question, and "no price" removes an earlier one', async () => {
+    const priceOf = (n: number) => (n <= 4 ? 'по запиту' : n <= 8 ? 'kysy hintaa' : n === 9 ? 'oops' : '4.50');
+    const rows = table('SKU,Name,Price', (n) => `K${n},Pump,${priceOf(n)}`, 60);
+    const { text, report, choices, after } = await asked(rows, 'values');
+    expect(text).toMatch(/по запиту, kysy hintaa .* 8 rows/);
+    expect(report.rejections).toMatchObject([{ sku: 'K9', option: 'value' }]);
+    expect((await after(/Reject/)).report.rejected).toBe(9);
+    const { catalog } = await unasked('SKU,Price\nK1,9.00\n');
+    await catalog.import(fileOf(rows), choices[0].options);
+    expect((await collect(catalog.export())).find(({ sku }) => sku === 'K1')).toMatchObject({
+      name: 'Pump',
+      price: null,
+    });
+  });
+
+  test('a word that recurs beside the figure', async () => {
+    const rows = table('SKU,Name,Price', (n) => `K${n},Hose,${n}.50${n < 5 ? ' per roll' : ''}`, 40);
+    const { products } = await (await asked(rows, 'values')).after(/The figure/);
+    expect(products.K3.price).toBe('3.5');
+  });
+
+  test('each word for stock is a question of its own, in JSON too', async () => {
+    const stockOf = (n: number) => (n <= 3 ? 'paljon' : n <= 6 ? 'loppu' : n);
+    const lines = table('', (n) => JSON.stringify({ sku: `K${n}`, quantity: stockOf(n) }), 40);
+    const [plenty, none] = (await imported(lines)).report.questions;
+    const value = { ...plenty.choices[2].options.value, ...none.choices[1].options.value };
+    const { products } = await unasked(lines, { value });
+    expect([products.K1.stock, products.K4.stock]).toEqual([{ default: 1 }, { default: 0 }]);
+  });
+
+  test('a word at the end of a long list of predecessors is named, and the numbers before it are kept', async () => {
+    const olds = (n: number) => [1, 2, 3, 4, 5, 6].map((old) => `OLD-${n}-000${old}`).join(', ');
+    const rows = (count: number) =>
+      table('SKU,Replaces', (n) => `K${n},"${olds(n)}${n <= count ? ', many more' : ''}"`);
+    expect((await unasked(rows(1))).report.rejections[0].cause).toContain('"many more"');
+    const { text, after } = await asked(rows(3), 'values');
+    expect(text).toContain('"many more"');
+    const { report } = await after(/No link/);
+    expect(report).toMatchObject({ rejected: 0, sampleLink: { old: 'OLD-1-0001', new: 'K1' } });
+  });
+
+  test('a currency that is no ISO code', async () => {
+    const { choices, after } = await asked(
+      table('SKU,Price,Currency', (n) => `K${n},5.00,$`),
+      'values',
+    );
+    expect(choices[0].text).toBe('USD');
+    expect((await after(/CAD/)).products.K1.currency).toBe('CAD');
+    expect((await after(/as it is/)).products.K1.currency).toBe('$');
+  });
+
+  test('numbers and dates that can be read in two ways', async () => {
+    const numbers = await asked(
+      table('SKU;Price', (n) => `K${n};${n}.250`),
+      'values',
+    );
+    expect((await numbers.after(/Thousands: 1.250 is 1250/)).products.K2.price).toBe('2250');
+    expect((await numbers.after(/Decimals/)).products.K2.price).toBe('2.25');
+    const dates = await asked('SKU,Replaced By,Effective Date\nK1,K2,01/02/2024\n', 'values');
+    expect(dates.choices.map(({ options }) => options.dateOrder)).toEqual(['dmy', 'mdy']);
+    expect((await dates.after(/month/)).report.rejected).toBe(0);
+  });
+
+  test('finishing the held feed takes the proposals', async () => {
+    const { catalog, report } = await imported(table('SKU,Price', (n) => `K${n},${n < 9 ? 0 : 5}.00`));
+    await catalog.finish(report.feed);
+    expect((await collect(catalog.export())).find(({ sku }) => sku === 'K1')).toMatchObject({ price: null });
+    expect(await catalog.feed(report.feed)).toMatchObject({ options: { value: { 'price:0': '(none)' } } });
+  });
+
+  test('rejected rows are told once, and only those of the last reading', async () => {
+    const rest = (n: number) => (n <= 4 ? 'Bosch,kysy' : n === 5 ? 'Bosch,-1' : 'Bosch,4.50');
+    const rows = `${table('SKU,Brand,Price', (n) => `K${n},${rest(n)}`, 40)}K6,Gates,4.50\n`;
+    const [told, rejects] = [[] as string[], scratchPath('rejects.csv')];
+    let text = '';
+    const listeners = { onRejected: ({ sku }) => told.push(sku), onRejectsText: (piece) => (text += piece.text) };
+    const { report } = await imported(rows, { rejects, ...listeners });
+    expect(report).toMatchObject({ held: true, rejected: 3 });
+    expect(told).toEqual(['K5', 'K6', 'K6']);
+    expect(text.trim().split('\n')).toHaveLength(4);
+    expect(readFileSync(rejects, 'utf8')).toBe(text);
+  });
+});
+
+describe('notes', () => {
+  const noted = (notes: string[]) => table('SKU,Name,Price,Notes', (n) => `K${n},Pump,5.00,${notes[n - 1] ?? ''}`);
+
+  test('that say only "replaced by" are links, with a remark or with several numbers', async () => {
+    const { links, feed } = await readFeed(noted(['replaced by K5 (50Hz)', 'replaced by K3 / K5', 'use 2 per pump']));
+    expect(links).toEqual(['K1>K5', 'K2>K3', 'K2>K5']);
+    expect(feed.questions).toEqual([]);
+  });
+
+  test('that look like links and give none are a question', async () => {
+    const { after } = await asked(noted(['Old model - use K5 from May', 'use K7']), 'values');
+    const { products } = await after(/Yes.*use K7/);
+    expect([products.K1.successors, products.K2.successors]).toEqual([['K5'], ['K7']]);
+    expect((await after(/^No/)).report.sampleLink).toBeNull();
+    const replacing = await (await asked(noted(['', 'replaces K1']), 'values')).after(/Yes/);
+    expect(replacing.products.K1.successors).toEqual(['K2']);
+  });
+
+  test('that say more than the plain ones beside them are a question', async () => {
+    const { after } = await asked(noted(['replaced by K5', 'superseded by K6 since May']), 'values');
+    expect((await after(/Yes/)).report.files[0].counts?.linked).toBe(2);
+    expect((await after(/Only/)).report.files[0].counts?.linked).toBe(1);
+  });
+});
+
+describe('rows that are no parts', () => {
+  const list = (...others: string[]) =>
+    table('SKU,Name,Price', (n) => `${others[n - 1] ? `${others[n - 1]}\n` : ''}${4100 + 7 * n},Pump ${n},${n}.50`);
+
+  test('words among numbers, without a price, are a heading; a number without a price is a part', async () => {
+    const { report, products } = await unasked(list('Small pumps,G1,', '5000,Seal,', 'Large pumps,G2,'));
+    expect(report).toMatchObject({ created: 21, files: [{ headings: 2 }] });
+    expect(products['5000'].name).toBe('Seal');
+  });
+
+  test('codes unlike the numbers are a question, proposed as headings only beside clear ones', async () => {
+    const { text, report, after } = await asked(list('PUMPS,G1,', '011_IPL,G2,'), 'values');
+    expect(text).toContain('PUMPS, 011_IPL');
+    expect(report.created).toBe(22);
+    expect((await after(/Headings/)).report).toMatchObject({ created: 20, files: [{ headings: 2 }] });
+    expect((await asked(list('PUMPS,G1,', 'Large pumps,G2,'), 'values')).report.created).toBe(20);
+  });
+
+  test('`skip` leaves rows out, even those that would be rejected', async () => {
+    const skip = ['name:^note', 'Price:^$'];
+    expect(await readFeed('SKU,Name,Price\nK1,Pump,5\nK2,Note,x\nK3,Hose,\n', { skip })).toMatchObject({
+      skus: ['K1'],
+      rejected: [],
+    });
+    expect((await readFeed('{"sku":"K1","kind":7}\n{"sku":"K2"}\n', { skip: ['kind:7'] })).skus).toEqual(['K2']);
+    await expect(readFeed('SKU\nK1\n', { skip: ['Kind:x'] })).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+    await expect(readFeed('SKU\nK1\n', { skip: ['SKU:('] })).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+  });
+});
+
+describe('cells', () => {
+  test('"not stocked" in one warehouse leaves the stock of the other', async () => {
+    const rows = table('SKU,Location,Available', (n) => `K${n},Berlin,4\nK${n},Wien,not stocked`, 10);
+    expect((await unasked(rows)).products.K1.stock).toEqual({ Berlin: 4, Wien: 0 });
+  });
+
+  test('a dash is no number, a control character is taken out, and a currency is its code', async () => {
+    const { rows, rejected } = await readFeed('SKU,Price,Currency\n-,1,EUR\n\x1fK1,1,EUR*\nK2,1,eur.\nK3,1,zł\n');
+    expect(rejected).toMatchObject([{ line: 2, sku: null }]);
+    expect(rows.map(({ sku, fields }) => `${sku} ${fields.currency}`)).toEqual(['K1 EUR', 'K2 EUR', 'K3 PLN']);
+  });
+
+  test('runs of spaces part whole numbers, and `separator` parts any', async () => {
+    const oeOf = async (cell: string, options = {}) =>
+      (await unasked(`SKU,OEM\nK1,${cell}\n`, options)).products.K1.numbers.map(({ number }) => number);
+    expect(await oeOf('4410-AB-01   4410-AB-02')).toEqual(['4410-AB-01', '4410-AB-02']);
+    expect(await oeOf('1K0  615  301')).toEqual(['1K0 615 301']);
+    expect(await oeOf('A1 B2', { separator: 'space' })).toEqual(['A1', 'B2']);
+    expect((await readFeed('SKU,Replaced By\nK/1,K2/K3\n', { separator: '/' })).links).toEqual(['K/1>K2', 'K/1>K3']);
+  });
+
+  test.each([
+    ['per 100', '0.12'],
+    ['per 100 pcs', '0.12'],
+    ['box of 10', '1.2'],
+    ['10/box', '1.2'],
+    ['6-pack', '2'],
+    ['dozen', '1'],
+    ['EA', '12'],
+  ])('12.00 for the unit "%s" is %s a piece', async (unit, price) => {
+    expect((await readFeed(`SKU,Price,Price Unit\nK1,12.00,${unit}\n`)).rows[0].fields.price).toBe(price);
+  });
+
+  test("WooCommerce's Spanish stock flag empties the stock, and its escaped comma parts nothing", async () => {
+    const header = 'Tipo,SKU,Publicado,¿En inventario?,Inventario,Attribute 1 name,Attribute 1 value(s)';
+    const { products } = await unasked(`${header}\nsimple,K1,1,0,,MPN,"BAT54\\,215, X9"\n`);
+    expect(products.K1).toMatchObject({ stock: { default: 0 }, numbers: [{ number: 'BAT54,215' }, { number: 'X9' }] });
+  });
+
+  test("BMEcat's international number is an EAN only where its type says so", async () => {
+    const numbered = (sku: string, type: string) =>
+      article(sku, details('Pump', tag('INTERNATIONAL_PID', '4006381333931', `type="${type}"`)));
+    const { rows } = await readFeed(bmecat([numbered('K1', 'gtin'), numbered('K2', 'supplier_specific')]));
+    expect(rows.map(({ fields }) => fields.ean)).toEqual(['4006381333931', undefined]);
+  });
+});
+
+test('the report says for each file what its rows gave, and shows products', async () => {
+  const list =
+    'SKU,Name,Price (EUR),Stock,Replaced By\nK1,A,1.50,,\nK2,B,,,\nK3,C,-1,,\nK4,D,,,\nK5,E,,,\nK6,F,2,7,K1\n';
+  const files = [fileOf(list, 'list.csv'), fileOf('{"predecessor":"K0","successor":"K2"}\n', 'links.jsonl')];
+  const report = await (await newCatalog()).import(files, { prefix: 'X' });
+  expect(report.files.map(({ counts }) => counts)).toEqual([
+    { rows: 6, priced: 2, stocked: 1, linked: 1 },
+    { rows: 1, priced: 0, stocked: 0, linked: 1 },
+  ]);
+  const [ofList = [], ofLinks] = report.files.map(({ products }) => products);
+  expect(ofList.map(({ sku }) => sku)).toEqual(['XK1', 'XK2', 'XK4', 'XK6']);
+  expect(ofList[3]).toEqual({
+    sku: 'XK6',
+    name: 'F',
+    price: '2',
+    currency: 'EUR',
+    stock: { default: 7 },
+    successors: ['XK1'],
+  });
+  expect(ofLinks).toMatchObject([{ sku: 'XK0', successors: ['XK2'] }]);
+});
