@@ -46,7 +46,6 @@ export async function readFeed(
   const newRejections = (feed: Feed): Rejections => new Rejections({ ...given, feed }, description.source, rejectsFile);
   const staged = await stage({ ...given, ...rules, time, asks, newRejections, onProgress: onEarlyProgress });
   const { feed, files, rejections, rows, soundRows, sampleLink, notices, columns } = staged;
-  await rejections.tellAll();
   const findings = {
     rows,
     soundRows,

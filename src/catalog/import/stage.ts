@@ -9,6 +9,7 @@ import type { Feed } from '../../feeds/feed.ts';
 import { EXPORT_MARK } from '../../feeds/own/own-columns.ts';
 import { Repeats } from '../../feeds/row-questions/repeats.ts';
 import { ValueDoubts } from '../../feeds/row-questions/value-doubts.ts';
+import { PartlineError } from '../../model/errors.ts';
 import type { Slot, Value } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { labelOf, plainValue } from '../../model/merging/statements.ts';
@@ -93,11 +94,19 @@ export async function stage(job: StagingJob): Promise<Staged> {
   const refused = new Map<number, Refusal>();
   for (;;) {
     const refusedBefore = refused.size;
-    const staging = new Staging({ ...job, feed }, refused);
-    const staged = await Sorter.using((sorter) => staging.run(sorter));
+    const rejections = job.newRejections(feed);
+    const staging = new Staging({ ...job, feed }, refused, rejections);
+    const staged = await Sorter.using((sorter) => staging.run(sorter)).catch(async (error: unknown) => {
+      // The rows that were rejected before a file broke off may show why it did.
+      if (error instanceof PartlineError && error.code === 'FEED_BROKEN') await rejections.tellAll();
+      throw error;
+    });
     if (refusedBefore === 0 && rounds-- > 0) feed = await feed.asking(staging.questions(), staged.files);
     if (feed !== staged.feed) refused.clear();
-    else if (refused.size === refusedBefore) return staged;
+    else if (refused.size === refusedBefore) {
+      await rejections.tellAll();
+      return staged;
+    }
   }
 }
 
@@ -140,7 +149,7 @@ class Staging {
   /** SKUs that have a rejected row among rows that add up, such as bins or price breaks. */
   readonly #incomplete = new Set<Key>();
 
-  constructor(job: StagingJob, refused: Map<number, Refusal>) {
+  constructor(job: StagingJob, refused: Map<number, Refusal>, rejections: Rejections) {
     this.#job = job;
     this.#refused = refused;
     this.#isFirst = refused.size === 0;
@@ -150,7 +159,7 @@ class Staging {
     const columns = { lists: false, stock: false, others: '' };
     const entries = new RunWriter(job.scratch);
     const soundRows = new Array<number>(job.shard.count).fill(0);
-    const [{ feed }, rejections, notices] = [job, job.newRejections(job.feed), new Notices()];
+    const [{ feed }, notices] = [job, new Notices()];
     this.#staged = { feed, files: [], rejections, entries, columns, rows: 0, soundRows, sampleLink: null, notices };
     const attributeSlots = (columns: Columns): Slot[] => this.#attributeSlots.get(columns) as Slot[];
     this.#rules = { full: job.full, copiesChains: job.copiesChains, attributeSlots };

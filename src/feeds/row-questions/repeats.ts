@@ -19,6 +19,7 @@ type Choice = Question['choices'][number];
 
 export class Repeats {
   readonly #feed: Feed;
+  /** The first rows of a table. A very wide one gives none, which bounds their memory. */
   readonly #sample: Row[] = [];
   /** The first row in each currency. */
   readonly #currencies = new Map<string, Row>();
@@ -33,7 +34,8 @@ export class Repeats {
   }
 
   addRow(row: Row): void {
-    if (++this.#rows <= SAMPLED_ROWS) this.#sample.push(row);
+    if (++this.#rows <= SAMPLED_ROWS && Array.isArray(row.original) && row.original.length <= MOST_COLUMNS)
+      this.#sample.push(row);
     const { currency } = row.fields;
     if (currency && !this.#currencies.has(currency) && this.#currencies.size <= MOST_CURRENCIES) {
       this.#currencies.set(currency, row);
@@ -102,22 +104,20 @@ export class Repeats {
   #byFinerColumn(): Choice[] {
     const { map = {}, attributes = [], extract = {} } = this.#feed.options;
     const [first] = this.#sample;
-    const rows = this.#sample.filter(({ file, original }) => file === first?.file && typeof original === 'object');
+    const rows = this.#sample.filter(({ file }) => file === first?.file);
     if (!first || 'sku' in extract) return [];
     const numbers = new Set(rows.map(({ sku }) => sku)).size;
     const taken = [...Object.values({ ...map, name: '' }), ...attributes];
-    return this.#columnsOf(first)
-      .slice(0, MOST_COLUMNS)
-      .flatMap(({ column, field }, at): Choice | [] => {
-        if (!['attribute', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) return [];
-        const cells = rows.map(({ original = [] }) => cellOf(original, at, column).trim());
-        const distinct = new Set(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))).size;
-        if (rows.length - distinct >= (rows.length - numbers) / 4) return [];
-        return {
-          text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
-          options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
-        };
-      });
+    return this.#columnsOf(first).flatMap(({ column, field }, at): Choice | [] => {
+      if (!['attribute', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) return [];
+      const cells = rows.map(({ original = [] }) => cellOf(original, at, column).trim());
+      const distinct = new Set(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))).size;
+      if (rows.length - distinct >= (rows.length - numbers) / 4) return [];
+      return {
+        text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
+        options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
+      };
+    });
   }
 
   #columnsOf(row: Row): Feed['files'][number]['columns'] {

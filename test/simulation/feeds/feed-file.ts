@@ -18,7 +18,10 @@ export function importFile(catalog: Catalog, feed: FeedFile, shard?: string): Pr
   }
   // Random rows may look like price breaks.
   const map = name.endsWith('.csv') && 'quantity' in (feed.records[0] ?? {}) ? { quantity: 'quantity' } : undefined;
-  return catalog.import([{ name, bytes: bytes() }], { source, asOf, full, warehouse, shard, map, force: true });
+  // They also repeat numbers and typing errors, which must be read as the replay reads them and not as proposed.
+  const answers = { repeats: 'last', value: { 'price:abc': 'abc', 'quantity:abc': 'abc' } } as const;
+  const options = { source, asOf, full, warehouse, shard, map, force: true, ...answers };
+  return catalog.import([{ name, bytes: bytes() }], options);
 }
 
 /** Whether a line of the history is an import of this feed. Records that a program passed in have no name. */
