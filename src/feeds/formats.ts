@@ -26,11 +26,19 @@ export async function openReaders(file: LocalFile, given: ReadingOptions): Promi
   const options = optionsFor(given, scope);
   const rejects = file.path === undefined ? await rejectsInText(file, options.encoding) : undefined;
   if (rejects) return [rejects];
-  const opened = await openFormat(file, options).catch((error: unknown) => standIn(scope, [], error));
-  if ('sheets' in opened) return (await import('./excel/sheet-readers.ts')).sheetReaders(opened, given);
-  if (!('records' in opened)) return [{ ...opened, scope, options }];
-  const rejected = await rejectsInTable(opened, (carried) => openTable(file, carried));
-  return [rejected ?? scopedReader(scope, opened, given)];
+  const text = await textOf(file, options);
+  const opened = await openFormat(file, text, options).catch((error: unknown) => standIn(scope, [], error));
+  let readers: (FileReader | Rejects)[];
+  if ('sheets' in opened) readers = await (await import('./excel/sheet-readers.ts')).sheetReaders(opened, given);
+  else if (!('records' in opened)) readers = [{ ...opened, scope, options }];
+  else
+    readers = [
+      (await rejectsInTable(opened, (carried) => openTable(file, carried))) ?? scopedReader(scope, opened, given),
+    ];
+  // This question comes first, since the others quote words that its answer may change.
+  const [first, ...others] = readers;
+  if (!text?.question || !first || 'open' in first) return readers;
+  return [{ ...first, questions: [text.question, ...(first.questions ?? [])] }, ...others];
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {
@@ -45,19 +53,29 @@ export async function isWorkbook(file: LocalFile, options: ReadingOptions): Prom
 }
 
 async function openTableOrWorkbook(file: LocalFile, options: ReadingOptions): Promise<Table | Workbook> {
-  const opened = await openFormat(file, options);
+  const opened = await openFormat(file, await textOf(file, options), options);
   if ('sheets' in opened || 'records' in opened) return opened;
   throw unusable(file.name, 'no table; give a list of numbers, CSV or a workbook');
 }
 
+/** `undefined` for a binary workbook. */
+async function textOf(file: LocalFile, { encoding }: ReadingOptions): Promise<TextFile | undefined> {
+  if (file.path !== undefined) return undefined;
+  refuseOtherBytes(file.name, file.head);
+  const text = await TextFile.open(file, encoding);
+  if (isBinary(text.head)) throw unusable(file.name, `binary, not text; ${KNOWN_FORMATS}`);
+  return text;
+}
+
 /** The libraries for Excel and XML are loaded on first use. */
-async function openFormat(file: LocalFile, options: ReadingOptions): Promise<Table | Workbook | FileReader> {
+async function openFormat(
+  file: LocalFile,
+  text: TextFile | undefined,
+  options: ReadingOptions,
+): Promise<Table | Workbook | FileReader> {
   const { name } = file;
-  if (file.path !== undefined) return openBinaryWorkbook(file, options.encoding);
-  refuseOtherBytes(name, file.head);
-  const text = await TextFile.open(file, options.encoding);
+  if (!text) return openBinaryWorkbook(file, options.encoding);
   if (text.head.trim() === '') throw unusable(name, `empty; ${KNOWN_FORMATS}`);
-  if (isBinary(text.head)) throw unusable(name, `binary, not text; ${KNOWN_FORMATS}`);
   if (DECORATED_JSON.test(text.head)) throw unusable(name, 'JSON under a comment or a Markdown fence; remove that');
 
   const format = options.format ?? textFormatOf(text);

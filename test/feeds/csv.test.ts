@@ -55,6 +55,28 @@ describe('a table as people save it', () => {
     expect(rows.at(-1)?.fields.name).toBe(name);
   });
 
+  test.each(['Filter 5 µ', '10µF', '5 £', 'Kühler', 'Größe 90°'])(
+    '%s is Windows-1252, with no question',
+    async (name) => {
+      const { feed, rows } = await readFeed(iconv.encode(`sku;name\nA;${name}\n`, 'windows-1252'));
+      expect([rows[0]?.fields.name, feed.questions]).toEqual([name, []]);
+    },
+  );
+
+  test('a doubtful code page is a question that spells a word each way', async () => {
+    const bytes = iconv.encode('sku;name\nA;Kühler\nB;Poznań\n', 'windows-1250');
+    const [question, ...others] = (await readFeed(bytes)).feed.questions;
+    expect([question.about, others]).toEqual(['values', []]);
+    expect(question.choices).toContainEqual({ text: 'Poznañ (windows-1252)', options: { encoding: 'windows-1252' } });
+    const right = question.choices.find(({ text }) => text.startsWith('Poznań'));
+    const { feed, rows } = await readFeed(bytes, right?.options);
+    expect([rows[1]?.fields.name, feed.questions]).toEqual(['Poznań', []]);
+  });
+
+  test('UTF-8 wins over a code page that was named for another file', async () => {
+    expect((await readFeed('sku,name\nA,Tür\n', { encoding: 'windows-1250' })).rows[0]?.fields.name).toBe('Tür');
+  });
+
   test('the encoding can be named', async () => {
     const { rows } = await readFeed(iconv.encode('sku,name\nA,Tür\n', 'cp850'), { encoding: 'cp850' });
     expect(rows[0]?.fields.name).toBe('Tür');

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import iconv from 'iconv-lite';
 import { replaceUnstorable } from '../../model/text.ts';
-import { encodingOf } from './encoding.ts';
+import { type Encoding, encodingOf } from './encoding.ts';
 import type { LocalFile } from './local-file.ts';
 
 export interface TextChunk {
@@ -17,15 +17,18 @@ export const HEAD_LENGTH = 250_000;
 export class TextFile {
   readonly name: string;
   readonly encoding: string;
+  /** Where the encoding is in doubt. */
+  readonly question: Encoding['question'];
   /** In bytes. */
   readonly size: number;
   /** The start of the text: enough for titles, a header and a sample of rows. */
   head = '';
   readonly #file: LocalFile;
 
-  private constructor(file: LocalFile, encoding: string) {
+  private constructor(file: LocalFile, { name, question }: Encoding) {
     this.name = file.name;
-    this.encoding = encoding;
+    this.encoding = name;
+    this.question = question;
     this.size = file.size;
     this.#file = file;
   }

@@ -30,7 +30,7 @@ const JSON_LINE_WITH_CAUSE = new RegExp(`^\\s*\\{.*"${CAUSE_COLUMN}"\\s*:`);
 export async function rejectsInText(file: LocalFile, codePage: string | undefined): Promise<Rejects | undefined> {
   // This spares other files a second opening. Without its NULs, UTF-16 reads as ASCII.
   if (!/partline.?(?:line|cause|feed)/i.test(file.head.toString('latin1').replaceAll('\0', ''))) return undefined;
-  const detected = await encodingOf(file);
+  const { name: detected } = await encodingOf(file);
   const fits = codePage !== undefined && ![codePage, detected].some((name) => /^(?:utf|ucs)/i.test(name));
   const text = await TextFile.open(file, fits ? codePage : detected);
   if (/^\s*(?:\[\s*)?\{/.test(text.head)) return JSON_KEY.test(text.head) ? rejectsInJson(text) : undefined;

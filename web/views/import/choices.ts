@@ -30,13 +30,14 @@ export type Picks = ReadonlyMap<string, number>;
 
 export function withAnswers(choices: Choices, questions: Question[], picks: Picks): Choices {
   let { answers } = choices;
-  let hasOtherSheets = false;
-  for (const { about, text, choices: offered } of questions) {
-    // What was proposed for the proposed sheets is no answer for others.
-    if (hasOtherSheets && !picks.has(text)) continue;
+  let hasOtherText = false;
+  for (const { text, choices: offered } of questions) {
+    // What was proposed for the proposed sheets and letters is no answer for others.
+    if (hasOtherText && !picks.has(text)) continue;
     const at = picks.get(text) ?? 0;
-    answers = withChoice(answers, offered[at]?.options ?? {});
-    hasOtherSheets ||= about === 'sheet' && at > 0;
+    const options = offered[at]?.options ?? {};
+    answers = withChoice(answers, options);
+    hasOtherText ||= at > 0 && (options.sheet ?? options.encoding) !== undefined;
   }
   return { ...choices, answers };
 }
