@@ -5,6 +5,7 @@ import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers
 import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/rows/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
 import { readCurrency } from './cells/currency.ts';
+import { readDay } from './cells/day.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readSku } from './cells/part-number.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
@@ -147,11 +148,17 @@ function readField(row: Row, field: Field, text: string, plan: ColumnPlan): stri
     case 'currency':
       return plan.isExport ? checkLabel(text, field) : readCurrency(text);
     case 'status': {
-      const word = statusWordOf((plan.asksIfEnded && statusOfAnswer(text)) || text);
+      const word = statusWordOf((plan.asksIfEnded && (statusOfAnswer(text) ?? statusByEnd(text, plan))) || text);
       if (word?.isStage) row.lifecycle = checkLabel(text, field);
       return word?.status;
     }
     default:
       return checkLabel(text, field);
   }
+}
+
+/** Under a header such as "End of Life Date". */
+function statusByEnd(text: string, { dateStyle, time = Date.now() }: ColumnPlan): string | undefined {
+  const day = /\d\d/.test(text) ? readDay(text, dateStyle, 'end of life') : undefined;
+  return day && (Date.parse(day) <= time ? 'discontinued' : 'active');
 }

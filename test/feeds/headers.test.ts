@@ -22,8 +22,8 @@ describe('headers by their words', () => {
     'MODEL;AÇIKLAMA;LİSTE FİYATI;On hand (new)',
     'Cikkszám;Megnevezés;Nettó ár;Készlet',
   ])('%s', async (header) => {
-    const { fields, rows } = await readFeed(`${header}\nK1;Water pump;12,50;4\nK2;Hose clamp;3,00;0\n`);
-    expect(fields).toEqual(['sku', 'name', 'price', 'quantity']);
+    const { fields, rows, asked } = await readFeed(`${header}\nK1;Water pump;12,50;4\nK2;Hose clamp;3,00;0\n`);
+    expect([fields, asked]).toEqual([['sku', 'name', 'price', 'quantity'], []]);
     expect(rows[0]).toMatchObject({
       sku: 'K1',
       fields: { name: 'Water pump', price: '12.5' },
@@ -43,7 +43,7 @@ describe('headers by their words', () => {
     'Vervangen door',
     'Замена',
   ])('%s names the successor', async (header) => {
-    expect((await readFeed(`sku,${header}\nK1,K2\n`)).links).toEqual(['K1>K2']);
+    expect(await readFeed(`sku,${header}\nK1,K2\n`)).toMatchObject({ links: ['K1>K2'], asked: [] });
   });
 
   test.each([
@@ -53,7 +53,7 @@ describe('headers by their words', () => {
     'From Part,To Part',
     'Ancienne référence,Nouvelle référence',
   ])('%s make a table of links', async (header) => {
-    expect(await readFeed(`${header}\nK1,K2\n`)).toMatchObject({ links: ['K1>K2'], skus: [null] });
+    expect(await readFeed(`${header}\nK1,K2\n`)).toMatchObject({ links: ['K1>K2'], skus: [null], asked: [] });
   });
 
   test.each([
@@ -72,9 +72,9 @@ describe('headers by their words', () => {
     ['Availability', '2-3 weeks'],
     ['Estado', 'Usado'],
     ['AR', '360'],
-  ])('%s stays an attribute, and nothing is suggested', async (header, cell) => {
-    const { fields, feed } = await readFeed(`sku,name,${header}\nK1,Pump,${cell}\n`);
-    expect([fields, feed.files[0]?.suggestions]).toEqual([['sku', 'name', 'attribute'], undefined]);
+  ])('%s stays an attribute, and nothing is asked', async (header, cell) => {
+    const { fields, asked } = await readFeed(`sku,name,${header}\nK1,Pump,${cell}\n`);
+    expect([fields, asked]).toEqual([['sku', 'name', 'attribute'], []]);
   });
 
   test.each([
@@ -99,7 +99,7 @@ describe('headers by their words', () => {
     expect((await readFeed('No.,Code,Price\n1,K1,5\n2,K2,6\n')).skus).toEqual(['K1', 'K2']);
     expect((await readFeed('Item,Product ID,Price\n1,K1,5\n2,K2,6\n')).skus).toEqual(['K1', 'K2']);
     await expect(readFeed('No.,Price\n1,5\n2,6\n')).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
-    await expect(readFeed('Code,Ref,Price\nK1,R1,5\n')).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
+    expect((await readFeed('Code,Ref,Price\nK1,R1,5\n')).asked).toEqual(['sku: sku=Code | sku=Ref']);
   });
 
   test('amounts beside a currency are the price, unless they may be the value of the stock', async () => {
@@ -115,25 +115,10 @@ describe('headers by their words', () => {
   });
 });
 
-test.each([
-  ['sku,Promo Price\nK1,5', 'price=Promo Price'],
-  ['sku,Dealer Price,Trade Price\nK1,5,6', 'price=Dealer Price,price=Trade Price'],
-  ['sku,Price,Your Price\nK1,6,5', 'price=Your Price'],
-  ['sku,Zeile A\nK1,Water pump 12 V', 'name=Zeile A'],
-  ['sku,Stock Level\nK1,green', 'quantity=Stock Level'],
-  ['sku,VK,EK-Preis\nK1,5,', 'price=VK'],
-  ['sku,Lager\nK1,4', 'quantity=Lager'],
-  ['sku,Berlin Qty\nK1,4', 'stock:Berlin=Berlin Qty'],
-  ['sku,Superseded Part Number\nK1,K2', 'successor=Superseded Part Number'],
-])('%j suggests %s', async (table, expected) => {
-  const { feed } = await readFeed(`${table}\n`);
-  expect(feed.files[0]?.suggestions?.map(({ field, column }) => `${field}=${column}`).join()).toBe(expected);
-});
-
-test("a lone column of stock that names a place is that warehouse's, unless there is a total", async () => {
-  const { rows, feed } = await readFeed('sku,Stock Berlin\nK1,4\n');
+test("a lone column of stock that names a place is proposed as that warehouse's, unless there is a total", async () => {
+  const { rows, asked } = await readFeed('sku,Stock Berlin\nK1,4\n');
   expect(rows[0]?.stock).toEqual([['Berlin', 4]]);
-  expect(feed.files[0]?.guesses).toEqual([{ field: 'stock:Berlin', column: 'Stock Berlin' }]);
+  expect(asked).toEqual(['stock: stock:Berlin=Stock Berlin | quantity=Stock Berlin | quantity=']);
   expect((await readFeed('sku,Stock,Stock Berlin\nK1,9,4\n')).rows[0]?.stock).toEqual([['default', 9]]);
 });
 

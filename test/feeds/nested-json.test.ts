@@ -11,7 +11,7 @@ test('a nested field is mapped by its path', async () => {
 });
 
 test('nested fields are offered, in the report and where no column holds part numbers', async () => {
-  await expect(readFeed(RECORDS)).rejects.toThrow('"Migration.To"');
+  await expect(readFeed(RECORDS.replaceAll('"Id"', '"Foo"'))).rejects.toThrow('"Migration.To"');
   const { feed, rows } = await readFeed(RECORDS, { map: { sku: 'Id' } });
   expect(feed.files[0]?.columns).toContainEqual({ column: 'Migration.To', field: 'ignored' });
   expect(rows[0]?.attributes).toEqual([['Migration', '{"To":"K2"}']]);

@@ -3,44 +3,43 @@ import { describe, expect, test } from 'vitest';
 import { readFeed } from './read-feed.ts';
 
 const table = (header, row) => `${[header, ...Array.from({ length: 12 }, (_, at) => row(at + 1))].join('\n')}\n`;
-const noted = ({ feed }, kind) => feed.files[0][kind]?.map(({ field, column }) => `${field}=${column}`);
+const skuColumn = ({ feed }) => feed.files[0].columns.find(({ field }) => field === 'sku')?.column;
+const asksForSku = ({ feed }) => feed.questions.some(({ about }) => about === 'sku');
 
-describe('it is guessed, and the report says so', () => {
+describe('it is told by its values', () => {
   test.each([
-    ['maker_id;seller_id;price', (n) => `${7 * n};${n % 2};5`, 'maker_id'],
-    ['category_id;Acme Nr;price', (n) => `${7 * n};${9 * n};5`, 'Acme Nr'],
-    ['Lfd Nr;Acme Id;Acme Code;price', (n) => `${n};${7 * n};K${n};5`, 'Acme Code'],
-    ['Scan Code;Acme Code;price', (n) => `${4006381333900 + 7 * n};${7 * n};5`, 'Acme Code'],
-    ['ProductID;IdProd;price', (n) => `${7 * n};K${n};5`, 'IdProd'],
-    ['Code;Ref;price', (n) => `K${n};R${n};5`, 'Code'],
-    ['Part;Part Number;price', (n) => `Water pump ${n};K${n};5`, 'Part Number'],
-    ['id;default_code;price', (n) => `product_${n};K${n};5`, 'default_code'],
-    ['id;price', (n) => `pump_${'abcdefghijklm'[n]};5`, 'id'],
-    ['Zzz;Šifra;name;price', (n) => `${7 * n};K-${n};Pump;5`, 'Šifra'],
-    [';name;price', (n) => `0${7 * n};Pump;5`, 'column 1'],
-  ])('%s', async (header, row, column) => {
+    ['Part;Part Number;price', (n) => `Water pump ${n};K${n};5`, 'Part Number', false],
+    ['id;price', (n) => `pump_${'abcdefghijklm'[n]};5`, 'id', false],
+    ['maker_id;seller_id;price', (n) => `${7 * n};${n % 2};5`, 'maker_id', true],
+    ['category_id;Acme Nr;price', (n) => `${7 * n};${9 * n};5`, 'Acme Nr', true],
+    ['Lfd Nr;Acme Id;Acme Code;price', (n) => `${n};${7 * n};K${n};5`, 'Acme Code', true],
+    ['Scan Code;Acme Code;price', (n) => `${4006381333900 + 7 * n};${7 * n};5`, 'Acme Code', true],
+    ['ProductID;IdProd;price', (n) => `${7 * n};K${n};5`, 'IdProd', true],
+    ['Code;Ref;price', (n) => `K${n};R${n};5`, 'Code', true],
+    ['Zzz;Šifra;name;price', (n) => `${7 * n};K-${n};Pump;5`, 'Šifra', true],
+    ['Zzz;price', (n) => `${7 * n};5`, 'Zzz', true],
+    [';name;price', (n) => `0${7 * n};Pump;5`, 'column 1', true],
+  ])('%s', async (header, row, column, isAsked) => {
     const read = await readFeed(table(header, row));
-    expect([noted(read, 'guesses'), read.rows.length]).toEqual([[`sku=${column}`], 12]);
-    expect(read.feed.settled.get('feed')?.map).toMatchObject({ sku: column });
+    expect([skuColumn(read), asksForSku(read), read.rows.length]).toEqual([column, isAsked, 12]);
   });
 
   test('in records too', async () => {
     const read = await readFeed(table('', (n) => `{"acme_no":"K${n}","price":5}`));
-    expect([read.skus[0], noted(read, 'guesses')]).toEqual(['K1', ['sku=acme_no']]);
+    expect([read.skus[0], read.asked]).toEqual(['K1', ['sku: sku=acme_no']]);
   });
 
-  test('but not once it is mapped', async () => {
+  test('and nothing is asked once it is mapped', async () => {
     const text = table('Code;Ref;price', (n) => `K${n};R${n};5`);
     const read = await readFeed(text, { map: { sku: 'Ref' } });
-    expect([read.skus[0], noted(read, 'guesses')]).toEqual(['R1', undefined]);
+    expect([read.skus[0], read.asked]).toEqual(['R1', []]);
   });
 });
 
 test.each([
-  ['a count of rows', 'Acme Nr;price', (n) => `${n - 1};5`],
   ['a foreign key', 'supplier_id;price', (n) => `S${n % 3};5`],
+  ['a count of rows', 'Acme Nr;price', (n) => `${n - 1};5`],
   ["a customer's number", 'Customer No;price', (n) => `C${n};5`],
-  ['figures under an unknown word', 'Zzz;price', (n) => `${7 * n};5`],
   ['dates', 'Zzz;price', (n) => `0${n}-Jan-24;5`.slice(-11)],
   ['codes with nothing of a part beside them', 'Acme Nr;Colour', (n) => `K${n};red`],
 ])('it is not %s', async (_, header, row) => {
@@ -52,14 +51,11 @@ test('two listed headers over numbers stay a question', async () => {
   await expect(readFeed(text)).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
 });
 
-test("a SKU that repeats may be a family's, so a finer number is taken, asked about or suggested", async () => {
-  const read = await readFeed(table('ArtNr;artnr1;price', (n) => `K${n % 2};K-${n};5`));
-  expect([noted(read, 'guesses'), new Set(read.skus).size]).toEqual([['sku=artnr1'], 12]);
-  const unclear = table('SKU;Acme Code;price', (n) => `K${n % 2};K-${n};${n}`);
-  await expect(readFeed(unclear)).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS' });
-  expect((await readFeed(unclear, { map: { sku: 'SKU' } })).skus[0]).toBe('K1');
-  const fitments = await readFeed(table('SKU;Acme Code;price', (n) => `K${n % 2};K-${n};5`));
-  expect([fitments.skus[0], noted(fitments, 'suggestions')]).toEqual(['K1', ['sku=Acme Code']]);
+test.each([
+  ['ArtNr;artnr1;price', 'sku: sku=artnr1 | sku=ArtNr'],
+  ['SKU;Acme Code;price', 'sku: sku=SKU | sku=Acme Code'],
+])("a SKU that repeats may be a family's, so %s is a question", async (header, question) => {
+  expect((await readFeed(table(header, (n) => `K${n % 2};K-${n};${n}`))).asked).toEqual([question]);
 });
 
 describe('beside an old and a new number', () => {
@@ -71,14 +67,14 @@ describe('beside an old and a new number', () => {
     expect([links.length, links[0]]).toEqual([12, 'A1>N1']);
   });
 
-  test('one that every row has is a guess', async () => {
+  test('one that every row has is', async () => {
     const read = await readFeed(table('Item;Replaces;Replaced By', (n) => `K${n};A${n};N${n}`));
-    expect([read.links.slice(0, 2), noted(read, 'guesses')]).toEqual([['A1>K1', 'K1>N1'], ['sku=Item']]);
+    expect(read.links.slice(0, 2)).toEqual(['A1>K1', 'K1>N1']);
   });
 
-  test('prices that would go unread are pointed out', async () => {
+  test('prices that would go unread are a question', async () => {
     const read = await readFeed('Old No;New No;Price\nA1;N1;5\n');
-    expect(noted(read, 'suggestions')).toEqual(['sku=New No']);
+    expect(read.asked).toEqual(['sku: sku= | sku=New No']);
   });
 });
 

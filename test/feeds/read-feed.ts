@@ -31,8 +31,16 @@ export async function readFeed(input: string | Buffer | FeedInput, options: Read
     error,
     skus: rows.map(({ sku }) => sku),
     links: rows.flatMap(({ links }) => links.map((link) => `${link.old}>${link.new}`)),
+    asked: askedIn(feed.questions),
     fields: feed.files[0]?.columns.map(({ field }) => field),
   };
+}
+
+/** Each question as its choices' columns: `price: price=Net 1 | price=Net 2 | price=`. */
+function askedIn(questions) {
+  const shown = ({ options: { map = {}, attributes = [] } }) =>
+    [...Object.entries(map).map((entry) => entry.join('=')), ...attributes.map((name) => `keep ${name}`)].join(' & ');
+  return questions.map(({ about, choices }) => `${about}: ${choices.map(shown).join(' | ')}`);
 }
 
 /** The error that ends a feed, whether in opening it or in reading it. */

@@ -11,7 +11,6 @@ import { savedWorkbook } from './workbooks.ts';
 
 const many = (row, length = 12) => Array.from({ length }, (_, at) => row(at + 1));
 const csv = (...rows) => `${rows.flat().join('\n')}\n`;
-const suggested = ({ feed }) => feed.files[0].suggestions?.map(({ field, column }) => `${field}=${column}`);
 
 async function newCatalog() {
   const catalog = await openCatalog(':memory:');
@@ -44,8 +43,6 @@ describe('headers', () => {
     ['Ціна роздрібна;Ціна оптова', '9'],
     ['Valor;Peso', '20'],
     ['Valor;Estoque', undefined],
-    ['Dealer price with motor;Dealer price without motor', undefined],
-    ['Price per kg;Colour', undefined],
   ])('of %s, the price is %s', async (headers, price) => {
     expect((await readFeed(`sku;${headers}\nK1;20,00;9,00\n`)).rows[0]?.fields.price).toBe(price);
   });
@@ -61,11 +58,6 @@ describe('headers', () => {
     const rows = many((n) => `${100 + n},${n === 1 ? 'A1' : 'PUMPS'},5`);
     expect((await readFeed(csv('ID,ITEM,Cost', rows))).skus[0]).toBe('101');
     expect((await readFeed('Код,Артикул,Цена\nK1,,5\nK2,,6\nK3,A3,7\n')).skus).toEqual(['K1', 'K2', 'K3']);
-  });
-
-  test('the report begins with a guess, and its option', async () => {
-    const { feed } = await readFeed('Model,Price,Lager\nK1,5,4\n');
-    expect(feed.files[0]?.guesses?.[0]).toEqual({ field: 'sku', column: 'Model' });
   });
 
   test('"@ qty" is no stock', async () => {
@@ -150,14 +142,14 @@ describe('a list without a header', () => {
   });
 
   test('is a question where whole figures may be prices or stock', async () => {
-    await expect(readFeed(csv(many((n) => `Acme;K${n};${n}00;2;Water pump ${n}`)))).rejects.toMatchObject({
-      code: 'FEED_AMBIGUOUS',
-      message: expect.stringContaining('column1,sku,price,quantity,name'),
-    });
+    const { asked } = await readFeed(csv(many((n) => `Acme;K${n};${n}00;${(3 * n) % 7};Water pump ${n}`)));
+    expect(asked).toContainEqual(expect.stringMatching(/^price: price= \| price=column 3/));
+    expect(asked).toContainEqual(expect.stringMatching(/^stock: quantity= \| quantity=column 4/));
   });
 
   test('is not one under a header that is not understood', async () => {
-    await expect(readFeed(`a;b;c;d;e\n${text}`)).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+    const { feed, rows } = await readFeed(`q;r;s;t;u\n${text}`);
+    expect([feed.files[0].isHeaderless, feed.questions[0].about, rows.length]).toEqual([undefined, 'sku', 12]);
   });
 
   test('is read with the columns that its source has saved', async () => {
@@ -180,7 +172,7 @@ describe('cells', () => {
       many((n) => `K${n},${n % 3}`),
     );
     const plain = await readFeed(text);
-    expect([plain.fields, suggested(plain)]).toEqual([['sku', 'attribute'], ['status=status']]);
+    expect([plain.fields, plain.asked]).toEqual([['sku', 'attribute'], ['values: status= | status=status']]);
     expect((await readFeed(text, { value: { 'status:2': 'discontinued' } })).rows[1]?.fields.status).toBe(
       'discontinued',
     );
@@ -206,7 +198,7 @@ describe('cells', () => {
   test('notes that say only what replaces the part are links, also among rejected rows', async () => {
     const text = csv('sku,price,Info', 'K1,5,Replaced by K2', 'K2,5,see page 4', 'K3,x,ersetzt durch K4 + K5');
     const read = await readFeed(text);
-    expect([read.links, read.feed.files[0]?.guesses]).toEqual([['K1>K2'], [{ field: 'successor', column: 'Info' }]]);
+    expect([read.links, read.asked]).toEqual([['K1>K2'], []]);
     expect((await readFeed(text, { attributes: ['Info'] })).links).toEqual([]);
 
     const [catalog, rejects] = [await newCatalog(), scratchPath('rejects.csv')];
@@ -227,12 +219,14 @@ describe('cells', () => {
     expect((await readFeed('sku;Наявність;Кількість\nK1;в наявності;7\n')).rows[0]?.stock).toEqual([['default', 7]]);
   });
 
-  test('stores of one name in two plants add up, and a rival count is pointed out', async () => {
+  test('stores of one name in two plants add up, and a rival count is a question', async () => {
     const catalog = await newCatalog();
     const text = 'Material,Centro,Almacén,Libre utilización,Disponible\nK1,10,01,4,1\nK1,20,01,6,2\n';
-    const { files } = await catalog.import(fileOf(text));
+    await catalog.import(fileOf(text), { force: true });
     expect((await catalog.resolve('K1')).product?.stock).toEqual({ '01': 10 });
-    expect(files[0]?.suggestions).toEqual([{ field: 'quantity', column: 'Disponible' }]);
+    expect((await readFeed(text)).asked).toEqual([
+      'stock: quantity=Libre utilización | quantity=Disponible | quantity=',
+    ]);
   });
 
   test('a row of zeros is no part, and "sin asignar" no brand', async () => {
@@ -270,7 +264,7 @@ describe('price breaks', () => {
     const catalog = await newCatalog();
     const text = csv(
       'sku,Quantity,Price',
-      many((n) => `A${n},1,5`, 1001),
+      many((n) => `A${n},${n % 7},5`, 1001),
       'K1,1,0.98',
       'K1,10,0.83',
     );
@@ -280,11 +274,11 @@ describe('price breaks', () => {
 });
 
 describe('records', () => {
-  test('vague keys count where their values bear them out, and others are suggested', async () => {
+  test('vague keys count where their values bear them out, and others are asked about', async () => {
     const read = await readFeed('[{"id":1,"codigo":"K1","cost":5,"qtyBerlin":4},{"id":2,"codigo":"K2","cost":6}]');
-    expect([read.fields, suggested(read)]).toEqual([
+    expect([read.fields, read.asked]).toEqual([
       ['attribute', 'sku', 'price', 'attribute'],
-      ['stock:Berlin=qtyBerlin'],
+      ['stock: quantity= | stock:Berlin=qtyBerlin | quantity=qtyBerlin'],
     ]);
   });
 

@@ -112,7 +112,7 @@ describe('prices', () => {
 
   test('quantities that may be stock or breaks are a question', async () => {
     const text = 'sku,qty,price\nK1,7,5\nK1,13,4\n';
-    await expect(readFeed(text)).rejects.toMatchObject({ code: 'FEED_AMBIGUOUS', option: 'map' });
+    expect((await readFeed(text)).asked).toEqual([expect.stringContaining('quantity= & min_quantity=qty')]);
     expect((await readFeed(text, { map: { quantity: 'qty' } })).rows[0]?.stock).toEqual([['default', 7]]);
   });
 
@@ -244,12 +244,12 @@ describe("a supplier's own words", () => {
     expect(json).toMatchObject({ created: 1, rejected: 0 });
   });
 
-  test('on the command line, over a profile; and a column that is not read comes first in the report', async () => {
+  test('on the command line, over a profile', async () => {
     const here = new Workspace();
     onTestFinished(() => here.remove());
-    const file = here.write('parts.csv', 'sku,status,stock,Promo Price\nK1,Z9,>=lots,5\n');
+    const file = here.write('parts.csv', 'sku,status,stock,Price\nK1,Z9,>=lots,5\n');
     const profile = here.write('acme.json', JSON.stringify({ value: { 'status:Z9': 'discontinued' } }));
     const { status, stdout } = await here.partline('import', file, '--profile', profile, '--value', 'stock:>=lots=50');
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/^.*"Promo Price".*--map 'price=Promo Price'/)]);
+    expect([status, stdout]).toEqual([0, expect.stringContaining('1 created')]);
   });
 });

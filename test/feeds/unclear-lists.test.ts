@@ -2,31 +2,11 @@
 import { expect, test } from 'vitest';
 import { readFeed } from './read-feed.ts';
 
-const table = (header, row) => `${[header, ...Array.from({ length: 12 }, (_, at) => row(at + 1))].join('\n')}\n`;
-const noted = ({ feed }, kind) => feed.files[0][kind]?.map(({ field, column }) => `${field}=${column}`);
-
 test("Shopify's inventory may have a column for each location", async () => {
   const { rows } = await readFeed(
     'Handle,Title,Option1 Value,SKU,HS Code,COO,Shop,Depot 2,Memo\np,Pump,S,K1,,,3,not stocked,red\n',
   );
   expect(Object.fromEntries(rows[0].stock)).toEqual({ Shop: 3, 'Depot 2': 0 });
-});
-
-test.each([
-  ['SKU;QA;QB', (n) => `K${n};${30 * n};${40 * n}`, ['price=QA', 'price=QB']],
-  ['SKU;Sales Scheme;VarBez', (n) => `K${n};0;${n},5`, undefined],
-  ['SKU;Menge;Umsatz Netto', (n) => `K${n};${n};${n},50`, ['quantity=Menge']],
-])('%s has no price or stock, and suggests only what may be', async (header, row, suggestions) => {
-  const read = await readFeed(table(header, row));
-  expect([read.fields, noted(read, 'suggestions')]).toEqual([['sku', 'attribute', 'attribute'], suggestions]);
-});
-
-test.each([
-  ['SKU;Acme Retail Price\nK1;7\n', 'Acme Retail Price'],
-  ['SKU;Cost Price;Purchase Price;Sales Price;MRP\nK1;6;7;8;9\n', 'Purchase Price'],
-])('the price of %j is a named guess', async (text, column) => {
-  const read = await readFeed(text);
-  expect([read.rows[0].fields.price, noted(read, 'guesses')]).toEqual(['7', [`price=${column}`]]);
 });
 
 test.each([

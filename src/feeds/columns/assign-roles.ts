@@ -4,24 +4,20 @@ import type { ColumnSample, ReadingOptions } from '../../model/schemas/index.ts'
 import type { TableSample } from './cell-evidence.ts';
 import { extractionsOf } from './extract.ts';
 import { addsUp, ROLES, type Role } from './header-names.ts';
-import { settledColumns } from './settle-columns.ts';
+import { type Proposal, propose } from './proposal.ts';
 
 export type Roles = (Role | undefined)[];
 
-/**
- * Every role that an option or a header suggests, with those of extracted fields after the table's own columns.
- * Several columns may still claim one role.
- */
+/** The proposed role of each column, with those of extracted fields after the table's own. */
 export function claimedRoles(sample: TableSample, options: ReadingOptions): Roles {
-  return settledColumns(withoutHeadings(sample), options).columns.map(({ claim }) => claim?.role);
+  return rolesIn(propose(sample, options));
 }
 
-/** A heading, or the header again, says nothing of the column that it stands in. */
-export function withoutHeadings({ headers, rows }: TableSample): TableSample {
-  const isData = (cells: readonly string[]): boolean =>
-    cells.filter((cell) => cell.trim() !== '').length > 1 && !headers.every((header, at) => cells[at] === header);
-  const data = rows.filter(isData);
-  return { headers, rows: data.length > 0 ? data : rows };
+/** A column that is both the number and the name counts as the number. */
+export function rolesIn({ columns, claims }: Proposal): Roles {
+  const roles: Roles = columns.map(() => undefined);
+  for (const { column, role } of claims) if (roles[column.at] !== 'sku') roles[column.at] = role;
+  return roles;
 }
 
 /** Each column that the options name, with words for a message that say what they do with it. */

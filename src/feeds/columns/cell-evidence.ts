@@ -1,21 +1,30 @@
 /** What a table's first rows show of its columns. */
 import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
+import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
-import { statusWordOf } from '../cells/status.ts';
+import { statusOfAnswer, statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
 import type { Role } from './header-names.ts';
+import { wordsIn } from './header-words.ts';
 
 /** A header, and the first rows under it. */
 export interface TableSample {
   headers: readonly string[];
   rows: readonly (readonly string[])[];
+  /** A known program wrote it, so a column that is in doubt holds no field. */
+  isExport?: boolean;
 }
 
 const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
 const DATE = /^(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[T ].*)?$/;
 const MONEY = /^(?:\p{Sc} ?\d[\d.,' ]*|\d[\d.,' ]*(?:[.,]\d\d| ?\p{Sc}))$/u;
+const ZERO = /^0(?:[.,]0+)?$/;
+/** Such as `K-17` or `0042`, which cannot be a count, a weight or a word. */
+const LETTERED = /^(?=.*\d)(?:\p{Lu}[^\p{Ll}]*$|0\d|\d+\p{Lu}+\d|\d+[-./]\d+[-./]\d|\d+-\w)/u;
+/** Addresses, times, files and short dates. */
+const NO_CODE = /:\/\/|\d:\d\d|\.\p{L}{3,4}$|^\d\d?[-./]\w{1,3}[-./](?:\d\d){1,2}$/u;
 const CURRENCY_CODES = new Set(Intl.supportedValuesOf('currency'));
 const BIN_CODE =
   /^\p{L}{0,3}\d+(?:[-./ ]\p{L}{0,2}\d+|[-./ ]?\p{L}\d*$)|^\p{L}[-./ ]?\d|^(?:bin|shelf|rack|aisle|row|regal|fach)\b/iu;
@@ -23,6 +32,7 @@ const CELLS_JUDGED = 200;
 /** Fewer rows show too little to go against a header, or to do without one. */
 export const LEAST_JUDGED = 10;
 const MOST_WAREHOUSES = 100;
+const LONGEST_NAME = 120;
 
 /** The cells of a column that are not blank. */
 export function columnOf(rows: TableSample['rows'], at: number): string[] {
@@ -90,42 +100,82 @@ export function isMoney(cell: string): boolean {
   return MONEY.test(cell);
 }
 
-export function areCurrencies(cells: readonly string[]): boolean {
-  return shareOf(cells, (cell) => CURRENCY_CODES.has(cell)) === 1;
-}
-
 /** Few values, each of them often, as in a column of categories. */
 export function areRepeated(cells: readonly string[]): boolean {
-  return 4 * new Set(cells).size < cells.length;
-}
-
-/** Nearly every one of so many rows has a value of its own, and not just its place in the list. */
-export function areKeys(cells: readonly string[], rows: number): boolean {
-  return cells.length >= 0.9 * rows && new Set(cells).size >= 0.8 * cells.length && !arePositions(cells);
-}
-
-export function isBarcode(cell: string): boolean {
-  return /^\d{12,14}$/.test(cell);
-}
-
-export function isProse(cell: string): boolean {
-  return /\p{L}{3}.* \S|\S .*\p{L}{3}/u.test(cell.slice(0, 100));
-}
-
-/** A supplier's own codes for statuses, such as `00` and `12`, among which a `0` or a `D` may mean anything. */
-export function areStatusCodes(cells: readonly string[]): boolean {
-  const isKnown = isReadBy(statusWordOf);
-  const hasWords = [...new Set(cells)].some((cell) => cell.length > 1 && !isBlankMark(cell) && isKnown(cell));
-  return cells.length >= LEAST_JUDGED && !hasWords && shareOf(cells, (cell) => !isKnown(cell)) > 0.1;
+  return 4 * distinct(cells) < cells.length;
 }
 
 /** Rows that are counted through: 1, 2, 3. */
-export function arePositions(cells: readonly string[]): boolean {
+function arePositions(cells: readonly string[]): boolean {
   const isNext = (cell: string, at: number): boolean => Number(cell) === Number(cells[at - 1] ?? 0) + 1;
   return (cells[0] === '1' || cells[0] === '0') && 2 * cells.filter(isNext).length > cells.length;
 }
 
-/** Places within a warehouse, such as `A-01-03`, as against the names of warehouses. */
-export function areBins(cells: readonly string[]): boolean {
-  return shareOf(cells, (cell) => BIN_CODE.test(cell)) > 0.5 || new Set(cells).size > MOST_WAREHOUSES;
+function distinct(cells: readonly string[]): number {
+  return new Set(cells).size;
 }
+
+/** More than that share of the cells pass. */
+function most(test: RegExp | ((cell: string) => boolean), share = 0.5): (cells: readonly string[]) => boolean {
+  return (cells) => shareOf(cells, (cell) => ('test' in test ? test.test(cell.slice(0, 100)) : test(cell))) > share;
+}
+
+const isCode = (cell: string): boolean => cell.length <= 40 && fits('sku', cell) && !NO_CODE.test(cell);
+const isStatusWord = isReadBy(statusWordOf);
+const isSeveral = (cell: string): boolean => Number(/^\D{0,12}(\d+)(?:[.,]0+)?\D{0,12}$/.exec(cell)?.[1]) > 1;
+const isRound = (count: number): boolean => count > 0 && (count <= 2 || [4, 5, 6].some((step) => count % step === 0));
+
+/** Each is given a column's cells that say something, and how many rows there are. */
+export const TRAITS = {
+  many: (_, rows) => rows >= LEAST_JUDGED,
+  empty: (cells) => cells.length === 0,
+  sparse: (cells, rows) => cells.length > 0 && 2 * cells.length < rows,
+  constant: (cells) => cells.length >= LEAST_JUDGED && distinct(cells) === 1,
+  few: (cells) => cells.length >= LEAST_JUDGED && areRepeated(cells),
+  varied: (cells) => cells.length >= LEAST_JUDGED && distinct(cells) > Math.min(cells.length / 2, 20),
+  repeated: (cells) => cells.length >= LEAST_JUDGED && distinct(cells) < 0.8 * cells.length,
+  keys: (cells, rows) => cells.length >= 0.8 * rows && distinct(cells) >= 0.8 * cells.length && !arePositions(cells),
+  unique: (cells, rows) => cells.length >= 0.95 * rows && distinct(cells) >= 0.9 * cells.length,
+  positions: arePositions,
+  codes: most(isCode, 0.7),
+  lettered: most((cell) => LETTERED.test(cell) && !NO_CODE.test(cell) && cell.length <= 40),
+  barcodes: most(/^\d{12,14}$/, 0.8),
+  prose: most(/\p{L}{3}.* \S|\S .*\p{L}{3}|\p{Lo}{3}/u),
+  /** Words that differ from row to row, as names do. */
+  texts: (cells) =>
+    cells.length >= LEAST_JUDGED &&
+    !areRepeated(cells) &&
+    most((cell) => /\p{L}/u.test(cell) && !isCode(cell) && !NO_CODE.test(cell), 0.3)(cells),
+  essays: most((cell) => cell.length > LONGEST_NAME),
+  money: most(isMoney),
+  decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
+  counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),
+  zeros: (cells) => most(ZERO, 0.03)(cells) && distinct(cells) > 3,
+  small: (cells) => most(/^\D?\d\d?(?:[.,]0+)?\D?$/, 0.6)(cells) && distinct(cells) > 3,
+  zero: most(ZERO, 0.9),
+  /** As packs are: never 0, and nearly always round. */
+  packSizes: (cells) =>
+    cells.length >= LEAST_JUDGED &&
+    cells.includes('1') &&
+    !most(ZERO, 0)(cells) &&
+    most((cell) => isRound(Number(cell)), 0.9)(cells),
+  multiples: (cells) => cells.some((cell) => isSeveral(cell) || cell === 'C'),
+  per: (cells) => cells.some((cell) => /^(?:per|pro|je|par|por|za|за|\/) ?\d/i.test(cell)),
+  packs: most((cell) => wordsIn(cell).some(({ kind }) => kind === 'pack') || /^(?:bx|cs|ctn|pk)$/i.test(cell), 0),
+  currencies: most((cell) => CURRENCY_CODES.has(cell), 0.95),
+  dates: most(
+    (cell) => DATE.test(cell) || (/\D/.test(cell) && isReadBy((text) => readDay(text, USUAL_DATES, ''))(cell)),
+  ),
+  answers: most((cell) => statusOfAnswer(cell) !== undefined, 0.8),
+  // One digit throughout is a blank, or a part number.
+  flags: (cells) => cells.length > 0 && cells.every(isFlag) && (distinct(cells) > 1 || !/\d/.test(cells[0] ?? '')),
+  /** A supplier's own, such as `00` and `12`, among which a `0` or a `D` may mean anything. */
+  statusCodes: (cells) =>
+    cells.length >= LEAST_JUDGED &&
+    ![...new Set(cells)].some((cell) => cell.length > 1 && isStatusWord(cell)) &&
+    most((cell) => !isStatusWord(cell), 0.1)(cells),
+  /** Places within a warehouse, such as `A-01-03`, as against the names of warehouses. */
+  bins: (cells) => most(BIN_CODE)(cells) || distinct(cells) > MOST_WAREHOUSES,
+} satisfies Record<string, (cells: readonly string[], rows: number) => boolean>;
+
+export type Trait = keyof typeof TRAITS;

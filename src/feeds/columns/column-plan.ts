@@ -5,35 +5,31 @@ import { packsAttributes } from '../../model/numbers/number-cells.ts';
 import { numberKindOf } from '../../model/numbers/number-headers.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/rows/row.ts';
-import type { FileReading, NumberKind, ReadingOptions } from '../../model/schemas/index.ts';
+import type { FileReading, NumberKind, Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
 import { asksIfEnded } from '../cells/status.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
-import { isUsable, type Roles, requireSingleClaims, withoutHeadings } from './assign-roles.ts';
+import { isUsable, type Roles, rolesIn } from './assign-roles.ts';
+import type { Claim } from './candidates.ts';
 import { areRepeated, columnOf, isWordyPredecessor, shareOf, type TableSample } from './cell-evidence.ts';
-import { type Column, isGuessed } from './claims.ts';
+import { questionsOn, requireNoTie } from './column-questions.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';
-import { type Meaning, meaningsOf } from './header-meanings.ts';
 import {
   columnFinder,
   columnNames,
   currencyIn,
   fieldOf,
-  firstPositions,
   isAlsoAttribute,
   isLinkRole,
   isTermRole,
-  knownHeader,
   type Role,
   type TermRole,
 } from './header-names.ts';
-import type { Suggestion } from './neighbours.ts';
-import { stockOrBreaks } from './price-breaks.ts';
-import { settledColumns } from './settle-columns.ts';
-import { suggestionsFor } from './suggestions.ts';
+import { type Proposal, propose } from './proposal.ts';
+import { isBareQuantity } from './scores.ts';
 
 export interface Styles {
   priceStyle: NumberStyle;
@@ -54,8 +50,10 @@ export interface ColumnPlan extends Styles, LinkStyle {
   fields: { field: Field; at: number }[];
   /** The status is the answer to a header such as "Discontinued", so yes is not active. */
   asksIfEnded: boolean;
+  /** The feed's, once its rows are read. It says whether a day under such a header has come. */
+  time?: number | undefined;
   /** Several where each is a break. */
-  prices: { at: number; from: Meaning['from']; unit: string | undefined }[];
+  prices: { at: number; from: Claim['from']; unit: string | undefined }[];
   priceUnit: number;
   minQuantity: number;
   attributes: { name: string; at: number }[];
@@ -83,10 +81,8 @@ export interface ColumnPlan extends Styles, LinkStyle {
   reading: FileReading['columns'];
   /** The columns that are known only by their words. */
   guessed: number[];
-  /** Those of them that the user should check. */
-  guesses: Suggestion[];
   /** These two are worked out on demand, since records may need a plan each. */
-  suggestions(): Suggestion[];
+  questions(): Question[];
   /** The options that would have the columns read in this way, whatever their values. */
   settled(): ReadingOptions;
 }
@@ -108,30 +104,26 @@ export function planColumns(
     const message = `There may be at most ${COLUMN_COUNT} columns, with names of at most ${LIMITS.labelLength} characters.`;
     throw new PartlineError('LIMIT_EXCEEDED', message, place);
   }
-  const data = withoutHeadings(sample);
-  const neighbours = settledColumns(data, options);
-  const { columns, doubtfulQuantity, bareQuantity } = neighbours;
-  if (doubtfulQuantity) throw stockOrBreaks(doubtfulQuantity.header, place);
-  const roles = columns.map(({ claim }) => claim?.role);
+  const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
+  const proposal = propose({ ...sample, isExport: isExport || sample.isExport }, options);
+  requireNoTie(proposal, place);
+  const { claims, rows, neighbours } = proposal;
+  const roles = rolesIn(proposal);
   const hasSku = roles.includes('sku');
   const uses = usesOf(headers, roles, options);
   const extracted = extractionsIn(headers, options).map(({ at, pattern }) => `${headers[at]}:${pattern.pattern()}`);
   const names = [...columnNames(headers), ...extracted];
-  const meanings = columns.map(({ claim }, at) =>
-    claim && claim.role === uses[at] ? fieldOf(claim) : (uses[at] as Use),
-  );
-  // Each break has a price of its own.
-  requireSingleClaims(
-    names,
-    meanings.map((field, at) => (columns[at]?.claim?.from ? undefined : field)),
-    place,
-  );
+  const claimsOf = (role: Role): Claim[] => claims.filter((claim) => claim.role === role && hasSku);
+  const meanings: string[] = [...uses];
+  for (const claim of claims) if (claim.role === uses[claim.column.at]) meanings[claim.column.at] = fieldOf(claim);
+  const stated = new Set(proposal.stated);
+  const [stock] = claimsOf('quantity');
+  const mayBeBreaks = stock && !stated.has(stock) && isBareQuantity(stock.column) && roles.includes('price');
 
   const all = (use: string): number[] => uses.flatMap((other, at) => (other === use ? [at] : []));
   const fields = FIELDS.filter((field) => field !== 'price' && !isNumberKind(field)).flatMap((field) =>
-    all(field).map((at) => ({ field, at })),
+    claimsOf(field).map(({ column: { at } }) => ({ field, at })),
   );
-  const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
   const kept = headers.flatMap((_, at) =>
     uses[at] === 'attribute' || (hasSku && isAlsoAttribute(uses[at])) ? at : [],
   );
@@ -145,15 +137,17 @@ export function planColumns(
       : NUMBER_KINDS.flatMap((kind) => all(kind).map((at) => ({ kind, at })));
   const isPacked = !isExport && attributes.some(({ name }) => packsAttributes(name));
   const has = (field: Field): boolean =>
-    isNumberKind(field) ? isPacked || numbers.some(({ kind }) => kind === field) : uses.includes(field);
-  const stocks = all('quantity').map((at) => ({
+    isNumberKind(field)
+      ? isPacked || numbers.some(({ kind }) => kind === field)
+      : claims.some(({ role }) => role === field);
+  const stocks = claimsOf('quantity').map(({ column: { at }, warehouse }) => ({
     at,
-    warehouse: columns[at]?.claim?.warehouse,
-    hasSigns: data.rows.some((cells) => cells[at]?.trim() === '+'),
+    warehouse,
+    hasSigns: rows.some((cells) => cells[at]?.trim() === '+'),
   }));
   const hasSplitRows = uses.includes('bin') || uses.includes('min_quantity');
   // In a table of links, the old number is the row's own.
-  const ownNumbers = columnOf(data.rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
+  const ownNumbers = columnOf(rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
   const style = statedNumbers(options.decimal) ?? numberStyle;
@@ -163,7 +157,7 @@ export function planColumns(
     sku: uses.indexOf('sku'),
     fields,
     asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
-    prices: all('price').map((at) => ({ at, from: columns[at]?.claim?.from, unit: columns[at]?.claim?.unit })),
+    prices: claimsOf('price').map(({ column: { at }, from, unit }) => ({ at, from, unit })),
     priceUnit: uses.indexOf('price_unit'),
     minQuantity: uses.indexOf('min_quantity'),
     attributes,
@@ -173,7 +167,7 @@ export function planColumns(
     defaultWarehouse: options.warehouse ?? DEFAULT_WAREHOUSE,
     brand: uses.indexOf('brand'),
     stocks,
-    bareQuantity: bareQuantity?.claim ? bareQuantity.at : -1,
+    bareQuantity: mayBeBreaks && !neighbours.best('warehouse') && !neighbours.best('bin') ? stock.column.at : -1,
     bins: all('bin'),
     chains: all('chain'),
     successors: all('successor'),
@@ -198,30 +192,27 @@ export function planColumns(
       ...(hasSplitRows && { hasSplitRows }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
-    suggestions: () => suggestionsFor(neighbours),
-    guesses: neighbours.guesses,
-    guessed: columns.flatMap(({ at, claim }) => (claim && isGuessed(claim) ? at : [])),
-    settled: () => settledOptions(columns, headers),
+    questions: () => (isExport || sample.isExport ? [] : questionsOn(proposal)),
+    guessed: claims.flatMap((claim) => (stated.has(claim) || claim.column.listed ? [] : claim.column.at)),
+    settled: () => settledOptions(proposal),
   };
 }
 
-/** A field that several columns share cannot be mapped, and a header that comes twice cannot be named. */
-function settledOptions(columns: readonly Column[], headers: readonly string[]): ReadingOptions {
+/** A field that several columns share cannot be mapped. */
+function settledOptions({ claims, stated, open, byRole }: Proposal): ReadingOptions {
   const counts = new Map<string, number>();
-  for (const { claim } of columns) if (claim) counts.set(fieldOf(claim), (counts.get(fieldOf(claim)) ?? 0) + 1);
-  const [map, attributes]: [Record<string, string>, string[]] = [{}, []];
-  const firsts = firstPositions(headers);
-  const brandHeaders = [...firsts.keys()].filter((header) => knownHeader(header)?.role === 'brand');
-  for (const { at, header, isOpen, claim } of columns) {
-    const isPlain = claim?.basis === 'words' && (claim.role === 'sku' || claim.role === 'name');
-    const hasRivals = claim?.role === 'brand' && brandHeaders.some((other) => other !== header);
-    const isGuess = claim && (isGuessed(claim) || hasRivals) && !isPlain && counts.get(fieldOf(claim)) === 1;
-    const isRefuted = isOpen && !claim && meaningsOf(header).some(({ role }) => !counts.has(role));
-    if (!(isGuess || isRefuted) || firsts.get(header) !== at) continue;
-    if (claim) map[fieldOf(claim)] = header;
-    else attributes.push(header);
-  }
-  return { map, attributes };
+  for (const claim of claims) counts.set(fieldOf(claim), (counts.get(fieldOf(claim)) ?? 0) + 1);
+  const [given, read] = [new Set(stated), new Set(claims.map(({ column }) => column))];
+  const isGuess = (claim: Claim): boolean =>
+    !given.has(claim) && (claim.column.listed?.role !== claim.role || byRole.get(claim.role)?.length !== 1);
+  const guesses = claims.filter((claim) => isGuess(claim) && counts.get(fieldOf(claim)) === 1 && !claim.from);
+  // Under other rows, a column that the values have ruled out might be read after all.
+  const wanting = [...byRole].flatMap(([role, candidates]) => (counts.has(role) ? [] : candidates));
+  const ruledOut = new Set(wanting.flatMap(({ columns, isUnnamed }) => (isUnnamed ? [] : columns)));
+  return {
+    map: Object.fromEntries(guesses.map((claim) => [fieldOf(claim), claim.column.name])),
+    attributes: open.flatMap((column) => (ruledOut.has(column) && !read.has(column) ? column.name : [])),
+  };
 }
 
 /** What becomes of each column, given the others beside it. */

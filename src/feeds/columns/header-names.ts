@@ -29,77 +29,78 @@ export function fieldOf({ role, warehouse }: { role: Role; warehouse?: string })
   return warehouse === undefined ? role : STOCK_PREFIX + warehouse;
 }
 
-/** Each role's headers in ranks: a header counts only where the table has none of an earlier rank. */
-const HEADERS: Record<Exclude<Role, NumberKind>, string[]> = {
-  sku: [
-    `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
-     Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
-     Art.-Nr., Teilenummer, Teilenr, Sachnummer, Numer katalogowy, Nr katalogowy, Numer części, Nr części,
-     Numer artykułu, Nr artykułu`,
-    'Item, Article, Artikel, Indeks, Kod produktu, Kod towaru, Bestellnummer',
-  ],
-  name: [
-    'Name',
-    'Product Name, Part Name, Item Name, Bezeichnung, Artikelbezeichnung, Artikelname, Nazwa, Nazwa produktu, Nazwa towaru, Produktname',
-    'Title',
-    'Description, Part Description, Item Description, Beschreibung, Opis',
-  ],
-  category: [
-    'Category',
-    'Categories, Product Category, Kategorie, Kategoria',
-    'Warengruppe, Produktgruppe, Product Group, Grupa towarowa',
-  ],
-  type: ['Type', 'Product Type, Typ'],
-  price: [
-    'Price',
-    'Regular price, Variant Price, Unit Price, Preis, Einzelpreis, Stückpreis, Cena, Cena jednostkowa',
-    'List Price, Listenpreis, Cena katalogowa',
-  ],
-  currency: ['Currency', 'Currency Code, Währung, Waehrung, Waluta'],
-  status: ['Status', 'Product Status, Part Status, Item Status, Artikelstatus'],
-  brand: [
-    'Brand',
-    'Brand Name',
-    'Marke',
-    'Marka',
-    'Manufacturer',
-    'Manufacturer Name',
-    'Hersteller',
-    'Herstellername',
-    'Producent',
-  ],
-  warehouse: ['Warehouse', 'Lager, Magazyn'],
-  quantity: [
-    'Quantity',
-    'Qty, Stock, Bestand, Lagerbestand, Ilość, On Hand, Qty On Hand, Variant Inventory Qty',
-    'Menge, Inventory Quantity, Stock Quantity, Stock Qty, Stan magazynowy',
+/** The score of a header that is the plain word for its role. */
+export const PLAIN = 60;
+
+/** Headers that are known whole, by their scores on the scale of weights.ts. */
+const HEADERS: Record<Exclude<Role, NumberKind>, Record<number, string>> = {
+  sku: {
+    [PLAIN]: `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
+      Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
+      Art.-Nr., Teilenummer, Teilenr, Sachnummer, Numer katalogowy, Nr katalogowy, Numer części, Nr części,
+      Numer artykułu, Nr artykułu`,
+    40: 'Item, Article, Artikel, Indeks, Kod produktu, Kod towaru, Bestellnummer',
+  },
+  name: {
+    [PLAIN]: 'Name',
+    55: `Product Name, Part Name, Item Name, Bezeichnung, Artikelbezeichnung, Artikelname, Nazwa, Nazwa produktu,
+      Nazwa towaru, Produktname`,
+    50: 'Title',
+    45: 'Description, Part Description, Item Description, Beschreibung, Opis',
+  },
+  category: {
+    [PLAIN]: 'Category',
+    50: 'Categories, Product Category, Kategorie, Kategoria',
+    40: 'Warengruppe, Produktgruppe, Product Group, Grupa towarowa',
+  },
+  type: { [PLAIN]: 'Type', 50: 'Product Type, Typ' },
+  price: {
+    48: 'Price',
+    47: 'Regular price, Variant Price, Unit Price, Preis, Einzelpreis, Stückpreis, Cena, Cena jednostkowa',
+  },
+  currency: { [PLAIN]: 'Currency', 50: 'Currency Code, Währung, Waehrung, Waluta' },
+  status: { [PLAIN]: 'Status', 50: 'Product Status, Part Status, Item Status, Artikelstatus' },
+  brand: {
+    [PLAIN]: 'Brand',
+    55: 'Brand Name, Marke, Marka',
+    50: 'Manufacturer, Manufacturer Name, Hersteller, Producent',
+  },
+  warehouse: { [PLAIN]: 'Warehouse', 59: 'Lager, Magazyn' },
+  quantity: {
+    45: 'Stock, Bestand, Lagerbestand, On Hand, Qty On Hand, Variant Inventory Qty',
+    44: 'Inventory Quantity, Stock Quantity, Stock Qty, Stan magazynowy',
     // SAP's stock that may be sold.
-    'Unrestricted Use, Libre utilización, Utilisation libre, Utilização livre, Utilizzo libero, Volně použitelná',
-  ],
-  bin: ['Bin'],
-  min_quantity: ['Min Quantity'],
-  price_unit: ['Preiseinheit'],
-  chain: ['Chain, Supersession Chain, Replacement Chain'],
-  successor: [
-    `Successor, Successors, Superseded By, Superceded By, Superseded To, Part Number Superseded To, SUPER, Replaced By,
-     Moved To, New Part Number, New Part No, New Part, New Number, New SKU, Part Number - New, New, Nachfolger,
-     Nachfolgeartikel, Folgeartikel, Ersetzt durch, Neue Artikelnummer, Następca, Zastąpiony przez, Nowy numer`,
-  ],
-  predecessor: [
-    `Predecessor, Predecessors, Replaces, Supersedes, Supercedes, Old Part Number, Old Part No, Old Part, Old Number,
-     Old SKU, Part Number - Old, Old, Vorgänger, Vorgaenger, Alte Artikelnummer, Poprzednik, Stary numer`,
-  ],
-  link_quantity: ['Link Quantity, Link Qty, Replacement Quantity, Replacement Qty, Successor Quantity, Nachfolgemenge'],
-  link_kind: ['Link Kind, And/Or, Und/Oder'],
-  link_from: [
-    'Link From, Effective Date, Effective From, Supersession Date, Superseded On, Ersetzt ab, Ersetzt am, Data zastąpienia',
-    'Valid From, Gültig ab, Gueltig ab, Ważne od, Obowiązuje od',
-  ],
-  link_until: [
-    'Link Until, Effective Until, Effective To, Ersetzt bis',
-    'Valid Until, Valid To, Gültig bis, Gueltig bis, Ważne do, Obowiązuje do',
-  ],
-  link_two_way: ['Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy'],
+    43: 'Unrestricted Use, Libre utilización, Utilisation libre, Utilização livre, Utilizzo libero, Volně použitelná',
+    42: 'Quantity',
+    41: 'Qty, Ilość, Menge',
+  },
+  bin: { [PLAIN]: 'Bin' },
+  min_quantity: { [PLAIN]: 'Min Quantity' },
+  price_unit: { [PLAIN]: 'Preiseinheit' },
+  chain: { [PLAIN]: 'Chain, Supersession Chain, Replacement Chain' },
+  successor: {
+    [PLAIN]: `Successor, Successors, Superseded By, Superceded By, Superseded To, Part Number Superseded To, SUPER,
+      Replaced By, Moved To, New Part Number, New Part No, New Part, New Number, New SKU, Part Number - New, Nachfolger,
+      Nachfolgeartikel, Folgeartikel, Ersetzt durch, Neue Artikelnummer, Następca, Zastąpiony przez, Nowy numer`,
+  },
+  predecessor: {
+    [PLAIN]: `Predecessor, Predecessors, Replaces, Supersedes, Supercedes, Old Part Number, Old Part No, Old Part,
+      Old Number, Old SKU, Part Number - Old, Vorgänger, Vorgaenger, Alte Artikelnummer, Poprzednik, Stary numer`,
+  },
+  link_quantity: {
+    [PLAIN]: 'Link Quantity, Link Qty, Replacement Quantity, Replacement Qty, Successor Quantity, Nachfolgemenge',
+  },
+  link_kind: { [PLAIN]: 'Link Kind, And/Or, Und/Oder' },
+  link_from: {
+    [PLAIN]: `Link From, Effective Date, Effective From, Supersession Date, Superseded On, Ersetzt ab, Ersetzt am,
+      Data zastąpienia`,
+    40: 'Valid From, Gültig ab, Gueltig ab, Ważne od, Obowiązuje od',
+  },
+  link_until: {
+    [PLAIN]: 'Link Until, Effective Until, Effective To, Ersetzt bis',
+    40: 'Valid Until, Valid To, Gültig bis, Gueltig bis, Ważne do, Obowiązuje do',
+  },
+  link_two_way: { [PLAIN]: 'Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy' },
 };
 
 export const CURRENCY_CODES =
@@ -121,41 +122,23 @@ const CURRENCY_IN_HEADER = new RegExp(
   `[€£₽₴₹]|(?<!\\p{L})(?:euro|zł|руб|грн|kč|r\\$|${CURRENCY_CODES})(?!\\p{L})`,
   'iu',
 );
-const TAX = 'netto|net|brutto|gross|(?:excl?|ex|incl?|inkl|exkl|zzgl|ohne|bez)(?:vat|tax|mwst)';
-const UNITS: [Role, RegExp][] = [
-  ['price', new RegExp(`^(?:${TAX})|(?:${TAX}|(?:in|w)?(?:euro|zl|${CURRENCY_CODES})|each)+$`, 'g')],
-  ['quantity', /(?:in)?(?:pcs|pieces|units|ea|stk|stuck|szt)$/],
-];
-const GROSS = /brutto|gross|in[ck]l?(?:vat|tax|mwst)/;
-const LONGEST_WITH_UNIT = 50;
 
 export interface KnownHeader {
   role: Role;
-  rank: number;
+  score: number;
 }
 
 const KNOWN = new Map<string, KnownHeader>(
-  Object.entries(HEADERS).flatMap(([role, ranks]) =>
-    ranks.flatMap((names, rank) =>
-      names.split(',').map((name) => [headerKey(name), { role: role as Role, rank }] as const),
+  Object.entries(HEADERS).flatMap(([role, byScore]) =>
+    Object.entries(byScore).flatMap(([score, names]) =>
+      names.split(',').map((name) => [headerKey(name), { role: role as Role, score: Number(score) }] as const),
     ),
   ),
 );
 
 export function knownHeader(header: string): KnownHeader | undefined {
   // "@ Qty" says from how many pieces on a price holds.
-  if (/^@ ?q/i.test(header)) return undefined;
-  const key = headerKey(header);
-  return KNOWN.get(key) ?? (key.length > LONGEST_WITH_UNIT ? undefined : withUnit(key));
-}
-
-/** `Price (EUR)`, `Nettopreis`, `Qty (pcs)`. It ranks after the bare header, and a gross price after every net one. */
-function withUnit(key: string): KnownHeader | undefined {
-  for (const [role, unit] of UNITS) {
-    const bare = KNOWN.get(key.replace(unit, ''));
-    if (bare?.role === role) return { role, rank: bare.rank + (GROSS.test(key) ? 10 : 0.5) };
-  }
-  return undefined;
+  return /^@ ?q/i.test(header) ? undefined : KNOWN.get(headerKey(header));
 }
 
 /** The currency that a price's header names beyond doubt, which `$` does not. */

@@ -55,12 +55,20 @@ const WORDS = {
     unitario unidad unidades uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů
     kusy jednotková birim egység unitar`,
   basis: 'basis base einheit eenheid uom',
-  priceUnit: 'pe peh jednostka_ceny unité_de_prix unidad_de_precio unità_di_prezzo единица_цены',
+  priceUnit: 'pe peh price_unit price_units jednostka_ceny unité_de_prix unidad_de_precio unità_di_prezzo единица_цены',
   from: 'from ab od dès à_partir desde da vanaf от',
   to: 'to',
   break: 'break breaks band tier scale staffel próg palier tramo escalado scaglione',
   minimum: 'min minimum mindest minimal minimalna minima minimo minimale мин минимальная минимальное',
-  moq: 'moq',
+  moq: 'moq multiple increment mindestabnahme múltiplo кратность кратність',
+  pack: `pack packs package packaging packing pkg case box carton inner outer reel spq vpe ve verpackung verpackungs colis
+    colisage conditionnement caja confezione opakowanie opak упаковке упаковка упаковку уп embalagem emb caixa bulto empaque
+    упаковці ящику balení verpakking koli`,
+  discount: `discount disc rabatt rabat remise descuento dto sconto korting скидка скидки скидкой desconto знижка sleva
+    iskonto`,
+  valid: 'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig',
+  date: 'date datum data fecha дата until bis',
+  alternate: 'alt alternate alternative',
   order: 'order bestell commande pedido ordine bestel zamówienia заказа',
   quantity: `quantity quantities qty qnty menge anzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal
     hoeveelheid количество кол кол_во quantidade qtd qtde quant кількість к_сть ксть množství počet miktar adet
@@ -101,7 +109,7 @@ const WORDS = {
     рекомендуемая`,
   replaces: `replaces supersedes predecessor vorgänger remplace sustituye_a reemplaza_a sostituisce vervangt
     voorganger заменяет substitui замінює nahrazuje`,
-  old: `old previous prev prior former legacy alt alte alter bisherige stary poprzedni ancien ancienne antiguo
+  old: `old previous prev prior former legacy alte alter bisherige stary poprzedni ancien ancienne antiguo
     antigua anterior vecchio precedente oud oude старый antigo antiga старий starý staré původní`,
   ended: `obsolete discontinued eol eos eox end_of_life end_of_sale affected existing original replaced auslauf
     abgekündigter`,
@@ -122,26 +130,26 @@ const WORDS = {
   special: `promo promotion promotional special offer deal map aktion aktions sonder oferta promoção promocional
     акция акція akční cent cents dozen hundred thousand docena millar`,
   /** With one of these, a column is none of the fields, and its header names no warehouse. */
-  other: `customer cust kunden client cliente klant max maximum pack package packaging packing case box carton
-    inner outer reel multiple increment spq vpe verpackung verpackungs colis caja confezione opakowanie упаковке
-    упаковка date datum data fecha дата day days week weeks month year time lead eta next last due future expected
+  other: `customer cust kunden client cliente klant max maximum
+    day days week weeks month year time lead eta next last due future expected
     incoming inbound transit allocated alloc reserved committed backorder backordered back bo ordered open
     purchased sold shipped received returned damaged blocked quarantine inspection required needed used reorder
     safety target threshold low opening closing start end begin avg average turnover turns age cover reserviert
     bestellt melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
-    poids peso вес power voltage leistung spannung lichtstrom length width height size volume discount rabatt remise descuento sconto korting скидка margin
+    poids peso вес power voltage leistung spannung lichtstrom length width height size volume margin
     markup change diff difference variance adjustment out group gruppe class flag indicator is has use manage
     tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext line
     page row pos position hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
     february march april june july august september october november december parent child related competitor
-    vehicle accessory component assembly kit bom alternate ncm cest embalagem caixa bulto empaque múltiplo
-    desconto prazo reservada entrega упаковці ящику кратность кратність знижка вага термін срок balení sleva
+    vehicle accessory component assembly kit bom ncm cest prazo reservada entrega вага термін срок
     hmotnost rezervace rezervováno objednáno záruka`,
   /** Words of their own, which only look like others cut short. */
   unknown: 'design text',
 } as const;
 
 export type WordKind = keyof typeof WORDS | 'digits' | 'year';
+
+export const WORD_KINDS = [...Object.keys(WORDS), 'digits', 'year'];
 
 export interface Word {
   kind: WordKind;
@@ -189,12 +197,17 @@ const remembered = new Map<string, readonly Word[]>();
 const MOST_REMEMBERED = 10_000;
 
 /** The fewest words that make up the header. Compounds such as `Einkaufspreis` and `UNITCOST` are taken apart. */
-export function wordsIn(header: string): readonly Word[] {
+export function wordsIn(header: string, isInGerman = false): readonly Word[] {
   if (header.length > LONGEST) return [];
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   const words = remembered.get(header) ?? takenApart(header);
   remembered.set(header, words);
-  return words;
+  // "Alt" is short for "alternate", except in German, where it is "old".
+  return isInGerman ? words.map((word) => (/^alt$/i.test(word.text) ? { ...word, kind: 'old' } : word)) : words;
+}
+
+export function isGerman(headers: readonly string[]): boolean {
+  return headers.some((header) => /artikel|art\W*nr|nummer|teile|preis|bezeichnung|menge|bestand|neu/i.test(header));
 }
 
 function takenApart(header: string): Word[] {

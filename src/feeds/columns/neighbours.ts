@@ -1,78 +1,102 @@
-/** A table's columns side by side, while their claims are settled. What stays in doubt is not read, but suggested. */
-import type { FileReading } from '../../model/schemas/index.ts';
-import { columnOf, type TableSample } from './cell-evidence.ts';
-import { type Claimant, type Column, isGuessed } from './claims.ts';
-import type { Meaning } from './header-meanings.ts';
-import { fieldOf, isAlsoAttribute, isLinkRole, type Role } from './header-names.ts';
+/** What stands beside a column, judged by the roles that the other columns would have by themselves. */
+import { countPairs, type TableSample } from './cell-evidence.ts';
+import { PLAIN, type Role } from './header-names.ts';
+import { showsBreaks } from './price-breaks.ts';
+import { type Column, isNameless } from './profile.ts';
+import type { Trial } from './scores.ts';
+import { SURE } from './weights.ts';
 
-export type Suggestion = NonNullable<FileReading['suggestions']>[number];
+/** For each role, the columns that may have it, the best first. */
+export type Contenders = ReadonlyMap<Role, readonly { column: Column; score: number }[]>;
 
-/** Of two such columns the first will do, since the other stays an attribute. */
-const FIRST_WILL_DO: readonly Role[] = ['name', 'category', 'type', 'warehouse'];
+/** Without one of these, a table with a column of codes may list anything. */
+const OF_PARTS: Role[] = ['price', 'quantity', 'successor', 'predecessor', 'ean', 'oe', 'brand'];
 
 export class Neighbours {
-  readonly rows: TableSample['rows'];
-  readonly columns: readonly Column[];
-  readonly suggestions: Suggestion[] = [];
-  /** A column that may hold stock, or price breaks. */
-  doubtfulQuantity: Column | undefined;
-  /** A bare "Quantity" that is read as stock, though later rows may yet show breaks. */
-  bareQuantity: Column | undefined;
+  readonly #columns: readonly Column[];
+  readonly #rows: TableSample['rows'];
+  readonly #contenders: Contenders;
+  readonly #ofTable = new Map<string, boolean>();
 
-  constructor(rows: TableSample['rows'], columns: readonly Column[]) {
-    this.rows = rows;
-    this.columns = columns;
+  constructor(columns: readonly Column[], rows: TableSample['rows'], contenders: Contenders) {
+    this.#columns = columns;
+    this.#rows = rows;
+    this.#contenders = contenders;
   }
 
-  /** The columns that are read as a field, though a person might choose another. */
-  get guesses(): Suggestion[] {
-    return this.columns.flatMap(({ claim, header }) =>
-      claim?.isDoubtful ? { field: fieldOf(claim), column: header } : [],
-    );
+  /** The role's best column, other than `except`. */
+  best(role: Role, except?: Column, least = 0): Column | undefined {
+    const found = this.#contenders.get(role)?.find(({ column }) => column !== except);
+    return found && found.score > least ? found.column : undefined;
   }
 
-  of(role: Role): Claimant[] {
-    return this.columns.filter((column): column is Claimant => column.claim?.role === role);
-  }
-
-  has(role: Role): boolean {
-    return this.columns.some(({ claim }) => claim?.role === role);
-  }
-
-  /** Those that are not blank. */
-  cells({ at }: Column): string[] {
-    return columnOf(this.rows, at);
-  }
-
-  /** A claim that an option has made stays. */
-  drop(isDropped: (claim: Meaning, column: Column) => boolean): void {
-    for (const column of this.columns) {
-      if (column.claim && column.isOpen && isDropped(column.claim, column)) column.claim = undefined;
+  /** `what` is a role, or one of the cases below. */
+  readonly isBeside = (what: string, trial: Trial): boolean => {
+    const { column, role } = trial;
+    const has = (...roles: Role[]): boolean => roles.some((other) => this.best(other, column));
+    const sku = this.best('sku');
+    switch (what) {
+      case 'parts':
+        // The answer that a file has no price must not undo the table that was asked about.
+        return OF_PARTS.some((other) => this.best(other, column, -SURE) || trial.options.map?.[other] === '');
+      case 'pair':
+        return this.best('successor') !== undefined && this.best('predecessor', this.best('successor')) !== undefined;
+      case 'linkTable':
+        return this.isBeside('pair', trial) && !(sku?.listed?.role === 'sku' || isNamedAsPart(sku));
+      case 'place':
+        return has('warehouse', 'bin');
+      case 'splitRows':
+        return has('warehouse', 'bin', 'min_quantity');
+      case 'listedRival':
+        return this.#any(`listed ${role}`, ({ listed }) => listed?.role === role && listed.score === PLAIN);
+      case 'nameless':
+        return !this.#any(what, ({ header }) => !isNameless(header));
+      case 'revenue':
+        return this.#any(what, ({ kinds }) => kinds.has('revenue') && !kinds.has('other'));
+      case 'packUnits':
+        return this.#any(what, (other) => (other.kinds.has('unit') || other.kinds.has('basis')) && other.has('packs'));
+      case 'packPrice':
+        return this.best('price')?.kinds.has('pack') === true;
+      case 'netPrice':
+        return ['net', 'buyer', 'cost', 'discount'].some((kind) => this.best('price')?.kinds.has(kind));
+      case 'packSize':
+        return this.best('price_unit', column)?.kinds.has('pack') === true;
+      case 'currencyCell':
+        return [column.at - 1, column.at + 1].some((at) => this.#columns[at]?.has('currencies'));
+      case 'repeatedSku':
+        return sku?.has('repeated') === true;
+      // Where numbers repeat, they may be those of families, whose members another column tells apart.
+      case 'finerNumber':
+        return column.has('repeated') && this.best('sku', column)?.has('keys') === true;
+      case 'splitsSku':
+        return sku?.has('repeated') === true && countPairs(this.#rows, sku.at, column.at) >= 0.9 * sku.cells.length;
+      case 'otherCount':
+        return (
+          this.#contenders
+            .get('quantity')
+            ?.some((one) => one.column !== column && one.score > -SURE && one.column.kinds.size > 1) === true
+        );
+      case 'oneSku':
+        return sku !== undefined && countPairs(this.#rows, sku.at, column.at) > countPairs(this.#rows, sku.at, sku.at);
+      case 'breaks':
+      case 'slightBreaks': {
+        const price = this.best('price', column);
+        const verdict = sku && price && showsBreaks(this.#rows, [sku.at, column.at, price.at]);
+        return verdict === (what === 'breaks' ? 'yes' : 'perhaps');
+      }
+      default:
+        return has(what as Role);
     }
-  }
+  };
 
-  suggest(role: Role, columns: readonly Column[]): void {
-    for (const { claim, header } of columns) {
-      this.suggestions.push({ field: fieldOf({ role, warehouse: claim?.warehouse }), column: header });
-    }
-  }
-
-  /** Listed headers that tie are left for the caller to ask about. Those known only by their words give way. */
-  keepBest(role: Role, rivals = this.of(role)): void {
-    if (rivals.length < 2) return;
-    let best = bestOf(rivals);
-    const areGuessed = best.every(({ claim }) => isGuessed(claim));
-    if (isAlsoAttribute(role) || (areGuessed && FIRST_WILL_DO.includes(role))) best = best.slice(0, 1);
-    const isTied = best.length > 1 && areGuessed && role !== 'sku' && !isLinkRole(role);
-    if (isTied) this.suggest(role, best);
-    const kept = new Set<Column>(isTied ? rivals.filter(({ claim }) => !isGuessed(claim)) : best);
-    for (const column of rivals as Column[]) if (!kept.has(column)) column.claim = undefined;
-    if (isTied) this.keepBest(role, [...kept] as Claimant[]);
+  /** It is remembered, since each of thousands of columns may ask. */
+  #any(what: string, test: (column: Column) => boolean): boolean {
+    const found = this.#ofTable.get(what) ?? this.#columns.some(test);
+    this.#ofTable.set(what, found);
+    return found;
   }
 }
 
-/** Those of the first rank among them. */
-export function bestOf(rivals: readonly Claimant[]): Claimant[] {
-  const least = rivals.reduce((rank, { claim }) => Math.min(rank, claim.rank), Infinity);
-  return rivals.filter(({ claim }) => claim.rank === least);
+function isNamedAsPart(column: Column | undefined): boolean {
+  return column !== undefined && (column.kinds.has('sku') || (column.kinds.has('product') && column.kinds.size > 1));
 }

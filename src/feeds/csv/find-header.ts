@@ -28,6 +28,8 @@ interface Candidate {
   filled: number;
   /** How many of the cells name a field; 0 where they make no usable table. */
   known: number;
+  /** The same, whether or not they do. */
+  named: number;
 }
 
 const SEARCHED_LINES = 100;
@@ -50,7 +52,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
       .map((delimiter) => candidateOf(text, at + 1, delimiter, options))
       .sort((a, b) => b.known - a.known || b.cells.length - a.cells.length);
     if (found === undefined) continue;
-    if (mayBeHeaderRow(found.cells)) wordy.push(found);
+    if (mayBeHeaderRow(found.cells) || (found.named > 1 && !found.cells.some(isFigure))) wordy.push(found);
     if (!likeliest && headsNextLine(found, lines[at + 1] ?? '')) likeliest = found;
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
     // So is one with several figures.
@@ -64,19 +66,21 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   best ??= wordy
     .slice(0, LINES_IN_A_HEADER)
     .find((found) => found.known === 0 && wholeHeader(found, lines, options).parts.length > 1);
-  // Where no header names the number, the values may yet show it.
-  const widestWordy = wordy.toSorted((a, b) => b.filled - a.filled)[0];
-  for (const candidate of best ? [best] : new Set([widestWordy, widest?.cells.some(isFigure) ? undefined : widest])) {
-    const layout = candidate && layoutUnder(candidate, head, lines, options);
-    if (layout && isBorneOut(layout, options)) return layout;
-    if (layout && best) throw noUsableColumn(name, layout.headers, samplesOf(layout));
-  }
   // The user may name a column without a header as the refusal does.
   const named = likeliest && {
     ...likeliest,
     cells: likeliest.cells.map((cell, at) => cell.trim() || `column ${at + 1}`),
   };
-  if (named && options.map && fieldsNamedBy(named.cells, options) > 0) return layoutUnder(named, head, lines, options);
+  if (!best && named && options.map && fieldsNamedBy(named.cells, options) > 0)
+    return layoutUnder(named, head, lines, options);
+  // Where no header names the number, the values may yet show it.
+  const fieldsOf = (found: Candidate): number => (found.named > 1 ? found.named : 0);
+  const [widestWordy] = wordy.toSorted((a, b) => fieldsOf(b) - fieldsOf(a) || b.filled - a.filled);
+  for (const candidate of best ? [best] : new Set([widestWordy, widest?.cells.some(isFigure) ? undefined : widest])) {
+    const layout = candidate && layoutUnder(candidate, head, lines, options);
+    if (layout && isBorneOut(layout, options)) return layout;
+    if (layout && best) throw noUsableColumn(name, layout.headers, samplesOf(layout));
+  }
   if (hasFixedWidths(lines.slice(0, SEARCHED_LINES))) {
     const message =
       'The file has columns of fixed width and no separator; split them in a spreadsheet, and save it as CSV with a header.';
@@ -163,19 +167,25 @@ function wholeHeader(
 }
 
 function fieldsNamedBy(cells: readonly string[], options: ReadingOptions): number {
+  const { named, isUsable } = fieldsIn(cells, options);
+  return isUsable ? named : 0;
+}
+
+function fieldsIn(cells: readonly string[], options: ReadingOptions): { named: number; isUsable: boolean } {
   const sample = { headers: cells.map((cell) => cell.trim()), rows: [] };
   const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);
   // Words such as OEM and Alternative are common in rows too.
-  return isUsable(roles) ? new Set(roles.filter((role) => role && !isNumberKind(role))).size : 0;
+  return { named: new Set(roles.filter((role) => role && !isNumberKind(role))).size, isUsable: isUsable(roles) };
 }
 
 function candidateOf(text: string, line: number, delimiter: string, options: ReadingOptions): Candidate {
   const cells = parseSome(text.replace(COMMENT_MARK, ''), delimiter, 1)[0] ?? [];
   // The header of a rejects file needs no known field: its rows say what the columns mean.
-  const count = fieldsNamedBy(cells, options) + cells.filter(isRejectsColumn).length * ROLES.length;
+  const { named, isUsable } = fieldsIn(cells, options);
+  const count = (isUsable ? named : 0) + cells.filter(isRejectsColumn).length * ROLES.length;
   // A comment that lists the columns is the header only where there is no other.
   const known = count > 0 && text.startsWith('#') ? count - 0.5 : count;
-  return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known };
+  return { line, delimiter, cells, filled: cells.filter((cell) => cell.trim() !== '').length, known, named };
 }
 
 /** A title such as "Part" names a field too, so on a tie a line of several cells beats a line of one. */

@@ -1,5 +1,7 @@
 import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { namesByValues } from '../columns/unnamed-columns.ts';
+import { claimedRoles } from '../columns/assign-roles.ts';
+import { columnOf, LEAST_JUDGED, shareOf, type TableSample } from '../columns/cell-evidence.ts';
+import { withoutHeadings } from '../columns/profile.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { OWN_PREFIX } from '../own/own-columns.ts';
 import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
@@ -7,6 +9,7 @@ import type { TableLayout } from './find-header.ts';
 
 /** A separator that text never holds, so that a table of one column keeps its commas. */
 const NO_DELIMITER = '\x1f';
+const MOST_COLUMNS = 30;
 
 /** The layout of a file whose columns the caller names. The separator is the one that most often gives that many. */
 export function headerless({ head }: TextFile, options: ReadingOptions): TableLayout | null {
@@ -26,15 +29,26 @@ export function headerless({ head }: TextFile, options: ReadingOptions): TableLa
 }
 
 /** The layout of a file that shows no header, if its values tell its columns. */
-export function toldByValues({ head, name }: TextFile, options: ReadingOptions): TableLayout | undefined {
+export function toldByValues({ head }: TextFile, options: ReadingOptions): TableLayout | undefined {
   const { delimiters, declaration } = separatorsOf(head, options);
   // The comma is tried last, since a file with another separator may have one in each price.
   for (const delimiter of delimiters.toReversed()) {
     const rows = parseSome(head.slice(declaration.length), delimiter, SAMPLED_ROWS);
-    const headers = namesByValues(name, rows);
-    if (headers) return { headers, rows, delimiter, ...startAfter(declaration), isHeaderless: true };
+    const width = Math.max(0, ...rows.map((cells) => cells.findLastIndex(Boolean) + 1));
+    const sample = { headers: Array.from({ length: width }, (_, at) => `column ${at + 1}`), rows };
+    if (width <= MOST_COLUMNS && beginsWithData(sample) && claimedRoles(sample, options).includes('sku')) {
+      return { ...sample, delimiter, ...startAfter(declaration), isHeaderless: true };
+    }
   }
   return undefined;
+}
+
+/** Some column holds figures, and none of those has a word at its top. */
+function beginsWithData(sample: TableSample): boolean {
+  const [{ headers }, rows] = [sample, withoutHeadings(sample)];
+  const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}{4}/u.test(cell);
+  const tops = headers.flatMap((_, at) => (shareOf(columnOf(rows, at), isFigure) >= 0.9 ? (rows[0]?.[at] ?? '') : []));
+  return rows.length >= LEAST_JUDGED && tops.some(isFigure) && tops.every((cell) => cell === '' || isFigure(cell));
 }
 
 /** The rows begin at once, or after a line such as `sep=;`. */

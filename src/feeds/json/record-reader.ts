@@ -1,6 +1,7 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { RejectedRow, Row } from '../../model/rows/row.ts';
 import type { ColumnSample, FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import { withChoice } from '../../model/with-choice.ts';
 import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
 import { samplesOf } from '../columns/column-samples.ts';
 import { columnFinder, headerKey } from '../columns/header-names.ts';
@@ -37,8 +38,8 @@ export async function openRecords(
   records: () => AsyncIterable<RecordTexts>,
   options: ReadingOptions,
 ): Promise<FileReader> {
-  const { map, guesses, suggestions } = await judgeKeys(records(), options);
-  const shapes = new RecordShapes({ ...options, map: { ...map, ...options.map } });
+  const { settled, questions } = await judgeKeys(records(), options);
+  const shapes = new RecordShapes(withChoice(settled, options));
   const { columns, samples } = await surveyKeys(file, records(), shapes, options);
   return {
     reading: {
@@ -46,13 +47,12 @@ export async function openRecords(
       format,
       encoding: file.encoding,
       columns,
-      ...(guesses.length > 0 && { guesses }),
-      ...(suggestions.length > 0 && { suggestions }),
     },
     columns: null,
-    settled: { map },
+    questions,
+    settled,
     samples,
-    read: () => readRows(file, records(), shapes),
+    read: (time) => readRows(file, records(), Object.assign(shapes, { time })),
   };
 }
 

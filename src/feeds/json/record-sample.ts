@@ -1,11 +1,10 @@
 /** Judges the keys of the first records as the columns of a table, since one record cannot confirm a vague key. */
-import { numberKindOf } from '../../model/numbers/number-headers.ts';
-import type { ReadingOptions } from '../../model/schemas/index.ts';
-import { MOST_COLUMNS_JUDGED } from '../columns/claims.ts';
-import { fieldOf, knownHeader } from '../columns/header-names.ts';
-import type { Suggestion } from '../columns/neighbours.ts';
-import { settledColumns } from '../columns/settle-columns.ts';
-import { suggestionsFor } from '../columns/suggestions.ts';
+import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
+import { questionsOn } from '../columns/column-questions.ts';
+import type { Doubt } from '../columns/doubts.ts';
+import { addsUp, fieldOf, isLinkRole, knownHeader } from '../columns/header-names.ts';
+import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
+import { propose } from '../columns/proposal.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
 import { isObject, type JsonObject, jsonText, tryParsing } from './exact-json.ts';
@@ -13,10 +12,9 @@ import { isExport, NestedFields } from './nested-fields.ts';
 import { withNested } from './record-shapes.ts';
 
 export interface JudgedKeys {
-  /** The vague keys that the values confirm, by field. */
-  map: Record<string, string>;
-  guesses: Suggestion[];
-  suggestions: Suggestion[];
+  /** What the values say of keys that would be read otherwise by their words alone. */
+  settled: ReadingOptions;
+  questions: Question[];
 }
 
 export async function judgeKeys(
@@ -26,34 +24,43 @@ export async function judgeKeys(
   const nested = new NestedFields(options);
   const records = (await firstRecords(chunks)).map((record) => nested.widen(record));
   const headers = [...new Set(records.flatMap(Object.keys))];
-  if (headers.length > MOST_COLUMNS_JUDGED || records.some(isExport)) return { map: {}, guesses: [], suggestions: [] };
+  if (headers.length > MOST_COLUMNS_JUDGED || records.some(isExport)) return { settled: {}, questions: [] };
   const cellOf = (value: unknown): string =>
     typeof value === 'object' || value === undefined ? '' : (jsonText(value) ?? '');
   const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : '')));
   // An object under a key such as "Migration" holds fields, and is none itself.
   const isGroup = (key: string): boolean => !knownHeader(key) && records.some((record) => isObject(record[key]));
   const sample = { headers: headers.map((key) => (isGroup(key) ? '' : key)), rows };
-  const neighbours = settledColumns(
-    sample,
-    withNested(
-      options,
-      records.flatMap((record) => nested.recognisedIn(record)),
-    ),
+  const stated = withNested(
+    options,
+    records.flatMap((record) => nested.recognisedIn(record)),
   );
-  const claims = neighbours.columns.flatMap(({ header, claim }) =>
-    claim ? { ...claim, header, field: fieldOf(claim) } : [],
-  );
-  // A manufacturer's number needs no values to stand in for the SKU.
-  const counts = new Map<string, number>();
-  for (const { field } of claims) counts.set(field, (counts.get(field) ?? 0) + 1);
-  const vague = claims.filter(
-    ({ basis, field, header }) => basis === 'hunch' && !numberKindOf(header) && counts.get(field) === 1,
-  );
-  const hasValues = ({ column }: Suggestion): boolean => rows.some((cells) => cells[headers.indexOf(column)]);
+  const proposal = propose(sample, stated);
+  const byWords = propose({ ...sample, rows: [headers.map(() => '')] }, stated).claims;
+  const roleByWords = new Map(byWords.map(({ column, role }) => [column.at, role]));
+  const confirmed = proposal.claims.filter(({ column, role, from }) => {
+    const other = roleByWords.get(column.at);
+    return !from && (other === undefined || (role === 'sku' && other !== role));
+  });
+  // A key may hold a link in one record and a flag in the next, so links are left to each record.
+  const ruledOut = byWords.filter(({ column, role }) => {
+    const candidate = proposal.byRole.get(role)?.find(({ columns }) => columns[0]?.at === column.at);
+    return !isLinkRole(role) && !column.listed && candidate && candidate.score <= 0;
+  });
+  // Keys that never meet in a record are two spellings, and no rivals.
+  const areRivals = ({ candidates: [first, second] }: Doubt): boolean => {
+    const [one, other] = [first?.columns[0], second?.columns[0]];
+    return !one || !other || rows.some((cells) => cells[one.at] && cells[other.at]);
+  };
+  const keyOf = (claim: (typeof confirmed)[number]): string =>
+    addsUp(claim.role) ? `${claim.role}:${claim.column.at + 1}` : fieldOf(claim);
+  const isFree = new Set(confirmed.map(({ column }) => column.at));
   return {
-    map: Object.fromEntries(vague.map(({ field, header }) => [field, header])),
-    guesses: neighbours.guesses,
-    suggestions: suggestionsFor(neighbours).filter(hasValues),
+    settled: {
+      map: Object.fromEntries(confirmed.map((claim) => [keyOf(claim), claim.column.name])),
+      attributes: ruledOut.flatMap(({ column }) => (isFree.has(column.at) ? [] : column.name)),
+    },
+    questions: questionsOn(proposal, areRivals),
   };
 }
 

@@ -29,6 +29,8 @@ const CACHED_SHAPES = 1000;
 /** Plans each list of keys once, so that records which share their keys share their `Columns`. */
 export class RecordShapes {
   readonly nested: NestedFields;
+  /** The feed's, once its records are read. */
+  time: number | undefined;
   readonly #options: ReadingOptions;
   readonly #shapes = new Map<string, RecordShape>();
   #lastKeys: string[] = [];
@@ -61,6 +63,7 @@ export class RecordShapes {
       shape = planShape(record, withNested(this.#options, this.nested.recognisedIn(record), place), place);
       this.#shapes.set(signature, shape);
     }
+    shape.plan.time = this.time;
     return shape;
   }
 }

@@ -1,6 +1,6 @@
 /** The words of orders, in English, German, Polish, French, Spanish, Italian and Dutch. */
 
-import { headerKey, knownHeader } from '../columns/header-names.ts';
+import { headerKey, knownHeader, PLAIN } from '../columns/header-names.ts';
 
 const WORDS = {
   number: `number no nr num code kod codigo codice ref reference referencia riferimento referentie product produkt produit
@@ -93,7 +93,7 @@ export function headerKind(header: string): HeaderKind {
   if (header.length > LONGEST_HEADER) return 'unknown';
   if (header.trim() === '#') return 'other';
   const inFeeds = knownHeader(header);
-  if (inFeeds?.role === 'sku') return inFeeds.rank === 0 ? 'sku' : 'number';
+  if (inFeeds?.role === 'sku') return inFeeds.score === PLAIN ? 'sku' : 'number';
   const key = headerKey(header);
   const [kind] = HEADERS.find(([, pattern]) => pattern.test(key)) ?? [];
   return kind ?? (inFeeds || OTHER_WORD.test(header.replaceAll('_', ' ')) ? 'other' : 'unknown');

@@ -6,10 +6,11 @@ import { AmbiguousCell, quote, RowFault, UNSTORABLE_CAUSE } from '../cells/cell.
 import { statedDates } from '../cells/day.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { noUsableColumn } from '../columns/assign-roles.ts';
-import { columnOf } from '../columns/cell-evidence.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
+import { stockOrBreaks } from '../columns/column-questions.ts';
 import { samplesOf, withSamples } from '../columns/column-samples.ts';
-import { LateBreaks, stockOrBreaks } from '../columns/price-breaks.ts';
+import { LateBreaks } from '../columns/price-breaks.ts';
+import { namedHeaders } from '../columns/profile.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
 import { isOwnColumn } from '../own/own-columns.ts';
 import { unguarded } from '../own/spreadsheet-text.ts';
@@ -30,12 +31,9 @@ const TITLE = 'The row looks like a title or a header, not a part; remove it or,
 export function tableReader(table: Table, options: ReadingOptions, shown: readonly Sign[] = []): FileReader {
   const { file, format, encoding, rows } = table;
   const isOwn = table.headers.some(isOwnColumn);
-  const headers = table.headers.map((header, at) => {
-    if (header === '' && columnOf(rows, at).length > 0) return `column ${at + 1}`;
-    return replaceUnstorable(isOwn ? unguarded(header) : header, '');
-  });
+  const headers = namedHeaders(table).map((header) => replaceUnstorable(isOwn ? unguarded(header) : header, ''));
   const shop = recogniseShop({ headers, rows }, options);
-  const sample = { headers: shop?.headers ?? headers, rows };
+  const sample = { headers: shop?.headers ?? headers, rows, isExport: shop !== undefined };
   const planWith = (stated: ReadingOptions): ColumnPlan =>
     planColumns(sample, UNKNOWN_STYLE, stated, { file, line: table.headerLine });
   let plan = withSamples({ headers, rows }, () => planWith(shop?.options ?? options));
@@ -54,18 +52,14 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   );
   const reading: FileReading = { file, format, encoding, columns };
   if (table.isHeaderless) reading.isHeaderless = true;
-  const guesses = [...plan.guesses, ...(noted ? [{ field: 'successor', column: noted.column }] : [])];
-  if (guesses.length > 0) reading.guesses = guesses;
-  const suggestions = plan.suggestions();
-  if (suggestions.length > 0) reading.suggestions = suggestions;
   return {
     reading,
     columns: plan.columns,
     table: shape,
     samples,
-    questions: notes?.questions ?? [],
+    questions: [...plan.questions(), ...(notes?.questions ?? [])],
     settled: { ...plan.settled(), ...extract },
-    read: () => readRows(table, shape, reading, plan, options, shop),
+    read: (time) => readRows(table, shape, reading, Object.assign(plan, { time }), options, shop),
   };
 }
 

@@ -39,14 +39,6 @@ export const FileReading = z.object({
     .describe(
       "`field` is a field's name, `stock` (an object of warehouses), `stock:<warehouse>`, `attribute` or `ignored`.",
     ),
-  guesses: z
-    .array(z.object({ field: z.string(), column: z.string() }))
-    .optional()
-    .describe('Columns that were read as a field though their headers leave that in doubt. `map` names another.'),
-  suggestions: z
-    .array(z.object({ field: z.string(), column: z.string() }))
-    .optional()
-    .describe('Columns that look like a field, but were not read as it. `map` would do that.'),
   headings: z.int().optional().describe('Section headings and notes between the rows, which were skipped.'),
   withoutLink: z.int().optional().describe('Rows of a table of links that name only one part, which were skipped.'),
   isHeaderless: z.boolean().optional().describe('The table has no header, so its columns were told by their values.'),

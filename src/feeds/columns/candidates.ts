@@ -1,0 +1,158 @@
+/** The ways in which each role could be filled, with their scores, and what the options have settled already. */
+import { appended } from '../../model/lists.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
+import type { TableSample } from './cell-evidence.ts';
+import { breakGroups, priceClaim, warehouseGroups } from './column-groups.ts';
+import { extractionsIn } from './extract.ts';
+import { columnFinder, isLinkRole, ROLES, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
+import { Neighbours } from './neighbours.ts';
+import { Column, MOST_COLUMNS_JUDGED } from './profile.ts';
+import { type Score, scoreOf } from './scores.ts';
+import { SURE } from './weights.ts';
+
+/** A column that is read as a field. */
+export interface Claim {
+  column: Column;
+  role: Role;
+  /** Of a column of stock that names its warehouse. */
+  warehouse?: string;
+  /** Of a price whose header says for how many pieces it is, or from how many on, or which column says that. */
+  unit?: string | undefined;
+  from?: number | { at: number };
+}
+
+export interface Candidate extends Score {
+  claims: Claim[];
+  /** Those that no other role can have then. */
+  columns: Column[];
+}
+
+/** Each role's candidate for having no column. */
+export const NO_COLUMN: Candidate = {
+  claims: [],
+  columns: [],
+  score: 0,
+  isListed: false,
+  isUnnamed: false,
+  isDoubtful: false,
+  isPossible: true,
+};
+
+export interface Candidates {
+  /** Those of extracted fields have columns after the table's own. */
+  stated: Claim[];
+  /** The columns that no option speaks of. */
+  open: Column[];
+  /** The best first. */
+  byRole: Map<Role, Candidate[]>;
+  neighbours: Neighbours;
+  /** The options leave no room for a further column in the role. */
+  isClosed(role: Role): boolean;
+}
+
+/** Just enough to be proposed where no column holds numbers. */
+const NAME_AS_NUMBER = 3;
+
+export function candidatesOf(columns: Column[], rows: TableSample['rows'], options: ReadingOptions): Candidates {
+  const { stated, open, closed } = statedIn(columns, options);
+  const judged = open.filter(
+    ({ at, kinds, listed }) => at < MOST_COLUMNS_JUDGED || listed || kinds.size > 1 || !kinds.has('unknown'),
+  );
+  const scored = (isBeside?: Neighbours['isBeside']): Map<Role, Candidate[]> =>
+    new Map(
+      ROLES.map((role) => {
+        const candidates = judged.flatMap((column): Candidate[] => {
+          const score = closed(role, column) ? undefined : scoreOf({ column, role, options, isBeside });
+          return score ? [{ ...score, columns: [column], claims: [claimOf(column, role)] }] : [];
+        });
+        return [role, candidates.sort(bestFirst)];
+      }),
+    );
+
+  const contenders = new Map<Role, { column: Column; score: number }[]>();
+  const enter = ({ column, role }: Claim, score: number): unknown =>
+    contenders.set(role, appended(contenders.get(role) ?? null, { column, score }));
+  const alone = scored();
+  const places = stated.filter(({ warehouse }) => warehouse).length;
+  const withGroups = (byRole: Map<Role, Candidate[]>): Map<Role, Candidate[]> => {
+    const [totals = [], prices = []] = [byRole.get('quantity'), byRole.get('price')];
+    const warehouses = closed('quantity') ? [] : warehouseGroups(judged, totals, places, rows);
+    const grouped = new Set(warehouses.flatMap(({ score, columns }) => (score > SURE ? columns : [])));
+    const others = places > 0 ? [] : totals.filter(({ columns: [column] }) => !grouped.has(column as Column));
+    const breaks = closed('price') ? [] : breakGroups(judged, prices, rows);
+    return byRole
+      .set('quantity', [...others, ...warehouses].sort(bestFirst))
+      .set('price', [...prices, ...breaks].sort(bestFirst));
+  };
+  for (const claim of stated) enter(claim, Infinity);
+  for (const { claims, score } of [...withGroups(alone).values()].flat()) enter(claims[0] as Claim, score);
+
+  const neighbours = new Neighbours(columns, rows, contenders);
+  const byRole = withGroups(scored(neighbours.isBeside));
+  if (!closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, neighbours, options));
+  byRole.get('sku')?.sort(bestFirst);
+  return { stated, open, byRole, neighbours, isClosed: closed };
+}
+
+/** Many price lists have no numbers. Such a candidate takes no column, since that may be the name as well. */
+function namesAsNumbers(open: readonly Column[], neighbours: Neighbours, { map }: ReadingOptions): Candidate[] {
+  const isOfParts = (['price', 'quantity'] as const).some(
+    (role) => neighbours.best(role, undefined, -SURE) || map?.[role] === '',
+  );
+  const name = neighbours.best('name');
+  const texts = isOfParts
+    ? [...new Set([...(name ? [name] : []), ...open])].filter((column) => column.has('texts'))
+    : [];
+  return texts.slice(0, NAME_AS_NUMBER).map((column, rank) => ({
+    ...NO_COLUMN,
+    claims: [{ column, role: 'sku' }],
+    score: NAME_AS_NUMBER - rank,
+    isUnnamed: true,
+    isDoubtful: true,
+  }));
+}
+
+export function bestFirst(a: Score, b: Score): number {
+  return b.score - a.score;
+}
+
+function claimOf(column: Column, role: Role): Claim {
+  return role === 'price' ? priceClaim(column) : { column, role };
+}
+
+/** `closed` tells whether the options leave no room for a further column in a role. */
+function statedIn(columns: readonly Column[], options: ReadingOptions) {
+  const { map = {}, ignore = [], attributes = [] } = options;
+  const headers = columns.map(({ header }) => header);
+  const find = columnFinder(headers);
+  const mapped = Object.entries(map).flatMap(([field, name]): Claim[] => {
+    const column = name === '' ? undefined : columns[find(name)];
+    if (!column) return [];
+    if (field.startsWith(STOCK_PREFIX))
+      return [{ column, role: 'quantity', warehouse: field.slice(STOCK_PREFIX.length) }];
+    return [claimOf(column, roleOf(field) as Role)];
+  });
+  const named = new Set([...mapped.map(({ column }) => column.at), ...[...ignore, ...attributes].map(find)]);
+  const unnamed = columns.filter(({ at, isReserved }) => !named.has(at) && !isReserved);
+  const places = unnamed.flatMap((column): Claim[] =>
+    column.statedWarehouse ? [{ column, role: 'quantity', warehouse: column.statedWarehouse }] : [],
+  );
+  const extractions = extractionsIn(headers, options);
+  const extracted = extractions.map(
+    ({ role, column }, at): Claim => ({
+      role,
+      column: new Column(columns.length + at, column, column, [], false),
+    }),
+  );
+  // Bins add up, and so a location beside a mapped bin is one too.
+  const isMapped = (role: Role): boolean =>
+    map[role] === '' || (role !== 'bin' && find(map[role] ?? '') >= 0 && role in map);
+  const mappedRoles = new Set(ROLES.filter(isMapped));
+  return {
+    stated: [...mapped, ...(mappedRoles.has('quantity') ? [] : places), ...extracted],
+    open: unnamed.filter(({ statedWarehouse }) => !statedWarehouse),
+    closed: (role: Role, column?: Column): boolean =>
+      mappedRoles.has(role) ||
+      extractions.some((one) => one.role === role && (one.at === column?.at || !isLinkRole(role))),
+  };
+}

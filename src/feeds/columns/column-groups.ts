@@ -1,0 +1,150 @@
+/** Several columns that hold one field together: the stock of each warehouse, or the price from each quantity on. */
+import type { Candidate, Claim } from './candidates.ts';
+import { fits, shareOf, type TableSample } from './cell-evidence.ts';
+import { headerKey } from './header-names.ts';
+import type { WordKind } from './header-words.ts';
+import { figureIn } from './price-breaks.ts';
+import { type Column, MOST_COLUMNS_JUDGED } from './profile.ts';
+import { SURE } from './weights.ts';
+
+type Rows = TableSample['rows'];
+
+/** On the scale of weights.ts. */
+const SCORES = { warehouses: 64, thatAddUp: 84, loneStock: 8, loneQuantity: -4, unnamed: -6, eachBreak: 70 };
+/** A plain price or a buyer's scores at least this, and may be the first of several breaks. */
+const STARTS_BREAKS = 45;
+
+const COUNTED: WordKind[] = ['quantity', 'stock', 'available', 'warehouse', 'site'];
+const AROUND_A_NAME: WordKind[] = [...COUNTED, 'unit', 'level'];
+/** Codes of countries are among the short words. */
+const IN_A_NAME: WordKind[] = ['unknown', 'digits', 'filler', 'short'];
+const MOST_WORDS_IN_A_NAME = 4;
+const OF_A_BREAK = ['break', 'digits', 'unit', 'from', 'filler'];
+const OF_ITS_QUANTITY = [...OF_A_BREAK, 'quantity', 'minimum', 'price', 'level', 'unknown'];
+const OF_ITS_PRICE = [...OF_A_BREAK, 'price', 'cost', 'buyer', 'net', 'money', 'per', 'quantity'];
+
+/** `totals` are the columns that may be the stock by themselves. `stated` counts the warehouses that options name. */
+export function warehouseGroups(open: readonly Column[], totals: readonly Candidate[], stated: number, rows: Rows) {
+  const group = (places: (readonly [Column, string])[], score: number, isDoubtful: boolean): Candidate[] => {
+    const areApart = new Set(places.map(([, warehouse]) => headerKey(warehouse))).size === places.length;
+    const claims = places.map(([column, warehouse]): Claim => ({ column, role: 'quantity', warehouse }));
+    return places.length > 0 && areApart ? [groupOf(claims, score, isDoubtful)] : [];
+  };
+  const named = open.flatMap((column) => {
+    const warehouse = column.listed ? undefined : warehouseIn(column);
+    const mayBeStock = rows.length === 0 || shareOf(column.cells, (cell) => fits('quantity', cell)) >= 0.8;
+    return warehouse && mayBeStock && !column.has('flags') ? [[column, warehouse] as const] : [];
+  });
+  const columns = named.map(([column]) => column);
+  // "Pallet Qty" and "Inner Qty" look like places too.
+  const sayStock = columns.every(
+    ({ kinds }) => !kinds.has('quantity') || COUNTED.slice(1).some((kind) => kinds.has(kind)),
+  );
+  if (stated > 0) return sayStock ? group(named, SCORES.warehouses, false) : [];
+  if (named.length === 1) return group(named, sayStock ? SCORES.loneStock : SCORES.loneQuantity, true);
+  const addUp = totals.some(({ columns: [total], score }) => total && score > 0 && addUpTo(total, columns, rows));
+  const unnamed = totals.flatMap(({ columns: [column], isUnnamed, score }) =>
+    column && isUnnamed && score > -SURE ? column : [],
+  );
+  return [
+    ...group(named, addUp ? SCORES.thatAddUp : SCORES.warehouses, !addUp && !sayStock),
+    ...(unnamed.length > 1
+      ? group(
+          unnamed.map((column) => [column, column.name]),
+          SCORES.unnamed,
+          true,
+        )
+      : []),
+  ];
+}
+
+function addUpTo(total: Column, parts: readonly Column[], rows: Rows): boolean {
+  const figure = (cells: readonly string[], { at }: Column): number => figureIn(cells[at]) || 0;
+  const sumOf = (cells: readonly string[]): number => parts.reduce((sum, part) => sum + figure(cells, part), 0);
+  return rows.every((cells) => Math.abs(sumOf(cells) - figure(cells, total)) < 1e-6);
+}
+
+/** `Stock Berlin`, `Hamburg Qty`, `Lager 2`. */
+function warehouseIn({ header, words }: Column): string | undefined {
+  // `Stock Centro` and `Store Qty` name their place by a word for places.
+  const [place, ...others] = words.filter(({ kind }) => kind !== 'stock' && kind !== 'quantity');
+  if (place?.kind === 'site' && others.length === 0 && words.length > 1) return place.text;
+  const named = words.filter(({ kind }) => !AROUND_A_NAME.includes(kind));
+  // `New York` is a name, and `New` none.
+  const telling = named[0]?.kind === 'new' && named[1]?.kind === 'unknown' ? named.slice(1) : named;
+  const [first, last] = [named[0], named.at(-1)];
+  if (!first || !last || !words.some(({ kind }) => COUNTED.includes(kind))) return undefined;
+  if (named.length > MOST_WORDS_IN_A_NAME || !telling.every(({ kind }) => IN_A_NAME.includes(kind))) return undefined;
+  if (named.every(({ kind }) => kind === 'digits')) return header;
+  const text = header.normalize('NFC');
+  const start = text.search(new RegExp(`(?<!\\p{Ll}(?=\\p{Ll}))${first.text}(?!\\p{Ll})`, 'u'));
+  const end = text.lastIndexOf(last.text);
+  if (start < 0 || end < start) return undefined;
+  return text.slice(start, end + last.text.length).replace(/^(?:in|at|im|w|à|a|en|de|в|на)[ _]+(?=\S)/iu, '');
+}
+
+/** `Price 1+, Price 10+`, which a plain price may start; or `Qty 1, Price 1, Qty 2, Price 2`. */
+export function breakGroups(open: readonly Column[], [best]: readonly Candidate[], rows: Rows): Candidate[] {
+  const prices = open.filter((column) => isMadeOf(column, OF_ITS_PRICE));
+  const steps = prices.flatMap((column): Claim[] => {
+    const from = figureAfter('from', column);
+    const isPriced = ['price', 'cost', 'buyer', 'net'].some((kind) => column.kinds.has(kind));
+    const holdsPrices = isPriced || (!column.kinds.has('quantity') && !column.has('empty') && !column.has('prose'));
+    return from === undefined || !holdsPrices ? [] : [{ ...priceClaim(column), from: from || 1 }];
+  });
+  const froms = new Set(steps.map(({ from }) => from));
+  const start = best && best.score + (rows.length === 0 ? 10 : 0) >= STARTS_BREAKS ? best.claims : [];
+  if (froms.size === steps.length && steps.length > 0 && steps.length + start.length > 1) {
+    const isRivalled = froms.has(1) && start.length > 0;
+    const claims = isRivalled ? steps : [...start, ...steps];
+    return [groupOf(claims, isRivalled ? STARTS_BREAKS + 5 : SCORES.eachBreak * claims.length, false)];
+  }
+  return pairedBreaks(open.slice(0, MOST_COLUMNS_JUDGED), rows);
+}
+
+/** The quantities must rise along each row. */
+function pairedBreaks(open: readonly Column[], rows: Rows): Candidate[] {
+  const indexIn = ({ words }: Column): string =>
+    words.flatMap(({ kind, text }) => (kind === 'digits' ? text : [])).join();
+  const says = ({ kinds }: Column, ...words: WordKind[]): boolean => words.some((kind) => kinds.has(kind));
+  const numbered = open.filter(({ kinds }) => kinds.has('digits'));
+  const pairs = numbered.flatMap((price) => {
+    if (!says(price, 'price', 'cost') || says(price, 'quantity') || !isMadeOf(price, OF_ITS_PRICE)) return [];
+    const isItsQuantity = (other: Column): boolean =>
+      other !== price &&
+      indexIn(other) === indexIn(price) &&
+      says(other, 'quantity', 'break') &&
+      isMadeOf(other, OF_ITS_QUANTITY);
+    const quantity = numbered.find(isItsQuantity);
+    return quantity ? [[quantity, price] as const] : [];
+  });
+  const rises = (cells: readonly string[]): boolean =>
+    pairs
+      .map(([{ at }]) => figureIn(cells[at]))
+      .filter((figure) => figure > 0)
+      .every((figure, at, all) => figure >= (all[at - 1] ?? 0));
+  const areApart = new Set(pairs.flat()).size === 2 * pairs.length;
+  if (pairs.length < 2 || !areApart || rows.filter(rises).length < 0.95 * rows.length) return [];
+  const claims = pairs.map(([{ at }, column]): Claim => ({ column, role: 'price', from: { at } }));
+  return [{ ...groupOf(claims, SCORES.eachBreak * pairs.length, false), columns: pairs.flat() }];
+}
+
+/** A header such as `Price per 100` says for how many pieces the price is. */
+export function priceClaim(column: Column): Claim {
+  return { column, role: 'price', unit: figureAfter('per', column) ? String(figureAfter('per', column)) : undefined };
+}
+
+function figureAfter(kind: WordKind, { words }: Column): number | undefined {
+  const figure = words.find((word, at) => word.kind === 'digits' && words[at - 1]?.kind === kind);
+  return figure && Number(figure.text);
+}
+
+function isMadeOf({ kinds }: Column, allowed: readonly string[]): boolean {
+  return [...kinds].every((kind) => allowed.includes(kind));
+}
+
+function groupOf(claims: Claim[], score: number, isDoubtful: boolean): Candidate {
+  const columns = claims.map(({ column }) => column);
+  const isPossible = columns.some(({ cells }) => cells.length > 0);
+  return { claims, columns, score, isDoubtful, isPossible, isListed: false, isUnnamed: false };
+}

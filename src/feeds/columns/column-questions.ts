@@ -1,0 +1,148 @@
+/** Puts the engine's doubts as questions, whose choices are options. */
+import { PartlineError } from '../../model/errors.ts';
+import type { Place } from '../../model/rows/row.ts';
+import type { Question } from '../../model/schemas/index.ts';
+import { quote } from '../cells/cell.ts';
+import { examplesOf } from '../questions.ts';
+import type { Candidate, Claim } from './candidates.ts';
+import type { Doubt } from './doubts.ts';
+import { fieldOf, isLinkRole, type Role } from './header-names.ts';
+import type { Column } from './profile.ts';
+import type { Proposal } from './proposal.ts';
+import { isBareQuantity } from './scores.ts';
+import { questionsOnTerms } from './term-questions.ts';
+
+type Choice = Question['choices'][number];
+
+/** Other roles are asked about only where two listed headers tie. */
+const ASKED: Partial<Record<Role, { about: Question['about']; text: string; none: string }>> = {
+  sku: {
+    about: 'sku',
+    text: 'Which column holds the part number?',
+    none: 'None; the file lists only old and new numbers',
+  },
+  name: { about: 'name', text: 'Which column holds the name?', none: 'None' },
+  price: { about: 'price', text: 'Which column is the price that you pay?', none: 'None; read no prices' },
+  price_unit: { about: 'terms', text: 'For how many pieces is the price?', none: 'For one piece' },
+  quantity: { about: 'stock', text: 'Which column is the stock?', none: 'None; read no stock' },
+  warehouse: { about: 'warehouse', text: 'Which column names the warehouse?', none: 'None' },
+  status: { about: 'values', text: 'Which column says whether a part is still sold?', none: 'None' },
+};
+const LINK_ENDS: Partial<Record<Role, string>> = {
+  successor: "The number that replaces the row's part",
+  predecessor: "A number that the row's part replaces",
+};
+const COLUMNS_SHOWN = 4;
+
+export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boolean = () => true): Question[] {
+  const hasSku = proposal.claims.some(({ role }) => role === 'sku');
+  const doubts = proposal
+    .doubts()
+    .filter(({ role, isTie }) => isTie || isLinkRole(role) || (hasSku ? ASKED[role] : role === 'sku'));
+  // The number is confirmed even where only one column could be it.
+  const isSkuGuessed = doubts.some(
+    ({ role, candidates: [chosen] }) => role === 'sku' && chosen?.claims.length && !chosen.isListed,
+  );
+  return [
+    ...doubts
+      .filter(isAsked)
+      .map((doubt) => (isLinkRole(doubt.role) ? onLinks(doubt, proposal) : onRole(doubt, proposal))),
+    ...(hasSku ? questionsOnTerms(proposal) : onUnreadPrices(proposal)),
+  ].filter(({ about, choices }) => choices.length > 1 || (about === 'sku' && isSkuGuessed));
+}
+
+/** Between two listed headers there is no proposal. */
+export function requireNoTie(proposal: Proposal, place: Place): void {
+  const tie = proposal.doubts().find(({ isTie }) => isTie);
+  if (!tie) return;
+  const rivals = tie.candidates.slice(0, 2).map(({ columns }) => `"${columns[0]?.name}"`);
+  const message = `Which column is the ${tie.role === 'sku' ? 'SKU' : tie.role}, ${rivals.join(' or ')}? Choose with \`map\` ${tie.role}=<column>.`;
+  throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map', questions: questionsOn(proposal) });
+}
+
+/** Only rows after the first ones have shown that a column which was read as stock holds price breaks. */
+export function stockOrBreaks(column: string, place: Place): PartlineError {
+  const text = `Is ${quote(column)} the stock, or the quantity from which a price holds? Numbers come again with more pieces at a lower price.`;
+  const choices = [asBreaks(column), { text: `${quote(column)} is the stock`, options: { map: { quantity: column } } }];
+  return new PartlineError('FEED_AMBIGUOUS', text, {
+    ...place,
+    option: 'map',
+    questions: [{ about: 'stock', text, choices }],
+  });
+}
+
+function onRole({ role, candidates }: Doubt, { claims, neighbours }: Proposal): Question {
+  const { about, text, none } = ASKED[role] ?? { about: 'values', text: `Which column is the ${role}?`, none: 'None' };
+  const choices = candidates.flatMap((candidate): Choice[] => {
+    if (candidate.claims.length > 0) return [choiceOf(candidate, candidates, claims)];
+    const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
+    return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
+  });
+  const bare = role === 'quantity' && candidates.flatMap(({ columns }) => columns).find(isBareQuantity);
+  if (bare && claims.some((claim) => claim.role === 'price')) {
+    const asUnit = { map: { quantity: '', price_unit: bare.name } };
+    choices.push(asBreaks(bare.name), {
+      text: `None; the price is for as many pieces as ${quote(bare.name)} says`,
+      options: asUnit,
+    });
+  }
+  return { about, text, choices };
+}
+
+function asBreaks(column: string): Choice {
+  const options = { map: { quantity: '', min_quantity: column } };
+  return { text: `None; ${quote(column)} is the quantity from which a price holds`, options };
+}
+
+function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[], proposed: readonly Claim[]): Choice {
+  const [{ column, warehouse }] = claims as [Claim];
+  const map = Object.fromEntries(claims.map((claim) => [fieldOf(claim), claim.column.name]));
+  const listed = [
+    ...columns.slice(0, COLUMNS_SHOWN).map(({ name }) => name),
+    ...(columns.length > COLUMNS_SHOWN ? ['…'] : []),
+  ].join(', ');
+  if (columns.length === 0) {
+    const isName = proposed.every((claim) => claim.role !== 'name' || claim.column === column);
+    return {
+      text: `None; use the text of ${shown(column)}`,
+      options: { map: isName ? { ...map, name: column.name } : map },
+    };
+  }
+  if (claims.length === 1)
+    return { text: shown(column) + (warehouse ? `, in the warehouse ${warehouse}` : ''), options: { map } };
+  if (warehouse) return { text: `${listed}, as one warehouse each`, options: { map } };
+  // No option names several columns of breaks, so their rivals are set aside.
+  const rivals = all.flatMap((other) => other.columns).filter((other) => !columns.includes(other));
+  return { text: `${listed}, as price breaks`, options: { attributes: rivals.map(({ name }) => name) } };
+}
+
+function onLinks({ candidates }: Doubt, { byRole, stated }: Proposal): Question {
+  const column = candidates.flatMap(({ columns }) => columns)[0] as Column;
+  const choices = candidates.map(({ claims: [claim] }): Choice => {
+    if (!claim)
+      return { text: 'Nothing of replacements; keep it as an attribute', options: { attributes: [column.name] } };
+    const isOnly = byRole.get(claim.role)?.length === 1 && !stated.some(({ role }) => role === claim.role);
+    const field = isOnly ? claim.role : `${claim.role}:${column.at + 1}`;
+    return { text: LINK_ENDS[claim.role] ?? `The ${claim.role}`, options: { map: { [field]: column.name } } };
+  });
+  return { about: 'links', text: `What does ${quote(column.name)} hold (${examplesOf(column.cells)})?`, choices };
+}
+
+/** A table of links makes no products, so prices beside its numbers would be lost. */
+function onUnreadPrices({ claims, isClosed }: Proposal): Question[] {
+  const [successor, price] = (['successor', 'price'] as const).map(
+    (role) => claims.find((claim) => claim.role === role)?.column,
+  );
+  if (!successor || !price?.cells.length || isClosed('sku')) return [];
+  const choices = [
+    { text: 'Read only which number replaces which', options: { map: { sku: '' } } },
+    { text: `They are of the new part, ${shown(successor)}`, options: { map: { sku: successor.name } } },
+  ];
+  return [
+    { about: 'sku', text: `The file lists old and new numbers. Whose are the prices in ${shown(price)}?`, choices },
+  ];
+}
+
+function shown({ name, cells }: Column): string {
+  return `${name}: ${examplesOf(cells) || '(empty)'}`;
+}

@@ -1,0 +1,84 @@
+/** What each column shows by itself: the words of its header, and the traits of its first cells. */
+import { numberKindOf } from '../../model/numbers/number-headers.ts';
+import { isBlankMark } from '../cells/cell.ts';
+import { ATTRIBUTE_PREFIX, isOwnColumn } from '../own/own-columns.ts';
+import { columnOf, type TableSample, TRAITS, type Trait } from './cell-evidence.ts';
+import { columnNames, type KnownHeader, knownHeader, STOCK_PREFIX } from './header-names.ts';
+import { isGerman, type Word, wordsIn } from './header-words.ts';
+
+/** Beyond so many columns, only those with a known word in their header are looked at. */
+export const MOST_COLUMNS_JUDGED = 200;
+
+export class Column {
+  readonly at: number;
+  readonly header: string;
+  /** What options call it. */
+  readonly name: string;
+  readonly listed: KnownHeader | undefined;
+  readonly words: readonly Word[];
+  /** The kinds of its words. For a listed header of other numbers, it is their kind, such as `ean`. */
+  readonly kinds: ReadonlySet<string>;
+  readonly #rows: TableSample['rows'];
+  readonly #traits = new Map<Trait, boolean>();
+  #cells: string[] | undefined;
+
+  constructor(at: number, header: string, name: string, rows: TableSample['rows'], isInGerman: boolean) {
+    const numberKind = numberKindOf(header);
+    this.at = at;
+    this.header = header;
+    this.name = name;
+    this.listed = numberKind ? { role: numberKind, score: 1 } : knownHeader(header);
+    this.words = wordsIn(header, isInGerman);
+    const kinds = numberKind ? [numberKind] : isNameless(header) ? [] : this.words.map(({ kind }) => kind);
+    this.kinds = new Set(kinds.length > 0 ? kinds : ['unknown']);
+    this.#rows = rows;
+  }
+
+  /** Those that say something. */
+  get cells(): string[] {
+    this.#cells ??= columnOf(this.#rows, this.at).filter((cell) => !isBlankMark(cell));
+    return this.#cells;
+  }
+
+  /** A header that is only being looked for has no rows under it yet, and so no traits. */
+  has(trait: Trait): boolean {
+    const has = this.#traits.get(trait) ?? (this.#rows.length > 0 && TRAITS[trait](this.cells, this.#rows.length));
+    this.#traits.set(trait, has);
+    return has;
+  }
+
+  /** The warehouse in a header such as `stock:Berlin`. */
+  get statedWarehouse(): string | undefined {
+    const isStated = this.header.toLowerCase().startsWith(STOCK_PREFIX);
+    return (isStated && this.header.slice(STOCK_PREFIX.length).trim()) || undefined;
+  }
+
+  /** Partline's own columns never hold a field. */
+  get isReserved(): boolean {
+    return this.header.startsWith(ATTRIBUTE_PREFIX) || isOwnColumn(this.header);
+  }
+}
+
+export function profilesOf(sample: TableSample): Column[] {
+  const rows = withoutHeadings(sample);
+  const headers = namedHeaders(sample);
+  const [names, isInGerman] = [columnNames(headers), isGerman(headers)];
+  return headers.map((header, at) => new Column(at, header, names[at] as string, rows, isInGerman));
+}
+
+/** A column with values and no header is called by its place. */
+export function namedHeaders({ headers, rows }: TableSample): string[] {
+  return headers.map((header, at) => (header === '' && columnOf(rows, at).length > 0 ? `column ${at + 1}` : header));
+}
+
+export function isNameless(header: string): boolean {
+  return /^(?:column \d+)?$/.test(header);
+}
+
+/** A heading, or the header again, says nothing of the column that it stands in. */
+export function withoutHeadings({ headers, rows }: TableSample): TableSample['rows'] {
+  const isData = (cells: readonly string[]): boolean =>
+    cells.filter((cell) => cell.trim() !== '').length > 1 && !headers.every((header, at) => cells[at] === header);
+  const data = rows.filter(isData);
+  return data.length > 0 ? data : rows;
+}

@@ -1,0 +1,59 @@
+/** The one engine that says which column is what: it profiles the columns, scores them, and solves one assignment. */
+import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { bestAssignment } from './assignment.ts';
+import { bestFirst, type Candidate, type Candidates, type Claim, candidatesOf, NO_COLUMN } from './candidates.ts';
+import type { TableSample } from './cell-evidence.ts';
+import { type Doubt, doubtOfLinks, doubtsOfRoles } from './doubts.ts';
+import { addsUp, ROLES, type Role } from './header-names.ts';
+import { type Column, profilesOf, withoutHeadings } from './profile.ts';
+
+export interface Proposal extends Candidates {
+  options: ReadingOptions;
+  columns: Column[];
+  rows: TableSample['rows'];
+  /** The stated ones too, in the order of their columns. */
+  claims: Claim[];
+  /** Worked out on demand, since many lines are tried as the header. */
+  doubts(): Doubt[];
+}
+
+const SINGLE_ROLES = ROLES.filter((role) => !addsUp(role));
+const ADDING_ROLES = ROLES.filter(addsUp);
+const MOST_CANDIDATES = 10;
+
+export function propose(sample: TableSample, options: ReadingOptions): Proposal {
+  const [columns, rows] = [profilesOf(sample), withoutHeadings(sample)];
+  const found = candidatesOf(columns, rows, options);
+  const isAdmitted = ({ isDoubtful }: Candidate): boolean => !(sample.isExport && isDoubtful);
+  const candidatesFor = (role: Role): Candidate[] => found.byRole.get(role)?.filter(isAdmitted) ?? [];
+
+  // Roles that add up need no assignment: a column has the best of them, unless a single role gains more from it.
+  const adding = new Map<Column, Candidate[]>();
+  for (const candidate of ADDING_ROLES.flatMap(candidatesFor).sort(bestFirst)) {
+    for (const column of candidate.columns) adding.set(column, [...(adding.get(column) ?? []), candidate]);
+  }
+  const gainOf = (candidate: Candidate): Candidate => {
+    const forgone = candidate.columns.map((column) => Math.max(0, adding.get(column)?.[0]?.score ?? 0));
+    return { ...candidate, score: forgone.reduce((score, other) => score - other, candidate.score) };
+  };
+  const singles = SINGLE_ROLES.map((role) =>
+    [NO_COLUMN, ...candidatesFor(role).slice(0, MOST_CANDIDATES).map(gainOf)].sort(bestFirst),
+  );
+  const assignment = bestAssignment(singles);
+  for (const column of assignment.chosen.flatMap((chosen) => chosen.columns)) adding.delete(column);
+  const added = [...adding.values()].flatMap(([best]) => (best && best.score > 0 ? best : []));
+  const claims = [...found.stated, ...[...assignment.chosen, ...added].flatMap((chosen) => chosen.claims)];
+
+  let doubts: Doubt[] | undefined;
+  return {
+    ...found,
+    options,
+    columns,
+    rows,
+    claims: claims.sort((a, b) => a.column.at - b.column.at),
+    doubts() {
+      doubts ??= [...doubtsOfRoles(SINGLE_ROLES, singles, assignment), ...[...adding.values()].flatMap(doubtOfLinks)];
+      return doubts;
+    },
+  };
+}

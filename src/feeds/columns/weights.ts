@@ -1,0 +1,300 @@
+/**
+ * How much each sign speaks for each role. A role that gets no column scores 0, so a column above 0 is read, and one
+ * within `SURE` of 0, or of a rival, is asked about.
+ *
+ * A pattern is signs with spaces between them, all of which must hold; `a|b` is either, and `!a` is not. A sign is a kind
+ * of word (header-words.ts), `are:` and a trait of the cells (cell-evidence.ts), `beside:` and something in the other
+ * columns (neighbours.ts), or one of the few in scores.ts.
+ */
+import type { Role } from './header-names.ts';
+
+export const SURE = 10;
+
+export interface Weights {
+  /** What a column may be known by. The best pattern that holds is its first score, unless its header is listed. */
+  knownBy: Record<string, number>;
+  /** Each pattern that holds adds to that. */
+  adding?: Record<string, number>;
+  /** Words that change nothing. A word that the role names nowhere is `foreign`. */
+  harmless?: string;
+  /** Where one of these holds, the user is asked, however great the lead. */
+  doubts?: string[];
+  /** The lead over a rival column that needs no question, if that is not `SURE`. */
+  lead?: number;
+}
+
+/** For every role that does not weigh the same pattern itself. */
+export const COMMON = { foreign: -100, 'are:empty !listed': -15, 'are:empty unknown !price': -50 };
+
+const LINK = {
+  adding: {
+    fits: 10,
+    'misfits !listed !beside:linkTable': -30,
+    'are:money|are:dates !listed': -60,
+    flags: -100,
+    'unknown !beside:linkTable': -40,
+    'unknown !are:codes !beside:linkTable': -30,
+    '!listed beside:listedRival': -40,
+  },
+  harmless: 'product model number id ref sku maker supplier order digits',
+};
+const OF_A_PLACE = 'name number id stock warehouse digits';
+const NO_OTHER_COUNT = 'are:many are:counts !amount|rate|price|cost|number|minimum|moq|pack|order|break|from|old|date';
+
+export const WEIGHTS: Partial<Record<Role, Weights>> = {
+  sku: {
+    knownBy: {
+      sku: 45,
+      'product number|ref': 40,
+      'product id': 35,
+      'supplier ref': 35,
+      'stock|model number|id|ref': 30,
+      'number|ref': 15,
+      mpn: 14,
+      'product|model': 12,
+      id: 5,
+      ean: -5,
+      oe: -25,
+      'are:many are:keys are:codes': 15,
+      'are:many are:lettered !are:few': 5,
+      'are:varied are:codes': -10,
+    },
+    adding: {
+      fits: 10,
+      'are:unique': 15,
+      'are:lettered': 5,
+      'misfits !plain': -25,
+      'are:prose plain': -25,
+      'are:barcodes': -20,
+      'are:prose are:texts !plain': -60,
+      'are:sparse !plain': -25,
+      'are:few !plain !beside:splitRows': -20,
+      'are:repeated !listed !product|sku !beside:splitRows': -12,
+      'are:positions !plain': -35,
+      'are:positions !plain !product|sku': -35,
+      'are:positions !plain !number|id|sku': -35,
+      'beside:finerNumber !beside:splitRows': -35,
+      '!beside:parts !listed': -30,
+      maker: -26,
+      unknown: -20,
+      digits: -10,
+      'supplier !product|ref|sku': -10,
+      // Beside an old and a new number, a third is often somebody else's.
+      'beside:pair !listed !product|sku': -45,
+      'beside:pair !plain !are:unique': -60,
+    },
+    harmless: 'current order short',
+    doubts: [
+      'unnamed !beside:nameless',
+      'unknown !unnamed !product|sku',
+      'ean|oe',
+      '!plain beside:listedRival !listed',
+    ],
+    lead: 20,
+  },
+  name: {
+    knownBy: {
+      name: 40,
+      description: 35,
+      'product are:prose': 15,
+      'product|model fits': 5,
+      'are:texts are:prose': 25,
+      'are:texts': 15,
+    },
+    adding: {
+      fits: 10,
+      'misfits !listed': -50,
+      'are:constant': -30,
+      'are:empty listed': -30,
+      'are:essays !listed': -25,
+      'are:prose beside:nameless': 10,
+      long: -8,
+      unknown: -28,
+      'unknown name !product': -27,
+      'number|id|ref !name|description': -100,
+    },
+    harmless: 'short digits selling',
+    doubts: ['unnamed !beside:nameless', 'unknown name !product'],
+    // Of two names either will do, since the other stays an attribute.
+    lead: 0,
+  },
+  price: {
+    knownBy: {
+      price: 45,
+      cost: 39,
+      'buyer|net|money|list|retail': 38,
+      'from digits': 38,
+      'rate|amount unit': 20,
+      'selling rate': 43,
+      'rate !beside:quantity': 12,
+      'priceUnit !beside:price': 20,
+      'amount|rate are:money': -15,
+      'selling|gross are:money': 15,
+      'beside:currencyCell !beside:quantity amount|rate': 20,
+      'beside:currencyCell are:decimals': 24,
+      'are:many are:money are:varied': 24,
+      'are:many are:decimals are:varied': 24,
+      'are:many are:counts are:varied !are:positions !are:barcodes': -9,
+    },
+    adding: {
+      fits: 10,
+      'misfits !listed': -50,
+      'are:sparse !buyer': -12,
+      'amount !unit': -10,
+      'are:zero': -25,
+      'are:empty !price': -30,
+      buyer: 1,
+      net: 1,
+      firstLevel: 1,
+      list: -18,
+      'selling !rate': -23,
+      'retail|recommended': -28,
+      'retail list|selling': 20,
+      gross: -12,
+      'tax !net|gross': -55,
+      'unknown|digits !from': -6,
+      'pack|special': -15,
+      discount: -3,
+      'discount !price|net|cost': -100,
+      'from|quantity': -52,
+      'selling basis': -25,
+      old: -70,
+      foreign: -58,
+      'foreign !price|cost': -20,
+      'foreign !are:money !are:varied': -20,
+    },
+    harmless: 'unit per product supplier current year short new',
+    doubts: [
+      'unnamed !beside:nameless !beside:currencyCell',
+      'unknown !unnamed !price',
+      'special|from|quantity|foreign',
+      'per unknown',
+      'pack !beside:packSize',
+      'priceUnit !are:money',
+    ],
+  },
+  price_unit: {
+    knownBy: {
+      priceUnit: 40,
+      'price basis|quantity': 40,
+      'per fits': 10,
+      'unit|basis !price are:per': 30,
+      'pack !price are:multiples beside:packPrice': 30,
+      'pack|unit|basis !price are:multiples': -5,
+    },
+    adding: { 'misfits !listed !are:multiples': -60, 'are:varied !listed !pack': -60, '!beside:price': -100 },
+    harmless: 'product short order',
+  },
+  min_quantity: {
+    knownBy: {
+      'bare beside:breaks !beside:place': 100,
+      'moq|minimum beside:breaks|beside:slightBreaks': 100,
+      'order quantity beside:breaks|beside:slightBreaks': 100,
+      'break|from quantity': 30,
+      'break fits': 10,
+    },
+    // Beside stock, a "Min Quantity" may be the level at which to reorder.
+    adding: { 'misfits !listed': -40, '!beside:price': -200, 'listed !field beside:quantity': -100 },
+    harmless: 'price unit buyer',
+  },
+  quantity: {
+    knownBy: {
+      'warehouse are:counts are:varied !beside:repeatedSku': 45,
+      'available quantity|stock|unit': 40,
+      'available are:counts': 36,
+      stock: 36,
+      quantity: 30,
+      available: 15,
+      'warehouse are:counts !beside:quantity': -25,
+      'unit|level are:counts are:many': -35,
+      'are:many are:counts are:small|are:zeros !are:positions': 30,
+      'are:many are:counts !are:positions !are:constant': 10,
+      'are:many are:prose fits': 50,
+    },
+    adding: {
+      fits: 10,
+      'are:counts': 20,
+      'misfits !listed': -40,
+      'unknown|digits !foreign': -65,
+      status: -30,
+      'are:flags !are:counts !stock|quantity': -30,
+      // Beside revenue, it is what was sold.
+      'bare beside:revenue': -75,
+      [`foreign stock|available ${NO_OTHER_COUNT}`]: 30,
+      [`foreign quantity !stock|available ${NO_OTHER_COUNT}`]: 35,
+    },
+    harmless: 'total current new product supplier',
+    doubts: [
+      'unknown|digits|foreign !listed',
+      'bare beside:otherCount',
+      'warehouse !stock|quantity|available',
+      'bare beside:slightBreaks !beside:place',
+      'bare beside:packUnits',
+      'bare !field are:packSizes beside:price !beside:place',
+    ],
+  },
+  warehouse: {
+    knownBy: {
+      'warehouse !location': 40,
+      'site !stock': 30,
+      'location !are:bins|are:empty': 20,
+      'are:few beside:splitsSku': 5,
+    },
+    adding: {
+      '!listed !beside:quantity': -100,
+      'stock|unknown are:counts !unnamed': -100,
+      'are:counts are:varied !beside:repeatedSku': -65,
+      'are:counts !beside:quantity': -60,
+    },
+    harmless: `${OF_A_PLACE} unknown`,
+    doubts: ['unknown'],
+    lead: 0,
+  },
+  // A site or location that is not the warehouse keeps rows apart, as a bin does.
+  bin: {
+    knownBy: { bin: 30, location: 20, 'site !stock': 19 },
+    adding: { '!bin !are:empty': -15, '!beside:quantity': -100 },
+    harmless: OF_A_PLACE,
+  },
+  successor: {
+    knownBy: {
+      replacement: 25,
+      'new numbered|beside:pair': 25,
+      'to|recommended numbered beside:linkTable': 25,
+      superseded: -15,
+      'recommended numbered': -15,
+    },
+    ...LINK,
+  },
+  predecessor: {
+    knownBy: {
+      replaces: 25,
+      'old numbered|beside:pair': 25,
+      'ended|superseded|from numbered beside:linkTable': 25,
+      'ended|superseded numbered': -16,
+    },
+    ...LINK,
+  },
+  chain: { knownBy: {}, ...LINK },
+  status: {
+    knownBy: { 'lifecycle fits': 30, 'status fits': 20, 'asksIfEnded are:answers': 15 },
+    adding: { 'listed unexplainedCodes': -65, 'foreign asksIfEnded': 100 },
+    harmless: 'product selling number',
+    lead: 0,
+  },
+  currency: {
+    knownBy: { currency: 20, 'are:currencies beside:price': 5 },
+    adding: { 'misfits !listed': -30 },
+    harmless: 'price number id unknown unit money',
+  },
+  category: { knownBy: { category: 20 }, harmless: 'product name' },
+  type: { knownBy: { 'type !are:empty': 10 }, harmless: 'product' },
+  // Where one number has several brands, those are of the machines that it fits.
+  brand: { knownBy: { brand: 40, 'maker !product': 35 }, adding: { 'beside:oneSku': -15 }, harmless: 'product name' },
+  mpn: { knownBy: { 'maker number|ref|sku !are:empty': 1 }, harmless: 'product model order' },
+  ean: { knownBy: { 'beside:nameless are:barcodes': 10 }, harmless: 'unknown' },
+  alternative: { knownBy: { 'alternate numbered !are:empty': 1 }, harmless: LINK.harmless },
+  // Beside a price, "Valid From" is more likely the price's.
+  link_from: { knownBy: {}, adding: { '!plain beside:price': -100 } },
+  link_until: { knownBy: {}, adding: { '!plain beside:price': -100 } },
+};
