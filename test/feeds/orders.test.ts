@@ -161,6 +161,17 @@ test.each<[string, OrderOptions, string]>([
   expect(await linesOf(text, answer)).toBe(expected);
 });
 
+test.each(['Part;Qty;Menge\nAF-118;3;50', 'AF-118\t3\t50'])(
+  'the question on %j has its answers as choices',
+  async (text) => {
+    const { questions } = await read(text).catch((error) => error);
+    expect(await Promise.all(questions[0].choices.map(({ options }) => linesOf(text, options)))).toEqual([
+      'AF-118=3',
+      'AF-118=50',
+    ]);
+  },
+);
+
 test('the catalog is asked with the prefix, and a number may be extracted', async () => {
   expect(await linesOf('5\t1100', { prefix: 'WP-' })).toBe('WP-1100=5');
   expect(await linesOf('Text;Qty\nsee WP-1100;2', { extract: { sku: 'Text:see (.+)' } })).toBe('WP-1100=2');

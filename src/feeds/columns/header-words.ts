@@ -51,7 +51,7 @@ const WORDS = {
   tax: 'vat tax gst mwst ust tva iva btw ндс ipi icms igv impuesto impuestos impostos пдв dph kdv áfa moms alv',
   currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта moeda měna döviz',
   per: 'per pro je par por za за',
-  unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt jednostkowa unitaire unité unités
+  unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt sztuk sztuki sztuka pces piezas pièces stueck jednostkowa unitaire unité unités
     unitario unidad unidades uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů
     kusy jednotková birim egység unitar`,
   basis: 'basis base einheit eenheid uom',
@@ -70,11 +70,15 @@ const WORDS = {
   date: 'date datum data fecha дата until bis',
   alternate: 'alt alternate alternative',
   order: 'order bestell commande pedido ordine bestel zamówienia заказа',
-  quantity: `quantity quantities qty qnty menge anzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal
+  wanted: `ordered reorder required req reqd requested needed need wanted bestellt bestellte bestellung bedarf bedarfs
+    zamawiana zamówiona zamówienie commandée commander demandée pedida pedir solicitada ordinata ordinare richiesta besteld
+    bestelde bestellen a_pedir da_ordinare zu_bestellen te_bestellen`,
+  position: 'line row pos position poz ligne línea riga regel',
+  quantity: `quantity quantities qty qnty menge anzahl anz liczba stückzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal
     hoeveelheid количество кол кол_во quantidade qtd qtde quant кількість к_сть ксть množství počet miktar adet
     mennyiség cantitate antal määrä`,
   stock: `stock stocks in_stock en_stock inventory inv on_hand qoh soh bestand bestände vorrat auf_lager stan
-    stan_magazynowy zapas existencia existencias inventario giacenza giacenze esistenza voorraad op_voorraad
+    stan_magazynowy zapas existencia existencias inventario giacenza scorta giacenze esistenza voorraad op_voorraad
     остаток остатки в_наличии на_складе estoque em_estoque saldo exist залишок залишки в_наявності на_складі
     skladem na_skladě zásoba zásoby stav_skladu stav_zásoby skladom stok készlet stoc lagersaldo`,
   available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer
@@ -82,7 +86,8 @@ const WORDS = {
     disponibilité disponibilidad disponibile disponibilità beschikbaar beschikbare vrije наличие доступно
     свободный свободно disponível disponibilidade наявність доступна доступний вільний dostupnost dostupné
     k_dispozici`,
-  total: 'total gesamt razem totale totaal всего итого общий всього разом celkem toplam',
+  total:
+    'total subtotal sum summe zwischensumme suma gesamt razem totale totaal всего итого общий всього разом celkem toplam',
   level: 'level count balance physical actual físico física físicas physique',
   current: `current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая
     atual aktuální поточний поточна`,
@@ -129,19 +134,21 @@ const WORDS = {
   /** With one of these, a price is not the usual one of a piece. */
   special: `promo promotion promotional special offer deal map aktion aktions sonder oferta promoção promocional
     акция акція akční cent cents dozen hundred thousand docena millar`,
+  /** Beside a word for a number, these make it somebody else's. */
+  related: `customer cust kunden client cliente klant parent child related competitor vehicle accessory component assembly
+    kit bom`,
   /** With one of these, a column is none of the fields, and its header names no warehouse. */
-  other: `customer cust kunden client cliente klant max maximum
+  other: `delivered geliefert max maximum
     day days week weeks month year time lead eta next last due future expected
-    incoming inbound transit allocated alloc reserved committed backorder backordered back bo ordered open
-    purchased sold shipped received returned damaged blocked quarantine inspection required needed used reorder
+    incoming inbound transit allocated alloc reserved committed backorder backordered back bo open
+    purchased sold shipped received returned damaged blocked quarantine inspection used
     safety target threshold low opening closing start end begin avg average turnover turns age cover reserviert
-    bestellt melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
+    melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
     poids peso вес power voltage leistung spannung lichtstrom length width height size volume margin
     markup change diff difference variance adjustment out group gruppe class flag indicator is has use manage
-    tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext line
-    page row pos position hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
-    february march april june july august september october november december parent child related competitor
-    vehicle accessory component assembly kit bom ncm cest prazo reservada entrega вага термін срок
+    tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext
+    page hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
+    february march april june july august september october november december ncm cest prazo reservada entrega вага термін срок
     hmotnost rezervace rezervováno objednáno záruka`,
   /** Words of their own, which only look like others cut short. */
   unknown: 'design text',

@@ -39,7 +39,8 @@ const LINK = {
   harmless: 'product model number id ref sku maker supplier order digits',
 };
 const OF_A_PLACE = 'name number id stock warehouse digits';
-const NO_OTHER_COUNT = 'are:many are:counts !amount|rate|price|cost|number|minimum|moq|pack|order|break|from|old|date';
+const NO_OTHER_COUNT =
+  'are:many are:counts !amount|rate|price|cost|number|minimum|moq|pack|order|wanted|break|from|old|date';
 
 export const WEIGHTS: Partial<Record<Role, Weights>> = {
   sku: {

@@ -1,14 +1,15 @@
 /** Which column of an order holds the number and which the quantity, by its header, its cells and the catalog. */
 
 import { PartlineError } from '../../model/errors.ts';
-import type { ReadingOptions } from '../../model/schemas/index.ts';
+import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { namedColumns, noUsableColumn } from '../columns/assign-roles.ts';
 import { columnOf } from '../columns/cell-evidence.ts';
 import { extractionsIn } from '../columns/extract.ts';
 import { findColumn } from '../columns/header-names.ts';
+import { examplesOf } from '../questions.ts';
 import { arePositions, figureIn, isMoney, STRENGTH, strengthOf } from './evidence.ts';
-import { type HeaderKind, headerKind, QUANTITY_KINDS } from './vocabulary.ts';
+import { type HeaderKind, headerKind, QUANTITY_KINDS } from './header-kind.ts';
 
 export interface OrderSample {
   file: string;
@@ -148,20 +149,33 @@ function question(
     headers[at] ? quote(headers[at]) : `column ${at + 1} (${quote(cells[0] ?? '')})`,
   );
   const asked = `Is the ${role === 'sku' ? 'part number' : role} in ${names.join(' or in ')}?`;
+  const about = role === 'sku' ? 'sku' : 'stock';
+  const questionsWith = (optionsOf: (column: Column, at: number) => ReadingOptions): Question[] => {
+    const choices = rivals.map((column, at) => ({
+      text: `${names[at]}: ${examplesOf(column.cells)}`,
+      options: optionsOf(column, at),
+    }));
+    return [{ about, text: asked, choices }];
+  };
   if (rivals.every(({ at }) => headers[at])) {
     const refusal = role === 'quantity' && rivals.length === 1 ? ', or leave it out with `ignore`' : '';
     return new PartlineError('FEED_AMBIGUOUS', `${asked} Choose with \`map\` ${role}=<column>${refusal}.`, {
       file,
       option: 'map',
+      questions: questionsWith(({ at }) => ({ map: { [role]: headers[at] as string } })),
     });
   }
   const answers = rivals.map((chosen) => {
     const other = role === 'sku' ? rivals.find((one) => one !== chosen && areCounts(one.cells))?.at : skuAt;
     const nameAt = (at: number): string =>
       at === chosen.at ? role : at === other ? { sku: 'quantity', quantity: 'sku' }[role] : 'other';
-    return `\`columns\` ${Array.from({ length: Math.max(chosen.at, other ?? 0) + 1 }, (_, at) => nameAt(at))}`;
+    return Array.from({ length: Math.max(chosen.at, other ?? 0) + 1 }, (_, at) => nameAt(at));
   });
   const refusal = rivals.length === 1 ? ', with "other" for "quantity" if it is none' : '';
-  const message = `${asked} Add a header row, or name the columns: ${answers.join(' or ')}${refusal}.`;
-  return new PartlineError('FEED_AMBIGUOUS', message, { file, option: 'columns' });
+  const message = `${asked} Add a header row, or name the columns: ${answers.map((columns) => `\`columns\` ${columns}`).join(' or ')}${refusal}.`;
+  return new PartlineError('FEED_AMBIGUOUS', message, {
+    file,
+    option: 'columns',
+    questions: questionsWith((_, at) => ({ columns: answers[at] })),
+  });
 }

@@ -1,7 +1,8 @@
 /** Joins a quantity on a line of its own to the number above or below it. */
 import { figureIn } from './evidence.ts';
+import { headerKind, QUANTITY_KINDS } from './header-kind.ts';
 import type { OrderRow } from './order-rows.ts';
-import { anyOf, headerKind, QUANTITY_KINDS } from './vocabulary.ts';
+import { anyOf } from './vocabulary.ts';
 import { isFarewell, patternOf, type Side, type Wish } from './written-line.ts';
 
 export type ReadRow = OrderRow & { wishes: Wish[] };

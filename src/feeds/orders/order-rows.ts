@@ -11,7 +11,7 @@ import type { LocalFile } from '../input/local-file.ts';
 import { LINE_BREAK, TextFile } from '../input/text-file.ts';
 import { isFiller, type RecordChunk } from '../table/table.ts';
 import { figureIn, type KnownAmong } from './evidence.ts';
-import { headerKind, namesNumber } from './vocabulary.ts';
+import { headerKind, namesNumber } from './header-kind.ts';
 import { candidatesIn, isLabelled } from './written-line.ts';
 
 export interface OrderRow {

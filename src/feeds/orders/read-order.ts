@@ -12,9 +12,9 @@ import { openLocalFile } from '../input/local-file.ts';
 import { Spool } from '../input/spool.ts';
 import { normaliseOptions } from '../reading-options.ts';
 import { arePositions, figureIn, type KnownAmong, STRENGTH, strengthOf } from './evidence.ts';
+import { headerKind, namesNumber, QUANTITY_KINDS } from './header-kind.ts';
 import { type ReadRow, withLoneQuantities } from './lone-quantities.ts';
 import { filled, type Layout, layoutOf } from './order-layout.ts';
-import { headerKind, namesNumber, QUANTITY_KINDS } from './vocabulary.ts';
 import { candidatesIn, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
 
 type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
