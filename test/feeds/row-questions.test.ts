@@ -248,6 +248,11 @@ describe('rows that are no parts', () => {
     expect((await asked(list('PUMPS,G1,', 'Large pumps,G2,'), 'values')).report.created).toBe(20);
   });
 
+  test('headings that come again are no repeats', async () => {
+    const headings = ['A', 'B', 'C', 'D'].flatMap((name) => [`01_${name},G1,`, `01_${name},G2,`]);
+    expect((await asked(list('Small pumps,G1,', ...headings), 'values')).report.created).toBe(20);
+  });
+
   test('`skip` leaves rows out, even those that would be rejected', async () => {
     const skip = ['name:^note', 'Price:^$'];
     expect(await readFeed('SKU,Name,Price\nK1,Pump,5\nK2,Note,x\nK3,Hose,\n', { skip })).toMatchObject({

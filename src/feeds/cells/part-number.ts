@@ -3,7 +3,7 @@ import { isStorable, visible } from '../../model/text.ts';
 import { DATE_MARK } from '../reader.ts';
 import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
-const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]/;
+const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;
 /** What a formula that failed leaves in its cell. */
 const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#+)$/i;
 /** A spreadsheet always writes the exponent's sign, so `12E4` is a real number. */
@@ -31,8 +31,8 @@ function checkPartNumber(text: string): string {
   if (text.length > LIMITS.skuLength) {
     throw new RowFault(`The part number ${quote(text)} is longer than ${LIMITS.skuLength} characters.`);
   }
-  if (DASHES.test(text)) throw new RowFault(`${quote(text)} is not a part number; fill it in.`);
   if (!NEEDS_A_LOOK.test(text)) return text;
+  if (DASHES.test(text)) throw new RowFault(`${quote(text)} is not a part number; fill it in.`);
   if (!isStorable(text)) throw new RowFault(UNSTORABLE_CAUSE);
   if (/[\n\r]/.test(text)) throw new RowFault(`The part number ${quote(text)} has a line break in it.`);
   if (text.includes('\ufffd')) {

@@ -33,11 +33,13 @@ const FROM = /^(?:from|ab|od|dès|desde|da|vanaf|от|>=|≥)\s*| ?(?:\+|[-–] 
 
 /** `null` is a price on request, which takes the place of an earlier one. */
 export function readPrice(text: string, style: NumberStyle): string | null | undefined {
-  if (!DIGIT.test(text) && !isBlankMark(text)) {
+  const last = text.charCodeAt(text.length - 1);
+  const isBare = last >= 0x30 && last <= 0x39;
+  if (!isBare && !DIGIT.test(text) && !isBlankMark(text)) {
     if (isOnRequest(text)) return null;
     throw unknownWord('price', text, 'is not a number; say what it means', 'AMOUNT');
   }
-  const price = readDecimal(text.replace(AFTER_A_PRICE, '$1'), style, 'price');
+  const price = readDecimal(isBare ? text : text.replace(AFTER_A_PRICE, '$1'), style, 'price');
   if (price?.startsWith('-')) throw new RowFault(`The price ${quote(text)} is negative.`);
   return price;
 }

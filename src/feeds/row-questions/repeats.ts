@@ -19,12 +19,13 @@ type Choice = Question['choices'][number];
 
 export class Repeats {
   readonly #feed: Feed;
-  /** The first rows of a table. A very wide one gives none, which bounds their memory. */
-  readonly #sample: Row[] = [];
+  /** The first rows of the first table. A very wide one gives none, which bounds their memory. */
+  readonly #sample: { sku: string | null; cells: string[] }[] = [];
   /** The first row in each currency. */
   readonly #currencies = new Map<string, Row>();
   /** By field: how many numbers differ in it, the last of them, and how the first one does. */
   readonly #differences = new Map<string, { count: number; last: Key; sku: string; values: string[] }>();
+  #mayHaveHeadings = false;
   #rows = 0;
   #numbers = 0;
   #last: Key | undefined;
@@ -34,8 +35,13 @@ export class Repeats {
   }
 
   addRow(row: Row): void {
-    if (++this.#rows <= SAMPLED_ROWS && Array.isArray(row.original) && row.original.length <= MOST_COLUMNS)
-      this.#sample.push(row);
+    const { file, sku, original } = row;
+    const isSampled = ++this.#rows <= SAMPLED_ROWS && file === this.#feed.files[0]?.file;
+    // A copy is kept: once V8 sees many rows live long, it makes all later ones in old space, and reading is a quarter slower.
+    if (isSampled && typeof original === 'object' && original.length <= MOST_COLUMNS) {
+      this.#sample.push({ sku, cells: [...original] });
+    }
+    if (row.possibleHeading) this.#mayHaveHeadings = true;
     const { currency } = row.fields;
     if (currency && !this.#currencies.has(currency) && this.#currencies.size <= MOST_CURRENCIES) {
       this.#currencies.set(currency, row);
@@ -54,7 +60,8 @@ export class Repeats {
 
   questions(): Question[] {
     const { options, files } = this.#feed;
-    if (options.repeats || this.#numbers <= FEW) return [];
+    // Headings repeat, so that question is settled first.
+    if (options.repeats || this.#numbers <= FEW || this.#mayHaveHeadings) return [];
     const fields = ['brand', 'currency', 'name', 'price'].filter((field) => this.#differences.has(field));
     const examples = fields.flatMap((field) => this.#differences.get(field) ?? []);
     // Long names may differ only past what is shown of them.
@@ -86,7 +93,7 @@ export class Repeats {
   #byCurrency(): Choice[] {
     if (!this.#differences.has('currency') || this.#currencies.size > MOST_CURRENCIES) return [];
     const rules = [...this.#currencies].flatMap(([currency, row]) => {
-      const columns = this.#columnsOf(row);
+      const columns = this.#feed.files.find(({ file }) => file === row.file)?.columns ?? [];
       const at = columns.findIndex(({ field }) => field === 'currency');
       const name = columns[at]?.column;
       if (name === undefined) return [];
@@ -103,14 +110,13 @@ export class Repeats {
   /** The columns that tell the first rows apart, where their numbers do not. */
   #byFinerColumn(): Choice[] {
     const { map = {}, attributes = [], extract = {} } = this.#feed.options;
-    const [first] = this.#sample;
-    const rows = this.#sample.filter(({ file }) => file === first?.file);
-    if (!first || 'sku' in extract) return [];
+    const rows = this.#sample;
+    if ('sku' in extract) return [];
     const numbers = new Set(rows.map(({ sku }) => sku)).size;
     const taken = [...Object.values({ ...map, name: '' }), ...attributes];
-    return this.#columnsOf(first).flatMap(({ column, field }, at): Choice | [] => {
+    return (this.#feed.files[0]?.columns ?? []).flatMap(({ column, field }, at): Choice | [] => {
       if (!['attribute', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) return [];
-      const cells = rows.map(({ original = [] }) => cellOf(original, at, column).trim());
+      const cells = rows.map((row) => row.cells[at]?.trim() ?? '');
       const distinct = new Set(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))).size;
       if (rows.length - distinct >= (rows.length - numbers) / 4) return [];
       return {
@@ -118,9 +124,5 @@ export class Repeats {
         options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
       };
     });
-  }
-
-  #columnsOf(row: Row): Feed['files'][number]['columns'] {
-    return this.#feed.files.find(({ file }) => file === row.file)?.columns ?? [];
   }
 }

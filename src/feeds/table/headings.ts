@@ -30,6 +30,7 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
 
   return (cells) => {
     const at = textAt(cells);
+    if (at < 0 && (!knowsParts || hasFigure(cells))) return undefined;
     const text = cells[at < 0 ? numberAt : at]?.trim() ?? '';
     if (at >= 0 && at !== numberAt) {
       // In a table of two columns, a name alone is as likely a part that lacks its number.
@@ -37,7 +38,7 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
       return mayBeHeading && (isWords(text) || /^\p{L}{3}$/u.test(text)) ? 'yes' : undefined;
     }
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
-    if (!knowsParts || hasFigure(cells) || !isBlankIn(cells, links) || !/\p{L}/u.test(text)) return undefined;
+    if (!knowsParts || !isBlankIn(cells, links) || !/\p{L}/u.test(text)) return undefined;
     if (at >= 0 && headers.length > 2 && isWords(text)) return 'perhaps';
     if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
     // `GASKET` may be a part's number, and `Small pumps` is none.
