@@ -248,6 +248,15 @@ describe('rows that are no parts', () => {
     expect((await asked(list('PUMPS,G1,', 'Large pumps,G2,'), 'values')).report.created).toBe(20);
   });
 
+  test('where names are the numbers, one that stands alone is a question', async () => {
+    const rows = table('Name,Price', (n) =>
+      n % 10 === 1 ? `${n === 1 ? 'LG' : 'Other makes'},` : `Phone ${n} black,9.50`,
+    );
+    const { report } = await imported(rows, { map: { sku: 'Name' } });
+    expect(report.questions).toMatchObject([{ text: expect.stringContaining('LG, Other makes') }]);
+    expect((await unasked(rows, { map: { sku: 'Name' }, headings: 'skip' })).report.created).toBe(18);
+  });
+
   test('headings that come again are no repeats', async () => {
     const headings = ['A', 'B', 'C', 'D'].flatMap((name) => [`01_${name},G1,`, `01_${name},G2,`]);
     expect((await asked(list('Small pumps,G1,', ...headings), 'values')).report.created).toBe(20);

@@ -39,7 +39,8 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
     }
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
     if (!knowsParts || !isBlankIn(cells, links) || !/\p{L}/u.test(text)) return undefined;
-    if (at >= 0 && headers.length > 2 && isWords(text)) return 'perhaps';
+    // Where names serve as numbers, a heading differs from a part only by standing alone.
+    if (at >= 0 && !areUnlikeWords && (headers.length > 2 || usual.has(' '))) return 'perhaps';
     if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
     // `GASKET` may be a part's number, and `Small pumps` is none.
     return areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures) ? 'yes' : 'perhaps';
