@@ -94,10 +94,10 @@ forEachStore((store) => {
       const held = await send(catalog, 2, renamed);
       expect(held).toMatchObject({ held: true, questions: [{ about: 'price' }] });
       expect(held.questions[0].text).toContain('"Preis"');
-      expect(choicesOf(held).map(({ map }) => map.price)).toEqual(['Price', 'Listenpreis', '']);
+      expect(choicesOf(held).map(({ map }) => map.price)).toEqual(['Price', '', 'Listenpreis']);
       expect(await priceIn(catalog)).toBe('10.5');
 
-      expect(await send(catalog, 2, renamed, choicesOf(held)[1])).toMatchObject({ held: false });
+      expect(await send(catalog, 2, renamed, choicesOf(held)[2])).toMatchObject({ held: false });
       expect(await send(catalog, 3, { ...renamed, Listenpreis: from(22) })).toMatchObject({ held: false });
       expect(await priceIn(catalog)).toBe('22.5');
     });
@@ -107,6 +107,19 @@ forEachStore((store) => {
       await send(catalog, 1, { Artikelnummer, Bezeichnung, Preis }, { map: { price: 'Preis' } });
       const stock = await send(catalog, 2, { Artikelnummer, Bezeichnung, Bestand: () => 3 });
       expect(stock).toMatchObject({ held: false, updated: 30 });
+    });
+
+    test('is not replaced under `force` by one that merely could be it', async () => {
+      const catalog = await store.open();
+      await send(catalog, 1, LIST, { map: { price: 'Preis' } });
+      await send(catalog, 2, { Gewicht: from(1), ...WITHOUT_PRICE }, { force: true });
+      expect(await priceIn(catalog)).toBe('10.5');
+    });
+
+    test("is no question where it is one of Partline's own keys", async () => {
+      const catalog = await store.open();
+      await send(catalog, 1, '{"sku":"A1","status":"active","name":"Pump"}\n');
+      expect(await send(catalog, 2, '{"sku":"A1","status":"active","colour":"red"}\n')).toMatchObject({ held: false });
     });
 
     test('is asked about for its own sheet only', async () => {

@@ -57,31 +57,35 @@ export function lostColumns(layout: Layout, readers: readonly FileReader[], stat
 
 function whatReplaces(
   { column: lost, field }: KnownTable['columns'][number],
-  { reader }: Pair,
+  { reader, table }: Pair,
   known: ReadonlyMap<string, string>,
   taken: readonly string[],
 ): Question | undefined {
   const [role = '', warehouse] = field.split(/:(.*)/s);
   const [about, name] = WATCHED[role] ?? [];
-  if (!about || field === 'stock') return undefined;
+  // A program that writes Partline's own keys leaves out those that it has nothing to say about.
+  if (!about || (table.hasKeys && (lost === field || field === 'stock'))) return undefined;
+  const place = table.columns.findIndex(({ column }) => column === lost);
   const samples = new Map(reader.samples?.().map(({ column, values }) => [column, values]));
   const holdsFigures = about === 'price' || about === 'stock';
-  const offered = reader.reading.columns.flatMap(({ column, field: now }) => {
+  const offered = reader.reading.columns.flatMap(({ column, field: now }, at) => {
     const [values = [], isNew] = [samples.get(column), !known.has(columnKey(column))];
     const isUnread = (now === 'attribute' || now === 'ignored') && !taken.includes(column);
     const couldBeIt = holdsFigures ? values.some(isFigure) : isNew && (values.length > 0 || !reader.samples);
     if (now !== field && !(isUnread && couldBeIt)) return [];
     const text = `${column}: ${examplesOf(values) || 'empty'}`;
-    return { text, options: { map: { [field]: column } }, rank: now === field ? 0 : isNew ? 1 : 2 };
+    return { text, options: { map: { [field]: column } }, rank: now === field ? 0 : isNew && at === place ? 1 : 3 };
   });
   if (offered.length === 0) return undefined;
-  const choices = offered.sort((a, b) => a.rank - b.rank).slice(0, MOST_OFFERED);
-  const none = about === 'sku' ? [] : [{ text: 'None of them', options: { map: { [field]: '' } } }];
+  // `force` takes the first choice, so a column that merely could be the lost one comes after "none".
+  const none = about === 'sku' ? [] : [{ text: 'None of them', options: { map: { [field]: '' } }, rank: 2 }];
+  const byRank = (a: { rank: number }, b: { rank: number }): number => a.rank - b.rank;
+  const choices = [...offered.sort(byRank).slice(0, MOST_OFFERED), ...none].sort(byRank);
   const what = warehouse ? `${name} in ${warehouse}` : name;
   return {
     about,
     text: `The column ${quote(lost)}, which held the ${what} last time, has gone. Which column holds it now?`,
-    choices: [...choices.map(({ text, options }) => ({ text, options })), ...none],
+    choices: choices.map(({ text, options }) => ({ text, options })),
   };
 }
 
