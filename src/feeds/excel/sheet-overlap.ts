@@ -4,7 +4,7 @@ import { DEFAULT_WAREHOUSE, isRejected, type Row } from '../../model/rows/row.ts
 import type { FileReader } from '../reader.ts';
 
 /** It bounds the memory. Later rows are still compared with these. */
-const MOST_COMPARED = 1_000_000;
+const MOST_COMPARED = 500_000;
 
 /** How many of a sheet's parts an earlier sheet has too. */
 export interface Overlap {

@@ -20,6 +20,8 @@ const CERTAIN = 0.4;
 const CLOSE = 0.85;
 /** What no word holds: a control or drawing character, two alphabets, or a sign between letters. */
 const NO_WORD = /[\p{Cc}\u2500-\u259f\ufffd]|^(?=.*[a-z]).*\p{sc=Cyrl}|\p{L}[\p{No}\p{Sm}¿¶]\p{L}/iu;
+/** It seeks the accent first and then looks back, since most words have none. */
+const ACCENTED_WORD = /[\x80-\xff](?<=([A-Za-z]*).)[A-Za-z\x80-\xff]*/g;
 const WORDS_SAMPLED = 2000;
 
 /** How Unicode files begin: with a byte order mark or, in UTF-16, with two characters that each have a zero byte. */
@@ -54,8 +56,8 @@ async function accentedWords(file: LocalFile): Promise<Buffer[]> {
   const words: string[] = [];
   let carried: Buffer = Buffer.alloc(0);
   const collect = (bytes: Buffer): void => {
-    const found = isAscii(bytes) ? [] : (bytes.toString('latin1').match(/[a-z\x80-\xff]+/gi) ?? []);
-    for (const word of found) if (/[\x80-\xff]/.test(word)) words.push(word);
+    if (isAscii(bytes)) return;
+    for (const [rest, start] of bytes.toString('latin1').matchAll(ACCENTED_WORD)) words.push(start + rest);
   };
   for await (const chunk of file.bytes()) {
     // A chunk may end inside a word. The bytes before A are no letters.
