@@ -40,6 +40,20 @@ test('without a terminal each choice is printed as flags, which a shell takes ba
   expect((await products()).slice(0, 2)).toEqual(['X0 null', 'X1 1']);
 });
 
+const TWO_PRICES = {
+  Parts: [
+    ['sku', 'Price', 'Price'],
+    ['K1', 19, 12],
+  ],
+};
+
+test('a question without a proposal fails the import, and is printed as flags too', async () => {
+  writeFileSync(here.path('list.xlsx'), writtenWorkbook('xlsx', TWO_PRICES));
+  const { status, stderr } = await here.partline('import', 'list.xlsx');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/ 2\. Price \(2\): 12\n +--map 'price=Price \(2\)'\n/);
+});
+
 test('the report counts what each sheet gave, and shows products from each', async () => {
   const { stdout } = await here.partline('import', 'list.xlsx', '--sheet', '*', '--dry-run');
   expect(stdout).toMatch(
@@ -73,6 +87,13 @@ describe.runIf(process.platform === 'linux' && findProgram('script'))('on a term
     expect(stdout).toMatch(/Importing with --sheet Parts .*41 rows: 40 created/s);
     expect(stdout.match(/is negative/g)).toHaveLength(1);
     expect((await products()).slice(0, 2)).toEqual(['K0 0', 'K1 1']);
+  });
+
+  test('a question without a proposal is asked too', async () => {
+    writeFileSync(here.path('list.xlsx'), writtenWorkbook('xlsx', TWO_PRICES));
+    expect(await typing(['2\n'])).toMatchObject({ status: 0, typed: 1 });
+    expect(await products()).toEqual(['K1 12']);
+    expect((await here.partline('status')).status).toBe(0);
   });
 
   test('another sheet brings its own questions', async () => {

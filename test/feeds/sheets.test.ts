@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { RejectsFormat } from '../../src/feeds/own/rejects-format.ts';
+import { withChoice } from '../../src/model/with-choice.ts';
 import { describeSheets } from '../../src/wording/sheets.ts';
 import { readFeed } from './read-feed.ts';
 import { htmlWorkbook, savedWorkbook, writtenWorkbook } from './workbooks.ts';
@@ -99,14 +100,14 @@ test.each([
 
 test('a large sheet whose numbers are not understood is not left out in silence', async () => {
   const List = [['Line', 'ITCODE', 'NDP'], ...rowsOf(20, (n) => [n, `AB-${100 + n}`, n + 0.25])];
-  const { feed } = await readFeed(savedWorkbook({ Cover: [['Welcome']], List, Calc: priced('AB-10', 4) }));
+  const { feed, skus } = await readFeed(savedWorkbook({ Cover: [['Welcome']], List, Calc: priced('AB-10', 4) }));
   expect(feed.questions[0].about).toBe('sheet');
-  expect(feed.questions[0].choices.map(({ text }) => text)).toEqual(
-    expect.arrayContaining([
-      expect.stringMatching(/^List: 2[01] rows of Line, ITCODE, NDP$/),
-      'Calc: 4 rows of Item Code, Description, Price',
-    ]),
-  );
+  expect(feed.questions[0].choices.map(({ text }) => text)).toEqual([
+    'List: 20 rows of Line, ITCODE, NDP',
+    '2 sheets (List, Calc): 24 rows',
+    'Calc: 4 rows of Item Code, Description, Price',
+  ]);
+  expect(skus).toEqual(List.slice(1).map(([, sku]) => sku));
 });
 
 test('a table with less than a tenth of the rows is left out, though only the start of the list is seen', async () => {
@@ -120,14 +121,27 @@ test('a table with less than a tenth of the rows is left out, though only the st
   });
 });
 
-test('a sheet whose price has another header gets its own column', async () => {
+/** The options that give each of these columns as a price, from the choices that are offered. */
+function choosing({ questions }, ...columns) {
+  const choices = questions.flatMap((question) => question.choices);
+  const naming = (column) => choices.find(({ options }) => Object.values(options.map ?? {}).includes(column)).options;
+  return columns.map(naming).reduce(withChoice, choices[0].options);
+}
+
+test('a sheet whose price has another header is asked about by itself', async () => {
   const workbook = savedWorkbook({ A: priced('A', 20), B: priced('B', 20), C: priced('C', 20, 'Aktion Q1') });
-  expect((await readFeed(workbook)).feed.questions[0].choices[0]).toEqual({
-    text: '3 sheets (A, B, C): 60 rows',
-    options: { sheet: '*' },
-  });
-  const { rows } = await readFeed(workbook, { sheet: '*', map: { 'C!price': 'Aktion Q1' } });
-  expect(rows.filter(({ fields }) => fields.price)).toHaveLength(60);
+  const { feed } = await readFeed(workbook);
+  expect(feed.questions).toMatchObject([{ about: 'sheet' }, { text: expect.stringMatching(/^In the sheet C: /) }]);
+  const answers = choosing(feed, 'Aktion Q1');
+  expect(answers).toEqual({ sheet: '*', map: { 'C!price': 'Aktion Q1' } });
+  const answered = await readFeed(workbook, answers);
+  expect([answered.feed.questions, answered.rows.filter(({ fields }) => fields.price).length]).toEqual([[], 60]);
+});
+
+test('two sheets with an unknown price each get their own', async () => {
+  const workbook = savedWorkbook({ A: priced('A', 20, 'Aktion Q1'), B: priced('B', 20, 'Aktion Q2') });
+  const { feed, rows } = await readFeed(workbook, choosing((await readFeed(workbook)).feed, 'Aktion Q1', 'Aktion Q2'));
+  expect([feed.questions, rows.filter(({ fields }) => fields.price).length]).toEqual([[], 40]);
 });
 
 test.each([{}, { sheet: '*' }])(

@@ -28,7 +28,7 @@ inChromium((open) => {
     await expectText(region(page, 'Columns'), 'Zeichen K1 K2');
     await expectText(region(page, 'Columns'), 'Preis (2) 12,00 5,00');
     await field(page, 'Read Zeichen as').selectOption('sku');
-    await expectText(region(page, 'Columns'), '"Preis" or "Preis (2)"? Choose under “Columns”.');
+    await expectText(region(page, 'Questions'), 'Preis (2): 12,00, 5,00');
     await expectSound(page);
     await field(page, 'Read Preis (2) as').selectOption('price');
     await field(page, 'Status “Z9” means').or(field(page, 'Stock quantity “reichlich” means')).waitFor();

@@ -9,7 +9,7 @@ export function describeQuestions(questions: readonly Question[]): string[] {
       question.text,
       ...question.choices.flatMap((choice, at) => [numbered(choice, at), `       ${asFlags(choice.options)}`]),
     ]),
-    'To answer, import it again with the flags of one choice from each question.',
+    'To answer, give the file again with the flags of one choice from each question.',
   ];
 }
 
