@@ -119,6 +119,7 @@ test('a table with less than a tenth of the rows is left out, though only the st
     text: 'Parts: about 1,200 rows of Item Code, Description, Price',
     options: { sheet: 'Parts' },
   });
+  expect(asked.feed.questions[0].choices.at(-1).text).toMatch(/^Dealers: .* name its columns/);
 });
 
 /** The options that give each of these columns as a price, from the choices that are offered. */

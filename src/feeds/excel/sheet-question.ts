@@ -55,11 +55,15 @@ export async function sheetQuestion(
     const arePlaces = !options.warehouse && some.some((one) => isRecount(overlaps.get(one)));
     return arePlaces ? warehouseChoices(some, { sheet }) : [{ text: describe(some), options: { sheet } }];
   };
-  const alone = [main, ...unread, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
+  const alone = [main, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
   const choices = [
     ...choicesOf(proposed),
     ...choicesOf(sheets),
     ...alone.map((sheet) => ({ text: describe([sheet]), options: { sheet: sheet.option } })),
+    ...unread.map((sheet) => ({
+      text: `${describe([sheet])} (you will have to name its columns)`,
+      options: { sheet: sheet.option },
+    })),
   ];
   const distinct = new Map(choices.map((choice) => [JSON.stringify(choice.options), choice]));
   return { about: 'sheet', text: `Which sheets are the list? ${doubt}.`, choices: [...distinct.values()] };
