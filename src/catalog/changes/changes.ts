@@ -30,11 +30,8 @@ export async function changes(services: Services, options: ChangesOptions): Prom
   }
 }
 
-async function pageAfter(
-  { store, journal }: Services,
-  after: string | undefined,
-  limit: number,
-): Promise<ChangedProducts> {
+async function pageAfter(services: Services, after: string | undefined, limit: number): Promise<ChangedProducts> {
+  const { store, journal } = services;
   const view = await journal.read();
   const position = after === undefined ? {} : await positionIn(view, after);
   const now = await checkpointOf(store, view);
@@ -51,6 +48,9 @@ async function pageAfter(
       ? readChanged(store, rangesBetween(from, to), to.day, position, size)
       : readAllProducts(store, to.day, position, size));
     offset = 0;
+    // A cursor from before the first feed stands for an empty mirror, so it must not come with that feed's products.
+    if (to.feed === 0 && batch.items.length > 0 && (await journal.read()).state.lastFeed > 0)
+      return pageAfter(services, undefined, limit);
   }
 
   const items = batch.items.slice(offset, offset + limit);
