@@ -82,6 +82,8 @@ async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Pro
   };
   return Object.entries(got).flatMap(([field, values]) => {
     const right = sample[field as keyof typeof got];
+    // Without a price, a currency says nothing.
+    if (field === 'currency' && product.price === null) return [];
     if (right === undefined || values.some((value) => [right].flat().some((one) => isSame(value, one)))) return [];
     return `${sample.sku} has the ${field} ${values.map(String).join(' / ')}, not ${JSON.stringify(right)}`;
   });

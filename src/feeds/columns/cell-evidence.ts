@@ -6,7 +6,7 @@ import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
 import { statusOfAnswer, statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
-import type { Role } from './header-names.ts';
+import { currencyIn, type Role } from './header-names.ts';
 import { wordsIn } from './header-words.ts';
 
 /** A header, and the first rows under it. */
@@ -151,6 +151,7 @@ export const TRAITS = {
   decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
   counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),
   zeros: (cells) => most(ZERO, 0.03)(cells) && distinct(cells) > 3,
+  short: most(/^[1-9]\d{0,3}$/, 0.5),
   small: (cells) => most(/^\D?\d\d?(?:[.,]0+)?\D?$/, 0.6)(cells) && distinct(cells) > 3,
   zero: most(ZERO, 0.9),
   /** As packs are: never 0, and nearly always round. */
@@ -162,7 +163,10 @@ export const TRAITS = {
   multiples: (cells) => cells.some((cell) => isSeveral(cell) || cell === 'C'),
   per: (cells) => cells.some((cell) => /^(?:per|pro|je|par|por|za|за|\/) ?\d/i.test(cell)),
   packs: most((cell) => wordsIn(cell).some(({ kind }) => kind === 'pack') || /^(?:bx|cs|ctn|pk)$/i.test(cell), 0),
-  currencies: most((cell) => CURRENCY_CODES.has(cell), 0.95),
+  currencies: most(
+    (cell) => CURRENCY_CODES.has(cell) || (cell.length <= 4 && !/\d/.test(cell) && !!currencyIn(cell)),
+    0.95,
+  ),
   dates: most(
     (cell) => DATE.test(cell) || (/\D/.test(cell) && isReadBy((text) => readDay(text, USUAL_DATES, ''))(cell)),
   ),

@@ -78,6 +78,10 @@ function onRole({ role, candidates }: Doubt, { claims, neighbours }: Proposal): 
     const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
     return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
   });
+  // Whichever column is the number, the text that was proposed for it stays the name.
+  const name = role === 'sku' && choices[0]?.options.map?.name;
+  for (const { options } of name ? choices : [])
+    options.map = { ...options.map, name: options.map?.name ?? (name as string) };
   const bare = role === 'quantity' && candidates.flatMap(({ columns }) => columns).find(isBareQuantity);
   if (bare && claims.some((claim) => claim.role === 'price')) {
     const asUnit = { map: { quantity: '', price_unit: bare.name } };

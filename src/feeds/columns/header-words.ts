@@ -49,7 +49,7 @@ const WORDS = {
   gross: `gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с com
     incluído з s_dph vč včetně dahil`,
   tax: 'vat tax gst mwst ust tva iva btw ндс ipi icms igv impuesto impuestos impostos пдв dph kdv áfa moms alv',
-  currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта moeda měna döviz',
+  currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта вал moeda měna döviz',
   per: 'per pro je par por za за',
   unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt sztuk sztuki sztuka pces piezas pièces stueck jednostkowa unitaire unité unités
     unitario unidad unidades uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů

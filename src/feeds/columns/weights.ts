@@ -67,6 +67,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'misfits !plain': -25,
       'are:prose plain': -25,
       'are:barcodes': -20,
+      // Figures of a few digits are more often prices.
+      'unnamed are:short': -20,
       'are:prose are:texts !plain': -60,
       'are:sparse !plain': -25,
       'are:few !plain !beside:splitRows': -20,
@@ -161,6 +163,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'selling basis': -25,
       old: -70,
       foreign: -58,
+      'foreign price are:varied !beside:price': 14,
+      'unnamed are:counts !are:small !beside:price !beside:quantity': 8,
       'foreign !price|cost': -20,
       'foreign !are:money !are:varied': -20,
     },
