@@ -1,6 +1,6 @@
 import { Catalog } from './catalog/catalog.ts';
 import { OpenOptions } from './model/schemas/index.ts';
-import { checked } from './model/schemas/option-kinds.ts';
+import { checked } from './model/schemas/option-values.ts';
 import { openStore } from './open-store.ts';
 
 export type { Catalog } from './catalog/catalog.ts';

@@ -52,7 +52,7 @@ import {
   type UndoReport,
   Watched,
 } from '../model/schemas/index.ts';
-import { checked } from '../model/schemas/option-kinds.ts';
+import { checked } from '../model/schemas/option-values.ts';
 import { checkName } from '../model/text.ts';
 import { dayAt } from '../model/time.ts';
 import { StoreHandle } from '../stores/handle.ts';

@@ -2,7 +2,8 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { ReadingOptions } from '../model/schemas/index.ts';
-import { checked, fromTexts, optionsIn, toTexts } from '../model/schemas/option-kinds.ts';
+import { optionsIn } from '../model/schemas/option-kinds.ts';
+import { checked, fromTexts, toTexts } from '../model/schemas/option-values.ts';
 import { nameOptions } from '../wording/options.ts';
 import { printable } from './text/printable.ts';
 

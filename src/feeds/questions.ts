@@ -59,6 +59,6 @@ function isSame(a: object, b: object): boolean {
 /** Some real values for a question or a choice: `14.53, 24.84, …`. */
 export function examplesOf(values: Iterable<string>): string {
   const distinct = [...new Set(values)];
-  const shown = distinct.slice(0, VALUES_SHOWN).map((value) => shortened(value, VALUE_LENGTH));
+  const shown = distinct.slice(0, VALUES_SHOWN).map((value) => shortened(value.replace(/\s+/g, ' '), VALUE_LENGTH));
   return [...shown, ...(distinct.length > VALUES_SHOWN ? ['…'] : [])].join(', ');
 }

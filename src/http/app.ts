@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { OpenAPIHono, type z } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { PartlineError } from '../index.ts';
-import { refusalOf } from '../model/schemas/option-kinds.ts';
+import { refusalOf } from '../model/schemas/option-values.ts';
 import type { Permission } from './access.ts';
 import type { App, Context } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';

@@ -1,6 +1,7 @@
 /** A request's query or body, from the library's options. Anything else in it is refused. */
 import { z } from 'zod';
-import { fromTexts, type Option, optionsIn, whole } from '../model/schemas/option-kinds.ts';
+import { type Option, optionsIn, whole } from '../model/schemas/option-kinds.ts';
+import { fromTexts } from '../model/schemas/option-values.ts';
 import { HTTP_LIMITS } from './limits.ts';
 
 type Parameters<Shape extends z.ZodRawShape> = z.ZodObject<Shape, z.core.$strict>;

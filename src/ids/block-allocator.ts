@@ -10,7 +10,7 @@
 import { PartlineError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { SequenceOptions } from '../model/schemas/index.ts';
-import { checked } from '../model/schemas/option-kinds.ts';
+import { checked } from '../model/schemas/option-values.ts';
 import { isPrintable } from '../model/text.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { SequenceStore } from '../stores/store.ts';

@@ -128,6 +128,15 @@ test('a tie of two listed headers has no proposal, and its error carries every q
   });
 });
 
+test.each([
+  [99, []],
+  [100, ['values']],
+])('one price of 0 among %i is asked about as %j', async (length, abouts) => {
+  const rows = Array.from({ length }, (_, at) => `K${at},${at}`);
+  const { report } = await imported(['SKU,Price', ...rows].join('\n'));
+  expect(report.questions.map(({ about }) => about)).toEqual(abouts);
+});
+
 test('keys that never meet in a record are no rivals', async () => {
   const { asked, rows } = await readFeed({
     records: [

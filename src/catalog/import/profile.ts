@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { overlaid } from '../../feeds/reading-options.ts';
 import { PartlineError } from '../../model/errors.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
-import { checked } from '../../model/schemas/option-kinds.ts';
+import { checked } from '../../model/schemas/option-values.ts';
 
 const Profile = ImportOptions.omit({
   signal: true,

@@ -168,7 +168,10 @@ export const TRAITS = {
     0.95,
   ),
   dates: most(
-    (cell) => DATE.test(cell) || (/\D/.test(cell) && isReadBy((text) => readDay(text, USUAL_DATES, ''))(cell)),
+    (cell) =>
+      DATE.test(cell) ||
+      (/^\d\d?\W+\p{L}*\W*\d|^\p{L}+\.? \d\d?,? \d/u.test(cell) &&
+        isReadBy((text) => readDay(text, USUAL_DATES, ''))(cell)),
   ),
   answers: most((cell) => statusOfAnswer(cell) !== undefined, 0.8),
   // One digit throughout is a blank, or a part number.

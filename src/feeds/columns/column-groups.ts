@@ -1,6 +1,6 @@
 /** Several columns that hold one field together: the stock of each warehouse, or the price from each quantity on. */
-import type { Candidate, Claim } from './candidates.ts';
-import { fits, shareOf, type TableSample } from './cell-evidence.ts';
+import type { Candidate, Claim } from './candidate.ts';
+import { fits, type TableSample } from './cell-evidence.ts';
 import { headerKey } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
 import { figureIn } from './price-breaks.ts';
@@ -32,8 +32,9 @@ export function warehouseGroups(open: readonly Column[], totals: readonly Candid
   };
   const named = open.flatMap((column) => {
     const warehouse = column.listed ? undefined : warehouseIn(column);
-    const mayBeStock = rows.length === 0 || shareOf(column.cells, (cell) => fits('quantity', cell)) >= 0.8;
-    return warehouse && mayBeStock && !column.has('flags') ? [[column, warehouse] as const] : [];
+    const mayBeStock = (): boolean =>
+      rows.length === 0 || column.shareFitting('quantity', (cell) => fits('quantity', cell)) >= 0.8;
+    return warehouse && mayBeStock() && !column.has('flags') ? [[column, warehouse] as const] : [];
   });
   const columns = named.map(([column]) => column);
   // "Pallet Qty" and "Inner Qty" look like places too.

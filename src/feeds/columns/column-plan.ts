@@ -13,7 +13,7 @@ import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
 import { asksIfEnded } from '../cells/status.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, isOwnColumn } from '../own/own-columns.ts';
 import { isUsable, type Roles, rolesIn } from './assign-roles.ts';
-import type { Claim } from './candidates.ts';
+import type { Claim } from './candidate.ts';
 import { areRepeated, columnOf, isWordyPredecessor, shareOf, type TableSample } from './cell-evidence.ts';
 import { questionsOn, requireNoTie } from './column-questions.ts';
 import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './extract.ts';

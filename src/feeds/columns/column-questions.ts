@@ -4,7 +4,7 @@ import type { Place } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { examplesOf } from '../questions.ts';
-import type { Candidate, Claim } from './candidates.ts';
+import type { Candidate, Claim } from './candidate.ts';
 import type { Doubt } from './doubts.ts';
 import { fieldOf, isLinkRole, type Role } from './header-names.ts';
 import type { Column } from './profile.ts';
@@ -36,19 +36,22 @@ const COLUMNS_SHOWN = 4;
 
 export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boolean = () => true): Question[] {
   const hasSku = proposal.claims.some(({ role }) => role === 'sku');
-  const doubts = proposal
+  const matters = ({ role, isTie }: Doubt): boolean =>
+    isTie || isLinkRole(role) || (hasSku ? role in ASKED : role === 'sku');
+  const asked = proposal
     .doubts()
-    .filter(({ role, isTie }) => isTie || isLinkRole(role) || (hasSku ? ASKED[role] : role === 'sku'));
-  // The number is confirmed even where only one column could be it.
-  const isSkuGuessed = doubts.some(
-    ({ role, candidates: [chosen] }) => role === 'sku' && chosen?.claims.length && !chosen.isListed,
-  );
+    .filter((doubt) => matters(doubt) && isAsked(doubt))
+    .flatMap((doubt) => {
+      const question = isLinkRole(doubt.role) ? onLinks(doubt, proposal) : onRole(doubt, proposal);
+      // A number that no header names is confirmed, even where only one column could be it.
+      const isConfirmed = doubt.role === 'sku' && hasSku && !doubt.candidates[0]?.isListed;
+      return question.choices.length > 1 || isConfirmed ? question : [];
+    });
+  const isNameSettled = asked.some(({ about, choices }) => about === 'sku' && choices[0]?.options.map?.name);
   return [
-    ...doubts
-      .filter(isAsked)
-      .map((doubt) => (isLinkRole(doubt.role) ? onLinks(doubt, proposal) : onRole(doubt, proposal))),
+    ...asked.filter(({ about }) => about !== 'name' || !isNameSettled),
     ...(hasSku ? questionsOnTerms(proposal) : onUnreadPrices(proposal)),
-  ].filter(({ about, choices }) => choices.length > 1 || (about === 'sku' && isSkuGuessed));
+  ];
 }
 
 /** Between two listed headers there is no proposal. */

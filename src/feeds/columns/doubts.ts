@@ -1,6 +1,6 @@
 /** Where the best assignment leads too little to be trusted. */
 import { type Assignment, runnerUp } from './assignment.ts';
-import { bestFirst, type Candidate, NO_COLUMN } from './candidates.ts';
+import { bestFirst, type Candidate, NO_COLUMN } from './candidate.ts';
 import { isAlsoAttribute, isLinkRole, type Role } from './header-names.ts';
 import { SURE, WEIGHTS } from './weights.ts';
 

@@ -74,7 +74,9 @@ export class Neighbours {
         return (
           this.#contenders
             .get('quantity')
-            ?.some((one) => one.column !== column && one.score > -SURE && one.column.kinds.size > 1) === true
+            ?.some(
+              (one) => one.column !== column && one.score > -SURE && one.column.kinds.size > 1 && !one.column.listed,
+            ) === true
         );
       case 'oneSku':
         return sku !== undefined && countPairs(this.#rows, sku.at, column.at) > countPairs(this.#rows, sku.at, sku.at);

@@ -2,12 +2,15 @@
 import { numberKindOf } from '../../model/numbers/number-headers.ts';
 import { isBlankMark } from '../cells/cell.ts';
 import { ATTRIBUTE_PREFIX, isOwnColumn } from '../own/own-columns.ts';
-import { columnOf, type TableSample, TRAITS, type Trait } from './cell-evidence.ts';
-import { columnNames, type KnownHeader, knownHeader, STOCK_PREFIX } from './header-names.ts';
+import { columnOf, shareOf, type TableSample, TRAITS, type Trait } from './cell-evidence.ts';
+import { columnNames, type KnownHeader, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
 import { isGerman, type Word, wordsIn } from './header-words.ts';
 
 /** Beyond so many columns, only those with a known word in their header are looked at. */
 export const MOST_COLUMNS_JUDGED = 200;
+
+/** A cell that does not fit costs an exception, so only some are tried, from all over the sample. */
+const CELLS_TRIED = 40;
 
 export class Column {
   readonly at: number;
@@ -20,6 +23,7 @@ export class Column {
   readonly kinds: ReadonlySet<string>;
   readonly #rows: TableSample['rows'];
   readonly #traits = new Map<Trait, boolean>();
+  readonly #fitting = new Map<Role, number>();
   #cells: string[] | undefined;
 
   constructor(at: number, header: string, name: string, rows: TableSample['rows'], isInGerman: boolean) {
@@ -45,6 +49,23 @@ export class Column {
     const has = this.#traits.get(trait) ?? (this.#rows.length > 0 && TRAITS[trait](this.cells, this.#rows.length));
     this.#traits.set(trait, has);
     return has;
+  }
+
+  /** The share of its cells that pass a test. The test must be the same for one role. */
+  shareFitting(role: Role, fits: (cell: string) => boolean): number {
+    const step = Math.ceil(this.cells.length / CELLS_TRIED);
+    const share =
+      this.#fitting.get(role) ??
+      shareOf(
+        this.cells.filter((_, at) => at % step === 0),
+        fits,
+      );
+    this.#fitting.set(role, share);
+    return share;
+  }
+
+  get hasKnownWords(): boolean {
+    return this.listed !== undefined || [...this.kinds].some((kind) => kind !== 'unknown' && kind !== 'digits');
   }
 
   /** The warehouse in a header such as `stock:Berlin`. */

@@ -1,9 +1,10 @@
 /** The one engine that says which column is what: it profiles the columns, scores them, and solves one assignment. */
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { bestAssignment } from './assignment.ts';
-import { bestFirst, type Candidate, type Candidates, type Claim, candidatesOf, NO_COLUMN } from './candidates.ts';
+import { bestFirst, type Candidate, type Claim, NO_COLUMN } from './candidate.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { type Doubt, doubtOfLinks, doubtsOfRoles } from './doubts.ts';
+import { type Candidates, candidatesOf } from './find-candidates.ts';
 import { addsUp, ROLES, type Role } from './header-names.ts';
 import { type Column, profilesOf, withoutHeadings } from './profile.ts';
 
@@ -24,7 +25,7 @@ const MOST_CANDIDATES = 10;
 export function propose(sample: TableSample, options: ReadingOptions): Proposal {
   const [columns, rows] = [profilesOf(sample), withoutHeadings(sample)];
   const found = candidatesOf(columns, rows, options);
-  const isAdmitted = ({ isDoubtful }: Candidate): boolean => !(sample.isExport && isDoubtful);
+  const isAdmitted = ({ isListed, isDoubtful }: Candidate): boolean => isListed || !(sample.isExport && isDoubtful);
   const candidatesFor = (role: Role): Candidate[] => found.byRole.get(role)?.filter(isAdmitted) ?? [];
 
   // Roles that add up need no assignment: a column has the best of them, unless a single role gains more from it.

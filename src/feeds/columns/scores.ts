@@ -3,7 +3,7 @@ import { keyOf } from '../../model/keys.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { asksIfEnded } from '../cells/status.ts';
-import { fits, shareOf, TRAITS, type Trait } from './cell-evidence.ts';
+import { fits, TRAITS, type Trait } from './cell-evidence.ts';
 import { headerKey, PLAIN, ROLES, type Role } from './header-names.ts';
 import { WORD_KINDS } from './header-words.ts';
 import type { Column } from './profile.ts';
@@ -20,7 +20,6 @@ export interface Trial {
   isForeign?: boolean;
   /** Only its cells speak for the role. */
   isUnnamed?: boolean;
-  fitting?: number;
 }
 
 export interface Score {
@@ -66,11 +65,9 @@ export function isBareQuantity({ kinds }: Column): boolean {
   return kinds.has('quantity') && kinds.size === (kinds.has('unit') ? 2 : 1);
 }
 
-function fittingShare(trial: Trial): number {
-  const { column, role, options } = trial;
+function fittingShare({ column, role, options }: Trial): number {
   const isExplained = (cell: string): boolean => Object.hasOwn(options.value ?? {}, `${role}:${keyOf(cell)}`);
-  trial.fitting ??= shareOf(column.cells, (cell) => isExplained(cell) || fits(role, cell));
-  return trial.fitting;
+  return column.shareFitting(role, (cell) => isExplained(cell) || fits(role, cell));
 }
 
 function testOfSign(sign: string): Test {

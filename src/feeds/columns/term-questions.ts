@@ -55,12 +55,9 @@ export function questionsOnTerms(proposal: Proposal): Question[] {
     has('status') || proposal.isClosed('status')
       ? undefined
       : unread.find((column) => isEndDate(trialOf(column, 'status')));
+  const text = `${findings.join(', and ')}. Partline does not apply such terms. What should it read?`;
   return [
-    {
-      about: 'terms',
-      text: `${findings.join(', and ')}. Partline does not apply such terms. What should it read?`,
-      choices,
-    },
+    ...(findings.length > 0 ? [{ about: 'terms', text, choices } as const] : []),
     ...(ended ? [onEndDate(ended)] : []),
   ];
 }

@@ -231,7 +231,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     harmless: 'total current new product supplier',
     doubts: [
       'unknown|digits|foreign !listed',
-      'bare beside:otherCount',
+      'bare !field beside:otherCount',
       'warehouse !stock|quantity|available',
       'bare beside:slightBreaks !beside:place',
       'bare beside:packUnits',

@@ -47,6 +47,8 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   for (let at = declaration ? 1 : 0; at < Math.min(lines.length, SEARCHED_LINES); at++) {
     const first = lines[at] ?? '';
     if (first.trim() === '') continue;
+    // Below a good header, a line with a figure is a row, and trying it would cost most of the search.
+    if (best && best.known >= 3 && parseSome(first, best.delimiter, 1)[0]?.some(isFigure)) continue;
     const text = first.includes('"') ? lines.slice(at, at + LINES_IN_A_HEADER).join('') : first;
     const [found] = delimiters
       .map((delimiter) => candidateOf(text, at + 1, delimiter, options))

@@ -1,6 +1,7 @@
 /** What a rejected row says of its feed, as a URL's query: ASCII that no separator or encoding can damage. */
 import { ReadingOptions } from '../../model/schemas/index.ts';
-import { checked, fromTexts, optionsIn, toTexts } from '../../model/schemas/option-kinds.ts';
+import { optionsIn } from '../../model/schemas/option-kinds.ts';
+import { checked, fromTexts, toTexts } from '../../model/schemas/option-values.ts';
 import { SIGNS, type Sign } from '../feed.ts';
 import { normaliseOptions } from '../reading-options.ts';
 

@@ -33,6 +33,9 @@ const MEANINGS: Record<string, [value: string, text: string][]> = {
   chain: [['', 'No link']],
 };
 
+/** In a list with so many prices, a 0 is seldom meant, and nobody would notice it. */
+const LONG_LIST = 100;
+
 const LIKELY_CURRENCIES = new Map(
   Object.entries({ $: 'USD CAD AUD MXN', us$: 'USD', '¥': 'JPY CNY', rmb: 'CNY', kr: 'SEK NOK DKK', tl: 'TRY' }),
 );
@@ -54,6 +57,7 @@ class Cases {
 export class ValueDoubts {
   /** By field, or by the option that would settle them. */
   readonly #cases = new Map<string, Cases>();
+  #priced = 0;
 
   add(row: Row | RejectedRow): void {
     if (row.possibleHeading) this.#note('headings', row.possibleHeading);
@@ -61,6 +65,7 @@ export class ValueDoubts {
       if (row.unread) this.#note(...row.unread);
     } else {
       const { price, currency } = row.fields;
+      if (price) this.#priced++;
       if (price === '0') this.#note('zero', row.sku ?? '');
       if (currency && !isCurrencyCode(currency)) this.#note('currency', currency);
     }
@@ -81,7 +86,7 @@ export class ValueDoubts {
           return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, choices);
         }
         case 'zero':
-          if (rows <= FEW || 'price:0' in value) return [];
+          if ((rows <= FEW && this.#priced < LONG_LIST) || 'price:0' in value) return [];
           return ask(`What does the price 0 mean? It is in ${count}: ${examples}`, [
             ['No price', { value: { 'price:0': '(none)' } }],
             ['Free of charge', { value: { 'price:0': '0' } }],

@@ -1,42 +1,15 @@
 /** The ways in which each role could be filled, with their scores, and what the options have settled already. */
 import { appended } from '../../model/lists.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { bestFirst, type Candidate, type Claim, NO_COLUMN } from './candidate.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { breakGroups, priceClaim, warehouseGroups } from './column-groups.ts';
 import { extractionsIn } from './extract.ts';
 import { columnFinder, isLinkRole, ROLES, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
 import { Neighbours } from './neighbours.ts';
 import { Column, MOST_COLUMNS_JUDGED } from './profile.ts';
-import { type Score, scoreOf } from './scores.ts';
+import { scoreOf } from './scores.ts';
 import { SURE } from './weights.ts';
-
-/** A column that is read as a field. */
-export interface Claim {
-  column: Column;
-  role: Role;
-  /** Of a column of stock that names its warehouse. */
-  warehouse?: string;
-  /** Of a price whose header says for how many pieces it is, or from how many on, or which column says that. */
-  unit?: string | undefined;
-  from?: number | { at: number };
-}
-
-export interface Candidate extends Score {
-  claims: Claim[];
-  /** Those that no other role can have then. */
-  columns: Column[];
-}
-
-/** Each role's candidate for having no column. */
-export const NO_COLUMN: Candidate = {
-  claims: [],
-  columns: [],
-  score: 0,
-  isListed: false,
-  isUnnamed: false,
-  isDoubtful: false,
-  isPossible: true,
-};
 
 export interface Candidates {
   /** Those of extracted fields have columns after the table's own. */
@@ -55,9 +28,8 @@ const NAME_AS_NUMBER = 3;
 
 export function candidatesOf(columns: Column[], rows: TableSample['rows'], options: ReadingOptions): Candidates {
   const { stated, open, closed } = statedIn(columns, options);
-  const judged = open.filter(
-    ({ at, kinds, listed }) => at < MOST_COLUMNS_JUDGED || listed || kinds.size > 1 || !kinds.has('unknown'),
-  );
+  const judgedByCells = rows.length === 0 ? 0 : MOST_COLUMNS_JUDGED;
+  const judged = open.filter(({ at, hasKnownWords }) => hasKnownWords || at < judgedByCells);
   const scored = (isBeside?: Neighbours['isBeside']): Map<Role, Candidate[]> =>
     new Map(
       ROLES.map((role) => {
@@ -110,10 +82,6 @@ function namesAsNumbers(open: readonly Column[], neighbours: Neighbours, { map }
     isUnnamed: true,
     isDoubtful: true,
   }));
-}
-
-export function bestFirst(a: Score, b: Score): number {
-  return b.score - a.score;
 }
 
 function claimOf(column: Column, role: Role): Claim {
