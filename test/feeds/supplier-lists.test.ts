@@ -143,7 +143,7 @@ describe('a list without a header', () => {
 
   test('is a question where whole figures may be prices or stock', async () => {
     const { asked } = await readFeed(csv(many((n) => `Acme;K${n};${n}00;${(3 * n) % 7};Water pump ${n}`)));
-    expect(asked).toContainEqual(expect.stringMatching(/^price: price= \| price=column 3/));
+    expect(asked).toContainEqual(expect.stringMatching(/^price: price=column 3 \| price= /));
     expect(asked).toContainEqual(expect.stringMatching(/^stock: quantity= \| quantity=column 4/));
   });
 

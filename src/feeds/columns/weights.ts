@@ -68,7 +68,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:prose plain': -25,
       'are:barcodes': -20,
       // Figures of a few digits are more often prices.
-      'unnamed are:short': -20,
+      'unnamed are:short': -19,
       'are:prose are:texts !plain': -60,
       'are:sparse !plain': -25,
       'are:few !plain !beside:splitRows': -20,
