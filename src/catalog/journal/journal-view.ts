@@ -178,7 +178,10 @@ export class JournalView {
   }
 
   #withAmendments<T extends object>(kind: RecordKind, name: string, stored: T | null): T | null {
-    const record = this.#earlier ? this.#earlier.#withAmendments(kind, name, stored) : stored;
+    let record = this.#earlier ? this.#earlier.#withAmendments(kind, name, stored) : stored;
+    // Another process may have taken the number that a dry run has only supposed, and its record must not show through.
+    const isTaken = ({ state }: JournalView): boolean => name <= feedName(state.lastFeed);
+    if (this.#earlier && kind === 'feed' && isTaken(this) && !isTaken(this.#earlier)) record = null;
     const amendment = this.amendments.find((one) => one.kind === kind && one.name === name);
     return amendment ? (amended(record, amendment, this.version) as T) : record;
   }
