@@ -37,7 +37,7 @@
  *
  * Whoever needs the stamp itself, and not only the winner, asks for it with `withTrueStamps`.
  */
-import { type Contribution, saysNothing } from '../../model/items/facts.ts';
+import { type Contribution, type Rank, saysNothing } from '../../model/items/facts.ts';
 import { type Item, withFacts } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { conflicts, stockOf } from '../../model/merging/conflicts.ts';
@@ -68,14 +68,20 @@ import { seriesOf } from './series.ts';
 import type { Task } from './task-record.ts';
 
 /** What a feed's task notes when the feed is let in, since the heads may have moved on by the time it is written. */
-export function skippingOf(state: JournalState, record: FeedRecord): Pick<Task, 'previous' | 'skips' | 'heads'> {
+export function skippingOf(
+  state: JournalState,
+  record: FeedRecord,
+): Pick<Task, 'previous' | 'skips' | 'heads' | 'ranks'> {
   const stamp = stampOf(record);
   const head = record.full ? state.series[seriesOf(record)]?.head : null;
   // A feed that is older than the head of its series has no previous feed, and writes every key of its source.
   const previous = head && head.stamp < stamp ? head : null;
   // A row brings its product back from the archive, even a repeated one. So no row is skipped that may be there.
   const skips = previous !== null && !record.isInherited && timeIn(previous.stamp) >= state.archivedBefore;
-  return { previous: previous?.feed, skips, heads: headsSince(state, momentOf(stamp)) };
+  // All who write the task must skip the same rows. Otherwise a slow one could change an item after the task's step is
+  // closed, where the change feed no longer looks. A later change of rank makes up for what the old ranks let it skip.
+  const ranks = skips ? state.ranks.filter(([, [rank]]) => rank !== 0) : undefined;
+  return { previous: previous?.feed, skips, heads: headsSince(state, momentOf(stamp)), ranks };
 }
 
 /** An undo or a new rank can let any stamp decide that did not before, so its task merges every head. */
@@ -113,13 +119,12 @@ export class RowSkipper {
   readonly #rankOf: (source: Key) => number;
 
   private constructor(
-    view: JournalView,
+    ranks: ReadonlyMap<Key, Rank>,
     own: InputFeed,
     previous: InputFeed,
     between: InputFeed[],
     conflicting: Key[],
   ) {
-    const ranks = view.ranks();
     this.#own = own;
     this.#previous = previous;
     this.#between = new InputFeeds(between, own.source);
@@ -146,7 +151,8 @@ export class RowSkipper {
     ];
     const mayConflict = own.origin?.stock && between.some(({ source }) => source !== own.source);
     const tags = await store.findTags(mayConflict ? [beginningWith(stockConflictPrefix(own.source))] : []);
-    return new RowSkipper(view, own, await opener.feed(record), between, tags.flat().map(keyIn));
+    const ranks = task.ranks ? new Map(task.ranks) : view.ranks();
+    return new RowSkipper(ranks, own, await opener.feed(record), between, tags.flat().map(keyIn));
   }
 
   skips(pairs: readonly Pair[]): boolean {

@@ -2,6 +2,8 @@
  * A *task* writes a feed into the items, takes one out again, or applies a change of a source. All that it needs is in
  * the store, so any process can carry it out.
  */
+import type { Rank } from '../../model/items/facts.ts';
+import type { Key } from '../../model/keys.ts';
 import type { ImportCounts } from '../../model/schemas/index.ts';
 import type { RunRef } from '../runs/pages.ts';
 
@@ -11,6 +13,8 @@ export interface Task {
   /** What skipped-rows.ts needs: the head of its series before it, and whether it may skip that feed's rows. */
   previous?: number | undefined;
   skips?: boolean | undefined;
+  /** Of a task that skips rows: the ranks other than 0 when it was registered. */
+  ranks?: [source: Key, Rank][] | undefined;
   /** The heads whose entries it merges into each item that it writes. */
   heads?: number[] | undefined;
   /** No other feed of its source was in. */
