@@ -17,7 +17,9 @@ import { namesCloseTo } from './similar-names.ts';
 export async function listSources({ store, journal }: Services): Promise<Source[]> {
   const view = await journal.read();
   const [kept, records] = [await view.keptFeeds(), await view.sources()];
-  const [products, changes] = [await store.countOffers(), await openSourceChanges(view)];
+  const products = await store.countOffers();
+  // A task stays on the open list for a moment after it is finished, or for longer if its process dies just then.
+  const changes = (await openSourceChanges(view)).filter(({ intake }) => !intake.finishedAt);
   const newest = await newestFeeds(view, kept, records, isIn);
   const newestNews = await newestFeeds(view, kept, records, bringsNews);
   const sources: Source[] = [];
