@@ -122,3 +122,15 @@ test('the OpenAPI document names every field that the answers have', async () =>
     expect.arrayContaining([expect.objectContaining({ name: 'dryRun', in: 'query', required: false })]),
   );
 });
+
+test('health is answered between lookups in a long chain, not after them all', async () => {
+  const { get, post } = await serve();
+  const links = Array.from({ length: 3000 }, (_, n) => `P${n},P${n + 1}\n`);
+  await post('/api/imports?wait', `sku,successor\n${links.join('')}`);
+
+  let answered = 0;
+  const lookups = Array.from({ length: 20 }, () => get('/api/resolve?sku=P0').finally(() => answered++));
+  await get('/api/health');
+  expect(answered).toBeLessThan(5);
+  for (const { json } of await Promise.all(lookups)) expect(json.latest).toEqual(['P3000']);
+});

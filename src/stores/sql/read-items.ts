@@ -4,6 +4,7 @@ import type { ScanFilter } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Syntax } from './dialect.ts';
 import { ITEM_COLUMNS, indexName, itemOf, LINKS, PRODUCTS } from './tables.ts';
+import type { WalkQueue } from './walk-queue.ts';
 
 export const SCAN_PAGE = 500;
 export const SELECT_ITEMS = `SELECT ${ITEM_COLUMNS} FROM ${PRODUCTS.name} p`;
@@ -18,11 +19,17 @@ export async function getItems(database: Database, keys: readonly Key[]): Promis
 }
 
 /** Fetches whole chains with one recursive query. `UNION` drops keys that were already visited, so loops end. */
-export async function followLinks(database: Database, keys: readonly Key[], backwardsToo: boolean): Promise<Item[]> {
+export async function followLinks(
+  database: Database,
+  queue: WalkQueue,
+  keys: readonly Key[],
+  backwardsToo: boolean,
+): Promise<Item[]> {
   if (keys.length === 0) return [];
   const { syntax } = database;
   const [walks, start] = keys.length === 1 ? [walksFromOne(syntax), keys[0] as Key] : [walksFrom(syntax), keys];
-  return backwardsToo ? queryItems(database, walks.both, [start, start]) : queryItems(database, walks.forward, [start]);
+  const [sql, parameters] = backwardsToo ? [walks.both, [start, start]] : [walks.forward, [start]];
+  return (await queue.run(() => database.query(sql, parameters))).map(itemOf);
 }
 
 interface Walks {

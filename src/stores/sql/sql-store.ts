@@ -27,6 +27,7 @@ import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { auditTags, findTags } from './tags.ts';
 import { countOffers, totals, warehouses } from './totals.ts';
+import { WalkQueue } from './walk-queue.ts';
 
 /** The store on any SQL database. */
 export class SqlStore implements Store {
@@ -36,6 +37,7 @@ export class SqlStore implements Store {
   readonly usesChainCopies = false;
   readonly pace: Pace;
   readonly #database: Database;
+  readonly #walks = new WalkQueue();
 
   constructor(dialect: Dialect) {
     this.location = dialect.location;
@@ -80,7 +82,7 @@ export class SqlStore implements Store {
   }
 
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
-    return followLinks(this.#database, keys, direction === 'both');
+    return followLinks(this.#database, this.#walks, keys, direction === 'both');
   }
 
   scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {
