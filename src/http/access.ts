@@ -77,13 +77,15 @@ export class Access {
   }
 }
 
-/** In lower case and without a port; an IPv6 address in brackets. */
+/**
+ * Gives the host in lower case and without a port, with an IPv6 address in brackets; or `null` if it is no valid host.
+ */
 function hostnameOf(text: string): string | null {
   const authority = /^[\da-f.]*:[\da-f.]*:[\da-f:.]*$/i.test(text) ? `[${text}]` : text;
   return AUTHORITY.test(authority) ? authority.toLowerCase().replace(/:\d+$/, '') : null;
 }
 
-/** Of one length, so that comparing takes the same time whatever was sent. */
+/** Tokens are compared by their digests, which have one length, so the time taken reveals nothing about a token. */
 function digestOf(token: string): Buffer {
   return createHash('sha256').update(token).digest();
 }

@@ -41,7 +41,7 @@ const ROUTES = [
   addHealth,
 ];
 
-/** They have a body, but change nothing. */
+/** These routes use POST only because they need a body. They change nothing, so the read token may call them. */
 const READING_POSTS = ['/api/resolve', '/api/orders'];
 
 const SAFETY_HEADERS = Object.entries({
@@ -99,7 +99,7 @@ function methodsOf(app: App, path: string): string[] {
   return [...new Set(routes.map(({ method }) => method))];
 }
 
-/** By default a new route needs the most that its method could. */
+/** Goes by the method unless a route is named here, so that a new route is protected without being listed. */
 function permissionFor(method: string, path: string): Permission | null {
   if (method !== 'GET' && method !== 'HEAD') return READING_POSTS.includes(path) ? 'read' : 'write';
   if (!path.startsWith('/api/') || path === '/api/health') return null;

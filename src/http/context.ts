@@ -10,7 +10,7 @@ export type App = OpenAPIHono<{ Bindings: HttpBindings }>;
 
 /** What routes work with. */
 export interface Context {
-  /** For quick calls only. */
+  /** Runs in the server's own process, so it is for quick calls only. Slow ones go through `background`. */
   catalog: Catalog;
   background: Background;
   imports: ImportJobs;

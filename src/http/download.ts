@@ -16,7 +16,7 @@ const BATCH_LENGTH = 64 * 1024;
 
 /**
  * Streams a file. Its first piece is read before the answer begins, so that a refusal keeps its status. A later failure
- * breaks the connection, so that no caller takes a part for the whole.
+ * breaks the connection, so that no caller mistakes a truncated file for a whole one.
  */
 export async function download(name: string, text: AsyncIterable<string>, outgoing: ServerResponse): Promise<Response> {
   const pieces = text[Symbol.asyncIterator]();
@@ -30,7 +30,7 @@ export async function download(name: string, text: AsyncIterable<string>, outgoi
       if (batch.length < BATCH_LENGTH) continue;
       yield Buffer.from(batch);
       batch = '';
-      // SQLite never gives way to other requests by itself.
+      // SQLite's calls are synchronous, so without this pause no other request would run until the download ends.
       await setImmediate();
     }
     yield Buffer.from(batch);
@@ -41,7 +41,8 @@ export async function download(name: string, text: AsyncIterable<string>, outgoi
     headers: {
       'Content-Type': isTable ? 'text/csv; charset=utf-8' : 'application/jsonl',
       'Content-Disposition': `attachment; filename="${name}.${isTable ? 'csv' : 'jsonl'}"`,
-      // The adapter would otherwise read ahead for a length, and take a failure there for the end.
+      // Otherwise Hono's Node adapter reads ahead to find the length, and treats a failure there as the end of the
+      // file.
       'Transfer-Encoding': 'chunked',
     },
   });

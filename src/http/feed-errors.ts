@@ -2,7 +2,10 @@ import type { FeedSummary } from '../index.ts';
 import type { Permission } from './access.ts';
 import { type ProblemCode, STATUSES } from './problem.ts';
 
-/** A failed import's message may quote its file, and the server's own failures name its paths and hosts. */
+/**
+ * Hides a failed import's message from callers who should not see it. It may quote the file, so it needs the right to
+ * write. If the failure was the server's own, it may name paths and hosts, so no caller gets it.
+ */
 export function withErrorFor<Feed extends FeedSummary>(permission: Permission | null, feed: Feed): Feed {
   const { error } = feed;
   if (!error || (permission === 'write' && STATUSES[error.code as ProblemCode] < 500)) return feed;

@@ -17,7 +17,7 @@ import { reportWithoutFolders } from './without-folders.ts';
 export interface TrackedJob {
   job: ImportJob;
   isDryRun: boolean;
-  /** To be opened at once: it is valid only while the job is kept. */
+  /** Open it without awaiting anything first: once the job is forgotten, this path may lead to another file. */
   rejectsPath: string;
   /** Resolves when the job ends, even if it fails. */
   ended: Promise<void>;
@@ -31,7 +31,9 @@ export function urlOfJob({ id }: ImportJob): string {
 }
 
 export class ImportJobs {
-  /** Each job's files, by the job's id. They are listed from the start of the upload. */
+  /**
+   * Each job's temporary files, by its id. They are listed before the upload ends, so that stopping removes them too.
+   */
   readonly #files = new Map<string, { upload: Spool; rejects: Spool }>();
   readonly #jobs = new Map<string, TrackedJob>();
   readonly #background: Background;

@@ -3,7 +3,7 @@ import { closeSync, createReadStream, openSync, statSync, writeFileSync } from '
 import { createInterface } from 'node:readline';
 import { type ImportReport, PartlineError, type RejectsText } from '../index.ts';
 
-/** Runs an import that hands its pieces to `add`. */
+/** Runs an import, and writes to `path` each piece of rejected rows that it passes to `add`. */
 export async function keepingRejects(
   path: string,
   run: (add: (piece: RejectsText) => void) => Promise<ImportReport>,

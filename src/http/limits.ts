@@ -1,7 +1,7 @@
 export const HTTP_LIMITS = {
   uploadBytes: 2_000_000_000,
   uploadFiles: 100,
-  /** The silence after which an upload is given up, so that stalled ones do not keep others out. */
+  /** An upload that sends nothing for this long is given up, so that stalled ones do not keep others out. */
   idleSeconds: 60,
   orderBytes: 1_000_000,
   jsonBytes: 1_000_000,
@@ -13,6 +13,8 @@ export const HTTP_LIMITS = {
   openImports: 20,
   /** Other calls that take a process, running or waiting. */
   slowCalls: 100,
-  /** Ended imports whose reports and rejects are kept, and as many dry runs. */
+  /**
+   * This many ended imports keep their reports and rejected rows. Dry runs are counted apart, up to the same number.
+   */
   keptImports: 50,
 } as const;

@@ -16,14 +16,16 @@ export function pageSize(usually: string): z.ZodOptional<z.ZodInt> {
   return whole(1, HTTP_LIMITS.pageSize, `at most so many (default: ${usually})`);
 }
 
-/** Less the options that only a program can give, and those that name a file or a store. */
+/**
+ * The schema of a JSON body. It leaves out the options that JSON cannot carry, and those that name a file or a store.
+ */
 export function body<Shape extends z.ZodRawShape>(shape: Shape): Parameters<Shape> {
   const remote = new Set(optionsIn(z.object(shape)).flatMap(({ name, isLocal }) => (isLocal ? [] : name)));
   const kept = Object.entries(shape).filter(([name, schema]) => remote.has(name) || !(schema instanceof z.ZodOptional));
   return z.strictObject(Object.fromEntries(kept)) as never;
 }
 
-/** Names may also be spelled as on the command line, with hyphens. */
+/** The schema of a query string. Names may also be spelled as on the command line, with hyphens. */
 export function query<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPipe<z.ZodTransform, Parameters<Shape>> {
   const options = new Map(optionsIn(body(shape)).map((option) => [option.name, option]));
   function typed([given, texts]: [string, string | string[]]): [string, unknown] {
@@ -36,10 +38,15 @@ export function query<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPipe<z.Zo
   return z.pipe(read, body(shape).extend(documented) as never);
 }
 
-/** For a route whose options go in its body: one in the query must not be passed over. */
+/**
+ * For a route that takes its options in the body. An option in the query is refused, so that it is not silently
+ * ignored.
+ */
 export const NO_QUERY = query({});
 
-/** For the OpenAPI document, which describes a value as it is sent. */
+/**
+ * Gives an option the type that it has in a query string, since the OpenAPI document describes values as they are sent.
+ */
 function asInQuery({ kind, schema, choices, description, placeholder }: Option): z.ZodType {
   if (kind === 'by field') {
     return schema.meta({ type: 'array', items: { type: 'string' }, description: `${description}: ${placeholder}` });

@@ -35,7 +35,7 @@ export async function* limitedBytesOf(request: IncomingMessage, mostBytes: numbe
   if (length > mostBytes) throw tooLong(mostBytes);
 }
 
-/** Only the wait for the sender counts as idle, and not the time that the reader takes. */
+/** Fails if the sender stalls. The timer runs only while a chunk is awaited, so a slow reader does not trip it. */
 function chunksOf(request: IncomingMessage): AsyncIterable<Uint8Array> {
   const { idleSeconds } = HTTP_LIMITS;
   // Destroying the request would leave no connection to answer on.
@@ -53,7 +53,10 @@ function chunksOf(request: IncomingMessage): AsyncIterable<Uint8Array> {
   return { [Symbol.asyncIterator]: () => ({ next, return: chunks.return?.bind(chunks) }) };
 }
 
-/** `curl -d @file` sends a table without its line breaks: a header and no rows, which as a full feed drops all. */
+/**
+ * Reads the body as a feed, and refuses a table that `curl -d @file` has stripped of its line breaks. That would be
+ * read as a header without rows, and as a full feed it would drop every product.
+ */
 export async function* feedOf(request: IncomingMessage, mostBytes: number): AsyncIterable<Uint8Array> {
   let isSuspect = request.headers['content-type'] === 'application/x-www-form-urlencoded';
   let isFirst = true;
@@ -67,7 +70,9 @@ export async function* feedOf(request: IncomingMessage, mostBytes: number): Asyn
     throw new PartlineError('INVALID_OPTION', 'The file has no line break; in curl, use --data-binary, not -d.');
 }
 
-/** For a route whose options go in its query: one in the body must not be passed over. */
+/**
+ * For a route that takes its options in the query. A body is refused, so that options in it are not silently ignored.
+ */
 export async function requireNoBody(request: IncomingMessage, exampleQuery: string): Promise<void> {
   if (['', '{}'].includes((await text(bodyOf(request, HTTP_LIMITS.jsonBytes))).trim())) return;
   throw new PartlineError('INVALID_OPTION', `Give the options in the query, as ${exampleQuery}, and no body.`);

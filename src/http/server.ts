@@ -13,7 +13,7 @@ import type { Log } from './problem.ts';
 export interface ServerOptions extends AccessOptions {
   /** The catalog's URL, which each task opens again. */
   store: string;
-  /** 0 takes any free one. */
+  /** With 0, the system picks a free port. */
   port: number;
   log: Log;
 }
@@ -26,7 +26,7 @@ export interface RunningServer {
 
 const TASKS_AT_ONCE = 3;
 const GRACE_MS = 5000;
-/** Node's five minutes would cut off a large upload on a slow line. */
+/** Node's default of five minutes for a request would cut off a large upload on a slow line. */
 const UPLOAD_MS = 3_600_000;
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {

@@ -11,11 +11,14 @@ import { feedOf, isForm, limitedBytesOf } from './request-body.ts';
 
 export interface Upload {
   name: string;
-  /** To be read to its end before the next file is asked for. */
+  /** Must be read to its end before the next file is asked for. */
   bytes: AsyncIterable<Uint8Array>;
 }
 
-/** It ends well only if all of the request has come, since a full feed that lacks a file would drop its products. */
+/**
+ * Throws unless the whole request arrives, since a full feed that lacks one of its files would drop that file's
+ * products.
+ */
 export async function* filesOf(request: IncomingMessage, name: string): AsyncIterable<Upload> {
   if (isForm(request)) yield* partsOf(request);
   else yield { name, bytes: feedOf(request, HTTP_LIMITS.uploadBytes) };
@@ -27,7 +30,7 @@ async function* partsOf(request: IncomingMessage): AsyncIterable<Upload> {
   const failure = new AbortController();
   try {
     const form = new Busboy({ headers: request.headers as BusboyHeaders, isPartAFile: () => true });
-    // A failure reaches the reader of a file through its signal, also where the parser does not pass it on.
+    // The parser does not pass every failure on to the file that is being read, so the signal ends that stream too.
     form.on('file', (_, file) => addAbortSignal(failure.signal, file).on('error', () => {}));
     const parts = on(form, 'file', { close: ['finish'], signal: failure.signal });
     pipeline(limitedBytesOf(request, uploadBytes), form).catch((error) => failure.abort(error));

@@ -1,8 +1,11 @@
-/** The command line records the paths that it was given, and their folders are no business of an HTTP caller. */
+/**
+ * A feed imported on the command line records its files' paths. HTTP callers get only the names, never the server's
+ * folders.
+ */
 import { win32 } from 'node:path';
 import type { FeedSummary, ImportReport, Source } from '../index.ts';
 
-/** Windows' rule cuts at either kind of slash. */
+/** The Windows version splits at both kinds of slash, so it handles paths that were recorded on any system. */
 const nameOf = win32.basename;
 
 export function feedWithoutFolders<Feed extends FeedSummary>(feed: Feed): Feed {
@@ -13,7 +16,7 @@ export function sourceWithoutFolders<Summary extends Source>(source: Summary): S
   return { ...source, lastFeed: source.lastFeed && feedWithoutFolders(source.lastFeed) };
 }
 
-/** `rejectsUrl` stands in for the files of rejected rows, of which there are `count`. */
+/** Also replaces the paths of the `count` files of rejected rows with URLs under `rejectsUrl`. */
 export function reportWithoutFolders(report: ImportReport, rejectsUrl: string, count: number): ImportReport {
   const named = <Place extends { file: string }>(place: Place): Place => ({ ...place, file: nameOf(place.file) });
   return {

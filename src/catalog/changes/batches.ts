@@ -26,7 +26,10 @@ export interface Batch {
   chains: Chains;
   /** The most items that were read from any one family without being part of the batch. */
   overhead: number;
-  /** The change tags that the items were found by. A cursor within the batch holds them, so any process can read it again. */
+  /**
+   * The change tags that the items were found by. A cursor within the batch holds them, so any process can read it
+   * again.
+   */
   tags?: Pick<Position, 'tag' | 'through'>;
   /** Where the next batch begins. The last batch of a pass has none. */
   next: Pick<Position, 'tag' | 'key'> | undefined;

@@ -1,4 +1,6 @@
-/** Where a follower of the change feed stands. The store keeps nothing about followers, so the cursor holds all of it. */
+/**
+ * Where a follower of the change feed stands. The store keeps nothing about followers, so the cursor holds all of it.
+ */
 import { z } from 'zod';
 import { invalidOption, PartlineError } from '../../model/errors.ts';
 import { durationOf } from '../../model/time.ts';
@@ -50,7 +52,8 @@ export async function positionIn(view: JournalView, cursor: string): Promise<Pos
       `The cursor is of another catalog, or newer than its backup, or damaged. ${START_AGAIN}`,
     );
   }
-  // A cursor from before the first feed cannot be tied to one catalog. Its mirror is empty, so the follower starts afresh.
+  // A cursor from before the first feed cannot be tied to one catalog. Its mirror is empty, so the follower starts
+  // afresh.
   if (latest.feed === 0) return {};
   let unseen = await view.record((position.from ?? latest).feed + 1);
   while (unseen?.kind === 'failure') unseen = await view.record(unseen.feed + 1);

@@ -7,7 +7,7 @@ import type { ExportOptions } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
 import { exportedAmong, walkExport } from './export.ts';
 
-/** A spreadsheet has 16,384 columns. */
+/** Each attribute takes a column, and a spreadsheet has only 16,384 of them. */
 const MOST_ATTRIBUTES = 16_000;
 
 /** Reads the catalog twice, since the header names every attribute. */

@@ -18,7 +18,7 @@ export function exportedProduct(item: Item, node: Node, chains: Chains): Product
   return productWith(item, chains.answers(node, LIMITS.exportedAnswers));
 }
 
-/** Every item, in pages, beside the product that an export shows for it, if any. */
+/** Walks every item in pages. Each comes with the product that an export shows for it, if it shows one. */
 export async function* walkExport(
   services: Services,
   day: Day,
@@ -31,7 +31,7 @@ export async function* walkExport(
   }
 }
 
-/** The items that an export shows as products, archived ones with their descriptions. */
+/** Picks the items that an export shows as products. Archived ones get their descriptions back from the archive. */
 export async function exportedAmong(
   { archive }: Services,
   items: readonly Item[],

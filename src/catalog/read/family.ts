@@ -12,8 +12,11 @@ import type { Day } from '../../model/rows/row.ts';
 import type { Details, FamilyLink } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
 
-/** A family that zigzags takes a round for each turn, and a round may fetch the same long chain again. */
-const MOST = { rounds: 200, fetched: 5 * LIMITS.familyMembers };
+/**
+ * Each round follows links forwards and backwards from the keys that the last one found. A family whose links keep
+ * changing direction needs many rounds, and each may fetch the same long chain again, so both are limited.
+ */
+const LOAD_LIMITS = { rounds: 200, fetched: 5 * LIMITS.familyMembers };
 
 /** Everything that links connect to the keys, in either direction: also the other parts that share a successor. */
 export async function loadFamily(
@@ -27,7 +30,7 @@ export async function loadFamily(
   for (let [keys, round, fetched] = [starts, 0, 0]; keys.length > 0 && !isPartial; round++) {
     if (round > 1) await setImmediate();
     throwIfAborted(signal);
-    isPartial = round >= MOST.rounds || fetched > MOST.fetched || items.size > LIMITS.familyMembers;
+    isPartial = round >= LOAD_LIMITS.rounds || fetched > LOAD_LIMITS.fetched || items.size > LIMITS.familyMembers;
     for (const next of keys) asked.add(next);
     // Whether a member is current depends on all that follows it, so that much is fetched even past the limit.
     const found = await (isPartial
@@ -46,7 +49,7 @@ export async function loadFamily(
 
 export function familyOf(chains: Chains, node: Node, day: Day, isPartial: boolean): Details['family'] {
   const around = reachable([node], ({ next, previous }) => next.concat(previous.toSorted(byKey)));
-  // However many parts a hub replaces, they leave room for the replacement and the way to it.
+  // The part, its replacements and the way to them come first, so that a hub's many predecessors cannot push them out.
   const nearestFirst = [...new Set([node, ...chains.current(node), ...reachable([node], nextOf), ...around])];
   const nodes = oldestFirst(nearestFirst.slice(0, LIMITS.familyMembers));
   const leftOut = new Set(nearestFirst.slice(LIMITS.familyMembers).map(({ key }) => key));

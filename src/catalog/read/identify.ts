@@ -10,12 +10,12 @@ import type { Day } from '../../model/rows/row.ts';
 import type { Resolution } from '../../model/schemas/index.ts';
 import { isStorable, visible } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';
-import { type Holder, NumberIndex } from './number-index.ts';
+import { type IndexHit, NumberIndex } from './number-index.ts';
 
 const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
 
 export interface Identity {
-  /** As it was asked. */
+  /** The number, spelled as the caller gave it. */
   number: string;
   node: Node | undefined;
   matchedBy: Resolution['matchedBy'];
@@ -27,7 +27,7 @@ export interface Identity {
 
 export interface Identified {
   identities: Identity[];
-  /** With all that leads to them, and all that they lead to. */
+  /** The items that were found, with all their predecessors and successors. */
   items: Item[];
   chains: Chains;
   index: NumberIndex;
@@ -36,7 +36,7 @@ export interface Identified {
 /** Text that no import would take as a SKU is unknown without asking the store, which might choke on it. */
 export function isPossibleSku(sku: string): boolean {
   const text = sku.trim();
-  // A decomposed spelling is longer than the one that was imported.
+  // The caller may send accents as separate characters, which makes a text longer than the SKU that it matches.
   return text !== '' && text.normalize('NFC').length <= 3 * LIMITS.skuLength && isStorable(text);
 }
 
@@ -49,8 +49,8 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
   const index = new NumberIndex(store);
   async function keysMeantBy(some: readonly string[]): Promise<Key[]> {
     await index.load(some);
-    const holders = some.flatMap((number) => index.holdersOf(number));
-    return holders.filter((holder) => mayStandFor(holder) || isLookalike(holder)).map(spelledKey);
+    const hits = some.flatMap((number) => index.hitsFor(number));
+    return hits.filter((hit) => mayStandFor(hit) || isLookalike(hit)).map(matchedKey);
   }
   // Most numbers are SKUs, and most barcodes are not, so each is first looked for where it is likely to be.
   const keys = new Set([...possible.map(keyOf), ...(await keysMeantBy(possible.filter(isBarcode)))]);
@@ -66,22 +66,23 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
   const identities = numbers.map((number): Identity => {
     const node = known(chains, keyOf(number));
     if (node) return { number, node, matchedBy: 'sku', lookalikes: [] };
-    return identityOfUnknown(number, isPossibleSku(number) ? index.holdersOf(number) : [], chains);
+    return identityOfUnknown(number, isPossibleSku(number) ? index.hitsFor(number) : [], chains);
   });
   return { identities, items, chains, index };
 }
 
-function identityOfUnknown(number: string, holders: readonly Holder[], chains: Chains): Identity {
-  const nodesOf = (some: readonly Holder[]): Node[] =>
-    [...new Set(some.map(spelledKey))].flatMap((key) => known(chains, key) ?? []);
-  const lookalikes = nodesOf(holders.filter(isLookalike));
-  // A pasted number may hold invisible characters, and so may one that format 1 stored.
+function identityOfUnknown(number: string, hits: readonly IndexHit[], chains: Chains): Identity {
+  const nodesOf = (some: readonly IndexHit[]): Node[] =>
+    [...new Set(some.map(matchedKey))].flatMap((key) => known(chains, key) ?? []);
+  const lookalikes = nodesOf(hits.filter(isLookalike));
+  // Invisible characters are ignored here: a pasted number may hold them, and so may a SKU from a store of format 1.
   const same = lookalikes.find(({ key }) => visible(key) === keyOf(visible(number)));
   if (same) return { number, node: same, matchedBy: 'sku', lookalikes: [] };
-  const [only, another] = nodesOf(holders.filter(mayStandFor)).filter((node) => matchOf(node, number));
-  const isCutShort = holders.length === LIMITS.relatedParts && holders.slice(-1).some(mayStandFor);
+  const [only, another] = nodesOf(hits.filter(mayStandFor)).filter((node) => matchOf(node, number));
+  // If the index's list was cut off at its limit, a second product with this number may lie beyond it.
+  const isCutShort = hits.length === LIMITS.relatedParts && hits.slice(-1).some(mayStandFor);
   if (only && !another && !isCutShort) return { number, node: only, matchedBy: matchOf(only, number), lookalikes: [] };
-  const isSharedEan = isBarcode(number) && holders.some(({ role }) => role === 'ean');
+  const isSharedEan = isBarcode(number) && hits.some(({ role }) => role === 'ean');
   return { number, node: undefined, matchedBy: null, lookalikes, isSharedEan };
 }
 
@@ -97,14 +98,15 @@ function known(chains: Chains, key: Key): Node | undefined {
   return node && stateOfNode(node) !== 'unknown' ? node : undefined;
 }
 
-function mayStandFor({ role }: Holder): boolean {
+function mayStandFor({ role }: IndexHit): boolean {
   return role === 'ean' || role === 'bare';
 }
 
-function isLookalike({ role }: Holder): boolean {
+function isLookalike({ role }: IndexHit): boolean {
   return role === 'sku' || role === 'successor';
 }
 
-function spelledKey({ key, successor }: Holder): Key {
+/** The key that has the number: the item's own, or that of the successor which it links to. */
+function matchedKey({ key, successor }: IndexHit): Key {
   return successor ?? key;
 }

@@ -4,7 +4,7 @@ import { identify } from './identify.ts';
 
 const TEXTS_AT_ONCE = 500;
 
-/** Those of the texts that are a product's SKU or EAN, or a number that links name. */
+/** Picks the texts that are a product's SKU or EAN, or a number that some link names. */
 export async function knownNumbers(store: Store, texts: readonly string[]): Promise<Set<string>> {
   const known = new Set<string>();
   for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {

@@ -11,7 +11,7 @@ const DEFAULT_PAGE = 50;
 export async function listPage(services: Services, options: ListOptions): Promise<Page> {
   throwIfAborted(options.signal);
   const query = queryOf(options);
-  // One more than asked tells whether there is a next page.
+  // Fetching one product more than was asked for shows whether there is a next page.
   const oneMore = { ...query, limit: query.limit + 1 };
   const found = await (options.archived
     ? listArchived(services, oneMore, options.signal)
@@ -49,7 +49,7 @@ function filterKey(label: string | undefined): Key | undefined {
   return label === undefined ? undefined : keyOf(label);
 }
 
-/** A cursor is the last product's place in the order, so it holds while the catalog changes. */
+/** A cursor is the last product's place in the order, so it stays valid while the catalog changes. */
 function cursorOf({ sku, name }: ListedProduct, sort: ListQuery['sort']): string {
   return Buffer.from([sort, keyOf(sku), sort === 'name' ? nameKeyOf(name) : ''].join('\0')).toString('base64url');
 }

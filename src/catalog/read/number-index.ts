@@ -6,20 +6,20 @@ import type { Store } from '../../stores/store.ts';
 
 const NUMBERS_AT_ONCE = 500;
 
-/** An item that has a number in some punctuation, as far as the index knows. Only the item itself can confirm it. */
-export interface Holder {
+/** An item that the index lists under a number, ignoring punctuation. The index may be stale, so check the item too. */
+export interface IndexHit {
   role: Role;
   key: Key;
-  /** The key that has the number, where the item only links to it. */
+  /** Set where the number is not the item's own, but that of a successor which it links to. */
   successor: Key | undefined;
 }
 
-/** Who has which number, fetched for many numbers at once, and for each only once. */
+/** Looks up which items have which numbers. It fetches many numbers at a time, and each of them only once. */
 export class NumberIndex {
   readonly #store: Store;
   /** Numbers that differ only in punctuation share one list. */
-  readonly #byNumber = new Map<string, Holder[]>();
-  readonly #byPrefix = new Map<string | null, Holder[]>();
+  readonly #byNumber = new Map<string, IndexHit[]>();
+  readonly #byPrefix = new Map<string | null, IndexHit[]>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -45,14 +45,14 @@ export class NumberIndex {
       const some = prefixes.slice(start, start + NUMBERS_AT_ONCE);
       const found = await this.#store.findTags(some.map(wholeNumber), LIMITS.relatedParts);
       for (const [at, tags] of found.entries()) {
-        const holders = this.#byPrefix.get(some[at] as string) as Holder[];
-        for (const tag of tags) holders.push({ role: roleIn(tag), key: keyIn(tag), successor: successorIn(tag) });
+        const hits = this.#byPrefix.get(some[at] as string) as IndexHit[];
+        for (const tag of tags) hits.push({ role: roleIn(tag), key: keyIn(tag), successor: successorIn(tag) });
       }
     }
   }
 
-  /** The first so many, the best role first. The number must have been loaded. */
-  holdersOf(number: string): readonly Holder[] {
+  /** Gives at most `LIMITS.relatedParts` hits, the best role first. The number must have been passed to `load`. */
+  hitsFor(number: string): readonly IndexHit[] {
     return this.#byNumber.get(number) ?? [];
   }
 }

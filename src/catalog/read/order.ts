@@ -6,7 +6,7 @@ import { remarksOnNumber } from '../../wording/finding.ts';
 
 const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 
-/** Joins the resolutions, which are those of the readable lines in order, to the lines. */
+/** Gives each line its resolution. `resolutions` has one for each line without a fault, in the same order. */
 export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
   const answers = resolutions.values();
   return {

@@ -10,11 +10,11 @@ import type { Store } from '../../stores/store.ts';
 import { Twins } from './twins.ts';
 import { type Visit, walk } from './walk.ts';
 
-/** So many parts with one successor often mean a placeholder that was read as a number. */
+/** When this many parts share one successor, that successor is often a placeholder that was read as a part number. */
 const HUB_SIZE = 50;
 const NAMES_IN_MESSAGE = 10;
 
-/** In key order, and then the hubs. */
+/** Gives the problems in key order. Hubs come last, since they are known only once every link has been counted. */
 export async function* problems(store: Store, day: Day, signal: AbortSignal | undefined): AsyncIterable<Problem> {
   const replaced = new Map<Key, number>();
   const hubs = new Map<Key, string>();
@@ -42,7 +42,12 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
   // A loop is reported once, at its first key.
   if (members.length > 1 && members.every(({ key }) => compareKeys(key, node.key) >= 0)) {
     const loop = chains.spell(members.toSorted(byKey), node);
-    found.push({ kind: 'loop', sku, related: loop.slice(1), message: `${some(loop)} replace each other in a loop` });
+    found.push({
+      kind: 'loop',
+      sku,
+      related: loop.slice(1),
+      message: `${shortList(loop)} replace each other in a loop`,
+    });
   }
   if (stateOf(item) === 'discontinued' && !chains.hasCurrent(node) && chains.successors(node).length === 0) {
     found.push({ kind: 'dead-end', sku, related: [], message: `${sku} is discontinued and has no replacement` });
@@ -74,10 +79,10 @@ function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
     source,
     successors: distinct(links.flatMap(({ to }) => to || [])),
   }));
-  // A correction has settled it.
+  // A correction outranks every source, so their disagreement no longer matters.
   if (stated[0]?.source === BY_HAND) return [];
   if (new Set(stated.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
-  const said = stated.map(({ source, successors }) => `${source} says ${some(successors) || 'nothing does'}`);
+  const said = stated.map(({ source, successors }) => `${source} says ${shortList(successors) || 'nothing does'}`);
   const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;
   return [{ kind: 'disagreement', sku, related: distinct(stated.flatMap(({ successors }) => successors)), message }];
 }
@@ -88,7 +93,7 @@ function distinct(skus: readonly string[]): string[] {
     .map(([, sku]) => sku);
 }
 
-function some(skus: readonly string[]): string {
+function shortList(skus: readonly string[]): string {
   const more = skus.length - NAMES_IN_MESSAGE;
   return skus.slice(0, NAMES_IN_MESSAGE).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -24,11 +24,11 @@ import type { JournalView } from '../journal/journal-view.ts';
 import { withTrueStamps } from '../journal/skipped-rows.ts';
 import type { Services } from '../services.ts';
 
-type Said = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
+type StatedValue = Pick<Provenance, 'field' | 'value' | 'shown'> & { stamp: Stamp };
 
 const FIELD_ORDER: readonly string[] = ['sku', ...FIELDS, 'successors'];
 
-/** Which feed said what about an item, hidden statements of other sources included. */
+/** Lists which feed said what about an item, including the values that another source's outrank. */
 export function provenanceOf(
   services: Services,
   item: Item,
@@ -45,15 +45,17 @@ async function provenanceIn(
   facts: Facts,
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
-  const [{ contributions }, heard] = [facts, effectiveSourcesOf(facts).contributions];
-  const said = [...valuesSaid(contributions, heard), ...linksSaid(contributions, heard, day)].sort(inReadingOrder);
+  const [{ contributions }, effective] = [facts, effectiveSourcesOf(facts).contributions];
+  const stated = [...statedValues(contributions, effective), ...statedLinks(contributions, effective, day)].sort(
+    inReadingOrder,
+  );
   const droppedAt = contributions.filter(isDropped).map(newestFullList);
   const feeds = new Map<Stamp, FeedHeading>();
-  for (const stamp of new Set([...said.map(({ stamp }) => stamp), ...droppedAt])) {
+  for (const stamp of new Set([...stated.map(({ stamp }) => stamp), ...droppedAt])) {
     feeds.set(stamp, headingOf(await view.requireFeed(feedNumberOf(stamp))));
   }
   return {
-    provenance: said.map(({ stamp, ...statement }) => {
+    provenance: stated.map(({ stamp, ...statement }) => {
       const { source, feed, asOf } = feeds.get(stamp) as FeedHeading;
       return { ...statement, source, feed, asOf };
     }),
@@ -61,26 +63,26 @@ async function provenanceIn(
   };
 }
 
-function valuesSaid(contributions: readonly Contribution[], heard: readonly Contribution[]): Said[] {
-  const shown = shownStatements(heard);
+function statedValues(contributions: readonly Contribution[], effective: readonly Contribution[]): StatedValue[] {
+  const shown = shownStatements(effective);
   const figureFor = (slot: Slot): Value | undefined =>
     contributions.map((one) => valueIn(one, slot)).find(Array.isArray);
-  // That a source has sold out is worth a line only beside another's figure.
-  const isWorthALine = ([slot, value]: [Slot, Value]): boolean =>
+  // A source's "sold out" is reported only where another source has a stock figure for the same warehouse.
+  const isReported = ([slot, value]: [Slot, Value]): boolean =>
     !isListingSlot(slot) &&
     slot !== 'bare' &&
     value !== WITHDRAWN &&
     (value !== SOLD_OUT || figureFor(slot) !== undefined);
   const addsUp = (slot: Slot): boolean =>
-    isNumberKind(slot) && !heard.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
+    isNumberKind(slot) && !effective.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
   return contributions.flatMap((contribution) =>
     contribution.statements.flatMap((statement) =>
       Object.entries(statement.values)
-        .filter(isWorthALine)
+        .filter(isReported)
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
           value: textOf(slot, value, contribution),
-          shown: addsUp(slot) ? heard.includes(contribution) : shown.get(slot) === statement,
+          shown: addsUp(slot) ? effective.includes(contribution) : shown.get(slot) === statement,
           stamp: statement.feed,
         })),
     ),
@@ -92,17 +94,21 @@ function textOf(slot: Slot, value: Value, contribution: Contribution): string | 
   return value === SOLD_OUT ? null : (plainValue(value)?.toString() ?? null);
 }
 
-function linksSaid(contributions: readonly Contribution[], heard: readonly Contribution[], day: Day): Said[] {
-  const counting = linksBySourceOn(heard, day)[0]?.source;
+function statedLinks(
+  contributions: readonly Contribution[],
+  effective: readonly Contribution[],
+  day: Day,
+): StatedValue[] {
+  const winningSource = linksBySourceOn(effective, day)[0]?.source;
   return linksBySourceOn(contributions, day).map(({ source, links }) => {
     const successors = links.flatMap(({ to }) => to || []).sort(compareKeys);
     const value = successors.length === 0 ? null : successors.join(', ');
-    return { field: 'successors', value, shown: source === counting, stamp: links[0]?.feed as Stamp };
+    return { field: 'successors', value, shown: source === winningSource, stamp: links[0]?.feed as Stamp };
   });
 }
 
-function inReadingOrder(a: Said, b: Said): number {
-  const rank = ({ field }: Said): number =>
+function inReadingOrder(a: StatedValue, b: StatedValue): number {
+  const rank = ({ field }: StatedValue): number =>
     FIELD_ORDER.includes(field) ? FIELD_ORDER.indexOf(field) : FIELD_ORDER.length;
   return rank(a) - rank(b) || compareKeys(a.field, b.field) || compareKeys(b.stamp, a.stamp);
 }

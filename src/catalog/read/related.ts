@@ -1,4 +1,7 @@
-/** The candidates for numbers, and the equivalents of parts. The index proposes them, and their items decide. */
+/**
+ * Finds *candidates*, which are other products that have the number that was asked for, and *equivalents*, which share
+ * a number with the part that was found. The index proposes both, and each is then checked against its item.
+ */
 
 import type { Item } from '../../model/items/item.ts';
 import { recordOf } from '../../model/items/view.ts';
@@ -12,14 +15,14 @@ import type { Day } from '../../model/rows/row.ts';
 import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Identified, Identity } from './identify.ts';
-import type { Holder, NumberIndex } from './number-index.ts';
+import type { IndexHit, NumberIndex } from './number-index.ts';
 
-/** So many numbers of a chain are tried as other products' OE numbers. */
-const NUMBERS_LED_TO = 20;
+/** At most this many numbers along a chain are looked up as other products' OE numbers. */
+const MOST_CHAIN_NUMBERS = 20;
 
 export type Related = Pick<Resolution, 'candidates' | 'equivalents'>;
 
-/** One for each identity. Most parts have none, which the index has told already. */
+/** Gives one result for each identity. For most parts the index proposes nothing, and then no item is fetched. */
 export async function relatedTo(store: Store, identified: Identified, day: Day): Promise<Related[]> {
   const { identities, chains, index } = identified;
   const wanted = identities.map((identity) => ({ meant: numbersMeant(identity), shared: numbersShared(identity) }));
@@ -62,27 +65,27 @@ function othersHaving(
   index: NumberIndex,
   numbers: readonly string[],
   own: Key | undefined,
-  isWanted: (holder: Holder) => boolean,
+  isWanted: (hit: IndexHit) => boolean,
 ): Key[] {
   const keys = new Set<Key>();
   for (const number of numbers) {
-    for (const holder of index.holdersOf(number)) {
-      if (holder.successor === undefined && holder.key !== own && isWanted(holder)) keys.add(holder.key);
+    for (const hit of index.hitsFor(number)) {
+      if (hit.successor === undefined && hit.key !== own && isWanted(hit)) keys.add(hit.key);
     }
   }
   return [...keys].slice(0, LIMITS.relatedParts);
 }
 
-/** The number itself and, where links replace it by numbers that nobody sells, those. */
+/** The numbers to find candidates for: the one asked for, and those of its successors that have no price or stock. */
 function numbersMeant({ number, node, lookalikes }: Identity): string[] {
   const ledTo = new Set(node ? [node] : lookalikes);
-  for (const one of ledTo) for (const next of nextOf(one)) if (ledTo.size < NUMBERS_LED_TO) ledTo.add(next);
+  for (const one of ledTo) for (const next of nextOf(one)) if (ledTo.size < MOST_CHAIN_NUMBERS) ledTo.add(next);
   const unsold = [...ledTo].filter(({ item }) => !item || (item.view.price === null && item.view.stock.length === 0));
   const keys = unsold.map(({ key }) => key);
   return node ? [node.key, ...keys] : [number, ...keys];
 }
 
-/** The numbers under which its equivalents are indexed. */
+/** The numbers under which a product's equivalents are indexed. */
 function numbersShared({ node }: Identity): string[] {
   if (!node?.item?.view.isProduct) return [];
   const { key, view } = node.item;
@@ -90,15 +93,18 @@ function numbersShared({ node }: Identity): string[] {
   return [key, ...(view.bare === null ? [] : [view.bare]), ...others.slice(0, LIMITS.relatedParts)];
 }
 
-/** Beside a part that has the number as its SKU, another supplier's bare number is mere chance. */
+/**
+ * Says how another product has one of the numbers. If the number has already matched a part, it is a coincidence that
+ * another supplier uses it behind a prefix (a bare number), so that does not count.
+ */
 function firstOwned(other: Item, numbers: readonly string[], matchedBy: Identity['matchedBy']): Relation | null {
   const owned = numbers.map((number) => ownNumber(other, number));
   return owned.find((relation) => relation && (matchedBy === null || relation.by !== 'bare')) ?? null;
 }
 
-/** Each once, and none that the first list has. */
-function without(told: readonly RelatedPart[], parts: readonly RelatedPart[]): RelatedPart[] {
-  const seen = new Set(told.map(({ sku }) => sku));
+/** Gives each of `parts` once, leaving out those in `excluded`. */
+function without(excluded: readonly RelatedPart[], parts: readonly RelatedPart[]): RelatedPart[] {
+  const seen = new Set(excluded.map(({ sku }) => sku));
   return parts.filter(({ sku }) => !seen.has(sku) && seen.add(sku));
 }
 

@@ -13,15 +13,18 @@ import { replacementFor } from '../../model/supply/replacement.ts';
 import { Substitutes } from '../../model/supply/substitutes.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
-import { Allowance } from './allowance.ts';
+import { AnswerBudget } from './answer-budget.ts';
 import { identify } from './identify.ts';
 import { type Related, relatedTo } from './related.ts';
 import { MOST_SUGGESTIONS, suggestionsFor } from './suggestions.ts';
 import { checkWarehouse } from './warehouses.ts';
 
 const SKUS_AT_ONCE = 500;
-/** A guess at a typo asks for hundreds of keys, and a list with more unknown numbers than this was not mistyped. */
-const MOST_GUESSES = 50;
+/**
+ * Only this many unknown numbers in one call get suggestions. Each takes hundreds of key lookups, and a list with more
+ * unknown numbers than this has some other problem than typos.
+ */
+const MOST_TYPO_SEARCHES = 50;
 
 /** One answer for each line, in order. The lines are one order: stock that an earlier line takes is gone. */
 export async function resolveAll(
@@ -32,9 +35,9 @@ export async function resolveAll(
   const day = dayAt(options.at);
   const [{ store }, { warehouse }] = [services, options];
   const ledger = new Ledger(warehouse === undefined ? undefined : keyOf(warehouse));
-  const allowance = new Allowance(asks.length);
+  const budget = new AnswerBudget(asks.length);
   const resolutions: Resolution[] = [];
-  let guesses = 0;
+  let typoSearches = 0;
   for (let start = 0; start < asks.length; start += SKUS_AT_ONCE) {
     throwIfAborted(options.signal);
     const some = asks.slice(start, start + SKUS_AT_ONCE);
@@ -56,17 +59,17 @@ export async function resolveAll(
           .toSorted(byKey)
           .slice(0, MOST_SUGGESTIONS)
           .map((one) => chains.spellingOf(one));
-      } else if (!node && candidates.length === 0 && guesses++ < MOST_GUESSES) {
+      } else if (!node && candidates.length === 0 && typoSearches++ < MOST_TYPO_SEARCHES) {
         resolution.suggestions = await suggestionsFor(store, number);
       }
       resolutions.push(resolution);
-      if (resolutions.length < asks.length) await allowance.spend(resolution, ledger.work);
+      if (resolutions.length < asks.length) await budget.spend(resolution, ledger.work);
     }
   }
   return resolutions;
 }
 
-/** What links lead to is an answer already, and one that a plan takes. */
+/** Leaves out the parts that the answer already lists as predecessors or successors, so that none is shown twice. */
 function outsideChain(parts: RelatedPart[], { predecessors, successors, via, current }: Resolution): RelatedPart[] {
   if (parts.length === 0) return parts;
   const linked = new Set([...predecessors, ...successors, ...via, ...current]);
@@ -122,7 +125,7 @@ function planFor(substitutes: Substitutes, quantity: number, ledger: Ledger): Pa
       return { sku: line.sku, source, price, currency };
     }),
   );
-  // Without a name or a price, an offer tells nobody anything.
+  // An offer from the unnamed default source that has no price says neither where to order nor at what cost.
   const orderFrom = sellers.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null);
   return { quantity, ...plan, orderFrom };
 }

@@ -1,4 +1,4 @@
-/** The ways in which a text can match, the best first, and the index that serves each. No text is ever a pattern. */
+/** The ways in which a text can match, the best first, and the index that serves each. The text has no wildcards. */
 import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import {
   beginningWith,
@@ -16,7 +16,10 @@ import type { Store } from '../../stores/store.ts';
 import { WordSieve } from './word-sieve.ts';
 
 const PAGE = { first: 32, later: 512 };
-/** A word that fewer names have than this finds them quicker than the longest word would. */
+/**
+ * If fewer names than this have one of the words, it is quicker to check them all than to page through the longest
+ * word.
+ */
 const RARE = 256;
 
 export interface Part {
@@ -25,20 +28,23 @@ export interface Part {
   tags: readonly Tag[];
 }
 
-/** A part that may match. */
-export interface Lead {
+/** A part that the index proposes. Its item decides whether it matches. */
+export interface Hit {
   key: Key;
-  /** Where the index has it; `null` in a page that holds all of its stage's matches, in any order. */
+  /** Its position in the stage's index. It is `null` if the stage gives all its hits in one page, in no order. */
   position: string | null;
-  /** An item that links to it, where that is how it was found. */
+  /** Set if the part was found through a link to it: the key of the item that has the link. */
   linkedFrom?: Key | undefined;
 }
 
 export interface Stage {
-  /** Where the part stands among those that match so; `null` where it does not. */
+  /** The part's position among this stage's matches, or `null` if it does not match in this way. */
   positionOf(part: Part): string | null;
-  /** In pages, in the order of their positions, and at least all after one. */
-  leads(store: Store, after: string): AsyncIterable<Lead[]>;
+  /**
+   * Gives pages of hits in the order of their positions. They include every hit after `after`, and may include earlier
+   * ones.
+   */
+  hits(store: Store, after: string): AsyncIterable<Hit[]>;
 }
 
 export function stagesFor(text: string): Stage[] {
@@ -52,8 +58,8 @@ export function stagesFor(text: string): Stage[] {
 function sameSku(key: Key): Stage {
   return {
     positionOf: (part) => (part.key === key ? key : null),
-    async *leads(store) {
-      // A number that only links name has no item, and is found by the tag of any that links to it.
+    async *hits(store) {
+      // A number that is only named as a successor has no item, so it is found by the tag of an item that links to it.
       const [last] = tagsOfSuccessor(key);
       const [[tag] = []] = last ? await store.findTags([{ from: last.slice(0, -2), before: last }], 1) : [];
       yield [{ key, position: key, linkedFrom: tag && keyIn(tag) }];
@@ -65,7 +71,7 @@ function sameSku(key: Key): Stage {
 function skuBeginning(start: Key): Stage {
   return {
     positionOf: ({ key, isListed }) => (isListed && key.startsWith(start) ? key : null),
-    async *leads(store, after) {
+    async *hits(store, after) {
       for (let [last, limit] = [later(start, after), 1]; ; limit = Math.min(limit * PAGE.first, PAGE.later)) {
         const products = await store.list({ sort: 'sku', after: { key: last, nameKey: '' }, limit });
         const keys = products.map(({ sku }) => keyOf(sku)).filter((key) => key.startsWith(start));
@@ -80,38 +86,38 @@ function skuBeginning(start: Key): Stage {
 function tagged(prefix: string): Stage {
   return {
     positionOf: ({ tags }) => tags.filter((tag) => tag.startsWith(prefix)).sort(compareKeys)[0] ?? null,
-    leads: (store, after) => leadsUnder(store, prefix, after),
+    hits: (store, after) => hitsUnder(store, prefix, after),
   };
 }
 
-/** The first page is not worth sifting, since it is short and often has all that is wanted. */
-async function* leadsUnder(store: Store, prefix: string, after: string, sieve?: WordSieve): AsyncIterable<Lead[]> {
+/** The first page is not filtered, since it is short and often holds all the matches that are wanted. */
+async function* hitsUnder(store: Store, prefix: string, after: string, sieve?: WordSieve): AsyncIterable<Hit[]> {
   const { before } = beginningWith(prefix);
   for (let [from, limit] = [justAfter(after.startsWith(prefix) ? after : prefix), PAGE.first]; ; limit = PAGE.later) {
     const [tags = []] = await store.findTags([{ from, before }], limit);
-    const sifted = limit === PAGE.first ? undefined : await sieve?.sift(tags);
-    yield (sifted?.kept ?? tags).map(leadOf);
+    const filtered = limit === PAGE.first ? undefined : await sieve?.filter(tags);
+    yield (filtered?.kept ?? tags).map(hitOf);
     if (tags.length < limit) return;
-    from = sifted?.skipTo ?? justAfter(forAnyPredecessor(tags.at(-1) as Tag));
+    from = filtered?.skipTo ?? justAfter(forAnyPredecessor(tags.at(-1) as Tag));
   }
 }
 
-/** In the order of the longest word. */
+/** Matches the parts whose name has every word. They come in the index order of the longest word. */
 function allWords([longest, ...others]: readonly string[]): Stage {
   const leading = tagged(longest as string);
   return {
     positionOf: (part) =>
       others.every((prefix) => part.tags.some((tag) => tag.startsWith(prefix))) ? leading.positionOf(part) : null,
-    async *leads(store, after) {
+    async *hits(store, after) {
       const found = await store.findTags(others.map(beginningWith), RARE);
       const [rarest] = found.filter(({ length }) => length < RARE).sort((a, b) => a.length - b.length);
       if (rarest) yield rarest.map((tag) => ({ key: keyIn(tag), position: null }));
-      else yield* leadsUnder(store, longest as string, after, new WordSieve(store, others));
+      else yield* hitsUnder(store, longest as string, after, new WordSieve(store, others));
     },
   };
 }
 
-function leadOf(tag: Tag): Lead {
+function hitOf(tag: Tag): Hit {
   const successor = successorIn(tag);
   if (successor === undefined) return { key: keyIn(tag), position: tag };
   return { key: successor, position: forAnyPredecessor(tag), linkedFrom: keyIn(tag) };

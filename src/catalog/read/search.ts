@@ -1,7 +1,8 @@
 /**
- * Each match has one *place*: the first stage that it meets, and its tag or key there. The stages are read in turn from
- * indexes that are in that order, and a part counts only at its own place. So no part comes twice, a stale index row
- * finds nothing, and a place is a cursor that holds while the catalog changes.
+ * A search runs in stages, from an exact SKU down to words of the name, and each stage reads an index in order. A
+ * part's *place* is the first stage that it matches, with its tag or key in that stage's index. The place is worked out
+ * from the item itself, and an index hit counts only if it lies at that place. So no part comes twice, a stale index
+ * row finds nothing, and a place can serve as a cursor while the catalog changes.
  */
 import { setImmediate } from 'node:timers/promises';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
@@ -16,9 +17,9 @@ import { isStorable } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
-import { type Lead, type Part, type Stage, stagesFor } from './search-stages.ts';
+import { type Hit, type Part, type Stage, stagesFor } from './search-stages.ts';
 
-interface Found extends Lead {
+interface Found extends Hit {
   /** The number of its stage, and its position there. */
   place: string;
 }
@@ -49,21 +50,21 @@ async function* inOrder(store: Store, stages: readonly Stage[], after: string): 
   for (const [number, stage] of stages.entries()) {
     if (number < Number(after[0])) continue;
     let pages = 0;
-    for await (const leads of stage.leads(store, number === Number(after[0]) ? after.slice(1) : '')) {
-      const items = new Map((await store.get(leads.map(({ key }) => key))).map((item) => [item.key, item]));
-      const found = leads.flatMap((lead) => {
-        const place = placeOf(partOf(lead, items.get(lead.key)), stages);
-        const isHere = lead.position === null ? place?.startsWith(`${number}`) : place === number + lead.position;
-        return place !== null && isHere && compareKeys(place, after) > 0 ? { ...lead, place } : [];
+    for await (const hits of stage.hits(store, number === Number(after[0]) ? after.slice(1) : '')) {
+      const items = new Map((await store.get(hits.map(({ key }) => key))).map((item) => [item.key, item]));
+      const found = hits.flatMap((hit) => {
+        const place = placeOf(partOf(hit, items.get(hit.key)), stages);
+        const isHere = hit.position === null ? place?.startsWith(`${number}`) : place === number + hit.position;
+        return place !== null && isHere && compareKeys(place, after) > 0 ? { ...hit, place } : [];
       });
       yield [...new Map(found.map((one) => [one.key, one])).values()].sort((a, b) => compareKeys(a.place, b.place));
-      // Two common words may have to be compared at length, and SQLite never gives way by itself.
+      // A search for two common words may read many pages. SQLite's calls are synchronous, so let other requests run.
       if (++pages > 1) await setImmediate();
     }
   }
 }
 
-function partOf({ key, linkedFrom }: Lead, item: Item | undefined): Part | null {
+function partOf({ key, linkedFrom }: Hit, item: Item | undefined): Part | null {
   if (item && isKnown(item)) {
     return { key, isListed: isListed(item), tags: tagsOf(item).filter((tag) => successorIn(tag) === undefined) };
   }

@@ -6,7 +6,10 @@ import { isPossibleSku } from './identify.ts';
 
 export const MOST_SUGGESTIONS = 10;
 
-/** Known numbers that are one typo away, the likeliest first. Real lists hold such neighbours, so none is used. */
+/**
+ * Known numbers that are one typo away, the likeliest first. They are only suggested, because real parts often differ
+ * by one character.
+ */
 export async function suggestionsFor(store: Store, number: string): Promise<string[]> {
   const typos = isPossibleSku(number) ? typosOf(keyOf(number)) : [];
   const found = new Map<Key, string | null>();

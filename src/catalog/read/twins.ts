@@ -5,27 +5,27 @@ import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
 import { NumberIndex } from './number-index.ts';
 
-const MARKS = 2 ** 24;
+const HASH_BUCKETS = 2 ** 24;
 
 /** Finds, in a walk in key order, the products of different sources whose numbers differ only in punctuation. */
 export class Twins {
   readonly #store: Store;
-  /** A mark for each number so far, by its hash. Only a number whose mark is set is looked up. */
-  readonly #seen = new Uint8Array(MARKS);
+  /**
+   * A flag for the hash of each number seen so far, without punctuation. Only a number whose hash repeats is looked up.
+   */
+  readonly #seen = new Uint8Array(HASH_BUCKETS);
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  /** A pair is reported at its later key, and no longer once a link joins it. */
+  /** Reports each pair at the later of its two keys, unless a link already joins them. */
   async problemsIn(items: readonly Item[]): Promise<Map<Item, Problem>> {
     const suspects = items.filter((item) => item.view.isProduct && this.#mark(item));
     const index = new NumberIndex(this.#store);
     await index.load(suspects.map(({ key }) => key));
     const keysBefore = (item: Item): string[] =>
-      index
-        .holdersOf(item.key)
-        .flatMap(({ role, key }) => (role === 'sku' && compareKeys(key, item.key) < 0 ? key : []));
+      index.hitsFor(item.key).flatMap(({ role, key }) => (role === 'sku' && compareKeys(key, item.key) < 0 ? key : []));
     const earlier = new Map((await this.#store.get(suspects.flatMap(keysBefore))).map((item) => [item.key, item]));
 
     const problems = new Map<Item, Problem>();
@@ -37,16 +37,16 @@ export class Twins {
     return problems;
   }
 
-  /** True where the mark was set before. */
+  /** Flags the item's number as seen, and says whether its flag was already set. */
   #mark({ key }: Item): boolean {
-    const at = bucketOf(unpunctuated(key), MARKS);
+    const at = bucketOf(unpunctuated(key), HASH_BUCKETS);
     const wasSet = this.#seen[at] === 1;
     this.#seen[at] = 1;
     return wasSet;
   }
 }
 
-/** One links to the other, or both to a third spelling. */
+/** Whether one links to the other, or both link to the same third number. */
 function areJoined(a: Item, b: Item): boolean {
   const ends = ({ key, view }: Item): string[] => [key, ...view.links.map((link) => link.key)];
   return ends(a).some((key) => ends(b).includes(key));

@@ -6,14 +6,14 @@ import type { Node } from '../../model/links/link-graph.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Store } from '../../stores/store.ts';
 
-/** An item in a graph that holds all that its links lead to. */
+/** An item, with its node in a graph that holds everything that its links lead to. */
 export interface Visit {
   item: Item;
   node: Node;
   chains: Chains;
 }
 
-/** A shorter chain is fetched again for each page that has one of its members. */
+/** A longer chain is kept in memory. A shorter one is fetched again for each page that has one of its members. */
 const LONG_CHAIN = 50;
 
 /**
@@ -41,6 +41,7 @@ export async function* walk(store: Store, day: Day, signal: AbortSignal | undefi
   }
 }
 
+/** Adds to the items everything that their links lead to. */
 export async function withAllThatFollows(store: Store, items: Item[]): Promise<Item[]> {
   const targets = new Set<Key>();
   for (const { view } of items) for (const link of view.links) targets.add(link.key);
@@ -48,7 +49,10 @@ export async function withAllThatFollows(store: Store, items: Item[]): Promise<I
   return items.concat(await store.follow([...targets], 'forward'));
 }
 
-/** The last key on each way that still has a long chain ahead of it. */
+/**
+ * Finds one key in each long chain: the last that still has more than `LONG_CHAIN` items ahead of it. Following links
+ * both ways from there fetches the whole chain.
+ */
 function longChainsIn({ groups }: Chains): Key[] {
   const ahead: number[] = [];
   const keys: Key[] = [];

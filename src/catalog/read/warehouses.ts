@@ -8,12 +8,15 @@ import type { Services } from '../services.ts';
 
 const MOST_NAMED = 8;
 
-/** Only a task changes stock, so the names hold for as long as the journal's version does. */
+/**
+ * Caches the warehouses' names. Every change of stock goes through the journal, so they are valid until its version
+ * changes.
+ */
 const lastRead = new WeakMap<Store, { version: number; names: string[] }>();
 
 /**
- * Refuses a warehouse that no product has a figure for, since all would look sold out there. The items at hand or an
- * index nearly always show that it exists; only otherwise is all stock read.
+ * Refuses a warehouse that no product has a figure for, since everything would look sold out there. The items at hand
+ * or an index nearly always show that it exists; only otherwise is all stock read.
  */
 export async function checkWarehouse(services: Services, name: string, atHand: readonly Item[]): Promise<void> {
   const warehouse = keyOf(name);

@@ -1,27 +1,27 @@
 /**
  * Intersects the tags of several words, so that a search fetches few items that lack one. All word tags of an item
  * have the same *ending*, its name's length and its key, and the tags of one word are in the order of their endings.
- * Whatever would be dear to decide here is let through, and the item decides.
+ * A tag that would be expensive to rule out here is kept, since the search checks each item anyway.
  */
 import { compareKeys } from '../../model/keys.ts';
 import { beginningWith, justAfter, type Tag } from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 
-/** A term that begins more words than this sifts nothing. */
+/** A search term that is the start of more words than this is not used for filtering. */
 const MOST_WORDS = 16;
-/** So many tags of another word take about as long to read as one item. */
+/** Reading this many tags takes about as long as fetching one item, so reading more to rule one out would not pay. */
 const TAGS_FOR_AN_ITEM = 10;
 
-interface Sifted {
+interface Filtered {
   kept: readonly Tag[];
-  /** No tag between the page and this one would pass. */
+  /** The search may skip ahead to this tag, since none before it would pass the filter. */
   skipTo?: Tag | undefined;
 }
 
 export class WordSieve {
   readonly #store: Store;
   readonly #prefixes: readonly string[];
-  /** For each prefix that sifts, the words that begin with it. */
+  /** For each prefix, the indexed words that begin with it. */
   #terms: string[][] | undefined;
 
   /** An item must have a word tag with each of the prefixes. */
@@ -30,8 +30,10 @@ export class WordSieve {
     this.#prefixes = prefixes;
   }
 
-  /** The tags are in order. Only those of a single word have their endings in order too, and are sifted. */
-  async sift(tags: readonly Tag[]): Promise<Sifted> {
+  /**
+   * Filters a sorted page of tags. A page that spans several words is kept whole, since its endings are not in order.
+   */
+  async filter(tags: readonly Tag[]): Promise<Filtered> {
     const [first, last] = [tags[0], tags.at(-1)];
     if (!first || !last || wordIn(first) !== wordIn(last)) return { kept: tags };
     this.#terms ??= await Promise.all(this.#prefixes.map((prefix) => this.#wordsWith(prefix)));
@@ -43,7 +45,7 @@ export class WordSieve {
     return { kept };
   }
 
-  /** It stops at one more than the most. */
+  /** Lists the indexed words that begin with the prefix, stopping as soon as there are more than `MOST_WORDS`. */
   async #wordsWith(prefix: string): Promise<string[]> {
     const words: string[] = [];
     for (let range = beginningWith(prefix); words.length <= MOST_WORDS; ) {
@@ -61,19 +63,19 @@ export class WordSieve {
     const limit = Math.ceil((TAGS_FOR_AN_ITEM * tags.length) / words.length);
     const pages = await this.#store.findTags(ranges, limit);
     const endings = new Set(pages.flat().map(endingOf));
-    const knownUpTo = earliest(pages.flatMap((page) => page[limit - 1] ?? [])) ?? last;
+    const knownUpTo = firstEnding(pages.flatMap((page) => page[limit - 1] ?? [])) ?? last;
     return tags.filter((tag) => endings.has(endingOf(tag)) || compareKeys(endingOf(tag), knownUpTo) > 0);
   }
 
-  /** Where the tag's own word may next meet one of the words. */
+  /** The next tag of the same word whose item may also have one of `words`. */
   async #nextSharedWith(words: readonly string[], tag: Tag): Promise<Tag> {
     const ranges = words.map((word) => ({ from: justAfter(word + endingOf(tag)), before: endOf(word) }));
-    const next = earliest((await this.#store.findTags(ranges, 1)).flat());
+    const next = firstEnding((await this.#store.findTags(ranges, 1)).flat());
     return next === undefined ? endOf(wordIn(tag)) : wordIn(tag) + next;
   }
 }
 
-/** With the sign that ends it, so that it begins the tags of no longer word. */
+/** The tag's word with its closing `!`, so that as a prefix it does not match the tags of longer words. */
 function wordIn(tag: Tag): string {
   return tag.slice(0, tag.indexOf('!') + 1);
 }
@@ -86,7 +88,7 @@ function endOf(word: string): Tag {
   return beginningWith(word).before;
 }
 
-/** Of the tags' endings. */
-function earliest(tags: readonly Tag[]): string | undefined {
+/** The first of the tags' endings in sort order. */
+function firstEnding(tags: readonly Tag[]): string | undefined {
   return tags.map(endingOf).sort(compareKeys)[0];
 }

@@ -37,7 +37,8 @@ export class Background {
     const cancel = (reason: unknown): void => cancellation.abort(reason);
     const onAbort = (): void => cancel(cancelled());
     const start = (): Promise<unknown> => {
-      // The queue would not wait for a task whose signal it sees aborted, so a running task gets a new one.
+      // The queue frees a task's slot as soon as its signal is aborted. A running task must keep its slot until it has
+      // ended, so it gets a new signal that the queue does not see.
       cancellation = new AbortController();
       onStart?.();
       return runInProcess({ store: this.#store, name, input }, cancellation.signal, onUpdate);

@@ -1,6 +1,7 @@
 /**
  * Runs a task in a child process. A thread would not do: a cancelled task has to be stopped wherever it is, and
- * stopping a thread that is inside SQLite's native driver aborts the whole program. Every store survives a killed writer.
+ * stopping a thread that is inside SQLite's native driver aborts the whole program. Every store survives a writer
+ * that is killed.
  *
  * Starting a process takes longer than most tasks, so one that has done a short task is kept a while for the next.
  */

@@ -82,7 +82,7 @@ export const TASKS = {
   removeSource: ({ catalog, signal }: TaskContext, { name, dryRun }: { name: string; dryRun?: boolean }) =>
     catalog.removeSource(name, { dryRun, signal }),
 
-  /** Those that need a look come first. */
+  /** Corrections whose sources have since changed their value come first, since a person should review those. */
   async corrections(
     { catalog, signal }: TaskContext,
     { offset = 0, limit = PAGE_SIZE }: Paging,

@@ -52,7 +52,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       const feed = withErrorFor(permission, feedWithoutFolders(details));
       const report =
         feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`, feed.rejectsFileCount);
-      // A rejection quotes a row that the catalog does not show.
+      // A rejection quotes a row that is not in the catalog, so a caller who may only read does not get it.
       if (report && permission !== 'write') report.rejections = [];
       return c.json({ ...feed, report }, 200);
     },

@@ -86,7 +86,7 @@ export function addImports(app: App, { imports }: Context): void {
     },
     async (c) => {
       const { job, rejectsPath } = imports.find(c.req.valid('param').id);
-      // A file that broke off has them too, for the rows before the break.
+      // A failed import may have rejected rows too, from before the point at which its file broke off.
       if (!job.report && !(job.error && holdsRejects(rejectsPath)))
         throw new PartlineError('NOT_FOUND', 'The import has not ended, or has read no rows.');
       const { file = 1 } = c.req.valid('query');

@@ -26,7 +26,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
     },
     async (c) => {
       const { q, limit = DEFAULT_MATCHES, after } = c.req.valid('query');
-      // One more tells whether this is the last page.
+      // Fetching one match more than was asked for shows whether this is the last page.
       const matches = await catalog.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
       const products = matches.slice(0, limit);
       return c.json({ products, cursor: matches.length > limit ? (products.at(-1)?.cursor ?? null) : null }, 200);
@@ -65,7 +65,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
     },
     async (c) => {
       const [options, signal] = [c.req.valid('query'), c.req.raw.signal];
-      // The archive has no indexes.
+      // The archive has no indexes, so listing it is slow and runs in the background.
       return c.json(
         await (options.archived ? background.run('list', options, { signal }) : catalog.list(options)),
         200,

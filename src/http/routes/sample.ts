@@ -15,7 +15,7 @@ import { NO_QUERY } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
 
 const SAMPLE = new URL('../../../sample/', import.meta.url);
-/** Such feeds have left nothing in the catalog, and never will. */
+/** Feeds in these states have left nothing in the catalog and never will, so they do not keep the sample out. */
 const CLOSED: FeedState[] = ['superseded', 'expired', 'undone', 'failed'];
 
 export function addSample(app: App, { catalog }: Context): void {
@@ -30,7 +30,7 @@ export function addSample(app: App, { catalog }: Context): void {
     },
     async (c) => {
       const feeds = await read<(ImportOptions & { file: string; undo?: string })[]>('feeds.json');
-      // A load that was cut off may be continued.
+      // The sample's own feeds do not count either, so that a load which was cut off can be continued.
       const isSample = (other: FeedSummary): boolean =>
         feeds.some(({ file, asOf }) => other.files[0] === file && other.asOf.startsWith(String(asOf)));
       if (!(await catalog.feeds()).every((other) => CLOSED.includes(other.state) || isSample(other))) {

@@ -15,7 +15,9 @@ export class WalkQueue {
   readonly #running = new PQueue({ concurrency: POOL_SIZE - 1 });
   readonly #long = new PQueue({ concurrency: 1 });
 
-  /** Runs a walk's query. Many rows are returned only after other calls have had a turn, and to one caller at a time. */
+  /**
+   * Runs a walk's query. Many rows are returned only after other calls have had a turn, and to one caller at a time.
+   */
   run<Row>(query: () => Promise<Row[]>): Promise<Row[]> {
     return this.#running.add(async () => {
       const rows = await query();

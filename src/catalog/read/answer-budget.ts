@@ -7,10 +7,10 @@ const CHARACTERS = { call: 20_000_000, line: 2000 };
 const STEPS_BETWEEN_PAUSES = 5000;
 
 /**
- * What the answers of one call may cost together. One answer is as large as its family, but many lines in one long
- * chain would cost the square of it.
+ * Limits the work and the size of all the answers of one call. A single answer may be as large as its chain, so asking
+ * for every member of a long chain would cost the square of its length.
  */
-export class Allowance {
+export class AnswerBudget {
   readonly #lines: number;
   #answered = 0;
   #characters = 0;
@@ -37,7 +37,7 @@ export class Allowance {
   }
 }
 
-/** About its length as JSON, without making that. */
+/** Estimates a value's length as JSON, without serializing it. */
 function lengthOf(value: unknown): number {
   if (typeof value === 'string') return value.length + 3;
   if (typeof value !== 'object' || value === null) return 4;
