@@ -21,8 +21,8 @@ export default defineConfig({
       'test/support/bundle-command.ts',
       'test/support/servers/start-servers.ts',
     ],
-    // The default leaves one core free, which on two cores is half the machine.
-    maxWorkers: Math.min(availableParallelism(), 8),
+    // One more than there are cores, since tests often wait for a server, a process or a disk.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     sequence: { sequencer: LongFilesFirst },
     projects: [
       // Loading the library once, and running it warm, saves minutes.

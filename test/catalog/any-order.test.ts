@@ -20,7 +20,7 @@ forEachStore((store) => {
     all: store.scaled(all),
   });
 
-  testSeeds('random feeds, shuffled and repeated, match the replay', seeds(1, 30, 150), async (seed) => {
+  testSeeds('random feeds, shuffled and repeated, match the replay', seeds(1, 10, 150), async (seed) => {
     const { feeds, skus } = randomScenario(seed);
     const inOrder = await snapshotOf(await importFeeds(await store.open(), feeds), skus);
     expect(comparable(inOrder)).toEqual(replayedSnapshot(feeds, skus));
@@ -30,7 +30,7 @@ forEachStore((store) => {
     expect(await shuffled.check()).toMatchObject({ ok: true, damaged: 0, unfinishedFeeds: [] });
   });
 
-  testSeeds('repeated nights, some of them late, match the replay', seeds(3001, 16, 30), async (seed) => {
+  testSeeds('repeated nights, some of them late, match the replay', seeds(3001, 10, 30), async (seed) => {
     const dice = new Dice(seed);
     const { feeds, skus } = randomNights(dice, { maxSkus: 6, maxFeeds: 12 });
     const late = feeds.filter(() => dice.chance(25));

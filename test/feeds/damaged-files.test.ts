@@ -1,3 +1,5 @@
+// Thousands of damaged files are read.
+// @module-tag slow
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';

@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { temporaryFilesOf } from '../support/files.ts';
 import { manyRows, onServedStores, serve } from '../support/served.ts';
+import { SLOW } from '../support/slow.ts';
 
 const POLLING = { timeout: 60_000, interval: 10 };
 
@@ -54,7 +55,7 @@ test('the sample stays out of a catalog that has other feeds, until they are und
   expect((await post('/api/sample')).status).toBe(200);
 });
 
-test('writes that wait for a lock do not keep the server from stopping', async () => {
+test('writes that wait for a lock do not keep the server from stopping', SLOW, async () => {
   const { get, post, stop, workspace } = await serve();
   const { DatabaseSync } = await import('@photostructure/sqlite');
   const rival = new DatabaseSync(workspace.path('partline.db'));
@@ -82,29 +83,33 @@ test.runIf(process.platform === 'linux')('an upload that is cut off becomes no f
 });
 
 onServedStores((store) => {
-  test('lookups are answered during an import, which can be cancelled, or stopped by SIGTERM, and continued', async () => {
-    const env = { PARTLINE_STORE: await store.url() };
-    const { get, post, send, stop, workspace } = await serve({ env });
-    const rows = store.kind.software ? 40_000 : 100_000;
-    const at = ['--store', env.PARTLINE_STORE];
-    const feed = manyRows(rows);
-    async function startImport() {
-      const { location } = (await post('/api/imports', feed)).headers;
-      await expect.poll(async () => (await get(location)).json.progress?.phase, POLLING).toBe('rows');
-      return location;
-    }
+  test(
+    'lookups are answered during an import, which can be cancelled, or stopped by SIGTERM, and continued',
+    SLOW,
+    async () => {
+      const env = { PARTLINE_STORE: await store.url() };
+      const { get, post, send, stop, workspace } = await serve({ env });
+      const rows = store.kind.software ? 40_000 : 100_000;
+      const at = ['--store', env.PARTLINE_STORE];
+      const feed = manyRows(rows);
+      async function startImport() {
+        const { location } = (await post('/api/imports', feed)).headers;
+        await expect.poll(async () => (await get(location)).json.progress?.phase, POLLING).toBe('rows');
+        return location;
+      }
 
-    const job = await startImport();
-    expect((await get('/api/resolve?sku=Q')).json.state).toBe('unknown');
-    expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
+      const job = await startImport();
+      expect((await get('/api/resolve?sku=Q')).json.state).toBe('unknown');
+      expect((await send('DELETE', job)).json).toMatchObject({ state: 'failed', error: { code: 'ABORTED' } });
 
-    await startImport();
-    expect(await stop()).toMatchObject({ status: 0, stderr: '' });
-    expect(readdirSync(workspace.folder)).toEqual([]);
-    expect(await workspace.json('check', ...at)).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
-    expect(await workspace.text('check', ...at)).toMatch(/Feed 1 is not finished.*partline feed 1/);
-    expect(await workspace.text('feed', '1', ...at)).toMatch(/partline finish 1.*partline undo 1/);
-    const [report] = await workspace.json('import', workspace.write('feed.csv', feed), ...at);
-    expect(report).toMatchObject({ feed: 1, run: 'continued', rows });
-  });
+      await startImport();
+      expect(await stop()).toMatchObject({ status: 0, stderr: '' });
+      expect(readdirSync(workspace.folder)).toEqual([]);
+      expect(await workspace.json('check', ...at)).toMatchObject([{ ok: true, unfinishedFeeds: [1] }]);
+      expect(await workspace.text('check', ...at)).toMatch(/Feed 1 is not finished.*partline feed 1/);
+      expect(await workspace.text('feed', '1', ...at)).toMatch(/partline finish 1.*partline undo 1/);
+      const [report] = await workspace.json('import', workspace.write('feed.csv', feed), ...at);
+      expect(report).toMatchObject({ feed: 1, run: 'continued', rows });
+    },
+  );
 });

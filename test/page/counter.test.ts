@@ -1,3 +1,6 @@
+// `npm test` has the main flows of the page, in page.test.ts and import.test.ts.
+// @module-tag slow
+
 /** The counter's views share one browser and one server, since starting those takes longer than most tests. */
 import { inChromium, sharedServer } from './browser.ts';
 import { FEEDS } from './counter/catalog.ts';

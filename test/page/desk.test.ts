@@ -1,3 +1,5 @@
+// `npm test` has the main flows of the page, in page.test.ts and import.test.ts.
+// @module-tag slow
 import { expect, test } from 'vitest';
 import { manyRows, serve } from '../support/served.ts';
 import { errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';

@@ -1,8 +1,9 @@
+// Each test goes through every store, with several processes for each.
+// @module-tag slow
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { root, Workspace } from '../support/cli.ts';
-import { SLOW } from '../support/slow.ts';
 import { asReplayed } from '../support/snapshot.ts';
 import { availableStores, type TestStore } from '../support/stores.ts';
 import { Families } from './families.ts';
@@ -61,11 +62,11 @@ async function expectSameEverywhere(stores: TestStore[], file: string, products:
 describe('a real parts list is the same on every store, and a copy keeps it, ids included', () => {
   beforeEach(({ skip }) => skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository'));
 
-  test('all of it', { ...SLOW, timeout: 900_000 }, async () => {
+  test('all of it', { timeout: 900_000 }, async () => {
     await expectSameEverywhere(availableStores(), realParts, 18_218);
   });
 
-  test('every 100th row', SLOW, async () => {
+  test('every 100th row', async () => {
     const here = new Workspace();
     onTestFinished(() => here.remove());
     const lines = readFileSync(realParts, 'utf8')

@@ -1,3 +1,5 @@
+// The feed is 70 MB.
+// @module-tag slow
 import { expect, onTestFinished, test } from 'vitest';
 import { bin, Workspace } from '../support/cli.ts';
 
