@@ -20,7 +20,7 @@ async function ranksThatStand(catalog: Catalog, testimony: Testimony): Promise<R
   for (const { source } of [...sources, ...testimony.rankings]) {
     const calls = testimony.rankingsOf(source);
     const last = calls.filter((call) => !calls.some(({ isDone, follows }) => isDone && follows.includes(call)));
-    const possible = last.length > 0 ? last.map(({ rank }) => rank) : [0];
+    const possible = [...last.map(({ rank }) => rank), ...(calls.some(({ isDone }) => isDone) ? [] : [0])];
     assert(possible.includes(ranks[source] ?? 0), `The rank of ${source} is ${ranks[source]}, not one of ${possible}.`);
   }
   return ranks;

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { Dice } from '../support/dice.ts';
 import type { Director, Fate, ParkedCall, Process } from './scheduler.ts';
 
@@ -43,6 +44,21 @@ export function randomDirector(dice: Dice, { withFaults }: { withFaults: boolean
   };
 }
 
+/**
+ * Calls go in any order, and about half of the processes meet with one mishap, at any of their first so many calls. A short
+ * scenario has too few calls for the rates of `randomDirector`.
+ */
+export function oneMishapEach(dice: Dice, calls: number, mishaps: readonly Fate[] = MISHAPS): Director {
+  const inner = randomDirector(dice, { withFaults: false });
+  const callsLeft = new Map<Process, number>();
+  return (parked, now) => {
+    const step = inner(parked, now);
+    const left = callsLeft.get(step.next.process) ?? dice.between(0, 2 * calls);
+    callsLeft.set(step.next.process, left === 0 || left > calls ? -1 : left - 1);
+    return left === 0 ? { ...step, fate: dice.pick(mishaps) } : step;
+  };
+}
+
 /** Calls go in the order in which they came, and only the one with the number `at` meets with `fate`. */
 export function failingAt(at: number, fate: Fate): Director {
   let calls = 0;
@@ -55,6 +71,20 @@ export function overtakenAt(at: number): Director {
   return (parked) => {
     const other = parked.find(({ process }) => !process.name.startsWith('#1 '));
     return { next: (calls++ >= at && other) || (parked[0] as ParkedCall), fate: 'done' };
+  };
+}
+
+/** A process by its number, and the start of the call that it stops at. Without one, it runs to its end. */
+export type Turn = [process: number, stopsAt?: string];
+
+export function inTurns(turns: readonly Turn[]): Director {
+  let turn = 0;
+  return (parked) => {
+    for (; ; turn++) {
+      const [number, stopsAt] = turns[turn] ?? assert.fail('A process is left after the last turn.');
+      const next = parked.find(({ process }) => process.name.startsWith(`#${number} `));
+      if (next && !(stopsAt && next.call.label.startsWith(stopsAt))) return { next, fate: 'done' };
+    }
   };
 }
 

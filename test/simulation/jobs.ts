@@ -1,8 +1,8 @@
-// The kinds of work that run side by side. Another kind needs a function here and a line in `castOf`.
+// The kinds of work that run side by side. Another kind needs a function here and a line in a scenario.
 import assert from 'node:assert/strict';
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator } from '../../src/ids/block-allocator.ts';
-import type { FeedState, FeedSummary } from '../../src/index.ts';
+import type { FeedState, FeedSummary, ImportOptions } from '../../src/index.ts';
 import type { SequenceOptions } from '../../src/model/schemas/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
@@ -15,6 +15,8 @@ export interface Job {
   name: string;
   /** The tick at which it starts; at once unless given. */
   startsAt?: number;
+  /** By how much the clock of its host is ahead. */
+  clockError?: number;
   run(surroundings: Surroundings): Promise<void>;
   /** What somebody who saw it interrupted would run next, given the history. The same job, unless it has this. */
   sequel?(history: FeedSummary[]): Job | null;
@@ -38,14 +40,16 @@ export const isOpen = ({ state }: FeedSummary) => OPEN_STATES.includes(state);
 export const codeOf = (error: unknown) => (error as { code?: string }).code;
 const isClosed = (error: unknown) => codeOf(error) === 'FEED_CLOSED';
 
-export function importer(feed: FeedFile, recovery: Recovery = 'repeat', shard?: string): Job {
+export function importer(feed: FeedFile, recovery: Recovery = 'repeat', options: ImportOptions = {}): Job {
+  const { shard } = options;
   const job: Job = {
     name: `import ${feed.name}${feed.full ? ' --full' : ''}${shard ? ` --shard ${shard}` : ''}`,
     async run({ store, testimony }) {
       const catalog = await catalogOn(store);
       try {
-        const report = await importFile(catalog, feed, shard);
-        if (report.waitingFor.length === 0) testimony.finished.add(report.feed);
+        const report = await importFile(catalog, feed, options);
+        if (!report.held && report.waitingFor.length === 0 && report.run !== 'undone')
+          testimony.finished.add(report.feed);
       } catch (error) {
         await requireUndone(error, catalog, (summary) => isImportOf(summary, feed));
       }
@@ -95,6 +99,40 @@ export function meddler(): Job {
   };
 }
 
+/** Looks for held feeds after each of the waits. It lets those in that it likes, and discards the others. */
+export function reviewer(waits: readonly number[], likes: (feed: number) => boolean): Job {
+  const reviewed = new Set<number>();
+  const wasInterrupted = (summary: FeedSummary) => reviewed.has(summary.feed) && isOpen(summary);
+  return occasional('review held feeds', waits, async (catalog, testimony) => {
+    for (const { feed, state } of (await catalog.feeds()).filter(
+      (one) => one.state === 'held' || wasInterrupted(one),
+    )) {
+      reviewed.add(feed);
+      if (state !== 'held' || likes(feed)) await letIn(catalog, feed);
+      else await undo(catalog, feed, testimony);
+    }
+  });
+}
+
+async function letIn(catalog: Catalog, feed: number): Promise<void> {
+  await catalog.finish(feed).catch(async (error) => {
+    if (!isClosed(error) || (await catalog.feed(feed)).state === 'held') throw error;
+  });
+}
+
+export async function undo(catalog: Catalog, feed: number, testimony: Testimony): Promise<void> {
+  const call: Testimony['undos'][number] = { feed, told: 'unknown' };
+  testimony.undos.push(call);
+  try {
+    assert.equal((await catalog.undo(feed)).state, 'undone');
+    call.told = 'undone';
+  } catch (error) {
+    if (!isClosed(error)) throw error;
+    assert(testimony.mayHaveExpired, `The undo of feed ${feed} was refused within the keep time.`);
+    call.told = 'refused';
+  }
+}
+
 /** Undoes the feed, finished or not. It looks for it a few times, and then gives up. */
 export function undoer(feed: FeedFile, recovery: Recovery = 'repeat'): Job {
   let number: number | undefined;
@@ -106,17 +144,7 @@ export function undoer(feed: FeedFile, recovery: Recovery = 'repeat'): Job {
         if (look > 0) await sleep(40 * 2 ** look);
         number = (await historyIn(store)).findLast((summary) => isImportOf(summary, feed))?.feed;
       }
-      const catalog = await catalogOn(store);
-      const undo: Testimony['undos'][number] = { feed: number, told: 'unknown' };
-      testimony.undos.push(undo);
-      try {
-        assert.equal((await catalog.undo(number)).state, 'undone');
-        undo.told = 'undone';
-      } catch (error) {
-        if (!isClosed(error)) throw error;
-        assert(testimony.mayHaveExpired, `The undo of feed ${number} was refused within the keep time.`);
-        undo.told = 'refused';
-      }
+      await undo(await catalogOn(store), number, testimony);
     },
     sequel(history) {
       const state = history.find((summary) => summary.feed === number)?.state;
@@ -174,6 +202,19 @@ export function reader(waits: readonly number[], skus: readonly string[]): Job {
   });
 }
 
+/** Writers that are at work, or were killed, are no damage. A repair that finds none must change nothing. */
+export function checker(waits: readonly number[], repair: boolean): Job {
+  return occasional(repair ? 'check --repair' : 'check', waits, async (catalog) => {
+    const { damage } = await catalog.check({ repair });
+    assert(damage.length === 0, `The check beside writers finds ${JSON.stringify(damage)}.`);
+  });
+}
+
+/** One call of the catalog. */
+export function caller(name: string, call: (catalog: Catalog, testimony: Testimony) => Promise<unknown>): Job {
+  return { name, run: async ({ store, testimony }) => void (await call(await catalogOn(store), testimony)) };
+}
+
 /** Takes a page after each wait, so that writers get between its pages too. */
 export function follower(mirror: Mirror, waits: readonly number[]): Job {
   return occasional('follow', waits, (catalog) => startingAgainIfTold(mirror, () => mirror.takePage(catalog)));
@@ -188,13 +229,17 @@ export async function startingAgainIfTold(mirror: Mirror, follow: () => Promise<
 }
 
 /** Runs `step` after each of the waits, once there is a catalog. */
-function occasional(name: string, waits: readonly number[], step: (catalog: Catalog) => Promise<unknown>): Job {
+function occasional(
+  name: string,
+  waits: readonly number[],
+  step: (catalog: Catalog, testimony: Testimony) => Promise<unknown>,
+): Job {
   return {
     name,
-    async run({ store, sleep }) {
+    async run({ store, testimony, sleep }) {
       for (const wait of waits) {
         await sleep(wait);
-        if (await store.exists()) await step(await catalogOn(store));
+        if (await store.exists()) await step(await catalogOn(store), testimony);
       }
     },
   };

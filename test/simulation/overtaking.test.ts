@@ -4,6 +4,7 @@ import { delta, full } from '../support/dated-feed.ts';
 import { AIMED_RACES } from './aimed-races.ts';
 import { remover } from './deciding-jobs.ts';
 import { type FeedFile, named } from './feeds/feed-file.ts';
+import { FOLLOWER_RACES, runFollowerRace } from './follower-races.ts';
 import { archiver, expirer, importer, type Job, undoer } from './jobs.ts';
 import { overriding } from './overriding.ts';
 import { type Race, runRace } from './race.ts';
@@ -107,3 +108,5 @@ test.for(RACES)('$what ends at the replay, wherever it stops', async (race) => {
   expect(calls).toBeGreaterThan(10);
   for (let at = 0; at < calls; at++) await expect(runRace(race, at), `stopped at ${at}`).resolves.toBeGreaterThan(at);
 });
+
+test.for(Object.values(FOLLOWER_RACES))('a follower misses no change of $what', (race) => runFollowerRace(race));

@@ -1,35 +1,65 @@
-// A simulation that cannot fail shows nothing.
-import { expect, test } from 'vitest';
+// A simulation that cannot fail shows nothing. One bundle has every fault, each behind a switch.
+import { afterEach, aroundAll, expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
+import type * as Runs from './all-runs.ts';
 import { withBundle } from './bundle.js';
 import { named } from './feeds/feed-file.ts';
-import { simulateInOrder } from './in-order.ts';
-import { AIMED_FAULTS, PLANTED_FAULTS, PREVIOUS_NIGHT_NOT_FIRST } from './planted-faults.ts';
-import { simulate } from './simulation.ts';
+import {
+  AIMED_FAULTS,
+  type Fault,
+  FOLLOWER_FAULTS,
+  PLANTED_FAULTS,
+  PREVIOUS_NIGHT_NOT_FIRST,
+} from './planted-faults.ts';
 
-const MOST_SEEDS = 1000;
+const MOST_SEEDS = 5000;
+const FAULTS = [...PLANTED_FAULTS, ...AIMED_FAULTS, ...FOLLOWER_FAULTS, PREVIOUS_NIGHT_NOT_FIRST];
 
-test.for(PLANTED_FAULTS)('the simulation catches $name', async ({ patch, symptom, firstSeed }) => {
-  const caughtBy = await withBundle('test/simulation/simulation.ts', [patch], async (faulty) => {
-    for (let seed = firstSeed; seed < firstSeed + MOST_SEEDS; seed++) {
-      const failure = await faulty.simulate(seed, ':memory:').catch((error: Error) => error);
-      if (failure.message?.includes(symptom)) return seed;
-    }
+let runs: typeof Runs;
+
+const plant = (fault: Fault | null) => vi.stubGlobal('plantedFault', fault?.name);
+
+aroundAll(async (runTests) => {
+  const patches = FAULTS.map(({ name, file, find, put }) => ({
+    file: file.startsWith('test/') ? file : `src/${file}`,
+    find,
+    put: `(globalThis.plantedFault === ${JSON.stringify(name)} ? (${put}) : ${find})`,
+  }));
+  await withBundle('test/simulation/all-runs.ts', patches, (bundle: typeof Runs) => {
+    runs = bundle;
+    return runTests();
   });
-  expect(caughtBy, 'the seed that catches it').toBeDefined();
-  if (caughtBy !== firstSeed) console.info(`To save time, set firstSeed to ${caughtBy} for ${patch.find}`);
-  // The fault is to blame: the same seed passes without it.
-  await simulate(caughtBy, ':memory:');
+});
+
+afterEach(() => void vi.unstubAllGlobals());
+
+test.for(PLANTED_FAULTS)('the simulation catches $name', async (fault) => {
+  const { name, symptom, firstSeed } = fault;
+  plant(fault);
+  for (let seed = firstSeed; seed < firstSeed + MOST_SEEDS; seed++) {
+    if (runs.scenarioOf(seed) !== runs.scenarioOf(firstSeed)) continue;
+    const failure = await runs.simulate(seed, ':memory:').then(() => '', String);
+    if (!failure.includes(symptom)) continue;
+    if (seed !== firstSeed) console.info(`To save time, set firstSeed to ${seed} for ${name}.`);
+    // The fault is to blame: the same seed passes without it.
+    plant(null);
+    return void (await runs.simulate(seed, ':memory:'));
+  }
+  expect.fail('No seed catches it.');
 });
 
 // `overtaking.test.ts` shows that the same races pass without the fault.
-test.for(AIMED_FAULTS)('a race that is aimed at it catches $name', async ({ patch, race }) => {
-  await withBundle('test/simulation/aimed-races.ts', [patch], (faulty) =>
-    expect(faulty.stopAtEveryCall(race)).rejects.toThrow('The catalog against the replay'),
-  );
+test.for(AIMED_FAULTS)('a race that is aimed at it catches $name', async (fault) => {
+  plant(fault);
+  await expect(runs.stopAtEveryCall(fault.race)).rejects.toThrow('The catalog against the replay');
 });
 
-test("a late feed shows up a library that does not merge the previous night's entry first", async () => {
+test.for(FOLLOWER_FAULTS)('a race with a follower catches $name', async (fault) => {
+  plant(fault);
+  await expect(runs.runFollowerRace(runs.FOLLOWER_RACES[fault.race])).rejects.toThrow('The mirror against the export');
+});
+
+test(`a late feed shows up ${PREVIOUS_NIGHT_NOT_FIRST.name}`, async () => {
   const pump = { sku: 'A', name: 'Pump' };
   const valve = { sku: 'B', name: 'Valve' };
   // Night 3 skips the pump, and night 4 drops it. Unless that first gives its name the stamp of night 3, day 2 wins.
@@ -41,8 +71,7 @@ test("a late feed shows up a library that does not merge the previous night's en
   ];
   const nights = { feeds: named(feeds), skus: ['A', 'B'] };
 
-  await simulateInOrder(nights);
-  await withBundle('test/simulation/in-order.ts', [PREVIOUS_NIGHT_NOT_FIRST], (faulty) =>
-    expect(faulty.simulateInOrder(nights)).rejects.toThrow('The catalog against the replay'),
-  );
+  await runs.simulateInOrder(nights);
+  plant(PREVIOUS_NIGHT_NOT_FIRST);
+  await expect(runs.simulateInOrder(nights)).rejects.toThrow('The catalog against the replay');
 });

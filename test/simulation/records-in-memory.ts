@@ -10,7 +10,8 @@ export function withRecordsInMemory(store: Store): Store {
   }
   const namesOf = (kind: RecordKind) => [...recordsOf(kind).keys()].sort();
 
-  return overriding(store, {
+  const inMemory: Store = overriding(store, {
+    inBulk: (work) => work(inMemory),
     getRecord: async (kind, name) => recordsOf(kind).get(name) ?? null,
     async putRecord(kind, record) {
       const wins = (recordsOf(kind).get(record.name)?.revision ?? 0) === record.revision - 1;
@@ -27,4 +28,5 @@ export function withRecordsInMemory(store: Store): Store {
       for (const name of names) recordsOf(kind).delete(name);
     },
   });
+  return inMemory;
 }

@@ -56,6 +56,9 @@ export function scheduledStore(store: Store, process: Process, dice: Dice, isCre
     get,
     put,
     scan,
+    async *audit(repair) {
+      yield* await process.call({ label: 'audit', apply: () => collect(store.audit(repair)) });
+    },
     putRecord: (kind, record) =>
       process.call({ label: `putRecord ${kind}`, apply: () => store.putRecord(kind, record), lostReply: false }),
     async deleteRecords(kind, names) {

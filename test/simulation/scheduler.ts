@@ -88,7 +88,7 @@ export class Process {
 export async function runToEnd(
   processes: Process[],
   director: Director,
-  onStep: (step: string) => void,
+  onStep: (step: string, process: Process) => void,
 ): Promise<void> {
   try {
     for (let steps = 0, now = 0; ; steps++, now++) {
@@ -104,7 +104,7 @@ export async function runToEnd(
       const { next, fate, pause = 0 } = director(parked, now);
       now = Math.max(now, next.process.wakesAt);
       next.process.wakesAt = now + pause;
-      onStep(`${next.process.name}: ${next.call.label}: ${fate}`);
+      onStep(`${next.process.name}: ${next.call.label}: ${fate}`, next.process);
       await perform(next, fate);
     }
   } finally {

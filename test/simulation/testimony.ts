@@ -27,6 +27,8 @@ export class Testimony {
   readonly edits: (Edit & { told: 'done' | 'refused' | 'unknown' })[] = [];
   /** The keep time has been cut to nothing, or let run out. */
   mayHaveExpired = false;
+  /** Some imports were not forced. */
+  mayBeHeld = false;
   readonly #keysById = new Map<number, string>();
   readonly #idsByKey = new Map<string, number>();
 

@@ -18,7 +18,7 @@ const DAYS = ['2019-12-31', ...[1, 2, 3, 4, 5, 6].map((day) => `2020-01-0${day}`
 /** What must hold once every import and undo has been run to its end. */
 export async function expectSound(
   catalog: Catalog,
-  { feeds, skus }: Scenario,
+  { feeds, skus: unprefixed }: Scenario,
   testimony = new Testimony(),
 ): Promise<void> {
   // A call that fails before a feed is registered leaves a line, which must stand for nothing.
@@ -26,6 +26,7 @@ export async function expectSound(
   const standing = feedsThatStand(history, feeds, testimony);
   const replayed = replay([...standing.keys()], await decisionsThatStand(catalog, testimony));
   const products = await collect(catalog.export({ archived: true }));
+  const skus = numbersToAsk(unprefixed, [...standing.keys()], replayed);
 
   expectSame(repeatsIn(products.map(({ id }) => id)), [], 'Ids that products share');
   expectSame(repeatsIn(testimony.drawnIds), [], 'Ids that were drawn twice');
@@ -43,6 +44,23 @@ export async function expectSound(
   }
   const { damage, unfinishedFeeds } = await catalog.check();
   expectSame({ damage, unfinishedFeeds }, { damage: [], unfinishedFeeds: [] }, 'The check');
+}
+
+/** For a scenario that knows which feeds stand, and has no ranks, corrections or archive. */
+export async function expectProducts(catalog: Catalog, feeds: readonly DatedFeed[]): Promise<void> {
+  const products = (await collect(catalog.export())).map(asReplayed);
+  expectSame(products, replay(feeds).products, 'The catalog against the replay');
+}
+
+export async function expectNoDamage(catalog: Catalog): Promise<void> {
+  expectSame((await catalog.check()).damage, [], 'The check');
+}
+
+/** An unknown number leads to the product that has it behind a prefix, which the replay does not follow. */
+function numbersToAsk(skus: readonly string[], feeds: readonly DatedFeed[], replayed: Replay): readonly string[] {
+  const prefix = feeds.find((feed) => feed.prefix)?.prefix;
+  if (!prefix) return skus;
+  return [...skus.filter((sku) => replayed.resolve(sku).state !== 'unknown'), ...skus.map((sku) => prefix + sku)];
 }
 
 function isArchivedAlive({ archived, status, stock }: Product): boolean {
@@ -91,7 +109,7 @@ async function expectProvenance(catalog: Catalog, sku: string, replayed: Replay,
   );
 }
 
-function expectSame(actual: unknown, expected: unknown, what: string): void {
+export function expectSame(actual: unknown, expected: unknown, what: string): void {
   try {
     assert.deepEqual(actual, expected);
   } catch (error) {

@@ -1,6 +1,7 @@
+import { SIZES } from '../../src/catalog/sizes.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
-import { Clock } from './clock.ts';
+import { Clock, HOUR_MS } from './clock.ts';
 import { historyIn, type Job } from './jobs.ts';
 import { overriding } from './overriding.ts';
 import { QuickDice } from './quick-dice.ts';
@@ -24,12 +25,15 @@ export class World {
     this.#dice = new QuickDice(seed);
   }
 
+  /** The work may change `SIZES`, which are put back after it. */
   static async using<T>(url: string, seed: number, work: (world: World) => Promise<T>): Promise<T> {
     const store = await openStore(url);
     const world = new World(url === ':memory:' ? withRecordsInMemory(store) : store, seed);
+    const sizes = { ...SIZES };
     try {
       return await world.clock.installedDuring(() => work(world));
     } finally {
+      Object.assign(SIZES, sizes);
       await store.close();
     }
   }
@@ -37,21 +41,30 @@ export class World {
   /** Runs the jobs side by side, and returns what has to be run after those that were interrupted. */
   async round(jobs: readonly Job[], director: Director): Promise<Job[]> {
     const processes = jobs.map((job) => this.#start(job));
-    await runToEnd(processes, director, (step) => {
+    await runToEnd(processes, director, (step, process) => {
+      // Only this process runs until the next step, so the one `Date` can show its host's time.
+      this.clock.error = jobs[processes.indexOf(process)]?.clockError ?? 0;
       this.schedule.push(step);
       this.#isCreated ||= /: create: (done|lands)/.test(step);
       this.clock.advance(1);
     });
+    this.clock.error = 0;
     const interrupted = jobs.filter((_, index) => processes[index]?.outcome !== 'succeeded');
     const history = interrupted.length > 0 ? await historyIn(this.store) : [];
     return interrupted.flatMap((job) => (job.sequel ? (job.sequel(history) ?? []) : job));
+  }
+
+  /** Time passes while no process is alive. */
+  wait(ms: number): void {
+    this.clock.advance(ms);
+    this.schedule.push(`${ms / HOUR_MS} hours pass`);
   }
 
   #start(job: Job): Process {
     // Dice of its own, since processes throw them while they run side by side.
     const dice = new QuickDice(this.#dice.between(0, 2 ** 31));
     return new Process(`#${++this.#started} ${job.name}`, async (process) => {
-      if (job.startsAt) await process.sleep(job.startsAt);
+      if (job.startsAt || job.clockError) await process.sleep(job.startsAt ?? 0);
       const store = scheduledStore(this.store, process, dice, this.#isCreated);
       await job.run({ store, testimony: this.testimony, sleep: (ticks) => process.sleep(ticks) });
     });

@@ -9,6 +9,8 @@ export interface DatedFeed {
   full: boolean;
   /** Of the stock that names none. */
   warehouse?: string;
+  /** Goes before every part number. */
+  prefix?: string;
   records: PlainRecord[];
 }
 

@@ -40,8 +40,8 @@ export function byKey(a: string, b: string): number {
 }
 
 /** All rows of a SKU are rejected where they give it two brands. */
-export function readRecords({ records, warehouse }: DatedFeed): ReadRecord[] {
-  const rows = records.map((record) => readRecord(record, warehouse));
+export function readRecords({ records, warehouse, prefix = '' }: DatedFeed): ReadRecord[] {
+  const rows = records.map((record) => prefixed(readRecord(record, warehouse), prefix));
   const brands = new Map<string, Set<string>>();
   for (const { sku, rejected, values } of rows) {
     const brand = values.find(([field]) => field === 'brand')?.[1];
@@ -51,6 +51,11 @@ export function readRecords({ records, warehouse }: DatedFeed): ReadRecord[] {
     const given = [...(brands.get(keyOf(row.sku ?? '')) ?? [])];
     return given.some((a) => given.some((b) => !brandsShareAWord(a, b))) ? { ...row, rejected: true } : row;
   });
+}
+
+function prefixed(row: ReadRecord, prefix: string): ReadRecord {
+  const links: ReadRecord['links'] = row.links.map(([old, next]) => [prefix + old, next && prefix + next]);
+  return { ...row, sku: row.sku && prefix + row.sku, links };
 }
 
 /** The key of the one warehouse that a feed is of. */

@@ -1,11 +1,12 @@
-import type { Dice } from '../support/dice.ts';
-import type { Mirror } from '../support/mirror.ts';
-import { randomCorrection, randomRank } from '../support/random-decisions.ts';
-import { corrector, ranker, remover } from './deciding-jobs.ts';
-import type { FeedFile } from './feeds/feed-file.ts';
-import type { Nights } from './feeds/nights.ts';
+import type { Dice } from '../../support/dice.ts';
+import type { Mirror } from '../../support/mirror.ts';
+import { randomCorrection, randomRank } from '../../support/random-decisions.ts';
+import { corrector, ranker, remover } from '../deciding-jobs.ts';
+import { type FeedFile, otherReadingsOf } from '../feeds/feed-file.ts';
+import type { Nights } from '../feeds/nights.ts';
 import {
   archiver,
+  checker,
   expirer,
   follower,
   idDrawer,
@@ -14,9 +15,10 @@ import {
   meddler,
   type Recovery,
   reader,
+  reviewer,
   undoer,
-} from './jobs.ts';
-import type { Edit } from './testimony.ts';
+} from '../jobs.ts';
+import type { Edit } from '../testimony.ts';
 
 /** About as many ticks as an import takes alone. */
 const IMPORT_TICKS = 40;
@@ -25,7 +27,7 @@ const IMPORT_TICKS = 40;
  * Who runs in a seed, and when. Rows are skipped only where feeds come in order, so most do, with gaps that range from
  * none to several imports. Each seed has few kinds of trouble, since one often repairs or hides what another did.
  */
-export function castOf({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Dice): Job[] {
+export function jobsOfNights({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Dice, force: boolean): Job[] {
   const gap = IMPORT_TICKS * dice.pick([0.2, 1, 2, 4]);
   const end = gap * (feeds.length + 1);
   const lateness = dice.pick([0, 20, 40]);
@@ -33,6 +35,7 @@ export function castOf({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Di
   const sharding = dice.pick([0, 0, 30]);
   const undoing = dice.pick([0, 0, 20, 40]);
   const rereading = dice.pick([0, 0, 0, 25]);
+  const corrects = dice.chance(25);
 
   const from = (tick: number, job: Job): Job => ({ ...job, startsAt: dice.between(tick, Math.max(tick, end)) });
   const soonAfter = (tick: number, job: Job): Job => ({ ...job, startsAt: tick + dice.between(0, gap) });
@@ -40,20 +43,27 @@ export function castOf({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Di
   const waits = () => dice.several(2, 4, () => dice.between(0, end / 2));
 
   function importersOf(feed: FeedFile): Job[] {
-    if (!dice.chance(sharding)) return [importer(feed, recovery())];
+    if (!dice.chance(sharding)) return [importer(feed, recovery(), { force })];
     const shards = dice.between(2, 3);
-    return Array.from({ length: shards }, (_, index) => importer(feed, recovery(), `${index + 1}/${shards}`));
+    return Array.from({ length: shards }, (_, index) =>
+      importer(feed, recovery(), { force, shard: `${index + 1}/${shards}` }),
+    );
   }
 
   function jobsFor(feed: FeedFile, index: number): Job[] {
     const due = dice.chance(lateness) ? dice.between(index * gap, end) : index * gap;
+    const undoers = (meant: FeedFile, percent: number) =>
+      dice.chance(percent) ? dice.several(1, dice.chance(20) ? 2 : 1, () => from(due, undoer(meant, recovery()))) : [];
+    // Each further import of an undated file may be a feed of its own, so it gets only one.
+    if (feed.isUndated) return [soonAfter(due, importer(feed, 'finish', { force })), ...undoers(feed, undoing)];
+    // A number that is unknown leads to its prefixed product, so a correction could end up on either.
+    const ways = otherReadingsOf(feed).filter(({ prefix }) => !(prefix && corrects));
+    const readings = dice.chance(rereading) ? dice.shuffled(ways).slice(0, dice.pick([1, 1, 2])) : [];
     return [
       ...importersOf(feed).map((job) => soonAfter(due, job)),
       ...(dice.chance(twins) ? importersOf(feed).map((job) => soonAfter(due, job)) : []),
-      ...(dice.chance(undoing)
-        ? dice.several(1, dice.chance(20) ? 2 : 1, () => from(due, undoer(feed, recovery())))
-        : []),
-      ...(dice.chance(rereading) ? [from(due, importer({ ...feed, full: !feed.full }, recovery()))] : []),
+      ...undoers(feed, undoing),
+      ...readings.flatMap((other) => [from(due, importer(other, recovery(), { force })), ...undoers(other, 40)]),
     ];
   }
 
@@ -91,10 +101,12 @@ export function castOf({ feeds, skus, isDuel }: Nights, mirror: Mirror, dice: Di
     ...(isDuel && dice.chance(60) ? [rankingForAWhile()] : []),
     ...(dice.chance(sources.length > 1 ? 35 : 5) ? dice.several(1, 2, ranking) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(gap, remover(dice.pick(sources)))) : []),
-    ...(dice.chance(25) ? skus.filter(() => dice.chance(60)).map(correcting) : []),
+    ...(corrects ? skus.filter(() => dice.chance(60)).map(correcting) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),
     ...(dice.chance(hasOldParts ? 90 : 10) ? [archiving(), archiving(), reader(waits(), skus)] : []),
     ...(dice.chance(10) ? dice.several(2, 3, drawer) : []),
+    ...(dice.chance(20) ? [checker(waits().slice(0, 2), dice.chance(30))] : []),
+    ...(force ? [] : [reviewer(waits(), (feed) => feed % 3 > 0)]),
     follower(
       mirror,
       dice.several(3, 10, () => dice.between(0, end / 4)),

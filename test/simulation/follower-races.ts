@@ -1,0 +1,49 @@
+// Races in which a writer lands a change behind a follower of the change feed. Each takes several turns in one exact order.
+import { delta, full } from '../support/dated-feed.ts';
+import { Mirror } from '../support/mirror.ts';
+import { ranker } from './deciding-jobs.ts';
+import { inTurns, type Turn } from './directors.ts';
+import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
+import { caller, catalogOn, importer, type Job, undoer } from './jobs.ts';
+import { World } from './world.ts';
+
+const PUMP = { sku: 'A', name: 'Pump' };
+const [FIRST, RIVAL, SAME, ADDING] = named([
+  full(1, [PUMP]),
+  delta(2, [{ ...PUMP, name: 'Rival' }], 'bolt'),
+  full(3, [PUMP]),
+  delta(3, [{ sku: 'B', name: 'Valve' }]),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile];
+
+interface FollowerRace {
+  what: string;
+  /** Processes 1 and 2. Process 3 lets the mirror catch up, and 4 does so again and compares it. */
+  jobs(): Job[];
+  turns: Turn[];
+}
+
+export const FOLLOWER_RACES = {
+  twoRanks: {
+    what: 'a night that its importer and a ranker both write, each having found other ranks',
+    jobs: () => [importer(SAME), ranker('bolt', [0])],
+    turns: [[1, 'recover'], [2, 'get '], [1], [3], [2], [4]],
+  },
+  calledOff: {
+    what: 'an importer that writes on after an undo has called it off',
+    jobs: () => [importer(ADDING), undoer(ADDING)],
+    turns: [[1, 'put '], [2, 'get '], [3], [1], [4], [2]],
+  },
+} satisfies Record<string, FollowerRace>;
+
+export function runFollowerRace({ jobs, turns }: FollowerRace): Promise<void> {
+  return World.using(':memory:', 1, async (world) => {
+    const [catalog, mirror] = [await catalogOn(world.store), new Mirror()];
+    for (const feed of [FIRST, RIVAL]) await importFile(catalog, feed);
+    await catalog.setSource('bolt', { rank: 1 });
+    const followers = [
+      caller('follow', (own) => mirror.catchUp(own)),
+      caller('compare', (own) => mirror.expectInStep(own)),
+    ];
+    await world.round([...jobs(), ...followers], inTurns(turns));
+  });
+}

@@ -1,0 +1,74 @@
+// Every kind of process at once, on nightly feeds that fight over a few SKUs. The verdict is the whole replay.
+import assert from 'node:assert/strict';
+import { SIZES } from '../../../src/catalog/sizes.ts';
+import type { Dice } from '../../support/dice.ts';
+import { Mirror } from '../../support/mirror.ts';
+import { DAY_MS } from '../clock.ts';
+import { randomDirector } from '../directors.ts';
+import { describeFile } from '../feeds/feed-file.ts';
+import { randomNights } from '../feeds/nights.ts';
+import { withRejectedRows, withUndatedFeeds } from '../feeds/variations.ts';
+import { catalogOn, historyIn, isOpen, type Job, reviewer, startingAgainIfTold } from '../jobs.ts';
+import { expectOnlyNeededPages } from '../storage-verdict.ts';
+import { expectSound } from '../verdict.ts';
+import type { World } from '../world.ts';
+import { jobsOfNights } from './nights-jobs.ts';
+
+export async function nights(world: World, dice: Dice): Promise<void> {
+  const plain = randomNights(dice);
+  const rejecting = dice.chance(plain.isDuel ? 50 : 15) ? withRejectedRows(plain.feeds, dice) : plain.feeds;
+  const feeds = dice.chance(15) ? withUndatedFeeds(rejecting, dice) : rejecting;
+  world.schedule.push(...feeds.map(describeFile));
+  const force = dice.chance(80);
+  if (!force) SIZES.guardedProducts = 0;
+  world.testimony.mayBeHeld = !force;
+
+  const mirror = new Mirror(dice.between(1, 4));
+  await play(world, jobsOfNights({ ...plain, feeds }, mirror, dice, force), mirror, dice);
+  await finishReimports(world);
+  if (!force) await world.round([reviewer([0], () => dice.chance(60))], randomDirector(dice, { withFaults: false }));
+  await expectInStep(world, mirror);
+  // Expiry must change no answer, so half of the verdicts come after it.
+  const expiresFirst = dice.chance(50);
+  if (expiresFirst) await expireAll(world);
+  await expectSound(await catalogOn(world.store), { feeds, skus: plain.skus }, world.testimony);
+  if (!expiresFirst) await expireAll(world);
+  await expectOnlyNeededPages(world.store);
+}
+
+/** Two rounds with faults, and one without. Each takes up what the one before it left. */
+async function play(world: World, jobs: Job[], mirror: Mirror, dice: Dice): Promise<void> {
+  const latecomers = dice.chance(40) ? jobs.filter(() => dice.chance(30)) : [];
+  const first = jobs.filter((job) => !latecomers.includes(job));
+  const interrupted = await world.round(first, randomDirector(dice, { withFaults: true }));
+  await expectInStep(world, mirror);
+  // No process is alive now. After 3 days its leftovers may be removed, and after 15 imports expire feeds themselves.
+  const days = dice.pick([0, 0, 3, 15]);
+  world.wait(days * DAY_MS);
+  world.testimony.mayHaveExpired ||= days > 14;
+  const rest = await world.round([...interrupted, ...latecomers], randomDirector(dice, { withFaults: true }));
+  await expectInStep(world, mirror);
+  await world.round(rest, randomDirector(dice, { withFaults: false }));
+}
+
+async function expectInStep({ store }: World, mirror: Mirror): Promise<void> {
+  if (await store.exists()) await startingAgainIfTold(mirror, async () => mirror.expectInStep(await catalogOn(store)));
+}
+
+/** A shard that comes after an undo begins a new feed, whose other shards have long gone. Nothing else may be open. */
+async function finishReimports({ store, testimony }: World): Promise<void> {
+  const catalog = await catalogOn(store);
+  const history = await historyIn(store);
+  for (const { feed, files, state } of history.filter(isOpen)) {
+    const isReimport = history.some((earlier) => earlier.feed < feed && earlier.files[0] === files[0]);
+    assert(isReimport && state === 'unfinished', `Feed ${feed} is left ${state}.`);
+    assert(!testimony.finished.has(feed), `Feed ${feed} is unfinished, though a process was told otherwise.`);
+    await catalog.finish(feed);
+  }
+}
+
+/** A feed that was held is kept for 14 days, however short the keep time. */
+async function expireAll({ store, clock, testimony }: World): Promise<void> {
+  clock.advance((testimony.mayBeHeld ? 15 : 3) * DAY_MS);
+  await (await catalogOn(store)).settings({ keep: '0d' });
+}
