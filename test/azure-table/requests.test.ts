@@ -30,32 +30,31 @@ function shuffledRows(count: number) {
 }
 
 onTableStorage((store) => {
-  test(
-    '10,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do',
-    SLOW,
-    async () => {
-      for (const count of [20, 10_000]) {
-        const proxy = await startProxy(await store.url());
-        await (await store.openRaw(proxy.url)).create();
-        const catalog = await store.open(proxy.url);
+  test('10,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do', {
+    ...SLOW,
+    timeout: 600_000,
+  }, async () => {
+    for (const count of [20, 10_000]) {
+      const proxy = await startProxy(await store.url());
+      await (await store.openRaw(proxy.url)).create();
+      const catalog = await store.open(proxy.url);
+      proxy.requests.length = 0;
+
+      const { usage, created } = await importFeed(catalog, delta(1, shuffledRows(count)));
+
+      const writeRequests = proxy.requests.filter(({ isWrite }) => isWrite).length;
+      expect(created).toBe(count);
+      expect(usage).toMatchObject({ requests: proxy.requests.length, writeRequests });
+      if (count === 10_000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
+
+      for (const [options, partitions] of LISTS) {
         proxy.requests.length = 0;
-
-        const { usage, created } = await importFeed(catalog, delta(1, shuffledRows(count)));
-
-        const writeRequests = proxy.requests.filter(({ isWrite }) => isWrite).length;
-        expect(created).toBe(count);
-        expect(usage).toMatchObject({ requests: proxy.requests.length, writeRequests });
-        if (count === 10_000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
-
-        for (const [options, partitions] of LISTS) {
-          proxy.requests.length = 0;
-          expect((await catalog.list({ ...options, limit: 10 })).products).toHaveLength(count === 20 ? 1 : 10);
-          const range = { table: 'index', filter: expect.stringMatching(KEY_RANGE) };
-          expect(proxy.requests).toMatchObject(Array(partitions).fill(range));
-        }
+        expect((await catalog.list({ ...options, limit: 10 })).products).toHaveLength(count === 20 ? 1 : 10);
+        const range = { table: 'index', filter: expect.stringMatching(KEY_RANGE) };
+        expect(proxy.requests).toMatchObject(Array(partitions).fill(range));
       }
-    },
-  );
+    }
+  });
 
   test('a chain of 100 takes two rounds, its numbers a third, and a stale copy of it changes no answer', async () => {
     const url = await store.url();

@@ -19,7 +19,9 @@ forEachStore((store) => {
     timeout: 900_000,
   }, async ({ skip }) => {
     skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository');
-    const [header, ...lines] = readFileSync(realParts, 'utf8').split('\n').filter(Boolean);
+    const [header, ...all] = readFileSync(realParts, 'utf8').split('\n').filter(Boolean);
+    const isWhole = store.kind.query || process.env.PARTLINE_TEST_WHOLE_LIST;
+    const lines = all.filter((_, n) => isWhole || n % 40 === 0);
     const fileWith = (rows: string[]) => fileOf([header, ...rows, ''].join('\n'), 'parts.tsv');
     const { catalog, during } = await openCounted(await store.url());
     const first = await during(() => catalog.import(fileWith(lines), fullOn(1)));

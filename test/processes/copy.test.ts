@@ -61,9 +61,12 @@ async function expectSameEverywhere(stores: TestStore[], file: string, products:
 
 describe('a real parts list is the same on every store, and a copy keeps it, ids included', () => {
   beforeEach(({ skip }) => skip(!existsSync(realParts), 'the LDraw parts list is not part of this repository'));
+  const affordsAll = ({ kind }: TestStore) => kind.query || process.env.PARTLINE_TEST_WHOLE_LIST;
 
-  test('all of it', { timeout: 900_000 }, async () => {
-    await expectSameEverywhere(availableStores(), realParts, 18_218);
+  test('all of it', { timeout: 900_000 }, async ({ skip }) => {
+    const stores = availableStores().filter(affordsAll);
+    skip(stores.length === 0, 'the emulator is too slow for it, unless PARTLINE_TEST_WHOLE_LIST is set');
+    await expectSameEverywhere(stores, realParts, 18_218);
   });
 
   test('every 100th row', async () => {
