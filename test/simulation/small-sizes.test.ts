@@ -4,7 +4,9 @@ import { SIZES } from '../../src/catalog/sizes.ts';
 import { withBundle } from './bundle.js';
 import { World } from './world.ts';
 
-const MOST_SEEDS = 200;
+const MOST_SEEDS = 2000;
+/** Their seeds are the quickest of those that reach the paths. */
+const SCENARIOS = ['bulk', 'guard'];
 
 /** Each names an expression that only its path evaluates, or that it evaluates under a condition. */
 const PATHS: Record<string, [file: string, expression: string, condition?: string]> = {
@@ -32,8 +34,10 @@ test('the first seeds take every path that is meant for large feeds', async () =
     find,
     put: `(${condition} && untaken.delete('${path}'), ${find})`,
   }));
-  await withBundle('test/simulation/simulation.ts', patches, async ({ simulate }) => {
-    for (let seed = 1; seed <= MOST_SEEDS && untaken.size > 0; seed++) await simulate(seed, ':memory:');
+  await withBundle('test/simulation/simulation.ts', patches, async ({ simulate, scenarioOf }) => {
+    for (let seed = 1; seed <= MOST_SEEDS && untaken.size > 0; seed++) {
+      if (SCENARIOS.includes(scenarioOf(seed))) await simulate(seed, ':memory:');
+    }
   });
   expect([...untaken]).toEqual([]);
 });
