@@ -90,6 +90,20 @@ forEachStore((store) => {
     expect(await savedIn(catalog)).toEqual(['X-']);
   });
 
+  test('whether a held reading saves its options is decided when it is let in', async () => {
+    const catalog = await store.open();
+    await send(catalog, 1, listOf(30), { prefix: 'X-' });
+    expect(await send(catalog, 1, listOf(30), { prefix: 'Y-' })).toMatchObject({ feed: 2, held: true });
+    await send(catalog, 1, listOf(30), { prefix: 'X-', save: true });
+    await catalog.finish(2);
+    expect(await savedIn(catalog)).toEqual(['Y-']);
+
+    expect(await send(catalog, 1, listOf(30), { prefix: 'Z-' })).toMatchObject({ feed: 3, held: true });
+    for (const feed of [2, 1]) await catalog.undo(feed);
+    await catalog.finish(3);
+    expect(await savedIn(catalog)).toEqual([]);
+  });
+
   test('options that are saved with a repeated import belong to that feed, and forgotten ones stay so', async () => {
     const catalog = await store.open();
     await send(catalog, 1, listOf(2), { prefix: 'A-' });

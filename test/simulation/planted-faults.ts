@@ -249,7 +249,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
   },
   {
     name: "a reading that does not take over the earlier one's saving",
-    file: REGISTER,
+    file: ADMIT,
     find: 'areOptionsInForce(view, replaced)',
     put: 'false',
     symptom: 'The saved options',

@@ -1,4 +1,5 @@
 /** The commits that let a feed in, and that take one out again. Each opens a task, which then writes the items. */
+import type { SavedLayout } from '../../feeds/saved-options.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/merging/stamps.ts';
 import type { FeedState } from '../../model/schemas/index.ts';
@@ -9,7 +10,7 @@ import { type FeedRecord, isLive } from './feed-record.ts';
 import { feedClosed, isKept, stateOf } from './feed-state.ts';
 import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
-import { saveOptions } from './saved-options.ts';
+import { areOptionsInForce, saveOptions } from './saved-options.ts';
 import { headsAmong, seriesOf } from './series.ts';
 import { allHeads, skippingOf } from './skipped-rows.ts';
 
@@ -18,6 +19,8 @@ interface Admission {
   /** The earlier reading of the same file, which the feed takes the place of. */
   replaced: FeedRecord | null;
   follows?: number | undefined;
+  /** The feed's reading options. It saves them if those of the reading that it replaces are in force. */
+  layout?: SavedLayout | undefined;
 }
 
 const WHY_CLOSED: Partial<Record<FeedState, string>> = {
@@ -29,12 +32,14 @@ const WHY_CLOSED: Partial<Record<FeedState, string>> = {
 
 export async function admit(commit: CommitBuilder, given: FeedRecord, admission: Admission): Promise<FeedRecord> {
   const { state, view } = commit;
-  const { shards, replaced, follows } = admission;
+  const { shards, replaced, follows, layout } = admission;
+  // Whoever corrects a reading that was saved wants the next file to be read in the corrected way.
+  const takesOver = layout && !given.saves && (await areOptionsInForce(view, replaced));
   if (replaced) {
     await takeOut(commit, replaced, [given]);
     commit.reopen(replaced, { undo: commit.finishedTask(state.lastStep + 1) });
   }
-  const record = await saveOptions(commit, given);
+  const record = await saveOptions(commit, takesOver ? { ...given, saves: { layout, displaced: [] } } : given);
   commit.index(record.content, record);
   const isFirst = !(await view.source(record.source))?.isIn;
   if (isFirst || replaced) commit.amendSource(record.source, { isIn: true });
@@ -52,7 +57,7 @@ export async function admit(commit: CommitBuilder, given: FeedRecord, admission:
     state.series[seriesOf(record)] = { head, supersedes: state.lastFeed };
   }
   state.newest = Math.max(state.newest, record.time);
-  return commit.amend(record, { intake, replaces: replaced?.feed });
+  return commit.amend(record, { intake, replaces: replaced?.feed, layout: undefined });
 }
 
 /** The feed that is in from the same dated file, if it can still be taken out. */
@@ -78,7 +83,8 @@ export async function admitHeld(view: JournalView, feed: number): Promise<Commit
   }
   if (state !== 'held') return null;
   const commit = new CommitBuilder(view);
-  await admit(commit, commit.reopen(record, {}), { shards: 1, replaced: await earlierReadingOf(view, record) });
+  const replaced = await earlierReadingOf(view, record);
+  await admit(commit, commit.reopen(record, {}), { shards: 1, replaced, layout: record.layout });
   return commit.build();
 }
 

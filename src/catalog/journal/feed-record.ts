@@ -49,6 +49,8 @@ export interface FeedRecord extends Numbered, FeedOrder {
   isRestated?: true | undefined;
   /** The reading options that it saves for its source, and the ones that they have taken the place of. */
   saves?: { layout: SavedLayout; displaced: SavedByFeed[] } | undefined;
+  /** Of a dated feed while it is held: its reading options, which it may have to save when it is let in. */
+  layout?: SavedLayout | undefined;
   /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
   isInherited?: true;
   bmecat?: BmecatRecord | undefined;

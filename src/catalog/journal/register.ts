@@ -10,7 +10,7 @@ import { stateOf } from './feed-state.ts';
 import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
 import { hashOf } from './record-names.ts';
-import { areOptionsInForce, saveOptions } from './saved-options.ts';
+import { saveOptions } from './saved-options.ts';
 
 const CLOCK_SKEW_MS = 60_000;
 
@@ -82,10 +82,11 @@ export async function register(view: JournalView, feed: NewFeed, shards: number 
   const staged = { columns, expected, entries, report, rejects };
   let record = known ? commit.reopen(known, isStaged(known) ? {} : staged) : await addFeed(commit, feed);
   if (feed.time !== null) commit.index(record.identity, record);
-  const replaced = await earlierReadingOf(view, record);
-  // Whoever corrects a reading that was saved wants the next file to be read in the corrected way.
-  if (feed.save || (await areOptionsInForce(view, replaced))) record = saving(record);
-  if (shards !== null) record = await admit(commit, record, { shards, replaced });
+  if (feed.save) record = saving(record);
+  const { layout } = feed;
+  if (shards !== null)
+    record = await admit(commit, record, { shards, replaced: await earlierReadingOf(view, record), layout });
+  else if (record.content) record = commit.amend(record, { layout });
   return { record, commit: commit.build() };
 }
 
