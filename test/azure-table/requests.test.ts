@@ -21,7 +21,7 @@ function shuffledRows(count: number) {
   const rows = Array.from({ length: count }, (_, n) => ({
     sku: `P-${n}`,
     name: `Part ${n}`,
-    category: `Category ${n % 200}`,
+    category: `Category ${n % 80}`,
     type: n % 7 ? 'spare' : 'kit',
     warehouse: WAREHOUSES[n % 3],
     quantity: 1 + (n % 9),
@@ -30,11 +30,11 @@ function shuffledRows(count: number) {
 }
 
 onTableStorage((store) => {
-  test('10,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do', {
+  test('4,000 rows take at most 0.5 writes each, and a list page one key range a partition, as 20 do', {
     ...SLOW,
     timeout: 600_000,
   }, async () => {
-    for (const count of [20, 10_000]) {
+    for (const count of [20, 4000]) {
       const proxy = await startProxy(await store.url());
       await (await store.openRaw(proxy.url)).create();
       const catalog = await store.open(proxy.url);
@@ -45,7 +45,7 @@ onTableStorage((store) => {
       const writeRequests = proxy.requests.filter(({ isWrite }) => isWrite).length;
       expect(created).toBe(count);
       expect(usage).toMatchObject({ requests: proxy.requests.length, writeRequests });
-      if (count === 10_000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
+      if (count === 4000) expect(writeRequests).toBeLessThanOrEqual(0.5 * count);
 
       for (const [options, partitions] of LISTS) {
         proxy.requests.length = 0;

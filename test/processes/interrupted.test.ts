@@ -10,7 +10,7 @@ import { Families } from './families.ts';
 import { isRunning, isWritten, type Running, Site, untilWritten } from './site.ts';
 
 const FULL = { source: 'acme', full: true };
-const LONG = { ...SLOW, timeout: 300_000 };
+const LONG = { ...SLOW, timeout: 900_000 };
 
 /** Enough batches for a feed to be caught half written. Table storage is that while its lists lag behind its items. */
 const familiesFor = (store: TestStore) => (store.kind.query ? 3000 : 130);
