@@ -55,6 +55,15 @@ forEachStore((store) => {
     expect(await skusIn(catalog)).toEqual([]);
   });
 
+  test('a replaced reading that a person then undoes stays out', async () => {
+    const catalog = await store.open();
+    for (const prefix of [undefined, 'X-']) await send(catalog, 1, listOf(2), { prefix });
+    expect(await catalog.undo(1)).toMatchObject({ state: 'undone', written: 0 });
+    expect(await catalog.undo(2)).toMatchObject({ restored: null, removed: 2 });
+    expect(await send(catalog, 1, listOf(2))).toMatchObject({ feed: 1, run: 'undone' });
+    expect(await skusIn(catalog)).toEqual([]);
+  });
+
   test('saved options wait while their feed is held, and go when it is discarded or undone', async () => {
     const catalog = await store.open();
     await send(catalog, 1, listOf(30), { prefix: 'A-', save: true });

@@ -13,6 +13,7 @@ import type { JournalView } from './journal-view.ts';
 import { areOptionsInForce, saveOptions } from './saved-options.ts';
 import { headsAmong, seriesOf } from './series.ts';
 import { allHeads, skippingOf } from './skipped-rows.ts';
+import type { Task } from './task-record.ts';
 
 interface Admission {
   shards: number;
@@ -92,7 +93,7 @@ export async function admitHeld(view: JournalView, feed: number): Promise<Commit
 export async function beginUndo(view: JournalView, feed: number): Promise<Commit | null> {
   const record = await view.requireImport(feed);
   if (record.kind === 'failure') return clearFailure(view.state, record.source, feed);
-  if (record.undo) return null;
+  if (record.undo) return confirmUndo(view, record, record.undo);
   if (record.isInherited && (record.intake || !record.entries)) {
     throw feedClosed(record, 'cannot be undone: it was imported before feeds were kept; import one that corrects it');
   }
@@ -114,11 +115,27 @@ export async function beginUndo(view: JournalView, feed: number): Promise<Commit
   return commit.build();
 }
 
+/** Another reading and a removal take a feed out at their own step, so its undo has a step and no shares. */
+export function isUndoneByHand(view: JournalView, record: FeedRecord): boolean {
+  const { undo } = record;
+  if (!undo || view.removalAfter(record)) return false;
+  return undo.shares.length > 0 || undo.step === 0 || undo.isConfirmed === true;
+}
+
+/** A reading that was replaced is out already, but could come back. Whoever undoes it wants it to stay out. */
+function confirmUndo(view: JournalView, record: FeedRecord, undo: Task): Commit | null {
+  if (isUndoneByHand(view, record) || view.removalAfter(record)) return null;
+  const commit = new CommitBuilder(view);
+  commit.amend(record, { undo: { ...undo, isConfirmed: true } });
+  return commit.build();
+}
+
 /** The reading that was in before the person's import replaced it. One that was only half written stays out. */
 async function readingToRestore(view: JournalView, record: FeedRecord): Promise<FeedRecord | null> {
   const replaced = await view.feed(record.replaces);
   if (!replaced) return null;
   if (record.isRestated || record.bmecat?.isRestated) return readingToRestore(view, replaced);
+  if (isUndoneByHand(view, replaced)) return null;
   const isWhole = replaced.intake?.finishedAt !== undefined || view.isOpen(replaced.feed);
   return isWhole && isKept(view, replaced, view.surelyNow()) ? replaced : null;
 }

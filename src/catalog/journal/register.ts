@@ -2,7 +2,7 @@
 import type { SavedLayout } from '../../feeds/saved-options.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { ImportReport } from '../../model/schemas/index.ts';
-import { admit, earlierReadingOf } from './admit.ts';
+import { admit, earlierReadingOf, isUndoneByHand } from './admit.ts';
 import { isBehind, isFarAhead, UNSET_CLOCK } from './clock.ts';
 import { CommitBuilder } from './commit-builder.ts';
 import { type FeedRecord, namesToKeep } from './feed-record.ts';
@@ -53,12 +53,6 @@ export async function attemptOf(view: JournalView, feed: FeedDescription): Promi
   if (isDated && state === 'finished') return { kind: 'repeated', known };
   if (isDated && !feed.force && isUndoneByHand(view, known)) return { kind: 'undone', known };
   return { kind: 'first' };
-}
-
-/** Another reading and a removal take a feed out at their own step, so its undo has a step and no shares. */
-function isUndoneByHand(view: JournalView, record: FeedRecord): boolean {
-  const { undo } = record;
-  return undo !== undefined && (undo.shares.length > 0 || undo.step === 0) && !view.removalAfter(record);
 }
 
 /** False for a feed that format 1 left held or unfinished, whose rows are only in its file. */

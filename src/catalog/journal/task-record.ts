@@ -21,6 +21,8 @@ export interface Task {
   isFirst?: boolean | undefined;
   /** Of an undo: the earlier reading of the file, which comes back. */
   restores?: number | undefined;
+  /** Of the undo of a reading that was replaced: a person has since undone that reading too. */
+  isConfirmed?: true | undefined;
   /** One for each shard, from when that shard has written something. */
   shares: (ShareProgress | null)[];
   /** When a process last said that it is at work on the task, by that process's clock. */
