@@ -30,7 +30,7 @@ function defineTests(store: TestStore) {
   });
 
   test.runIf(findProgram('pg_dump'))(
-    'a catalog in such a database is whole after the way out that is named',
+    'a catalog that is in such a database already opens, and is whole after the way out that is named',
     async () => {
       const [first, latin, last] = [
         await databaseIn('UTF8', 'first'),
@@ -40,7 +40,9 @@ function defineTests(store: TestStore) {
       const original = await store.open(first);
       await original.importRecords([{ sku: 'Ö-1', name: 'Ölfilter für Traktoren', successor: 'É-2' }, { sku: 'É-2' }]);
       dumpAndRestore(first, latin);
-      await expect(store.open(latin)).rejects.toThrow(/LATIN1/);
+      const old = await store.open(latin);
+      expect(await old.resolve('ö-1')).toEqual(await original.resolve('ö-1'));
+      await expect(old.importRecords([{ sku: 'Ж-1' }], { dryRun: true })).rejects.toThrow(/LATIN1.*pg_dump/);
 
       dumpAndRestore(latin, last);
       const moved = await store.open(last);

@@ -60,6 +60,8 @@ const FAILURES: Readonly<Record<string, Failure>> = {
 
 /** `SQL_ASCII` converts nothing, so it gives back the UTF-8 that it was sent. Every other encoding lacks characters. */
 const ENCODINGS = ['UTF8', 'SQL_ASCII'];
+const TO_UTF8 =
+  'use a database made by `createdb -E UTF8 -T template0 --locale=C NEW`, and move any catalog there with `pg_dump OLD | psql NEW`';
 
 /** The driver's errors for a lost connection have no code, so they are known by their messages. */
 const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|timeout expired/;
@@ -114,10 +116,11 @@ export class PostgresDialect implements Dialect {
   async hasDatabase(): Promise<boolean> {
     this.#encoding ??= String(await this.session((session) => session.query('SHOW server_encoding')));
     if (ENCODINGS.includes(this.#encoding)) return true;
+    // A catalog that is there already must stay open to its owner, who can then move it.
+    const [[products] = []] = await this.session((session) => session.query("SELECT to_regclass('partline_products')"));
+    if (products) return true;
     const fault = `The database at ${this.location} has the encoding ${this.#encoding}, which cannot hold all text`;
-    const wayOut =
-      'use one made by `createdb -E UTF8 -T template0 --locale=C NEW`, and move any catalog there with `pg_dump OLD | psql NEW`';
-    throw new PartlineError('STORE_FOREIGN', `${fault}; ${wayOut}.`);
+    throw new PartlineError('STORE_FOREIGN', `${fault}; ${TO_UTF8}.`);
   }
 
   session<T>(work: (session: Session) => Promise<T>): Promise<T> {
@@ -144,7 +147,10 @@ export class PostgresDialect implements Dialect {
   }
 
   explain(message: string): string | undefined {
-    return explainTlsFailure(message, TLS_MODES);
+    const [, encoding] = /has no equivalent in encoding "(\w+)"/.exec(message) ?? [];
+    return encoding
+      ? `its encoding ${encoding} cannot hold all text; ${TO_UTF8}`
+      : explainTlsFailure(message, TLS_MODES);
   }
 
   async close(): Promise<void> {
