@@ -23,17 +23,24 @@
  * Which rows are skipped (`RowSkipper`). The *previous* feed is the head of the series when the new one comes.
  *
  * 1. A key is skipped if its entry is the same as the previous feed's, or if both have none,
- * 2. unless a feed in between conflicts with it: any feed, of any source, that is not older than the previous one.
- *    Between sources of different ranks only stock can conflict, since the rank decides all else whatever the stamps,
+ * 2. unless a feed in between conflicts with it. That is any feed that came earlier, of any source, whose date is not
+ *    before the previous feed's; it may even be dated after the new one. Two feeds *conflict* where they give one slot
+ *    different values. Between sources of different ranks only stock counts, since the rank decides all else,
  * 3. and unless the item has a *stock conflict*: one source has sold out of a warehouse where another gives a figure.
- *    Selling out is a row that is missing, which no feed in between shows, so those items are found by a tag.
+ *    Say Acme's feeds have had no row for P-1 since March, and Bolt's said 4 in Berlin in April. Each new night of
+ *    Acme's says "none" again, and no row of any feed in between shows the dispute. So such items are found by a tag.
+ *
+ * Nothing at all is skipped by a feed that is older than the head, by one whose previous feed is older than the last
+ * archiving or could not write some row, or by one that came from store format 1. Nor is a row skipped whose link has
+ * reached its first day since the previous feed.
  *
  * What each write makes up for (`SkippedEntries`).
  *
  * 4. A full feed merges the previous feed's entry into each item that it writes, before its own.
  * 5. Every feed does the same with each head that is not older than itself, of any source. Where a head with stock
  *    columns has no row for the key, it merges that the source has no stock.
- * 6. From a head that is still being written, it merges only the entries that this head skips.
+ * 6. From a head that is still being written, it merges only the entries that this head skips. The head writes its
+ *    other entries itself, and must find them unwritten to count them in its report.
  *
  * Whoever needs the stamp itself, and not only the winner, asks for it with `withTrueStamps`.
  */
@@ -110,8 +117,8 @@ export class RowSkipper {
   readonly visited: Run[];
   /** These are read only at the keys that are visited. */
   readonly consulted: Run[];
-  /** Two skippers with the same terms skip the same keys. */
-  readonly terms: string;
+  /** Two skippers with the same fingerprint skip the same keys. */
+  readonly fingerprint: string;
   readonly #own: InputFeed;
   readonly #previous: InputFeed;
   readonly #between: InputFeeds;
@@ -135,7 +142,7 @@ export class RowSkipper {
     this.visited = [previous.run, ...ofSource.map(({ run }) => run), this.#stockConflicts];
     this.consulted = between.map(({ run }) => run);
     const ids = [previous, ...between].map(({ run }) => run.id);
-    this.terms = JSON.stringify([ids, conflicting, [...ranks], dayOfFeed(own)]);
+    this.fingerprint = JSON.stringify([ids, conflicting, [...ranks], dayOfFeed(own)]);
   }
 
   /** `null` where the feed skips nothing. */

@@ -9,19 +9,19 @@ import { SIZES } from '../sizes.ts';
  */
 export class ChangedKeys {
   readonly #scratch: Scratch;
-  #kept: { terms: string; writer: RunWriter } | undefined;
+  #kept: { fingerprint: string; writer: RunWriter } | undefined;
 
   constructor(scratch: Scratch) {
     this.#scratch = scratch;
   }
 
-  /** The noted keys are used if `terms`, which holds all that decides them, is the same as when they were noted. */
+  /** The noted keys are used if `fingerprint`, which holds all that decides them, is the same as when they were noted. */
   async *of(
-    terms: string,
+    fingerprint: string,
     runs: readonly Run[],
     compare: () => AsyncIterable<JoinedBatch>,
   ): AsyncIterable<JoinedBatch> {
-    if (this.#kept?.terms === terms) return yield* rowsIn(this.#kept.writer, runs);
+    if (this.#kept?.fingerprint === fingerprint) return yield* rowsIn(this.#kept.writer, runs);
     const writer = new RunWriter(this.#scratch);
     for await (const [rows, fraction] of compare()) {
       for (const { key, pairs } of writer.size > SIZES.notedKeys ? [] : rows) {
@@ -30,7 +30,7 @@ export class ChangedKeys {
       await writer.flush();
       yield [rows, fraction];
     }
-    if (writer.size <= SIZES.notedKeys) this.#kept = { terms, writer: await writer.end() };
+    if (writer.size <= SIZES.notedKeys) this.#kept = { fingerprint, writer: await writer.end() };
   }
 }
 

@@ -142,8 +142,12 @@ export async function writePlanOf(
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *slices(shard, size) {
       // The feed's own run has no id while the guard looks at it, and has one when it is written.
-      const terms = JSON.stringify([skipper?.terms, runs.map((run) => (run === own?.run ? 'own' : run.id))]);
-      const batches = skipper && inHand.changedKeys ? inHand.changedKeys.of(terms, runs, writtenRows) : writtenRows();
+      const fingerprint = JSON.stringify([
+        skipper?.fingerprint,
+        runs.map((run) => (run === own?.run ? 'own' : run.id)),
+      ]);
+      const batches =
+        skipper && inHand.changedKeys ? inHand.changedKeys.of(fingerprint, runs, writtenRows) : writtenRows();
       for await (const [rows, fraction] of inSlices(batches, shard, size)) yield { work: rows.map(workFor), fraction };
     },
     async lookup(scratch) {
