@@ -55,6 +55,15 @@ forEachStore((store) => {
     expect(await skusIn(catalog)).toEqual([]);
   });
 
+  test('a replaced reading that a person then undoes stays out', async () => {
+    const catalog = await store.open();
+    for (const prefix of [undefined, 'X-']) await send(catalog, 1, listOf(2), { prefix });
+    expect(await catalog.undo(1)).toMatchObject({ state: 'undone', written: 0 });
+    expect(await catalog.undo(2)).toMatchObject({ restored: null, removed: 2 });
+    expect(await send(catalog, 1, listOf(2))).toMatchObject({ feed: 1, run: 'undone' });
+    expect(await skusIn(catalog)).toEqual([]);
+  });
+
   test('saved options wait while their feed is held, and go when it is discarded or undone', async () => {
     const catalog = await store.open();
     await send(catalog, 1, listOf(30), { prefix: 'A-', save: true });
@@ -88,6 +97,20 @@ forEachStore((store) => {
     expect(await savedIn(catalog)).toEqual(['Y-']);
     await catalog.undo(2);
     expect(await savedIn(catalog)).toEqual(['X-']);
+  });
+
+  test('whether a held reading saves its options is decided when it is let in', async () => {
+    const catalog = await store.open();
+    await send(catalog, 1, listOf(30), { prefix: 'X-' });
+    expect(await send(catalog, 1, listOf(30), { prefix: 'Y-' })).toMatchObject({ feed: 2, held: true });
+    await send(catalog, 1, listOf(30), { prefix: 'X-', save: true });
+    await catalog.finish(2);
+    expect(await savedIn(catalog)).toEqual(['Y-']);
+
+    expect(await send(catalog, 1, listOf(30), { prefix: 'Z-' })).toMatchObject({ feed: 3, held: true });
+    for (const feed of [2, 1]) await catalog.undo(feed);
+    await catalog.finish(3);
+    expect(await savedIn(catalog)).toEqual([]);
   });
 
   test('options that are saved with a repeated import belong to that feed, and forgotten ones stay so', async () => {

@@ -1,4 +1,5 @@
 /** The commits that let a feed in, and that take one out again. Each opens a task, which then writes the items. */
+import type { Layout } from '../../feeds/layouts/layout.ts';
 import { keyOf } from '../../model/keys.ts';
 import { stampOf } from '../../model/merging/stamps.ts';
 import type { FeedState } from '../../model/schemas/index.ts';
@@ -9,15 +10,18 @@ import { type FeedRecord, isLive } from './feed-record.ts';
 import { feedClosed, isKept, stateOf } from './feed-state.ts';
 import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
-import { putInForce } from './saved-options.ts';
+import { isInForce, putInForce } from './saved-options.ts';
 import { headsAmong, seriesOf } from './series.ts';
 import { allHeads, skippingOf } from './skipped-rows.ts';
+import type { Task } from './task-record.ts';
 
 interface Admission {
   shards: number;
   /** The earlier reading of the same file, which the feed takes the place of. */
   replaced: FeedRecord | null;
   follows?: number | undefined;
+  /** The feed's reading options. It saves them if those of the reading that it replaces are in force. */
+  layout?: Layout | undefined;
 }
 
 const WHY_CLOSED: Partial<Record<FeedState, string>> = {
@@ -29,12 +33,15 @@ const WHY_CLOSED: Partial<Record<FeedState, string>> = {
 
 export async function admit(commit: CommitBuilder, given: FeedRecord, admission: Admission): Promise<FeedRecord> {
   const { state, view } = commit;
-  const { shards, replaced, follows } = admission;
+  const { shards, replaced, follows, layout } = admission;
+  // Whoever corrects a reading that was saved wants the next file to be read in the corrected way.
+  const takesOver = layout && !given.saves && (await isInForce(view, replaced, 'saves'));
   if (replaced) {
     await takeOut(commit, replaced, [given]);
     commit.reopen(replaced, { undo: commit.finishedTask(state.lastStep + 1) });
   }
-  const record = await putInForce(commit, await putInForce(commit, given, 'saves'), 'pins');
+  const saving = takesOver ? { ...given, saves: { layout, displaced: [] } } : given;
+  const record = await putInForce(commit, await putInForce(commit, saving, 'saves'), 'pins');
   if (record.content) for (const hash of [record.content, record.bareIdentity]) commit.index(hash, record);
   const isFirst = !(await view.source(record.source))?.isIn;
   if (isFirst || replaced) commit.amendSource(record.source, { isIn: true });
@@ -52,7 +59,7 @@ export async function admit(commit: CommitBuilder, given: FeedRecord, admission:
     state.series[seriesOf(record)] = { head, supersedes: state.lastFeed };
   }
   state.newest = Math.max(state.newest, record.time);
-  return commit.amend(record, { intake, replaces: replaced?.feed });
+  return commit.amend(record, { intake, replaces: replaced?.feed, layout: undefined });
 }
 
 /** The feed that is in from the same dated file, if it can still be taken out. */
@@ -78,7 +85,8 @@ export async function admitHeld(view: JournalView, feed: number): Promise<Commit
   }
   if (state !== 'held') return null;
   const commit = new CommitBuilder(view);
-  await admit(commit, commit.reopen(record, {}), { shards: 1, replaced: await earlierReadingOf(view, record) });
+  const replaced = await earlierReadingOf(view, record);
+  await admit(commit, commit.reopen(record, {}), { shards: 1, replaced, layout: record.layout });
   return commit.build();
 }
 
@@ -86,7 +94,7 @@ export async function admitHeld(view: JournalView, feed: number): Promise<Commit
 export async function beginUndo(view: JournalView, feed: number): Promise<Commit | null> {
   const record = await view.requireImport(feed);
   if (record.kind === 'failure') return clearFailure(view.state, record.source, feed);
-  if (record.undo) return null;
+  if (record.undo) return confirmUndo(view, record, record.undo);
   if (record.isInherited && (record.intake || !record.entries)) {
     throw feedClosed(record, 'cannot be undone: it was imported before feeds were kept; import one that corrects it');
   }
@@ -109,11 +117,27 @@ export async function beginUndo(view: JournalView, feed: number): Promise<Commit
   return commit.build();
 }
 
+/** Another reading and a removal take a feed out at their own step, so its undo has a step and no shares. */
+export function isUndoneByHand(view: JournalView, record: FeedRecord): boolean {
+  const { undo } = record;
+  if (!undo || view.removalAfter(record)) return false;
+  return undo.shares.length > 0 || undo.step === 0 || undo.isConfirmed === true;
+}
+
+/** A reading that was replaced is out already, but could come back. Whoever undoes it wants it to stay out. */
+function confirmUndo(view: JournalView, record: FeedRecord, undo: Task): Commit | null {
+  if (isUndoneByHand(view, record) || view.removalAfter(record)) return null;
+  const commit = new CommitBuilder(view);
+  commit.amend(record, { undo: { ...undo, isConfirmed: true } });
+  return commit.build();
+}
+
 /** The reading that was in before the person's import replaced it. One that was only half written stays out. */
 async function readingToRestore(view: JournalView, record: FeedRecord): Promise<FeedRecord | null> {
   const replaced = await view.feed(record.replaces);
   if (!replaced) return null;
   if (record.isRestated || record.bmecat?.isRestated) return readingToRestore(view, replaced);
+  if (isUndoneByHand(view, replaced)) return null;
   const isWhole = replaced.intake?.finishedAt !== undefined || view.isOpen(replaced.feed);
   return isWhole && isKept(view, replaced, view.surelyNow()) ? replaced : null;
 }

@@ -56,6 +56,8 @@ export interface FeedRecord extends Numbered, FeedOrder {
   readAs?: string | undefined;
   /** It was held for questions, and its files have come again as another feed. */
   isSuperseded?: true;
+  /** Of a dated feed while it is held: its reading options, which it may have to save when it is let in. */
+  layout?: Layout | undefined;
   /** It began under format 1, so its rows are in its source's base and cannot be taken out. */
   isInherited?: true;
   bmecat?: BmecatRecord | undefined;

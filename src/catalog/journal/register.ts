@@ -3,7 +3,7 @@ import type { Feed } from '../../feeds/feed.ts';
 import type { Layout } from '../../feeds/layouts/layout.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { ImportReport } from '../../model/schemas/index.ts';
-import { admit, earlierReadingOf } from './admit.ts';
+import { admit, earlierReadingOf, isUndoneByHand } from './admit.ts';
 import { isBehind, isFarAhead, UNSET_CLOCK } from './clock.ts';
 import { CommitBuilder } from './commit-builder.ts';
 import { type FeedRecord, namesToKeep } from './feed-record.ts';
@@ -12,7 +12,7 @@ import type { Commit } from './journal-state.ts';
 import type { JournalView } from './journal-view.ts';
 import { isPinnedAlready, pinnedBy, takesPins } from './pins.ts';
 import { hashOf } from './record-names.ts';
-import { isInForce, putInForce } from './saved-options.ts';
+import { putInForce } from './saved-options.ts';
 
 const CLOCK_SKEW_MS = 60_000;
 const ASKING_KEPT = 20;
@@ -68,12 +68,6 @@ export async function attemptOf(view: JournalView, feed: FeedDescription): Promi
   return { kind: 'first' };
 }
 
-/** Another reading and a removal take a feed out at their own step, so its undo has a step and no shares. */
-function isUndoneByHand(view: JournalView, record: FeedRecord): boolean {
-  const { undo } = record;
-  return undo !== undefined && (undo.shares.length > 0 || undo.step === 0) && !view.removalAfter(record);
-}
-
 /** False for a feed that format 1 left held or unfinished, whose rows are only in its file. */
 export function isStaged(record: FeedRecord): boolean {
   return record.report !== undefined || record.intake !== undefined;
@@ -100,13 +94,14 @@ export async function register(view: JournalView, feed: NewFeed, shards: number 
     ? commit.reopen(known, isStaged(known) ? {} : staged)
     : await addFeed(commit, feed, shards === null);
   if (feed.time !== null) commit.index(record.identity, record);
+  if (feed.save) record = saving(record);
   const replaced = await earlierReadingOf(view, record);
-  // Whoever corrects a reading that was saved wants the next file to be read in the corrected way.
-  if (feed.save || (await isInForce(view, replaced, 'saves'))) record = saving(record);
+  const { layout } = feed;
   const pin = takesPins(feed.source) ? feed.pin : null;
   if (pin && (feed.full || replaced || !(await isPinnedAlready(view, feed.source, pin))))
     record = commit.amend(record, { pins: { layout: pin, displaced: [] } });
-  if (shards !== null) record = await admit(commit, record, { shards, replaced });
+  if (shards !== null) record = await admit(commit, record, { shards, replaced, layout });
+  else if (record.content) record = commit.amend(record, { layout });
   return { record, commit: commit.build() };
 }
 

@@ -2,6 +2,8 @@
  * A *task* writes a feed into the items, takes one out again, or applies a change of a source. All that it needs is in
  * the store, so any process can carry it out.
  */
+import type { Rank } from '../../model/items/facts.ts';
+import type { Key } from '../../model/keys.ts';
 import type { ImportCounts } from '../../model/schemas/index.ts';
 import type { RunRef } from '../runs/pages.ts';
 
@@ -11,12 +13,16 @@ export interface Task {
   /** What skipped-rows.ts needs: the head of its series before it, and whether it may skip that feed's rows. */
   previous?: number | undefined;
   skips?: boolean | undefined;
+  /** Of a task that skips rows: the ranks other than 0 when it was registered. */
+  ranks?: [source: Key, Rank][] | undefined;
   /** The heads whose entries it merges into each item that it writes. */
   heads?: number[] | undefined;
   /** No other feed of its source was in. */
   isFirst?: boolean | undefined;
   /** Of an undo: the earlier reading of the file, which comes back. */
   restores?: number | undefined;
+  /** Of the undo of a reading that was replaced: a person has since undone that reading too. */
+  isConfirmed?: true | undefined;
   /** One for each shard, from when that shard has written something. */
   shares: (ShareProgress | null)[];
   /** When a process last said that it is at work on the task, by that process's clock. */

@@ -145,8 +145,10 @@ export const TRAITS = {
   texts: (cells) =>
     cells.length >= LEAST_JUDGED &&
     !areRepeated(cells) &&
-    most((cell) => /\p{L}/u.test(cell) && !isCode(cell) && !NO_CODE.test(cell), 0.3)(cells),
+    most((cell) => /\p{L}/u.test(cell) && (/\s/.test(cell) || !isCode(cell)) && !NO_CODE.test(cell), 0.3)(cells),
   essays: most((cell) => cell.length > LONGEST_NAME),
+  /** Figures, perhaps with a sign or a unit. */
+  amounts: (cells) => most(/^\P{L}{0,3}\d[\d.,' ]*\D{0,8}$/u)(cells) && !arePositions(cells),
   money: most(isMoney),
   decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
   counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),

@@ -77,7 +77,7 @@ export function stockOrBreaks(column: string, place: Place): PartlineError {
 function onRole({ role, candidates }: Doubt, { claims, neighbours }: Proposal): Question {
   const { about, text, none } = ASKED[role] ?? { about: 'values', text: `Which column is the ${role}?`, none: 'None' };
   const choices = candidates.flatMap((candidate): Choice[] => {
-    if (candidate.claims.length > 0) return [choiceOf(candidate, candidates, claims)];
+    if (candidate.claims.length > 0) return [choiceOf(candidate, candidates)];
     const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
     return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
   });
@@ -101,20 +101,15 @@ function asBreaks(column: string): Choice {
   return { text: `None; ${quote(column)} is the quantity from which a price holds`, options };
 }
 
-function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[], proposed: readonly Claim[]): Choice {
+function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[]): Choice {
   const [{ column, warehouse }] = claims as [Claim];
   const map = Object.fromEntries(claims.map((claim) => [fieldOf(claim), claim.column.name]));
   const listed = [
     ...columns.slice(0, COLUMNS_SHOWN).map(({ name }) => name),
     ...(columns.length > COLUMNS_SHOWN ? ['…'] : []),
   ].join(', ');
-  if (columns.length === 0) {
-    const isName = proposed.every((claim) => claim.role !== 'name' || claim.column === column);
-    return {
-      text: `None; use the text of ${shown(column)}`,
-      options: { map: isName ? { ...map, name: column.name } : map },
-    };
-  }
+  if (columns.length === 0)
+    return { text: `None; use the text of ${shown(column)}`, options: { map: { ...map, name: column.name } } };
   if (claims.length === 1)
     return { text: shown(column) + (warehouse ? `, in the warehouse ${warehouse}` : ''), options: { map } };
   if (warehouse) return { text: `${listed}, as one warehouse each`, options: { map } };

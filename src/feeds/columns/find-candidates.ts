@@ -61,20 +61,16 @@ export function candidatesOf(columns: Column[], rows: TableSample['rows'], optio
 
   const neighbours = new Neighbours(columns, rows, contenders);
   const byRole = withGroups(scored(neighbours.isBeside));
-  if (!closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, neighbours, options));
+  if (!closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, columns, neighbours));
   byRole.get('sku')?.sort(bestFirst);
   return { stated, open, byRole, neighbours, isClosed: closed };
 }
 
 /** Many price lists have no numbers. Such a candidate takes no column, since that may be the name as well. */
-function namesAsNumbers(open: readonly Column[], neighbours: Neighbours, { map }: ReadingOptions): Candidate[] {
-  const isOfParts = (['price', 'quantity'] as const).some(
-    (role) => neighbours.best(role, undefined, -SURE) || map?.[role] === '',
-  );
-  const name = neighbours.best('name');
-  const texts = isOfParts
-    ? [...new Set([...(name ? [name] : []), ...open])].filter((column) => column.has('texts'))
-    : [];
+function namesAsNumbers(open: readonly Column[], columns: readonly Column[], neighbours: Neighbours): Candidate[] {
+  const hasAmounts = columns.slice(0, MOST_COLUMNS_JUDGED).some((column) => column.has('amounts'));
+  const named = new Set([neighbours.best('name') ?? [], open].flat());
+  const texts = hasAmounts ? [...named].filter((column) => column.has('texts')) : [];
   return texts.slice(0, NAME_AS_NUMBER).map((column, rank) => ({
     ...NO_COLUMN,
     claims: [{ column, role: 'sku' }],

@@ -54,7 +54,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       mpn: 14,
       'product|model': 12,
       id: 5,
-      ean: -5,
+      ean: 3,
       oe: -25,
       'are:many are:keys are:codes': 15,
       'are:many are:lettered !are:few': 5,
@@ -138,6 +138,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:many are:money are:varied': 24,
       'are:many are:decimals are:varied': 24,
       'are:many are:counts are:varied !are:positions !are:barcodes': -9,
+      'are:amounts are:varied !are:barcodes !are:lettered': -40,
     },
     adding: {
       fits: 10,

@@ -67,7 +67,7 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
   // Neither of a header's two rows may be enough by itself.
   best ??= wordy
     .slice(0, LINES_IN_A_HEADER)
-    .find((found) => found.known === 0 && wholeHeader(found, lines, options).parts.length > 1);
+    .find((found) => found.known === 0 && fieldsNamedBy(wholeHeader(found, lines, options).cells, options) > 0);
   // The user may name a column without a header as the refusal does.
   const named = likeliest && {
     ...likeliest,
@@ -147,22 +147,26 @@ function wholeHeader(
   const lastLine = line + lineBreaksIn(cells.join());
   const rowAt = (at: number): string[] => parseSome(lines[at] ?? '', delimiter, 1)[0] ?? [];
   const [above, below] = [rowAt(line - 2), rowAt(lastLine)];
-  const known = fieldsNamedBy(cells, options);
+  const { named, isUsable } = fieldsIn(cells, options);
+  // A header with only a name must come out the same before and after the user has said that this is the number.
+  const namedBy = (names: readonly string[]): number =>
+    isUsable || named === 0 ? fieldsNamedBy(names, options) : fieldsIn(names, options).named;
   // A part that lacks its number has no text where the header has none.
-  const skuAt = claimedRoles({ headers: cells, rows: [] }, options).indexOf('sku');
+  const roles = claimedRoles({ headers: cells, rows: [] }, options);
+  const skuAt = roles.indexOf(roles.includes('sku') ? 'sku' : 'name');
   const divides = below[skuAt] === '' && below.some((cell, at) => cell !== '' && !cells[at]);
   const ways = [
     {
       upper: cells,
       lower: below,
       lastLine: lastLine + 1,
-      least: Math.max(known, 1),
+      least: Math.max(named, 1),
       isOpen: divides && mayBeHeaderRow(below),
     },
-    { upper: above, lower: cells, lastLine, least: Math.max(known + 1, 3), isOpen: mayBeHeaderRow(above) },
+    { upper: above, lower: cells, lastLine, least: Math.max(named + 1, 3), isOpen: mayBeHeaderRow(above) },
   ];
   for (const { upper, lower, lastLine, least } of ways.filter(({ isOpen }) => isOpen)) {
-    const stacked = stackings(upper, lower).find((names) => fieldsNamedBy(names, options) >= least);
+    const stacked = stackings(upper, lower).find((names) => namedBy(names) >= least);
     if (stacked) return { cells: stacked, lastLine, parts: [upper, lower] };
   }
   return { cells, lastLine, parts: [cells] };

@@ -46,8 +46,8 @@ export function toldByValues({ head }: TextFile, options: ReadingOptions): Table
 /** Some column holds figures, and none of those has a word at its top. */
 function beginsWithData(sample: TableSample): boolean {
   const [{ headers }, rows] = [sample, withoutHeadings(sample)];
-  const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}{4}/u.test(cell);
-  const tops = headers.flatMap((_, at) => (shareOf(columnOf(rows, at), isFigure) >= 0.9 ? (rows[0]?.[at] ?? '') : []));
+  const isFigure = (cell: string): boolean => /^\P{L}*\d\P{L}*\p{L}{0,3}\.?$/u.test(cell);
+  const tops = headers.flatMap((_, at) => (shareOf(columnOf(rows, at), isFigure) >= 0.8 ? (rows[0]?.[at] ?? '') : []));
   return rows.length >= LEAST_JUDGED && tops.some(isFigure) && tops.every((cell) => cell === '' || isFigure(cell));
 }
 

@@ -38,7 +38,7 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
       return mayBeHeading && (isWords(text) || /^\p{L}{3}$/u.test(text)) ? 'yes' : undefined;
     }
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
-    if (!knowsParts || !isBlankIn(cells, links) || !/\p{L}/u.test(text)) return undefined;
+    if (!knowsParts || !isBlankIn(cells, links) || !/[\p{L} ]/u.test(text)) return undefined;
     // Where names serve as numbers, a heading differs from a part only by standing alone.
     if (at >= 0 && !areUnlikeWords && (headers.length > 2 || usual.has(' '))) return 'perhaps';
     if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
