@@ -16,6 +16,7 @@ export interface Overlap {
   recounted: number;
   /** One that differs or is recounted. */
   example?: string;
+  isBroken?: boolean;
 }
 
 interface Said {

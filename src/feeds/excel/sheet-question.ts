@@ -2,6 +2,8 @@
  * Asks which sheets are the list, unless they plainly all are. The proposal is the main sheet, with every other one that
  * adds to it: one of its kind with other parts, or one with the stock or the links that it lacks.
  */
+
+import type { PartlineError } from '../../model/errors.ts';
 import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
 import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
@@ -41,7 +43,9 @@ export async function sheetQuestion(
   const comparison = new SheetComparison();
   const overlaps = new Map<OpenSheet, Overlap>();
   for (const sheet of others.length > 0 ? [main, ...others] : []) {
-    const overlap = await comparison.add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY);
+    const overlap = await comparison
+      .add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY)
+      .catch(unlessBroken);
     overlaps.set(sheet, overlap);
     if (sheet === main || addsTo(main, sheet, overlap, options)) taken.add(sheet.reader);
   }
@@ -118,6 +122,12 @@ function addsTo(main: OpenSheet, sheet: OpenSheet, overlap: Overlap, { columns, 
   return isOfItsKind || (completes && overlap.shared > 0);
 }
 
+/** A damaged working copy must not keep the list out. If it is chosen, reading it reports the fault. */
+function unlessBroken(error: PartlineError): Overlap {
+  if (error.code !== 'FEED_BROKEN') throw error;
+  return { parts: 1, shared: 1, differing: 1, recounted: 0, isBroken: true };
+}
+
 /** A sentence without its end. */
 function doubtAbout(
   main: OpenSheet,
@@ -126,8 +136,9 @@ function doubtAbout(
   { columns }: ReadingOptions,
 ): string | undefined {
   if (unread.length > 0) return `No column of ${namesOf(unread)} is known to hold part numbers`;
-  for (const [sheet, { example }] of overlaps) {
+  for (const [sheet, { example, isBroken }] of overlaps) {
     const [name, both] = [quote(sheet.name), namesOf([main, sheet], ' and ')];
+    if (isBroken) return `${name} cannot be read to its end`;
     if (isSetApart(sheet)) return `By its name, ${name} may not hold parts on sale`;
     if (sheet === main) continue;
     if (columns) return `${both} could each hold the parts`;
