@@ -48,6 +48,7 @@ export function importer(feed: FeedFile, recovery: Recovery = 'repeat', options:
       const catalog = await catalogOn(store);
       try {
         const report = await importFile(catalog, feed, options);
+        if (report.held && shard) testimony.heldShards.add(report.feed);
         if (!report.held && report.waitingFor.length === 0 && report.run !== 'undone')
           testimony.finished.add(report.feed);
       } catch (error) {

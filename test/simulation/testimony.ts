@@ -17,6 +17,8 @@ export class Testimony {
   readonly drawnIds: number[] = [];
   /** By feed number: imports and finishers that were told that it is finished. */
   readonly finished = new Set<number>();
+  /** By feed number: imports of a shard that were told that it is held. */
+  readonly heldShards = new Set<number>();
   /** By feed number, one for each call of `undo`. `unknown` is for a call that was interrupted. */
   readonly undos: { feed: number; told: 'undone' | 'refused' | 'unknown' }[] = [];
   /** One for each call that sets a rank. */

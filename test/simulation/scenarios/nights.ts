@@ -25,7 +25,7 @@ export async function nights(world: World, dice: Dice): Promise<void> {
 
   const mirror = new Mirror(dice.between(1, 4));
   await play(world, jobsOfNights({ ...plain, feeds }, mirror, dice, force), mirror, dice);
-  await finishReimports(world);
+  await finishLoneShards(world);
   if (!force) await world.round([reviewer([0], () => dice.chance(60))], randomDirector(dice, { withFaults: false }));
   await expectInStep(world, mirror);
   // Expiry must change no answer, so half of the verdicts come after it.
@@ -55,13 +55,16 @@ async function expectInStep({ store }: World, mirror: Mirror): Promise<void> {
   if (await store.exists()) await startingAgainIfTold(mirror, async () => mirror.expectInStep(await catalogOn(store)));
 }
 
-/** A shard that comes after an undo begins a new feed, whose other shards have long gone. Nothing else may be open. */
-async function finishReimports({ store, testimony }: World): Promise<void> {
+/**
+ * A shard that comes after an undo begins a new feed, and one that the guard finds harmless lets in a feed that it held
+ * for another shard. In both cases the other shards have long gone. Nothing else may be open.
+ */
+async function finishLoneShards({ store, testimony }: World): Promise<void> {
   const catalog = await catalogOn(store);
   const history = await historyIn(store);
   for (const { feed, files, state } of history.filter(isOpen)) {
     const isReimport = history.some((earlier) => earlier.feed < feed && earlier.files[0] === files[0]);
-    assert(isReimport && state === 'unfinished', `Feed ${feed} is left ${state}.`);
+    assert((isReimport || testimony.heldShards.has(feed)) && state === 'unfinished', `Feed ${feed} is left ${state}.`);
     assert(!testimony.finished.has(feed), `Feed ${feed} is unfinished, though a process was told otherwise.`);
     await catalog.finish(feed);
   }
