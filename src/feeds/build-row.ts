@@ -12,6 +12,7 @@ import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
 import { statusOfAnswer, statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
+import { currencyIn } from './columns/header-names.ts';
 
 const NO_BRAND =
   /^(?:no brand|unbranded|unassigned|ohne marke|brak|sans marque|sin (?:marca|asignar)|sem marca|без бренд[ау])$/iu;
@@ -113,6 +114,8 @@ function addPrice(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
     // Pairs of columns that a row does not need are filled with 0, or repeat an earlier one.
     if (typeof from === 'object' && (price === '0' || breaks?.some(([other]) => other === least))) continue;
     if (!breaks?.some(([other]) => other < least)) row.fields.price = price;
+    const currency = plan.hasCurrencySigns && price && currencyIn(text as string);
+    if (currency) row.fields.currency = currency;
     if (least !== 1 || prices.length > 1) breaks = appended<PriceBreak>(breaks, [least, price]);
   }
   if (breaks) row.breaks = breaks;

@@ -144,7 +144,7 @@ onTableStorage((store) => {
   test('stats prices the measured bytes and requests', async () => {
     const proxy = await startProxy(await store.url());
     const catalog = await store.open(proxy.url);
-    const { usage } = await importFeed(catalog, delta(1, shuffledRows(3)));
+    const { usage } = await importFeed(catalog, delta(1, shuffledRows(20)));
     const written = proxy.requests.flatMap(({ entities }) =>
       entities.map((row) => `${row.PartitionKey} ${row.RowKey}`),
     );

@@ -36,13 +36,13 @@ forEachStore((store) => {
     const count = store.scaled(1000);
     const padding = ' '.repeat(3_000_000 / count);
     const csvAt = (price: number) =>
-      ['sku,price', 'Bad,abc', ...parts(count).map(({ sku }) => `${sku},${price}${padding}`), ''].join('\n');
+      ['sku,price', ...parts(count).map(({ sku }) => `${sku},${price}${padding}`), ''].join('\n');
     const file = await feedFile('prices.csv', csvAt(11));
     const catalog = await store.open();
     await catalog.create();
 
-    const onRejected = () => writeFileSync(file, csvAt(99), { flag: 'r+' });
-    const importing = catalog.import(file, { asOf: day(1), onRejected });
+    const onOpened = () => writeFileSync(file, csvAt(99), { flag: 'r+' });
+    const importing = catalog.import(file, { asOf: day(1), onOpened });
     await expect(importing).rejects.toMatchObject({ message: expect.stringContaining('changed') });
     expect(await priceCounts(catalog)).toEqual({});
 

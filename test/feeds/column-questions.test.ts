@@ -28,6 +28,15 @@ const DOUBTFUL = [
   ['SKU,Price Jan', (n) => `K${n},${price(n)}`, 'price: price=Price Jan | price='],
   ['SKU,QA,QB', (n) => `K${n},${300 * n},${400 * n}`, 'price: price=QA | price=QB | price='],
   ['SKU,Zeile A', (n) => `K${n},Water pump ${n}`, 'name: name=Zeile A | name='],
+  [
+    'SKU,Model,Description',
+    (n) => `K${n},Desk phone ${n},${n === 2 ? 'Black' : ''}`,
+    'name: name=Model | name=Description | name=',
+  ],
+  ['SKU,Qty', (n) => `K${n},${1 + (n % 2)}`, 'stock: quantity=Qty | quantity='],
+  ['SKU,Price,D', (n) => `K${n},5,${count(n)}`, 'stock: quantity= | quantity=D'],
+  ['SKU,Price,Total', (n) => `K${n},5,${count(n)}`, 'stock: quantity= | quantity=Total'],
+  ['Name,Price,Net', (n) => `Glove ${n === 9 ? 'no. (PN7)' : `size ${n}`},${price(n)} €,${n}`, /^sku: sku=Name /],
   ['Name,Price', (n) => `Water pump ${n},5`, 'sku: sku=Name & name=Name'],
   ['SKU,Stock Level', (n) => `K${n},green`, 'stock: quantity= | quantity=Stock Level'],
   ['SKU,Lager,Menge', (n) => `K${n},${count(n)},1`, /^stock: quantity=Lager \| quantity=Menge \| quantity=$/],
@@ -91,6 +100,8 @@ test.each([
   ['SKU,List Price,Net Cost,Discount %', (n) => `K${n},100,65,35`, { price: '65' }],
   ['SKU,Price,MSRP,Weight', (n) => `K${n},${price(n)},${price(n + 5)},${price(n)}`, { price: '3.17' }],
   ['SKU,Price,Pack Qty,MOQ,Discount', (n) => `K${n},5,1,1,0`, { price: '5' }],
+  ['SKU,Price', (n) => `K${n},${price(n)} €`, { price: '3.17', currency: 'EUR' }],
+  ['SKU,Price', (n) => `K${n},$${price(n)}`, { price: '3.17', currency: null }],
   ['SKU,Lager,Menge', (n) => `K${n},${1 + (n % 2)},${count(n)}`, { stock: { 2: 37 } }],
 ])('%s is clear', async (header, row, product) => {
   const { report, find } = await imported(table(header, row));
@@ -129,10 +140,10 @@ test('a tie of two listed headers has no proposal, and its error carries every q
 });
 
 test.each([
-  [99, []],
-  [100, ['values']],
-])('one price of 0 among %i is asked about as %j', async (length, abouts) => {
-  const rows = Array.from({ length }, (_, at) => `K${at},${at}`);
+  [500, []],
+  [499, ['values']],
+])('five prices of 0 among %i are asked about as %j', async (length, abouts) => {
+  const rows = Array.from({ length }, (_, at) => `K${at},${at < 5 ? 0 : at}`);
   const { report } = await imported(['SKU,Price', ...rows].join('\n'));
   expect(report.questions.map(({ about }) => about)).toEqual(abouts);
 });

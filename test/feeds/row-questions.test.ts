@@ -179,7 +179,10 @@ describe('values', () => {
     );
     expect((await numbers.after(/Thousands: 1.250 is 1250/)).products.K2.price).toBe('2250');
     expect((await numbers.after(/Decimals/)).products.K2.price).toBe('2.25');
-    const dates = await asked('SKU,Replaced By,Effective Date\nK1,K2,01/02/2024\n', 'values');
+    const dates = await asked(
+      table('SKU,Replaced By,Effective Date', (n) => `K${n},N${n},01/02/2024`),
+      'values',
+    );
     expect(dates.choices.map(({ options }) => options.dateOrder)).toEqual(['dmy', 'mdy']);
     expect((await dates.after(/month/)).report.rejected).toBe(0);
   });

@@ -51,7 +51,7 @@ onLinux('an export whose last write is cut short fails', async () => {
 });
 
 onLinux('so does an import whose rejected rows do not fit', async () => {
-  here.write('parts.csv', ['sku,price', 'A,1', ...Array.from({ length: 30 }, (_, n) => `P${n},dear`)]);
+  here.write('parts.csv', ['sku,price', 'A,1', ...Array.from({ length: 30 }, (_, n) => `P${n},-5`)]);
   const { status, stderr } = await withFilesUpTo(1, 'import parts.csv --rejects out.csv --dry-run');
   expect([status, stderr]).toEqual([1, expect.stringContaining('cannot be written here (EFBIG)')]);
 });

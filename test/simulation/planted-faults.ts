@@ -250,7 +250,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
   {
     name: "a reading that does not take over the earlier one's saving",
     file: ADMIT,
-    find: 'areOptionsInForce(view, replaced)',
+    find: "isInForce(view, replaced, 'saves')",
     put: 'false',
     symptom: 'The saved options',
     firstSeed: 10,

@@ -76,6 +76,8 @@ export interface ColumnPlan extends Styles, LinkStyle {
   newestFirst: boolean;
   /** The currency of every price, if the price's header names one and there is no currency column. */
   currency: string | undefined;
+  /** Neither says it, but the first prices are written with their currency, as in `12,50 €`. */
+  hasCurrencySigns: boolean;
   extract: Extractor | undefined;
   columns: Columns;
   reading: FileReading['columns'];
@@ -150,6 +152,8 @@ export function planColumns(
   const ownNumbers = columnOf(rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
   const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
+  const priceCells = currency || uses.includes('currency') ? [] : (claimsOf('price')[0]?.column.cells ?? []);
+  const hasCurrencySigns = shareOf(priceCells, (cell) => /\d/.test(cell) && currencyIn(cell) !== undefined) > 0.5;
   const style = statedNumbers(options.decimal) ?? numberStyle;
   return {
     isUsable: isUsable(roles),
@@ -175,6 +179,7 @@ export function planColumns(
     newestFirst: options.chainOrder === 'newest-first',
     terms: terms.length === 0 ? undefined : Object.fromEntries(terms),
     currency,
+    hasCurrencySigns,
     extract: withOwnWords(extractorFor(headers, options), uses, options),
     priceStyle: style,
     quantityStyle: style,
@@ -185,7 +190,9 @@ export function planColumns(
       : !areRepeated(ownNumbers) && shareOf(ownNumbers, isWordyPredecessor) > 0.5,
     columns: {
       sku: hasSku,
-      fields: FIELDS.filter((field) => (hasSku && has(field)) || (field === 'currency' && currency !== undefined)),
+      fields: FIELDS.filter(
+        (field) => (hasSku && has(field)) || (field === 'currency' && (currency !== undefined || hasCurrencySigns)),
+      ),
       attributes: attributes.map(({ name }) => name),
       stock: stocks.length > 0,
       links: uses.some(isLinkRole),

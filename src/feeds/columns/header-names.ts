@@ -117,9 +117,11 @@ const CURRENCY_SIGNS: Record<string, string> = {
   kč: 'CZK',
   r$: 'BRL',
   '₹': 'INR',
+  '₺': 'TRY',
+  tl: 'TRY',
 };
 const CURRENCY_IN_HEADER = new RegExp(
-  `[€£₽₴₹]|(?<!\\p{L})(?:euro|zł|руб|грн|kč|r\\$|${CURRENCY_CODES})(?!\\p{L})`,
+  `[€£₽₴₹₺]|(?<!\\p{L})(?:euro|tl|zł|руб|грн|kč|r\\$|${CURRENCY_CODES})(?!\\p{L})`,
   'iu',
 );
 

@@ -34,7 +34,7 @@ export class Column {
     this.listed = numberKind ? { role: numberKind, score: 1 } : knownHeader(header);
     this.words = wordsIn(header, isInGerman);
     const kinds = numberKind ? [numberKind] : isNameless(header) ? [] : this.words.map(({ kind }) => kind);
-    this.kinds = new Set(kinds.length > 0 ? kinds : ['unknown']);
+    this.kinds = new Set(kinds.some((kind) => kind !== 'filler' && kind !== 'short') ? kinds : ['unknown']);
     this.#rows = rows;
   }
 

@@ -99,7 +99,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     knownBy: {
       name: 40,
       description: 35,
-      'product are:prose': 15,
+      'product|model are:prose': 15,
       'product|model fits': 5,
       'are:texts are:prose': 25,
       'are:texts': 15,
@@ -109,6 +109,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'misfits !listed': -50,
       'are:constant': -30,
       'are:empty listed': -30,
+      'are:sparse': -32,
       'are:essays !listed': -25,
       'are:prose beside:nameless': 10,
       long: -8,
@@ -117,7 +118,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'number|id|ref !name|description': -100,
     },
     harmless: 'short digits selling',
-    doubts: ['unnamed !beside:nameless', 'unknown name !product'],
+    doubts: ['unnamed !beside:nameless', 'unknown name !product', 'are:few|model !listed !name|description'],
     // Of two names either will do, since the other stays an attribute.
     lead: 0,
   },
@@ -221,7 +222,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       fits: 10,
       'are:counts': 20,
       'misfits !listed': -40,
-      'unknown|digits !foreign': -65,
+      'unknown|digits|unnamed !foreign': -65,
       status: -30,
       'are:flags !are:counts !stock|quantity': -30,
       // Beside revenue, it is what was sold.
@@ -231,12 +232,14 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     },
     harmless: 'total current new product supplier',
     doubts: [
-      'unknown|digits|foreign !listed',
+      'unknown|digits|unnamed|foreign !listed',
       'bare !field beside:otherCount',
       'warehouse !stock|quantity|available',
       'bare beside:slightBreaks !beside:place',
       'bare beside:packUnits',
       'bare !field are:packSizes beside:price !beside:place',
+      // In a list of a machine's parts, it is how many are fitted.
+      'bare !field are:packSizes !are:constant !beside:place',
     ],
   },
   warehouse: {
@@ -253,7 +256,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:counts !beside:quantity': -60,
     },
     harmless: `${OF_A_PLACE} unknown`,
-    doubts: ['unknown'],
+    doubts: ['unknown|unnamed'],
     lead: 0,
   },
   // A site or location that is not the warehouse keeps rows apart, as a bin does.

@@ -57,8 +57,10 @@ export function findHeader({ head, name }: TextFile, options: ReadingOptions): T
     if (mayBeHeaderRow(found.cells) || (found.named > 1 && !found.cells.some(isFigure))) wordy.push(found);
     if (!likeliest && headsNextLine(found, lines[at + 1] ?? '')) likeliest = found;
     // A line with only one known word, such as the type "part", is likely data if an earlier line has as many cells.
-    // So is one with several figures.
-    const isWeak = found.known <= 1 || (found.known <= 2 && found.cells.filter(isFigure).length > 1);
+    // So is one with several figures, or with any below a line that names fields.
+    const isWeak =
+      found.known <= 1 ||
+      (found.known <= 2 && found.cells.filter(isFigure).length > (wordy.some(({ named }) => named > 1) ? 0 : 1));
     const isChance = isWeak && found.filled > 1 && found.filled <= (widest?.filled ?? 0);
     if (found.known > 0 && !isChance && (best === undefined || isBetter(found, best))) best = found;
     // A remark with commas in it is no row of the table.

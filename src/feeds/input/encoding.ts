@@ -31,7 +31,7 @@ const UNICODE_STARTS = {
   'utf-16be': /^(?:\xfe\xff|\0[^\0]\0[^\0])/,
 };
 const DECLARATION =
-  /^\s*<(?:\?xml[^>]*\sencoding|.*?<meta\s[^<>]*charset)\s*=\s*["']?(?!utf|unicode|us-ascii)([\w.:-]+)/is;
+  /^\s*(?=<)(?:<\?xml[^>]*\sencoding|.*?<meta\s[^<>]*charset)\s*=\s*["']?(?!utf|unicode|us-ascii)([\w.:-]+)/is;
 
 /** Unicode wins over the `given` encoding, which may be meant for another file, and over a declaration left from before. */
 export async function encodingOf(file: LocalFile, given?: string): Promise<Encoding> {

@@ -48,8 +48,9 @@ export async function judgeKeys(
     return !isLinkRole(role) && !column.listed && candidate && candidate.score <= 0;
   });
   // Keys that never meet in a record are two spellings, and no rivals.
-  const areRivals = ({ candidates: [first, second] }: Doubt): boolean => {
-    const [one, other] = [first?.columns[0], second?.columns[0]];
+  const areRivals = ({ role, candidates: [first, second] }: Doubt): boolean => {
+    const read = proposal.claims.find((claim) => claim.role === role)?.column;
+    const [one, other] = [first?.columns[0] ?? read, second?.columns[0]];
     return !one || !other || rows.some((cells) => cells[one.at] && cells[other.at]);
   };
   const keyOf = (claim: (typeof confirmed)[number]): string =>

@@ -33,8 +33,8 @@ const MEANINGS: Record<string, [value: string, text: string][]> = {
   chain: [['', 'No link']],
 };
 
-/** In a list with so many prices, a 0 is seldom meant, and nobody would notice it. */
-const LONG_LIST = 100;
+/** This share of a list may well be free, such as its leaflets and samples. */
+const FEW_ZEROS = 0.01;
 
 const LIKELY_CURRENCIES = new Map(
   Object.entries({ $: 'USD CAD AUD MXN', us$: 'USD', '¥': 'JPY CNY', rmb: 'CNY', kr: 'SEK NOK DKK', tl: 'TRY' }),
@@ -86,12 +86,13 @@ export class ValueDoubts {
           return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, choices);
         }
         case 'zero':
-          if ((rows <= FEW && this.#priced < LONG_LIST) || 'price:0' in value) return [];
+          if (rows <= Math.max(FEW, FEW_ZEROS * this.#priced) || 'price:0' in value) return [];
           return ask(`What does the price 0 mean? It is in ${count}: ${examples}`, [
             ['No price', { value: { 'price:0': '(none)' } }],
             ['Free of charge', { value: { 'price:0': '0' } }],
           ]);
         case 'decimal': {
+          if (rows < FEW) return [];
           const [written = '', mark] = /\d+([.,])\d+/.exec(first) ?? [];
           const [itself, other] = mark === '.' ? (['point', 'comma'] as const) : (['comma', 'point'] as const);
           return ask(`Does the ${itself} mark thousands or decimals in ${examples}?`, [
@@ -100,6 +101,7 @@ export class ValueDoubts {
           ]);
         }
         case 'dateOrder':
+          if (rows < FEW) return [];
           return ask(`What comes first in the dates ${examples}?`, [
             ['The day', { dateOrder: 'dmy' }],
             ['The month', { dateOrder: 'mdy' }],

@@ -27,6 +27,8 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const numbers = knowsParts ? parts : columnOf(fullRows, numberAt);
   const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
   const usual = usualTraits(parts);
+  // Whoever heads the column with the field's own name has written the file for Partline, and means each row as a part.
+  const mayAsk = headers[numberAt] !== 'sku';
 
   return (cells) => {
     const at = textAt(cells);
@@ -40,10 +42,11 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
     if (!knowsParts || !isBlankIn(cells, links) || !/[\p{L} ]/u.test(text)) return undefined;
     // Where names serve as numbers, a heading differs from a part only by standing alone.
-    if (at >= 0 && !areUnlikeWords && (headers.length > 2 || usual.has(' '))) return 'perhaps';
+    if (at >= 0 && !areUnlikeWords && (headers.length > 2 || usual.has(' '))) return mayAsk ? 'perhaps' : undefined;
     if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
     // `GASKET` may be a part's number, and `Small pumps` is none.
-    return areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures) ? 'yes' : 'perhaps';
+    if (areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures)) return 'yes';
+    return mayAsk ? 'perhaps' : undefined;
   };
 }
 

@@ -19,7 +19,9 @@ export function importFile(catalog: Catalog, feed: FeedFile, options: ImportOpti
   // Random rows may look like price breaks.
   const map = name.endsWith('.csv') && 'quantity' in (feed.records[0] ?? {}) ? { quantity: 'quantity' } : undefined;
   // They also repeat numbers and typing errors, which must be read as the replay reads them and not as proposed.
-  const answers = { repeats: 'last', value: { 'price:abc': 'abc', 'quantity:abc': 'abc' } } as const;
+  const words = new Set(textOf(feed).match(/abc\d*/g));
+  const asTheyAre = [...words].flatMap((word) => ['price', 'quantity'].map((field) => [`${field}:${word}`, word]));
+  const answers = { repeats: 'last', value: Object.fromEntries(asTheyAre) } as const;
   const file = fileOf(name, textOf(feed));
   return catalog.import(file, { source, asOf, full, warehouse, prefix, map, force: true, ...answers, ...options });
 }
