@@ -209,7 +209,7 @@ function useOf({ saved, hasSaved, options }: Remembered, given: ReadingOptions):
 }
 
 async function openRecords(file: LocalFile, options: ReadingOptions): Promise<FileReader | Rejects> {
-  return (await rejectsInText(file, undefined)) ?? openJsonLines(await TextFile.open(file, 'utf-8'), options);
+  return (await rejectsInText(file, undefined)) ?? openJsonLines(await TextFile.open(file, 'utf-8'), options, true);
 }
 
 /** What the files of a feed of rejected rows carry. Any other file among them would be read with their options. */

@@ -37,6 +37,8 @@ const DOUBTFUL = [
   ['SKU,Price,D', (n) => `K${n},5,${count(n)}`, 'stock: quantity= | quantity=D'],
   ['SKU,Price,Total', (n) => `K${n},5,${count(n)}`, 'stock: quantity= | quantity=Total'],
   ['Name,Price,Net', (n) => `Glove ${n === 9 ? 'no. (PN7)' : `size ${n}`},${price(n)} €,${n}`, /^sku: sku=Name /],
+  ['SKU,Price,Qty', (n) => `K${n},5,${n === 3 ? 7 : ''}`, /^stock: quantity=Qty \| quantity= /],
+  ['Code produite,Désignation', (n) => `K${n},Pompe ${n}`, /^sku: sku=Code produite/],
   ['Name,Price', (n) => `Water pump ${n},5`, 'sku: sku=Name & name=Name'],
   ['SKU,Stock Level', (n) => `K${n},green`, 'stock: quantity= | quantity=Stock Level'],
   ['SKU,Lager,Menge', (n) => `K${n},${count(n)},1`, /^stock: quantity=Lager \| quantity=Menge \| quantity=$/],
@@ -146,6 +148,21 @@ test.each([
   const rows = Array.from({ length }, (_, at) => `K${at},${at < 5 ? 0 : at}`);
   const { report } = await imported(['SKU,Price', ...rows].join('\n'));
   expect(report.questions.map(({ about }) => about)).toEqual(abouts);
+});
+
+test("a program's own attributes are not asked about, but two prices of which none is `price` are", async () => {
+  const recordsWith = (fields) => Array.from({ length: 20 }, (_, n) => ({ sku: `K${n}`, ...fields(n) }));
+  const plain = await readFeed({
+    records: recordsWith((n) => ({ price: 9, cost: 5, moq: 6, discount: 3, holes: count(n) })),
+  });
+  expect([plain.asked, plain.fields]).toEqual([
+    [],
+    ['sku', 'price', 'attribute', 'attribute', 'attribute', 'attribute'],
+  ]);
+  expect(
+    (await readFeed({ records: recordsWith((n) => ({ gauge: price(n), promoPrice: 5 })) })).rows[1].fields,
+  ).toEqual({});
+  expect((await readFeed({ records: recordsWith(() => ({ dealerPrice: 9, tradePrice: 5 })) })).asked).toHaveLength(1);
 });
 
 test('keys that never meet in a record are no rivals', async () => {

@@ -1,3 +1,4 @@
+// @module-tag slow
 // Fails or kills an import or an undo at its Nth store call, for every N; then recovers and gives the verdict.
 import { describe, expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';

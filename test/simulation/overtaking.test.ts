@@ -1,3 +1,4 @@
+// @module-tag slow
 // One process stops before its Nth store call, for every N, while others run from start to end.
 import { expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';

@@ -1,3 +1,4 @@
+// @module-tag slow
 // A simulation that cannot fail shows nothing. One bundle has every fault, each behind a switch.
 import { afterEach, aroundAll, expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';

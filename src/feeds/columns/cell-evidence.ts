@@ -13,8 +13,8 @@ import { wordsIn } from './header-words.ts';
 export interface TableSample {
   headers: readonly string[];
   rows: readonly (readonly string[])[];
-  /** A known program wrote it, so a column that is in doubt holds no field. */
-  isExport?: boolean;
+  /** A program wrote it that names its fields plainly, so a column that is in doubt holds none. */
+  isPlain?: boolean;
 }
 
 const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;

@@ -107,7 +107,7 @@ export function planColumns(
     throw new PartlineError('LIMIT_EXCEEDED', message, place);
   }
   const isExport = headers.some((header) => header.toLowerCase() === EXPORT_MARK);
-  const proposal = propose({ ...sample, isExport: isExport || sample.isExport }, options);
+  const proposal = propose({ ...sample, isPlain: isExport || sample.isPlain }, options);
   requireNoTie(proposal, place);
   const { claims, rows, neighbours } = proposal;
   const roles = rolesIn(proposal);
@@ -199,7 +199,7 @@ export function planColumns(
       ...(hasSplitRows && { hasSplitRows }),
     },
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
-    questions: () => (isExport || sample.isExport ? [] : questionsOn(proposal)),
+    questions: () => (isExport || sample.isPlain ? [] : questionsOn(proposal)),
     guessed: claims.flatMap((claim) => (stated.has(claim) || claim.column.listed ? [] : claim.column.at)),
     settled: () => settledOptions(proposal),
   };

@@ -51,6 +51,8 @@ export class Neighbours {
         return this.#any(`listed ${role}`, ({ listed }) => listed?.role === role && listed.score === PLAIN);
       case 'nameless':
         return !this.#any(what, ({ header }) => !isNameless(header));
+      case 'ownNames':
+        return sku?.header === 'sku' && [undefined, 'price'].includes(this.best('price')?.header);
       case 'revenue':
         return this.#any(what, ({ kinds }) => kinds.has('revenue') && !kinds.has('other'));
       case 'packUnits':

@@ -25,7 +25,7 @@ const MOST_CANDIDATES = 10;
 export function propose(sample: TableSample, options: ReadingOptions): Proposal {
   const [columns, rows] = [profilesOf(sample), withoutHeadings(sample)];
   const found = candidatesOf(columns, rows, options);
-  const isAdmitted = ({ isListed, isDoubtful }: Candidate): boolean => isListed || !(sample.isExport && isDoubtful);
+  const isAdmitted = ({ isListed, isDoubtful }: Candidate): boolean => isListed || !(sample.isPlain && isDoubtful);
   const candidatesFor = (role: Role): Candidate[] => found.byRole.get(role)?.filter(isAdmitted) ?? [];
 
   // Roles that add up need no assignment: a column has the best of them, unless a single role gains more from it.

@@ -78,6 +78,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:positions !plain !number|id|sku': -35,
       'beside:finerNumber !beside:splitRows': -35,
       '!beside:parts !listed': -30,
+      '!beside:parts !listed !unnamed beside:name are:many': 15,
       maker: -26,
       unknown: -20,
       digits: -10,
@@ -224,6 +225,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'misfits !listed': -40,
       'unknown|digits|unnamed !foreign': -65,
       status: -30,
+      // Whoever heads the other columns with Partline's own names would have written "quantity".
+      'unnamed beside:ownNames': -30,
       'are:flags !are:counts !stock|quantity': -30,
       // Beside revenue, it is what was sold.
       'bare beside:revenue': -75,
@@ -238,6 +241,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'bare beside:slightBreaks !beside:place',
       'bare beside:packUnits',
       'bare !field are:packSizes beside:price !beside:place',
+      // In an order form, it is what somebody has ordered.
+      'bare !field are:sparse are:many beside:price',
       // In a list of a machine's parts, it is how many are fitted.
       'bare !field are:packSizes !are:constant !beside:place',
     ],

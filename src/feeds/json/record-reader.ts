@@ -27,8 +27,8 @@ const REPORTED_KEYS = 1000;
 const OFFERED_PATHS = 200;
 const SAMPLED_RECORDS = 20;
 
-export function openJsonLines(file: TextFile, options: ReadingOptions): Promise<FileReader> {
-  return openRecords(file, 'jsonl', () => lineChunks(file), options);
+export function openJsonLines(file: TextFile, options: ReadingOptions, isFromProgram = false): Promise<FileReader> {
+  return openRecords(file, 'jsonl', () => lineChunks(file), options, isFromProgram);
 }
 
 /** Reads JSON records, whether they are lines or the members of an array. */
@@ -37,8 +37,9 @@ export async function openRecords(
   format: 'json' | 'jsonl',
   records: () => AsyncIterable<RecordTexts>,
   options: ReadingOptions,
+  isFromProgram = false,
 ): Promise<FileReader> {
-  const { settled, questions } = await judgeKeys(records(), options);
+  const { settled, questions } = await judgeKeys(records(), options, isFromProgram);
   const shapes = new RecordShapes(withChoice(settled, options));
   const { columns, samples } = await surveyKeys(file, records(), shapes, options);
   return {

@@ -4,7 +4,7 @@ import { questionsOn } from '../columns/column-questions.ts';
 import type { Doubt } from '../columns/doubts.ts';
 import { addsUp, fieldOf, isLinkRole, knownHeader } from '../columns/header-names.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
-import { propose } from '../columns/proposal.ts';
+import { type Proposal, propose } from '../columns/proposal.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
 import { isObject, type JsonObject, jsonText, tryParsing } from './exact-json.ts';
@@ -20,6 +20,7 @@ export interface JudgedKeys {
 export async function judgeKeys(
   chunks: AsyncIterable<{ texts: string[] }>,
   options: ReadingOptions,
+  isFromProgram: boolean,
 ): Promise<JudgedKeys> {
   const nested = new NestedFields(options);
   const records = (await firstRecords(chunks)).map((record) => nested.widen(record));
@@ -30,13 +31,14 @@ export async function judgeKeys(
   const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : '')));
   // An object under a key such as "Migration" holds fields, and is none itself.
   const isGroup = (key: string): boolean => !knownHeader(key) && records.some((record) => isObject(record[key]));
-  const sample = { headers: headers.map((key) => (isGroup(key) ? '' : key)), rows };
+  const isPlain = isFromProgram && headers.includes('sku');
+  const sample = { headers: headers.map((key) => (isGroup(key) ? '' : key)), rows, isPlain };
   const stated = withNested(
     options,
     records.flatMap((record) => nested.recognisedIn(record)),
   );
   const proposal = propose(sample, stated);
-  const byWords = propose({ ...sample, rows: [headers.map(() => '')] }, stated).claims;
+  const byWords = propose({ headers: sample.headers, rows: [headers.map(() => '')] }, stated).claims;
   const roleByWords = new Map(byWords.map(({ column, role }) => [column.at, role]));
   const confirmed = proposal.claims.filter(({ column, role, from }) => {
     const other = roleByWords.get(column.at);
@@ -45,7 +47,9 @@ export async function judgeKeys(
   // A key may hold a link in one record and a flag in the next, so links are left to each record.
   const ruledOut = byWords.filter(({ column, role }) => {
     const candidate = proposal.byRole.get(role)?.find(({ columns }) => columns[0]?.at === column.at);
-    return !isLinkRole(role) && !column.listed && candidate && candidate.score <= 0;
+    return (
+      !isLinkRole(role) && !column.listed && candidate && (candidate.score <= 0 || (isPlain && candidate.isDoubtful))
+    );
   });
   // Keys that never meet in a record are two spellings, and no rivals.
   const areRivals = ({ role, candidates: [first, second] }: Doubt): boolean => {
@@ -61,8 +65,15 @@ export async function judgeKeys(
       map: Object.fromEntries(confirmed.map((claim) => [keyOf(claim), claim.column.name])),
       attributes: ruledOut.flatMap(({ column }) => (isFree.has(column.at) ? [] : column.name)),
     },
-    questions: questionsOn(proposal, areRivals),
+    questions: isPlain ? questionsOnGuesses(proposal, areRivals) : questionsOn(proposal, areRivals),
   };
+}
+
+/** A program that passes `sku` knows the fields. Its other keys are attributes, unless two are as likely to be one field. */
+function questionsOnGuesses(proposal: Proposal, areRivals: (doubt: Doubt) => boolean): Question[] {
+  const isGuess = (doubt: Doubt): boolean =>
+    doubt.candidates[0]?.claims.some(({ column, role }) => column.header !== role) === true;
+  return questionsOn(proposal, (doubt) => isGuess(doubt) && areRivals(doubt)).filter(({ about }) => about !== 'terms');
 }
 
 async function firstRecords(chunks: AsyncIterable<{ texts: string[] }>): Promise<JsonObject[]> {
