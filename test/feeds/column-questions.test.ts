@@ -39,6 +39,8 @@ const DOUBTFUL = [
   ['Name,Price,Net', (n) => `Glove ${n === 9 ? 'no. (PN7)' : `size ${n}`},${price(n)} €,${n}`, /^sku: sku=Name /],
   ['SKU,Price,Qty', (n) => `K${n},5,${n === 3 ? 7 : ''}`, /^stock: quantity=Qty \| quantity= /],
   ['Code produite,Désignation', (n) => `K${n},Pompe ${n}`, /^sku: sku=Code produite/],
+  ['SKU,Amount', (n) => `K${n},${price(n)}`, 'price: price= | price=Amount'],
+  ['SKU,Qty,Qty Berlin', (n) => `K${n},${count(n)},4`, /^stock: quantity=Qty \| /],
   ['Name,Price', (n) => `Water pump ${n},5`, 'sku: sku=Name & name=Name'],
   ['SKU,Stock Level', (n) => `K${n},green`, 'stock: quantity= | quantity=Stock Level'],
   ['SKU,Lager,Menge', (n) => `K${n},${count(n)},1`, /^stock: quantity=Lager \| quantity=Menge \| quantity=$/],

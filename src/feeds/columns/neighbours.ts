@@ -39,16 +39,19 @@ export class Neighbours {
       case 'parts':
         // The answer that a file has no price must not undo the table that was asked about.
         return OF_PARTS.some((other) => this.best(other, column, -SURE) || trial.options.map?.[other] === '');
+      // An old and a new number; and those two with no number of the row's own.
       case 'pair':
         return this.best('successor') !== undefined && this.best('predecessor', this.best('successor')) !== undefined;
       case 'linkTable':
         return this.isBeside('pair', trial) && !(sku?.listed?.role === 'sku' || isNamedAsPart(sku));
       case 'place':
         return has('warehouse', 'bin');
+      // One SKU may rightly have several rows.
       case 'splitRows':
         return has('warehouse', 'bin', 'min_quantity');
       case 'listedRival':
         return this.#any(`listed ${role}`, ({ listed }) => listed?.role === role && listed.score === PLAIN);
+      // The table has no header.
       case 'nameless':
         return !this.#any(what, ({ header }) => !isNameless(header));
       case 'ownNames':
@@ -70,17 +73,15 @@ export class Neighbours {
       // Where numbers repeat, they may be those of families, whose members another column tells apart.
       case 'finerNumber':
         return column.has('repeated') && this.best('sku', column)?.has('keys') === true;
+      // The column tells apart the rows of one SKU.
       case 'splitsSku':
         return sku?.has('repeated') === true && countPairs(this.#rows, sku.at, column.at) >= 0.9 * sku.cells.length;
-      case 'otherCount':
-        return (
-          this.#contenders
-            .get('quantity')
-            ?.some(
-              (one) => one.column !== column && one.score > -SURE && one.column.kinds.size > 1 && !one.column.listed,
-            ) === true
-        );
-      case 'oneSku':
+      // Another header has a word for a count, and more.
+      case 'otherCount': {
+        const other = this.best('quantity', column, -SURE);
+        return other !== undefined && other.kinds.size > 1 && !other.listed;
+      }
+      case 'variesWithinSku':
         return sku !== undefined && countPairs(this.#rows, sku.at, column.at) > countPairs(this.#rows, sku.at, sku.at);
       case 'breaks':
       case 'slightBreaks': {

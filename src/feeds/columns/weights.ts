@@ -110,7 +110,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'misfits !listed': -50,
       'are:constant': -30,
       'are:empty listed': -30,
-      'are:sparse': -32,
+      'are:sparse !plain': -32,
       'are:essays !listed': -25,
       'are:prose beside:nameless': 10,
       long: -8,
@@ -134,6 +134,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'rate !beside:quantity': 12,
       'priceUnit !beside:price': 20,
       'amount|rate are:money': -15,
+      // It may be the price of a piece, or the value of the stock.
+      'amount are:many are:amounts': -5,
       'selling|gross are:money': 15,
       'beside:currencyCell !beside:quantity amount|rate': 20,
       'beside:currencyCell are:decimals': 24,
@@ -304,7 +306,11 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
   category: { knownBy: { category: 20 }, harmless: 'product name' },
   type: { knownBy: { 'type !are:empty': 10 }, harmless: 'product' },
   // Where one number has several brands, those are of the machines that it fits.
-  brand: { knownBy: { brand: 40, 'maker !product': 35 }, adding: { 'beside:oneSku': -15 }, harmless: 'product name' },
+  brand: {
+    knownBy: { brand: 40, 'maker !product': 35 },
+    adding: { 'beside:variesWithinSku': -15 },
+    harmless: 'product name',
+  },
   mpn: { knownBy: { 'maker number|ref|sku !are:empty': 1 }, harmless: 'product model order' },
   ean: { knownBy: { 'beside:nameless are:barcodes': 10 }, harmless: 'unknown' },
   alternative: { knownBy: { 'alternate numbered !are:empty': 1 }, harmless: LINK.harmless },
