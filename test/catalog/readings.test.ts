@@ -46,6 +46,17 @@ forEachStore((store) => {
     expect(await catalog.undo(1)).toMatchObject({ restored: null, removed: 2 });
   });
 
+  test('a reading that an unfinished undo brings back does not expire before that is finished', async () => {
+    const url = await store.url();
+    const catalog = await store.open(url);
+    for (const prefix of [undefined, 'X-']) await send(catalog, 1, listOf(6), { prefix, full: false });
+    await killAfterItems(url, 2, (dying) => dying.undo(2));
+    await catalog.settings({ keep: '0s' });
+    await catalog.finish(2);
+    expect(await skusIn(catalog)).toEqual(['P0', 'P1', 'P2', 'P3', 'P4', 'P5']);
+    expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
   test('a reading that was only half written does not come back', async () => {
     const url = await store.url();
     await killAfterItems(url, 2, (dying) => send(dying, 1, listOf(6)));

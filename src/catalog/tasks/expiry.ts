@@ -115,8 +115,10 @@ function sortOut(view: JournalView, kept: readonly JournalRecord[], now: number)
   const { state } = view;
   // An open task reads the feeds before it as they were at its step, so no later feed may get into a base.
   const firstOpen = state.open[0]?.step ?? Number.POSITIVE_INFINITY;
+  // An open undo has yet to read the run of the reading that it brings back.
+  const comingBack = new Set(kept.filter(isFeed).map(({ feed, undo }) => view.isOpen(-feed) && undo?.restores));
   const expires = (record: JournalRecord): boolean =>
-    !isKept(view, record, now) && tasksOf(record).every(({ step }) => step < firstOpen);
+    !isKept(view, record, now) && !comingBack.has(record.feed) && tasksOf(record).every(({ step }) => step < firstOpen);
   const expired = new Set(kept.filter(expires));
   const feeds = [...expired].filter(isFeed);
   const anchors = new Set(headsAmong(feeds).values());
