@@ -12,7 +12,8 @@ export function withRejectedRows(feeds: readonly FeedFile[], dice: Dice): FeedFi
     const column = ['quantity', 'price'].find((numeric) => numeric in first);
     if (!column || dice.chance(30)) return feed;
     // The feed's number keeps two files from becoming the same.
-    const rejected = (record: PlainRecord) => ({ ...record, [column]: `abc${index}` });
+    // A record without a SKU states only a link, so its price would not be read.
+    const rejected = (record: PlainRecord) => ('sku' in record ? { ...record, [column]: `abc${index}` } : record);
     const strangers = dice.several(2, 4, (at) => rejected({ ...first, sku: `0-${at}` }));
     return { ...feed, records: [...strangers, ...(dice.chance(15) ? feed.records.map(rejected) : feed.records)] };
   });
