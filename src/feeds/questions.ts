@@ -11,6 +11,8 @@ import { withChoice } from '../model/with-choice.ts';
 const VALUES_SHOWN = 3;
 const VALUE_LENGTH = 30;
 
+export type Choice = Question['choices'][number];
+
 /** What has been asked so far, and the given options with the proposals merged in. */
 export interface Asked {
   questions: Question[];

@@ -1,6 +1,6 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/rows/row.ts';
-import type { ColumnSample, ReadingOptions } from '../../model/schemas/index.ts';
+import type { ColumnSample, Question, ReadingOptions } from '../../model/schemas/index.ts';
 import type { TableSample } from './cell-evidence.ts';
 import { extractionsOf } from './extract.ts';
 import { addsUp, ROLES, type Role } from './header-names.ts';
@@ -38,12 +38,15 @@ export function requireSingleClaims(
   place: Place,
 ): void {
   for (const role of ROLES) {
-    const rivals = headers.filter((_, at) => roles[at] === role).map((header) => `"${header}"`);
-    if (rivals.length < 2 || addsUp(role)) continue;
-    const what = role === 'sku' ? 'SKU' : role;
-    const message = `Which column is the ${what}, ${rivals.join(' or ')}? Choose with \`map\` ${role}=<column>.`;
-    throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map' });
+    const rivals = headers.filter((_, at) => roles[at] === role);
+    if (rivals.length > 1 && !addsUp(role)) throw tieOf(role, rivals, place);
   }
+}
+
+export function tieOf(role: Role, columns: readonly string[], place: Place, questions?: Question[]): PartlineError {
+  const rivals = columns.map((column) => `"${column}"`).join(' or ');
+  const message = `Which column is the ${role === 'sku' ? 'SKU' : role}, ${rivals}? Choose with \`map\` ${role}=<column>.`;
+  return new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map', questions });
 }
 
 export function isUsable(roles: Roles): boolean {

@@ -1,5 +1,6 @@
 /** What a table's first rows show of its columns. */
 import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
+import { isCurrencyCode } from '../cells/currency.ts';
 import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
@@ -25,7 +26,6 @@ const ZERO = /^0(?:[.,]0+)?$/;
 const LETTERED = /^(?=.*\d)(?:\p{Lu}[^\p{Ll}]*$|0\d|\d+\p{Lu}+\d|\d+[-./]\d+[-./]\d|\d+-\w)/u;
 /** Addresses, times, files and short dates. */
 const NO_CODE = /:\/\/|\d:\d\d|\.\p{L}{3,4}$|^\d\d?[-./]\w{1,3}[-./](?:\d\d){1,2}$/u;
-const CURRENCY_CODES = new Set(Intl.supportedValuesOf('currency'));
 const BIN_CODE =
   /^\p{L}{0,3}\d+(?:[-./ ]\p{L}{0,2}\d+|[-./ ]?\p{L}\d*$)|^\p{L}[-./ ]?\d|^(?:bin|shelf|rack|aisle|row|regal|fach)\b/iu;
 const CELLS_JUDGED = 200;
@@ -166,7 +166,7 @@ export const TRAITS = {
   per: (cells) => cells.some((cell) => /^(?:per|pro|je|par|por|za|за|\/) ?\d/i.test(cell)),
   packs: most((cell) => wordsIn(cell).some(({ kind }) => kind === 'pack') || /^(?:bx|cs|ctn|pk)$/i.test(cell), 0),
   currencies: most(
-    (cell) => CURRENCY_CODES.has(cell) || (cell.length <= 4 && !/\d/.test(cell) && !!currencyIn(cell)),
+    (cell) => isCurrencyCode(cell) || (cell.length <= 4 && !/\d/.test(cell) && !!currencyIn(cell)),
     0.95,
   ),
   dates: most(

@@ -3,7 +3,8 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { examplesOf } from '../questions.ts';
+import { type Choice, examplesOf } from '../questions.ts';
+import { tieOf } from './assign-roles.ts';
 import type { Candidate, Claim } from './candidate.ts';
 import type { Doubt } from './doubts.ts';
 import { fieldOf, isLinkRole, type Role } from './header-names.ts';
@@ -11,8 +12,6 @@ import type { Column } from './profile.ts';
 import type { Proposal } from './proposal.ts';
 import { isBareQuantity } from './scores.ts';
 import { questionsOnTerms } from './term-questions.ts';
-
-type Choice = Question['choices'][number];
 
 /** Other roles are asked about only where two listed headers tie. */
 const ASKED: Partial<Record<Role, { about: Question['about']; text: string; none: string }>> = {
@@ -58,9 +57,8 @@ export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boole
 export function requireNoTie(proposal: Proposal, place: Place): void {
   const tie = proposal.doubts().find(({ isTie }) => isTie);
   if (!tie) return;
-  const rivals = tie.candidates.slice(0, 2).map(({ columns }) => `"${columns[0]?.name}"`);
-  const message = `Which column is the ${tie.role === 'sku' ? 'SKU' : tie.role}, ${rivals.join(' or ')}? Choose with \`map\` ${tie.role}=<column>.`;
-  throw new PartlineError('FEED_AMBIGUOUS', message, { ...place, option: 'map', questions: questionsOn(proposal) });
+  const rivals = tie.candidates.slice(0, 2).flatMap(({ columns }) => columns.map(({ name }) => name));
+  throw tieOf(tie.role, rivals, place, questionsOn(proposal));
 }
 
 /** Only rows after the first ones have shown that a column which was read as stock holds price breaks. */

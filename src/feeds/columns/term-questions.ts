@@ -1,13 +1,11 @@
 /** Columns and headers that may change what a price, a count or a status means, and that Partline does not apply. */
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { examplesOf } from '../questions.ts';
+import { type Choice, examplesOf } from '../questions.ts';
 import type { Role } from './header-names.ts';
 import type { Column } from './profile.ts';
 import type { Proposal } from './proposal.ts';
 import { testOf } from './scores.ts';
-
-type Choice = Question['choices'][number];
 
 /** A pattern for a column, as in weights.ts; the field that it bears on; and what it may be. */
 const TERMS = (
@@ -27,7 +25,7 @@ const MOST_NAMED = 6;
 export function questionsOnTerms(proposal: Proposal): Question[] {
   const { claims, open, neighbours, options } = proposal;
   const read = new Set(claims.map(({ column }) => column));
-  const unread = open.filter((column) => !read.has(column) && column.kinds.size > 0 && !column.has('empty'));
+  const unread = open.filter((column) => !read.has(column) && !column.has('empty'));
   const trialOf = (column: Column, role: Role) => ({ column, role, options, isBeside: neighbours.isBeside });
   const has = (role: Role): boolean => claims.some((claim) => claim.role === role);
   const terms = unread.flatMap((column) => {

@@ -10,13 +10,12 @@ import { quote } from '../cells/cell.ts';
 import { namedColumns } from '../columns/assign-roles.ts';
 import { findColumn, headerKey } from '../columns/header-names.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
-import { examplesOf } from '../questions.ts';
+import { type Choice, examplesOf } from '../questions.ts';
 import type { FileReader } from '../reader.ts';
 import { ALL, type FoundSheet, namesOf, SEPARATOR } from './choose-sheets.ts';
 import { type Overlap, SheetComparison } from './sheet-overlap.ts';
 
 export type OpenSheet = FoundSheet & { reader: FileReader };
-type Choice = Question['choices'][number];
 
 /** A sheet with such a word in its name may hold other things than parts on sale. */
 const SET_APART = new Set(

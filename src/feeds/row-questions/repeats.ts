@@ -5,7 +5,7 @@ import type { Row } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import type { Feed } from '../feed.ts';
-import { examplesOf } from '../questions.ts';
+import { type Choice, examplesOf } from '../questions.ts';
 import { cellOf } from '../skip-rows.ts';
 import { FEW } from './value-doubts.ts';
 
@@ -14,8 +14,6 @@ const MOST_CURRENCIES = 8;
 const MOST_COLUMNS = 100;
 /** A code has a digit and no space, and is no amount. */
 const CODE = /^(?!\d+[.,]\d\d?$)(?=.*\d)\S{4,40}$/;
-
-type Choice = Question['choices'][number];
 
 export class Repeats {
   readonly #feed: Feed;
