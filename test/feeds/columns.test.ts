@@ -21,6 +21,14 @@ test.each([
   expect([read.rows, read.error]).toEqual([[], undefined]);
 });
 
+test.each([
+  ['Qty Avail', 'ignored'],
+  ['Stock Berlin', 'ignored'],
+  ['Anzahl', 'link_quantity'],
+])('in a table of links, %s is %s', async (header, field) => {
+  expect((await readFeed(`Old,New,${header}\nA1,N1,40\n`)).fields).toEqual(['predecessor', 'successor', field]);
+});
+
 test('a header declares its columns, and its rows share them', async () => {
   const { feed, rows } = await readFeed('sku,price,Note,Note,qty,replaces\nA,,x,y,,\n');
   expect(feed.columns).toEqual([

@@ -112,13 +112,19 @@ export function planColumns(
   const { claims, rows, neighbours } = proposal;
   const roles = rolesIn(proposal);
   const hasSku = roles.includes('sku');
+  const stated = new Set(proposal.stated);
+  // In a table of links, a bare quantity is that of the link, and a header such as "Qty Avail" is not.
+  for (const claim of hasSku ? [] : claims) {
+    const { role, column } = claim;
+    if (role === 'quantity' && !stated.has(claim) && !column.listed && !isBareQuantity(column))
+      roles[column.at] = undefined;
+  }
   const uses = usesOf(headers, roles, options);
   const extracted = extractionsIn(headers, options).map(({ at, pattern }) => `${headers[at]}:${pattern.pattern()}`);
   const names = [...columnNames(headers), ...extracted];
   const claimsOf = (role: Role): Claim[] => claims.filter((claim) => claim.role === role && hasSku);
   const meanings: string[] = [...uses];
   for (const claim of claims) if (claim.role === uses[claim.column.at]) meanings[claim.column.at] = fieldOf(claim);
-  const stated = new Set(proposal.stated);
   const [stock] = claimsOf('quantity');
   const mayBeBreaks = stock && !stated.has(stock) && isBareQuantity(stock.column) && roles.includes('price');
 
