@@ -171,8 +171,7 @@ inChromium((open) => {
     const page = await open(`${server.url}/import`, PHONE);
     await choose(page, path);
     await field(page, 'Read Net Cost as').selectOption('price');
-    await expectText(region(page, 'Questions'), '1,234');
-    await page.getByText('How cells are read').click();
+    await expectText(region(page, 'Report'), 'name the decimal mark under “Decimal mark”.');
     await field(page, 'Decimal mark').selectOption('point');
     await field(page, 'Kind').selectOption('true');
     await expectText(errorAt(field(page, 'Source')), 'whose they are: fill in “Source”.');
