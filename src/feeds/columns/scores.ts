@@ -32,11 +32,14 @@ export interface Score {
 }
 
 type Test = (trial: Trial) => boolean;
+type Signs = Record<string, Test>;
+/** `undefined` where nothing speaks for the role. */
+type Scorer = (trial: Trial) => Score | undefined;
 
 const NUMBERED = ['product', 'model', 'number', 'id', 'ref', 'sku'];
 const WORDS = new Set<string>([...WORD_KINDS, ...NUMBER_KINDS]);
 
-const SIGNS: Record<string, Test> = {
+const SIGNS: Signs = {
   listed: ({ column, role }) => column.listed?.role === role,
   /** Listed in the first rank. */
   plain: ({ column, role }) => column.listed?.role === role && column.listed.score === PLAIN,
@@ -70,20 +73,23 @@ function fittingShare({ column, role, options }: Trial): number {
   return column.shareFitting(role, (cell) => isExplained(cell) || fits(role, cell));
 }
 
-function testOfSign(sign: string): Test {
+function testOfSign(sign: string, own: Signs): Test {
   const [group, what = ''] = sign.split(':');
   if (group === 'beside') return (trial) => trial.isBeside?.(what, trial) === true;
   if (group === 'are' && what in TRAITS) return ({ column }) => column.has(what as Trait);
-  const test = SIGNS[sign] ?? (WORDS.has(sign) && (({ column }: Trial) => column.kinds.has(sign)));
+  const test = own[sign] ?? SIGNS[sign] ?? (WORDS.has(sign) && (({ column }: Trial) => column.kinds.has(sign)));
   if (!test) throw new Error(`The weights name an unknown sign, "${sign}".`);
   return test;
 }
 
 /** `whenAlone` is what a term about the neighbours counts as, while they are not known. */
-export function testOf(pattern: string, whenAlone = false): Test {
+export function testOf(pattern: string, whenAlone = false, own: Signs = {}): Test {
   const terms = pattern.split(' ').map((term): Test => {
     const isNegated = term.startsWith('!');
-    const tests = term.replace('!', '').split('|').map(testOfSign);
+    const tests = term
+      .replace('!', '')
+      .split('|')
+      .map((sign) => testOfSign(sign, own));
     const needsNeighbours = term.includes('beside:');
     return (trial) =>
       needsNeighbours && !trial.isBeside ? whenAlone : tests.some((test) => test(trial)) !== isNegated;
@@ -91,7 +97,8 @@ export function testOf(pattern: string, whenAlone = false): Test {
   return (trial) => terms.every((holds) => holds(trial));
 }
 
-function compiled({ knownBy, adding, harmless = '', doubts = [] }: Weights) {
+/** `own` are further signs that these weights name. */
+export function scorerOf(weights: Weights, own: Signs = {}): Scorer {
   const wordsIn = (pattern: string): string[] =>
     pattern
       .split(' ')
@@ -100,36 +107,38 @@ function compiled({ knownBy, adding, harmless = '', doubts = [] }: Weights) {
   const weighted = (patterns: Record<string, number>, whenAlone: boolean) =>
     Object.entries(patterns).map(([pattern, weight]) => {
       const isWorded = wordsIn(pattern).length > 0;
-      return { holds: testOf(pattern, whenAlone && isWorded), weight, isWorded };
+      return { holds: testOf(pattern, whenAlone && isWorded, own), weight, isWorded };
     });
-  return {
-    knownBy: weighted(knownBy, true).sort((a, b) => Number(b.isWorded) - Number(a.isWorded) || b.weight - a.weight),
-    adding: weighted({ ...COMMON, ...adding }, false),
-    doubts: doubts.map((pattern) => testOf(pattern)),
-    words: new Set(['filler', ...Object.keys({ ...knownBy, ...adding, [harmless]: 0 }).flatMap(wordsIn)]),
+  const knownBy = weighted(weights.knownBy, true).sort(
+    (a, b) => Number(b.isWorded) - Number(a.isWorded) || b.weight - a.weight,
+  );
+  const adding = weighted({ ...COMMON, ...weights.adding }, false);
+  const doubts = (weights.doubts ?? []).map((pattern) => testOf(pattern, false, own));
+  const patterns = [...Object.keys({ ...weights.knownBy, ...weights.adding }), weights.harmless ?? ''];
+  const words = new Set(['filler', ...patterns.flatMap(wordsIn)]);
+
+  return (trial) => {
+    const { column, role } = trial;
+    const listed = column.listed?.role === role ? column.listed : undefined;
+    const known = listed ? undefined : knownBy.find(({ holds }) => holds(trial));
+    if (!listed && !known) return undefined;
+    trial.isUnnamed = known?.isWorded === false;
+    // Cells alone never outweigh a header that is listed as something else.
+    const isListedOtherwise = trial.isUnnamed && column.listed !== undefined;
+    trial.isForeign = isListedOtherwise || (!listed && [...column.kinds].some((kind) => !words.has(kind)));
+    const sum = adding.reduce((total, { holds, weight }) => total + (holds(trial) ? weight : 0), 0);
+    const score = (listed?.score ?? known?.weight ?? 0) + sum;
+    return {
+      score,
+      isListed: listed !== undefined,
+      isUnnamed: trial.isUnnamed,
+      isDoubtful: doubts.some((holds) => holds(trial)),
+      isPossible: score > 0 || (column.cells.length > 0 && (score > -SURE || fittingShare(trial) >= 0.5)),
+    };
   };
 }
 
-const MODELS = new Map(ROLES.map((role) => [role, compiled(WEIGHTS[role] ?? { knownBy: {} })]));
+const SCORERS = new Map(ROLES.map((role) => [role, scorerOf(WEIGHTS[role] ?? { knownBy: {} })]));
 
-/** `undefined` where nothing speaks for the role. */
-export function scoreOf(trial: Trial): Score | undefined {
-  const { column, role } = trial;
-  const { knownBy, adding, doubts, words } = MODELS.get(role) as ReturnType<typeof compiled>;
-  const listed = column.listed?.role === role ? column.listed : undefined;
-  const known = listed ? undefined : knownBy.find(({ holds }) => holds(trial));
-  if (!listed && !known) return undefined;
-  trial.isUnnamed = known?.isWorded === false;
-  // Cells alone never outweigh a header that is listed as something else.
-  const isListedOtherwise = trial.isUnnamed && column.listed !== undefined;
-  trial.isForeign = isListedOtherwise || (!listed && [...column.kinds].some((kind) => !words.has(kind)));
-  const sum = adding.reduce((total, { holds, weight }) => total + (holds(trial) ? weight : 0), 0);
-  const score = (listed?.score ?? known?.weight ?? 0) + sum;
-  return {
-    score,
-    isListed: listed !== undefined,
-    isUnnamed: trial.isUnnamed,
-    isDoubtful: doubts.some((holds) => holds(trial)),
-    isPossible: score > 0 || (column.cells.length > 0 && (score > -SURE || fittingShare(trial) >= 0.5)),
-  };
-}
+/** By the weights for feeds. */
+export const scoreOf: Scorer = (trial) => SCORERS.get(trial.role)?.(trial);
