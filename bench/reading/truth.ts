@@ -46,6 +46,8 @@ export async function differencesOf(catalog: Catalog, truth: Truth): Promise<Dif
     counts.products++;
     if (product.price !== null) counts.priced++;
     bySku.set(plain(product.sku), product);
+    // A name that serves as the number is cut where it is too long for one.
+    if (product.name && product.sku.includes('…')) bySku.set(plain(product.name), product);
     if (!bySku.has(bare(product.sku))) bySku.set(bare(product.sku), product);
   }
   const differences: Difference[] = [];

@@ -7,7 +7,7 @@ import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './c
 import { readCurrency } from './cells/currency.ts';
 import { readDay } from './cells/day.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
-import { readSku } from './cells/part-number.ts';
+import { readNameAsSku, readSku } from './cells/part-number.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
 import { statusOfAnswer, statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
@@ -32,7 +32,7 @@ export function buildRow(
   numbers: readonly NumberCell[] = NONE,
 ): Row {
   const cells = plan.extract === undefined ? given : plan.extract(given);
-  const sku = plan.sku < 0 ? null : readSku(cells[plan.sku]);
+  const sku = plan.sku < 0 ? null : skuIn(cells[plan.sku], plan);
   const row: Row = {
     file,
     line,
@@ -76,7 +76,7 @@ export function buildRow(
 export function rejectRow(
   fault: unknown,
   cells: readonly Cell[],
-  { sku, brand = -1, columns, extract }: Pick<ColumnPlan, 'sku' | 'columns'> & Partial<ColumnPlan>,
+  { sku, isNameTheSku, brand = -1, columns, extract }: Pick<ColumnPlan, 'sku' | 'columns'> & Partial<ColumnPlan>,
   file: string,
   line: number,
 ): RejectedRow {
@@ -85,10 +85,14 @@ export function rejectRow(
   const rejected: RejectedRow = { file, line, cause, option, unread, sku: null, columns };
   try {
     const all = extract?.(cells) ?? cells;
-    return { ...rejected, sku: readSku(all[sku]), brand: brandIn(all[brand]) };
+    return { ...rejected, sku: skuIn(all[sku], { isNameTheSku }), brand: brandIn(all[brand]) };
   } catch {
     return rejected;
   }
+}
+
+function skuIn(cell: Cell, { isNameTheSku }: { isNameTheSku: boolean | undefined }): string | null {
+  return isNameTheSku ? readNameAsSku(cell) : readSku(cell);
 }
 
 export function addAttribute(row: Row, name: string, cell: Cell): void {

@@ -8,6 +8,8 @@ import type { Question, ReadingOptions } from '../model/schemas/index.ts';
 import { shortened } from '../model/text.ts';
 import { withChoice } from '../model/with-choice.ts';
 
+/** What happens this often or less is not worth holding a feed for. */
+export const FEW = 3;
 const VALUES_SHOWN = 3;
 const VALUE_LENGTH = 30;
 

@@ -39,5 +39,5 @@ export function checkName(option: 'source' | 'warehouse', given: string): string
 }
 
 export function shortened(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most)}…` : text;
+  return text.length > most ? `${text.slice(0, most).replace(/\p{Cs}$/u, '')}…` : text;
 }

@@ -144,11 +144,12 @@ test('a tie of two listed headers has no proposal, and its error carries every q
 });
 
 test.each([
-  [500, []],
-  [499, ['values']],
-])('five prices of 0 among %i are asked about as %j', async (length, abouts) => {
-  const rows = Array.from({ length }, (_, at) => `K${at},${at < 5 ? 0 : at}`);
-  const { report } = await imported(['SKU,Price', ...rows].join('\n'));
+  [3, 'Price', []],
+  [4, 'Price', ['values']],
+  [1, 'Promo Price', ['price', 'values']],
+])('%i prices of 0 under %s are asked about as %j', async (zeros, header, abouts) => {
+  const rows = Array.from({ length: 500 }, (_, at) => `K${at},${at < zeros ? 0 : at}`);
+  const { report } = await imported([`SKU,${header}`, ...rows].join('\n'));
   expect(report.questions.map(({ about }) => about)).toEqual(abouts);
 });
 

@@ -16,7 +16,7 @@ describe('it is told by its values', () => {
     ['Scan Code;Acme Code;price', (n) => `${4006381333900 + 7 * n};${7 * n};5`, 'Acme Code', true],
     ['ProductID;IdProd;price', (n) => `${7 * n};K${n};5`, 'IdProd', true],
     ['Code;Ref;price', (n) => `K${n};R${n};5`, 'Code', true],
-    ['Zzz;Šifra;name;price', (n) => `${7 * n};K-${n};Pump;5`, 'Šifra', true],
+    ['Zzz;Tunnus;name;price', (n) => `${7 * n};K-${n};Pump;5`, 'Tunnus', true],
     ['Zzz;price', (n) => `${7 * n};5`, 'Zzz', true],
     [';name;price', (n) => `0${7 * n};Pump;5`, 'column 1', true],
   ])('%s', async (header, row, column, isAsked) => {
@@ -38,12 +38,17 @@ describe('it is told by its values', () => {
 
 test.each([
   ['a foreign key', 'supplier_id;price', (n) => `S${n % 3};5`],
-  ['a count of rows', 'Acme Nr;price', (n) => `${n - 1};5`],
-  ["a customer's number", 'Customer No;price', (n) => `C${n};5`],
   ['dates', 'Zzz;price', (n) => `0${n}-Jan-24;5`.slice(-11)],
   ['codes with nothing of a part beside them', 'Acme Nr;Colour', (n) => `K${n};red`],
 ])('it is not %s', async (_, header, row) => {
   await expect(readFeed(table(header, row))).rejects.toMatchObject({ code: 'FEED_UNUSABLE' });
+});
+
+test.each([
+  ['a count of rows', 'Acme Nr', (n) => `${n - 1};5`],
+  ["a customer's number", 'Customer No', (n) => `C${n};5`],
+])('%s is only proposed, where nothing else tells the prices apart', async (_, header, row) => {
+  expect((await readFeed(table(`${header};price`, row))).asked).toEqual([`sku: sku=${header}`]);
 });
 
 test('two listed headers over numbers stay a question', async () => {

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { readFeed } from './read-feed.ts';
 import { rawWorkbook, rowOf, textCell } from './workbooks.ts';
 
-/** Counts the elements that searches through arrays compare, which is where a cost in the square of the columns hides. */
+/** Counts the elements that searches and sums over arrays visit, which is where a cost in the square of the columns hides. */
 async function comparisonsIn(work: () => Promise<unknown>) {
-  const { includes, indexOf, find, findIndex, some } = Array.prototype;
+  const { includes, indexOf, find, findIndex, some, reduce } = Array.prototype;
   let count = 0;
   const byValue = (search) =>
     function (this: unknown[], value, from) {
@@ -21,8 +21,12 @@ async function comparisonsIn(work: () => Promise<unknown>) {
     find: byTest(find),
     findIndex: byTest(findIndex),
     some: byTest(some),
+    reduce(this: unknown[], ...given) {
+      count += this.length;
+      return reduce.apply(this, given);
+    },
   });
-  await work().finally(() => Object.assign(Array.prototype, { includes, indexOf, find, findIndex, some }));
+  await work().finally(() => Object.assign(Array.prototype, { includes, indexOf, find, findIndex, some, reduce }));
   return count;
 }
 
@@ -41,7 +45,7 @@ const TABLES: Record<string, (width: number) => Parameters<typeof readFeed>> = {
   },
   'a column for each warehouse': (width) => [
     csvOf(
-      times(width, (at) => `Stock W${at}`),
+      times(width, (at) => `Stock W${10_000 + at}`),
       '4',
     ),
   ],
@@ -53,7 +57,7 @@ const TABLES: Record<string, (width: number) => Parameters<typeof readFeed>> = {
   ],
   'one header many times': (width) => [csvOf(times(width, () => 'Warehouse'))],
   'an option for each column': (width) => {
-    const headers = times(width, (at) => `zq${at}`);
+    const headers = times(width, (at) => `zq${10_000 + at}`);
     return [csvOf(headers), { ignore: headers }];
   },
 };

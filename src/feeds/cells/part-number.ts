@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
+import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isStorable, visible } from '../../model/text.ts';
+import { isStorable, shortened, visible } from '../../model/text.ts';
 import { DATE_MARK } from '../reader.ts';
 import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
+const HASH_LENGTH = 10;
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;
 /** What a formula that failed leaves in its cell. */
 const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#+)$/i;
@@ -17,6 +20,14 @@ const NO_PART = /^(?:#?n\/a|nla|none|null|\(none\)|[-–—]+|0|)$/i;
 export function readSku(cell: Cell): string | null {
   const text = textOf(cell);
   return typeof text === 'string' ? checkPartNumber(text) || null : null;
+}
+
+/** A name that stands in for a number may have several lines, or be too long. A hash then keeps it apart from others. */
+export function readNameAsSku(cell: Cell): string | null {
+  const name = textOf(cell)?.replace(/\s*[\r\n]\s*/g, ' ');
+  if (name === undefined || name.length <= LIMITS.skuLength) return readSku(name);
+  const hash = createHash('sha256').update(keyOf(name)).digest('hex').slice(0, HASH_LENGTH);
+  return readSku(shortened(name, LIMITS.skuLength - HASH_LENGTH - 1) + hash);
 }
 
 export function partNumbers(texts: readonly string[]): string[] {

@@ -20,8 +20,7 @@ export interface TableSample {
 
 const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
 const DATE = /^(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[T ].*)?$/;
-const MONEY = /^(?:\p{Sc} ?\d[\d.,' ]*|\d[\d.,' ]*(?:[.,]\d\d| ?\p{Sc}))$/u;
-const ZERO = /^0(?:[.,]0+)?$/;
+const MONEY = /^(?:\p{Sc} ?\d[\d.,' ]*|\d[\d.,' ]* ?\p{Sc}|\d+(?:[.,' ]\d{3})*[.,]\d\d)$/u;
 /** Such as `K-17` or `0042`, which cannot be a count, a weight or a word. */
 const LETTERED = /^(?=.*\d)(?:\p{Lu}[^\p{Ll}]*$|0\d|\d+\p{Lu}+\d|\d+[-./]\d+[-./]\d|\d+-\w)/u;
 /** Addresses, times, files and short dates. */
@@ -96,6 +95,11 @@ export function fits(role: Role, cell: string): boolean {
   return FITS[role]?.(cell) ?? true;
 }
 
+/** `0`, `0,00 €`, `$0.00`. */
+export function isZero(cell: string): boolean {
+  return /^\D{0,6}0[0.,]{0,20}\D{0,6}$/u.test(cell);
+}
+
 export function isMoney(cell: string): boolean {
   return MONEY.test(cell);
 }
@@ -108,7 +112,7 @@ export function areRepeated(cells: readonly string[]): boolean {
 /** Rows that are counted through: 1, 2, 3. */
 function arePositions(cells: readonly string[]): boolean {
   const isNext = (cell: string, at: number): boolean => Number(cell) === Number(cells[at - 1] ?? 0) + 1;
-  return (cells[0] === '1' || cells[0] === '0') && 2 * cells.filter(isNext).length > cells.length;
+  return (cells[0] === '1' || cells[0] === '0') && cells.filter(isNext).length > 0.75 * cells.length;
 }
 
 function distinct(cells: readonly string[]): number {
@@ -139,6 +143,7 @@ export const TRAITS = {
   positions: arePositions,
   codes: most(isCode, 0.7),
   lettered: most((cell) => LETTERED.test(cell) && !NO_CODE.test(cell) && cell.length <= 40),
+  addresses: most(/:\/\//),
   barcodes: most(/^\d{12,14}$/, 0.8),
   prose: most(/\p{L}{3}.* \S|\S .*\p{L}{3}|\p{Lo}{3}/u),
   /** Words that differ from row to row, as names do. */
@@ -152,15 +157,15 @@ export const TRAITS = {
   money: most(isMoney),
   decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
   counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),
-  zeros: (cells) => most(ZERO, 0.03)(cells) && distinct(cells) > 3,
+  zeros: (cells) => most(isZero, 0.03)(cells) && distinct(cells) > 3,
   short: most(/^[1-9]\d{0,3}$/, 0.5),
   small: (cells) => most(/^\D?\d\d?(?:[.,]0+)?\D?$/, 0.6)(cells) && distinct(cells) > 3,
-  zero: most(ZERO, 0.9),
+  zero: most(isZero, 0.9),
   /** As packs are: never 0, and nearly always round. */
   packSizes: (cells) =>
     cells.length >= LEAST_JUDGED &&
     cells.includes('1') &&
-    !most(ZERO, 0)(cells) &&
+    !most(isZero, 0)(cells) &&
     most((cell) => isRound(Number(cell)), 0.9)(cells),
   multiples: (cells) => cells.some((cell) => isSeveral(cell) || cell === 'C'),
   per: (cells) => cells.some((cell) => /^(?:per|pro|je|par|por|za|за|\/) ?\d/i.test(cell)),

@@ -43,7 +43,10 @@ export function warehouseGroups(open: readonly Column[], totals: readonly Candid
   );
   if (stated > 0) return sayStock ? group(named, SCORES.warehouses, false) : [];
   if (named.length === 1) return group(named, sayStock ? SCORES.loneStock : SCORES.loneQuantity, true);
-  const addUp = totals.some(({ columns: [total], score }) => total && score > 0 && addUpTo(total, columns, rows));
+  const places = new Set(columns);
+  const addUp = totals.some(
+    ({ columns: [total], score }) => total && score > 0 && !places.has(total) && addUpTo(total, columns, rows),
+  );
   const unnamed = totals.flatMap(({ columns: [column], isUnnamed, score }) =>
     column && isUnnamed && score > -SURE ? column : [],
   );

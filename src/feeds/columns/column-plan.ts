@@ -46,6 +46,7 @@ export interface ColumnPlan extends Styles, LinkStyle {
   /** The table is Partline's own export. */
   isExport: boolean;
   sku: number;
+  isNameTheSku: boolean;
   /** All but the price. */
   fields: { field: Field; at: number }[];
   /** The status is the answer to a header such as "Discontinued", so yes is not active. */
@@ -165,6 +166,7 @@ export function planColumns(
     isUsable: isUsable(roles),
     isExport,
     sku: uses.indexOf('sku'),
+    isNameTheSku: claimsOf('name').some(({ column }) => uses[column.at] === 'sku'),
     fields,
     asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
     prices: claimsOf('price').map(({ column: { at }, from, unit }) => ({ at, from, unit })),

@@ -2,10 +2,12 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
+import { withChoice } from '../../model/with-choice.ts';
 import { quote } from '../cells/cell.ts';
-import { type Choice, examplesOf } from '../questions.ts';
+import { type Choice, examplesOf, FEW } from '../questions.ts';
 import { tieOf } from './assign-roles.ts';
 import type { Candidate, Claim } from './candidate.ts';
+import { countPairs, isZero } from './cell-evidence.ts';
 import type { Doubt } from './doubts.ts';
 import { fieldOf, isLinkRole, type Role } from './header-names.ts';
 import type { Column } from './profile.ts';
@@ -72,10 +74,13 @@ export function stockOrBreaks(column: string, place: Place): PartlineError {
   });
 }
 
-function onRole({ role, candidates }: Doubt, { claims, neighbours }: Proposal): Question {
+function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
+  const { claims, neighbours } = proposal;
   const { about, text, none } = ASKED[role] ?? { about: 'values', text: `Which column is the ${role}?`, none: 'None' };
-  const choices = candidates.flatMap((candidate): Choice[] => {
-    if (candidate.claims.length > 0) return [choiceOf(candidate, candidates)];
+  const choices = candidates.flatMap((candidate, rank): Choice[] => {
+    const [claim] = candidate.claims;
+    const choice = claim && choiceOf(candidate, candidates);
+    if (choice) return [rank === 0 ? choice : withConsequences(choice, claim, proposal)];
     const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
     return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
   });
@@ -92,6 +97,31 @@ function onRole({ role, candidates }: Doubt, { claims, neighbours }: Proposal): 
     });
   }
   return { about, text, choices };
+}
+
+/**
+ * Questions about values are asked of the columns that are proposed. Another column may raise new ones, so its choice says
+ * how those are settled, and the user is spared a second round.
+ */
+function withConsequences({ text, options }: Choice, { column, role }: Claim, { claims, rows }: Proposal): Choice {
+  const atOf = (its: Role): number | undefined =>
+    its === role ? column.at : claims.find((claim) => claim.role === its)?.column.at;
+  const [sku, values] = [atOf('sku'), [atOf('name'), atOf('price')]];
+  const numbered = rows.filter((cells) => cells[sku ?? -1]?.trim());
+  const differsWithinSku = (at: number | undefined): boolean =>
+    sku !== undefined && at !== undefined && countPairs(numbered, sku, at) > countPairs(numbered, sku, sku) + FEW;
+  const consequences: Choice[] = [];
+  if (role === 'sku' ? values.some(differsWithinSku) : values.includes(column.at) && differsWithinSku(column.at)) {
+    consequences.push({ text: 'where a number comes again, its last row counts', options: { repeats: 'last' } });
+  }
+  if (role === 'price' && column.cells.some(isZero)) {
+    consequences.push({ text: '0 is no price', options: { value: { 'price:0': '(none)' } } });
+  }
+  if (consequences.length === 0) return { text, options };
+  return {
+    text: `${text} (${consequences.map((one) => one.text).join('; ')})`,
+    options: consequences.reduce((all, one) => withChoice(all, one.options), options),
+  };
 }
 
 function asBreaks(column: string): Choice {

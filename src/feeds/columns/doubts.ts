@@ -13,6 +13,9 @@ export interface Doubt {
   isTie: boolean;
 }
 
+/** Unlikely columns fill the list of choices up to this length. */
+const MOST_UNLIKELY = 10;
+
 /** `candidates` and the assignment have an entry for each of the roles. */
 export function doubtsOfRoles(
   roles: readonly Role[],
@@ -25,7 +28,9 @@ export function doubtsOfRoles(
     isPossible && (score > -SURE || !columns.some((column) => settled.has(column)));
   return roles.flatMap((role, at) => {
     const chosen = assignment.chosen[at] as Candidate;
-    const others = candidates[at]?.filter((other) => other !== chosen && isOffered(other)) ?? [];
+    const others = (candidates[at] ?? [])
+      .filter((other) => other !== chosen && isOffered(other))
+      .filter(({ score }, rank) => score >= 0 || rank < MOST_UNLIKELY);
     if (others.length === 0) return [];
     const { rival = NO_COLUMN, lead } = runnerUp(candidates, assignment, at);
     const needed = leadNeeded(role, chosen, rival);
@@ -33,7 +38,8 @@ export function doubtsOfRoles(
     const isTie = (hasCells || role === 'sku') && lead < Math.max(needed, 1) && areListedAlike(role, chosen, rival);
     if (isTie) return { role, isTie, candidates: [...new Set([chosen, rival, ...others])] };
     const isClose = lead < needed && rival.isPossible;
-    return hasCells && (isClose || chosen.isDoubtful) ? { role, isTie, candidates: [chosen, ...others] } : [];
+    const isWeak = chosen.isDoubtful || (chosen.claims.length > 0 && chosen.score < SURE);
+    return hasCells && (isClose || isWeak) ? { role, isTie, candidates: [chosen, ...others] } : [];
   });
 }
 

@@ -4,6 +4,7 @@ import { keyOf } from '../../model/keys.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { ANY_FIGURE, type Cell, figureAmongWords } from '../cells/cell.ts';
+import { isZero } from './cell-evidence.ts';
 import { findColumn, isLinkRole, type Role } from './header-names.ts';
 
 /** A field that is cut out of another column. It is read as one more column, after the table's own. */
@@ -17,8 +18,6 @@ export interface Extraction {
 export type Extractor = (cells: readonly Cell[]) => Cell[];
 
 const LONGEST_RULE = 1000;
-/** `0`, `0,00 €`, `$0.00`. */
-const ZERO = /^\D{0,6}0[0.,]{0,20}\D{0,6}$/;
 const LIST_MEMBER = /[^,;|\r\n]+/g;
 const compiled = new WeakMap<object, Extraction[]>();
 
@@ -71,7 +70,7 @@ export function withOwnWords(
     const said = (words: string): string | undefined => meanings.get(`${role}:${keyOf(words)}`);
     const among = hasPatterns ? figureAmongWords(text) : undefined;
     const meaning = said(text) ?? (among && said(among.pattern)?.replace(ANY_FIGURE, among.figure));
-    return (role === 'price' && ZERO.test(meaning ?? text) ? said('0') : undefined) ?? meaning;
+    return (role === 'price' && isZero(meaning ?? text) ? said('0') : undefined) ?? meaning;
   };
   return (given) => {
     const cells = extract?.(given) ?? [...given];

@@ -2,7 +2,7 @@
 import { appended } from '../../model/lists.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { bestFirst, type Candidate, type Claim, NO_COLUMN } from './candidate.ts';
-import type { TableSample } from './cell-evidence.ts';
+import { LEAST_JUDGED, type TableSample } from './cell-evidence.ts';
 import { breakGroups, priceClaim, warehouseGroups } from './column-groups.ts';
 import { extractionsIn } from './extract.ts';
 import { columnFinder, isLinkRole, ROLES, type Role, roleOf, STOCK_PREFIX } from './header-names.ts';
@@ -21,6 +21,8 @@ export interface Candidates {
   neighbours: Neighbours;
   /** The options leave no room for a further column in the role. */
   isClosed(role: Role): boolean;
+  /** It is a long table with amounts, so even an unlikely column is worth proposing as the part number. */
+  needsNumber: boolean;
 }
 
 /** Just enough to be proposed where no column holds numbers. */
@@ -49,7 +51,9 @@ export function candidatesOf(columns: Column[], rows: TableSample['rows'], optio
   const withGroups = (byRole: Map<Role, Candidate[]>): Map<Role, Candidate[]> => {
     const [totals = [], prices = []] = [byRole.get('quantity'), byRole.get('price')];
     const warehouses = closed('quantity') ? [] : warehouseGroups(judged, totals, places, rows);
-    const grouped = new Set(warehouses.flatMap(({ score, columns }) => (score > SURE ? columns : [])));
+    const grouped = new Set(
+      warehouses.flatMap((group) => (group.score > SURE && !group.isDoubtful ? group.columns : [])),
+    );
     const others = places > 0 ? [] : totals.filter(({ columns: [column] }) => !grouped.has(column as Column));
     const breaks = closed('price') ? [] : breakGroups(judged, prices, rows);
     return byRole
@@ -61,23 +65,32 @@ export function candidatesOf(columns: Column[], rows: TableSample['rows'], optio
 
   const neighbours = new Neighbours(columns, rows, contenders);
   const byRole = withGroups(scored(neighbours.isBeside));
-  if (!closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, columns, neighbours));
+  const hasAmounts = columns.slice(0, MOST_COLUMNS_JUDGED).some((column) => column.has('amounts'));
+  if (hasAmounts && !closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, neighbours));
   byRole.get('sku')?.sort(bestFirst);
-  return { stated, open, byRole, neighbours, isClosed: closed };
+  const isLinkTable = neighbours.best('successor') !== undefined && neighbours.best('predecessor') !== undefined;
+  const hasKey = byRole.get('sku')?.some(({ claims }) => new Set(claims[0]?.column.cells).size >= LEAST_JUDGED);
+  const needsNumber = hasAmounts && hasKey === true && !isLinkTable;
+  return { stated, open, byRole, neighbours, isClosed: closed, needsNumber };
 }
 
 /** Many price lists have no numbers. Such a candidate takes no column, since that may be the name as well. */
-function namesAsNumbers(open: readonly Column[], columns: readonly Column[], neighbours: Neighbours): Candidate[] {
-  const hasAmounts = columns.slice(0, MOST_COLUMNS_JUDGED).some((column) => column.has('amounts'));
-  const named = new Set([neighbours.best('name') ?? [], open].flat());
-  const texts = hasAmounts ? [...named].filter((column) => column.has('texts')) : [];
-  return texts.slice(0, NAME_AS_NUMBER).map((column, rank) => ({
-    ...NO_COLUMN,
-    claims: [{ column, role: 'sku' }],
-    score: NAME_AS_NUMBER - rank,
-    isUnnamed: true,
-    isDoubtful: true,
-  }));
+function namesAsNumbers(open: readonly Column[], neighbours: Neighbours): Candidate[] {
+  const name = neighbours.best('name');
+  const texts = [...new Set([name ?? [], open].flat())].filter(
+    (column) => column.has('texts') || (column === name && column.has('many') && !column.has('constant')),
+  );
+  const [filled, sparse] = [false, true].map((isSparse) => texts.filter((one) => one.has('sparse') === isSparse));
+  return [filled ?? [], sparse ?? []]
+    .flat()
+    .slice(0, NAME_AS_NUMBER)
+    .map((column, rank) => ({
+      ...NO_COLUMN,
+      claims: [{ column, role: 'sku' }],
+      score: NAME_AS_NUMBER - rank,
+      isUnnamed: true,
+      isDoubtful: true,
+    }));
 }
 
 function claimOf(column: Column, role: Role): Claim {

@@ -11,39 +11,50 @@ const WORDS = {
     по_каталогу produto produtos peça peças mercadoria artigo productos artículos repuesto pieza refacción pièce
     articles товару виробу деталі запчастини позиції позиции продукт продукции каталожний каталогу zboží výrobek
     výrobku položka položky díl dílu tovar tovaru katalogové katalogový katalogowy ürün malzeme parça cikk termék
-    produs articol vare vara tuote kat itm prd matl mat waren`,
-  model: 'model modell modèle modelo modello модель',
+    produs articol vare vara tuote kat itm prd matl mat waren
+    商品 产品 產品 物料 零件 配件 货品 部品 製品 품목 제품 상품 부품 สินค้า barang hàng sản_phẩm προϊόν προϊόντος είδος מוצר פריט
+    صنف الصنف منتج المنتج artikla artikal proizvod proizvoda prekės артикула стока`,
+  model: `model modell modèle modelo modello модель
+    型号 型號 型番 모델 모델명`,
   number: `number numbers no nr num nbr nummer numer numero n code kod codigo codice cod clave код номер číslo čís
-    kodu numarası szám nro núm nummern codes`,
+    kodu numarası szám nro núm nummern codes
+    编码 編碼 代码 代碼 编号 編號 コード 番号 코드 번호 รหัส kode mã κωδικός קוד كود رمز šifra kood kodas kods шифра`,
   id: 'id ident key kennung identifier identificador ідентифікатор идентификатор',
   ref: 'ref reference referencia riferimento rif referentie symbol indeks',
-  sku: 'sku skus pn p_n pid opn matnr артикул арт stok_kodu',
+  sku: `sku skus pn p_n pid opn matnr артикул арт stok_kodu
+    货号 貨號 料号 料號 品号 品號 品番 품번 מק_ט`,
   supplier: `supplier vendor distributor our orderable ordering lieferant lieferanten dostawcy fournisseur
     proveedor fornitore leverancier поставщика fornecedor постачальника dodavatele objednací interno interne
     intern internal`,
   name: `name title bezeichnung benennung kurz_bez a_bez art_bez artikel_bez nazwa nom désignation libellé intitulé nombre denominación nome
     denominazione naam benaming наименование название designação denominação назва найменування název názov naziv
-    adı megnevezés név titel titolo título titre denumire namn benämning navn nimi`,
+    adı megnevezés név titel titolo título titre denumire namn benämning navn nimi
+    名称 名稱 品名 名 명 품명 ชื่อ nama tên ονομασία שם اسم názov nimetus pavadinimas nosaukums`,
   description: `description descriptions desc descr kurztext short_text artikeltext beschreibung opis descripción
     descrizione omschrijving beschrijving описание descrição descrip descripcio discriminação detalle texto_breve
-    texte_court testo_breve krótki_tekst опис popis açıklama leírás descriere beskrivning beskrivelse kuvaus`,
+    texte_court testo_breve krótki_tekst опис popis açıklama leírás descriere beskrivning beskrivelse kuvaus
+    描述 รายการ περιγραφή תיאור وصف الوصف deskripsi`,
   short: `short kurz court courte corta breve korte краткое en english deutsch fr es it nl pl ru curta krátký укр
     рус ua cz pt us uk eu`,
   long: 'long full lang longue larga estesa lange полное completa повна',
   price: `price prices pricing preis preise cena prix tarif precio tarifa prezzo prijs цена цены preço preços
-    precios prc prezzi ціна ціни ceny fiyat fiyatı pret pris hinta`,
+    precios prc prezzi ціна ціни ceny fiyat fiyatı pret pris hinta
+    价格 價格 单价 單價 价 價 価格 単価 가격 단가 ราคา harga giá đơn_giá τιμή מחיר سعر السعر cijena kaina hind`,
   cost: 'cost costs kosten coût coste costo kostprijs custo себестоимость собівартість',
   buyer: `your dealer reseller trade wholesale partner contract customer_price kundenpreis purchase purchasing buy
     buying jobber discounted ihr händler einkauf einkaufs ek hek twoja zakupu hurtowa achat revendeur votre compra
     distribuidor mayorista acquisto rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская
     distributor_price disty revenda revendedor atacado mayoreo mayor gremio оптова гурт гуртова дилерська дилер
-    закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış ddp dap fob exw fca cif`,
+    закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış ddp dap fob exw fca cif
+    批发 批發 进货 進貨 采购 卸 仕入 도매 grosir beli inköp inköps innkjøp indkøb indkøbs`,
   list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková',
   selling: `sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи venda
-    продажу продажна продажная prodejní prodej satış`,
+    продажу продажна продажная prodejní prodej satış
+    销售 售 판매 jual salg salgs`,
   retail: `retail msrp rrp srp street consumer end_user public uvp evp endkunden detaliczna pvp pvc ppc conseillé
     público pubblico advies consumenten розничная розница ррц mrp varejo consumidor menudeo minorista роздрібна
-    роздріб розн maloobchodní moc perakende`,
+    роздріб розн maloobchodní moc perakende
+    零售 定価 소비자 eceran`,
   net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl zzgl ohne bez sin senza
     esclusa escl без líquido sem hariç`,
   gross: `gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с com
@@ -76,11 +87,13 @@ const WORDS = {
   position: 'line row pos position poz ligne línea riga regel',
   quantity: `quantity quantities qty qnty menge anzahl anz liczba stückzahl ilość quantité qté cantidad cant quantità qtà q_tà aantal
     hoeveelheid количество кол кол_во quantidade qtd qtde quant кількість к_сть ксть množství počet miktar adet
-    mennyiség cantitate antal määrä`,
+    mennyiség cantitate antal määrä
+    数量 數量 수량 จำนวน jumlah số_lượng ποσότητα כמות الكمية količina kiekis`,
   stock: `stock stocks in_stock en_stock inventory inv on_hand qoh soh bestand bestände vorrat auf_lager stan
     stan_magazynowy zapas existencia existencias inventario giacenza scorta giacenze esistenza voorraad op_voorraad
     остаток остатки в_наличии на_складе estoque em_estoque saldo exist залишок залишки в_наявності на_складі
-    skladem na_skladě zásoba zásoby stav_skladu stav_zásoby skladom stok készlet stoc lagersaldo`,
+    skladem na_skladě zásoba zásoby stav_skladu stav_zásoby skladom stok készlet stoc lagersaldo
+    库存 庫存 在庫 재고 คงเหลือ tồn_kho απόθεμα מלאי zaliha likutis наличност`,
   available: `available avail avl availability free atp unrestricted sellable verfügbar verfügbare verfügbarer
     verfügbarkeit frei_verwendbar frei freier dostępna dostępne dostępny dostępność disponible disponibles dispo
     disponibilité disponibilidad disponibile disponibilità beschikbaar beschikbare vrije наличие доступно
@@ -92,7 +105,8 @@ const WORDS = {
   current: `current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая
     atual aktuální поточний поточна`,
   warehouse: `warehouse whse whs wh depot lager magazyn magazynu entrepôt almacén bodega magazzino deposito
-    magazijn склад склада armazém almoxarifado складу sklad depo raktár`,
+    magazijn склад склада armazém almoxarifado складу sklad depo raktár
+    仓库 倉庫 창고 gudang`,
   site: `branch plant site store werk filiale niederlassung oddział agence magasin sucursal vestiging филиал
     centro filial planta філія pobočka`,
   location: `location loc storage sloc ort standort lokalizacja emplacement ubicación ubicazione locatie
@@ -122,7 +136,8 @@ const WORDS = {
   category: `category kategorie catégorie categoría categorie famille familia famiglia категория rubro категорія
     kategori`,
   type: 'type tipo тип',
-  brand: 'brand marque marca merk бренд марка торговая_марка торгова_марка značka',
+  brand: `brand marque marca merk бренд марка торговая_марка торгова_марка značka
+    品牌 merek`,
   maker: `manufacturer mfr mfg manuf hersteller fabricant fabricante produttore fabrikant производитель виробник
     výrobce výrobca üretici gyártó`,
   amount: 'amount amt value betrag wert wartość montant valeur importo valore bedrag waarde сумма',
@@ -194,8 +209,9 @@ const SIGNS: [RegExp, string][] = [
   [/(?<!\p{L})[Áá][Rr](?!\p{L})/gu, ' price '],
   [/[%?]/g, ' flag '],
 ];
+/** In scripts that put no space between words, each character is a token, and a word is a phrase of them. */
 const TOKEN =
-  /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}{2}\p{Ll}(?!\p{L})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
+  /[\p{sc=Han}\p{sc=Hang}\p{scx=Kana}\p{sc=Hira}\p{sc=Thai}]\p{M}*|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}{2}\p{Ll}(?!\p{L})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{L}+|\d+|\p{Sc}/gu;
 /** Other short words would be found inside too many names. */
 const SHORT_IN_COMPOUNDS = /^(?:nr|no|id|pn|ek|vk|to|ex)$/;
 const LONGEST = 60;

@@ -20,7 +20,9 @@ export interface Proposal extends Candidates {
 
 const SINGLE_ROLES = ROLES.filter((role) => !addsUp(role));
 const ADDING_ROLES = ROLES.filter(addsUp);
-const MOST_CANDIDATES = 10;
+const MOST_CANDIDATES = 24;
+/** Below any candidate that could be a part number at all. */
+const NO_NUMBER = { ...NO_COLUMN, score: -200 };
 
 export function propose(sample: TableSample, options: ReadingOptions): Proposal {
   const [columns, rows] = [profilesOf(sample), withoutHeadings(sample)];
@@ -37,9 +39,10 @@ export function propose(sample: TableSample, options: ReadingOptions): Proposal 
     const forgone = candidate.columns.map((column) => Math.max(0, adding.get(column)?.[0]?.score ?? 0));
     return { ...candidate, score: forgone.reduce((score, other) => score - other, candidate.score) };
   };
-  const singles = SINGLE_ROLES.map((role) =>
-    [NO_COLUMN, ...candidatesFor(role).slice(0, MOST_CANDIDATES).map(gainOf)].sort(bestFirst),
-  );
+  const singles = SINGLE_ROLES.map((role) => {
+    const none = role === 'sku' && found.needsNumber && !sample.isPlain ? NO_NUMBER : NO_COLUMN;
+    return [none, ...candidatesFor(role).slice(0, MOST_CANDIDATES).map(gainOf)].sort(bestFirst);
+  });
   const assignment = bestAssignment(singles);
   for (const column of assignment.chosen.flatMap((chosen) => chosen.columns)) adding.delete(column);
   const added = [...adding.values()].flatMap(([best]) => (best && best.score > 0 ? best : []));

@@ -49,6 +49,9 @@ const SIGNS: Signs = {
   foreign: ({ isForeign }) => isForeign === true,
   unnamed: ({ isUnnamed }) => isUnnamed === true,
   numbered: ({ column }) => NUMBERED.some((kind) => column.kinds.has(kind)),
+  /** Unlike "No." or "Id", such a word heads no count of the rows. */
+  code: ({ column }) =>
+    column.words.some(({ kind, text }) => kind === 'number' && /^(?:[ck][oó]d|код|clave)/iu.test(text)),
   bare: ({ column }) => isBareQuantity(column),
   firstLevel: ({ column }) => column.words.at(-1)?.text === '1',
   asksIfEnded: ({ column }) => asksIfEnded(column.header),

@@ -1,43 +1,97 @@
-import type { PartlineError } from '../../model/errors.ts';
+/** Reads lines of text as a table. The separator is the one under which the header names the most fields. */
+import { PartlineError } from '../../model/errors.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import type { TextFile } from '../input/text-file.ts';
+import { filled, findHeader, type Header, SEARCHED_ROWS } from '../table/find-header.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
-import { findHeader, type TableLayout } from './find-header.ts';
-import { headerless, toldByValues } from './headerless.ts';
-import { parseRecords } from './parse-records.ts';
+import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import { parseRecords, type RecordLayout } from './parse-records.ts';
+import { RecordSplitter } from './record-splitter.ts';
+
+interface Split {
+  delimiter: string;
+  records: TopRecord[];
+  header: Header;
+}
+
+interface TopRecord {
+  cells: string[];
+  line: number;
+  /** The line after it, and where that begins in the text. */
+  firstLine: number;
+  start: number;
+}
+
+/** A separator that text never holds, so that a table of one column keeps its commas. */
+const NO_DELIMITER = '\x1f';
 
 export function openCsv(file: TextFile, options: ReadingOptions): Table {
-  const layout = headerless(file, options) ?? layoutOf(file, options);
-  const { headers, rows, delimiter, headerLine, headerRows, isHeaderless } = layout;
+  const { head, name, encoding } = file;
+  const { delimiters, declaration } = separatorsOf(head, options);
+  const top = { firstLine: declaration === '' ? 1 : 2, start: declaration.length };
+  const present = delimiters.filter((delimiter, at) => at === 0 || head.includes(delimiter));
+  const splits = (options.columns?.length === 1 ? [NO_DELIMITER] : present).map((delimiter): Split => {
+    const records = topRecords(head, delimiter, top);
+    const rows = records.map(({ cells }) => cells);
+    return { delimiter, records, header: findHeader(rows, options) };
+  });
+  const [{ delimiter, records, header }] = splits.sort(
+    (a, b) => b.header.named - a.header.named || fitOf(b) - fitOf(a),
+  ) as [Split];
+  if (header.named === 0 && header.headers.length === 1 && !options.columns) refuseFixedWidths(name, records);
+  const { headers, headerRows, isHeaderless } = header;
+  const { firstLine, start } = records[header.end - 1] ?? top;
   return {
-    file: file.name,
+    file: name,
     format: delimiter === '\t' ? 'tsv' : 'csv',
-    encoding: file.encoding,
+    encoding,
     headers,
-    rows,
-    headerLine,
+    rows: parseSome(head.slice(start), delimiter, SAMPLED_ROWS),
+    headerLine: header.end === 0 ? firstLine : (records[header.start]?.line ?? firstLine),
     headerRows,
     isHeaderless,
     delimiter,
     numberStyle: UNKNOWN_STYLE,
-    records: () => csvRecords(file, layout),
+    records: () => csvRecords(file, { headers, delimiter, firstLine, start }),
   };
 }
 
-function layoutOf(file: TextFile, options: ReadingOptions): TableLayout {
-  try {
-    return findHeader(file, options);
-  } catch (error) {
-    const layout = (error as PartlineError).code === 'FEED_UNUSABLE' && toldByValues(file, options);
-    if (!layout) throw error;
-    return layout;
-  }
+export function csvRecords(file: TextFile, layout: RecordLayout & { start: number }): AsyncGenerator<RecordChunk> {
+  return parseRecords(file.name, file.chunks(layout.start), layout);
 }
 
-export function csvRecords(
-  file: TextFile,
-  { headers, delimiter, firstLine, start }: TableLayout,
-): AsyncGenerator<RecordChunk> {
-  return parseRecords(file.name, file.chunks(start), { headers, delimiter, firstLine });
+/** The first records that hold anything. A title may open a quote and never close it, which must cost only its own line. */
+function topRecords(head: string, delimiter: string, { firstLine, start }: Omit<TopRecord, 'cells' | 'line'>) {
+  const records: TopRecord[] = [];
+  while (start < head.length && records.length < 3 * SEARCHED_ROWS) {
+    let splitter = new RecordSplitter(head.slice(start), delimiter, true, firstLine);
+    let cells = splitter.next();
+    if (cells === null || splitter.hasStrayQuote) {
+      const [line = ''] = /^\s*[^\r\n]*(?:\r\n?|\n)?/.exec(head.slice(start)) ?? [];
+      splitter = new RecordSplitter(line.replaceAll('"', ' '), delimiter, true, firstLine);
+      cells = splitter.next() ?? [];
+    }
+    [firstLine, start] = [splitter.nextLine, start + splitter.end];
+    if (filled(cells).length > 0) records.push({ cells, line: splitter.line, firstLine, start });
+  }
+  return records;
+}
+
+/** How well a separator parts the rows. The comma loses a tie, since a file with another one may have one in each price. */
+function fitOf({ delimiter, records, header: { headers } }: Split): number {
+  if (headers.length < 2) return 0;
+  const parted = records.filter(({ cells }) => cells.length > 1);
+  if (2 * parted.length <= records.length) return 0;
+  return (headers.some((header) => /^\D+$/.test(header)) ? 2 : 1) + (delimiter === ',' ? 0 : 0.5);
+}
+
+/** Nearly all lines are padded to one length. */
+function refuseFixedWidths(file: string, records: readonly TopRecord[]): void {
+  const lines = records.map(({ cells }) => cells.join());
+  const padded = lines.filter((line) => line.length === lines[1]?.length && /\S {2,}\S/.test(line));
+  if (padded.length < Math.max(3, 0.7 * lines.length)) return;
+  const message =
+    'The file has columns of fixed width and no separator; split them in a spreadsheet, and save it as CSV with a header.';
+  throw new PartlineError('FEED_UNUSABLE', message, { file });
 }

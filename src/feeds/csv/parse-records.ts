@@ -3,7 +3,6 @@ import { PartlineError } from '../../model/errors.ts';
 import { LINE_BREAK, type TextChunk } from '../input/text-file.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
-import type { TableLayout } from './find-header.ts';
 import { RecordSplitter } from './record-splitter.ts';
 
 const OPEN_QUOTE =
@@ -15,7 +14,12 @@ const TOO_LONG = `This row is longer than ${ROW_LENGTH} characters; look for a q
 /** Once V8 finds a hundred rows all still alive, it allocates every later row in the old generation, which is slow. */
 const RECORDS_A_CHUNK = 64;
 
-type RecordLayout = Pick<TableLayout, 'headers' | 'delimiter' | 'firstLine'>;
+export interface RecordLayout {
+  headers: readonly string[];
+  delimiter: string;
+  /** The line after the header. */
+  firstLine: number;
+}
 
 export async function* parseRecords(
   file: string,

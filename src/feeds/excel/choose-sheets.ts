@@ -1,12 +1,14 @@
 /** Finds the sheets of a workbook that may hold its list: those that the options name, or else all that look like one. */
 import { PartlineError } from '../../model/errors.ts';
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
-import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
+import { claimedRoles, isUsable, noUsableColumn } from '../columns/assign-roles.ts';
+import { samplesOf } from '../columns/column-samples.ts';
+import { namedHeaders } from '../columns/profile.ts';
 import { refuseOtherTables } from '../foreign-formats.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
 import { optionsFor } from '../scopes.ts';
 import type { Table } from '../table/table.ts';
-import { layoutByValues, layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
+import { layoutOf, type SheetLayout, type SheetTop, sheetTable, topOf } from './sheet-table.ts';
 import type { Sheet, Workbook } from './workbook.ts';
 
 export interface FoundSheet {
@@ -110,33 +112,29 @@ async function candidateOf(
   before: Candidate | undefined,
 ): Promise<Candidate> {
   const top = await topOf(file, sheet);
+  if (top.fault && top.rows.length === 0) throw top.fault;
   refuseOtherTables(file, top.rows, options);
-  let error: unknown;
-  let layout = await layoutOf(file, sheet, top, options).catch((thrown: PartlineError) => {
-    if (thrown.code !== 'FEED_UNUSABLE') throw thrown;
-    error = thrown;
-    return undefined;
-  });
-  const isHeaded = layout !== undefined && namesParts(layout, options);
+  const own = layoutOf(sheet, top, options);
+  const isReadable = own.isUsable && top.rows.length > 0;
+  const isHeaded = isReadable && namesParts(own, options);
   const continued = !isHeaded && before?.layout && mayContinue(before.layout, top) ? before.layout : undefined;
-  if (continued) layout = { ...continued, sheet, rows: top.rows, headerLine: 1, after: 0 };
-  else if (!layout && !before) layout = await layoutByValues(file, sheet, top, options);
-
+  const layout = continued ? { ...continued, sheet, rows: top.rows, headerLine: 1, after: 0 } : isReadable && own;
   const isList = isHeaded || continued !== undefined;
   // A title or a note is no row of a table.
-  const rows = (layout?.rows ?? top.rows).filter((cells) => isList || cells.filter(Boolean).length > 1);
+  const rows = (layout || own).rows.filter((cells) => isList || cells.filter(Boolean).length > 1);
+  const empty = new PartlineError('FEED_UNUSABLE', `The sheet ${JSON.stringify(sheet.name)} is empty.`, { file });
   const isNameable = sheet.name.trim() !== '' && sheet.name !== ALL && !sheet.name.includes(SEPARATOR);
   return {
     name: sheet.name,
     option: isNameable ? sheet.name : String(sheets.indexOf(sheet) + 1),
     size: Math.round(rows.length / top.share),
     isEstimate: top.share < 1,
-    headers: layout?.headers ?? rows[0] ?? top.rows[0] ?? [],
+    headers: top.rows.length > 0 ? (layout || own).headers : [],
     isList,
     continues: continued && (before?.continues ?? before?.name),
     sheet,
-    layout,
-    error,
+    layout: layout || undefined,
+    error: top.rows.length > 0 ? noUsableColumn(file, namedHeaders(own), samplesOf(own)) : empty,
   };
 }
 

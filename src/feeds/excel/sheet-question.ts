@@ -101,7 +101,7 @@ function ranked(sheets: readonly OpenSheet[], options: ReadingOptions): OpenShee
   const worthOf = (sheet: OpenSheet): number => {
     const hasNamed = namedColumns(options).every(([, column]) => findColumn(sheet.headers, column) >= 0);
     if (sheet.continues || isSetApart(sheet)) return 0;
-    return sheet.size * (gives(sheet, /^price$/) ? 2 : 1) * (hasNamed ? 1000 : 1);
+    return sheet.size * (gives(sheet, /^price$/) ? 10 : 1) * (hasNamed ? 1000 : 1);
   };
   const best = Math.max(...sheets.map(worthOf));
   const yearOf = ({ name }: OpenSheet): number => Number(/\b20\d\d\b/.exec(name)?.[0] ?? 0);

@@ -117,10 +117,7 @@ async function textLines(file: TextFile): Promise<string[]> {
 async function cellsFrom(line: number, file: TextFile, delimiter: string, headers: string[] = []): Promise<OrderRow[]> {
   // With a line break at the end, a last "Thanks" is no row that was cut short.
   const rest = await TextFile.of(file.name, `${(await textLines(file)).slice(line - 1).join('\n')}\n`);
-  return rowsOf(
-    csvRecords(rest, { headers, rows: [], delimiter, headerLine: line, firstLine: line, start: 0 }),
-    file.name,
-  );
+  return rowsOf(csvRecords(rest, { headers, delimiter, firstLine: line, start: 0 }), file.name);
 }
 
 async function rowsOf(chunks: AsyncIterable<RecordChunk>, file: string): Promise<OrderRow[]> {

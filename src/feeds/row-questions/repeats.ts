@@ -5,9 +5,8 @@ import type { Row } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import type { Feed } from '../feed.ts';
-import { type Choice, examplesOf } from '../questions.ts';
+import { type Choice, examplesOf, FEW } from '../questions.ts';
 import { cellOf } from '../skip-rows.ts';
-import { FEW } from './value-doubts.ts';
 
 const SAMPLED_ROWS = 1000;
 const MOST_CURRENCIES = 8;

@@ -6,10 +6,8 @@ import { isPrintable } from '../../model/text.ts';
 import { ANY_FIGURE, quote } from '../cells/cell.ts';
 import { isCurrencyCode } from '../cells/currency.ts';
 import type { Feed } from '../feed.ts';
-import { examplesOf } from '../questions.ts';
+import { examplesOf, FEW } from '../questions.ts';
 
-/** What happens this often or less is not worth holding a feed for. */
-export const FEW = 3;
 const MOST_TEXTS = 1000;
 const LONGEST_TEXT = 100;
 const MOST_WORDS_ASKED = 30;
@@ -33,9 +31,6 @@ const MEANINGS: Record<string, [value: string, text: string][]> = {
   chain: [['', 'No link']],
 };
 
-/** This share of a list may well be free, such as its leaflets and samples. */
-const FEW_ZEROS = 0.01;
-
 const LIKELY_CURRENCIES = new Map(
   Object.entries({ $: 'USD CAD AUD MXN', us$: 'USD', '¥': 'JPY CNY', rmb: 'CNY', kr: 'SEK NOK DKK', tl: 'TRY' }),
 );
@@ -57,7 +52,6 @@ class Cases {
 export class ValueDoubts {
   /** By field, or by the option that would settle them. */
   readonly #cases = new Map<string, Cases>();
-  #priced = 0;
 
   add(row: Row | RejectedRow): void {
     if (row.possibleHeading) this.#note('headings', row.possibleHeading);
@@ -65,13 +59,12 @@ export class ValueDoubts {
       if (row.unread) this.#note(...row.unread);
     } else {
       const { price, currency } = row.fields;
-      if (price) this.#priced++;
       if (price === '0') this.#note('zero', row.sku ?? '');
       if (currency && !isCurrencyCode(currency)) this.#note('currency', currency);
     }
   }
 
-  questions({ options: { value = {} }, files }: Feed): Question[] {
+  questions({ options: { value = {} }, files, questions }: Feed): Question[] {
     return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
       const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
       const [first = ''] = texts.keys();
@@ -86,7 +79,8 @@ export class ValueDoubts {
           return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, choices);
         }
         case 'zero':
-          if (rows <= Math.max(FEW, FEW_ZEROS * this.#priced) || 'price:0' in value) return [];
+          // A few parts may well be free, such as leaflets. That is not worth holding a feed for, unless it is held anyway.
+          if ((rows <= FEW && questions.length === 0) || 'price:0' in value) return [];
           return ask(`What does the price 0 mean? It is in ${count}: ${examples}`, [
             ['No price', { value: { 'price:0': '(none)' } }],
             ['Free of charge', { value: { 'price:0': '0' } }],

@@ -14,8 +14,11 @@ type HeadingTest = (cells: readonly string[]) => 'yes' | 'perhaps' | undefined;
 
 /** A heading is a text alone in its row, or a row without figures whose number is unlike those of the parts. */
 export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt: number): HeadingTest {
+  // People jot things down in the columns beside a sheet's table.
+  const isMargin = headers.map((header, at) => header === '' && 10 * columnOf(rows, at).length < rows.length);
   // A label, such as "Legend:", has more text beside it.
-  const textAt = (cells: readonly string[]): number => (cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells));
+  const textAt = (cells: readonly string[]): number =>
+    cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells, isMargin);
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
   const figures = [...plan.prices, ...plan.stocks].map(({ at }) => at);
   const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9]/.test(cells[at] ?? ''));
@@ -68,10 +71,10 @@ function usualTraits(numbers: readonly string[]): Set<string> {
 }
 
 /** The position of the only text in a row, which a merged cell may repeat all the way; or -1. */
-function loneCellIn(cells: readonly string[]): number {
+function loneCellIn(cells: readonly string[], isMargin: readonly boolean[]): number {
   let found = -1;
   for (let at = 0; at < cells.length; at++) {
-    if (cells[at] === '') continue;
+    if (cells[at] === '' || (found >= 0 && isMargin[at])) continue;
     if (found >= 0)
       return cells.length > 2 && cells[at] === cells[0] && cells.every((cell) => cell === cells[0]) ? 0 : -1;
     found = at;

@@ -88,6 +88,8 @@ async function* readRows(
   let totals: Row | RejectedRow | undefined;
   const late =
     plan.bareQuantity < 0 ? undefined : new LateBreaks([plan.sku, plan.bareQuantity, plan.prices[0]?.at ?? -1]);
+  // In a workbook no separator can have shifted a cell, so one that has no header is only a jotting.
+  const mayShift = table.format === 'csv' || table.format === 'tsv';
   const unnamed = new Set(plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : [])));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = isStorable(text);
@@ -110,7 +112,7 @@ async function* readRows(
       try {
         if (!isClean && !cells.every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
         if (count <= doubtful) throw new RowFault(TITLE);
-        if (cells.length > headers.length || unnamed.size > 0) requireHeaders(cells, table, unnamed);
+        if (mayShift && (cells.length > headers.length || unnamed.size > 0)) requireHeaders(cells, table, unnamed);
         const mended = mend ? mend(cells) : cells;
         if (mended === null) continue;
         cells = mended;

@@ -15,13 +15,10 @@ export function stackings(upper: Cells, lower: Cells): string[][] {
   return [columns.map(({ joined }) => joined), columns.map(({ single }) => single)];
 }
 
-/** Several texts, and no figure or part number among them. */
-export function mayBeHeaderRow(cells: Cells): boolean {
-  const filled = cells.filter((cell) => cell.trim() !== '');
-  return (
-    filled.length > 1 &&
-    filled.every((cell) => !/\d/.test(cell) || /\p{L}{2}.*\s|\s.*\p{L}{2}/u.test(cell.slice(0, 100)))
-  );
+/** Each row has a text where the other has none. `columns` are the positions that hold values. */
+export function interlock(upper: Cells, lower: Cells, columns: readonly number[]): boolean {
+  const isAlone = (cells: Cells, other: Cells, at: number): boolean => !!cells[at]?.trim() && !other[at]?.trim();
+  return columns.some((at) => isAlone(upper, lower, at)) && lower.some((_, at) => isAlone(lower, upper, at));
 }
 
 /** In a report with many blank columns, a header over none of the values belongs to the unnamed ones next to it. */
