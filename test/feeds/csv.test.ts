@@ -55,13 +55,28 @@ describe('a table as people save it', () => {
     expect(rows.at(-1)?.fields.name).toBe(name);
   });
 
-  test.each(['Filter 5 µ', '10µF', '5 £', 'Kühler', 'Größe 90°'])(
+  test.each(['Filter 5 µ', '10µF', '5 £', 'Kühler', 'Größe 90°', 'PIÑÓN', 'Pièce détachée', '90 m³/h'])(
     '%s is Windows-1252, with no question',
     async (name) => {
       const { feed, rows } = await readFeed(iconv.encode(`sku;name\nA;${name}\n`, 'windows-1252'));
       expect([rows[0]?.fields.name, feed.questions]).toEqual([name, []]);
     },
   );
+
+  test.each([
+    ['windows-1254', 'Yağ filtresi, soğutma suyu bağlantı parçası, çıkış'],
+    ['windows-1253', 'Αντλία νερού για κινητήρα'],
+    ['koi8-r', 'Насос охлаждения двигателя'],
+    ['cp850', 'Kühler für Öl, größere Ausführung'],
+    ['gbk', '发动机冷却水泵 不锈钢螺丝'],
+    ['shift_jis', 'エンジンの冷却ポンプ'],
+    ['euc-kr', '엔진 냉각수 펌프'],
+  ])('%s is read right, or is among the choices', async (encoding, name) => {
+    const bytes = iconv.encode(`sku;name\nA;${name}\n`, encoding);
+    const { feed, rows } = await readFeed(bytes);
+    const offered = feed.questions[0]?.choices.map(({ options }) => iconv.decode(bytes, options.encoding));
+    expect((offered ?? [rows[0]?.fields.name]).join()).toContain(name);
+  });
 
   test('a doubtful code page is a question that spells a word each way', async () => {
     const bytes = iconv.encode('sku;name\nA;Kühler\nB;Poznań\n', 'windows-1250');
