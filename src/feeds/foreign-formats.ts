@@ -10,7 +10,7 @@ export const KNOWN_FORMATS = 'a feed is CSV, TSV, Excel, JSON or BMEcat';
 
 const ASK = 'which Partline does not read; ask its sender for BMEcat, CSV, Excel or JSON';
 const DATANORM = `DATANORM, ${ASK}`;
-const PIES = `Auto Care PIES, ${ASK}`;
+const OTHER_ARCHIVE = 'a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV';
 
 /** By the first bytes. */
 const BYTES: Signs = [
@@ -20,18 +20,12 @@ const BYTES: Signs = [
   [/^.{257}ustar(?: {2})?\0/s, 'a tar archive; unpack it'],
 ];
 
-/** By the name of a part. */
-const ARCHIVES: Signs = [
-  [/^content\.xml$/, 'an OpenDocument file, such as .ods; save it as .xlsx or CSV'],
-  [/(?:^|\/)dat(?:anorm|preis)\.(?:\d{3}|wrg|rab)$/, `a zip archive of ${DATANORM}`],
-];
-
 /** By the text from the root element on. */
 const MARKUP: Signs = [
-  [/^<(?:\w+:)?PIES[\s>]/i, PIES],
+  [/^<(?:\w+:)?PIES[\s>]/i, `Auto Care PIES, ${ASK}`],
   [/^<(?:\w+:)?ACES[\s>]/i, `Auto Care ACES, the vehicle data that goes with PIES, ${ASK}`],
   [/^<(?:rss|feed|rdf:RDF)[\s>].*?(?:base\.google\.com\/ns\/1\.0|<g:id>)/s, `a Google Merchant feed in XML, ${ASK}`],
-  [/^<office:document[\s>]/, 'an OpenDocument file, such as .fods; save it as .xlsx or CSV'],
+  [/^<office:document[\s>]/, 'a flat OpenDocument file, such as .fods; save it as .ods, .xlsx or CSV'],
 ];
 
 /** By the start of the text. */
@@ -53,8 +47,9 @@ export function refuseOtherBytes(file: string, head: Buffer): void {
   refuse(file, BYTES, head.toString('latin1', 0, 300));
 }
 
-export function refuseOtherArchives(file: string, parts: readonly string[]): void {
-  for (const part of parts) refuse(file, ARCHIVES, part);
+export function otherArchive(file: string, parts: readonly string[]): PartlineError {
+  const isDatanorm = parts.some((part) => /(?:^|\/)dat(?:anorm|preis)\.(?:\d{3}|wrg|rab)$/.test(part));
+  return unusable(file, isDatanorm ? `a zip archive of ${DATANORM}` : OTHER_ARCHIVE);
 }
 
 export function refuseOtherMarkup(file: string, fromRoot: string): void {

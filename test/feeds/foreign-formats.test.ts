@@ -23,7 +23,7 @@ test.each([
   ['Google Merchant', 'CSV', joined(',')],
   ['Google Merchant', 'a workbook', savedWorkbook({ Feed: MERCHANT })],
   ['Google Merchant', 'a workbook with notes', savedWorkbook({ Notes: [['Read me']], Feed: MERCHANT })],
-  ['OpenDocument', '.ods', writtenWorkbook('ods', { Parts: [['sku'], ['K1']] })],
+  ['OpenDocument', '.fods', writtenWorkbook('fods', { Parts: [['sku'], ['K1']] })],
   ['MHTML', '.xls', 'MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="x"\r\n\r\n--x\r\n'],
 ])('%s is named, as %s', async (format, _, content) => {
   expect(await failureOf(content)).toMatchObject({ code: 'FEED_UNUSABLE', message: expect.stringContaining(format) });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import * as sheetJs from '@e965/xlsx';
 import iconv from 'iconv-lite';
@@ -5,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { openFeed } from '../../src/feeds/open-feed.ts';
 import { readOrder } from '../../src/feeds/orders/read-order.ts';
 import { failureOf, fileOf, readFeed } from './read-feed.ts';
-import { htmlWorkbook, rawXmlWorkbook, writtenWorkbook, xmlWorkbook } from './workbooks.ts';
+import { htmlWorkbook, rawXmlWorkbook, writtenWorkbook, xmlWorkbook, zipOf } from './workbooks.ts';
 
 const KINDS = {
   xlsx: (sheets, options) => writtenWorkbook('xlsx', sheets, options),
@@ -131,12 +132,67 @@ describe('.xls', () => {
     expect(await failureOf(records)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
   });
 
+  test('an old one that names no code page is read in the one that is given', async () => {
+    const old = writtenWorkbook('biff2', { Parts });
+    iconv.encode('Болт', 'windows-1251').copy(old, old.indexOf('Pump'));
+    expect((await readFeed(old, { encoding: 'windows-1251' })).rows[0]?.fields.name).toBe('Болт');
+  });
+
   test('its reading can be cancelled', async () => {
     const opening = openFeed(
       { files: [fileOf(writtenWorkbook('biff8', { Parts }))] },
       { signal: AbortSignal.timeout(30) },
     );
     await expect(opening).rejects.toMatchObject({ code: 'ABORTED' });
+  });
+});
+
+describe('OpenDocument', () => {
+  // LibreOffice wrote it. Most part numbers have the format of their column, and a hidden sheet has the same header.
+  const saved = readFileSync(new URL('libreoffice.ods', import.meta.url));
+  const archive = (type, body) =>
+    zipOf({
+      'META-INF/manifest.xml': `<manifest:file-entry manifest:full-path="/" manifest:media-type="application/vnd.oasis.opendocument.${type}"/>`,
+      'styles.xml': '<office:document-styles/>',
+      'content.xml': `<office:document-content><office:${type}>${body}</office:${type}></office:document-content>`,
+    });
+
+  test('keeps zeros, digits and dates, whatever the file is named', async () => {
+    const read = await readFeed({ files: [fileOf(saved, 'parts.xlsx')] });
+    expect(read.feed).toMatchObject({ files: [{ format: 'ods' }], questions: [] });
+    expect(read.rows[0]).toMatchObject({ line: 4, fields: { name: expect.stringMatching(/^Kühler +groß <€> 😀$/) } });
+    expect(read.rows.map(({ sku, fields, attributes }) => [sku, fields.price, attributes?.[0][1]])).toEqual([
+      ['0042', '1.234', '2023-03-15'],
+      ['0043', '1234.5', '2023-03-15T12:00:00'],
+      ['0044', '7', '18:00:00'],
+      ['0045', '7', '3.50'],
+      ['0046', '14', '4006381333931'],
+      ['012.345.678', '7', '19%'],
+      ['A-0047', '7', '12345'],
+      ['0048', '7', '1'],
+      ['0049', '7', '#N/A'],
+    ]);
+    expect(read.rejected).toMatchObject([{ line: 13, cause: expect.stringMatching(/spreadsheet.*2024-01-10/) }]);
+  });
+
+  test('a hidden sheet is read by its name', async () => {
+    expect((await readFeed(saved, { sheet: 'Old & hidden' })).skus).toEqual(['X']);
+  });
+
+  test('a cell that has a value and no text is read', async () => {
+    const text = (value) => `<table:table-cell office:value-type="string" office:string-value="${value}"/>`;
+    const price = '<table:table-cell office:value-type="float" office:value="2.5"/>';
+    const rows = [text('sku') + text('price'), text('0042') + price].map(
+      (row) => `<table:table-row>${row}</table:table-row>`,
+    );
+    const read = await readFeed(
+      archive('spreadsheet', `<table:table table:name="Parts">${rows.join('')}</table:table>`),
+    );
+    expect(read.rows).toMatchObject([{ sku: '0042', fields: { price: '2.5' } }]);
+  });
+
+  test('a text document is refused', async () => {
+    expect(await failureOf(archive('text', ''))).toMatchObject({ message: expect.stringMatching(/no workbook/) });
   });
 });
 
@@ -182,6 +238,10 @@ describe('HTML', () => {
     ['<td x:num>12</td>', '12'],
     ['<td x:num="4006381333931">4.01E+12</td>', '4006381333931'],
     ['<td x:num="123">000123</td>', '000123'],
+    ['<td sdval="47">A-0047</td>', 'A-0047'],
+    ['<td sdval="3.5">3,50</td>', '3.50'],
+    ['<td sdval="12345">12,345</td>', '12345'],
+    ['<td><a class="comment-indicator"></a><comment>A note</comment>Pump</td>', 'Pump'],
     ['<td sdval="1234.567">1.234,57 €</td>', '1234.567'],
     ['<td x:num="45301">10-Jan</td>', '2024-01-10'],
     ['<td x:num="45301">10.01.2024</td>', '2024-01-10'],

@@ -3,25 +3,31 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
 import type * as SheetJs from '@e965/xlsx';
+import { SaxesParser } from 'saxes';
 import { type ErrorCode, PartlineError } from '../../model/errors.ts';
 import { type HeldCell, type HeldWorkbook, SheetHolder } from './held-sheets.ts';
+import { formatShowing } from './number-format.ts';
 import { cannotBeReadIn, damaged } from './workbook.ts';
 
 export interface BinaryJob {
   file: string;
+  format: 'xls' | 'xlsb' | 'ods';
   codepage: number | undefined;
   seconds: number;
 }
 
 export type BinaryOutcome = HeldWorkbook | { code: ErrorCode; message: string; line: number | undefined };
 
-/** Only its CommonJS build loads the code pages. */
-const sheetJs: typeof SheetJs = createRequire(import.meta.url)('@e965/xlsx');
+/** Only its CommonJS build loads the code pages. Its types leave out `parse_zip`, which reads an unpacked archive. */
+const sheetJs: typeof SheetJs & { parse_zip: typeof SheetJs.read } = createRequire(import.meta.url)('@e965/xlsx');
 
 /** By what SheetJS says. */
 const REFUSALS: [RegExp, string][] = [
   [/password|encrypt/i, 'The file has a password; save it without one.'],
-  [/cannot find workbook stream/i, 'The file is an Office document, but no workbook; save its table as .xlsx or CSV.'],
+  [
+    /cannot find workbook stream|not a spreadsheet/i,
+    'The file is an Office document, but no workbook; save its table as .xlsx or CSV.',
+  ],
 ];
 
 const COMPOUND_START = 0xd0;
@@ -54,11 +60,11 @@ function outcomeOf(job: BinaryJob): BinaryOutcome {
   }
 }
 
-function readWorkbook({ file, codepage }: BinaryJob): HeldWorkbook {
+function readWorkbook({ file, format, codepage }: BinaryJob): HeldWorkbook {
   const wanted = { dense: true, cellNF: true, cellText: false, cellFormula: false, cellHTML: false, codepage };
   const bytes = readFileSync(0);
-  const { SheetNames, Sheets, Workbook, bookType } = sheetJs.read(bytes, wanted);
-  if (bookType !== 'xlsb') requireNoGap(bytes);
+  const { SheetNames, Sheets, Workbook } = format === 'ods' ? readOds(bytes, wanted) : sheetJs.read(bytes, wanted);
+  if (format === 'xls') requireNoGap(bytes);
   if (SheetNames.length === 0) throw new Error('no sheets');
   const holder = new SheetHolder(file);
   for (const [at, name] of SheetNames.entries()) {
@@ -67,18 +73,47 @@ function readWorkbook({ file, codepage }: BinaryJob): HeldWorkbook {
     const { '!data': data = [], '!type': type = 'sheet' } = Sheets[name] as SheetJs.DenseWorkSheet;
     const rows: string[] = [];
     // A chart has a copy of the cells that it shows.
-    if (type !== 'chart') {
-      data.forEach((cells, row) => {
-        holder.addRow(
-          rows,
-          row + 1,
-          cells.map((cell) => heldCell(cell, holder)),
-        );
-      });
+    for (const [row, cells = []] of type === 'chart' ? [] : data.entries()) {
+      const held = cells.map((cell) => heldCell(cell, holder));
+      holder.addRow(rows, row + 1, held);
     }
-    holder.addSheet({ name, isVisible: !Workbook?.Sheets?.[at]?.Hidden, rows });
+    const stated = Workbook?.Sheets?.[at];
+    holder.addSheet({ name: stated?.name ?? name, isVisible: !stated?.Hidden, rows });
   }
   return holder.end(Boolean(Workbook?.WBProps?.date1904));
+}
+
+/** Mends what SheetJS would miss in OpenDocument. */
+function readOds(bytes: Buffer, wanted: SheetJs.ParsingOptions): SheetJs.WorkBook {
+  const zip = sheetJs.CFB.read(bytes, { type: 'buffer' });
+  // A file with a password may have no such part, and SheetJS then names that cause.
+  const part = sheetJs.CFB.find(zip, '/content.xml') ?? { content: [] };
+  const xml = Buffer.from(part.content).toString();
+  const mended = xml
+    // It drops a cell that has a value and no text.
+    .replace(/(<table:table-cell [^<>]*office:value-type=[^<>]*)\/>/g, '$1><text:p></text:p></table:table-cell>')
+    // It misses the format that a cell inherits. With none at all it still marks dates, and numbers go by their text.
+    .replace(/ style:data-style-name="[^"]*"/g, '');
+  part.content = Buffer.from(mended);
+  const book = sheetJs.parse_zip(zip, { ...wanted, cellText: true });
+  if (!xml.includes('<office:spreadsheet')) throw new Error('not a spreadsheet');
+  return { ...book, Workbook: { ...book.Workbook, Sheets: odsSheets(xml) } };
+}
+
+/** SheetJS does not say which of these are hidden, and leaves `&amp;` in their names. */
+function odsSheets(xml: string): SheetJs.SheetProps[] {
+  const sheets: SheetJs.SheetProps[] = [];
+  const hiddenStyles = new Set<string | undefined>();
+  let style: string | undefined;
+  const parser = new SaxesParser();
+  parser.on('opentag', ({ name, attributes, isSelfClosing }) => {
+    if (name === 'style:style') style = attributes['style:name'];
+    if (name === 'style:table-properties' && attributes['table:display'] === 'false') hiddenStyles.add(style);
+    if (name !== 'table:table' || isSelfClosing) return;
+    sheets.push({ name: attributes['table:name'], Hidden: hiddenStyles.has(attributes['table:style-name']) ? 1 : 0 });
+  });
+  parser.write(xml).close();
+  return sheets;
 }
 
 /** An interrupted copy leaves zeros, which SheetJS passes over as if they were records. */
@@ -98,7 +133,8 @@ function requireNoGap(bytes: Buffer): void {
 
 function heldCell(cell: SheetJs.CellObject | undefined, holder: SheetHolder): HeldCell {
   if (cell?.v === undefined) return '';
-  if (cell.t === 'n') return holder.number(cell.v as number, typeof cell.z === 'string' ? cell.z : undefined);
+  const { t: type, v: value, z: format, w: shown = '' } = cell;
+  if (type === 'n') return holder.number(+value, typeof format === 'string' ? format : formatShowing(+value, shown));
   // It spells out errors, such as #N/A, and TRUE and FALSE.
-  return cell.t === 's' ? String(cell.v) : sheetJs.utils.format_cell({ t: cell.t, v: cell.v });
+  return type === 's' ? String(value) : sheetJs.utils.format_cell({ t: type, v: value });
 }

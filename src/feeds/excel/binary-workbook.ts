@@ -1,6 +1,6 @@
 /**
- * Reads .xls and .xlsb. SheetJS holds a whole workbook in memory and trusts the sizes in it, so it gets a process of
- * its own. A thread would not do: one that outgrows its memory in a single step takes the whole program with it.
+ * Reads .xls, .xlsb and .ods. SheetJS holds a whole workbook in memory and trusts the sizes in it, so it gets a process
+ * of its own. A thread would not do: one that outgrows its memory in a single step takes the whole program with it.
  */
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -25,32 +25,19 @@ const SECONDS = { least: 20, perMegabyte: 2 };
 const OUT_OF_MEMORY = /out of memory|\bOOM\b|invalid size error/i;
 const MOST_PRINTED = 10_000;
 
-/** `encoding` is for a workbook from before Excel 97 that does not name its code page. */
-export async function openXls(file: LocalFile, encoding: string | undefined): Promise<Workbook> {
-  const codepage = Number(/^(?:windows|cp)(\d+)$/.exec(encoding ?? '')?.[1]) || undefined;
-  return readApart(file, 'xls', megabytesOf(file.name, file.size), codepage);
-}
-
-export async function openXlsb(file: LocalFile, archive: ZipArchive): Promise<Workbook> {
-  const megabytes = megabytesOf(file.name, Math.max(file.size, archive.unpackedSize));
-  // SheetJS checks neither the checksums nor the stated sizes.
-  for (const part of archive.parts) await archive.verify(part);
-  return readApart(file, 'xlsb', megabytes, undefined);
-}
-
-function megabytesOf(file: string, bytes: number): number {
-  if (bytes > MOST_MEGABYTES * 1e6) throw tooLarge(file, `${MOST_MEGABYTES} MB`);
-  return Math.ceil(bytes / 1e6);
-}
-
-async function readApart(
-  { name: file, path = '', signal }: LocalFile,
-  format: string,
-  megabytes: number,
-  codepage: number | undefined,
+/** An .xls is no `archive`. `encoding` is for a workbook from before Excel 97 that does not name its code page. */
+export async function openWithSheetJs(
+  { name: file, path = '', size, signal }: LocalFile,
+  format: BinaryJob['format'],
+  { archive, encoding = '' }: { archive?: ZipArchive; encoding?: string | undefined },
 ): Promise<Workbook> {
+  const megabytes = Math.ceil(Math.max(size, archive?.unpackedSize ?? 0) / 1e6);
+  if (megabytes > MOST_MEGABYTES) throw tooLarge(file, `${MOST_MEGABYTES} MB`);
+  // SheetJS checks neither the checksums nor the stated sizes.
+  for (const part of archive?.parts ?? []) await archive?.verify(part);
+  const codepage = Number(/^(?:windows|cp)(\d+)$/.exec(encoding)?.[1]) || undefined;
   const heap = Math.min(HEAP_MEGABYTES.least + HEAP_MEGABYTES.perMegabyte * megabytes, HEAP_MEGABYTES.most);
-  const job: BinaryJob = { file, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
+  const job: BinaryJob = { file, format, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
   const input = openSync(path, 'r');
   const child = fork(PROCESS, [JSON.stringify(job)], {
     execArgv: [`--max-old-space-size=${heap}`],

@@ -1,9 +1,13 @@
-/** Reads the HTML that many programs export as .xls. Each table is a sheet. */
+/**
+ * Reads the HTML that many programs export as .xls. Each table is a sheet. SheetJS will not do, since it takes the 1.23
+ * that is shown for the 1.234 that is saved beside it, leaves `&uuml;` as it is, and joins cells that have no end tag.
+ */
 import { Parser } from 'htmlparser2';
 import { PartlineError } from '../../model/errors.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import { type HeldCell, SheetHolder, sheetsOf } from './held-sheets.ts';
+import { formatShowing } from './number-format.ts';
 import { damaged, rowTooLong, type Workbook } from './workbook.ts';
 
 type Attributes = Record<string, string | undefined>;
@@ -19,7 +23,8 @@ interface OpenTable {
   firstRowText: string;
 }
 
-const UNSHOWN = ['script', 'style', 'title'];
+/** LibreOffice writes a cell's note as a `comment`. */
+const UNSHOWN = ['script', 'style', 'title', 'comment'];
 const STRUCTURE = new Set(['html', 'body', 'table', 'tr', 'td', 'th', ...UNSHOWN]);
 const LINE_STARTS = ['br', 'p', 'div', 'li'];
 const MOST_DEPTH = 100;
@@ -148,12 +153,9 @@ class HtmlTables {
   /** Excel and LibreOffice give a number's value beside its text, which may be rounded. */
   #heldCell(text: string, value: number): HeldCell {
     if (!Number.isFinite(value) || text === '') return text;
-    const isSame = Number(text.replace(/\D/g, '')) === value;
-    // Such as 000123 and 012-345, where the format adds to a number.
-    if (/^0\d|\d-\d/.test(text) && isSame) return text;
-    if (text.endsWith('%')) return this.holder.number(value, '0%');
-    const isDate = SHOWN_DATE.test(text) && !isSame;
-    return this.holder.number(value, isDate ? (value < 1 ? 'h:mm' : 'yyyy-mm-dd') : undefined);
+    const format = formatShowing(value, text);
+    const dateFormat = value < 1 ? 'h:mm' : 'yyyy-mm-dd';
+    return this.holder.number(value, format ?? (SHOWN_DATE.test(text) ? dateFormat : undefined));
   }
 
   #endRow(table: OpenTable): void {

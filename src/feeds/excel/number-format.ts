@@ -33,6 +33,16 @@ export function numberFormat(codeOrId: string | number, is1904: boolean): Number
   };
 }
 
+/** For a number that comes with its text and without its format: a format that adds the same, as `0000` for `0042`. */
+export function formatShowing(value: number, text: string): string | undefined {
+  if (text.endsWith('%')) return '0%';
+  const decimal = text.replace(',', '.');
+  if (Number(decimal) === value) return decimal.replace(/\d/g, '0');
+  // A comma or a currency sign marks an amount, while points and spaces are also found in part numbers.
+  const isSame = /\d/.test(text) && !/[,\p{Sc}]/u.test(text) && Number(text.replace(/\D/g, '')) === value;
+  return isSame ? text.replace(/\D/gu, '\\$&').replace(/\d/g, '0') : undefined;
+}
+
 function isoText(value: number, isTime: boolean, is1904: boolean): string {
   const serial = value + (is1904 && !isTime ? DAYS_FROM_1900_TO_1904 : 0);
   if (!(serial >= 0 && serial <= LAST_DAY)) return plainNumber(value);

@@ -1,6 +1,5 @@
 /** Opens any kind of workbook. The library for each kind is loaded on first use. */
-import { PartlineError } from '../../model/errors.ts';
-import { refuseOtherArchives } from '../foreign-formats.ts';
+import { otherArchive } from '../foreign-formats.ts';
 import { isZip, type LocalFile } from '../input/local-file.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { Workbook } from './workbook.ts';
@@ -10,7 +9,7 @@ const opened = new WeakMap<LocalFile, { encoding: string | undefined; workbook: 
 
 export function openBinaryWorkbook(file: LocalFile, encoding: string | undefined): Promise<Workbook> {
   return once(file, encoding, async () =>
-    isZip(file) ? openArchive(file) : (await import('./binary-workbook.ts')).openXls(file, encoding),
+    isZip(file) ? openArchive(file) : (await import('./binary-workbook.ts')).openWithSheetJs(file, 'xls', { encoding }),
   );
 }
 
@@ -31,10 +30,9 @@ function once(file: LocalFile, encoding: string | undefined, open: () => Promise
 
 async function openArchive(file: LocalFile): Promise<Workbook> {
   const archive = await (await import('./zip-archive.ts')).ZipArchive.open(file.name, file.path as string);
-  if (archive.sizeOf('xl/workbook.bin')) return (await import('./binary-workbook.ts')).openXlsb(file, archive);
+  const format = archive.sizeOf('xl/workbook.bin') ? 'xlsb' : archive.sizeOf('META-INF/manifest.xml') && 'ods';
+  if (format) return (await import('./binary-workbook.ts')).openWithSheetJs(file, format, { archive });
   const workbook = await (await import('./xlsx-workbook.ts')).openXlsx(archive);
   if (workbook) return workbook;
-  refuseOtherArchives(file.name, archive.parts);
-  const message = 'The file is a zip archive, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV.';
-  throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
+  throw otherArchive(file.name, archive.parts);
 }

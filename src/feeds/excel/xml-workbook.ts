@@ -1,4 +1,7 @@
-/** Reads "XML Spreadsheet 2003", which many programs export as .xls. */
+/**
+ * Reads "XML Spreadsheet 2003", which many programs export as .xls. SheetJS will not do, since it reads an empty number
+ * as 0, moves the cells after an empty merged one to the left, and drops what stands between < and > in CDATA.
+ */
 import { DAY_MS } from '../../model/time.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { type HeldCell, type HeldSheet, SheetHolder, sheetsOf } from './held-sheets.ts';
