@@ -3,7 +3,6 @@ import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import type { ColumnSample, Question, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
-import { columnFinder } from './columns/header-names.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReaders } from './formats.ts';
@@ -12,11 +11,11 @@ import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
 import { asJsonLines } from './json/program-records.ts';
 import { openJsonLines } from './json/record-reader.ts';
-import { layered } from './layouts/layered.ts';
 import { answersOf, layoutOf, plainFlagsOf } from './layouts/layout.ts';
 import { lostColumns, lostValues } from './layouts/layout-questions.ts';
 import { isUnasked, pinOf } from './layouts/pin.ts';
 import { type KnownLayouts, type Remembered, remembered } from './layouts/remembered.ts';
+import { overlaid } from './overlaid.ts';
 import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
@@ -24,7 +23,7 @@ import { prefixRow } from './prefix-row.ts';
 import { type Asked, openAsProposed, withProposals } from './questions.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
-import { checkScopes, optionsFor, questionsOf, unscoped } from './scopes.ts';
+import { checkScopes, optionsFor, questionsOf, requireColumns, unscoped } from './scopes.ts';
 import { withRowsSkipped } from './skip-rows.ts';
 
 export interface OpeningOptions extends ReadingOptions {
@@ -77,7 +76,7 @@ export async function openFeed(
       openAsProposed(
         asked,
         async (stated) => {
-          const reading = await open(layered(kept.options, stated));
+          const reading = await open(overlaid(kept.options, stated));
           return { ...reading, questions: questionsAbout(reading, normaliseOptions(stated), kept, areRecords) };
         },
         ({ questions }) => questions,
@@ -85,12 +84,13 @@ export async function openFeed(
     const hashes = files.map(({ hash }) => hash);
     // Pins and proposals are left out, so that the same command finds the same feed whatever they are.
     const { stated } = kept;
-    const [digest, bareDigest] = [stated, normaliseOptions(plainFlagsOf(stated))].map((its) => digestOf([hashes, its]));
+    const digest = digestOf([hashes, stated]);
+    const bareDigest = digestOf([hashes, normaliseOptions(plainFlagsOf(stated))]);
     const digestWith = (sheet: string | undefined): string => digestOf([hashes, { sheet }]);
     const feedOf = ({ opened, ...asked }: Asked & { opened: Reading }): Feed => {
       const { readers, filesRead, options, carried, isRejects } = opened;
       const feed: Feed = {
-        digest: digest as string,
+        digest,
         bareDigest: bareDigest === digest ? undefined : bareDigest,
         hasAnswers: Object.keys(answersOf(plainOptions)).length > 0,
         fileDigests: [digestWith(stated.sheet), digestWith(undefined)],
@@ -170,7 +170,8 @@ async function readingOf(
 /** Looking for a layout opens the files several times, and mostly with the same options. */
 function rememberingLast(open: (options: ReadingOptions) => Promise<Reading>): typeof open {
   let last: { key: string; reading: Promise<Reading> } | undefined;
-  return (options) => {
+  return (given) => {
+    const options = normaliseOptions(given);
     const key = JSON.stringify(options);
     if (last?.key !== key) last = { key, reading: open(options) };
     return last.reading;
@@ -192,14 +193,12 @@ function questionsAbout(
 ): Question[] {
   const layout = isRejects || areRecords ? undefined : (pin ?? saved)?.layout;
   // These come first, since their proposals settle what the readers would ask about the same fields.
-  const lost = layout ? lostColumns(layout, readers, layered(saidBefore, stated)) : [];
+  const lost = layout ? lostColumns(layout, readers, overlaid(saidBefore, stated)) : [];
   const questions = lost.length > 0 || isRejects ? lost : questionsOf(readers);
-  const named = isRejects ? unscoped(stated) : checkScopes(readers, stated);
-  requireNamedColumns(
-    readers,
-    isRejects ? named : { ...named, prefixFrom: options.prefixFrom },
-    carried?.options ?? {},
-  );
+  // Columns that rejected rows name count as present, since their original feed had them.
+  const excused = namedColumns(carried?.options ?? {}).map(([, column]) => column);
+  requireColumns(readers, isRejects ? unscoped(stated) : checkScopes(readers, stated), excused);
+  if ((isRejects ? stated : options).prefixFrom) requireBrand(readers);
   return isUnasked(pin) ? lost : questions;
 }
 
@@ -228,25 +227,12 @@ function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
-/**
- * A column that the options name must be in at least one of the feed's files.
- * Columns that rejected rows name count as present, since their original feed had them.
- */
-function requireNamedColumns(readers: readonly FileReader[], options: ReadingOptions, carried: ReadingOptions): void {
+function requireBrand(readers: readonly FileReader[]): void {
   const columns = readers.flatMap(({ reading }) => reading.columns);
-  const names = columns.map(({ column }) => column);
-  if (names.length === 0) return;
-  const file = readers[0]?.reading.file;
-  const find = columnFinder([...names, ...namedColumns(carried).map(([, column]) => column)]);
-  const missing = namedColumns(options).find(([, column]) => find(column) < 0);
-  if (missing) {
-    const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${names.join(', ')}.`;
-    throw new PartlineError('FEED_UNUSABLE', message, { file });
-  }
-  if (options.prefixFrom && !columns.some(({ field }) => field === 'brand')) {
-    const message = `No column holds the brand for \`prefixFrom\`; name it with \`map\` brand=<column>. The columns are ${names.join(', ')}.`;
-    throw new PartlineError('FEED_UNUSABLE', message, { file, option: 'map' });
-  }
+  if (columns.length === 0 || columns.some(({ field }) => field === 'brand')) return;
+  const names = columns.map(({ column }) => column).join(', ');
+  const message = `No column holds the brand for \`prefixFrom\`; name it with \`map\` brand=<column>. The columns are ${names}.`;
+  throw new PartlineError('FEED_UNUSABLE', message, { file: readers[0]?.reading.file, option: 'map' });
 }
 
 function samplesIn(readers: readonly FileReader[]): ColumnSample[] {

@@ -34,18 +34,6 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
   return options;
 }
 
-/** The given options win over the saved ones; in `map` and `extract` field by field, and in `value` word by word. */
-export function overlaid<Options extends ReadingOptions>(saved: Options, given: Options): Options {
-  const options = { ...saved, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
-  const overridden = { ...given.map, ...given.extract };
-  for (const name of ['map', 'extract'] as const) {
-    const kept = Object.entries(saved[name] ?? {}).filter(([field]) => !Object.hasOwn(overridden, field));
-    if (saved[name]) options[name] = { ...Object.fromEntries(kept), ...given[name] };
-  }
-  if (saved.value) options.value = { ...saved.value, ...given.value };
-  return options;
-}
-
 /** Parts `Pumps!price` into a sheet or file, and a field. The scope is `''` where there is none. */
 export function splitScope(key: string): [scope: string, field: string] {
   // Both a sheet and a warehouse may have a "!" in their name.
@@ -53,8 +41,24 @@ export function splitScope(key: string): [scope: string, field: string] {
   return [scope.trim(), field];
 }
 
-function inScope(scope: string, text: string): string {
+export function inScope(scope: string, text: string): string {
   return scope === '' ? text : `${scope}!${text}`;
+}
+
+export function columnKey(column: string): string {
+  return headerKey(column) || column;
+}
+
+/** The column of a rule that is written as `column:regex`. */
+export function columnOfRule(rule: string): string {
+  return rule.slice(0, rule.indexOf(':'));
+}
+
+export function filtered(
+  byField: ReadingOptions['map'],
+  keeps: (value: string, field: string) => boolean,
+): ReadingOptions['map'] {
+  return byField && Object.fromEntries(Object.entries(byField).filter(([field, value]) => keeps(value, field)));
 }
 
 function byField(

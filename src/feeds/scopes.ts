@@ -12,18 +12,17 @@ import { withChoice } from '../model/with-choice.ts';
 import { quote } from './cells/cell.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { columnFinder, headerKey } from './columns/header-names.ts';
+import { overlaid } from './overlaid.ts';
 import { examplesOf } from './questions.ts';
 import type { FileReader, Scope } from './reader.ts';
-import { overlaid, splitScope } from './reading-options.ts';
+import { splitScope } from './reading-options.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
 
 /** The options that hold for a sheet or file. Those under its most exact name win. */
 export function optionsFor(given: ReadingOptions, scope: Scope): ReadingOptions {
-  const { warehouseFrom, ...options } = namesOf(scope).reduce((wider, name) => narrowed(wider, scopedTo(name, given)), {
-    ...given,
-    ...scopedTo('', given),
-  });
+  const own = namesOf(scope).map((name) => scopedTo(name, given));
+  const { warehouseFrom, ...options } = own.reduce(overlaid, { ...given, ...scopedTo('', given) });
   if (warehouseFrom && scope.sheet !== undefined) options.warehouse = checkName('warehouse', scope.sheet);
   return options;
 }
@@ -80,7 +79,7 @@ export function inScopeOf(askers: readonly FileReader[], all: readonly FileReade
   const isOneFile = areOfOneFile(all);
   const names = askers.map((reader) => scopeNameOf(reader, isOneFile));
   const inEach = (text: string): string[] => names.map((name) => `${name}!${text}`);
-  const choices = question.choices.map(({ text, options }) => ({ text, options: renamed(options, inEach, inEach) }));
+  const choices = question.choices.map(({ text, options }) => ({ text, options: renamed(options, inEach) }));
   const place = isOneFile ? `In the sheet${names.length > 1 ? 's' : ''}` : 'In';
   return {
     ...question,
@@ -99,7 +98,7 @@ export function forReaders(
   const isOneFile = areOfOneFile(all);
   return each.reduce<ReadingOptions>((options, { reader, own }) => {
     const inScope = (text: string): string[] => [`${scopeNameOf(reader, isOneFile)}!${text}`];
-    return withChoice(options, renamed(own, inScope, inScope));
+    return withChoice(options, renamed(own, inScope));
   }, {});
 }
 
@@ -129,16 +128,20 @@ export function checkScopes(readers: readonly FileReader[], options: ReadingOpti
     throw new PartlineError('FEED_UNUSABLE', message, { file: readers[0]?.scope?.file });
   }
   for (const name of known) {
-    const named = namedColumns(scopedTo(name, options));
-    const its = named.length > 0 ? readers.filter((reader) => namesOf(scopeOf(reader)).includes(name)) : [];
-    const columns = its.flatMap(columnsOf);
-    const find = columnFinder(columns);
-    const missing = named.find(([, column]) => find(column) < 0);
-    if (columns.length === 0 || !missing) continue;
-    const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${columns.join(', ')}.`;
-    throw new PartlineError('FEED_UNUSABLE', message, { file: its[0]?.reading.file });
+    const its = readers.filter((reader) => namesOf(scopeOf(reader)).includes(name));
+    requireColumns(its, scopedTo(name, options));
   }
   return unscoped(options, (name) => known.has(name));
+}
+
+/** Each column that the options name must be in at least one of these readers' files, or among those `excused`. */
+export function requireColumns(readers: readonly FileReader[], options: ReadingOptions, excused: string[] = []): void {
+  const columns = readers.flatMap(columnsOf);
+  const find = columnFinder([...columns, ...excused]);
+  const missing = namedColumns(options).find(([, column]) => find(column) < 0);
+  if (columns.length === 0 || !missing) return;
+  const message = `There is no column "${missing[1]}" to ${missing[0]}; the columns are ${columns.join(', ')}.`;
+  throw new PartlineError('FEED_UNUSABLE', message, { file: readers[0]?.reading.file });
 }
 
 /** A header may hold a "!" too, so in a list of columns only the names that `isScope` knows count. */
@@ -156,25 +159,11 @@ function scopedTo(name: string, { map, extract, ignore, attributes }: ReadingOpt
   );
 }
 
-/** A column that `own` names loses the use that the wider options gave it. */
-function narrowed(wider: ReadingOptions, own: ReadingOptions): ReadingOptions {
-  const { map = {}, ignore = [], attributes = [] } = own;
-  if (!(own.map ?? own.extract ?? own.ignore ?? own.attributes)) return wider;
-  const find = columnFinder([...Object.values(map).filter(Boolean), ...ignore, ...attributes]);
-  const isOpen = (column: string): boolean => find(column) < 0;
-  const kept = Object.fromEntries(Object.entries(wider.map ?? {}).filter(([, column]) => isOpen(column)));
-  return {
-    ...overlaid({ ...wider, map: kept }, own),
-    ignore: [...(wider.ignore ?? []).filter(isOpen), ...ignore],
-    attributes: [...(wider.attributes ?? []).filter(isOpen), ...attributes],
-  };
-}
-
 /** Puts any number of texts in the place of each field and each listed column. */
 function renamed(
   options: ReadingOptions,
   fieldsFor: (field: string) => string[],
-  columnsFor: (column: string) => string[],
+  columnsFor: (column: string) => string[] = fieldsFor,
 ): ReadingOptions {
   const result = { ...options };
   for (const name of ['map', 'extract'] as const) {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { overlaid } from '../../feeds/reading-options.ts';
+import { overlaid } from '../../feeds/overlaid.ts';
 import { PartlineError } from '../../model/errors.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
 import { checked } from '../../model/schemas/option-values.ts';
@@ -12,7 +12,7 @@ const Profile = ImportOptions.omit({
   onRejectsText: true,
 });
 
-/** A supplier's saved options, from a JSON file. `overrides` win over them; in `map` and `extract`, field by field. */
+/** A supplier's saved options, from a JSON file. `overrides` win over them, field by field and column by column. */
 export async function readProfile(path: string, overrides: ImportOptions = {}): Promise<ImportOptions> {
   return overlaid<ImportOptions>(checked(Profile, await readJson(path), path), checked(ImportOptions, overrides));
 }

@@ -1,18 +1,9 @@
 /** Finds the layout that the files in hand resemble most, and fits its options to what has changed in them. */
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import type { FileReader } from '../reader.ts';
-import { normaliseOptions } from '../reading-options.ts';
+import { columnKey, columnOfRule, filtered, normaliseOptions } from '../reading-options.ts';
 import { forReaders, optionsFor } from '../scopes.ts';
-import { layered } from './layered.ts';
-import {
-  columnKey,
-  columnOfRule,
-  fieldsByColumn,
-  headerIdOf,
-  type KnownTable,
-  type Layout,
-  sheetsLeftOutBy,
-} from './layout.ts';
+import { fieldsByColumn, headerIdOf, type KnownTable, type Layout, sheetsLeftOutBy } from './layout.ts';
 
 /** Two headers resemble each other where more than this share of their columns are in both. */
 const LEAST_RESEMBLANCE = 0.5;
@@ -137,15 +128,11 @@ function fitted(options: ReadingOptions, pairs: readonly Pair[], readers: readon
     return { reader, own };
   });
   const skip = options.skip?.filter((rule) => isThere(columnOfRule(rule)));
-  return layered(withColumnOptions({ ...options, skip }, {}), forReaders(each, readers));
+  return withColumnOptions({ ...options, skip }, forReaders(each, readers));
 }
 
 function unscopedFor(table: KnownTable, options: ReadingOptions): ReadingOptions {
   return withColumnOptions(options, optionsFor(options, table));
-}
-
-function filtered(byField: ReadingOptions['map'], keeps: (value: string) => boolean): ReadingOptions['map'] {
-  return Object.fromEntries(Object.entries(byField ?? {}).filter(([, value]) => keeps(value)));
 }
 
 function withColumnOptions(

@@ -2,22 +2,23 @@
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { namedColumns } from '../columns/assign-roles.ts';
 import { addsUp, columnFinder } from '../columns/header-names.ts';
+import { overlaid } from '../overlaid.ts';
 import type { FileReader } from '../reader.ts';
+import { columnKey, normaliseOptions } from '../reading-options.ts';
 import { forReaders } from '../scopes.ts';
 import { hasNewSheet, type Match, type Pair, type Probe, pairsOf } from './find-layout.ts';
-import { layered } from './layered.ts';
-import { columnKey, fieldsByColumn, type Layout } from './layout.ts';
+import { fieldsByColumn, type Layout } from './layout.ts';
 
 /** A column that is put back may hand its field on to another, which then has to be put back too. */
 const MOST_ROUNDS = 5;
 
 export async function keepingMeanings({ layout, options: answers }: Match, probe: Probe): Promise<ReadingOptions> {
-  let options = answers;
+  let options = normaliseOptions(answers);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const readers = await probe(options);
     const each = pairsOf(layout, readers).map((pair) => ({ reader: pair.reader, own: restoring(pair) }));
     const sheet = options.sheet ?? sheetsToRestore(layout, readers);
-    const next = layered(options, { ...forReaders(each, readers), sheet });
+    const next = normaliseOptions(overlaid(options, { ...forReaders(each, readers), sheet }));
     if (JSON.stringify(next) === JSON.stringify(options)) break;
     options = next;
   }

@@ -3,9 +3,10 @@ import type { FileReading, Question, ReadingOptions } from '../../model/schemas/
 import { quote } from '../cells/cell.ts';
 import { examplesOf } from '../questions.ts';
 import type { FileReader } from '../reader.ts';
+import { columnKey } from '../reading-options.ts';
 import { inScopeOf, optionsFor } from '../scopes.ts';
 import { type Pair, pairsOf } from './find-layout.ts';
-import { columnKey, fieldsByColumn, type KnownTable, type Layout } from './layout.ts';
+import { fieldsByColumn, type KnownTable, type Layout } from './layout.ts';
 
 const MOST_OFFERED = 8;
 /** Fewer rows than these show nothing about a share. */

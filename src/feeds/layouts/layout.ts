@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto';
 import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
 import type { FileReading, ReadingOptions, SavedOptions } from '../../model/schemas/index.ts';
 import { headerKey } from '../columns/header-names.ts';
+import { columnKey } from '../reading-options.ts';
 
 /** Of the header that a layout is for, so many columns show people which header it is. */
 const COLUMNS_SHOWN = 12;
@@ -43,15 +44,6 @@ export function plainFlagsOf({ format, chainOrder, prefix, warehouse }: ReadingO
 export function answersOf(options: ReadingOptions): ReadingOptions {
   const flags = plainFlagsOf(options);
   return Object.fromEntries(Object.entries(options).filter(([name, its]) => its !== undefined && !(name in flags)));
-}
-
-export function columnKey(column: string): string {
-  return headerKey(column) || column;
-}
-
-/** The column of a rule that is written as `column:regex`. */
-export function columnOfRule(rule: string): string {
-  return rule.slice(0, rule.indexOf(':'));
 }
 
 /** The same for a header in another order, letter case or file format. */

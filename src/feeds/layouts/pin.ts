@@ -1,8 +1,9 @@
 /** What a feed pins for its source's next files. */
 import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import type { FileReader } from '../reader.ts';
+import { columnKey } from '../reading-options.ts';
 import { type Match, pairsOf } from './find-layout.ts';
-import { answersOf, columnKey, fieldsByColumn, type KnownTable, type Layout, layoutOf } from './layout.ts';
+import { answersOf, fieldsByColumn, type KnownTable, type Layout, layoutOf } from './layout.ts';
 import { collapsedShares } from './layout-questions.ts';
 
 /** `files` are the readers' readings with their counts. `null` where there is nothing to go by, or too much. */

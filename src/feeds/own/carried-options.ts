@@ -4,7 +4,8 @@ import { keyOf } from '../../model/keys.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
-import { layered } from '../layouts/layered.ts';
+import { overlaid } from '../overlaid.ts';
+import { normaliseOptions } from '../reading-options.ts';
 import { CARRIED, type FeedLabel, labelText, parseLabel } from './feed-label.ts';
 import { FEED_COLUMN } from './own-columns.ts';
 
@@ -33,5 +34,6 @@ export function requireOneFeed(first: LabelledRow, other: LabelledRow): void {
 
 /** The given options win, field by field and column by column. Those for a file's layout are left out. */
 export function overridden(carried: ReadingOptions, all: ReadingOptions): ReadingOptions {
-  return layered(carried, Object.fromEntries(CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]])));
+  const given = Object.fromEntries(CARRIED.map(({ name }) => [name, all[name as keyof ReadingOptions]]));
+  return normaliseOptions(overlaid(carried, given));
 }
