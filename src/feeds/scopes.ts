@@ -71,7 +71,8 @@ export function questionsOf(readers: readonly FileReader[]): Question[] {
 
 /** Makes a question hold for some of a feed's readers only. A sheet that is not chosen counts, since it may yet be. */
 export function inScopeOf(askers: readonly FileReader[], all: readonly FileReader[], question: Question): Question {
-  const hasRival = all.some(({ reading }) => reading.sheetsLeftOut?.some(({ why }) => why === 'not chosen'));
+  const leftOut = all.flatMap(({ reading }) => (reading.sheet === undefined ? [] : (reading.sheetsLeftOut ?? [])));
+  const hasRival = leftOut.some(({ why }) => why === 'not chosen');
   const isOfColumns = question.choices.some(
     ({ options: its }) => its.map ?? its.extract ?? its.ignore ?? its.attributes,
   );

@@ -8,6 +8,7 @@ export function describeSheets(files: readonly FileReading[]): string[] {
   const leftOut = files.flatMap(({ sheetsLeftOut = [] }) => sheetsLeftOut);
   if (read.length <= 1 && leftOut.every(({ why }) => why === 'empty')) return [];
   const others = leftOut.map(({ sheet, why }) => `"${sheet}" (${why})`);
+  if (read.length === 0) return [`Lists left out: ${some(others)}.`];
   return [`Sheets read: ${some(read)}.${others.length > 0 ? ` Left out: ${some(others)}.` : ''}`];
 }
 

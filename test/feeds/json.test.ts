@@ -36,7 +36,8 @@ test('records keep their lines and digits in every chunk', async () => {
 });
 
 test('two arrays of parts are not guessed between', async () => {
-  await expect(readFeed(printed({ added: [A], removed: [B] }))).rejects.toThrow(/"added" and "removed"/);
+  const { feed } = await readFeed(printed({ added: [A], removed: [B] }));
+  expect(feed.questions[0]?.choices.map(({ options }) => options.sheet)).toEqual(['added', 'removed', '*']);
 });
 
 test('a member that is no record is rejected, and the rest is read', async () => {

@@ -33,6 +33,15 @@ const pinsIn = async (catalog) => (await catalog.sources())[0].pins;
 const choicesOf = ({ questions }) => questions[0].choices.map(({ options }) => options);
 
 forEachStore((store) => {
+  test('the chosen lists of a JSON file hold until it has a new one', async () => {
+    const catalog = await store.open();
+    const lists = { Pumps: [{ sku: 'K-100', price: 5 }], removed: [{ sku: 'K-1', price: 6 }] };
+    await send(catalog, 1, JSON.stringify(lists), { sheet: 'Pumps' });
+    expect(await send(catalog, 2, JSON.stringify(lists, null, 1))).toMatchObject({ held: false, questions: [] });
+    const grown = await send(catalog, 3, JSON.stringify({ ...lists, Valves: [{ sku: 'V-1', price: 7 }] }));
+    expect(choicesOf(grown)[0]).toEqual({ sheet: 'Pumps/Valves' });
+  });
+
   describe('a known column', () => {
     test('stays the SKU when its values would choose another', async () => {
       const catalog = await store.open();

@@ -8,10 +8,10 @@ import { columnFinder, headerKey } from '../columns/header-names.ts';
 import type { RowChunk } from '../feed.ts';
 import { LINE_BREAK, type TextFile } from '../input/text-file.ts';
 import { type FileReader, ROW_LENGTH } from '../reader.ts';
-import { isObject, jsonText, tryParsing } from './exact-json.ts';
+import { isObject, tryParsing } from './exact-json.ts';
 import { pathsWithin } from './nested-fields.ts';
 import { recordRow, rejectRecord } from './record-row.ts';
-import { judgeKeys } from './record-sample.ts';
+import { judgeKeys, textAt } from './record-sample.ts';
 import { RecordShapes } from './record-shapes.ts';
 
 export interface RecordTexts {
@@ -43,12 +43,7 @@ export async function openRecords(
   const shapes = new RecordShapes(withChoice(settled, options));
   const { columns, samples } = await surveyKeys(file, records(), shapes, options);
   return {
-    reading: {
-      file: file.name,
-      format,
-      encoding: file.encoding,
-      columns,
-    },
+    reading: { file: file.name, format, encoding: file.encoding, columns },
     columns: null,
     questions,
     settled,
@@ -102,12 +97,6 @@ async function surveyKeys(
   if (fields.size > 0) throw noUsableColumn(file.name, headers, samples());
   const message = 'The file holds no record; give objects such as {"sku":"A"}, in an array or one on each line.';
   throw new PartlineError('FEED_UNUSABLE', message, { file: file.name });
-}
-
-/** The value of a key or a path, if it is a plain one. */
-function textAt(record: Record<string, unknown>, key: string): string {
-  const value = record[key] ?? key.split('.').reduce<unknown>((within, step) => Object(within)[step], record);
-  return ['string', 'number', 'boolean'].includes(typeof value) ? (jsonText(value) ?? '') : '';
 }
 
 async function* readRows(

@@ -1,5 +1,6 @@
 /** Judges the keys of the first records as the columns of a table, since one record cannot confirm a vague key. */
 import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
+import type { TableSample } from '../columns/cell-evidence.ts';
 import { questionsOn } from '../columns/column-questions.ts';
 import type { Doubt } from '../columns/doubts.ts';
 import { addsUp, fieldOf, isLinkRole, knownHeader } from '../columns/header-names.ts';
@@ -22,23 +23,12 @@ export async function judgeKeys(
   options: ReadingOptions,
   isFromProgram: boolean,
 ): Promise<JudgedKeys> {
-  const nested = new NestedFields(options);
-  const records = (await firstRecords(chunks)).map((record) => nested.widen(record));
-  const headers = [...new Set(records.flatMap(Object.keys))];
-  if (headers.length > MOST_COLUMNS_JUDGED || records.some(isExport)) return { settled: {}, questions: [] };
-  const cellOf = (value: unknown): string =>
-    typeof value === 'object' || value === undefined ? '' : (jsonText(value) ?? '');
-  const rows = records.map((record) => headers.map((key) => (Object.hasOwn(record, key) ? cellOf(record[key]) : '')));
-  // An object under a key such as "Migration" holds fields, and is none itself.
-  const isGroup = (key: string): boolean => !knownHeader(key) && records.some((record) => isObject(record[key]));
-  const isPlain = isFromProgram && headers.includes('sku');
-  const sample = { headers: headers.map((key) => (isGroup(key) ? '' : key)), rows, isPlain };
-  const stated = withNested(
-    options,
-    records.flatMap((record) => nested.recognisedIn(record)),
-  );
-  const proposal = propose(sample, stated);
-  const byWords = propose({ headers: sample.headers, rows: [headers.map(() => '')] }, stated).claims;
+  const records = await firstRecords(chunks);
+  const keys = new Set(records.flatMap(Object.keys));
+  if (keys.size > MOST_COLUMNS_JUDGED || records.some(isExport)) return { settled: {}, questions: [] };
+  const isPlain = isFromProgram && keys.has('sku');
+  const { proposal, headers, rows } = proposeKeys(records, options, isPlain);
+  const byWords = propose({ headers, rows: [headers.map(() => '')] }, proposal.options).claims;
   const roleByWords = new Map(byWords.map(({ column, role }) => [column.at, role]));
   const confirmed = proposal.claims.filter(({ column, role, from }) => {
     const other = roleByWords.get(column.at);
@@ -67,6 +57,29 @@ export async function judgeKeys(
     },
     questions: isPlain ? questionsOnGuesses(proposal, areRivals) : questionsOn(proposal, areRivals),
   };
+}
+
+/** Puts the records to the engine as the rows of a table. */
+export function proposeKeys(
+  parsed: readonly JsonObject[],
+  options: ReadingOptions,
+  isPlain = false,
+): TableSample & { proposal: Proposal } {
+  const nested = new NestedFields(options);
+  const records = parsed.map((record) => nested.widen(record));
+  const keys = [...new Set(records.flatMap(Object.keys))];
+  const rows = records.map((record) => keys.map((key) => textAt(record, key)));
+  // An object under a key such as "Migration" holds fields, and is none itself.
+  const isGroup = (key: string): boolean => !knownHeader(key) && records.some((record) => isObject(record[key]));
+  const headers = keys.map((key) => (isGroup(key) ? '' : key));
+  const recognised = records.flatMap((record) => nested.recognisedIn(record));
+  return { headers, rows, proposal: propose({ headers, rows, isPlain }, withNested(options, recognised)) };
+}
+
+/** The value of a key or a path, if it is a plain one. */
+export function textAt(record: JsonObject, key: string): string {
+  const value = record[key] ?? key.split('.').reduce<unknown>((within, step) => Object(within)[step], record);
+  return ['string', 'number', 'boolean'].includes(typeof value) ? (jsonText(value) ?? '') : '';
 }
 
 /** A program that passes `sku` knows the fields. Its other keys are attributes, unless two are as likely to be one field. */

@@ -1,41 +1,54 @@
 import { PartlineError } from '../../model/errors.ts';
 import { ROW_LENGTH } from '../reader.ts';
+import { tryParsing } from './exact-json.ts';
 
 const MOST_NESTING = 100;
 
 export interface ScannedRecord {
   text: string;
   line: number;
-  /** Which of the file's outermost arrays holds it. */
-  list: number;
+  /** The keys that lead to its list, as in `.data.products`. Places in arrays are no part of a path. */
+  path: string;
+}
+
+/** A slash would part two names in `sheet`. */
+export function pathTo(outer: string, key: string): string {
+  return `${outer}.${key.replaceAll('/', ' ').trim()}`;
+}
+
+export function outerPaths(path: string): string[] {
+  return [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index));
 }
 
 /**
  * Finds where records start and end in JSON text, and leaves all parsing to `JSON.parse`. The records are the members
- * of the outermost arrays, however objects wrap those, or else the values at the top.
+ * of the outermost arrays and keyed objects, however other objects wrap those, or else the values at the top.
  */
 export class RecordScanner {
-  /** The key of each outermost array so far. */
-  readonly lists: string[] = [];
   readonly records: ScannedRecord[] = [];
   readonly #file: string;
-  readonly #areMembers: boolean;
-  /** The depth at which records start; -1 outside the arrays. */
+  readonly #isKeyed: ((path: string) => boolean) | 'top';
+  /** The path at each depth, down to that of the records. */
+  readonly #paths: string[];
+  /** The depth at which records start; -1 outside the lists. */
   #level: number;
   #depth = 0;
-  #line = 1;
+  #line: number;
   #previous = '';
   #isInString = false;
   #isEscaped = false;
   #record: ScannedRecord | undefined;
-  /** The text around the arrays' members. It must be JSON too, or a stray bracket could hide the records after it. */
+  /** The text around the lists' members. It must be JSON too, or a stray bracket could hide the records after it. */
   #frame = '';
-  #frameSinceList = '';
+  #lastString = '';
 
-  constructor(file: string, records: 'members' | 'top') {
+  /** `start` is for scanning the text of a record that holds lists itself. */
+  constructor(file: string, isKeyed: ((path: string) => boolean) | 'top', start = { path: '', line: 1 }) {
     this.#file = file;
-    this.#areMembers = records === 'members';
-    this.#level = this.#areMembers ? -1 : 0;
+    this.#isKeyed = isKeyed;
+    this.#level = isKeyed === 'top' ? 0 : -1;
+    this.#paths = [start.path];
+    this.#line = start.line;
   }
 
   write(text: string): void {
@@ -47,25 +60,31 @@ export class RecordScanner {
       if (!this.#isInString && this.#depth === this.#level) {
         if (char === ',' || isCloser) this.#endRecord(text.slice(from, at));
         else if (!isBlank && this.#record === undefined) {
-          this.#record = { text: '', line: this.#line, list: this.lists.length - 1 };
+          this.#record = { text: '', line: this.#line, path: this.#paths.at(-1) as string };
           from = at;
         }
         if (isCloser) this.#level = -1;
       }
-      if (this.#level < 0) this.#frameSinceList += char;
+      if (this.#level < 0) this.#addToFrame(char);
       if (this.#follow(char) && isCloser && this.#depth === this.#level) this.#endRecord(text.slice(from, at + 1));
     }
     if (this.#record) this.#record.text += text.slice(from);
-    this.#checkLength(this.#record?.text.length ?? this.#frame.length + this.#frameSinceList.length);
+    this.#checkLength(this.#record?.text.length ?? this.#frame.length);
   }
 
-  end(): void {
+  /** Gives the value around the records, in which their lists are empty. */
+  end(): unknown {
     if (this.#depth > 0 || this.#record) throw this.#broken('The file ends before its JSON does; fetch it again.');
-    try {
-      if (this.#areMembers) JSON.parse(this.#frame + this.#frameSinceList);
-    } catch {
-      throw this.#broken('The text around the records is not valid JSON; look for a stray bracket.');
-    }
+    const frame = tryParsing(this.#frame);
+    if (frame || this.#isKeyed === 'top') return frame?.value;
+    throw this.#broken('The text around the records is not valid JSON; look for a stray bracket.');
+  }
+
+  #addToFrame(char: string): void {
+    this.#frame += char;
+    if (this.#isInString) this.#lastString += char;
+    else if (char === '"') this.#lastString = char;
+    else if (char === '}' || char === ']') this.#paths.pop();
   }
 
   /** Keeps track of lines, strings and depth. Returns whether the character stands outside strings. */
@@ -94,11 +113,11 @@ export class RecordScanner {
         `This record is nested more than ${MOST_NESTING} deep; look for a bracket that is not closed.`,
       );
     }
-    if (bracket !== '[' || this.#level >= 0) return;
-    this.#level = this.#depth;
-    this.lists.push(/"([^"]*)"\s*:\s*\[$/.exec(this.#frameSinceList.slice(-200))?.[1] ?? '');
-    this.#frame += this.#frameSinceList;
-    this.#frameSinceList = '';
+    if (this.#level >= 0 || this.#isKeyed === 'top') return;
+    const outer = this.#paths.at(-1) ?? '';
+    const path = this.#depth === 1 ? outer : pathTo(outer, String(tryParsing(this.#lastString)?.value));
+    this.#paths.push(path);
+    if (bracket === '[' || this.#isKeyed(path)) this.#level = this.#depth;
   }
 
   #endRecord(rest: string): void {

@@ -96,6 +96,8 @@ async function sheetFor(
   const asBefore = await probe(options);
   if (asBefore.length > 0 && !(isPin && hasNewSheet(layout, asBefore))) return sheet;
   const [first] = layout.tables ?? [];
+  // The lists of a JSON file are one table, so their columns cannot be compared one by one.
+  if (first?.hasKeys) return undefined;
   const ofAnySheet = first ? unscopedFor(first, options) : options;
   const alike = pairsOf(layout, await probe({ ...ofAnySheet, sheet: '*' }))
     .flatMap(({ reader }) => reader.scope?.sheet ?? [])
