@@ -87,6 +87,12 @@ test('one record is not taken for an object that is keyed by part number', async
   expect((await read({ f1: 'A', f2: 4 }, { map: { sku: 'f1' } })).skus).toEqual(['A']);
 });
 
+test('prices that are keyed by currency are no list of parts', async () => {
+  const costs = { EUR: { price: 5 }, USD: { price: 6 } };
+  const list = Array.from({ length: 12 }, (_, n) => ({ code: `A-10${n}`, name: `Pump of size ${n}`, costs }));
+  expect((await read(list)).skus[0]).toBe('A-100');
+});
+
 test('a list whose keys show no number is asked about like a table', async () => {
   const data = Array.from({ length: 12 }, (_, n) => ({ Foo: `A-10${n}`, name: `Pump of size ${n}`, price: n + 0.5 }));
   expect((await read({ links: [{ rel: 'next' }], data })).asked[0]).toMatch(/^sku: sku=Foo/);

@@ -38,8 +38,9 @@ export interface ChosenLists {
 }
 
 export function chooseLists(file: string, found: readonly List[], options: ReadingOptions): ChosenLists {
-  const candidates = withoutMinor(possibleLists(found, options));
-  const chosen = (read: List[]): ChosenLists => ({ read, leftOut: without(candidates, read) });
+  const possible = possibleLists(found, options);
+  const candidates = withoutMinor(possible);
+  const chosen = (read: List[]): ChosenLists => ({ read, leftOut: without(possible, read) });
   if (options.sheet === ALL) return chosen(candidates);
   const { sheet = '' } = options;
   const named = sheet.split('/').map((name) => listsCalled(name, found));

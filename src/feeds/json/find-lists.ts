@@ -25,6 +25,12 @@ export interface List {
 export class FoundLists {
   readonly byPath = new Map<string, List>();
 
+  /** Keys that come again in other records, as currencies or warehouses do, are no part numbers. */
+  all(): List[] {
+    const hasOwnKeys = ({ sample }: List): boolean => 2 * new Set(sample.map(({ key }) => key)).size > sample.length;
+    return [...this.byPath.values()].filter((list) => !list.form.startsWith('keyed') || hasOwnKeys(list));
+  }
+
   addMember({ path, text }: ScannedRecord): void {
     const record = tryParsing(text)?.value;
     if (isObject(record)) this.#addRecord(path, 'array', record);

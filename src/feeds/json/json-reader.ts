@@ -55,7 +55,6 @@ function valuesAtTop({ name, head }: TextFile): ScannedRecord[] {
 async function listsIn(file: TextFile, options: ReadingOptions): Promise<List[]> {
   const scanner = new RecordScanner(file.name, () => false);
   const found = new FoundLists();
-  const lists = (): List[] => [...found.byPath.values()];
   const flat = new Map<string, List>();
   try {
     for await (const { text } of file.chunks()) {
@@ -65,18 +64,18 @@ async function listsIn(file: TextFile, options: ReadingOptions): Promise<List[]>
         if (known) known.size++;
         else found.addMember(member);
         const list = found.byPath.get(member.path);
-        if (list?.size === SURVEYED_RECORDS && !mayGroupParts(list, lists(), options)) flat.set(list.path, list);
+        if (list?.size === SURVEYED_RECORDS && !mayGroupParts(list, found.all(), options)) flat.set(list.path, list);
       }
-      if (flat.has('')) return lists();
+      if (flat.has('')) return found.all();
     }
     const frame = scanner.end();
     if (isObject(frame)) found.addFrame(frame, options);
   } catch (error) {
     if (!(error instanceof PartlineError && error.code === 'FEED_BROKEN')) throw error;
     // An array's fault is reported when it is read. An object without parts may start JSON Lines, with a bad first line.
-    if (found.byPath.has('')) return lists();
-    if (hasParts(lists(), options)) throw error;
+    if (found.byPath.has('')) return found.all();
+    if (hasParts(found.all(), options)) throw error;
     return [];
   }
-  return lists();
+  return found.all();
 }
