@@ -29,6 +29,7 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   repeats: 'Of repeated numbers',
   skip: 'Rows left out',
   headings: 'Headings',
+  blocks: 'Blocks side by side',
   separator: 'Between numbers',
 };
 

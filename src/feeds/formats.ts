@@ -37,8 +37,9 @@ export async function openReaders(file: LocalFile, given: ReadingOptions): Promi
     ];
   // This question comes first, since the others quote words that its answer may change.
   const [first, ...others] = readers;
-  if (!text?.question || !first || 'open' in first) return readers;
-  return [{ ...first, questions: [text.question, ...(first.questions ?? [])] }, ...others];
+  const question = text?.question ?? ('sheets' in opened ? opened.question : undefined);
+  if (!question || !first || 'open' in first) return readers;
+  return [{ ...first, questions: [question, ...(first.questions ?? [])] }, ...others];
 }
 
 export async function openTable(file: LocalFile, options: ReadingOptions): Promise<Table> {

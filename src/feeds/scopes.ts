@@ -16,6 +16,7 @@ import { overlaid } from './overlaid.ts';
 import { examplesOf } from './questions.ts';
 import type { FileReader, Scope } from './reader.ts';
 import { splitScope } from './reading-options.ts';
+import { questionOnBlocks, withBlocksApart } from './table/side-by-side.ts';
 import type { Table } from './table/table.ts';
 import { tableReader } from './table/table-reader.ts';
 
@@ -30,10 +31,13 @@ export function optionsFor(given: ReadingOptions, scope: Scope): ReadingOptions 
 /** Opens one table. If it refuses with questions, a stand-in keeps them until all others have been opened. */
 export function scopedReader(scope: Scope, table: Table, given: ReadingOptions): FileReader {
   const options = optionsFor(given, scope);
+  const question = options.blocks ? undefined : questionOnBlocks(table);
+  const parted = options.blocks === 'together' ? table : withBlocksApart(table);
   try {
-    return { ...tableReader(table, options), scope, options };
+    const reader = tableReader(parted, options);
+    return { ...reader, scope, options, ...(question && { questions: [question, ...(reader.questions ?? [])] }) };
   } catch (refusal) {
-    return standIn(scope, table.headers, refusal);
+    return standIn(scope, parted.headers, refusal);
   }
 }
 

@@ -150,6 +150,8 @@ export const TRAITS = {
   texts: (cells) =>
     cells.length >= LEAST_JUDGED &&
     !areRepeated(cells) &&
+    !most(isMoney)(cells) &&
+    !most(/^\d[\d\s]*[.,]\d\d ?\p{L}{1,3}$/u)(cells) &&
     most((cell) => /\p{L}/u.test(cell) && (/\s/.test(cell) || !isCode(cell)) && !NO_CODE.test(cell), 0.3)(cells),
   essays: most((cell) => cell.length > LONGEST_NAME),
   /** Figures, perhaps with a sign or a unit. */

@@ -164,7 +164,8 @@ const WORDS = {
     tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext
     page hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
     february march april june july august september october november december ncm cest prazo reservada entrega вага термін срок
-    hmotnost rezervace rezervováno objednáno záruka`,
+    longueur largeur hauteur länge breite höhe largo ancho lunghezza larghezza altezza comprimento largura altura długość
+    szerokość wysokość waga длина ширина высота hmotnost rezervace rezervováno objednáno záruka`,
   /** Words of their own, which only look like others cut short. */
   unknown: 'design text',
 } as const;

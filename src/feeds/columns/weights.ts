@@ -175,6 +175,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       old: -70,
       foreign: -58,
       'foreign price are:varied !beside:price': 14,
+      'foreign !price cost|money|buyer|net|retail are:amounts are:varied !beside:price': 28,
       'unnamed are:counts !are:small !beside:price !beside:quantity': 8,
       'foreign !price|cost': -20,
       'foreign !are:money !are:varied': -20,

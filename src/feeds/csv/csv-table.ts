@@ -36,9 +36,9 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     const rows = records.map(({ cells }) => cells);
     return { delimiter, records, header: findHeader(rows, options) };
   });
-  const [{ delimiter, records, header }] = splits.sort(
-    (a, b) => b.header.named - a.header.named || fitOf(b) - fitOf(a),
-  ) as [Split];
+  const [{ delimiter, records, header }] = splits.sort((a, b) => namedBy(b) - namedBy(a) || fitOf(b) - fitOf(a)) as [
+    Split,
+  ];
   if (header.named === 0 && header.headers.length === 1 && !options.columns) refuseFixedWidths(name, records);
   const { headers, headerRows, isHeaderless } = header;
   const { firstLine, start } = records[header.end - 1] ?? top;
@@ -78,12 +78,18 @@ function topRecords(head: string, delimiter: string, { firstLine, start }: Omit<
   return records;
 }
 
-/** How well a separator parts the rows. The comma loses a tie, since a file with another one may have one in each price. */
-function fitOf({ delimiter, records, header: { headers } }: Split): number {
-  if (headers.length < 2) return 0;
-  const parted = records.filter(({ cells }) => cells.length > 1);
-  if (2 * parted.length <= records.length) return 0;
-  return (headers.some((header) => /^\D+$/.test(header)) ? 2 : 1) + (delimiter === ',' ? 0 : 0.5);
+/** Cells that hold another separator have been cut in the wrong places, and name a field only by chance. */
+function namedBy({ header: { headers, named } }: Split): number {
+  return named < 3 && /[;|]/.test(headers.join()) ? 0 : named;
+}
+
+/** How evenly a separator parts the rows. The comma loses a tie, since a file with another one may have one in each price. */
+function fitOf({ delimiter, records, header }: Split): number {
+  const rowsByWidth = new Map<number, number>();
+  for (const { cells } of records) rowsByWidth.set(cells.length, (rowsByWidth.get(cells.length) ?? 0) + 1);
+  rowsByWidth.delete(1);
+  const even = Math.max(0, ...rowsByWidth.values()) / records.length;
+  return header.headers.length > 1 ? even * (delimiter === ',' ? 0.9 : 1) : 0;
 }
 
 /** Nearly all lines are padded to one length. */

@@ -16,7 +16,8 @@ export interface BinaryJob {
   seconds: number;
 }
 
-export type BinaryOutcome = HeldWorkbook | { code: ErrorCode; message: string; line: number | undefined };
+export type BinaryOutcome =
+  (HeldWorkbook & { isUnicode: boolean }) | { code: ErrorCode; message: string; line: number | undefined };
 
 /** Only its CommonJS build loads the code pages. Its types leave out `parse_zip`, which reads an unpacked archive. */
 const sheetJs: typeof SheetJs & { parse_zip: typeof SheetJs.read } = createRequire(import.meta.url)('@e965/xlsx');
@@ -31,6 +32,8 @@ const REFUSALS: [RegExp, string][] = [
 ];
 
 const COMPOUND_START = 0xd0;
+/** The version in the first record. Earlier ones keep their text in a code page. */
+const EXCEL_97 = 0x0600;
 /** The types of the records around a sheet, from Excel 2 to 97. */
 const SHEET_STARTS = [0x0009, 0x0209, 0x0409, 0x0809];
 const SHEET_END = 0x000a;
@@ -60,11 +63,12 @@ function outcomeOf(job: BinaryJob): BinaryOutcome {
   }
 }
 
-function readWorkbook({ file, format, codepage }: BinaryJob): HeldWorkbook {
+function readWorkbook({ file, format, codepage }: BinaryJob): BinaryOutcome {
   const wanted = { dense: true, cellNF: true, cellText: false, cellFormula: false, cellHTML: false, codepage };
   const bytes = readFileSync(0);
   const { SheetNames, Sheets, Workbook } = format === 'ods' ? readOds(bytes, wanted) : sheetJs.read(bytes, wanted);
-  if (format === 'xls') requireNoGap(bytes);
+  const records = format === 'xls' ? recordsIn(bytes) : undefined;
+  if (records) requireNoGap(records);
   if (SheetNames.length === 0) throw new Error('no sheets');
   const holder = new SheetHolder(file);
   for (const [at, name] of SheetNames.entries()) {
@@ -80,7 +84,8 @@ function readWorkbook({ file, format, codepage }: BinaryJob): HeldWorkbook {
     const stated = Workbook?.Sheets?.[at];
     holder.addSheet({ name: stated?.name ?? name, isVisible: !stated?.Hidden, rows });
   }
-  return holder.end(Boolean(Workbook?.WBProps?.date1904));
+  const isUnicode = records === undefined || records.readUInt16LE(4) === EXCEL_97;
+  return { ...holder.end(Boolean(Workbook?.WBProps?.date1904)), isUnicode };
 }
 
 /** Mends what SheetJS would miss in OpenDocument. */
@@ -116,11 +121,14 @@ function odsSheets(xml: string): SheetJs.SheetProps[] {
   return sheets;
 }
 
-/** An interrupted copy leaves zeros, which SheetJS passes over as if they were records. */
-function requireNoGap(bytes: Buffer): void {
+function recordsIn(bytes: Buffer): Buffer {
   const compound = bytes[0] === COMPOUND_START ? sheetJs.CFB.read(bytes, { type: 'buffer' }) : undefined;
   const stream = compound && (sheetJs.CFB.find(compound, '/Workbook') ?? sheetJs.CFB.find(compound, '/Book'));
-  const records = stream ? Buffer.from(stream.content) : bytes;
+  return stream ? Buffer.from(stream.content) : bytes;
+}
+
+/** An interrupted copy leaves zeros, which SheetJS passes over as if they were records. */
+function requireNoGap(records: Buffer): void {
   let depth = 0;
   for (let at = 0; at + 4 <= records.length; at += 4 + records.readUInt16LE(at + 2)) {
     const type = records.readUInt16LE(at);

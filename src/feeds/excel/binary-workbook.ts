@@ -7,6 +7,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { encodingBehind, WESTERN } from '../input/encoding.ts';
 import type { LocalFile } from '../input/local-file.ts';
 import type { BinaryJob, BinaryOutcome } from './binary-process.ts';
 import { sheetsOf } from './held-sheets.ts';
@@ -27,15 +28,16 @@ const MOST_PRINTED = 10_000;
 
 /** An .xls is no `archive`. `encoding` is for a workbook from before Excel 97 that does not name its code page. */
 export async function openWithSheetJs(
-  { name: file, path = '', size, signal }: LocalFile,
+  given: LocalFile,
   format: BinaryJob['format'],
   { archive, encoding = '' }: { archive?: ZipArchive; encoding?: string | undefined },
 ): Promise<Workbook> {
+  const { name: file, path = '', size, signal } = given;
   const megabytes = Math.ceil(Math.max(size, archive?.unpackedSize ?? 0) / 1e6);
   if (megabytes > MOST_MEGABYTES) throw tooLarge(file, `${MOST_MEGABYTES} MB`);
   // SheetJS checks neither the checksums nor the stated sizes.
   for (const part of archive?.parts ?? []) await archive?.verify(part);
-  const codepage = Number(/^(?:windows|cp)(\d+)$/.exec(encoding)?.[1]) || undefined;
+  const codepage = Number(/^(?:windows|cp|ibm)-?(\d+)$/.exec(encoding)?.[1]) || undefined;
   const heap = Math.min(HEAP_MEGABYTES.least + HEAP_MEGABYTES.perMegabyte * megabytes, HEAP_MEGABYTES.most);
   const job: BinaryJob = { file, format, codepage, seconds: SECONDS.least + SECONDS.perMegabyte * megabytes };
   const input = openSync(path, 'r');
@@ -61,7 +63,10 @@ export async function openWithSheetJs(
     throw new PartlineError('LIMIT_EXCEEDED', cannotBeReadIn(`${heap} MB of memory`), { file });
   }
   if ('code' in outcome) throw new PartlineError(outcome.code, outcome.message, { file, line: outcome.line });
-  return { file, format, sheets: sheetsOf(outcome) };
+  const workbook = { file, format, sheets: sheetsOf(outcome) };
+  if (outcome.isUnicode || encoding) return workbook;
+  const { name, question } = await encodingBehind(outcome.sheets.flatMap(({ rows }) => rows.slice(0, 1000)).join());
+  return { ...(name === WESTERN ? workbook : await openWithSheetJs(given, format, { encoding: name })), question };
 }
 
 function endedEarly(file: string, { signalCode, exitCode }: ChildProcess, printed: string): PartlineError {

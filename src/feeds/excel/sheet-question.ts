@@ -161,8 +161,8 @@ function gives({ reader }: OpenSheet, field: RegExp): boolean {
   return reader.reading.columns.some((column) => field.test(column.field));
 }
 
-function isSetApart({ name }: FoundSheet): boolean {
-  return name.split(/\P{L}+/u).some((word) => SET_APART.has(headerKey(word)));
+export function isSetApart({ name }: { name: string }): boolean {
+  return name.split(/\P{L}+|(?<=\p{Ll})(?=\p{Lu})/u).some((word) => SET_APART.has(headerKey(word)));
 }
 
 function isRecount(overlap: Overlap | undefined): boolean {

@@ -3,7 +3,7 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
 import type { TableSample } from '../columns/cell-evidence.ts';
-import { isLinkRole, type Role } from '../columns/header-names.ts';
+import { firstPositions, isLinkRole, type Role } from '../columns/header-names.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
 import { isRejectsColumn } from '../own/own-columns.ts';
@@ -45,6 +45,7 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
     rows,
   };
   const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);
+  const firsts = firstPositions(sample.headers);
   return {
     ...sample,
     sheet,
@@ -53,7 +54,10 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
     isUsable: isUsable(roles) || headers.some(isRejectsColumn) || options.columns !== undefined,
     headerLine: top.lines[start] ?? 1,
     after: top.lines[end - 1] ?? 0,
-    uses: roles.map(useOf),
+    // A header that comes again may head another block of the same list.
+    uses: sample.headers.map((header, at) =>
+      useOf(roles[at] ?? (header ? roles[firsts.get(header) ?? at] : undefined)),
+    ),
   };
 }
 

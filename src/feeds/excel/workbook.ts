@@ -1,5 +1,6 @@
 /** What every kind of workbook gives, so that a cell means the same in all of them. */
 import { PartlineError } from '../../model/errors.ts';
+import type { Question } from '../../model/schemas/index.ts';
 import { unmistakable } from '../cells/decimal.ts';
 import { DATE_MARK, ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
@@ -9,6 +10,8 @@ export interface Workbook {
   file: string;
   format: string;
   encoding?: string | undefined;
+  /** Where the encoding is in doubt. */
+  question?: Question | undefined;
   sheets: Sheet[];
 }
 

@@ -10,7 +10,7 @@ export interface Encoding {
   question?: Question;
 }
 
-const WESTERN = 'windows-1252';
+export const WESTERN = 'windows-1252';
 const WINDOWS = [1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257].map((number) => `windows-${number}`);
 const ASIAN = ['cp874', 'gb18030', 'big5', 'cp932', 'euc-jp', 'cp949'];
 const CODE_PAGES = [...WINDOWS, 'iso-8859-2', 'koi8-r', 'cp850', 'cp852', 'ibm866', ...ASIAN];
@@ -52,8 +52,13 @@ export async function encodingOf(file: LocalFile, given?: string): Promise<Encod
   return stated && iconv.encodingExists(stated) ? { name: stated } : codePageOf(words);
 }
 
+/** For text that has been read as Western, for want of a code page. */
+export async function encodingBehind(text: string): Promise<Encoding> {
+  return codePageOf(await accentedWords([iconv.encode(text, WESTERN)]));
+}
+
 /** Each once, from the first chunks that have any. In the whole text, part numbers and prices would drown them out. */
-async function accentedWords(chunks: AsyncIterable<Buffer>): Promise<Buffer[]> {
+async function accentedWords(chunks: AsyncIterable<Buffer> | Buffer[]): Promise<Buffer[]> {
   const accented: Buffer[] = [];
   for await (const chunk of chunks) {
     if (!isAscii(chunk) && accented.push(chunk) === CHUNKS_SAMPLED) break;

@@ -6,6 +6,7 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { isUsable, rolesIn } from '../columns/assign-roles.ts';
+import { isSetApart } from '../excel/sheet-question.ts';
 import { examplesOf } from '../questions.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 import { ALL, type List } from './find-lists.ts';
@@ -20,7 +21,6 @@ const PLAINLY_PARTS = 4;
 /** A list that is not plainly of parts counts beside one that is from this many records, and this share of all. */
 const LEAST_RECORDS = 5;
 const LEAST_SHARE = 0.1;
-const SET_APART = /(?<![a-z])(?:old|previous|archived?|obsolete|discontinued|deleted|removed|inactive|examples?)/i;
 
 interface JudgedList extends List {
   likeness: number;
@@ -142,7 +142,7 @@ function bestFirst(lists: readonly JudgedList[]): JudgedList[] {
 function withoutRivals(alike: readonly JudgedList[]): JudgedList[] {
   const seen = new Set<string>();
   const kept = alike.filter(({ name, numbers }) => {
-    if (SET_APART.test(name) || 2 * numbers.filter((number) => seen.has(number)).length > numbers.length) return false;
+    if (isSetApart({ name }) || 2 * numbers.filter((number) => seen.has(number)).length > numbers.length) return false;
     for (const number of numbers) seen.add(number);
     return true;
   });

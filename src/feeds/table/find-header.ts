@@ -6,7 +6,7 @@ import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { claimedRoles, isUsable, namedColumns } from '../columns/assign-roles.ts';
 import { columnOf, LEAST_JUDGED, shareOf, type TableSample } from '../columns/cell-evidence.ts';
-import { columnFinder, ROLES } from '../columns/header-names.ts';
+import { columnFinder, knownHeader, ROLES } from '../columns/header-names.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { recogniseShop } from './shop-exports.ts';
@@ -46,7 +46,9 @@ export function findHeader(rows: TableSample['rows'], options: ReadingOptions): 
     const fields = fieldsIn(cells, options);
     // A title or a row of values may hold a known word by chance, such as "Price list" or the type "part".
     const isFirst = width > widest || width === 1;
-    const isNamed = isFirst ? fields.isUsable || (!isData && width > 1) : fields.named > (isData ? 2 : 1);
+    const isNamed = isFirst
+      ? fields.isUsable || (width > 1 && (!isData || cells.some(knownHeader)))
+      : fields.named > (isData ? 2 : 1);
     const named = isNamed ? fields.named : 0;
     // A comment that lists the columns is the header only where there is no other.
     const score = named + COVER_WEIGHT * body.coverOf(cells) - (isComment ? 0.5 : 0);

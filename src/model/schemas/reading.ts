@@ -15,7 +15,7 @@ export const ReadingOptions = z.strictObject({
     mayBeBlank: true,
   }),
   columns: list('comma list', 'a,b,…', 'the names of the columns, for a file without a header row', { isLayout: true }),
-  sheet: text('name', 'the worksheet of an Excel file; several as A/B, or * for all', { isLayout: true }),
+  sheet: text('name', 'the sheet of a workbook, or the list in JSON; several as A/B, or * for all', { isLayout: true }),
   extract: byField('field=column:regex', "read a pattern's first group as a field"),
   ignore: list('list', 'column', 'leave a column out'),
   attributes: list('list', 'column', 'keep a column as an attribute, whatever its header', { flag: 'attribute' }),
@@ -36,6 +36,9 @@ export const ReadingOptions = z.strictObject({
   separator: text('text', 'what parts several numbers in a cell, besides the usual signs; or the word space'),
   warehouseFrom: choice(['sheet'], "take each sheet's name as the warehouse of the stock that names none"),
   sparse: list('list', 'price|stock|links', 'it is right that far fewer rows give this than last time'),
+  blocks: choice(['apart', 'together'], 'whether blocks of like columns, side by side, each list other parts', {
+    isLayout: true,
+  }),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
