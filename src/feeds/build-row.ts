@@ -4,7 +4,7 @@ import { appended, NONE } from '../model/lists.ts';
 import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers/number-cells.ts';
 import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/rows/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
-import { readCurrency } from './cells/currency.ts';
+import { currencyIn, readCurrency } from './cells/currency.ts';
 import { readDay } from './cells/day.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readNameAsSku, readSku } from './cells/part-number.ts';
@@ -12,7 +12,6 @@ import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
 import { statusOfAnswer, statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
-import { currencyIn } from './columns/header-names.ts';
 
 const NO_BRAND =
   /^(?:no brand|unbranded|unassigned|ohne marke|brak|sans marque|sin (?:marca|asignar)|sem marca|без бренд[ау])$/iu;

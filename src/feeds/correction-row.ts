@@ -8,10 +8,11 @@ import type { CorrectOptions } from '../model/schemas/index.ts';
 import { isStorable } from '../model/text.ts';
 import { addAttribute, buildRow } from './build-row.ts';
 import { checkLabel, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cells/cell.ts';
+import { currencyIn } from './cells/currency.ts';
 import { statedDates } from './cells/day.ts';
 import { UNKNOWN_STYLE } from './cells/decimal.ts';
 import { planColumns } from './columns/column-plan.ts';
-import { currencyIn, isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
+import { isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
 
 const STOCK_FIELD = /^(?:warehouse|quantity|bin|stock(?::.*)?)$/s;
 const CORRECTABLE: readonly string[] = ROLES.filter(

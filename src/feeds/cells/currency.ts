@@ -1,12 +1,59 @@
-import { currencyIn } from '../columns/header-names.ts';
 import { checkLabel, isBlankMark } from './cell.ts';
 
 const ISO_CODES = new Set(Intl.supportedValuesOf('currency'));
+/** Other codes, such as ALL, CUP and TOP, are words too, and count only in a column of currencies. */
+const COMMON_CODES =
+  `EUR USD GBP PLN CHF CZK SEK NOK DKK CAD AUD JPY CNY RUB UAH BYN KZT BRL MXN ARS CLP HUF RON INR NZD ZAR
+  AED SAR BGN RSD IDR MYR THB VND KRW SGD HKD ILS PKR BDT LKR NGN KES EGP`.split(/\s+/);
+/** The signs and words that name one currency. */
+const SIGNS = new Map(
+  Object.entries({
+    EUR: '€ euro euros евро євро',
+    GBP: '£',
+    PLN: 'zł',
+    RUB: '₽ руб рублях',
+    UAH: '₴ грн',
+    CZK: 'kč',
+    BGN: 'лв',
+    BRL: 'r$',
+    USD: 'us$ u$s',
+    CAD: 'c$ ca$',
+    AUD: 'a$ au$',
+    MXN: 'mx$',
+    NZD: 'nz$',
+    INR: '₹',
+    TRY: '₺ tl',
+    IDR: 'rp',
+    KRW: '₩',
+    VND: '₫',
+    THB: '฿',
+    PHP: '₱',
+    ILS: '₪',
+    NGN: '₦',
+    ZAR: 'r',
+  }).flatMap(([code, signs]) => signs.split(' ').map((sign) => [sign, code] as const)),
+);
+const WORDS = [...SIGNS.keys(), ...COMMON_CODES].filter((sign) => /\p{L}./u.test(sign));
+const WORD = `(?<!\\p{L})(?:${WORDS.join('|').replaceAll('$', '\\$')})(?!\\p{L})`;
+/** A lone R is the rand only before an amount. */
+const RAND = '^R(?= \\d|[\\d,]+\\.\\d\\d$)';
+const NAMED = new RegExp(`${WORD}|${RAND}|[^\\P{Sc}$¥¢¤]`, 'giu');
+/** Whatever may stand beside an amount, whether or not it says which currency is meant. */
+export const CURRENCY_MARK = new RegExp(
+  `${WORD}\\.?|\\p{L}?\\$|\\p{Sc}|(?<!\\p{L})(?:(?:р|kr|rs|ft)\\.?|lei|rm|[元円원])(?!\\p{L})|${RAND}`,
+  'iu',
+);
 /** The star of a footnote, the point of an abbreviation, or brackets. */
 const AROUND_A_CODE = /^[\s*(]+|[\s*.)]+$/g;
 
 export function isCurrencyCode(text: string): boolean {
   return ISO_CODES.has(text);
+}
+
+/** The one currency that a header or an amount names beyond doubt, which `$` does not. */
+export function currencyIn(text: string): string | undefined {
+  const codes = text.match(NAMED)?.map((found) => SIGNS.get(found.toLowerCase()) ?? found.toUpperCase());
+  return codes?.every((code) => code === codes[0] && ISO_CODES.has(code)) ? codes[0] : undefined;
 }
 
 /** The ISO code where the text can mean only one, as `eur.` and `€` do; else the text itself. */

@@ -1,8 +1,8 @@
 import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
-import { CURRENCY_CODES } from '../columns/header-names.ts';
 import { DATE_MARK } from '../reader.ts';
 import { AmbiguousCell, figureAmongWords, isBlankMark, quote, RowFault } from './cell.ts';
+import { CURRENCY_MARK } from './currency.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
@@ -18,10 +18,6 @@ const LONGEST = 40;
 const EXACT_DIGITS = 15;
 const CANONICAL = /^(?:0|[1-9]\d{0,14})(?:\.\d?[1-9])?$/;
 const CENTS = /^(?:0|[1-9]\d{0,14})\.\d0$/;
-const CURRENCY = new RegExp(
-  `(?:R|US|AU|CA|MX|NZ|[AC])\\$|\\p{Sc}|(?<!\\p{L})(?:(?:zł|kč|руб|р|грн|kr|rs)\\.?|lei|euro|${CURRENCY_CODES})(?!\\p{L})`,
-  'iu',
-);
 const FULL_WIDTH = /[０-９．，＋－]/g;
 const AMBIGUOUS = /^[1-9]\d{0,2}([.,])\d{3}$/;
 const UNGROUPED = /^(?<whole>\d*)(?:(?<mark>[.,])(?<fraction>\d*|-))?(?:e(?<exponent>[+-]?\d{1,2}))?$/i;
@@ -98,7 +94,7 @@ export function decimalMarksIn(cells: readonly string[]): DecimalMark[] {
 function unsigned(text: string): { sign: string; digits: string } {
   const bare = visible(text)
     .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))
-    .replace(CURRENCY, '')
+    .replace(CURRENCY_MARK, '')
     .trim();
   if (!/^[-−+]/.test(bare)) return { sign: '', digits: bare };
   return { sign: bare.startsWith('+') ? '' : '-', digits: bare.slice(1).trim() };

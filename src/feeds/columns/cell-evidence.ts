@@ -1,13 +1,14 @@
 /** What a table's first rows show of its columns. */
+
 import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
-import { isCurrencyCode } from '../cells/currency.ts';
+import { CURRENCY_MARK, currencyIn, isCurrencyCode } from '../cells/currency.ts';
 import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
 import { statusOfAnswer, statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
-import { currencyIn, type Role } from './header-names.ts';
+import type { Role } from './header-names.ts';
 import { wordsIn } from './header-words.ts';
 
 /** A header, and the first rows under it. */
@@ -16,11 +17,14 @@ export interface TableSample {
   rows: readonly (readonly string[])[];
   /** A program wrote it that names its fields plainly, so a column that is in doubt holds none. */
   isPlain?: boolean;
+  /** The one that its title names for the prices. */
+  currency?: string | undefined;
 }
 
 const FLAG = /^(?:[ynj01]|yes|no|true|false|ja|nein|tak|nie)$/i;
 const DATE = /^(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?:[T ].*)?$/;
-const MONEY = /^(?:\p{Sc} ?\d[\d.,' ]*|\d[\d.,' ]* ?\p{Sc}|\d+(?:[.,' ]\d{3})*[.,]\d\d)$/u;
+const AMOUNT = /^\P{L}{0,3}\d[\d.,' ]{0,40}\D{0,8}$/u;
+const CENTS = /^\d+(?:[.,'\s]\d{3})*[.,]\d\d$/;
 /** Such as `K-17` or `0042`, which cannot be a count, a weight or a word. */
 const LETTERED = /^(?=.*\d)(?:\p{Lu}[^\p{Ll}]*$|0\d|\d+\p{Lu}+\d|\d+[-./]\d+[-./]\d|\d+-\w)/u;
 /** Addresses, times, files and short dates. */
@@ -101,7 +105,8 @@ export function isZero(cell: string): boolean {
 }
 
 export function isMoney(cell: string): boolean {
-  return MONEY.test(cell);
+  const bare = cell.slice(0, 40).replace(CURRENCY_MARK, '').trim();
+  return bare === cell ? CENTS.test(cell) : /^\d[\d.,'\s]*$/.test(bare) && !/^\p{L}+\d+$/u.test(cell);
 }
 
 /** Few values, each of them often, as in a column of categories. */
@@ -134,6 +139,7 @@ export const TRAITS = {
   many: (_, rows) => rows >= LEAST_JUDGED,
   empty: (cells) => cells.length === 0,
   sparse: (cells, rows) => cells.length > 0 && 2 * cells.length < rows,
+  gappy: (cells, rows) => rows >= LEAST_JUDGED && cells.length < 0.8 * rows,
   constant: (cells) => cells.length >= LEAST_JUDGED && distinct(cells) === 1,
   few: (cells) => cells.length >= LEAST_JUDGED && areRepeated(cells),
   varied: (cells) => cells.length >= LEAST_JUDGED && distinct(cells) > Math.min(cells.length / 2, 20),
@@ -151,11 +157,12 @@ export const TRAITS = {
     cells.length >= LEAST_JUDGED &&
     !areRepeated(cells) &&
     !most(isMoney)(cells) &&
-    !most(/^\d[\d\s]*[.,]\d\d ?\p{L}{1,3}$/u)(cells) &&
     most((cell) => /\p{L}/u.test(cell) && (/\s/.test(cell) || !isCode(cell)) && !NO_CODE.test(cell), 0.3)(cells),
   essays: most((cell) => cell.length > LONGEST_NAME),
   /** Figures, perhaps with a sign or a unit. */
-  amounts: (cells) => most(/^\P{L}{0,3}\d[\d.,' ]*\D{0,8}$/u)(cells) && !arePositions(cells),
+  amounts: (cells) => most((cell) => AMOUNT.test(cell) || isMoney(cell))(cells) && !arePositions(cells),
+  /** Short texts with a figure in them. */
+  figured: most(/^\D{0,15}\d.{0,25}$/),
   money: most(isMoney),
   decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
   counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),

@@ -7,6 +7,7 @@ import { isNumberKind } from '../../model/numbers/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/rows/row.ts';
 import type { FileReading, NumberKind, Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
+import { currencyIn } from '../cells/currency.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
@@ -20,7 +21,6 @@ import { type Extractor, extractionsIn, extractorFor, withOwnWords } from './ext
 import {
   columnFinder,
   columnNames,
-  currencyIn,
   fieldOf,
   isAlsoAttribute,
   isLinkRole,
@@ -75,9 +75,9 @@ export interface ColumnPlan extends Styles, LinkStyle {
   predecessors: number[];
   terms: Partial<Record<TermRole, number>> | undefined;
   newestFirst: boolean;
-  /** The currency of every price, if the price's header names one and there is no currency column. */
+  /** The currency of every price, if the price's header or the title names one and there is no currency column. */
   currency: string | undefined;
-  /** Neither says it, but the first prices are written with their currency, as in `12,50 €`. */
+  /** No header says it, but the first prices are written with their currency, as in `12,50 €`. */
   hasCurrencySigns: boolean;
   extract: Extractor | undefined;
   columns: Columns;
@@ -158,9 +158,10 @@ export function planColumns(
   // In a table of links, the old number is the row's own.
   const ownNumbers = columnOf(rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
-  const currency = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
-  const priceCells = currency || uses.includes('currency') ? [] : (claimsOf('price')[0]?.column.cells ?? []);
+  const named = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
+  const priceCells = named || uses.includes('currency') ? [] : (claimsOf('price')[0]?.column.cells ?? []);
   const hasCurrencySigns = shareOf(priceCells, (cell) => /\d/.test(cell) && currencyIn(cell) !== undefined) > 0.5;
+  const currency = named ?? (priceCells.length > 0 && !hasCurrencySigns ? sample.currency : undefined);
   const style = statedNumbers(options.decimal) ?? numberStyle;
   return {
     isUsable: isUsable(roles),

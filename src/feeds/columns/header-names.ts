@@ -103,28 +103,6 @@ const HEADERS: Record<Exclude<Role, NumberKind>, Record<number, string>> = {
   link_two_way: { [PLAIN]: 'Link Two Way, Two Way, Bidirectional, Beidseitig, Dwukierunkowy' },
 };
 
-export const CURRENCY_CODES =
-  'eur|usd|gbp|pln|chf|czk|sek|nok|dkk|cad|aud|jpy|cny|rub|uah|byn|kzt|brl|mxn|ars|clp|huf|ron|inr|nzd|zar';
-const CURRENCY_SIGNS: Record<string, string> = {
-  '€': 'EUR',
-  euro: 'EUR',
-  '£': 'GBP',
-  zł: 'PLN',
-  '₽': 'RUB',
-  руб: 'RUB',
-  '₴': 'UAH',
-  грн: 'UAH',
-  kč: 'CZK',
-  r$: 'BRL',
-  '₹': 'INR',
-  '₺': 'TRY',
-  tl: 'TRY',
-};
-const CURRENCY_IN_HEADER = new RegExp(
-  `[€£₽₴₹₺]|(?<!\\p{L})(?:euro|tl|zł|руб|грн|kč|r\\$|${CURRENCY_CODES})(?!\\p{L})`,
-  'iu',
-);
-
 export interface KnownHeader {
   role: Role;
   score: number;
@@ -141,12 +119,6 @@ const KNOWN = new Map<string, KnownHeader>(
 export function knownHeader(header: string): KnownHeader | undefined {
   // "@ Qty" says from how many pieces on a price holds.
   return /^@ ?q/i.test(header) ? undefined : KNOWN.get(headerKey(header));
-}
-
-/** The currency that a price's header names beyond doubt, which `$` does not. */
-export function currencyIn(header: string): string | undefined {
-  const [found] = CURRENCY_IN_HEADER.exec(header) ?? [];
-  return found && (CURRENCY_SIGNS[found.toLowerCase()] ?? found.toUpperCase());
 }
 
 /** Such a column is kept as an attribute too, since programs look for it there. */

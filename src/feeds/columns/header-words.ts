@@ -1,6 +1,8 @@
 /** The words of headers. The manual names the languages. */
+
 import { appended } from '../../model/lists.ts';
-import { currencyIn, headerKey } from './header-names.ts';
+import { currencyIn } from '../cells/currency.ts';
+import { headerKey } from './header-names.ts';
 
 /** An underscore joins the words of a phrase. A word has one kind. */
 const WORDS = {

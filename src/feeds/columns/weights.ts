@@ -118,6 +118,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:sparse !plain': -32,
       'are:essays !listed': -25,
       'are:prose beside:nameless': 10,
+      'foreign name|description are:texts': 55,
       long: -8,
       unknown: -28,
       'unknown name !product': -10,
@@ -125,7 +126,13 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'number|id|ref !name|description': -100,
     },
     harmless: 'short digits selling',
-    doubts: ['unnamed !beside:nameless', 'unknown name !product', 'are:few|model !listed !name|description'],
+    doubts: [
+      'unnamed !beside:nameless',
+      'unknown name !product',
+      'foreign',
+      'are:gappy beside:name',
+      'are:few|model !listed !name|description',
+    ],
     // Of two names either will do, since the other stays an attribute.
     lead: 0,
   },
@@ -153,6 +160,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     adding: {
       fits: 10,
       'misfits !listed': -50,
+      'misfits !listed price are:figured': 25,
       'are:sparse !buyer': -12,
       'amount !unit': -10,
       'are:zero': -25,
@@ -186,6 +194,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'unknown !unnamed !price',
       'unknown !unnamed beside:price',
       'special|from|quantity|foreign',
+      'misfits !listed',
       'per unknown',
       'pack !beside:packSize',
       'priceUnit !are:money',
@@ -195,7 +204,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     knownBy: {
       priceUnit: 40,
       'price basis|quantity': 40,
-      'per fits': 10,
+      'per fits !pack|quantity': 10,
       'unit|basis !price are:per': 30,
       'pack !price are:multiples beside:packPrice': 30,
       'pack|unit|basis !price are:multiples': -5,

@@ -40,7 +40,7 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     Split,
   ];
   if (header.named === 0 && header.headers.length === 1 && !options.columns) refuseFixedWidths(name, records);
-  const { headers, headerRows, isHeaderless } = header;
+  const { headers, headerRows, isHeaderless, currency } = header;
   const { firstLine, start } = records[header.end - 1] ?? top;
   return {
     file: name,
@@ -51,6 +51,7 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     headerLine: header.end === 0 ? firstLine : (records[header.start]?.line ?? firstLine),
     headerRows,
     isHeaderless,
+    currency,
     delimiter,
     numberStyle: UNKNOWN_STYLE,
     records: () => csvRecords(file, { headers, delimiter, firstLine, start }),

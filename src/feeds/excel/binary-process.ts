@@ -115,7 +115,10 @@ function odsSheets(xml: string): SheetJs.SheetProps[] {
     if (name === 'style:style') style = attributes['style:name'];
     if (name === 'style:table-properties' && attributes['table:display'] === 'false') hiddenStyles.add(style);
     if (name !== 'table:table' || isSelfClosing) return;
-    sheets.push({ name: attributes['table:name'], Hidden: hiddenStyles.has(attributes['table:style-name']) ? 1 : 0 });
+    sheets.push({
+      name: attributes['table:name'] ?? `Sheet${sheets.length + 1}`,
+      Hidden: hiddenStyles.has(attributes['table:style-name']) ? 1 : 0,
+    });
   });
   parser.write(xml).close();
   return sheets;

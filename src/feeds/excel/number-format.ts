@@ -1,7 +1,8 @@
 import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
+import { currencyIn } from '../cells/currency.ts';
 
 /** Turns a cell's number into text. */
-export type NumberFormat = ((value: number) => string) & { isDate?: boolean };
+export type NumberFormat = ((value: number) => string) & { isDate?: boolean; currency?: string };
 
 /** What a spreadsheet keeps. Digits past these are binary noise or, in a whole number, lost. */
 const DIGITS = 15;
@@ -21,6 +22,9 @@ export function numberFormat(codeOrId: string | number, is1904: boolean): Number
   if (!code || code.length > LONGEST_CODE || !isValidFormat(code)) return plainNumber;
   const { type, isDate, grouped, scale, maxDecimals = 0 } = getFormatInfo(code);
   if (isDate) return Object.assign((value: number) => isoText(value, type === 'time', is1904), { isDate });
+  // After `_` or `*` a sign is not shown, but only takes its width.
+  const currency = currencyIn(code.replace(/[_*].|["\\]|\[\$/g, ''));
+  if (currency) return Object.assign((value: number) => plainNumber(value), { currency });
   // A point as text beside the decimal point comes of a format that was written for another language.
   if (maxDecimals > 0 && code.includes('\\.')) return plainNumber;
   const isPercent = type === 'percent';

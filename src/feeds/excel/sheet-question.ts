@@ -1,6 +1,6 @@
 /**
  * Asks which sheets are the list, unless they plainly all are. The proposal is the main sheet, with every other one that
- * adds to it: one of its kind with other parts, or one with the stock or the links that it lacks.
+ * adds to it: one of its kind, one that prices other parts, or one with the stock or the links that it lacks.
  */
 
 import type { PartlineError } from '../../model/errors.ts';
@@ -118,7 +118,8 @@ function addsTo(main: OpenSheet, sheet: OpenSheet, overlap: Overlap, { columns, 
   const common = sheet.headers.filter((header) => headers.has(headerKey(header)));
   const isOfItsKind = 2 * common.length >= Math.min(headers.size, sheet.headers.filter(Boolean).length);
   const completes = [STOCK, LINKS].some((field) => gives(sheet, field) && !gives(main, field));
-  return isOfItsKind || (completes && overlap.shared > 0);
+  const pricesOthers = [main, sheet].every((one) => gives(one, /^price$/)) && overlap.shared <= MANY * overlap.parts;
+  return isOfItsKind || pricesOthers || (completes && overlap.shared > 0);
 }
 
 /** A damaged working copy must not keep the list out. If it is chosen, reading it reports the fault. */

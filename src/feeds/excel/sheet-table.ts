@@ -36,7 +36,7 @@ export async function topOf(file: string, sheet: Sheet): Promise<SheetTop> {
 }
 
 export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): SheetLayout {
-  const { headers, headerRows, isHeaderless, start, end } = findHeader(top.rows, options);
+  const { headers, headerRows, isHeaderless, currency, start, end } = findHeader(top.rows, options);
   const rows = top.rows.slice(end);
   // No separator can have shifted a cell, so one to the right of the header is in a column without a name.
   const width = options.columns ? 0 : Math.max(0, ...rows.map((cells) => cells.findLastIndex(Boolean) + 1));
@@ -51,6 +51,7 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
     sheet,
     headerRows,
     isHeaderless,
+    currency,
     isUsable: isUsable(roles) || headers.some(isRejectsColumn) || options.columns !== undefined,
     headerLine: top.lines[start] ?? 1,
     after: top.lines[end - 1] ?? 0,
@@ -62,7 +63,7 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
 }
 
 export async function sheetTable(file: string, { format, encoding }: Workbook, layout: SheetLayout): Promise<Table> {
-  const { sheet, headers, headerLine, headerRows, isHeaderless } = layout;
+  const { sheet, headers, headerLine, headerRows, isHeaderless, currency } = layout;
   const records = (): AsyncIterable<RecordChunk> => sheet.rows(file, layout);
   return {
     file,
@@ -73,6 +74,7 @@ export async function sheetTable(file: string, { format, encoding }: Workbook, l
     headerLine,
     headerRows,
     isHeaderless,
+    currency,
     // Number cells are never ambiguous, and text cells may be written in any way.
     numberStyle: UNKNOWN_STYLE,
     delimiter: ',',
@@ -82,6 +84,7 @@ export async function sheetTable(file: string, { format, encoding }: Workbook, l
 
 function useOf(role: Role | undefined): ColumnUse {
   if (role === 'sku' || isLinkRole(role)) return 'part number';
+  if (role === 'price') return 'price';
   return AMOUNT.test(role ?? '') ? 'amount' : undefined;
 }
 

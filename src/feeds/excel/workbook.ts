@@ -30,15 +30,17 @@ export interface SheetBody {
   uses: readonly ColumnUse[];
 }
 
-export type ColumnUse = 'amount' | 'part number' | undefined;
+export type ColumnUse = 'price' | 'amount' | 'part number' | undefined;
 
 export const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 1000;
 
-/** An amount is its value, whatever other format it has. */
+/** An amount is its value, whatever other format it has. A price keeps the currency that its format shows. */
 export function numberText(value: number, format: NumberFormat, use: ColumnUse): string {
   if (format.isDate) return dateText(format(value), use);
-  return use === 'amount' ? unmistakable(plainNumber(value)) : format(value);
+  if (use !== 'price' && use !== 'amount') return format(value);
+  const amount = unmistakable(plainNumber(value));
+  return use === 'price' && format.currency ? `${amount} ${format.currency}` : amount;
 }
 
 /** A spreadsheet makes a date of a part number such as 10-1 or a price such as 12.05, and what was typed is lost. */

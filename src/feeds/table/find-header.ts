@@ -4,9 +4,11 @@
  */
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { currencyIn } from '../cells/currency.ts';
 import { claimedRoles, isUsable, namedColumns } from '../columns/assign-roles.ts';
 import { columnOf, LEAST_JUDGED, shareOf, type TableSample } from '../columns/cell-evidence.ts';
 import { columnFinder, knownHeader, ROLES } from '../columns/header-names.ts';
+import { wordsIn } from '../columns/header-words.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
 import { recogniseShop } from './shop-exports.ts';
@@ -15,7 +17,7 @@ import { COMMENT_MARK, type Table } from './table.ts';
 
 type Cells = readonly string[];
 
-export interface Header extends Pick<Table, 'headers' | 'headerRows' | 'isHeaderless'> {
+export interface Header extends Pick<Table, 'headers' | 'headerRows' | 'isHeaderless' | 'currency'> {
   /** The position of its first row, and of the first row below it. Both are 0 where the table has none. */
   start: number;
   end: number;
@@ -60,7 +62,15 @@ export function findHeader(rows: TableSample['rows'], options: ReadingOptions): 
     const headers = Array.from({ length: body.width }, (_, at) => `column ${at + 1}`);
     return { headers, start: 0, end: 0, named: 0, isHeaderless: true };
   }
-  return { ...wholeHeader(rows, best.at, body, options), named: best.named };
+  const header = wholeHeader(rows, best.at, body, options);
+  return { ...header, named: best.named, currency: currencyInTitle(rows.slice(0, header.start).flat()) };
+}
+
+/** As in "All prices in EUR". A text with a figure that is no year may as well give a rate of exchange. */
+function currencyInTitle(texts: Cells): string | undefined {
+  const kindsIn = (text: string): string[] => wordsIn(text).map(({ kind }) => kind);
+  const ofPrices = texts.filter((text) => kindsIn(text).includes('price') && !kindsIn(text).includes('digits'));
+  return currencyIn(ofPrices.join(' '));
 }
 
 /** A neighbouring row is part of the header if the two name more fields, or if each heads columns that the other does not. */

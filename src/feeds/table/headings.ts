@@ -24,6 +24,9 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9]/.test(cells[at] ?? ''));
   const isBlankIn = (cells: readonly string[], columns: number[]): boolean => columns.every((at) => !cells[at]?.trim());
 
+  const priceAt = plan.prices[0]?.at ?? -1;
+  const priceHeader = /\p{L}/u.test(headers[priceAt] ?? '') ? headers[priceAt] : undefined;
+
   const fullRows = rows.filter((cells) => textAt(cells) < 0);
   const parts = columnOf(fullRows.filter(hasFigure), numberAt);
   const knowsParts = numberAt === plan.sku && parts.length >= LEAST_PARTS && figures.every((at) => at < headers.length);
@@ -34,6 +37,8 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const mayAsk = headers[numberAt] !== 'sku';
 
   return (cells) => {
+    // A section may have a header of its own, with its title in the place of the number.
+    if (priceHeader && cells[priceAt]?.trim() === priceHeader) return 'yes';
     const at = textAt(cells);
     if (at < 0 && (!knowsParts || hasFigure(cells))) return undefined;
     const text = cells[at < 0 ? numberAt : at]?.trim() ?? '';

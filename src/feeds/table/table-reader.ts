@@ -33,7 +33,7 @@ export function tableReader(table: Table, options: ReadingOptions, shown: readon
   const isOwn = table.headers.some(isOwnColumn);
   const headers = namedHeaders(table).map((header) => replaceUnstorable(isOwn ? unguarded(header) : header, ''));
   const shop = recogniseShop({ headers, rows }, options);
-  const sample = { headers: shop?.headers ?? headers, rows, isPlain: shop !== undefined };
+  const sample = { headers: shop?.headers ?? headers, rows, isPlain: shop !== undefined, currency: table.currency };
   const planWith = (stated: ReadingOptions): ColumnPlan =>
     planColumns(sample, UNKNOWN_STYLE, stated, { file, line: table.headerLine });
   let plan = withSamples({ headers, rows }, () => planWith(shop?.options ?? options));
