@@ -72,6 +72,7 @@ async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Pro
   const { predecessors } = await catalog.resolve(product.sku);
   const linked = [
     ...predecessors,
+    ...(await oldNumbersOf(catalog, product, [sample.link ?? []].flat())),
     ...product.links.map(({ successor }) => successor),
     ...product.numbers.map(({ number }) => number),
   ];
@@ -89,6 +90,12 @@ async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Pro
     if (right === undefined || values.some((value) => [right].flat().some((one) => isSame(value, one)))) return [];
     return `${sample.sku} has the ${field} ${values.map(String).join(' / ')}, not ${JSON.stringify(right)}`;
   });
+}
+
+/** A product's `predecessors` leave out the old numbers that are no products themselves. */
+async function oldNumbersOf(catalog: Catalog, { sku }: Product, numbers: readonly string[]): Promise<string[]> {
+  const answers = await Promise.all(numbers.map((number) => catalog.resolve(number)));
+  return numbers.filter((_, at) => answers[at]?.successors.includes(sku));
 }
 
 function isSame(a: string | number | null, b: string | number | null): boolean {

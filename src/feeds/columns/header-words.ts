@@ -52,12 +52,12 @@ const WORDS = {
   list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková',
   selling: `sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи venda
     продажу продажна продажная prodejní prodej satış
-    销售 售 판매 jual salg salgs`,
+    销售 售 판매 jual salg salgs udsalgs`,
   retail: `retail msrp rrp srp street consumer end_user public uvp evp endkunden detaliczna pvp pvc ppc conseillé
     público pubblico advies consumenten розничная розница ррц mrp varejo consumidor menudeo minorista роздрібна
     роздріб розн maloobchodní moc perakende
     零售 定価 소비자 eceran`,
-  net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl zzgl ohne bez sin senza
+  net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl ekskl eksl eks zzgl ohne bez sin senza
     esclusa escl без líquido sem hariç`,
   gross: `gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с com
     incluído з s_dph vč včetně dahil`,

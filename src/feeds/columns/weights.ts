@@ -121,6 +121,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'foreign name|description are:texts': 55,
       long: -8,
       unknown: -28,
+      'unnamed !unknown': -28,
       'unknown name !product': -10,
       'unknown name !product beside:name': -17,
       'number|id|ref !name|description': -100,

@@ -99,7 +99,7 @@ async function* heldRows(
       length += row.length;
       const [line, held]: [number, (HeldCell | null)[]] = JSON.parse(row);
       if (line <= (body?.after ?? 0)) continue;
-      if (body && held.includes(false)) throw notCalculated(file, line);
+      if (held.some((cell, column) => cell === false && body?.uses[column])) throw notCalculated(file, line);
       const cells = held.map((cell, column) => {
         if (Array.isArray(cell)) return numberText(cell[0], formats[cell[1]] as NumberFormat, body?.uses[column]);
         // Half a surrogate pair becomes NUL, which rejects its row.

@@ -65,12 +65,15 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
 export async function sheetTable(file: string, { format, encoding }: Workbook, layout: SheetLayout): Promise<Table> {
   const { sheet, headers, headerLine, headerRows, isHeaderless, currency } = layout;
   const records = (): AsyncIterable<RecordChunk> => sheet.rows(file, layout);
+  const { rows, fault } = await sample(records());
+  // The rows before a fault may be too few to tell the columns by, and the fault says more than that would.
+  if (fault && rows.length === 0) throw fault;
   return {
     file,
     format,
     encoding,
     headers,
-    rows: (await sample(records())).rows,
+    rows,
     headerLine,
     headerRows,
     isHeaderless,
@@ -85,7 +88,7 @@ export async function sheetTable(file: string, { format, encoding }: Workbook, l
 function useOf(role: Role | undefined): ColumnUse {
   if (role === 'sku' || isLinkRole(role)) return 'part number';
   if (role === 'price') return 'price';
-  return AMOUNT.test(role ?? '') ? 'amount' : undefined;
+  return AMOUNT.test(role ?? '') ? 'amount' : role && 'text';
 }
 
 async function sample(chunks: AsyncIterable<RecordChunk>): Promise<SheetTop> {

@@ -30,7 +30,8 @@ export interface SheetBody {
   uses: readonly ColumnUse[];
 }
 
-export type ColumnUse = 'price' | 'amount' | 'part number' | undefined;
+/** An attribute has none. */
+export type ColumnUse = 'price' | 'amount' | 'part number' | 'text' | undefined;
 
 export const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 1000;
@@ -45,7 +46,7 @@ export function numberText(value: number, format: NumberFormat, use: ColumnUse):
 
 /** A spreadsheet makes a date of a part number such as 10-1 or a price such as 12.05, and what was typed is lost. */
 export function dateText(date: string, use: ColumnUse): string {
-  return use ? DATE_MARK + date : date;
+  return use && use !== 'text' ? DATE_MARK + date : date;
 }
 
 export function checkSheetCount(count: number, file: string): void {

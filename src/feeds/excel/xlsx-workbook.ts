@@ -56,7 +56,14 @@ async function* sheetRows(file: string, parts: XlsxParts, part: string, body?: S
     const { r: address, t: type } = cell.attributes;
     column = address ? columnIndex(address) : column + 1;
     if (!(column >= 0 && column < MOST_COLUMNS)) throw new Error('no such column');
-    if (cell.isFormula && !cell.value && !cell.inlineText && type !== 'str' && body && line > body.after) {
+    if (
+      cell.isFormula &&
+      !cell.value &&
+      !cell.inlineText &&
+      type !== 'str' &&
+      body?.uses[column] &&
+      line > body.after
+    ) {
       throw notCalculated(file, line);
     }
     // Half a surrogate pair becomes NUL, which rejects its row.
