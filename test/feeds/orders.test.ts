@@ -60,6 +60,12 @@ test.each([
   ['sku;qty\nfoo;\nWP-1100;2', 'foo / WP-1100=2'],
   ['Order No;Part;Qty\n4711;WP-1100;2', 'WP-1100=2'],
   ['"WP-1100","Pump, water","2"', 'WP-1100=2'],
+  ['Order code;Count\nWP-1100;2', 'WP-1100=2'],
+  ['Numéro de pièce;Qté\n3001;2', '3001=2'],
+  ['Part;Qty;Buy Qty;Qty shipped\nWP-1100;;2;1', 'WP-1100=2'],
+  ['Part;Order total\nWP-1100;36', 'WP-1100'],
+  ['Code;Ref;Qty\nWP-1100;WP-1100;2', 'WP-1100=2'],
+  ['10;WP-1100;3\n20;ZZ-9;\n30;BK-300;4', 'WP-1100=3 / ZZ-9 / BK-300=4'],
 ])('the sheet %j is %s', async (text, expected) => {
   expect(await linesOf(text)).toBe(expected);
 });
@@ -154,6 +160,11 @@ test.each<[string, OrderOptions, string]>([
   ['R7,5', { columns: ['sku', 'quantity'] }, 'R7=5'],
   ['Part;Qty;Menge\nAF-118;3;50', { map: { quantity: 'Menge' } }, 'AF-118=50'],
   ['Part;Price;Amount\nAF-118;12;60', { map: { quantity: 'Amount' } }, 'AF-118=60'],
+  ['Part;Price;Amount\nAF-118;EUR 12;60', { map: { quantity: 'Amount' } }, 'AF-118=60'],
+  ['Amount;Part;Price\n1;AF-118;12\n2;BK-300;8', { map: { quantity: 'Amount' } }, 'AF-118=1 / BK-300=2'],
+  ['Part;Qty;Qty\nAF-118;3;50', { map: { quantity: 'Qty (2)' } }, 'AF-118=50'],
+  ['Part;Foo;Qty\nK-1;WP-1100;2', { map: { sku: 'Foo' } }, 'WP-1100=2'],
+  ['WP-1100\t3001', { columns: ['sku', 'quantity'] }, 'WP-1100=3001'],
   ['Foo;Bar\nAF-118;3', { map: { quantity: 'Bar' } }, 'AF-118=3'],
   ['Ours;Theirs;Qty\nWP-1100;BK-300;3', { map: { sku: 'Theirs' } }, 'BK-300=3'],
 ])('%j is a question, which %j answers', async (text, answer, expected) => {
@@ -161,7 +172,7 @@ test.each<[string, OrderOptions, string]>([
   expect(await linesOf(text, answer)).toBe(expected);
 });
 
-test.each(['Part;Qty;Menge\nAF-118;3;50', 'AF-118\t3\t50'])(
+test.each(['Part;Qty;Menge\nAF-118;3;50', 'Part;Qty;Qty\nAF-118;3;50', 'AF-118\t3\t50'])(
   'the question on %j has its answers as choices',
   async (text) => {
     const { questions } = await read(text).catch((error) => error);
@@ -171,6 +182,13 @@ test.each(['Part;Qty;Menge\nAF-118;3;50', 'AF-118\t3\t50'])(
     ]);
   },
 );
+
+test.each([
+  ['2\t3001\n4\t3003', 'Is the part number in column 1 ("2") or in column 2 ("3001")?'],
+  ['AF-118\t3\t40', 'Is the quantity in column 2 ("3") or in column 3 ("40")?'],
+])('the question on %j names its columns from left to right', async (text, question) => {
+  await expect(read(text)).rejects.toThrow(question);
+});
 
 test('the catalog is asked with the prefix, and a number may be extracted', async () => {
   expect(await linesOf('5\t1100', { prefix: 'WP-' })).toBe('WP-1100=5');

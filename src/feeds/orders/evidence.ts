@@ -18,7 +18,6 @@ const NO_NUMBER = new RegExp(
   'iu',
 );
 const COUNTED = new RegExp(`^(?:[x×] ?)?(-?\\d[\\d.,'\\s]{0,20}?) ?(?:[x×]|${anyOf('unit')}\\.?)?$`, 'iu');
-const MONEY = new RegExp(`${CURRENCY}|\\d[.,]\\d\\d$`, 'iu');
 
 export function strengthOf(text: string, known: ReadonlySet<string>): number {
   if (!known.has(text)) return looksLikeNumber(text) ? STRENGTH.lookalike : STRENGTH.none;
@@ -33,10 +32,6 @@ function looksLikeNumber(text: string): boolean {
 /** The figure in `2`, `2 pcs` or `x2`. */
 export function figureIn(cell: string): string | undefined {
   return COUNTED.exec(cell)?.[1];
-}
-
-export function isMoney(cell: string): boolean {
-  return MONEY.test(cell);
 }
 
 /** 1, 2, 3 or 10, 20, 30. */

@@ -1,8 +1,8 @@
 /** Joins a quantity on a line of its own to the number above or below it. */
+
 import { figureIn } from './evidence.ts';
-import { headerKind, QUANTITY_KINDS } from './header-kind.ts';
 import type { OrderRow } from './order-rows.ts';
-import { anyOf } from './vocabulary.ts';
+import { profileOf, roleOfHeader } from './signs.ts';
 import { isFarewell, patternOf, type Side, type Wish } from './written-line.ts';
 
 export type ReadRow = OrderRow & { wishes: Wish[] };
@@ -21,8 +21,6 @@ interface Pair {
 }
 
 const LONE = /^(?:[-–•*>] )*\(?(?:(?<label>\p{L}[\p{L} .]{2,30}?)[ :=]+)?(?<count>(?:[x×] ?)?-?\d.{0,30}?)\)?$/iu;
-const QUANTITY_WORD = new RegExp(anyOf('quantity'), 'iu');
-const TOTAL_WORD = new RegExp(anyOf('total'), 'iu');
 const WHICH_PART: Omit<Wish, 'sku'> = {
   doubt: 'Which part is this quantity for? Write it on the line of its number.',
 };
@@ -61,7 +59,8 @@ function loneQuantityIn(row: ReadRow): LoneQuantity | undefined {
 
 /** "Order" and "Total Qty" may head a column of quantities, but "Order 17" and "Total qty: 5" are no part's. */
 function namesQuantity(label: string): boolean {
-  return QUANTITY_WORD.test(label) && !TOTAL_WORD.test(label) && QUANTITY_KINDS.includes(headerKind(label));
+  const { kinds } = profileOf(label);
+  return kinds.has('quantity') && !kinds.has('total') && roleOfHeader(label) === 'quantity';
 }
 
 function isBareNumber({ wishes }: ReadRow): boolean {

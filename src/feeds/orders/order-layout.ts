@@ -2,7 +2,7 @@
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { unmistakable } from '../cells/decimal.ts';
 import type { LocalFile } from '../input/local-file.ts';
-import { type ChosenColumns, chooseColumns } from './choose-columns.ts';
+import { type ChosenColumns, chooseColumns, namesFor } from './choose-columns.ts';
 import { figureIn, type KnownAmong, strengthOf } from './evidence.ts';
 import {
   MOST_ORDER_LINES,
@@ -53,14 +53,12 @@ export async function layoutOf(file: LocalFile, options: ReadingOptions, knownAm
   const headers = options.columns ?? header?.cells ?? [];
   const sample = { file: file.name, headers, rows: data.map(({ cells }) => cells), known };
   const columns = chooseColumns(sample, options);
-  const { skuAt, quantityAt = -1 } = columns;
+  const [skuAt, quantityAt] = columns;
   const isUnclear = ({ cells }: OrderRow): boolean =>
     unmistakable(cells[quantityAt] ?? '') !== (cells[quantityAt] ?? '') || ISO_TIME.test(cells[skuAt] ?? '');
   if (isWorkbook && rows.some(isUnclear)) {
     // Only the workbook can tell the number 1.125 from a text that may mean 1,125, and a date from a part number.
-    const names = Array.from({ length: Math.max(skuAt, quantityAt, 1) + 1 }, (_, at) =>
-      at === skuAt ? 'sku' : at === quantityAt ? 'quantity' : 'other',
-    );
+    const names = namesFor(columns);
     const exact = await workbookRows(file, { sheet: options.sheet, encoding: options.encoding, columns: names });
     rows = exact.rows.filter(({ line }) => line !== header?.line);
   }

@@ -11,7 +11,7 @@ import type { LocalFile } from '../input/local-file.ts';
 import { LINE_BREAK, TextFile } from '../input/text-file.ts';
 import { isFiller, type RecordChunk } from '../table/table.ts';
 import { figureIn, type KnownAmong } from './evidence.ts';
-import { headerKind, namesNumber } from './header-kind.ts';
+import { roleOfHeader } from './signs.ts';
 import { candidatesIn, isLabelled } from './written-line.ts';
 
 export interface OrderRow {
@@ -36,7 +36,10 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
   if (await isWorkbook(file, options)) return { ...(await workbookRows(file, options)), isWorkbook: true };
   const text = await TextFile.open(file, options.encoding);
   const { delimiters, declaration } = separatorsOf(text.head, options);
-  const lines = await linesOf(text, declaration);
+  const all = await textLines(text);
+  const lines = all.flatMap((whole, at) =>
+    isFiller([whole], []) || (at === 0 && declaration) ? [] : { line: at + 1, cells: [whole] },
+  );
   if (options.columns?.length === 1) return withHeader(lines, undefined, options);
 
   const sample = lines.slice(0, SAMPLED_LINES);
@@ -55,7 +58,10 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
   if (delimiter === undefined) return alignedRows(lines, options) ?? withHeader(lines, undefined, options);
   const start = headed?.row.line ?? (declaration ? 2 : 1);
   const above = lines.filter(({ line }) => line < start);
-  return withHeader([...above, ...(await cellsFrom(start, text, delimiter, headed?.row.cells))], delimiter, options);
+  // With a line break at the end, a last "Thanks" is no row that was cut short.
+  const rest = await TextFile.of(file.name, `${all.slice(start - 1).join('\n')}\n`);
+  const head = { headers: headed?.row.cells ?? [], rows: [], delimiter, headerLine: start, firstLine: start, start: 0 };
+  return withHeader([...above, ...(await rowsOf(csvRecords(rest, head), file.name))], delimiter, options);
 }
 
 /** With `columns`, the cells under "quantity" are read as numbers, and a date under "sku" is marked as one. */
@@ -79,7 +85,7 @@ function alignedRows(lines: readonly OrderRow[], options: ReadingOptions): Order
     const sample = lines.slice(0, SEARCHED_FOR_HEADER).map(split);
     const { row: header } =
       headersIn(sample, options).find(({ row: { cells }, named }) => {
-        const numbers = cells.filter((cell) => namesNumber(headerKind(cell)));
+        const numbers = cells.filter((cell) => roleOfHeader(cell) === 'sku');
         return named > 1 && named >= cells.length - 1 && numbers.length === 1;
       }) ?? {};
     const fits = ({ line, cells }: OrderRow): boolean =>
@@ -94,14 +100,6 @@ function alignedRows(lines: readonly OrderRow[], options: ReadingOptions): Order
   return undefined;
 }
 
-async function linesOf(file: TextFile, declaration: string): Promise<OrderRow[]> {
-  const lines: OrderRow[] = [];
-  for (const [at, text] of (await textLines(file)).entries()) {
-    if (!isFiller([text], []) && !(at === 0 && declaration)) lines.push({ line: at + 1, cells: [text] });
-  }
-  return lines;
-}
-
 async function textLines(file: TextFile): Promise<string[]> {
   let whole = '';
   let count = 0;
@@ -112,15 +110,6 @@ async function textLines(file: TextFile): Promise<string[]> {
     if (count > 10 * MOST_ORDER_LINES) throw tooLong(file.name);
   }
   return whole.split(LINE_BREAK);
-}
-
-async function cellsFrom(line: number, file: TextFile, delimiter: string, headers: string[] = []): Promise<OrderRow[]> {
-  // With a line break at the end, a last "Thanks" is no row that was cut short.
-  const rest = await TextFile.of(file.name, `${(await textLines(file)).slice(line - 1).join('\n')}\n`);
-  return rowsOf(
-    csvRecords(rest, { headers, rows: [], delimiter, headerLine: line, firstLine: line, start: 0 }),
-    file.name,
-  );
 }
 
 async function rowsOf(chunks: AsyncIterable<RecordChunk>, file: string): Promise<OrderRow[]> {
@@ -153,9 +142,9 @@ function headersIn(rows: readonly OrderRow[], options: ReadingOptions): { row: O
   return rows.slice(0, SEARCHED_FOR_HEADER).flatMap((row, at) => {
     const cells = row.cells.map((cell) => cell.trim()).filter(Boolean);
     if (cells.some((cell) => figureIn(cell) && !given.includes(cell))) return [];
-    const kinds = cells.map((cell) => (findColumn(given, cell) >= 0 ? 'sku' : headerKind(cell)));
-    const named = kinds.filter((kind) => kind !== 'unknown').length;
-    if (kinds.every((kind) => kind === 'unknown' || kind === 'other')) return [];
+    const roles = cells.map((cell) => (findColumn(given, cell) >= 0 ? 'sku' : roleOfHeader(cell)));
+    const named = roles.filter(Boolean).length;
+    if (!roles.includes('sku') && !roles.includes('quantity')) return [];
     // One word may be chance, unless it heads rows as wide as its own, or a list.
     const isAbove = cells.length === 1 ? at === 0 : (rows[at + 1]?.cells.length ?? 2) > 1;
     return named > 1 || (isAbove && !/\d/.test(cells.join())) ? { row, named } : [];

@@ -11,10 +11,11 @@ import type { FeedFile } from '../feed.ts';
 import { openLocalFile } from '../input/local-file.ts';
 import { Spool } from '../input/spool.ts';
 import { normaliseOptions } from '../reading-options.ts';
+import { namesFor } from './choose-columns.ts';
 import { arePositions, figureIn, type KnownAmong, STRENGTH, strengthOf } from './evidence.ts';
-import { headerKind, namesNumber, QUANTITY_KINDS } from './header-kind.ts';
 import { type ReadRow, withLoneQuantities } from './lone-quantities.ts';
 import { filled, type Layout, layoutOf } from './order-layout.ts';
+import { roleOfHeader } from './signs.ts';
 import { candidatesIn, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
 
 type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
@@ -56,9 +57,8 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
     const some = rows.slice(start, start + LINES_AT_ONCE).map((row) => {
       const isAbove = row.line < (header?.line ?? 0);
       const cells = extract?.(row.cells) ?? row.cells;
-      const cellAt = (at = -1): string => textOf(cells[at]) ?? '';
-      const inCells =
-        columns && !isAbove ? { sku: cellAt(columns.skuAt), quantity: cellAt(columns.quantityAt) } : undefined;
+      const [sku = '', quantity = ''] = columns?.map((at) => textOf(cells[at]) ?? '') ?? [];
+      const inCells = columns && !isAbove ? { sku, quantity } : undefined;
       const text = filled(row.cells).join(delimiter === ',' ? ', ' : '  ');
       return { row, isAbove, inCells, text, isPlain: inCells && isPlainRow(inCells, text) };
     });
@@ -78,7 +78,8 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
         else if (!inCells || (isAlone && !extract)) wishes = written;
         else if (isLabelled(text) || (written.length === 0 && !figureIn(inCells.quantity) && !/\d/.test(inCells.sku)))
           wishes = [];
-        else if (!header && !figureIn(inCells.quantity) && written.length > 0) wishes = written;
+        else if (!header && !figureIn(inCells.quantity) && !strengthOf(inCells.sku, known) && written.length > 0)
+          wishes = written;
       }
       hasOrdered ||= wishes.length > 0;
       isSigned ||= hasOrdered && wishes.length === 0 && isFarewell(text);
@@ -95,10 +96,10 @@ function isPlainRow({ sku, quantity }: { sku: string; quantity: string }, text: 
 
 function statedSide({ columns }: ReadingOptions): Side | undefined {
   if (!columns) return undefined;
-  const kinds = columns.map(headerKind);
-  const quantityAt = kinds.findIndex((kind) => QUANTITY_KINDS.includes(kind));
+  const roles = columns.map(roleOfHeader);
+  const quantityAt = roles.indexOf('quantity');
   if (quantityAt < 0) return 'none';
-  return kinds.slice(0, quantityAt).some(namesNumber) ? 'after' : 'before';
+  return roles.slice(0, quantityAt).includes('sku') ? 'after' : 'before';
 }
 
 function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options: ReadingOptions): Order {
@@ -111,19 +112,16 @@ function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options
     statedNumbers(options.decimal) ??
     styleOf(wishes.map(({ quantity = '' }) => figureIn(quantity) ?? '')) ??
     UNKNOWN_STYLE;
-  const columnAt = (at: number | undefined): Order['reading']['sku'] =>
-    at === undefined ? null : { column: at + 1, header: headers[at] || null };
-  const unnamed = (at: number): string =>
-    at === (columns?.skuAt ?? 0) ? 'sku' : at === columns?.quantityAt ? 'quantity' : '';
-  const width = Math.max(columns?.skuAt ?? 0, columns?.quantityAt ?? 0) + 1;
+  const columnAt = (at = -1): Order['reading']['sku'] =>
+    at < 0 ? null : { column: at + 1, header: headers[at] || null };
   return {
     file,
-    headers: headers.length > 0 ? headers : Array.from({ length: width }, (_, at) => unnamed(at)),
+    headers: headers.length > 0 ? headers : namesFor(columns ?? [0], ''),
     delimiter,
     reading: {
       headerLine: header?.line ?? null,
-      sku: columnAt(columns?.skuAt),
-      quantity: columnAt(columns?.quantityAt),
+      sku: columnAt(columns?.[0]),
+      quantity: columnAt(columns?.[1]),
       patterns: [...new Set(wishes.flatMap(({ pattern }) => pattern ?? []))],
     },
     lines: rows.flatMap(({ line, cells, wishes }) =>

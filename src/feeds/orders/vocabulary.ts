@@ -5,7 +5,6 @@ const WORDS = {
     quantità quantita qtà qta q.tà aantal hoeveelheid count`,
   unit: `pcs pc pieces piece units unit ea each off stk stck st stück stueck stückzahl szt sztuk sztuki sztuka pièces pièce
     pces unités uds ud unidades piezas pz pezzi stuks stuk`,
-  total: 'total subtotal sum summe gesamt gesamtsumme zwischensumme razem suma totale totaal',
   stock: `stock hand have left available inventory bestand lager vorrat stan magazyn zapas disponible existencias giacenza
     scorta voorraad`,
   position: 'pos position line item lp poz',
@@ -27,11 +26,10 @@ const WORDS = {
 
 type Topic = keyof typeof WORDS;
 
-const wordsOf = (topics: readonly Topic[]): string[] => topics.flatMap((topic) => WORDS[topic].split(/\s+/));
-
 /** The source of a pattern for any of these words, as they are written. */
 export function anyOf(...topics: Topic[]): string {
-  return `(?:${wordsOf(topics).join('|').replaceAll('.', '\\.')})`;
+  const words = topics.flatMap((topic) => WORDS[topic].split(/\s+/));
+  return `(?:${words.join('|').replaceAll('.', '\\.')})`;
 }
 
 export function wordIn(...topics: Topic[]): RegExp {

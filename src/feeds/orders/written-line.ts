@@ -2,6 +2,7 @@
 
 import { LIMITS } from '../../model/limits.ts';
 import { quote } from '../cells/cell.ts';
+import { wordsIn } from '../columns/header-words.ts';
 import { CURRENCY, FIGURE, STRENGTH, strengthOf } from './evidence.ts';
 import { anyOf, wordIn } from './vocabulary.ts';
 
@@ -71,7 +72,7 @@ const LABEL = new RegExp(
 );
 const BETWEEN_WISHES = new RegExp(`[,;] | [+&] | ${anyOf('and')} `, 'iu');
 const STOCK_WORD = wordIn('stock');
-const TOTAL = new RegExp(`^${anyOf('total')}(?![\\p{L}\\d-])`, 'iu');
+const FIRST_WORD = /^\p{L}+(?![\p{L}\d-])/u;
 const FAREWELL = wordIn('farewell');
 const COURTESY = wordIn('greeting', 'farewell');
 const REFUSAL = wordIn('refusal');
@@ -89,7 +90,8 @@ export function isFarewell(line: string): boolean {
 
 /** A row of totals, a telephone number, or a line of an e-mail's head. */
 export function isLabelled(line: string): boolean {
-  return LABEL.test(line) || TOTAL.test(line);
+  const words = wordsIn(FIRST_WORD.exec(line)?.[0] ?? '');
+  return LABEL.test(line) || (words.length > 0 && words.every(({ kind }) => kind === 'total'));
 }
 
 /** The texts that `wishesIn` needs the catalog's word on. */
