@@ -221,7 +221,7 @@ describe('XML Spreadsheet 2003', () => {
   });
 
   test('a formula without a result is not taken for a blank', async () => {
-    const failure = await failureOf(book(`<Row>${data('A')}<Cell ss:Index="3" ss:Formula="=1"/></Row>`));
+    const failure = await failureOf(book(`<Row><Cell ss:Formula="=1"/>${data('A')}</Row>`));
     expect(failure).toMatchObject({ code: 'FEED_BROKEN', line: 2 });
   });
 });

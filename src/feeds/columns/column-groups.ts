@@ -18,6 +18,8 @@ const COUNTED: WordKind[] = ['quantity', 'stock', 'available', 'warehouse', 'sit
 const AROUND_A_NAME: WordKind[] = [...COUNTED, 'unit', 'level'];
 /** Codes of countries are among the short words. */
 const IN_A_NAME: WordKind[] = ['unknown', 'digits', 'filler', 'short'];
+/** `Stock KG` counts the same stock in another way. */
+const A_MEASURE = /^(?:kg|g|t|lbs?|m[l23²³]?|l|lts?|ud|кг|м)$/i;
 const MOST_WORDS_IN_A_NAME = 4;
 const OF_A_BREAK = ['break', 'digits', 'unit', 'from', 'filler'];
 const OF_ITS_QUANTITY = [...OF_A_BREAK, 'quantity', 'minimum', 'price', 'level', 'unknown'];
@@ -34,7 +36,9 @@ export function warehouseGroups(open: readonly Column[], totals: readonly Candid
     const warehouse = column.listed ? undefined : warehouseIn(column);
     const mayBeStock = (): boolean =>
       rows.length === 0 || column.shareFitting('quantity', (cell) => fits('quantity', cell)) >= 0.8;
-    return warehouse && mayBeStock() && !column.has('flags') ? [[column, warehouse] as const] : [];
+    return warehouse && !A_MEASURE.test(warehouse) && mayBeStock() && !column.has('flags')
+      ? [[column, warehouse] as const]
+      : [];
   });
   const columns = named.map(([column]) => column);
   // "Pallet Qty" and "Inner Qty" look like places too.

@@ -65,7 +65,7 @@ const WORDS = {
   currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта вал moeda měna döviz',
   per: 'per pro je par por za за',
   unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt sztuk sztuki sztuka pces piezas pièces stueck jednostkowa unitaire unité unités
-    unitario unidad unidades uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů
+    unitario unidad unidades ud uds pz pezzi stuk stuks шт ед единицу un und unid unitária од одиницю ks kus kusů
     kusy jednotková birim egység unitar`,
   basis: 'basis base einheit eenheid uom',
   priceUnit: 'pe peh price_unit price_units jednostka_ceny unité_de_prix unidad_de_precio unità_di_prezzo единица_цены',

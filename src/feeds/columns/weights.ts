@@ -119,6 +119,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:essays !listed': -25,
       'are:prose beside:nameless': 10,
       'foreign name|description are:texts': 55,
+      'foreign product !name|description are:texts are:prose !beside:name': 100,
       long: -8,
       unknown: -28,
       'unnamed !unknown': -28,

@@ -37,17 +37,20 @@ export async function sheetQuestion(
   options: ReadingOptions,
 ): Promise<Question | undefined> {
   if (sheets.length + unread.length < 2) return undefined;
-  const [main, ...others] = ranked(sheets, options) as [OpenSheet, ...OpenSheet[]];
-  const taken = new Set<FileReader>();
+  const byRank = ranked(sheets, options);
+  const taken = new Map<FileReader, OpenSheet>();
   const comparison = new SheetComparison();
   const overlaps = new Map<OpenSheet, Overlap>();
-  for (const sheet of others.length > 0 ? [main, ...others] : []) {
+  for (const sheet of sheets.length > 1 ? byRank : []) {
     const overlap = await comparison
       .add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY)
       .catch(unlessBroken);
     overlaps.set(sheet, overlap);
-    if (sheet === main || addsTo(main, sheet, overlap, options)) taken.add(sheet.reader);
+    const [first] = taken.values();
+    if (first ? addsTo(first, sheet, overlap, options) : !overlap.isBroken) taken.set(sheet.reader, sheet);
   }
+  const [main = byRank[0] as OpenSheet] = taken.values();
+  const others = byRank.filter((sheet) => sheet !== main);
   const doubt = doubtAbout(main, overlaps, unread, options);
   if (doubt === undefined) return undefined;
 

@@ -1,6 +1,7 @@
 /** Price lists part their rows into sections, under headings such as "Water pumps". */
 import { columnOf } from '../columns/cell-evidence.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
+import { filled } from './find-header.ts';
 import type { Table } from './table.ts';
 
 /** No part number has one, but "2. Pumps" and "Price list 2024" do. */
@@ -32,7 +33,10 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const knowsParts = numberAt === plan.sku && parts.length >= LEAST_PARTS && figures.every((at) => at < headers.length);
   const numbers = knowsParts ? parts : columnOf(fullRows, numberAt);
   const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
-  const usual = usualTraits(parts);
+  const usual = usualAmong(parts, traitsOf);
+  const shapes = usualAmong(parts, (number) => [shapeOf(number)]);
+  const widths = fullRows.map((cells) => filled(cells).length).sort((a, b) => a - b);
+  const usualWidth = areUnlikeWords ? (widths[widths.length >> 1] ?? 0) : 0;
   // Whoever heads the column with the field's own name has written the file for Partline, and means each row as a part.
   const mayAsk = headers[numberAt] !== 'sku';
 
@@ -48,10 +52,13 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
       return mayBeHeading && (isWords(text) || /^\p{L}{3}$/u.test(text)) ? 'yes' : undefined;
     }
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
-    if (!knowsParts || !isBlankIn(cells, links) || !/[\p{L} ]/u.test(text)) return undefined;
+    if (!knowsParts || !isBlankIn(cells, links) || text === '') return undefined;
+    // A heading may have a code of its own, but then little else.
+    const isBare = 2 * filled(cells).length <= usualWidth && isBlankIn(cells, figures) && !shapes.has(shapeOf(text));
+    if (!/[\p{L} ]/u.test(text)) return isBare && mayAsk ? 'perhaps' : undefined;
     // Where names serve as numbers, a heading differs from a part only by standing alone.
     if (at >= 0 && !areUnlikeWords && (headers.length > 2 || usual.has(' '))) return mayAsk ? 'perhaps' : undefined;
-    if (traitsOf(text).every((trait) => usual.has(trait))) return undefined;
+    if (!isBare && traitsOf(text).every((trait) => usual.has(trait))) return undefined;
     // `GASKET` may be a part's number, and `Small pumps` is none.
     if (areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures)) return 'yes';
     return mayAsk ? 'perhaps' : undefined;
@@ -69,7 +76,12 @@ function traitsOf(number: string): string[] {
   return [...new Set(signs), ...(/\d/.test(text) ? [] : ['no digit']), ...(/\p{Ll}{3}/u.test(text) ? ['word'] : [])];
 }
 
-function usualTraits(numbers: readonly string[]): Set<string> {
+/** Whether it has letters, and roughly its length. */
+function shapeOf(number: string): string {
+  return `${/\p{L}/u.test(number)} ${Math.min(Math.ceil(number.length / 2), 4)}`;
+}
+
+function usualAmong(numbers: readonly string[], traitsOf: (number: string) => string[]): Set<string> {
   const counts = new Map<string, number>();
   for (const trait of numbers.flatMap(traitsOf)) counts.set(trait, (counts.get(trait) ?? 0) + 1);
   return new Set([...counts].flatMap(([trait, count]) => (50 * count > numbers.length ? trait : [])));

@@ -10,7 +10,9 @@ function blocksOf({ headers, rows }: TableSample): number[][] {
   const named = headers.flatMap((header, at) => (header === '' ? [] : at));
   const keys = named.map((at) => headerKey(headers[at] as string));
   const width = keys.indexOf(keys[0] as string, 1);
-  if (width < 2 || keys.length % width !== 0 || keys.some((key, at) => key !== keys[at % width])) return [];
+  // The column of names may be headed by what each block lists.
+  const unlike = new Set(keys.flatMap((key, at) => (key === keys[at % width] ? [] : at % width)));
+  if (width < 2 || keys.length % width !== 0 || unlike.size > Math.min(1, width - 2)) return [];
   const blocks = Array.from({ length: keys.length / width }, (_, at) => named.slice(at * width, (at + 1) * width));
   const [left, right] = blocks.map(([at]) => columnOf(rows, at as number).join());
   return left === right ? [] : blocks;
