@@ -132,10 +132,12 @@ describe('.xls', () => {
     expect(await failureOf(records)).toMatchObject({ code: 'LIMIT_EXCEEDED' });
   });
 
-  test('an old one that names no code page is read in the one that is given', async () => {
+  test('an old one that names no code page is read in the one that is given, or that its words show', async () => {
     const old = writtenWorkbook('biff2', { Parts });
     iconv.encode('Болт', 'windows-1251').copy(old, old.indexOf('Pump'));
     expect((await readFeed(old, { encoding: 'windows-1251' })).rows[0]?.fields.name).toBe('Болт');
+    const { rows, feed } = await readFeed(old);
+    expect(JSON.stringify([rows[0]?.fields.name, feed.questions])).toContain('Болт');
   });
 
   test('its reading can be cancelled', async () => {
