@@ -163,6 +163,7 @@ describe('the currency', () => {
   test.each([
     ['#,##0.00\\ [$€-407]', 'EUR'],
     ['_-* #,##0.00\\ "zł"_-', 'PLN'],
+    ['\\₺#,##0.00', 'TRY'],
     ['#,##0.00\\ _€', undefined],
     ['"$"#,##0.00', undefined],
   ])('of the format %s is %s', async (format, currency) => {

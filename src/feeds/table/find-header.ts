@@ -7,7 +7,7 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { currencyIn } from '../cells/currency.ts';
 import { claimedRoles, isUsable, namedColumns } from '../columns/assign-roles.ts';
 import { columnOf, LEAST_JUDGED, shareOf, type TableSample } from '../columns/cell-evidence.ts';
-import { columnFinder, knownHeader, ROLES } from '../columns/header-names.ts';
+import { columnFinder, ROLES } from '../columns/header-names.ts';
 import { wordsIn } from '../columns/header-words.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
 import { ATTRIBUTE_PREFIX, isRejectsColumn } from '../own/own-columns.ts';
@@ -48,9 +48,7 @@ export function findHeader(rows: TableSample['rows'], options: ReadingOptions): 
     const fields = fieldsIn(cells, options);
     // A title or a row of values may hold a known word by chance, such as "Price list" or the type "part".
     const isFirst = width > widest || width === 1;
-    const isNamed = isFirst
-      ? fields.isUsable || (width > 1 && (!isData || cells.some(knownHeader)))
-      : fields.named > (isData ? 2 : 1);
+    const isNamed = isFirst ? fields.isUsable || (width > 1 && !isData) : fields.named > (isData ? 2 : 1);
     const named = isNamed ? fields.named : 0;
     // A comment that lists the columns is the header only where there is no other.
     const score = named + COVER_WEIGHT * body.coverOf(cells) - (isComment ? 0.5 : 0);
@@ -129,7 +127,7 @@ class Body {
     const columns = Array.from({ length: Math.min(this.width, MOST_COLUMNS_JUDGED) }, (_, at) => columnOf(rows, at));
     this.columns = columns.flatMap(({ length }, at) => (3 * length > rows.length ? at : []));
     this.#tests = this.columns.flatMap((at) => {
-      const fits = [isFigure, isValue].find((test) => shareOf(columns[at] ?? [], test) >= 0.5);
+      const fits = [isBareFigure, isFigure, isValue].find((test) => shareOf(columns[at] ?? [], test) >= 0.5);
       return fits ? (cells: Cells) => fits(cells[at]?.trim() ?? '') : [];
     });
   }
@@ -143,6 +141,10 @@ class Body {
     const texts = this.columns.map((at) => cells[at] ?? '').filter((cell) => /\p{L}/u.test(cell));
     return (texts.length - texts.filter((text) => /\d/.test(text)).length / 2) / (this.columns.length || 1);
   }
+}
+
+function isBareFigure(cell: string): boolean {
+  return /\d/.test(cell) && !/\p{L}/u.test(cell);
 }
 
 /** Perhaps with a currency or a unit. */
