@@ -185,3 +185,32 @@ test('a formula without its result breaks no feed in a column that is not read',
   const cells = rowOf(textCell('SKU'), textCell('Margin')) + rowOf(textCell('K1'), '<c><f>1+1</f></c>');
   expect(await readFeed(rawWorkbook(cells))).toMatchObject({ skus: ['K1'], error: undefined });
 });
+
+test('formulas that failed do not hide a price, or its currency', async () => {
+  const { rows, asked } = await readFeed(
+    csv(
+      'Kod;Fiyat',
+      many((n) => `K${n};${n % 3 ? '#VALUE!' : `${n} €`}`),
+    ),
+  );
+  expect([asked, rows[0].fields]).toEqual([[], { price: '3', currency: 'EUR' }]);
+});
+
+test('a figure among words may have spaces in it', async () => {
+  const { rows } = await readFeed('SKU;Price\nK1;293 000 zs\n', { value: { 'price:{n} zs': '{n}' } });
+  expect(rows[0].fields.price).toBe('293000');
+});
+
+test('an Item that holds names gives the name too', async () => {
+  expect((await readFeed('Item;Price\nEnd clamp;5\nCable tray;6\n')).rows[0].fields.name).toBe('End clamp');
+});
+
+test('warehouses that do not add up to their total are a question', async () => {
+  const { asked } = await readFeed(
+    csv(
+      'SKU;Stock Berlin;Stock Hamburg;Total',
+      many((n) => `K${n};1;${n};${n + 5}`),
+    ),
+  );
+  expect(asked).toEqual([expect.stringMatching(/^stock: stock:Berlin.*quantity=Total/)]);
+});

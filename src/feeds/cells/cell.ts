@@ -32,7 +32,7 @@ export const ANY_FIGURE = '{n}';
 
 /** A text that is one figure among words, as that figure and as the pattern by which `value` knows it. */
 export function figureAmongWords(text: string): { figure: string; pattern: string } | undefined {
-  const [, before, figure, after] = /^(\D*)(\d(?:[\d.,]{0,30}\d)?)(\D*)$/.exec(text) ?? [];
+  const [, before, figure, after] = /^(\D*)(\d(?:[.,]?\d|\s\d{3}(?!\d)){0,30})(\D*)$/.exec(text) ?? [];
   return figure && /\p{L}/u.test(text) ? { figure, pattern: before + ANY_FIGURE + after } : undefined;
 }
 
@@ -50,6 +50,11 @@ export function textOf(cell: Cell): string | null | undefined {
 export function isBlankMark(text: string): boolean {
   // Python writes `nan` for a blank. A program's `NaN` is a sum that went wrong.
   return BLANK_MARK.test(text) || text === 'nan';
+}
+
+/** What a formula that failed leaves in its cell. */
+export function isFormulaError(text: string): boolean {
+  return /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#+)$/i.test(text);
 }
 
 export function checkLabel(text: string, what: string): string {

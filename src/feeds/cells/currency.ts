@@ -4,7 +4,7 @@ const ISO_CODES = new Set(Intl.supportedValuesOf('currency'));
 /** Other codes, such as ALL, CUP and TOP, are words too, and count only in a column of currencies. */
 const COMMON_CODES =
   `EUR USD GBP PLN CHF CZK SEK NOK DKK CAD AUD JPY CNY RUB UAH BYN KZT BRL MXN ARS CLP HUF RON INR NZD ZAR
-  AED SAR BGN RSD IDR MYR THB VND KRW SGD HKD ILS PKR BDT LKR NGN KES EGP TRY PHP`.split(/\s+/);
+  AED SAR BGN RSD IDR MYR THB VND KRW SGD HKD ILS PKR BDT LKR NGN KES EGP TRY PHP UZS`.split(/\s+/);
 /** The signs and words that name one currency. */
 const SIGNS = new Map(
   Object.entries({
@@ -14,6 +14,8 @@ const SIGNS = new Map(
     RUB: '₽ руб рублях',
     UAH: '₴ грн',
     CZK: 'kč',
+    KZT: '₸ тг тенге',
+    UZS: 'сум',
     BGN: 'лв',
     BRL: 'r$',
     USD: 'us$ u$s',

@@ -3,12 +3,10 @@ import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isStorable, shortened, visible } from '../../model/text.ts';
 import { DATE_MARK } from '../reader.ts';
-import { type Cell, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
+import { type Cell, isFormulaError, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const HASH_LENGTH = 10;
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;
-/** What a formula that failed leaves in its cell. */
-const FORMULA_ERROR = /^#(?:REF!|VALUE!|NAME\?|DIV\/0!|NUM!|NULL!|BEZUG!|WERT!|#+)$/i;
 /** A spreadsheet always writes the exponent's sign, so `12E4` is a real number. */
 const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 /** How exports stop a spreadsheet from dropping zeros. */
@@ -61,7 +59,7 @@ function checkPartNumber(text: string): string {
       `A part number was damaged by a spreadsheet, which made the date ${date} of it; type it again as text.`,
     );
   }
-  if (FORMULA_ERROR.test(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
+  if (isFormulaError(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
   const number = visible(text.replace(CONTROL, ''));
   return TEXT_FORMULA.exec(number)?.[1]?.trim() || number;
 }

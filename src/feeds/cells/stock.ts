@@ -3,7 +3,7 @@ import { isBlankMark, unknownWord } from './cell.ts';
 import { type NumberStyle, readQuantity } from './decimal.ts';
 import { ON_REQUEST, phrasebook } from './phrases.ts';
 
-export const MEASURES = `pc, pcs, pce, pces, pieces, ea, each, unit, units, set, sets, pair, pairs, box, pack, roll, m, kg, l, ft,
+export const MEASURES = `pc, pcs, pce, pces, pieces, ea, each, unit, units, no, nos, set, sets, pair, pairs, box, pack, roll, m, kg, l, ft,
   st, stk, stck, Stück, Satz, Paar, Rolle, szt, sztuk, kpl, u, un, ud, uds, unidades, unité, unités, pz, pezzi, stuk, stuks,
   шт, штук, компл, м, кг, л,
     und, unid, pç, pçs, pza, pzas, ks, kus, kusy, kusů, adet, db, buc`;

@@ -51,11 +51,13 @@ export function warehouseGroups(open: readonly Column[], totals: readonly Candid
   const addUp = totals.some(
     ({ columns: [total], score }) => total && score > 0 && !places.has(total) && addUpTo(total, columns, rows),
   );
+  // A total that is more than their sum shows that a warehouse has been missed.
+  const hasTotal = totals.some(({ columns: [total] }) => total?.kinds.has('total') && total.has('counts'));
   const unnamed = totals.flatMap(({ columns: [column], isUnnamed, score }) =>
     column && isUnnamed && score > -SURE ? column : [],
   );
   return [
-    ...group(named, addUp ? SCORES.thatAddUp : SCORES.warehouses, !addUp && !sayStock),
+    ...group(named, addUp ? SCORES.thatAddUp : SCORES.warehouses, !addUp && (!sayStock || hasTotal)),
     ...(unnamed.length > 1
       ? group(
           unnamed.map((column) => [column, column.name]),

@@ -48,11 +48,23 @@ export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boole
       const isConfirmed = doubt.role === 'sku' && hasSku && !doubt.candidates[0]?.isListed;
       return question.choices.length > 1 || isConfirmed ? question : [];
     });
-  const isNameSettled = asked.some(({ about, choices }) => about === 'sku' && choices[0]?.options.map?.name);
-  return [
-    ...asked.filter(({ about }) => about !== 'name' || !isNameSettled),
-    ...(hasSku ? questionsOnTerms(proposal) : onUnreadPrices(proposal)),
-  ];
+  return [...withNameAskedOnce(asked), ...(hasSku ? questionsOnTerms(proposal) : onUnreadPrices(proposal))];
+}
+
+/**
+ * A text that is proposed as the number is the name too, whichever column the user then takes as the number. If another
+ * column could be the name, that is left to the question about it.
+ */
+function withNameAskedOnce(questions: readonly Question[]): Question[] {
+  const [onSku, onName] = ['sku', 'name'].map((field) => questions.find(({ about }) => about === field));
+  const text = onSku?.choices[0]?.options.map?.name;
+  if (!onSku || text === undefined) return [...questions];
+  const hasRival = onName?.choices.some(({ options }) => options.map?.name && options.map.name !== text);
+  for (const { options } of onSku.choices) {
+    const { name = text, ...others } = options.map ?? {};
+    options.map = hasRival ? others : { ...others, name };
+  }
+  return questions.filter((question) => hasRival || question !== onName);
 }
 
 /** Between two listed headers there is no proposal. */
@@ -84,10 +96,6 @@ function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
     const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
     return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
   });
-  // Whichever column is the number, the text that was proposed for it stays the name.
-  const name = role === 'sku' && choices[0]?.options.map?.name;
-  for (const { options } of name ? choices : [])
-    options.map = { ...options.map, name: options.map?.name ?? (name as string) };
   const bare = role === 'quantity' && candidates.flatMap(({ columns }) => columns).find(isBareQuantity);
   if (bare && claims.some((claim) => claim.role === 'price')) {
     const asUnit = { map: { quantity: '', price_unit: bare.name } };

@@ -167,7 +167,7 @@ const WORDS = {
     page hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
     february march april june july august september october november december ncm cest prazo reservada entrega вага термін срок
     longueur largeur hauteur länge breite höhe largo ancho lunghezza larghezza altezza comprimento largura altura długość
-    szerokość wysokość waga длина ширина высота hmotnost rezervace rezervováno objednáno záruka`,
+    szerokość wysokość waga длина ширина высота размер розмір диаметр diameter talla tamaño tamanho größe taille rozmiar misura hmotnost rezervace rezervováno objednáno záruka`,
   /** Words of their own, which only look like others cut short. */
   unknown: 'design text',
 } as const;

@@ -1,6 +1,6 @@
 /** What each column shows by itself: the words of its header, and the traits of its first cells. */
 import { numberKindOf } from '../../model/numbers/number-headers.ts';
-import { isBlankMark } from '../cells/cell.ts';
+import { isBlankMark, isFormulaError } from '../cells/cell.ts';
 import { ATTRIBUTE_PREFIX, isOwnColumn } from '../own/own-columns.ts';
 import { columnOf, shareOf, type TableSample, TRAITS, type Trait } from './cell-evidence.ts';
 import { columnNames, type KnownHeader, knownHeader, type Role, STOCK_PREFIX } from './header-names.ts';
@@ -40,7 +40,7 @@ export class Column {
 
   /** Those that say something. */
   get cells(): string[] {
-    this.#cells ??= columnOf(this.#rows, this.at).filter((cell) => !isBlankMark(cell));
+    this.#cells ??= columnOf(this.#rows, this.at).filter((cell) => !isBlankMark(cell) && !isFormulaError(cell));
     return this.#cells;
   }
 

@@ -5,7 +5,7 @@ import { bestFirst, type Candidate, type Claim, NO_COLUMN } from './candidate.ts
 import type { TableSample } from './cell-evidence.ts';
 import { type Doubt, doubtOfLinks, doubtsOfRoles } from './doubts.ts';
 import { type Candidates, candidatesOf } from './find-candidates.ts';
-import { addsUp, ROLES, type Role } from './header-names.ts';
+import { addsUp, PLAIN, ROLES, type Role } from './header-names.ts';
 import { type Column, profilesOf, withoutHeadings } from './profile.ts';
 
 export interface Proposal extends Candidates {
@@ -47,6 +47,10 @@ export function propose(sample: TableSample, options: ReadingOptions): Proposal 
   for (const column of assignment.chosen.flatMap((chosen) => chosen.columns)) adding.delete(column);
   const added = [...adding.values()].flatMap(([best]) => (best && best.score > 0 ? best : []));
   const claims = [...found.stated, ...[...assignment.chosen, ...added].flatMap((chosen) => chosen.claims)];
+  const sku = claims.find(({ role }) => role === 'sku')?.column;
+  // Under a header such as Item, a list without numbers has its names.
+  const isNameToo = sku?.has('prose') && sku.listed?.score !== PLAIN && !sku.has('codes') && !found.isClosed('name');
+  if (sku && isNameToo && !claims.some(({ role }) => role === 'name')) claims.push({ column: sku, role: 'name' });
 
   let doubts: Doubt[] | undefined;
   return {

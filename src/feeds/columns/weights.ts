@@ -244,7 +244,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       fits: 10,
       'are:counts': 20,
       'misfits !listed': -40,
-      'misfits bare !field are:many': -45,
+      'misfits bare !field are:many !are:figured': -45,
       'unknown|digits|unnamed !foreign': -65,
       status: -30,
       // Whoever heads the other columns with Partline's own names would have written "quantity".

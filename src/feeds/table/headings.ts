@@ -22,7 +22,8 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
     cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells, isMargin);
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
   const figures = [...plan.prices, ...plan.stocks].map(({ at }) => at);
-  const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9]/.test(cells[at] ?? ''));
+  // A formula that failed, such as #N/A, was meant to give one.
+  const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9#]/.test(cells[at] ?? ''));
   const isBlankIn = (cells: readonly string[], columns: number[]): boolean => columns.every((at) => !cells[at]?.trim());
 
   const priceAt = plan.prices[0]?.at ?? -1;

@@ -157,7 +157,7 @@ function holdsOnlySums(cells: readonly string[], { reading }: ColumnPlan): boole
 }
 
 function isTotal({ sku, fields, links }: Row): boolean {
-  return fields.name === undefined && sku !== null && TOTAL.test(sku) && links.every(isSelfLink);
+  return (fields.name ?? sku) === sku && sku !== null && TOTAL.test(sku) && links.every(isSelfLink);
 }
 
 function requireHeaders(cells: readonly string[], { headers, delimiter }: Table, unnamed: Set<number>): void {
