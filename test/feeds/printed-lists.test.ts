@@ -214,3 +214,13 @@ test('warehouses that do not add up to their total are a question', async () => 
   );
   expect(asked).toEqual([expect.stringMatching(/^stock: stock:Berlin.*quantity=Total/)]);
 });
+
+test('a name that many parts share is a question, beside a text that each has for itself', async () => {
+  const { asked } = await readFeed(
+    csv(
+      'SKU;Product;Product zxa',
+      many((n) => `K${n};Water pumps ${n % 2};Pump of ${n} mm`),
+    ),
+  );
+  expect(asked).toEqual([expect.stringMatching(/^name: name=Product \|.* name=Product zxa/)]);
+});

@@ -13,9 +13,6 @@ export interface Doubt {
   isTie: boolean;
 }
 
-/** Unlikely columns fill the list of choices up to this length. */
-const MOST_UNLIKELY = 10;
-
 /** `candidates` and the assignment have an entry for each of the roles. */
 export function doubtsOfRoles(
   roles: readonly Role[],
@@ -24,13 +21,11 @@ export function doubtsOfRoles(
 ): Doubt[] {
   // A column that plainly has another role is not offered for this one.
   const settled = new Set(assignment.chosen.flatMap(({ isUnnamed, columns }) => (isUnnamed ? [] : columns)));
-  const isOffered = ({ isPossible, score, columns }: Candidate): boolean =>
-    isPossible && (score > -SURE || !columns.some((column) => settled.has(column)));
+  const isOffered = ({ isPossible, score, columns }: Candidate, role: Role): boolean =>
+    isPossible && ((score > -SURE && role !== 'name') || !columns.some((column) => settled.has(column)));
   return roles.flatMap((role, at) => {
     const chosen = assignment.chosen[at] as Candidate;
-    const others = (candidates[at] ?? [])
-      .filter((other) => other !== chosen && isOffered(other))
-      .filter(({ score }, rank) => score >= 0 || rank < MOST_UNLIKELY);
+    const others = candidates[at]?.filter((other) => other !== chosen && isOffered(other, role)) ?? [];
     if (others.length === 0) return [];
     const { rival = NO_COLUMN, lead } = runnerUp(candidates, assignment, at);
     const needed = leadNeeded(role, chosen, rival);

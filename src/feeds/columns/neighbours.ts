@@ -73,6 +73,8 @@ export class Neighbours {
       // Where numbers repeat, they may be those of families, whose members another column tells apart.
       case 'finerNumber':
         return column.has('repeated') && this.best('sku', column)?.has('keys') === true;
+      case 'finerName':
+        return column.has('few') && this.best('name', column, -SURE)?.has('keys') === true;
       // The column tells apart the rows of one SKU.
       case 'splitsSku':
         return sku?.has('repeated') === true && countPairs(this.#rows, sku.at, column.at) >= 0.9 * sku.cells.length;

@@ -133,6 +133,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'unknown name !product',
       'foreign',
       'are:gappy beside:name',
+      'beside:finerName !listed',
       'are:few|model !listed !name|description',
     ],
     // Of two names either will do, since the other stays an attribute.
@@ -239,6 +240,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:many are:counts are:small|are:zeros !are:positions': 30,
       'are:many are:counts !are:positions !are:constant': 10,
       'are:many are:prose fits': 50,
+      'total are:many are:decimals': -25,
     },
     adding: {
       fits: 10,
