@@ -74,7 +74,7 @@ export class Neighbours {
       case 'finerNumber':
         return column.has('repeated') && this.best('sku', column)?.has('keys') === true;
       case 'finerName':
-        return column.has('few') && this.best('name', column, -SURE)?.has('keys') === true;
+        return column.has('repeated') && this.best('name', column, -SURE)?.has('keys') === true;
       // The column tells apart the rows of one SKU.
       case 'splitsSku':
         return sku?.has('repeated') === true && countPairs(this.#rows, sku.at, column.at) >= 0.9 * sku.cells.length;
