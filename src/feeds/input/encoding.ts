@@ -54,7 +54,7 @@ export async function encodingOf(file: LocalFile, given?: string): Promise<Encod
 
 /** For text that has been read as Western, for want of a code page. */
 export async function encodingBehind(text: string): Promise<Encoding> {
-  return codePageOf(await accentedWords([iconv.encode(text, WESTERN)]));
+  return codePageOf(await accentedWords([Buffer.from(iconv.encode(text, WESTERN))]));
 }
 
 /** Each once, from the first chunks that have any. In the whole text, part numbers and prices would drown them out. */
