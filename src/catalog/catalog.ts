@@ -76,13 +76,14 @@ import { resolveAll } from './read/resolve.ts';
 import { search } from './read/search.ts';
 import { show } from './read/show.ts';
 import { type Services, servicesOf } from './services.ts';
+import { settings, settingsChangeIn } from './settings.ts';
 import { expectationIn, removeSource, setSource } from './sources/change-source.ts';
 import { correct, listCorrections } from './sources/correct.ts';
 import { listSources } from './sources/list-sources.ts';
 import { stats } from './stats.ts';
 import { status } from './status.ts';
 import { finishDeadTasks, helpDeadTasks } from './tasks/carry-out.ts';
-import { parseKeepTime, setKeepTime } from './tasks/expiry.ts';
+import { turnPrices } from './tasks/turn-prices.ts';
 import { finishFeed, undoFeed } from './undo.ts';
 
 const LIST_ALL_PAGE = 1000;
@@ -154,12 +155,12 @@ export class Catalog {
     return this.#write(options, (services) => undoFeed(services, feed, options));
   }
 
-  /** Each source, with its rank, its last feed and its saved options. */
+  /** Each source, with its kind, its rank, its last feed and its saved options. */
   async sources(): Promise<Source[]> {
     return listSources(await this.#forReading());
   }
 
-  /** Changes what is given, also before the source's first feed. A new rank shows when this returns. */
+  /** Changes what is given, also before the source's first feed. A new rank or kind shows when this returns. */
   async setSource(source: string, options: SourceOptions = {}): Promise<SourceReport> {
     expectationIn(checked(SourceOptions, options));
     const name = checkName('source', source);
@@ -300,11 +301,9 @@ export class Catalog {
 
   /** The catalog's settings, after any that are given have been changed. */
   async settings(options: SettingsOptions = {}): Promise<Settings> {
-    const { keep } = checked(SettingsOptions, options);
-    if (keep === undefined) return { keep: (await (await this.#forReading()).journal.read()).state.keep };
-    const span = parseKeepTime(keep);
-    await this.#handle.forWriting();
-    return setKeepTime(this.#services, span);
+    const change = settingsChangeIn(checked(SettingsOptions, options));
+    if (change) await this.#handle.forWriting();
+    return settings(await this.#forReading(), change);
   }
 
   /** What needs a person, such as a held feed or an overdue source, and what is running. It reads no product. */
@@ -351,14 +350,16 @@ export class Catalog {
     await Promise.all([this.#handle.close(), this.#services.archive.close()]);
   }
 
-  /** Whoever writes also finishes the tasks of processes that have died, once its own work is done. */
+  /** Whoever writes also finishes the tasks of processes that have died, and turns the prices that are due. */
   async #write<T>(
     options: Cancellable & { dryRun?: boolean | undefined },
     work: (services: Services) => Promise<T>,
   ): Promise<T> {
     const services = await this.#forReading();
     const result = await work(services);
-    if (!options.dryRun) await helpDeadTasks(services, options);
+    if (options.dryRun) return result;
+    await helpDeadTasks(services, options);
+    await turnPrices(services, options.signal);
     return result;
   }
 

@@ -1,4 +1,4 @@
-/** What needs a person. It reads the journal, the sources and the kept feeds, and no item. */
+/** What needs a person. It reads the journal, the sources, the kept feeds and a few tags, and no item. */
 import { keyOf } from '../model/keys.ts';
 import type { CatalogStatus, Concern, RunningTask } from '../model/schemas/index.ts';
 import { formatTime } from '../wording/values.ts';
@@ -10,6 +10,7 @@ import type { JournalView } from './journal/journal-view.ts';
 import type { SourceRecord } from './journal/source-record.ts';
 import type { Services } from './services.ts';
 import { bringsNews, isOverdue, newestFeeds } from './sources/list-sources.ts';
+import { sourceConcerns } from './sources/source-concerns.ts';
 import { livenessOf } from './tasks/heartbeat.ts';
 
 const TASKS: Record<RunningTask['kind'], { subject(record: TaskOwner): string; wayOut: string }> = {
@@ -18,11 +19,11 @@ const TASKS: Record<RunningTask['kind'], { subject(record: TaskOwner): string; w
     wayOut: 'Finish or undo it.',
   },
   undoing: { subject: ({ feed, source }) => `The undo of feed ${feed} of ${source}`, wayOut: 'Undo it again.' },
-  rank: { subject: ({ source }) => `The change of the rank of ${source}`, wayOut: 'Set the source again.' },
+  rank: { subject: ({ source }) => `The change of the rank or kind of ${source}`, wayOut: 'Set the source again.' },
   removal: { subject: ({ source }) => `The removal of ${source}`, wayOut: 'Remove the source again.' },
 };
 
-export async function status({ journal }: Services): Promise<CatalogStatus> {
+export async function status({ store, journal }: Services): Promise<CatalogStatus> {
   const view = await journal.read();
   const [records, sources] = [await view.keptRecords(), await view.sources()];
   const feeds = records.filter(isFeed);
@@ -38,6 +39,7 @@ export async function status({ journal }: Services): Promise<CatalogStatus> {
     ...uselessFeeds(view, feeds).map(ofRejected),
     ...feeds.filter((record) => isIn(record) && isFarAhead(record.time, view.now())).map(ofAhead),
     ...sources.flatMap((source) => ofOverdue(source, newest.get(source.source))),
+    ...(await sourceConcerns(store, view, sources, feeds)),
   ];
   return { ok: concerns.length === 0, concerns, ...(running.length > 0 && { running }) };
 }

@@ -1,4 +1,4 @@
-import { scale } from '../model/items/prices.ts';
+import { scale } from '../model/decimals.ts';
 import { keyOf } from '../model/keys.ts';
 import { appended, NONE } from '../model/lists.ts';
 import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers/number-cells.ts';
@@ -121,7 +121,7 @@ function addPrice(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
     if (currency) row.fields.currency = currency;
     if (least !== 1 || prices.length > 1) breaks = appended<PriceBreak>(breaks, [least, price]);
   }
-  if (breaks) row.breaks = breaks;
+  if (breaks) row.prices = [{ amount: row.fields.price, breaks }];
 }
 
 function addNumbers(row: Row, cells: readonly Cell[], plan: ColumnPlan, numbers: NumberCell[]): void {

@@ -8,6 +8,7 @@
 
 import type { Item } from '../model/items/item.ts';
 import type { Key } from '../model/keys.ts';
+import type { Day } from '../model/rows/row.ts';
 import type { Facet, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
 import type { Tag, TagRange } from '../model/search/tags.ts';
 
@@ -111,6 +112,8 @@ export interface ScanFilter {
 }
 
 export interface ListQuery {
+  /** The day whose prices the products show. */
+  readonly day: Day;
   category?: Key | undefined;
   type?: Key | undefined;
   /** Only products with stock above zero in this warehouse. */

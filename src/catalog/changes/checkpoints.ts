@@ -6,7 +6,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { compareKeys } from '../../model/keys.ts';
-import { changedAt, isWithin, justAfter, relinkedBetween, type Tag, type TagRange } from '../../model/search/tags.ts';
+import { changedAt, isWithin, justAfter, type Tag, type TagRange, turnedBetween } from '../../model/search/tags.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -31,8 +31,8 @@ export function rangesBetween(from: Checkpoint, to: Checkpoint): TagRange[] {
   const digests = new Map(to.open);
   const ranges = from.open.flatMap(([step, digest]) => (digests.get(step) === digest ? [] : changedAt(step)));
   if (to.step > from.step) ranges.push(changedAt(from.step + 1, to.step));
-  // Dated links may have begun or ended. The days are sorted because two servers' clocks may disagree.
-  if (to.day !== from.day) ranges.push(relinkedBetween(...([from.day, to.day].sort() as [string, string])));
+  // Dated links and prices may have begun or ended. The days are sorted because two servers' clocks may disagree.
+  if (to.day !== from.day) ranges.push(turnedBetween(...([from.day, to.day].sort() as [string, string])));
   return ranges;
 }
 

@@ -9,9 +9,17 @@ import { throwIfAborted } from '../../model/errors.ts';
 import { revived } from '../../model/items/archiving.ts';
 import { changesBetween } from '../../model/items/differences.ts';
 import { carries } from '../../model/items/effective-sources.ts';
-import { type Contribution, contributionOf, emptyContribution, rankOf, saysNothing } from '../../model/items/facts.ts';
+import {
+  type Contribution,
+  contributionOf,
+  emptyContribution,
+  kindOf,
+  rankOf,
+  saysNothing,
+} from '../../model/items/facts.ts';
 import { type Item, withFacts } from '../../model/items/item.ts';
-import { type View, viewOf } from '../../model/items/view.ts';
+import { offersOf, sameOffers } from '../../model/items/offers.ts';
+import { ownViewOf, type View } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { lengthOf, withRanks } from '../../model/merging/merge.ts';
@@ -109,7 +117,7 @@ async function* differences(
             return [];
           }
           const contributions = inPlaceOf(stored, kept.contributions(row.pairs, headerHas));
-          const rebuilt = withFacts(stored, withRanks({ ...stored.facts, contributions }, ranks));
+          const rebuilt = withFacts(stored, withRanks({ ...stored.facts, contributions }, ranks), stored.facts.day);
           const message = differenceBetween(stored, rebuilt);
           // Which rows an item past the size limit has refused depends on the order of the imports.
           return message && lengthOf(rebuilt.facts) <= LIMITS.itemLength ? { row, stored, rebuilt, message } : [];
@@ -136,19 +144,22 @@ function differenceBetween(stored: Item, rebuilt: Item): string | null {
   const isShared = rebuilt.facts.contributions.filter((one) => !saysNothing(one)).length > 1;
   // What a rank or a correction hides today may show tomorrow, so each source's own values are compared too.
   const isAllShown = rebuilt.facts.contributions.length === 1 && !stored.facts.corrections;
+  const day = rebuilt.facts.day ?? stored.facts.day;
   for (const expected of rebuilt.facts.contributions) {
     const { source } = expected;
     const held = contributionOf(stored.facts, source);
-    const hidden =
-      !isAllShown && viewDifference(viewOf({ contributions: [held] }), viewOf({ contributions: [expected] }));
+    const hidden = !isAllShown && viewDifference(ownViewOf(held, day), ownViewOf(expected, day));
     if (hidden) return `for ${source}, ${hidden}`;
     if (carries(held) !== carries(expected))
       return `${source} ${carries(held) ? 'does not carry it' : 'carries it'}, by its feeds`;
     if (isShared && !saysNothing(expected) && rankOf(held) !== rankOf(expected)) {
       return `it has ${source} at rank ${rankOf(held)}, not ${rankOf(expected)}`;
     }
+    if (!saysNothing(expected) && kindOf(held) !== kindOf(expected)) {
+      return `it has ${source} as ${kindOf(held) ?? 'of no kind'}, not as ${kindOf(expected) ?? 'of no kind'}`;
+    }
   }
-  return null;
+  return sameOffers(offersOf(stored), offersOf(rebuilt)) ? null : 'an offer differs from its feeds';
 }
 
 function viewDifference(stored: View, rebuilt: View): string | null {

@@ -1,3 +1,4 @@
+import { priceOfRow } from '../../model/items/prices.ts';
 import { isRejected, isSamePart, isSelfLink, type RejectedRow, type Row, type RowLink } from '../../model/rows/row.ts';
 import type { FileReading } from '../../model/schemas/index.ts';
 
@@ -29,8 +30,10 @@ function isLink(link: RowLink): boolean {
 }
 
 /** A row without a SKU is shown as the old part of its first link. */
-function productOf({ sku: own, fields, stock, links }: Row): FileSummary['products'][number] {
-  const { name = null, price = null, currency = null } = fields;
+function productOf(row: Row): FileSummary['products'][number] {
+  const { sku: own, fields, stock, links } = row;
+  const { name = null } = fields;
+  const { amount: price, currency } = priceOfRow(row);
   const sku = own ?? links[0]?.old ?? '';
   return {
     sku,

@@ -1,32 +1,26 @@
 /** Holds a feed that would do so much harm that it is more likely wrong than meant. */
 
+import { undatedSlot } from '../../model/items/dated-prices.ts';
 import { describeLink } from '../../model/items/differences.ts';
-import {
-  type Contribution,
-  contributionOf,
-  type Named,
-  SOLD_OUT,
-  STOCK,
-  type Values,
-  valueIn,
-} from '../../model/items/facts.ts';
-import { viewOf } from '../../model/items/view.ts';
+import { contributionOf, type Named, SOLD_OUT, STOCK, type Values, valueIn } from '../../model/items/facts.ts';
 import { isCarried } from '../../model/merging/delisting.ts';
 import type { Entry, Origin } from '../../model/rows/entry.ts';
 import { decodeEntry } from '../../model/rows/entry-codec.ts';
 import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
-import type { Change, Objection } from '../../model/schemas/index.ts';
+import type { Change, Objection, Question } from '../../model/schemas/index.ts';
 import { shortened } from '../../model/text.ts';
+import type { Run } from '../runs/run.ts';
 import { SIZES } from '../sizes.ts';
 import type { ItemUpdate } from '../tasks/item-update.ts';
 import { sharedNumbersIn } from '../tasks/shared-numbers.ts';
 import type { Objections } from '../tasks/stored-report.ts';
 import { SAMPLE_LENGTH } from '../tasks/tally.ts';
 import type { WritePlan } from '../tasks/write-plan.ts';
+import { PRICE_FACTOR, priceMovesIn } from './price-moves.ts';
+import { Renumberings } from './renumberings.ts';
 
 /** A feed is held if it harms more than this fraction of the products that it could harm, and `guardedProducts`. */
 const GUARD_SHARE = 0.2;
-const PRICE_FACTOR = 10;
 const EXAMPLES = 5;
 const MOST_REASONS = 10;
 
@@ -38,6 +32,9 @@ const MESSAGES: Record<Objection['kind'], (affected: string, total: string, risk
     `take away the stock of ${affected} of its ${total} products in ${warehouse}`,
   links: (affected, total) => `remove all successors of ${affected} of ${total} parts that have any`,
   price: (affected, total) => `move ${affected} of ${total} prices to 0, or by a factor of ${PRICE_FACTOR} or more`,
+  currency: (affected, total) => `move ${affected} of ${total} prices to another currency`,
+  renumbering: (affected) =>
+    `give ${affected} of its numbers to other parts, while it names them as old numbers of the parts that had them`,
   names: (affected, total, { source }) =>
     `give ${affected} of the ${total} numbers that it shares with ${source} a name with no word of theirs`,
   warehouse: (affected, total, { source }) =>
@@ -62,7 +59,11 @@ export class Guard {
   /** By kind; for stock, by slot. */
   readonly #risks = new Map<string, Risk>();
 
-  constructor(plan: WritePlan) {
+  readonly #renumberings: Renumberings;
+
+  /** `entries` is the feed's own run. */
+  constructor(plan: WritePlan, entries: Run) {
+    this.#renumberings = new Renumberings(entries);
     this.#plan = plan;
     this.#origin = plan.origin as Origin;
   }
@@ -100,10 +101,12 @@ export class Guard {
       const isGone = after.view.links.length === 0;
       this.#count('links', isGone && change('successors', before.view.links.map(describeLink).join(', '), null));
     }
-    if (entry?.values?.price && before.view.price !== null) {
-      const leap = leapIn(update, held, now);
-      this.#count('price', leap !== null && change('price', ...leap));
+    const moves = priceMovesIn(update, source, this.#plan.today);
+    if (moves) {
+      this.#count('price', !!moves.price && change('price', ...moves.price));
+      this.#count('currency', !!moves.currency && change('currency', ...moves.currency));
     }
+    this.#renumberings.watch(update, held);
     for (const { source: other, names, haveOtherNames, stock: both } of update.isFirst ? sharedNumbersIn(update) : []) {
       const about = { source: other };
       this.#count('names', haveOtherNames && change('name', names[1], names[0]), `names ${other}`, about);
@@ -112,12 +115,12 @@ export class Guard {
   }
 
   /** Skipped rows count among the products that could have been harmed. They are read only until no alarm is left. */
-  async objections(): Promise<Objections | null> {
-    const alarming = (): Risk[] =>
-      [...this.#risks.values()].filter(
-        ({ kind, affected, total }) =>
-          affected > Math.max(SIZES.guardedProducts, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE)),
-      );
+  async objections(questions: readonly Question[]): Promise<Objections | null> {
+    // Whether two sources count the same shelves matters only once it is known that neither is a supplier.
+    const isMoot = ({ kind }: Risk): boolean =>
+      kind === 'warehouse' && questions.some(({ about }) => about === 'owner');
+    for (const change of await this.#renumberings.found()) this.#count('renumbering', change);
+    const alarming = (): Risk[] => [...this.#risks.values()].filter((risk) => isAlarming(risk) && !isMoot(risk));
     if (alarming().length === 0) return null;
     for await (const skipped of this.#plan.skipped()) {
       for (const text of skipped) this.#countUnharmed(decodeEntry(text));
@@ -139,7 +142,9 @@ export class Guard {
     if (values.listed) this.#count('drop', false);
     for (const [slot, [warehouse]] of stockIn(values)) this.#count('stock', false, slot, { warehouse });
     if (links?.some(([to]) => to)) this.#count('links', false);
-    if (values.price) this.#count('price', false);
+    if (!Object.keys(values).some((slot) => undatedSlot(slot) === 'price' && values[slot])) return;
+    this.#count('price', false);
+    this.#count('currency', false);
   }
 
   #count(kind: Objection['kind'], harm: Change | false, name: string = kind, about?: Partial<Risk>): void {
@@ -150,6 +155,12 @@ export class Guard {
   }
 }
 
+/** A single renumbering is enough, since it would answer an order with the wrong part. */
+function isAlarming({ kind, affected, total }: Risk): boolean {
+  if (kind === 'renumbering') return affected > 0;
+  return affected > Math.max(SIZES.guardedProducts, total * (QUESTIONS[kind] ? 0.5 : GUARD_SHARE));
+}
+
 /** The warehouses with stock above zero. */
 function stockIn(values: Values): [slot: string, Named][] {
   const named = Object.entries(values).filter(([slot, value]) => slot.startsWith(STOCK) && Array.isArray(value)) as [
@@ -157,23 +168,4 @@ function stockIn(values: Values): [slot: string, Named][] {
     Named,
   ][];
   return named.filter(([, [, quantity]]) => Number(quantity) > 0);
-}
-
-/**
- * The old and the new price, if they are too far apart. The source's own prices are compared and not those that show,
- * because another source's may always have been different, and because an offer is quoted even where it is outranked.
- */
-function leapIn(
-  { before, after }: ItemUpdate,
-  held: Contribution,
-  now: Contribution,
-): [from: string, to: string] | null {
-  const [own, next] = [viewOf({ contributions: [held] }), viewOf({ contributions: [now] })];
-  const old = own.price === null && after.view.price === next.price ? before.view : own;
-  if (old.price === null || next.price === null) return null;
-  const [from, to] = [Math.abs(Number(old.price)), Math.abs(Number(next.price))];
-  const isComparable = old.currency === next.currency || old.currency === null || next.currency === null;
-  // Rounded, since 0.7 × 10 is not quite 7 in binary.
-  const factor = Number(Math.max(to / from, from / to).toPrecision(12));
-  return from > 0 && (to === 0 || (isComparable && factor >= PRICE_FACTOR)) ? [old.price, next.price] : null;
 }

@@ -20,6 +20,7 @@ import { helpDeadTasks } from '../tasks/carry-out.ts';
 import { expireIfDue } from '../tasks/expiry.ts';
 import { redateFeeds } from '../tasks/redate.ts';
 import { parseShard } from '../tasks/shard.ts';
+import { turnPrices } from '../tasks/turn-prices.ts';
 import { startMeter } from '../usage.ts';
 import { readAmongCatalogs } from './among-catalogs.ts';
 import { describeFeed, type OpenedFeed, previewOf } from './describe-feed.ts';
@@ -29,6 +30,7 @@ import { dryRunReport } from './judge-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { readFeed } from './read-feed.ts';
 import { Rejections } from './rejections.ts';
+import { applyAnswers, sourceAnswersIn } from './source-answers.ts';
 import { takeIn, writeFeed } from './take-in.ts';
 
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
@@ -92,6 +94,7 @@ class Import {
       if (!options.dryRun) {
         // A feed that still waits for other shards is theirs to finish.
         await helpDeadTasks(this.#services, options, report.feed);
+        await turnPrices(this.#services, options.signal);
         await expireIfDue(this.#services, options.signal);
       }
       return { ...report, missingUpdates: gaps, usage: used(), rejectsFiles: file?.paths ?? [] };
@@ -107,6 +110,7 @@ class Import {
     asks: boolean,
   ): Promise<ImportReport> {
     const [services, { feed, options }, { source }] = [this.#services, opened, description];
+    const answers = sourceAnswersIn(options, source);
     const joined = await awaitFirstShard(services.store, () => this.#readJournal(), opened, description);
     if (joined) {
       this.isRegistered = true;
@@ -132,6 +136,7 @@ class Import {
     }
     await this.#handle.forWriting();
     await redateFeeds(services, options.signal);
+    await applyAnswers(services, answers, options);
     return takeIn(services, await readAmongCatalogs(services, alone), () => {
       this.isRegistered = true;
     });

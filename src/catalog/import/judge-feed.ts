@@ -13,6 +13,8 @@ import { Tally } from '../tasks/tally.ts';
 import { writePlanOf } from '../tasks/write-plan.ts';
 import { Guard } from './guard.ts';
 import { type KnownFeed, type ReadFeed, tellRefused } from './read-feed.ts';
+import { ranksAfter, sourceAnswersIn } from './source-answers.ts';
+import { mayAskKinds, SourceQuestions } from './source-questions.ts';
 
 export interface Judgement {
   /** The feed's report, if the guard holds it. */
@@ -22,13 +24,11 @@ export interface Judgement {
 }
 
 export async function judge(services: Services, read: ReadFeed): Promise<Judgement> {
-  const { newFeed, staged } = read;
+  const { newFeed } = read;
   if (newFeed.force) return { held: null };
   return services.journal.reading(async (view) => {
-    // A short delta can harm only as many products as it has, unless it takes an earlier reading out.
-    const isShort = !newFeed.full && staged.entries.size <= SIZES.guardedProducts;
     const asks = read.feed.questions.length > 0;
-    if (isShort && !asks && !(await earlierReadingOf(view, { content: contentOf(newFeed) }))) return { held: null };
+    if (!asks && (await isHarmless(view, read))) return { held: null };
     const { kind, known } = await attemptOf(view, newFeed);
     if (known?.intake || kind === 'undone') return { held: null };
     if (view.isBlank() && !asks) return { held: null, sourceAt: 0 };
@@ -40,6 +40,14 @@ export async function judge(services: Services, read: ReadFeed): Promise<Judgeme
     const { report } = await tryOut(services, view, read, trial);
     return { held: report.held ? report : null, sourceAt };
   });
+}
+
+/** A short delta harms too few products to be held, unless it renumbers, takes a reading out, or makes a kind matter. */
+async function isHarmless(view: JournalView, { newFeed, staged }: ReadFeed): Promise<boolean> {
+  if (newFeed.full || staged.entries.size > SIZES.guardedProducts) return false;
+  const columns = staged.columns.others.split(',');
+  if (columns.includes('links') && columns.includes('name')) return false;
+  return !(await earlierReadingOf(view, { content: contentOf(newFeed) })) && !(await mayAskKinds(view, newFeed.source));
 }
 
 export function dryRunReport(services: Services, read: ReadFeed): Promise<ImportReport> {
@@ -75,16 +83,26 @@ async function tryOut(
   // Forced, so that there is a task to try even if somebody has just discarded the feed.
   const { record, commit } = await register(view, { ...read.newFeed, force: true }, shard.count);
   const registered = view.asIf(commit);
-  const plan = await writePlanOf(services.store, registered, record.feed, { staged: staged.entries, changedKeys });
-  const [guard, tally] = [new Guard(plan), new Tally(rowsReadIn(findings), shard.count === 1)];
+  const answers = sourceAnswersIn(options, record.source);
+  const inHand = { staged: staged.entries, changedKeys };
+  const plan = {
+    ...(await writePlanOf(services.store, registered, record.feed, inHand)),
+    ranks: ranksAfter(view, answers),
+  };
+  const ofSources = new SourceQuestions(view, plan, read.newFeed);
+  const [guard, tally] = [new Guard(plan, staged.entries), new Tally(rowsReadIn(findings), shard.count === 1)];
   const onProgress = options.dryRun ? options.onProgress : read.onEarlyProgress;
   for await (const { updates, fraction } of dryRun(services, view, plan, { onlyKnown, signal: options.signal })) {
     for (const update of updates) {
       guard.watch(update);
+      ofSources.watch(update);
       if (!onlyKnown && owns(shard, update.work.key)) tally.count(update);
     }
     onProgress?.({ phase: 'checking', rows: Math.round(fraction * findings.rows), fraction });
   }
-  const doubts = isGuarded ? { guard: await guard.objections(), questions: read.feed.questions } : undefined;
+  const questions = isGuarded
+    ? [...read.feed.questions, ...(await ofSources.questions(services.store, record.source, answers))]
+    : [];
+  const doubts = { guard: isGuarded ? await guard.objections(questions) : null, questions };
   return { report: await reportOf(registered, record, findingsOfShard(findings, shard), tally, doubts), tally };
 }

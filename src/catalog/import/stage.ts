@@ -10,6 +10,7 @@ import { EXPORT_MARK } from '../../feeds/own/own-columns.ts';
 import { Repeats } from '../../feeds/row-questions/repeats.ts';
 import { ValueDoubts } from '../../feeds/row-questions/value-doubts.ts';
 import { PartlineError } from '../../model/errors.ts';
+import { undatedSlot } from '../../model/items/dated-prices.ts';
 import type { Slot, Value } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { labelOf, plainValue } from '../../model/merging/statements.ts';
@@ -24,6 +25,7 @@ import {
   incomplete,
   mixedBrands,
   outgrown,
+  overlappingPrices,
 } from '../../model/rows/entry.ts';
 import { decodeEntry, encodeEntry } from '../../model/rows/entry-codec.ts';
 import {
@@ -85,8 +87,8 @@ export interface Staged {
 /**
  * Most feeds are read once. There are two reasons to read one again:
  * - Its rows raise questions. It is then read as their first choices propose.
- * - A fault shows only once a SKU's rows are side by side: together they are too large, name two brands, or add up with
- *   a row that is rejected. It is then read with those rows rejected.
+ * - A fault shows only once a SKU's rows are side by side: together they are too large, name two brands, have prices
+ *   whose days overlap, or add up with a row that is rejected. It is then read with those rows rejected.
  */
 export async function stage(job: StagingJob): Promise<Staged> {
   let { feed } = job;
@@ -185,13 +187,20 @@ class Staging {
   }
 
   #feedColumns(): FeedColumns {
-    const { lists, stock } = this.#staged.columns;
+    const { lists, stock, hasDatedPrices } = this.#staged.columns;
     const others = [...this.#otherColumns].sort().join();
-    if (!stock) return { lists, stock, others };
+    if (!stock) return { lists, stock, others, hasDatedPrices };
     const isReport = !['price', 'status', 'links'].some((column) => this.#otherColumns.has(column));
     const named = this.#job.feed.options.warehouse;
     // One warehouse's stock report says nothing of what its source carries elsewhere.
-    return { lists: lists && !(isReport && named), stock, others, isReport, warehouse: named && keyOf(named) };
+    return {
+      lists: lists && !(isReport && named),
+      stock,
+      others,
+      hasDatedPrices,
+      isReport,
+      warehouse: named && keyOf(named),
+    };
   }
 
   #meet(columns: Columns, isDeclared: boolean): void {
@@ -219,6 +228,7 @@ class Staging {
       if (key !== null && entry) lines.push(lineOf(key, position, entry, null));
       return;
     }
+    if (row.prices?.some(({ from }) => from)) this.#staged.columns.hasDatedPrices = true;
     this.#noteLinks(row);
     this.#repeats.addRow(row);
     // Of a SKU's lines, the one that sorts last counts.
@@ -266,7 +276,10 @@ class Staging {
     const { entries } = this.#staged;
     let held: { key: Key; text: string; combination?: Combination<RowMark | undefined> } | undefined;
     const end = (): void => {
-      if (held?.combination) this.#refuseTwoParts(held.key, held.combination);
+      if (held?.combination) {
+        this.#refuseOverlap(held.key, held.combination);
+        this.#refuseTwoParts(held.key, held.combination);
+      }
       if (held) entries.add(held.key, held.combination ? textOf(held.combination) : held.text);
     };
     for await (const lines of sorted) {
@@ -304,6 +317,13 @@ class Staging {
     if (mark && bin !== undefined) this.#refused.set(mark[0], { cause: incomplete(String(values?.sku ?? key)) });
   }
 
+  #refuseOverlap(key: Key, combination: Combination<RowMark | undefined>): void {
+    const overlap = combination.overlap();
+    if (!overlap) return;
+    const cause = overlappingPrices(String(combination.entry().values?.sku ?? key), overlap.days);
+    for (const mark of overlap.rows) if (mark) this.#refused.set(mark[0], { cause });
+  }
+
   /** Where a SKU's rows name two brands, none of them goes in, so that the result does not depend on their order. */
   #refuseTwoParts(key: Key, combination: Combination<RowMark | undefined>): void {
     const mixed = combination.twoParts();
@@ -323,8 +343,9 @@ class Staging {
     const [place, other] = [placeOf(mark, this.#files), placeOf(earlier.row as RowMark, this.#files)];
     const plain = (said: Value): string => String(plainValue(said) ?? '(none)');
     const quoted = (said: Value): string => `"${plain(said).slice(0, QUOTED_LENGTH)}"`;
-    if (slot === 'name' || slot === 'price' || slot === 'currency') {
-      this.#repeats.addDifference(key, sku, slot, [plain(earlier.value), plain(value)]);
+    const field = undatedSlot(slot);
+    if (field === 'name' || field === 'price' || field === 'currency') {
+      this.#repeats.addDifference(key, sku, field, [plain(earlier.value), plain(value)]);
     }
     const elsewhere = other.file === place.file && other.line < place.line ? `on line ${other.line}` : 'in another row';
     const subject = slot === 'sku' ? `${sku} is spelled` : `${labelOf(slot, value)} of ${sku} is`;

@@ -82,6 +82,8 @@ export interface FeedColumns extends Coverage {
   others: string;
   /** It has stock columns, and none for a price, a status or links. */
   isReport?: boolean | undefined;
+  /** Some price has a first day. This does not make it another series. */
+  hasDatedPrices?: true | undefined;
 }
 
 /** It has gone in or is going in, is not undone, and has entries to read. */

@@ -27,6 +27,8 @@ export interface JournalState {
   /** The sources whose last import failed, each by its `shortSourceName`. */
   failing: [source: string, feed: number][];
   keep: string;
+  /** What one unit of each currency is worth, where the user has said so. */
+  rates?: Record<string, string> | undefined;
   /** The records from this number on have not expired. Of the earlier ones, only those in `lingering` have not. */
   keptFrom: number;
   lingering: number[];

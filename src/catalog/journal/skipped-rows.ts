@@ -26,13 +26,15 @@
  * 2. unless a feed in between conflicts with it. That is any feed that came earlier, of any source, whose date is not
  *    before the previous feed's; it may even be dated after the new one. Two feeds *conflict* where they give one slot
  *    different values. Between sources of different ranks only stock counts, since the rank decides all else,
+ *    and a supplier's stock never does,
  * 3. and unless the item has a *stock conflict*: one source has sold out of a warehouse where another gives a figure.
  *    Say Acme's feeds have had no row for P-1 since March, and Bolt's said 4 in Berlin in April. Each new night of
  *    Acme's says "none" again, and no row of any feed in between shows the dispute. So such items are found by a tag.
  *
  * Nothing at all is skipped by a feed that is older than the head, by one whose previous feed is older than the last
  * archiving or could not write some row, or by one that came from store format 1. Nor is a row skipped whose link has
- * reached its first day since the previous feed.
+ * reached its first day since the previous feed, or whose item has a price that has: from that day on, the same row
+ * overrules the announced price, which it did not before. Such items are found by a tag too.
  *
  * What each write makes up for (`SkippedEntries`).
  *
@@ -46,13 +48,13 @@
  */
 import { type Contribution, type Rank, saysNothing } from '../../model/items/facts.ts';
 import { type Item, withFacts } from '../../model/items/item.ts';
-import type { Key } from '../../model/keys.ts';
-import { conflicts, stockOf } from '../../model/merging/conflicts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { conflicts, contested } from '../../model/merging/conflicts.ts';
 import { merge } from '../../model/merging/merge.ts';
 import { momentOf, stampOf, timeIn } from '../../model/merging/stamps.ts';
 import { contributionFrom, type Origin } from '../../model/rows/entry.ts';
 import { decodeEntry, mayHaveFirstDays } from '../../model/rows/entry-codec.ts';
-import { beginningWith, keyIn, stockConflictPrefix } from '../../model/search/tags.ts';
+import { beginningWith, isOfChain, keyIn, stockConflictPrefix, turnedBetween } from '../../model/search/tags.ts';
 import { dayOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { RunLookup } from '../runs/join.ts';
@@ -87,7 +89,7 @@ export function skippingOf(
   const skips = previous !== null && !record.isInherited && timeIn(previous.stamp) >= state.archivedBefore;
   // All who write the task must skip the same rows. Otherwise a slow one could change an item after the task's step is
   // closed, where the change feed no longer looks. A later change of rank makes up for what the old ranks let it skip.
-  const ranks = skips ? state.ranks.filter(([, [rank]]) => rank !== 0) : undefined;
+  const ranks = skips ? state.ranks.filter(([, [rank, , kind]]) => rank !== 0 || kind) : undefined;
   return { previous: previous?.feed, skips, heads: headsSince(state, momentOf(stamp)), ranks };
 }
 
@@ -107,8 +109,10 @@ export async function countsOn(view: JournalView, record: TaskOwner, task: Task,
   for (const head of task.heads?.filter((one) => view.isOpen(one)) ?? []) {
     if ((await view.requireFeed(head)).intake?.previous === earlier.feed) return true;
   }
-  // The tags of rule 3 are complete only once all earlier stock is written.
-  return task.skips === true && [record, earlier].every((one) => isFeed(one) && one.columns.stock);
+  if (!task.skips || !isFeed(record) || !isFeed(earlier)) return false;
+  // The tags that stop a row from being skipped are complete only once all earlier stock and dated prices are written.
+  const hasAnnounced = earlier.columns.hasDatedPrices === true && keyOf(earlier.source) === keyOf(record.source);
+  return hasAnnounced || (record.columns.stock && earlier.columns.stock);
 }
 
 /** Rules 1 to 3. */
@@ -123,26 +127,28 @@ export class RowSkipper {
   readonly #previous: InputFeed;
   readonly #between: InputFeeds;
   readonly #stockConflicts: Run;
-  readonly #rankOf: (source: Key) => number;
+  readonly #turnedPrices: Run;
+  readonly #ranks: ReadonlyMap<Key, Rank>;
 
   private constructor(
     ranks: ReadonlyMap<Key, Rank>,
     own: InputFeed,
     previous: InputFeed,
     between: InputFeed[],
-    conflicting: Key[],
+    [conflicting, turned]: [Key[], Key[]],
   ) {
     this.#own = own;
     this.#previous = previous;
     this.#between = new InputFeeds(between, own.source);
     this.#stockConflicts = runOfKeys(conflicting);
-    this.#rankOf = (source) => ranks.get(source)?.[0] ?? 0;
+    this.#turnedPrices = runOfKeys(turned);
+    this.#ranks = ranks;
     // A key that only a delta in between has is one that this feed drops.
     const ofSource = between.filter(({ source }) => source === own.source);
     this.visited = [previous.run, ...ofSource.map(({ run }) => run), this.#stockConflicts];
-    this.consulted = between.map(({ run }) => run);
+    this.consulted = [...between.map(({ run }) => run), this.#turnedPrices];
     const ids = [previous, ...between].map(({ run }) => run.id);
-    this.fingerprint = JSON.stringify([ids, conflicting, [...ranks], dayOfFeed(own)]);
+    this.fingerprint = JSON.stringify([ids, conflicting, turned, [...ranks], dayOfFeed(own)]);
   }
 
   /** `null` where the feed skips nothing. */
@@ -159,21 +165,29 @@ export class RowSkipper {
     const mayConflict = own.origin?.stock && between.some(({ source }) => source !== own.source);
     const tags = await store.findTags(mayConflict ? [beginningWith(stockConflictPrefix(own.source))] : []);
     const ranks = task.ranks ? new Map(task.ranks) : view.ranks();
-    return new RowSkipper(ranks, own, await opener.feed(record), between, tags.flat().map(keyIn));
+    const previous = await opener.feed(record);
+    const [then, now] = [dayOfFeed(previous), dayOfFeed(own)];
+    const turned = (await store.findTags(then < now ? [turnedBetween(then, now)] : [])).flat();
+    const turnedKeys = new Set(turned.filter((tag) => !isOfChain(tag)).map(keyIn));
+    return new RowSkipper(ranks, own, previous, between, [tags.flat().map(keyIn), [...turnedKeys]]);
   }
 
   skips(pairs: readonly Pair[]): boolean {
     const text = entryTextIn(pairs, this.#own);
     if (text !== entryTextIn(pairs, this.#previous)) return false;
     if (pairs.some(({ run }) => run === this.#stockConflicts)) return false;
-    if (text !== null && this.#hasLinkThatBegan(text)) return false;
+    if (text !== null && (this.#hasLinkThatBegan(text) || pairs.some(({ run }) => run === this.#turnedPrices)))
+      return false;
     const others = this.#between.contributions(pairs);
     if (others.length === 0) return true;
     const own = contributionFrom(entryIn(text), this.#own.origin as Origin);
-    const isOfSameRank = ({ source }: Contribution): boolean => this.#rankOf(source) === this.#rankOf(own.source);
-    return !others.some((other) =>
-      isOfSameRank(other) ? conflicts(own, other) : conflicts(stockOf(own), stockOf(other)),
-    );
+    return !others.some((other) => {
+      if (other.source === own.source) return conflicts(own, other);
+      const [ours, theirs] = [this.#ranks.get(own.source), this.#ranks.get(other.source)];
+      const stock = ours?.[2] !== 'supplier' && theirs?.[2] !== 'supplier';
+      const slots = { stock, others: (ours?.[0] ?? 0) === (theirs?.[0] ?? 0) };
+      return conflicts(contested(own, slots), contested(other, slots));
+    });
   }
 
   /** Once its first day has come, a link replaces the earlier ones. So the same row then says more than it did. */

@@ -1,5 +1,7 @@
 /** The commits that change a whole source. Where items have to be written, each opens a task. */
+import type { Rank } from '../../model/items/facts.ts';
 import { keyOf } from '../../model/keys.ts';
+import type { SourceKind } from '../../model/schemas/index.ts';
 import type { CommitBuilder } from './commit-builder.ts';
 import { clearFailure } from './failures.ts';
 import type { SourceChangeRecord } from './journal-record.ts';
@@ -8,13 +10,30 @@ import { allHeads } from './skipped-rows.ts';
 import type { SourceRecord } from './source-record.ts';
 import type { Task } from './task-record.ts';
 
-export async function setRank(commit: CommitBuilder, name: string, rank: number): Promise<void> {
+/** What is left out stays as it is. */
+export interface Standing {
+  rank?: number | undefined;
+  kind?: SourceKind | undefined;
+}
+
+/** A source's rank and kind after a change at that step. It is `held` itself where nothing changes. */
+export function rankAfter(held: Rank | undefined, given: Standing, step: number): Rank | undefined {
+  const { rank = held?.[0] ?? 0, kind = held?.[2] } = given;
+  if (rank === (held?.[0] ?? 0) && kind === held?.[2]) return held;
+  return kind ? [rank, step, kind] : [rank, step];
+}
+
+export async function setStanding(commit: CommitBuilder, name: string, given: Standing): Promise<void> {
   const { view, state } = commit;
-  if ((view.ranks().get(keyOf(name))?.[0] ?? 0) === rank) return;
+  if (given.rank !== undefined) commit.amendSource(name, { isRanked: true });
+  const held = view.ranks().get(keyOf(name));
+  const rank = rankAfter(held, given, state.lastStep + 1);
+  if (!rank || rank === held) return;
   // While the undo of its last feed is open, items may still hold something of a source that is not in.
   const hasItems = (await view.source(name))?.isIn || view.state.open.length > 0;
-  const change = hasItems ? addChange(commit, name, { kind: 'rank' }, allHeads(state)) : null;
-  putRank(commit, name, rank, change?.intake.step ?? ++state.lastStep);
+  if (hasItems) addChange(commit, name, { kind: 'rank' }, allHeads(state));
+  else state.lastStep++;
+  putRank(commit, name, rank);
 }
 
 export async function beginRemoval(
@@ -38,9 +57,9 @@ export async function beginRemoval(
   state.removals.push({ source, feed: change.feed, step, at: change.startedAt });
   state.epoch++;
   Object.assign(state, clearFailure(state, source)?.state);
-  if (view.ranks().has(source)) putRank(commit, source, 0, step);
+  if (view.ranks().has(source)) putRank(commit, source, [0, step]);
   const forgotten = { known: null, expected: null, saved: null, pinned: null, base: null };
-  commit.amendSource(source, { ...forgotten, isIn: false, newest: -1 });
+  commit.amendSource(source, { ...forgotten, isIn: false, isRanked: false, isUnasked: false, newest: -1 });
   return change;
 }
 
@@ -51,8 +70,8 @@ export async function openSourceChanges(view: JournalView): Promise<SourceChange
   return owners.filter((record) => record.kind === 'sourceChange');
 }
 
-function putRank({ state }: CommitBuilder, name: string, rank: number, step: number): void {
-  state.ranks = [...state.ranks.filter(([source]) => source !== keyOf(name)), [keyOf(name), [rank, step]]];
+function putRank({ state }: CommitBuilder, name: string, rank: Rank): void {
+  state.ranks = [...state.ranks.filter(([source]) => source !== keyOf(name)), [keyOf(name), rank]];
 }
 
 function addChange(

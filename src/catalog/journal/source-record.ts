@@ -14,6 +14,10 @@ export interface SourceRecord {
   newest?: number;
   /** Some feed of it has gone in, and is not undone. */
   isIn?: boolean;
+  /** Somebody has given its rank, even if that is 0. */
+  isRanked?: boolean;
+  /** It is from before sources had kinds, so its feeds are not held to ask for its kind or its rank. */
+  isUnasked?: boolean;
   expected?: { every: string; since: number } | null;
   /** Newest first. Read both with `knownLayouts`, since the feed of a layout may have been undone. */
   saved?: LayoutRef[] | null;

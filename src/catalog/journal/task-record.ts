@@ -13,7 +13,7 @@ export interface Task {
   /** What skipped-rows.ts needs: the head of its series before it, and whether it may skip that feed's rows. */
   previous?: number | undefined;
   skips?: boolean | undefined;
-  /** Of a task that skips rows: the ranks other than 0 when it was registered. */
+  /** Of a task that skips rows: the sources' ranks and kinds when it was registered, but for plain 0. */
   ranks?: [source: Key, Rank][] | undefined;
   /** The heads whose entries it merges into each item that it writes. */
   heads?: number[] | undefined;

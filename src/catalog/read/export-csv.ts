@@ -23,6 +23,7 @@ export async function* exportCsv(services: Services, day: Day, options: ExportOp
       yield product
         ? table.product(
             product,
+            day,
             chains.meetsCollision(node) ? [] : chains.spell(chains.current(node, LIMITS.exportedAnswers), node),
           )
         : table.linksOnly(item);

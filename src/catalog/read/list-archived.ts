@@ -15,7 +15,7 @@ export async function listArchived(
   let first: ListedProduct[] = [];
   for await (const stubs of store.scan({ archived: true, after: isByKey ? query.after?.key : undefined })) {
     throwIfAborted(signal);
-    const products = [...(await archive.complete(stubs)).values()].map(productOf);
+    const products = [...(await archive.complete(stubs)).values()].map((item) => productOf(item, query.day));
     first = inListOrder(first.concat(products.filter((product) => isInList(product, query))), query.sort).slice(
       0,
       query.limit,

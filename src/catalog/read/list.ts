@@ -2,6 +2,7 @@ import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
 import type { ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import { isStorable } from '../../model/text.ts';
+import { dayAt } from '../../model/time.ts';
 import type { ListQuery } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 import { listArchived } from './list-archived.ts';
@@ -40,7 +41,13 @@ function queryOf({
     source: filterKey(source),
     status,
   };
-  return { ...filters, sort, limit, after: after === undefined ? undefined : positionOf(after, sort) };
+  return {
+    ...filters,
+    day: dayAt(undefined),
+    sort,
+    limit,
+    after: after === undefined ? undefined : positionOf(after, sort),
+  };
 }
 
 function filterKey(label: string | undefined): Key | undefined {

@@ -1,21 +1,25 @@
+import { contributionOn } from '../../model/items/dated-prices.ts';
 import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
 import {
   type Contribution,
+  contributionOf,
   type Facts,
+  isSupplier,
   type Slot,
   SOLD_OUT,
+  type Statement,
   type Value,
   valueIn,
   WITHDRAWN,
 } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
-import { piecePrice } from '../../model/items/prices.ts';
-import { shownStatements } from '../../model/items/view.ts';
+import { priceIn } from '../../model/items/prices.ts';
+import { shownStatements, showsOnlyInOffer } from '../../model/items/shown-statements.ts';
 import { compareKeys } from '../../model/keys.ts';
 import { linksBySourceOn } from '../../model/links/links.ts';
 import { isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
 import { feedNumberOf, type Stamp } from '../../model/merging/stamps.ts';
-import { labelOf, plainValue } from '../../model/merging/statements.ts';
+import { labelOf, plainValue, sameValue } from '../../model/merging/statements.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
 import { type Day, FIELDS } from '../../model/rows/row.ts';
 import type { Details, FeedHeading, Provenance } from '../../model/schemas/index.ts';
@@ -45,7 +49,8 @@ async function provenanceIn(
   facts: Facts,
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
-  const [{ contributions }, effective] = [facts, effectiveSourcesOf(facts).contributions];
+  const contributions = facts.contributions.map((one) => contributionOn(one, day));
+  const effective = effectiveSourcesOf({ ...facts, day }).contributions;
   const stated = [...statedValues(contributions, effective), ...statedLinks(contributions, effective, day)].sort(
     inReadingOrder,
   );
@@ -66,7 +71,7 @@ async function provenanceIn(
 function statedValues(contributions: readonly Contribution[], effective: readonly Contribution[]): StatedValue[] {
   const shown = shownStatements(effective);
   const figureFor = (slot: Slot): Value | undefined =>
-    contributions.map((one) => valueIn(one, slot)).find(Array.isArray);
+    contributions.map((one) => !isSupplier(one) && valueIn(one, slot)).find(Array.isArray);
   // A source's "sold out" is reported only where another source has a stock figure for the same warehouse.
   const isReported = ([slot, value]: [Slot, Value]): boolean =>
     !isListingSlot(slot) &&
@@ -75,6 +80,11 @@ function statedValues(contributions: readonly Contribution[], effective: readonl
     (value !== SOLD_OUT || figureFor(slot) !== undefined);
   const addsUp = (slot: Slot): boolean =>
     isNumberKind(slot) && !effective.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
+  const isShown = (contribution: Contribution, { feed, values }: Statement, slot: Slot): boolean => {
+    const counting = contributionOf({ contributions: effective }, contribution.source);
+    if (!sameValue(valueIn(counting, slot), values[slot])) return false;
+    return addsUp(slot) || showsOnlyInOffer(contribution, slot) || shown.get(slot)?.feed === feed;
+  };
   return contributions.flatMap((contribution) =>
     contribution.statements.flatMap((statement) =>
       Object.entries(statement.values)
@@ -82,7 +92,7 @@ function statedValues(contributions: readonly Contribution[], effective: readonl
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
           value: textOf(slot, value, contribution),
-          shown: addsUp(slot) ? effective.includes(contribution) : shown.get(slot) === statement,
+          shown: isShown(contribution, statement, slot),
           stamp: statement.feed,
         })),
     ),
@@ -90,7 +100,7 @@ function statedValues(contributions: readonly Contribution[], effective: readonl
 }
 
 function textOf(slot: Slot, value: Value, contribution: Contribution): string | null {
-  if (slot === 'price') return piecePrice(value, contribution);
+  if (slot === 'price') return priceIn(contribution).amount;
   return value === SOLD_OUT ? null : (plainValue(value)?.toString() ?? null);
 }
 

@@ -1,13 +1,15 @@
 import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
 import { throwIfAborted } from '../../model/errors.ts';
-import { type Item, productWith } from '../../model/items/item.ts';
+import { type Item, itemOn, productWith } from '../../model/items/item.ts';
 import { offersOf, sellingOffersOf } from '../../model/items/offers.ts';
 import { byKey, keyOf } from '../../model/keys.ts';
 import { type Chains, stateOfNode } from '../../model/links/chains.ts';
 import { type Group, isCollision, type Node, oldestFirst } from '../../model/links/link-graph.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { Ask, RelatedPart, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
+import { cheapestFirst, sellerOf } from '../../model/supply/order-from.ts';
 import { kitFor, planSupply } from '../../model/supply/plan.ts';
 import { replacementFor } from '../../model/supply/replacement.ts';
 import { Substitutes } from '../../model/supply/substitutes.ts';
@@ -66,6 +68,18 @@ export async function resolveAll(
       if (resolutions.length < asks.length) await budget.spend(resolution, ledger.work);
     }
   }
+  return withCheapestFirst(services, resolutions);
+}
+
+/** The rates are read only where some plan has offers in several currencies. */
+async function withCheapestFirst({ journal }: Services, resolutions: Resolution[]): Promise<Resolution[]> {
+  const needsRates = resolutions.some(({ orderFrom = [] }) =>
+    orderFrom.some(({ currency }) => currency !== orderFrom[0]?.currency),
+  );
+  const rates = needsRates ? (await journal.read()).state.rates : undefined;
+  for (const resolution of resolutions) {
+    if (resolution.orderFrom) resolution.orderFrom = cheapestFirst(resolution.orderFrom, rates);
+  }
   return resolutions;
 }
 
@@ -97,7 +111,7 @@ async function answerFor(
   ledger.work += substitutes.size;
   const resolution = Object.assign(emptyAnswer(chains.spellingOf(node)), answers);
   resolution.state = stateOfNode(node);
-  resolution.product = item?.view.isProduct ? productWith(item, answers) : null;
+  resolution.product = item?.view.isProduct ? productWith(item, chains.day, answers) : null;
   resolution.predecessors = chains.spell(chains.predecessors(node), node);
   resolution.loops = loopsAmong(chains, following, node);
   if (chains.meetsCollision(node)) {
@@ -105,6 +119,7 @@ async function answerFor(
     resolution.collision = await conflictingOffers(
       archive,
       collided.map((one) => one.item as Item),
+      chains.day,
     );
     return quantity === undefined ? resolution : { ...resolution, quantity, supply: [], short: [], orderFrom: [] };
   }
@@ -118,12 +133,13 @@ async function answerFor(
 }
 
 function planFor(substitutes: Substitutes, quantity: number, ledger: Ledger): Partial<Resolution> {
+  const { chains } = substitutes;
   const plan = planSupply(substitutes, quantity, ledger);
   const toOrder = plan.planProblem ? [] : plan.short.filter(({ noReplacement }) => !noReplacement);
   const sellers = toOrder.flatMap((line) =>
-    sellingOffersOf(substitutes.chains.node(keyOf(line.sku))?.item as Item).map(({ source, price, currency }) => {
-      return { sku: line.sku, source, price, currency };
-    }),
+    sellingOffersOf(itemOn(chains.node(keyOf(line.sku))?.item as Item, chains.day)).map((offer) =>
+      sellerOf(offer, line.sku, line.quantity),
+    ),
   );
   // An offer from the unnamed default source that has no price says neither where to order nor at what cost.
   const orderFrom = sellers.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null);
@@ -133,10 +149,11 @@ function planFor(substitutes: Substitutes, quantity: number, ledger: Ledger): Pa
 async function conflictingOffers(
   archive: Services['archive'],
   items: readonly Item[],
+  day: Day,
 ): Promise<Resolution['collision']> {
   const whole = await archive.complete(items);
   return items.flatMap(({ key, view }, at) =>
-    offersOf(whole.get(key) ?? (items[at] as Item))
+    offersOf(itemOn(whole.get(key) ?? (items[at] as Item), day))
       .filter(({ source }) => view.collision.includes(source))
       .map((offer) => ({ sku: view.sku as string, ...offer })),
   );

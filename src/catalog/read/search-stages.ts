@@ -1,4 +1,5 @@
 /** The ways in which a text can match, the best first, and the index that serves each. The text has no wildcards. */
+
 import { compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import {
   beginningWith,
@@ -12,6 +13,7 @@ import {
   wordPrefix,
 } from '../../model/search/tags.ts';
 import { termsOf } from '../../model/search/words.ts';
+import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { WordSieve } from './word-sieve.ts';
 
@@ -73,7 +75,12 @@ function skuBeginning(start: Key): Stage {
     positionOf: ({ key, isListed }) => (isListed && key.startsWith(start) ? key : null),
     async *hits(store, after) {
       for (let [last, limit] = [later(start, after), 1]; ; limit = Math.min(limit * PAGE.first, PAGE.later)) {
-        const products = await store.list({ sort: 'sku', after: { key: last, nameKey: '' }, limit });
+        const products = await store.list({
+          day: dayAt(undefined),
+          sort: 'sku',
+          after: { key: last, nameKey: '' },
+          limit,
+        });
         const keys = products.map(({ sku }) => keyOf(sku)).filter((key) => key.startsWith(start));
         yield keys.map((key) => ({ key, position: key }));
         if (keys.length < limit) return;

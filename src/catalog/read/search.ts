@@ -89,7 +89,7 @@ async function matchesOf({ store, archive }: Services, found: readonly Found[]):
     const item = whole.get(key) ?? node.item;
     const current = chains.meetsCollision(node) ? [] : chains.current(node, LIMITS.exportedAnswers);
     return {
-      ...(item?.view.isProduct && productOf(item)),
+      ...(item?.view.isProduct && productOf(item, chains.day)),
       sku: chains.spellingOf(node),
       state: stateOfNode(node),
       current: chains.spell(current, node),

@@ -3,6 +3,7 @@ import type { Item } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { isOneTypoFrom, plainLetters } from '../../model/search/words.ts';
 import { isStorable } from '../../model/text.ts';
+import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 
@@ -21,7 +22,11 @@ const lastRead = new WeakMap<Store, { version: number; names: string[] }>();
 export async function checkWarehouse(services: Services, name: string, atHand: readonly Item[]): Promise<void> {
   const warehouse = keyOf(name);
   if (atHand.some(({ view }) => view.stock.some(({ key }) => key === warehouse))) return;
-  if (isStorable(name) && (await services.store.list({ warehouse, sort: 'sku', limit: 1 })).length > 0) return;
+  if (
+    isStorable(name) &&
+    (await services.store.list({ warehouse, day: dayAt(undefined), sort: 'sku', limit: 1 })).length > 0
+  )
+    return;
   const known = await warehousesOf(services);
   if (known.some((other) => keyOf(other) === warehouse)) return;
   throw invalidOption('warehouse', `${name}: no such warehouse; ${wayOut(warehouse, known)}`);

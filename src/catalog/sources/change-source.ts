@@ -1,4 +1,4 @@
-/** Ranking and removing a source. If either is interrupted, the same call finishes it, and so does any import. */
+/** Changing a source's rank or kind, and removing it. If either is interrupted, the same call finishes it, and so does any import. */
 import { invalidOption, PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import type { RemovalReport, SourceOptions, SourceReport, UndoOptions, Watched } from '../../model/schemas/index.ts';
@@ -7,7 +7,7 @@ import { CommitBuilder } from '../journal/commit-builder.ts';
 import type { SourceChangeRecord } from '../journal/journal-record.ts';
 import type { Commit } from '../journal/journal-state.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { beginRemoval, openSourceChanges, setRank } from '../journal/source-changes.ts';
+import { beginRemoval, openSourceChanges, setStanding } from '../journal/source-changes.ts';
 import type { SourceRecord } from '../journal/source-record.ts';
 import type { Services } from '../services.ts';
 import { carryOut } from '../tasks/carry-out.ts';
@@ -28,18 +28,22 @@ export function expectationIn({ expectEvery }: SourceOptions): Pick<SourceRecord
 }
 
 export async function setSource(services: Services, given: string, options: SourceOptions): Promise<SourceReport> {
-  const { rank, forgetOptions } = options;
+  const tally = await changeSource(services, given, options);
+  const source = (await listSources(services)).find((one) => keyOf(one.source) === keyOf(given));
+  if (!source) throw new PartlineError('CONTENTION', `${given} was removed meanwhile; run the command again.`);
+  return { ...source, updated: tally.counts.changed, changes: tally.samples() };
+}
+
+export async function changeSource(services: Services, given: string, options: SourceOptions): Promise<Tally> {
+  const { forgetOptions } = options;
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
     const commit = new CommitBuilder(view);
     await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null, pinned: null }) });
-    if (rank !== undefined) await setRank(commit, name, rank);
+    await setStanding(commit, name, options);
     return commit.build();
   });
-  const tally = await finishChanges(services, view, given, options);
-  const source = (await listSources(services)).find((one) => keyOf(one.source) === keyOf(given));
-  if (!source) throw new PartlineError('CONTENTION', `${given} was removed meanwhile; run the command again.`);
-  return { ...source, updated: tally.counts.changed, changes: tally.samples() };
+  return finishChanges(services, view, given, options);
 }
 
 export async function removeSource(services: Services, given: string, options: UndoOptions): Promise<RemovalReport> {

@@ -2,8 +2,8 @@
 import { correctionRow, fieldNamed } from '../../feeds/correction-row.ts';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { isDormant, revived, undescribed } from '../../model/items/archiving.ts';
-import { corrected, correctionsOf, released, SUCCESSOR } from '../../model/items/corrections.ts';
-import { type Item, withFacts } from '../../model/items/item.ts';
+import { corrected, correctionsOf, type Occasion, released, SUCCESSOR } from '../../model/items/corrections.ts';
+import { type Item, itemOn, withFacts } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Chains, nextOf } from '../../model/links/chains.ts';
@@ -11,9 +11,10 @@ import { reachable } from '../../model/links/frontier.ts';
 import { isProduct, type Node } from '../../model/links/link-graph.ts';
 import { lengthOf } from '../../model/merging/merge.ts';
 import { entriesOf, outgrown } from '../../model/rows/entry.ts';
+import { type Row, TERMS } from '../../model/rows/row.ts';
 import type { CorrectionReport, CorrectionSummary, CorrectOptions, Resolution } from '../../model/schemas/index.ts';
 import { beginningWith, CORRECTED, keyIn } from '../../model/search/tags.ts';
-import { isStorable, shortened } from '../../model/text.ts';
+import { checkName, isStorable, shortened } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import { readItems } from '../item-writer.ts';
 import { isPossibleSku } from '../read/identify.ts';
@@ -30,9 +31,14 @@ export async function correct(services: Services, given: string, options: Correc
   const why = reasonIn(options);
   const [resolution] = (await resolveAll(services, [{ sku: given }], { signal: options.signal })) as [Resolution];
   const at = new Date().toISOString();
+  const occasion = {
+    source: options.source === undefined ? undefined : keyOf(checkName('source', options.source)),
+    why,
+    at,
+  };
   const edits = options.release
-    ? await releasing(services, resolution, options.field, why, at)
-    : correcting(resolution, options, why as string, at);
+    ? await releasing(services, resolution, options.field, occasion)
+    : correcting(resolution, options, occasion);
   throwIfAborted(options.signal);
   return reportOn(services, resolution.sku, await write(services, edits, at));
 }
@@ -49,31 +55,45 @@ function reasonIn({ set = {}, why, release, field }: CorrectOptions): string | n
   throw invalidOption('why', `\`why\` is plain text of up to ${LIMITS.reasonLength} characters.`);
 }
 
-function correcting(resolution: Resolution, options: CorrectOptions, why: string, at: string): Edits {
+function correcting(resolution: Resolution, options: CorrectOptions, occasion: Occasion): Edits {
   const { sku, state } = resolution;
   if (state === 'unknown') throw unknownNumber(resolution);
   const row = correctionRow(sku, options);
   if (state === 'mentioned' && (row.attributes || Object.keys(row.fields).length > 0)) {
     throw invalidOption('set', `No source has a row for ${sku}, so only its links can be corrected.`);
   }
+  requireRightOwner(resolution, row, occasion.source);
   const entries = entriesOf(row, { full: false, copiesChains: false, attributeSlots: () => [] });
   return new Map(
-    [...entries].map(([key, entry]) => [key, (item) => corrected(item, { spelling: sku, ...entry }, why, at)]),
+    [...entries].map(([key, entry]) => [key, (item) => corrected(item, { spelling: sku, ...entry }, occasion)]),
   );
+}
+
+/** Terms belong to an offer, and links to the product. */
+function requireRightOwner({ sku, product }: Resolution, { fields, links }: Row, source: Key | undefined): void {
+  const term = TERMS.find((one) => one in fields);
+  if (source === undefined) {
+    if (term) throw invalidOption('source', `The ${term} is that of one source's offer; give \`source\`.`);
+    return;
+  }
+  if (links.length > 0) throw invalidOption('source', 'An offer has no successor of its own; leave out `source`.');
+  const offering = product?.offers.map((offer) => offer.source) ?? [];
+  if (offering.includes(source)) return;
+  const hint = offering.length > 0 ? `; it has offers of ${offering.join(', ')}` : '';
+  throw new PartlineError('NOT_FOUND', `${sku} has no offer of ${JSON.stringify(source)}${hint}.`);
 }
 
 async function releasing(
   { store }: Services,
   resolution: Resolution,
   given: string | undefined,
-  why: string | null,
-  at: string,
+  occasion: Occasion,
 ): Promise<Edits> {
   const field = given === undefined ? undefined : fieldNamed(given, 'field');
   // A number whose only link was corrected to "none" resolves as unknown, but that correction can still be released.
   const [item] = isPossibleSku(resolution.sku) ? await store.get([keyOf(resolution.sku)]) : [];
-  if (item && released(item, field, why, at) !== item)
-    return new Map([[item.key, (held) => released(held, field, why, at)]]);
+  if (item && released(item, field, occasion) !== item)
+    return new Map([[item.key, (held) => released(held, field, occasion)]]);
   if (resolution.state === 'unknown') throw unknownNumber(resolution);
   throw new PartlineError(
     'NOT_FOUND',
@@ -95,7 +115,7 @@ async function write(services: Services, edits: Edits, at: string): Promise<Item
   await editItems(services, [...edits.keys()], async (stored) => {
     const whole = await services.archive.complete(stored);
     return stored.map((item) => {
-      const before = whole.get(item.key) ?? item;
+      const before = itemOn(whole.get(item.key) ?? item, dayAt(undefined));
       // An earlier try may have landed although it was reported as lost. Its edit then has this call's time.
       const after =
         written.has(item.key) && before.facts.edits?.at(-1)?.at === at ? before : edits.get(item.key)?.(before);

@@ -39,6 +39,7 @@ export async function listSources({ store, journal }: Services): Promise<Source[
     }
     sources.push({
       source: name,
+      kind: view.ranks().get(source)?.[2] ?? null,
       rank: view.ranks().get(source)?.[0] ?? 0,
       products: products.get(source) ?? 0,
       lastFeed: last ? summaryOf(view, last) : null,

@@ -97,7 +97,7 @@ async function prerequisites(view: JournalView, record: TaskOwner, task: number)
       open.rebuilds ||
       // Otherwise this undo would write the earlier feed's rows, and they would be missing from that feed's counts.
       (takesOut && keyOf(earlier.source) === keyOf(record.source)) ||
-      // A new rank goes only into items that several sources share, and the earlier feed may make more of those.
+      // The earlier feed may make more items that need the new rank or kind.
       (record.kind === 'sourceChange' && record.act.kind === 'rank') ||
       (await countsOn(view, record, details, earlier));
     if (comesFirst) tasks.push(open.task);

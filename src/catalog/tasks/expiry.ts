@@ -5,7 +5,6 @@
  */
 import { PartlineError } from '../../model/errors.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
-import type { Settings } from '../../model/schemas/index.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import { isFarAhead } from '../journal/clock.ts';
@@ -24,14 +23,13 @@ import { type Base, foldBase } from './fold-base.ts';
 /** An expiry rewrites whole bases, so it waits until the expired feeds amount to this fraction of what it reads. */
 const WORTH_FOLDING = 0.1;
 
-export async function setKeepTime(services: Services, keep: string): Promise<Settings> {
+export async function setKeepTime(services: Services, keep: string): Promise<void> {
   const before = await services.journal.read();
   await services.journal.commit(({ state }) =>
     state.keep === keep ? null : { state: { ...state, keep, epoch: state.epoch + 1 }, amendments: [] },
   );
   // Whoever shortens the keep time asks for feeds to go now, so only then is the caller's clock taken at its word.
   await expire(services, durationOf(keep) < durationOf(before.state.keep) ? Date.now() : before.surelyNow(), undefined);
-  return { keep };
 }
 
 export function parseKeepTime(given: string): string {

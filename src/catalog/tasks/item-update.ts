@@ -1,7 +1,7 @@
 /** Merges a task's work into items, and says what that does. A dry run stops here; an import writes the result. */
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/items/archiving.ts';
 import { contributionOf, emptyContribution, type Facts, type Receipt, saysNothing } from '../../model/items/facts.ts';
-import { type Item, withFacts } from '../../model/items/item.ts';
+import { type Item, itemOn, withFacts } from '../../model/items/item.ts';
 import { merge, mergeWithinLimit, withContribution, withRanks } from '../../model/merging/merge.ts';
 import type { HeaderHas } from '../../model/merging/statements.ts';
 import type { Services } from '../services.ts';
@@ -53,7 +53,9 @@ function update(
   const untouched = { work, before, after: before, receipt: done, isFirst };
   // A later undo has built the contribution anew from all feeds before it, so this task has nothing to add.
   if (done || contributionOf(before.facts, source).rebuiltAt >= step) return untouched;
-  if (plan.sourceChange === 'rank' && before.facts.contributions.length < 2) return untouched;
+  const isUnshared = before.facts.contributions.length < 2;
+  if (plan.sourceChange === 'rank' && isUnshared && withRanks(before.facts, plan.ranks) === before.facts)
+    return untouched;
 
   let facts: Facts = (whole ?? before).facts;
   if (rebuilds) facts = withContribution(facts, emptyContribution(source, step));
@@ -68,11 +70,11 @@ function update(
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== before.facts)) facts = { ...facts, chain };
   if (facts === before.facts && merged.isWhole && !(work.revives && before.view.isArchived)) return untouched;
 
-  let after = withFacts(before, facts);
+  let after = withFacts(before, facts, plan.today);
   // The archive's copy cannot be changed, so even a newer stamp on the description brings the product back.
   const isDescribedAnew = whole && descriptionIn(facts.contributions) !== descriptionIn(whole.facts.contributions);
   if (whole && (work.revives || !isDormant(after) || isDescribedAnew)) after = revived(after);
-  const receipt = receiptFor(plan, work, whole ?? before, after, merged.isWhole);
+  const receipt = receiptFor(plan, work, itemOn(whole ?? before, plan.today), after, merged.isWhole);
   if (after.view.isArchived) after = withFacts(before, undescribed(facts));
   const open = before.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
   const receipts = [...open, cutToLength(receipt)];

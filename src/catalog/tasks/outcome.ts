@@ -1,5 +1,6 @@
 /** An *outcome* is what a task did to one SKU, and how the rows that named the SKU count in the report. */
 
+import { firstDayOf } from '../../model/items/dated-prices.ts';
 import { changesBetween, isOfOffer } from '../../model/items/differences.ts';
 import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
 import {
@@ -11,7 +12,8 @@ import {
   WITHDRAWN,
 } from '../../model/items/facts.ts';
 import { absentItem, type Item } from '../../model/items/item.ts';
-import { shownStatements, viewOf } from '../../model/items/view.ts';
+import { shownStatements, showsOnlyInOffer } from '../../model/items/shown-statements.ts';
+import { ownViewOf } from '../../model/items/view.ts';
 import { keyOf } from '../../model/keys.ts';
 import { linksBySourceOn } from '../../model/links/links.ts';
 import { isCarried, isDropped, isListingSlot, newestFullList } from '../../model/merging/delisting.ts';
@@ -44,7 +46,7 @@ export interface Outcome {
 
 export function outcomeOf(update: ItemUpdate): Outcome {
   const { work, before, after, receipt } = update;
-  // A row that changes only its source's offer has not changed the product.
+  // A row that changes only its source's offer may still have been outranked in the product.
   const shownChanges = receipt?.changes?.filter((change) => !isOfOffer(change)).length;
   const sku = after.view.sku ?? before.view.sku ?? after.key;
   const rows: Outcome['rows'] = [];
@@ -59,6 +61,7 @@ export function outcomeOf(update: ItemUpdate): Outcome {
     else {
       const by = work.own && outranker(after, work.own, slots);
       if (by) rows.push([row, 'outranked', by === EARLIEST ? A_CORRECTION : feedNumberOf(by)]);
+      else if (!slots && receipt?.changes?.some(isOfOffer)) rows.push([row, 'updated']);
     }
   }
   // The product may have changed only through what the feed left blank. That counts for the SKU's first row.
@@ -71,7 +74,7 @@ export function outcomeOf(update: ItemUpdate): Outcome {
 
 /** The changes that a contribution makes to a new SKU, whose receipt does not list them. */
 export function changesFrom(own: Contribution): FieldChange[] {
-  return changesBetween(absentItem('').view, viewOf({ contributions: [own] }));
+  return changesBetween(absentItem('').view, ownViewOf(own, dayAt(undefined)));
 }
 
 function changedSlots({ changes = [], linked }: Receipt): Set<string> {
@@ -97,17 +100,22 @@ function outranker({ facts }: Item, own: Contribution, slots: readonly Slot[] | 
 
   // Where nothing stronger shows, a newer feed has withdrawn the value.
   const blame = (shown: Stamp | undefined): Stamp | undefined =>
-    contributions.includes(held) || !facts.corrections
+    contributions.some(({ source }) => source === own.source) || !facts.corrections
       ? (stronger.find((feed) => feed === shown) ?? stronger.toSorted().at(-1))
       : EARLIEST;
   const shown = shownStatements(contributions);
   // Barcodes and the like of several sources add up, so only a correction or a newer feed of this source hides one.
-  const ownAndCorrected = shownStatements(contributions.filter((one) => one === held || one.source === BY_HAND));
+  const ownAndCorrected = shownStatements(
+    contributions.filter(({ source }) => source === own.source || source === BY_HAND),
+  );
   const values = own.statements[0]?.values ?? {};
   for (const [slot, value] of Object.entries(values)) {
     if (value === WITHDRAWN || isListingSlot(slot) || (slots && !slots.includes(slot))) continue;
     if (slot === 'bare' || repeatsNumbers(slot, values)) continue;
-    const winner = (isNumberKind(slot) ? ownAndCorrected : shown).get(slot);
+    const isUnrivalled = showsOnlyInOffer(held, slot) || firstDayOf(slot) !== undefined;
+    const winner = isUnrivalled
+      ? held.statements.find((statement) => slot in statement.values)
+      : (isNumberKind(slot) ? ownAndCorrected : shown).get(slot);
     if (slot === 'sku') {
       if (isCarried(own) && isDropped(held)) return newestFullList(held);
     } else if ((plainValue(winner?.values[slot]) || null) !== (plainValue(value) || null)) {

@@ -7,17 +7,14 @@ import {
   replacedLinks,
   withShortValues,
 } from '../../model/items/differences.ts';
-import { carries, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
-import { type Contribution, contributionOf, type Receipt, saysNothing } from '../../model/items/facts.ts';
+import { contributionOf, isQuote, isSupplier, type Receipt, saysNothing, valueIn } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
-import { shownStatements, viewOf } from '../../model/items/view.ts';
-import { linksBySourceOn, sameLinks } from '../../model/links/links.ts';
+import { offersOf } from '../../model/items/offers.ts';
+import { overruledValues } from '../../model/items/overruled.ts';
+import { viewOf } from '../../model/items/view.ts';
 import { isDropped } from '../../model/merging/delisting.ts';
-import { plainValue } from '../../model/merging/statements.ts';
-import { repeatsNumbers } from '../../model/numbers/number-cells.ts';
-import { isNumberKind } from '../../model/numbers/numbers.ts';
-import type { FieldChange } from '../../model/schemas/index.ts';
-import { dayAt } from '../../model/time.ts';
+import { TERMS } from '../../model/rows/row.ts';
+import type { FieldChange, Offer } from '../../model/schemas/index.ts';
 import type { KeyWork, WritePlan } from './write-plan.ts';
 
 /** Receipts do not count towards an item's size limit. The stores have room for a few of this length on top of it. */
@@ -46,8 +43,9 @@ export function receiptFor(
   }
   const changes = changesBetween(old, now);
   const isShared = after.facts.contributions.length > 1 || after.facts.corrections !== undefined;
-  const overruled = isShared && work.own && changes.length > 0 ? overruledBy(work.own, before, after) : 0;
-  if (isShared) changes.push(...hiddenChanges(source, before, after, changes));
+  const overruled = isShared && work.own && changes.length > 0 ? overruledValues(source, before, after).length : 0;
+  if (isShared || hasMoreThanProduct(after, source) || hasMoreThanProduct(before, source))
+    changes.push(...hiddenChanges(source, before, after, changes));
   const isDroppedIn = ({ facts }: Item): boolean => isDropped(contributionOf(facts, source));
   let kind: Receipt['kind'];
   if (old.isProduct !== now.isProduct) kind = now.isProduct ? 'created' : 'removed';
@@ -71,32 +69,22 @@ export function receiptFor(
   };
 }
 
-/** The changes to the source's own offer that do not show in the product, because another source or a correction wins. */
-function hiddenChanges(source: string, before: Item, after: Item, told: readonly FieldChange[]): FieldChange[] {
-  const [old, now] = [contributionOf(before.facts, source), contributionOf(after.facts, source)];
-  if (old === now || !carries(old) || !carries(now)) return [];
-  return offerChanges(source, viewOf({ contributions: [old] }), viewOf({ contributions: [now] }), told);
+/** Whether a source's offer may say more than the product does, even where it is the only source. */
+function hasMoreThanProduct({ facts }: Item, source: string): boolean {
+  const own = contributionOf(facts, source);
+  const hasTerms = TERMS.some((term) => valueIn(own, term)) || isQuote(valueIn(own, 'price'));
+  return hasTerms || isSupplier(own) || facts.day !== undefined;
 }
 
-/** How many values of other sources showed before, and have given way to other values of this one. */
-function overruledBy(own: Contribution, before: Item, after: Item): number {
-  const [old, now] = [effectiveSourcesOf(before.facts).contributions, effectiveSourcesOf(after.facts).contributions];
-  const [wasShown, isShown] = [shownStatements(old), shownStatements(now)];
-  const [held, merged] = [contributionOf(before.facts, own.source), contributionOf(after.facts, own.source)];
-  const overruled = [...wasShown].filter(([slot, statement]) => {
-    if (slot === 'bare' || isNumberKind(slot) || repeatsNumbers(slot, statement.values)) return false;
-    const [value, winner] = [statement.values[slot], isShown.get(slot)];
-    const isTheirs = value && value !== true && slot !== 'sku' && !held.statements.includes(statement);
-    return (
-      isTheirs && winner && merged.statements.includes(winner) && plainValue(winner.values[slot]) !== plainValue(value)
-    );
-  });
-  const linkingSource = (contributions: readonly Contribution[]): string | undefined =>
-    linksBySourceOn(contributions, dayAt(undefined))[0]?.source;
-  const hasRelinked = before.view.links.length > 0 && !sameLinks(before.view.links, after.view.links);
-  return (
-    overruled.length + Number(hasRelinked && linkingSource(old) !== own.source && linkingSource(now) === own.source)
-  );
+/** The changes to the source's own offer that do not show in the product. */
+function hiddenChanges(source: string, before: Item, after: Item, told: readonly FieldChange[]): FieldChange[] {
+  const offerIn = ({ facts }: Item): Offer | undefined => {
+    const own = { contributions: [contributionOf(facts, source)], day: facts.day };
+    return offersOf({ facts: own, view: viewOf(own) })[0];
+  };
+  if (contributionOf(before.facts, source) === contributionOf(after.facts, source)) return [];
+  const [old, now] = [offerIn(before), offerIn(after)];
+  return old && now ? offerChanges(old, now, told) : [];
 }
 
 /** The receipt in the item is needed only if the writer dies, so a long one may lose its end. */

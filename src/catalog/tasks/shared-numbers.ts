@@ -1,7 +1,7 @@
 /** A number that two sources have is taken for one part. This finds the signs that it is not. */
 
 import { carries } from '../../model/items/effective-sources.ts';
-import { type Contribution, contributionOf, STOCK, textIn, valueIn } from '../../model/items/facts.ts';
+import { type Contribution, contributionOf, isSupplier, STOCK, textIn, valueIn } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { DEFAULT_WAREHOUSE } from '../../model/rows/row.ts';
 import type { NoticeKind } from '../../model/schemas/index.ts';
@@ -30,7 +30,8 @@ export function sharedNumbersIn({ work: { own }, after }: ItemUpdate): SharedNum
   );
   return others.map((other) => {
     const [ours, theirs] = [textIn(own, 'name'), textIn(other, 'name')];
-    const [ourStock, theirStock] = [unplacedStockOf(own), unplacedStockOf(other)];
+    const isApart = isSupplier(other) || isSupplier(contributionOf(after.facts, own.source));
+    const [ourStock, theirStock] = isApart ? [null, null] : [unplacedStockOf(own), unplacedStockOf(other)];
     return {
       source: other.source,
       names: [ours, theirs],

@@ -6,6 +6,8 @@ import type { Contribution, Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { earliestFullList } from '../../model/merging/delisting.ts';
 import { contributionFrom, type Entry, type Origin } from '../../model/rows/entry.ts';
+import type { Day } from '../../model/rows/row.ts';
+import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { contributionIn, entryIn, entryTextIn, InputFeeds } from '../journal/input-feeds.ts';
 import { type SourceChangeRecord, taskIn } from '../journal/journal-record.ts';
@@ -30,6 +32,8 @@ export interface WritePlan {
   /** It is the first feed of its source. */
   isFirst: boolean;
   ranks: ReadonlyMap<Key, Rank>;
+  /** Items are written with the prices of this day. */
+  today: Day;
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
   /** All the work of a shard, in key order. The last slice may be empty. */
@@ -139,6 +143,7 @@ export async function writePlanOf(
     sourceChange,
     isFirst,
     ranks: view.ranks(),
+    today: dayAt(undefined),
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),
     async *slices(shard, size) {
       // The feed's own run has no id while the guard looks at it, and has one when it is written.

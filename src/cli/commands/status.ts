@@ -5,6 +5,9 @@ import type { WithCatalog } from '../context.ts';
 import { shellWord } from '../flags.ts';
 import { indent } from '../text/table.ts';
 
+/** The messages of these name their own dates, or need none. */
+const UNDATED: readonly Concern['kind'][] = ['overdue', 'ahead', 'owner', 'unranked', 'ending'];
+
 export function addStatus(program: Command, run: WithCatalog): void {
   program
     .command('status')
@@ -26,7 +29,7 @@ function describeStatus({ ok, concerns, running = [] }: CatalogStatus): string[]
 function describeConcern(concern: Concern): string[] {
   const { kind, since, message, wayOut } = concern;
   return [
-    kind === 'overdue' || kind === 'ahead' ? message : `${formatTime(since)}: ${message}`,
+    UNDATED.includes(kind) ? message : `${formatTime(since)}: ${message}`,
     ...indent([wayOut, ...indent(commandsFor(concern).map((command) => `partline ${command}`))]),
   ];
 }
@@ -42,6 +45,9 @@ function commandsFor({ kind, feed, source }: Concern): string[] {
     failed: [`feed ${feed}`, `undo ${feed}`],
     rejected: [`feed ${feed}`, `undo ${feed}`],
     ahead: [`undo ${feed}`],
+    owner: [`source set --kind own ${name}`, `source set --kind supplier ${name}`],
+    unranked: [`source set --rank NUMBER ${name}`],
+    ending: [],
     overdue: [`source set --expect-every SPAN ${name}`],
   }[kind];
 }

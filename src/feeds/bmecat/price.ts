@@ -1,4 +1,4 @@
-import { scale, USUAL_UNIT } from '../../model/items/prices.ts';
+import { scale } from '../../model/decimals.ts';
 import { quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL, readDecimal } from '../cells/decimal.ts';
 import { child, children, type Element, keyword, text } from './element.ts';
@@ -52,7 +52,7 @@ export function priceOf(product: Element, head: Head, time: number, onNotValid: 
     (head.territories.length > 0 || lists.flatMap(pricesIn).some((other) => placeOf(other) !== place));
   return {
     amount: price,
-    unit: isForUsualQuantity ? USUAL_UNIT : undefined,
+    unit: isForUsualQuantity ? 'usual' : undefined,
     currency: currencyOf(chosen, head),
     onlyIn: isInDoubt ? place : undefined,
   };

@@ -182,7 +182,7 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place, replaces: 
     sku,
     columns,
     fields,
-    priceUnit: draft.priceUnit,
+    prices: draft.priceUnit ? [{ amount: draft.fields.price, isForUsualQuantity: true }] : undefined,
     attributes: attributes.length > 0 ? attributes : null,
     stock: null,
     links: linksOf(sku, draft),

@@ -1,7 +1,7 @@
-import { type Item, productOf } from '../../model/items/item.ts';
+import { type Item, itemOn, productOf } from '../../model/items/item.ts';
 import { type Link, statedLinkOf } from '../../model/links/links.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
-import { FIELDS } from '../../model/rows/row.ts';
+import { type Day, FIELDS } from '../../model/rows/row.ts';
 import type { Offer } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { ATTRIBUTE_PREFIX, EXPORT_MARK, OWN_PREFIX } from './own-columns.ts';
@@ -36,9 +36,10 @@ export class ExportTable {
     return BYTE_ORDER_MARK + csvLine([...COLUMNS, ...this.#attributes.map((name) => ATTRIBUTE_PREFIX + name)]);
   }
 
-  product(item: Item, current: readonly string[]): string {
+  product(stored: Item, day: Day, current: readonly string[]): string {
+    const item = itemOn(stored, day);
     const { view } = item;
-    const { attributes, offers } = productOf(item);
+    const { attributes, offers } = productOf(item, day);
     const described = [item.id, view.sku, ...DESCRIPTION.map((field) => view[field])];
     let lines = '';
     for (let at = 0; at < Math.max(1, view.stock.length, view.links.length); at++) {

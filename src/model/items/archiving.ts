@@ -1,6 +1,6 @@
 /**
  * Archiving splits a product into a *stub*, which stays in the catalog, and a *copy* in the archive. Only the
- * *description* moves out: the name, brand, category, type, price, currency and attributes. It does not change until
+ * *description* moves out: the name, brand, category, type, price, currency, terms and attributes. It does not change until
  * the product is restored.
  *
  * The stub keeps all that is needed for chain answers, for delisting, and for finding the product by a number. Feeds go
@@ -11,6 +11,7 @@ import { firstStampAt } from '../merging/stamps.ts';
 import { keeping, mergeStatements } from '../merging/statements.ts';
 import { isNumberKind } from '../numbers/numbers.ts';
 import { FIELDS } from '../rows/row.ts';
+import { isTerm, undatedSlot } from './dated-prices.ts';
 import {
   type ArchiveLocation,
   ATTRIBUTES,
@@ -27,7 +28,7 @@ import { type Item, isListed, withFacts } from './item.ts';
 const DESCRIPTION: ReadonlySet<Slot> = new Set(FIELDS.filter((field) => field !== 'status' && !isNumberKind(field)));
 
 function isDescription(slot: Slot): boolean {
-  return DESCRIPTION.has(slot) || slot.startsWith(ATTRIBUTES) || slot.startsWith(HEADER);
+  return DESCRIPTION.has(undatedSlot(slot)) || isTerm(slot) || slot.startsWith(ATTRIBUTES) || slot.startsWith(HEADER);
 }
 
 /** Whether the product is discontinued and has no stock. An archived product must be restored when that ends. */

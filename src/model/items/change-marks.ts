@@ -1,6 +1,8 @@
 /** Records in an item when its exported form changed, so that the change feed can find it. */
 
 import { sameLinks } from '../links/links.ts';
+import { dayAt } from '../time.ts';
+import { priceDaysOf } from './dated-prices.ts';
 import type { ChangeMarks } from './facts.ts';
 import { type Item, isListed } from './item.ts';
 import { offersOf, sameOffers } from './offers.ts';
@@ -30,6 +32,9 @@ function sameForChains(a: View, b: View): boolean {
 }
 
 function sameProduct(a: Item, b: Item): boolean {
+  // Since the last write a price may have turned, and a follower may have seen that one.
+  const [then = '', now = dayAt(undefined)] = [a.facts.day, b.facts.day];
+  if (a.facts.day && priceDaysOf(a.facts.contributions).some((day) => day <= then !== day <= now)) return false;
   if (!sameDescription(a.view, b.view) || !sameEntries(a.view.stock, b.view.stock)) return false;
   return sameOffers(offersOf(a), offersOf(b));
 }

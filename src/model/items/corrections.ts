@@ -8,13 +8,25 @@ import { EARLIEST } from '../merging/stamps.ts';
 import { labelOf } from '../merging/statements.ts';
 import type { Entry } from '../rows/entry.ts';
 import type { Field } from '../rows/row.ts';
-import type { CorrectionSummary, FieldChange } from '../schemas/index.ts';
+import type { CorrectionSummary, FieldChange, Offer } from '../schemas/index.ts';
 import { shortened } from '../text.ts';
-import { changesBetween, describeLink, withShortValues } from './differences.ts';
+import { dayAt } from '../time.ts';
+import { contributionOn, isTerm } from './dated-prices.ts';
+import { changesBetween, describeLink, offerChanges, offerField, withShortValues } from './differences.ts';
 import { contributionByHand } from './effective-sources.ts';
-import { type Contribution, type Correction, type Edit, type Facts, saysNothing, type Value } from './facts.ts';
-import { type Item, withFacts } from './item.ts';
-import { type View, viewOf } from './view.ts';
+import {
+  type Contribution,
+  type Correction,
+  type Edit,
+  type Facts,
+  saysNothing,
+  textIn,
+  type Values,
+} from './facts.ts';
+import { type Item, itemOn, withFacts } from './item.ts';
+import { offersOf, sameOffers } from './offers.ts';
+import { quoteIn, storedQuote } from './prices.ts';
+import { ownViewOf, type View } from './view.ts';
 
 export const SUCCESSOR = 'successor';
 export const ATTRIBUTE = 'attribute:';
@@ -22,21 +34,30 @@ export const ATTRIBUTE = 'attribute:';
 const EDITS_KEPT = 20;
 const KEPT_LENGTH = 200;
 
+/** What is noted with a correction or its release. `source` is set where it is of that source's offer. */
+export interface Occasion {
+  source?: Key | undefined;
+  why: string | null;
+  at: string;
+}
+
 /**
  * Makes a correction of each value in the entry, and one of its links. They replace earlier corrections of those
  * fields.
  */
-export function corrected(item: Item, { values = {}, links = [], spelling }: Entry, why: string, at: string): Item {
+export function corrected(item: Item, { values = {}, links = [], spelling }: Entry, occasion: Occasion): Item {
+  const { source, why, at } = occasion;
   const correction = (field: string, stated: Partial<Correction>): Correction => {
-    return { field, values: {}, links: [], ...stated, why, at, against: valuesBySource(item.facts, field) };
+    const against = valuesBySource(item.facts, field, source);
+    return { field, source, values: {}, links: [], ...stated, why: why ?? '', at, against };
   };
-  // Store a corrected price with the currency that shows now. That is the currency that the person meant, even if a
-  // source with another currency wins later.
-  const valuesFor = (slot: string, value: Value): Correction['values'] =>
-    slot === 'price' ? { price: value, currency: values.currency ?? item.view.currency } : { [slot]: value };
   const made = Object.entries(values)
     .filter(([slot]) => slot !== 'sku' && slot !== 'listed')
-    .map(([slot, value]) => correction(labelOf(slot, value), { values: valuesFor(slot, value) }));
+    .map(([slot, value]) =>
+      correction(labelOf(slot, value), {
+        values: slot === 'price' ? priceValues(item, values, source) : { [slot]: value },
+      }),
+    );
   if (links.length > 0)
     made.push(
       correction(SUCCESSOR, {
@@ -47,40 +68,70 @@ export function corrected(item: Item, { values = {}, links = [], spelling }: Ent
 
   if (made.length === 0) return item;
   const fields = made.map(({ field }) => field);
-  const corrections = [...without(item.facts.corrections ?? [], fields), ...made];
-  return edited(item, corrections, fields, { cause: 'correction', at, why });
+  const corrections = [...without(item.facts.corrections ?? [], fields, source), ...made];
+  return edited(item, corrections, made, { cause: 'correction', at, why });
 }
 
 /**
- * Removes the correction of a field, or all corrections if no field is given. Returns the item itself if there is none.
+ * A corrected price is stored with the currency that shows now. That is the currency that the person meant, even if
+ * the sources turn to another. In an offer it is also for one piece and, unless a discount comes with it, net.
  */
-export function released(item: Item, field: string | undefined, why: string | null, at: string): Item {
-  const existing = item.facts.corrections ?? [];
-  const kept = field === undefined ? [] : without(existing, [field]);
-  const fields = existing.filter((correction) => !kept.includes(correction)).map((correction) => correction.field);
-  return fields.length === 0 ? item : edited(item, kept, fields, { cause: 'release', at, why });
+function priceValues(item: Item, values: Values, source: Key | undefined): Values {
+  const { price = null, discount } = values;
+  if (source === undefined) return { price, currency: values.currency ?? item.view.currency };
+  const currency = values.currency ?? offerOf(item, source)?.currency ?? null;
+  return { price: discount ? price : storedQuote({ ...quoteIn(price), isNet: true }), currency, price_unit: '1' };
 }
 
-function without(corrections: readonly Correction[], fields: readonly string[]): Correction[] {
-  return corrections.filter(({ field }) => !fields.some((other) => keyOf(other) === keyOf(field)));
+/**
+ * Removes the correction of a field, or all corrections if no field is given: those of the source's offer, or else all
+ * that the item has. Returns the item itself if there is none.
+ */
+export function released(item: Item, field: string | undefined, { source, why, at }: Occasion): Item {
+  const existing = item.facts.corrections ?? [];
+  // A price under another's currency would be a price that nobody stated.
+  const fields = field === 'price' || field === 'currency' ? ['price', 'currency'] : field && [field];
+  const kept = fields
+    ? without(existing, fields, source)
+    : existing.filter((one) => source !== undefined && one.source !== source);
+  const gone = existing.filter((correction) => !kept.includes(correction));
+  return gone.length === 0 ? item : edited(item, kept, gone, { cause: 'release', at, why });
+}
+
+function without(corrections: readonly Correction[], fields: readonly string[], source: Key | undefined): Correction[] {
+  return corrections.filter(
+    (one) => one.source !== source || !fields.some((field) => keyOf(field) === keyOf(one.field)),
+  );
+}
+
+function offerOf(item: Item, source: Key): Offer | undefined {
+  return offersOf(item, (one) => one.source === source)[0];
 }
 
 function withCorrections(item: Item, corrections: readonly Correction[]): Item {
-  const sorted = corrections.toSorted((a, b) => compareKeys(a.field, b.field));
-  return withFacts(item, { ...item.facts, corrections: sorted.length > 0 ? sorted : undefined });
+  const sorted = corrections.toSorted(
+    (a, b) => compareKeys(a.source ?? '', b.source ?? '') || compareKeys(a.field, b.field),
+  );
+  return withFacts(item, { ...item.facts, corrections: sorted.length > 0 ? sorted : undefined }, item.facts.day);
 }
 
 function edited(
   item: Item,
   corrections: readonly Correction[],
-  fields: readonly string[],
+  concerned: readonly Correction[],
   heading: Pick<Edit, 'cause' | 'at' | 'why'>,
 ): Item {
   const after = withCorrections(item, corrections);
   const changes = changesBetween(item.view, after.view);
+  for (const source of new Set(concerned.flatMap((one) => one.source ?? []))) {
+    const [old, now] = [offerOf(item, source), offerOf(after, source)];
+    if (old && now) changes.push(...offerChanges(old, now, []));
+  }
   // A correction that is made or released without changing the shown value belongs in the history too.
-  const unchanged = fields.flatMap((name): FieldChange[] => {
-    const [field, value] = [name === SUCCESSOR ? 'successors' : name, valueShown(after.view, name)];
+  const unchanged = concerned.flatMap((correction): FieldChange[] => {
+    const { source, field: name } = correction;
+    const field = source ? offerField(source, name) : name === SUCCESSOR ? 'successors' : name;
+    const value = source ? correctedValue(correction) : valueShown(after.view, name);
     return changes.some((change) => keyOf(change.field) === keyOf(field)) ? [] : [{ field, from: value, to: value }];
   });
   const edit: Edit = {
@@ -92,27 +143,37 @@ function edited(
 }
 
 /** Summarises each correction of an item, and compares what its sources said then with what they say now. */
-export function correctionsOf(item: Item): CorrectionSummary[] {
+export function correctionsOf(stored: Item): CorrectionSummary[] {
+  const item = itemOn(stored, dayAt(undefined));
   const { corrections = [] } = item.facts;
   return corrections.map((correction) => {
-    const { field, why, at } = correction;
-    const [before, now] = [new Map(correction.against), new Map(valuesBySource(item.facts, field))];
+    const { field, source, why, at } = correction;
+    const [before, now] = [new Map(correction.against), new Map(valuesBySource(item.facts, field, source))];
     const sources = [...new Set([...before.keys(), ...now.keys()])]
       .sort(compareKeys)
-      .map((source) => ({ source, before: before.get(source) ?? null, now: now.get(source) ?? null }));
-    const uncorrected = withCorrections(item, without(corrections, [field])).view;
+      .map((one) => ({ source: one, before: before.get(one) ?? null, now: now.get(one) ?? null }));
+    const uncorrected = withCorrections(item, without(corrections, [field], source));
+    const isAgreed = source
+      ? sameOffers(offersOf(item), offersOf(uncorrected))
+      : showTheSame(item.view, uncorrected.view);
     const hasChanged = sources.some((one) => !isSameText(one.before, one.now, field));
     return {
       sku: item.view.sku ?? item.key,
       field,
-      value: valueShown(viewOf({ contributions: [contributionByHand([correction])] }), field),
-      ...(field === 'price' && { currency: item.view.currency }),
+      ...(source && { source }),
+      value: correctedValue(correction),
+      ...(field === 'price' && { currency: (source ? offerOf(item, source) : item.view)?.currency ?? null }),
       why,
       at,
-      state: showTheSame(item.view, uncorrected) ? 'agreed' : hasChanged ? 'changed' : 'unchanged',
+      state: isAgreed ? 'agreed' : hasChanged ? 'changed' : 'unchanged',
       sources,
     };
   });
+}
+
+function correctedValue(correction: Correction): string | null {
+  const byHand = contributionByHand([correction]);
+  return isTerm(correction.field) ? textIn(byHand, correction.field) : valueShown(ownViewOf(byHand), correction.field);
 }
 
 function showTheSame(a: View, b: View): boolean {
@@ -125,9 +186,12 @@ function isSameText(a: string | null, b: string | null, field: string): boolean 
   return field === SUCCESSOR ? keyOf(a ?? '') === keyOf(b ?? '') : a === b;
 }
 
-function valuesBySource({ contributions }: Facts, field: string): [Key, string][] {
+/** What each source says of a field, or only what one does. */
+function valuesBySource({ contributions, day }: Facts, field: string, only: Key | undefined): [Key, string][] {
   const statedBy = (contribution: Contribution): string | null => {
-    const own = viewOf({ contributions: [contribution] });
+    if (only !== undefined && contribution.source !== only) return null;
+    if (isTerm(field)) return textIn(day ? contributionOn(contribution, day) : contribution, field);
+    const own = ownViewOf(contribution, day);
     const value = saysNothing(contribution) || (field === 'status' && !own.isProduct) ? null : valueShown(own, field);
     return value && field === 'price' && own.currency ? `${value} ${own.currency}` : value;
   };

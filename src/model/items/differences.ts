@@ -2,13 +2,12 @@
 
 import { keyOf } from '../keys.ts';
 import { type Link, sameLinks } from '../links/links.ts';
-import { FIELDS } from '../rows/row.ts';
-import type { FieldChange } from '../schemas/index.ts';
+import { FIELDS, type PriceBreak } from '../rows/row.ts';
+import type { FieldChange, Offer } from '../schemas/index.ts';
 import { shortened } from '../text.ts';
 import { sameEntries, type View } from './view.ts';
 
 const OFFER = 'offer:';
-const OFFERED = ['name', 'price', 'currency', 'status'] as const;
 
 export function changesBetween(before: View, after: View): FieldChange[] {
   const [old, now] = [valuesOf(before, after), valuesOf(after, before)];
@@ -35,7 +34,7 @@ function valuesOf(view: View, other: View): Map<string, [field: string, value: s
   const areAlike = view.isProduct === other.isProduct && view.isArchived === other.isArchived;
   for (const field of view.isProduct ? FIELDS : [])
     if (!areAlike || view[field] !== other[field]) add(field, view[field]);
-  if (view.breaks) add('breaks', view.breaks.map(([from, price]) => `${from}+: ${price ?? 'on request'}`).join(', '));
+  if (view.breaks) add('breaks', describeBreaks(view.breaks));
   if (view.isArchived) add('status', 'archived');
   if (view.links.length > 0 && !sameLinks(view.links, other.links))
     add('successors', view.links.map(describeLink).join(', '));
@@ -49,10 +48,40 @@ function valuesOf(view: View, other: View): Map<string, [field: string, value: s
  * The changes in a source's existing offer, such as `offer:acme:price`. A change is left out if the product itself
  * changed in the same way, and so is already in `told`.
  */
-export function offerChanges(source: string, before: View, after: View, told: readonly FieldChange[]): FieldChange[] {
-  return OFFERED.filter((field) => before[field] !== after[field])
-    .filter((field) => !told.some((change) => change.field === field && change.to === after[field]))
-    .map((field) => ({ field: `${OFFER}${source}:${field}`, from: before[field], to: after[field] }));
+export function offerChanges(before: Offer, after: Offer, told: readonly FieldChange[]): FieldChange[] {
+  const [old, now] = [valuesOfOffer(before), valuesOfOffer(after)];
+  return [...new Set([...now.keys(), ...old.keys()])].flatMap((field) => {
+    const [from = null, to = null] = [old.get(field), now.get(field)];
+    const isTold = from === to || told.some((change) => keyOf(change.field) === keyOf(field) && change.to === to);
+    return isTold ? [] : { field: offerField(after.source, field), from, to };
+  });
+}
+
+function valuesOfOffer({
+  source,
+  stock,
+  attributes = {},
+  breaks,
+  announced,
+  ...plain
+}: Offer): Map<string, string | null> {
+  const named = (prefix: string, values: object): [string, string | null][] =>
+    Object.entries(values).map(([name, value]) => [prefix + name, value === null ? null : String(value)]);
+  return new Map([
+    ...named('', plain),
+    ['breaks', breaks ? describeBreaks(breaks.map(({ min_quantity, price }) => [min_quantity, price])) : null],
+    ['announced', announced?.map(({ price, price_from }) => `${price} from ${price_from}`).join(', ') ?? null],
+    ...named('stock:', stock),
+    ...named('attribute:', attributes),
+  ]);
+}
+
+function describeBreaks(breaks: readonly PriceBreak[]): string {
+  return breaks.map(([from, price]) => `${from}+: ${price ?? 'on request'}`).join(', ');
+}
+
+export function offerField(source: string, field: string): string {
+  return `${OFFER}${source}:${field}`;
 }
 
 export function isOfOffer({ field }: FieldChange): boolean {

@@ -1,7 +1,8 @@
 /**
- * Decides which contributions count towards what a SKU shows. Usually all do, but there are two adjustments:
+ * Decides which contributions count towards what a SKU shows. Usually all do, but there are some adjustments:
  *
- * - Corrections are added as one more source, which outranks all others.
+ * - Each source's prices are those of the facts' day.
+ * - Corrections are added as one more source, which outranks all others. Those of an offer change only that source's word.
  * - Sources may use one number for different parts, say a Bosch filter and a Febi bolt. If only one of them still
  *   carries it, or a correction of the brand picks one, the other's contribution is left out. Otherwise both stay, and
  *   the number is a *collision*.
@@ -11,8 +12,20 @@ import type { Key } from '../keys.ts';
 import { NONE } from '../lists.ts';
 import { isCarried, isDropped } from '../merging/delisting.ts';
 import { EARLIEST } from '../merging/stamps.ts';
+import { keeping } from '../merging/statements.ts';
 import { isOneBrand, shareAWord } from '../search/words.ts';
-import { type Contribution, type Correction, emptyContribution, type Facts, STOCK, textIn } from './facts.ts';
+import { contributionOn } from './dated-prices.ts';
+import {
+  type Contribution,
+  type Correction,
+  emptyContribution,
+  type Facts,
+  STOCK,
+  saysNothing,
+  textIn,
+  type Values,
+  valueIn,
+} from './facts.ts';
 
 /** The source key that corrections go under. No real source can have an empty name. */
 export const BY_HAND: Key = '';
@@ -24,26 +37,48 @@ export interface EffectiveSources {
 }
 
 export function effectiveSourcesOf({
-  contributions,
+  contributions: all,
   corrections,
-}: Pick<Facts, 'contributions' | 'corrections'>): EffectiveSources {
-  const byHand = corrections && contributionByHand(corrections);
+  day,
+}: Pick<Facts, 'contributions' | 'corrections' | 'day'>): EffectiveSources {
+  const onDay = day === undefined ? all : all.map((contribution) => contributionOn(contribution, day));
+  const contributions = corrections ? onDay.map((one) => withCorrectedOffer(one, corrections)) : onDay;
+  const ofProduct = corrections?.filter(({ source }) => source === undefined);
+  const byHand = ofProduct?.length ? contributionByHand(ofProduct) : undefined;
   const effective = contributions.length < 2 ? { contributions, collision: NONE } : ofOnePart(contributions, byHand);
   return byHand ? { ...effective, contributions: [...effective.contributions, byHand] } : effective;
 }
 
-/**
- * The corrections as one contribution. A corrected price includes a currency, so a correction of the currency itself is
- * applied last, to win.
- */
+/** The corrections of the product, as one contribution. */
 export function contributionByHand(corrections: readonly Correction[]): Contribution {
-  const currencyLast = corrections.toSorted((a, b) => Number(a.field === 'currency') - Number(b.field === 'currency'));
   return {
     ...emptyContribution(BY_HAND),
-    statements: [{ feed: EARLIEST, values: Object.assign({}, ...currencyLast.map(({ values }) => values)) }],
+    statements: [{ feed: EARLIEST, values: valuesIn(corrections) }],
     links: corrections.flatMap(({ links }) => links),
     spelling: corrections.find(({ spelling }) => spelling)?.spelling,
     rank: [Number.MAX_SAFE_INTEGER, 0],
+  };
+}
+
+/** A corrected price includes a currency, so a correction of the currency itself is applied last, to win. */
+function valuesIn(corrections: readonly Correction[]): Values {
+  const currencyLast = corrections.toSorted((a, b) => Number(a.field === 'currency') - Number(b.field === 'currency'));
+  return Object.assign({}, ...currencyLast.map(({ values }) => values));
+}
+
+/** Each corrected value takes the place and the stamp of the source's own, so it ranks among other sources as that did. */
+function withCorrectedOffer(contribution: Contribution, corrections: readonly Correction[]): Contribution {
+  const own = corrections.filter(({ source }) => source === contribution.source);
+  if (own.length === 0 || saysNothing(contribution)) return contribution;
+  const corrected = Object.entries(valuesIn(own));
+  const statements = contribution.statements.map(({ feed, values }) => ({
+    feed,
+    values: { ...values, ...Object.fromEntries(corrected.filter(([slot]) => values[slot])) },
+  }));
+  const added = Object.fromEntries(corrected.filter(([slot]) => !valueIn(contribution, slot)));
+  return {
+    ...contribution,
+    statements: [{ feed: EARLIEST, values: added }, ...keeping(statements, (slot) => !(slot in added))],
   };
 }
 
@@ -87,12 +122,11 @@ function areTwoParts(a: Contribution, b: Contribution): boolean {
  */
 export function carries(contribution: Contribution): boolean {
   if (textIn(contribution, 'sku') === null) return false;
-  return (
-    isCarried(contribution) ||
-    (!isDropped(contribution) && contribution.statements.some(({ values }) => hasFigure(values)))
-  );
+  return isCarried(contribution) || (!isDropped(contribution) && givesStock(contribution));
 }
 
-function hasFigure(values: Contribution['statements'][number]['values']): boolean {
-  return Object.keys(values).some((slot) => slot.startsWith(STOCK) && Array.isArray(values[slot]));
+export function givesStock({ statements }: Contribution): boolean {
+  return statements.some(({ values }) =>
+    Object.keys(values).some((slot) => slot.startsWith(STOCK) && Array.isArray(values[slot])),
+  );
 }

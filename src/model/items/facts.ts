@@ -13,11 +13,13 @@
 import type { Key } from '../keys.ts';
 import { NONE } from '../lists.ts';
 import type { Stamp } from '../merging/stamps.ts';
-import type { LinkTerms } from '../rows/row.ts';
-import type { FieldChange } from '../schemas/index.ts';
+import type { Day, LinkTerms, Quote } from '../rows/row.ts';
+import type { FieldChange, SourceKind } from '../schemas/index.ts';
 
 export interface Facts {
   readonly contributions: readonly Contribution[];
+  /** The day whose prices the item shows. It is set only where some price has days. See `dated-prices.ts`. */
+  readonly day?: Day | undefined;
   /** What people have set by hand, one for each field. */
   readonly corrections?: readonly Correction[] | undefined;
   /** The history of making and releasing corrections, oldest first. Only the most recent edits are kept. */
@@ -69,18 +71,20 @@ export interface Contribution {
   readonly spelling: string | undefined;
   /** The step of the undo that last rebuilt this contribution, or 0. A task with an earlier step must not change it. */
   readonly rebuiltAt: number;
-  /** The source's rank when the item was last written. It is stored only if the item has other contributions too. */
+  /** The source's rank when the item was last written. It is stored only beside other contributions, or for a kind. */
   readonly rank?: Rank | undefined;
 }
 
 /**
- * A source's rank, and the step of the task that set it. Of two ranks of one source, that with the later step is right.
+ * A source's rank and kind, and the step of the task that set them. Of two of one source, that with the later step is right.
  */
-export type Rank = readonly [value: number, step: number];
+export type Rank = readonly [value: number, step: number, kind?: SourceKind];
 
 export interface Correction {
   /** A field of a feed, `successor`, or `attribute:<name>`. */
   readonly field: string;
+  /** Set where it corrects that source's offer, and not the product. */
+  readonly source?: Key | undefined;
   readonly values: Values;
   readonly links: readonly LinkStatement[];
   /** How the SKU was spelled when it was corrected. It is shown if no source spells the SKU. */
@@ -108,7 +112,7 @@ export interface Statement {
 /**
  * The name under which a statement holds one value. These names are stored, so they must not change.
  *
- * - A field's name, such as `price`.
+ * - The name of a field or of an offer's term, such as `price`. One with a first day has that too: see `dated-prices.ts`.
  * - `ATTRIBUTES` or `STOCK` and a key, such as `@colour` or `#berlin`. The prefix alone stands for all attributes, or
  *   for all stock.
  * - `sku`: the spelling of the SKU. Having this slot is what makes a SKU a product.
@@ -141,10 +145,10 @@ export const SOLD_OUT = true;
 
 /**
  * A value with a label. For an attribute or stock, the label is the name as it was spelled: `['Berlin', 5]`. For a
- * price it is the price unit or the breaks, and for a status it is the source's own term.
+ * status it is the source's own term.
  */
 export type Named = readonly [name: string, value: string | number];
-export type Value = string | Named | true | null | typeof WITHDRAWN;
+export type Value = string | Named | Quote | true | null | typeof WITHDRAWN;
 export type Values = Readonly<Record<Slot, Value>>;
 
 export interface LinkStatement {
@@ -185,7 +189,11 @@ export function emptyContribution(source: Key, rebuiltAt = 0): Contribution {
   return { source, statements: NONE, links: NONE, spelling: undefined, rebuiltAt };
 }
 
-export function contributionOf(facts: Facts, source: Key): Contribution {
+export function isQuote(value: Value | undefined): value is Quote {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function contributionOf(facts: Pick<Facts, 'contributions'>, source: Key): Contribution {
   for (const contribution of facts.contributions) if (contribution.source === source) return contribution;
   return emptyContribution(source);
 }
@@ -202,6 +210,14 @@ export function textIn(contribution: Contribution, slot: Slot): string | null {
 
 export function rankOf({ rank }: Contribution): number {
   return rank?.[0] ?? 0;
+}
+
+export function kindOf({ rank }: Contribution): SourceKind | undefined {
+  return rank?.[2];
+}
+
+export function isSupplier(contribution: Contribution): boolean {
+  return kindOf(contribution) === 'supplier';
 }
 
 export function saysNothing({ statements, links }: Contribution): boolean {

@@ -21,7 +21,6 @@ import {
   type Values,
   WITHDRAWN,
 } from './facts.ts';
-import { USUAL_UNIT } from './prices.ts';
 
 type StoredContribution = [
   source: Key,
@@ -62,7 +61,7 @@ function contributionOfFormat1(
     say(
       feed,
       typeof price === 'string' && price.endsWith('/')
-        ? { ...values, price: [USUAL_UNIT, price.slice(0, -1)] }
+        ? { ...values, price: { amount: price.slice(0, -1), isForUsualQuantity: true } }
         : values,
     );
   }

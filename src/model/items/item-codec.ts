@@ -1,10 +1,12 @@
 /** Encodes facts as the JSON that every store keeps. It uses tuples, because field names would double the size. */
+
 import { PartlineError } from '../errors.ts';
 import type { Key } from '../keys.ts';
 import type { Stamp } from '../merging/stamps.ts';
 import type { LinkTerms } from '../rows/row.ts';
 import type { Contribution, Facts, LinkStatement, Rank, Values } from './facts.ts';
 import { factsOfFormat1 } from './format-1.ts';
+import { withPriceOfFormat2 } from './format-2.ts';
 import type { Item } from './item.ts';
 import { viewOf } from './view.ts';
 
@@ -21,8 +23,8 @@ type StoredContribution = [
 type StoredFacts = [format: 2, StoredContribution[], rest: Omit<Facts, 'contributions'>];
 
 export function encodeFacts(facts: Facts): string {
-  const { contributions, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
-  const rest = { corrections, edits, chain, archived, formerId, receipts, changed };
+  const { contributions, day, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
+  const rest = { day, corrections, edits, chain, archived, formerId, receipts, changed };
   const stored: StoredFacts = [2, contributions.map(storedContribution), rest];
   return escapeSeparators(JSON.stringify(stored));
 }
@@ -74,7 +76,7 @@ function storedContribution({
 function contributionFromStored(stored: StoredContribution): Contribution {
   return {
     source: stored[0],
-    statements: stored[1].map((statement) => ({ feed: statement[0], values: statement[1] })),
+    statements: stored[1].map((statement) => ({ feed: statement[0], values: withPriceOfFormat2(statement[1]) })),
     links: stored[2].map((link) => ({ feed: link[0], to: link[1], terms: link[2] })),
     spelling: stored[4] ?? undefined,
     rebuiltAt: stored[3] ?? 0,

@@ -1,7 +1,10 @@
 import type { Key } from '../keys.ts';
 import { statedLinkOf } from '../links/links.ts';
 import { numbersOf } from '../numbers/numbers.ts';
+import type { Day } from '../rows/row.ts';
 import type { ChainAnswers, ListedProduct, Product, State } from '../schemas/index.ts';
+import { dayAt } from '../time.ts';
+import { priceDaysOf } from './dated-prices.ts';
 import { type Facts, NO_FACTS } from './facts.ts';
 import { offersOf } from './offers.ts';
 import { recordOf, type View, viewOf } from './view.ts';
@@ -24,8 +27,16 @@ export function absentItem(key: Key): Item {
   return { key, revision: 0, id: null, facts: NO_FACTS, view: NO_VIEW };
 }
 
-export function withFacts(item: Item, facts: Facts): Item {
+/** The item shows the prices of that day, or else today's. */
+export function withFacts(item: Item, given: Facts, on?: Day): Item {
+  const day = priceDaysOf(given.contributions).length > 0 ? (on ?? dayAt(undefined)) : undefined;
+  const facts = day === given.day ? given : { ...given, day };
   return { key: item.key, revision: item.revision, id: item.id, facts, view: viewOf(facts) };
+}
+
+/** A stored item shows the prices of the day on which it was written. Whoever shows one to a user asks for their day. */
+export function itemOn(item: Item, day: Day): Item {
+  return item.facts.day === undefined || item.facts.day === day ? item : withFacts(item, item.facts, day);
 }
 
 export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
@@ -39,7 +50,8 @@ export function isListed({ view }: Item): boolean {
 }
 
 /** The item must be a product. */
-export function productOf(item: Item): ListedProduct {
+export function productOf(stored: Item, day: Day): ListedProduct {
+  const item = itemOn(stored, day);
   const { view } = item;
   return {
     sku: view.sku as string,
@@ -59,6 +71,6 @@ export function productOf(item: Item): ListedProduct {
   };
 }
 
-export function productWith(item: Item, answers: ChainAnswers): Product {
-  return Object.assign(productOf(item), answers, { links: item.view.links.map(statedLinkOf) });
+export function productWith(item: Item, day: Day, answers: ChainAnswers): Product {
+  return Object.assign(productOf(item, day), answers, { links: item.view.links.map(statedLinkOf) });
 }

@@ -2,10 +2,13 @@
 
 import { compareKeys } from '../keys.ts';
 import { isOnList } from '../merging/delisting.ts';
-import type { Offer } from '../schemas/index.ts';
+import { type Day, ORDER_TERMS } from '../rows/row.ts';
+import type { AnnouncedPrice, Offer } from '../schemas/index.ts';
+import { priceDaysOf } from './dated-prices.ts';
 import { carries, effectiveSourcesOf } from './effective-sources.ts';
-import type { Contribution, Facts } from './facts.ts';
-import { recordOf, type View, viewOf } from './view.ts';
+import { type Contribution, contributionOf, type Facts, isSupplier, kindOf, textIn } from './facts.ts';
+import { type Price, priceIn } from './prices.ts';
+import { ownViewOf, recordOf, type View } from './view.ts';
 
 interface Described {
   facts: Facts;
@@ -14,26 +17,74 @@ interface Described {
 
 /** One offer for each source that carries the product, sorted by the source's key. */
 export function offersOf(item: Described, isWanted: (contribution: Contribution) => boolean = () => true): Offer[] {
-  const { contributions } = effectiveSourcesOf(item.facts);
-  const isAlone = item.facts.contributions.length === 1 && contributions.length === 1;
+  const { facts, view } = item;
+  const { contributions } = effectiveSourcesOf(facts);
+  const isAlone = facts.contributions.length === 1 && contributions.length === 1;
   return contributions
     .filter((contribution) => carries(contribution) && isWanted(contribution))
     .sort((a, b) => compareKeys(a.source, b.source))
-    .map((contribution) => offerOf(contribution, isAlone ? item.view : viewOf({ contributions: [contribution] })));
+    .map((one) => offerOf(one, isAlone && !isSupplier(one) ? view : ownViewOf(one), facts));
 }
 
-/**
- * The offers that an order can be placed with: active ones, and not those of a source that only sends stock reports.
- */
+/** The offers that an order can be placed with: active ones, of sources that are not our own and send more than stock. */
 export function sellingOffersOf(item: Described): Offer[] {
-  return offersOf(item, isOnList).filter(({ status }) => status === 'active');
+  return offersOf(item, (one) => kindOf(one) !== 'own' && isOnList(one)).filter(({ status }) => status === 'active');
 }
 
 export function sameOffers(a: readonly Offer[], b: readonly Offer[]): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-function offerOf({ source }: Contribution, { name, brand, price, breaks, currency, stock, status }: View): Offer {
-  const offer = { source, name, ...(brand !== null && { brand }), price, currency, stock: recordOf(stock), status };
-  return breaks ? { ...offer, breaks: breaks.map(([from, amount]) => ({ min_quantity: from, price: amount })) } : offer;
+function offerOf(contribution: Contribution, { name, brand, stock, status, attributes }: View, facts: Facts): Offer {
+  const { source } = contribution;
+  const { price, currency, ...more } = shownPrice(priceIn(contribution));
+  const offer: Offer = {
+    source,
+    name,
+    ...(brand !== null && { brand }),
+    price,
+    currency,
+    stock: recordOf(stock),
+    status,
+    ...more,
+  };
+  for (const term of ORDER_TERMS) {
+    const figure = textIn(contribution, term);
+    if (figure !== null) offer[term] = Number(figure);
+  }
+  if (attributes.length > 0) offer.attributes = recordOf(attributes);
+  const announced = facts.day === undefined ? [] : announcedPrices(facts, source, facts.day);
+  return announced.length > 0 ? { ...offer, announced } : offer;
+}
+
+function shownPrice({
+  amount,
+  currency,
+  breaks,
+  listPrice,
+  discount,
+  until,
+}: Price): Omit<AnnouncedPrice, 'price_from'> {
+  return {
+    price: amount,
+    currency,
+    ...(breaks && { breaks: breaks.map(([from, price]) => ({ min_quantity: from, price })) }),
+    ...(listPrice && { list_price: listPrice }),
+    ...(discount && { discount }),
+    ...(until && { price_until: until }),
+  };
+}
+
+/** The source's prices that begin after that day. A price that only ends is none. */
+function announcedPrices(facts: Facts, source: string, today: Day): AnnouncedPrice[] {
+  const priceOn = (day: Day): ReturnType<typeof shownPrice> =>
+    shownPrice(priceIn(contributionOf(effectiveSourcesOf({ ...facts, day }), source)));
+  const announced: AnnouncedPrice[] = [];
+  let before = JSON.stringify(priceOn(today));
+  for (const day of priceDaysOf([contributionOf(facts, source)]).filter((one) => one > today)) {
+    const price = priceOn(day);
+    if (price.price !== null && JSON.stringify(price) !== before) announced.push({ price_from: day, ...price });
+    before = JSON.stringify(price);
+  }
+  return announced;
 }

@@ -1,68 +1,84 @@
 /**
- * A source may quote a price for several pieces, such as 12.50 per 100. That count is the *price unit*. Both are stored
- * as quoted, `['100', '12.5']`, and are divided only when the price is shown. That is because a feed may just say "the
- * product's usual unit", and the feed that gives that unit may be imported later.
- *
- * A price may also fall with the quantity ordered. These *breaks* are stored where the unit would be, as `['1=0.98
- * 10=0.83', '0.98']`. They are one value, so a newer price always replaces them all.
+ * A price is stored as its source has quoted it, and is made net and for one piece only when it is shown. That is
+ * because its currency, its unit and its discount are statements of their own: a delta that gives only a new amount
+ * keeps them, and the feed that gives them may be imported later.
  */
 
+import { add, scale } from '../decimals.ts';
 import { keyOf } from '../keys.ts';
+import { EARLIEST } from '../merging/stamps.ts';
 import { plainValue } from '../merging/statements.ts';
-import type { PriceBreak } from '../rows/row.ts';
-import { ATTRIBUTES, type Contribution, type Slot, type Value } from './facts.ts';
+import type { Day, PriceBreak, Quote, Row } from '../rows/row.ts';
+import {
+  ATTRIBUTES,
+  type Contribution,
+  emptyContribution,
+  isQuote,
+  type Slot,
+  textIn,
+  type Value,
+  valueIn,
+} from './facts.ts';
 
-/** The attribute that gives a product's usual price unit. */
+/** The attribute in which a BMEcat catalog says for how many pieces its later updates quote. */
 export const PRICE_QUANTITY = 'Price quantity';
-/** Stored as a price's unit, it means that the unit is to be taken from the `PRICE_QUANTITY` attribute. */
-export const USUAL_UNIT = 'usual';
-
 const QUANTITY_SLOT: Slot = ATTRIBUTES + keyOf(PRICE_QUANTITY);
-const DECIMAL_PLACES = 10;
 
-/** The price of one piece, from a stored price. `contribution` is the one that stated it, and gives the usual unit. */
-export function piecePrice(value: Value | undefined, contribution: Contribution | undefined): string | null {
-  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value : null;
-  if (value[1] === '') return null;
-  const usual = contribution?.statements.find(({ values }) => values[QUANTITY_SLOT] !== undefined)?.values[
-    QUANTITY_SLOT
-  ];
-  const unit = value[0] === USUAL_UNIT ? String(plainValue(usual)) : value[0];
-  return scale(String(value[1]), '1', /^\d+(\.\d+)?$/.test(unit) && Number(unit) > 0 ? unit : '1');
+/** What one piece costs on one day. */
+export interface Price {
+  /** After any discount and without tax. Of several breaks, it is that of the least quantity. `null` is "on request". */
+  readonly amount: string | null;
+  readonly currency: string | null;
+  readonly breaks?: readonly PriceBreak[] | undefined;
+  /** The amount before a discount or tax was taken off, where one was. */
+  readonly listPrice?: string | undefined;
+  /** In percent. */
+  readonly discount?: string | undefined;
+  /** The last day on which it holds. */
+  readonly until?: Day | undefined;
 }
 
-/** The stored value for a list of price breaks. The price that the product shows is that of the smallest quantity. */
-export function priceWithBreaks(breaks: readonly PriceBreak[]): Value {
-  const sorted = breaks.toSorted(([a], [b]) => a - b);
-  const [from, price] = sorted[0] as PriceBreak;
-  if (sorted.length === 1 && from === 1) return price;
-  return [sorted.map(([least, amount]) => `${least}=${amount ?? ''}`).join(' '), price ?? ''];
+/** The contribution must be that of one day: see `dated-prices.ts`. */
+export function priceIn(contribution: Contribution): Price {
+  const { amount, breaks, until, vat, isNet, isForUsualQuantity } = quoteIn(valueIn(contribution, 'price'));
+  const currency = textIn(contribution, 'currency');
+  const stated = isForUsualQuantity
+    ? plainValue(valueIn(contribution, QUANTITY_SLOT))
+    : textIn(contribution, 'price_unit');
+  const unit = typeof stated === 'string' && /^\d+(\.\d+)?$/.test(stated) && Number(stated) > 0 ? stated : '1';
+  const given = isNet || amount === null ? null : textIn(contribution, 'discount');
+  const discount = given === null || given === '0' ? undefined : given;
+  if (unit === '1' && !discount && !vat) return { amount, currency, breaks, until };
+
+  const [share, whole] = [add('100', `-${discount ?? 0}`), scale(add('100', vat ?? '0'), unit, '1')];
+  const net = (quoted: string | null): string | null => quoted && scale(quoted, share, whole);
+  return {
+    amount: net(amount),
+    currency,
+    breaks: breaks?.map(([from, quoted]) => [from, net(quoted)]),
+    listPrice: amount !== null && (discount || vat) ? scale(amount, '1', unit) : undefined,
+    discount,
+    until,
+  };
 }
 
-export function breaksIn(value: Value | undefined): PriceBreak[] | undefined {
-  if (typeof value !== 'object' || !value?.[0].includes('=')) return undefined;
-  return value[0].split(' ').map((pair) => {
-    const [from, price] = pair.split('=');
-    return [Number(from), price || null];
-  });
+/** The first price that a row gives, made net by the row's own unit and discount. */
+export function priceOfRow({ fields, prices }: Row): Price {
+  const { amount = fields.price ?? null, currency = fields.currency, ...more } = prices?.[0] ?? {};
+  const values = { ...fields, currency: currency ?? null, price: storedQuote({ ...more, amount }) };
+  return priceIn({ ...emptyContribution(''), statements: [{ feed: EARLIEST, values }] });
 }
 
-/**
- * Computes `amount × factor ÷ quantity` on decimal texts. It uses integers, so that the result is rounded only once: to
- * `DECIMAL_PLACES`, half away from zero.
- */
-export function scale(amount: string, factor: string, quantity: string): string {
-  if (factor === '1' && quantity === '1') return amount;
-  const [a, f, q] = [fractionOf(amount), fractionOf(factor), fractionOf(quantity)];
-  const dividend = a.digits * f.digits * q.unit * 10n ** BigInt(DECIMAL_PLACES);
-  const divisor = a.unit * f.unit * q.digits;
-  const rounded = (2n * (dividend < 0n ? -dividend : dividend) + divisor) / (2n * divisor);
-  const digits = rounded.toString().padStart(DECIMAL_PLACES + 1, '0');
-  const plain = `${digits.slice(0, -DECIMAL_PLACES)}.${digits.slice(-DECIMAL_PLACES)}`.replace(/\.?0+$/, '');
-  return dividend < 0n && rounded > 0n ? `-${plain}` : plain;
+export function quoteIn(value: Value | undefined): Quote {
+  return isQuote(value) ? value : { amount: typeof value === 'string' ? value : null };
 }
 
-function fractionOf(value: string): { digits: bigint; unit: bigint } {
-  const [whole = '', places = ''] = value.split('.');
-  return { digits: BigInt(whole + places), unit: 10n ** BigInt(places.length) };
+/** The stored form: a bare amount where there is no more to say. Equal quotes give equal JSON. */
+export function storedQuote({ amount, breaks, until, vat, isNet, isForUsualQuantity }: Quote): Value {
+  const sorted = breaks?.toSorted(([a], [b]) => a - b);
+  const [from, first] = sorted?.[0] ?? [1, amount];
+  const steps = sorted && (sorted.length > 1 || from !== 1) ? sorted : undefined;
+  const more = { breaks: steps, until, vat: vat === '0' ? undefined : vat, isNet, isForUsualQuantity };
+  const stated = Object.entries(more).filter(([, value]) => value !== undefined);
+  return stated.length === 0 || (first === null && !steps) ? first : { amount: first, ...Object.fromEntries(stated) };
 }

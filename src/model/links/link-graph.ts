@@ -1,8 +1,9 @@
-import type { Item } from '../items/item.ts';
+import { countsOn } from '../days.ts';
+import { type Item, itemOn } from '../items/item.ts';
 import { byKey, type Key } from '../keys.ts';
 import type { Day } from '../rows/row.ts';
 import { componentsOf } from './components.ts';
-import { countsOn, type Link } from './links.ts';
+import type { Link } from './links.ts';
 
 export interface Node {
   readonly key: Key;
@@ -35,18 +36,20 @@ export interface Group {
 
 const UNGROUPED: Group = { members: [], order: -1, next: [], previous: [] };
 
-/** The graph of some items and of those of their links that count on a given day. */
+/** The graph of some items as they are on a given day, with the links that count then. */
 export class LinkGraph {
   readonly #nodes = new Map<Key, Node>();
   /** In reverse topological order: each group comes before all that lead to it. */
   readonly groups: readonly Group[];
   readonly hasCollisions: boolean = false;
+  readonly day: Day;
 
   constructor(items: Iterable<Item>, day: Day) {
+    this.day = day;
     for (const item of items) {
       const node = this.#add(item.key);
       if (node.item) continue;
-      node.item = item;
+      node.item = itemOn(item, day);
       if (isCollision(node)) this.hasCollisions = true;
       for (const link of item.view.links) {
         const successor = this.#add(link.key);

@@ -5,6 +5,7 @@
  * newer feed replaces them all, from the day on which its own links begin to count. So if one feed says A→B, and a
  * newer one says A→C from 1 June, then A→B counts until 31 May.
  */
+import { LAST_DAY } from '../days.ts';
 import { type Contribution, type LinkStatement, rankOf, WITHDRAWN } from '../items/facts.ts';
 import { byKey, type Key, keyOf } from '../keys.ts';
 import { appended } from '../lists.ts';
@@ -28,22 +29,6 @@ export interface Link {
 
 /** The first day of a link that has none. It sorts before every real day. */
 const ALWAYS: Day = '';
-/** How feeds write "no end". */
-const LAST_DAY: Day = '9999-12-31';
-
-export function countsOn(link: Link, day: Day): boolean {
-  return (link.from === null || link.from <= day) && (link.until === null || day <= link.until);
-}
-
-/** The days on which the set of counting links changes: each link's first day, and the day after its last. */
-export function turningDaysOf(links: readonly Link[]): Day[] {
-  const days: Day[] = [];
-  for (const { from, until } of links) {
-    if (from !== null) days.push(from);
-    if (until !== null) days.push(addDays(until, 1));
-  }
-  return days.length > 1 ? [...new Set(days)] : days;
-}
 
 /** Merges two lists of one source's link statements. Returns `existing` itself if `incoming` adds nothing. */
 export function mergeLinks(

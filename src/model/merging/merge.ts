@@ -3,6 +3,7 @@ import {
   contributionOf,
   emptyContribution,
   type Facts,
+  isQuote,
   preferredSpelling,
   type Rank,
 } from '../items/facts.ts';
@@ -71,7 +72,10 @@ function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
   for (const { source, statements, links } of contributions) {
     length += source.length + (links.length + 1) * 2 * LIMITS.skuLength;
     for (const { values } of statements) {
-      for (const slot in values) length += 2 * slot.length + String(plainValue(values[slot])).length + 10;
+      for (const slot in values) {
+        const value = values[slot];
+        length += 2 * slot.length + (isQuote(value) ? JSON.stringify(value) : String(plainValue(value))).length + 10;
+      }
     }
   }
   return 6 * length <= LIMITS.itemLength;
@@ -82,7 +86,7 @@ function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
  * order of imports, and whether a row fits must not. The stores leave extra room for them.
  */
 export function lengthOf(facts: Facts): number {
-  return encodeFacts({ ...facts, receipts: undefined, changed: undefined }).length;
+  return encodeFacts({ ...facts, day: undefined, receipts: undefined, changed: undefined }).length;
 }
 
 export function withContribution(facts: Facts, contribution: Contribution): Facts {
@@ -95,10 +99,11 @@ export function withContribution(facts: Facts, contribution: Contribution): Fact
 
 /**
  * Brings the ranks in an item's contributions up to date, and returns `facts` itself if they all are. A rank only
- * decides between sources, so an item with a single source stores none.
+ * decides between sources, so an item with a single source stores it only for the source's kind.
  */
 export function withRanks(facts: Facts, ranks: ReadonlyMap<Key, Rank>): Facts {
-  if (facts.contributions.length < 2) return facts;
+  const [only, other] = facts.contributions;
+  if (!other && !(only && (only.rank ?? ranks.get(only.source)?.[2]))) return facts;
   const isOutdated = ({ source, rank }: Contribution): boolean => (ranks.get(source)?.[1] ?? 0) > (rank?.[1] ?? 0);
   if (!facts.contributions.some(isOutdated)) return facts;
   const ranked = (contribution: Contribution): Contribution => ({

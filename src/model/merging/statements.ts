@@ -1,6 +1,8 @@
+import { firstDayOf, isOvertaken, undatedSlot } from '../items/dated-prices.ts';
 import {
   ATTRIBUTES,
   HEADER,
+  isQuote,
   type Slot,
   SOLD_OUT,
   STOCK,
@@ -34,6 +36,11 @@ export function mergeStatements(
     for (const slot in statement.values) {
       if (replaces(statement, winners.get(slot), slot)) winners.set(slot, statement);
     }
+  }
+  for (const [slot, { feed }] of winners) {
+    const overtakes = ([other, statement]: [Slot, Statement]): boolean =>
+      isOvertaken(slot, feed, { slot: other, feed: statement.feed });
+    if (firstDayOf(slot) !== undefined && [...winners].some(overtakes)) winners.delete(slot);
   }
   // A group slot removes the older slots that it covers. Stock is set to sold out instead, because that must go on
   // hiding other sources' older figures.
@@ -101,18 +108,20 @@ export function keeping(statements: readonly Statement[], stays: (slot: Slot) =>
 }
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
+  if (isQuote(a)) return JSON.stringify(a) === JSON.stringify(b);
   return a === b || (Array.isArray(a) && Array.isArray(b) && a[0] === b[0] && a[1] === b[1]);
 }
 
 /** The bare value: `5` for the stock `['Berlin', 5]`. A missing value is given as `WITHDRAWN`, which means the same. */
 export function plainValue(value: Value | undefined): string | number | boolean | null {
   if (value === undefined) return WITHDRAWN;
+  if (isQuote(value)) return value.amount;
   return typeof value === 'object' && value !== null ? value[1] : value;
 }
 
 /** The slot's name in reports, such as `price`, `stock:Berlin` or `attribute:Colour`. */
 export function labelOf(slot: Slot, value: Value | undefined): string {
-  const name = typeof value === 'object' && value !== null ? value[0] : slot.slice(1);
+  const name = Array.isArray(value) ? value[0] : slot.slice(1);
   if (slot.startsWith(STOCK)) return `stock:${name}`;
-  return slot.startsWith(ATTRIBUTES) ? `attribute:${name}` : slot;
+  return slot.startsWith(ATTRIBUTES) ? `attribute:${name}` : undatedSlot(slot);
 }

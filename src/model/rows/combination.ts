@@ -1,5 +1,7 @@
-import { ATTRIBUTES, preferredSpelling, type Slot, STOCK, type Value, WITHDRAWN } from '../items/facts.ts';
-import { breaksIn } from '../items/prices.ts';
+import { overlapAmong } from '../days.ts';
+import { firstDayOf, undatedSlot } from '../items/dated-prices.ts';
+import { ATTRIBUTES, isQuote, preferredSpelling, type Slot, STOCK, type Value, WITHDRAWN } from '../items/facts.ts';
+import { quoteIn } from '../items/prices.ts';
 import { keyOf } from '../keys.ts';
 import { LIMITS } from '../limits.ts';
 import { plainValue } from '../merging/statements.ts';
@@ -7,6 +9,7 @@ import { repeatsNumbers } from '../numbers/number-cells.ts';
 import { isNumberKind, listOfNumbers, numbersIn } from '../numbers/numbers.ts';
 import { isOneBrand } from '../search/words.ts';
 import type { Entry, EntryLink } from './entry.ts';
+import type { Day } from './row.ts';
 import { SplitRows } from './split-rows.ts';
 
 /** In the result of `authors`, this prefix and a successor's key stand for the link to that successor. */
@@ -87,6 +90,15 @@ export class Combination<Row> {
     return undefined;
   }
 
+  /** The two days that show that the rows' prices overlap, if they do, and all of the SKU's own rows. */
+  overlap(): { days: [Day, Day]; rows: readonly Row[] } | undefined {
+    const prices = [...this.#values].filter(([slot]) => undatedSlot(slot) === 'price');
+    const days = overlapAmong(
+      prices.map(([slot, { value }]) => ({ from: firstDayOf(slot), until: quoteIn(value).until })),
+    );
+    return days && { days, rows: this.#rowsWithValues };
+  }
+
   /** For each row, the slots and links whose final value it was the first to state. */
   authors(): Map<Row, Slot[]> {
     const authors = new Map<Row, Slot[]>();
@@ -131,7 +143,7 @@ export class Combination<Row> {
 
   /** About how much longer the stored item gets if the slot takes this value. */
   #growth(slot: Slot, value: Value): number {
-    if (slot === 'price' && breaksIn(value)) return lengthOf(slot, value);
+    if (quoteIn(value).breaks) return lengthOf(slot, value);
     if (!this.#addsTo(slot, value)) return lengthOf(slot, value) - lengthOf(slot, this.#values.get(slot)?.value);
     const existing = this.#numbers.get(slot);
     return numbersIn(value).reduce((sum, number) => sum + (existing?.has(number) ? 0 : number.length + 2), 0);
@@ -180,5 +192,5 @@ function linkIdOf([to, terms]: EntryLink): string {
 
 /** About what a slot adds to the stored JSON. */
 function lengthOf(slot: Slot, value: Value | undefined): number {
-  return value === undefined ? 0 : slot.length + String(value).length + 10;
+  return value === undefined ? 0 : slot.length + (isQuote(value) ? JSON.stringify(value) : String(value)).length + 10;
 }

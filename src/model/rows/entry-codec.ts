@@ -11,13 +11,15 @@
  * | `"<slot>`                       | text         | that of another                          |
  * | `@<slot>`                       | name, text   | a named value, such as an attribute      |
  * | `#<slot>`                       | name, number | the same, such as a warehouse's stock    |
+ * | `$<slot>`                       | JSON         | a price that is more than an amount      |
  * | `+<slot>`, `-<slot>`, `0<slot>` |              | the slot is `true`, withdrawn, or `null` |
  * | `>`                             | SKU          | a link without terms                     |
  * | `<`                             |              | links are withdrawn                      |
  * | `^`                             | SKU          | the spelling                             |
  */
 
-import { type Slot, type Value, WITHDRAWN } from '../items/facts.ts';
+import { isQuote, type Slot, type Value, WITHDRAWN } from '../items/facts.ts';
+import { withPriceOfFormat2 } from '../items/format-2.ts';
 import { appended } from '../lists.ts';
 import type { Entry, EntryLink } from './entry.ts';
 
@@ -42,6 +44,7 @@ function shortFormOf({ values, links, spelling }: Entry): string {
     if (typeof value === 'string') parts.push(CAPITALS.get(slot) ?? `"${slot}`, value);
     else if (typeof value === 'boolean') parts.push((value ? '+' : '-') + slot);
     else if (value === null) parts.push(`0${slot}`);
+    else if (isQuote(value)) parts.push(`$${slot}`, JSON.stringify(value));
     else parts.push((typeof value[1] === 'number' ? '#' : '@') + slot, value[0], value[1]);
   }
   for (const link of links ?? []) {
@@ -60,7 +63,12 @@ export function mayHaveFirstDays(text: string): boolean {
 }
 
 export function decodeEntry(text: string): Entry {
-  if (text.startsWith('{')) return JSON.parse(text);
+  const entry: Entry = text.startsWith('{') ? JSON.parse(text) : fromShortForm(text);
+  entry.values &&= withPriceOfFormat2(entry.values);
+  return entry;
+}
+
+function fromShortForm(text: string): Entry {
   const parts = text.split('\0');
   let at = 0;
   const next = (): string => parts[at++] as string;
@@ -88,6 +96,8 @@ function valueAfter(sign: string, next: () => string): Value {
       return [next(), next()];
     case '#':
       return [next(), Number(next())];
+    case '$':
+      return JSON.parse(next());
     case '0':
       return null;
     default:

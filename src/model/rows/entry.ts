@@ -3,6 +3,8 @@
  * two feeds gives the same entry in both.
  */
 
+import { overlapAmong } from '../days.ts';
+import { datedSlot, PRICE_SLOTS } from '../items/dated-prices.ts';
 import {
   ATTRIBUTES,
   type Contribution,
@@ -14,7 +16,7 @@ import {
   type Value,
   WITHDRAWN,
 } from '../items/facts.ts';
-import { priceWithBreaks } from '../items/prices.ts';
+import { storedQuote } from '../items/prices.ts';
 import { type Key, keyOf } from '../keys.ts';
 import { LIMITS } from '../limits.ts';
 import { appended, NONE } from '../lists.ts';
@@ -22,7 +24,20 @@ import { FULL_LIST, LISTED } from '../merging/delisting.ts';
 import type { Stamp } from '../merging/stamps.ts';
 import { isNumberKind } from '../numbers/numbers.ts';
 import { shortened } from '../text.ts';
-import { type Columns, FIELDS, type Field, isSelfLink, type LinkTerms, listsProducts, type Row } from './row.ts';
+import {
+  type Columns,
+  type Day,
+  FIELDS,
+  type Field,
+  isSelfLink,
+  type LinkTerms,
+  listsProducts,
+  type Row,
+  type RowPrice,
+  TERMS,
+} from './row.ts';
+
+const FIELDS_AND_TERMS = [...FIELDS, ...TERMS];
 
 export interface Entry {
   values?: Record<Slot, Value>;
@@ -107,18 +122,33 @@ function valuesOf(row: Row, withdrawn: readonly Slot[] | null): Record<Slot, Val
   const values: Record<Slot, Value> = { sku: row.sku };
   if (listsProducts(row.columns)) values.listed = true;
   if (row.bare) values.bare = row.bare;
-  for (const field of FIELDS) {
+  for (const field of FIELDS_AND_TERMS) {
     const value = row.fields[field];
     if (value !== undefined) values[field] = value;
     else if (withdrawn && row.columns.fields.includes(field)) values[field] = WITHDRAWN;
   }
-  if (row.priceUnit && row.fields.price) values.price = [row.priceUnit, row.fields.price];
-  if (row.breaks) values.price = priceWithBreaks(row.breaks);
+  if (row.prices) addPrices(values, row.prices);
   if (row.lifecycle && row.fields.status) values.status = [row.lifecycle, row.fields.status];
   if (withdrawn) for (const slot of withdrawn) values[slot] = WITHDRAWN;
   if (row.attributes) addNamed(values, ATTRIBUTES, row.attributes);
   if (row.stock) addNamed(values, STOCK, row.stock);
   return values;
+}
+
+/** A row whose prices all have a first day says nothing of the days before, even in a full feed. */
+function addPrices(values: Record<Slot, Value>, prices: readonly RowPrice[]): void {
+  const undated = Object.fromEntries(PRICE_SLOTS.map((slot) => [slot, values[slot]]));
+  for (const slot of PRICE_SLOTS) delete values[slot];
+  for (const { from, currency, amount, ...more } of prices) {
+    const own: Record<Slot, Value | undefined> = {
+      currency,
+      price: amount === undefined ? amount : storedQuote({ amount, ...more }),
+    };
+    for (const slot of PRICE_SLOTS) {
+      const value = own[slot] === undefined ? undated[slot] : own[slot];
+      if (value !== undefined) values[datedSlot(slot, from)] = value;
+    }
+  }
 }
 
 /** Adds attributes or stock. The pair `['', null]` gives the bare prefix as its slot, which empties all of them. */
@@ -159,7 +189,7 @@ export function contributionFrom(
   };
 }
 
-/** Returns the reason for rejecting a row that is over a limit, or `null` if it is within them. */
+/** Returns the reason for rejecting a row that is over a limit or contradicts itself, or else `null`. */
 export function excessOf(row: Row): string | null {
   let length = 0;
   // Other numbers are kept as attributes too, and are counted there.
@@ -169,6 +199,8 @@ export function excessOf(row: Row): string | null {
   if (length > LIMITS.rowLength) {
     return `the product is too large: ${length} characters, and the limit is ${LIMITS.rowLength}`;
   }
+  const overlap = row.prices && overlapAmong(row.prices);
+  if (overlap) return overlappingPrices(row.sku ?? '', overlap);
   if (row.links.length <= LIMITS.successors) return null;
   const successors = row.links.filter((link) => link.old === row.sku && !isSelfLink(link)).length;
   return successors > LIMITS.successors
@@ -180,6 +212,10 @@ export function excessOf(row: Row): string | null {
 export function mixedBrands(sku: string, [one, other]: readonly [string, string]): string {
   const brands = [one, other].map((brand) => JSON.stringify(shortened(brand, 40))).join(' and ');
   return `Rows give ${sku} the brands ${brands}, so they are two parts; keep them apart with \`prefixFrom\` brand.`;
+}
+
+export function overlappingPrices(sku: string, [until, from]: readonly [Day, Day]): string {
+  return `${sku} has a price until ${until} and another from ${from}, so their periods overlap; end the first earlier.`;
 }
 
 /** The reason for rejecting a split row because another row of its SKU was rejected. */

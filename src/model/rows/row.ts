@@ -4,6 +4,12 @@ import { NUMBER_KINDS } from '../schemas/products.ts';
 export const FIELDS = ['name', 'category', 'type', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS] as const;
 export type Field = (typeof FIELDS)[number];
 
+/** How much must be ordered, and how many days it takes to come. */
+export const ORDER_TERMS = ['min_order', 'order_multiple', 'lead_days'] as const;
+/** These belong to one source's offer, and the product has none of them. The discount is in percent. */
+export const TERMS = ['price_unit', 'discount', ...ORDER_TERMS] as const;
+export type Term = (typeof TERMS)[number];
+
 /** The warehouse of stock for which a feed names none. */
 export const DEFAULT_WAREHOUSE = 'default';
 
@@ -24,8 +30,30 @@ export interface LinkTerms {
   twoWay?: boolean;
 }
 
-/** The price of one piece in an order of at least `from` pieces. A price of `null` means "on request". */
+/** The price in an order of at least `from` pieces. A price of `null` means "on request". */
 export type PriceBreak = readonly [from: number, price: string | null];
+
+/** A price as its source states it. Amounts are exact decimal text without trailing zeros. */
+export interface Quote {
+  /** Of several breaks, that of the least quantity. `null` means "on request". */
+  readonly amount: string | null;
+  readonly breaks?: readonly PriceBreak[] | undefined;
+  /** The last day on which it holds. */
+  readonly until?: Day | undefined;
+  /** The tax that the amounts include, in percent. */
+  readonly vat?: string | undefined;
+  /** The source's discount has been taken off already. */
+  readonly isNet?: true | undefined;
+  /** It is for as many pieces as the attribute `PRICE_QUANTITY` says, and not the `price_unit`. */
+  readonly isForUsualQuantity?: true | undefined;
+}
+
+/** One of a row's prices. The row's currency, unit and discount begin with it. Without an amount, only they do. */
+export interface RowPrice extends Partial<Quote> {
+  readonly from?: Day | undefined;
+  /** Where it is not the row's. */
+  readonly currency?: string | undefined;
+}
 
 export interface RowLink {
   old: string;
@@ -40,7 +68,7 @@ export interface RowLink {
  */
 export interface Columns {
   sku: boolean;
-  fields: readonly Field[];
+  fields: readonly (Field | Term)[];
   attributes: readonly string[] | 'all';
   stock: boolean;
   links: boolean;
@@ -65,11 +93,10 @@ export interface Row extends Place {
   /** `null` in a row that states links only. */
   sku: string | null;
   columns: Columns;
-  /** A price is exact decimal text without trailing zeros. */
-  fields: Partial<Record<Field, string | null>>;
-  /** How many pieces the price is for, where that is not one: decimal text, or `USUAL_UNIT`. */
-  priceUnit?: string | undefined;
-  breaks?: PriceBreak[];
+  /** A price or term is exact decimal text without trailing zeros. */
+  fields: Partial<Record<Field | Term, string | null>>;
+  /** Where there is more to say of the price than `fields.price`, which is then the first amount among them. */
+  prices?: RowPrice[] | undefined;
   /** The status as the source wrote it, where that names a stage of a life cycle, such as "NRND". */
   lifecycle?: string;
   /** Set in every split row: the key of its bin and lot. It is empty where rows differ only in their price break. */

@@ -5,8 +5,10 @@
  *
  * The result is the same in any order of the rows, and a bin or price break that is stated twice counts once.
  */
-import { ATTRIBUTES, type Named, type Slot, STOCK, type Value } from '../items/facts.ts';
-import { breaksIn, priceWithBreaks } from '../items/prices.ts';
+
+import { undatedSlot } from '../items/dated-prices.ts';
+import { ATTRIBUTES, type Named, type Slot, STOCK, type Value, WITHDRAWN } from '../items/facts.ts';
+import { quoteIn, storedQuote } from '../items/prices.ts';
 import { plainValue } from '../merging/statements.ts';
 
 /** How many values of one attribute are listed. A product may have thousands of serial numbers. */
@@ -60,8 +62,10 @@ export class SplitRows<Row> {
   total(slot: Slot, last: Value): Value {
     const given = [...(this.#slots.get(slot) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
     if (given.length === 0) return last;
-    if (slot === 'price')
-      return priceWithBreaks(given.map(([from, { value }]) => [Number(from), value as string | null]));
+    if (undatedSlot(slot) === 'price') {
+      const breaks = given.map(([from, { value }]) => [Number(from), value as string | null] as const);
+      return storedQuote({ ...quoteIn(last), breaks });
+    }
     const [name] = last as Named;
     const values = given.map(([, { value }]) => plainValue(value));
     if (slot.startsWith(ATTRIBUTES)) {
@@ -73,8 +77,10 @@ export class SplitRows<Row> {
 }
 
 function piecesOf(slot: Slot, value: Value, bin: string): [name: string, piece: Value][] | undefined {
-  const isPlain = value === null || typeof value === 'string';
-  if (slot === 'price') return isPlain ? [['1', value]] : breaksIn(value)?.map(([from, price]) => [`${from}`, price]);
+  if (undatedSlot(slot) === 'price' && value !== WITHDRAWN) {
+    const { amount, breaks = [[1, amount]] } = quoteIn(value);
+    return breaks.map(([from, price]) => [`${from}`, price]);
+  }
   if (!Array.isArray(value)) return undefined;
   if (slot.startsWith(STOCK)) return [[bin, value]];
   return slot.startsWith(ATTRIBUTES) ? [[String(value[1]), value]] : undefined;

@@ -34,7 +34,16 @@ const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
-const Seller = z.object({ sku: z.string(), source: sourceKey, price, currency: textOrNull });
+const Seller = z.object({
+  sku: z.string(),
+  source: sourceKey,
+  price: price.describe('Net, for one piece at that quantity.'),
+  currency: textOrNull,
+  quantity: z.number().describe('What is short, raised to the least order and to a multiple.'),
+  total: price,
+  stock: stock.describe("The source's own, by warehouse."),
+  lead_days: z.number().nullable(),
+});
 export type Seller = z.infer<typeof Seller>;
 
 const ReplacingPart = z
@@ -114,7 +123,10 @@ export const Resolution = z
     ),
     quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
     ...Plan.partial().shape,
-    orderFrom: z.array(Seller).optional().describe('Who offers the parts that the plan is short of.'),
+    orderFrom: z
+      .array(Seller)
+      .optional()
+      .describe('Who offers the parts that the plan is short of; for each, the cheapest total first.'),
   })
   .meta({ id: 'Resolution' });
 export type Resolution = z.infer<typeof Resolution>;
@@ -155,6 +167,7 @@ export const CorrectionSummary = z
   .object({
     sku: z.string(),
     field: z.string().describe('A field of a feed, `successor`, or `attribute:<name>`.'),
+    source: sourceKey.optional().describe("Where it corrects that source's offer."),
     value: textOrNull,
     currency: textOrNull.optional().describe('Of a price.'),
     why: z.string(),

@@ -142,7 +142,7 @@ const FeedHeading = z.object({ feed: z.int(), source: z.string(), asOf: z.string
 export type FeedHeading = z.infer<typeof FeedHeading>;
 
 const Objection = z.object({
-  kind: z.enum(['drop', 'stock', 'links', 'price', 'names', 'warehouse']),
+  kind: z.enum(['drop', 'stock', 'links', 'price', 'currency', 'renumbering', 'names', 'warehouse']),
   warehouse: textOrNull.describe('For `stock`.'),
   source: z.string().optional().describe('For `names` and `warehouse`: the source that it shares numbers with.'),
   affected: z.int(),

@@ -72,6 +72,12 @@ export function list(kind: 'list' | 'comma list', placeholder: string, descripti
   return option(z.array(z.string(error), error).readonly(), { kind, placeholder, description, ...notes });
 }
 
+/** A list, for which a program may give a single text. */
+export function oneOrMore(placeholder: string, description: string) {
+  const schema = z.union([z.string(), z.array(z.string()).readonly()], 'must be a text or a list of texts');
+  return option(schema, { kind: 'list', placeholder, description });
+}
+
 export function byField(placeholder: string, description: string, notes?: Notes) {
   const error = 'must be an object of texts';
   return option(z.record(z.string(), z.string(error), error).readonly(), {

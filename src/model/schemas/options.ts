@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
-import { STATUSES } from './products.ts';
-import { ReadingOptions } from './reading.ts';
+import { SOURCE_KINDS, STATUSES } from './products.ts';
+import { ReadingOptions, SourceAnswers } from './reading.ts';
 import type { MigrationProgress } from './upkeep.ts';
 
 export const Cancellable = z.strictObject({
@@ -53,6 +53,7 @@ export const ImportOptions = Watched.extend({
   onOpened: callback<Preview>(),
   onRejected: callback<Rejection>(),
   onRejectsText: callback<RejectsText>(),
+  ...SourceAnswers.shape,
   ...ReadingOptions.shape,
 });
 export type ImportOptions = z.input<typeof ImportOptions>;
@@ -61,6 +62,7 @@ export const UndoOptions = Watched.extend({ dryRun });
 export type UndoOptions = z.input<typeof UndoOptions>;
 
 export const SourceOptions = Watched.extend({
+  kind: choice(SOURCE_KINDS, "a supplier's stock shows only in its offers, and nothing is ordered from an own source"),
   rank: whole(-1000, 1000, 'a higher rank wins over a newer feed, in everything but stock (at first: 0)'),
   expectEvery: text('time', 'call the source overdue when its newest feed is older, such as 36h or 1w; or never'),
   forgetOptions: toggle('drop its saved reading options and pins'),
@@ -69,6 +71,7 @@ export type SourceOptions = z.input<typeof SourceOptions>;
 
 export const CorrectOptions = Cancellable.extend({
   set: byField('field=value', 'any field of a feed but stock, or attribute:NAME; the value (none) empties it'),
+  source: text('name', "correct this source's offer, and not the product"),
   why: text('text', 'the reason, which is kept with it'),
   release: toggle('let the sources show again'),
   field: text('name', 'release only this field'),
@@ -99,11 +102,16 @@ export const SettingsOptions = z.strictObject({
     'time',
     'how long a feed can be undone, such as 36h, 14d or 8w; older ones can then never be undone again',
   ),
+  rate: byField(
+    'currency=worth',
+    'what one unit is worth in any common measure, to order offers by; blank for no rate',
+    { mayBeBlank: true },
+  ),
 });
 export type SettingsOptions = z.input<typeof SettingsOptions>;
 
 export const Dated = Cancellable.extend({
-  at: time('date', 'take the links that count on this day (default: today, in UTC)'),
+  at: time('date', 'take the links and prices that count on this day (default: today, in UTC)'),
 });
 export type Dated = z.input<typeof Dated>;
 
@@ -116,7 +124,14 @@ export type ResolveOptions = z.input<typeof ResolveOptions>;
 export const Ask = z.object({ sku: z.string('must be text'), quantity });
 export type Ask = z.input<typeof Ask>;
 
-export const OrderReadingOptions = ReadingOptions.omit({ prefixFrom: true, warehouse: true, value: true });
+export const OrderReadingOptions = ReadingOptions.omit({
+  priceFrom: true,
+  vat: true,
+  blocks: true,
+  prefixFrom: true,
+  warehouse: true,
+  value: true,
+});
 export const OrderOptions = ResolveOptions.extend(OrderReadingOptions.shape);
 export type OrderOptions = z.input<typeof OrderOptions>;
 

@@ -2,6 +2,8 @@
 import { z } from 'zod';
 
 export const STATUSES = ['active', 'discontinued'] as const;
+export const SOURCE_KINDS = ['own', 'supplier'] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
 export const PROBLEM_KINDS = [
   'loop',
   'dead-end',
@@ -29,21 +31,36 @@ export type Status = (typeof STATUSES)[number];
 export const price = textOrNull.describe('Exact decimal text.');
 export const sourceKey = z.string().describe("The source's name, in lower case.");
 
+const Priced = z.object({
+  price: price.describe('Net, for one piece, as exact decimal text.'),
+  currency: textOrNull,
+  breaks: z
+    .array(z.object({ min_quantity: z.number(), price }))
+    .optional()
+    .describe("A piece's net price from each quantity on, the least first."),
+  list_price: z.string().optional().describe('The price of a piece before a discount or tax was taken off.'),
+  discount: z.string().optional().describe('In percent.'),
+  price_until: z.string().optional().describe('The last day on which the price holds.'),
+});
+
+const AnnouncedPrice = Priced.extend({ price_from: z.string().describe('Its first day.') });
+export type AnnouncedPrice = z.infer<typeof AnnouncedPrice>;
+
 export const Offer = z
   .object({
     source: sourceKey,
     name: textOrNull,
-    brand: z.string().optional().describe('Where the source gives one.'),
-    price,
-    currency: textOrNull,
+    brand: z.string().optional(),
+    ...Priced.shape,
     stock,
     status: z.enum(STATUSES),
-    breaks: z
-      .array(z.object({ min_quantity: z.number(), price }))
-      .optional()
-      .describe("Where the source gives them: a piece's price from each quantity on, the least first."),
+    min_order: z.number().optional(),
+    order_multiple: z.number().optional(),
+    lead_days: z.number().optional(),
+    attributes: z.record(z.string(), z.string()).optional().describe("The source's own."),
+    announced: z.array(AnnouncedPrice).optional().describe('The prices that are still to come, the earliest first.'),
   })
-  .meta({ id: 'Offer' });
+  .meta({ id: 'Offer', description: 'An optional field is there only where the source gives it.' });
 export type Offer = z.infer<typeof Offer>;
 
 const OtherNumber = z.object({ kind: z.enum(NUMBER_KINDS), number: z.string() });

@@ -1,6 +1,6 @@
 /** How a file is read, and what is asked where that is in doubt. */
 import { z } from 'zod';
-import { byField, choice, list, text } from './option-kinds.ts';
+import { byField, choice, list, oneOrMore, text, whole } from './option-kinds.ts';
 
 export const FORMATS = ['csv', 'tsv', 'jsonl', 'json', 'xlsx', 'bmecat'] as const;
 export const CHAIN_ORDERS = ['oldest-first', 'newest-first'] as const;
@@ -39,18 +39,42 @@ export const ReadingOptions = z.strictObject({
   blocks: choice(['apart', 'together'], 'whether blocks of like columns, side by side, each list other parts', {
     isLayout: true,
   }),
+  priceFrom: text('day', 'the first day of the prices that have none'),
+  vat: text('percent', 'the tax that the prices include, which is taken off'),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
+/** What an import may say of sources, as the answer to a question. */
+export const SourceAnswers = z.strictObject({
+  kind: oneOrMore('own|supplier', 'what the source is; OTHER=own or OTHER=supplier says it of another'),
+  rank: whole(-1000, 1000, "the source's rank: a higher one wins over a newer feed, in everything but stock"),
+});
+
+export const ChoiceOptions = ReadingOptions.extend(SourceAnswers.shape);
+export type ChoiceOptions = z.input<typeof ChoiceOptions>;
+
 export const Question = z
   .object({
-    about: z.enum(['sku', 'name', 'price', 'stock', 'warehouse', 'links', 'sheet', 'terms', 'repeats', 'values']),
+    about: z.enum([
+      'sku',
+      'name',
+      'price',
+      'stock',
+      'warehouse',
+      'links',
+      'sheet',
+      'terms',
+      'repeats',
+      'values',
+      'owner',
+      'rank',
+    ]),
     text: z.string(),
     choices: z
       .array(
         z.object({
           text: z.string(),
-          options: ReadingOptions.describe('Merged into the given options, they settle the question.'),
+          options: ChoiceOptions.describe('Merged into the given options, they settle the question.'),
         }),
       )
       .describe('The first is the proposal.'),

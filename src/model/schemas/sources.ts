@@ -1,7 +1,9 @@
 /** What the calls about sources and corrections give. */
+
 import { z } from 'zod';
 import { CorrectionSummary } from './answers.ts';
 import { Change, changes, FeedSummary, FileReading, written } from './feeds.ts';
+import { SOURCE_KINDS } from './products.ts';
 import { ReadingOptions } from './reading.ts';
 
 const SavedOptions = z.object({
@@ -18,6 +20,7 @@ const Pin = z.object({
 export const Source = z
   .object({
     source: z.string(),
+    kind: z.enum(SOURCE_KINDS).nullable().describe('`null` until somebody says.'),
     rank: z.int(),
     products: z.int().describe('How many `list` gives for it.'),
     lastFeed: z.union([FeedSummary, z.null()]).describe('The one with the latest time, of those that are in.'),
@@ -26,7 +29,7 @@ export const Source = z
     savedOptions: z.array(SavedOptions),
     pins: z.array(Pin).describe('How each kind of its files was read, and will be.'),
     similarSources: z.array(z.string()).describe('Older sources whose names are nearly the same.'),
-    unfinished: z.boolean().describe('A change of its rank, or its removal, is under way or was interrupted.'),
+    unfinished: z.boolean().describe('A change of its rank or kind, or its removal, is under way or was interrupted.'),
   })
   .meta({ id: 'Source' });
 export type Source = z.infer<typeof Source>;

@@ -1,15 +1,20 @@
 /** What the calls give that look after a catalog. Those that the HTTP API lacks need no more than a type. */
 import { z } from 'zod';
 
-export const Settings = z.object({ keep: z.string() }).meta({ id: 'Settings' });
+export const Settings = z
+  .object({
+    keep: z.string(),
+    rates: z.record(z.string(), z.string()).optional().describe('Currency to worth, where any is set.'),
+  })
+  .meta({ id: 'Settings' });
 export type Settings = z.infer<typeof Settings>;
 
 const TASK_KINDS = ['unfinished', 'undoing', 'rank', 'removal'] as const;
 
 const Concern = z.object({
-  kind: z.enum(['held', ...TASK_KINDS, 'failed', 'rejected', 'ahead', 'overdue']),
+  kind: z.enum(['held', ...TASK_KINDS, 'failed', 'rejected', 'ahead', 'overdue', 'owner', 'unranked', 'ending']),
   source: z.string(),
-  feed: z.int().nullable().describe("For `overdue`, the source's newest. `null` for `rank` and `removal`."),
+  feed: z.int().nullable().describe("For `overdue`, the source's newest. `null` where it is about no feed."),
   since: z.string().describe('When it began; for `overdue`, the time from which the wait counts.'),
   message: z.string(),
   wayOut: z.string(),

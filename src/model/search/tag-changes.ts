@@ -1,8 +1,7 @@
 import type { Item } from '../items/item.ts';
 import type { Key } from '../keys.ts';
 import { sameLinks } from '../links/links.ts';
-import { stockConflictsIn } from '../merging/conflicts.ts';
-import { BEFORE_KEY, changeLabelsOf, labelsOf, type Tag } from './tags.ts';
+import { BEFORE_KEY, changeLabelsOf, labelsOf, type Tag, upkeepLabelsOf } from './tags.ts';
 
 const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
 
@@ -33,8 +32,7 @@ function haveSameSearchLabels(a: Item, b: Item): boolean {
   return (
     TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
     sameLinks(a.view.links, b.view.links) &&
-    !a.facts.corrections === !b.facts.corrections &&
-    `${stockConflictsIn(a.facts.contributions)}` === `${stockConflictsIn(b.facts.contributions)}`
+    `${upkeepLabelsOf(a)}` === `${upkeepLabelsOf(b)}`
   );
 }
 

@@ -15,14 +15,22 @@
  * | `+<step>`                 | changed at that step                          |
  * | `+<step>!`                | changed then, and so may all that lead to it  |
  * | `@<day>!`                 | has other links from that day on              |
+ * | `@<day>`                  | may have another price from that day on       |
+ * | `due <day>`               | is stored with a price that turns on that day |
+ * | `ends <source's hash> <day>` | has that source's last price until then    |
+ * | `kind <source's hash>`    | would change with that source's unstated kind |
  *
  * A *loose* number has no punctuation. A *group* is a run of digits or of letters in a number.
  */
 
+import { turningDaysOf } from '../days.ts';
+import { lastPricedDayOf, priceDaysOf } from '../items/dated-prices.ts';
+import { carries } from '../items/effective-sources.ts';
 import type { Item } from '../items/item.ts';
+import { hasEnded } from '../items/status.ts';
+import { unknownKindsIn } from '../items/unknown-kinds.ts';
 import { bucketOf, compareKeys, type Key, keyOf, looseKeyOf } from '../keys.ts';
 import { LIMITS } from '../limits.ts';
-import { turningDaysOf } from '../links/links.ts';
 import { stockConflictsIn } from '../merging/conflicts.ts';
 import { numbersOf } from '../numbers/numbers.ts';
 import type { Day } from '../rows/row.ts';
@@ -78,9 +86,27 @@ export function changedAt(first: number, last = first): TagRange {
   return { from: stepPrefix(first), before: stepPrefix(last + 1) };
 }
 
-/** The tags of the items whose links differ between two days. */
-export function relinkedBetween(earlier: Day, later: Day): TagRange {
+/** The tags of the items whose links or prices differ between two days. */
+export function turnedBetween(earlier: Day, later: Day): TagRange {
   return { from: `@${earlier}${LAST_CHARACTER}`, before: `@${later}${LAST_CHARACTER}` };
+}
+
+/** The tags of the items that are stored with an earlier price than that day's. */
+export function dueBy(day: Day): TagRange {
+  return { from: 'due ', before: `due ${day}${LAST_CHARACTER}` };
+}
+
+/** The tags of the items whose last price from that source ends between two days, both included. */
+export function endingBetween(source: Key, first: Day, last: Day): TagRange {
+  return { from: `ends ${hashOf(source)} ${first}`, before: `ends ${hashOf(source)} ${last}${LAST_CHARACTER}` };
+}
+
+export function endingDayIn(tag: Tag): Day {
+  return tag.slice(0, tag.indexOf(BEFORE_KEY)).split(' ')[2] as Day;
+}
+
+export function unknownKindPrefix(source: Key): string {
+  return `kind ${hashOf(source)}${BEFORE_KEY}`;
 }
 
 /**
@@ -163,8 +189,9 @@ function tagsWith(labels: readonly string[], key: Key): Tag[] {
   return [...new Set(labels)].map((label) => label + BEFORE_KEY + key);
 }
 
-export function changeLabelsOf({ view, facts: { changed } }: Item): string[] {
+export function changeLabelsOf({ view, facts: { changed, day, contributions } }: Item): string[] {
   const labels = turningDaysOf(view.links).map((day) => `@${day}!`);
+  if (day !== undefined) labels.push(...priceDaysOf(contributions).map((turn) => `@${turn}`));
   if (changed?.chain) labels.push(`${stepPrefix(changed.chain)}!`);
   if (changed?.own) labels.push(stepPrefix(changed.own));
   return labels;
@@ -172,7 +199,7 @@ export function changeLabelsOf({ view, facts: { changed } }: Item): string[] {
 
 /** All of an item's labels. The list may hold duplicates. */
 export function labelsOf(item: Item): string[] {
-  const { key, view, facts } = item;
+  const { key, view } = item;
   const labels = changeLabelsOf(item);
   if (isKnown(item)) addNumber(labels, key, 'sku', 'group');
   view.links.forEach((link, at) => {
@@ -187,8 +214,23 @@ export function labelsOf(item: Item): string[] {
     const length = `!${String(Math.min(view.name.length, 99)).padStart(2, '0')}`;
     for (const term of nameTermsOf(view.name)) labels.push(wordPrefix(term) + length);
   }
-  for (const source of stockConflictsIn(facts.contributions)) labels.push(stockConflictLabel(source));
-  if (facts.corrections) labels.push(CORRECTED_LABEL);
+  labels.push(...upkeepLabelsOf(item));
+  return labels;
+}
+
+/** The labels by which the catalog finds the items that need a write or a person. Most items have none. */
+export function upkeepLabelsOf(item: Item): string[] {
+  const { contributions, corrections, day } = item.facts;
+  const labels = stockConflictsIn(contributions).map(stockConflictLabel);
+  for (const source of unknownKindsIn(item)) labels.push(`kind ${hashOf(source)}`);
+  if (corrections) labels.push(CORRECTED_LABEL);
+  if (day === undefined) return labels;
+  const due = priceDaysOf(contributions).find((turn) => turn > day);
+  if (due) labels.push(`due ${due}`);
+  for (const contribution of contributions.filter((one) => carries(one) && !hasEnded(one))) {
+    const until = lastPricedDayOf(contribution);
+    if (until) labels.push(`ends ${hashOf(contribution.source)} ${until}`);
+  }
   return labels;
 }
 
@@ -208,7 +250,11 @@ function addNumber(labels: string[], number: string, role: Role, groupRole: Role
 }
 
 function stockConflictLabel(source: Key): string {
-  return `rival ${bucketOf(source, 2 ** 32)}`;
+  return `rival ${hashOf(source)}`;
+}
+
+function hashOf(source: Key): number {
+  return bucketOf(source, 2 ** 32);
 }
 
 function stepPrefix(step: number): string {

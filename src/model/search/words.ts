@@ -50,6 +50,21 @@ export function shareAWord(a: string, b: string): boolean {
   return a === b || haveOneInCommon(wordsOf(a), wordsOf(b));
 }
 
+/** Whether the shorter of two names has all its words in the longer, as "Oil filter" has in "Filter, oil, long". */
+export function isOneName(a: string, b: string): boolean {
+  const [ours, theirs] = [a, b].map((name) => wordsOf(name).slice(0, MOST_WORDS).map(withoutUmlauts)) as [
+    string[],
+    string[],
+  ];
+  const isWithin = (some: string[], all: string[]): boolean =>
+    some.length > 0 && some.every((word) => all.includes(word));
+  return isWithin(ours, theirs) || isWithin(theirs, ours);
+}
+
+function withoutUmlauts(word: string): string {
+  return word.replace(/([aou])e/g, '$1');
+}
+
 /** Whether two texts name the same brand, as "Bosch" and "Robert Bosch GmbH" do, or "T.R.W." and "TRW". */
 export function isOneBrand(a: string, b: string): boolean {
   return a === b || haveOneInCommon(brandWordsOf(a), brandWordsOf(b));
@@ -67,7 +82,7 @@ function brandWordsOf(brand: string): string[] {
 
 function haveOneInCommon(ours: readonly string[], theirs: readonly string[]): boolean {
   const [a, b] = [ours, theirs].map((words) => [
-    ...new Set(words.slice(0, MOST_WORDS).flatMap((word) => [word, word.replace(/([aou])e/g, '$1')])),
+    ...new Set(words.slice(0, MOST_WORDS).flatMap((word) => [word, withoutUmlauts(word)])),
   ]) as [string[], string[]];
   return a.some((one) => b.some((other) => one === other || isStemOf(one, other) || isStemOf(other, one)));
 }

@@ -1,4 +1,5 @@
 /** What an item's index rows hold, and which of them a write makes stale. */
+import { LAST_DAY } from '../../model/days.ts';
 import { type Item, isListed, productOf } from '../../model/items/item.ts';
 import { sameDescription } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
@@ -37,7 +38,8 @@ export function indexUpdateOf({ item, previous }: Write): IndexUpdate | null {
   const [before, after] = [indexEntriesOf(previous), indexEntriesOf(item)];
   const stale: Omit<IndexUpdate, 'key'> = {};
   // An index copy holds the whole product, so it can be stale even where its address stays the same.
-  const isSameProduct = previous.id === item.id && sameDescription(previous.view, item.view);
+  const isSameProduct =
+    previous.id === item.id && !previous.facts.day === !item.facts.day && sameDescription(previous.view, item.view);
   if (!isSameProduct || differIn('stock', before, after) || differIn('offers', before, after)) {
     stale.placement = copyPlacementOf(before);
   }
@@ -76,7 +78,8 @@ export function allRowsOf(item: Item): VersionedRow[] {
   return rowsOf({ key: item.key, isNew: true }, item);
 }
 
+/** A product whose price depends on the day is not copied either. */
 function copyOf(item: Item): string {
-  const text = isListed(item) ? JSON.stringify(productOf(item)) : POINTER;
+  const text = isListed(item) && item.facts.day === undefined ? JSON.stringify(productOf(item, LAST_DAY)) : POINTER;
   return text.length <= COPY_LENGTH ? text : POINTER;
 }

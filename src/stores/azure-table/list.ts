@@ -1,4 +1,5 @@
 import { isListed, productOf } from '../../model/items/item.ts';
+import type { Day } from '../../model/rows/row.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import { inListOrder, isInList } from '../list-query.ts';
 import type { ListQuery } from '../store.ts';
@@ -32,7 +33,8 @@ async function* candidates(tables: AzureTables, query: ListQuery): AsyncIterable
   // Twice a partition's fair share and some more, so that a page nearly always takes one round.
   const pageSize = Math.ceil((2 * query.limit) / (copies?.partitions.length ?? SPREAD.items)) + 12;
   if (!copies) {
-    for await (const items of itemsFrom(tables.items, key, pageSize)) yield items.filter(isListed).map(productOf);
+    for await (const items of itemsFrom(tables.items, key, pageSize))
+      yield items.filter(isListed).map((item) => productOf(item, query.day));
     return;
   }
   const from = query.sort === 'name' ? sortKey(nameKey, key) : sortKey(key);
@@ -41,13 +43,13 @@ async function* candidates(tables: AzureTables, query: ListQuery): AsyncIterable
     filter: IS_LIVE,
   }));
   for await (const rows of mergeRanges(tables.index, ranges, copies.prefix, pageSize))
-    yield await productsIn(tables, rows);
+    yield await productsIn(tables, rows, query.day);
 }
 
-async function productsIn(tables: AzureTables, rows: readonly StoredEntity[]): Promise<ListedProduct[]> {
+async function productsIn(tables: AzureTables, rows: readonly StoredEntity[], day: Day): Promise<ListedProduct[]> {
   const pointedTo = await getItems(tables.items, rows.filter(({ text }) => text === POINTER).map(keyIn));
   const copies = rows
     .filter(({ text }) => text !== POINTER)
     .map((row): ListedProduct => JSON.parse(textOf(row) as string));
-  return copies.concat([...pointedTo.values()].filter(isListed).map(productOf));
+  return copies.concat([...pointedTo.values()].filter(isListed).map((item) => productOf(item, day)));
 }

@@ -50,7 +50,7 @@ export async function listProducts(database: Database, query: ListQuery): Promis
   const from = `${SELECT_ITEMS} ${indexHint(PRODUCTS, !drivingJoin && indexFor(query))} ${joined.join(' ')}`;
   const order = byName ? 'p.name_key, p.sku_key' : skuKey;
   const sql = `${from} WHERE ${conditions.join(' AND ')} ORDER BY ${order} LIMIT ${query.limit}`;
-  return (await queryItems(database, sql, parameters)).map(productOf);
+  return (await queryItems(database, sql, parameters)).map((item) => productOf(item, query.day));
 }
 
 /** The index of products that holds the list in its order, if one does. */

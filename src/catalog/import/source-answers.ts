@@ -1,0 +1,59 @@
+/** What an import says of sources with `kind` and `rank`. It has the same effect as setting those sources first. */
+import { invalidOption } from '../../model/errors.ts';
+import type { Rank } from '../../model/items/facts.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import type { ImportOptions, Watched } from '../../model/schemas/index.ts';
+import { SOURCE_KINDS } from '../../model/schemas/products.ts';
+import { checkName } from '../../model/text.ts';
+import type { JournalView } from '../journal/journal-view.ts';
+import { rankAfter, type Standing } from '../journal/source-changes.ts';
+import type { Services } from '../services.ts';
+import { changeSource } from '../sources/change-source.ts';
+
+export type SourceAnswers = ReadonlyMap<Key, Standing & { name: string }>;
+
+/** `own` is the source of the feed. */
+export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string): SourceAnswers {
+  const answers = new Map<Key, Standing & { name: string }>(
+    rank === undefined ? [] : [[keyOf(own), { name: own, rank }]],
+  );
+  for (const given of [kind].flat()) {
+    const at = given.lastIndexOf('=');
+    const name = at < 0 ? own : checkName('source', given.slice(0, at));
+    const said = SOURCE_KINDS.find(
+      (one) =>
+        one ===
+        given
+          .slice(at + 1)
+          .trim()
+          .toLowerCase(),
+    );
+    const earlier = answers.get(keyOf(name));
+    if (!said)
+      throw invalidOption('kind', `\`kind\` is own or supplier, or OTHER=own or OTHER=supplier; not "${given}".`);
+    if (earlier?.kind && earlier.kind !== said)
+      throw invalidOption('kind', `\`kind\` calls ${name} both own and a supplier.`);
+    answers.set(keyOf(name), { ...earlier, name, kind: said });
+  }
+  return answers;
+}
+
+export async function applyAnswers(services: Services, answers: SourceAnswers, { signal }: Watched): Promise<void> {
+  for (const [source, { name, ...standing }] of answers) {
+    const view = await services.journal.read();
+    const held = view.ranks().get(source);
+    const isNews =
+      rankAfter(held, standing, 0) !== held || (standing.rank !== undefined && !(await view.source(name))?.isRanked);
+    if (isNews) await changeSource(services, name, { ...standing, signal });
+  }
+}
+
+/** For a dry run, which changes no source: the ranks and kinds as the answers would leave them. */
+export function ranksAfter(view: JournalView, answers: SourceAnswers): Map<Key, Rank> {
+  const ranks = view.ranks();
+  for (const [source, standing] of answers) {
+    const rank = rankAfter(ranks.get(source), standing, Number.MAX_SAFE_INTEGER);
+    if (rank) ranks.set(source, rank);
+  }
+  return ranks;
+}
