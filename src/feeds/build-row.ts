@@ -1,17 +1,16 @@
-import { scale } from '../model/decimals.ts';
 import { keyOf } from '../model/keys.ts';
 import { appended, NONE } from '../model/lists.ts';
 import { cellsAmong, listsOf, type NumberCell, unpacked } from '../model/numbers/number-cells.ts';
-import { type Field, isSelfLink, type PriceBreak, type RejectedRow, type Row } from '../model/rows/row.ts';
+import { type Field, isSelfLink, type RejectedRow, type Row } from '../model/rows/row.ts';
 import { type Cell, checkLabel, isBlankMark, quote, RowFault, textOf } from './cells/cell.ts';
-import { currencyIn, readCurrency } from './cells/currency.ts';
+import { isCurrencyCode, readCurrency } from './cells/currency.ts';
 import { readDay } from './cells/day.ts';
 import { readExportedLink, readLinks } from './cells/links.ts';
 import { readNameAsSku, readSku } from './cells/part-number.ts';
-import { readMinQuantity, readPrice, readPriceUnit } from './cells/price.ts';
 import { statusOfAnswer, statusWordOf } from './cells/status.ts';
 import { readStock } from './cells/stock.ts';
 import type { ColumnPlan } from './columns/column-plan.ts';
+import { addOffer } from './row-offer.ts';
 
 const NO_BRAND =
   /^(?:no brand|unbranded|unassigned|ohne marke|brak|sans marque|sin (?:marca|asignar)|sem marca|без бренд[ау])$/iu;
@@ -59,8 +58,7 @@ export function buildRow(
     const value = typeof text === 'string' ? readField(row, field, text, plan) : text;
     if (value !== undefined) row.fields[field] = value;
   }
-  if (plan.prices.length > 0) addPrice(row, cells, plan);
-  if (plan.currency !== undefined && row.fields.price) row.fields.currency = plan.currency;
+  addOffer(row, cells, given, plan);
   for (const { name, at } of plan.attributes) addAttribute(row, name, cells[at]);
   if (plan.numbers.length + numbers.length > 0 || plan.isPacked) addNumbers(row, cells, plan, [...numbers]);
   for (const { at, warehouse, hasSigns } of plan.stocks) {
@@ -101,29 +99,6 @@ export function addAttribute(row: Row, name: string, cell: Cell): void {
   row.attributes.push([name, value]);
 }
 
-function addPrice(row: Row, cells: readonly Cell[], plan: ColumnPlan): void {
-  const { prices, priceUnit, minQuantity, priceStyle, quantityStyle } = plan;
-  let breaks: PriceBreak[] | null = null;
-  for (const { at, from, unit: usualUnit } of prices) {
-    const text = textOf(cells[at]);
-    const amount = typeof text === 'string' ? readPrice(text, priceStyle) : text;
-    if (amount === undefined) continue;
-    const unitText = priceUnit < 0 ? undefined : textOf(cells[priceUnit]);
-    const unit = (unitText && readPriceUnit(unitText, quantityStyle)) || usualUnit;
-    const price = amount && unit ? scale(amount, '1', unit) : amount;
-    const leastAt = typeof from === 'object' ? from.at : minQuantity;
-    const leastText = leastAt < 0 ? undefined : textOf(cells[leastAt]);
-    const least = typeof from === 'number' ? from : (leastText && readMinQuantity(leastText, quantityStyle)) || 1;
-    // Pairs of columns that a row does not need are filled with 0, or repeat an earlier one.
-    if (typeof from === 'object' && (price === '0' || breaks?.some(([other]) => other === least))) continue;
-    if (!breaks?.some(([other]) => other < least)) row.fields.price = price;
-    const currency = plan.hasCurrencySigns && price && currencyIn(text as string);
-    if (currency) row.fields.currency = currency;
-    if (least !== 1 || prices.length > 1) breaks = appended<PriceBreak>(breaks, [least, price]);
-  }
-  if (breaks) row.prices = [{ amount: row.fields.price, breaks }];
-}
-
 function addNumbers(row: Row, cells: readonly Cell[], plan: ColumnPlan, numbers: NumberCell[]): void {
   for (const { kind, at } of plan.numbers) {
     const text = textOf(cells[at]);
@@ -152,7 +127,7 @@ function readField(row: Row, field: Field, text: string, plan: ColumnPlan): stri
     case 'brand':
       return brandIn(text);
     case 'currency':
-      return plan.isExport ? checkLabel(text, field) : readCurrency(text);
+      return plan.isExport && !isCurrencyCode(text.toUpperCase()) ? checkLabel(text, field) : readCurrency(text);
     case 'status': {
       const word = statusWordOf((plan.asksIfEnded && (statusOfAnswer(text) ?? statusByEnd(text, plan))) || text);
       if (word?.isStage) row.lifecycle = checkLabel(text, field);

@@ -3,21 +3,20 @@
 import { invalidOption } from '../model/errors.ts';
 import { ATTRIBUTE, SUCCESSOR } from '../model/items/corrections.ts';
 import { excessOf } from '../model/rows/entry.ts';
-import { FIELDS, isSelfLink, type Row } from '../model/rows/row.ts';
+import { FIELDS, isSelfLink, type Row, TERMS } from '../model/rows/row.ts';
 import type { CorrectOptions } from '../model/schemas/index.ts';
 import { isStorable } from '../model/text.ts';
 import { addAttribute, buildRow } from './build-row.ts';
 import { checkLabel, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cells/cell.ts';
-import { currencyIn } from './cells/currency.ts';
 import { statedDates } from './cells/day.ts';
 import { UNKNOWN_STYLE } from './cells/decimal.ts';
 import { planColumns } from './columns/column-plan.ts';
 import { isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
 
 const STOCK_FIELD = /^(?:warehouse|quantity|bin|stock(?::.*)?)$/s;
-const CORRECTABLE: readonly string[] = ROLES.filter(
-  (role) => !['sku', 'min_quantity', 'price_unit'].includes(role) && !STOCK_FIELD.test(role),
-);
+/** A corrected price is for one piece and without tax, and holds on every day. */
+const OF_FEEDS_ONLY = ['sku', 'min_quantity', 'price_unit', 'price_from', 'price_until', 'vat'];
+const CORRECTABLE: readonly string[] = ROLES.filter((role) => !OF_FEEDS_ONLY.includes(role) && !STOCK_FIELD.test(role));
 
 export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: CorrectOptions): Row {
   const cells = new Map(Object.entries(set).map(([field, value]) => [fieldNamed(field, 'set'), value]));
@@ -30,13 +29,14 @@ export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: Cor
   const map = Object.fromEntries(headers.map((role) => [role, role]));
   const plan = planColumns({ headers, rows: [] }, UNKNOWN_STYLE, { map, decimal }, { file: '', line: 0 });
   Object.assign(plan, { attributes: [], dateStyle: statedDates(dateOrder) ?? {} });
-  if (!cells.has('currency')) plan.currency = currencyIn(cells.get('price') ?? '');
   try {
     if (![...cells].flat().every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
     const row = buildRow([sku, ...roles.map((role) => cells.get(role))], plan, '', 0);
     for (const [field, value] of cells) {
       if (field.startsWith(ATTRIBUTE)) addAttribute(row, checkLabel(field.slice(ATTRIBUTE.length), 'name'), value);
     }
+    // `7.50 each` states a unit, which a corrected price has anyway.
+    delete row.fields.price_unit;
     requireAllRead(row, cells);
     // Reading takes invisible characters out, but a number that format 1 stored may hold them.
     const stored = <Text>(number: Text): Text | string => (number === row.sku ? sku : number);
@@ -61,7 +61,8 @@ function requireAllRead(row: Row, cells: ReadonlyMap<string, string>): void {
   for (const [field, value] of cells) {
     const isUnread = isLinkRole(field)
       ? row.links.length === 0
-      : textOf(value) === undefined || FIELDS.some((name) => name === field && row.fields[name] === undefined);
+      : textOf(value) === undefined ||
+        [...FIELDS, ...TERMS].some((name) => name === field && row.fields[name] === undefined);
     if (isUnread) throw new RowFault(`The ${field} ${quote(value)} says nothing; to empty a field, write (none).`);
   }
 }
@@ -78,6 +79,6 @@ export function fieldNamed(given: string, option: 'set' | 'field'): string {
     throw invalidOption(option, 'Stock cannot be corrected; import a feed with the new count.');
   throw invalidOption(
     option,
-    `The field ${quote(name)} is unknown; use ${CORRECTABLE.join(', ')} or ${ATTRIBUTE}NAME.`,
+    `The field ${quote(name)} ${OF_FEEDS_ONLY.includes(field) ? 'cannot be corrected' : 'is unknown'}; use ${CORRECTABLE.join(', ')} or ${ATTRIBUTE}NAME.`,
   );
 }

@@ -96,7 +96,7 @@ export interface Feed {
   /** Of the columns that options can name, each from the first file that has it. */
   samples(): ColumnSample[];
   /**
-   * The rows in order, with the prices valid at `time`. A file that breaks off throws
+   * The rows in order. `time` is the feed's, and says whether a part's end of life has come. A file that breaks off throws
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.
    */
   read(time?: number): AsyncIterable<RowChunk>;

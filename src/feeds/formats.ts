@@ -86,7 +86,7 @@ async function openFormat(
     case 'xlsx':
       throw unusable(name, 'text, not an .xlsx workbook; leave out `format`', 'format');
     case 'bmecat':
-      return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text);
+      return (await import('./bmecat/bmecat-reader.ts')).openBmecat(text, options);
     case 'json':
       return openJson(text, options);
     case 'jsonl':

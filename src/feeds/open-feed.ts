@@ -3,6 +3,7 @@ import { PartlineError, throwIfAborted } from '../model/errors.ts';
 import type { ColumnSample, Question, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
+import { CurrencySigns, currenciesOf } from './currency-signs.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReaders } from './formats.ts';
@@ -67,9 +68,9 @@ export async function openFeed(
       const reading = await open(options).catch(unlessUnfit);
       return reading && !reading.isRejects ? reading.readers : [];
     };
-    const { saved, pins } = await layoutsOf(
-      source?.trim() || (headerOf(await probe(plainOptions)).source ?? DEFAULT_SOURCE),
-    );
+    const sourceName = source?.trim() || (headerOf(await probe(plainOptions)).source ?? DEFAULT_SOURCE);
+    const { saved, pins } = await layoutsOf(sourceName);
+    let currencies: Promise<string[]> | undefined;
     // A program that passes records means what they say.
     const kept = await remembered({ saved, pins: areRecords ? [] : pins }, given, probe);
     const readAs = (asked: Asked): Promise<Asked & { opened: Asking }> =>
@@ -89,6 +90,14 @@ export async function openFeed(
     const digestWith = (sheet: string | undefined): string => digestOf([hashes, { sheet }]);
     const feedOf = ({ opened, ...asked }: Asked & { opened: Reading }): Feed => {
       const { readers, filesRead, options, carried, isRejects } = opened;
+      const ofSource = (): Promise<string[]> => {
+        currencies ??= layoutsOf(source?.trim() || (carried?.source ?? sourceName)).then(({ pins }) =>
+          currenciesOf(pins),
+        );
+        return currencies;
+      };
+      // Each reading begins afresh, so that all give the same rows. The pin takes its currencies from the last.
+      let signs = new CurrencySigns(options, ofSource);
       const feed: Feed = {
         digest,
         bareDigest: bareDigest === digest ? undefined : bareDigest,
@@ -109,13 +118,17 @@ export async function openFeed(
           readers.map(({ reading, settled = {}, options: its = options }) => [reading.file, overridden(settled, its)]),
         ),
         samples: () => samplesIn(readers),
-        read: (time) => readFiles(filesRead, readers, time, options, signal),
+        read(time) {
+          signs = new CurrencySigns(options, ofSource);
+          return readFiles(filesRead, readers, time, options, signs, signal);
+        },
         async asking(questions, counted = []) {
           const lost = kept.pin ? lostValues(kept.pin.layout, readers, counted, options) : [];
           const more = withProposals(asked, [...(isUnasked(kept.pin) ? [] : questions), ...lost]);
           return more === asked ? feed : feedOf(await readAs(more));
         },
-        pin: (counted) => (isRejects || areRecords ? null : pinOf(readers, counted, options, kept.pin)),
+        pin: (counted) =>
+          isRejects || areRecords ? null : pinOf(readers, counted, options, kept.pin, [...signs.seen].sort()),
         close: () => spool.remove(),
       };
       return feed;
@@ -252,6 +265,7 @@ async function* readFiles(
   readers: readonly FileReader[],
   time: number | undefined,
   options: ReadingOptions,
+  signs: CurrencySigns,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<RowChunk> {
   const total = sizeOf([...new Set(files)]);
@@ -261,6 +275,7 @@ async function* readFiles(
     for await (const { rows, fraction } of (readers[at] as FileReader).read(time)) {
       throwIfAborted(signal);
       if (rows.length === 0) continue;
+      await signs.settle(rows);
       yield {
         rows: options.prefix || options.prefixFrom ? rows.map((row) => prefixRow(row, options)) : rows,
         fraction: Math.min(1, (done + fraction * share) / total),

@@ -5,6 +5,9 @@ import { LIMITS } from '../model/limits.ts';
 import { ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checkName, isPrintable } from '../model/text.ts';
+import { parsePeriod } from '../model/time.ts';
+import { RowFault } from './cells/cell.ts';
+import { readTaxRate } from './cells/offer-terms.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { firstPositions, headerKey, isLinkRole, ROLES, roleOf, STOCK_PREFIX } from './columns/header-names.ts';
 
@@ -29,6 +32,8 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     warehouse: given.warehouse === undefined ? undefined : checkName('warehouse', given.warehouse),
     value: ownWords(given.value),
     skip: columnSet(given.skip),
+    priceFrom: checkFirstDay(given.priceFrom?.trim()),
+    vat: checkTaxRate(given.vat?.trim()),
   };
   requireSingleUses(options);
   return options;
@@ -108,6 +113,20 @@ function checkPrefix(given: string | undefined): string | undefined {
   if (!prefix) return undefined;
   if (prefix.length < LIMITS.skuLength && isPrintable(prefix)) return prefix;
   throw invalidOption('prefix', `A prefix is one line of fewer than ${LIMITS.skuLength} characters.`);
+}
+
+function checkFirstDay(day: string | undefined): string | undefined {
+  if (day === undefined || (/^\d{4}-\d\d-\d\d$/.test(day) && parsePeriod(day))) return day;
+  throw invalidOption('priceFrom', `\`priceFrom\` must be a day such as 2026-03-31, not "${day}".`);
+}
+
+function checkTaxRate(rate: string | undefined): string | undefined {
+  try {
+    return rate === undefined ? undefined : readTaxRate(rate);
+  } catch (fault) {
+    if (!(fault instanceof RowFault)) throw fault;
+    throw invalidOption('vat', `\`vat\` must be a percentage from 0 to 100, not "${rate}".`);
+  }
 }
 
 function requireSingleUses(options: ReadingOptions): void {

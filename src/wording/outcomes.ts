@@ -43,13 +43,8 @@ export function notesOnRestoring(restored: number | null, dryRun: boolean): stri
     : [`Feed ${restored}, the earlier reading of the same file, ${dryRun ? 'would come' : 'has come'} back.`];
 }
 
-export function notesOnGaps({ files, source, missingUpdates }: ImportReport): string[] {
-  const lines = files.flatMap(({ file, pricesNotValid: count }) =>
-    count
-      ? `${file} has no price valid at the feed's time for ${countOf(count, 'product')}; they got the next to come, if there is one.`
-      : [],
-  );
-  if (missingUpdates.length === 0) return lines;
+export function notesOnGaps({ source, missingUpdates }: ImportReport): string[] {
+  if (missingUpdates.length === 0) return [];
   const ranges = missingUpdates.map(({ from, to }) => (from === to ? `${from}` : `${from} to ${to}`));
-  return [...lines, `Updates of ${source} are missing so far: prev_version ${listOf(ranges, 'and')}.`];
+  return [`Updates of ${source} are missing so far: prev_version ${listOf(ranges, 'and')}.`];
 }

@@ -78,12 +78,13 @@ forEachStore((store) => {
     expect(await product('C')).toMatchObject({ status: 'active' });
   });
 
-  test("prices are those valid at the feed's time", async () => {
-    const { load, product } = await open();
-    const text = bmecat([article('A', prices(tag('VALID_START_DATE', '2025-06-01'), price('9')))]);
-    expect((await load(text)).files[0].pricesNotValid).toBe(1);
-    await load(text, { asOf: '2025-06-01' });
-    expect((await product('A')).price).toBe('9');
+  test('a price update that is dated ahead leaves the earlier price until its day', async () => {
+    const catalog = await store.open();
+    const announced = article('A', prices(tag('VALID_START_DATE', '2025-06-01'), price('900')));
+    await catalog.import([fileOf(bmecat([article('A', per('100') + prices(price('800')))]))]);
+    await catalog.import([fileOf(bmecat([announced], { kind: 'T_UPDATE_PRICES' }))]);
+    const priceOn = async (at) => (await catalog.resolve('A', { at })).product.price;
+    expect([await priceOn('2025-05-31'), await priceOn('2025-06-01')]).toEqual(['8', '9']);
   });
 
   test('what the header leaves in doubt must be given, and an update is never full', async () => {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { priceOfRow } from '../../src/model/items/prices.ts';
 import { root } from '../support/cli.ts';
 import { article, bmecat, details, followup, group, inGroup, per, price, prices, tag } from './bmecat-files.ts';
 import { failureOf, fileOf, readFeed } from './read-feed.ts';
@@ -27,7 +28,14 @@ test.each([
     {
       sku: '0042',
       line: 4,
-      fields: { name: 'Pumpe', category: 'Pumpen', price: '12.5', currency: 'EUR', status: 'discontinued' },
+      fields: {
+        name: 'Pumpe',
+        category: 'Pumpen',
+        price: '12.5',
+        currency: 'EUR',
+        price_unit: '1',
+        status: 'discontinued',
+      },
       links: [
         { old: '0042', new: 'B,1', terms: { quantity: 2 } },
         { old: '0042', new: 'C' },
@@ -60,12 +68,9 @@ test.each([
   ['a whole result', per('0.1') + prices(price('10')), '100'],
   ['rounded', per('3') + prices(price('2')), '0.6666666667'],
   ['with its factor', prices(price('1.1', 'net_list', tag('PRICE_FACTOR', '.8'))), '0.88'],
-  ['valid all its last day', prices(tag('VALID_END_DATE', '2025-03-01'), price('1')), '1'],
-  ['not expired', prices(tag('VALID_END_DATE', '2025-02'), price('1')) + prices(price('2')), '2'],
-  ['not yet valid', prices(tag('VALID_START_DATE', '2025-03-02'), price('1')), '1'],
 ])('price: %s', async (_, content, expected) => {
   const { rows } = await readFeed(bmecat([article('A', content)]));
-  expect(rows.map(({ fields }) => fields.price)).toEqual([expected]);
+  expect(rows.map((row) => priceOfRow(row).amount)).toEqual([expected]);
 });
 
 const only = (amount, territory, type = 'net_list') => price(amount, type, tag('TERRITORY', territory));
@@ -189,6 +194,6 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
     const { rows, rejected, links, error } = await readFeed({ files: [join(samples, `${name}.xml`)] });
     expect({ rejected, links, error }).toEqual({ rejected: [], links: [], error: undefined });
     expect(Object.fromEntries(rows.map(({ sku, fields }) => [sku, fields]))).toEqual(expected);
-    expect(rows[0]?.priceUnit).toBe(name.endsWith('update_prices') ? 'usual' : undefined);
+    expect(rows[0]?.prices?.[0].isForUsualQuantity).toBe(name.endsWith('update_prices') || undefined);
   });
 });

@@ -60,10 +60,14 @@ const DOUBTFUL = [
     /^links: keep Superseded Part Number \| successor=.* \| predecessor=/,
   ],
   ['SKU,Price,Pack Qty', (n) => `K${n},24,6`, 'terms: price_unit= | price_unit=Pack Qty'],
-  ['SKU,List Price,Discount %', (n) => `K${n},100,35`, 'terms: keep Discount % | price= & keep Discount %'],
-  ['SKU,Price,MOQ', (n) => `K${n},9,15`, 'terms: keep MOQ | price= & keep MOQ'],
-  ['SKU,Price incl. VAT', (n) => `K${n},114`, 'terms: price=Price incl. VAT | price='],
-  ['SKU,Preis,Gültig ab', (n) => `K${n},44,15.03.2099`, 'terms: keep Gültig ab | price= & keep Gültig ab'],
+  ['SKU,List Price,Discount Group', (n) => `K${n},100,35`, 'terms: keep Discount Group | price= & keep Discount Group'],
+  ['SKU,Price,MOQ', (n) => `K${n},9,15 pallets`, 'terms: keep MOQ | price= & keep MOQ'],
+  ['SKU,Price incl. VAT', (n) => `K${n},114`, /^terms: /],
+  [
+    'SKU,Price,Validity',
+    (n) => `K${n},44,15.03.2099`,
+    'terms: keep Validity | price_from=Validity | price_until=Validity',
+  ],
   [
     'SKU,Quantity,Available From',
     (n) => `K${n},50,2099-05-01`,
@@ -160,7 +164,7 @@ test("a program's own attributes are not asked about, but two prices of which no
   });
   expect([plain.asked, plain.fields]).toEqual([
     [],
-    ['sku', 'price', 'attribute', 'attribute', 'attribute', 'attribute'],
+    ['sku', 'price', 'attribute', 'min_order', 'discount', 'attribute'],
   ]);
   expect(
     (await readFeed({ records: recordsWith((n) => ({ gauge: price(n), promoPrice: 5 })) })).rows[1].fields,

@@ -13,7 +13,7 @@ test.each([
   ['sku,Net price,Price per 100', 'sku price attribute'],
   ['sku,effective_date,And_Or', 'sku attribute attribute'],
   ['sku,successor,Valid until,effective_date,Qty', 'sku successor link_until link_from quantity'],
-  ['sku,successor,Valid until,price', 'sku successor attribute price'],
+  ['sku,successor,Valid until,price', 'sku successor price_until price'],
   ['sku,warehouse', 'sku ignored'],
 ])('the header %s', async (header, fields) => {
   const read = await readFeed(header);

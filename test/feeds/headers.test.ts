@@ -57,7 +57,7 @@ describe('headers by their words', () => {
   });
 
   test.each([
-    ['Min Order Qty', '10'],
+    ['Min Order Value', '10'],
     ['Pack Qty', '10'],
     ['Qty on Order', '10'],
     ['Qty Sold', '10'],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openCatalog } from '../../src/index.ts';
+import { priceOfRow } from '../../src/model/items/prices.ts';
 import { fileOf, scratchPath } from '../support/files.ts';
 import { collect } from '../support/snapshot.ts';
 import { article, bmecat, details, tag } from './bmecat-files.ts';
@@ -307,7 +308,8 @@ describe('cells', () => {
     ['dozen', '1'],
     ['EA', '12'],
   ])('12.00 for the unit "%s" is %s a piece', async (unit, price) => {
-    expect((await readFeed(`SKU,Price,Price Unit\nK1,12.00,${unit}\n`)).rows[0].fields.price).toBe(price);
+    const { rows } = await readFeed(`SKU,Price,Price Unit\nK1,12.00,${unit}\n`);
+    expect(priceOfRow(rows[0]).amount).toBe(price);
   });
 
   test("WooCommerce's Spanish stock flag empties the stock, and its escaped comma parts nothing", async () => {

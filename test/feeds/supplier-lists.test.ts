@@ -252,9 +252,13 @@ describe('price breaks', () => {
       {
         fields: { price: '0.98' },
         stock: null,
-        breaks: [
-          [1, '0.98'],
-          [10, '0.83'],
+        prices: [
+          {
+            breaks: [
+              [1, '0.98'],
+              [10, '0.83'],
+            ],
+          },
         ],
       },
     ]);

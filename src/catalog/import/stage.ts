@@ -57,7 +57,7 @@ const MOST_CHAIN_LENGTH = 12_000_000;
 export interface StagingJob {
   feed: Feed;
   full: boolean;
-  /** Of several dated prices in a BMEcat file, the one that is valid at this time is taken. */
+  /** The feed's time, which says whether the day in a column such as "End of Life" has come. */
   time: number;
   copiesChains: boolean;
   shard: Shard;

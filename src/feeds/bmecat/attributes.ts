@@ -13,7 +13,6 @@ const DETAILS = Object.entries({
     ['MANUFACTURER_NAME', 'Manufacturer'],
     ['MANUFACTURER_PID', 'Manufacturer number'],
     ['MANUFACTURER_TYPE_DESCR', 'Manufacturer type'],
-    ['DELIVERY_TIME', 'Delivery days'],
     ['KEYWORD', 'Keywords'],
     ['REMARKS', 'Remarks'],
   ]),
@@ -22,8 +21,6 @@ const DETAILS = Object.entries({
     ['CONTENT_UNIT', 'Content unit'],
     ['NO_CU_PER_OU', 'Content per order unit'],
     ['PRICE_QUANTITY', PRICE_QUANTITY],
-    ['QUANTITY_MIN', 'Minimum order'],
-    ['QUANTITY_INTERVAL', 'Order interval'],
   ]),
   PRODUCT_LOGISTIC_DETAILS: new Map([['COUNTRY_OF_ORIGIN', 'Country of origin']]),
 });

@@ -2,7 +2,7 @@ import { PartlineError } from '../../model/errors.ts';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { PackedMap } from '../../model/packed-map.ts';
-import type { FileReading } from '../../model/schemas/index.ts';
+import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
 import type { RowChunk } from '../feed.ts';
 import type { TextFile } from '../input/text-file.ts';
 import type { FileReader } from '../reader.ts';
@@ -13,8 +13,8 @@ import { readElements, TRANSACTIONS } from './element-parser.ts';
 import { type Head, readHead } from './head.ts';
 import { columnsOf, groupRow, type ProductContext, productRow } from './product-row.ts';
 
-/** The format fixes what each element means, so the options for columns and cells do not apply. */
-export async function openBmecat(file: TextFile): Promise<FileReader> {
+/** The format fixes what each element means, so of the options for columns and cells only `priceFrom` and `vat` apply. */
+export async function openBmecat(file: TextFile, options: ReadingOptions): Promise<FileReader> {
   const head = await readHead(file);
   const reading: FileReading = { file: file.name, format: 'bmecat', encoding: file.encoding, columns: [] };
   let categories = new Categories(head.language);
@@ -22,14 +22,10 @@ export async function openBmecat(file: TextFile): Promise<FileReader> {
     reading,
     columns: columnsOf(head),
     header: { ...head.feed, edition: editionOf(head.version, head.language), groups: () => categories.names() },
-    async *read(time = head.feed.time ?? Date.now()): AsyncGenerator<RowChunk> {
+    async *read(): AsyncGenerator<RowChunk> {
       categories = new Categories(head.language);
       if (head.transaction !== 'T_UPDATE_PRICES') yield* readCategories(file, head, categories);
-      let notValid = 0;
-      const onPriceNotValid = (): void => {
-        reading.pricesNotValid = ++notValid;
-      };
-      yield* readProducts(file, { file: file.name, head, categories, time, onPriceNotValid });
+      yield* readProducts(file, { file: file.name, head, categories, options });
     },
   };
 }

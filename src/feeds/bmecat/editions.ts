@@ -68,7 +68,7 @@ export function withTranslations(readers: readonly FileReader[], files: readonly
     const ofSource = catalog.edition ? catalogs.filter(({ source }) => source === catalog.source) : [];
     const language = translationIn(catalog, ofSource);
     if (language === undefined) return reader;
-    return { reading: reader.reading, columns: TEXTS, read: (time) => readTexts(reader.read(time), language) };
+    return { reading: reader.reading, columns: TEXTS, read: () => readTexts(reader.read(), language) };
   });
 }
 

@@ -4,50 +4,58 @@ import { listOfNumbers, numbersIn, numbersOf } from '../../model/numbers/numbers
 import {
   type Columns,
   isSamePart,
+  ORDER_TERMS,
   type Place,
   type RejectedRow,
   type Row,
   type RowLink,
+  type RowPrice,
 } from '../../model/rows/row.ts';
+import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
 import { brandIn, rejectRow } from '../build-row.ts';
-import { checkLabel, quote, RowFault } from '../cells/cell.ts';
+import { checkLabel, isBlankMark, quote, RowFault } from '../cells/cell.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { readTerms, type TermStyles } from '../cells/link-terms.ts';
+import { readLeadDays, readMinOrder, readOrderMultiple } from '../cells/offer-terms.ts';
 import { partNumbers, readSku } from '../cells/part-number.ts';
 import { attributesOf } from './attributes.ts';
 import type { Categories } from './categories.ts';
 import { CATALOG_GROUP } from './editions.ts';
 import { child, children, type Element, keyword, text } from './element.ts';
 import type { Head } from './head.ts';
-import { type Price, priceAsWritten, priceOf } from './price.ts';
+import { type Prices, priceAsWritten, pricesOf } from './price.ts';
+import { priceKeys } from './price-keys.ts';
 
 const PRICE: Columns = { sku: true, fields: ['price', 'currency'], attributes: [], stock: false, links: false };
 const STATUS: Columns = { ...PRICE, fields: ['status'] };
 const GROUP: Columns = { ...PRICE, fields: ['category'], attributes: [CATALOG_GROUP] };
 const PRODUCT: Columns = {
   ...PRICE,
-  fields: ['name', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS],
+  fields: ['name', 'price', 'currency', 'status', 'brand', ...NUMBER_KINDS, 'price_unit', ...ORDER_TERMS],
   attributes: 'all',
   links: true,
 };
 const PRODUCT_AND_CATEGORY: Columns = { ...PRODUCT, fields: [...PRODUCT.fields, 'category'] };
+const ORDER_ELEMENTS = [
+  ['min_order', 'PRODUCT_ORDER_DETAILS', 'QUANTITY_MIN', readMinOrder],
+  ['order_multiple', 'PRODUCT_ORDER_DETAILS', 'QUANTITY_INTERVAL', readOrderMultiple],
+  ['lead_days', 'PRODUCT_DETAILS', 'DELIVERY_TIME', readLeadDays],
+] as const;
 const TERM_STYLES: TermStyles = { quantityStyle: POINT_IS_DECIMAL, dateStyle: {} };
 
 export interface ProductContext {
   file: string;
   head: Head;
   categories: Categories;
-  /** The feed's time, at which a price must be valid. */
-  time: number;
-  onPriceNotValid(): void;
+  options: ReadingOptions;
 }
 
 /** A product's values before the cell rules. */
 interface Draft {
   sku: string | undefined;
   fields: Row['fields'];
-  priceUnit?: string | undefined;
+  prices: RowPrice[];
   attributes: [name: string, value: string][];
   followups: Reference[];
   notes: string[];
@@ -65,7 +73,7 @@ export function columnsOf({ transaction }: Head): Columns {
 }
 
 export function productRow(product: Element, context: ProductContext): Row | RejectedRow {
-  const { file, head, categories, time } = context;
+  const { file, head, categories, options } = context;
   const mode = keyword(product, 'mode') ?? 'new';
   const carried = categories.isComplete ? PRODUCT_AND_CATEGORY : columnsOf(head);
   const columns = mode === 'delete' ? STATUS : carried;
@@ -73,20 +81,22 @@ export function productRow(product: Element, context: ProductContext): Row | Rej
   if (mode === 'delete') draft.fields.status = 'discontinued';
   else if (columns !== PRICE) describe(draft, product, context);
 
-  // It stays null where working out the price is what fails.
-  let price: Price | undefined | null = null;
+  let isPriceRead = mode === 'delete';
   try {
-    price = mode === 'delete' ? undefined : priceOf(product, head, time, context.onPriceNotValid);
-    if (price) setPrice(draft, price);
-    if (price?.onlyIn) draft.notes.push(`has no price for the catalog's territory; that for ${price.onlyIn} counts`);
+    if (mode !== 'delete') {
+      setPrices(draft, pricesOf(product, head, options, Math.max(1, Number(draft.fields.min_order) || 1)));
+      isPriceRead = true;
+      readOrderTerms(draft);
+    }
     if (!['new', 'update', 'delete'].includes(mode)) {
       throw new RowFault(`The mode ${quote(mode)} is not new, update or delete.`);
     }
     // A price update takes the place of all earlier prices, even with none that can be used.
-    const isPriceGone = columns === PRICE && !price && child(product, 'PRODUCT_PRICE_DETAILS') !== undefined;
+    const isPriceGone =
+      columns === PRICE && draft.prices.length === 0 && child(product, 'PRODUCT_PRICE_DETAILS') !== undefined;
     return rowOf(draft, columns, { file, line: product.line }, columns.attributes === 'all' || isPriceGone);
   } catch (fault) {
-    if (price === null) setPrice(draft, priceAsWritten(product, head));
+    if (!isPriceRead) Object.assign(draft.fields, priceAsWritten(product, head), { price_unit: '1' });
     return rejected(fault, draft, columns, { file, line: product.line });
   }
 }
@@ -103,7 +113,7 @@ export function groupRow(map: Element, { file, categories }: ProductContext): Ro
 }
 
 function draftOf(sku: string | undefined): Draft {
-  return { sku, fields: {}, attributes: [], followups: [], notes: [] };
+  return { sku, fields: {}, prices: [], attributes: [], followups: [], notes: [] };
 }
 
 function rejected(fault: unknown, draft: Draft, columns: Columns, { file, line }: Place): RejectedRow {
@@ -119,6 +129,10 @@ function describe(draft: Draft, product: Element, { head, categories }: ProductC
   if (name !== undefined) draft.fields.name = name;
   if (brand !== undefined) draft.fields.brand = brand;
   if (statuses.includes('old_article') || statuses.includes('old_product')) draft.fields.status = 'discontinued';
+  for (const [term, parent, element] of ORDER_ELEMENTS) {
+    const written = text(child(product, parent), element);
+    if (written && !isBlankMark(written)) draft.fields[term] = written;
+  }
   draft.attributes = attributesOf(product, head.language);
   setGroup(draft, categories);
   setFollowups(draft, referencesOf(product, 'followup', head));
@@ -163,14 +177,28 @@ function referencesOf(product: Element, type: string, { catalogId, supplierIds }
     });
 }
 
-function setPrice(draft: Draft, { amount, unit, currency }: Price): void {
-  draft.fields.price = amount;
-  draft.priceUnit = unit;
-  if (currency !== undefined) draft.fields.currency = currency;
+function setPrices(draft: Draft, { prices, unit, notes }: Prices): void {
+  const [first] = prices;
+  if (!first) return;
+  Object.assign(
+    draft.fields,
+    { price: first.amount },
+    first.currency && { currency: first.currency },
+    unit && { price_unit: unit },
+  );
+  draft.prices = prices;
+  draft.notes.push(...notes);
+}
+
+function readOrderTerms({ fields }: Draft): void {
+  for (const [term, , , read] of ORDER_ELEMENTS) {
+    const written = fields[term];
+    if (written) fields[term] = read(written, POINT_IS_DECIMAL);
+  }
 }
 
 function rowOf(draft: Draft, columns: Columns, { file, line }: Place, replaces: boolean): Row {
-  const { fields, attributes } = draft;
+  const { fields, prices, attributes } = draft;
   const sku = readSku(draft.sku);
   if (sku === null) throw new RowFault('The product has no SUPPLIER_AID or SUPPLIER_PID.');
   checkLabel(fields.category ?? '', 'category');
@@ -182,7 +210,7 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place, replaces: 
     sku,
     columns,
     fields,
-    prices: draft.priceUnit ? [{ amount: draft.fields.price, isForUsualQuantity: true }] : undefined,
+    prices: prices.some(saysMore) ? prices : undefined,
     attributes: attributes.length > 0 ? attributes : null,
     stock: null,
     links: linksOf(sku, draft),
@@ -193,6 +221,11 @@ function rowOf(draft: Draft, columns: Columns, { file, line }: Place, replaces: 
       return jsonOf(draft);
     },
   };
+}
+
+/** Whether there is more to say of a price than the row's fields do. */
+function saysMore({ amount, currency, ...more }: RowPrice): boolean {
+  return Object.values(more).some((value) => value !== undefined);
 }
 
 function linksOf(old: string, { followups }: Draft): RowLink[] {
@@ -206,15 +239,14 @@ function linksOf(old: string, { followups }: Draft): RowLink[] {
 }
 
 /** The product as a line of JSON Lines. */
-function jsonOf({ sku = '', fields, priceUnit, attributes, followups }: Draft): string {
+function jsonOf({ sku = '', fields, prices, attributes, followups }: Draft): string {
   const { ean = null, oe = null, mpn = null, alternative = null, ...others } = fields;
   const numbers = numbersOf({ ean, oe, mpn, alternative });
   return JSON.stringify({
     sku,
     ...others,
     ...(numbers.length > 0 && { numbers }),
-    // No number, so that it cannot be imported as the price of one piece by mistake.
-    ...(priceUnit && { price: `${fields.price} / ${priceUnit} price quantity` }),
+    ...(prices.length > 0 && { price: undefined, ...priceKeys(prices) }),
     ...(followups.length > 0 && {
       links: followups.map(({ number, quantity }) => ({ successor: number, link_quantity: quantity })),
     }),

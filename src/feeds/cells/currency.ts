@@ -45,6 +45,10 @@ export const CURRENCY_MARK = new RegExp(
   `${WORD}\\.?|\\p{L}?\\$|\\p{Sc}|(?<!\\p{L})(?:(?:р|kr|rs|ft)\\.?|lei|rm|[元円원])(?!\\p{L})|${RAND}`,
   'iu',
 );
+/** Any ISO code counts where it is in capitals, and a space parts it from the amount. */
+const CODE_BESIDE = /^[A-Z]{3}(?=\s\d)|(?<=\d\s)[A-Z]{3}$/;
+const SHARED_SIGN = /[$¥]|(?<!\p{L})kr(?!\p{L})/iu;
+const usualSigns = new Map<string, string>();
 /** The star of a footnote, the point of an abbreviation, or brackets. */
 const AROUND_A_CODE = /^[\s*(]+|[\s*.)]+$/g;
 
@@ -56,6 +60,36 @@ export function isCurrencyCode(text: string): boolean {
 export function currencyIn(text: string): string | undefined {
   const codes = text.match(NAMED)?.map((found) => SIGNS.get(found.toLowerCase()) ?? found.toUpperCase());
   return codes?.every((code) => code === codes[0] && ISO_CODES.has(code)) ? codes[0] : undefined;
+}
+
+/** The code that a header or an amount names; or else a sign in it that several currencies share, such as `$`. */
+export function currencyOrSignIn(text: string): string | undefined {
+  return currencyIn(text) ?? codeBeside(text) ?? SHARED_SIGN.exec(text)?.[0].toLowerCase();
+}
+
+export function withoutCurrency(amount: string): string {
+  const bare = amount.replace(CURRENCY_MARK, '');
+  return bare === amount && codeBeside(amount) ? amount.replace(CODE_BESIDE, '') : bare;
+}
+
+function codeBeside(amount: string): string | undefined {
+  const [code = ''] = CODE_BESIDE.exec(amount) ?? [];
+  return ISO_CODES.has(code) ? code : undefined;
+}
+
+/** Whether two codes or signs may mean the same: `$` may be CAD or MXN, and is never EUR. */
+export function mayBeOneCurrency(one: string, other: string): boolean {
+  if (one === other) return true;
+  const [code, sign] = ISO_CODES.has(one) ? [one, other] : [other, one];
+  return ISO_CODES.has(code) && !ISO_CODES.has(sign) && usualSignOf(code).includes(sign);
+}
+
+function usualSignOf(currency: string): string {
+  const sign =
+    usualSigns.get(currency) ??
+    (0).toLocaleString('en', { style: 'currency', currency, currencyDisplay: 'narrowSymbol' });
+  usualSigns.set(currency, sign);
+  return sign;
 }
 
 /** The ISO code where the text can mean only one, as `eur.` and `€` do; else the text itself. */

@@ -2,7 +2,7 @@ import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
 import { DATE_MARK } from '../reader.ts';
 import { AmbiguousCell, figureAmongWords, isBlankMark, quote, RowFault } from './cell.ts';
-import { CURRENCY_MARK } from './currency.ts';
+import { withoutCurrency } from './currency.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */
 export type NumberStyle = Readonly<Partial<Record<string, 'decimal' | 'thousands'>>>;
@@ -92,10 +92,7 @@ export function decimalMarksIn(cells: readonly string[]): DecimalMark[] {
 }
 
 function unsigned(text: string): { sign: string; digits: string } {
-  const bare = visible(text)
-    .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))
-    .replace(CURRENCY_MARK, '')
-    .trim();
+  const bare = withoutCurrency(visible(text).replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))).trim();
   if (!/^[-−+]/.test(bare)) return { sign: '', digits: bare };
   return { sign: bare.startsWith('+') ? '' : '-', digits: bare.slice(1).trim() };
 }

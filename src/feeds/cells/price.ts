@@ -44,6 +44,11 @@ export function readPrice(text: string, style: NumberStyle): string | null | und
   return price;
 }
 
+/** As `12.50 each` does. */
+export function saysOnePiece(price: string): boolean {
+  return AFTER_A_PRICE.test(price) && !price.endsWith('*');
+}
+
 /** For how many pieces a price is. ERPs write 0 where none is set. */
 export function readPriceUnit(text: string, style: NumberStyle): string | undefined {
   if (isBlankMark(text)) return undefined;

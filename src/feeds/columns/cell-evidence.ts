@@ -5,6 +5,7 @@ import { CURRENCY_MARK, currencyIn, isCurrencyCode } from '../cells/currency.ts'
 import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
+import { readLeadDays, readMinOrder } from '../cells/offer-terms.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
 import { statusOfAnswer, statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
@@ -34,6 +35,7 @@ const BIN_CODE =
 const CELLS_JUDGED = 200;
 /** Fewer rows show too little to go against a header, or to do without one. */
 export const LEAST_JUDGED = 10;
+const MOST_TAX_RATES = 5;
 const MOST_WAREHOUSES = 100;
 const LONGEST_NAME = 120;
 
@@ -81,6 +83,13 @@ function isLink(cell: string): boolean {
   return !isFlag(cell) && !DATE.test(cell) && !isMoney(cell) && readsAs('successor')(cell);
 }
 
+const FIGURE = /^[-−]?\d[\d.,]{0,20}$/;
+const PERCENT = /^[-−]?\d[\d.,]{0,20}\s?%$/;
+/** A figure out of range fits too, so that its row is rejected and the column is not passed over. */
+const isShare = (cell: string): boolean => FIGURE.test(cell) || PERCENT.test(cell);
+const isOrderQuantity = (cell: string): boolean => FIGURE.test(cell) || isReadBy(readMinOrder)(cell);
+const isDay = isReadBy((cell) => readDay(cell, USUAL_DATES, ''));
+
 const FITS: Partial<Record<Role, (cell: string) => boolean>> = {
   sku: (cell) => /[\d_]|^[^\p{Ll}\s]{2,}$/u.test(cell) && !isWordyNumber(cell) && !DATE.test(cell) && !isMoney(cell),
   name: (cell) => /\p{L}{2}/u.test(cell),
@@ -88,6 +97,13 @@ const FITS: Partial<Record<Role, (cell: string) => boolean>> = {
   quantity: isReadBy(readStock),
   min_quantity: (cell) => !isMoney(cell.replace(/[.,]00$/, '')) && isReadBy(readMinQuantity)(cell),
   price_unit: (cell) => !/[.,]\d?[1-9]0?$/.test(cell) && (cell === 'M' || isReadBy(readPriceUnit)(cell)),
+  price_from: isDay,
+  price_until: isDay,
+  discount: isShare,
+  vat: isShare,
+  min_order: isOrderQuantity,
+  order_multiple: isOrderQuantity,
+  lead_days: (cell) => FIGURE.test(cell) || isReadBy((text, style) => readLeadDays(text, style))(cell),
   status: (cell) => !isFlag(cell) && isReadBy(statusWordOf)(cell),
   currency: (cell) => cell.length <= 4 && !/\d/.test(cell),
   successor: isLink,
@@ -164,6 +180,13 @@ export const TRAITS = {
   /** Short texts with a figure in them. */
   figured: most(/^\D{0,15}\d.{0,25}$/),
   money: most(isMoney),
+  percents: most(PERCENT),
+  /** All are below 1 or just 1, as 0.35 is, and not all are 0. */
+  fractions: (cells) => most(/^(?:0?[.,]\d+|0|1(?:[.,]0+)?)$/, 0.99)(cells) && most(/^0?[.,]0*[1-9]/, 0)(cells),
+  /** A few figures such as 19, 5.5 or 0.2, as against amounts of tax or its codes. */
+  taxRates: (cells) =>
+    distinct(cells) <= MOST_TAX_RATES &&
+    most(/^(?:0(?:[.,][0-2]\d*)?|(?:[4-9]|[12]\d)(?:[.,]\d0*)?|2[.,][1-9]0*)$/, 0.99)(cells),
   decimals: (cells) => most(/^\d[\d.,' ]*$/, 0.8)(cells) && most(/\d[.,]\d*[1-9]/, 0.1)(cells) && !most(DATE)(cells),
   counts: most(/^[<>]?-?\d{1,7}(?:[.,]0+)?\+?$/, 0.8),
   zeros: (cells) => most(isZero, 0.03)(cells) && distinct(cells) > 3,
@@ -183,12 +206,7 @@ export const TRAITS = {
     (cell) => isCurrencyCode(cell) || (cell.length <= 4 && !/\d/.test(cell) && !!currencyIn(cell)),
     0.95,
   ),
-  dates: most(
-    (cell) =>
-      DATE.test(cell) ||
-      (/^\d\d?\W+\p{L}*\W*\d|^\p{L}+\.? \d\d?,? \d/u.test(cell) &&
-        isReadBy((text) => readDay(text, USUAL_DATES, ''))(cell)),
-  ),
+  dates: most((cell) => DATE.test(cell) || (/^\d\d?\W+\p{L}*\W*\d|^\p{L}+\.? \d\d?,? \d/u.test(cell) && isDay(cell))),
   answers: most((cell) => statusOfAnswer(cell) !== undefined, 0.8),
   // One digit throughout is a blank, or a part number.
   flags: (cells) => cells.length > 0 && cells.every(isFlag) && (distinct(cells) > 1 || !/\d/.test(cells[0] ?? '')),

@@ -4,6 +4,7 @@ import { fits, type TableSample } from './cell-evidence.ts';
 import { headerKey } from './header-names.ts';
 import type { WordKind } from './header-words.ts';
 import { figureIn } from './price-breaks.ts';
+import { piecesPricedBy } from './price-header.ts';
 import { type Column, MOST_COLUMNS_JUDGED } from './profile.ts';
 import { SURE } from './weights.ts';
 
@@ -97,7 +98,7 @@ function warehouseIn({ header, words }: Column): string | undefined {
 export function breakGroups(open: readonly Column[], [best]: readonly Candidate[], rows: Rows): Candidate[] {
   const prices = open.filter((column) => isMadeOf(column, OF_ITS_PRICE));
   const steps = prices.flatMap((column): Claim[] => {
-    const from = figureAfter('from', column);
+    const from = leastQuantityIn(column);
     const isPriced = ['price', 'cost', 'buyer', 'net'].some((kind) => column.kinds.has(kind));
     const holdsPrices = isPriced || (!column.kinds.has('quantity') && !column.has('empty') && !column.has('prose'));
     return from === undefined || !holdsPrices ? [] : [{ ...priceClaim(column), from: from || 1 }];
@@ -139,13 +140,12 @@ function pairedBreaks(open: readonly Column[], rows: Rows): Candidate[] {
   return [{ ...groupOf(claims, SCORES.eachBreak * pairs.length, false), columns: pairs.flat() }];
 }
 
-/** A header such as `Price per 100` says for how many pieces the price is. */
 export function priceClaim(column: Column): Claim {
-  return { column, role: 'price', unit: figureAfter('per', column) ? String(figureAfter('per', column)) : undefined };
+  return { column, role: 'price', unit: piecesPricedBy(column) };
 }
 
-function figureAfter(kind: WordKind, { words }: Column): number | undefined {
-  const figure = words.find((word, at) => word.kind === 'digits' && words[at - 1]?.kind === kind);
+function leastQuantityIn({ words }: Column): number | undefined {
+  const figure = words.find((word, at) => word.kind === 'digits' && words[at - 1]?.kind === 'from');
   return figure && Number(figure.text);
 }
 

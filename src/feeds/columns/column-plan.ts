@@ -7,7 +7,6 @@ import { isNumberKind } from '../../model/numbers/numbers.ts';
 import { type Columns, DEFAULT_WAREHOUSE, FIELDS, type Field, type Place } from '../../model/rows/row.ts';
 import type { FileReading, NumberKind, Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { NUMBER_KINDS } from '../../model/schemas/products.ts';
-import { currencyIn } from '../cells/currency.ts';
 import { type DateStyle, statedDates, USUAL_DATES } from '../cells/day.ts';
 import { type NumberStyle, statedNumbers } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkStyle } from '../cells/link-cell.ts';
@@ -24,10 +23,13 @@ import {
   fieldOf,
   isAlsoAttribute,
   isLinkRole,
+  isOfferRole,
   isTermRole,
   type Role,
   type TermRole,
 } from './header-names.ts';
+import { judgeNet } from './net-prices.ts';
+import { AS_EXPORTED, type OfferPlan, planOffer } from './offer-plan.ts';
 import { type Proposal, propose } from './proposal.ts';
 import { isBareQuantity } from './scores.ts';
 
@@ -55,7 +57,7 @@ export interface ColumnPlan extends Styles, LinkStyle {
   time?: number | undefined;
   /** Several where each is a break. */
   prices: { at: number; from: Claim['from']; unit: string | undefined }[];
-  priceUnit: number;
+  offer: OfferPlan;
   minQuantity: number;
   attributes: { name: string; at: number }[];
   numbers: { kind: NumberKind; at: number }[];
@@ -75,10 +77,6 @@ export interface ColumnPlan extends Styles, LinkStyle {
   predecessors: number[];
   terms: Partial<Record<TermRole, number>> | undefined;
   newestFirst: boolean;
-  /** The currency of every price, if the price's header or the title names one and there is no currency column. */
-  currency: string | undefined;
-  /** No header says it, but the first prices are written with their currency, as in `12,50 €`. */
-  hasCurrencySigns: boolean;
   extract: Extractor | undefined;
   columns: Columns;
   reading: FileReading['columns'];
@@ -158,10 +156,7 @@ export function planColumns(
   // In a table of links, the old number is the row's own.
   const ownNumbers = columnOf(rows, uses.indexOf(hasSku ? 'sku' : 'predecessor'));
   const terms = uses.flatMap((use, at) => (isTermRole(use) ? [[use, at] as const] : []));
-  const named = uses.includes('currency') ? undefined : currencyIn(headers[uses.indexOf('price')] ?? '');
-  const priceCells = named || uses.includes('currency') ? [] : (claimsOf('price')[0]?.column.cells ?? []);
-  const hasCurrencySigns = shareOf(priceCells, (cell) => /\d/.test(cell) && currencyIn(cell) !== undefined) > 0.5;
-  const currency = named ?? (priceCells.length > 0 && !hasCurrencySigns ? sample.currency : undefined);
+  const offer = planOffer(proposal, sample.currency);
   const style = statedNumbers(options.decimal) ?? numberStyle;
   return {
     isUsable: isUsable(roles),
@@ -171,7 +166,7 @@ export function planColumns(
     fields,
     asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
     prices: claimsOf('price').map(({ column: { at }, from, unit }) => ({ at, from, unit })),
-    priceUnit: uses.indexOf('price_unit'),
+    offer: isExport ? { ...offer, ...AS_EXPORTED } : offer,
     minQuantity: uses.indexOf('min_quantity'),
     attributes,
     numbers,
@@ -187,8 +182,6 @@ export function planColumns(
     predecessors: all('predecessor'),
     newestFirst: options.chainOrder === 'newest-first',
     terms: terms.length === 0 ? undefined : Object.fromEntries(terms),
-    currency,
-    hasCurrencySigns,
     extract: withOwnWords(extractorFor(headers, options), uses, options),
     priceStyle: style,
     quantityStyle: style,
@@ -199,10 +192,9 @@ export function planColumns(
       : !areRepeated(ownNumbers) && shareOf(ownNumbers, isWordyPredecessor) > 0.5,
     columns: {
       sku: hasSku,
-      fields: FIELDS.filter(
-        (field) => (hasSku && has(field)) || (field === 'currency' && (currency !== undefined || hasCurrencySigns)),
-      ),
-      attributes: attributes.map(({ name }) => name),
+      fields: hasSku ? [...new Set([...FIELDS.filter(has), ...offer.fields])] : [],
+      // A term's column may have been kept as an attribute before, and a full feed withdraws that.
+      attributes: [...attributes.map(({ name }) => name), ...headers.filter((_, at) => isOfferRole(uses[at]))],
       stock: stocks.length > 0,
       links: uses.some(isLinkRole),
       ...(hasSplitRows && { hasSplitRows }),
@@ -210,7 +202,7 @@ export function planColumns(
     reading: meanings.map((field, at) => ({ column: names[at] ?? '', field })),
     questions: () => (isExport || sample.isPlain ? [] : questionsOn(proposal)),
     guessed: claims.flatMap((claim) => (stated.has(claim) || claim.column.listed ? [] : claim.column.at)),
-    settled: () => settledOptions(proposal),
+    settled: () => ({ ...settledOptions(proposal), ...judgeNet(proposal).settled }),
   };
 }
 

@@ -13,7 +13,7 @@ import { fieldOf, isLinkRole, type Role } from './header-names.ts';
 import type { Column } from './profile.ts';
 import type { Proposal } from './proposal.ts';
 import { isBareQuantity } from './scores.ts';
-import { questionsOnTerms } from './term-questions.ts';
+import { lacksTaxRate, questionsOnTerms } from './term-questions.ts';
 
 /** Other roles are asked about only where two listed headers tie. */
 const ASKED: Partial<Record<Role, { about: Question['about']; text: string; none: string }>> = {
@@ -111,7 +111,8 @@ function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
  * Questions about values are asked of the columns that are proposed. Another column may raise new ones, so its choice says
  * how those are settled, and the user is spared a second round.
  */
-function withConsequences({ text, options }: Choice, { column, role }: Claim, { claims, rows }: Proposal): Choice {
+function withConsequences({ text, options }: Choice, { column, role }: Claim, proposal: Proposal): Choice {
+  const { claims, rows } = proposal;
   const atOf = (its: Role): number | undefined =>
     its === role ? column.at : claims.find((claim) => claim.role === its)?.column.at;
   const [sku, values] = [atOf('sku'), [atOf('name'), atOf('price')]];
@@ -124,6 +125,9 @@ function withConsequences({ text, options }: Choice, { column, role }: Claim, { 
   }
   if (role === 'price' && column.cells.some(isZero)) {
     consequences.push({ text: '0 is no price', options: { value: { 'price:0': '(none)' } } });
+  }
+  if (role === 'price' && lacksTaxRate(column, proposal)) {
+    consequences.push({ text: 'tax is taken off only at a rate that the row gives', options: { vat: '0' } });
   }
   if (consequences.length === 0) return { text, options };
   return {

@@ -1,6 +1,6 @@
 import { headerKey } from '../../model/numbers/number-headers.ts';
 import { isNumberKind } from '../../model/numbers/numbers.ts';
-import { FIELDS } from '../../model/rows/row.ts';
+import { FIELDS, ORDER_TERMS } from '../../model/rows/row.ts';
 import type { NumberKind } from '../../model/schemas/index.ts';
 
 export { headerKey };
@@ -8,6 +8,9 @@ export { headerKey };
 const LINK_ROLES = ['chain', 'successor', 'predecessor'] as const;
 const TERM_ROLES = ['link_quantity', 'link_kind', 'link_from', 'link_until', 'link_two_way'] as const;
 export type TermRole = (typeof TERM_ROLES)[number];
+/** What a row may say of its source's offer, besides the price with its unit and breaks. */
+const OFFER_ROLES = ['price_from', 'price_until', 'discount', 'vat', ...ORDER_TERMS] as const;
+export type OfferRole = (typeof OFFER_ROLES)[number];
 export const ROLES = [
   'sku',
   ...FIELDS,
@@ -16,6 +19,7 @@ export const ROLES = [
   'bin',
   'min_quantity',
   'price_unit',
+  ...OFFER_ROLES,
   ...LINK_ROLES,
   ...TERM_ROLES,
 ] as const;
@@ -33,7 +37,7 @@ export function fieldOf({ role, warehouse }: { role: Role; warehouse?: string })
 export const PLAIN = 60;
 
 /** Headers that are known whole, by their scores on the scale of weights.ts. */
-const HEADERS: Record<Exclude<Role, NumberKind>, Record<number, string>> = {
+const HEADERS: Record<Exclude<Role, NumberKind | OfferRole>, Record<number, string>> = {
   sku: {
     [PLAIN]: `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
       Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
@@ -128,6 +132,10 @@ export function isAlsoAttribute(role: string | undefined): boolean {
 
 export function isTermRole(role: string | undefined): role is TermRole {
   return TERM_ROLES.some((term) => term === role);
+}
+
+export function isOfferRole(role: string | undefined): role is OfferRole {
+  return OFFER_ROLES.some((term) => term === role);
 }
 
 export function isLinkRole(role: string | undefined): boolean {

@@ -48,8 +48,10 @@ const WORDS = {
     distribuidor mayorista acquisto rivenditore ingrosso inkoop uw ваша оптовая опт закупочная закупки дилерская
     distributor_price disty revenda revendedor atacado mayoreo mayor gremio оптова гурт гуртова дилерська дилер
     закупівельна закупівлі вхідна nákupní nákup velkoobchodní voc vaše dealerská bayi alış ddp dap fob exw fca cif
+    after_discount nach_rabatt po_rabacie remisé après_remise со_скидкой зі_знижкою po_slevě scontato
     批发 批發 进货 進貨 采购 卸 仕入 도매 grosir beli inköp inköps innkjøp indkøb indkøbs`,
-  list: 'list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková',
+  list: `list listen liste gpl lp katalogowa lista listino catalogus прайс tabela ceníková before_discount
+    without_discount vor_rabatt ohne_rabatt przed_rabatem bez_rabatu avant_remise sin_descuento без_скидки без_знижки`,
   selling: `sale sales sell selling verkauf verkaufs vk sprzedaży vente venta vendita verkoop продажи venda
     продажу продажна продажная prodejní prodej satış
     销售 售 판매 jual salg salgs udsalgs`,
@@ -58,10 +60,10 @@ const WORDS = {
     роздріб розн maloobchodní moc perakende
     零售 定価 소비자 eceran`,
   net: `net nett netto neto ht hors_taxe hors_taxes ex excl excluding without w_o exkl ekskl eksl eks zzgl ohne bez sin senza
-    esclusa escl без líquido sem hariç`,
+    esclusa escl без líquido sem hariç not_included no_incluido non_inclusa`,
   gross: `gross brutto bruto brut lordo ttc inc incl including with inkl mit z con incluido inclusa ivato с com
-    incluído з s_dph vč včetně dahil`,
-  tax: 'vat tax gst mwst ust tva iva btw ндс ipi icms igv impuesto impuestos impostos пдв dph kdv áfa moms alv',
+    incluído з s_dph vč včetně dahil included inclusive inklusive incluso`,
+  tax: 'vat tax gst steuer mehrwertsteuer mwst ust tva iva btw ндс ipi icms igv impuesto impuestos impostos пдв dph kdv áfa moms alv',
   currency: 'currency curr ccy währung waluta devise monnaie moneda divisa valuta munt валюта вал moeda měna döviz',
   per: 'per pro je par por za за',
   unit: `unit units each ea pc pcs piece pieces stk stck stück einzel szt sztuk sztuki sztuka pces piezas pièces stueck jednostkowa unitaire unité unités
@@ -73,14 +75,32 @@ const WORDS = {
   to: 'to',
   break: 'break breaks band tier scale staffel próg palier tramo escalado scaglione',
   minimum: 'min minimum mindest minimal minimalna minima minimo minimale мин минимальная минимальное',
-  moq: 'moq multiple increment mindestabnahme múltiplo кратность кратність',
+  moq: `moq mindestabnahme min_abnahme minimum_logistyczne minimum_afname minimale_afname минимальная_партия
+    минимальный_заказ мин_заказ мінімальне_замовлення minimální_odběr min_odběr compra_mínima lotto_minimo`,
+  multiple: `multiple multiples increment increments order_interval order_step quantity_interval vielfaches
+    bestellschritt bestellintervall wielokrotność múltiplo veelvoud кратность кратність násobek`,
+  lead: `lead_time lead_days lead_weeks delivery_time delivery_days delivery_weeks lieferzeit lieferfrist liefertage
+    wiederbeschaffungszeit czas_dostawy czas_realizacji délai délai_de_livraison plazo_de_entrega plazo_entrega
+    tiempo_de_entrega tempo_di_consegna tempi_di_consegna levertijd prazo_de_entrega срок_поставки термін_поставки
+    dodací_lhůta`,
+  /** The unit of a lead time. What each stands for is in cells/offer-terms.ts. */
+  span: `day days week weeks wks month months hours in_days in_weeks working_days business_days tage in_tagen werktage
+    arbeitstage wochen in_wochen dni w_dniach tygodnie jours semaines días semanas giorni settimane dagen weken дней
+    недель днів`,
   pack: `pack packs package packaging packing pkg case box carton inner outer reel spq vpe ve verpackung verpackungs colis
     colisage conditionnement caja confezione opakowanie opak упаковке упаковка упаковку уп embalagem emb caixa bulto empaque
     упаковці ящику balení verpakking koli`,
   discount: `discount disc rabatt rabat remise descuento dto sconto korting скидка скидки скидкой desconto знижка sleva
-    iskonto`,
-  valid: 'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig',
-  date: 'date datum data fecha дата until bis',
+    iskonto discounts desc_percent`,
+  percent: 'percent percentage pct in_percent prozent in_prozent satz procent stawka taux aliquota ставка sazba',
+  group: 'group grp gruppe class klasse grupa groupe grupo gruppo groep группа група skupina',
+  valid:
+    'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig válido ważna platnost действует',
+  until: 'until till thru through expiry expires expiration bis jusqu_au hasta até fino_al',
+  /** These are phrases, since a word of each means something else by itself. */
+  firstDay: 'effective_date price_start valable_du valido_dal date_d_effet действует_с діє_з',
+  lastDay: 'price_end ważne_do ważna_do obowiązuje_do valable_au valido_al geldig_tot platnost_do действует_до діє_до',
+  date: 'date datum data fecha дата',
   alternate: 'alt alternate alternative',
   order: 'order bestell commande pedido ordine bestel zamówienia заказа',
   wanted: `ordered reorder required req reqd requested needed need wanted bestellt bestellte bestellung bedarf bedarfs
@@ -156,13 +176,13 @@ const WORDS = {
     kit bom`,
   /** With one of these, a column is none of the fields, and its header names no warehouse. */
   other: `delivered geliefert max maximum
-    day days week weeks month year time lead eta next last due future expected
+    year time lead eta next last due future expected
     incoming inbound transit allocated alloc reserved committed backorder backordered back bo open
     purchased sold shipped received returned damaged blocked quarantine inspection used
     safety target threshold low opening closing start end begin avg average turnover turns age cover reserviert
     melde sicherheits soll gesperrt zulauf réservé reservado riservato gereserveerd резерв weight gewicht
     poids peso вес power voltage leistung spannung lichtstrom length width height size volume margin
-    markup change diff difference variance adjustment out group gruppe class flag indicator is has use manage
+    markup change diff difference variance adjustment out flag indicator is has use manage
     tracker policy url image note notes comment reason core deposit freight shipping surcharge extended ext
     page hs tariff commodity country jan feb mar apr may jun jul aug sep oct nov dec january
     february march april june july august september october november december ncm cest prazo reservada entrega вага термін срок
@@ -210,7 +230,8 @@ const SIGNS: [RegExp, string][] = [
   [/(?<!\p{L})(?:VKP?|[Vv]kp?)(?!\p{Ll})/gu, ' selling price '],
   // Without its accent, the Hungarian word is anybody's initials.
   [/(?<!\p{L})[Áá][Rr](?!\p{L})/gu, ' price '],
-  [/[%?]/g, ' flag '],
+  [/%/g, ' percent '],
+  [/\?/g, ' flag '],
 ];
 /** In scripts that put no space between words, each character is a token, and a word is a phrase of them. */
 const TOKEN =

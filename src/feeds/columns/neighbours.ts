@@ -2,6 +2,7 @@
 import { countPairs, type TableSample } from './cell-evidence.ts';
 import { PLAIN, type Role } from './header-names.ts';
 import { showsBreaks } from './price-breaks.ts';
+import { includesTax, isAfterDiscount } from './price-header.ts';
 import { type Column, isNameless } from './profile.ts';
 import type { Trial } from './scores.ts';
 import { SURE } from './weights.ts';
@@ -11,6 +12,9 @@ export type Contenders = ReadonlyMap<Role, readonly { column: Column; score: num
 
 /** Without one of these, a table with a column of codes may list anything. */
 const OF_PARTS: Role[] = ['price', 'quantity', 'successor', 'predecessor', 'ean', 'oe', 'brand'];
+
+/** With one of these, a header such as "Revenue group" does not count what was sold. */
+const OF_NO_SALES = ['other', 'group', 'span', 'percent'];
 
 export class Neighbours {
   readonly #columns: readonly Column[];
@@ -44,6 +48,11 @@ export class Neighbours {
         return this.best('successor') !== undefined && this.best('predecessor', this.best('successor')) !== undefined;
       case 'linkTable':
         return this.isBeside('pair', trial) && !(sku?.listed?.role === 'sku' || isNamedAsPart(sku));
+      case 'links':
+        return has('successor', 'predecessor', 'chain');
+      // A table of links makes no offers, whatever prices it has.
+      case 'offer':
+        return has('price', 'discount') && !this.isBeside('linkTable', trial);
       case 'place':
         return has('warehouse', 'bin');
       // One SKU may rightly have several rows.
@@ -57,13 +66,16 @@ export class Neighbours {
       case 'ownNames':
         return sku?.header === 'sku' && [undefined, 'price'].includes(this.best('price')?.header);
       case 'revenue':
-        return this.#any(what, ({ kinds }) => kinds.has('revenue') && !kinds.has('other'));
+        return this.#any(what, ({ kinds }) => kinds.has('revenue') && !OF_NO_SALES.some((kind) => kinds.has(kind)));
       case 'packUnits':
         return this.#any(what, (other) => (other.kinds.has('unit') || other.kinds.has('basis')) && other.has('packs'));
       case 'packPrice':
         return this.best('price')?.kinds.has('pack') === true;
       case 'netPrice':
-        return ['net', 'buyer', 'cost', 'discount'].some((kind) => this.best('price')?.kinds.has(kind));
+      case 'grossPrice': {
+        const price = this.best('price');
+        return price !== undefined && (what === 'netPrice' ? isAfterDiscount : includesTax)(price);
+      }
       case 'packSize':
         return this.best('price_unit', column)?.kinds.has('pack') === true;
       case 'currencyCell':

@@ -24,6 +24,11 @@ const MOST_CANDIDATES = 24;
 /** Below any candidate that could be a part number at all. */
 const NO_NUMBER = { ...NO_COLUMN, score: -200 };
 
+/** The first column that is read in the role. */
+export function columnFor(role: Role, { claims }: Proposal): Column | undefined {
+  return claims.find((claim) => claim.role === role)?.column;
+}
+
 export function propose(sample: TableSample, options: ReadingOptions): Proposal {
   const [columns, rows] = [profilesOf(sample), withoutHeadings(sample)];
   const found = candidatesOf(columns, rows, options);

@@ -6,6 +6,7 @@ import { asksIfEnded } from '../cells/status.ts';
 import { fits, TRAITS, type Trait } from './cell-evidence.ts';
 import { headerKey, PLAIN, ROLES, type Role } from './header-names.ts';
 import { WORD_KINDS } from './header-words.ts';
+import { isAfterDiscount } from './price-header.ts';
 import type { Column } from './profile.ts';
 import { COMMON, SURE, WEIGHTS, type Weights } from './weights.ts';
 
@@ -53,6 +54,7 @@ const SIGNS: Signs = {
   code: ({ column }) =>
     column.words.some(({ kind, text }) => kind === 'number' && /^(?:[ck][oó]d|код|clave)/iu.test(text)),
   bare: ({ column }) => isBareQuantity(column),
+  afterDiscount: ({ column }) => isAfterDiscount(column),
   firstLevel: ({ column }) => column.words.at(-1)?.text === '1',
   asksIfEnded: ({ column }) => asksIfEnded(column.header),
   fits: (trial) => fittingShare(trial) >= 0.8,
@@ -64,7 +66,7 @@ const SIGNS: Signs = {
     column.has('statusCodes') && !Object.keys(options.value ?? {}).some((key) => key.startsWith('status:')),
 };
 /** The signs above that speak of the header. */
-const OF_WORDS = new Set([...WORDS, 'numbered', 'bare', 'asksIfEnded']);
+const OF_WORDS = new Set([...WORDS, 'numbered', 'bare', 'asksIfEnded', 'field']);
 
 /** Such a column may hold stock, sales, the size of a pack or price breaks. */
 export function isBareQuantity({ kinds }: Column): boolean {

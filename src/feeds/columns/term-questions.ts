@@ -1,63 +1,157 @@
-/** Columns and headers that may change what a price, a count or a status means, and that Partline does not apply. */
+/** Columns and headers that may change what a price, a count or a status means, and that can be read in several ways. */
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { type Choice, examplesOf } from '../questions.ts';
-import type { Role } from './header-names.ts';
+import { isLinkRole, type Role } from './header-names.ts';
+import { judgeNet } from './net-prices.ts';
+import { namesGroups } from './offer-plan.ts';
+import { includesTax, taxRateIn } from './price-header.ts';
 import type { Column } from './profile.ts';
-import type { Proposal } from './proposal.ts';
+import { columnFor, type Proposal } from './proposal.ts';
 import { testOf } from './scores.ts';
 
-/** A pattern for a column, as in weights.ts; the field that it bears on; and what it may be. */
-const TERMS = (
+/** A pattern for a column that is not read, as in weights.ts; the field that it bears on; and what it may be. */
+const NOT_APPLIED = (
   [
-    ['discount !price|cost|net !are:zero !are:flags !beside:netPrice', 'price', 'a discount'],
-    ['moq are:multiples', 'price', 'a least order'],
-    ['minimum order are:multiples', 'price', 'a least order'],
-    // Beside stock, it is the level at which to reorder.
-    ['minimum quantity are:multiples !beside:quantity', 'price', 'a least order'],
-    ['valid|from are:dates !available', 'price', 'the days on which a price holds'],
-    ['available from|date|are:dates !are:counts', 'quantity', 'the day on which the stock comes'],
+    [
+      'discount !price|cost|net !are:zero !are:flags !beside:netPrice',
+      'price',
+      'a discount (for groups, give `map` discount=COLUMN and `value` discount:GROUP=PERCENT)',
+    ],
+    ['moq|multiple are:multiples', 'price', 'a least order'],
+    ['available from|date|until|are:dates !are:counts', 'quantity', 'the day on which the stock comes'],
   ] as const
 ).map(([pattern, role, meaning]) => ({ holds: testOf(pattern), role, meaning }));
+const isVagueDay = testOf('valid|from|firstDay|lastDay are:dates !available');
 const isEndDate = testOf('asksIfEnded are:dates');
 const MOST_NAMED = 6;
+const COMMON_TAX_RATES = ['19', '20', '21', '22', '23', '25'];
 
 export function questionsOnTerms(proposal: Proposal): Question[] {
   const { claims, open, neighbours, options } = proposal;
   const read = new Set(claims.map(({ column }) => column));
   const unread = open.filter((column) => !read.has(column) && !column.has('empty'));
   const trialOf = (column: Column, role: Role) => ({ column, role, options, isBeside: neighbours.isBeside });
-  const has = (role: Role): boolean => claims.some((claim) => claim.role === role);
+  const has = (role: Role): boolean => columnFor(role, proposal) !== undefined;
   const terms = unread.flatMap((column) => {
-    const term = TERMS.find(({ role, holds }) => has(role) && holds(trialOf(column, role)));
+    const term = NOT_APPLIED.find(({ role, holds }) => has(role) && holds(trialOf(column, role)));
     return term ? { ...term, column } : [];
   });
-  const price = claims.find((claim) => claim.role === 'price' && !claim.from && open.includes(claim.column))?.column;
-  const gross =
-    price?.kinds.has('gross') && !proposal.doubts().some(({ role }) => role === 'price') ? price : undefined;
-  const findings = [
-    ...(gross ? [`${quote(gross.name)} includes tax`] : []),
-    ...terms.slice(0, MOST_NAMED).map(({ column, meaning }) => `${described(column)} may be ${meaning}`),
-  ];
-  const kept = terms.length > 0 ? { attributes: terms.map(({ column }) => column.name) } : {};
-  const without = (role: Role, text: string): Choice[] =>
-    terms.some((term) => term.role === role) || (role === 'price' && gross)
-      ? [{ text, options: { ...kept, map: { [role]: '' } } }]
-      : [];
-  const choices = [
-    { text: 'Read prices and stock as they stand', options: { ...kept, ...(gross && { map: { price: gross.name } }) } },
-    ...without('price', 'Read no prices'),
-    ...without('quantity', 'Read no stock'),
-  ];
   const ended =
     has('status') || proposal.isClosed('status')
       ? undefined
       : unread.find((column) => isEndDate(trialOf(column, 'status')));
-  const text = `${findings.join(', and ')}. Partline does not apply such terms. What should it read?`;
+  const days = unread.filter(
+    (column) =>
+      has('price') &&
+      column !== ended &&
+      !terms.some((term) => term.column === column) &&
+      isVagueDay(trialOf(column, 'price')),
+  );
   return [
-    ...(findings.length > 0 ? [{ about: 'terms', text, choices } as const] : []),
+    ...onTax(proposal),
+    ...onFractions(proposal),
+    ...onNet(proposal),
+    ...onWhoseDays(proposal),
+    ...days.flatMap((column) => onVagueDay(column, proposal)),
+    ...(terms.length > 0 ? [onNotApplied(terms)] : []),
     ...(ended ? [onEndDate(ended)] : []),
   ];
+}
+
+function onNotApplied(terms: readonly { column: Column; role: Role; meaning: string }[]): Question {
+  const findings = terms.slice(0, MOST_NAMED).map(({ column, meaning }) => `${described(column)} may be ${meaning}`);
+  const attributes = terms.map(({ column }) => column.name);
+  const without = (role: Role, text: string): Choice[] =>
+    terms.some((term) => term.role === role) ? [{ text, options: { attributes, map: { [role]: '' } } }] : [];
+  return {
+    about: 'terms',
+    text: `${findings.join(', and ')}. Partline cannot apply that as it is written. What should it read?`,
+    choices: [
+      { text: 'Read prices and stock as they stand', options: { attributes } },
+      ...without('price', 'Read no prices'),
+      ...without('quantity', 'Read no stock'),
+    ],
+  };
+}
+
+/** Whether the price in that column includes tax at a rate that nothing gives. */
+export function lacksTaxRate(price: Column, proposal: Proposal): boolean {
+  return includesTax(price) && !taxRateIn(price) && !proposal.options.vat && !columnFor('vat', proposal);
+}
+
+export function onTax(proposal: Proposal): Question[] {
+  const price = columnFor('price', proposal);
+  if (!price || price.has('empty') || !lacksTaxRate(price, proposal)) return [];
+  const choices = [
+    { text: 'Take none off', options: { vat: '0' } },
+    ...COMMON_TAX_RATES.map((vat) => ({ text: `${vat} %`, options: { vat } })),
+  ];
+  return [
+    {
+      about: 'terms',
+      text: `How much tax does ${described(price)} include? Any rate can be given as \`vat\`.`,
+      choices,
+    },
+  ];
+}
+
+function onFractions(proposal: Proposal): Question[] {
+  const discount = columnFor('discount', proposal);
+  if (!discount?.has('fractions') || namesGroups(discount) || proposal.options.discountAs) return [];
+  const choices: Choice[] = [
+    { text: 'Fractions: 0.35 is 35 %', options: { discountAs: 'fraction' } },
+    { text: 'Percent: 0.35 is 0.35 %', options: { discountAs: 'percent' } },
+  ];
+  return [{ about: 'terms', text: `Does ${described(discount)} hold fractions or percent?`, choices }];
+}
+
+function onNet(proposal: Proposal): Question[] {
+  const [price, discount] = [columnFor('price', proposal), columnFor('discount', proposal)];
+  if (!price || !discount || !judgeNet(proposal).isInDoubt) return [];
+  const choices: Choice[] = [
+    { text: 'No, that is the price that we pay', options: { priceIs: 'net' } },
+    { text: 'Yes, take it off', options: { priceIs: 'list' } },
+  ];
+  return [{ about: 'terms', text: `Is ${described(discount)} still to be taken off ${described(price)}?`, choices }];
+}
+
+/** A bare "Valid From" beside both a price and a link. */
+export function onWhoseDays({ claims, stated }: Proposal): Question[] {
+  const days = claims.filter(
+    (claim) => /^price_(?:from|until)$/.test(claim.role) && !stated.includes(claim) && !namesPrice(claim.column),
+  );
+  if (days.every(({ column }) => column.has('empty')) || !claims.some(({ role }) => isLinkRole(role))) return [];
+  const mapped = (owner: string): Choice['options'] => ({
+    map: Object.fromEntries(days.map(({ role, column }) => [role.replace('price', owner), column.name])),
+  });
+  const choices = [
+    { text: "The price's", options: mapped('price') },
+    { text: "The replacement's", options: mapped('link') },
+    { text: 'Neither; keep them as attributes', options: { attributes: days.map(({ column }) => column.name) } },
+  ];
+  return [
+    {
+      about: 'terms',
+      text: `Whose days are in ${days.map(({ column }) => described(column)).join(' and ')}?`,
+      choices,
+    },
+  ];
+}
+
+/** Such as "Validity", which may be either end of a period. */
+function onVagueDay(column: Column, proposal: Proposal): Question[] {
+  const ends = [
+    ['price_from', 'The first day of the price'],
+    ['price_until', 'The last day of the price'],
+  ] as const;
+  const choices = ends.flatMap(([role, text]) =>
+    columnFor(role, proposal) || proposal.isClosed(role) ? [] : { text, options: { map: { [role]: column.name } } },
+  );
+  const kept = { text: 'Nothing of the price; keep it as an attribute', options: { attributes: [column.name] } };
+  return choices.length > 0
+    ? [{ about: 'terms', text: `What does ${described(column)} hold?`, choices: [kept, ...choices] }]
+    : [];
 }
 
 function onEndDate(column: Column): Question {
@@ -69,6 +163,11 @@ function onEndDate(column: Column): Question {
       { text: 'No; keep it as an attribute', options: { attributes: [column.name] } },
     ],
   };
+}
+
+/** The word may be part of a phrase, as in "Price Start". */
+function namesPrice({ kinds, header }: Column): boolean {
+  return kinds.has('price') || kinds.has('cost') || /price/i.test(header);
 }
 
 function described({ name, cells }: Column): string {

@@ -40,7 +40,20 @@ const LINK = {
 };
 const OF_A_PLACE = 'name number id stock warehouse digits';
 const NO_OTHER_COUNT =
-  'are:many are:counts !amount|rate|price|cost|number|minimum|moq|pack|order|wanted|break|from|old|date';
+  'are:many are:counts !amount|rate|price|cost|number|minimum|moq|multiple|lead|pack|order|wanted|break|from|until|old|date';
+
+const PRICE_DAY = {
+  adding: { '!price !beside:offer': -100, 'misfits are:many !field': -100 },
+  harmless: 'price date list net buyer cost new',
+  lead: 0,
+};
+const ORDER_TERM = {
+  adding: { 'misfits !field': -100, 'are:flags !are:counts': -100 },
+  harmless: 'order quantity unit product supplier maker buyer selling short',
+  lead: 0,
+};
+/** Without a link, or with only "Valid From" for a header, a day beside a price is the price's. */
+const LINK_DAY = { knownBy: {}, adding: { '!plain beside:offer': -100, 'plain beside:offer !beside:links': -100 } };
 
 export const WEIGHTS: Partial<Record<Role, Weights>> = {
   sku: {
@@ -170,6 +183,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:empty !price': -30,
       buyer: 1,
       net: 1,
+      'afterDiscount !cost beside:discount': 15,
       firstLevel: 1,
       list: -18,
       'selling !rate': -23,
@@ -212,7 +226,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'pack !price are:multiples beside:packPrice': 30,
       'pack|unit|basis !price are:multiples': -5,
     },
-    adding: { 'misfits !listed !are:multiples': -60, 'are:varied !listed !pack': -60, '!beside:price': -100 },
+    adding: { 'misfits !listed !are:multiples': -60, 'are:varied !listed !pack': -60, '!beside:price !field': -100 },
     harmless: 'product short order',
   },
   min_quantity: {
@@ -227,6 +241,35 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     adding: { 'misfits !listed': -40, '!beside:price': -200, 'listed !field beside:quantity': -100 },
     harmless: 'price unit buyer',
   },
+  price_from: {
+    knownBy: { field: 60, 'valid from': 40, firstDay: 40, 'price from are:dates': 40 },
+    ...PRICE_DAY,
+  },
+  price_until: {
+    knownBy: { field: 60, 'valid to|until': 40, lastDay: 40, 'price to|until are:dates': 40 },
+    ...PRICE_DAY,
+  },
+  discount: {
+    knownBy: { discount: 40 },
+    adding: { 'percent|are:percents': 10, 'misfits !field|percent': -100, 'are:flags !field|percent': -100 },
+    harmless: 'rate buyer supplier product list digits short',
+    // A second discount is asked about as a column that is not read.
+    lead: 0,
+  },
+  // Most lists that have a rate of tax give their prices without it.
+  vat: {
+    knownBy: { 'tax percent|are:percents|are:taxRates': 40 },
+    adding: { '!beside:grossPrice': -100, misfits: -100 },
+    harmless: 'rate short',
+    lead: 0,
+  },
+  min_order: {
+    // Beside stock, a "Min Qty" may be the level at which to reorder.
+    knownBy: { moq: 40, 'minimum order|buyer': 40, 'minimum quantity beside:price !beside:quantity': 30 },
+    ...ORDER_TERM,
+  },
+  order_multiple: { knownBy: { multiple: 40 }, ...ORDER_TERM },
+  lead_days: { knownBy: { lead: 40 }, ...ORDER_TERM, harmless: 'span product supplier maker order short' },
   quantity: {
     knownBy: {
       'warehouse are:counts are:varied !beside:repeatedSku': 45,
@@ -336,7 +379,6 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
   mpn: { knownBy: { 'maker number|ref|sku !are:empty': 1 }, harmless: 'product model order' },
   ean: { knownBy: { 'beside:nameless are:barcodes': 10 }, harmless: 'unknown' },
   alternative: { knownBy: { 'alternate numbered !are:empty': 1 }, harmless: LINK.harmless },
-  // Beside a price, "Valid From" is more likely the price's.
-  link_from: { knownBy: {}, adding: { '!plain beside:price': -100 } },
-  link_until: { knownBy: {}, adding: { '!plain beside:price': -100 } },
+  link_from: LINK_DAY,
+  link_until: LINK_DAY,
 };

@@ -1,5 +1,5 @@
 import { format, getFormatFromId, getFormatInfo, isValidFormat } from 'numfmt';
-import { currencyIn } from '../cells/currency.ts';
+import { currencyIn, currencyOrSignIn } from '../cells/currency.ts';
 
 /** Turns a cell's number into text. */
 export type NumberFormat = ((value: number) => string) & { isDate?: boolean; currency?: string };
@@ -23,7 +23,9 @@ export function numberFormat(codeOrId: string | number, is1904: boolean): Number
   const { type, isDate, grouped, scale, maxDecimals = 0 } = getFormatInfo(code);
   if (isDate) return Object.assign((value: number) => isoText(value, type === 'time', is1904), { isDate });
   // After `_` or `*` a sign is not shown, but only takes its width.
-  const currency = currencyIn(code.replace(/[_*].|["\\]|\[\$/g, ''));
+  const shown = code.replace(/[_*].|["\\]|\[\$/g, '');
+  // A built-in format shows the currency of whoever opens the file, so its `$` says nothing.
+  const currency = typeof codeOrId === 'string' ? currencyOrSignIn(shown) : currencyIn(shown);
   if (currency) return Object.assign((value: number) => plainNumber(value), { currency });
   // A point as text beside the decimal point comes of a format that was written for another language.
   if (maxDecimals > 0 && code.includes('\\.')) return plainNumber;

@@ -12,7 +12,7 @@ import { recogniseShop } from '../table/shop-exports.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
 import type { ColumnUse, Sheet, SheetBody, Workbook } from './workbook.ts';
 
-const AMOUNT = /price|quantity|^stock/;
+const AMOUNT = /quantity|^(?:stock|price_unit|min_order|order_multiple)/;
 
 export interface SheetTop {
   rows: string[][];
@@ -88,6 +88,7 @@ export async function sheetTable(file: string, { format, encoding }: Workbook, l
 function useOf(role: Role | undefined): ColumnUse {
   if (role === 'sku' || isLinkRole(role)) return 'part number';
   if (role === 'price') return 'price';
+  if (role === 'discount' || role === 'vat') return 'percent';
   return AMOUNT.test(role ?? '') ? 'amount' : role && 'text';
 }
 

@@ -31,14 +31,18 @@ export interface SheetBody {
 }
 
 /** An attribute has none. */
-export type ColumnUse = 'price' | 'amount' | 'part number' | 'text' | undefined;
+export type ColumnUse = 'price' | 'amount' | 'percent' | 'part number' | 'text' | undefined;
 
 export const MOST_COLUMNS = 16_384;
 const MOST_SHEETS = 1000;
 
-/** An amount is its value, whatever other format it has. A price keeps the currency that its format shows. */
+/**
+ * An amount is its value, whatever other format it has. A price keeps the currency that its format shows, and so does a
+ * discount, which is then not taken for percent.
+ */
 export function numberText(value: number, format: NumberFormat, use: ColumnUse): string {
   if (format.isDate) return dateText(format(value), use);
+  if (use === 'percent' && format.currency) return `${plainNumber(value)} ${format.currency}`;
   if (use !== 'price' && use !== 'amount') return format(value);
   const amount = unmistakable(plainNumber(value));
   return use === 'price' && format.currency ? `${amount} ${format.currency}` : amount;

@@ -15,8 +15,8 @@ export interface NestedField {
 const GROUPS: [key: RegExp, roles: RegExp][] = [
   [/^(?:artikel|stammdaten|node|fields|properties|details)$/, /./],
   [/^(?:general|basic|main|master|product|item|part|article)(?:info|information|data|details)?$/, /./],
-  [/^(?:price|prices|pricing|preis|preise)$/, /price|currency|min_quantity/],
-  [/^(?:stock|inventory|availability|bestand)$/, /^(?:quantity|warehouse)$/],
+  [/^(?:price|prices|pricing|preis|preise)$/, /price|currency|min_quantity|discount|vat|order/],
+  [/^(?:stock|inventory|availability|bestand)$/, /^(?:quantity|warehouse|lead_days)$/],
   [/^(?:lifecycle|supersession)$/, /^(?:status|successor|predecessor|chain)$/],
   [/^identifiers$/, /^(?:sku|ean|mpn|oe)$/],
 ];

@@ -15,7 +15,7 @@ import type { RecordShape, RecordShapes } from './record-shapes.ts';
 
 const NO_COLUMNS: Columns = { sku: false, fields: [], attributes: [], stock: false, links: false };
 
-const AMOUNT = /^(?:price|quantity|min_quantity|price_unit)$|^stock:/;
+const AMOUNT = /^(?:price|quantity|min_quantity|price_unit|min_order|order_multiple|lead_days)$|^stock:/;
 
 export function rejectRecord(cause: string, place: Place): RejectedRow {
   return { ...place, cause, sku: null, columns: NO_COLUMNS };

@@ -4,8 +4,10 @@ import type { TableSample } from '../columns/cell-evidence.ts';
 import { questionsOn } from '../columns/column-questions.ts';
 import type { Doubt } from '../columns/doubts.ts';
 import { addsUp, fieldOf, isLinkRole, knownHeader } from '../columns/header-names.ts';
+import { judgeNet } from '../columns/net-prices.ts';
 import { MOST_COLUMNS_JUDGED } from '../columns/profile.ts';
 import { type Proposal, propose } from '../columns/proposal.ts';
+import { onTax, onWhoseDays } from '../columns/term-questions.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
 import { HEAD_LENGTH } from '../input/text-file.ts';
 import { isObject, type JsonObject, jsonText, tryParsing } from './exact-json.ts';
@@ -52,6 +54,7 @@ export async function judgeKeys(
   const isFree = new Set(confirmed.map(({ column }) => column.at));
   return {
     settled: {
+      ...judgeNet(proposal).settled,
       map: Object.fromEntries(confirmed.map((claim) => [keyOf(claim), claim.column.name])),
       attributes: ruledOut.flatMap(({ column }) => (isFree.has(column.at) ? [] : column.name)),
     },
@@ -86,7 +89,8 @@ export function textAt(record: JsonObject, key: string): string {
 function questionsOnGuesses(proposal: Proposal, areRivals: (doubt: Doubt) => boolean): Question[] {
   const isGuess = (doubt: Doubt): boolean =>
     doubt.candidates[0]?.claims.some(({ column, role }) => column.header !== role) === true;
-  return questionsOn(proposal, (doubt) => isGuess(doubt) && areRivals(doubt)).filter(({ about }) => about !== 'terms');
+  const asked = questionsOn(proposal, (doubt) => isGuess(doubt) && areRivals(doubt));
+  return [...asked.filter(({ about }) => about !== 'terms'), ...onWhoseDays(proposal), ...onTax(proposal)];
 }
 
 async function firstRecords(chunks: AsyncIterable<{ texts: string[] }>): Promise<JsonObject[]> {

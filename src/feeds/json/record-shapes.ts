@@ -1,10 +1,11 @@
 import { isNumberKind } from '../../model/numbers/numbers.ts';
-import { FIELDS, type Place } from '../../model/rows/row.ts';
+import { FIELDS, type Place, TERMS } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { requireSingleClaims } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { columnFinder, headerKey, isLinkRole, knownHeader } from '../columns/header-names.ts';
+import { AS_EXPORTED } from '../columns/offer-plan.ts';
 import { isObject, type JsonObject } from './exact-json.ts';
 import { isExport, isFlagValue, type NestedField, NestedFields } from './nested-fields.ts';
 
@@ -129,12 +130,13 @@ function planShape(record: JsonObject, options: ReadingOptions, place: Place): R
 
   // An export has its attributes apart, so its brand is no more than that.
   if (isOwn) plan.attributes = plan.attributes.filter(({ at }) => at !== plan.brand);
+  if (isOwn) plan.offer = { ...plan.offer, ...AS_EXPORTED };
   const { sku, fields, stock, attributes, links } = plan.columns;
   const hasAllNumbers = (numbersKey ?? attributesKey) !== undefined;
   if (sku) {
     plan.columns = {
       ...plan.columns,
-      fields: FIELDS.filter((field) => fields.includes(field) || (hasAllNumbers && isNumberKind(field))),
+      fields: [...FIELDS, ...TERMS].filter((field) => fields.includes(field) || (hasAllNumbers && isNumberKind(field))),
       links: links || linksKey !== undefined,
       stock: stock || stockKey !== undefined,
       attributes: attributesKey === undefined ? attributes : 'all',

@@ -16,9 +16,11 @@ export async function keepingMeanings({ layout, options: answers }: Match, probe
   let options = normaliseOptions(answers);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const readers = await probe(options);
-    const each = pairsOf(layout, readers).map((pair) => ({ reader: pair.reader, own: restoring(pair) }));
+    const pairs = pairsOf(layout, readers);
+    const each = pairs.map((pair) => ({ reader: pair.reader, own: restoring(pair) }));
     const sheet = options.sheet ?? sheetsToRestore(layout, readers);
-    const next = normaliseOptions(overlaid(options, { ...forReaders(each, readers), sheet }));
+    const vat = pairs.some(keptItsTax) ? '0' : undefined;
+    const next = normaliseOptions(overlaid(options, { ...forReaders(each, readers), sheet, vat }));
     if (JSON.stringify(next) === JSON.stringify(options)) break;
     options = next;
   }
@@ -49,6 +51,16 @@ function restoring({ reader, table }: Pair): ReadingOptions {
     if (addsUp(was) || (alike.length === 1 && was !== 'stock')) map[place === 0 ? was : `${was}:${place + 1}`] = column;
   }
   return { map, attributes };
+}
+
+/** The rate of tax in the price is asked for, though that column went in last time with no tax taken off. */
+function keptItsTax({ reader, table }: Pair): boolean {
+  const known = fieldsByColumn(table);
+  const price = reader.reading.columns.find(({ field }) => field === 'price');
+  const isAsked = reader.questions?.some(({ about, choices }) => about === 'terms' && choices[0]?.options.vat);
+  return (
+    isAsked === true && known.get(columnKey(price?.column ?? '')) === 'price' && ![...known.values()].includes('vat')
+  );
 }
 
 function sheetsToRestore(layout: Layout, readers: readonly FileReader[]): string | undefined {

@@ -26,6 +26,9 @@ const WATCHED: Record<string, [about: Question['about'], name: string]> = {
   currency: ['terms', 'currency'],
   status: ['terms', 'status'],
   price_unit: ['terms', 'unit of the price'],
+  discount: ['terms', 'discount'],
+  price_from: ['terms', 'first day of the price'],
+  price_until: ['terms', 'last day of the price'],
   min_quantity: ['terms', 'quantity from which a price holds'],
 };
 

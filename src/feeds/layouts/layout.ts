@@ -19,6 +19,8 @@ export interface Layout extends SavedOptions {
   tables?: KnownTable[] | undefined;
   /** The sheets that were left out. */
   otherSheets?: string[] | undefined;
+  /** The ISO codes that its prices were in. */
+  currencies?: string[] | undefined;
   /** Its files went in before Partline asked questions, so none is asked while they keep their header. */
   isUnasked?: true | undefined;
 }
@@ -37,8 +39,8 @@ interface ReadTable {
 }
 
 /** The options that answer no question, and that a pin does not keep. "All sheets are one warehouse" is an answer. */
-export function plainFlagsOf({ format, chainOrder, prefix, warehouse }: ReadingOptions): ReadingOptions {
-  return { format, chainOrder, prefix, ...(warehouse !== DEFAULT_WAREHOUSE && { warehouse }) };
+export function plainFlagsOf({ format, chainOrder, prefix, warehouse, priceFrom }: ReadingOptions): ReadingOptions {
+  return { format, chainOrder, prefix, priceFrom, ...(warehouse !== DEFAULT_WAREHOUSE && { warehouse }) };
 }
 
 export function answersOf(options: ReadingOptions): ReadingOptions {
@@ -52,10 +54,10 @@ export function headerIdOf({ table, reading }: ReadTable): string {
   return createHash('sha256').update(names.sort().join()).digest('hex').slice(0, 16);
 }
 
-/** `sparse` speaks of one feed's rows, and is never kept. */
+/** `sparse` and `priceFrom` speak of one feed's rows, and are never kept. */
 export function layoutOf(
   readers: readonly ReadTable[],
-  { sparse, ...options }: ReadingOptions,
+  { sparse, priceFrom, ...options }: ReadingOptions,
   columnsOf = (at: number): KnownTable['columns'] => readers[at]?.reading.columns ?? [],
 ): Layout {
   const tables = readers.map(

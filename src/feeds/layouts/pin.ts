@@ -12,6 +12,7 @@ export function pinOf(
   files: readonly FileReading[],
   options: ReadingOptions,
   earlier: Match | undefined,
+  currencies: string[],
 ): Layout | null {
   if (files.some(({ columns }) => columns.length === 0)) return null;
   const pairs = earlier ? pairsOf(earlier.layout, readers) : [];
@@ -27,7 +28,12 @@ export function pinOf(
   });
   const counted = readers.map((reader, at) => ({ ...reader, reading: files[at] as FileReading }));
   const pin = layoutOf(counted, answers, (at) => judged[at] ?? []);
-  return pin.tables ? { ...pin, isUnasked: isUnasked(earlier) || undefined } : null;
+  if (!pin.tables) return null;
+  return {
+    ...pin,
+    currencies: currencies.length > 0 ? currencies : earlier?.layout.currencies,
+    isUnasked: isUnasked(earlier) || undefined,
+  };
 }
 
 export function isUnasked(match: Match | undefined): boolean {
@@ -47,6 +53,7 @@ function judgedColumns({ reading, samples }: FileReader, earlier: KnownTable | u
 /** Whether a delta's pin can be spared, because one that is in force says as much. */
 export function addsNothing(pin: Layout, held: Layout): boolean {
   if (JSON.stringify(pin.options) !== JSON.stringify(held.options) || pin.isUnasked !== held.isUnasked) return false;
+  if (pin.currencies?.some((currency) => !held.currencies?.includes(currency))) return false;
   const hasSameHeaders = pin.headerIds.every((id) => held.headerIds.includes(id));
   return (pin.tables ?? []).every((table, at) => {
     const before = held.tables?.[at];

@@ -63,6 +63,6 @@ export const WEIGHTS = { sku: NUMBER, quantity: QUANTITY };
 /** With one of these words, a header speaks of neither. */
 export const OTHER_TOPICS = [
   'stock|available|warehouse|minimum|pack|date|position|price|cost|list|rate|net|gross|tax|discount',
-  'other !numbered',
+  'other|span|group|percent|lead|until|firstDay|lastDay !numbered',
   'amount !saysAmount',
 ];

@@ -26,6 +26,12 @@ const MEANINGS: Record<string, [value: string, text: string][]> = {
     ['discontinued', 'Discontinued'],
   ],
   price_unit: ['1', '100', '1000'].map((count) => [count, `The price is for ${count}`]),
+  min_order: [['', 'No least order']],
+  order_multiple: [['', 'No multiple']],
+  lead_days: [
+    ['', 'No lead time'],
+    ['0', 'At once'],
+  ],
   successor: [['', 'No link']],
   predecessor: [['', 'No link']],
   chain: [['', 'No link']],

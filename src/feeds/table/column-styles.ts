@@ -93,6 +93,7 @@ function stylesOf(shown: readonly Sign[], usual: NumberStyle, options: ReadingOp
 
 function styledColumns(plan: ColumnPlan): Record<'prices' | 'quantities' | 'dates' | 'numbers', number[]> {
   const { prices, stocks, terms = {} } = plan;
+  const offer = plan.offer.columns ?? {};
   const present = (...columns: (number | undefined)[]): number[] => columns.flatMap((at = -1) => (at < 0 ? [] : at));
   return {
     prices: prices.map(({ at }) => at),
@@ -100,10 +101,12 @@ function styledColumns(plan: ColumnPlan): Record<'prices' | 'quantities' | 'date
       ...stocks.map(({ at }) => at),
       ...prices.map(({ from }) => (typeof from === 'object' ? from.at : -1)),
       plan.minQuantity,
-      plan.priceUnit,
+      offer.price_unit,
+      offer.min_order,
+      offer.order_multiple,
       terms.link_quantity,
     ),
-    dates: present(terms.link_from, terms.link_until),
+    dates: present(terms.link_from, terms.link_until, offer.price_from, offer.price_until),
     numbers: plan.columns.links ? present(plan.sku) : [],
   };
 }

@@ -125,7 +125,7 @@ export class Combination<Row> {
       const isRestated = earlier !== undefined && plainValue(earlier.value) === plainValue(value);
       const differs = earlier && !isRestated && earlier.value !== WITHDRAWN && slot !== 'bare';
       const wasSplit = this.#splitRows.has(slot);
-      const amongSplitRows = bin === undefined ? undefined : this.#splitRows.add(slot, value, bin, row);
+      const amongSplitRows = bin === undefined ? undefined : this.#splitRows.add(slot, values, bin, row);
       if (!amongSplitRows) this.#splitRows.forget(slot);
       if (amongSplitRows && wasSplit) contradictions.push(...amongSplitRows.map((found) => ({ slot, ...found })));
       else if (differs && !this.#addsTo(slot, value) && !repeatsNumbers(slot, values))

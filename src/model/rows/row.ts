@@ -97,6 +97,8 @@ export interface Row extends Place {
   fields: Partial<Record<Field | Term, string | null>>;
   /** Where there is more to say of the price than `fields.price`, which is then the first amount among them. */
   prices?: RowPrice[] | undefined;
+  /** A sign beside the price that several currencies share, such as `$`. It counts where the row names no currency. */
+  currencySign?: string | undefined;
   /** The status as the source wrote it, where that names a stage of a life cycle, such as "NRND". */
   lifecycle?: string;
   /** Set in every split row: the key of its bin and lot. It is empty where rows differ only in their price break. */

@@ -6,15 +6,18 @@
  * The result is the same in any order of the rows, and a bin or price break that is stated twice counts once.
  */
 
-import { undatedSlot } from '../items/dated-prices.ts';
-import { ATTRIBUTES, type Named, type Slot, STOCK, type Value, WITHDRAWN } from '../items/facts.ts';
+import { add, scale } from '../decimals.ts';
+import { datedSlot, firstDayOf, undatedSlot } from '../items/dated-prices.ts';
+import { ATTRIBUTES, type Named, type Slot, STOCK, type Value, type Values, WITHDRAWN } from '../items/facts.ts';
 import { quoteIn, storedQuote } from '../items/prices.ts';
 import { plainValue } from '../merging/statements.ts';
+import type { PriceBreak } from './row.ts';
 
 /** How many values of one attribute are listed. A product may have thousands of serial numbers. */
 const MOST_LISTED = 20;
 /** Sums of stock are rounded to the digits that a float holds exactly, so that 0.1 + 0.2 is 0.3. */
 const EXACT_DIGITS = 15;
+const OF_EACH_BREAK: readonly Slot[] = ['price_unit', 'discount'];
 
 export interface Stated<Row> {
   value: Value;
@@ -24,7 +27,8 @@ export interface Stated<Row> {
 /** Adds up the split rows of one SKU. */
 export class SplitRows<Row> {
   /**
-   * For each slot, the pieces of its value: stock by bin, a price by its least quantity, and an attribute by its text.
+   * For each slot, the pieces of its value: stock by bin, a price and its unit and discount by the least
+   * quantity, and an attribute by its text.
    */
   readonly #slots = new Map<Slot, Map<string, Stated<Row>>>();
 
@@ -32,8 +36,8 @@ export class SplitRows<Row> {
    * Adds a row's value for one slot. Returns its contradictions, which are the bins or price breaks that an earlier row
    * gave another value. Returns `undefined` if the value is not of a kind that adds up.
    */
-  add(slot: Slot, value: Value, bin: string, row: Row): { value: Value; earlier: Stated<Row> }[] | undefined {
-    const given = piecesOf(slot, value, bin);
+  add(slot: Slot, values: Values, bin: string, row: Row): { value: Value; earlier: Stated<Row> }[] | undefined {
+    const given = piecesOf(slot, values, bin);
     if (given === undefined) return undefined;
     const pieces = this.#slots.get(slot) ?? new Map<string, Stated<Row>>();
     this.#slots.set(slot, pieces);
@@ -62,10 +66,8 @@ export class SplitRows<Row> {
   total(slot: Slot, last: Value): Value {
     const given = [...(this.#slots.get(slot) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
     if (given.length === 0) return last;
-    if (undatedSlot(slot) === 'price') {
-      const breaks = given.map(([from, { value }]) => [Number(from), value as string | null] as const);
-      return storedQuote({ ...quoteIn(last), breaks });
-    }
+    if (undatedSlot(slot) === 'price') return this.#price(slot);
+    if (isOfEachBreak(slot)) return this.#breaksOf(slot)[0]?.[1] ?? last;
     const [name] = last as Named;
     const values = given.map(([, { value }]) => plainValue(value));
     if (slot.startsWith(ATTRIBUTES)) {
@@ -74,12 +76,50 @@ export class SplitRows<Row> {
     const sum = values.reduce((total: number, quantity) => total + Number(quantity), 0);
     return [name, Number(sum.toPrecision(EXACT_DIGITS))];
   }
+
+  /**
+   * An offer has one unit and one discount, while each break's row may have its own. So all amounts are brought to the
+   * first unit, and where the discounts differ, each is taken off here.
+   */
+  #price(slot: Slot): Value {
+    const [units, discounts] = OF_EACH_BREAK.map((term) => new Map(this.#breaksOf(datedSlot(term, firstDayOf(slot)))));
+    const pieces = this.#breaksOf(slot);
+    const first = quoteIn(pieces[0]?.[1]);
+    const unit = figureOr('1', units?.values().next().value);
+    const discountAt = (from: number): string => figureOr('0', discounts?.get(from));
+    const takesOff = !first.isNet && new Set(pieces.map(([from]) => discountAt(from))).size > 1;
+    const breaks = pieces.map(([from, piece]): PriceBreak => {
+      const { amount } = quoteIn(piece);
+      const net = amount && takesOff ? scale(amount, add('100', `-${discountAt(from)}`), '100') : amount;
+      return [from, net && scale(net, unit, figureOr('1', units?.get(from)))];
+    });
+    return storedQuote({ ...first, breaks, isNet: takesOff || first.isNet });
+  }
+
+  /** The pieces of a price, unit or discount, the least quantity first. */
+  #breaksOf(slot: Slot): [from: number, value: Value][] {
+    const pieces = Array.from(this.#slots.get(slot) ?? [], ([from, { value }]): [number, Value] => [
+      Number(from),
+      value,
+    ]);
+    return pieces.sort(([a], [b]) => a - b);
+  }
 }
 
-function piecesOf(slot: Slot, value: Value, bin: string): [name: string, piece: Value][] | undefined {
-  if (undatedSlot(slot) === 'price' && value !== WITHDRAWN) {
-    const { amount, breaks = [[1, amount]] } = quoteIn(value);
-    return breaks.map(([from, price]) => [`${from}`, price]);
+function isOfEachBreak(slot: Slot): boolean {
+  return OF_EACH_BREAK.includes(undatedSlot(slot));
+}
+
+function figureOr(usual: string, value: Value | undefined): string {
+  return typeof value === 'string' ? value : usual;
+}
+
+function piecesOf(slot: Slot, values: Values, bin: string): [name: string, piece: Value][] | undefined {
+  const value = values[slot] as Value;
+  const isPrice = undatedSlot(slot) === 'price';
+  if ((isPrice || isOfEachBreak(slot)) && value !== WITHDRAWN) {
+    const { amount, breaks = [[1, amount]], ...more } = quoteIn(values[datedSlot('price', firstDayOf(slot))]);
+    return breaks.map(([from, price]) => [`${from}`, isPrice ? storedQuote({ ...more, amount: price }) : value]);
   }
   if (!Array.isArray(value)) return undefined;
   if (slot.startsWith(STOCK)) return [[bin, value]];

@@ -49,7 +49,6 @@ export const FileReading = z.object({
   sheetsLeftOut: z
     .array(z.object({ sheet: z.string(), why: z.enum(['hidden', 'empty', 'no part numbers', 'not chosen']) }))
     .optional(),
-  pricesNotValid: z.int().optional().describe("Products that have prices, but none that is valid at the feed's time."),
   skipped: z.int().optional().describe('Rows that `skip` left out.'),
   counts: z
     .object({ rows: z.int(), priced: z.int(), stocked: z.int(), linked: z.int() })

@@ -127,6 +127,8 @@ export type Ask = z.input<typeof Ask>;
 export const OrderReadingOptions = ReadingOptions.omit({
   priceFrom: true,
   vat: true,
+  priceIs: true,
+  discountAs: true,
   blocks: true,
   prefixFrom: true,
   warehouse: true,

@@ -41,6 +41,8 @@ export const ReadingOptions = z.strictObject({
   }),
   priceFrom: text('day', 'the first day of the prices that have none'),
   vat: text('percent', 'the tax that the prices include, which is taken off'),
+  priceIs: choice(['list', 'net'], 'whether the discount is still to be taken off the prices, or they are net of it'),
+  discountAs: choice(['percent', 'fraction'], 'whether a discount of 0.35 is 0.35 % or 35 %'),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 

@@ -1,0 +1,45 @@
+/** Whether a file's discount is still to be taken off its price. The header says so, unless the figures show better. */
+import type { ReadingOptions } from '../../model/schemas/index.ts';
+import { figureIn } from './price-breaks.ts';
+import { includesTax, isAfterDiscount, isListPrice, isTradePrice, saysNet } from './price-header.ts';
+import { type Column, MOST_COLUMNS_JUDGED } from './profile.ts';
+import { columnFor, type Proposal } from './proposal.ts';
+
+export interface NetVerdict {
+  isNet: boolean;
+  isInDoubt: boolean;
+  /** The option that says what only the figures have shown. */
+  settled?: ReadingOptions;
+}
+
+export function judgeNet(proposal: Proposal): NetVerdict {
+  const { options, columns, rows } = proposal;
+  const [price, discount] = [columnFor('price', proposal), columnFor('discount', proposal)];
+  if (options.priceIs || !price) return { isNet: options.priceIs === 'net', isInDoubt: false };
+  const isNet = isAfterDiscount(price);
+  if (!discount || discount.has('empty') || discount.has('zero') || isListPrice(price))
+    return { isNet, isInDoubt: false };
+
+  const others = columns.slice(0, MOST_COLUMNS_JUDGED).filter((other) => other !== price && other !== discount);
+  if (others.some((list) => isDiscountedFrom(list, price, discount, rows))) {
+    return { isNet: true, isInDoubt: false, settled: { priceIs: 'net' } };
+  }
+  const isOfTax = price.kinds.has('tax') || others.some((other) => includesTax(other) && other.has('amounts'));
+  const isInDoubt = isNet
+    ? isTradePrice(price) || (saysNet(price) && isOfTax)
+    : others.some((other) => other.kinds.has('list') && other.has('amounts'));
+  return { isNet, isInDoubt };
+}
+
+/** In most rows that have a discount, the price is what that leaves of the other column, to a cent or half a percent. */
+function isDiscountedFrom(list: Column, price: Column, discount: Column, rows: Proposal['rows']): boolean {
+  const whole = discount.has('fractions') ? 1 : 100;
+  const errors = rows.flatMap((cells) => {
+    const [before = 0, after = 0, share = 0] = [list, price, discount].map(({ at }) =>
+      figureIn(cells[at]?.slice(0, 40).replace(/[^\d.,]/g, '')),
+    );
+    if (!(before > 0 && after > 0 && share > 0)) return [];
+    return before > after ? Math.abs(before * (1 - share / whole) - after) / Math.max(0.011, after / 200) : Infinity;
+  });
+  return errors.length > 0 && errors.filter((error) => error <= 1).length >= 0.8 * errors.length;
+}

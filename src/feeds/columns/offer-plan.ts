@@ -1,0 +1,76 @@
+/** Where a row has the terms of its offer, and what the headers and options say of all its prices. */
+import { type Day, TERMS, type Term } from '../../model/rows/row.ts';
+import { currencyIn, currencyOrSignIn } from '../cells/currency.ts';
+import { daysInUnitOf } from '../cells/offer-terms.ts';
+import { shareOf } from './cell-evidence.ts';
+import { isOfferRole, type OfferRole } from './header-names.ts';
+import { judgeNet } from './net-prices.ts';
+import { excludesTax, taxRateIn } from './price-header.ts';
+import type { Column } from './profile.ts';
+import { columnFor, type Proposal } from './proposal.ts';
+
+export interface OfferPlan {
+  /** Missing where the table has none of these columns, as most have not. */
+  columns: Partial<Record<OfferRole | 'price_unit', number>> | undefined;
+  /** For how many pieces a price is, where its row does not say. */
+  unit: string | undefined;
+  isNet: true | undefined;
+  /** The price's header says that it is without tax, so none is taken off whatever else gives a rate. */
+  isWithoutTax: boolean;
+  /** The tax in the prices and their first day, for rows that give none. */
+  vat: string | undefined;
+  from: Day | undefined;
+  /** A code, or a sign such as `$`. No price may contradict it. */
+  headerCurrency: string | undefined;
+  /** It is for the prices that name none. */
+  titleCurrency: string | undefined;
+  /** A discount of 0.35 is 35 %. */
+  hasFractions: boolean;
+  /** The discount's column holds the names of groups. These are the keys of the option `value`, which explains them. */
+  groups: ReadonlySet<string> | undefined;
+  /** How many days a bare 1 is, as a lead time. */
+  leadUnit: number;
+  /** Those that a full feed withdraws where a row leaves them blank. */
+  fields: (Term | 'currency')[];
+}
+
+/** Partline's own exports hold net prices for one piece, whatever unit and discount their source has stated before. */
+export const AS_EXPORTED = { unit: '1', isNet: true } as const;
+
+export function planOffer(proposal: Proposal, title: string | undefined): OfferPlan {
+  const { claims, options } = proposal;
+  const [price, discount] = [columnFor('price', proposal), columnFor('discount', proposal)];
+  const positions = claims.flatMap(({ role, column }) =>
+    isOfferRole(role) || role === 'price_unit' ? [[role, column.at] as const] : [],
+  );
+  const unit = claims.find(({ role }) => role === 'price')?.unit;
+  const headerCurrency = currencyOrSignIn(price?.header ?? '');
+  const titleCurrency = price?.cells.length && !columnFor('currency', proposal) ? title : undefined;
+  const hasCurrency =
+    (currencyIn(price?.header ?? '') ?? titleCurrency) !== undefined ||
+    shareOf(price?.cells ?? [], (cell) => /\d/.test(cell) && currencyIn(cell) !== undefined) > 0.5;
+  const isWithoutTax = price !== undefined && excludesTax(price);
+  const vat = price && !isWithoutTax ? (taxRateIn(price) ?? options.vat) : undefined;
+  const terms = TERMS.filter((term) => columnFor(term, proposal) || (term === 'price_unit' && unit));
+  // An extracted discount has the header of the column that it is cut out of.
+  const hasGroups = discount !== undefined && proposal.columns.includes(discount) && namesGroups(discount);
+  return {
+    columns: positions.length > 0 ? Object.fromEntries(positions) : undefined,
+    unit,
+    isNet: judgeNet(proposal).isNet || undefined,
+    isWithoutTax,
+    vat,
+    from: price || discount ? options.priceFrom : undefined,
+    headerCurrency,
+    titleCurrency,
+    hasFractions: options.discountAs === 'fraction',
+    groups: hasGroups ? new Set(Object.keys(options.value ?? {})) : undefined,
+    leadUnit: daysInUnitOf(columnFor('lead_days', proposal)?.header ?? ''),
+    fields: hasCurrency ? ['currency', ...terms] : terms,
+  };
+}
+
+/** Such as `Rabattgruppe` or `Discount code`, under which a 10 need not be 10 %. */
+export function namesGroups({ kinds }: Column): boolean {
+  return ['group', 'category', 'number', 'id', 'type'].some((kind) => kinds.has(kind)) && !kinds.has('percent');
+}

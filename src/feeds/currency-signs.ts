@@ -1,0 +1,58 @@
+/**
+ * `$`, `¥` and `kr` beside a price each stand for several currencies. The feed's other rows and its source's pins tell
+ * which is meant. Where they know only currencies that the sign cannot be, it becomes the row's currency, and is asked
+ * about like any other that is no ISO code. Where they know none at all, it names none.
+ */
+import { isRejected, type RejectedRow, type Row } from '../model/rows/row.ts';
+import type { ReadingOptions } from '../model/schemas/index.ts';
+import { currencyIn, isCurrencyCode, mayBeOneCurrency, readCurrency } from './cells/currency.ts';
+import type { Layouts } from './layouts/find-layout.ts';
+
+export class CurrencySigns {
+  /** The ISO codes in the rows that have been read so far. */
+  readonly seen = new Set<string>();
+  readonly #meanings: NonNullable<ReadingOptions['value']>;
+  readonly #ofSource: () => Promise<readonly string[]>;
+
+  /** The source's currencies are fetched only for a feed that has such a sign. */
+  constructor({ value = {} }: ReadingOptions, ofSource: () => Promise<readonly string[]>) {
+    this.#meanings = value;
+    this.#ofSource = ofSource;
+  }
+
+  /** Gives a currency to those of the rows that have only a sign. */
+  async settle(rows: readonly (Row | RejectedRow)[]): Promise<void> {
+    const open: Row[] = [];
+    for (const row of rows) {
+      if (isRejected(row)) continue;
+      const { currency } = row.fields;
+      if (currency && !this.seen.has(currency) && isCurrencyCode(currency)) this.seen.add(currency);
+      if (currency === undefined && row.currencySign) open.push(row);
+    }
+    if (open.length === 0) return;
+    const known = [...new Set([...this.seen, ...(await this.#ofSource())])];
+    for (const { fields, currencySign = '' } of open) {
+      const currency = this.#meaningOf(currencySign, known);
+      if (currency !== undefined) fields.currency = currency;
+      if (currency && isCurrencyCode(currency)) this.seen.add(currency);
+    }
+  }
+
+  #meaningOf(sign: string, known: readonly string[]): string | null | undefined {
+    const stated = this.#meanings[`currency:${sign}`];
+    if (stated !== undefined) return (stated !== '(none)' && readCurrency(stated)) || null;
+    if (known.length === 0) return undefined;
+    const [only, other] = known.filter((code) => mayBeOneCurrency(code, sign));
+    return only && !other ? only : sign;
+  }
+}
+
+/** A pin from before they held currencies may still name one in the header of its price. */
+export async function currenciesOf(pins: Layouts = []): Promise<string[]> {
+  const found: string[] = [];
+  for await (const { currencies, tables = [] } of pins) {
+    const prices = tables.flatMap(({ columns }) => columns.filter(({ field }) => field === 'price'));
+    found.push(...(currencies ?? prices.flatMap(({ column }) => currencyIn(column) ?? [])));
+  }
+  return found;
+}
