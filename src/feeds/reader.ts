@@ -33,6 +33,3 @@ export interface FileReader {
 
 /** The longest row or line. It bounds the memory that an unclosed quote can take. */
 export const ROW_LENGTH = 4_000_000;
-
-/** Stands before a workbook's date in a column of part numbers or amounts. The row is rejected, and stays so in a rejects file. */
-export const DATE_MARK = '#DATE!';

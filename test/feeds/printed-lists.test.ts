@@ -224,3 +224,34 @@ test('a name that many parts share is a question, beside a text that each has fo
   );
   expect(asked).toEqual([expect.stringMatching(/^name: name=Product \|.* name=Product zxa/)]);
 });
+
+describe('numbered prices whose first has no quantity', () => {
+  const header = 'Artikelnummer,Produktname,Preis_1,Preis_2,Ab_Menge_2,Preis_3,Ab_Menge_3';
+
+  test('are breaks from the first on', async () => {
+    const catalog = await openCatalog(':memory:');
+    onTestFinished(() => catalog.close());
+    await catalog.import(
+      fileOf(
+        csv(
+          header,
+          many((n) => `K${n},Bag ${n},${n}.77,${n}.66,10,${n}.51,100`),
+        ),
+      ),
+    );
+    const { price, breaks } = (await catalog.resolve('K1')).product.offers[0];
+    expect([price, breaks.map(({ min_quantity }) => min_quantity)]).toEqual(['1.77', [1, 10, 100]]);
+  });
+
+  test('are asked about where no quantity is filled in', async () => {
+    const questions = await questionsOf(
+      csv(
+        header,
+        many((n) => `K${n},Bag ${n},${n}.77,${n}.66,,${n}.51,`),
+      ),
+    );
+    expect(questions.map(({ about, choices }) => [about, choices[0].options.map])).toEqual([
+      ['price', { price: 'Preis_1' }],
+    ]);
+  });
+});

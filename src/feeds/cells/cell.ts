@@ -5,6 +5,9 @@ import { shortened } from '../../model/text.ts';
 /** A value as a format gives it. `null` states "empty"; only a link may be a list. */
 export type Cell = string | null | undefined | readonly string[];
 
+/** Stands before a workbook's date in a column of part numbers or amounts. The row is rejected, and stays so in a rejects file. */
+export const DATE_MARK = '#DATE!';
+
 /** Why one row cannot be read. It never leaves the readers: the row is rejected with this as its cause. */
 export class RowFault extends Error {
   /** The option that would settle it. */

@@ -1,7 +1,6 @@
 import type { DECIMAL_MARKS } from '../../model/schemas/index.ts';
 import { visible } from '../../model/text.ts';
-import { DATE_MARK } from '../reader.ts';
-import { AmbiguousCell, figureAmongWords, isBlankMark, quote, RowFault } from './cell.ts';
+import { AmbiguousCell, DATE_MARK, figureAmongWords, isBlankMark, quote, RowFault } from './cell.ts';
 import { CURRENCY_MARK } from './currency.ts';
 
 /** What a lone mark before three digits means, as in `1,234`. Where it is not known, such a number is refused. */

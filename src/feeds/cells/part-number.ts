@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { isStorable, shortened, visible } from '../../model/text.ts';
-import { DATE_MARK } from '../reader.ts';
-import { type Cell, isFormulaError, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
+import { type Cell, DATE_MARK, isFormulaError, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const HASH_LENGTH = 10;
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;

@@ -112,21 +112,24 @@ export function breakGroups(open: readonly Column[], [best]: readonly Candidate[
   return pairedBreaks(open.slice(0, MOST_COLUMNS_JUDGED), rows);
 }
 
-/** The quantities must rise along each row. */
+/** The quantities must rise along each row. A first price may lack its quantity, as `Price 1` before `Qty 2` does. */
 function pairedBreaks(open: readonly Column[], rows: Rows): Candidate[] {
   const indexIn = ({ words }: Column): string =>
     words.flatMap(({ kind, text }) => (kind === 'digits' ? text : [])).join();
   const says = ({ kinds }: Column, ...words: WordKind[]): boolean => words.some((kind) => kinds.has(kind));
   const numbered = open.filter(({ kinds }) => kinds.has('digits'));
-  const pairs = numbered.flatMap((price) => {
-    if (!says(price, 'price', 'cost') || says(price, 'quantity') || !isMadeOf(price, OF_ITS_PRICE)) return [];
+  const prices = numbered.filter(
+    (one) => says(one, 'price', 'cost') && !says(one, 'quantity') && isMadeOf(one, OF_ITS_PRICE),
+  );
+  const pairs = prices.flatMap((price) => {
     const isItsQuantity = (other: Column): boolean =>
       other !== price &&
       indexIn(other) === indexIn(price) &&
       says(other, 'quantity', 'break') &&
       isMadeOf(other, OF_ITS_QUANTITY);
     const quantity = numbered.find(isItsQuantity);
-    return quantity ? [[quantity, price] as const] : [];
+    // Prices beside a column of quantities that nobody has filled in are no breaks.
+    return quantity && (quantity.cells.length > 0 || price.cells.length === 0) ? [[quantity, price] as const] : [];
   });
   const rises = (cells: readonly string[]): boolean =>
     pairs
@@ -135,8 +138,12 @@ function pairedBreaks(open: readonly Column[], rows: Rows): Candidate[] {
       .every((figure, at, all) => figure >= (all[at - 1] ?? 0));
   const areApart = new Set(pairs.flat()).size === 2 * pairs.length;
   if (pairs.length < 2 || !areApart || rows.filter(rises).length < 0.95 * rows.length) return [];
-  const claims = pairs.map(([{ at }, column]): Claim => ({ column, role: 'price', from: { at } }));
-  return [{ ...groupOf(claims, SCORES.eachBreak * pairs.length, false), columns: pairs.flat() }];
+  const first = prices.filter((price) => indexIn(price) === '1' && !pairs.some(([, paired]) => paired === price));
+  const steps = pairs.map(([{ at }, column]): Claim => ({ column, role: 'price', from: { at } }));
+  const claims = [...first.map(priceClaim), ...steps];
+  return [
+    { ...groupOf(claims, SCORES.eachBreak * claims.length, first.length > 1), columns: [...first, ...pairs.flat()] },
+  ];
 }
 
 /** A header such as `Price per 100` says for how many pieces the price is. */

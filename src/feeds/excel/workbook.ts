@@ -1,8 +1,9 @@
 /** What every kind of workbook gives, so that a cell means the same in all of them. */
 import { PartlineError } from '../../model/errors.ts';
 import type { Question } from '../../model/schemas/index.ts';
+import { DATE_MARK } from '../cells/cell.ts';
 import { unmistakable } from '../cells/decimal.ts';
-import { DATE_MARK, ROW_LENGTH } from '../reader.ts';
+import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
 import { type NumberFormat, plainNumber } from './number-format.ts';
 
