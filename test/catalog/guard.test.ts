@@ -100,9 +100,9 @@ forEachStore((store) => {
 
   test("a cut feed is superseded once the whole file has gone in, though under the day's date", async () => {
     const catalog = await after(full(1, parts(20, { price: 1 })));
-    const cut = await catalog.importRecords(parts(3, { price: 2 }), { source: 'acme', full: true });
+    const cut = await catalog.importRecords(parts(3, { price: 1.5 }), { source: 'acme', full: true });
     const today = cut.asOf.slice(0, 10);
-    await catalog.importRecords(parts(20, { price: 2 }), { source: 'acme', full: true, asOf: today });
+    await catalog.importRecords(parts(20, { price: 1.5 }), { source: 'acme', full: true, asOf: today });
 
     const refusal = { code: 'FEED_CLOSED', message: expect.stringContaining('another full feed') };
     await expect(catalog.finish(cut.feed)).rejects.toMatchObject(refusal);
@@ -142,11 +142,49 @@ forEachStore(
       ]);
     });
 
-    test('a price must move by a factor of 10, up or down', async () => {
+    test('a price must move by a factor of 2, up or down', async () => {
       const catalog = await after(full(1, parts(12, { price: 50 })));
       const isHeld = async (price) => (await importFeed(catalog, full(2, parts(12, { price })), { dryRun: true })).held;
-      const verdicts = [await isHeld(5), await isHeld('5.01'), await isHeld('499.99'), await isHeld(500)];
+      const verdicts = [await isHeld(25), await isHeld('25.01'), await isHeld('99.99'), await isHeld(100)];
       expect(verdicts).toEqual([true, false, false, true]);
+    });
+
+    test.for([
+      ['price', { price: 205, currency: 'EUR' }],
+      ['price', { price: 450 }],
+      ['price', { discount: 90 }],
+      ['currency', { price: 50, currency: 'PLN' }],
+    ])('%s: 50 EUR does not become %j', async ([kind, fields]) => {
+      const catalog = await after(full(1, parts(12, { price: 50, currency: 'EUR' })));
+      expect((await importFeed(catalog, delta(2, parts(12, fields)))).guard.reasons).toMatchObject([
+        { kind, affected: 12 },
+      ]);
+    });
+
+    test("a new source's prices may be in another currency, or up to ten times another's", async () => {
+      const catalog = await after(delta(1, parts(12, { price: 50, currency: 'EUR' })));
+      const isHeld = async (fields) =>
+        (await importFeed(catalog, delta(2, parts(12, fields), 'shop'), { dryRun: true })).held;
+      const verdicts = [{ price: 499 }, { price: 600, currency: 'CZK' }, { price: 500 }].map(isHeld);
+      expect(await Promise.all(verdicts)).toEqual([false, false, true]);
+    });
+
+    test('a single number that goes to another part, while it is named as the old one of the first, holds a feed', async () => {
+      const catalog = await after(
+        full(1, [
+          { sku: '100', name: 'Seal' },
+          { sku: '200', name: 'Valve' },
+        ]),
+      );
+      const valve = { sku: '300', name: 'Valve', predecessor: '200' };
+      const reasonsFor = async (row) =>
+        (await importFeed(catalog, delta(2, [{ sku: '200', ...row }, valve]), { dryRun: true })).guard?.reasons;
+      expect(await reasonsFor({ name: 'Seal', predecessor: '100' })).toMatchObject([
+        { kind: 'renumbering', affected: 1, examples: [{ sku: '200', field: 'name', from: 'Valve', to: 'Seal' }] },
+      ]);
+      for (const row of [{ name: 'Valve (old)' }, { name: 'use 300' }, { name: 'gone', status: 'discontinued' }]) {
+        expect(await reasonsFor(row)).toBeUndefined();
+      }
     });
 
     test('stock that rows state as 0, and links that lead elsewhere, are no harm', async () => {

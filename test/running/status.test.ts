@@ -61,7 +61,7 @@ forEachStore(
       read.length = 0;
       expect(await concernsOf(watched)).toEqual(['overdue acme 1']);
       // The journal, the failure, the source, and the one feed that its base names.
-      expect(read.flat()).toHaveLength(4);
+      expect(read.flat(2)).toHaveLength(4);
     });
 
     test('a feed without a sound row is a concern, and its source stays overdue', async () => {
@@ -73,7 +73,7 @@ forEachStore(
       expect(await catalog.sources()).toMatchObject([{ overdue: true, lastFeed: { feed: 2 } }]);
       await importFeed(catalog, delta(5, parts(1, { quantity: 1 })));
       expect(await concernsOf(catalog)).toEqual(['rejected acme 2']);
-      await importFeed(catalog, full(5, parts(30, { price: 2 })));
+      await importFeed(catalog, full(5, parts(30, { price: 1.5 })));
       expect(await concernsOf(catalog)).toEqual([]);
     });
 

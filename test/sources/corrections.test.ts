@@ -121,9 +121,13 @@ test('links are corrected with their terms, from either end, and for a number th
   ]);
 });
 
-test('a price that names its currency keeps it', async () => {
-  const catalog = await inMemory();
-  await catalog.correct('A', { set: { price: '1.234 PLN' }, decimal: 'comma', why });
-  await catalog.correct('A', { release: true, field: 'currency' });
-  expect(await productOf(catalog, 'A')).toMatchObject({ price: '1234', currency: 'PLN' });
-});
+test.for(['price', 'currency'])(
+  'a price and its currency are corrected together, and released by %s',
+  async (field) => {
+    const catalog = await inMemory();
+    await catalog.correct('A', { set: { price: '1.234 PLN' }, decimal: 'comma', why });
+    expect(await productOf(catalog, 'A')).toMatchObject({ price: '1234', currency: 'PLN' });
+    await catalog.correct('A', { release: true, field });
+    expect(await productOf(catalog, 'A')).toMatchObject({ price: '7', currency: 'EUR' });
+  },
+);

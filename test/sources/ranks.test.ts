@@ -26,7 +26,8 @@ forEachStore((store) => {
 
   test('two prices are both offers, and a rank settles which shows, but not the stock', async () => {
     const catalog = await importFeeds(await store.open(), [full(1, DE, 'de')]);
-    expect(await importFeed(catalog, full(2, PL, 'pl'))).toMatchObject({ updated: 1, overruled: 4 });
+    const bothOurs = { kind: ['own', 'de=own'] };
+    expect(await importFeed(catalog, full(2, PL, 'pl'), bothOurs)).toMatchObject({ updated: 1, overruled: 4 });
     const offers = [
       { source: 'de', name: 'Pumpe', price: '10', currency: 'EUR', stock: { Berlin: 1 }, status: 'active' },
       { source: 'pl', name: 'Pompa', price: '55', currency: 'PLN', stock: { Berlin: 7 }, status: 'active' },
@@ -89,8 +90,9 @@ forEachStore((store) => {
     const catalog = await importFeeds(await store.open(), [
       delta(1, [{ sku: 'A', price: 3, status: 'discontinued' }], 'old'),
       delta(2, [{ ...DE[0], status: 'active' }], 'de'),
-      delta(3, [{ sku: 'A', name: 'PUMPE', warehouse: 'Berlin', quantity: 2 }], 'erp'),
     ]);
+    const stock = [{ sku: 'A', name: 'PUMPE', warehouse: 'Berlin', quantity: 2 }];
+    await importFeed(catalog, delta(3, stock, 'erp'), { force: true });
     expect(await catalog.resolve('A', { quantity: 5 })).toMatchObject({
       short: [{ sku: 'A', quantity: 3 }],
       orderFrom: [{ sku: 'A', source: 'de', price: '10', currency: 'EUR' }],

@@ -9,12 +9,11 @@ import { beginningWith, unknownKindPrefix } from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { NewFeed } from '../journal/register.ts';
+import { OVERRULED_UNASKED } from '../sources/source-concerns.ts';
 import type { ItemUpdate } from '../tasks/item-update.ts';
 import type { WritePlan } from '../tasks/write-plan.ts';
 import type { SourceAnswers } from './source-answers.ts';
 
-/** A source may overrule this many values of an equal one before its rank is asked for. */
-export const OVERRULED_UNASKED = 10;
 /** Up to this many sources, every way to tell their kinds is a choice. Beyond it, only those with one own source are. */
 const FEW_SOURCES = 3;
 

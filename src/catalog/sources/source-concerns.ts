@@ -4,11 +4,12 @@ import type { Concern } from '../../model/schemas/index.ts';
 import { beginningWith, endingBetween, endingDayIn, keyIn, unknownKindPrefix } from '../../model/search/tags.ts';
 import { addDays, dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
-import { OVERRULED_UNASKED } from '../import/source-questions.ts';
 import { type FeedRecord, isIn, newestOf } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { SourceRecord } from '../journal/source-record.ts';
 
+/** A source may overrule this many values of an equal one before its rank is asked for. */
+export const OVERRULED_UNASKED = 10;
 /** Prices that run out are told of from this many days before, and for as many after. */
 const DAYS_OF_NOTICE = 14;
 
