@@ -42,7 +42,7 @@ forEachStore((store) => {
       supply: [
         { warehouse: 'Berlin', quantity: 2 },
         { warehouse: 'Poznań', quantity: 3 },
-      ].toSorted((a, b) => b.quantity - a.quantity),
+      ],
       orderFrom: [{ source: 'acme', quantity: 5, price: '40', total: '200', stock: { default: 500 }, lead_days: null }],
     });
     expect((await catalog.list({ warehouse: 'default' })).products).toEqual([]);
