@@ -12,3 +12,7 @@ export function appended<T>(list: T[] | null, member: T): T[] {
   list.push(member);
   return list;
 }
+
+export function sameTexts(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((text, at) => text === b[at]);
+}

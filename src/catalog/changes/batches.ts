@@ -92,7 +92,10 @@ async function readAffected(
   const nodesOf = (keys: Set<Key>): Node[] => [...keys].flatMap((key) => chains.node(key) ?? []);
   const hasTagInPass = (item: Item): boolean =>
     changeTagsOf(item).some((tag) => pass.some((range) => isWithin(tag, range)));
-  const nodes = new Set([...nodesOf(tagged), ...reachable(nodesOf(relinked), ({ previous }) => previous)]);
+  // The change may have made links to the item lead nowhere, and the graph no longer follows those.
+  const linking = linked.filter(({ view }) => view.links.some(({ key }) => relinked.has(key))).map(({ key }) => key);
+  const starts = nodesOf(new Set([...relinked, ...linking]));
+  const nodes = new Set([...nodesOf(tagged), ...reachable(starts, ({ previous }) => previous)]);
   const affected = [...nodes].flatMap(({ item }) =>
     item && (tagged.has(item.key) || (isListed(item) && !hasTagInPass(item))) ? item : [],
   );

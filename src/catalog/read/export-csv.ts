@@ -25,8 +25,9 @@ export async function* exportCsv(services: Services, day: Day, options: ExportOp
             product,
             day,
             chains.meetsCollision(node) ? [] : chains.spell(chains.current(node, LIMITS.exportedAnswers), node),
+            chains.statedLinks(node),
           )
-        : table.linksOnly(item);
+        : table.linksOnly(item, chains.statedLinks(node));
     }
   }
 }

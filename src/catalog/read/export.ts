@@ -15,7 +15,7 @@ export async function* exportProducts(services: Services, day: Day, options: Exp
 }
 
 export function exportedProduct(item: Item, node: Node, chains: Chains): Product {
-  return productWith(item, chains.day, chains.answers(node, LIMITS.exportedAnswers));
+  return productWith(item, chains.day, chains.answers(node, LIMITS.exportedAnswers), chains.statedLinks(node));
 }
 
 /** Walks every item in pages. Each comes with the product that an export shows for it, if it shows one. */

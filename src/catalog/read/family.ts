@@ -69,7 +69,8 @@ export function familyOf(chains: Chains, node: Node, day: Day, isPartial: boolea
       .filter(({ key }) => !leftOut.has(key))
       .sort(byKey)
       .flatMap((old) =>
-        (old.item?.view.links ?? [])
+        chains
+          .statedLinks(old)
           .filter(({ from }) => from !== null && from > day)
           .map((link) => familyLink(chains, old, link)),
       ),

@@ -4,12 +4,13 @@
  */
 
 import type { Item } from '../../model/items/item.ts';
+import { offersOf } from '../../model/items/offers.ts';
 import { recordOf } from '../../model/items/view.ts';
 import { byKey, type Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Chains, nextOf, stateOfNode } from '../../model/links/chains.ts';
-import { isProduct, type Node } from '../../model/links/link-graph.ts';
-import { numbersIn } from '../../model/numbers/numbers.ts';
+import { isCollision, isProduct, type Node } from '../../model/links/link-graph.ts';
+import { numbersIn, realBarcodesIn } from '../../model/numbers/numbers.ts';
 import { equivalence, ownNumber, type Relation } from '../../model/numbers/relations.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
@@ -89,7 +90,7 @@ function numbersMeant({ number, node, lookalikes }: Identity): string[] {
 function numbersShared({ node }: Identity): string[] {
   if (!node?.item?.view.isProduct) return [];
   const { key, view } = node.item;
-  const others = [...numbersIn(view.ean), ...numbersIn(view.oe), ...numbersIn(view.alternative)];
+  const others = [...realBarcodesIn(view.ean), ...numbersIn(view.oe), ...numbersIn(view.alternative)];
   return [key, ...(view.bare === null ? [] : [view.bare]), ...others.slice(0, LIMITS.relatedParts)];
 }
 
@@ -121,5 +122,6 @@ function relatedPart(chains: Chains, node: Node, relation: Relation): RelatedPar
     currency,
     stock: recordOf(stock),
     current: chains.spell(current, node),
+    ...(isCollision(node) && { collides: true, offers: offersOf(node.item as Item) }),
   };
 }

@@ -111,7 +111,7 @@ async function answerFor(
   ledger.work += substitutes.size;
   const resolution = Object.assign(emptyAnswer(chains.spellingOf(node)), answers);
   resolution.state = stateOfNode(node);
-  resolution.product = item?.view.isProduct ? productWith(item, chains.day, answers) : null;
+  resolution.product = item?.view.isProduct ? productWith(item, chains.day, answers, chains.statedLinks(node)) : null;
   resolution.predecessors = chains.spell(chains.predecessors(node), node);
   resolution.loops = loopsAmong(chains, following, node);
   if (chains.meetsCollision(node)) {

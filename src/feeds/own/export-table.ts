@@ -36,38 +36,43 @@ export class ExportTable {
     return BYTE_ORDER_MARK + csvLine([...COLUMNS, ...this.#attributes.map((name) => ATTRIBUTE_PREFIX + name)]);
   }
 
-  product(stored: Item, day: Day, current: readonly string[]): string {
+  product(stored: Item, day: Day, current: readonly string[], links: readonly Link[]): string {
     const item = itemOn(stored, day);
     const { view } = item;
-    const { attributes, offers } = productOf(item, day);
+    const { attributes, offers, collides } = productOf(item, day);
     const described = [item.id, view.sku, ...DESCRIPTION.map((field) => view[field])];
     let lines = '';
-    for (let at = 0; at < Math.max(1, view.stock.length, view.links.length); at++) {
+    for (let at = 0; at < Math.max(1, view.stock.length, links.length); at++) {
       const stock = view.stock[at];
       const ofFirstRow = [
         at === 0 ? current.join(', ') : null,
         view.brand,
-        at === 0 ? offers.map(describeOffer).join(' | ') : null,
+        at === 0 ? offers.map(collides ? describePart : describeOffer).join(' | ') : null,
         ...NUMBER_KINDS.map((kind) => (at === 0 ? view[kind] : null)),
         ...this.#attributes.map((name) => (at === 0 && Object.hasOwn(attributes, name) ? attributes[name] : null)),
       ];
-      lines += csvLine([...described, stock?.name, stock?.value, null, ...linkCells(view.links[at]), ...ofFirstRow]);
+      lines += csvLine([...described, stock?.name, stock?.value, null, ...linkCells(links[at]), ...ofFirstRow]);
     }
     return lines;
   }
 
   /** For a SKU that is not exported as a product: chains that pass through it must stay whole. */
-  linksOnly({ view }: Item): string {
+  linksOnly({ view }: Item, links: readonly Link[]): string {
     const before = new Array<null>(COLUMNS.indexOf('predecessor')).fill(null);
     const after = new Array<null>(
       COLUMNS.length - before.length - 1 - LINK_COLUMNS.length + this.#attributes.length,
     ).fill(null);
-    return view.links.map((link) => csvLine([...before, view.sku, ...linkCells(link), ...after])).join('');
+    return links.map((link) => csvLine([...before, view.sku, ...linkCells(link), ...after])).join('');
   }
 }
 
 function describeOffer({ source, price, currency }: Offer): string {
   return price === null ? source : `${source}: ${price}${currency === null ? '' : ` ${currency}`}`;
+}
+
+/** The row of a collision has no name or brand, so its offers must tell the parts apart. */
+function describePart(offer: Offer): string {
+  return `${describeOffer(offer)} (${[offer.brand, offer.name].join(' ').trim()})`;
 }
 
 function linkCells(link: Link | undefined): (string | null)[] {

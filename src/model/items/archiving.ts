@@ -24,6 +24,7 @@ import {
   textIn,
 } from './facts.ts';
 import { type Item, isListed, withFacts } from './item.ts';
+import { viewOf } from './view.ts';
 
 const DESCRIPTION: ReadonlySet<Slot> = new Set(FIELDS.filter((field) => field !== 'status' && !isNumberKind(field)));
 
@@ -32,8 +33,11 @@ function isDescription(slot: Slot): boolean {
 }
 
 /** Whether the product is discontinued and has no stock. An archived product must be restored when that ends. */
-export function isDormant({ view }: Item): boolean {
-  return view.status === 'discontinued' && !view.stock.some(({ value }) => value > 0);
+export function isDormant({ view, facts }: Item): boolean {
+  if (view.status !== 'discontinued') return false;
+  // A collision shows no stock, though its parts may be on our shelves.
+  const views = view.collision.length > 0 ? facts.contributions.map((one) => viewOf({ contributions: [one] })) : [view];
+  return !views.some(({ stock }) => stock.some(({ value }) => value > 0));
 }
 
 /** Whether the product is due to be archived: it is dormant, and no feed from this time on has had a row for it. */

@@ -1,12 +1,12 @@
 /** Records in an item when its exported form changed, so that the change feed can find it. */
 
-import { sameLinks } from '../links/links.ts';
+import { sameLinksAndSources } from '../links/links.ts';
 import { dayAt } from '../time.ts';
 import { priceDaysOf } from './dated-prices.ts';
 import type { ChangeMarks } from './facts.ts';
 import { type Item, isListed } from './item.ts';
 import { offersOf, sameOffers } from './offers.ts';
-import { sameDescription, sameEntries, type View } from './view.ts';
+import { sameDescription, sameEntries, sameSourcesApart, type View } from './view.ts';
 
 /**
  * How many former spellings an item remembers. Spellings of one key differ only in such things as case, so this is
@@ -27,8 +27,8 @@ export function marksAfter(before: Item, after: Item, step: number): ChangeMarks
 
 /** Whether two views give the same chain answers to the SKUs that lead to this one. */
 function sameForChains(a: View, b: View): boolean {
-  const sameState = a.isProduct === b.isProduct && a.status === b.status && a.collision.length === b.collision.length;
-  return sameState && a.sku === b.sku && sameLinks(a.links, b.links);
+  const sameState = a.isProduct === b.isProduct && a.status === b.status && sameSourcesApart(a, b);
+  return sameState && a.sku === b.sku && sameLinksAndSources(a.links, b.links);
 }
 
 function sameProduct(a: Item, b: Item): boolean {

@@ -13,7 +13,8 @@ import { NONE } from '../lists.ts';
 import { isCarried, isDropped } from '../merging/delisting.ts';
 import { EARLIEST } from '../merging/stamps.ts';
 import { keeping } from '../merging/statements.ts';
-import { isOneBrand, shareAWord } from '../search/words.ts';
+import { looseOf, numbersIn, realBarcodesIn, sharedNumber } from '../numbers/numbers.ts';
+import { isOneBrand, isOneName } from '../search/words.ts';
 import { contributionOn } from './dated-prices.ts';
 import {
   type Contribution,
@@ -34,6 +35,8 @@ export interface EffectiveSources {
   readonly contributions: readonly Contribution[];
   /** The sources that carry different parts under the number. */
   readonly collision: readonly Key[];
+  /** The sources that are left out, since they mean another part by the number. Sorted by key. */
+  readonly setAside: readonly Key[];
 }
 
 export function effectiveSourcesOf({
@@ -45,7 +48,7 @@ export function effectiveSourcesOf({
   const contributions = corrections ? onDay.map((one) => withCorrectedOffer(one, corrections)) : onDay;
   const ofProduct = corrections?.filter(({ source }) => source === undefined);
   const byHand = ofProduct?.length ? contributionByHand(ofProduct) : undefined;
-  const effective = contributions.length < 2 ? { contributions, collision: NONE } : ofOnePart(contributions, byHand);
+  const effective = ofOnePart(contributions, byHand);
   return byHand ? { ...effective, contributions: [...effective.contributions, byHand] } : effective;
 }
 
@@ -84,10 +87,11 @@ function withCorrectedOffer(contribution: Contribution, corrections: readonly Co
 
 /** Leaves out the sources that mean another part by this number, or reports a collision if it is unclear which do. */
 function ofOnePart(contributions: readonly Contribution[], byHand: Contribution | undefined): EffectiveSources {
-  const branded = contributions.filter((contribution) => textIn(contribution, 'brand') !== null);
+  const branded =
+    contributions.length < 2 ? NONE : contributions.filter((contribution) => textIn(contribution, 'brand') !== null);
   const clashesWith = (others: readonly Contribution[]) => (contribution: Contribution) =>
     others.some((other) => areTwoParts(contribution, other));
-  if (!branded.some(clashesWith(branded))) return { contributions, collision: NONE };
+  if (!branded.some(clashesWith(branded))) return { contributions, collision: NONE, setAside: NONE };
 
   const corrected = byHand ? textIn(byHand, 'brand') : null;
   const meant = branded.filter((contribution) => corrected !== null && isOneBrand(brandOf(contribution), corrected));
@@ -100,6 +104,7 @@ function ofOnePart(contributions: readonly Contribution[], byHand: Contribution 
   return {
     contributions: contributions.filter((contribution) => !leftOut.includes(contribution)),
     collision: colliding.map(({ source }) => source).sort(),
+    setAside: leftOut.map(({ source }) => source).sort(),
   };
 }
 
@@ -107,13 +112,27 @@ function brandOf(contribution: Contribution): string {
   return textIn(contribution, 'brand') as string;
 }
 
-/**
- * Whether two contributions, which must both have a brand, describe different parts: neither their brands nor their
- * names share a word. Different names alone prove nothing, since one may be a translation.
- */
+/** Whether two contributions, which must both have a brand, describe different parts. */
 function areTwoParts(a: Contribution, b: Contribution): boolean {
+  return !isOneBrand(brandOf(a), brandOf(b)) && !haveOneName(a, b) && !shareANumber(a, b);
+}
+
+function haveOneName(a: Contribution, b: Contribution): boolean {
   const [ours, theirs] = [textIn(a, 'name'), textIn(b, 'name')];
-  return !isOneBrand(brandOf(a), brandOf(b)) && !(ours !== null && theirs !== null && shareAWord(ours, theirs));
+  return ours !== null && theirs !== null && isOneName(ours, theirs);
+}
+
+function shareANumber(a: Contribution, b: Contribution): boolean {
+  return (
+    sharedNumber(realBarcodesIn(textIn(a, 'ean')), numbersIn(textIn(b, 'ean'))) !== undefined ||
+    sharedNumber(makersNumbersOf(a), makersNumbersOf(b)) !== undefined
+  );
+}
+
+/** A manufacturer's number that repeats the SKU is left out: that both have this number is the very thing in doubt. */
+function makersNumbersOf(contribution: Contribution): string[] {
+  const own = looseOf(textIn(contribution, 'bare') ?? textIn(contribution, 'sku') ?? '');
+  return numbersIn(textIn(contribution, 'mpn')).filter((number) => looseOf(number) !== own);
 }
 
 /**

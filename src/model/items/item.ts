@@ -1,5 +1,5 @@
 import type { Key } from '../keys.ts';
-import { statedLinkOf } from '../links/links.ts';
+import { type Link, statedLinkOf } from '../links/links.ts';
 import { numbersOf } from '../numbers/numbers.ts';
 import type { Day } from '../rows/row.ts';
 import type { ChainAnswers, ListedProduct, Product, State } from '../schemas/index.ts';
@@ -68,9 +68,10 @@ export function productOf(stored: Item, day: Day): ListedProduct {
     attributes: recordOf(view.attributes),
     numbers: numbersOf(view),
     offers: offersOf(item),
+    ...(view.collision.length > 0 && { collides: true }),
   };
 }
 
-export function productWith(item: Item, day: Day, answers: ChainAnswers): Product {
-  return Object.assign(productOf(item, day), answers, { links: item.view.links.map(statedLinkOf) });
+export function productWith(item: Item, day: Day, answers: ChainAnswers, links: readonly Link[]): Product {
+  return Object.assign(productOf(item, day), answers, { links: links.map(statedLinkOf) });
 }

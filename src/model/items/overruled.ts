@@ -11,6 +11,7 @@ import { shownStatements } from './shown-statements.ts';
 
 /** The values of other sources that showed before a write, and have given way to other values of this source. */
 export function overruledValues(source: Key, before: Item, after: Item): { source: Key; slot: Slot }[] {
+  if (after.view.collision.length > 0) return [];
   const [old, now] = [effectiveSourcesOf(before.facts).contributions, effectiveSourcesOf(after.facts).contributions];
   const isShown = shownStatements(now);
   const overruled = [...shownStatements(old)].flatMap(([slot, statement]) => {

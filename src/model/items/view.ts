@@ -1,6 +1,6 @@
 import { byKey, type Key } from '../keys.ts';
 import { type Link, timelineOf } from '../links/links.ts';
-import { appended } from '../lists.ts';
+import { appended, NONE, sameTexts } from '../lists.ts';
 import { listOfNumbers, numbersIn } from '../numbers/numbers.ts';
 import { type Day, FIELDS, type PriceBreak } from '../rows/row.ts';
 import type { NumberKind, Status } from '../schemas/index.ts';
@@ -60,11 +60,20 @@ export interface View {
   readonly links: readonly Link[];
   /** The sources that carry different parts under this number. */
   readonly collision: readonly Key[];
+  /** The names that the sources give the parts of a collision. A search finds the number by each. */
+  readonly partNames: readonly string[];
+  /** The sources that mean another part by this number. Their links to it lead nowhere. */
+  readonly setAside: readonly Key[];
 }
 
 export function viewOf(facts: Facts): View {
-  const { contributions, collision } = effectiveSourcesOf(facts);
-  const values = shownValues(contributions);
+  const { contributions, collision, setAside } = effectiveSourcesOf(facts);
+  const ofNumber = shownValues(contributions);
+  // A collision has no description, price or stock of its own, unless a correction gives one. Each would be that of one
+  // of the parts, or a mixture of both.
+  const collides = collision.length > 0;
+  const describing = collides ? contributions.filter(({ source }) => source === BY_HAND) : contributions;
+  const values = collides ? shownValues(describing) : ofNumber;
   let stock: Labelled<number>[] = [];
   let attributes: Labelled<string>[] = [];
   for (const slot in values) {
@@ -80,29 +89,31 @@ export function viewOf(facts: Facts): View {
       { key: LIFECYCLE, name: LIFECYCLE, value: values.status[0] },
     ];
   }
-  const quoting = contributions.length === 1 ? contributions[0] : priceContribution(contributions);
+  const quoting = describing.length === 1 ? describing[0] : priceContribution(describing);
   const price = quoting && values.price !== undefined ? priceIn(quoting) : undefined;
   return {
-    isProduct: values.sku !== undefined,
+    isProduct: ofNumber.sku !== undefined,
     isArchived: facts.archived !== undefined,
-    sku: text(values.sku) ?? contributions.flatMap(({ spelling }) => spelling ?? []).sort()[0] ?? null,
+    sku: text(ofNumber.sku) ?? contributions.flatMap(({ spelling }) => spelling ?? []).sort()[0] ?? null,
     name: text(values.name),
     category: text(values.category),
     type: text(values.type),
     price: price?.amount ?? null,
     breaks: price?.breaks,
     currency: text(values.currency),
-    status: statusOf(contributions, values.status),
+    status: statusOf(contributions, ofNumber.status),
     brand: text(values.brand),
-    ean: shownNumbers('ean', values, contributions),
-    oe: shownNumbers('oe', values, contributions),
-    mpn: shownNumbers('mpn', values, contributions),
-    alternative: shownNumbers('alternative', values, contributions),
-    bare: text(values.bare),
+    ean: shownNumbers('ean', ofNumber, contributions),
+    oe: shownNumbers('oe', ofNumber, contributions),
+    mpn: shownNumbers('mpn', ofNumber, contributions),
+    alternative: shownNumbers('alternative', ofNumber, contributions),
+    bare: text(ofNumber.bare),
     stock: stock.length > 1 ? stock.sort(byKey) : stock,
     attributes: attributes.length > 1 ? attributes.sort(byKey) : attributes,
     links: timelineOf(contributions),
     collision,
+    partNames: collides ? contributions.flatMap((one) => textIn(one, 'name') ?? []).sort() : NONE,
+    setAside,
   };
 }
 
@@ -138,8 +149,13 @@ function shownValues(contributions: readonly Contribution[]): Readonly<Record<Sl
 /** Whether two views are equal, leaving stock and links aside. */
 export function sameDescription(a: View, b: View): boolean {
   const sameFields = FIELDS.every((field) => a[field] === b[field]) && a.bare === b.bare;
-  const sameKind = a.isProduct === b.isProduct && a.isArchived === b.isArchived;
+  const sameKind = a.isProduct === b.isProduct && a.isArchived === b.isArchived && sameSourcesApart(a, b);
   return sameKind && a.sku === b.sku && sameFields && sameEntries(a.attributes, b.attributes);
+}
+
+/** Whether the same sources collide, and the same are set aside. */
+export function sameSourcesApart(a: View, b: View): boolean {
+  return sameTexts(a.collision, b.collision) && sameTexts(a.setAside, b.setAside);
 }
 
 export function sameEntries<T>(a: readonly Labelled<T>[], b: readonly Labelled<T>[]): boolean {

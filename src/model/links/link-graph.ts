@@ -46,17 +46,15 @@ export class LinkGraph {
 
   constructor(items: Iterable<Item>, day: Day) {
     this.day = day;
-    for (const item of items) {
-      const node = this.#add(item.key);
-      if (node.item) continue;
-      node.item = itemOn(item, day);
+    for (const item of items) this.#add(item.key).item ??= itemOn(item, day);
+    for (const node of this.nodes()) {
       if (isCollision(node)) this.hasCollisions = true;
-      for (const link of item.view.links) {
+      for (const link of (node.item as Item).view.links) {
         const successor = this.#add(link.key);
         node.isLinked = true;
         successor.isLinked = true;
         if (successor.linkedAs === undefined || link.sku < successor.linkedAs) successor.linkedAs = link.sku;
-        if (!countsOn(link, day)) continue;
+        if (!countsOn(link, day) || leadsNowhere(link, successor)) continue;
         node.links.push(link);
         node.next.push(successor);
         successor.previous.push(node);
@@ -75,6 +73,11 @@ export class LinkGraph {
 
   nodes(): Node[] {
     return [...this.#nodes.values()];
+  }
+
+  /** The node's links of all days, without those that lead nowhere. */
+  statedLinks({ item }: Node): Link[] {
+    return (item?.view.links ?? []).filter((link) => !leadsNowhere(link, this.#nodes.get(link.key) as Node));
   }
 
   #add(key: Key): Node {
@@ -96,6 +99,14 @@ export class LinkGraph {
     }
     return node;
   }
+}
+
+/**
+ * Whether all who state the link mean another part by the successor's number. Say NGK replaces the spark plug 88800 by
+ * its 88801, but here 88801 is a shock absorber of Sachs. Then 88800 has no replacement.
+ */
+function leadsNowhere({ sources }: Link, { item }: Node): boolean {
+  return item !== undefined && sources.every((source) => item.view.setAside.includes(source));
 }
 
 function groupOf(members: Node[], order: number): Group {

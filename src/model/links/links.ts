@@ -8,7 +8,7 @@
 import { LAST_DAY } from '../days.ts';
 import { type Contribution, type LinkStatement, rankOf, WITHDRAWN } from '../items/facts.ts';
 import { byKey, type Key, keyOf } from '../keys.ts';
-import { appended } from '../lists.ts';
+import { appended, sameTexts } from '../lists.ts';
 import { NEVER, precedenceOf, type Stamp, timeIn } from '../merging/stamps.ts';
 import type { Day } from '../rows/row.ts';
 import type { StatedLink } from '../schemas/index.ts';
@@ -25,6 +25,8 @@ export interface Link {
   readonly from: Day | null;
   /** The last day on which it does. */
   readonly until: Day | null;
+  /** Every source that names this successor on any of those days, even one that is overruled. Sorted by key. */
+  readonly sources: readonly Key[];
 }
 
 /** The first day of a link that has none. It sorts before every real day. */
@@ -134,31 +136,43 @@ export function linksBySourceOn(
     .sort((a, b) => b.rank - a.rank || (precedence(a) > precedence(b) ? -1 : 1));
 }
 
+/** Since when a link has counted, and which sources have named its successor in that time. */
+interface Counting {
+  since: Day;
+  sources: Set<Key>;
+}
+
 /** Every link that counts on some day, with the days on which it does. They are sorted by key, and then by day. */
 export function timelineOf(contributions: readonly Contribution[]): Link[] {
-  const only = contributions.length === 1 ? contributions[0]?.links : undefined;
-  if (only && only.length <= 1 && !only[0]?.terms)
-    return typeof only?.[0]?.to === 'string' ? [linkOf(only[0], null)] : [];
+  const only = contributions.length === 1 ? contributions[0] : undefined;
+  if (only && only.links.length <= 1 && !only.links[0]?.terms)
+    return typeof only.links[0]?.to === 'string' ? [linkOf(only.links[0], null, ALWAYS, [only.source])] : [];
 
   const statements = contributions.flatMap(({ links }) => links);
   const days = new Set(statements.flatMap((link) => [startOf(link), dayAfterEndOf(link)]));
   const timeline: Link[] = [];
   const dated = new Set(statements.filter(({ terms }) => terms?.from).map(identityOf));
-  let counted = new Map<LinkStatement, Day>();
+  let counted = new Map<LinkStatement, Counting>();
   for (const day of [...days].sort()) {
+    const stated = linksBySourceOn(contributions, day);
     // If a feed states a link both with a first day and without terms, the date holds. Rows that give a whole chain
     // repeat every link without terms, and must not make a dated link count early.
-    const counting = (linksBySourceOn(contributions, day)[0]?.links ?? []).filter(
+    const counting = (stated[0]?.links ?? []).filter(
       (link) => link.terms || dated.size === 0 || !dated.has(identityOf(link)),
     );
-    const next = new Map<LinkStatement, Day>();
+    const next = new Map<LinkStatement, Counting>();
     for (const link of oneForEachSuccessor(counting)) {
-      if (link.terms?.until === undefined || day <= link.terms.until) next.set(link, counted.get(link) ?? day);
+      if (link.terms?.until !== undefined && day > link.terms.until) continue;
+      next.set(link, counted.get(link) ?? { since: day, sources: new Set() });
     }
-    for (const [link, since] of counted) if (!next.has(link)) timeline.push(linkOf(link, addDays(day, -1), since));
+    const byTarget = new Map([...next].map(([{ to }, { sources }]) => [keyOf(to || ''), sources]));
+    for (const { source, links } of stated) for (const { to } of links) byTarget.get(keyOf(to || ''))?.add(source);
+    for (const [link, { since, sources }] of counted) {
+      if (!next.has(link)) timeline.push(linkOf(link, addDays(day, -1), since, [...sources].sort()));
+    }
     counted = next;
   }
-  for (const [link, since] of counted) timeline.push(linkOf(link, null, since));
+  for (const [link, { since, sources }] of counted) timeline.push(linkOf(link, null, since, [...sources].sort()));
   return timeline.sort(byKey);
 }
 
@@ -177,7 +191,7 @@ function oneForEachSuccessor(links: readonly LinkStatement[]): Iterable<LinkStat
   return latest.values();
 }
 
-function linkOf(statement: LinkStatement, until: Day | null, since = startOf(statement)): Link {
+function linkOf(statement: LinkStatement, until: Day | null, since: Day, sources: readonly Key[]): Link {
   const sku = statement.to as string;
   const { terms } = statement;
   return {
@@ -188,11 +202,17 @@ function linkOf(statement: LinkStatement, until: Day | null, since = startOf(sta
     twoWay: terms?.twoWay ?? false,
     from: since === ALWAYS ? null : since,
     until,
+    sources,
   };
 }
 
 export function sameLinks(a: readonly Link[], b: readonly Link[]): boolean {
   return a.length === b.length && a.every((link, at) => sameLink(link, b[at] as Link));
+}
+
+/** Who states a link does not show, but it decides whether the link leads anywhere. */
+export function sameLinksAndSources(a: readonly Link[], b: readonly Link[]): boolean {
+  return sameLinks(a, b) && a.every(({ sources }, at) => sameTexts(sources, (b[at] as Link).sources));
 }
 
 function sameLink(a: Link, b: Link): boolean {

@@ -2,9 +2,10 @@
  * *Other numbers* are those that a product has beside its SKU, such as EANs. Each kind is one field, whose text is a
  * list: `04152-YZZA1; 90915-10003`.
  */
-import { compareKeys, keyOf, looseKeyOf } from '../keys.ts';
+import { compareKeys, type Key, keyOf, looseKeyOf } from '../keys.ts';
 import type { NumberKind, OtherNumber } from '../schemas/index.ts';
 import { NUMBER_KINDS } from '../schemas/products.ts';
+import { isRealBarcode } from './barcodes.ts';
 
 const BETWEEN = '; ';
 
@@ -17,8 +18,23 @@ export function numbersIn(list: string | null): string[] {
  * is the same in whatever order they come.
  */
 export function listOfNumbers(numbers: readonly string[]): string | null {
-  const byLooseKey = new Map(numbers.toSorted(compareKeys).map((number) => [looseKeyOf(keyOf(number)), number]));
+  const byLooseKey = new Map(numbers.toSorted(compareKeys).map((number) => [looseOf(number), number]));
   return [...byLooseKey.values()].sort(compareKeys).join(BETWEEN) || null;
+}
+
+/** The first of our numbers that is also among theirs, whatever its case, punctuation and leading zeros. */
+export function sharedNumber(ours: readonly string[], theirs: readonly string[]): string | undefined {
+  const known = new Set(theirs.map(looseOf));
+  return ours.find((number) => known.has(looseOf(number)));
+}
+
+export function looseOf(number: string): Key {
+  return looseKeyOf(keyOf(number));
+}
+
+/** The barcodes of a list that can show two products to be the same. */
+export function realBarcodesIn(list: string | null): string[] {
+  return numbersIn(list).filter(isRealBarcode);
 }
 
 export function numbersOf(lists: Readonly<Record<NumberKind, string | null>>): OtherNumber[] {

@@ -4,9 +4,9 @@
  */
 import { textIn } from '../items/facts.ts';
 import type { Item } from '../items/item.ts';
-import { type Key, keyOf, looseKeyOf, unpunctuated } from '../keys.ts';
+import { type Key, keyOf, unpunctuated } from '../keys.ts';
 import type { RelatedPart } from '../schemas/index.ts';
-import { numbersIn, numbersOf } from './numbers.ts';
+import { looseOf, numbersIn, numbersOf, realBarcodesIn, sharedNumber } from './numbers.ts';
 
 export type Relation = Pick<RelatedPart, 'by' | 'number'>;
 
@@ -21,11 +21,10 @@ export function ownNumber({ view }: Item, number: string): Relation | null {
 /** Returns the reason why the other product may do instead of this one, or `null` if there is none. */
 export function equivalence(item: Item, other: Item): Relation | null {
   if (item.key === other.key || !item.view.isProduct || !other.view.isProduct) return null;
-  for (const by of ['ean', 'oe'] as const) {
-    const theirs = new Set(numbersIn(other.view[by]).map(looseOf));
-    const number = numbersIn(item.view[by]).find((ours) => theirs.has(looseOf(ours)));
-    if (number !== undefined) return { by, number };
-  }
+  const ean = sharedNumber(realBarcodesIn(item.view.ean), numbersIn(other.view.ean));
+  if (ean !== undefined) return { by: 'ean', number: ean };
+  const oe = sharedNumber(numbersIn(item.view.oe), numbersIn(other.view.oe));
+  if (oe !== undefined) return { by: 'oe', number: oe };
   const number = alternativeNaming(item, other) ?? alternativeNaming(other, item);
   if (number !== undefined) return { by: 'alternative', number };
   return areTwins(item, other) ? { by: 'punctuation', number: other.view.sku as string } : null;
@@ -60,8 +59,4 @@ function alternativeNaming({ key, view }: Item, other: Item): string | undefined
 
 function isLooselyEqual(a: string, b: string): boolean {
   return looseOf(a) === looseOf(b);
-}
-
-function looseOf(number: string): Key {
-  return looseKeyOf(keyOf(number));
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   ChainAnswers,
+  collides,
   linkKind,
   NUMBER_KINDS,
   Offer,
@@ -83,6 +84,8 @@ const RelatedPart = z
     currency: textOrNull,
     stock,
     current: ChainAnswers.shape.current,
+    collides,
+    offers: z.array(Offer).optional().describe('Only where it `collides`.'),
   })
   .meta({ id: 'RelatedPart' });
 export type RelatedPart = z.infer<typeof RelatedPart>;

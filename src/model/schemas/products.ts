@@ -66,6 +66,13 @@ export type Offer = z.infer<typeof Offer>;
 const OtherNumber = z.object({ kind: z.enum(NUMBER_KINDS), number: z.string() });
 export type OtherNumber = z.infer<typeof OtherNumber>;
 
+export const collides = z
+  .literal(true)
+  .optional()
+  .describe(
+    'The number stands for different parts. It then has no description, price or stock; `offers` has each part.',
+  );
+
 export const ListedProduct = z
   .object({
     sku: z.string(),
@@ -82,6 +89,7 @@ export const ListedProduct = z
     attributes: z.record(z.string(), z.string()),
     numbers: z.array(OtherNumber).describe('Its other numbers, from every source.'),
     offers: z.array(Offer).describe('What each source that carries it says, by source.'),
+    collides,
   })
   .meta({ id: 'ListedProduct' });
 export type ListedProduct = z.infer<typeof ListedProduct>;
@@ -105,7 +113,11 @@ export type StatedLink = z.infer<typeof StatedLink>;
 
 export const Product = ListedProduct.extend({
   ...ChainAnswers.shape,
-  links: z.array(StatedLink).describe('As feeds stated them, whether or not they count today.'),
+  links: z
+    .array(StatedLink)
+    .describe(
+      'As feeds stated them, whether or not they count today. Those that mean another part by the number are left out.',
+    ),
 }).meta({ id: 'Product' });
 export type Product = z.infer<typeof Product>;
 

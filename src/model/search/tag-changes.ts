@@ -1,6 +1,7 @@
 import type { Item } from '../items/item.ts';
 import type { Key } from '../keys.ts';
 import { sameLinks } from '../links/links.ts';
+import { sameTexts } from '../lists.ts';
 import { BEFORE_KEY, changeLabelsOf, labelsOf, type Tag, upkeepLabelsOf } from './tags.ts';
 
 const TAGGED_FIELDS = ['isProduct', 'name', 'bare', 'ean', 'oe', 'mpn', 'alternative'] as const;
@@ -31,6 +32,7 @@ export function tagChanges(writes: readonly { previous: Item | null; item: Item 
 function haveSameSearchLabels(a: Item, b: Item): boolean {
   return (
     TAGGED_FIELDS.every((field) => a.view[field] === b.view[field]) &&
+    sameTexts(a.view.partNames, b.view.partNames) &&
     sameLinks(a.view.links, b.view.links) &&
     `${upkeepLabelsOf(a)}` === `${upkeepLabelsOf(b)}`
   );

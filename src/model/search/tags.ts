@@ -209,10 +209,11 @@ export function labelsOf(item: Item): string[] {
   for (const [at, { kind, number }] of numbersOf(view).slice(0, LIMITS.indexedNumbers).entries()) {
     addNumber(labels, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
   }
-  if (view.name !== null) {
+  const names = view.name === null || view.collision.length > 0 ? view.partNames : [view.name];
+  if (names.length > 0) {
     // Of two names with a word, the shorter is more likely what was meant.
-    const length = `!${String(Math.min(view.name.length, 99)).padStart(2, '0')}`;
-    for (const term of nameTermsOf(view.name)) labels.push(wordPrefix(term) + length);
+    const length = `!${String(Math.min(...names.map((name) => name.length), 99)).padStart(2, '0')}`;
+    for (const term of names.flatMap(nameTermsOf)) labels.push(wordPrefix(term) + length);
   }
   labels.push(...upkeepLabelsOf(item));
   return labels;

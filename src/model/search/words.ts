@@ -50,15 +50,26 @@ export function shareAWord(a: string, b: string): boolean {
   return a === b || haveOneInCommon(wordsOf(a), wordsOf(b));
 }
 
-/** Whether the shorter of two names has all its words in the longer, as "Oil filter" has in "Filter, oil, long". */
+/**
+ * Whether the shorter of two names has all its words in the longer, as "Oil filter" has in "Filter, oil, long". A
+ * compound may be written as one word or as two, so "Ölfilter" is "Öl-Filter".
+ */
 export function isOneName(a: string, b: string): boolean {
-  const [ours, theirs] = [a, b].map((name) => wordsOf(name).slice(0, MOST_WORDS).map(withoutUmlauts)) as [
-    string[],
-    string[],
-  ];
-  const isWithin = (some: string[], all: string[]): boolean =>
-    some.length > 0 && some.every((word) => all.includes(word));
+  const [ours, theirs] = [a, b].map((name) => wordsOf(name).slice(0, MOST_WORDS)) as [string[], string[]];
   return isWithin(ours, theirs) || isWithin(theirs, ours);
+}
+
+function isWithin(some: readonly string[], all: readonly string[]): boolean {
+  const known = new Set(all.flatMap((_, at) => spellingsAt(all, at)));
+  return some.length > 0 && some.every((_, at) => spellingsAt(some, at).some((word) => known.has(word)));
+}
+
+/** A word, and the compounds that it makes with each neighbour. Two figures make none, since 1.5 is not 15. */
+function spellingsAt(words: readonly string[], at: number): string[] {
+  const [before = '', word = '', after = ''] = [words[at - 1], words[at], words[at + 1]];
+  const joined = (first: string, second: string): string =>
+    /\d$/.test(first) && /^\d/.test(second) ? word : first + second;
+  return [word, joined(before, word), joined(word, after)].map(withoutUmlauts);
 }
 
 function withoutUmlauts(word: string): string {
