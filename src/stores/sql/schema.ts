@@ -2,6 +2,7 @@ import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlTable, SqlValue, Syntax } from './dialect.ts';
+import { COLLISION } from './source-lists.ts';
 import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
 
 const VIEW = 'partline_successors';
@@ -81,7 +82,7 @@ function createTable(table: SqlTable, syntax: Syntax): string[] {
 
 /**
  * The view for users' own queries. From each product it follows today's links, past SKUs that are not products, to the
- * first product on each path.
+ * first product on each path. A collision is in no row.
  */
 function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
   const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
@@ -94,7 +95,8 @@ function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
   const select = (from: string): string => `
     SELECT p.sku_key, p.id, p.sku, s.sku_key AS successor_key, s.id AS successor_id, s.sku AS successor
     FROM ${from} JOIN ${PRODUCTS.name} s ON s.sku_key = walk.reached
-    WHERE p.id IS NOT NULL AND s.id IS NOT NULL AND s.sku_key <> p.sku_key`;
+    WHERE p.id IS NOT NULL AND s.id IS NOT NULL AND s.sku_key <> p.sku_key
+    AND COALESCE(p.set_aside, '') <> '${COLLISION}' AND COALESCE(s.set_aside, '') <> '${COLLISION}'`;
 
   // With a lateral join, the database follows links from only the products that a query selects. Without one, it
   // follows them from all products first.

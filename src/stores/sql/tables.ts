@@ -9,6 +9,7 @@ import { recordOf } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { SqlRow, SqlTable } from './dialect.ts';
+import { setAsideColumn } from './source-lists.ts';
 
 export const PRODUCTS: SqlTable = {
   name: 'partline_products',
@@ -25,6 +26,7 @@ export const PRODUCTS: SqlTable = {
     currency: 'text',
     brand: 'text',
     attributes: 'text',
+    set_aside: 'text',
     status: 'key',
     name_key: 'key',
     category_key: 'key',
@@ -174,6 +176,7 @@ export function unindexedProductRow({ key, revision, id, view }: Item, text: str
     view.currency,
     view.brand,
     attributes,
+    setAsideColumn(view),
   ];
 }
 
