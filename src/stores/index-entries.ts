@@ -8,7 +8,7 @@ import { type Item, isListed, stateOf } from '../model/items/item.ts';
 import { offersOf, sameOffers } from '../model/items/offers.ts';
 import { sameEntries, type View } from '../model/items/view.ts';
 import { type Key, keyOf, nameKeyOf } from '../model/keys.ts';
-import { type Link, sameLinks } from '../model/links/links.ts';
+import { type Link, sameLinksAndSources } from '../model/links/links.ts';
 import { NONE } from '../model/lists.ts';
 import type { Offer } from '../model/schemas/index.ts';
 
@@ -50,7 +50,7 @@ const SAME: { [Kind in EntryKind]: (a: IndexEntries[Kind], b: IndexEntries[Kind]
   state: (a, b) => a === b,
   placement: (a, b) => a?.name === b?.name && a?.category === b?.category && a?.type === b?.type,
   stock: sameEntries,
-  links: sameLinks,
+  links: sameLinksAndSources,
   offers: sameOffers,
   successors: sameKeys,
 };

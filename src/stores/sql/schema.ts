@@ -2,7 +2,7 @@ import { knownFormat } from '../format.ts';
 import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlTable, SqlValue, Syntax } from './dialect.ts';
-import { COLLISION } from './source-lists.ts';
+import { COLLISION, hasAllOf } from './source-lists.ts';
 import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
 
 const VIEW = 'partline_successors';
@@ -82,10 +82,13 @@ function createTable(table: SqlTable, syntax: Syntax): string[] {
 
 /**
  * The view for users' own queries. From each product it follows today's links, past SKUs that are not products, to the
- * first product on each path. A collision is in no row.
+ * first product on each path. A collision is in no row, and a link that means another part by its successor's number
+ * is not followed.
  */
 function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
-  const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
+  const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})
+    AND NOT EXISTS (SELECT 1 FROM ${PRODUCTS.name} t
+      WHERE t.sku_key = l.successor_key AND ${hasAllOf('t.set_aside', 'l.stated_by')})`;
   const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
     SELECT l.sku_key, l.successor_key FROM ${LINKS.name} l ${start} AND ${counts}
     UNION

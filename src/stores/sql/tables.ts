@@ -9,7 +9,7 @@ import { recordOf } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { SqlRow, SqlTable } from './dialect.ts';
-import { setAsideColumn } from './source-lists.ts';
+import { setAsideColumn, sourceList } from './source-lists.ts';
 
 export const PRODUCTS: SqlTable = {
   name: 'partline_products',
@@ -62,6 +62,7 @@ export const LINKS: SqlTable = {
     quantity: 'integer',
     kind: 'text',
     two_way: 'integer',
+    stated_by: 'text',
   },
   primaryKey: 'sku_key, successor_key, valid_from',
   indexes: { successor: { columns: 'successor_key' } },
@@ -207,7 +208,17 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
     table: LINKS,
     kind: 'links',
     rowsOf: (key, { links }) =>
-      links.map((to) => [key, to.key, to.from ?? '', to.until, to.sku, to.quantity, to.kind, Number(to.twoWay)]),
+      links.map((to) => [
+        key,
+        to.key,
+        to.from ?? '',
+        to.until,
+        to.sku,
+        to.quantity,
+        to.kind,
+        Number(to.twoWay),
+        sourceList(to.sources),
+      ]),
   },
   {
     table: OFFERS,
