@@ -91,6 +91,17 @@ forEachStore((store) => {
     expect(told((await catalog.resolve('D')).equivalents)).toEqual(['A by alternative']);
   });
 
+  test.for(['9999999999999', '55555555', '4006381333932'])(
+    'the barcode %s finds its products, but makes no equivalents',
+    async (ean) => {
+      const catalog = await catalogOf(delta(1, [{ sku: 'A', ean }]));
+      expect(await catalog.resolve(ean)).toMatchObject({ sku: 'A', matchedBy: 'ean' });
+      await importFeed(catalog, delta(2, [{ sku: 'B', ean }]));
+      expect(told((await catalog.resolve(ean)).candidates)).toEqual(['A by ean', 'B by ean']);
+      expect(await catalog.resolve('A')).toMatchObject({ equivalents: [], candidates: [] });
+    },
+  );
+
   test("a supplier's alternatives are its own numbers, under its prefix", async () => {
     const catalog = await store.open();
     await importFeed(catalog, delta(1, [{ sku: '1', alternative: '2' }, { sku: '2' }], 'b'), { prefix: 'B-' });

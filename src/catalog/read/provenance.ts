@@ -50,10 +50,11 @@ async function provenanceIn(
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
   const contributions = facts.contributions.map((one) => contributionOn(one, day));
-  const effective = effectiveSourcesOf({ ...facts, day }).contributions;
-  const stated = [...statedValues(contributions, effective), ...statedLinks(contributions, effective, day)].sort(
-    inReadingOrder,
-  );
+  const { contributions: effective, collision } = effectiveSourcesOf({ ...facts, day });
+  const stated = [
+    ...statedValues(contributions, effective, collision.length > 0),
+    ...statedLinks(contributions, effective, day),
+  ].sort(inReadingOrder);
   const droppedAt = contributions.filter(isDropped).map(newestFullList);
   const feeds = new Map<Stamp, FeedHeading>();
   for (const stamp of new Set([...stated.map(({ stamp }) => stamp), ...droppedAt])) {
@@ -68,7 +69,11 @@ async function provenanceIn(
   };
 }
 
-function statedValues(contributions: readonly Contribution[], effective: readonly Contribution[]): StatedValue[] {
+function statedValues(
+  contributions: readonly Contribution[],
+  effective: readonly Contribution[],
+  collides: boolean,
+): StatedValue[] {
   const shown = shownStatements(effective);
   const figureFor = (slot: Slot): Value | undefined =>
     contributions.map((one) => !isSupplier(one) && valueIn(one, slot)).find(Array.isArray);
@@ -83,7 +88,8 @@ function statedValues(contributions: readonly Contribution[], effective: readonl
   const isShown = (contribution: Contribution, { feed, values }: Statement, slot: Slot): boolean => {
     const counting = contributionOf({ contributions: effective }, contribution.source);
     if (!sameValue(valueIn(counting, slot), values[slot])) return false;
-    return addsUp(slot) || showsOnlyInOffer(contribution, slot) || shown.get(slot)?.feed === feed;
+    if (addsUp(slot) || showsOnlyInOffer(contribution, slot)) return true;
+    return shown.get(slot)?.feed === feed && (!collides || slot === 'sku' || slot === 'status');
   };
   return contributions.flatMap((contribution) =>
     contribution.statements.flatMap((statement) =>
