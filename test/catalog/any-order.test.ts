@@ -79,7 +79,7 @@ forEachStore((store) => {
     const { feeds, skus } = randomScenario(seed);
     const url = await store.url();
     const [one, other] = [await store.open(url), await store.open(url)];
-    await Promise.all(feeds.map((feed, index) => importFeed(index % 2 ? one : other, feed, { force: feed.full })));
+    await Promise.all(feeds.map((feed, index) => importFeed(index % 2 ? one : other, feed, { force: true })));
 
     expect(comparable(await snapshotOf(one, skus))).toEqual(replayedSnapshot(feeds, skus));
     const ids = (await collect(one.export())).map((product) => product.id);

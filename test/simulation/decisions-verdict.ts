@@ -3,7 +3,10 @@ import type { Catalog } from '../../src/index.ts';
 import type { Correction, Decisions } from '../support/replay-decisions.ts';
 import { keyOf } from '../support/replay-record.ts';
 import { collect } from '../support/snapshot.ts';
-import type { Testimony } from './testimony.ts';
+import type { Edit, Testimony } from './testimony.ts';
+
+/** A release of one of these releases the other too. */
+const PAIRED = ['price', 'currency'];
 
 /** Races decide some ranks and corrections, so the catalog has to say. It is believed as far as that fits the calls. */
 export async function decisionsThatStand(catalog: Catalog, testimony: Testimony): Promise<Decisions> {
@@ -30,7 +33,9 @@ async function correctionsThatStand(catalog: Catalog, { edits }: Testimony): Pro
   const listed = await collect(catalog.corrections());
   for (const { sku, field } of [...edits, ...listed]) {
     const isMeant = (other: { sku: string; field: string }) => keyOf(other.sku) === keyOf(sku) && other.field === field;
-    const calls = edits.filter((edit) => isMeant(edit) && edit.told !== 'refused');
+    const isReleasedWith = (edit: Edit) =>
+      edit.value === null && keyOf(edit.sku) === keyOf(sku) && [edit.field, field].every((one) => PAIRED.includes(one));
+    const calls = edits.filter((edit) => (isMeant(edit) || isReleasedWith(edit)) && edit.told !== 'refused');
     const lastDone = calls.findLastIndex(({ told }) => told === 'done');
     const possible = (lastDone < 0 ? [null, ...calls] : calls.slice(lastDone)).map((edit) =>
       edit && edit.value !== null ? String(edits.indexOf(edit)) : undefined,

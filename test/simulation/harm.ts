@@ -7,6 +7,6 @@ export function harmBetween(before: readonly DatedFeed[], after: readonly DatedF
   const factorOf = (from: number, to: number) => Math.max(from / to, to / from);
   return {
     dropped: old.filter(({ sku, status }) => status === 'active' && next.get(sku)?.status !== 'active').length,
-    repriced: old.filter(({ sku, price }) => factorOf(Number(price), Number(next.get(sku)?.price)) >= 10).length,
+    repriced: old.filter(({ sku, price }) => factorOf(Number(price), Number(next.get(sku)?.price)) >= 2).length,
   };
 }

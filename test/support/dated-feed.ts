@@ -34,7 +34,7 @@ export function importFeed(catalog: Catalog, feed: DatedFeed, options: ImportOpt
 
 /** One after the other, past the guard: whether it holds a feed depends on the order. */
 export async function importFeeds(catalog: Catalog, feeds: readonly DatedFeed[]): Promise<Catalog> {
-  for (const feed of feeds) await importFeed(catalog, feed, { force: feed.full });
+  for (const feed of feeds) await importFeed(catalog, feed, { force: true });
   return catalog;
 }
 

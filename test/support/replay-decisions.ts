@@ -1,6 +1,9 @@
+import type { SourceKind } from '../../src/model/schemas/index.ts';
+
 /** What people have decided beside the feeds, as it stands in the end. */
 export interface Decisions {
   ranks?: Record<string, number>;
+  kinds?: Record<string, SourceKind | null>;
   /** At most one for each field of a SKU. */
   corrections?: readonly Correction[];
 }

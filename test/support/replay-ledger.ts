@@ -1,7 +1,8 @@
 import type { DatedFeed } from './dated-feed.ts';
 import { ReplayLinks } from './replay-links.ts';
 import { ReplayListings } from './replay-listings.ts';
-import { keyOf, NUMBER_COLUMNS, type ReadRecord, readRecords, warehouseOf } from './replay-record.ts';
+import { ReplayPrices } from './replay-prices.ts';
+import { keyOf, NUMBER_COLUMNS, PRICE_COLUMNS, type ReadRecord, readRecords, warehouseOf } from './replay-record.ts';
 
 export interface Statement {
   feed: DatedFeed;
@@ -12,6 +13,8 @@ export interface Statement {
   warehouse?: string;
   /** The source has stated stock here before, and now gives none. */
   isSoldOut?: true;
+  /** The last day of a price. */
+  until?: string | undefined;
 }
 
 /** Whether `field` is `wanted`, or stands for its whole family. */
@@ -23,6 +26,9 @@ export function covers(field: string, wanted: string): boolean {
 export class ReplayLedger {
   readonly links = new ReplayLinks();
   readonly listings = new ReplayListings();
+  readonly prices = new ReplayPrices();
+  readonly #feeds: DatedFeed[] = [];
+  /** Without what makes a price. */
   readonly #statements = new Map<string, Statement[]>();
 
   apply(feed: DatedFeed): void {
@@ -32,6 +38,8 @@ export class ReplayLedger {
     for (const said of statementsIn(feed, sound)) this.#say(said);
     this.listings.apply(feed, rows);
     this.links.apply(feed, sound);
+    this.prices.apply(feed, sound);
+    this.#feeds.push(feed);
   }
 
   /** The keys of the products. */
@@ -39,8 +47,13 @@ export class ReplayLedger {
     return [...this.#statements.keys()];
   }
 
-  /** Those that another source's hide are among them. */
-  about(key: string): Statement[] {
+  /** What counts on that day, oldest first. Those that another source's hide are among them. */
+  about(key: string, day: string): Statement[] {
+    const age = ({ feed }: Statement) => this.#feeds.indexOf(feed);
+    return [...this.#undated(key), ...this.prices.on(key, day)].sort((a, b) => age(a) - age(b));
+  }
+
+  #undated(key: string): Statement[] {
     return this.#statements.get(key) ?? [];
   }
 
@@ -60,11 +73,14 @@ export class ReplayLedger {
 
   /** Takes back what the feed's source has said of a field or a family. Its stock there is sold out. */
   #takeBack(feed: DatedFeed, key: string, field: string, instead?: Statement): void {
-    const gone = this.about(key).filter((s) => s.feed.source === feed.source && covers(field, s.field));
+    const gone = this.#undated(key).filter((s) => s.feed.source === feed.source && covers(field, s.field));
     const soldOut = gone
       .filter((s) => s.warehouse !== undefined && s.field !== instead?.field)
       .map((s): Statement => ({ ...s, feed, value: null, isSoldOut: true }));
-    this.#statements.set(key, [...this.about(key).filter((s) => !gone.includes(s)), ...soldOut].concat(instead ?? []));
+    this.#statements.set(
+      key,
+      [...this.#undated(key).filter((s) => !gone.includes(s)), ...soldOut].concat(instead ?? []),
+    );
   }
 }
 
@@ -79,7 +95,7 @@ function statementsIn(feed: DatedFeed, rows: ReadRecord[]): Statement[] {
     const key = keyOf(sku);
     say({ feed, key, field: 'sku', value: sku });
     for (const field of emptied) say({ feed, key, field, value: null });
-    for (const [field, value] of values) {
+    for (const [field, value] of values.filter(([name]) => !PRICE_COLUMNS.includes(name))) {
       const addsUp = value !== null && NUMBER_COLUMNS.some((kind) => kind === field);
       const earlier = addsUp && all.find((said) => said.key === key && said.field === field)?.value;
       say({ feed, key, field, value: earlier ? `${earlier};${value}` : value });

@@ -24,6 +24,16 @@ export class ReplayListings {
     this.#lists.push({ source: feed.source, keys, isReport, warehouse, drops });
   }
 
+  sources(): string[] {
+    return [...new Set(this.#lists.map(({ source }) => source))].sort(byKey);
+  }
+
+  /** Whether the source still lists it, and has done so in more than a stock report. */
+  isOnList(source: string, key: string): boolean {
+    const hasListed = this.#lists.some((list) => list.source === source && list.keys.has(key) && !list.isReport);
+    return hasListed && !this.hasDropped(source, key);
+  }
+
   hasListed(source: string, key: string): boolean {
     return this.#lists.some((list) => list.source === source && list.keys.has(key));
   }
@@ -35,7 +45,7 @@ export class ReplayListings {
   }
 
   droppedBy(key: string): string[] {
-    return [...new Set(this.#lists.map(({ source }) => source))].filter((one) => this.hasDropped(one, key)).sort(byKey);
+    return this.sources().filter((one) => this.hasDropped(one, key));
   }
 
   isDelisted(key: string, isHeard: (source: string) => boolean): boolean {

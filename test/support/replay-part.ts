@@ -2,7 +2,8 @@ import type { ListedProduct } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
 import type { Correction, Decisions } from './replay-decisions.ts';
 import { covers, type ReplayLedger, type Statement } from './replay-ledger.ts';
-import { byKey, keyOf, NUMBER_COLUMNS, readRecord } from './replay-record.ts';
+import { netPriceIn } from './replay-prices.ts';
+import { byKey, keyOf, NUMBER_COLUMNS, ORDER_COLUMNS, readRecord } from './replay-record.ts';
 import { brandsShareAWord, namesShareAWord } from './replay-words.ts';
 
 type Offer = ListedProduct['offers'][number];
@@ -10,20 +11,26 @@ type Offer = ListedProduct['offers'][number];
 /** Corrections speak as a feed of no source. */
 export const BY_HAND: DatedFeed = { source: '', asOf: '', full: false, records: [] };
 
-/** What one SKU shows, links aside: whose word counts, and which of those wins. */
+/** What one SKU shows on one day, links aside: whose word counts, and which of those wins. */
 export class ReplayPart {
   /** The sources that carry different parts under the number. */
   readonly colliding: string[] = [];
   readonly #key: string;
+  readonly #day: string;
   readonly #ledger: ReplayLedger;
+  readonly #said: Statement[];
   readonly #ranks: Record<string, number>;
+  readonly #kinds: NonNullable<Decisions['kinds']>;
   readonly #corrections: Correction[];
   readonly #setAside: string[];
 
-  constructor(key: string, ledger: ReplayLedger, { ranks = {}, corrections = [] }: Decisions) {
+  constructor(key: string, day: string, ledger: ReplayLedger, { ranks = {}, kinds = {}, corrections = [] }: Decisions) {
     this.#key = key;
     this.#ledger = ledger;
+    this.#day = day;
+    this.#said = ledger.about(key, day);
     this.#ranks = ranks;
+    this.#kinds = kinds;
     this.#corrections = corrections.filter(({ sku }) => keyOf(sku) === key);
 
     const brandOf = (source: string) => this.#text('brand', this.#saidBy(source));
@@ -48,13 +55,10 @@ export class ReplayPart {
 
   /** It must be a product. */
   shown(): Omit<ListedProduct, 'id'> {
-    const heard = this.#ledger.about(this.#key).filter(({ feed }) => this.#isHeard(feed.source));
+    const heard = this.#said.filter(({ feed }) => this.#isHeard(feed.source));
     const rank = ({ feed }: Statement) => this.rankOf(feed.source) as number;
     const ranked = [...heard, ...this.#byHand()].sort((a, b) => rank(a) - rank(b));
     const text = (field: string) => this.#text(field, ranked);
-    const isDelisted = this.#ledger.listings.isDelisted(this.#key, (source) => this.#isHeard(source));
-    const isKeptActive = this.#text('status', this.#byHand()) === 'active';
-    const attributes = winners(ranked, 'attribute:').map(({ field, value }) => [field.split(/:(.*)/)[1], value]);
     return {
       sku: text('sku') as string,
       name: text('name'),
@@ -62,15 +66,49 @@ export class ReplayPart {
       category: text('category'),
       type: text('type'),
       ...this.#price(ranked),
-      status: text('status') === 'discontinued' || (isDelisted && !isKeptActive) ? 'discontinued' : 'active',
+      status: this.#isDiscontinued(ranked) ? 'discontinued' : 'active',
       archived: false,
-      stock: stockIn(heard),
-      attributes: Object.fromEntries(attributes),
+      stock: stockIn(heard.filter(({ feed }) => !this.#isSupplier(feed.source))),
+      attributes: attributesIn(ranked),
       numbers: this.#numbers(heard),
       offers: this.#sources()
-        .filter((source) => this.#isHeard(source) && this.#isCarriedBy(source))
+        .filter((source) => this.#isHeard(source) && this.#hasOffer(source))
         .map((source) => this.#offerOf(source)),
     };
+  }
+
+  /** What `show` lists. A sold-out warehouse is worth a line only where it is ours, and one of ours has a figure. */
+  provenance(): Statement[] {
+    const ours = this.#said.filter(({ feed }) => !this.#isSupplier(feed.source));
+    const hasFigure = (field: string) => ours.some((other) => other.field === field && other.value !== null);
+    return this.#said.filter((said) => !said.isSoldOut || (ours.includes(said) && hasFigure(said.field)));
+  }
+
+  #isDiscontinued(ranked: Statement[]): boolean {
+    const corrected = this.#text('status', this.#byHand());
+    if (corrected !== null) return corrected === 'discontinued';
+    // A status that is corrected to nothing hides the sources' too.
+    const isSaidBy = (counts: (source: string) => boolean) =>
+      this.#text(
+        'status',
+        ranked.filter(({ feed }) => feed === BY_HAND || counts(feed.source)),
+      ) === 'discontinued';
+    const { listings } = this.#ledger;
+    const heard = listings.sources().filter((source) => this.#isHeard(source));
+    const suppliers = heard.filter((source) => this.#isSupplier(source));
+    const isOther = (source: string) => heard.includes(source) && !suppliers.includes(source);
+    const offering = suppliers.filter((source) => this.#hasOffer(source) && !this.#hasEnded(source));
+    // A source of no stated kind still has its say against a supplier, by rank and age.
+    if (offering.length > 0)
+      return isSaidBy((one) => this.#kinds[one] === 'own') || isSaidBy((one) => isOther(one) || offering.includes(one));
+    if (isSaidBy(isOther) || listings.isDelisted(this.#key, isOther)) return true;
+    const isListedByOthers = heard.some((source) => isOther(source) && listings.isOnList(source, this.#key));
+    return !isListedByOthers && suppliers.some((source) => this.#hasEnded(source));
+  }
+
+  #hasEnded(source: string): boolean {
+    const isDropped = this.#ledger.listings.hasDropped(source, this.#key);
+    return isDropped || this.#text('status', this.#saidBy(source)) === 'discontinued';
   }
 
   /** Those of all sources, unless they are corrected. */
@@ -88,9 +126,11 @@ export class ReplayPart {
 
   #price(ranked: Statement[]): Pick<ListedProduct, 'price' | 'currency'> {
     const prices = ranked.filter(({ field }) => field === 'price');
-    const current = prices.filter(({ feed }) => !this.#ledger.listings.hasDropped(feed.source, this.#key));
+    const isOut = (source: string) =>
+      this.#isSupplier(source) ? this.#hasEnded(source) : this.#ledger.listings.hasDropped(source, this.#key);
+    const current = prices.filter(({ feed }) => !isOut(feed.source));
     const winner = (current.some(({ value }) => value !== null) ? current : prices).at(-1);
-    const price = (winner?.value ?? null) as string | null;
+    const { price } = netPriceIn(ranked.filter(({ feed }) => feed.source === winner?.feed.source));
     const corrected = (field: string) => this.#corrections.find((correction) => correction.field === field);
     if (!winner || corrected('currency')) return { price, currency: this.#text('currency', ranked) };
     if (corrected('price')) return { price, currency: corrected('price')?.currency ?? null };
@@ -101,15 +141,28 @@ export class ReplayPart {
     const own = this.#saidBy(source);
     const text = (field: string) => this.#text(field, own);
     const brand = text('brand');
+    const terms = ORDER_COLUMNS.filter((term) => text(term) !== null).map((term) => [term, Number(text(term))]);
+    const attributes = attributesIn(own);
+    const announced = this.#ledger.prices.announced(this.#key, source, this.#day);
     return {
       source: keyOf(source),
       name: text('name'),
       ...(brand !== null && { brand }),
-      price: text('price'),
-      currency: text('currency'),
+      ...netPriceIn(own),
       stock: stockIn(own),
       status: text('status') === 'discontinued' ? 'discontinued' : 'active',
+      ...Object.fromEntries(terms),
+      ...(Object.keys(attributes).length > 0 && { attributes }),
+      ...(announced.length > 0 && { announced }),
     };
+  }
+
+  #hasOffer(source: string): boolean {
+    return this.#sources().includes(source) && this.#isCarriedBy(source);
+  }
+
+  #isSupplier(source: string): boolean {
+    return this.#kinds[source] === 'supplier';
   }
 
   #clash(a: string, b: string): boolean {
@@ -130,11 +183,11 @@ export class ReplayPart {
 
   /** Those that have a sound row for it. */
   #sources(): string[] {
-    return [...new Set(this.#ledger.about(this.#key).map(({ feed }) => feed.source))].sort(byKey);
+    return [...new Set(this.#said.map(({ feed }) => feed.source))].sort(byKey);
   }
 
   #saidBy(source: string): Statement[] {
-    return this.#ledger.about(this.#key).filter(({ feed }) => feed.source === source);
+    return this.#said.filter(({ feed }) => feed.source === source);
   }
 
   #byHand(): Statement[] {
@@ -152,6 +205,12 @@ export class ReplayPart {
 function winners(statements: Statement[], family: string): Statement[] {
   const last = (field: string) => statements.findLast((said) => covers(said.field, field));
   return statements.filter((said) => covers(family, said.field) && said.value !== null && said === last(said.field));
+}
+
+function attributesIn(statements: Statement[]): Record<string, string> {
+  return Object.fromEntries(
+    winners(statements, 'attribute:').map(({ field, value }) => [field.split(/:(.*)/)[1], value]),
+  );
 }
 
 function stockIn(statements: Statement[]): Record<string, number> {

@@ -16,6 +16,8 @@ export interface ReadRecord {
   links: [old: string, next: string | null][];
   /** For its links. Only records whose one link column is `successor` have them. */
   terms: Terms | null;
+  /** Of its price. The currency, the unit and the discount begin with it. */
+  days: { from?: string | undefined; until?: string | undefined };
 }
 
 export interface Terms {
@@ -26,7 +28,10 @@ export interface Terms {
   link_two_way?: boolean;
 }
 
-const PRODUCT_COLUMNS = ['name', 'brand', 'category', 'type', 'price', 'currency', 'status'];
+export const PRICE_COLUMNS = ['price', 'currency', 'price_unit', 'discount'];
+export const ORDER_COLUMNS = ['min_order', 'order_multiple', 'lead_days'] as const;
+const PRODUCT_COLUMNS = ['name', 'brand', 'category', 'type', 'status', ...PRICE_COLUMNS, ...ORDER_COLUMNS];
+const DAY_COLUMNS = ['price_from', 'price_until'];
 export const NUMBER_COLUMNS = ['ean', 'oe', 'mpn', 'alternative'] as const;
 const STOCK_COLUMNS = ['warehouse', 'quantity', 'stock'];
 const LINK_COLUMNS = ['chain', 'successor', 'predecessor'];
@@ -39,18 +44,31 @@ export function byKey(a: string, b: string): number {
   return Buffer.compare(Buffer.from(keyOf(a)), Buffer.from(keyOf(b)));
 }
 
-/** All rows of a SKU are rejected where they give it two brands. */
+/** All rows of a SKU are rejected where they give it two brands, or two prices for one day. */
 export function readRecords({ records, warehouse, prefix = '' }: DatedFeed): ReadRecord[] {
   const rows = records.map((record) => prefixed(readRecord(record, warehouse), prefix));
-  const brands = new Map<string, Set<string>>();
-  for (const { sku, rejected, values } of rows) {
-    const brand = values.find(([field]) => field === 'brand')?.[1];
-    if (sku !== null && !rejected && brand) brands.set(keyOf(sku), new Set(brands.get(keyOf(sku))).add(brand));
-  }
-  return rows.map((row) => {
-    const given = [...(brands.get(keyOf(row.sku ?? '')) ?? [])];
-    return given.some((a) => given.some((b) => !brandsShareAWord(a, b))) ? { ...row, rejected: true } : row;
+  const keys = rows.map(({ sku }) => sku && keyOf(sku));
+  const contradicted = [...new Set(keys)].filter((key) => {
+    const own = rows.filter((row, at) => key !== null && keys[at] === key && !row.rejected);
+    return haveTwoBrands(own) || haveOverlappingPrices(own);
   });
+  return rows.map((row, at) => (contradicted.includes(keys[at] ?? null) ? { ...row, rejected: true } : row));
+}
+
+function statedIn(row: ReadRecord, wanted: string): string | null | undefined {
+  return row.values.find(([field]) => field === wanted)?.[1];
+}
+
+function haveTwoBrands(rows: ReadRecord[]): boolean {
+  const brands = [...new Set(rows.flatMap((row) => statedIn(row, 'brand') ?? []))];
+  return brands.some((a) => brands.some((b) => !brandsShareAWord(a, b)));
+}
+
+/** A price without a last day ends where the next begins. Of two with one first day, the later line counts. */
+function haveOverlappingPrices(rows: ReadRecord[]): boolean {
+  const priced = rows.filter((row) => statedIn(row, 'price') !== undefined);
+  const periods = [...new Map(priced.map((row) => [row.days.from ?? '', statedIn(row, 'price') && row.days.until]))];
+  return periods.some(([from, until]) => until && periods.some(([next]) => from < next && next <= until));
 }
 
 function prefixed(row: ReadRecord, prefix: string): ReadRecord {
@@ -65,7 +83,10 @@ export function warehouseOf({ warehouse }: DatedFeed, rows: ReadRecord[]): strin
 
 export function readRecord(whole: PlainRecord, unnamedWarehouse = 'default'): ReadRecord {
   const isTerm = ([column]: [string, unknown]) => column.startsWith('link_');
-  const record = Object.fromEntries(Object.entries(whole).filter((entry) => !isTerm(entry)));
+  const record = Object.fromEntries(
+    Object.entries(whole).filter((entry) => !isTerm(entry) && !DAY_COLUMNS.includes(entry[0])),
+  );
+  const [from, until] = DAY_COLUMNS.map((column) => cell(whole[column]) ?? undefined);
   const terms = Object.entries(whole).filter((entry) => isTerm(entry) && entry[1] !== '');
   const sku = cell(record.sku) ?? null;
   const others = Object.keys(record).filter((column) => column !== 'sku' && !STOCK_COLUMNS.includes(column));
@@ -92,6 +113,7 @@ export function readRecord(whole: PlainRecord, unnamedWarehouse = 'default'): Re
     stock: stockOf(record, unnamedWarehouse),
     terms: terms.length > 0 ? Object.fromEntries(terms) : null,
     links,
+    days: { from, until },
   };
 }
 

@@ -4,12 +4,15 @@ import type { Product, Resolution } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
 import type { Decisions } from './replay-decisions.ts';
 import { ReplayGraph } from './replay-graph.ts';
-import { ReplayLedger, type Statement } from './replay-ledger.ts';
+import { ReplayLedger } from './replay-ledger.ts';
 import type { Ranking, ReplayedLink } from './replay-links.ts';
 import { BY_HAND, ReplayPart } from './replay-part.ts';
 import { byKey, keyOf, readRecord } from './replay-record.ts';
 
-export const TODAY = new Date().toISOString().slice(0, 10);
+/** The simulation has a clock of its own, which moves. */
+export function today(): string {
+  return new Date().toISOString().slice(0, 10);
+}
 
 export const REPLAYED_ANSWERS = [
   'sku',
@@ -34,6 +37,8 @@ export interface Replay {
   products: ReplayedProduct[];
   resolve(sku: string): ReplayedResolution;
   linksOn(sku: string, day: string): ReplayedProduct['links'];
+  /** The day must not be before any feed's, since a catalog does not keep all of the past. */
+  pricesOn(sku: string, day: string): Pick<Product, 'price' | 'currency' | 'offers'>;
   /** For each field that a source speaks of, shown or not: the feed that last said so. */
   provenance(sku: string): { field: string; feed: DatedFeed }[];
   droppedBy(sku: string): string[];
@@ -45,16 +50,17 @@ export interface Replay {
  */
 export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): Replay {
   const ledger = ledgerOf(feeds, decisions);
+  const now = today();
   const parts = new Map<string, ReplayPart>();
   const partOf = (key: string) => {
-    if (!parts.has(key)) parts.set(key, new ReplayPart(key, ledger, decisions));
+    if (!parts.has(key)) parts.set(key, new ReplayPart(key, now, ledger, decisions));
     return parts.get(key) as ReplayPart;
   };
   const ranking: Ranking = (key, source) => partOf(key).rankOf(source);
   const shown = new Map(ledger.keys().map((key) => [key, partOf(key).shown()]));
   const graph = new ReplayGraph(
     [...shown.keys(), ...ledger.links.named(ranking)],
-    ledger.links.on(TODAY, ranking).map(({ old, successor }) => [old, successor]),
+    ledger.links.on(now, ranking).map(({ old, successor }) => [old, successor]),
   );
   const isProduct = (key: string) => shown.has(key);
   const isActive = (key: string) => shown.get(key)?.status === 'active';
@@ -83,7 +89,7 @@ export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): 
 
   function productOf(key: string): ReplayedProduct | null {
     const fields = shown.get(key);
-    return fields ? { ...fields, ...answers(key), links: linksOn(key, TODAY) } : null;
+    return fields ? { ...fields, ...answers(key), links: linksOn(key, now) } : null;
   }
 
   const stockLinesOf = (key: string) =>
@@ -96,7 +102,7 @@ export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): 
   function standIns(key: string): string[] {
     const older = new Set([key]);
     for (const newer of older) {
-      for (const { old, successor, link_two_way } of ledger.links.on(TODAY, ranking)) {
+      for (const { old, successor, link_two_way } of ledger.links.on(now, ranking)) {
         if (link_two_way && successor === newer && partOf(old).colliding.length === 0) older.add(old);
       }
     }
@@ -122,10 +128,14 @@ export function replay(feeds: readonly DatedFeed[], decisions: Decisions = {}): 
     products: graph.keys.flatMap((key) => productOf(key) ?? []),
     resolve,
     linksOn,
+    pricesOn(sku, day) {
+      const { price, currency, offers } = new ReplayPart(keyOf(sku), day, ledger, decisions).shown();
+      return { price, currency, offers };
+    },
     provenance: (sku) => [
-      ...ledger.about(keyOf(sku)).filter(isWorthALine),
+      ...partOf(keyOf(sku)).provenance(),
       ...ledger.links
-        .feedsThatStand(keyOf(sku), TODAY)
+        .feedsThatStand(keyOf(sku), now)
         .flatMap((feed) => (feed === BY_HAND ? [] : { field: 'successors', feed })),
     ],
     droppedBy: (sku) => ledger.listings.droppedBy(keyOf(sku)),
@@ -145,9 +155,4 @@ function ledgerOf(feeds: readonly DatedFeed[], { corrections = [] }: Decisions):
 
 function oldestFirst(a: DatedFeed, b: DatedFeed): number {
   return Date.parse(a.asOf) - Date.parse(b.asOf) || Number(b.full) - Number(a.full) || byKey(a.source, b.source);
-}
-
-/** `show` lists a sold-out warehouse only where some source has a figure. */
-function isWorthALine({ isSoldOut, field }: Statement, _: number, all: Statement[]): boolean {
-  return !isSoldOut || all.some((other) => other.field === field && other.value !== null);
 }

@@ -1,6 +1,6 @@
 import type { Catalog, Product, Resolution } from '../../src/index.ts';
 import type { DatedFeed } from './dated-feed.ts';
-import { REPLAYED_ANSWERS, type ReplayedProduct, type ReplayedResolution, replay, TODAY } from './replay.ts';
+import { REPLAYED_ANSWERS, type ReplayedProduct, type ReplayedResolution, replay, today } from './replay.ts';
 import type { Decisions } from './replay-decisions.ts';
 import { byKey, keyOf } from './replay-record.ts';
 
@@ -55,7 +55,7 @@ export function comparable({ products, resolutions }: Snapshot): Snapshot {
 
 /** The replay gives no ids, and of the links only those that count today. */
 export function asReplayed({ id, ...product }: Product): ReplayedProduct {
-  return { ...product, links: linksOn(product, TODAY) };
+  return { ...product, links: linksOn(product, today()) };
 }
 
 export function linksOn({ links }: Pick<Product, 'links'>, day: string): ReplayedProduct['links'] {
