@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { makeEdit, removeSource, setRank } from '../simulation/deciding-jobs.ts';
+import { makeEdit, removeSource, setSource } from '../simulation/deciding-jobs.ts';
 import { importFile, named } from '../simulation/feeds/feed-file.ts';
-import { randomNights } from '../simulation/feeds/nights.ts';
+import { randomNights, randomOffers } from '../simulation/feeds/nights.ts';
 import { expectSoundInOrder } from '../simulation/in-order.ts';
 import { Testimony } from '../simulation/testimony.ts';
 import { expectSound } from '../simulation/verdict.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
-import { randomCorrection, randomRank } from '../support/random-decisions.ts';
+import { randomCorrection, randomKind, randomRank } from '../support/random-decisions.ts';
 import { randomScenario, shuffledWithRepeats } from '../support/random-feeds.ts';
 import { testSeeds } from '../support/slow.ts';
 import { collect, comparable, replayedSnapshot, snapshotOf } from '../support/snapshot.ts';
@@ -39,7 +39,7 @@ forEachStore((store) => {
   });
 
   testSeeds(
-    'nights, ranks, corrections and a removal, shuffled, match the replay',
+    'nights, ranks, kinds, corrections and a removal, shuffled, match the replay',
     seeds(4001, 10, 15),
     async (seed) => {
       const dice = new Dice(seed);
@@ -49,7 +49,8 @@ forEachStore((store) => {
       const source = () => dice.pick(feeds).source;
       const steps = [
         ...feeds.map((feed) => () => importFile(catalog, feed)),
-        ...dice.several(1, 3, () => () => setRank(catalog, source(), randomRank(dice), testimony)),
+        ...dice.several(1, 3, () => () => setSource(catalog, source(), { rank: randomRank(dice) }, testimony)),
+        ...dice.several(0, 3, () => () => setSource(catalog, source(), { kind: randomKind(dice) }, testimony)),
         ...dice.several(0, 1, () => () => removeSource(catalog, source(), testimony)),
         ...skus.flatMap((sku) => {
           const correction = randomCorrection(dice, sku, skus);
@@ -62,6 +63,32 @@ forEachStore((store) => {
       await expectSound(catalog, nights, testimony);
     },
   );
+
+  testSeeds('price lists and kinds give one catalog in any order, on any day', seeds(5001, 10, 60), async (seed) => {
+    const dice = new Dice(seed);
+    const lists = randomOffers(dice, { maxSkus: 4, maxFeeds: 10 });
+    // Of two feeds with one time the later import wins, so each gets a time of its own.
+    const feeds = lists.feeds.map((feed, at) => ({
+      ...feed,
+      asOf: new Date(Date.parse(feed.asOf) + at).toISOString(),
+    }));
+    const stated = ['acme', 'bolt', 'crank'].filter(() => dice.chance(70));
+    const kinds = stated.map((source) => ({ source, kind: randomKind(dice) }));
+    for (const isShuffled of [false, true]) {
+      const [catalog, testimony] = [await store.open(), new Testimony()];
+      const steps: (() => Promise<unknown>)[] = [
+        ...kinds.map(
+          ({ source, kind }) =>
+            () =>
+              setSource(catalog, source, { kind }, testimony),
+        ),
+        ...feeds.map((feed) => () => importFile(catalog, feed)),
+      ];
+      await catalog.create();
+      for (const step of isShuffled ? dice.shuffled(steps) : steps) await step();
+      await expectSound(catalog, { feeds, skus: lists.skus }, testimony);
+    }
+  });
 
   test('a corrected price keeps the currency that it met, whichever source shows later', async () => {
     const feeds = [

@@ -1,12 +1,20 @@
-// What people decide beside the feeds: ranks, removals and corrections. Run again, a job goes on where it was interrupted.
+// What people decide beside the feeds: ranks, kinds, removals and corrections. Run again, a job goes on where it was interrupted.
 import type { Catalog } from '../../src/index.ts';
+import type { SourceKind } from '../../src/model/schemas/index.ts';
 import { catalogOn, codeOf, historyIn, type Job } from './jobs.ts';
-import type { Edit, Ranking, Testimony } from './testimony.ts';
+import type { Edit, Testimony } from './testimony.ts';
 
 /** Gives the source one rank after the other. */
 export function ranker(source: string, ranks: readonly number[], ticksBetween = 0): Job {
   return stepwise(`rank ${source} ${ranks}`, ranks, ticksBetween, (catalog, rank, testimony) =>
-    setRank(catalog, source, rank, testimony),
+    setSource(catalog, source, { rank }, testimony),
+  );
+}
+
+/** Gives the source one kind after the other. */
+export function kindSetter(source: string, kinds: readonly SourceKind[], ticksBetween = 0): Job {
+  return stepwise(`call ${source} ${kinds}`, kinds, ticksBetween, (catalog, kind, testimony) =>
+    setSource(catalog, source, { kind }, testimony),
   );
 }
 
@@ -25,10 +33,15 @@ export function corrector(edits: readonly Edit[], ticksBetween = 0): Job {
   return stepwise(`correct ${edits[0]?.sku} ${fields}`, edits, ticksBetween, makeEdit);
 }
 
-export async function setRank(catalog: Catalog, source: string, rank: number, testimony: Testimony): Promise<void> {
-  const call = ranking(source, rank, testimony);
-  testimony.rankings.push(call);
-  await catalog.setSource(source, { rank }).catch((error) => {
+export async function setSource(
+  catalog: Catalog,
+  source: string,
+  standing: { rank: number } | { kind: SourceKind },
+  testimony: Testimony,
+): Promise<void> {
+  const call = testimony.newSetting(source, standing);
+  testimony.settings.push(call);
+  await catalog.setSource(source, standing).catch((error) => {
     const isRemoved = codeOf(error) === 'CONTENTION' && testimony.removals.some((one) => one.source === source);
     if (!isRemoved) throw error;
   });
@@ -38,7 +51,7 @@ export async function setRank(catalog: Catalog, source: string, rank: number, te
 /** A source that is not found must have nothing left either, so that counts as done. */
 export async function removeSource(catalog: Catalog, source: string, testimony: Testimony): Promise<void> {
   const feeds = (await catalog.feeds({ source })).map(({ feed }) => feed);
-  const call = { ...ranking(source, 0, testimony), feeds };
+  const call = { ...testimony.newSetting(source, { rank: 0, kind: null }), feeds };
   testimony.removals.push(call);
   await catalog.removeSource(source).catch((error) => {
     if (codeOf(error) !== 'NOT_FOUND') throw error;
@@ -60,10 +73,6 @@ export async function makeEdit(catalog: Catalog, edit: Edit, testimony: Testimon
     // A release that finds nothing leaves nothing.
     call.told = value === null ? 'done' : 'refused';
   }
-}
-
-function ranking(source: string, rank: number, testimony: Testimony): Ranking {
-  return { source, rank, follows: testimony.rankingsOf(source).filter(({ isDone }) => isDone), isDone: false };
 }
 
 function stepwise<Step>(

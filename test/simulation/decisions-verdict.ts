@@ -7,26 +7,32 @@ import type { Edit, Testimony } from './testimony.ts';
 
 /** A release of one of these releases the other too. */
 const PAIRED = ['price', 'currency'];
+const UNSET = { rank: 0, kind: null };
 
-/** Races decide some ranks and corrections, so the catalog has to say. It is believed as far as that fits the calls. */
+/** Races decide some ranks, kinds and corrections, so the catalog has to say. It is believed as far as that fits the calls. */
 export async function decisionsThatStand(catalog: Catalog, testimony: Testimony): Promise<Decisions> {
   return {
-    ranks: await ranksThatStand(catalog, testimony),
+    ...(await standingsThatStand(catalog, testimony)),
     corrections: await correctionsThatStand(catalog, testimony),
   };
 }
 
-async function ranksThatStand(catalog: Catalog, testimony: Testimony): Promise<Record<string, number>> {
+async function standingsThatStand(catalog: Catalog, testimony: Testimony): Promise<Pick<Decisions, 'ranks' | 'kinds'>> {
   const sources = await catalog.sources();
-  const ranks = Object.fromEntries(sources.map(({ source, rank }) => [source, rank]));
   for (const { source, unfinished } of sources) assert(!unfinished, `A change of ${source} is left unfinished.`);
-  for (const { source } of [...sources, ...testimony.rankings]) {
-    const calls = testimony.rankingsOf(source);
-    const last = calls.filter((call) => !calls.some(({ isDone, follows }) => isDone && follows.includes(call)));
-    const possible = [...last.map(({ rank }) => rank), ...(calls.some(({ isDone }) => isDone) ? [] : [0])];
-    assert(possible.includes(ranks[source] ?? 0), `The rank of ${source} is ${ranks[source]}, not one of ${possible}.`);
+  for (const { source } of [...sources, ...testimony.settings]) {
+    const held = sources.find((one) => one.source === source) ?? UNSET;
+    for (const what of ['rank', 'kind'] as const) {
+      const calls = testimony.settingsOf(source).filter((call) => call[what] !== undefined);
+      const last = calls.filter((call) => !calls.some(({ isDone, follows }) => isDone && follows.includes(call)));
+      const possible = [...last, ...(calls.some(({ isDone }) => isDone) ? [] : [UNSET])].map((call) => call[what]);
+      assert(possible.includes(held[what]), `The ${what} of ${source} is ${held[what]}, not one of ${possible}.`);
+    }
   }
-  return ranks;
+  return {
+    ranks: Object.fromEntries(sources.map(({ source, rank }) => [source, rank])),
+    kinds: Object.fromEntries(sources.map(({ source, kind }) => [source, kind])),
+  };
 }
 
 async function correctionsThatStand(catalog: Catalog, { edits }: Testimony): Promise<Correction[]> {

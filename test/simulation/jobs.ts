@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Catalog } from '../../src/catalog/catalog.ts';
 import { BlockAllocator } from '../../src/ids/block-allocator.ts';
 import type { FeedState, FeedSummary, ImportOptions } from '../../src/index.ts';
-import type { SequenceOptions } from '../../src/model/schemas/index.ts';
+import type { SequenceOptions, SourceKind } from '../../src/model/schemas/index.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
 import { day } from '../support/dated-feed.ts';
@@ -40,12 +40,18 @@ export const isOpen = ({ state }: FeedSummary) => OPEN_STATES.includes(state);
 export const codeOf = (error: unknown) => (error as { code?: string }).code;
 const isClosed = (error: unknown) => codeOf(error) === 'FEED_CLOSED';
 
-export function importer(feed: FeedFile, recovery: Recovery = 'repeat', options: ImportOptions = {}): Job {
-  const { shard } = options;
+export function importer(
+  feed: FeedFile,
+  recovery: Recovery = 'repeat',
+  options: ImportOptions & { kind?: SourceKind } = {},
+): Job {
+  const { shard, kind } = options;
   const job: Job = {
-    name: `import ${feed.name}${feed.full ? ' --full' : ''}${shard ? ` --shard ${shard}` : ''}`,
+    name: `import ${feed.name}${feed.full ? ' --full' : ''}${shard ? ` --shard ${shard}` : ''}${kind ? ` --kind ${kind}` : ''}`,
     async run({ store, testimony }) {
       const catalog = await catalogOn(store);
+      // The call is never marked as done, since an import that is held or stays out may leave the kind as it was.
+      if (kind) testimony.settings.push(testimony.newSetting(feed.source, { kind }));
       try {
         const report = await importFile(catalog, feed, options);
         if (report.held && shard) testimony.heldShards.add(report.feed);

@@ -5,19 +5,20 @@ import { bulk } from './scenarios/bulk.ts';
 import { clocks } from './scenarios/clocks.ts';
 import { guard } from './scenarios/guard.ts';
 import { interruptions } from './scenarios/interruptions.ts';
-import { nights } from './scenarios/nights.ts';
+import { nights, offers } from './scenarios/nights.ts';
 import { readings } from './scenarios/readings.ts';
 import { rejections } from './scenarios/rejections.ts';
 import { smallSizes } from './small-sizes.ts';
 import { World } from './world.ts';
 
 /** Each plays on an empty store, and throws where its verdict fails. */
-export const SCENARIOS = { nights, guard, readings, clocks, bmecat, bulk, interruptions, rejections };
+export const SCENARIOS = { nights, offers, guard, readings, clocks, bmecat, bulk, interruptions, rejections };
 export type ScenarioName = keyof typeof SCENARIOS;
 
 /** How many of every 20 seeds each gets. */
 const SHARES: Record<ScenarioName, number> = {
-  nights: 8,
+  nights: 5,
+  offers: 3,
   guard: 2,
   readings: 3,
   clocks: 2,

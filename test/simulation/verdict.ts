@@ -6,6 +6,7 @@ import { type Replay, replay } from '../support/replay.ts';
 import { keyOf } from '../support/replay-record.ts';
 import { asReplayed, collect, comparable, linksOn, replayedAnswersIn, type Snapshot } from '../support/snapshot.ts';
 import { decisionsThatStand } from './decisions-verdict.ts';
+import { PRICE_DAYS } from './feeds/offers.ts';
 import { feedsThatStand } from './history-verdict.ts';
 import { Testimony } from './testimony.ts';
 
@@ -37,6 +38,7 @@ export async function expectSound(
     'The catalog against the replay',
   );
   expectLinksOnOtherDays(products, replayed);
+  await expectPricesOnOtherDays(catalog, [...standing.keys()], replayed);
   for (const sku of skus) await expectProvenance(catalog, sku, replayed, standing);
   if (history.length === standing.size) {
     const created = history.reduce((sum, feed) => sum + feed.created, 0);
@@ -88,6 +90,20 @@ function expectLinksOnOtherDays(products: Product[], replayed: Replay): void {
       byDay((day) => replayed.linksOn(product.sku, day)),
       `The links of ${product.sku} against the replay`,
     );
+  }
+}
+
+/** From the newest feed's day on. A catalog forgets the prices that were overtaken before it. */
+async function expectPricesOnOtherDays(catalog: Catalog, feeds: readonly DatedFeed[], replayed: Replay): Promise<void> {
+  if (!feeds.some(({ records }) => records.some((record) => record.price_from || record.price_until))) return;
+  for (const at of PRICE_DAYS.filter((day) => feeds.every(({ asOf }) => asOf.slice(0, 10) <= day))) {
+    for await (const { sku, price, currency, offers } of catalog.export({ archived: true, at })) {
+      expectSame(
+        { price, currency, offers },
+        replayed.pricesOn(sku, at),
+        `The catalog against the replay, for ${sku} on ${at}`,
+      );
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import type { SourceKind } from '../../src/model/schemas/index.ts';
 import type { Dice } from './dice.ts';
 import { BRANDED_VALUES } from './random-feeds.ts';
 import type { Correction } from './replay-decisions.ts';
@@ -17,6 +18,10 @@ const CORRECTED = [
 
 export function randomRank(dice: Dice): number {
   return dice.pick([-1, 0, 0, 1, 1]);
+}
+
+export function randomKind(dice: Dice): SourceKind {
+  return dice.pick(['own', 'supplier', 'supplier']);
 }
 
 export function randomCorrection(dice: Dice, sku: string, skus: readonly string[]): Correction {

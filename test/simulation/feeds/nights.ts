@@ -13,21 +13,22 @@ export interface Nights {
   isDuel?: boolean;
 }
 
+const THEMES: Theme[] = ['anything', 'anything', 'anything', 'old parts', 'stock', 'stock', 'brands', 'old brands'];
+
 /** Nightly full feeds of up to three series, with other feeds between them, all about the same few SKUs. */
 export function randomNights(dice: Dice, { maxSkus = 4, maxFeeds = 6 } = {}): Nights {
   const skus = randomSkus(dice, maxSkus);
   if (dice.chance(25)) return { feeds: randomDuel(dice, skus), skus, isDuel: true };
+  return nightsAbout(dice.pick(THEMES), dice, skus, maxFeeds);
+}
+
+/** Price lists with their days and terms, and announcements between them. */
+export function randomOffers(dice: Dice, { maxSkus = 3, maxFeeds = 8 } = {}): Nights {
+  return nightsAbout('offers', dice, randomSkus(dice, maxSkus), maxFeeds);
+}
+
+function nightsAbout(theme: Theme, dice: Dice, skus: string[], maxFeeds: number): Nights {
   const sources = dice.pick([['acme'], ['acme', 'bolt'], ['acme', 'bolt'], ['bolt', 'bolt', 'acme', 'crank']]);
-  const theme = dice.pick<Theme>([
-    'anything',
-    'anything',
-    'anything',
-    'old parts',
-    'stock',
-    'stock',
-    'brands',
-    'old brands',
-  ]);
   const maker = new RecordMaker(dice, skus, theme.endsWith('brands') ? BRANDED_VALUES : VALUES);
   const newSeries = () => new Series(dice, dice.pick(sources), skus, theme);
   const main = newSeries();
@@ -39,6 +40,7 @@ export function randomNights(dice: Dice, { maxSkus = 4, maxFeeds = 6 } = {}): Ni
     const name = `${number}.${series.format}`;
     if (dice.chance(nightly)) return { name, ...series.heading, asOf, full: true, records: series.nextNight(asOf) };
     const other = { source: dice.pick(sources), asOf, full: dice.chance(30), ...randomWarehouse(dice, theme) };
+    if (theme === 'offers' && dice.chance(80)) return { name, ...other, records: newSeries().interjection(asOf) };
     if (dice.chance(nightly)) return { name, ...other, records: series.interjection(asOf) };
     return { name: `${number}.jsonl`, ...other, records: maker.records(4) };
   }

@@ -1,6 +1,7 @@
 import type { PlainRecord } from '../../support/dated-feed.ts';
 import type { Dice } from '../../support/dice.ts';
 import { BRANDED_VALUES } from '../../support/random-feeds.ts';
+import { OFFER_CELLS, randomOfferColumns, withPriceDays } from './offers.ts';
 
 /** Stands for the day of the feed, as where a supplier's export dates every link afresh. */
 const TONIGHT = 'tonight';
@@ -31,13 +32,18 @@ const COLUMNS: readonly (readonly string[])[] = [
 const STOCK_COLUMNS = COLUMNS.filter((columns) => columns.includes('quantity') || columns.includes('stock'));
 
 /** What the feeds of a seed are mostly about. Without one, sources would seldom meet over the same thing. */
-export type Theme = 'anything' | 'old parts' | 'stock' | 'brands' | 'old brands';
+export type Theme = 'anything' | 'old parts' | 'stock' | 'brands' | 'old brands' | 'offers';
 
 const THEME_COLUMNS: Partial<Record<Theme, string[]>> = {
   'old parts': ['status'],
   brands: ['brand'],
   'old brands': ['brand', 'status'],
 };
+
+function randomColumns(dice: Dice, theme: Theme): string[] {
+  if (theme === 'offers') return randomOfferColumns(dice);
+  return [...dice.pick(theme === 'stock' ? STOCK_COLUMNS : COLUMNS), ...(THEME_COLUMNS[theme] ?? [])];
+}
 
 export function randomWarehouse(dice: Dice, theme: Theme): { warehouse?: string } {
   return dice.chance(theme === 'stock' ? 40 : 15) ? { warehouse: dice.pick(['Berlin', 'Berlin', 'Lyon']) } : {};
@@ -60,7 +66,7 @@ export class Series {
     this.heading = { source, ...randomWarehouse(dice, theme) };
     this.#dice = dice;
     this.#skus = skus;
-    this.#columns = [...dice.pick(theme === 'stock' ? STOCK_COLUMNS : COLUMNS), ...(THEME_COLUMNS[theme] ?? [])];
+    this.#columns = randomColumns(dice, theme);
     const isWide = this.#columns.length > 16;
     this.format = !this.#columns.includes('stock') && (isWide || dice.chance(25)) ? 'csv' : 'jsonl';
     this.#restlessness = dice.pick([10, 30, 50]);
@@ -116,12 +122,12 @@ export class Series {
     if (column === 'quantity') return dice.pick([0, 1, 4]);
     if (column === 'successor' || column === 'predecessor') return dice.chance(20) ? `${sku()};${sku()}` : sku();
     if (column === 'chain') return `${sku()} <- ${sku()}`;
-    return dice.pick(BRANDED_VALUES[column] ?? []);
+    return dice.pick(BRANDED_VALUES[column] ?? OFFER_CELLS[column] ?? []);
   }
 }
 
 function dated(row: PlainRecord, asOf: string): PlainRecord {
-  return row.link_from === TONIGHT ? { ...row, link_from: asOf.slice(0, 10) } : row;
+  return withPriceDays(row.link_from === TONIGHT ? { ...row, link_from: asOf.slice(0, 10) } : row, asOf);
 }
 
 function mistyped(row: PlainRecord): PlainRecord {

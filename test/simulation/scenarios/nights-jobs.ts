@@ -1,7 +1,7 @@
 import type { Dice } from '../../support/dice.ts';
 import type { Mirror } from '../../support/mirror.ts';
-import { randomCorrection, randomRank } from '../../support/random-decisions.ts';
-import { corrector, ranker, remover } from '../deciding-jobs.ts';
+import { randomCorrection, randomKind, randomRank } from '../../support/random-decisions.ts';
+import { corrector, kindSetter, ranker, remover } from '../deciding-jobs.ts';
 import { type FeedFile, otherReadingsOf } from '../feeds/feed-file.ts';
 import type { Nights } from '../feeds/nights.ts';
 import {
@@ -36,6 +36,7 @@ export function jobsOfNights({ feeds, skus, isDuel }: Nights, mirror: Mirror, di
   const undoing = dice.pick([0, 0, 20, 40]);
   const rereading = dice.pick([0, 0, 0, 25]);
   const corrects = dice.chance(25);
+  const tellsKinds = dice.chance(50);
 
   const from = (tick: number, job: Job): Job => ({ ...job, startsAt: dice.between(tick, Math.max(tick, end)) });
   const soonAfter = (tick: number, job: Job): Job => ({ ...job, startsAt: tick + dice.between(0, gap) });
@@ -43,7 +44,8 @@ export function jobsOfNights({ feeds, skus, isDuel }: Nights, mirror: Mirror, di
   const waits = () => dice.several(2, 4, () => dice.between(0, end / 2));
 
   function importersOf(feed: FeedFile): Job[] {
-    if (!dice.chance(sharding)) return [importer(feed, recovery(), { force })];
+    const answer = tellsKinds && dice.chance(10) ? { kind: randomKind(dice) } : {};
+    if (!dice.chance(sharding)) return [importer(feed, recovery(), { force, ...answer })];
     const shards = dice.between(2, 3);
     return Array.from({ length: shards }, (_, index) =>
       importer(feed, recovery(), { force, shard: `${index + 1}/${shards}` }),
@@ -86,6 +88,13 @@ export function jobsOfNights({ feeds, skus, isDuel }: Nights, mirror: Mirror, di
   /** Rows that are skipped while the ranks differ must count again once they are equal. */
   const rankingForAWhile = () => ranker(dice.pick(sources), [dice.pick([-1, 1]), 0], dice.between(end / 4, end));
 
+  /** A kind may be there before the first feed, come among the feeds or after them, and be changed again. */
+  function tellingKinds(source: string): Job {
+    const kinds = dice.several(1, 3, () => randomKind(dice));
+    const job = kindSetter(source, kinds, dice.between(0, end));
+    return dice.chance(40) ? job : from(0, job);
+  }
+
   function correcting(sku: string): Job {
     const corrections: Edit[] = dice.several(1, 3, () => randomCorrection(dice, sku, skus));
     const releases = corrections.filter(() => dice.chance(25)).map((edit) => ({ ...edit, value: null }));
@@ -100,6 +109,7 @@ export function jobsOfNights({ feeds, skus, isDuel }: Nights, mirror: Mirror, di
     ...(dice.chance(35) ? dice.several(1, 2, () => from(0, expirer(dice.pick([0, 0, gap, end])))) : []),
     ...(isDuel && dice.chance(60) ? [rankingForAWhile()] : []),
     ...(dice.chance(sources.length > 1 ? 35 : 5) ? dice.several(1, 2, ranking) : []),
+    ...(tellsKinds ? sources.filter(() => dice.chance(75)).map(tellingKinds) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(gap, remover(dice.pick(sources)))) : []),
     ...(corrects ? skus.filter(() => dice.chance(60)).map(correcting) : []),
     ...(dice.chance(15) ? dice.several(1, 2, () => from(0, meddler())) : []),

@@ -6,7 +6,7 @@ import { Mirror } from '../../support/mirror.ts';
 import { DAY_MS } from '../clock.ts';
 import { randomDirector } from '../directors.ts';
 import { describeFile } from '../feeds/feed-file.ts';
-import { randomNights } from '../feeds/nights.ts';
+import { type Nights, randomNights, randomOffers } from '../feeds/nights.ts';
 import { withRejectedRows, withUndatedFeeds } from '../feeds/variations.ts';
 import { catalogOn, historyIn, isOpen, type Job, reviewer, startingAgainIfTold } from '../jobs.ts';
 import { expectOnlyNeededPages } from '../storage-verdict.ts';
@@ -14,8 +14,17 @@ import { expectSound } from '../verdict.ts';
 import type { World } from '../world.ts';
 import { jobsOfNights } from './nights-jobs.ts';
 
-export async function nights(world: World, dice: Dice): Promise<void> {
-  const plain = randomNights(dice);
+export function nights(world: World, dice: Dice): Promise<void> {
+  return run(world, randomNights(dice), dice);
+}
+
+/** Half of the seeds begin just before a midnight at which prices turn, so that it passes under the running processes. */
+export function offers(world: World, dice: Dice): Promise<void> {
+  if (dice.chance(50)) world.wait(DAY_MS - dice.between(1, 400));
+  return run(world, randomOffers(dice), dice);
+}
+
+async function run(world: World, plain: Nights, dice: Dice): Promise<void> {
   const rejecting = dice.chance(plain.isDuel ? 50 : 15) ? withRejectedRows(plain.feeds, dice) : plain.feeds;
   const feeds = dice.chance(15) ? withUndatedFeeds(rejecting, dice) : rejecting;
   world.schedule.push(...feeds.map(describeFile));
@@ -28,6 +37,11 @@ export async function nights(world: World, dice: Dice): Promise<void> {
   await finishLoneShards(world);
   if (!force) await world.round([reviewer([0], () => dice.chance(60))], randomDirector(dice, { withFaults: false }));
   await expectInStep(world, mirror);
+  // Prices turn with no write, and the follower must see that too.
+  for (const days of dice.several(0, 2, () => dice.pick([1, 2]))) {
+    world.wait(days * DAY_MS);
+    await expectInStep(world, mirror);
+  }
   // Expiry must change no answer, so half of the verdicts come after it.
   const expiresFirst = dice.chance(50);
   if (expiresFirst) await expireAll(world);
