@@ -57,6 +57,14 @@ forEachStore((store) => {
     expect(await catalog.check()).toMatchObject({ ok: true });
   });
 
+  test('`show` does not set a supplier that has sold out against our warehouse of the same name', async () => {
+    const catalog = await withKinds(await store.open(), { acme: 'supplier' });
+    const stocked = [{ sku: 'A', warehouse: 'Berlin', quantity: 2 }];
+    await importFeeds(catalog, [full(1, stocked), full(2, stocked, 'erp'), full(3, [{ ...stocked[0], quantity: '' }])]);
+    const { provenance } = await catalog.show('A');
+    expect(provenance.filter(({ field }) => field === 'stock:Berlin')).toMatchObject([{ source: 'erp', value: '2' }]);
+  });
+
   test("a supplier's Berlin is not ours, whenever its kind is said, and is again once it is our own", () =>
     inAnyOrder(
       store,

@@ -77,12 +77,12 @@ function statedValues(
   const shown = shownStatements(effective);
   const figureFor = (slot: Slot): Value | undefined =>
     contributions.map((one) => !isSupplier(one) && valueIn(one, slot)).find(Array.isArray);
-  // A source's "sold out" is reported only where another source has a stock figure for the same warehouse.
-  const isReported = ([slot, value]: [Slot, Value]): boolean =>
+  // A "sold out" is reported only where it meets another source's figure for the warehouse, which a supplier's never does.
+  const isReported = (contribution: Contribution, slot: Slot, value: Value): boolean =>
     !isListingSlot(slot) &&
     slot !== 'bare' &&
     value !== WITHDRAWN &&
-    (value !== SOLD_OUT || figureFor(slot) !== undefined);
+    (value !== SOLD_OUT || (!isSupplier(contribution) && figureFor(slot) !== undefined));
   const addsUp = (slot: Slot): boolean =>
     isNumberKind(slot) && !effective.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
   const isShown = (contribution: Contribution, { feed, values }: Statement, slot: Slot): boolean => {
@@ -94,7 +94,7 @@ function statedValues(
   return contributions.flatMap((contribution) =>
     contribution.statements.flatMap((statement) =>
       Object.entries(statement.values)
-        .filter(isReported)
+        .filter(([slot, value]) => isReported(contribution, slot, value))
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
           value: textOf(slot, value, contribution),
