@@ -65,6 +65,16 @@ forEachStore((store) => {
     expect(provenance.filter(({ field }) => field === 'stock:Berlin')).toMatchObject([{ source: 'erp', value: '2' }]);
   });
 
+  test("a status that is corrected to nothing hides our own source's, beside a supplier too", async () => {
+    const catalog = await withKinds(await store.open(), { acme: 'supplier', erp: 'own' });
+    await importFeeds(catalog, [
+      delta(1, [{ sku: 'A', price: 7 }]),
+      delta(2, [{ sku: 'A', status: 'discontinued' }], 'erp'),
+    ]);
+    await catalog.correct('A', { set: { status: '(none)' }, why: 'the ERP is wrong' });
+    expect(await productOf(catalog, 'A')).toMatchObject({ status: 'active' });
+  });
+
   test("a supplier's Berlin is not ours, whenever its kind is said, and is again once it is our own", () =>
     inAnyOrder(
       store,

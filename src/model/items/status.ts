@@ -21,7 +21,8 @@ function isOver(contributions: readonly Contribution[], shown: Value | undefined
   const others = contributions.filter((one) => !isSupplier(one));
   const offering = contributions.filter((one) => isSupplier(one) && carries(one) && !hasEnded(one));
   if (offering.length > 0) {
-    const own = others.filter((one) => kindOf(one) === 'own');
+    // A status that is corrected to nothing hides an own source's, as it does where there is no supplier.
+    const own = others.filter((one) => kindOf(one) === 'own' || one.source === BY_HAND);
     return saysDiscontinued(statusAmong(own)) || saysDiscontinued(statusAmong([...others, ...offering]));
   }
   if (saysDiscontinued(statusAmong(others)) || isDelisted(others)) return true;
