@@ -15,10 +15,10 @@ forEachStore((store) => {
     await catalog.importRecords(parts(14, { price: 1 }), FULL);
     const cut = parts(2, { price: 2 });
     expect(await catalog.importRecords(cut, FULL)).toMatchObject({ held: true });
-    await catalog.importRecords(parts(14, { price: 3 }), FULL);
+    await catalog.importRecords(parts(14, { price: 1.5 }), FULL);
 
     expect(await catalog.importRecords(cut, { ...FULL, force: true })).toMatchObject({ run: 'first', updated: 2 });
-    expect(await priceCounts(catalog)).toEqual({ 2: 2, 3: 12 });
+    expect(await priceCounts(catalog)).toEqual({ 2: 2, 1.5: 12 });
   });
 
   test('undated: a stray shard is not continued once its source has sent something else', async () => {

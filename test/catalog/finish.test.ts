@@ -11,7 +11,7 @@ forEachStore((store) => {
   async function halfImported() {
     const url = await store.url();
     const catalog = await importFeeds(await store.open(url), [FIRST]);
-    await killAfterItems(url, 4, (dying) => importFeed(dying, full(2, parts(13, { price: 2 }))));
+    await killAfterItems(url, 4, (dying) => importFeed(dying, full(2, parts(13, { price: 2 })), { force: true }));
     expect(await priceCounts(catalog)).toEqual({ 1: 10, 2: 4 });
     return { url, catalog };
   }
