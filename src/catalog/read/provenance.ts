@@ -50,10 +50,11 @@ async function provenanceIn(
   day: Day,
 ): Promise<Pick<Details, 'provenance' | 'droppedBy'>> {
   const contributions = facts.contributions.map((one) => contributionOn(one, day));
-  const effective = effectiveSourcesOf({ ...facts, day }).contributions;
-  const stated = [...statedValues(contributions, effective), ...statedLinks(contributions, effective, day)].sort(
-    inReadingOrder,
-  );
+  const { contributions: effective, collision } = effectiveSourcesOf({ ...facts, day });
+  const stated = [
+    ...statedValues(contributions, effective, collision.length > 0),
+    ...statedLinks(contributions, effective, day),
+  ].sort(inReadingOrder);
   const droppedAt = contributions.filter(isDropped).map(newestFullList);
   const feeds = new Map<Stamp, FeedHeading>();
   for (const stamp of new Set([...stated.map(({ stamp }) => stamp), ...droppedAt])) {
@@ -68,27 +69,32 @@ async function provenanceIn(
   };
 }
 
-function statedValues(contributions: readonly Contribution[], effective: readonly Contribution[]): StatedValue[] {
+function statedValues(
+  contributions: readonly Contribution[],
+  effective: readonly Contribution[],
+  collides: boolean,
+): StatedValue[] {
   const shown = shownStatements(effective);
   const figureFor = (slot: Slot): Value | undefined =>
     contributions.map((one) => !isSupplier(one) && valueIn(one, slot)).find(Array.isArray);
-  // A source's "sold out" is reported only where another source has a stock figure for the same warehouse.
-  const isReported = ([slot, value]: [Slot, Value]): boolean =>
+  // A "sold out" is reported only where it meets another source's figure for the warehouse, which a supplier's never does.
+  const isReported = (contribution: Contribution, slot: Slot, value: Value): boolean =>
     !isListingSlot(slot) &&
     slot !== 'bare' &&
     value !== WITHDRAWN &&
-    (value !== SOLD_OUT || figureFor(slot) !== undefined);
+    (value !== SOLD_OUT || (!isSupplier(contribution) && figureFor(slot) !== undefined));
   const addsUp = (slot: Slot): boolean =>
     isNumberKind(slot) && !effective.some((one) => one.source === BY_HAND && valueIn(one, slot) !== undefined);
   const isShown = (contribution: Contribution, { feed, values }: Statement, slot: Slot): boolean => {
     const counting = contributionOf({ contributions: effective }, contribution.source);
     if (!sameValue(valueIn(counting, slot), values[slot])) return false;
-    return addsUp(slot) || showsOnlyInOffer(contribution, slot) || shown.get(slot)?.feed === feed;
+    if (addsUp(slot) || showsOnlyInOffer(contribution, slot)) return true;
+    return shown.get(slot)?.feed === feed && (!collides || slot === 'sku' || slot === 'status');
   };
   return contributions.flatMap((contribution) =>
     contribution.statements.flatMap((statement) =>
       Object.entries(statement.values)
-        .filter(isReported)
+        .filter(([slot, value]) => isReported(contribution, slot, value))
         .map(([slot, value]) => ({
           field: labelOf(slot, value === SOLD_OUT ? figureFor(slot) : value),
           value: textOf(slot, value, contribution),
