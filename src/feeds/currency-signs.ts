@@ -23,11 +23,14 @@ export class CurrencySigns {
   /** Gives a currency to those of the rows that have only a sign. */
   async settle(rows: readonly (Row | RejectedRow)[]): Promise<void> {
     const open: Row[] = [];
+    let last: string | undefined;
     for (const row of rows) {
       if (isRejected(row)) continue;
       const { currency } = row.fields;
-      if (currency && !this.seen.has(currency) && isCurrencyCode(currency)) this.seen.add(currency);
       if (currency === undefined && row.currencySign) open.push(row);
+      if (!currency || currency === last) continue;
+      if (isCurrencyCode(currency)) this.seen.add(currency);
+      last = currency;
     }
     if (open.length === 0) return;
     const known = [...new Set([...this.seen, ...(await this.#ofSource())])];

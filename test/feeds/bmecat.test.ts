@@ -169,6 +169,9 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
     brand: 'Microsoft',
     price: '1499.5',
     currency: 'EUR',
+    price_unit: '1',
+    min_order: '1',
+    lead_days: '2',
     ean: '8712670911213',
     mpn: 'MPN',
     alternative: '2000; ALT-1000',
@@ -182,6 +185,9 @@ describe.skipIf(!existsSync(samples))("suppliers' files (skipped where their fol
     category: 'Schiebeschlitten SBS',
     price: '17.779',
     currency: 'EUR',
+    price_unit: '1',
+    min_order: '8',
+    order_multiple: '8',
   };
   test.each([
     ['WEI_BMECat_1609801044', { 1609801044: marker }],

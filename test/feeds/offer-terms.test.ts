@@ -89,6 +89,12 @@ describe('the price is net', () => {
     expect([unmapped.fields, unmapped.feed.questions.length]).toEqual([['sku', 'price', 'attribute'], 1]);
   });
 
+  test('a long column that holds no percentages is asked about, and rejects no row', async () => {
+    const rows = Array.from({ length: 12 }, (_, n) => `K${n};100;0-${n + 5}%`);
+    const { asked, rejected } = await readFeed(`sku;price;discount\n${rows.join('\n')}`);
+    expect([asked, rejected]).toEqual([['terms: keep discount | price= & keep discount'], []]);
+  });
+
   test.each([
     ['Preis', '13,00', '0.117'],
     ['Net price', '13,00', '0.13'],
@@ -129,6 +135,7 @@ describe('the price is net', () => {
 describe('a price has its days', () => {
   test.each([
     ['SKU;Preis;Gültig ab\nA;44,00;01.03.2026', {}],
+    ['SKU;Preis;Gültig von\nA;44,00;01.03.2026', {}],
     ['SKU;Price;Effective Date\nA;44;2026-03-01', {}],
     ['{"sku":"A","price":44,"price_from":"2026-03-01"}', {}],
     ['SKU;Preis\nA;44,00', { priceFrom: '2026-03-01' }],

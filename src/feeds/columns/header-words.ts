@@ -95,10 +95,10 @@ const WORDS = {
   percent: 'percent percentage pct in_percent prozent in_prozent satz procent stawka taux aliquota ставка sazba',
   group: 'group grp gruppe class klasse grupa groupe grupo gruppo groep группа група skupina',
   valid:
-    'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig válido ważna platnost действует',
+    'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig start_date end_date válido ważna platnost действует',
   until: 'until till thru through expiry expires expiration bis jusqu_au hasta até fino_al',
   /** These are phrases, since a word of each means something else by itself. */
-  firstDay: 'effective_date price_start valable_du valido_dal date_d_effet действует_с діє_з',
+  firstDay: 'effective_date gültig_von gueltig_von price_start valable_du valido_dal date_d_effet действует_с діє_з',
   lastDay: 'price_end ważne_do ważna_do obowiązuje_do valable_au valido_al geldig_tot platnost_do действует_до діє_до',
   date: 'date datum data fecha дата',
   alternate: 'alt alternate alternative',

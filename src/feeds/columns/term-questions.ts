@@ -13,16 +13,12 @@ import { testOf } from './scores.ts';
 /** A pattern for a column that is not read, as in weights.ts; the field that it bears on; and what it may be. */
 const NOT_APPLIED = (
   [
-    [
-      'discount !price|cost|net !are:zero !are:flags !beside:netPrice',
-      'price',
-      'a discount (for groups, give `map` discount=COLUMN and `value` discount:GROUP=PERCENT)',
-    ],
+    ['discount !price|cost|net !are:zero !are:flags !beside:netPrice', 'price', 'a discount'],
     ['moq|multiple are:multiples', 'price', 'a least order'],
     ['available from|date|until|are:dates !are:counts', 'quantity', 'the day on which the stock comes'],
   ] as const
 ).map(([pattern, role, meaning]) => ({ holds: testOf(pattern), role, meaning }));
-const isVagueDay = testOf('valid|from|firstDay|lastDay are:dates !available');
+const isVagueDay = testOf('valid|from|to|firstDay|lastDay are:dates !available');
 const isEndDate = testOf('asksIfEnded are:dates');
 const MOST_NAMED = 6;
 const COMMON_TAX_RATES = ['19', '20', '21', '22', '23', '25'];
@@ -62,11 +58,14 @@ export function questionsOnTerms(proposal: Proposal): Question[] {
 function onNotApplied(terms: readonly { column: Column; role: Role; meaning: string }[]): Question {
   const findings = terms.slice(0, MOST_NAMED).map(({ column, meaning }) => `${described(column)} may be ${meaning}`);
   const attributes = terms.map(({ column }) => column.name);
+  const advice = terms.some(({ column }) => column.kinds.has('discount'))
+    ? ', unless `map` discount=COLUMN and `value` discount:TEXT=PERCENT say what it means'
+    : '';
   const without = (role: Role, text: string): Choice[] =>
     terms.some((term) => term.role === role) ? [{ text, options: { attributes, map: { [role]: '' } } }] : [];
   return {
     about: 'terms',
-    text: `${findings.join(', and ')}. Partline cannot apply that as it is written. What should it read?`,
+    text: `${findings.join(', and ')}. Partline does not apply that${advice}. What should it read?`,
     choices: [
       { text: 'Read prices and stock as they stand', options: { attributes } },
       ...without('price', 'Read no prices'),

@@ -43,12 +43,12 @@ const NO_OTHER_COUNT =
   'are:many are:counts !amount|rate|price|cost|number|minimum|moq|multiple|lead|pack|order|wanted|break|from|until|old|date';
 
 const PRICE_DAY = {
-  adding: { '!price !beside:offer': -100, 'misfits are:many !field': -100 },
+  adding: { '!price !beside:offer': -100, 'misfits are:many': -100 },
   harmless: 'price date list net buyer cost new',
   lead: 0,
 };
 const ORDER_TERM = {
-  adding: { 'misfits !field': -100, 'are:flags !are:counts': -100 },
+  adding: { 'misfits !field': -100, 'misfits are:many': -100, 'are:flags !are:counts': -100 },
   harmless: 'order quantity unit product supplier maker buyer selling short',
   lead: 0,
 };
@@ -251,7 +251,12 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
   },
   discount: {
     knownBy: { discount: 40 },
-    adding: { 'percent|are:percents': 10, 'misfits !field|percent': -100, 'are:flags !field|percent': -100 },
+    adding: {
+      'percent|are:percents': 10,
+      'misfits !field|percent': -100,
+      'misfits are:many': -100,
+      'are:flags !field|percent': -100,
+    },
     harmless: 'rate buyer supplier product list digits short',
     // A second discount is asked about as a column that is not read.
     lead: 0,
