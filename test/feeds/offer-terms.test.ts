@@ -85,6 +85,10 @@ describe('the price is net', () => {
     expect((await load(text, options)).rejected).toBe(1);
     expect((await offer()).price).toBe('90');
     expect(await causeOf(text, options)).toContain('"20" is the name of a group');
+    const numbered = { map: { discount: 'RG' }, value: { 'discount:7': '10' } };
+    expect(await causeOf('SKU;Preis;RG\nA;100;7\nB;100;8', numbered)).toMatch(
+      /^The discount "8" is the name of a group/,
+    );
     const unmapped = await readFeed('SKU;Preis;Rabattgruppe\nA;100;10\nB;100;20');
     expect([unmapped.fields, unmapped.feed.questions.length]).toEqual([['sku', 'price', 'attribute'], 1]);
   });

@@ -52,8 +52,11 @@ export function planOffer(proposal: Proposal, title: string | undefined): OfferP
   const isWithoutTax = price !== undefined && excludesTax(price);
   const vat = price && !isWithoutTax ? (taxRateIn(price) ?? options.vat) : undefined;
   const terms = TERMS.filter((term) => columnFor(term, proposal) || (term === 'price_unit' && unit));
-  // An extracted discount has the header of the column that it is cut out of.
-  const hasGroups = discount !== undefined && proposal.columns.includes(discount) && namesGroups(discount);
+  const explained = Object.keys(options.value ?? {});
+  // Whoever says what a figure stands for shows that the figures are groups, whatever their header.
+  const hasNumberedGroups = explained.some((key) => /^discount:\d+$/.test(key));
+  // An extracted discount has no cell of its own in the file, in which a group could be looked up.
+  const hasGroups = discount && proposal.columns.includes(discount) && (hasNumberedGroups || namesGroups(discount));
   return {
     columns: positions.length > 0 ? Object.fromEntries(positions) : undefined,
     unit,
@@ -64,7 +67,7 @@ export function planOffer(proposal: Proposal, title: string | undefined): OfferP
     headerCurrency,
     titleCurrency,
     hasFractions: options.discountAs === 'fraction',
-    groups: hasGroups ? new Set(Object.keys(options.value ?? {})) : undefined,
+    groups: hasGroups ? new Set(explained) : undefined,
     leadUnit: daysInUnitOf(columnFor('lead_days', proposal)?.header ?? ''),
     fields: hasCurrency ? ['currency', ...terms] : terms,
   };
