@@ -22,7 +22,8 @@ const MAY_IMPORT: Record<string, string[]> = {
 };
 
 /** The folders of src/catalog. Each may import only those before it. */
-const CATALOG_FOLDERS = 'runs journal bmecat tasks read history sources archive changes check copy import'.split(' ');
+const CATALOG_FOLDERS =
+  'runs journal bmecat tasks read history sources archive changes check copy import migration'.split(' ');
 
 const IMPORT =
   /^(?:import|export)\s[^;'"]*?\bfrom\s+['"](.+?)['"]|^import\s+['"](.+?)['"]|\bimport\(\s*['"](.+?)['"]/gm;

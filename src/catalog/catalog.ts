@@ -65,7 +65,7 @@ import { copyCatalog } from './copy/copy.ts';
 import { feedDetails, listFeeds, rejectsOf } from './history/feed-details.ts';
 import { changesOf, historyOf } from './history/history.ts';
 import { importFeed } from './import/import-feed.ts';
-import { migrateIfOld } from './migration.ts';
+import { migrateIfOld } from './migration/migrate.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';

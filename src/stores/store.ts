@@ -13,7 +13,7 @@ import type { Facet, ListedProduct, State, Status, Usage } from '../model/schema
 import type { Tag, TagRange } from '../model/search/tags.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 export interface Store extends ItemStore, ArchiveStore, RecordStore, SequenceStore {
   /** Where the store is, without secrets. */
@@ -91,8 +91,11 @@ export interface ItemStore extends Contended {
   countOffers(): Promise<Map<Key, number>>;
   /** Finishes what a dead writer left half done, so that lists are right. */
   recover(): Promise<void>;
-  /** Compares everything that is derived from items with the items, and reports, or mends, what differs. */
-  audit(repair: boolean): AsyncIterable<Finding[]>;
+  /**
+   * Compares everything that is derived from items with the items, and reports, or mends, what differs. It may go
+   * through the items more than once, and tells `onRead` how many it has read in the current round.
+   */
+  audit(repair: boolean, onRead?: (items: number) => void): AsyncIterable<Finding[]>;
 }
 
 export interface Write {

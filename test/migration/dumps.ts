@@ -1,25 +1,33 @@
-/** A store of format 1 as text, read and written past Partline: SQL statements, or one entity a line. */
+/** A store of an older format as text, read and written past Partline: SQL statements, or one entity a line. */
 import { TableClient } from '@azure/data-tables';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { tableService } from '../support/servers/azurite.ts';
 import { collect } from '../support/snapshot.ts';
 import type { StoreKind } from '../support/store-kinds.ts';
 
-const SQL_TABLES = ['products', 'stock', 'links', 'archive', 'records', 'sequences', 'format'];
+export type OldFormat = 1 | 2;
+
+const FIRST_TABLES = ['products', 'stock', 'links', 'archive', 'records', 'sequences', 'format'];
+const SQL_TABLES = { 1: FIRST_TABLES, 2: ['offers', 'tags', ...FIRST_TABLES] };
 const ENTITY_TABLES = ['items', 'index', 'records', 'archive'];
 
 /** Stands in a catalog's dump for where its other store was. */
 export const ARCHIVE_PLACE = '{archive}';
 
-export function dumpPath(kind: StoreKind, role: 'catalog' | 'archive'): URL {
-  return new URL(`fixtures/${kind.id}-${role}.${kind.query ? 'sql' : 'jsonl'}`, import.meta.url);
+export function dumpPath(format: OldFormat, kind: StoreKind, role: 'catalog' | 'archive'): URL {
+  return new URL(`fixtures/format-${format}/${kind.id}-${role}.${kind.query ? 'sql' : 'jsonl'}`, import.meta.url);
+}
+
+/** What the release answered, with one line for each question. */
+export function answersPath(format: OldFormat): URL {
+  return new URL(`fixtures/format-${format}/answers.jsonl`, import.meta.url);
 }
 
 export const asScript = (statements: string[]) => statements.map((statement) => `${statement};\n`).join('');
 
-/** All that format 1's tables hold, without their schema. */
-export function dumpContents(kind: StoreKind, url: string): Promise<string> {
-  return kind.query ? dumpRows(kind, url) : dumpEntities(url);
+/** All that the format's tables hold, without their schema. */
+export function dumpContents(kind: StoreKind, url: string, format: OldFormat = 1): Promise<string> {
+  return kind.query ? dumpRows(kind, url, SQL_TABLES[format]) : dumpEntities(url);
 }
 
 export async function loadDump(kind: StoreKind, url: string, dump: string): Promise<void> {
@@ -34,14 +42,14 @@ export async function loadDump(kind: StoreKind, url: string, dump: string): Prom
   }
 }
 
-async function dumpRows(kind: StoreKind, url: string): Promise<string> {
+async function dumpRows(kind: StoreKind, url: string, tables: string[]): Promise<string> {
   function literal(value: unknown): string {
     if (value === null || typeof value === 'number') return String(value);
     const text = String(value).replaceAll("'", "''");
     return `'${kind.id === 'mysql' ? text.replaceAll('\\', '\\\\') : text}'`;
   }
   const inserts: string[] = [];
-  for (const table of SQL_TABLES) {
+  for (const table of tables) {
     const rows = await kind.query(url, `SELECT * FROM partline_${table}`);
     const tuples = rows.map((row) => `(${row.map(literal).join(', ')})`).sort();
     if (rows.length > 0) inserts.push(`INSERT INTO partline_${table} VALUES\n${tuples.join(',\n')}`);
@@ -75,5 +83,7 @@ async function loadEntities(url: string, dump: string): Promise<void> {
     if (!batches.has(partition)) batches.set(partition, { table, actions: [] });
     batches.get(partition).actions.push(['create', entity]);
   }
-  for (const { table, actions } of batches.values()) await clientOf(url, table).submitTransaction(actions);
+  for (const { table, actions } of batches.values()) {
+    while (actions.length > 0) await clientOf(url, table).submitTransaction(actions.splice(0, 100));
+  }
 }

@@ -1,19 +1,18 @@
-/** Fresh copies of the stores that the release with format 1 wrote, and what it answered for them. */
+/** Fresh copies of the stores that earlier releases wrote, and what they answered for them. */
 import { readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { type Catalog, type OpenOptions, openCatalog, type Product } from '../../src/index.ts';
 import type { StoreKind } from '../support/store-kinds.ts';
 import type { TestStore } from '../support/stores.ts';
 import type { Answers } from './answers.ts';
-import { ARCHIVE_PLACE, dumpPath, loadDump } from './dumps.ts';
+import { ARCHIVE_PLACE, answersPath, dumpPath, loadDump, type OldFormat } from './dumps.ts';
 
-const answerLines = readFileSync(new URL('fixtures/answers.jsonl', import.meta.url), 'utf8');
-export const OLD_ANSWERS = Object.fromEntries(
-  answerLines
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line)),
-) as Answers;
+export function oldAnswers<T>(format: OldFormat): T {
+  const lines = readFileSync(answersPath(format), 'utf8').trimEnd().split('\n');
+  return Object.fromEntries(lines.map((line) => JSON.parse(line))) as T;
+}
+
+export const OLD_ANSWERS = oldAnswers<Answers>(1);
 
 /** Format 1's export, with other values for some products. */
 export function oldExportBut(changed: Record<string, Partial<Product>> = {}): Product[] {
@@ -26,16 +25,20 @@ export interface OldStore {
   archive: string;
 }
 
-export async function loadOldStore(kind: StoreKind, { url, archive }: OldStore): Promise<OldStore> {
-  const dumpOf = (role: 'catalog' | 'archive') => readFileSync(dumpPath(kind, role), 'utf8');
+export async function loadOldStore(
+  kind: StoreKind,
+  { url, archive }: OldStore,
+  format: OldFormat = 1,
+): Promise<OldStore> {
+  const dumpOf = (role: 'catalog' | 'archive') => readFileSync(dumpPath(format, kind, role), 'utf8');
   // Only a file's place is remembered whole. A server's needs a credential, so tests pass that.
   await loadDump(kind, url, dumpOf('catalog').replaceAll(ARCHIVE_PLACE, kind.software ? 'a server' : archive));
   await loadDump(kind, archive, dumpOf('archive'));
   return { url, archive };
 }
 
-export async function oldStore(store: TestStore): Promise<OldStore> {
-  return loadOldStore(store.kind, { url: await store.url(), archive: await store.url() });
+export async function oldStore(store: TestStore, format: OldFormat = 1): Promise<OldStore> {
+  return loadOldStore(store.kind, { url: await store.url(), archive: await store.url() }, format);
 }
 
 export async function openOld({ url, archive }: OldStore, options: OpenOptions = {}): Promise<Catalog> {
@@ -44,6 +47,6 @@ export async function openOld({ url, archive }: OldStore, options: OpenOptions =
   return catalog;
 }
 
-export async function migrated(store: TestStore): Promise<Catalog> {
-  return openOld(await oldStore(store));
+export async function migrated(store: TestStore, format: OldFormat = 1): Promise<Catalog> {
+  return openOld(await oldStore(store, format));
 }

@@ -7,7 +7,8 @@ import type { FeedRecord } from '../journal/feed-record.ts';
 import { isKept } from '../journal/feed-state.ts';
 import { identityOf } from '../journal/register.ts';
 import { restate } from '../journal/restate.ts';
-import { openRun, type RunRef, requireFresh, storeRun } from '../runs/pages.ts';
+import { openEntries } from '../runs/format-2-runs.ts';
+import { type RunRef, requireFresh, storeRun } from '../runs/pages.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import { bmecatFeedsOf, rereadingOf, rereadRun } from './rereading.ts';
@@ -31,7 +32,7 @@ export function restateBmecatFeeds(
       const rereading = await rereadingOf(store, record, record.time, feeds);
       if (!rereading) continue;
       const entries = await Scratch.using(async (scratch) => {
-        const reread = await rereadRun(await openRun(store, record.entries as RunRef), rereading, scratch);
+        const reread = await rereadRun(await openEntries(store, record.entries as RunRef), rereading, scratch);
         return storeRun(store, reread, view.now());
       });
       const { digest, ...changes } = rereading.changes;

@@ -35,11 +35,11 @@ export interface Batch {
   next: Pick<Position, 'tag' | 'key'> | undefined;
 }
 
-/** Reads the next `size` products in key order, for a follower who has no cursor yet. */
-export async function readAllProducts(store: Store, day: Day, { key }: Position, size: number): Promise<Batch> {
+/** Reads the next `size` products in key order. A follower who has products already needs the removed ones too. */
+export async function readAllProducts(store: Store, day: Day, { from, key }: Position, size: number): Promise<Batch> {
   const found: Item[] = [];
   for await (const page of store.scan({ after: key })) {
-    found.push(...page.filter(isListed));
+    found.push(...page.filter((item) => isListed(item) || (from && item.facts.changed?.gone)));
     if (found.length > size) break;
   }
   const items = found.slice(0, size);

@@ -4,6 +4,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { throwIfAborted } from '../../model/errors.ts';
+import { textIn } from '../../model/items/facts.ts';
 import { type Item, isListed } from '../../model/items/item.ts';
 import type { Chains } from '../../model/links/chains.ts';
 import type { Node } from '../../model/links/link-graph.ts';
@@ -39,12 +40,16 @@ async function pageAfter(services: Services, after: string | undefined, limit: n
   // The cursor of a follower who has seen everything changes with every write, so it serves as the catalog's version.
   const version = await cursorOf(view, { from: now });
 
+  // A migration may change every product without a write, so the pass that crosses it gives them all.
+  const { migratedAt = 0 } = view.state;
+  const crossesMigration = from !== undefined && from.step < migratedAt && migratedAt <= to.step;
+
   const readAhead = readAheadOf(store);
   let { batch, offset = 0 } = readAhead.find(after, version) ?? {};
   if (!batch || offset === batch.items.length) {
     // Each batch reads its chains anew. Making it as large as the longest of them keeps a pass's cost linear.
     const size = limit * Math.max(1, Math.ceil((batch?.overhead ?? 0) / limit));
-    batch = await (from
+    batch = await (from && !crossesMigration
       ? readChanged(store, rangesBetween(from, to), to.day, position, size)
       : readAllProducts(store, to.day, position, size));
     offset = 0;
@@ -60,18 +65,28 @@ async function pageAfter(services: Services, after: string | undefined, limit: n
   if (rest) readAhead.keep(cursor, { batch, offset, version });
   // What was written since this pass began needs another pass.
   const isBehind = rangesBetween(to, now).length > 0;
-  return { changes: linesFor(items, batch.chains, from !== undefined), cursor, more: rest !== undefined || isBehind };
+  const removedOf = (item: Item): readonly string[] =>
+    crossesMigration ? otherSpellingsOf(item) : (from && item.facts.changed?.gone) || [];
+  return { changes: linesFor(items, batch.chains, removedOf), cursor, more: rest !== undefined || isBehind };
 }
 
 /** An item's old spellings are removed first, so that a mirror which ignores letter case ends up with the product. */
-function linesFor(items: readonly Item[], chains: Chains, withRemovals: boolean): ChangedProduct[] {
+function linesFor(
+  items: readonly Item[],
+  chains: Chains,
+  removedOf: (item: Item) => readonly string[],
+): ChangedProduct[] {
   return items.flatMap((item) => {
-    const lines: ChangedProduct[] = ((withRemovals && item.facts.changed?.gone) || []).map((sku) => ({
-      sku,
-      product: null,
-    }));
+    const lines: ChangedProduct[] = removedOf(item).map((sku) => ({ sku, product: null }));
     if (!isListed(item)) return lines;
     const product = exportedProduct(item, chains.node(item.key) as Node, chains);
     return [...lines, { sku: product.sku, product }];
   });
+}
+
+/** Under the earlier rules, another of its sources may have spelled the product. */
+function otherSpellingsOf(item: Item): string[] {
+  const { changed, contributions } = item.facts;
+  const spellings = new Set([...(changed?.gone ?? []), ...contributions.flatMap((one) => textIn(one, 'sku') ?? [])]);
+  return [...spellings].filter((sku) => !isListed(item) || sku !== item.view.sku);
 }

@@ -13,6 +13,7 @@ import { headingOf, type TaskOwner, taskIn, tasksOf } from '../journal/journal-r
 import type { JournalView } from '../journal/journal-view.ts';
 import type { Task } from '../journal/task-record.ts';
 import { isPossibleSku } from '../read/identify.ts';
+import { openEntries } from '../runs/format-2-runs.ts';
 import { RunLookup } from '../runs/join.ts';
 import { openRun, type RunRef } from '../runs/pages.ts';
 import { chunksOf, type Pair } from '../runs/run.ts';
@@ -137,7 +138,7 @@ function changeReader(
     if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
     // The receipt of a new SKU lists no changes, since they are all that the feed's entry says.
     const feed = record as FeedRecord;
-    entries ??= new RunLookup([await openRun(store, feed.entries as RunRef)]);
+    entries ??= new RunLookup([await openEntries(store, feed.entries as RunRef)]);
     return changesFrom(contributionFrom(decodeEntry(entryTextOf((await entries.find(key)) as Pair)), originOf(feed)));
   };
 }

@@ -58,7 +58,6 @@ function isLeap(old: Price, next: Price, least: number): boolean {
   return from > 0 && (to === 0 || (isComparable(old, next) && factor >= least));
 }
 
-/** Older stores have codes as they were typed, so letter case is no difference. */
 function isComparable({ currency: a }: Price, { currency: b }: Price): boolean {
-  return a === null || b === null || a.toUpperCase() === b.toUpperCase();
+  return a === null || b === null || a === b;
 }

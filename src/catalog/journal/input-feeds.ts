@@ -5,7 +5,8 @@ import { type Key, keyOf } from '../../model/keys.ts';
 import { contributionFrom, type Entry, type Origin } from '../../model/rows/entry.ts';
 import { decodeEntry } from '../../model/rows/entry-codec.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { openRun, type RunRef } from '../runs/pages.ts';
+import { openBase, openEntries } from '../runs/format-2-runs.ts';
+import type { RunRef } from '../runs/pages.ts';
 import type { Pair, Run } from '../runs/run.ts';
 import { type FeedRecord, isLive, originOf } from './feed-record.ts';
 import type { JournalView } from './journal-view.ts';
@@ -44,7 +45,7 @@ export class InputOpener {
     const known = this.#opened.get(record.feed);
     if (known) return known;
     const origin = originOf(record);
-    const run = staged ?? (await openRun(this.#store, record.entries as RunRef));
+    const run = staged ?? (await openEntries(this.#store, record.entries as RunRef));
     const input = {
       run,
       source: origin.source,
@@ -65,7 +66,7 @@ export class InputOpener {
     const inputs: InputFeed[] = [];
     for (const record of sources) {
       if (!record?.base) continue;
-      const run = await openRun(this.#store, record.base.accounts);
+      const run = await openBase(this.#store, record.base.accounts);
       inputs.push({ run, source: record.source, origin: null, series: null });
     }
     return inputs;

@@ -7,7 +7,7 @@ import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/time.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
-import type { RecordStore, StoredRecord } from '../../stores/store.ts';
+import { FORMAT_VERSION, type RecordStore, type StoredRecord } from '../../stores/store.ts';
 import { SIZES } from '../sizes.ts';
 import { pack, unpack } from './packing.ts';
 import { padded, pairsIn, type Run, type RunWriter } from './run.ts';
@@ -27,6 +27,8 @@ export interface RunRef {
   pages: number;
   /** The page on which the list of chunks begins. A run of one chunk needs none. */
   index?: number;
+  /** The store's format when the run was written. Format 2 did not note it. */
+  format?: number;
 }
 
 /** Expiry has removed a run meanwhile, or the store is damaged. */
@@ -39,7 +41,7 @@ export class RunGone extends PartlineError {
 /** `now` is the journal's, since a run that a slow clock had named would be taken for a leftover at once. */
 export async function storeRun(store: RecordStore, writer: RunWriter, now: number): Promise<RunRef> {
   const id = now.toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
-  const ref: RunRef = { id, size: writer.size, pages: 0 };
+  const ref: RunRef = { id, size: writer.size, pages: 0, format: FORMAT_VERSION };
   const waiting: StoredRecord[] = [];
   async function append(bytes: Buffer): Promise<void> {
     for (let at = 0; at < bytes.length; at += SIZES.pageBytes) {

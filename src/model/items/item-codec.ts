@@ -6,7 +6,7 @@ import type { Stamp } from '../merging/stamps.ts';
 import type { LinkTerms } from '../rows/row.ts';
 import type { Contribution, Facts, LinkStatement, Rank, Values } from './facts.ts';
 import { factsOfFormat1 } from './format-1.ts';
-import { withPriceOfFormat2 } from './format-2.ts';
+import { factsOfFormat2 } from './format-2.ts';
 import type { Item } from './item.ts';
 import { viewOf } from './view.ts';
 
@@ -20,12 +20,12 @@ type StoredContribution = [
   spelling?: string | null,
   Rank?,
 ];
-type StoredFacts = [format: 2, StoredContribution[], rest: Omit<Facts, 'contributions'>];
+type StoredFacts = [format: 3, StoredContribution[], rest: Omit<Facts, 'contributions'>];
 
 export function encodeFacts(facts: Facts): string {
   const { contributions, day, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
   const rest = { day, corrections, edits, chain, archived, formerId, receipts, changed };
-  const stored: StoredFacts = [2, contributions.map(storedContribution), rest];
+  const stored: StoredFacts = [3, contributions.map(storedContribution), rest];
   return escapeSeparators(JSON.stringify(stored));
 }
 
@@ -36,14 +36,19 @@ export function escapeSeparators(json: string): string {
 
 export function decodeItem(key: Key, revision: number, id: number | null, text: string): Item {
   try {
-    const stored = JSON.parse(text);
-    const facts: Facts =
-      stored[0] === 2 ? { contributions: stored[1].map(contributionFromStored), ...stored[2] } : factsOfFormat1(stored);
+    const facts = decodeFacts(text);
     return { key, revision, id, facts, view: viewOf(facts) };
   } catch (cause) {
     const message = `What is stored about "${key}" cannot be read; restore the store from a backup.`;
     throw new PartlineError('STORE_DAMAGED', message, { cause });
   }
+}
+
+function decodeFacts(text: string): Facts {
+  const stored = JSON.parse(text);
+  if (Array.isArray(stored[0])) return factsOfFormat2(factsOfFormat1(stored));
+  const facts: Facts = { contributions: stored[1].map(contributionFromStored), ...stored[2] };
+  return stored[0] === 2 ? factsOfFormat2(facts) : facts;
 }
 
 export function encodeContribution(contribution: Contribution): string {
@@ -76,7 +81,7 @@ function storedContribution({
 function contributionFromStored(stored: StoredContribution): Contribution {
   return {
     source: stored[0],
-    statements: stored[1].map((statement) => ({ feed: statement[0], values: withPriceOfFormat2(statement[1]) })),
+    statements: stored[1].map((statement) => ({ feed: statement[0], values: statement[1] })),
     links: stored[2].map((link) => ({ feed: link[0], to: link[1], terms: link[2] })),
     spelling: stored[4] ?? undefined,
     rebuiltAt: stored[3] ?? 0,

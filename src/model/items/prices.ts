@@ -40,11 +40,13 @@ export interface Price {
 
 /** The contribution must be that of one day: see `dated-prices.ts`. */
 export function priceIn(contribution: Contribution): Price {
-  const { amount, breaks, until, vat, isNet, isForUsualQuantity } = quoteIn(valueIn(contribution, 'price'));
+  const { amount, breaks, until, vat, isNet, isForUsualQuantity, isForOnePiece } = quoteIn(
+    valueIn(contribution, 'price'),
+  );
   const currency = textIn(contribution, 'currency');
   const stated = isForUsualQuantity
     ? plainValue(valueIn(contribution, QUANTITY_SLOT))
-    : textIn(contribution, 'price_unit');
+    : !isForOnePiece && textIn(contribution, 'price_unit');
   const unit = typeof stated === 'string' && /^\d+(\.\d+)?$/.test(stated) && Number(stated) > 0 ? stated : '1';
   const given = isNet || amount === null ? null : textIn(contribution, 'discount');
   const discount = given === null || given === '0' ? undefined : given;
@@ -74,11 +76,11 @@ export function quoteIn(value: Value | undefined): Quote {
 }
 
 /** The stored form: a bare amount where there is no more to say. Equal quotes give equal JSON. */
-export function storedQuote({ amount, breaks, until, vat, isNet, isForUsualQuantity }: Quote): Value {
+export function storedQuote({ amount, breaks, until, vat, isNet, isForUsualQuantity, isForOnePiece }: Quote): Value {
   const sorted = breaks?.toSorted(([a], [b]) => a - b);
   const [from, first] = sorted?.[0] ?? [1, amount];
   const steps = sorted && (sorted.length > 1 || from !== 1) ? sorted : undefined;
-  const more = { breaks: steps, until, vat: vat === '0' ? undefined : vat, isNet, isForUsualQuantity };
+  const more = { breaks: steps, until, vat: vat === '0' ? undefined : vat, isNet, isForUsualQuantity, isForOnePiece };
   const stated = Object.entries(more).filter(([, value]) => value !== undefined);
   return stated.length === 0 || (first === null && !steps) ? first : { amount: first, ...Object.fromEntries(stated) };
 }

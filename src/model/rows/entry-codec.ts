@@ -19,7 +19,6 @@
  */
 
 import { isQuote, type Slot, type Value, WITHDRAWN } from '../items/facts.ts';
-import { withPriceOfFormat2 } from '../items/format-2.ts';
 import { appended } from '../lists.ts';
 import type { Entry, EntryLink } from './entry.ts';
 
@@ -63,9 +62,7 @@ export function mayHaveFirstDays(text: string): boolean {
 }
 
 export function decodeEntry(text: string): Entry {
-  const entry: Entry = text.startsWith('{') ? JSON.parse(text) : fromShortForm(text);
-  entry.values &&= withPriceOfFormat2(entry.values);
-  return entry;
+  return text.startsWith('{') ? JSON.parse(text) : fromShortForm(text);
 }
 
 function fromShortForm(text: string): Entry {

@@ -46,6 +46,8 @@ export interface Quote {
   readonly isNet?: true | undefined;
   /** It is for as many pieces as the attribute `PRICE_QUANTITY` says, and not the `price_unit`. */
   readonly isForUsualQuantity?: true | undefined;
+  /** It has been divided by its unit already, so no `price_unit` applies to it. */
+  readonly isForOnePiece?: true | undefined;
 }
 
 /** One of a row's prices. The row's currency, unit and discount begin with it. Without an amount, only they do. */

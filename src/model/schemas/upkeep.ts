@@ -47,7 +47,7 @@ export type RestoreReport = z.infer<typeof RestoreReport>;
 export interface MigrationProgress {
   /** `reading` gathers what each source has said; `checking` brings the indexes in line. */
   phase: 'reading' | 'checking';
-  /** SKUs that have been read so far. */
+  /** SKUs that have been read so far. `checking` goes through them twice, and counts each round from the start. */
   skus: number;
 }
 

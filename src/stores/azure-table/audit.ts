@@ -25,7 +25,11 @@ const SKUS_AT_ONCE = 200;
 /** After this long no writer can still put a row that is older than a tombstone, even if clocks differ by hours. */
 const TOMBSTONE_LIFE_MS = 24 * LEASE_MS;
 
-export async function* audit(tables: AzureTables, repair: boolean): AsyncIterable<Finding[]> {
+export async function* audit(
+  tables: AzureTables,
+  repair: boolean,
+  onRead: (items: number) => void,
+): AsyncIterable<Finding[]> {
   const sums = new Array<number>(BUCKETS).fill(0);
   const toggle = (row: Entity): void => {
     const bucket = bucketOf(keyIn(row), BUCKETS);
@@ -36,7 +40,10 @@ export async function* audit(tables: AzureTables, repair: boolean): AsyncIterabl
     sums[bucket] = (sums[bucket] as number) ^ checksum;
   };
   const unreadable = new Set<Key>();
+  let read = 0;
   for await (const page of itemEntities(tables.items)) {
+    read += page.length;
+    onRead(read);
     const findings: Finding[] = [];
     for (const entity of page) {
       try {
@@ -57,9 +64,14 @@ export async function* audit(tables: AzureTables, repair: boolean): AsyncIterabl
   }
 
   const differing = [...sums.keys()].filter((bucket) => sums[bucket] !== 0);
+  let examined = 0;
   for (const buckets of cutEvery(differing, BUCKETS_AT_ONCE)) {
     const suspects = [...(await suspectsIn(tables, new Set(buckets)))].filter(([key]) => !unreadable.has(key));
-    for (const some of cutEvery(suspects, SKUS_AT_ONCE)) yield await examine(tables, new Map(some), repair);
+    for (const some of cutEvery(suspects, SKUS_AT_ONCE)) {
+      examined += some.length;
+      onRead(examined);
+      yield await examine(tables, new Map(some), repair);
+    }
   }
 }
 

@@ -137,8 +137,8 @@ export class AzureTableStore implements Store {
     return new Outbox(this.#tables).recover();
   }
 
-  audit(repair: boolean): AsyncIterable<Finding[]> {
-    return audit(this.#tables, repair);
+  audit(repair: boolean, onRead: (items: number) => void = () => {}): AsyncIterable<Finding[]> {
+    return audit(this.#tables, repair, onRead);
   }
 
   getCopies(keys: readonly string[]): Promise<ArchivedCopy[]> {

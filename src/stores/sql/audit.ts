@@ -19,14 +19,21 @@ interface Mismatch {
 }
 
 /** Derives every column and index row again from each item's facts, and compares them with what is stored. */
-export async function* audit(database: Database, repair: boolean): AsyncIterable<Finding[]> {
+export async function* audit(
+  database: Database,
+  repair: boolean,
+  onRead: (items: number) => void,
+): AsyncIterable<Finding[]> {
   const pageEnd = `SELECT sku_key FROM ${PRODUCTS.name} WHERE sku_key > ? ORDER BY sku_key LIMIT 1 OFFSET ${SCAN_PAGE}`;
+  let read = 0;
   for (let after: Key | undefined = ''; after !== undefined; ) {
     const last = (await database.query(pageEnd, [after]))[0]?.[0] as Key | undefined;
     const suspects: Mismatch[] =
       last === undefined
         ? await compare(database, 'sku_key > ?', [after])
         : await compare(database, 'sku_key > ? AND sku_key <= ?', [after, last]);
+    if (last !== undefined) read += SCAN_PAGE + 1;
+    onRead(read);
     // A write between the reads looks like damage, so suspects are compared again under lock.
     const keys = [...new Set(suspects.map(({ key }) => key))];
     yield keys.length === 0

@@ -35,6 +35,8 @@ export interface Syntax {
   readonly columnsOfTable: string;
   /** A query for the statements that give a new table the rights that users have on another; both are parameters. */
   readonly grantsLike?: string;
+  /** The statements that give a view a new query, and keep the rights that users have on it. */
+  replaceView(name: string, query: string): string[];
   /** Ends a `SELECT` that locks its rows until the transaction ends. */
   readonly forUpdate: string;
   /** A hint to put after a table's name, which makes the planner use that index. It is empty where none is needed. */

@@ -15,8 +15,8 @@ export async function readFormat(database: Database): Promise<number | null> {
 }
 
 /**
- * Adds the tables and columns that are missing, and leaves them for an audit to fill. Format 1's `settled_up_to` and
- * `loose_key` stay, unused, so every insert must name its columns.
+ * Adds the tables and columns that are missing, which an audit then fills, and renews the view. Format 1's
+ * `settled_up_to` and `loose_key` stay, unused, so every insert must name its columns.
  */
 export async function upgradeFormat(database: Database): Promise<void> {
   const format = await readFormat(database);
@@ -31,6 +31,8 @@ export async function upgradeFormat(database: Database): Promise<void> {
           present.length === 0 ? await addTable(table, session, syntax) : addColumns(table, present, syntax);
         for (const sql of steps) await session.execute(sql);
       }
+      for (const sql of syntax.replaceView(VIEW, successorsQuery(syntax))) await session.execute(sql);
+      // The version is raised last, since on MySQL each of the statements above commits by itself.
       await session.execute(`UPDATE ${FORMAT.name} SET version = ?`, [FORMAT_VERSION]);
     }),
   );
@@ -56,9 +58,9 @@ export async function createSchema(database: Database): Promise<void> {
       await session.execute(createTable(FORMAT, database.syntax).join());
       if ((await session.query(READ_VERSION))[0]?.[0] !== null) return;
       for (const sql of TABLES.flatMap((table) => createTable(table, database.syntax))) await session.execute(sql);
-      // On MySQL, changesToReplace a view takes the right to drop tables.
+      // On MySQL, replacing a view takes the right to drop it, which creating a catalog does not need.
       const hasView = (await session.query(database.syntax.columnsOfTable, [VIEW])).length > 0;
-      if (!hasView) await session.execute(createSuccessorsView(database.syntax));
+      if (!hasView) await session.execute(`CREATE VIEW ${VIEW} AS ${successorsQuery(database.syntax)}`);
       // The version is written last. On MySQL each DDL statement commits by itself, so a process that dies before this
       // leaves a store without a version, and the next one repeats the steps above.
       await session.apply([{ kind: 'insert', table: FORMAT, rows: [[FORMAT_VERSION]] }]);
@@ -83,7 +85,7 @@ function createTable(table: SqlTable, syntax: Syntax): string[] {
  * The view for users' own queries. From each product it follows today's links, past SKUs that are not products, to the
  * first product on each path.
  */
-function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
+function successorsQuery({ today, hasLateralJoins }: Syntax): string {
   const counts = `l.valid_from <= ${today} AND (l.valid_until IS NULL OR l.valid_until >= ${today})`;
   const walk = (start: string): string => `WITH RECURSIVE walk(origin, reached) AS (
     SELECT l.sku_key, l.successor_key FROM ${LINKS.name} l ${start} AND ${counts}
@@ -98,11 +100,10 @@ function createSuccessorsView({ today, hasLateralJoins }: Syntax): string {
 
   // With a lateral join, the database follows links from only the products that a query selects. Without one, it
   // follows them from all products first.
-  const query = hasLateralJoins
+  return hasLateralJoins
     ? select(
         `${PRODUCTS.name} p CROSS JOIN LATERAL (${walk('WHERE l.sku_key = p.sku_key')} SELECT reached FROM walk) walk`,
       )
     : walk(`JOIN ${PRODUCTS.name} o ON o.sku_key = l.sku_key AND o.id IS NOT NULL`) +
-      select(`walk JOIN ${PRODUCTS.name} p ON p.sku_key = walk.origin`);
-  return `CREATE VIEW ${VIEW} AS ${query}`;
+        select(`walk JOIN ${PRODUCTS.name} p ON p.sku_key = walk.origin`);
 }

@@ -112,9 +112,9 @@ export class SqlStore implements Store {
   /** An item and its index rows change in one transaction, so nothing is ever half done. */
   async recover(): Promise<void> {}
 
-  async *audit(repair: boolean): AsyncIterable<Finding[]> {
-    yield* audit(this.#database, repair);
-    yield* auditTags(this.#database, repair);
+  async *audit(repair: boolean, onRead: (items: number) => void = () => {}): AsyncIterable<Finding[]> {
+    yield* audit(this.#database, repair, onRead);
+    yield* auditTags(this.#database, repair, onRead);
   }
 
   getCopies(keys: readonly string[]): Promise<ArchivedCopy[]> {

@@ -78,6 +78,11 @@ export const OFFERS: SqlTable = {
     currency: 'text',
     status: 'text',
     stock: 'text',
+    list_price: 'text',
+    discount: 'text',
+    min_order: 'real',
+    order_multiple: 'real',
+    lead_days: 'real',
   },
   primaryKey: 'sku_key, source_key',
   indexes: { source: { columns: 'source_key, sku_key' } },
@@ -141,7 +146,7 @@ export function indexName(table: SqlTable, index: string): string {
   return `${table.name}_by_${index}`;
 }
 
-/** A table's name with its columns, for an insert. They are named because a migrated table may have unused ones too. */
+/** A table's name with its columns, for an insert. A migrated table may have more of them, or another order. */
 export function withColumns(table: SqlTable): string {
   return `${table.name} (${Object.keys(table.columns).join(', ')})`;
 }
@@ -210,8 +215,11 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
     table: OFFERS,
     kind: 'offers',
     rowsOf: (key, { offers }) =>
-      offers.map(({ source, name, brand = null, price, currency, status, stock }) => {
-        return [key, indexKey(source), source, name, brand, price, currency, status, JSON.stringify(stock)];
+      offers.map((offer) => {
+        const { source, name, brand, price, currency, status, stock } = offer;
+        const described = [key, indexKey(source), source, name, brand, price, currency, status, JSON.stringify(stock)];
+        const terms = [offer.list_price, offer.discount, offer.min_order, offer.order_multiple, offer.lead_days];
+        return [...described, ...terms].map((value) => value ?? null);
       }),
   },
 ];

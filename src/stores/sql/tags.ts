@@ -50,11 +50,17 @@ export function changesToTags(removed: readonly Tag[], added: readonly Tag[]): C
  * Checks that every tag which an item should have is stored. The table of tags is scanned for extra ones only if it
  * then holds more rows than were found.
  */
-export async function* auditTags(database: Database, repair: boolean): AsyncIterable<Finding[]> {
+export async function* auditTags(
+  database: Database,
+  repair: boolean,
+  onRead: (items: number) => void,
+): AsyncIterable<Finding[]> {
   const { syntax } = database;
   const nextItems = `${SELECT_ITEMS} WHERE p.sku_key > ? ORDER BY p.sku_key LIMIT ${SCAN_PAGE}`;
-  let present = 0;
+  let [present, read] = [0, 0];
   for await (const rows of pagesOf(database, nextItems)) {
+    read += rows.length;
+    onRead(read);
     const expected = rows.flatMap((row) => tagsIn(row) ?? []);
     const stored = await storedAmong(database, syntax, expected);
     const missing = expected.filter((tag) => !stored.has(tag));

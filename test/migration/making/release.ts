@@ -1,7 +1,8 @@
-/** The library of a release that writes format 1. */
+/** The library of a release that writes an older format. */
 import { join } from 'node:path';
 import type { Catalog } from '../../../src/index.ts';
 import type { StoreKind } from '../../support/store-kinds.ts';
+import type { OldFormat } from '../dumps.ts';
 
 const DIALECTS = { sqlite: 'SqliteDialect', postgres: 'PostgresDialect', mysql: 'MysqlDialect' };
 
@@ -12,9 +13,13 @@ export class Release {
     this.#checkout = checkout;
   }
 
-  async open(url: string): Promise<Catalog> {
+  async format(): Promise<OldFormat> {
     const { FORMAT_VERSION } = await this.#load('stores/store.js');
-    if (FORMAT_VERSION !== 1) throw new Error(`${this.#checkout} writes format ${FORMAT_VERSION}, not 1.`);
+    if (FORMAT_VERSION > 2) throw new Error(`${this.#checkout} writes format ${FORMAT_VERSION}, not 1 or 2.`);
+    return FORMAT_VERSION;
+  }
+
+  async open(url: string): Promise<Catalog> {
     return (await this.#load('index.js')).openCatalog(url);
   }
 

@@ -21,6 +21,7 @@ const SYNTAX: Syntax = {
   tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
   hasPartialIndexes: false,
   hasLateralJoins: false,
+  replaceView: (name, query) => [`CREATE OR REPLACE VIEW ${name} AS ${query}`],
   forUpdate: 'FOR UPDATE',
   today: 'CAST(UTC_DATE() AS BINARY)',
   columnsOfTable:

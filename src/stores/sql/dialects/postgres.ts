@@ -26,6 +26,7 @@ const SYNTAX: Syntax = {
   tableOptions: (table) => (table.isNarrow ? '' : 'WITH (fillfactor = 90)'),
   hasPartialIndexes: true,
   hasLateralJoins: true,
+  replaceView: (name, query) => [`CREATE OR REPLACE VIEW ${name} AS ${query}`],
   forUpdate: 'FOR UPDATE',
   today: "to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD')",
   columnsOfTable: 'SELECT attname::text FROM pg_attribute WHERE attrelid = to_regclass(?) AND NOT attisdropped',

@@ -16,6 +16,7 @@ const SYNTAX: Syntax = {
   hasLateralJoins: false,
   today: "date('now')",
   columnsOfTable: 'SELECT name FROM pragma_table_info(?)',
+  replaceView: (name, query) => [`DROP VIEW IF EXISTS ${name}`, `CREATE VIEW ${name} AS ${query}`],
   // A transaction holds the file's only write lock from its start.
   forUpdate: '',
   indexHint: () => '',

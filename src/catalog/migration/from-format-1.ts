@@ -1,35 +1,29 @@
 /**
  * Brings a store of format 1 to format 2. That format kept no feeds, so all that each source has said becomes its base.
  * Its newest full feeds become heads without entries. That is enough to drop a product that only an older feed lists.
- *
- * A mark stands in the store from the first step to the last, and whoever finds it goes through all steps again. Each
- * step writes only what is still missing, so a process may die anywhere, and any number may run at once.
  */
-import { PartlineError } from '../model/errors.ts';
-import { emptyContribution, STOCK, WITHDRAWN } from '../model/items/facts.ts';
-import type { Format1Contribution } from '../model/items/format-1.ts';
-import { type Item, withFacts } from '../model/items/item.ts';
-import { encodeContribution } from '../model/items/item-codec.ts';
-import { type Key, keyOf } from '../model/keys.ts';
-import { merge } from '../model/merging/merge.ts';
-import { type FeedOrder, feedNumberOf, stampOf } from '../model/merging/stamps.ts';
-import type { MigrationProgress } from '../model/schemas/index.ts';
-import { groupBy } from '../stores/group-by.ts';
-import { FORMAT_VERSION, type Store } from '../stores/store.ts';
-import { type FeedRecord, newestOf } from './journal/feed-record.ts';
-import { FIRST_STATE, type JournalState } from './journal/journal-state.ts';
-import { FEED_BY_HASH, feedName, sourceName } from './journal/record-names.ts';
-import { seriesOf } from './journal/series.ts';
-import type { SourceRecord } from './journal/source-record.ts';
-import { importCounts, NO_COUNTS } from './journal/task-record.ts';
-import { Records } from './records.ts';
-import { type RunRef, storeRun } from './runs/pages.ts';
-import { cut, RunWriter } from './runs/run.ts';
-import { Scratch } from './runs/scratch.ts';
-import { Sorter } from './runs/sorter.ts';
-import type { Services } from './services.ts';
+import { emptyContribution, STOCK, WITHDRAWN } from '../../model/items/facts.ts';
+import type { Format1Contribution } from '../../model/items/format-1.ts';
+import { type Item, withFacts } from '../../model/items/item.ts';
+import { encodeContribution } from '../../model/items/item-codec.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import { merge } from '../../model/merging/merge.ts';
+import { type FeedOrder, feedNumberOf, stampOf } from '../../model/merging/stamps.ts';
+import { groupBy } from '../../stores/group-by.ts';
+import type { Store } from '../../stores/store.ts';
+import { type FeedRecord, newestOf } from '../journal/feed-record.ts';
+import { FIRST_STATE, type JournalState } from '../journal/journal-state.ts';
+import { FEED_BY_HASH, feedName, sourceName } from '../journal/record-names.ts';
+import { seriesOf } from '../journal/series.ts';
+import type { SourceRecord } from '../journal/source-record.ts';
+import { importCounts, NO_COUNTS } from '../journal/task-record.ts';
+import { Records } from '../records.ts';
+import { type RunRef, storeRun } from '../runs/pages.ts';
+import { cut, RunWriter } from '../runs/run.ts';
+import { Scratch } from '../runs/scratch.ts';
+import { Sorter } from '../runs/sorter.ts';
+import type { Services } from '../services.ts';
 
-const MARK = 'migrating';
 const BULK_FROM_SKUS = 10_000;
 
 /** A feed's record in format 1. The migration leaves these fields in place. */
@@ -44,51 +38,28 @@ interface OldFeed extends FeedOrder {
   sweepRequests: number;
 }
 
-type OnProgress = ((progress: MigrationProgress) => void) | undefined;
-
-export async function migrateIfOld(services: Services, onProgress: OnProgress): Promise<void> {
-  const { store, journal } = services;
-  const marks = new Records<boolean>(store, 'catalog');
-  if ((await store.format()) === FORMAT_VERSION && !(await marks.get(MARK))) return;
-  onProgress?.({ phase: 'reading', skus: 0 });
-  await requireArchive(services);
-  await marks.update(MARK, (held) => held ?? true).catch((cause: unknown) => refuse(store, cause));
-  await store.upgrade();
-
-  const feeds = (await new Records<OldFeed>(store, 'feed').all()).filter(({ state }) => state !== undefined);
-  const skus = await ((await journal.read()).version === 0 ? inherit(services, feeds, onProgress) : 0);
-  onProgress?.({ phase: 'checking', skus });
-  // Offers have no rows yet, and under today's rules some items show another value than their index rows hold.
-  await store.recover();
-  for await (const _ of store.audit(true));
-  await marks.update(MARK, () => false).catch((cause: unknown) => refuse(store, cause));
-}
-
-function refuse({ location }: Store, cause: unknown): never {
-  if (!(cause instanceof PartlineError && cause.code === 'STORE_UNAVAILABLE')) throw cause;
-  const wayOut = 'open it once as a user who may write, such as with `partline check`';
-  const message = `${location} has an older format, and this user cannot migrate it; ${wayOut}. (${cause.message})`;
-  throw new PartlineError('STORE_TOO_OLD', message, { cause });
-}
+type OnRead = (skus: number) => void;
 
 /** The bases need the archived descriptions. If those are out of reach, the store stays as the old release needs it. */
-async function requireArchive({ store, archive }: Services): Promise<void> {
+export async function requireArchive({ store, archive }: Services): Promise<void> {
   for await (const stubs of store.scan({ archived: true })) {
     const elsewhere = stubs.find(({ facts }) => facts.archived?.shelf === 'elsewhere');
     if (elsewhere) return void (await archive.find([elsewhere]));
   }
 }
 
-/** Writes the bases and the feeds' new records, and last the journal. Returns how many SKUs it has read. */
-async function inherit(services: Services, feeds: readonly OldFeed[], onProgress: OnProgress): Promise<number> {
+/** Writes the bases and the feeds' new records, and last the journal. It writes only what is still missing. */
+export async function fromFormat1(services: Services, onRead: OnRead): Promise<void> {
   const { store, journal } = services;
+  const feeds = (await new Records<OldFeed>(store, 'feed').all()).filter(({ state }) => state !== undefined);
+  if ((await journal.read()).version > 0) return;
   const bySource = groupBy(feeds, ({ source }) => keyOf(source));
   const heads = [...bySource.values()].flatMap((own) =>
     [newestFull(own, 'lists') ?? [], newestFull(own, 'stock') ?? []].flat(),
   );
   const held = feeds.filter(({ state }) => state === 'held');
   const rejecting = new Set([...heads, ...held].map(({ feed }) => feed));
-  const { runs, skus, spared } = await gather(services, bySource, rejecting, onProgress);
+  const { runs, spared } = await gather(services, bySource, rejecting, onRead);
 
   for (const [source, own] of bySource) {
     const base = { accounts: runs.get(source) as RunRef, newest: stampOf(newestOf(own) as OldFeed) };
@@ -123,7 +94,6 @@ async function inherit(services: Services, feeds: readonly OldFeed[], onProgress
     state.series[name] = { head, supersedes: feed.feed };
   }
   await journal.commit(({ version }) => (version === 0 ? { state, amendments: [] } : null));
-  return skus;
 }
 
 function newestFull(feeds: readonly OldFeed[], covering: 'lists' | 'stock'): OldFeed | undefined {
@@ -135,8 +105,8 @@ async function gather(
   { store, archive }: Services,
   bySource: ReadonlyMap<Key, readonly OldFeed[]>,
   rejecting: ReadonlySet<number>,
-  onProgress: OnProgress,
-): Promise<{ runs: Map<Key | number, RunRef>; skus: number; spared: Key[] }> {
+  onRead: OnRead,
+): Promise<{ runs: Map<Key | number, RunRef>; spared: Key[] }> {
   const owners = [...bySource.keys(), ...rejecting];
   const tags = new Map(owners.map((owner, at) => [owner, at]));
   const runs = new Map<Key | number, RunRef>();
@@ -162,7 +132,7 @@ async function gather(
       }
       await sorter.add(lines);
       skus += page.length;
-      onProgress?.({ phase: 'reading', skus });
+      onRead(skus);
     }
     await Scratch.using(async (scratch) => {
       const writers = owners.map(() => new RunWriter(scratch));
@@ -177,7 +147,7 @@ async function gather(
       await (skus < BULK_FROM_SKUS ? keep(store) : store.inBulk(keep));
     });
   });
-  return { runs, skus, spared };
+  return { runs, spared };
 }
 
 /** A full feed withdraws no stock of a row that it rejected. So the newest one that did not reject it withdraws that. */
