@@ -9,6 +9,7 @@ import { recordOf } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
 import type { EntryKind, IndexEntries } from '../index-entries.ts';
 import type { SqlRow, SqlTable } from './dialect.ts';
+import { setAsideColumn, sourceList } from './source-lists.ts';
 
 export const PRODUCTS: SqlTable = {
   name: 'partline_products',
@@ -25,6 +26,7 @@ export const PRODUCTS: SqlTable = {
     currency: 'text',
     brand: 'text',
     attributes: 'text',
+    set_aside: 'text',
     status: 'key',
     name_key: 'key',
     category_key: 'key',
@@ -60,6 +62,7 @@ export const LINKS: SqlTable = {
     quantity: 'integer',
     kind: 'text',
     two_way: 'integer',
+    stated_by: 'text',
   },
   primaryKey: 'sku_key, successor_key, valid_from',
   indexes: { successor: { columns: 'successor_key' } },
@@ -179,6 +182,7 @@ export function unindexedProductRow({ key, revision, id, view }: Item, text: str
     view.currency,
     view.brand,
     attributes,
+    setAsideColumn(view),
   ];
 }
 
@@ -209,7 +213,17 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
     table: LINKS,
     kind: 'links',
     rowsOf: (key, { links }) =>
-      links.map((to) => [key, to.key, to.from ?? '', to.until, to.sku, to.quantity, to.kind, Number(to.twoWay)]),
+      links.map((to) => [
+        key,
+        to.key,
+        to.from ?? '',
+        to.until,
+        to.sku,
+        to.quantity,
+        to.kind,
+        Number(to.twoWay),
+        sourceList(to.sources),
+      ]),
   },
   {
     table: OFFERS,
