@@ -28,5 +28,5 @@ export const migrate = job(import.meta.url, 'migration', async ({ url }: { url: 
     hasMigrated = true;
   };
   await timed(async () => (await openCatalog(url, { onMigration })).close());
-  assert(hasMigrated, 'The store needed no migration: give --release a checkout that writes format 1.');
+  assert(hasMigrated, 'The store needed no migration: give --release a checkout that writes an older format.');
 });

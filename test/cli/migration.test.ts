@@ -1,24 +1,28 @@
 import { expect, onTestFinished, test } from 'vitest';
+import type { OldFormat } from '../migration/dumps.ts';
 import { oldStore } from '../migration/old-store.ts';
 import { bin, jsonLines, Workspace } from '../support/cli.ts';
 import { forEachStore } from '../support/stores.ts';
 
 forEachStore((store) => {
-  async function onOldStore() {
+  async function onOldStore(format: OldFormat = 1) {
     const here = new Workspace();
     onTestFinished(() => here.remove());
-    const { url, archive } = await oldStore(store);
+    const { url, archive } = await oldStore(store, format);
     const env = { PARTLINE_STORE: url, PARTLINE_ARCHIVE: archive };
     return (...args: string[]) => here.run(process.execPath, [bin, ...args], { env });
   }
 
-  test('the first command on a store of format 1 says in one line that it migrates, apart from its results', async () => {
-    const partline = await onOldStore();
-    const first = await partline('stats', '--json');
-    expect(first).toMatchObject({ status: 0, stderr: expect.stringMatching(/^Migrating the store.*\n$/) });
-    expect(jsonLines(first.stdout)).toHaveLength(1);
-    expect(await partline('stats')).toMatchObject({ status: 0, stderr: '' });
-  });
+  test.for([1, 2] as const)(
+    'the first command on a store of format %i says in one line that it migrates, apart from its results',
+    async (format) => {
+      const partline = await onOldStore(format);
+      const first = await partline('stats', '--json');
+      expect(first).toMatchObject({ status: 0, stderr: expect.stringMatching(/^Migrating the store.*\n$/) });
+      expect(jsonLines(first.stdout)).toHaveLength(1);
+      expect(await partline('stats')).toMatchObject({ status: 0, stderr: '' });
+    },
+  );
 
   test('the advice on open feeds of format 1 promises nothing that needs a kept feed', async () => {
     const partline = await onOldStore();

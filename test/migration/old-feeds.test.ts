@@ -59,7 +59,7 @@ forEachStore((store) => {
     expect(await catalog.finish(FEED_NUMBERS.held)).toMatchObject(summary);
     expect(await exported(catalog)).toEqual(AFTER_HELD);
 
-    await catalog.undo((await send(catalog, cutNight(8, 14, 3))).feed);
+    await catalog.undo((await send(catalog, cutNight(8, 14, 1.5))).feed);
     expect(await exported(catalog)).toEqual(AFTER_HELD);
   });
 
@@ -74,10 +74,10 @@ forEachStore((store) => {
 
   test('a held feed is superseded by the whole file', async () => {
     const catalog = await nextDay();
-    expect(await send(catalog, cutNight(8, 14, 3))).toMatchObject({ held: false, updated: 14 });
+    expect(await send(catalog, cutNight(8, 14, 1.5))).toMatchObject({ held: false, updated: 14 });
     expect(await catalog.feed(FEED_NUMBERS.held)).toMatchObject({ state: 'superseded' });
     await expect(catalog.finish(FEED_NUMBERS.held)).rejects.toMatchObject({ code: 'FEED_CLOSED' });
-    expect(await exported(catalog)).toEqual(oldExportBut(each(numbered('C', 14), { price: '3' })));
+    expect(await exported(catalog)).toEqual(oldExportBut(each(numbered('C', 14), { price: '1.5' })));
   });
 
   test('a held feed can be discarded, which leaves the rows that format 1 let in', async () => {

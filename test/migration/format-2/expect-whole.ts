@@ -5,6 +5,7 @@ import { day } from '../../support/dated-feed.ts';
 import { collect } from '../../support/snapshot.ts';
 import type { TestStore } from '../../support/stores.ts';
 import { type OldStore, oldAnswers, oldStore } from '../old-store.ts';
+import { numbered } from '../past.ts';
 import { type Answers, answersOf } from './past.ts';
 
 export const OLD = oldAnswers<Answers>(2);
@@ -19,14 +20,33 @@ function withCurrencyCodes<T>(answer: T): T {
   return JSON.parse(JSON.stringify(answer).replace(/(eur|€)"/g, 'EUR"'));
 }
 
-/** Each offer now has its source's attributes, and currencies are codes. */
+/** A Bosch oil filter and a Mann air filter were one part, since their names share a word. */
+const COLLISION = {
+  collides: true,
+  name: null,
+  brand: null,
+  price: null,
+  currency: null,
+  stock: {},
+  attributes: {},
+  current: [],
+  latest: [],
+};
+
+/** Each offer now has its source's attributes, currencies are codes, and 55501 is two parts. */
 function underTodaysRules(product: Product): Product {
   const offers = product.offers.map((offer) => {
     const own = offer.source === 'bolt' ? { Brand: offer.brand as string } : product.attributes;
     return Object.keys(own).length > 0 ? { ...offer, attributes: own } : offer;
   });
-  return withCurrencyCodes({ ...product, offers });
+  return withCurrencyCodes({ ...product, offers, ...(product.sku === '55501' && COLLISION) });
 }
+
+/** The next writer finishes the feed that was left unfinished, which then has changed these. */
+export const AFTER_UNFINISHED = {
+  ...Object.fromEntries(numbered('S', 6).map((sku) => [sku, { price: '2' }])),
+  S16: { status: 'discontinued' },
+};
 
 /** The export is that of format 2, but for the products that are named. */
 export async function expectExport(catalog: Catalog, changed: Record<string, object> = {}): Promise<void> {
@@ -45,7 +65,7 @@ export async function expectWhole(catalog: Catalog): Promise<void> {
   expect(withCurrencyCodes(history)).toEqual(withCurrencyCodes(OLD.history));
   expect(corrections).toEqual(withCurrencyCodes(OLD.corrections));
   expect({ sources, summaries }).toMatchObject({
-    sources: OLD.sources.map(({ lastFeed, ...source }) => source),
+    sources: OLD.sources,
     summaries: OLD.summaries,
   });
   const asked = (await catalog.status()).concerns.filter(({ kind }) => kind === 'owner');

@@ -124,3 +124,24 @@ forEachStore((store) => {
     }
   });
 });
+
+forEachStore(
+  (store) => {
+    test("the offers' table gains its columns, and the view leaves out what is a collision now", async () => {
+      const old = await storeOfYesterday(store);
+      const select = (sql: string) => store.kind.query(old.url, sql);
+      const catalog = await openOld(old);
+      expect(await select("SELECT price, currency FROM partline_products WHERE sku = 'SCREW'")).toEqual([
+        ['0.125', 'EUR'],
+      ]);
+
+      const row = { sku: 'NEW', price: 100, discount: 35, min_order: 15, order_multiple: 3, lead_days: 4 };
+      await importFeed(catalog, delta(8, [{ ...row, successor: '55501' }]));
+      const columns = 'price, list_price, discount, min_order, order_multiple, lead_days';
+      const offers = await select(`SELECT ${columns} FROM partline_offers WHERE sku_key = 'new'`);
+      expect(offers).toEqual([['65', '100', '35', 15, 3, 4]]);
+      expect(await select('SELECT sku, successor FROM partline_successors')).toEqual([['PUMP', 'PUMP-2']]);
+    });
+  },
+  (kind) => kind.query,
+);

@@ -116,7 +116,7 @@ export async function answersOf(catalog: Catalog) {
     export: await collect(catalog.export({ archived: true })),
     history: await Promise.all(['PUMP', 'PUMP-2', 'WASHER', 'CABLE'].map((sku) => catalog.history(sku))),
     corrections: await collect(catalog.corrections()),
-    sources: await catalog.sources(),
+    sources: (await catalog.sources()).map(({ lastFeed, ...source }) => source),
     // Requests differ between stores.
     summaries: (await catalog.feeds()).map(({ requests, ...feed }) => feed),
   };

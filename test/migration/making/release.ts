@@ -33,18 +33,20 @@ export class Release {
   async createSchema(kind: StoreKind, url: string): Promise<string[]> {
     const dialect = new (await this.#load(`stores/sql/dialects/${kind.id}.js`))[DIALECTS[kind.id]](url);
     const sent = new Set<string>();
+    const migrate = dialect.migration.bind(dialect);
     const openSession = dialect.session.bind(dialect);
-    dialect.session = (work) =>
-      openSession((session) => {
-        for (const method of ['query', 'execute']) {
-          const send = session[method].bind(session);
-          session[method] = (sql: string, parameters) => {
-            if (/^(CREATE|PRAGMA)/.test(sql)) sent.add(sql.replace(/\s+/g, ' ').trim());
-            return send(sql, parameters);
-          };
-        }
-        return work(session);
-      });
+    const watched = (work) => (session) => {
+      for (const method of ['query', 'execute']) {
+        const send = session[method].bind(session);
+        session[method] = (sql: string, parameters) => {
+          if (/^(CREATE|PRAGMA)/.test(sql)) sent.add(sql.replace(/\s+/g, ' ').trim());
+          return send(sql, parameters);
+        };
+      }
+      return work(session);
+    };
+    dialect.session = (work) => openSession(watched(work));
+    dialect.migration = (work) => migrate(watched(work));
     const store = new (await this.#load('stores/sql/sql-store.js')).SqlStore(dialect);
     await store.create();
     await store.close();
