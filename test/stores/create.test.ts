@@ -23,7 +23,7 @@ async function asRelease<T>(formatsAhead: number, work: () => Promise<T>): Promi
 }
 
 forEachStore((kind) => {
-  async function urlOfFormat1(): Promise<string> {
+  async function urlOfOlderFormat(): Promise<string> {
     const url = await kind.url();
     const store = await kind.openRaw(url);
     await asRelease(-1, () => store.create());
@@ -36,7 +36,7 @@ forEachStore((kind) => {
     await store.upgrade();
     expect([await store.exists(), await store.format(), await store.exists()]).toEqual([false, null, false]);
     await store.create();
-    expect([await store.exists(), await store.format()]).toEqual([true, 2]);
+    expect([await store.exists(), await store.format()]).toEqual([true, 3]);
   });
 
   test('creating it again keeps what is there', async () => {
@@ -67,8 +67,8 @@ forEachStore((kind) => {
     }
   });
 
-  test('a store of format 1 can be used, and keeps its format', async () => {
-    const store = await kind.openRaw(await urlOfFormat1());
+  test('a store of an older format can be used, and keeps its format', async () => {
+    const store = await kind.openRaw(await urlOfOlderFormat());
     expect(await store.exists()).toBe(true);
     await store.create();
     for (const name of ['Pump', 'Hose']) {
@@ -76,15 +76,15 @@ forEachStore((kind) => {
       expect(await scanAll(store)).toEqual(items);
     }
     expect((await collect(store.audit(false))).flat()).toEqual([]);
-    expect(await store.format()).toBe(1);
+    expect(await store.format()).toBe(2);
   });
 
   test('once any of many has upgraded it, the release before refuses it', async () => {
-    const url = await urlOfFormat1();
+    const url = await urlOfOlderFormat();
     const stores = await Promise.all(Array.from({ length: 6 }, () => kind.openRaw(url)));
     const items = await putAll(stores[0], [{ sku: 'a' }]);
     const formats = await Promise.all(stores.map((store) => store.upgrade().then(() => store.format())));
-    expect(formats).toEqual(stores.map(() => 2));
+    expect(formats).toEqual(stores.map(() => 3));
     await stores[0].upgrade();
     expect(await scanAll(stores[0])).toEqual(items);
     await expect(asRelease(-1, () => stores[0].exists())).rejects.toMatchObject({ code: 'STORE_TOO_NEW' });
