@@ -328,4 +328,23 @@ forEachStore((store) => {
     await send(catalog, 5, 'sku,Alpha\nK-100,5\n');
     expect((await catalog.resolve('K-100')).product.stock).toEqual({ default: 5 });
   });
+
+  test('a discount that an older release kept as an attribute is taken off from the next file on', async () => {
+    const url = await store.url();
+    const list = { Artikelnummer, Bezeichnung, Listenpreis: () => '100.00', 'Rabatt %': (n) => 35 + (n % 2) };
+    const before = await store.open(url);
+    await send(before, 1, list, { attributes: ['Rabatt %'], full: true });
+    await before.close();
+    const raw = await store.openRaw(url);
+    for (const { name, revision, text } of await raw.listRecords('feed')) {
+      const record = JSON.parse(text);
+      record.pins.layout = { ...record.pins.layout, options: {}, isUnasked: true };
+      await raw.putRecord('feed', { name, revision: revision + 1, text: JSON.stringify(record) });
+    }
+
+    const catalog = await store.open(url);
+    expect(await send(catalog, 2, list, { full: true })).toMatchObject({ held: false });
+    const { price, attributes } = (await catalog.resolve('K-100')).product;
+    expect([price, attributes]).toEqual(['65', {}]);
+  });
 });

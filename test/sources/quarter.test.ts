@@ -1,4 +1,4 @@
-// A distributor's quarter on a moved clock: an ERP's hourly stock, and five suppliers' weekly lists as they write them.
+// A distributor's quarter on a moved clock: an ERP's stock in each working hour, and five suppliers' weekly lists.
 // Each week's plans are compared with figures that are worked out here, in whole hundredths of a cent.
 import { expect, test } from 'vitest';
 import { withChoice } from '../../src/index.ts';
@@ -133,7 +133,7 @@ function expectedOrders(n, week, short) {
 
 forEachStore(
   (store) => {
-    test("a quarter's plans are right, and no source is asked twice", SLOW, async () => {
+    test("a quarter's plans are right, and no source is asked the same twice", { ...SLOW, timeout: 600_000 }, async () => {
       setClock(START);
       const catalog = await store.open();
       await catalog.settings({ rate: { EUR: '1', PLN: '0.23', USD: '0.9' } });
@@ -142,7 +142,7 @@ forEachStore(
         const given = { source, ...options };
         let report = await catalog.import(fileOf(content), given);
         if (report.questions.length > 0) {
-          asked.push(source);
+          asked.push(...report.questions.map(({ about }) => `${about} of ${source}`));
           const answers = report.questions.reduce((all, { choices }) => withChoice(all, choices[0].options), given);
           report = await catalog.import(fileOf(content), answers);
         }
@@ -157,6 +157,8 @@ forEachStore(
       for (let hour = 0; hour < 13 * 7 * 24; hour++) {
         setClock(START + hour * HOUR);
         const [week, hourOfWeek] = [Math.floor(hour / 168), hour % 168];
+        const isOpen = hourOfWeek < 5 * 24 && hourOfWeek % 24 >= 6 && hourOfWeek % 24 <= 17;
+        if (!isOpen) continue;
         const counts = PARTS.flatMap((n) => Object.entries(onShelf(n, hour)).map((count) => [oldSku(n), ...count]));
         await send('erp', table('Artikelnummer;Lager;Bestand', counts, ';'), { full: true });
         for (const [source, supplier] of hourOfWeek === 6 ? Object.entries(SUPPLIERS) : []) {

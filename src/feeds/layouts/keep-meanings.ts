@@ -1,7 +1,7 @@
 /** Makes the columns and sheets that a pin knows mean what they meant. Most files read so anyway, and get no option. */
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { namedColumns } from '../columns/assign-roles.ts';
-import { addsUp, columnFinder } from '../columns/header-names.ts';
+import { addsUp, columnFinder, isOfferRole } from '../columns/header-names.ts';
 import { overlaid } from '../overlaid.ts';
 import type { FileReader } from '../reader.ts';
 import { columnKey, normaliseOptions } from '../reading-options.ts';
@@ -17,7 +17,7 @@ export async function keepingMeanings({ layout, options: answers }: Match, probe
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const readers = await probe(options);
     const pairs = pairsOf(layout, readers);
-    const each = pairs.map((pair) => ({ reader: pair.reader, own: restoring(pair) }));
+    const each = pairs.map((pair) => ({ reader: pair.reader, own: restoring(pair, layout) }));
     const sheet = options.sheet ?? sheetsToRestore(layout, readers);
     const vat = pairs.some(keptItsTax) ? '0' : undefined;
     const next = normaliseOptions(overlaid(options, { ...forReaders(each, readers), sheet, vat }));
@@ -28,7 +28,7 @@ export async function keepingMeanings({ layout, options: answers }: Match, probe
 }
 
 /** The options for those known columns that are now read in another way, or asked about. */
-function restoring({ reader, table }: Pair): ReadingOptions {
+function restoring({ reader, table }: Pair, { isUnasked }: Layout): ReadingOptions {
   const { reading, questions = [], options = {} } = reader;
   const known = fieldsByColumn(table);
   const named = questions.flatMap(({ choices }) => choices.flatMap((choice) => namedColumns(choice.options)));
@@ -41,6 +41,9 @@ function restoring({ reader, table }: Pair): ReadingOptions {
     const was = known.get(columnKey(column)) ?? 'ignored';
     if (was === 'ignored' || (was === now && !inDoubt.has(columnKey(column))) || find(column) < 0) continue;
     if (was === 'attribute') {
+      // An older release knew no discounts or days of a price, so nobody has chosen to leave a clear one unread.
+      const isClear = !inDoubt.has(columnKey(column)) && !questions.some(({ about }) => about === 'terms');
+      if (isUnasked && isOfferRole(now) && isClear) continue;
       // Whoever explains a column's words wants it read.
       if (!explained.has(now)) attributes.push(column);
       continue;
