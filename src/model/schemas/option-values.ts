@@ -50,7 +50,7 @@ export function fromTexts(
 export function toTexts({ kind }: Option, value: unknown): string[] {
   if (value === undefined) return [];
   if (kind === 'by field') return Object.entries(value as object).map(([field, column]) => `${field}=${column}`);
-  return kind === 'list' ? (value as string[]) : [String(value)];
+  return kind === 'list' ? [value as string | string[]].flat() : [String(value)];
 }
 
 function invalid(option: string, problem: string, file?: string): PartlineError {
