@@ -5,9 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bin, root } from './checkout.js';
 
+const DAY_MS = 24 * 60 * 60 * 1000;
 const read = (name) => JSON.parse(readFileSync(join(root, 'sample', name), 'utf8'));
 const [feeds, correction] = [read('feeds.json'), read('correction.json')];
-const [catalog, delta, oldStock, kits, wholesaler, cents] = feeds.map(importStep);
+const [catalog, delta, oldStock, kits, wholesaler, factory, announcement, cents] = feeds.map(importStep);
 const steps = [
   catalog,
   ['A customer asks for an old water pump. Its successor, WP-1150, is in no feed yet: a gap.', 'resolve', 'WP-1100'],
@@ -25,17 +26,34 @@ const steps = [
   kits,
   ['A pick list uses up the old stock first.', 'resolve', 'TH-082', '--quantity', '50'],
   wholesaler,
+  factory,
+  announcement,
   cents,
-  [feeds.at(-1).undo, 'undo', String(feeds.length)],
+  [feeds.at(-1).undo, 'undo', lastFeed],
   [correction.about, 'correct', correction.sku, '--set', `price=${correction.set.price}`, '--why', correction.why],
-  ["Each source's own offer is still there.", 'resolve', correction.sku],
+  ["Each source's own offer is still there, with its terms and the price to come.", 'resolve', correction.sku],
+  ['Our shelves first, and for the rest the cheapest supplier.', 'resolve', correction.sku, '--quantity', '200'],
 ];
 
-function importStep({ about, file, source, asOf, full }) {
-  return [about, 'import', `sample/${file}`, '--source', source, '--as-of', asOf, ...(full ? ['--full'] : [])];
+function importStep({ about, file, source, kind, asOf, full, pricesInDays }) {
+  return [
+    about,
+    ...['import', `sample/${file}`, '--source', source, '--as-of', asOf],
+    ...(kind ? ['--kind', kind] : []),
+    ...(full ? ['--full'] : []),
+    // Counted from today, so that the prices are still to come whenever the tour is run.
+    ...(pricesInDays ? ['--price-from', new Date(Date.now() + pricesInDays * DAY_MS).toISOString().slice(0, 10)] : []),
+  ];
 }
 
-function runStep([about, ...args], store) {
+/** Setting a source's kind takes a feed's number too, so the number cannot be told by counting the files. */
+function lastFeed(store) {
+  const { stdout } = spawnSync(process.execPath, [bin, 'feeds', '--limit', '1', '--json', '--store', store]);
+  return String(JSON.parse(stdout).feed);
+}
+
+function runStep([about, ...given], store) {
+  const args = given.map((word) => (typeof word === 'function' ? word(store) : word));
   const words = args.map((word) => (word.includes(' ') ? `"${word}"` : word));
   console.log(`# ${about}\n$ partline ${words.join(' ')}`);
   const { status } = spawnSync(process.execPath, [bin, ...args, '--store', store], { cwd: root, stdio: 'inherit' });

@@ -4,6 +4,7 @@ export * from '../src/wording/answers.ts';
 export * from '../src/wording/corrections.ts';
 export * from '../src/wording/family.ts';
 export * from '../src/wording/finding.ts';
+export * from '../src/wording/offers.ts';
 export * from '../src/wording/options.ts';
 export * from '../src/wording/orders.ts';
 export * from '../src/wording/outcomes.ts';

@@ -1,7 +1,7 @@
 /** Flags from the library's schemas, and its messages with flags where they name options. */
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { ReadingOptions } from '../model/schemas/index.ts';
+import { ChoiceOptions, ReadingOptions } from '../model/schemas/index.ts';
 import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checked, fromTexts, toTexts } from '../model/schemas/option-values.ts';
 import { nameOptions } from '../wording/options.ts';
@@ -43,10 +43,10 @@ export function withFlagNames(message: string, { option }: { option?: string | u
 }
 
 /** As `import` would take them from a POSIX shell. */
-export function asFlags(options: ReadingOptions): string {
-  return optionsIn(ReadingOptions)
+export function asFlags(options: ChoiceOptions): string {
+  return optionsIn(ChoiceOptions)
     .flatMap((option) =>
-      toTexts(option, options[option.name as keyof ReadingOptions]).map(
+      toTexts(option, options[option.name as keyof ChoiceOptions]).map(
         (text) => `${flagOf(option.name)} ${shellWord(text)}`,
       ),
     )

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { createInterface, type Interface } from 'node:readline';
-import { type Question, type ReadingOptions, withChoice } from '../index.ts';
+import { type ChoiceOptions, type Question, withChoice } from '../index.ts';
 import { tell } from './output.ts';
 import { numbered } from './text/questions.ts';
 
@@ -28,8 +28,8 @@ export class Prompt {
   }
 
   /** The options of the answers, or `undefined` after Ctrl-C or Ctrl-D. */
-  async answers(questions: readonly Question[]): Promise<ReadingOptions | undefined> {
-    let answers: ReadingOptions = {};
+  async answers(questions: readonly Question[]): Promise<ChoiceOptions | undefined> {
+    let answers: ChoiceOptions = {};
     for (const question of questions) {
       const choice = await this.#choose(question);
       if (!choice) return undefined;

@@ -1,6 +1,14 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type { Details, Provenance, Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
-import { describeSeller, formatNumber, formatPrice, joined, listOf } from './values.ts';
+import type {
+  Details,
+  Provenance,
+  Replacement,
+  ReplacingPart,
+  Resolution,
+  Seller,
+  State,
+} from '../model/schemas/index.ts';
+import { formatNumber, formatPrice, joined } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
 export type Phrase = (string | { sku: string })[];
@@ -12,8 +20,8 @@ export interface PickLine {
   /** Only for `Take`. */
   warehouse?: string;
   noReplacement?: boolean;
-  /** Only for `Order`: who offers the part, and at what price. */
-  sellers?: string;
+  /** Only for `Order`: who offers the part, the cheapest first. */
+  sellers?: Seller[];
 }
 
 export const STATE_NAMES: Record<State, string> = {
@@ -122,21 +130,21 @@ export function remarksOn(
 }
 
 export function picksOf({ supply = [], short = [], orderFrom = [], planProblem }: Resolution): PickLine[] {
-  const sellersOf = (sku: string): string =>
-    listOf(orderFrom.filter((seller) => seller.sku === sku).map(describeSeller), 'or');
   return [
     ...supply.map((line): PickLine => ({ ...line, verb: 'Take' })),
     ...short.map(
       (line): PickLine =>
         line.noReplacement || planProblem
           ? { ...line, verb: 'Short' }
-          : { ...line, verb: 'Order', sellers: sellersOf(line.sku) },
+          : { ...line, verb: 'Order', sellers: orderFrom.filter(({ sku }) => sku === line.sku) },
     ),
   ];
 }
 
 /** A statement that is hidden by an equal one is not overruled. */
-export function isOverruled({ field, value, shown }: Provenance, { provenance, corrections }: Details): boolean {
+export function isOverruled({ field, value, shown }: Provenance, details: Details): boolean {
+  const { provenance } = details;
+  const corrections = details.corrections.filter(({ source }) => source === undefined);
   const spelled = (text: string | null): string | null | undefined =>
     field === 'sku' || field === 'successors' ? text?.toLowerCase() : text;
   const winners = [

@@ -39,23 +39,12 @@ export function formatPrice({ price, currency }: Pick<Offer, 'price' | 'currency
 /** A field's value as a feed or a correction states it. */
 export function formatValue(field: string, value: string | null): string {
   if (value === null) return '(none)';
-  return /^(offer:.*:)?price$/.test(field) ? withCents(value) : value;
+  return /^(offer:.*:)?(list_)?price$/.test(field) ? withCents(value) : value;
 }
 
 /** Padded as text, so that it stays exact. A currency may follow the number. */
 function withCents(price: string): string {
   return price.replace(/^(-?\d+)(?:\.(\d*))?/, (_, whole, fraction = '') => `${whole}.${fraction.padEnd(2, '0')}`);
-}
-
-/** "1+ 0.98, 10+ 0.83". */
-export function formatBreaks({ breaks = [] }: Pick<Offer, 'breaks'>): string {
-  const priceOf = (price: string | null): string => formatPrice({ price, currency: null }) ?? 'on request';
-  return breaks.map(({ min_quantity, price }) => `${formatNumber(min_quantity)}+ ${priceOf(price)}`).join(', ');
-}
-
-/** "acme at 12.50 EUR". */
-export function describeSeller(offer: Pick<Offer, 'source' | 'price' | 'currency'>): string {
-  return offer.price === null ? offer.source : `${offer.source} at ${formatPrice(offer)}`;
 }
 
 /** Names only the warehouses that have some. */

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { type CorrectionReport, type CorrectionSummary, call } from '../api.ts';
-import { describeSources, formatCorrected, formatField } from '../format.ts';
+import { describeSources, formatCorrected, formatField, withOffer } from '../format.ts';
 import { ConfirmButton } from './confirm.tsx';
 
 interface ReleaseProps {
@@ -9,8 +9,8 @@ interface ReleaseProps {
 }
 
 export function ReleaseButton({ correction, onReleased }: ReleaseProps): JSX.Element {
-  const { sku, field } = correction;
-  const action = `Release the ${formatField(field)} of ${sku}`;
+  const { sku, field, source } = correction;
+  const action = `Release the ${withOffer(`${formatField(field)} of ${sku}`, correction)}`;
   return (
     <ConfirmButton
       label="Release"
@@ -18,7 +18,9 @@ export function ReleaseButton({ correction, onReleased }: ReleaseProps): JSX.Ele
       title={`${action}?`}
       yes="Release 1 correction"
       act={() =>
-        call<CorrectionReport>('POST', '/api/corrections', { body: { sku, release: true, field } }).then(onReleased)
+        call<CorrectionReport>('POST', '/api/corrections', { body: { sku, release: true, field, source } }).then(
+          onReleased,
+        )
       }
     >
       {() => (

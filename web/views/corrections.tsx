@@ -4,7 +4,7 @@ import { OffsetPager, offsetIn } from '../components/pager.tsx';
 import { PartLink } from '../components/parts.tsx';
 import { ReleaseButton } from '../components/release-button.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
-import { describeSources, formatCorrected, formatField, formatNumber, formatTime } from '../format.ts';
+import { describeSources, formatCorrected, formatField, formatNumber, formatTime, withOffer } from '../format.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -54,7 +54,7 @@ export function Corrections({ mayWrite }: ViewProps): JSX.Element {
                     <ul class="plain correction-list">
                       {shown.map((one) => (
                         <Entry
-                          key={`${one.sku} ${one.field}`}
+                          key={`${one.sku} ${one.source} ${one.field}`}
                           correction={one}
                           onReleased={mayWrite ? request.reload : undefined}
                         />
@@ -89,7 +89,7 @@ function Entry({
   return (
     <li>
       <div>
-        <PartLink sku={sku} /> <span class="quiet">{formatField(field)}</span>{' '}
+        <PartLink sku={sku} /> <span class="quiet">{withOffer(formatField(field), correction)}</span>{' '}
         <strong>{formatCorrected(correction)}</strong>
         <div class="quiet fine">
           “{why}”, {formatTime(at)}

@@ -5,8 +5,9 @@ import { ConfirmButton } from '../components/confirm.tsx';
 import { Facts } from '../components/facts.tsx';
 import { Field } from '../components/field.tsx';
 import { FeedLink } from '../components/parts.tsx';
+import { Select } from '../components/select.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
-import { countOf, formatNumber, formatTime, listOf } from '../format.ts';
+import { countOf, formatNumber, formatTime, KIND_NAMES, listOf } from '../format.ts';
 import { urlOf } from '../location.ts';
 import { FIELD_LABELS } from '../option-names.ts';
 import { useAction, useRequest } from '../requests.ts';
@@ -27,7 +28,8 @@ export function Sources({ mayWrite }: ViewProps): JSX.Element {
       <div>
         <h1>Sources</h1>
         <p class="quiet">
-          Where sources differ, the higher rank shows, in everything but stock. Among equals the newest feed does.
+          Where sources differ, the higher rank shows, in everything but stock. Among equals the newest feed does. A
+          supplier's stock shows only in its offers, and nothing is ordered from our own sources.
         </p>
       </div>
       <Loaded request={request}>
@@ -48,13 +50,24 @@ function pathOf({ source }: Source): string {
 }
 
 function Card(props: SourceProps): JSX.Element {
-  const { source: name, products, lastFeed, rank, expectEvery, overdue, similarSources, unfinished } = props.source;
+  const {
+    source: name,
+    products,
+    lastFeed,
+    kind,
+    rank,
+    expectEvery,
+    overdue,
+    similarSources,
+    unfinished,
+  } = props.source;
   const warnings = [
     overdue &&
       `It is expected every ${expectEvery}, but ${lastFeed ? `its newest feed is dated ${formatTime(lastFeed.asOf)}` : 'has sent nothing'}. Its prices and stock may be out of date.`,
     similarSources.length > 0 &&
       `Its name is nearly that of ${listOf(similarSources, 'or')}. If it is a slip, remove it, or it keeps dropped products active.`,
-    unfinished && 'A change of its rank, or its removal, is not finished. Unless that is still running, do it again.',
+    unfinished &&
+      'A change of its kind or rank, or its removal, is not finished. Unless that is still running, do it again.',
   ].filter(Boolean);
   return (
     <section class="card stack" aria-label={name}>
@@ -87,6 +100,7 @@ function Card(props: SourceProps): JSX.Element {
                 'none'
               ),
             ],
+            ['Own or supplier', !props.mayWrite && kind && KIND_NAMES[kind]],
             ['Rank', !props.mayWrite && `${rank}`],
             ['Expected every', !props.mayWrite && expectEvery],
           ]}
@@ -99,12 +113,13 @@ function Card(props: SourceProps): JSX.Element {
 }
 
 function Settings({ source, onChange }: SourceProps): JSX.Element {
-  const [typed, setTyped] = useState<{ rank?: string; expectEvery?: string }>({});
+  const [typed, setTyped] = useState<{ kind?: string; rank?: string; expectEvery?: string }>({});
   const [outcome, setOutcome] = useState('');
   const saving = useAction(async () => {
     setOutcome('');
     const rank = typed.rank?.trim();
     const body = {
+      kind: typed.kind || undefined,
       // What is no number goes as text, for the server to say what it takes.
       rank: rank !== undefined && /^[-+]?\d*$/.test(rank) ? Number(rank) : rank,
       expectEvery: typed.expectEvery?.trim() === '' ? 'never' : typed.expectEvery,
@@ -113,7 +128,7 @@ function Settings({ source, onChange }: SourceProps): JSX.Element {
     setOutcome(updated === 0 ? 'Saved.' : `Saved. That changed ${countOf(updated, 'product')}.`);
     onChange();
   });
-  const field = (name: keyof typeof typed, placeholder: string): JSX.Element => (
+  const field = (name: 'rank' | 'expectEvery', placeholder: string): JSX.Element => (
     <Field label={FIELD_LABELS[name] ?? name} error={saving.option === name ? saving.error : undefined}>
       {(wiring) => (
         <input
@@ -135,6 +150,15 @@ function Settings({ source, onChange }: SourceProps): JSX.Element {
   }
   return (
     <form class="source-settings" onSubmit={submit}>
+      <Select
+        label="Own or supplier"
+        value={typed.kind ?? source.kind ?? ''}
+        choices={Object.entries(source.kind ? KIND_NAMES : { '': 'not said', ...KIND_NAMES })}
+        onValue={(kind) => {
+          setTyped({ ...typed, kind });
+          setOutcome('');
+        }}
+      />
       {field('rank', '0')}
       {field('expectEvery', '36h, 1d, 2w…')}
       <button type="submit" disabled={saving.isRunning}>
@@ -196,7 +220,10 @@ function Removal({ source, onChange }: SourceProps): JSX.Element {
     >
       {(effect) => (
         <>
-          <p>All that it ever said is taken out, with its rank and options. This cannot be undone. Corrections stay.</p>
+          <p>
+            All that it ever said is taken out, with its kind, rank and options. This cannot be undone. Corrections
+            stay.
+          </p>
           <Effect {...effect} />
         </>
       )}

@@ -11,7 +11,7 @@ import { indent } from '../text/table.ts';
 
 export function addCorrect(program: Command, run: WithCatalog): void {
   withFlags(program.command('correct'), CorrectOptions)
-    .description('set fields by hand, above every source, until you release them')
+    .description("set fields of a product or of one source's offer by hand, until you release them")
     .argument('<sku>', 'a part number')
     .action((sku: string, options: CorrectOptions) =>
       run(async ({ catalog, signal, print }) =>

@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { ListedProduct } from '../../index.ts';
 import { ListOptions } from '../../model/schemas/index.ts';
-import { describeSeller, formatPrice, formatStock, listOf } from '../../wording/values.ts';
+import { describeOffer } from '../../wording/offers.ts';
+import { formatPrice, formatStock, listOf } from '../../wording/values.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
@@ -16,7 +17,7 @@ const COLUMNS: Column<ListedProduct>[] = [
   { title: 'Price', cell: formatPrice, align: 'right' },
   { title: 'Status', cell: (product) => product.status },
   { title: 'Stock', cell: (product) => formatStock(product.stock) },
-  { title: 'Offers', cell: ({ offers }) => (offers.length > 1 ? listOf(offers.map(describeSeller)) : null) },
+  { title: 'Offers', cell: ({ offers }) => (offers.length > 1 ? listOf(offers.map(describeOffer)) : null) },
 ];
 const NONE = 'No products match.';
 

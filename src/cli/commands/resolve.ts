@@ -15,7 +15,7 @@ interface Flags extends Omit<OrderOptions, 'format'> {
 
 export function addResolve(program: Command, run: WithCatalog): void {
   const command = withFlags(program.command('resolve'), OrderOptions.omit({ format: true }))
-    .description('say what replaces a number, and which warehouse has it')
+    .description('say what replaces a number and which warehouse has it; with --quantity, also whom to order from')
     .argument('[sku...]', 'part numbers, old or new; also EANs and OE numbers')
     .option(
       '--file <file>',

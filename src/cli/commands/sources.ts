@@ -12,6 +12,7 @@ import { type Column, table } from '../text/table.ts';
 
 const COLUMNS: Column<Source>[] = [
   { title: 'Source', cell: ({ source }) => source, maxWidth: 40 },
+  { title: 'Kind', cell: ({ kind }) => kind },
   { title: 'Rank', cell: ({ rank }) => String(rank), align: 'right' },
   { title: 'Products', cell: ({ products }) => formatNumber(products), align: 'right' },
   {
@@ -36,12 +37,14 @@ function describePin({ tables, options }: Source['pins'][number]): string {
 export function addSources(program: Command, run: WithCatalog): void {
   program
     .command('sources')
-    .description('list the sources, with their ranks, last feeds and saved options')
+    .description('list the sources, with their kinds, ranks, last feeds and saved options')
     .action(() =>
       run(async (context) => printRows(context, await context.catalog.sources(), COLUMNS, 'No sources yet.')),
     );
 
-  const source = program.command('source').description('rank a source, say how often it sends, or remove it');
+  const source = program
+    .command('source')
+    .description("set a source's kind and rank, say how often it sends, or remove it");
   withFlags(source.command('set'), SourceOptions)
     .description('change a source, also before its first feed')
     .argument('<name>', 'as `--source` gives it')
@@ -50,7 +53,7 @@ export function addSources(program: Command, run: WithCatalog): void {
         const report = await withProgressBar((onProgress) =>
           catalog.setSource(name, { ...options, signal, onProgress }),
         );
-        await print(report, describeChange);
+        await print(report, () => describeChange(report, options));
       }),
     );
   withFlags(source.command('remove'), UndoOptions)
@@ -74,10 +77,11 @@ function notesOn({ overdue, unfinished, similarSources }: Source): string[] {
   ];
 }
 
-function describeChange(report: SourceReport): string[] {
+function describeChange(report: SourceReport, { kind }: SourceOptions): string[] {
   const { updated, changes } = report;
+  const cause = kind === undefined ? 'The rank' : 'That';
   const effect =
-    updated === 0 ? [] : [...describeSamples(changes), `The rank has changed ${countOf(updated, 'product')}.`];
+    updated === 0 ? [] : [...describeSamples(changes), `${cause} has changed ${countOf(updated, 'product')}.`];
   return [...table<Source>([report], COLUMNS), ...effect];
 }
 

@@ -4,6 +4,7 @@ import { formatTime } from '../../wording/values.ts';
 import type { Column } from './table.ts';
 
 export const CORRECTION_COLUMNS: Column<CorrectionSummary>[] = [
+  { title: 'Offer of', cell: ({ source }) => source ?? null, maxWidth: 30 },
   { title: 'Field', cell: ({ field }) => field, maxWidth: 40 },
   { title: 'Value', cell: formatCorrected, maxWidth: 50 },
   { title: 'Since', cell: ({ at }) => formatTime(at) },

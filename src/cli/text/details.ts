@@ -4,8 +4,9 @@ import { NUMBER_NAMES } from '../../wording/finding.ts';
 import { formatPrice, formatStock, formatTime, listOf } from '../../wording/values.ts';
 import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
+import { describeOffers } from './offers.ts';
 import { describeRelated } from './related-parts.ts';
-import { describeAnswer, describeOffers } from './resolution.ts';
+import { describeAnswer } from './resolution.ts';
 import { indent, table } from './table.ts';
 
 export function describeDetails(details: Details): string[] {

@@ -1,12 +1,32 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
-import { picksOf, plainText, remarksOn, suggestionOf, unitsRemarkOn, verdictOf } from '../../wording/answers.ts';
+import {
+  type PickLine,
+  picksOf,
+  plainText,
+  remarksOn,
+  suggestionOf,
+  unitsRemarkOn,
+  verdictOf,
+} from '../../wording/answers.ts';
 import { matchRemarkOn } from '../../wording/finding.ts';
-import { formatBreaks, formatNumber, formatPrice, formatStock, LONGEST_LIST } from '../../wording/values.ts';
+import { termsOf } from '../../wording/offers.ts';
+import { formatNumber, formatStock, LONGEST_LIST } from '../../wording/values.ts';
 import { shellWord } from '../flags.ts';
+import { describeOffers, describeSellers } from './offers.ts';
 import { describeRelated } from './related-parts.ts';
-import { indent, table } from './table.ts';
+import { type Column, indent, table, tableWithDetails } from './table.ts';
 
 const MOST_STOCK_LINES = 20;
+
+const PICK_COLUMNS: Column<PickLine>[] = [
+  { cell: ({ verb }) => verb },
+  { cell: ({ quantity }) => formatNumber(quantity), align: 'right' },
+  { cell: ({ sku }) => sku },
+  {
+    cell: ({ warehouse, noReplacement }) => (noReplacement ? 'no replacement' : warehouse ? `from ${warehouse}` : null),
+    maxWidth: 200,
+  },
+];
 
 /** A sentence at the margin, and all else indented below it. */
 export function describeResolution(resolution: Resolution): string[] {
@@ -19,20 +39,15 @@ function describePart(resolution: Resolution): string[] {
   if (resolution.collision) return lines;
   if (resolution.supply) return [...lines, ...indent(describePlan(resolution))];
   if (resolution.state === 'unknown') return lines;
-  const offers = resolution.product?.offers ?? [];
-  return [...lines, ...indent([...describeStock(resolution), ...(offers.length > 1 ? describeOffers(offers) : [])])];
+  return [...lines, ...indent([...describeStock(resolution), ...describeOffers(offersWorthShowing(resolution))])];
 }
 
-export function describeOffers(offers: readonly Offer[]): string[] {
-  return table(offers, [
-    { title: 'Offer of', cell: ({ source }) => source, maxWidth: 30 },
-    { title: 'Name', cell: ({ name }) => name, maxWidth: 50 },
-    { title: 'Brand', cell: ({ brand }) => brand ?? null, maxWidth: 20 },
-    { title: 'Price', cell: formatPrice, align: 'right' },
-    { title: 'Status', cell: ({ status }) => status },
-    { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
-    ...(offers.some(({ breaks }) => breaks) ? [{ title: 'Breaks', cell: formatBreaks, maxWidth: 200 }] : []),
-  ]);
+/** A product's only offer is left out where it would just repeat the product. */
+function offersWorthShowing({ product }: Resolution): Offer[] {
+  const { offers = [], stock = {} } = product ?? {};
+  const addsSomething = (offer: Offer): boolean =>
+    offer.breaks !== undefined || termsOf(offer).length > 0 || formatStock(offer.stock) !== formatStock(stock);
+  return offers.length > 1 ? offers : offers.filter(addsSomething);
 }
 
 export function describeAnswer(resolution: Resolution): string[] {
@@ -54,16 +69,7 @@ function pathOf(steps: readonly string[]): string {
 }
 
 function describePlan(resolution: Resolution): string[] {
-  const picks = table(picksOf(resolution), [
-    { cell: ({ verb }) => verb },
-    { cell: ({ quantity }) => formatNumber(quantity), align: 'right' },
-    { cell: ({ sku }) => sku },
-    {
-      cell: ({ warehouse, sellers, noReplacement }) =>
-        noReplacement ? 'no replacement' : warehouse || sellers ? `from ${warehouse ?? sellers}` : null,
-      maxWidth: 200,
-    },
-  ]);
+  const picks = tableWithDetails(picksOf(resolution), PICK_COLUMNS, ({ sellers = [] }) => describeSellers(sellers));
   return resolution.planProblem ? [...picks, resolution.planProblem] : picks;
 }
 

@@ -61,6 +61,17 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
   return new TextTable(columns).format(rows);
 }
 
+/** A table in which each row may have lines of its own, indented below it. */
+export function tableWithDetails<Row>(
+  rows: readonly Row[],
+  columns: Column<Row>[],
+  detailsOf: (row: Row) => string[],
+): string[] {
+  const lines = table(rows, columns);
+  const header = lines.splice(0, lines.length - rows.length);
+  return [...header, ...rows.flatMap((row, at) => [lines[at] as string, ...indent(detailsOf(row))])];
+}
+
 export function indent(lines: string[]): string[] {
   return lines.map((line) => (line === '' ? line : `  ${line}`));
 }

@@ -24,7 +24,7 @@ export function addCorrections(app: App, { catalog, background }: Context): void
       method: 'post',
       path: '/api/corrections',
       operationId: 'correct',
-      summary: 'Set fields by hand, above every source; or release them',
+      summary: "Set fields of a product or of one source's offer by hand; or release them",
       request: { query: NO_QUERY, body: jsonBody(body({ sku: SKU, ...CorrectOptions.shape })) },
       responses: { 200: json('What that changed.', CorrectionReport), ...FAILURE },
     },

@@ -10,6 +10,7 @@ import {
   type ImportReport as Report,
 } from '../../index.ts';
 import { ImportReport } from '../../model/schemas/index.ts';
+import { addDays, dayAt } from '../../model/time.ts';
 import type { App, Context } from '../context.ts';
 import { NO_QUERY } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
@@ -17,6 +18,13 @@ import { FAILURE, json } from '../responses.ts';
 const SAMPLE = new URL('../../../sample/', import.meta.url);
 /** Feeds in these states have left nothing in the catalog and never will, so they do not keep the sample out. */
 const CLOSED: FeedState[] = ['superseded', 'expired', 'undone', 'failed'];
+
+interface SampleFeed extends ImportOptions {
+  file: string;
+  undo?: string;
+  /** Counted from today, so that the prices are still to come whenever the sample is loaded. */
+  pricesInDays?: number;
+}
 
 export function addSample(app: App, { catalog }: Context): void {
   app.openapi(
@@ -29,7 +37,7 @@ export function addSample(app: App, { catalog }: Context): void {
       responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
     },
     async (c) => {
-      const feeds = await read<(ImportOptions & { file: string; undo?: string })[]>('feeds.json');
+      const feeds = await read<SampleFeed[]>('feeds.json');
       // The sample's own feeds do not count either, so that a load which was cut off can be continued.
       const isSample = (other: FeedSummary): boolean =>
         feeds.some(({ file, asOf }) => other.files[0] === file && other.asOf.startsWith(String(asOf)));
@@ -37,9 +45,10 @@ export function addSample(app: App, { catalog }: Context): void {
         throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
       }
       const reports: Report[] = [];
-      for (const { file, source, asOf, full, undo } of feeds) {
+      for (const { file, source, kind, asOf, full, pricesInDays, undo } of feeds) {
         const path = fileURLToPath(new URL(file, SAMPLE));
-        const report = await catalog.import({ name: file, path }, { source, asOf, full });
+        const priceFrom = pricesInDays === undefined ? undefined : addDays(dayAt(undefined), pricesInDays);
+        const report = await catalog.import({ name: file, path }, { source, kind, asOf, full, priceFrom });
         if (undo) await catalog.undo(report.feed as number);
         reports.push(report);
       }

@@ -14,7 +14,7 @@ export function addSources(app: App, { background }: Context): void {
       method: 'get',
       path: '/api/sources',
       operationId: 'sources',
-      summary: 'The sources, with their ranks, last feeds and saved options',
+      summary: 'The sources, with their kinds, ranks, last feeds and saved options',
       request: { query: NO_QUERY },
       responses: { 200: json('By name.', z.object({ sources: z.array(Source) })), ...FAILURE },
     },
@@ -31,7 +31,7 @@ export function addSources(app: App, { background }: Context): void {
       operationId: 'setSource',
       summary: 'Change what is given of a source, also before its first feed',
       request: { query: NO_QUERY, params, body: jsonBody(body(SourceOptions.shape)) },
-      responses: { 200: json('The source, once its rank shows.', SourceReport), ...FAILURE },
+      responses: { 200: json('The source, once its kind and rank show.', SourceReport), ...FAILURE },
     },
     async (c) => {
       const report = await background.run('setSource', { ...c.req.valid('json'), ...c.req.valid('param') });

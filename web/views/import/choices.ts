@@ -1,5 +1,5 @@
 /** What a person has said about a feed, and how the API is told. */
-import type { Question, ReadingOptions } from '../../api.ts';
+import type { ChoiceOptions, Question, ReadingOptions } from '../../api.ts';
 import { withChoice } from '../../format.ts';
 import type { Query } from '../../location.ts';
 
@@ -9,7 +9,7 @@ export interface Choices {
   full?: string;
   reading: ReadingOptions;
   /** The options of the answers to its questions. They are kept apart, so that they can be taken back. */
-  answers: ReadingOptions;
+  answers: ChoiceOptions;
   /** `reading` began as the source's saved options, and now stands in their place. */
   ignoreSaved: boolean;
   remembers: boolean;
@@ -20,9 +20,10 @@ export const NO_CHOICES: Choices = { reading: {}, answers: {}, ignoreSaved: fals
 /** Several columns may be read as one of these. */
 const ADDING_UP = ['successor', 'predecessor', 'chain', 'bin', 'ean', 'oe', 'mpn', 'alternative'];
 
-/** What came from one source's saved options is not for another. */
+/** One source's saved options are not for another, and neither are its kind and its rank. */
 export function withSource(choices: Choices, source: string): Choices {
-  return { ...choices, source, ...(choices.ignoreSaved && { reading: {}, ignoreSaved: false }) };
+  const { kind, rank, ...answers } = choices.answers;
+  return { ...choices, source, answers, ...(choices.ignoreSaved && { reading: {}, ignoreSaved: false }) };
 }
 
 /** The place of each choice that a person has clicked, by its question's text. So it outlasts a new dry run. */
@@ -44,7 +45,13 @@ export function withAnswers(choices: Choices, questions: Question[], picks: Pick
 
 /** What the fields show. */
 export function readingOf({ reading, answers }: Choices, saved = reading): ReadingOptions {
-  return withChoice(saved, answers);
+  const { kind, rank, ...ofReading } = answers;
+  return withChoice(saved, ofReading);
+}
+
+/** The answers about sources have no field, so they stay answers when the others become part of the reading. */
+export function answersOnSources({ answers: { kind, rank } }: Choices): ChoiceOptions {
+  return { ...(kind !== undefined && { kind }), ...(rank !== undefined && { rank }) };
 }
 
 /** Answers also give entries of `map` that are for one sheet, or say that there is no such column. */
@@ -104,8 +111,8 @@ export function withUse(
   return { ...reading, ...named };
 }
 
-export function saysAnything(reading: ReadingOptions): boolean {
-  return Object.values(reading).some((value) => Object.keys(value ?? '').length > 0);
+export function saysAnything(options: ChoiceOptions): boolean {
+  return Object.values(options).some((value) => typeof value === 'number' || Object.keys(value ?? '').length > 0);
 }
 
 export function queryOf(choices: Choices): Query {
@@ -125,6 +132,8 @@ export function queryOf(choices: Choices): Query {
   return {
     ...feed,
     ...texts,
+    kind: [answers.kind ?? []].flat(),
+    rank: answers.rank,
     map: pairs(map),
     extract: pairs(extract),
     value: pairs(value),

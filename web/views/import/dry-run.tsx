@@ -8,7 +8,15 @@ import { useAction } from '../../requests.ts';
 import { ChangeTable } from '../feeds/changes.tsx';
 import { ReadingList } from '../feeds/reading-list.tsx';
 import { Counts, Hold, Notes, Remarks } from '../feeds/report.tsx';
-import { type Choices, type Picks, queryOf, readingOf, saysAnything, withAnswers } from './choices.ts';
+import {
+  answersOnSources,
+  type Choices,
+  type Picks,
+  queryOf,
+  readingOf,
+  saysAnything,
+  withAnswers,
+} from './choices.ts';
 import { Columns } from './columns.tsx';
 import { Files } from './files.tsx';
 import { upload } from './jobs.ts';
@@ -38,7 +46,12 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
   const saved = preview?.usesSaved && showsSaved ? preview.options : undefined;
   const reading = readingOf(choices, saved);
   const onReading = (changed: ReadingOptions): void =>
-    onChoices({ ...choices, reading: changed, answers: {}, ignoreSaved: choices.ignoreSaved || saved !== undefined });
+    onChoices({
+      ...choices,
+      reading: changed,
+      answers: answersOnSources(choices),
+      ignoreSaved: choices.ignoreSaved || saved !== undefined,
+    });
 
   const starting = useAction(async () => {
     const isWorthSaving = report?.source !== 'default' && (choices.ignoreSaved || saysAnything(choices.reading));

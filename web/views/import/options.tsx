@@ -14,6 +14,8 @@ import type { Trial } from './trial.ts';
 const READING = {
   decimal: '',
   dateOrder: '',
+  priceFrom: 'YYYY-MM-DD',
+  vat: 'None',
   prefix: 'None',
   prefixFrom: '',
   warehouse: 'default',

@@ -16,7 +16,7 @@ export function Questions({ questions, picks, onPicks, onAnswer, isStale }: Prop
     <section class="card stack questions" aria-label="Questions" aria-busy={isStale}>
       <div>
         <h2>{countOf(questions.length, 'question')}</h2>
-        <p class="quiet">The file can be read in more than one way. The likeliest is selected.</p>
+        <p class="quiet">Nothing is imported without an answer. The likeliest is selected.</p>
       </div>
       {questions.map((question, number) => (
         <fieldset key={number}>

@@ -4,7 +4,16 @@ import type { Resolution, ResolvedOrder } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { formatNumber, type PickLine, picksOf, plainText, remarksOnNumber, times, verdictOf } from '../../format.ts';
+import {
+  describeSeller,
+  formatNumber,
+  type PickLine,
+  picksOf,
+  plainText,
+  remarksOnNumber,
+  times,
+  verdictOf,
+} from '../../format.ts';
 import { currentParameters, refine } from '../../location.ts';
 import type { Line } from './draft.ts';
 import { questionIn } from './reading.tsx';
@@ -152,7 +161,9 @@ function Supply(resolution: Resolution): JSX.Element {
           {verb && `${VERBS[verb]} `}
           {formatNumber(quantity)} × <PartLink sku={sku} />
           {warehouse && ` in ${warehouse}`}
-          {sellers && ` from ${sellers}`}
+          {sellers?.map((seller) => (
+            <div key={seller.source}>from {describeSeller(seller)}</div>
+          ))}
         </li>
       ))}
       {!supply && available.length > MOST_PICKS && (

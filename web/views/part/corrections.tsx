@@ -3,7 +3,15 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { CorrectionReport, CorrectionSummary } from '../../api.ts';
 import { Words } from '../../components/parts.tsx';
 import { ReleaseButton } from '../../components/release-button.tsx';
-import { describeSources, formatCorrected, formatField, formatTime, formatValue, partsOf } from '../../format.ts';
+import {
+  describeSources,
+  formatCorrected,
+  formatField,
+  formatTime,
+  formatValue,
+  partsOf,
+  withOffer,
+} from '../../format.ts';
 import { CORRECTABLE } from './correction-form.tsx';
 
 export interface Outcome extends CorrectionReport {
@@ -55,12 +63,13 @@ export function Corrections({ corrections, onReleased }: CorrectionsProps): JSX.
     <section class="card stack" aria-label="Corrections">
       <h2>Corrected by hand</h2>
       {corrections.map((correction) => {
-        const { field, why, at } = correction;
+        const { field, source, why, at } = correction;
         return (
-          <div key={field} class="row about">
+          <div key={`${source} ${field}`} class="row about">
             <div class="grow wide">
               <p>
-                {CORRECTABLE[field] ?? formatField(field)} <strong>{formatCorrected(correction)}</strong> · {why}
+                {withOffer(CORRECTABLE[field] ?? formatField(field), correction)}{' '}
+                <strong>{formatCorrected(correction)}</strong> · {why}
               </p>
               <p class="quiet">
                 Since {formatTime(at)} · {describeSources(correction)}.

@@ -6,10 +6,11 @@ import { FeedLink, PartName } from '../../components/parts.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
+  detailsOf,
   formatBreaks,
   formatField,
+  formatOfferedStock,
   formatPrice,
-  formatStock,
   formatTime,
   formatValue,
   isOverruled,
@@ -23,7 +24,8 @@ const OFFERS: Column<Offer>[] = [
   { title: 'Brand', cell: ({ brand }) => brand },
   { title: 'Price', cell: formatPrice, look: 'number' },
   { title: 'From a quantity on', cell: formatBreaks },
-  { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
+  { title: 'Stock', cell: formatOfferedStock },
+  { title: 'Terms', cell: (offer) => detailsOf(offer).join('; ') },
 ];
 
 export function Offers({ sku, product }: Details): JSX.Element | null {
@@ -72,7 +74,7 @@ const CAUSES: Record<PastChange['cause'], string> = {
   undo: 'undo of ',
   correction: 'correction',
   release: 'release',
-  rank: 'new rank',
+  rank: 'new rank or kind',
   removal: 'removal',
 };
 

@@ -83,7 +83,7 @@ function DayNotice({ day }: { day: string }): JSX.Element {
   return (
     <div class="notice warn" role="status">
       <p>
-        This answer follows the links of <strong>{day}</strong>. Stock and prices are today's.
+        This answer has the links and prices of <strong>{day}</strong>. Stock is today's.
       </p>
       <a href={urlWith({ at: null })}>Back to today</a>
     </div>

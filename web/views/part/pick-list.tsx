@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
-import { type Details, get, type Resolution, type StockLine } from '../../api.ts';
+import { type Details, get, type Resolution, type Seller, type StockLine } from '../../api.ts';
 import { Field } from '../../components/field.tsx';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink } from '../../components/parts.tsx';
 import { type Choice, Select } from '../../components/select.tsx';
 import { Loaded } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
-import { formatNumber, type PickLine, picksOf } from '../../format.ts';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
+import { formatNumber, type PickLine, picksOf, SELLER_COLUMNS } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
@@ -22,9 +22,13 @@ const PICKS: Column<PickLine>[] = [
   { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
   {
     title: 'From',
-    cell: ({ warehouse, sellers, noReplacement }) => (noReplacement ? 'no replacement' : (warehouse ?? sellers)),
+    cell: ({ warehouse, noReplacement }) => (noReplacement ? 'no replacement' : warehouse),
   },
 ];
+
+const SELLERS = SELLER_COLUMNS.map(
+  ({ title, cell, isFigure }): Column<Seller> => ({ title, cell, look: isFigure && 'number' }),
+);
 
 const TOTALS: Record<PickLine['verb'], string> = { Take: 'to take', Order: 'to order', Short: 'short' };
 
@@ -91,6 +95,17 @@ export function PickList({ details, parameters: { quantity, warehouse, at }, edi
   );
 }
 
+function Sellers({ sku, sellers }: { sku: string; sellers: Seller[] }): JSX.Element {
+  return (
+    <div class="stack sellers">
+      <h3>
+        Where to order <span class="sku">{sku}</span>
+      </h3>
+      <Table label={`Where to order ${sku}`} rows={sellers} columns={filledColumns(SELLERS, sellers)} />
+    </div>
+  );
+}
+
 function Plan(plan: Resolution): JSX.Element {
   const picks = picksOf(plan);
   const totals = Object.entries(TOTALS).flatMap(([verb, words]) => {
@@ -100,7 +115,12 @@ function Plan(plan: Resolution): JSX.Element {
   return (
     <>
       <Paged label="picks" name="picks" size={50} rows={picks}>
-        {(page) => <Table label="Pick list" rows={page} columns={PICKS} />}
+        {(page) => (
+          <>
+            <Table label="Pick list" rows={page} columns={PICKS} />
+            {page.map(({ sku, sellers = [] }) => sellers.length > 0 && <Sellers key={sku} {...{ sku, sellers }} />)}
+          </>
+        )}
       </Paged>
       <p class="about total">
         Total for {formatNumber(plan.quantity ?? 0)} × <span class="sku">{plan.sku}</span>:{' '}

@@ -1,0 +1,27 @@
+import type { Offer, Seller } from '../../index.ts';
+import { detailsOf, formatBreaks, formatOfferedStock, SELLER_COLUMNS } from '../../wording/offers.ts';
+import { formatPrice } from '../../wording/values.ts';
+import { type Column, table, tableWithDetails } from './table.ts';
+
+const OFFER_COLUMNS: Column<Offer>[] = [
+  { title: 'Offer of', cell: ({ source }) => source, maxWidth: 30 },
+  { title: 'Name', cell: ({ name }) => name, maxWidth: 50 },
+  { title: 'Brand', cell: ({ brand }) => brand ?? null, maxWidth: 20 },
+  { title: 'Price', cell: formatPrice, align: 'right' },
+  { title: 'Status', cell: ({ status }) => status },
+  { title: 'Stock', cell: formatOfferedStock },
+  { title: 'Breaks', cell: formatBreaks, maxWidth: 200 },
+];
+
+export function describeOffers(offers: readonly Offer[]): string[] {
+  return tableWithDetails(offers, OFFER_COLUMNS, (offer) =>
+    table(detailsOf(offer), [{ cell: (line) => line, maxWidth: 300 }]),
+  );
+}
+
+export function describeSellers(sellers: readonly Seller[]): string[] {
+  return table(
+    sellers,
+    SELLER_COLUMNS.map(({ title, cell, isFigure }): Column<Seller> => ({ title, cell, align: isFigure && 'right' })),
+  );
+}
