@@ -3,6 +3,7 @@ import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
 import { plainText, verdictOf } from '../../wording/answers.ts';
 import { remarksOnNumber } from '../../wording/finding.ts';
+import { describeSeller } from '../../wording/offers.ts';
 
 const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
 
@@ -70,9 +71,7 @@ function remarksOnPart(resolution: Resolution): string[] {
 }
 
 function sellersIn({ orderFrom = [] }: Resolution): string[] {
-  return orderFrom.flatMap(({ sku, source, price, currency }) =>
-    price === null ? `${source} offers ${sku}.` : `${source} offers ${sku} at ${[price, currency].join(' ').trim()}.`,
-  );
+  return orderFrom.map((seller) => `${seller.sku} from ${describeSeller(seller)}.`);
 }
 
 function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[]): string {
