@@ -29,7 +29,7 @@ const steps = [
   factory,
   announcement,
   cents,
-  [feeds.at(-1).undo, 'undo', lastFeed],
+  [feeds.at(-1).undo, 'undo', String(feeds.length)],
   [correction.about, 'correct', correction.sku, '--set', `price=${correction.set.price}`, '--why', correction.why],
   ["Each source's own offer is still there, with its terms and the price to come.", 'resolve', correction.sku],
   ['Our shelves first, and for the rest the cheapest supplier.', 'resolve', correction.sku, '--quantity', '200'],
@@ -46,14 +46,7 @@ function importStep({ about, file, source, kind, asOf, full, pricesInDays }) {
   ];
 }
 
-/** Setting a source's kind takes a feed's number too, so the number cannot be told by counting the files. */
-function lastFeed(store) {
-  const { stdout } = spawnSync(process.execPath, [bin, 'feeds', '--limit', '1', '--json', '--store', store]);
-  return String(JSON.parse(stdout).feed);
-}
-
-function runStep([about, ...given], store) {
-  const args = given.map((word) => (typeof word === 'function' ? word(store) : word));
+function runStep([about, ...args], store) {
   const words = args.map((word) => (word.includes(' ') ? `"${word}"` : word));
   console.log(`# ${about}\n$ partline ${words.join(' ')}`);
   const { status } = spawnSync(process.execPath, [bin, ...args, '--store', store], { cwd: root, stdio: 'inherit' });

@@ -1,5 +1,5 @@
 /** What a feed did beyond its counts, as both the command line and the page say it. */
-import type { FeedHeading, FileReading, ImportReport } from '../model/schemas/index.ts';
+import type { FeedHeading, FileReading, ImportReport, Question } from '../model/schemas/index.ts';
 import { countOf, formatTime, listOf } from './values.ts';
 
 /** "41 (full, source acme, as of 2025-03-03)". */
@@ -21,6 +21,11 @@ export function notesOnRanks(
     ...(corrected > 0 ? [lost(corrected, `corrections, which ${where.corrections}`)] : []),
     ...(overruled > 0 ? [`It overrules ${countOf(overruled, 'value')} of other sources; ${where.ranks}.`] : []),
   ];
+}
+
+/** Finishing or forcing a feed takes the first choice of every other question, but it sets no kind and no rank. */
+export function isAboutSources({ about }: Question): boolean {
+  return about === 'owner' || about === 'rank';
 }
 
 export function notesOnHeadings({ file, headings, skipped }: FileReading): string[] {

@@ -103,6 +103,17 @@ describe.runIf(process.platform === 'linux' && findProgram('script'))('on a term
     expect((await products()).slice(0, 2)).toEqual(['X0 null', 'X1 1']);
   });
 
+  test('the kinds and the rank are asked too', async () => {
+    const rows = (price) => Array.from({ length: 30 }, (_, n) => [`K${n}`, price, 4]);
+    const header = ['sku', 'price', 'qty'];
+    await here.text('import', here.write('erp.csv', [header, ...rows(12)].map(String)), '--source', 'erp', '--full');
+    writeFileSync(here.path('list.xlsx'), writtenWorkbook('xlsx', { Parts: [header, ...rows(9)] }));
+    const { status, stdout, typed } = await typing(['2\n', '\n'], '--source nord --full');
+    expect({ status, typed }).toEqual({ status: 0, typed: 2 });
+    expect(stdout).toContain('Importing with --kind erp=own --kind supplier --rank -1');
+    expect(await here.json('sources')).toMatchObject([{ kind: 'own' }, { kind: 'supplier', rank: -1 }]);
+  });
+
   test.each([
     ['Ctrl-C', ['\x03'], ''],
     ['Ctrl-D', ['\n', '\x04'], ''],

@@ -108,7 +108,7 @@ test('the OpenAPI document names every field that the answers have', async () =>
     ['post', '/api/orders', await post('/api/orders', 'WP-1100\n')],
     ['post', '/api/imports', await post('/api/imports?wait&prefix=X', 'sku,price\nA,1\nA,2\nB,x\n')],
     ['post', '/api/imports', await post('/api/imports?wait&asOf=2020-01-01', 'sku,price\nXA,3\n')],
-    ['post', '/api/imports', await post('/api/imports?wait&full&source=supplier', 'sku\nA\n')],
+    ['post', '/api/imports', await post('/api/imports?wait&full&source=erp', 'sku\nA\n')],
     ['get', '/api/feeds/{feed}', await get('/api/feeds/7')],
     ['get', '/api/feeds/{feed}/changes', await get('/api/feeds/7/changes')],
     ['post', '/api/feeds/{feed}/undo', await post('/api/feeds/7/undo')],

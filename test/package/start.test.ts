@@ -27,7 +27,8 @@ test('npm start installs and builds a bare checkout, tours the sample, and leave
   expect(stdout).toMatch(/^# .*\n\$ partline import sample\/catalog\.csv /);
   expect(stdout).toContain('WP-1100 is replaced by WP-1200 (via WP-1150).');
   expect(stdout).toContain('WP-1100 is replaced by WP-1300 (via WP-1150, WP-1200).');
-  expect(stdout).toMatch(/partline undo 6\n.*WP-1300 is corrected.*wholesaler .* 79\.90 EUR/s);
+  expect(stdout).toMatch(/partline undo 8\n.*WP-1300 is corrected.*100\+ 47\.60.*from \d{4}-\d\d-\d\d: 58\.80 EUR/s);
+  expect(stdout).toMatch(/Take +40 .*\n +Order +160 .*\n.*\n +factory +162 +47\.60 EUR.*\n +wholesaler +160/);
   expect(readdirSync(user.folder)).toEqual([]);
   expect(readdirSync(clone.folder).filter((name) => name.includes('.db'))).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { onServedStores, serve } from '../support/served.ts';
-import { answerOn, button, downloaded, expectText, fileOf, inChromium } from './browser.ts';
+import { answerOn, button, downloaded, expectText, fileOf, inChromium, table } from './browser.ts';
 
 inChromium((open) => {
   onServedStores((store) => {
@@ -42,6 +42,37 @@ inChromium((open) => {
       await page.goBack();
       await expectText(answerOn(page), 'B is replaced by D');
     });
+  });
+
+  test("an import asks whose stock it is, and the plan then prices the supplier's offer", async () => {
+    const { url, get, post } = await serve();
+    await post('/api/imports?wait&source=erp', 'sku,warehouse,qty\nA,Berlin,5\n');
+    const page = await open(`${url}/import`);
+    const feed = 'sku,price,currency,qty,min_order,lead_days\nA,0.10,EUR,500,7,3\n';
+    await page.locator('input[type=file]').setInputFiles(fileOf(feed));
+    await page.getByLabel('Source', { exact: true }).fill('nord');
+    await page.keyboard.press('Enter');
+    await page.getByLabel('erp is our own, nord is a supplier').check();
+    await button(page, 'Try these answers').click();
+    await expectText(page.getByRole('region', { name: 'Answers' }), 'erp our own This source a supplier');
+    await page.getByRole('button', { name: 'Import', exact: true }).click();
+    await expectText(page.locator('main'), 'finished');
+
+    await post('/api/corrections', { sku: 'A', source: 'nord', set: { lead_days: '2' }, why: 'agreed' });
+    await page.goto(`${url}/part?sku=A&quantity=8`);
+    await expectText(table(page, 'Pick list'), 'Take 5 A Berlin Order 3 A');
+    await expectText(table(page, 'Where to order A'), 'nord 7 0.10 EUR 0.70 EUR 500 2 days');
+    await button(page, 'Release the lead_days of A in the offer of nord').click();
+    await button(page, 'Release 1 correction').click();
+    await expectText(table(page, 'Offers'), 'nord 0.10 EUR 500 minimum order 7, lead time 3 days');
+
+    await page.goto(`${url}/sources`);
+    const nord = page.getByRole('region', { name: 'nord' });
+    expect(await nord.getByLabel('Own or supplier').inputValue()).toBe('supplier');
+    await nord.getByLabel('Own or supplier').selectOption('own');
+    await button(nord, 'Save').click();
+    await expectText(nord, 'Saved. That changed 1 product.');
+    expect((await get('/api/resolve?sku=A')).json.availableUnits).toBe(505);
   });
 
   test("a product's text stays text in every view", async () => {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Change, Objection, Question } from '../api.ts';
+import { isAboutSources } from '../format.ts';
 import { withFieldNames } from '../option-names.ts';
 
 /** Why a feed is held. */
@@ -13,12 +14,21 @@ export function Objections({ reasons, questions = [] }: { reasons: Objection[]; 
           . {question && withFieldNames(question, { option })}
         </p>
       ))}
-      {questions.map(({ text, choices }) => (
-        <p key={text}>
-          {text} Finishing it answers: <strong>{choices[0]?.text}</strong>
+      {questions.map((question) => (
+        <p key={question.text}>
+          {question.text}{' '}
+          {isAboutSources(question) ? (
+            <>
+              Finishing it leaves this open, so first answer it under <a href="/sources">Sources</a>.
+            </>
+          ) : (
+            <>
+              Finishing it answers: <strong>{question.choices[0]?.text}</strong>
+            </>
+          )}
         </p>
       ))}
-      {questions.length > 0 && <p>For other answers, import the file again.</p>}
+      {!questions.every(isAboutSources) && <p>For other answers, import the file again.</p>}
     </div>
   );
 }

@@ -1,10 +1,10 @@
 /** What a feed did, or would do, in the words that every command about feeds shares. */
-import type { FeedHeading, ImportCounts, ImportReport } from '../../index.ts';
-import { identifyFeed, notesOnRanks } from '../../wording/outcomes.ts';
+import type { FeedHeading, ImportCounts, ImportReport, Question } from '../../index.ts';
+import { identifyFeed, isAboutSources, notesOnRanks } from '../../wording/outcomes.ts';
 import { countOf, formatNumber, listOf } from '../../wording/values.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeExamples } from './changes.ts';
-import { indent } from './table.ts';
+import { indent, table } from './table.ts';
 
 export const DRY_RUN = 'That was a dry run: the catalog is as it was.';
 
@@ -46,19 +46,36 @@ export function describeObjections({ guard }: ImportReport): string[] {
   ]);
 }
 
-/** Finishing a feed takes the first choice of each of its questions. */
-export function whatIsRight({ questions }: ImportReport): string {
-  return questions.length > 0 ? 'each first choice is' : 'it is';
+/** Finishing a feed takes the first choice of each question on how to read it. */
+function whatIsRight({ questions }: ImportReport): string {
+  return questions.every(isAboutSources) ? 'it is' : 'each first choice is';
+}
+
+export function adviseOnForcing(report: ImportReport): string[] {
+  return report.questions.some(isAboutSources) ? [] : [`If ${whatIsRight(report)} right, import it with --force.`];
 }
 
 export function adviseOnHeld(report: ImportReport): string[] {
-  const { feed } = report;
+  const { feed, questions } = report;
+  const finishing = questions.some(isAboutSources)
+    ? [
+        ['To answer without the file:', `partline source set NAME ${flagsOnSources(questions)}`],
+        [`Then, if ${whatIsRight(report)} right:`, `partline finish ${feed}`],
+      ]
+    : [[`If ${whatIsRight(report)} right:`, `partline finish ${feed}  (or import it with --force)`]];
   const ways = [
     ['To see all that it would change:', `partline feed ${feed} --changes`],
-    [`If ${whatIsRight(report)} right:`, `partline finish ${feed}  (or import it with --force)`],
+    ...finishing,
     ['To discard it:', `partline undo ${feed}`],
   ];
-  return ways.map(([when = '', command]) => `${when.padEnd(32)} ${command}`);
+  return table(ways, [{ cell: ([when = '']) => when }, { cell: ([, command = '']) => command }]);
+}
+
+function flagsOnSources(questions: readonly Question[]): string {
+  return questions
+    .filter(isAboutSources)
+    .map(({ about }) => (about === 'owner' ? '--kind own|supplier' : '--rank NUMBER'))
+    .join(' ');
 }
 
 export function adviseOnRejects(feed: number): string {

@@ -6,6 +6,7 @@ import { countOf, formatNumber, listOf } from '../../wording/values.ts';
 import { withFlagNames } from '../flags.ts';
 import { describeSamples } from './changes.ts';
 import {
+  adviseOnForcing,
   adviseOnHeld,
   DRY_RUN,
   describeCounts,
@@ -13,7 +14,6 @@ import {
   describeOutranking,
   describeRejects,
   nameFeed,
-  whatIsRight,
 } from './feed-outcome.ts';
 import { describeQuestions } from './questions.ts';
 import { indent, table } from './table.ts';
@@ -129,7 +129,7 @@ function describeHold(report: ImportReport): string[] {
     ...notesOnReplacing(report),
     ...describeObjections(report),
     ...describeQuestions(questions),
-    ...(dryRun ? [`If ${whatIsRight(report)} right, import it with --force.`] : adviseOnHeld(report)),
+    ...(dryRun ? adviseOnForcing(report) : adviseOnHeld(report)),
   ];
 }
 

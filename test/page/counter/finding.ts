@@ -54,7 +54,11 @@ export function testFinding(open, server) {
     await expectText(answerOn(page), 'WP-1100 is replaced by WP-1300 40 in Rotterdam 74.50 EUR Water pump with gasket');
     const quantity = page.getByLabel('Quantity');
     await quantity.fill('70');
-    await expectText(table(page, 'Pick list'), 'Order 8 WP-1300 supplier at 76.00 EUR or wholesaler at 79.90 EUR');
+    await expectText(table(page, 'Pick list'), 'Order 8 WP-1300');
+    await expectText(
+      table(page, 'Where to order WP-1300'),
+      'wholesaler 8 52.90 EUR 423.20 EUR 500 2 days factory 12 56.00 EUR',
+    );
     await expectSound(page);
     await quantity.press('/');
     await page.keyboard.press('Enter');
@@ -118,11 +122,11 @@ export function testFinding(open, server) {
 
   test('a part shows its offers and history, and only values that differ as overruled', async () => {
     const page = await part('WP-1300');
-    await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam wholesaler Water pump with gasket 79.90 EUR');
+    await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam factory Water pump with gasket 56.00 EUR');
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
     expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '79.90']);
     await page.locator('summary').click();
-    await expectText(table(page, 'History'), '76.00 → 74.50 correction: Agreed with the supplier by phone');
+    await expectText(table(page, 'History'), '76.00 → 74.50 correction: Special price for this season');
     await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 6');
     expect(await link(page, 'feed 6').first().getAttribute('href')).toBe('/feed?feed=6');
     await button(page, 'Release the price of WP-1300').click();

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ImportReport, ReadingOptions } from '../../api.ts';
 import { Confirm } from '../../components/confirm.tsx';
-import { countOf, formatTime, notesOnReplacing, notesOnSource } from '../../format.ts';
+import { countOf, formatTime, isAboutSources, notesOnReplacing, notesOnSource } from '../../format.ts';
 import { refine } from '../../location.ts';
 import { useAction } from '../../requests.ts';
 import { ChangeTable } from '../feeds/changes.tsx';
@@ -194,7 +194,9 @@ function Report({ report, isStale }: { report: ImportReport; isStale: boolean })
           {formatTime(report.asOf)}
         </p>
       </div>
-      {report.questions.length > 0 && <p class="notice warn">This is with the first choice of each question.</p>}
+      {!report.questions.every(isAboutSources) && (
+        <p class="notice warn">This is with the first choice of each question on how to read the file.</p>
+      )}
       {report.guard && (
         <Hold report={{ ...report, questions: [] }} title="The feed would be held, until you finish it under Feeds." />
       )}
