@@ -1,5 +1,5 @@
 /** How a part was found, and what else the number may mean. */
-import type { Match, NumberKind, RelatedPart, Resolution } from '../model/schemas/index.ts';
+import type { Match, NumberKind, Offer, RelatedPart, Resolution } from '../model/schemas/index.ts';
 import { type Phrase, partsOf, suggestionOf } from './answers.ts';
 import { formatNumber, joined, listOf } from './values.ts';
 
@@ -34,6 +34,19 @@ export function remarksOnNumber(resolution: Resolution): Phrase[] {
   return [matchRemarkOn(resolution), suggestionOf(resolution), candidatesOf({ ...resolution, candidates })].filter(
     (remark) => remark.length > 0,
   );
+}
+
+interface MayCollide {
+  collides?: true | undefined;
+  offers?: Offer[] | undefined;
+}
+
+/** In place of the name that a collision lacks: "different parts: Bosch Oil filter or Mann Air filter". */
+export function describeCollision({ collides, offers = [] }: MayCollide): string | null {
+  if (!collides) return null;
+  const parts = offers.filter(({ brand }) => brand).map(({ brand, name }) => [brand, name].join(' ').trim());
+  // An archived product's offers have no names.
+  return parts.length === 0 ? 'different parts' : `different parts: ${listOf([...new Set(parts)], 'or')}`;
 }
 
 /** Why a part is a candidate or an equivalent. */

@@ -141,3 +141,14 @@ test('the guard says that a feed would change the currency, or give a number to 
     stdout: expect.stringMatching(/It would .*\n +200 +name Valve → Seal/),
   });
 });
+
+test('a list, a search and a candidate show a collision as both parts', async () => {
+  const there = workspace();
+  for (const [source, row] of [
+    ['bosch', '555-01,Bosch,Oil filter,4'],
+    ['mann', '555-01,Mann,Air filter,9'],
+  ])
+    await there.text('import', there.write('one.csv', ['sku,brand,name,price', row]), '--source', source, '--force');
+  for (const command of [['list'], ['search', 'filter'], ['resolve', '55501']])
+    expect(await there.text(...command)).toMatch(/555-01 .* different parts: Bosch Oil filter or Mann Air filter\n/);
+});

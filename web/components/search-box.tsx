@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { get, type MatchPage } from '../api.ts';
-import { currentNumbersOf, isOwnCurrent, plainText } from '../format.ts';
+import { currentNumbersOf, describeCollision, isOwnCurrent, plainText } from '../format.ts';
 import { lookUp } from '../location.ts';
 import { pause, useRequest } from '../requests.ts';
 import { StateBadge } from './parts.tsx';
@@ -85,7 +85,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
         </button>
       </form>
       <div id="matches" role="listbox" aria-label="Matches" hidden={matches.length === 0}>
-        {matches.map(({ sku, name, state, current }, at) => (
+        {matches.map(({ sku, name, state, current, ...more }, at) => (
           <div
             key={sku}
             id={`match-${at}`}
@@ -99,7 +99,7 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
           >
             <span class="sku">{sku}</span> {state !== 'active' && <StateBadge state={state} />}{' '}
             {current.length > 0 && !isOwnCurrent({ sku, current }) && `→ ${plainText(currentNumbersOf({ current }))} `}
-            <span class="quiet">{name}</span>
+            <span class="quiet">{describeCollision(more) ?? name}</span>
           </div>
         ))}
       </div>

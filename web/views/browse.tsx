@@ -5,7 +5,7 @@ import { PartLink, PartName } from '../components/parts.tsx';
 import { type Choice, Select } from '../components/select.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
 import { type Column, filledColumns, Table } from '../components/table.tsx';
-import { formatNumber, formatPrice, formatStock } from '../format.ts';
+import { describeCollision, formatNumber, formatPrice, formatStock } from '../format.ts';
 import { refine, urlWith } from '../location.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
@@ -26,7 +26,12 @@ const ORDERS: Choice[] = [
 
 const COLUMNS: Column<ListedProduct>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: (one) => <PartName name={one.name} state={one.archived ? 'archived' : one.status} /> },
+  {
+    title: 'Name',
+    cell: (one) => (
+      <PartName name={describeCollision(one) ?? one.name} state={one.archived ? 'archived' : one.status} />
+    ),
+  },
   { title: 'Category', cell: ({ category }) => category, look: 'minor' },
   { title: 'Type', cell: ({ type }) => type, look: 'minor' },
   { title: 'Price', cell: formatPrice, look: 'number minor' },

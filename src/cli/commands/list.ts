@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ListedProduct } from '../../index.ts';
 import { ListOptions } from '../../model/schemas/index.ts';
+import { describeCollision } from '../../wording/finding.ts';
 import { describeOffer } from '../../wording/offers.ts';
 import { formatPrice, formatStock, listOf } from '../../wording/values.ts';
 import type { Context, WithCatalog } from '../context.ts';
@@ -18,6 +19,7 @@ const COLUMNS: Column<ListedProduct>[] = [
   { title: 'Status', cell: (product) => product.status },
   { title: 'Stock', cell: (product) => formatStock(product.stock) },
   { title: 'Offers', cell: ({ offers }) => (offers.length > 1 ? listOf(offers.map(describeOffer)) : null) },
+  { title: 'Note', cell: describeCollision, maxWidth: 200 },
 ];
 const NONE = 'No products match.';
 

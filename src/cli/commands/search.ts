@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Match } from '../../index.ts';
 import { SearchOptions } from '../../model/schemas/index.ts';
 import { plainText, STATE_NAMES } from '../../wording/answers.ts';
-import { currentNumbersOf, currentStockOf } from '../../wording/finding.ts';
+import { currentNumbersOf, currentStockOf, describeCollision } from '../../wording/finding.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { shellWord, withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
@@ -14,6 +14,7 @@ const COLUMNS: Column<Match>[] = [
   { title: 'State', cell: ({ state }) => STATE_NAMES[state] },
   { title: 'Current number', cell: (match) => plainText(currentNumbersOf(match)) },
   { title: 'Its stock', cell: currentStockOf },
+  { title: 'Note', cell: describeCollision, maxWidth: 200 },
 ];
 
 export function addSearch(program: Command, run: WithCatalog): void {

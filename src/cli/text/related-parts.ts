@@ -1,6 +1,12 @@
 import type { RelatedPart, Resolution } from '../../index.ts';
 import { plainText, STATE_NAMES } from '../../wording/answers.ts';
-import { currentNumbersOf, isOwnCurrent, RELATED_TITLES, relationOf } from '../../wording/finding.ts';
+import {
+  currentNumbersOf,
+  describeCollision,
+  isOwnCurrent,
+  RELATED_TITLES,
+  relationOf,
+} from '../../wording/finding.ts';
 import { formatNumber, formatPrice, formatStock } from '../../wording/values.ts';
 import { type Column, table } from './table.ts';
 
@@ -12,9 +18,10 @@ const COLUMNS: Column<RelatedPart>[] = [
   { title: 'Brand', cell: ({ brand }) => brand, maxWidth: 20 },
   { title: 'State', cell: ({ state }) => STATE_NAMES[state] },
   { title: 'Price', cell: formatPrice, align: 'right' },
-  { title: 'Stock', cell: ({ stock }) => formatStock(stock) || 'none' },
+  { title: 'Stock', cell: ({ stock, collides }) => (collides ? null : formatStock(stock) || 'none') },
   { title: 'Current number', cell: (part) => (isOwnCurrent(part) ? null : plainText(currentNumbersOf(part))) },
   { title: 'Why', cell: relationOf },
+  { title: 'Note', cell: describeCollision, maxWidth: 200 },
 ];
 
 /** The candidates and the equivalents, each under its title. */

@@ -124,11 +124,11 @@ export function testFinding(open, server) {
     const page = await part('WP-1300');
     await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam factory Water pump with gasket 56.00 EUR');
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
-    expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '79.90']);
+    expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '52.90', '80.00']);
     await page.locator('summary').click();
     await expectText(table(page, 'History'), '76.00 → 74.50 correction: Special price for this season');
-    await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 6');
-    expect(await link(page, 'feed 6').first().getAttribute('href')).toBe('/feed?feed=6');
+    await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 8');
+    expect(await link(page, 'feed 8').first().getAttribute('href')).toBe('/feed?feed=8');
     await button(page, 'Release the price of WP-1300').click();
     await expectSound(page);
   });

@@ -2,13 +2,26 @@ import type { JSX } from 'preact';
 import type { RelatedPart, Resolution } from '../../api.ts';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { currentNumbersOf, formatPrice, formatStock, isOwnCurrent, RELATED_TITLES, relationOf } from '../../format.ts';
+import {
+  currentNumbersOf,
+  describeCollision,
+  formatPrice,
+  formatStock,
+  isOwnCurrent,
+  RELATED_TITLES,
+  relationOf,
+} from '../../format.ts';
 
 const COLUMNS: Column<RelatedPart>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ brand, name, state }) => <PartName name={[brand, name].join(' ').trim()} state={state} /> },
+  {
+    title: 'Name',
+    cell: (part) => (
+      <PartName name={describeCollision(part) ?? [part.brand, part.name].join(' ').trim()} state={part.state} />
+    ),
+  },
   { title: 'Price', cell: formatPrice, look: 'number' },
-  { title: 'Stock', cell: ({ stock }) => formatStock(stock) || 'None' },
+  { title: 'Stock', cell: ({ stock, collides }) => !collides && (formatStock(stock) || 'None') },
   { title: 'Current number', cell: (part) => !isOwnCurrent(part) && <Words phrase={currentNumbersOf(part)} /> },
   { title: 'Why', cell: relationOf },
 ];

@@ -4,7 +4,14 @@ import { CursorPager, offsetIn } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { currentNumbersOf, currentStockOf, formatNumber, isOwnCurrent, suggestionOf } from '../../format.ts';
+import {
+  currentNumbersOf,
+  currentStockOf,
+  describeCollision,
+  formatNumber,
+  isOwnCurrent,
+  suggestionOf,
+} from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import { RelatedParts } from './related-parts.tsx';
 
@@ -12,7 +19,7 @@ const PAGE = 50;
 
 const COLUMNS: Column<Match>[] = [
   { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
-  { title: 'Name', cell: ({ name, state }) => <PartName name={name} state={state} /> },
+  { title: 'Name', cell: (match) => <PartName name={describeCollision(match) ?? match.name} state={match.state} /> },
   { title: 'Current number', cell: (match) => !isOwnCurrent(match) && <Words phrase={currentNumbersOf(match)} /> },
   { title: 'Stock to sell', cell: currentStockOf },
 ];
