@@ -42,7 +42,7 @@ forEachStore((store) => {
       supply: [
         { warehouse: 'Berlin', quantity: 2 },
         { warehouse: 'Poznań', quantity: 3 },
-      ].toSorted((a, b) => b.quantity - a.quantity),
+      ],
       orderFrom: [{ source: 'acme', quantity: 5, price: '40', total: '200', stock: { default: 500 }, lead_days: null }],
     });
     expect((await catalog.list({ warehouse: 'default' })).products).toEqual([]);
@@ -55,6 +55,24 @@ forEachStore((store) => {
     }
     expect(await catalog.status()).toMatchObject({ ok: true });
     expect(await catalog.check()).toMatchObject({ ok: true });
+  });
+
+  test('`show` does not set a supplier that has sold out against our warehouse of the same name', async () => {
+    const catalog = await withKinds(await store.open(), { acme: 'supplier' });
+    const stocked = [{ sku: 'A', warehouse: 'Berlin', quantity: 2 }];
+    await importFeeds(catalog, [full(1, stocked), full(2, stocked, 'erp'), full(3, [{ ...stocked[0], quantity: '' }])]);
+    const { provenance } = await catalog.show('A');
+    expect(provenance.filter(({ field }) => field === 'stock:Berlin')).toMatchObject([{ source: 'erp', value: '2' }]);
+  });
+
+  test("a status that is corrected to nothing hides our own source's, beside a supplier too", async () => {
+    const catalog = await withKinds(await store.open(), { acme: 'supplier', erp: 'own' });
+    await importFeeds(catalog, [
+      delta(1, [{ sku: 'A', price: 7 }]),
+      delta(2, [{ sku: 'A', status: 'discontinued' }], 'erp'),
+    ]);
+    await catalog.correct('A', { set: { status: '(none)' }, why: 'the ERP is wrong' });
+    expect(await productOf(catalog, 'A')).toMatchObject({ status: 'active' });
   });
 
   test("a supplier's Berlin is not ours, whenever its kind is said, and is again once it is our own", () =>
