@@ -73,7 +73,7 @@ export const SELLER_COLUMNS: { title: string; isFigure?: true; cell(seller: Sell
   { title: 'Lead time', cell: formatLeadTime },
 ];
 
-/** Where there is no room for that table: "acme: 15 at 2.00 EUR, total 30.00 EUR, their stock 500, lead time 3 days". */
+/** The same in one line: "acme: 15 at 2.00 EUR, total 30.00 EUR, their stock 500, lead time 3 days". */
 export function describeSeller(seller: Seller): string {
   const [price, stock, leadTime] = [formatPrice(seller), formatOfferedStock(seller), formatLeadTime(seller)];
   return [
