@@ -24,6 +24,8 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   rank: 'Rank',
   priceFrom: 'Prices valid from',
   vat: 'Tax in the prices, %',
+  priceIs: 'Prices are',
+  discountAs: 'A discount of 0.35 is',
   expectEvery: 'Expected every',
   at: 'Show the links on',
   quantity: 'Quantity',
@@ -40,6 +42,8 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
 export const CHOICES: Partial<Record<string, Record<string, string>>> = {
   decimal: { '': 'Detect', point: 'Point: 1,234.50', comma: 'Comma: 1.234,50' },
   dateOrder: { '': 'Detect', dmy: 'Day first', mdy: 'Month first' },
+  priceIs: { '': 'Detect', list: 'Before the discount', net: 'Net' },
+  discountAs: { '': 'Detect', percent: '0.35%', fraction: '35%' },
   prefixFrom: { '': 'Nothing', brand: "The row's brand" },
   warehouseFrom: { '': 'Nothing', sheet: "The sheet's name" },
   chainOrder: { '': 'Oldest first', 'newest-first': 'Newest first' },

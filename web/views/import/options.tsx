@@ -16,6 +16,8 @@ const READING = {
   dateOrder: '',
   priceFrom: 'YYYY-MM-DD',
   vat: 'None',
+  priceIs: '',
+  discountAs: '',
   prefix: 'None',
   prefixFrom: '',
   warehouse: 'default',
