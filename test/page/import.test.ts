@@ -127,9 +127,13 @@ inChromium((open) => {
     const second = bmecat([article('B2', details('Hose'))]);
     const page = await open(`${server.url}/import`);
     await choose(page, fileOf(first, 'one.xml'), fileOf(second, 'two.xml'));
-    await expectText(region(page, 'Report'), "one.xml has no price valid at the feed's time for 1 product");
+    await expectText(region(page, 'Report'), 'one.xml has 1 row: 1 with a price');
     await importIt(page);
     await expectText(page.locator('main'), 'Full feed of 2 rows from Acme');
+    expect((await resolved('B1')).product).toMatchObject({
+      price: null,
+      offers: [{ announced: [{ price: '9', price_from: '2099-01-01' }] }],
+    });
 
     await page.getByRole('link', { name: 'Import' }).click();
     await choose(page, fileOf(second.replace('2025-03-01', '2025-04-01'), 'two.xml'));

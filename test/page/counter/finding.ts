@@ -73,7 +73,7 @@ export function testFinding(open, server) {
     const days: (string | null)[] = [];
     page.on('request', (sent) => sent.url().includes('/show') && days.push(new URL(sent.url()).searchParams.get('at')));
     await page.getByLabel('Show the links on').pressSequentially('03012030', { delay: 20 });
-    await expectText(page.getByRole('status'), 'follows the links of 2030-03-01');
+    await expectText(page.getByRole('status'), 'has the links and prices of 2030-03-01');
     await expectText(answerOn(page), 'is replaced by 2 × GK-12 and WP-1400');
     expect(days).toEqual(['2030-03-01']);
     await page.goto(`${server.url}/part?sku=WP-1100&at=soon`);
@@ -124,7 +124,7 @@ export function testFinding(open, server) {
     const page = await part('WP-1300');
     await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam factory Water pump with gasket 56.00 EUR');
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
-    expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '52.90', '80.00']);
+    expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '56.00', '52.90']);
     await page.locator('summary').click();
     await expectText(table(page, 'History'), '76.00 → 74.50 correction: Special price for this season');
     await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 8');
