@@ -85,8 +85,18 @@ describe('the price is net', () => {
     expect((await load(text, options)).rejected).toBe(1);
     expect((await offer()).price).toBe('90');
     expect(await causeOf(text, options)).toContain('"20" is the name of a group');
+    const numbered = { map: { discount: 'RG' }, value: { 'discount:7': '10' } };
+    expect(await causeOf('SKU;Preis;RG\nA;100;7\nB;100;8', numbered)).toMatch(
+      /^The discount "8" is the name of a group/,
+    );
     const unmapped = await readFeed('SKU;Preis;Rabattgruppe\nA;100;10\nB;100;20');
     expect([unmapped.fields, unmapped.feed.questions.length]).toEqual([['sku', 'price', 'attribute'], 1]);
+  });
+
+  test('a long column that holds no percentages is asked about, and rejects no row', async () => {
+    const rows = Array.from({ length: 12 }, (_, n) => `K${n};100;0-${n + 5}%`);
+    const { asked, rejected } = await readFeed(`sku;price;discount\n${rows.join('\n')}`);
+    expect([asked, rejected]).toEqual([['terms: keep discount | price= & keep discount'], []]);
   });
 
   test.each([
@@ -129,6 +139,7 @@ describe('the price is net', () => {
 describe('a price has its days', () => {
   test.each([
     ['SKU;Preis;Gültig ab\nA;44,00;01.03.2026', {}],
+    ['SKU;Preis;Gültig von\nA;44,00;01.03.2026', {}],
     ['SKU;Price;Effective Date\nA;44;2026-03-01', {}],
     ['{"sku":"A","price":44,"price_from":"2026-03-01"}', {}],
     ['SKU;Preis\nA;44,00', { priceFrom: '2026-03-01' }],
