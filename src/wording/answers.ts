@@ -1,13 +1,5 @@
 /** The answer about a part, as both the command line and the page give it. */
-import type {
-  Details,
-  Provenance,
-  Replacement,
-  ReplacingPart,
-  Resolution,
-  Seller,
-  State,
-} from '../model/schemas/index.ts';
+import type { Details, Provenance, Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
 import { formatNumber, formatPrice, joined } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
@@ -21,7 +13,7 @@ export interface PickLine {
   warehouse?: string;
   noReplacement?: boolean;
   /** Only for `Order`: who offers the part, the cheapest first. */
-  sellers?: Seller[];
+  sellers?: Resolution['orderFrom'];
 }
 
 export const STATE_NAMES: Record<State, string> = {

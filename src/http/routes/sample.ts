@@ -10,7 +10,6 @@ import {
   type ImportReport as Report,
 } from '../../index.ts';
 import { ImportReport } from '../../model/schemas/index.ts';
-import { addDays, dayAt } from '../../model/time.ts';
 import type { App, Context } from '../context.ts';
 import { NO_QUERY } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
@@ -47,7 +46,7 @@ export function addSample(app: App, { catalog }: Context): void {
       const reports: Report[] = [];
       for (const { file, source, kind, asOf, full, pricesInDays, undo } of feeds) {
         const path = fileURLToPath(new URL(file, SAMPLE));
-        const priceFrom = pricesInDays === undefined ? undefined : addDays(dayAt(undefined), pricesInDays);
+        const priceFrom = pricesInDays === undefined ? undefined : dayIn(pricesInDays);
         const report = await catalog.import({ name: file, path }, { source, kind, asOf, full, priceFrom });
         if (undo) await catalog.undo(report.feed as number);
         reports.push(report);
@@ -57,6 +56,10 @@ export function addSample(app: App, { catalog }: Context): void {
       return c.json({ reports }, 200);
     },
   );
+}
+
+function dayIn(days: number): string {
+  return new Date(Date.now() + days * 24 * 60 * 60 * 1000).toISOString().slice(0, 10);
 }
 
 async function read<T>(name: string): Promise<T> {
