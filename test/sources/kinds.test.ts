@@ -172,6 +172,20 @@ forEachStore(
       ]);
     });
 
+    test('an ERP is proposed as our own though it gives prices', async () => {
+      const catalog = await store.open();
+      await send(catalog, 1, 'ERP-Berlin', 'sku,price,quantity / A1,60,2');
+      const { questions } = await send(catalog, 2, 'acme', ACME);
+      expect(questions[0].choices[0].options).toEqual({ kind: ['supplier', 'ERP-Berlin=own'] });
+    });
+
+    test("the stock of a source of no kind is taken, and is not also offered as a supplier's", async () => {
+      const catalog = await store.open();
+      await send(catalog, 1, 'acme', ACME);
+      const { supply, orderFrom } = await catalog.resolve('A1', { quantity: 501 });
+      expect([supply[0].quantity, orderFrom[0].quantity, orderFrom[0].stock]).toEqual([500, 1, {}]);
+    });
+
     test('a dry run tries the answers, and keeps none', async () => {
       const catalog = await store.open();
       await send(catalog, 1, 'erp', ERP);

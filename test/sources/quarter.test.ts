@@ -133,7 +133,10 @@ function expectedOrders(n, week, short) {
 
 forEachStore(
   (store) => {
-    test("a quarter's plans are right, and no source is asked the same twice", { ...SLOW, timeout: 600_000 }, async () => {
+    test("a quarter's plans are right, and no source is asked the same twice", {
+      ...SLOW,
+      timeout: 600_000,
+    }, async () => {
       setClock(START);
       const catalog = await store.open();
       await catalog.settings({ rate: { EUR: '1', PLN: '0.23', USD: '0.9' } });

@@ -6,6 +6,7 @@ import { givesPrice, unknownKindsIn } from '../../model/items/unknown-kinds.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { Question, SourceKind } from '../../model/schemas/index.ts';
 import { beginningWith, unknownKindPrefix } from '../../model/search/tags.ts';
+import { wordsOf } from '../../model/search/words.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { NewFeed } from '../journal/register.ts';
@@ -16,6 +17,8 @@ import type { SourceAnswers } from './source-answers.ts';
 
 /** Up to this many sources, every way to tell their kinds is a choice. Beyond it, only those with one own source are. */
 const FEW_SOURCES = 3;
+/** A source that gives prices is proposed as a supplier, unless its name has one of these words. */
+const OWN_NAMES = new Set(['erp', 'wawi', 'wms', 'own', 'our', 'shop', 'stock', 'inventory', 'warehouse', 'lager']);
 
 /** Whether a feed could raise the question of kinds. It is known without reading an item. */
 export async function mayAskKinds(view: JournalView, source: string): Promise<boolean> {
@@ -84,7 +87,9 @@ export class SourceQuestions {
         },
       };
     };
-    const proposal = sources.filter((source) => !this.#unknown.get(source));
+    const proposal = sources.filter(
+      (source) => !this.#unknown.get(source) || wordsOf(source).some((word) => OWN_NAMES.has(word)),
+    );
     const others = waysToPick(sources).filter((own) => `${own}` !== `${proposal}`);
     const { view } = this.#example;
     const why =

@@ -1,6 +1,6 @@
 /** An *outcome* is what a task did to one SKU, and how the rows that named the SKU count in the report. */
 
-import { firstDayOf } from '../../model/items/dated-prices.ts';
+import { firstDayOf, isPriceSlot, isTerm } from '../../model/items/dated-prices.ts';
 import { changesBetween, isOfOffer } from '../../model/items/differences.ts';
 import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
 import {
@@ -9,6 +9,7 @@ import {
   type Receipt,
   rankOf,
   type Slot,
+  STOCK,
   WITHDRAWN,
 } from '../../model/items/facts.ts';
 import { absentItem, type Item } from '../../model/items/item.ts';
@@ -61,7 +62,8 @@ export function outcomeOf(update: ItemUpdate): Outcome {
     else {
       const by = work.own && outranker(after, work.own, slots);
       if (by) rows.push([row, 'outranked', by === EARLIEST ? A_CORRECTION : feedNumberOf(by)]);
-      else if (!slots && receipt?.changes?.some(isOfOffer)) rows.push([row, 'updated']);
+      else if (!isLinkOnly && receipt?.changes?.some(isOfOffer) && (slots?.some(isOfferSlot) ?? true))
+        rows.push([row, 'updated']);
     }
   }
   // The product may have changed only through what the feed left blank. That counts for the SKU's first row.
@@ -75,6 +77,10 @@ export function outcomeOf(update: ItemUpdate): Outcome {
 /** The changes that a contribution makes to a new SKU, whose receipt does not list them. */
 export function changesFrom(own: Contribution): FieldChange[] {
   return changesBetween(absentItem('').view, ownViewOf(own, dayAt(undefined)));
+}
+
+function isOfferSlot(slot: Slot): boolean {
+  return isPriceSlot(slot) || isTerm(slot) || slot.startsWith(STOCK);
 }
 
 function changedSlots({ changes = [], linked }: Receipt): Set<string> {

@@ -26,9 +26,14 @@ export function offersOf(item: Described, isWanted: (contribution: Contribution)
     .map((one) => offerOf(one, isAlone && !isSupplier(one) ? view : ownViewOf(one), facts));
 }
 
-/** The offers that an order can be placed with: active ones, of sources that are not our own and send more than stock. */
+/**
+ * The offers that an order can be placed with: active ones, of sources that are not our own and send more than stock.
+ * Only a supplier's has its stock, since a plan has taken any other's already.
+ */
 export function sellingOffersOf(item: Described): Offer[] {
-  return offersOf(item, (one) => kindOf(one) !== 'own' && isOnList(one)).filter(({ status }) => status === 'active');
+  return offersOf(item, (one) => kindOf(one) !== 'own' && isOnList(one))
+    .filter(({ status }) => status === 'active')
+    .map((offer) => (isSupplier(contributionOf(item.facts, offer.source)) ? offer : { ...offer, stock: {} }));
 }
 
 export function sameOffers(a: readonly Offer[], b: readonly Offer[]): boolean {

@@ -42,7 +42,7 @@ const Seller = z.object({
   currency: textOrNull,
   quantity: z.number().describe('What is short, raised to the least order and to a multiple.'),
   total: price,
-  stock: stock.describe("The source's own, by warehouse."),
+  stock: stock.describe("A supplier's own, by warehouse."),
   lead_days: z.number().nullable(),
 });
 export type Seller = z.infer<typeof Seller>;
