@@ -1,6 +1,6 @@
 // Races that need a safeguard which few seeds put to the test.
 import { delta, full } from '../support/dated-feed.ts';
-import { ranker, remover } from './deciding-jobs.ts';
+import { kindSetter, ranker, remover } from './deciding-jobs.ts';
 import { type FeedFile, named } from './feeds/feed-file.ts';
 import { expirer, importer } from './jobs.ts';
 import { type Race, runRace } from './race.ts';
@@ -15,6 +15,14 @@ const [FIRST, SAME, SOLD_OUT, STILL_SOLD_OUT, RIVAL_NAME, RIVAL_STOCK] = named([
   delta(3, [{ sku: 'A', name: 'Rival' }], 'bolt'),
   delta(3, [{ sku: 'A', quantity: 9 }], 'bolt'),
 ]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+
+const AT_40 = [{ sku: 'A', price: 40 }];
+const [LIST, ANNOUNCEMENT, LIST_BEFORE, LIST_AFTER] = named([
+  full(1, AT_40),
+  delta(2, [{ sku: 'A', price: 44, price_from: '2020-01-04' }]),
+  full(3, AT_40),
+  full(5, AT_40),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile];
 
 export const AIMED_RACES = {
   rankAndBack: {
@@ -40,6 +48,18 @@ export const AIMED_RACES = {
     before: [FIRST, SOLD_OUT],
     jobs: () => [importer(RIVAL_STOCK), importer(STILL_SOLD_OUT)],
     feeds: [RIVAL_STOCK, STILL_SOLD_OUT],
+  },
+  kindBesideImport: {
+    what: 'an import that a change of kind overtakes',
+    before: [FIRST],
+    jobs: () => [importer(RIVAL_STOCK), kindSetter('acme', ['supplier'])],
+    feeds: [RIVAL_STOCK],
+  },
+  announcement: {
+    what: 'an announced price that the same list overtakes, before its first day and after it',
+    before: [LIST],
+    jobs: () => [importer(ANNOUNCEMENT), importer(LIST_BEFORE), importer(LIST_AFTER)],
+    feeds: [ANNOUNCEMENT, LIST_BEFORE, LIST_AFTER],
   },
 } satisfies Record<string, Race>;
 

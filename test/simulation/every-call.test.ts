@@ -3,7 +3,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { delta, full } from '../support/dated-feed.ts';
 import { forEachStore } from '../support/stores.ts';
-import { ranker, remover } from './deciding-jobs.ts';
+import { kindSetter, ranker, remover } from './deciding-jobs.ts';
 import { failingAt } from './directors.ts';
 import { type FeedFile, importFile, named } from './feeds/feed-file.ts';
 import { catalogOn, expirer, importer, type Job, type Recovery, undoer } from './jobs.ts';
@@ -60,6 +60,7 @@ const STORIES: Story[] = [
   },
   { what: 'an expiry', before: [FIRST, NIGHT, DELTA], victim: () => expirer(0), meanwhile: [NEXT_NIGHT] },
   { what: 'a change of rank', before: [FIRST, RIVAL], victim: () => ranker('bolt', [-1]) },
+  { what: 'a change of kind', before: [FIRST, RIVAL], victim: () => kindSetter('acme', ['supplier']) },
   {
     what: 'a removal, with an import after it',
     before: [FIRST, RIVAL],

@@ -70,7 +70,7 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
   {
     name: 'a night that looks for stock conflicts before earlier stock is written',
     file: SKIPS,
-    find: 'task.skips === true',
+    find: 'record.columns.stock && earlier.columns.stock',
     put: 'false',
     race: 'soldOut',
   },
@@ -88,6 +88,27 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
     put: 'null',
     race: 'removalAfterExpiry',
   },
+  {
+    name: 'a change of kind that passes over the items of a single source',
+    file: 'catalog/tasks/item-update.ts',
+    find: 'withRanks(before.facts, plan.ranks) === before.facts',
+    put: 'true',
+    race: 'kindBesideImport',
+  },
+  {
+    name: "a row that is skipped across a price's first day",
+    file: SKIPS,
+    find: '[turnedBetween(then, now)]',
+    put: '[]',
+    race: 'announcement',
+  },
+  {
+    name: 'a night that looks for turned prices before an earlier announcement is written',
+    file: SKIPS,
+    find: 'earlier.columns.hasDatedPrices === true',
+    put: 'false',
+    race: 'announcement',
+  },
 ];
 
 /**
@@ -102,6 +123,14 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     put: 'true',
     symptom: WRONG_MIRROR,
     firstSeed: 1,
+  },
+  {
+    name: 'a follower that misses a price that has turned',
+    file: 'catalog/changes/checkpoints.ts',
+    find: 'to.day !== from.day',
+    put: 'false',
+    symptom: WRONG_MIRROR,
+    firstSeed: 5,
   },
   {
     name: 'a change in a chain that brings no predecessor',
@@ -125,7 +154,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'headsSince(state, momentOf(stamp))',
     put: '[]',
     symptom: WRONG_CATALOG,
-    firstSeed: 27,
+    firstSeed: 20,
   },
   {
     name: 'an undo that leaves no rebuilt mark',
@@ -133,7 +162,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'emptyContribution(source, step)',
     put: 'emptyContribution(source)',
     symptom: WRONG_CATALOG,
-    firstSeed: 86,
+    firstSeed: 80,
   },
   {
     name: 'an unfinished undo that is not finished first',
@@ -141,7 +170,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'open.rebuilds',
     put: 'false',
     symptom: WRONG_CATALOG,
-    firstSeed: 67,
+    firstSeed: 60,
   },
   {
     name: 'an undo that forgets the expired feeds',
@@ -165,7 +194,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'removeLeftovers(store, inUse, now)',
     put: 'null',
     symptom: 'pages remain',
-    firstSeed: 6,
+    firstSeed: 1,
   },
   {
     name: 'a write that goes over whatever is there by now',
@@ -187,7 +216,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
       return store.putCopies(args[0].map((copy) => ({ ...copy, text: firstOf(copy).text })));
     })`,
     symptom: 'against the replay',
-    firstSeed: 207,
+    firstSeed: 200,
   },
   unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 160),
   unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 63),

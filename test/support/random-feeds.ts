@@ -30,11 +30,13 @@ export const VALUES: Record<string, readonly unknown[]> = {
   finish: ['matt', 'gloss'],
 };
 
-/** Some of the brands are one, and so are some of the names. */
+/** Some of the brands are one, and so are some of the names. Only the first barcode is no placeholder. */
 export const BRANDED_VALUES: typeof VALUES = {
   ...VALUES,
-  name: ['Pump', 'Waterpump', 'Valve', 'hose', 'Filter'],
+  name: ['Pump', 'Waterpump', 'Water pump', 'Oil filter', 'Air filter'],
   brand: ['Bosch', 'Robert Bosch GmbH', 'Mann GmbH', 'Mann GmbH', 'T.R.W.', 'TRW'],
+  ean: ['4006381333931', '4006381333931', '4006381333932', '2222222222222'],
+  mpn: ['W-712', 'W-712', 'Ab0'],
 };
 
 const NUMBERS: typeof VALUES = {

@@ -46,18 +46,37 @@ export class ReplayLinks {
     this.#said.push(...said);
   }
 
-  /** Every SKU that a link names, on any day. */
+  /** Every SKU that a link names, on any day, even a link that leads nowhere. */
   named(ranking: Ranking): string[] {
     return [...new Set(['', ...this.#said.map(fromOf)])].flatMap((day) =>
-      this.on(day, ranking).flatMap(({ old, successor }) => [old, successor]),
+      this.#olds().flatMap((old) => this.#counting(old, day, ranking).flatMap(({ next }) => [old, next as string])),
     );
   }
 
   on(day: string, ranking: Ranking): ReplayedLink[] {
-    return [...new Set(this.#said.map(({ old }) => old))].flatMap((old) => this.outOf(old, day, ranking));
+    return this.#olds().flatMap((old) => this.outOf(old, day, ranking));
   }
 
   outOf(old: string, day: string, ranking: Ranking): ReplayedLink[] {
+    return this.#counting(old, day, ranking)
+      .filter((link) => !this.#leadsNowhere(link, day, ranking))
+      .map(({ next, terms }) => {
+        const { link_quantity = 1, link_kind = 'or', link_two_way = false } = terms ?? {};
+        return { old, successor: next as string, link_quantity, link_kind, link_two_way };
+      });
+  }
+
+  /** At most one of each source. */
+  feedsThatStand(old: string, day: string): DatedFeed[] {
+    return [...new Set(this.#standing(old, day).map(({ feed }) => feed))];
+  }
+
+  #olds(): string[] {
+    return [...new Set(this.#said.map(({ old }) => old))];
+  }
+
+  /** The links of the newest feed of the highest rank, one for each successor. */
+  #counting(old: string, day: string, ranking: Ranking): Said[] {
     const rank = ({ feed }: Said) => ranking(old, feed.source);
     const standing = this.#standing(old, day)
       .filter((said) => rank(said) !== null)
@@ -70,9 +89,22 @@ export class ReplayLinks {
     });
   }
 
-  /** At most one of each source. */
-  feedsThatStand(old: string, day: string): DatedFeed[] {
-    return [...new Set(this.#standing(old, day).map(({ feed }) => feed))];
+  /** Every source that names the successor, on any of the days for which the link goes on counting, is set aside there. */
+  #leadsNowhere(link: Said, day: string, ranking: Ranking): boolean {
+    const { old, next } = link;
+    const isSetAside = ({ feed }: Said) => ranking(next as string, feed.source) === null;
+    if (!isSetAside(link)) return false;
+    const days = [...new Set([day, '', ...this.#said.map(fromOf)])].sort();
+    const counts = (one: string) => this.#counting(old, one, ranking).includes(link);
+    const isUnbroken = (one: string) => {
+      const [first = '', last = ''] = [one, day].sort();
+      return days.every((between) => between < first || between > last || counts(between));
+    };
+    return days
+      .filter(isUnbroken)
+      .flatMap((one) => this.#standing(old, one))
+      .filter((said) => said.next === next && ranking(old, said.feed.source) !== null)
+      .every(isSetAside);
   }
 
   /** Each source's word on a day is that of its newest feed that has begun to count. */
@@ -83,15 +115,15 @@ export class ReplayLinks {
   }
 
   /** Of one feed's statements of one link: a bare one yields to any with a date; else the last to begin counts. */
-  #link(statements: Said[], day: string): ReplayedLink[] {
+  #link(statements: Said[], day: string): Said[] {
     const { feed, old, next } = statements[0] as Said;
     const isDated = this.#said.some(
       (said) => said.feed === feed && said.old === old && said.next === next && fromOf(said),
     );
     const termed = statements.filter(({ terms }) => terms).sort((a, b) => fromOf(a).localeCompare(fromOf(b)));
     if (termed.length === 0 && isDated) return [];
-    const { link_quantity = 1, link_kind = 'or', link_two_way = false, link_until = day } = termed.at(-1)?.terms ?? {};
-    return link_until < day ? [] : [{ old, successor: next as string, link_quantity, link_kind, link_two_way }];
+    const link = termed.at(-1) ?? (statements[0] as Said);
+    return (link.terms?.link_until ?? day) < day ? [] : [link];
   }
 }
 

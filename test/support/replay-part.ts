@@ -4,7 +4,7 @@ import type { Correction, Decisions } from './replay-decisions.ts';
 import { covers, type ReplayLedger, type Statement } from './replay-ledger.ts';
 import { netPriceIn } from './replay-prices.ts';
 import { byKey, keyOf, NUMBER_COLUMNS, ORDER_COLUMNS, readRecord } from './replay-record.ts';
-import { brandsShareAWord, namesShareAWord } from './replay-words.ts';
+import { areOneName, brandsShareAWord, isPlaceholder } from './replay-words.ts';
 
 type Offer = ListedProduct['offers'][number];
 
@@ -58,22 +58,26 @@ export class ReplayPart {
     const heard = this.#said.filter(({ feed }) => this.#isHeard(feed.source));
     const rank = ({ feed }: Statement) => this.rankOf(feed.source) as number;
     const ranked = [...heard, ...this.#byHand()].sort((a, b) => rank(a) - rank(b));
-    const text = (field: string) => this.#text(field, ranked);
+    // A collision has no description, price or stock of its own, but for what a correction gives it.
+    const collides = this.colliding.length > 0;
+    const describing = collides ? this.#byHand() : ranked;
+    const text = (field: string) => this.#text(field, describing);
     return {
-      sku: text('sku') as string,
+      sku: this.#text('sku', ranked) as string,
       name: text('name'),
       brand: text('brand'),
       category: text('category'),
       type: text('type'),
-      ...this.#price(ranked),
+      ...this.#price(describing),
       status: this.#isDiscontinued(ranked) ? 'discontinued' : 'active',
       archived: false,
-      stock: stockIn(heard.filter(({ feed }) => !this.#isSupplier(feed.source))),
-      attributes: attributesIn(ranked),
+      stock: collides ? {} : stockIn(heard.filter(({ feed }) => !this.#isSupplier(feed.source))),
+      attributes: attributesIn(describing),
       numbers: this.#numbers(heard),
       offers: this.#sources()
         .filter((source) => this.#isHeard(source) && this.#hasOffer(source))
         .map((source) => this.#offerOf(source)),
+      ...(collides && { collides }),
     };
   }
 
@@ -116,11 +120,7 @@ export class ReplayPart {
     return NUMBER_COLUMNS.flatMap((kind) => {
       const [corrected, stated] = [this.#byHand(), heard].map((all) => all.filter(({ field }) => field === kind));
       const lists = (corrected?.length ? corrected : (stated ?? [])).map(({ value }) => String(value ?? ''));
-      const numbers = new Set(lists.flatMap((list) => list.split(/[;|]/)).map((number) => number.trim()));
-      return [...numbers]
-        .filter(Boolean)
-        .sort()
-        .map((number) => ({ kind, number }));
+      return [...new Set(lists.flatMap(numbersIn))].sort().map((number) => ({ kind, number }));
     });
   }
 
@@ -168,7 +168,15 @@ export class ReplayPart {
   #clash(a: string, b: string): boolean {
     const both = (field: string) => [a, b].flatMap((source) => this.#text(field, this.#saidBy(source)) ?? []);
     const [brands, names] = [both('brand'), both('name')] as [[string, string], [string, string]];
-    return !brandsShareAWord(...brands) && !(names.length === 2 && namesShareAWord(...names));
+    const shared = (kind: string) => {
+      const [ours = [], theirs = []] = both(kind).map(numbersIn);
+      return ours.filter((number) => theirs.includes(number));
+    };
+    const isShownToBeOne =
+      (names.length === 2 && areOneName(...names)) ||
+      shared('ean').some((barcode) => !isPlaceholder(barcode)) ||
+      shared('mpn').some((number) => keyOf(number) !== this.#key);
+    return !brandsShareAWord(...brands) && !isShownToBeOne;
   }
 
   #isCarriedBy(source: string): boolean {
@@ -205,6 +213,10 @@ export class ReplayPart {
 function winners(statements: Statement[], family: string): Statement[] {
   const last = (field: string) => statements.findLast((said) => covers(said.field, field));
   return statements.filter((said) => covers(family, said.field) && said.value !== null && said === last(said.field));
+}
+
+function numbersIn(list: string): string[] {
+  return list.split(/[;|]/).flatMap((number) => number.trim() || []);
 }
 
 function attributesIn(statements: Statement[]): Record<string, string> {

@@ -34,15 +34,16 @@ const STOCK_COLUMNS = COLUMNS.filter((columns) => columns.includes('quantity') |
 /** What the feeds of a seed are mostly about. Without one, sources would seldom meet over the same thing. */
 export type Theme = 'anything' | 'old parts' | 'stock' | 'brands' | 'old brands' | 'offers';
 
-const THEME_COLUMNS: Partial<Record<Theme, string[]>> = {
-  'old parts': ['status'],
-  brands: ['brand'],
-  'old brands': ['brand', 'status'],
+/** A series has one of these, beside its other columns. */
+const THEME_COLUMNS: Partial<Record<Theme, string[][]>> = {
+  'old parts': [['status']],
+  brands: [['brand'], ['brand'], ['brand', 'ean'], ['brand', 'ean', 'mpn']],
+  'old brands': [['brand', 'status']],
 };
 
 function randomColumns(dice: Dice, theme: Theme): string[] {
   if (theme === 'offers') return randomOfferColumns(dice);
-  return [...dice.pick(theme === 'stock' ? STOCK_COLUMNS : COLUMNS), ...(THEME_COLUMNS[theme] ?? [])];
+  return [...dice.pick(theme === 'stock' ? STOCK_COLUMNS : COLUMNS), ...dice.pick(THEME_COLUMNS[theme] ?? [[]])];
 }
 
 export function randomWarehouse(dice: Dice, theme: Theme): { warehouse?: string } {
