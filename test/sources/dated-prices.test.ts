@@ -15,6 +15,13 @@ const ANNOUNCED = [{ sku: 'A', price: 44, price_from: on(10) }];
 const priceOn = async (catalog, n) => (await catalog.resolve('A', { at: on(n) })).product.price;
 
 forEachStore((store) => {
+  test('a delta adds to the dated price of a part that no full feed of its source has listed', async () => {
+    const feeds = [full(1, [{ sku: 'B', price: 1 }]), delta(2, ANNOUNCED), delta(3, FORTY)];
+    await inAnyOrder(store, feeds, async (catalog) => {
+      expect([await priceOn(catalog, 9), await priceOn(catalog, 10)]).toEqual(['40', '44']);
+    });
+  });
+
   test('every answer turns on the day, and the SQL tables with the next write', async () => {
     setClock(day(3));
     const url = await store.url();

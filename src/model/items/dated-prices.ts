@@ -95,9 +95,9 @@ export function lastPricedDayOf(contribution: Contribution): Day | undefined {
  * suppliers give each night's prices that night's date, and the item would otherwise grow with every one.
  */
 export function isOvertaken(slot: Slot, feed: Stamp, by: { slot: Slot; feed: Stamp }): boolean {
+  if (by.feed <= feed || undatedSlot(by.slot) !== undatedSlot(slot)) return false;
   const day = dayOf(timeIn(by.feed));
-  const hasBegun = (one: Slot): boolean => countsOn({ from: firstDayOf(one) }, day);
-  return by.feed > feed && undatedSlot(by.slot) === undatedSlot(slot) && hasBegun(slot) && hasBegun(by.slot);
+  return [slot, by.slot].every((one) => countsOn({ from: firstDayOf(one) }, day));
 }
 
 function effectiveDayOf(slot: Slot, feed: Stamp): Day {
