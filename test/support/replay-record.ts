@@ -45,12 +45,12 @@ export function byKey(a: string, b: string): number {
 }
 
 /** All rows of a SKU are rejected where they give it two brands, or two prices for one day. */
-export function readRecords({ records, warehouse, prefix = '' }: DatedFeed): ReadRecord[] {
+export function readRecords({ records, full, warehouse, prefix = '' }: DatedFeed): ReadRecord[] {
   const rows = records.map((record) => prefixed(readRecord(record, warehouse), prefix));
   const keys = rows.map(({ sku }) => sku && keyOf(sku));
   const contradicted = [...new Set(keys)].filter((key) => {
     const own = rows.filter((row, at) => key !== null && keys[at] === key && !row.rejected);
-    return haveTwoBrands(own) || haveOverlappingPrices(own);
+    return haveTwoBrands(own) || haveOverlappingPrices(own, full);
   });
   return rows.map((row, at) => (contradicted.includes(keys[at] ?? null) ? { ...row, rejected: true } : row));
 }
@@ -64,10 +64,16 @@ function haveTwoBrands(rows: ReadRecord[]): boolean {
   return brands.some((a) => brands.some((b) => !brandsShareAWord(a, b)));
 }
 
-/** A price without a last day ends where the next begins. Of two with one first day, the later line counts. */
-function haveOverlappingPrices(rows: ReadRecord[]): boolean {
+/**
+ * A price without a last day ends where the next begins. Of two with one first day, the later line counts, unless it is
+ * blank. In a full feed a blank says that there is no price from its day on.
+ */
+function haveOverlappingPrices(rows: ReadRecord[], full: boolean): boolean {
   const priced = rows.filter((row) => statedIn(row, 'price') !== undefined);
-  const periods = [...new Map(priced.map((row) => [row.days.from ?? '', statedIn(row, 'price') && row.days.until]))];
+  const blank = rows.filter((row) => full && row.columns.includes('price') && !priced.includes(row));
+  const periods = [
+    ...new Map([...blank, ...priced].map((row) => [row.days.from ?? '', statedIn(row, 'price') && row.days.until])),
+  ];
   return periods.some(([from, until]) => until && periods.some(([next]) => from < next && next <= until));
 }
 
