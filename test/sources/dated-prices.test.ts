@@ -7,6 +7,7 @@ import { day, delta, full, importFeed, importFeeds } from '../support/dated-feed
 import { Mirror } from '../support/mirror.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
+import { send } from './files.ts';
 
 const on = (n) => day(n).slice(0, 10);
 const FORTY = [{ sku: 'A', price: 40 }];
@@ -15,6 +16,12 @@ const ANNOUNCED = [{ sku: 'A', price: 44, price_from: on(10) }];
 const priceOn = async (catalog, n) => (await catalog.resolve('A', { at: on(n) })).product.price;
 
 forEachStore((store) => {
+  test('a column `price_unit` that says only (none) empties the unit', async () => {
+    const catalog = await importFeeds(await store.open(), [delta(1, [{ sku: 'A', price: 700, price_unit: 100 }])]);
+    await send(catalog, 2, 'acme', 'sku,price,price_unit / A,8,(none)');
+    expect(await priceOn(catalog, 2)).toBe('8');
+  });
+
   test('a delta adds to the dated price of a part that no full feed of its source has listed', async () => {
     const feeds = [full(1, [{ sku: 'B', price: 1 }]), delta(2, ANNOUNCED), delta(3, FORTY)];
     await inAnyOrder(store, feeds, async (catalog) => {

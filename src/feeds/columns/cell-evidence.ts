@@ -1,6 +1,6 @@
 /** What a table's first rows show of its columns. */
 
-import { AmbiguousCell, isBlankMark, RowFault } from '../cells/cell.ts';
+import { AmbiguousCell, isBlankMark, RowFault, textOf } from '../cells/cell.ts';
 import { CURRENCY_MARK, currencyIn, isCurrencyCode } from '../cells/currency.ts';
 import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
@@ -96,7 +96,8 @@ const FITS: Partial<Record<Role, (cell: string) => boolean>> = {
   price: isReadBy(readPrice),
   quantity: isReadBy(readStock),
   min_quantity: (cell) => !isMoney(cell.replace(/[.,]00$/, '')) && isReadBy(readMinQuantity)(cell),
-  price_unit: (cell) => !/[.,]\d?[1-9]0?$/.test(cell) && (cell === 'M' || isReadBy(readPriceUnit)(cell)),
+  price_unit: (cell) =>
+    !/[.,]\d?[1-9]0?$/.test(cell) && (cell === 'M' || textOf(cell) === null || isReadBy(readPriceUnit)(cell)),
   price_from: isDay,
   price_until: isDay,
   discount: isShare,
