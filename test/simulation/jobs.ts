@@ -65,6 +65,8 @@ export function importer(
       const latest = history.findLast((summary) => isImportOf(summary, feed));
       // Nobody runs a finished feed again, so what a slow twin left half done gets no repair.
       if (latest?.state === 'finished') return null;
+      // Another import of an undated file would be a feed of its own, so one that is held is left to the reviewer.
+      if (latest?.state === 'held' && feed.isUndated) return null;
       return latest?.state === 'unfinished' && recovery === 'finish' ? finisher(latest.feed) : job;
     },
   };
