@@ -130,7 +130,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'to.day !== from.day',
     put: 'false',
     symptom: WRONG_MIRROR,
-    firstSeed: 5,
+    firstSeed: 105,
   },
   {
     name: 'a change in a chain that brings no predecessor',
