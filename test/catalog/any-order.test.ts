@@ -5,6 +5,7 @@ import { randomNights, randomOffers } from '../simulation/feeds/nights.ts';
 import { expectSoundInOrder } from '../simulation/in-order.ts';
 import { Testimony } from '../simulation/testimony.ts';
 import { expectSound } from '../simulation/verdict.ts';
+import { inAnyOrder } from '../support/any-order.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Dice } from '../support/dice.ts';
 import { randomCorrection, randomKind, randomRank } from '../support/random-decisions.ts';
@@ -88,6 +89,15 @@ forEachStore((store) => {
       for (const step of isShuffled ? dice.shuffled(steps) : steps) await step();
       await expectSound(catalog, { feeds, skus: lists.skus }, testimony);
     }
+  });
+
+  test('a correction of one offer leaves the product what an equal source says too, skipped rows or not', async () => {
+    const pump = [{ sku: 'A', name: 'Pump' }];
+    await inAnyOrder(store, [full(1, pump), delta(2, pump, 'bolt'), full(3, pump)], async (catalog) => {
+      await catalog.correct('A', { source: 'acme', set: { name: 'Valve' }, why: 'misnamed' });
+      const { product } = await catalog.resolve('A');
+      expect(product).toMatchObject({ name: 'Pump', offers: [{ name: 'Valve' }, { name: 'Pump' }] });
+    });
   });
 
   test('a corrected price keeps the currency that it met, whichever source shows later', async () => {

@@ -12,7 +12,7 @@ import type { Key } from '../keys.ts';
 import { NONE } from '../lists.ts';
 import { isCarried, isDropped } from '../merging/delisting.ts';
 import { EARLIEST } from '../merging/stamps.ts';
-import { keeping } from '../merging/statements.ts';
+import { keeping, sameValue } from '../merging/statements.ts';
 import { looseOf, numbersIn, realBarcodesIn, sharedNumber } from '../numbers/numbers.ts';
 import { isOneBrand, isOneName } from '../search/words.ts';
 import { contributionOn } from './dated-prices.ts';
@@ -21,6 +21,8 @@ import {
   type Correction,
   emptyContribution,
   type Facts,
+  rankOf,
+  type Slot,
   STOCK,
   saysNothing,
   textIn,
@@ -45,7 +47,7 @@ export function effectiveSourcesOf({
   day,
 }: Pick<Facts, 'contributions' | 'corrections' | 'day'>): EffectiveSources {
   const onDay = day === undefined ? all : all.map((contribution) => contributionOn(contribution, day));
-  const contributions = corrections ? onDay.map((one) => withCorrectedOffer(one, corrections)) : onDay;
+  const contributions = corrections ? onDay.map((one) => withCorrectedOffer(one, corrections, onDay)) : onDay;
   const ofProduct = corrections?.filter(({ source }) => source === undefined);
   const byHand = ofProduct?.length ? contributionByHand(ofProduct) : undefined;
   const effective = ofOnePart(contributions, byHand);
@@ -69,8 +71,16 @@ function valuesIn(corrections: readonly Correction[]): Values {
   return Object.assign({}, ...currencyLast.map(({ values }) => values));
 }
 
-/** Each corrected value takes the place and the stamp of the source's own, so it ranks among other sources as that did. */
-function withCorrectedOffer(contribution: Contribution, corrections: readonly Correction[]): Contribution {
+/**
+ * Each corrected value takes the place and the stamp of the source's own, so it ranks among other sources as that did.
+ * But where an equal source has said the same, the corrected value counts as the oldest. Skipped rows leave it open which
+ * of the two has the newer stamp, so the stamps would make the product depend on the order of imports.
+ */
+function withCorrectedOffer(
+  contribution: Contribution,
+  corrections: readonly Correction[],
+  all: readonly Contribution[],
+): Contribution {
   const own = corrections.filter(({ source }) => source === contribution.source);
   if (own.length === 0 || saysNothing(contribution)) return contribution;
   const corrected = Object.entries(valuesIn(own));
@@ -78,10 +88,15 @@ function withCorrectedOffer(contribution: Contribution, corrections: readonly Co
     feed,
     values: { ...values, ...Object.fromEntries(corrected.filter(([slot]) => values[slot])) },
   }));
-  const added = Object.fromEntries(corrected.filter(([slot]) => !valueIn(contribution, slot)));
+  const equals = all.filter((other) => other !== contribution && rankOf(other) === rankOf(contribution));
+  const keepsStamp = (slot: Slot): boolean => {
+    const value = valueIn(contribution, slot);
+    return Boolean(value) && !equals.some((other) => sameValue(valueIn(other, slot), value));
+  };
+  const oldest = Object.fromEntries(corrected.filter(([slot]) => !keepsStamp(slot)));
   return {
     ...contribution,
-    statements: [{ feed: EARLIEST, values: added }, ...keeping(statements, (slot) => !(slot in added))],
+    statements: [{ feed: EARLIEST, values: oldest }, ...keeping(statements, (slot) => !(slot in oldest))],
   };
 }
 
