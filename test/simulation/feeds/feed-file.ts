@@ -17,7 +17,8 @@ export function importFile(catalog: Catalog, feed: FeedFile, options: ImportOpti
   const { name, source, full, warehouse, prefix } = feed;
   const asOf = feed.isUndated ? undefined : feed.asOf;
   // Random rows may look like price breaks.
-  const map = name.endsWith('.csv') && 'quantity' in (feed.records[0] ?? {}) ? { quantity: 'quantity' } : undefined;
+  const counts = ['quantity', 'min_order'].filter((field) => name.endsWith('.csv') && field in (feed.records[0] ?? {}));
+  const map = counts.length > 0 ? Object.fromEntries(counts.map((field) => [field, field])) : undefined;
   // They also repeat numbers and typing errors, which must be read as the replay reads them and not as proposed.
   const words = new Set(textOf(feed).match(/abc\d*/g));
   const asTheyAre = [...words].flatMap((word) => ['price', 'quantity'].map((field) => [`${field}:${word}`, word]));
