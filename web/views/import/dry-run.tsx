@@ -2,13 +2,21 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ImportReport, ReadingOptions } from '../../api.ts';
 import { Confirm } from '../../components/confirm.tsx';
-import { countOf, formatTime, notesOnReplacing, notesOnSource } from '../../format.ts';
+import { countOf, formatTime, isAboutSources, notesOnReplacing, notesOnSource } from '../../format.ts';
 import { refine } from '../../location.ts';
 import { useAction } from '../../requests.ts';
 import { ChangeTable } from '../feeds/changes.tsx';
 import { ReadingList } from '../feeds/reading-list.tsx';
 import { Counts, Hold, Notes, Remarks } from '../feeds/report.tsx';
-import { type Choices, type Picks, queryOf, readingOf, saysAnything, withAnswers } from './choices.ts';
+import {
+  answersOnSources,
+  type Choices,
+  type Picks,
+  queryOf,
+  readingOf,
+  saysAnything,
+  withAnswers,
+} from './choices.ts';
 import { Columns } from './columns.tsx';
 import { Files } from './files.tsx';
 import { upload } from './jobs.ts';
@@ -38,7 +46,12 @@ export function DryRun({ files, onFiles, choices, onChoices }: Props): JSX.Eleme
   const saved = preview?.usesSaved && showsSaved ? preview.options : undefined;
   const reading = readingOf(choices, saved);
   const onReading = (changed: ReadingOptions): void =>
-    onChoices({ ...choices, reading: changed, answers: {}, ignoreSaved: choices.ignoreSaved || saved !== undefined });
+    onChoices({
+      ...choices,
+      reading: changed,
+      answers: answersOnSources(choices),
+      ignoreSaved: choices.ignoreSaved || saved !== undefined,
+    });
 
   const starting = useAction(async () => {
     const isWorthSaving = report?.source !== 'default' && (choices.ignoreSaved || saysAnything(choices.reading));
@@ -181,7 +194,9 @@ function Report({ report, isStale }: { report: ImportReport; isStale: boolean })
           {formatTime(report.asOf)}
         </p>
       </div>
-      {report.questions.length > 0 && <p class="notice warn">This is with the first choice of each question.</p>}
+      {!report.questions.every(isAboutSources) && (
+        <p class="notice warn">This is with the first choice of each question on how to read the file.</p>
+      )}
       {report.guard && (
         <Hold report={{ ...report, questions: [] }} title="The feed would be held, until you finish it under Feeds." />
       )}

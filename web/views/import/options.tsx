@@ -14,6 +14,10 @@ import type { Trial } from './trial.ts';
 const READING = {
   decimal: '',
   dateOrder: '',
+  priceFrom: 'YYYY-MM-DD',
+  vat: 'None',
+  priceIs: '',
+  discountAs: '',
   prefix: 'None',
   prefixFrom: '',
   warehouse: 'default',
