@@ -121,7 +121,8 @@ onTableStorage((store) => {
       await importFeed(catalog, priced(n));
       const ofIndex = proxy.requests.filter(({ table }) => table === 'index');
       const partitions = new Set(ofIndex.flatMap(({ entities }) => entities.map((row) => row.PartitionKey)));
-      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size);
+      // The one more looks for prices whose day has come.
+      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size + 1);
     }
     expect(await catalog.check()).toMatchObject({ ok: true });
   });

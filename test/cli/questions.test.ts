@@ -108,7 +108,7 @@ describe.runIf(process.platform === 'linux' && findProgram('script'))('on a term
     const header = ['sku', 'price', 'qty'];
     await here.text('import', here.write('erp.csv', [header, ...rows(12)].map(String)), '--source', 'erp', '--full');
     writeFileSync(here.path('list.xlsx'), writtenWorkbook('xlsx', { Parts: [header, ...rows(9)] }));
-    const { status, stdout, typed } = await typing(['3\n', '\n'], '--source nord --full');
+    const { status, stdout, typed } = await typing(['1\n', '\n'], '--source nord --full');
     expect({ status, typed }).toEqual({ status: 0, typed: 2 });
     expect(stdout).toContain('Importing with --kind erp=own --kind supplier --rank -1');
     expect(await here.json('sources')).toMatchObject([{ kind: 'own' }, { kind: 'supplier', rank: -1 }]);

@@ -110,6 +110,18 @@ forEachStore(
       expect(facts.match(/"price@/g)).toHaveLength(1);
     });
 
+    test('a follower that has passed midnight before a writer gets what that changes from midnight on', async () => {
+      setClock(day(3));
+      const catalog = await importFeeds(await store.open(), [full(1, ANNOUNCED), full(2, FORTY, 'bolt')]);
+      const mirror = new Mirror();
+      setClock(day(10));
+      await mirror.expectInStep(catalog);
+      setClock(Date.parse(day(10)) - 1000);
+      await catalog.setSource('acme', { rank: 1 });
+      setClock(day(10));
+      expect([await mirror.expectInStep(catalog), await priceOn(catalog, 10)]).toEqual([['A'], '44']);
+    });
+
     test('the guard compares an announced price with the one that would hold on its day', async () => {
       setClock(day(3));
       const catalog = await importFeeds(await store.open(), [full(1, parts(12, { price: 40 }))]);

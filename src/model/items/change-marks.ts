@@ -4,7 +4,7 @@ import { sameLinksAndSources } from '../links/links.ts';
 import { dayAt } from '../time.ts';
 import { priceDaysOf } from './dated-prices.ts';
 import type { ChangeMarks } from './facts.ts';
-import { type Item, isListed } from './item.ts';
+import { type Item, isListed, itemOn } from './item.ts';
 import { offersOf, sameOffers } from './offers.ts';
 import { sameDescription, sameEntries, sameSourcesApart, type View } from './view.ts';
 
@@ -32,9 +32,17 @@ function sameForChains(a: View, b: View): boolean {
 }
 
 function sameProduct(a: Item, b: Item): boolean {
+  if (!showTheSame(a, b)) return false;
+  if (a.facts.day === undefined && b.facts.day === undefined) return true;
   // Since the last write a price may have turned, and a follower may have seen that one.
   const [then = '', now = dayAt(undefined)] = [a.facts.day, b.facts.day];
-  if (a.facts.day && priceDaysOf(a.facts.contributions).some((day) => day <= then !== day <= now)) return false;
+  if (priceDaysOf(a.facts.contributions).some((day) => day <= then !== day <= now)) return false;
+  // A follower may also have passed midnight before this writer, and will not look at that day's tags again.
+  const later = priceDaysOf([...a.facts.contributions, ...b.facts.contributions]).filter((day) => day > now);
+  return later.every((day) => showTheSame(itemOn(a, day), itemOn(b, day)));
+}
+
+function showTheSame(a: Item, b: Item): boolean {
   if (!sameDescription(a.view, b.view) || !sameEntries(a.view.stock, b.view.stock)) return false;
   return sameOffers(offersOf(a), offersOf(b));
 }
