@@ -64,7 +64,9 @@ function update(
     if (!saysNothing(contributionOf(facts, noStock.source))) facts = merge(facts, noStock, step, headerHas);
   }
   const merged = work.own ? mergeWithinLimit(facts, work.own, step, headerHas) : { facts, isWhole: true };
-  facts = withRanks(merged.facts, plan.ranks);
+  // With nothing else to write, others may have finished this task already. A later task's rank would then be written
+  // under a step that is closed, where the change feed no longer looks.
+  facts = withRanks(merged.facts, plan.ranks, merged.facts === before.facts ? step : undefined);
   const chain = work.entry?.chain;
   // The copy of a chain is only a hint. One that is no longer than the old one is taken only if there is a write anyway.
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== before.facts)) facts = { ...facts, chain };

@@ -101,10 +101,13 @@ export function withContribution(facts: Facts, contribution: Contribution): Fact
  * Brings the ranks in an item's contributions up to date, and returns `facts` itself if they all are. A rank only
  * decides between sources, so an item with a single source stores it only for the source's kind.
  */
-export function withRanks(facts: Facts, ranks: ReadonlyMap<Key, Rank>): Facts {
+export function withRanks(facts: Facts, ranks: ReadonlyMap<Key, Rank>, upToStep = Number.POSITIVE_INFINITY): Facts {
   const [only, other] = facts.contributions;
   if (!other && !(only && (only.rank ?? ranks.get(only.source)?.[2]))) return facts;
-  const isOutdated = ({ source, rank }: Contribution): boolean => (ranks.get(source)?.[1] ?? 0) > (rank?.[1] ?? 0);
+  const isOutdated = ({ source, rank }: Contribution): boolean => {
+    const step = ranks.get(source)?.[1] ?? 0;
+    return step > (rank?.[1] ?? 0) && step <= upToStep;
+  };
   if (!facts.contributions.some(isOutdated)) return facts;
   const ranked = (contribution: Contribution): Contribution => ({
     ...contribution,
