@@ -33,6 +33,8 @@ describe('the price is net', () => {
     ['List Price;Discount %', '100;35', '65', '100'],
     ['Price;Discount', '100;35 %', '65', '100'],
     ['Listenpreis netto;Rabatt', '100;12,5', '87.5', '100'],
+    ['Prezzo;Sconto', '100;50+10', '45', '100'],
+    ['Price;Discount', '100;50% + 20% + 2.5%', '39', '100'],
     ['Prix HT;Remise', '100;35', '65', '100'],
     ['Price excl. VAT;Discount rate', '100;35', '65', '100'],
     ['Preis;Preiseinheit;Rabatt in %', '100;100;35', '0.65', '1'],

@@ -117,6 +117,14 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
  */
 export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] = [
   {
+    name: 'a slow writer that writes a later rank under its closed step',
+    file: 'catalog/tasks/item-update.ts',
+    find: 'merged.facts === before.facts ? step : undefined',
+    put: 'undefined',
+    symptom: WRONG_MIRROR,
+    firstSeed: 300_645,
+  },
+  {
     name: 'a follower that does not look again at open steps',
     file: 'catalog/changes/checkpoints.ts',
     find: 'digests.get(step) === digest',
@@ -138,7 +146,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'tags.filter(isOfChain)',
     put: '[]',
     symptom: WRONG_MIRROR,
-    firstSeed: 1,
+    firstSeed: 303,
   },
   {
     name: 'a row that is skipped whatever the feeds between say',
@@ -154,7 +162,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'headsSince(state, momentOf(stamp))',
     put: '[]',
     symptom: WRONG_CATALOG,
-    firstSeed: 20,
+    firstSeed: 80,
   },
   {
     name: 'an undo that leaves no rebuilt mark',
@@ -162,7 +170,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'emptyContribution(source, step)',
     put: 'emptyContribution(source)',
     symptom: WRONG_CATALOG,
-    firstSeed: 80,
+    firstSeed: 304,
   },
   {
     name: 'an unfinished undo that is not finished first',
@@ -170,7 +178,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'open.rebuilds',
     put: 'false',
     symptom: WRONG_CATALOG,
-    firstSeed: 60,
+    firstSeed: 542,
   },
   {
     name: 'an undo that forgets the expired feeds',
@@ -178,7 +186,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: '[await this.view.source(source)]',
     put: '[]',
     symptom: WRONG_CATALOG,
-    firstSeed: 124,
+    firstSeed: 580,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',
@@ -186,7 +194,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'withTrueStamps(services, view, [item])',
     put: '[item]',
     symptom: 'The provenance',
-    firstSeed: 2,
+    firstSeed: 40,
   },
   {
     name: 'an expiry that leaves what dead writers left',
@@ -194,7 +202,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'removeLeftovers(store, inUse, now)',
     put: 'null',
     symptom: 'pages remain',
-    firstSeed: 1,
+    firstSeed: 2,
   },
   {
     name: 'a write that goes over whatever is there by now',
@@ -216,10 +224,10 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
       return store.putCopies(args[0].map((copy) => ({ ...copy, text: firstOf(copy).text })));
     })`,
     symptom: 'against the replay',
-    firstSeed: 200,
+    firstSeed: 642,
   },
-  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 160),
-  unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 63),
+  unconfirmedBlock("products' ids", 'partline.products', 'have had the id', 1080),
+  unconfirmedBlock('drawn ids', 'orders', 'drawn twice', 81),
   {
     name: 'a check that takes what a task has yet to write for damage',
     file: 'catalog/check/against-feeds.ts',
@@ -234,7 +242,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'revised[at] === stored[at]',
     put: 'false',
     symptom: WRONG_CATALOG,
-    firstSeed: 377,
+    firstSeed: 497,
   },
   {
     name: 'a guard that overlooks unfinished feeds',
@@ -250,7 +258,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'judgements < MOST_JUDGEMENTS',
     put: 'false',
     symptom: 'The guard let in',
-    firstSeed: 428,
+    firstSeed: 588,
   },
   {
     name: "a guard that sees another process's record under its feed's number",
@@ -266,7 +274,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'readingToRestore(view, record)',
     put: 'null',
     symptom: 'brought back',
-    firstSeed: 10,
+    firstSeed: 12,
   },
   {
     name: 'saved options that outlast their feed',
@@ -274,7 +282,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'isIn(record)',
     put: 'true',
     symptom: 'The saved options',
-    firstSeed: 10,
+    firstSeed: 11,
   },
   {
     name: "a reading that does not take over the earlier one's saving",
@@ -282,7 +290,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: "isInForce(view, replaced, 'saves')",
     put: 'false',
     symptom: 'The saved options',
-    firstSeed: 10,
+    firstSeed: 150,
   },
   {
     name: 'a file that comes in again after its undo',
@@ -290,7 +298,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'isUndoneByHand(view, known)',
     put: 'false',
     symptom: 'came in again',
-    firstSeed: 52,
+    firstSeed: 70,
   },
   {
     name: "an expiry that goes by its host's clock",

@@ -1,7 +1,7 @@
 /** The cells that hold the terms of an offer. Each gives exact decimal text, or `null` where it says that there is none. */
 
 import { LAST_DAY } from '../../model/days.ts';
-import { compareDecimals, scale } from '../../model/decimals.ts';
+import { add, compareDecimals, scale } from '../../model/decimals.ts';
 import type { Day } from '../../model/rows/row.ts';
 import { quote, RowFault, unknownWord } from './cell.ts';
 import { type NumberStyle, readDecimal } from './decimal.ts';
@@ -11,6 +11,8 @@ import { withoutMeasure } from './stock.ts';
 /** No share is in the thousands, so either mark is a decimal one. */
 const SHARES: NumberStyle = { '.': 'decimal', ',': 'decimal' };
 const SHARE = /^([-−+]?[\d.,]{1,30})\s?(%)?$/;
+/** Several discounts in a row, such as `50+10` or `50% + 20%`. */
+export const IN_A_ROW = /^[\d.,]{1,6} ?%?(?: ?\+ ?[\d.,]{1,6} ?%?){1,4}$/;
 const FIGURE = /^[-−+]?[.,]?\d[\d.,'\s]{0,30}$/;
 /** `5`, `5 days`, `ca. 2-3 weeks`. Of a range, it captures the end. */
 const DURATION =
@@ -43,9 +45,12 @@ const daysIn = phrasebook(
   ],
 );
 
-/** In percent. `isFraction` says that 0.35 without a percent sign is 35. */
+/** In percent. `isFraction` says that 0.35 without a percent sign is 35. Of `50+10`, each is taken off what is left. */
 export function readDiscount(text: string, isFraction: boolean): string {
-  return isWithoutDiscount(text) ? '0' : readShare(text, 'discount', () => isFraction);
+  if (!IN_A_ROW.test(text)) return isWithoutDiscount(text) ? '0' : readShare(text, 'discount', () => isFraction);
+  const shares = text.split('+').map((share) => readShare(share.trim(), 'discount', () => false));
+  const left = shares.reduce((rest, share) => scale(rest, add('100', `-${share}`), '100'), '100');
+  return add('100', `-${left}`);
 }
 
 /** In percent. No tax is below one percent, so 0.19 is 19. */

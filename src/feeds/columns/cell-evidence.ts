@@ -5,7 +5,7 @@ import { CURRENCY_MARK, currencyIn, isCurrencyCode } from '../cells/currency.ts'
 import { readDay, USUAL_DATES } from '../cells/day.ts';
 import { POINT_IS_DECIMAL } from '../cells/decimal.ts';
 import { isWordyNumber, type LinkRole, numbersInCell } from '../cells/link-cell.ts';
-import { readLeadDays, readMinOrder } from '../cells/offer-terms.ts';
+import { IN_A_ROW, readLeadDays, readMinOrder } from '../cells/offer-terms.ts';
 import { readMinQuantity, readPrice, readPriceUnit } from '../cells/price.ts';
 import { statusOfAnswer, statusWordOf } from '../cells/status.ts';
 import { readStock } from '../cells/stock.ts';
@@ -86,7 +86,7 @@ function isLink(cell: string): boolean {
 const FIGURE = /^[-−]?\d[\d.,]{0,20}$/;
 const PERCENT = /^[-−]?\d[\d.,]{0,20}\s?%$/;
 /** A figure out of range fits too, so that its row is rejected and the column is not passed over. */
-const isShare = (cell: string): boolean => FIGURE.test(cell) || PERCENT.test(cell);
+const isShare = (cell: string): boolean => FIGURE.test(cell) || PERCENT.test(cell) || IN_A_ROW.test(cell);
 const isOrderQuantity = (cell: string): boolean => FIGURE.test(cell) || isReadBy(readMinOrder)(cell);
 const isDay = isReadBy((cell) => readDay(cell, USUAL_DATES, ''));
 
