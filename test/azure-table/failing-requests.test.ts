@@ -51,7 +51,9 @@ onTableStorage((store) => {
       };
 
       if (dies) {
-        await expect(run(victim)).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
+        // An archive run first queries the index when its own work is done, to look for prices whose day has come.
+        if (archived && target === 'query of index') await run(victim);
+        else await expect(run(victim)).rejects.toMatchObject({ code: 'STORE_UNAVAILABLE' });
         await proxy.drained();
         // The outbox alone has to do it: the audit that follows may find nothing left to mend.
         if (recovery === 'repair') expect(await catalog.check({ repair: true })).toMatchObject({ damage: [] });
