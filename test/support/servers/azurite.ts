@@ -15,10 +15,16 @@ export function tableService(url: string): TableServiceClient {
   const complete = /DefaultEndpointsProtocol=/i.test(settings)
     ? settings
     : `DefaultEndpointsProtocol=https;${settings}`;
-  return TableServiceClient.fromConnectionString(complete, {
+  const service = TableServiceClient.fromConnectionString(complete, {
     allowInsecureConnection: true,
     retryOptions: { maxRetries: 0 },
   });
+  // The emulator closes idle connections. Nothing is retried here, so a request must not be sent on one just then.
+  service.pipeline.addPolicy({
+    name: 'newConnection',
+    sendRequest: (request, next) => next(Object.assign(request, { disableKeepAlive: true })),
+  });
+  return service;
 }
 
 /** The emulator's table service. It keeps its data in memory, so that does not outlive a crash. */
