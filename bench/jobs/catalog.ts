@@ -1,7 +1,7 @@
 /** Partline's long calls, through the built package. Each is timed from the call until the catalog is closed. */
 import { type Catalog, type ImportReport, openCatalog, type Product } from 'partline';
 import { dateOf, SOURCE } from '../feeds/feed.ts';
-import type { SourceFile } from '../feeds/suppliers.ts';
+import { ERP, type SourceFile } from '../feeds/suppliers.ts';
 import { job, type Work } from '../job.ts';
 
 function onCatalog<Input, Result>(
@@ -47,7 +47,8 @@ export const importNight = job(
   onCatalog(async (catalog, { files, day }: { files: SourceFile[]; day: number }) => {
     const reports: ImportReport[] = [];
     for (const [at, { source, file }] of files.entries()) {
-      reports.push(await catalog.import(file, { source, asOf: dateOf(day + at / 24), full: true }));
+      const answers = day === 0 && { kind: source === ERP ? 'own' : 'supplier', rank: 0 };
+      reports.push(await catalog.import(file, { source, asOf: dateOf(day + at / 24), full: true, ...answers }));
     }
     return reports;
   }),
