@@ -201,8 +201,8 @@ export function archiver(waits: readonly number[], beforeDay: number): Job {
 export function reader(waits: readonly number[], skus: readonly string[]): Job {
   const seen = new Set<number>();
   return occasional('read', waits, async (catalog) => {
-    for (const [at, { product }] of (await catalog.resolveMany(skus)).entries()) {
-      if (product) seen.add(at);
+    for (const [at, { product, matchedBy }] of (await catalog.resolveMany(skus)).entries()) {
+      if (product && matchedBy === 'sku') seen.add(at);
       else if (seen.has(at)) {
         const isAnyUndone = (await catalog.feeds()).some(({ state }) => state.startsWith('undo'));
         assert(isAnyUndone, `The product ${skus[at]} has vanished.`);

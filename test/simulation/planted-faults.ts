@@ -119,10 +119,18 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
   {
     name: 'a slow writer that writes a later rank under its closed step',
     file: 'catalog/tasks/item-update.ts',
-    find: 'merged.facts === before.facts ? step : undefined',
+    find: 'addsNothing ? step : undefined',
     put: 'undefined',
     symptom: WRONG_MIRROR,
     firstSeed: 300_645,
+  },
+  {
+    name: 'a slow writer that takes a later archiving back under its closed step',
+    file: 'catalog/tasks/item-update.ts',
+    find: '(held.changed?.own ?? 0) > step',
+    put: 'false',
+    symptom: WRONG_MIRROR,
+    firstSeed: 306_305,
   },
   {
     name: 'a follower that does not look again at open steps',

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { withChoice } from '../../src/index.ts';
 import { parts, productOf } from '../catalog/parts.ts';
+import { killAfterItems } from '../catalog/watched-store.ts';
 import { inAnyOrder } from '../support/any-order.ts';
 import { delta, full, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { Mirror } from '../support/mirror.ts';
@@ -225,6 +226,23 @@ forEachStore(
         expect(await catalog.sources()).toEqual([]);
       },
     );
+
+    test("a supplier's rejected stock rows, which have no items, are no damage", async () => {
+      const catalog = await store.open();
+      const rows = [...parts(2, { quantity: 'lots 1' }, 'X'), ...parts(2, { quantity: 1 })];
+      await importFeed(catalog, full(1, parts(2, { price: 1 })), { kind: 'supplier' });
+      await importFeed(catalog, full(2, rows));
+      expect(await catalog.check()).toMatchObject({ ok: true });
+    });
+
+    test('an import that was killed while it set the kind finishes that when it comes again', async () => {
+      const url = await store.url();
+      const feed = full(1, parts(6, { price: 1, quantity: 1 }));
+      const catalog = await importFeeds(await store.open(url), [feed]);
+      await killAfterItems(url, 2, (doomed) => importFeed(doomed, feed, { kind: 'supplier' }));
+      await importFeed(catalog, feed, { kind: 'supplier' });
+      expect((await catalog.list({ warehouse: 'default' })).products).toEqual([]);
+    });
 
     test('a removal forgets the kind', async () => {
       const catalog = await store.open();

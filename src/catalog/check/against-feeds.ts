@@ -155,7 +155,7 @@ function differenceBetween(stored: Item, rebuilt: Item): string | null {
     if (isShared && !saysNothing(expected) && rankOf(held) !== rankOf(expected)) {
       return `it has ${source} at rank ${rankOf(held)}, not ${rankOf(expected)}`;
     }
-    if (!saysNothing(expected) && kindOf(held) !== kindOf(expected)) {
+    if (!saysNothing(expected) && !saysNothing(held) && kindOf(held) !== kindOf(expected)) {
       return `it has ${source} as ${kindOf(held) ?? 'of no kind'}, not as ${kindOf(expected) ?? 'of no kind'}`;
     }
   }

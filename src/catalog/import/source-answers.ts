@@ -6,7 +6,7 @@ import type { ImportOptions, Watched } from '../../model/schemas/index.ts';
 import { SOURCE_KINDS } from '../../model/schemas/products.ts';
 import { checkName } from '../../model/text.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { rankAfter, type Standing } from '../journal/source-changes.ts';
+import { openSourceChanges, rankAfter, type Standing } from '../journal/source-changes.ts';
 import type { Services } from '../services.ts';
 import { changeSource } from '../sources/change-source.ts';
 
@@ -44,7 +44,9 @@ export async function applyAnswers(services: Services, answers: SourceAnswers, {
     const held = view.ranks().get(source);
     const isNews =
       rankAfter(held, standing, 0) !== held || (standing.rank !== undefined && !(await view.source(name))?.isRanked);
-    if (isNews) await changeSource(services, name, { ...standing, signal });
+    // An earlier attempt may have died after it had registered the change.
+    const isUnfinished = (await openSourceChanges(view)).some((change) => keyOf(change.source) === source);
+    if (isNews || isUnfinished) await changeSource(services, name, { ...standing, signal });
   }
 }
 

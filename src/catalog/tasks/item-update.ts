@@ -57,16 +57,19 @@ function update(
   if (plan.sourceChange === 'rank' && isUnshared && withRanks(before.facts, plan.ranks) === before.facts)
     return untouched;
 
-  let facts: Facts = (whole ?? before).facts;
+  const held = (whole ?? before).facts;
+  let facts: Facts = held;
   if (rebuilds) facts = withContribution(facts, emptyContribution(source, step));
   for (const other of work.others) facts = mergeWithinLimit(facts, other, step, headerHas).facts;
   for (const noStock of work.missingStock) {
     if (!saysNothing(contributionOf(facts, noStock.source))) facts = merge(facts, noStock, step, headerHas);
   }
   const merged = work.own ? mergeWithinLimit(facts, work.own, step, headerHas) : { facts, isWhole: true };
-  // With nothing else to write, others may have finished this task already. A later task's rank would then be written
-  // under a step that is closed, where the change feed no longer looks.
-  facts = withRanks(merged.facts, plan.ranks, merged.facts === before.facts ? step : undefined);
+  // With nothing to merge, others may have finished this task already. Its step is then closed, and the change feed no
+  // longer looks there. So it must neither write a later task's rank, nor take a later archiving back.
+  const addsNothing = merged.facts === held && merged.isWhole;
+  facts = withRanks(merged.facts, plan.ranks, addsNothing ? step : undefined);
+  if (whole && addsNothing && facts === held && (held.changed?.own ?? 0) > step) return untouched;
   const chain = work.entry?.chain;
   // The copy of a chain is only a hint. One that is no longer than the old one is taken only if there is a write anyway.
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== before.facts)) facts = { ...facts, chain };
