@@ -19,6 +19,14 @@ export function add(a: string, b: string): string {
   return textOf(unitsOf(a) + unitsOf(b));
 }
 
+export function lessDiscount(amount: string, percent: string): string {
+  return scale(amount, add('100', `-${percent}`), '100');
+}
+
+export function lessTax(gross: string, percent: string): string {
+  return scale(gross, '100', add('100', percent));
+}
+
 export function compareDecimals(a: string, b: string): number {
   return Number(unitsOf(a) - unitsOf(b));
 }

@@ -1,6 +1,6 @@
 /** Holds a feed that would do so much harm that it is more likely wrong than meant. */
 
-import { undatedSlot } from '../../model/items/dated-prices.ts';
+import { hasPrice } from '../../model/items/dated-prices.ts';
 import { describeLink } from '../../model/items/differences.ts';
 import { contributionOf, type Named, SOLD_OUT, STOCK, type Values, valueIn } from '../../model/items/facts.ts';
 import { isCarried } from '../../model/merging/delisting.ts';
@@ -142,7 +142,7 @@ export class Guard {
     if (values.listed) this.#count('drop', false);
     for (const [slot, [warehouse]] of stockIn(values)) this.#count('stock', false, slot, { warehouse });
     if (links?.some(([to]) => to)) this.#count('links', false);
-    if (!Object.keys(values).some((slot) => undatedSlot(slot) === 'price' && values[slot])) return;
+    if (!hasPrice(values)) return;
     this.#count('price', false);
     this.#count('currency', false);
   }

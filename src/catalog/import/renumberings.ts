@@ -34,7 +34,7 @@ export class Renumberings {
     if (!links || typeof values?.name !== 'string') return;
     const [from, to] = [textIn(held, 'name'), values.name];
     // The row of a replaced part often has a note for a name, such as "use 300".
-    if (from === null || isOneName(from, to) || plainValue(values.status) === 'discontinued') return;
+    if (from === null || from === to || isOneName(from, to) || plainValue(values.status) === 'discontinued') return;
     for (const [successor] of links) {
       if (!successor || keyOf(to).includes(keyOf(successor)) || this.#suspects.length === MOST_SUSPECTS) continue;
       this.#suspects.push({

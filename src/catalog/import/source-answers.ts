@@ -6,9 +6,9 @@ import type { ImportOptions, Watched } from '../../model/schemas/index.ts';
 import { SOURCE_KINDS } from '../../model/schemas/products.ts';
 import { checkName } from '../../model/text.ts';
 import type { JournalView } from '../journal/journal-view.ts';
-import { openSourceChanges, rankAfter, type Standing } from '../journal/source-changes.ts';
+import { rankAfter, type Standing } from '../journal/source-changes.ts';
 import type { Services } from '../services.ts';
-import { changeSource } from '../sources/change-source.ts';
+import { changeSource, lastOpenChange } from '../sources/change-source.ts';
 
 export type SourceAnswers = ReadonlyMap<Key, Standing & { name: string }>;
 
@@ -20,14 +20,8 @@ export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string)
   for (const given of [kind].flat()) {
     const at = given.lastIndexOf('=');
     const name = at < 0 ? own : checkName('source', given.slice(0, at));
-    const said = SOURCE_KINDS.find(
-      (one) =>
-        one ===
-        given
-          .slice(at + 1)
-          .trim()
-          .toLowerCase(),
-    );
+    const word = given.slice(at + 1).trim();
+    const said = SOURCE_KINDS.find((one) => one === word.toLowerCase());
     const earlier = answers.get(keyOf(name));
     if (!said)
       throw invalidOption('kind', `\`kind\` is own or supplier, or OTHER=own or OTHER=supplier; not "${given}".`);
@@ -45,7 +39,7 @@ export async function applyAnswers(services: Services, answers: SourceAnswers, {
     const isNews =
       rankAfter(held, standing, 0) !== held || (standing.rank !== undefined && !(await view.source(name))?.isRanked);
     // An earlier attempt may have died after it had registered the change.
-    const isUnfinished = (await openSourceChanges(view)).some((change) => keyOf(change.source) === source);
+    const isUnfinished = (await lastOpenChange(view, name)) !== undefined;
     if (isNews || isUnfinished) await changeSource(services, name, { ...standing, signal });
   }
 }

@@ -67,13 +67,14 @@ export class SourceQuestions {
   }
 
   async #ofKinds(store: Store, name: string): Promise<Question[]> {
+    if (!this.#example) return [];
     const sources = [...this.#unknown.keys()].sort();
     // Where a forced feed has left the question open for all of them, `status` asks it, and no later feed is held.
     const open = await store.findTags(
       sources.map((source) => beginningWith(unknownKindPrefix(source))),
       1,
     );
-    if (!this.#example || open.every((tags) => tags.length > 0)) return [];
+    if (open.every((tags) => tags.length > 0)) return [];
     const names = new Map<Key, string>();
     for (const source of sources) names.set(source, await this.#nameOf(source, name));
     const choiceOf = (own: readonly Key[]): Question['choices'][number] => {

@@ -79,7 +79,7 @@ export async function removeSource(services: Services, given: string, options: U
   };
 }
 
-async function lastOpenChange(view: JournalView, name: string): Promise<SourceChangeRecord | undefined> {
+export async function lastOpenChange(view: JournalView, name: string): Promise<SourceChangeRecord | undefined> {
   return (await openSourceChanges(view)).findLast(({ source }) => keyOf(source) === keyOf(name));
 }
 

@@ -1,5 +1,5 @@
 /** A product's prices as the keys of a JSON record, for its rejects file. */
-import { add, scale } from '../../model/decimals.ts';
+import { lessTax } from '../../model/decimals.ts';
 import type { RowPrice } from '../../model/rows/row.ts';
 
 /** What one record cannot state is written as text that is no number, so that it cannot be imported by mistake. */
@@ -8,7 +8,7 @@ export function priceKeys(prices: readonly RowPrice[]): Record<string, string | 
   if (!only || other || only.isForUsualQuantity) return { price: prices.map(described).join(' or ') };
   const { amount = null, breaks, from, until, vat = '0', isNet } = only;
   const key = isNet ? 'net price' : 'price';
-  const withoutTax = (gross: string | null): string | null => gross && scale(gross, '100', add('100', vat));
+  const withoutTax = (gross: string | null): string | null => gross && lessTax(gross, vat);
   const amounts =
     breaks && breaks.length > 1
       ? Object.fromEntries(breaks.map(([least, price]) => [`${key} ${least}+`, withoutTax(price)]))

@@ -1,6 +1,6 @@
 /** A product's prices: one for each period, with its tiers as breaks. */
 import { countsOn, type Days, overlapAmong, turningDaysOf } from '../../model/days.ts';
-import { add, scale } from '../../model/decimals.ts';
+import { lessTax, scale } from '../../model/decimals.ts';
 import { overlappingPrices } from '../../model/rows/entry.ts';
 import type { Day, PriceBreak, RowPrice } from '../../model/rows/row.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
@@ -147,10 +147,7 @@ function datedPrices(
     const next = changes[at + 1]?.from;
     const vat = ladder.every((tier) => tier.vat === first.vat) ? first.vat : undefined;
     const breaks = ladder.map(
-      (tier): PriceBreak => [
-        tier.least,
-        tier.vat === vat ? tier.amount : scale(tier.amount, '100', add('100', tier.vat ?? '0')),
-      ],
+      (tier): PriceBreak => [tier.least, tier.vat === vat ? tier.amount : lessTax(tier.amount, tier.vat ?? '0')],
     );
     return {
       amount: breaks[0]?.[1] ?? null,

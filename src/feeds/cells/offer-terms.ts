@@ -1,7 +1,7 @@
 /** The cells that hold the terms of an offer. Each gives exact decimal text, or `null` where it says that there is none. */
 
 import { LAST_DAY } from '../../model/days.ts';
-import { add, compareDecimals, scale } from '../../model/decimals.ts';
+import { add, compareDecimals, lessDiscount, scale } from '../../model/decimals.ts';
 import type { Day } from '../../model/rows/row.ts';
 import { quote, RowFault, unknownWord } from './cell.ts';
 import { type NumberStyle, readDecimal } from './decimal.ts';
@@ -49,7 +49,7 @@ const daysIn = phrasebook(
 export function readDiscount(text: string, isFraction: boolean): string {
   if (!IN_A_ROW.test(text)) return isWithoutDiscount(text) ? '0' : readShare(text, 'discount', () => isFraction);
   const shares = text.split('+').map((share) => readShare(share.trim(), 'discount', () => false));
-  const left = shares.reduce((rest, share) => scale(rest, add('100', `-${share}`), '100'), '100');
+  const left = shares.reduce(lessDiscount, '100');
   return add('100', `-${left}`);
 }
 

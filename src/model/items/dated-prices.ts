@@ -11,7 +11,16 @@ import { NONE } from '../lists.ts';
 import { type Stamp, timeIn } from '../merging/stamps.ts';
 import { type Day, TERMS } from '../rows/row.ts';
 import { addDays, dayOf } from '../time.ts';
-import { type Contribution, isQuote, type Slot, type Statement, type Value, valueIn, WITHDRAWN } from './facts.ts';
+import {
+  type Contribution,
+  isQuote,
+  type Slot,
+  type Statement,
+  type Value,
+  type Values,
+  valueIn,
+  WITHDRAWN,
+} from './facts.ts';
 
 /** The slots that make a price, and that may have a first day. */
 export const PRICE_SLOTS = ['price', 'currency', 'price_unit', 'discount'] as const;
@@ -19,6 +28,11 @@ const DATED = /^(?:price|currency|price_unit|discount)@/;
 
 export function isPriceSlot(slot: Slot): boolean {
   return (PRICE_SLOTS as readonly Slot[]).includes(undatedSlot(slot));
+}
+
+/** Whether the values give a price for any day. */
+export function hasPrice(values: Values): boolean {
+  return Object.keys(values).some((slot) => undatedSlot(slot) === 'price' && values[slot]);
 }
 
 /** Whether the slot holds a term of an offer, such as its discount or its lead time. */

@@ -55,7 +55,7 @@ export interface Priority {
   precedence: string;
 }
 
-export function priorityOf(contribution: Contribution, { feed }: Pick<Statement, 'feed'>): Priority {
+function priorityOf(contribution: Contribution, { feed }: Pick<Statement, 'feed'>): Priority {
   return { rank: rankOf(contribution), precedence: precedenceOf(feed, contribution.source) };
 }
 

@@ -1,7 +1,7 @@
 /** Nobody is asked whether a source is their own or a supplier until that would change an answer. */
 import type { Key } from '../keys.ts';
 import { NONE } from '../lists.ts';
-import { undatedSlot } from './dated-prices.ts';
+import { hasPrice } from './dated-prices.ts';
 import { carries, givesStock } from './effective-sources.ts';
 import { type Contribution, type Facts, kindOf, rankOf, valueIn } from './facts.ts';
 import { hasEnded } from './status.ts';
@@ -24,9 +24,7 @@ export function unknownKindsIn({ facts, view }: { facts: Facts; view: View }): r
 }
 
 export function givesPrice({ statements }: Contribution): boolean {
-  return statements.some(({ values }) =>
-    Object.keys(values).some((slot) => undatedSlot(slot) === 'price' && values[slot]),
-  );
+  return statements.some(({ values }) => hasPrice(values));
 }
 
 function isActiveAsSuppliers(facts: Facts): boolean {

@@ -6,7 +6,7 @@
  * The result is the same in any order of the rows, and a bin or price break that is stated twice counts once.
  */
 
-import { add, scale } from '../decimals.ts';
+import { lessDiscount, scale } from '../decimals.ts';
 import { datedSlot, firstDayOf, undatedSlot } from '../items/dated-prices.ts';
 import { ATTRIBUTES, type Named, type Slot, STOCK, type Value, type Values, WITHDRAWN } from '../items/facts.ts';
 import { quoteIn, storedQuote } from '../items/prices.ts';
@@ -90,7 +90,7 @@ export class SplitRows<Row> {
     const takesOff = !first.isNet && new Set(pieces.map(([from]) => discountAt(from))).size > 1;
     const breaks = pieces.map(([from, piece]): PriceBreak => {
       const { amount } = quoteIn(piece);
-      const net = amount && takesOff ? scale(amount, add('100', `-${discountAt(from)}`), '100') : amount;
+      const net = amount && takesOff ? lessDiscount(amount, discountAt(from)) : amount;
       return [from, net && scale(net, unit, figureOr('1', units?.get(from)))];
     });
     return storedQuote({ ...first, breaks, isNet: takesOff || first.isNet });
