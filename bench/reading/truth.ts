@@ -61,10 +61,18 @@ export async function differencesOf(catalog: Catalog, truth: Truth): Promise<Dif
   }
   for (const sample of truth.samples) {
     const product = bySku.get(plain(sample.sku));
-    if (!product) differences.push({ text: `"${sample.sku}" is no product`, weight: 1 });
-    else differences.push(...(await faultsOf(catalog, product, sample)).map((text) => ({ text, weight: 0.2 })));
+    if (product) differences.push(...(await faultsOf(catalog, product, sample)).map((text) => ({ text, weight: 0.2 })));
+    else if (truth.products > 0) differences.push({ text: `"${sample.sku}" is no product`, weight: 1 });
+    else if (!(await isLinked(catalog, sample)))
+      differences.push({ text: `"${sample.sku}" lacks its link`, weight: 1 });
   }
   return differences;
+}
+
+/** In a table of links, neither number is a product. */
+async function isLinked(catalog: Catalog, { sku, link = [] }: Sample): Promise<boolean> {
+  const { latest } = await catalog.resolve(sku);
+  return latest.some((number) => [link].flat().some((one) => isSame(number, one)));
 }
 
 async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Promise<string[]> {
@@ -78,7 +86,10 @@ async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Pro
   ];
   const got = {
     name: [product.name],
-    price: [product.price === null ? null : Number(product.price)],
+    // A truth has the price as the file writes it, before a discount.
+    price: [product.price, ...product.offers.flatMap((offer) => (offer.discount && offer.list_price) || [])].map(
+      (price) => (price === null ? null : Number(price)),
+    ),
     currency: [product.currency],
     stock: [quantities.length === 0 ? null : sum(quantities)],
     link: linked.length === 0 ? [null] : [...new Set(linked.flatMap((sku) => [plain(sku), bare(sku)]))],

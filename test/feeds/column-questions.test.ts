@@ -150,7 +150,7 @@ test('a tie of two listed headers has no proposal, and its error carries every q
 test.each([
   [3, 'Price', []],
   [4, 'Price', ['values']],
-  [1, 'Promo Price', ['price', 'values']],
+  [1, 'Promo Price', ['price']],
 ])('%i prices of 0 under %s are asked about as %j', async (zeros, header, abouts) => {
   const rows = Array.from({ length: 500 }, (_, at) => `K${at},${at < zeros ? 0 : at}`);
   const { report } = await imported([`SKU,${header}`, ...rows].join('\n'));

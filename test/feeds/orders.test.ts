@@ -47,7 +47,7 @@ test.each([
   ['Order 17\n\nPos;Art.-Nr.;Preis;Menge\n1;A;auf Anfrage;2\n', 'A=2'],
   ['Part;Stock;Price\nAF-118;3;12', 'AF-118'],
   ['Part;Amount\nAF-118;3', 'AF-118=3'],
-  ['Part;Price;Amount\nAF-118;12.00;60.00', 'AF-118'],
+  ['Pos;Part\n1;AF-118\n2;BK-300', 'AF-118 / BK-300'],
   ['Part;Qty;Total\nAF-118;3;36\nZZ-9;1;5\n;2;\nTotal;6;41', 'AF-118=3 / ZZ-9=1 / ?'],
   ['1;WP-1100;Pump;5;12,50\n2;BK-300;Kit;3;8,00', 'WP-1100=5 / BK-300=3'],
   ['Hi Tom,\n\nQty\tDescription\tYour ref\n2\tPump\tWP-1100\n\nRegards, Ann\nTel. 030 1234', 'WP-1100=2'],
@@ -65,7 +65,7 @@ test.each([
   ['Part;Qty;Buy Qty;Qty shipped\nWP-1100;;2;1', 'WP-1100=2'],
   ['Part;Order total\nWP-1100;36', 'WP-1100'],
   ['Code;Ref;Qty\nWP-1100;WP-1100;2', 'WP-1100=2'],
-  ['10;WP-1100;3\n20;ZZ-9;\n30;BK-300;4', 'WP-1100=3 / ZZ-9 / BK-300=4'],
+  ['10;WP-1100;3;1.50\n20;ZZ-9;;\n30;BK-300;4;2.50', 'WP-1100=3 / ZZ-9 / BK-300=4'],
 ])('the sheet %j is %s', async (text, expected) => {
   expect(await linesOf(text)).toBe(expected);
 });
@@ -162,6 +162,11 @@ test.each<[string, OrderOptions, string]>([
   ['Part;Price;Amount\nAF-118;12;60', { map: { quantity: 'Amount' } }, 'AF-118=60'],
   ['Part;Price;Amount\nAF-118;EUR 12;60', { map: { quantity: 'Amount' } }, 'AF-118=60'],
   ['Amount;Part;Price\n1;AF-118;12\n2;BK-300;8', { map: { quantity: 'Amount' } }, 'AF-118=1 / BK-300=2'],
+  ['Part;Amount\nAF-118;2.00', { map: { quantity: 'Amount' } }, 'AF-118=2'],
+  ['Part;Amount\nAF-118;2.50\nBK-300;1.00', { map: { quantity: 'Amount' } }, '? / BK-300=1'],
+  ['Part;Price;Amount\nAF-118;12.50;2.00', { map: { quantity: 'Amount' } }, 'AF-118=2'],
+  ['Darab;Part\n1;AF-118\n2;BK-300\n3;BF-004', { map: { quantity: 'Darab' } }, 'AF-118=1 / BK-300=2 / BF-004=3'],
+  ['1;AF-118;12\n2;BK-300;30', { columns: ['quantity', 'sku'] }, 'AF-118=1 / BK-300=2'],
   ['Part;Qty;Qty\nAF-118;3;50', { map: { quantity: 'Qty (2)' } }, 'AF-118=50'],
   ['Part;Foo;Qty\nK-1;WP-1100;2', { map: { sku: 'Foo' } }, 'WP-1100=2'],
   ['WP-1100\t3001', { columns: ['sku', 'quantity'] }, 'WP-1100=3001'],

@@ -34,6 +34,10 @@ const LINK_ENDS: Partial<Record<Role, string>> = {
   predecessor: "A number that the row's part replaces",
 };
 const COLUMNS_SHOWN = 4;
+const NO_PRICE: Choice = { text: '0 is no price', options: { value: { 'price:0': '(none)' } } };
+const FREE: Choice = { text: '0 is free of charge', options: { value: { 'price:0': '0' } } };
+/** From this many rows on, the sample may be only the start of its table, whose rest may hold anything. */
+const LONG_SAMPLE = 500;
 
 export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boolean = () => true): Question[] {
   const hasSku = proposal.claims.some(({ role }) => role === 'sku');
@@ -53,13 +57,13 @@ export function questionsOn(proposal: Proposal, isAsked: (doubt: Doubt) => boole
 
 /**
  * A text that is proposed as the number is the name too, whichever column the user then takes as the number. If another
- * column could be the name, that is left to the question about it.
+ * column is proposed as the name, that is left to the question about it.
  */
 function withNameAskedOnce(questions: readonly Question[]): Question[] {
   const [onSku, onName] = ['sku', 'name'].map((field) => questions.find(({ about }) => about === field));
   const text = onSku?.choices[0]?.options.map?.name;
   if (!onSku || text === undefined) return [...questions];
-  const hasRival = onName?.choices.some(({ options }) => options.map?.name && options.map.name !== text);
+  const hasRival = (onName?.choices[0]?.options.map?.name || text) !== text;
   for (const { options } of onSku.choices) {
     const { name = text, ...others } = options.map ?? {};
     options.map = hasRival ? others : { ...others, name };
@@ -92,7 +96,7 @@ function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
   const choices = candidates.flatMap((candidate, rank): Choice[] => {
     const [claim] = candidate.claims;
     const choice = claim && choiceOf(candidate, candidates);
-    if (choice) return [rank === 0 ? choice : withConsequences(choice, claim, proposal)];
+    if (choice) return rank === 0 ? withZeros(choice, claim, proposal) : [withConsequences(choice, claim, proposal)];
     const isLinkTable = neighbours.best('successor') && neighbours.best('predecessor');
     return role === 'sku' && !isLinkTable ? [] : [{ text: none, options: { map: { [role]: '' } } }];
   });
@@ -107,11 +111,24 @@ function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
   return { about, text, choices };
 }
 
+/** What a price of 0 means is asked with the column, so that it takes no question of its own. */
+function withZeros(choice: Choice, { column, role }: Claim, { options }: Proposal): Choice[] {
+  if (role !== 'price' || options.value?.['price:0'] !== undefined || !column.cells.some(isZero)) return [choice];
+  return [NO_PRICE, FREE].map((zero) => joined(choice, [zero]));
+}
+
+function joined({ text, options }: Choice, more: readonly Choice[]): Choice {
+  return {
+    text: more.length === 0 ? text : `${text} (${more.map((one) => one.text).join('; ')})`,
+    options: more.reduce((all, one) => withChoice(all, one.options), options),
+  };
+}
+
 /**
  * Questions about values are asked of the columns that are proposed. Another column may raise new ones, so its choice says
  * how those are settled, and the user is spared a second round.
  */
-function withConsequences({ text, options }: Choice, { column, role }: Claim, proposal: Proposal): Choice {
+function withConsequences(choice: Choice, { column, role }: Claim, proposal: Proposal): Choice {
   const { claims, rows } = proposal;
   const atOf = (its: Role): number | undefined =>
     its === role ? column.at : claims.find((claim) => claim.role === its)?.column.at;
@@ -120,20 +137,21 @@ function withConsequences({ text, options }: Choice, { column, role }: Claim, pr
   const differsWithinSku = (at: number | undefined): boolean =>
     sku !== undefined && at !== undefined && countPairs(numbered, sku, at) > countPairs(numbered, sku, sku) + FEW;
   const consequences: Choice[] = [];
-  if (role === 'sku' ? values.some(differsWithinSku) : values.includes(column.at) && differsWithinSku(column.at)) {
+  const isLong = rows.length >= LONG_SAMPLE;
+  if (
+    role === 'sku' ? isLong || values.some(differsWithinSku) : values.includes(column.at) && differsWithinSku(column.at)
+  ) {
     consequences.push({ text: 'where a number comes again, its last row counts', options: { repeats: 'last' } });
   }
-  if (role === 'price' && column.cells.some(isZero)) {
-    consequences.push({ text: '0 is no price', options: { value: { 'price:0': '(none)' } } });
-  }
+  if (role === 'price' && (isLong || column.cells.some(isZero))) consequences.push(NO_PRICE);
   if (role === 'price' && lacksTaxRate(column, proposal)) {
     consequences.push({ text: 'tax is taken off only at a rate that the row gives', options: { vat: '0' } });
   }
-  if (consequences.length === 0) return { text, options };
-  return {
-    text: `${text} (${consequences.map((one) => one.text).join('; ')})`,
-    options: consequences.reduce((all, one) => withChoice(all, one.options), options),
-  };
+  // What the user has said already holds.
+  const { repeats, value = {} } = proposal.options;
+  const isOpen = ({ options }: Choice): boolean =>
+    !(options.repeats && repeats) && !(options.value && 'price:0' in value);
+  return joined(choice, consequences.filter(isOpen));
 }
 
 function asBreaks(column: string): Choice {

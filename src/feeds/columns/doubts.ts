@@ -2,6 +2,8 @@
 import { type Assignment, runnerUp } from './assignment.ts';
 import { bestFirst, type Candidate, NO_COLUMN } from './candidate.ts';
 import { isAlsoAttribute, isLinkRole, type Role } from './header-names.ts';
+import type { Column } from './profile.ts';
+import { type Trial, testOf } from './scores.ts';
 import { SURE, WEIGHTS } from './weights.ts';
 
 export interface Doubt {
@@ -13,28 +15,48 @@ export interface Doubt {
   isTie: boolean;
 }
 
+/** A column that a role could still be given, though it need not score for it. */
+export type Spare = Trial & { candidate: Candidate };
+
+const anyOf = (patterns: readonly string[] = []): ((trial: Trial) => boolean) => {
+  const tests = patterns.map((pattern) => testOf(pattern));
+  return (trial) => tests.some((holds) => holds(trial));
+};
+const SPARE_TESTS = new Map(
+  Object.entries(WEIGHTS).map(([role, its]) => [role, { isOffered: anyOf(its.offered), isMissed: anyOf(its.missed) }]),
+);
+
 /** `candidates` and the assignment have an entry for each of the roles. */
 export function doubtsOfRoles(
   roles: readonly Role[],
   candidates: readonly (readonly Candidate[])[],
   assignment: Assignment<Candidate>,
+  sparesFor: (role: Role) => Spare[],
 ): Doubt[] {
   // A column that plainly has another role is not offered for this one.
   const settled = new Set(assignment.chosen.flatMap(({ isUnnamed, columns }) => (isUnnamed ? [] : columns)));
   const isOffered = ({ isPossible, score, columns }: Candidate, role: Role): boolean =>
     isPossible && ((score > -SURE && role !== 'name') || !columns.some((column) => settled.has(column)));
+  const read = new Set(assignment.chosen.flatMap(({ columns }) => columns));
   return roles.flatMap((role, at) => {
     const chosen = assignment.chosen[at] as Candidate;
-    const others = candidates[at]?.filter((other) => other !== chosen && isOffered(other, role)) ?? [];
-    if (others.length === 0) return [];
+    const tests = SPARE_TESTS.get(role);
+    const own = new Set(chosen.columns);
+    const spares = sparesFor(role).filter(({ column }) => !own.has(column));
+    const missed = chosen === NO_COLUMN ? spares.filter((one) => !read.has(one.column) && tests?.isMissed(one)) : [];
+    const scored = candidates[at]?.filter((other) => other !== chosen && isOffered(other, role)) ?? [];
+    if (scored.length + missed.length === 0) return [];
     const { rival = NO_COLUMN, lead } = runnerUp(candidates, assignment, at);
     const needed = leadNeeded(role, chosen, rival);
     const hasCells = [...chosen.claims, ...rival.claims].some(({ column }) => column.cells.length > 0);
     const isTie = (hasCells || role === 'sku') && lead < Math.max(needed, 1) && areListedAlike(role, chosen, rival);
-    if (isTie) return { role, isTie, candidates: [...new Set([chosen, rival, ...others])] };
     const isClose = lead < needed && rival.isPossible;
     const isWeak = chosen.isDoubtful || (chosen.claims.length > 0 && chosen.score < SURE);
-    return hasCells && (isClose || isWeak) ? { role, isTie, candidates: [chosen, ...others] } : [];
+    if (!isTie && missed.length === 0 && !(hasCells && (isClose || isWeak))) return [];
+    const listed = new Set(scored.flatMap(({ columns }): Column[] => (columns.length === 1 ? columns : [])));
+    const further = spares.filter((one) => !listed.has(one.column) && (missed.includes(one) || tests?.isOffered(one)));
+    const others = [...scored, ...further.map(({ candidate }) => candidate)];
+    return { role, isTie, candidates: [...new Set([chosen, ...(isTie ? [rival] : []), ...others])] };
   });
 }
 

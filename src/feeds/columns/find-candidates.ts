@@ -77,9 +77,13 @@ export function candidatesOf(columns: Column[], rows: TableSample['rows'], optio
 /** Many price lists have no numbers. Such a candidate takes no column, since that may be the name as well. */
 function namesAsNumbers(open: readonly Column[], neighbours: Neighbours): Candidate[] {
   const name = neighbours.best('name');
-  const texts = [...new Set([name ?? [], open].flat())].filter(
-    (column) => column.has('texts') || (column === name && column.has('many') && !column.has('constant')),
-  );
+  // A few rows do not show that their texts are names, unless they have prices.
+  const isPricedOnly = neighbours.best('price') !== undefined && !neighbours.best('sku');
+  const mayBeNames = (column: Column): boolean =>
+    column.has('many')
+      ? column.has('texts') || (column === name && !column.has('constant'))
+      : isPricedOnly && (column === name || column.has('prose'));
+  const texts = [...new Set([name ?? [], open].flat())].filter(mayBeNames);
   const [filled, sparse] = [false, true].map((isSparse) => texts.filter((one) => one.has('sparse') === isSparse));
   return [filled ?? [], sparse ?? []]
     .flat()
@@ -93,7 +97,7 @@ function namesAsNumbers(open: readonly Column[], neighbours: Neighbours): Candid
     }));
 }
 
-function claimOf(column: Column, role: Role): Claim {
+export function claimOf(column: Column, role: Role): Claim {
   return role === 'price' ? priceClaim(column) : { column, role };
 }
 

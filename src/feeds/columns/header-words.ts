@@ -20,7 +20,7 @@ const WORDS = {
     型号 型號 型番 모델 모델명`,
   number: `number numbers no nr num nbr nummer numer numero n code kod codigo codice cod clave код номер číslo čís
     kodu numarası szám nro núm nummern codes
-    编码 編碼 代码 代碼 编号 編號 コード 番号 코드 번호 รหัส kode mã κωδικός קוד كود رمز šifra kood kodas kods шифра`,
+    编码 編碼 代码 代碼 编号 編號 コード 番号 코드 번호 รหัส kode mã κωδικός קוד كود الكود رمز šifra kood kodas kods шифра`,
   id: 'id ident key kennung identifier identificador ідентифікатор идентификатор',
   ref: 'ref reference referencia riferimento rif referentie symbol indeks',
   sku: `sku skus pn p_n pid opn matnr артикул арт stok_kodu
@@ -95,10 +95,11 @@ const WORDS = {
   percent: 'percent percentage pct in_percent prozent in_prozent satz procent stawka taux aliquota ставка sazba',
   group: 'group grp gruppe class klasse grupa groupe grupo gruppo groep группа група skupina',
   valid:
-    'valid validity effective gültig gueltig ważne obowiązuje valable vigencia validade geldig start_date end_date válido ważna platnost действует',
+    'valid validity gültig gueltig ważne obowiązuje valable vigencia validade geldig start_date end_date válido ważna platnost действует',
   until: 'until till thru through expiry expires expiration bis jusqu_au hasta até fino_al',
   /** These are phrases, since a word of each means something else by itself. */
-  firstDay: 'effective_date gültig_von gueltig_von price_start valable_du valido_dal date_d_effet действует_с діє_з',
+  firstDay:
+    'effective effective_date gültig_von gueltig_von price_start valable_du valido_dal date_d_effet действует_с діє_з',
   lastDay: 'price_end ważne_do ważna_do obowiązuje_do valable_au valido_al geldig_tot platnost_do действует_до діє_до',
   date: 'date datum data fecha дата',
   alternate: 'alt alternate alternative',

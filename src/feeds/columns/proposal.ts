@@ -3,10 +3,10 @@ import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { bestAssignment } from './assignment.ts';
 import { bestFirst, type Candidate, type Claim, NO_COLUMN } from './candidate.ts';
 import type { TableSample } from './cell-evidence.ts';
-import { type Doubt, doubtOfLinks, doubtsOfRoles } from './doubts.ts';
-import { type Candidates, candidatesOf } from './find-candidates.ts';
+import { type Doubt, doubtOfLinks, doubtsOfRoles, type Spare } from './doubts.ts';
+import { type Candidates, candidatesOf, claimOf } from './find-candidates.ts';
 import { addsUp, PLAIN, ROLES, type Role } from './header-names.ts';
-import { type Column, profilesOf, withoutHeadings } from './profile.ts';
+import { type Column, MOST_COLUMNS_JUDGED, profilesOf, withoutHeadings } from './profile.ts';
 
 export interface Proposal extends Candidates {
   options: ReadingOptions;
@@ -20,6 +20,7 @@ export interface Proposal extends Candidates {
 
 const SINGLE_ROLES = ROLES.filter((role) => !addsUp(role));
 const ADDING_ROLES = ROLES.filter(addsUp);
+const YIELDING_ROLES: Role[] = ['category', 'type', 'mpn', 'ean'];
 const MOST_CANDIDATES = 24;
 /** Below any candidate that could be a part number at all. */
 const NO_NUMBER = { ...NO_COLUMN, score: -200 };
@@ -57,6 +58,19 @@ export function propose(sample: TableSample, options: ReadingOptions): Proposal 
   const isNameToo = sku?.has('prose') && sku.listed?.score !== PLAIN && !sku.has('codes') && !found.isClosed('name');
   if (sku && isNameToo && !claims.some(({ role }) => role === 'name')) claims.push({ column: sku, role: 'name' });
 
+  // A column of numbers or names is worth more than the field that it would otherwise be.
+  const needed = new Set(claims.flatMap(({ role, column }) => (YIELDING_ROLES.includes(role) ? [] : column)));
+  const sparesFor = (role: Role): Spare[] =>
+    found.isClosed(role) || sample.isPlain || found.stated.some((claim) => claim.role === role)
+      ? []
+      : found.open
+          .slice(0, MOST_COLUMNS_JUDGED)
+          .filter((column) => !needed.has(column) && column.cells.length > 0)
+          .map((column) => {
+            const candidate = { ...NO_COLUMN, claims: [claimOf(column, role)], columns: [column] };
+            return { column, role, options, isBeside: found.neighbours.isBeside, candidate };
+          });
+
   let doubts: Doubt[] | undefined;
   return {
     ...found,
@@ -65,7 +79,10 @@ export function propose(sample: TableSample, options: ReadingOptions): Proposal 
     rows,
     claims: claims.sort((a, b) => a.column.at - b.column.at),
     doubts() {
-      doubts ??= [...doubtsOfRoles(SINGLE_ROLES, singles, assignment), ...[...adding.values()].flatMap(doubtOfLinks)];
+      doubts ??= [
+        ...doubtsOfRoles(SINGLE_ROLES, singles, assignment, sparesFor),
+        ...[...adding.values()].flatMap(doubtOfLinks),
+      ];
       return doubts;
     },
   };

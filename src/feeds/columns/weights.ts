@@ -19,6 +19,10 @@ export interface Weights {
   harmless?: string;
   /** Where one of these holds, the user is asked, however great the lead. */
   doubts?: string[];
+  /** An unread column for which one of these holds is a choice in the role's question, whatever its score. */
+  offered?: string[];
+  /** Where the role gets no column, an unread one for which one of these holds raises that question. */
+  missed?: string[];
   /** The lead over a rival column that needs no question, if that is not `SURE`. */
   lead?: number;
 }
@@ -36,11 +40,11 @@ const LINK = {
     'unknown !are:codes !beside:linkTable': -30,
     '!listed beside:listedRival': -40,
   },
-  harmless: 'product model number id ref sku maker supplier order digits',
+  harmless: 'product model number id ref sku maker supplier order digits year',
 };
 const OF_A_PLACE = 'name number id stock warehouse digits';
 const NO_OTHER_COUNT =
-  'are:many are:counts !amount|rate|price|cost|number|minimum|moq|multiple|lead|pack|order|wanted|break|from|until|old|date';
+  '!amount|rate|price|cost|number|minimum|moq|multiple|lead|order|wanted|break|from|until|old|date';
 
 const PRICE_DAY = {
   adding: { '!price !beside:offer': -100, 'misfits are:many': -100 },
@@ -103,7 +107,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'beside:pair !listed !product|sku': -45,
       'beside:pair !plain !are:unique': -60,
     },
-    harmless: 'current order short',
+    harmless: 'current order short year',
+    offered: ['are:codes|are:keys !are:few !are:money !are:decimals !are:dates !are:addresses !are:prose'],
     doubts: [
       'unnamed !beside:nameless',
       'unknown !unnamed !product|sku',
@@ -141,6 +146,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'number|id|ref !name|description': -100,
     },
     harmless: 'short digits selling',
+    offered: ['fits !are:addresses !are:dates !are:flags !are:few', 'are:prose !are:constant'],
+    missed: ['are:texts !are:sparse !other !beside:ownNames'],
     doubts: [
       'unnamed !beside:nameless',
       'unknown name !product',
@@ -171,7 +178,6 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:many are:money are:varied': 24,
       'are:many are:decimals are:varied': 24,
       'are:many are:counts are:varied !are:positions !are:barcodes': -9,
-      'are:amounts are:varied !are:barcodes !are:lettered': -40,
     },
     adding: {
       fits: 10,
@@ -200,12 +206,13 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       old: -70,
       foreign: -58,
       'foreign price are:varied !beside:price': 14,
-      'foreign !price cost|money|buyer|net|retail are:amounts are:varied !beside:price': 28,
       'unnamed are:counts !are:small !beside:price !beside:quantity': 8,
       'foreign !price|cost': -20,
       'foreign !are:money !are:varied': -20,
     },
     harmless: 'unit per product supplier current year short new',
+    offered: ['are:money', 'are:amounts !are:barcodes !are:lettered !are:flags !are:zero !are:dates'],
+    missed: ['price|cost|money|buyer|net|retail|list|selling are:amounts are:varied'],
     doubts: [
       'unnamed !beside:nameless !beside:currencyCell',
       'unknown !unnamed !price',
@@ -246,7 +253,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     ...PRICE_DAY,
   },
   price_until: {
-    knownBy: { field: 60, 'valid to|until': 40, lastDay: 40, 'price to|until are:dates': 40 },
+    knownBy: { field: 60, 'valid|firstDay to|until': 40, lastDay: 40, 'price to|until are:dates': 40 },
     ...PRICE_DAY,
   },
   discount: {
@@ -286,9 +293,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'warehouse are:counts !beside:quantity': -25,
       'unit|level are:counts are:many': -35,
       'are:many are:counts are:small|are:zeros !are:positions': 30,
-      'are:many are:counts !are:positions !are:constant': 10,
       'are:many are:prose fits': 50,
-      'total are:many are:decimals': -25,
     },
     adding: {
       fits: 10,
@@ -302,10 +307,13 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:flags !are:counts !stock|quantity': -30,
       // Beside revenue, it is what was sold.
       'bare beside:revenue': -75,
-      [`foreign stock|available ${NO_OTHER_COUNT}`]: 30,
-      [`foreign quantity !stock|available ${NO_OTHER_COUNT}`]: 35,
     },
     harmless: 'total current new product supplier',
+    offered: ['are:counts !are:positions !price|cost', 'stock|quantity|available|total|unit|level fits'],
+    missed: [
+      `stock|quantity|available are:many are:counts !pack ${NO_OTHER_COUNT}`,
+      `stock|quantity|available are:varied fits !are:packSizes ${NO_OTHER_COUNT}`,
+    ],
     doubts: [
       'unknown|digits|unnamed|foreign !listed',
       'bare !field beside:otherCount',

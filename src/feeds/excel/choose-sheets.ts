@@ -39,7 +39,7 @@ type Candidate = FoundSheet & { sheet: Sheet; layout?: SheetLayout | undefined; 
 export const ALL = '*';
 export const SEPARATOR = '/';
 
-/** A table that is not plainly a list counts from this many rows, and this share of the workbook's. */
+/** A table without a header for part numbers, and without prices, counts from this many rows, and this share of the workbook's. */
 const LEAST_ROWS = 5;
 const LEAST_SHARE = 0.1;
 
@@ -78,7 +78,9 @@ async function chosenSheets(workbook: Workbook, options: ReadingOptions): Promis
   const least = Math.max(LEAST_ROWS, LEAST_SHARE * candidates.reduce((sum, { size }) => sum + size, 0));
   const usable = candidates.filter(({ layout }) => layout);
   const [chosen = usable.toSorted((a, b) => b.size - a.size).slice(0, 1)] = [
-    usable.filter(({ isList, size }) => size >= (named || isList ? 1 : least)),
+    usable.filter(
+      ({ isList, layout, size }) => size >= (named || isList || layout?.uses.includes('price') ? 1 : least),
+    ),
     usable.filter(({ isList }) => isList).slice(0, 1),
   ].filter(({ length }) => length > 0);
   if (chosen.length === 0) {

@@ -62,9 +62,15 @@ export async function sheetQuestion(
     return arePlaces ? warehouseChoices(some, { sheet }) : [{ text: describe(some), options: { sheet } }];
   };
   const alone = [main, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
+  const kinds = [
+    sheets.filter(({ isList }) => isList),
+    sheets.filter((sheet) => gives(sheet, /^price$/)),
+    sheets.filter((sheet) => columnsOf(sheet) === columnsOf(main)),
+  ];
   const choices = [
     ...choicesOf(proposed),
     ...choicesOf(sheets),
+    ...kinds.flatMap((some) => (some.length > 1 ? choicesOf(some) : [])),
     ...alone.map((sheet) => ({ text: describe([sheet]), options: { sheet: sheet.option } })),
     ...unread.map((sheet) => ({
       text: `${describe([sheet])} (you will have to name its columns)`,

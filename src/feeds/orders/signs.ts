@@ -60,6 +60,7 @@ export function signsOf(
     withUnit: ({ column }) => column.cells.some((cell) => (figureIn(cell) ?? cell) !== cell),
     wholeMoney: ({ column }) => shareOf(column.cells, (cell) => /^\d+[.,]00$/.test(cell)) === 1,
     numbering: ({ column }) => isNumbering(column),
+    besidePrices: () => columns.some((one) => one.has('money')),
     // Without a price beside it, an amount is no total.
     soleAmount: (trial) => saysAmount(trial) && !columns.some((one) => one !== trial.column && mayBePrices(one)),
     // The number usually comes first. The other way round, it must be the only reading that fits.

@@ -38,16 +38,19 @@ const QUANTITY: Weights = {
     'unit !figureless': 30,
     'order|wanted|quantity': 15,
     counts: 30,
-    'headerless wholeMoney': 20,
+    'wholeMoney|soleAmount !figureless': 30,
   },
   adding: {
     'listed figureless': -25,
     'are:empty !listed': 0,
     // This leaves counts under an unknown header so little above no column that the user is asked.
     foreign: -25,
-    'headerless|soleAmount': 10,
+    'headerless|soleAmount counts': 10,
     'headerless withUnit': 10,
-    'numbering unnamed !amount': -10,
+    // A few lines may well order 1, 2 and 3 pieces, and the other figures be their prices.
+    'numbering unnamed !amount are:many': -10,
+    'numbering headerless !are:many': -9,
+    'numbering headerless besidePrices': -1,
     'foreign !unnamed !counts': NEVER,
     'numbered unnamed !unknown': NEVER,
     'order|total number|total !quantity|unit|wanted': NEVER,
@@ -55,7 +58,7 @@ const QUANTITY: Weights = {
     'otherField|otherTopic|passedOver': NEVER,
   },
   harmless: 'to',
-  doubts: ['unnamed|foreign !headerless !soleAmount'],
+  doubts: ['unnamed|foreign !headerless !soleAmount', 'unnamed|foreign !headerless !counts'],
 };
 
 export const WEIGHTS = { sku: NUMBER, quantity: QUANTITY };

@@ -26,6 +26,7 @@ const MEANINGS: Record<string, [value: string, text: string][]> = {
     ['discontinued', 'Discontinued'],
   ],
   price_unit: ['1', '100', '1000'].map((count) => [count, `The price is for ${count}`]),
+  discount: [['', 'No discount']],
   min_order: [['', 'No least order']],
   order_multiple: [['', 'No multiple']],
   lead_days: [
@@ -149,11 +150,16 @@ function wordQuestions(field: string, texts: [string, number][], said: Readonly<
     const count = rowsCounted(group.reduce((sum, [, rows]) => sum + rows, 0));
     const subject = words.length > 1 ? `do ${examplesOf(words)}` : `does ${quote(words[0] ?? '')}`;
     const place = field === 'quantity' ? 'stock' : field.replace('_', ' ');
-    return ask(`What ${subject} mean as the ${place}, in ${count}?`, [
+    const choices: Choice[] = [
       ...meanings.map(([of, text]): Choice => [text, meaning(of)]),
       [isCurrency ? 'Keep it as it is written' : 'Reject those rows', meaning()],
       ...(isCurrency ? [['No currency', meaning('')] satisfies Choice] : []),
-    ]);
+    ];
+    // Any guess at a discount would give a price that nobody stated, so rejecting is proposed.
+    return ask(
+      `What ${subject} mean as the ${place}, in ${count}?`,
+      field === 'discount' ? choices.reverse() : choices,
+    );
   });
 }
 

@@ -10,6 +10,8 @@ const WORDS_WITHOUT_A_DIGIT = /^(?=\D*$).*(?:\p{L}{4}|\p{Lu}\p{Ll}{2})/u;
 const LONGEST = 1000;
 /** It takes this many rows with a price or stock to show what a list's numbers look like. */
 const LEAST_PARTS = 10;
+/** A heading may have a code and a text of its own, but not this many cells beside its number. */
+const LEAST_BESIDE = 3;
 
 type HeadingTest = (cells: readonly string[]) => 'yes' | 'perhaps' | undefined;
 
@@ -36,8 +38,11 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const areUnlikeWords = numbers.length > 0 && 20 * numbers.filter(isWords).length <= numbers.length;
   const usual = usualAmong(parts, traitsOf);
   const shapes = usualAmong(parts, (number) => [shapeOf(number)]);
-  const widths = fullRows.map((cells) => filled(cells).length).sort((a, b) => a - b);
-  const usualWidth = areUnlikeWords ? (widths[widths.length >> 1] ?? 0) : 0;
+  const usualWidth = areUnlikeWords ? median(fullRows.map((cells) => filled(cells).length)) : 0;
+  const own = new Set([numberAt, ...figures]);
+  const wordsBeside = (cells: readonly string[]): number =>
+    cells.filter((cell, at) => !own.has(at) && /[\p{L}1-9]/u.test(cell)).length;
+  const usualBeside = Math.max(LEAST_BESIDE, median(fullRows.filter(hasFigure).map(wordsBeside)));
   // Whoever heads the column with the field's own name has written the file for Partline, and means each row as a part.
   const mayAsk = headers[numberAt] !== 'sku';
 
@@ -62,8 +67,13 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
     if (!isBare && traitsOf(text).every((trait) => usual.has(trait))) return undefined;
     // `GASKET` may be a part's number, and `Small pumps` is none.
     if (areUnlikeWords && isWords(text) && /\s/.test(text) && isBlankIn(cells, figures)) return 'yes';
-    return mayAsk ? 'perhaps' : undefined;
+    // A row that says as much as the others is a part that only lacks its figures.
+    return mayAsk && wordsBeside(cells) < usualBeside ? 'perhaps' : undefined;
   };
+}
+
+function median(counts: number[]): number {
+  return counts.sort((a, b) => a - b)[counts.length >> 1] ?? 0;
 }
 
 function isWords(text: string): boolean {

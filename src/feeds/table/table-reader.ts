@@ -19,6 +19,7 @@ import { Survey } from './column-styles.ts';
 import { headingTest } from './headings.ts';
 import { notedLinks } from './noted-links.ts';
 import { preambleOf } from './preamble.ts';
+import { Sections } from './sections.ts';
 import { recogniseShop, type ShopExport } from './shop-exports.ts';
 import { isFiller, type Table } from './table.ts';
 
@@ -26,6 +27,9 @@ const TOTAL =
   /^(?:(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem|totale|totaal|celkem|итого|всего|разом|всього):?$/iu;
 
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
+
+const otherColumns = (line: number): string =>
+  `The header in line ${line} has other columns, and none is known as the price; put this row's cells in the order of the first header.`;
 
 /** Reads any table as a feed. For rejected rows, `shown` is what the columns of their original file showed. */
 export function tableReader(table: Table, options: ReadingOptions, shown: readonly Sign[] = []): FileReader {
@@ -82,6 +86,7 @@ async function* readRows(
   const mend = shop?.mender();
   // Programs write no headings.
   const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
+  const sections = isHeading && !options.columns ? new Sections(plan) : undefined;
   const survey = new Survey(table, plan, shape, options);
   let [count, headings, withoutLink] = [0, 0, 0];
   // It is rejected only once another row shows that it is not the last.
@@ -95,12 +100,14 @@ async function* readRows(
     const isClean = isStorable(text);
     const rows: (Row | RejectedRow)[] = [];
     for (let at = 0; at < records.length; at++) {
-      const record = records[at] as string[];
+      let record = records[at] as string[];
       const line = lines[at] as number;
+      const isHeader = sections?.begins(record, line);
       if (isFiller(record, headers) || ++count <= skipped) continue;
       if (headerRows?.some((header) => isFiller(record, header))) continue;
+      if (sections) record = sections.aligned(record);
       if (count > table.rows.length) late?.add(record);
-      const heading = count > doubtful ? isHeading?.(record) : undefined;
+      const heading = isHeader ? 'yes' : count > doubtful ? isHeading?.(record) : undefined;
       if (heading === 'yes' || (heading && options.headings === 'skip')) {
         reading.headings = ++headings;
         continue;
@@ -112,6 +119,7 @@ async function* readRows(
       try {
         if (!isClean && !cells.every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
         if (count <= doubtful) throw new RowFault(TITLE);
+        if (sections?.unclearFrom) throw new RowFault(otherColumns(sections.unclearFrom));
         if (mayShift && (cells.length > headers.length || unnamed.size > 0)) requireHeaders(cells, table, unnamed);
         const mended = mend ? mend(cells) : cells;
         if (mended === null) continue;

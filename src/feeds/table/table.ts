@@ -31,13 +31,16 @@ export interface RecordChunk {
 /** What some programs put before their header. A header such as "# of pins" keeps it. */
 export const COMMENT_MARK = /^#+ *(?:(?:fields|columns): *)?(?!of\b)(?=[\p{L}"])/iu;
 
+/** A price's format may add its currency. */
+const ZERO = /^[0.,]*(?: [A-Z]{3})?$/;
+
 /** An empty row, a comment, a Markdown fence, the end mark of DOS, or the header again, as in files that were joined. */
 export function isFiller(cells: readonly string[], headers: readonly string[]): boolean {
   const first = (cells[0] ?? '').trim();
   if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
   if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
   // Formulas that were filled down past the last part give zeros.
-  if ((first === '' || first === '0') && headers.length > 1 && cells.every((cell) => /^0?$/.test(cell))) return true;
+  if ((first === '' || first === '0') && headers.length > 1 && cells.every((cell) => ZERO.test(cell))) return true;
   const opening = first.startsWith('#') && first !== headers[0] ? first.replace(COMMENT_MARK, '') : first;
   return (
     opening === headers[0] &&

@@ -1,0 +1,69 @@
+// The right reading is among the choices of the first round.
+import { expect, test } from 'vitest';
+import { readFeed } from './read-feed.ts';
+
+const table = (header: string, row: (n: number) => string, length = 30): string =>
+  [header, ...Array.from({ length }, (_, n) => row(n + 1))].join('\n');
+
+test.each([
+  ['SKU;Price;I Line', (n) => `K${n};5;Radial tyre ${n}`, 'name: name= | name=I Line'],
+  ['SKU;Price;Qty(Pack)', (n) => `K${n};5;${(7 * n) % 31}`, 'stock: quantity= | quantity=Qty(Pack)'],
+  ['SKU;Net weight cost', (n) => `K${n};${100 + 7 * n}`, 'price: price= | price=Net weight cost'],
+])('a field without a column is asked about beside %s', async (header, row, question) => {
+  expect((await readFeed(table(header, row))).asked).toContain(question);
+});
+
+test('a column that scores nothing is still a choice', async () => {
+  const { asked } = await readFeed(table('SKU;Net 1;Net 2;Zone', (n) => `K${n};${n}.10;${n}.20;${700 + (n % 2)}`));
+  expect(asked[0]).toBe('price: price=Net 1 | price=Net 2 | price= | price=Zone');
+});
+
+test('the question about the price also settles what 0 means', async () => {
+  const { feed, rows } = await readFeed(table('SKU;Promo Price', (n) => `K${n};${n % 2 ? 0 : n}`));
+  expect(feed.questions[0].choices.map(({ options }) => options.value?.['price:0'])).toEqual([
+    '(none)',
+    '0',
+    undefined,
+  ]);
+  expect(rows[0].fields.price).toBeNull();
+});
+
+test('a short list with prices may have its names as numbers', async () => {
+  const { asked, skus } = await readFeed('Zeile;Price\nSteel beam;12.50\nSteel tube;3.10\n');
+  expect([asked, skus]).toEqual([['sku: sku=Zeile & name=Zeile'], ['Steel beam', 'Steel tube']]);
+});
+
+test('a table below the first is read under its own header', async () => {
+  const { rows } = await readFeed(
+    'Pos;SKU;Name;Price\n1;K1;Pump;5\nPart No;Description;Price;Weight\nK2;Seal;6;9\nPos;SKU;Name;Price\n2;K3;Bolt;7\n',
+  );
+  expect(rows.map(({ sku, fields }) => `${sku} ${fields.name} ${fields.price}`)).toEqual([
+    'K1 Pump 5',
+    'K2 Seal 6',
+    'K3 Bolt 7',
+  ]);
+});
+
+test('its rows are rejected where that header names no price', async () => {
+  const { skus, rejected } = await readFeed('Name;SKU;Price\nPump;K1;5\nPart No;Description;Weight\nK2;Seal;9\n');
+  expect([skus, rejected.map(({ line }) => line)]).toEqual([['K1'], [4]]);
+});
+
+test('a row of zeros is no product, even with a currency', async () => {
+  expect((await readFeed('SKU;Name;Price\nK1;Pump;5\n0;0;0.00 EUR\n')).skus).toEqual(['K1']);
+});
+
+test('a row that lacks only its price is not taken for a heading', async () => {
+  const text = table('Part;Name;Brand;Colour;Price', (n) => `K${n};Pump;Acme;red;5`);
+  const { rows } = await readFeed(`${text}\nLEGSET;Legs;Acme;red;\nPUMPS;Small;;;`);
+  expect(rows.flatMap(({ possibleHeading }) => possibleHeading ?? [])).toEqual(['PUMPS']);
+});
+
+test.each([
+  ['SKU;Price;Effective', 'K1;5;2024-03-01', ['sku', 'price', 'price_from']],
+  ['SKU;Price;Effective To', 'K1;5;2024-03-01', ['sku', 'price', 'price_until']],
+  ['2023 Old Product Code;2026 Product Code;Price', 'K1;K2;5', ['predecessor', 'sku', 'price']],
+])('%s is clear', async (header, row, expected) => {
+  const { asked, fields } = await readFeed(`${header}\n${row}\n`);
+  expect([asked, fields]).toEqual([[], expected]);
+});
