@@ -1,6 +1,7 @@
 // The right reading is among the choices of the first round.
 import { expect, test } from 'vitest';
 import { readFeed } from './read-feed.ts';
+import { writtenWorkbook } from './workbooks.ts';
 
 const table = (header: string, row: (n: number) => string, length = 30): string =>
   [header, ...Array.from({ length }, (_, n) => row(n + 1))].join('\n');
@@ -9,7 +10,10 @@ test.each([
   ['SKU;Price;I Line', (n) => `K${n};5;Radial tyre ${n}`, 'name: name= | name=I Line'],
   ['SKU;Price;Qty(Pack)', (n) => `K${n};5;${(7 * n) % 31}`, 'stock: quantity= | quantity=Qty(Pack)'],
   ['SKU;Net weight cost', (n) => `K${n};${100 + 7 * n}`, 'price: price= | price=Net weight cost'],
-])('a field without a column is asked about beside %s', async (header, row, question) => {
+  ['Part No;Zeta', (n) => `K${n};${10_000_000 + 7 * n}`, 'price: price= | price=Zeta'],
+  ['Код;Артикул;Цена', (n) => `KA-${n};${5000 + 7 * n};5`, 'sku: sku=Артикул | sku=Код'],
+  ['SKU;tw_Nazwa;tw_Opis', (n) => `K${n};Pompa ${n};Pompa wody ${n}`, 'name: name=tw_Opis | name= | name=tw_Nazwa'],
+])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
 });
 
@@ -66,4 +70,27 @@ test.each([
 ])('%s is clear', async (header, row, expected) => {
   const { asked, fields } = await readFeed(`${header}\n${row}\n`);
   expect([asked, fields]).toEqual([[], expected]);
+});
+
+test('a small sheet with prices and no numbers is not left out in silence', async () => {
+  const book = {
+    Pumps: [['SKU', 'Price'], ...Array.from({ length: 100 }, (_, n) => [`K${n}`, 5])],
+    Steel: [
+      ['Zeile', 'Price'],
+      ['Steel beam', 12],
+      ['Steel tube', 3],
+    ],
+  };
+  const { feed, skus } = await readFeed(writtenWorkbook('xlsx', book));
+  expect([feed.questions[0].about, skus.at(-1)]).toEqual(['sheet', 'Steel tube']);
+});
+
+test("a long note in a sheet's header row is no header", async () => {
+  const book = {
+    List: [
+      ['SKU', 'Price', 'Note. '.repeat(200)],
+      ['K1', 5],
+    ],
+  };
+  expect((await readFeed(writtenWorkbook('xlsx', book))).skus).toEqual(['K1']);
 });

@@ -347,3 +347,10 @@ test('the report says for each file what its rows gave, and shows products', asy
   });
   expect(ofLinks).toMatchObject([{ sku: 'XK0', successors: ['XK2'] }]);
 });
+
+test('a word that recurs as the discount is asked about, and its rows are rejected unless the user says otherwise', async () => {
+  const text = table('SKU;Price;Discount', (n) => `K${n};100;${n > 15 ? 'varies' : '10%'}`);
+  const { choices, after } = await asked(text, 'values');
+  expect(choices[0].text).toBe('Reject those rows');
+  expect((await after(/No discount/)).products).toMatchObject({ K1: { price: '90' }, K20: { price: '100' } });
+});

@@ -23,7 +23,10 @@ const anyOf = (patterns: readonly string[] = []): ((trial: Trial) => boolean) =>
   return (trial) => tests.some((holds) => holds(trial));
 };
 const SPARE_TESTS = new Map(
-  Object.entries(WEIGHTS).map(([role, its]) => [role, { isOffered: anyOf(its.offered), isMissed: anyOf(its.missed) }]),
+  Object.entries(WEIGHTS).map(([role, its]) => [
+    role,
+    { isOffered: anyOf(its.offered), isMissed: anyOf(its.missed), isRival: anyOf(its.rivals) },
+  ]),
 );
 
 /** `candidates` and the assignment have an entry for each of the roles. */
@@ -43,7 +46,8 @@ export function doubtsOfRoles(
     const tests = SPARE_TESTS.get(role);
     const own = new Set(chosen.columns);
     const spares = sparesFor(role).filter(({ column }) => !own.has(column));
-    const missed = chosen === NO_COLUMN ? spares.filter((one) => !read.has(one.column) && tests?.isMissed(one)) : [];
+    const raisesDoubt = chosen === NO_COLUMN ? tests?.isMissed : tests?.isRival;
+    const missed = spares.filter((one) => !read.has(one.column) && raisesDoubt?.(one));
     const scored = candidates[at]?.filter((other) => other !== chosen && isOffered(other, role)) ?? [];
     if (scored.length + missed.length === 0) return [];
     const { rival = NO_COLUMN, lead } = runnerUp(candidates, assignment, at);

@@ -53,6 +53,8 @@ const SIGNS: Signs = {
   /** Unlike "No." or "Id", such a word heads no count of the rows. */
   code: ({ column }) =>
     column.words.some(({ kind, text }) => kind === 'number' && /^(?:[ck][oó]d|код|clave)/iu.test(text)),
+  /** All words of the header are of one kind. */
+  oneKind: ({ column }) => column.kinds.size === 1,
   bare: ({ column }) => isBareQuantity(column),
   afterDiscount: ({ column }) => isAfterDiscount(column),
   firstLevel: ({ column }) => column.words.at(-1)?.text === '1',

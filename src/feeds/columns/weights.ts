@@ -23,6 +23,8 @@ export interface Weights {
   offered?: string[];
   /** Where the role gets no column, an unread one for which one of these holds raises that question. */
   missed?: string[];
+  /** The same, where the role does get a column. */
+  rivals?: string[];
   /** The lead over a rival column that needs no question, if that is not `SURE`. */
   lead?: number;
 }
@@ -108,6 +110,8 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'beside:pair !plain !are:unique': -60,
     },
     harmless: 'current order short year',
+    // Beside the maker's article number, a bare Code is the supplier's own.
+    rivals: ['code oneKind are:many are:keys are:codes !are:barcodes !beside:ownNames'],
     offered: ['are:codes|are:keys !are:few !are:money !are:decimals !are:dates !are:addresses !are:prose'],
     doubts: [
       'unnamed !beside:nameless',
@@ -148,6 +152,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     harmless: 'short digits selling',
     offered: ['fits !are:addresses !are:dates !are:flags !are:few', 'are:prose !are:constant'],
     missed: ['are:texts !are:sparse !other !beside:ownNames'],
+    rivals: ['name unknown are:texts !are:sparse !beside:listedRival'],
     doubts: [
       'unnamed !beside:nameless',
       'unknown name !product',
@@ -212,7 +217,10 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     },
     harmless: 'unit per product supplier current year short new',
     offered: ['are:money', 'are:amounts !are:barcodes !are:lettered !are:flags !are:zero !are:dates'],
-    missed: ['price|cost|money|buyer|net|retail|list|selling are:amounts are:varied'],
+    missed: [
+      'price|cost|money|buyer|net|retail|list|selling are:amounts are:varied',
+      'unknown oneKind are:amounts are:varied !are:barcodes !are:lettered !beside:ownNames',
+    ],
     doubts: [
       'unnamed !beside:nameless !beside:currencyCell',
       'unknown !unnamed !price',

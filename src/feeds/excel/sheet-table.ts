@@ -1,4 +1,5 @@
 /** Finds the header of one sheet, and reads the rows under it as a table. */
+import { LIMITS } from '../../model/limits.ts';
 import type { ReadingOptions } from '../../model/schemas/index.ts';
 import { UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { claimedRoles, isUsable } from '../columns/assign-roles.ts';
@@ -40,8 +41,10 @@ export function layoutOf(sheet: Sheet, top: SheetTop, options: ReadingOptions): 
   const rows = top.rows.slice(end);
   // No separator can have shifted a cell, so one to the right of the header is in a column without a name.
   const width = options.columns ? 0 : Math.max(0, ...rows.map((cells) => cells.findLastIndex(Boolean) + 1));
+  // A text that is too long for a header is a note beside the table.
+  const headerAt = (at: number): string => ((headers[at]?.length ?? 0) > LIMITS.labelLength ? '' : (headers[at] ?? ''));
   const sample = {
-    headers: Array.from({ length: Math.max(width, headers.length) }, (_, at) => headers[at] ?? ''),
+    headers: Array.from({ length: Math.max(width, headers.length) }, (_, at) => headerAt(at)),
     rows,
   };
   const roles = claimedRoles(sample, recogniseShop(sample, options)?.options ?? options);

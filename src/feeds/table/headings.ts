@@ -21,7 +21,7 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const isMargin = headers.map((header, at) => header === '' && 10 * columnOf(rows, at).length < rows.length);
   // A label, such as "Legend:", has more text beside it.
   const textAt = (cells: readonly string[]): number =>
-    cells[numberAt]?.at(-1) === ':' ? numberAt : loneCellIn(cells, isMargin);
+    cells[numberAt]?.trimEnd().endsWith(':') ? numberAt : loneCellIn(cells, isMargin);
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
   const figures = [...plan.prices, ...plan.stocks].map(({ at }) => at);
   // A formula that failed, such as #N/A, was meant to give one.
