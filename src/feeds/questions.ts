@@ -56,6 +56,14 @@ export function withProposals(asked: Asked, found: readonly Question[]): Asked {
   return questions === asked.questions ? asked : { questions, options };
 }
 
+/** A choice that also settles what would otherwise be asked in a second round, and says so. */
+export function joined({ text, options }: Choice, more: readonly Choice[]): Choice {
+  return {
+    text: more.length === 0 ? text : `${text} (${more.map((one) => one.text).join('; ')})`,
+    options: more.reduce((all, one) => withChoice(all, one.options), options),
+  };
+}
+
 function isSame(a: object, b: object): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }

@@ -78,7 +78,7 @@ export function inScopeOf(askers: readonly FileReader[], all: readonly FileReade
   const leftOut = all.flatMap(({ reading }) => (reading.sheet === undefined ? [] : (reading.sheetsLeftOut ?? [])));
   const hasRival = leftOut.some(({ why }) => why === 'not chosen');
   const isOfColumns = question.choices.some(
-    ({ options: its }) => its.map ?? its.extract ?? its.ignore ?? its.attributes,
+    ({ options: its }) => its.sheet === undefined && (its.map ?? its.extract ?? its.ignore ?? its.attributes),
   );
   if (!isOfColumns || (askers.length === all.length && !hasRival)) return question;
   const isOneFile = areOfOneFile(all);

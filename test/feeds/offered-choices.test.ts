@@ -1,5 +1,6 @@
 // The right reading is among the choices of the first round.
 import { expect, test } from 'vitest';
+import { withChoice } from '../../src/model/with-choice.ts';
 import { readFeed } from './read-feed.ts';
 import { writtenWorkbook } from './workbooks.ts';
 
@@ -93,4 +94,21 @@ test("a long note in a sheet's header row is no header", async () => {
     ],
   };
   expect((await readFeed(writtenWorkbook('xlsx', book))).skus).toEqual(['K1']);
+});
+
+test('the choice of a sheet that is not proposed has the answers to its questions in it', async () => {
+  const rows = Array.from({ length: 20 }, (_, n) => [`K${n}`, n + 1, n + 2]);
+  const book = writtenWorkbook('xlsx', {
+    List: [['SKU', 'Price'], ...rows.map(([sku]) => [sku, 90])],
+    Old: [['SKU', 'Net 1', 'Net 2'], ...rows],
+  });
+  const { questions } = (await readFeed(book)).feed;
+  const choice = questions[0].choices.find(({ text }) => /^Old.*price: Net 2/.test(text));
+  const { asked, rows: read } = await readFeed(book, withChoice({}, choice.options));
+  expect([questions.length, asked, read[0].fields.price]).toEqual([1, [], '2']);
+});
+
+test('rows without a price that sum the stock below them may be headings', async () => {
+  const { rows } = await readFeed('Part;Price;Qty\nG1;;5\nK1;9;2\nK2;9;3\nG2;;7\nK3;9;1\nK4;9;6\n');
+  expect(rows.flatMap(({ possibleHeading }) => possibleHeading ?? [])).toEqual(['G1', 'G2']);
 });

@@ -2,9 +2,8 @@
 import { PartlineError } from '../../model/errors.ts';
 import type { Place } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
-import { withChoice } from '../../model/with-choice.ts';
 import { quote } from '../cells/cell.ts';
-import { type Choice, examplesOf, FEW } from '../questions.ts';
+import { type Choice, examplesOf, FEW, joined } from '../questions.ts';
 import { tieOf } from './assign-roles.ts';
 import type { Candidate, Claim } from './candidate.ts';
 import { countPairs, isZero } from './cell-evidence.ts';
@@ -115,13 +114,6 @@ function onRole({ role, candidates }: Doubt, proposal: Proposal): Question {
 function withZeros(choice: Choice, { column, role }: Claim, { options }: Proposal): Choice[] {
   if (role !== 'price' || options.value?.['price:0'] !== undefined || !column.cells.some(isZero)) return [choice];
   return [NO_PRICE, FREE].map((zero) => joined(choice, [zero]));
-}
-
-function joined({ text, options }: Choice, more: readonly Choice[]): Choice {
-  return {
-    text: more.length === 0 ? text : `${text} (${more.map((one) => one.text).join('; ')})`,
-    options: more.reduce((all, one) => withChoice(all, one.options), options),
-  };
 }
 
 /**

@@ -2,6 +2,7 @@
 import { keyOf } from '../../model/keys.ts';
 import { DEFAULT_WAREHOUSE, isRejected, type Row } from '../../model/rows/row.ts';
 import type { FileReader } from '../reader.ts';
+import type { ValueDoubts } from '../row-questions/value-doubts.ts';
 
 /** It bounds the memory. Later rows are still compared with these. */
 const MOST_COMPARED = 500_000;
@@ -28,11 +29,17 @@ interface Said {
 export class SheetComparison {
   readonly #said = new Map<string, Said>();
 
-  /** Compares up to `most` rows of a sheet with those that were compared before, and `counts`. */
-  async add(reader: FileReader, counts: (earlier: FileReader) => boolean, most: number): Promise<Overlap> {
+  /** Compares up to `most` rows of a sheet with those that were compared before, and `counts`. `doubts` see each row too. */
+  async add(
+    reader: FileReader,
+    counts: (earlier: FileReader) => boolean,
+    most: number,
+    doubts?: ValueDoubts,
+  ): Promise<Overlap> {
     const overlap: Overlap = { parts: 0, shared: 0, differing: 0, recounted: 0 };
     for await (const { rows } of reader.read()) {
       for (const row of rows) {
+        doubts?.add(row);
         const number = isRejected(row) ? undefined : (row.sku ?? row.links[0]?.old);
         if (number === undefined) continue;
         const [key, said] = [keyOf(number), saidBy(row as Row, reader)];

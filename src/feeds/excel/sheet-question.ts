@@ -10,8 +10,10 @@ import { quote } from '../cells/cell.ts';
 import { namedColumns } from '../columns/assign-roles.ts';
 import { findColumn, headerKey } from '../columns/header-names.ts';
 import { SAMPLED_ROWS } from '../csv/dialect.ts';
-import { type Choice, examplesOf } from '../questions.ts';
+import { type Choice, examplesOf, FEW, joined } from '../questions.ts';
 import type { FileReader } from '../reader.ts';
+import { ValueDoubts } from '../row-questions/value-doubts.ts';
+import { forReaders } from '../scopes.ts';
 import { ALL, type FoundSheet, namesOf, SEPARATOR } from './choose-sheets.ts';
 import { type Overlap, SheetComparison } from './sheet-overlap.ts';
 
@@ -29,6 +31,7 @@ const LINKS = /^(?:successor|predecessor|chain)/;
 /** A few parts may stand in two sheets of one list. From this share on, the sheets are about the same parts. */
 const MANY = 0.25;
 const MOST_OFFERED_ALONE = 12;
+const MOST_ANSWERS = 3;
 
 /** `unread` are the large tables that no reader could be opened for. */
 export async function sheetQuestion(
@@ -41,9 +44,10 @@ export async function sheetQuestion(
   const taken = new Map<FileReader, OpenSheet>();
   const comparison = new SheetComparison();
   const overlaps = new Map<OpenSheet, Overlap>();
+  const doubts = new Map(sheets.map((sheet) => [sheet, new ValueDoubts()]));
   for (const sheet of sheets.length > 1 ? byRank : []) {
     const overlap = await comparison
-      .add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY)
+      .add(sheet.reader, (earlier) => taken.has(earlier), Number.POSITIVE_INFINITY, doubts.get(sheet))
       .catch(unlessBroken);
     overlaps.set(sheet, overlap);
     const [first] = taken.values();
@@ -58,8 +62,12 @@ export async function sheetQuestion(
   const choicesOf = (some: readonly OpenSheet[]): Choice[] => {
     const sheet =
       some.length === sheets.length && some.length > 1 ? ALL : some.map(({ option }) => option).join(SEPARATOR);
-    const arePlaces = !options.warehouse && some.some((one) => isRecount(overlaps.get(one)));
-    return arePlaces ? warehouseChoices(some, { sheet }) : [{ text: describe(some), options: { sheet } }];
+    const arePlaces = !options.warehouse && some.length > 1 && some.some((one) => isRecount(overlaps.get(one)));
+    const choices = arePlaces ? warehouseChoices(some, { sheet }) : [{ text: describe(some), options: { sheet } }];
+    const further = some.flatMap((one) =>
+      proposed.includes(one) ? [] : questionsIn(one, sheets, doubts.get(one), options),
+    );
+    return choices.flatMap((choice) => withAnswers(choice, further, some.length === 1 && sheets.length <= FEW));
   };
   const alone = [main, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
   const kinds = [
@@ -71,7 +79,7 @@ export async function sheetQuestion(
     ...choicesOf(proposed),
     ...choicesOf(sheets),
     ...kinds.flatMap((some) => (some.length > 1 ? choicesOf(some) : [])),
-    ...alone.map((sheet) => ({ text: describe([sheet]), options: { sheet: sheet.option } })),
+    ...alone.flatMap((sheet) => choicesOf([sheet])),
     ...unread.map((sheet) => ({
       text: `${describe([sheet])} (you will have to name its columns)`,
       options: { sheet: sheet.option },
@@ -79,6 +87,33 @@ export async function sheetQuestion(
   ];
   const distinct = new Map(choices.map((choice) => [JSON.stringify(choice.options), choice]));
   return { about: 'sheet', text: `Which sheets are the list? ${doubt}.`, choices: [...distinct.values()] };
+}
+
+/** What a sheet would ask if it were read, as the choices of each question. */
+function questionsIn(
+  { reader }: OpenSheet,
+  sheets: readonly OpenSheet[],
+  doubts: ValueDoubts | undefined,
+  options: ReadingOptions,
+): Choice[][] {
+  const { questions = [], reading } = reader;
+  const all = sheets.map((sheet) => sheet.reader);
+  return [...questions, ...(doubts?.questions({ options, files: [reading], questions: [] }) ?? [])].map(
+    ({ about, choices }) =>
+      choices.map(({ text, options: own }) => ({
+        text: `${about}: ${text}`,
+        options: forReaders([{ reader, own }], all),
+      })),
+  );
+}
+
+/** Only the proposed sheets ask their questions, so a choice of others has the answers in it. `varies` offers the likeliest other ones too. */
+function withAnswers(choice: Choice, questions: readonly Choice[][], varies: boolean): Choice[] {
+  const proposals = questions.flatMap((choices) => choices.slice(0, 1));
+  const others = questions.flatMap((choices, at) =>
+    choices.slice(1, MOST_ANSWERS).map((one) => proposals.with(at, one)),
+  );
+  return [proposals, ...(varies ? others : [])].map((answers) => joined(choice, answers));
 }
 
 /** For sheets that the options have chosen. Their first rows are enough to show that they count the same parts. */

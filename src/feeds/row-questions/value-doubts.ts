@@ -71,7 +71,7 @@ export class ValueDoubts {
     }
   }
 
-  questions({ options: { value = {} }, files, questions }: Feed): Question[] {
+  questions({ options: { value = {} }, files, questions }: Pick<Feed, 'options' | 'files' | 'questions'>): Question[] {
     return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
       const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
       const [first = ''] = texts.keys();
@@ -83,7 +83,10 @@ export class ValueDoubts {
           ];
           // Losing parts is the worse mistake, so that is proposed only for a list that plainly has headings.
           if (files.some(({ headings }) => headings)) choices.reverse();
-          return ask(`Are these headings or parts: ${examples}? They have no price or stock, in ${count}.`, choices);
+          return ask(
+            `Are these headings or parts: ${examples}? They have no figures of their own, in ${count}.`,
+            choices,
+          );
         }
         case 'zero':
           // A few parts may well be free, such as leaflets. That is not worth holding a feed for, unless it is held anyway.

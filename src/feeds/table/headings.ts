@@ -1,6 +1,7 @@
 /** Price lists part their rows into sections, under headings such as "Water pumps". */
 import { columnOf } from '../columns/cell-evidence.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
+import { figureIn } from '../columns/price-breaks.ts';
 import { filled } from './find-header.ts';
 import type { Table } from './table.ts';
 
@@ -29,6 +30,8 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   const isBlankIn = (cells: readonly string[], columns: number[]): boolean => columns.every((at) => !cells[at]?.trim());
 
   const priceAt = plan.prices[0]?.at ?? -1;
+  const stockAt = plan.stocks[0]?.at ?? -1;
+  const hasSubtotals = priceAt >= 0 && stockAt >= 0 && showSubtotals(rows, priceAt, stockAt);
   const priceHeader = /\p{L}/u.test(headers[priceAt] ?? '') ? headers[priceAt] : undefined;
 
   const fullRows = rows.filter((cells) => textAt(cells) < 0);
@@ -49,6 +52,7 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
   return (cells) => {
     // A section may have a header of its own, with its title in the place of the number.
     if (priceHeader && cells[priceAt]?.trim() === priceHeader) return 'yes';
+    if (mayAsk && hasSubtotals && !cells[priceAt] && cells[stockAt]) return 'perhaps';
     const at = textAt(cells);
     if (at < 0 && (!knowsParts || hasFigure(cells))) return undefined;
     const text = cells[at < 0 ? numberAt : at]?.trim() ?? '';
@@ -70,6 +74,18 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
     // A row that says as much as the others is a part that only lacks its figures.
     return mayAsk && wordsBeside(cells) < usualBeside ? 'perhaps' : undefined;
   };
+}
+
+/** A stock report heads each group with a row that has no price, and whose stock is that of the rows below it. */
+function showSubtotals(rows: Table['rows'], priceAt: number, stockAt: number): boolean {
+  const groups: { total: number; sum: number; size: number }[] = [];
+  for (const cells of rows) {
+    const [stock, group] = [figureIn(cells[stockAt]) || 0, groups.at(-1)];
+    if (!cells[priceAt] && stock > 0) groups.push({ total: stock, sum: 0, size: 0 });
+    else if (group) Object.assign(group, { sum: group.sum + stock, size: group.size + 1 });
+  }
+  const sums = groups.filter(({ total, sum, size }) => size > 1 && Math.abs(total - sum) < 1e-6).length;
+  return sums > 1 && 4 * sums >= groups.length;
 }
 
 function median(counts: number[]): number {
