@@ -14,6 +14,12 @@ test.each([
   ['Part No;Zeta', (n) => `K${n};${10_000_000 + 7 * n}`, 'price: price= | price=Zeta'],
   ['Код;Артикул;Цена', (n) => `KA-${n};${5000 + 7 * n};5`, 'sku: sku=Артикул | sku=Код'],
   ['SKU;tw_Nazwa;tw_Opis', (n) => `K${n};Pompa ${n};Pompa wody ${n}`, 'name: name=tw_Opis | name= | name=tw_Nazwa'],
+  [
+    'SKU;Cost Price;Selling Price',
+    (n) => `K${n};${n % 3 ? 4 : ''};5`,
+    'price: price=Cost Price | price=Selling Price | price=',
+  ],
+  ['Product Name;Origin', (n) => `Lead glass ${n};China`, 'sku: sku=Product Name & name=Product Name'],
 ])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
 });
@@ -111,4 +117,11 @@ test('the choice of a sheet that is not proposed has the answers to its question
 test('rows without a price that sum the stock below them may be headings', async () => {
   const { rows } = await readFeed('Part;Price;Qty\nG1;;5\nK1;9;2\nK2;9;3\nG2;;7\nK3;9;1\nK4;9;6\n');
   expect(rows.flatMap(({ possibleHeading }) => possibleHeading ?? [])).toEqual(['G1', 'G2']);
+});
+
+test('in a list without figures, a note alone in its row may be a heading', async () => {
+  const { rows } = await readFeed(
+    `${table('Model;Name', (n) => `${n % 5 ? 'CK' : 'Lathe '}${n};Lathe`)}\nAsk for other sizes;`,
+  );
+  expect(rows.flatMap(({ possibleHeading }) => possibleHeading ?? [])).toEqual(['Ask for other sizes']);
 });

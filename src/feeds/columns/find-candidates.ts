@@ -66,7 +66,8 @@ export function candidatesOf(columns: Column[], rows: TableSample['rows'], optio
   const neighbours = new Neighbours(columns, rows, contenders);
   const byRole = withGroups(scored(neighbours.isBeside));
   const hasAmounts = columns.slice(0, MOST_COLUMNS_JUDGED).some((column) => column.has('amounts'));
-  if (hasAmounts && !closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, neighbours));
+  const hasNames = neighbours.best('name')?.hasKnownWords === true;
+  if ((hasAmounts || hasNames) && !closed('sku')) byRole.get('sku')?.push(...namesAsNumbers(judged, neighbours));
   byRole.get('sku')?.sort(bestFirst);
   const isLinkTable = neighbours.best('successor') !== undefined && neighbours.best('predecessor') !== undefined;
   const hasKey = byRole.get('sku')?.some(({ claims }) => new Set(claims[0]?.column.cells).size >= LEAST_JUDGED);

@@ -228,6 +228,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'special|from|quantity|foreign',
       'misfits !listed',
       'per unknown',
+      'are:gappy !plain beside:price',
       'pack !beside:packSize',
       'priceUnit !are:money',
     ],

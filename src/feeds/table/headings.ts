@@ -62,6 +62,9 @@ export function headingTest({ headers, rows }: Table, plan: ColumnPlan, numberAt
       return mayBeHeading && (isWords(text) || /^\p{L}{3}$/u.test(text)) ? 'yes' : undefined;
     }
     if (at >= 0 && areUnlikeWords && isWords(text)) return 'yes';
+    // A list without figures has nothing else to tell its notes by.
+    if (!knowsParts && mayAsk && fullRows.length >= LEAST_PARTS && WORD_OF_ITS_OWN.test(text) && text.includes(' '))
+      return 'perhaps';
     if (!knowsParts || !isBlankIn(cells, links) || text === '') return undefined;
     // A heading may have a code of its own, but then little else.
     const isBare = 2 * filled(cells).length <= usualWidth && isBlankIn(cells, figures) && !shapes.has(shapeOf(text));
