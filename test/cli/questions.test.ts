@@ -96,10 +96,10 @@ describe.runIf(process.platform === 'linux' && findProgram('script'))('on a term
     expect((await here.partline('status')).status).toBe(0);
   });
 
-  test('another sheet brings its own questions', async () => {
-    const { status, stdout, typed } = await typing(['3\n', '\n']);
-    expect({ status, typed }).toEqual({ status: 0, typed: 2 });
-    expect(stdout).toMatch(/price 0 mean. It is in 15 rows/);
+  test('the choice of another sheet answers its questions too', async () => {
+    const { status, stdout, typed } = await typing(['3\n']);
+    expect({ status, typed }).toEqual({ status: 0, typed: 1 });
+    expect(stdout).toMatch(/3\. Old .*\(price 0: No price\)/);
     expect((await products()).slice(0, 2)).toEqual(['X0 null', 'X1 1']);
   });
 

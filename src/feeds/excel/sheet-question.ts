@@ -101,10 +101,15 @@ function questionsIn(
   return [...questions, ...(doubts?.questions({ options, files: [reading], questions: [] }) ?? [])].map(
     ({ about, choices }) =>
       choices.map(({ text, options: own }) => ({
-        text: `${about}: ${text}`,
+        text: `${topicOf(about, own)}: ${text}`,
         options: forReaders([{ reader, own }], all),
       })),
   );
+}
+
+/** "No price" says little without the cell that it is about. */
+function topicOf(about: Question['about'], { value }: Choice['options']): string {
+  return about === 'values' && value ? examplesOf(Object.keys(value)).replaceAll(':', ' ') : about;
 }
 
 /** Only the proposed sheets ask their questions, so a choice of others has the answers in it. `varies` offers the likeliest other ones too. */

@@ -36,7 +36,8 @@ export function fromTexts(
   if (kind === 'list') return texts;
   if (kind === 'by field') {
     const form = hasTextInKey ? /^(.+)=(.*)$/s : mayBeBlank ? /^([^=]+)=(.*)$/s : /^([^=]+)=(.+)$/s;
-    const pairs = texts.map((pair) => form.exec(pair)?.slice(1) ?? []);
+    // The choices of two questions may say the same.
+    const pairs = [...new Set(texts)].map((pair) => form.exec(pair)?.slice(1) ?? []);
     if (pairs.some(({ length }) => length === 0)) throw invalid(name, `is written as ${placeholder}`);
     if (new Set(pairs.map(([field]) => field)).size < pairs.length) throw invalid(name, 'is given twice for one field');
     return Object.fromEntries(pairs);
