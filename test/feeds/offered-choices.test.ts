@@ -20,6 +20,7 @@ test.each([
     'price: price=Cost Price | price=Selling Price | price=',
   ],
   ['Product Name;Origin', (n) => `Lead glass ${n};China`, 'sku: sku=Product Name & name=Product Name'],
+  ['No.;Item Number;Price', (n) => `${n % 9}-${n};${n % 3 ? '' : `V${n}`};5`, 'sku: sku=Item Number | sku=No.'],
 ])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
 });

@@ -117,6 +117,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'unnamed !beside:nameless',
       'unknown !unnamed !product|sku',
       'ean|oe',
+      'are:sparse are:many !field',
       '!plain beside:listedRival !listed',
     ],
     lead: 20,
