@@ -25,6 +25,8 @@ export interface Settings {
   stores?: StoreId[];
   /** The library of an earlier release. */
   release?: string;
+  /** That of the release after it. */
+  previous?: string;
   /** The folder of real files for `reading`, the list of their truths, and a pattern for their names. */
   files?: string;
   truths: string;

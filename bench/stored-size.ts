@@ -5,6 +5,7 @@ const HOLDINGS = [
   'partline_products',
   'partline_stock',
   'partline_links',
+  'partline_tags',
   'partline_archive',
   "partline_records WHERE kind NOT IN ('feed', 'run')",
 ];
@@ -22,7 +23,8 @@ export async function storedSize(url: string): Promise<StoredSize> {
   async function bytesIn(tables: string[]): Promise<number> {
     let bytes = 0;
     for (const table of tables) {
-      for (const row of await database.query(`SELECT * FROM ${table}`)) bytes += Buffer.byteLength(row.join(''));
+      for (const row of await database.query(`SELECT * FROM ${table}`))
+        for (const value of row) bytes += Buffer.byteLength(typeof value === 'number' ? String(value) : (value ?? ''));
     }
     return bytes;
   }

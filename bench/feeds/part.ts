@@ -22,14 +22,20 @@ const CATEGORIES = Array.from({ length: 49 }, (_, at) => `Assembly group ${at + 
 const TYPES = ['spare', 'accessory', 'consumable', 'tool', 'kit'];
 const WAREHOUSES = ['Berlin', 'Leipzig', 'Poznań', 'Lyon', 'Turin', 'Leeds', 'Porto', 'Graz'];
 
-/** The factor is coprime to the modulus: SKUs never repeat, and a chain's members lie far apart in key order. */
+/** The factor is coprime to the modulus: serials never repeat, and a chain's members lie far apart in key order. */
+function serialOf(part: Part): string {
+  return String((part * 6_180_339) % 10_000_000).padStart(7, '0');
+}
+
+/** Such as `P316520-48161-2`. Its first and last groups are the serial. */
 export function skuOf(part: Part): string {
-  return `P-${String((part * 6_180_339) % 10_000_000).padStart(7, '0')}`;
+  const serial = serialOf(part);
+  return `P${serial.slice(0, 6)}-${10_000 + draw(TOPIC.group, part, 90_000)}-${serial.slice(6)}`;
 }
 
 /** In the range that GS1 leaves to a company's own use. */
 export function eanOf(part: Part): string {
-  const digits = `20000${skuOf(part).slice(2)}`;
+  const digits = `20000${serialOf(part)}`;
   const sum = [...digits].reduce((total, digit, at) => total + Number(digit) * (at % 2 === 0 ? 1 : 3), 0);
   return `${digits}${(10 - (sum % 10)) % 10}`;
 }

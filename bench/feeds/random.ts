@@ -22,6 +22,7 @@ export const TOPIC = {
   quantity: 12,
   supplier: 13,
   secondSupplier: 14,
+  group: 15,
 } as const;
 
 export function pick<T>(topic: number, index: number, choices: readonly T[]): T {

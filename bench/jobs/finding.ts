@@ -21,7 +21,7 @@ export interface Timing {
 
 const TURN_MS = 400;
 const MOST_ROUNDS = 6;
-const BUDGET_MS = 15_000;
+const BUDGET_MS = 20_000;
 
 async function ask(catalog: Catalog, call: Lookup['call'], text: string): Promise<string[]> {
   if (call === 'search') return (await catalog.search(text)).map(({ sku }) => sku);

@@ -9,16 +9,19 @@ interface OldImport {
   release: string;
   url: string;
   file: string;
+  day?: number;
+  full?: boolean;
 }
 
 export const importWithRelease = job(
   import.meta.url,
   'old import',
-  async ({ release, url, file }: OldImport, timed) => {
+  async ({ release, url, file, day = 0, full = true }: OldImport, timed) => {
     const library: { openCatalog: typeof openCatalog } = await import(pathToFileURL(release).href);
     const catalog = await library.openCatalog(url);
-    await timed(() => catalog.import(file, { source: SOURCE, asOf: dateOf(0), full: true }));
-    await catalog.close();
+    return timed(() =>
+      catalog.import(file, { source: SOURCE, asOf: dateOf(day), full }).finally(() => catalog.close()),
+    );
   },
 );
 

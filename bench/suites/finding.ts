@@ -6,18 +6,22 @@ import { chainOf, ordinaryRange } from '../feeds/range.ts';
 import { type Lookup, type Timing, timeLookups } from '../jobs/finding.ts';
 import { importWithRelease } from '../jobs/migration.ts';
 import { measureImport } from '../measure.ts';
-import { atMost, counted, figure, ratio, type Target } from '../report/figure.ts';
+import { atMost, counted, figure, ratio, type Target, under } from '../report/figure.ts';
 import { SQL_STORES, type Suite } from '../suite.ts';
 
 const PRODUCTS = 1_000_000;
 const RARE_WORD = 'tungsten';
-const RARE_NAMES = 5;
+const RARE_NAMES = 15;
+const COMPOUND = 'wasserpumpe';
+const FEW_NAMES = 5;
 /** What a search gives unless it has a limit. */
 const MATCHES = 10;
 
 interface Case extends Pick<Lookup, 'call' | 'texts'> {
   label: string;
   target?: Target | undefined;
+  /** It leaves the page short, and so scans the index. Its target is a time. */
+  isSlow?: boolean;
   verify(answer: string[], at: number): void;
 }
 
@@ -28,8 +32,10 @@ export const suite: Suite = {
 
   async measure(rig) {
     const range = ordinaryRange(rig.scaled(PRODUCTS));
-    const rare = range.listed.slice(0, RARE_NAMES);
-    const names = new Map(rare.map((part) => [part, `${describe(part).name}, ${RARE_WORD}`]));
+    const rare = range.listed.slice(0, RARE_NAMES + FEW_NAMES);
+    const names = new Map(
+      rare.map((part, at) => [part, `${describe(part).name}, ${at < RARE_NAMES ? RARE_WORD : COMPOUND}`]),
+    );
     const feed = rig.feed({ range, names, eans: true });
     const cases = casesOf(feed);
     const { result } = await rig.inEmptyStore(async (url) => {
@@ -44,9 +50,10 @@ export const suite: Suite = {
     });
     const [{ secondsEach: resolveSeconds }, released] = [result[0] as Timing, result[cases.length]];
     released?.answers.forEach((cases[0] as Case).verify);
-    return cases.flatMap(({ label, target, verify }, at) => {
+    return cases.flatMap(({ label, target, isSlow, verify }, at) => {
       const { secondsEach, answers } = result[at] as Timing;
       answers.forEach(verify);
+      if (isSlow) return figure(label, secondsEach * 1e3, 'ms', under(300));
       const time = figure(label, secondsEach * 1e6, 'µs');
       if (at > 0) return [time, ratio('against `resolve`', secondsEach / resolveSeconds, target)];
       return released ? [time, ratio('against the release', secondsEach / released.secondsEach, atMost(1.5))] : [time];
@@ -68,9 +75,17 @@ function casesOf(feed: Feed): Case[] {
       ...resolving(feed, oldest.slice(half), skuOf),
     },
     { label: '`resolve` of an EAN', target: atMost(2), ...resolving(feed, oldest.slice(0, half), eanOf) },
+    { label: 'Search for a known number', target: atMost(50), ...finding(oldest[0] as Part, skuOf) },
     { label: `Search for a word in ${RARE_NAMES} names`, target: atMost(50), ...searching(feed, [RARE_WORD]) },
     { label: 'Search for a word in an eighth of the names', target: atMost(50), ...searching(feed, ['pump']) },
     { label: 'Search for two common words', ...searching(feed, ['brass', 'pump']) },
+    { label: `A short page: a word in ${FEW_NAMES} names`, isSlow: true, ...searching(feed, [COMPOUND]) },
+    { label: '… a word inside that compound', isSlow: true, ...searching(feed, ['pumpe']) },
+    {
+      label: '… digits inside a number',
+      isSlow: true,
+      ...finding(oldest[0] as Part, (part) => skuOf(part).slice(3, 13)),
+    },
   ];
 }
 
@@ -83,6 +98,10 @@ function resolving(feed: Feed, parts: Part[], numberOf: (part: Part) => string):
       assert.deepEqual(answer, [skuOf(part), ...expectedAnswers(feed, part).current]);
     },
   };
+}
+
+function finding(part: Part, textOf: (part: Part) => string): Omit<Case, 'label'> {
+  return { call: 'search', texts: [textOf(part)], verify: (answer) => assert.deepEqual(answer, [skuOf(part)]) };
 }
 
 function searching(feed: Feed, words: string[]): Omit<Case, 'label'> {

@@ -58,7 +58,7 @@ export const suite: Suite = {
       ratio('against bare batches', rate / bareRate, atLeast(0.5)),
       figure('… in rows', rows / seconds, 'rows/s'),
       figure('… requests a product', counts.requests / rows, ''),
-      figure('… entities written a product', counts.entitiesWritten / rows, ''),
+      figure('… entities written a product', counts.entitiesWritten / rows, '', atMost(10)),
       figure('… entities read a product', counts.entitiesRead / rows, ''),
       figure('… stored a product', counts.bytes / rows, 'bytes'),
       figure('The next night, 1% changed: requests', counts.nightRequests, ''),
