@@ -6,9 +6,10 @@ import { BlockAllocator } from '../ids/block-allocator.ts';
 import { marksAfter } from '../model/items/change-marks.ts';
 import { absentItem, type Item } from '../model/items/item.ts';
 import { encodeFacts } from '../model/items/item-codec.ts';
-import { compareKeys, type Key } from '../model/keys.ts';
+import { type Key, sortKeys } from '../model/keys.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
-import type { ItemStore, SequenceStore, Write } from '../stores/store.ts';
+import type { ItemStore, Store, Write } from '../stores/store.ts';
+import { Indexer } from './search-index/indexer.ts';
 
 export const PRODUCT_IDS = 'partline.products';
 
@@ -26,28 +27,36 @@ export interface WriterOptions {
    * lost race, and after each the writer waits for more such batches before it guesses again.
    */
   guessesNew?: boolean;
+  indexer?: Indexer;
+  /** New items get no change marks. See `JournalState.fillingStep`. */
+  isFilling?: boolean;
 }
 
 export class ItemWriter {
-  readonly #store: ItemStore & SequenceStore;
+  readonly #store: Store;
+  readonly #indexer: Indexer;
+  readonly #isFilling: boolean;
   readonly #ids: BlockAllocator;
   #emptyBatches = 0;
   #emptyBatchesNeeded: number;
 
-  constructor(store: ItemStore & SequenceStore, { idBlock = 1, guessesNew = false }: WriterOptions = {}) {
+  constructor(store: Store, { idBlock = 1, guessesNew = false, indexer, isFilling = false }: WriterOptions = {}) {
     this.#store = store;
+    this.#indexer = indexer ?? new Indexer(store);
+    this.#isFilling = isFilling;
     this.#ids = new BlockAllocator(store, PRODUCT_IDS, { block: idBlock, prefetch: false });
     this.#emptyBatchesNeeded = guessesNew ? 1 : Number.POSITIVE_INFINITY;
   }
 
   /** `step` must stay open in the journal meanwhile. It is `null` in a copy or a migration, which have no followers. */
   async write(keys: readonly Key[], step: number | null, revise: Revise): Promise<void> {
-    let pending = keys.toSorted(compareKeys);
+    let pending = sortKeys([...keys]);
     let isGuess = this.#emptyBatches >= this.#emptyBatchesNeeded;
     await untilWon(this.#store, 'the same products', async () => {
       const stored = isGuess ? pending.map(absentItem) : await this.#read(pending);
       const revised = await revise(stored);
       const writes = await this.#writesFor(stored, revised, step);
+      await this.#indexer.add(writes, step ?? 0);
       const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
       // Only a write puts a guess to the test. So an item that was left alone is read, to see that it is really new.
       const untested = isGuess ? pending.filter((_, at) => revised[at] === stored[at]) : [];
@@ -78,13 +87,17 @@ export class ItemWriter {
       const known = item.id ?? item.facts.formerId;
       const id = item.view.isProduct ? (known ?? (newIds.next().value as number)) : null;
       const formerId = id === null ? known : undefined;
-      const changed = step === null ? item.facts.changed : marksAfter(previous, item, step);
-      const facts = { ...item.facts, formerId, changed };
+      const changed =
+        step === null || (this.#isFilling && previous.revision === 0)
+          ? item.facts.changed
+          : marksAfter(previous, item, step);
+      const isSame = formerId === item.facts.formerId && changed === item.facts.changed;
+      const facts = isSame ? item.facts : { ...item.facts, formerId, changed };
       // An item that is copied from another store keeps its revision.
       const revision = Math.max(item.revision, previous.revision + 1);
       writes.push({
         item: { key: item.key, revision, id, facts, view: item.view },
-        text: encodeFacts(facts),
+        text: encodeFacts(facts, item.key),
         previous: previous.revision === 0 ? null : previous,
       });
     }

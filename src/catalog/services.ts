@@ -33,6 +33,7 @@ export function withNothingStored(services: Services): Services {
     findTags: async () => [],
     getRecord: async () => null,
     listRecords: async () => [],
+    listRecordNames: async () => [],
   };
   return { ...services, store: nothing as Store, journal: new Journal(nothing as Store) };
 }

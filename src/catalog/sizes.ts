@@ -5,7 +5,7 @@
 export const SIZES = {
   /** The characters of text in one chunk of a run. */
   chunkLength: 250_000,
-  /** The bytes of a chunk in one record. As base64, this many make the longest record that a store takes. */
+  /** The bytes of a chunk in one record. No store takes more. */
   pageBytes: 225_000,
   /** What a sorter holds in memory before it puts a sorted batch aside. */
   sortBytes: 32_000_000,
@@ -21,6 +21,14 @@ export const SIZES = {
   notedKeys: 50_000,
   /** A smaller feed is read too quickly to report progress, and is too short to be worth storing in bulk. */
   largeFeedBytes: 1_000_000,
+  /** The characters of text in one block of the search index. A search reads at least one for each word and segment. */
+  blockLength: 64_000,
+  /** A bulk write holds this many documents in memory before it makes a segment of them. */
+  segmentDocuments: 90_000,
+  /** Segments are merged once there are this many of about one size. */
+  segmentsToMerge: 8,
+  /** The search index is not built anew for fewer stale documents than this. */
+  staleDocuments: 1000,
   /** The guard holds a feed only if it harms more than this many products. */
   guardedProducts: 10,
 };

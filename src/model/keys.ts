@@ -28,6 +28,15 @@ function utf8Order(unit: number): number {
   return unit >= 0xd800 && unit <= 0xdfff ? unit + 0x10000 : unit;
 }
 
+/** Sorts in place as `compareKeys` does. JavaScript's own sort is far quicker, and differs only for surrogates. */
+export function sortKeys(keys: Key[]): Key[] {
+  return keys.some(hasSurrogate) ? keys.sort(compareKeys) : keys.sort();
+}
+
+function hasSurrogate(key: Key): boolean {
+  return /[\ud800-\udfff]/.test(key);
+}
+
 export function byKey(a: { key: Key }, b: { key: Key }): number {
   return compareKeys(a.key, b.key);
 }

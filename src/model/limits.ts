@@ -31,6 +31,10 @@ export const LIMITS = {
   indexedWords: 50,
   /** A search compares only this many characters of each number or word. */
   indexedLength: 40,
+  /** How many longer words a search finds one of its words in. */
+  compoundWords: 200,
+  /** In a catalog with more numbers than this, a search does not look inside them. */
+  scannedNumbers: 20_000_000,
   /** The text of a search. */
   searchLength: 300,
   /** The reason for a correction. */

@@ -16,3 +16,9 @@ export function appended<T>(list: T[] | null, member: T): T[] {
 export function sameTexts(a: readonly string[], b: readonly string[]): boolean {
   return a.length === b.length && a.every((text, at) => text === b[at]);
 }
+
+export function without(unwanted: readonly string[], texts: readonly string[]): readonly string[] {
+  if (sameTexts(unwanted, texts)) return NONE;
+  const set = new Set(unwanted);
+  return texts.filter((text) => !set.has(text));
+}

@@ -42,7 +42,7 @@ export function indexEntriesOf(item: Item): IndexEntries {
     stock: isProduct ? stock : NONE,
     links,
     offers: isListed(item) ? offersOf(item) : NONE,
-    successors: links.length === 0 ? NONE : [...new Set(links.map(({ key }) => key))],
+    successors: links.length < 2 ? links.map(({ key }) => key) : [...new Set(links.map(({ key }) => key))],
   };
 }
 

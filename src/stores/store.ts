@@ -78,6 +78,8 @@ export interface ItemStore extends Contended {
    * to the keys. It may return other items too, and the same item more than once.
    */
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]>;
+  /** What `follow` gives in both directions and up to `LIMITS.relatedParts` tags of each range. It may spare a round trip. */
+  lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[items: Item[], tags: Tag[][]]>;
   /** Every item, in key order, in pages that are not empty. Items written meanwhile may or may not be among them. */
   scan(filter?: ScanFilter): AsyncIterable<Item[]>;
   /** Up to `limit` active and discontinued products. */
@@ -167,15 +169,20 @@ export interface ArchiveStore {
   putCopies(copies: readonly ArchivedCopy[]): Promise<void>;
 }
 
-export type RecordKind = 'catalog' | 'feed' | 'run' | 'source' | 'page' | 'header';
+/** Only records of these kinds may hold bytes. The others are read before a store is upgraded, too. */
+export const BINARY_KINDS = ['page', 'segment', 'block'] as const;
+export type BinaryKind = (typeof BINARY_KINDS)[number];
+export type RecordKind = 'catalog' | 'feed' | 'run' | 'source' | 'header' | BinaryKind;
 
 export interface StoredRecord {
   /** Up to 100 ASCII letters and digits. */
   name: string;
   /** Starts at 1. */
   revision: number;
-  /** Up to 300,000 characters of JSON, or of ASCII without NUL. */
+  /** Up to 300,000 characters of JSON, or of ASCII without NUL. It may be empty. */
   text: string;
+  /** Up to 225,000, in a record whose text is empty. */
+  bytes?: Buffer | undefined;
 }
 
 export interface RecordRange {

@@ -56,7 +56,7 @@ onTableStorage((store) => {
     }
   });
 
-  test('a chain of 100 takes two rounds, its numbers a third, and a stale copy of it changes no answer', async () => {
+  test('a chain of 100 takes two rounds, with its numbers, and a stale copy of it changes no answer', async () => {
     const url = await store.url();
     const chain = Array.from({ length: 100 }, (_, n) => `C-${n}`);
     const whole = delta(1, [...chain.map((sku) => ({ sku, price: '1' })), { chain }]);
@@ -78,7 +78,7 @@ onTableStorage((store) => {
     for (const sku of ['C-0', 'C-50', 'C-99']) {
       rounds = 0;
       expect((await reader.resolve(sku)).current).toEqual(['C-99']);
-      expect(rounds, sku).toBe(3);
+      expect(rounds, sku).toBe(2);
     }
 
     await importFeed(writer, fork);
@@ -121,8 +121,8 @@ onTableStorage((store) => {
       await importFeed(catalog, priced(n));
       const ofIndex = proxy.requests.filter(({ table }) => table === 'index');
       const partitions = new Set(ofIndex.flatMap(({ entities }) => entities.map((row) => row.PartitionKey)));
-      // The one more looks for prices whose day has come.
-      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size + 1);
+      // The eight more look for prices whose day has come, in each partition of tags.
+      expect(ofIndex.filter(({ isWrite }) => !isWrite)).toHaveLength(partitions.size + 8);
     }
     expect(await catalog.check()).toMatchObject({ ok: true });
   });

@@ -46,6 +46,43 @@ forEachStore((store) => {
       expect(await found(text)).toEqual(['BK-1']);
   });
 
+  test('digits inside a number, a word inside a compound, and a brand with a word fill a short page', async () => {
+    const { catalog, found } = await searching([
+      { sku: '0986452041', name: 'Ölfilter', brand: 'Bosch' },
+      { sku: 'W 712/75', name: 'Filtr oleju', brand: 'MANN', oe: '1K0 615 301 AA' },
+      { sku: 'PU-1', name: 'Wasserpumpe', brand: 'Mann', successor: 'P316520-48161-2' },
+      { sku: 'PU-2', name: 'Pumpe, gross', ean: '4006381333931' },
+      { sku: 'F-1', name: 'Filter housing' },
+    ]);
+    const expected = {
+      452041: ['0986452041'],
+      '45 20 41': ['0986452041'],
+      '6381333': ['PU-2'],
+      '0615-30': ['W 712/75'],
+      '48161-2': ['P316520-48161-2'],
+      pumpe: ['PU-2', 'PU-1'],
+      filter: ['F-1', '0986452041'],
+      'mann filtr': ['W 712/75'],
+      'pumpe mann': ['PU-1'],
+      'bosch filter': ['0986452041'],
+      mann: ['PU-1', 'W 712/75'],
+      // A few characters count only where a group begins.
+      48: ['P316520-48161-2'],
+      520: [],
+      'bosch pumpe': [],
+    };
+    for (const [text, skus] of Object.entries(expected)) expect([text, await found(text)]).toEqual([text, skus]);
+    const [first] = await catalog.search('pumpe', { limit: 1 });
+    expect(await found('pumpe', { after: first.cursor })).toEqual(['PU-1']);
+  });
+
+  test('a known number is not looked for inside others, on any page', async () => {
+    const { catalog, found } = await searching(['452041', '0986452041', '0986-452041'].map((sku) => ({ sku })));
+    expect(await found('452041')).toEqual(['452041', '0986-452041']);
+    const [first] = await catalog.search('452041', { limit: 1 });
+    expect(await found('452041', { after: first.cursor })).toEqual(['0986-452041']);
+  });
+
   test('a match has its current number and stock, be it archived or only mentioned', async () => {
     const { catalog } = await searching([
       { sku: 'OLD-1', name: 'Pump', status: 'discontinued', successor: 'NEW-1' },

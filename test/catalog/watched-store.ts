@@ -62,6 +62,7 @@ export async function openCounted(url: string, pace?: Partial<Pace>) {
   let traffic: Traffic = { itemsRead: 0, itemsWritten: 0, changes: 0 };
   function after(method: string, result, [writes]) {
     if (['get', 'scan', 'follow'].includes(method)) traffic.itemsRead += result.length;
+    if (method === 'lookUp') traffic.itemsRead += result[0].length;
     if (method === 'put') traffic.itemsWritten += writes.length - result.length;
     if (isChange(method)) traffic.changes++;
   }

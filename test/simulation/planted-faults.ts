@@ -122,7 +122,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'addsNothing ? step : undefined',
     put: 'undefined',
     symptom: WRONG_MIRROR,
-    firstSeed: 300_645,
+    firstSeed: 305_665,
   },
   {
     name: 'a slow writer that takes a later archiving back under its closed step',
@@ -162,7 +162,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'others.length === 0',
     put: 'true',
     symptom: WRONG_CATALOG,
-    firstSeed: 21,
+    firstSeed: 61,
   },
   {
     name: 'a late feed that ignores the newer heads',
@@ -170,7 +170,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'headsSince(state, momentOf(stamp))',
     put: '[]',
     symptom: WRONG_CATALOG,
-    firstSeed: 80,
+    firstSeed: 301,
   },
   {
     name: 'an undo that leaves no rebuilt mark',
@@ -194,7 +194,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: '[await this.view.source(source)]',
     put: '[]',
     symptom: WRONG_CATALOG,
-    firstSeed: 580,
+    firstSeed: 2622,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',
@@ -226,8 +226,8 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
   {
     name: 'an archive that keeps an outdated copy',
     file: 'test/simulation/scheduled-store.ts',
-    find: 'Reflect.apply(member, store, args)',
-    put: `name !== 'putCopies' ? member.apply(store, args) : store.getCopies(args[0].map(({ key }) => key)).then((held) => {
+    find: 'Reflect.apply(store[name], store, args)',
+    put: `name !== 'putCopies' ? store[name](...args) : store.getCopies(args[0].map(({ key }) => key)).then((held) => {
       const firstOf = (copy) => held.find(({ key }) => key === copy.key) ?? copy;
       return store.putCopies(args[0].map((copy) => ({ ...copy, text: firstOf(copy).text })));
     })`,
@@ -306,7 +306,7 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     find: 'isUndoneByHand(view, known)',
     put: 'false',
     symptom: 'came in again',
-    firstSeed: 70,
+    firstSeed: 171,
   },
   {
     name: "an expiry that goes by its host's clock",

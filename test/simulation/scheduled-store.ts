@@ -1,3 +1,4 @@
+import { SIZES } from '../../src/catalog/sizes.ts';
 import type { Item } from '../../src/model/items/item.ts';
 import { byKey, type Key } from '../../src/model/keys.ts';
 import { FORMAT_VERSION, type ScanFilter, type Store, type Write } from '../../src/stores/store.ts';
@@ -80,15 +81,24 @@ export function scheduledStore(store: Store, process: Process, dice: Dice, isCre
     close: async () => {},
   };
 
-  // Any other method, today's or tomorrow's, is one step.
+  const stepFor =
+    (name: keyof Store) =>
+    (...args: unknown[]) => {
+      const label = typeof args[0] === 'string' ? `${name} ${args[0]}` : name;
+      return process.call({ label, apply: () => Reflect.apply(store[name], store, args) });
+    };
+
+  // Any other method, today's or tomorrow's, is one step. The search index's records take steps only in the seeds that
+  // merge and rebuild it, since nothing else reads them.
   const scheduled: Store = new Proxy(store, {
     get(_, name: keyof Store) {
       const member = store[name];
+      if (/Record/.test(name) && SIZES.staleDocuments > 0) {
+        const scheduledCall = special[name] ?? stepFor(name);
+        return (...args) => Reflect.apply(/^(segment|block)$/.test(args[0]) ? member : scheduledCall, store, args);
+      }
       if (name in special || typeof member !== 'function') return special[name] ?? member;
-      return (...args: unknown[]) => {
-        const label = typeof args[0] === 'string' ? `${name} ${args[0]}` : name;
-        return process.call({ label, apply: () => Reflect.apply(member, store, args) });
-      };
+      return stepFor(name);
     },
   });
   return scheduled;

@@ -30,6 +30,8 @@ export class World {
     const store = await openStore(url);
     const world = new World(url === ':memory:' ? withRecordsInMemory(store) : store, seed);
     const sizes = { ...SIZES };
+    // Most seeds leave the search index's upkeep out, which would multiply their calls.
+    SIZES.segmentsToMerge = 1000;
     try {
       return await world.clock.installedDuring(() => work(world));
     } finally {

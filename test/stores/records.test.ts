@@ -52,6 +52,15 @@ forEachStore((kind) => {
     }
   });
 
+  test('a record keeps any bytes, up to the limit', async () => {
+    const store = await storeWith(kind);
+    const bytes = Buffer.from(Array.from({ length: 225_000 }, (_, at) => at % 256));
+    const record = { name: 'n', revision: 1, text: '', bytes };
+    expect(await store.putRecord('page', record)).toBe(true);
+    const { bytes: stored, ...rest } = await store.getRecord('page', 'n');
+    expect([rest, bytes.equals(stored)]).toEqual([{ name: 'n', revision: 1, text: '' }, true]);
+  });
+
   test('a list of records can start at a name, and stop at a limit', async () => {
     const store = await storeWith(kind);
     const names = ['10', '9', 'B', 'a', 'a0', 'c'];

@@ -9,6 +9,7 @@ import { type Item, isListed } from '../../model/items/item.ts';
 import type { Chains } from '../../model/links/chains.ts';
 import type { Node } from '../../model/links/link-graph.ts';
 import type { ChangedProduct, ChangedProducts, ChangesOptions } from '../../model/schemas/index.ts';
+import { changedAt, isWithin } from '../../model/search/tags.ts';
 import { exportedProduct } from '../read/export.ts';
 import type { Services } from '../services.ts';
 import { readAllProducts, readChanged } from './batches.ts';
@@ -41,16 +42,18 @@ async function pageAfter(services: Services, after: string | undefined, limit: n
   const version = await cursorOf(view, { from: now });
 
   // A migration may change every product without a write, so the pass that crosses it gives them all.
-  const { migratedAt = 0 } = view.state;
+  const { migratedAt = 0, fillingStep = 0 } = view.state;
   const crossesMigration = from !== undefined && from.step < migratedAt && migratedAt <= to.step;
+  const ranges = from && rangesBetween(from, to);
+  const crossesFilling = ranges?.some((range) => isWithin(changedAt(fillingStep).from, range));
 
   const readAhead = readAheadOf(store);
   let { batch, offset = 0 } = readAhead.find(after, version) ?? {};
   if (!batch || offset === batch.items.length) {
     // Each batch reads its chains anew. Making it as large as the longest of them keeps a pass's cost linear.
     const size = limit * Math.max(1, Math.ceil((batch?.overhead ?? 0) / limit));
-    batch = await (from && !crossesMigration
-      ? readChanged(store, rangesBetween(from, to), to.day, position, size)
+    batch = await (ranges && !crossesMigration && !crossesFilling
+      ? readChanged(store, ranges, to.day, position, size)
       : readAllProducts(store, to.day, position, size));
     offset = 0;
     // A cursor from before the first feed stands for an empty mirror, so it must not come with that feed's products.

@@ -6,7 +6,15 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { compareKeys } from '../../model/keys.ts';
-import { changedAt, isWithin, justAfter, type Tag, type TagRange, turnedBetween } from '../../model/search/tags.ts';
+import {
+  ALL_NUMBERS,
+  changedAt,
+  isWithin,
+  justAfter,
+  type Tag,
+  type TagRange,
+  turnedBetween,
+} from '../../model/search/tags.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -21,7 +29,11 @@ export async function checkpointOf(store: Store, view: JournalView): Promise<Che
   // may not write, who then gets those items once the step is finished.
   if (steps.length > 0) await store.recover().catch(() => {});
   const open: Checkpoint['open'] = [];
-  for (const step of steps) open.push([step, await digestOf(store, changedAt(step))]);
+  for (const step of steps) {
+    // What the first feed has created shows only in the tags of its numbers.
+    const ranges = step === view.state.fillingStep ? [ALL_NUMBERS, changedAt(step)] : [changedAt(step)];
+    open.push([step, await digestOf(store, ranges)]);
+  }
   return { step: view.state.lastStep, feed: view.state.lastFeed, day: dayAt(undefined), open };
 }
 
@@ -45,10 +57,10 @@ export async function tagsAfter(store: Store, ranges: readonly TagRange[], last:
   return (await store.findTags(rest, limit)).flat().slice(0, limit);
 }
 
-async function digestOf(store: Store, range: TagRange): Promise<string> {
+async function digestOf(store: Store, ranges: readonly TagRange[]): Promise<string> {
   const hash = createHash('sha256');
   for (let last = ''; ; await setImmediate()) {
-    const tags = await tagsAfter(store, [range], last, TAGS_AT_ONCE);
+    const tags = await tagsAfter(store, ranges, last, TAGS_AT_ONCE);
     hash.update(tags.join());
     if (tags.length < TAGS_AT_ONCE) return hash.digest('base64url').slice(0, DIGEST_LENGTH);
     last = tags.at(-1) as Tag;

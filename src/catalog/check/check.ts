@@ -8,8 +8,10 @@ import { stateOf } from '../journal/feed-state.ts';
 import { type Run, RunWriter } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import { Sorter } from '../runs/sorter.ts';
+import { rebuildSearchIndex } from '../search-index/upkeep.ts';
 import type { Services } from '../services.ts';
 import { compareWithFeeds } from './against-feeds.ts';
+import { SearchIndexCheck } from './search-index-check.ts';
 
 const REPORTED = 100;
 
@@ -41,12 +43,21 @@ export async function check(services: Services, { repair = false, signal }: Chec
   try {
     await Scratch.using(async (scratch) => {
       const ids = new IdCheck(onFinding);
+      const searchIndex = new SearchIndexCheck(store);
+      await searchIndex.readIndex(signal);
+      let needsNewIndex = searchIndex.isBroken;
+      if (needsNewIndex) onFinding({ key: '', message: 'a part of the search index cannot be read', repaired: repair });
       const storedKeys = await scanItems(store, scratch, async (page) => {
         throwIfAborted(signal);
         for (const item of page) ids.add(item);
+        for (const key of await searchIndex.lacking(page)) {
+          needsNewIndex = true;
+          onFinding({ key, message: 'the search index lacks it', repaired: repair });
+        }
         for (const { key } of (await archive.find(page)).missing)
           onFinding({ key, message: 'the archive has lost its copy', repaired: false });
       });
+      if (repair && needsNewIndex) await rebuildSearchIndex(store, await journal.read(), signal);
       report.checked = ids.products;
       // The sequence is mended first, since a product that is put back takes an id from it.
       await ids.checkSequence(store, repair);

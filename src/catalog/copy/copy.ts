@@ -13,6 +13,8 @@ import { JOURNAL, Journal } from '../journal/journal.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { Records } from '../records.ts';
 import { RunGone, type RunRef } from '../runs/pages.ts';
+import { BulkIndexer } from '../search-index/indexer.ts';
+import { tidySearchIndex } from '../search-index/upkeep.ts';
 import { type Services, servicesOf } from '../services.ts';
 import { completeTask } from '../tasks/complete-task.ts';
 import { deltasBetween, keysIn } from './catch-up.ts';
@@ -39,6 +41,7 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
   await to.recover();
   for (const { task } of (await target.journal.read()).state.open)
     await completeTask(target, task, { signal: options.signal });
+  await tidySearchIndex(to, await target.journal.read(), options.signal);
   await claims.update(COPYING.name, () => false);
 
   if (takenAt !== undefined && takenAt !== (await services.journal.read()).state.lastStep) {
@@ -82,7 +85,9 @@ async function take(services: Services, to: Store, options: CopyOptions): Promis
     if (!deltas && ++wholePasses > MOST_WHOLE_PASSES) break;
     try {
       const [pages, watch] = deltas ? [itemsOf(from, deltas), { signal: options.signal }] : [from.scan(), options];
-      await to.inBulk((bulk) => copyItems(services, pages, bulk, watch));
+      await to.inBulk((bulk) =>
+        BulkIndexer.using(bulk, Date.now, (indexer) => copyItems(services, pages, bulk, indexer, watch)),
+      );
       copied = view;
     } catch (error) {
       if (!(error instanceof RunGone)) throw error;

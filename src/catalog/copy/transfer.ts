@@ -7,6 +7,8 @@ import type { RecordKind, Store, StoredRecord } from '../../stores/store.ts';
 import { Archive } from '../archive/archive.ts';
 import { ItemWriter } from '../item-writer.ts';
 import { Records } from '../records.ts';
+import { putOnce } from '../runs/pages.ts';
+import type { Indexer } from '../search-index/indexer.ts';
 import type { Services } from '../services.ts';
 
 /** Copied in this order, and before the pages, so that whatever a record refers to is read after that record. */
@@ -18,11 +20,10 @@ export async function copyRecords(from: Store, to: Store, signal: AbortSignal | 
 
   // Pages never change, so only the missing ones are copied. If one expires meanwhile, there will be another pass.
   const unwanted = new Set(await to.listRecordNames('page'));
-  const pages = new Records(to, 'page');
   for (const name of await from.listRecordNames('page')) {
     throwIfAborted(signal);
     const page = unwanted.delete(name) ? null : await from.getRecord('page', name);
-    if (page) await pages.updateText(name, () => page.text);
+    if (page) await putOnce(to, 'page', [page]);
   }
   await to.deleteRecords('page', [...unwanted]);
 }
@@ -44,9 +45,10 @@ export async function copyItems(
   { archive, connections }: Services,
   pages: AsyncIterable<Item[]>,
   to: Store,
+  indexer: Indexer,
   { signal, onProgress }: CopyOptions,
 ): Promise<void> {
-  const writer = new ItemWriter(to);
+  const writer = new ItemWriter(to, { indexer });
   let products = 0;
   for await (const page of pages) {
     throwIfAborted(signal);

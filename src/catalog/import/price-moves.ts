@@ -26,6 +26,7 @@ export function priceMovesIn(
   today: Day,
 ): { price?: Move; currency?: Move } | null {
   const values = work.entry?.values ?? {};
+  if (before.view === after.view) return values.price && before.view.price !== null ? {} : null;
   const firstDays = Object.keys(values).flatMap((slot) =>
     values[slot] && isPriceSlot(slot) ? (firstDayOf(slot) ?? today) : [],
   );

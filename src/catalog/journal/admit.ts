@@ -53,6 +53,7 @@ export async function admit(commit: CommitBuilder, given: FeedRecord, admission:
       shares: new Array(shards).fill(null),
     },
   );
+  if (state.migratedAt === undefined) state.fillingStep ??= intake.step;
   if (record.full) {
     const [stamp, held] = [stampOf(record), state.series[seriesOf(record)]?.head];
     const head = held && held.stamp > stamp ? held : { feed: record.feed, stamp };

@@ -40,6 +40,11 @@ export interface JournalState {
   epoch: number;
   /** A product whose newest row is older than this may be in the archive. */
   archivedBefore: number;
+  /**
+   * The step of the catalog's first feed. The items that it creates need no change marks, since a follower who has not seen
+   * its end is given every product.
+   */
+  fillingStep?: number;
   /** The step that the last migration took. Any product may be exported in another form from then on. */
   migratedAt?: number;
   /** Tells a copy from its original. The two give the same steps to different tasks from then on. */

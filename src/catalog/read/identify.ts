@@ -1,16 +1,18 @@
 /** Which part a number stands for: the one with that SKU, or else the only one with that EAN or bare number. */
 
 import type { Item } from '../../model/items/item.ts';
-import { type Key, keyOf, looseKeyOf } from '../../model/keys.ts';
+import { byKey, type Key, keyOf, looseKeyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Chains, stateOfNode } from '../../model/links/chains.ts';
 import type { Node } from '../../model/links/link-graph.ts';
 import { numbersIn } from '../../model/numbers/numbers.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Resolution } from '../../model/schemas/index.ts';
+import { numberPrefix, wholeNumber } from '../../model/search/tags.ts';
 import { isStorable, visible } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';
-import { type IndexHit, NumberIndex } from './number-index.ts';
+import { SearchIndex } from '../search-index/search-index.ts';
+import { hitOf, type IndexHit, NumberIndex } from './number-index.ts';
 
 const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
 
@@ -50,31 +52,59 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
   async function keysMeantBy(some: readonly string[]): Promise<Key[]> {
     await index.load(some);
     const hits = some.flatMap((number) => index.hitsFor(number));
-    return hits.filter((hit) => mayStandFor(hit) || isLookalike(hit)).map(matchedKey);
+    return hits.filter((hit) => mayStandFor(hit) || isLookalike(hit)).map(({ key }) => key);
   }
   // Most numbers are SKUs, and most barcodes are not, so each is first looked for where it is likely to be.
   const keys = new Set([...possible.map(keyOf), ...(await keysMeantBy(possible.filter(isBarcode)))]);
-  let items = await store.follow([...keys], 'both');
+  // A SKU's own tags are needed too, for its equivalents.
+  let items = await index.loadWithFamilies(possible.length === 1 ? possible : [], [...keys]);
   let chains = new Chains(items, day);
 
-  const unknown = possible.filter((number) => !isBarcode(number) && !known(chains, keyOf(number)));
-  const meant = unknown.length === 0 ? [] : await keysMeantBy(unknown);
-  if (meant.length > 0) {
-    items = items.concat(await store.follow([...new Set(meant)], 'both'));
+  async function addFamiliesOf(more: readonly Key[]): Promise<void> {
+    if (more.length === 0) return;
+    items = items.concat(await store.follow([...new Set(more)], 'both'));
     chains = new Chains(items, day);
   }
-  const identities = numbers.map((number): Identity => {
+  const identityOf = (number: string, successors: readonly IndexHit[] = []): Identity => {
     const node = known(chains, keyOf(number));
     if (node) return { number, node, matchedBy: 'sku', lookalikes: [] };
-    return identityOfUnknown(number, isPossibleSku(number) ? index.hitsFor(number) : [], chains);
-  });
+    return identityOfUnknown(number, isPossibleSku(number) ? index.hitsFor(number) : [], successors, chains);
+  };
+
+  await addFamiliesOf(
+    await keysMeantBy(possible.filter((number) => !known(chains, keyOf(number)) && !isBarcode(number))),
+  );
+  const successors = await successorsSpelledLike(
+    store,
+    possible.filter((number) => !identityOf(number).node),
+  );
+  await addFamiliesOf([...successors.values()].flat().map(({ key }) => key));
+  const identities = numbers.map((number) => identityOf(number, successors.get(number)));
   return { identities, items, chains, index };
 }
 
-function identityOfUnknown(number: string, hits: readonly IndexHit[], chains: Chains): Identity {
+/** A number that only links name has no item, and so no tags in the store. The search index has it. */
+async function successorsSpelledLike(store: Store, numbers: readonly string[]): Promise<Map<string, IndexHit[]>> {
+  // In the index's order, so that each of its blocks is read once.
+  const wanted = numbers
+    .map((number) => ({ number, key: numberPrefix(number) ?? '' }))
+    .filter(({ key }) => key !== '')
+    .sort(byKey);
+  if (wanted.length === 0) return new Map();
+  const ranges = wanted.map(({ key }) => wholeNumber(key));
+  const found = await SearchIndex.using(store, (index) => index.findTags(ranges, LIMITS.relatedParts));
+  return new Map(wanted.map(({ number }, at) => [number, (found[at] ?? []).map(hitOf)]));
+}
+
+function identityOfUnknown(
+  number: string,
+  hits: readonly IndexHit[],
+  successors: readonly IndexHit[],
+  chains: Chains,
+): Identity {
   const nodesOf = (some: readonly IndexHit[]): Node[] =>
-    [...new Set(some.map(matchedKey))].flatMap((key) => known(chains, key) ?? []);
-  const lookalikes = nodesOf(hits.filter(isLookalike));
+    [...new Set(some.map(({ key }) => key))].flatMap((key) => known(chains, key) ?? []);
+  const lookalikes = nodesOf([...hits, ...successors].filter(isLookalike));
   // Invisible characters are ignored here: a pasted number may hold them, and so may a SKU from a store of format 1.
   const same = lookalikes.find(({ key }) => visible(key) === keyOf(visible(number)));
   if (same) return { number, node: same, matchedBy: 'sku', lookalikes: [] };
@@ -104,9 +134,4 @@ function mayStandFor({ role }: IndexHit): boolean {
 
 function isLookalike({ role }: IndexHit): boolean {
   return role === 'sku' || role === 'successor';
-}
-
-/** The key that has the number: the item's own, or that of the successor which it links to. */
-function matchedKey({ key, successor }: IndexHit): Key {
-  return successor ?? key;
 }

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { keyIn, numberPrefix, type Role, roleIn, successorIn, wholeNumber } from '../../model/search/tags.ts';
+import { keyIn, numberPrefix, type Role, roleIn, type Tag, wholeNumber } from '../../model/search/tags.ts';
 import type { Store } from '../../stores/store.ts';
 
 const NUMBERS_AT_ONCE = 500;
@@ -10,8 +11,10 @@ const NUMBERS_AT_ONCE = 500;
 export interface IndexHit {
   role: Role;
   key: Key;
-  /** Set where the number is not the item's own, but that of a successor which it links to. */
-  successor: Key | undefined;
+}
+
+export function hitOf(tag: Tag): IndexHit {
+  return { role: roleIn(tag), key: keyIn(tag) };
 }
 
 /** Looks up which items have which numbers. It fetches many numbers at a time, and each of them only once. */
@@ -30,6 +33,28 @@ export class NumberIndex {
   }
 
   async load(numbers: readonly string[]): Promise<void> {
+    const prefixes = this.#newPrefixesOf(numbers);
+    for (let start = 0; start < prefixes.length; start += NUMBERS_AT_ONCE) {
+      if (start > 0) await setImmediate();
+      const some = prefixes.slice(start, start + NUMBERS_AT_ONCE);
+      this.#note(some, await this.#store.findTags(some.map(wholeNumber), LIMITS.relatedParts));
+    }
+  }
+
+  /** Loads a few numbers, and in the same call fetches some items with all their predecessors and successors. */
+  async loadWithFamilies(numbers: readonly string[], keys: readonly Key[]): Promise<Item[]> {
+    const prefixes = this.#newPrefixesOf(numbers);
+    const [items, found] = await this.#store.lookUp(keys, prefixes.map(wholeNumber));
+    this.#note(prefixes, found);
+    return items;
+  }
+
+  /** Gives at most `LIMITS.relatedParts` hits, the best role first. The number must have been passed to `load`. */
+  hitsFor(number: string): readonly IndexHit[] {
+    return this.#byNumber.get(number) ?? [];
+  }
+
+  #newPrefixesOf(numbers: readonly string[]): string[] {
     const prefixes: string[] = [];
     for (const number of numbers) {
       if (this.#byNumber.has(number)) continue;
@@ -40,19 +65,10 @@ export class NumberIndex {
       }
       this.#byNumber.set(number, this.#byPrefix.get(prefix) ?? []);
     }
-    for (let start = 0; start < prefixes.length; start += NUMBERS_AT_ONCE) {
-      if (start > 0) await setImmediate();
-      const some = prefixes.slice(start, start + NUMBERS_AT_ONCE);
-      const found = await this.#store.findTags(some.map(wholeNumber), LIMITS.relatedParts);
-      for (const [at, tags] of found.entries()) {
-        const hits = this.#byPrefix.get(some[at] as string) as IndexHit[];
-        for (const tag of tags) hits.push({ role: roleIn(tag), key: keyIn(tag), successor: successorIn(tag) });
-      }
-    }
+    return prefixes;
   }
 
-  /** Gives at most `LIMITS.relatedParts` hits, the best role first. The number must have been passed to `load`. */
-  hitsFor(number: string): readonly IndexHit[] {
-    return this.#byNumber.get(number) ?? [];
+  #note(prefixes: readonly string[], found: readonly Tag[][]): void {
+    for (const [at, tags] of found.entries()) this.#byPrefix.get(prefixes[at] as string)?.push(...tags.map(hitOf));
   }
 }

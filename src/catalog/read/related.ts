@@ -71,7 +71,7 @@ function othersHaving(
   const keys = new Set<Key>();
   for (const number of numbers) {
     for (const hit of index.hitsFor(number)) {
-      if (hit.successor === undefined && hit.key !== own && isWanted(hit)) keys.add(hit.key);
+      if (hit.key !== own && isWanted(hit)) keys.add(hit.key);
     }
   }
   return [...keys].slice(0, LIMITS.relatedParts);

@@ -5,12 +5,12 @@
  */
 import { compareKeys } from '../../model/keys.ts';
 import { beginningWith, justAfter, type Tag } from '../../model/search/tags.ts';
-import type { Store } from '../../stores/store.ts';
+import type { SearchIndex } from '../search-index/search-index.ts';
 
 /** A search term that is the start of more words than this is not used for filtering. */
 const MOST_WORDS = 16;
 /** Reading this many tags takes about as long as fetching one item, so reading more to rule one out would not pay. */
-const TAGS_FOR_AN_ITEM = 10;
+const TAGS_FOR_AN_ITEM = 50;
 
 interface Filtered {
   kept: readonly Tag[];
@@ -19,14 +19,14 @@ interface Filtered {
 }
 
 export class WordSieve {
-  readonly #store: Store;
-  readonly #prefixes: readonly string[];
-  /** For each prefix, the indexed words that begin with it. */
+  readonly #index: SearchIndex;
+  readonly #prefixes: readonly (readonly string[])[];
+  /** For each term, the indexed words that match it. */
   #terms: string[][] | undefined;
 
-  /** An item must have a word tag with each of the prefixes. */
-  constructor(store: Store, prefixes: readonly string[]) {
-    this.#store = store;
+  /** An item must have a tag for each term of a search, with any of that term's prefixes. */
+  constructor(index: SearchIndex, prefixes: readonly (readonly string[])[]) {
+    this.#index = index;
     this.#prefixes = prefixes;
   }
 
@@ -36,7 +36,7 @@ export class WordSieve {
   async filter(tags: readonly Tag[]): Promise<Filtered> {
     const [first, last] = [tags[0], tags.at(-1)];
     if (!first || !last || wordIn(first) !== wordIn(last)) return { kept: tags };
-    this.#terms ??= await Promise.all(this.#prefixes.map((prefix) => this.#wordsWith(prefix)));
+    this.#terms ??= await Promise.all(this.#prefixes.map((prefixes) => this.#wordsWith(prefixes)));
     let kept = tags;
     for (const words of this.#terms.filter(({ length }) => length <= MOST_WORDS)) {
       kept = await this.#sharedWith(words, kept);
@@ -45,14 +45,16 @@ export class WordSieve {
     return { kept };
   }
 
-  /** Lists the indexed words that begin with the prefix, stopping as soon as there are more than `MOST_WORDS`. */
-  async #wordsWith(prefix: string): Promise<string[]> {
+  /** Lists the indexed words that begin with a prefix, stopping as soon as there are more than `MOST_WORDS`. */
+  async #wordsWith(prefixes: readonly string[]): Promise<string[]> {
     const words: string[] = [];
-    for (let range = beginningWith(prefix); words.length <= MOST_WORDS; ) {
-      const [[tag] = []] = await this.#store.findTags([range], 1);
-      if (!tag) break;
-      words.push(wordIn(tag));
-      range = { ...range, from: endOf(wordIn(tag)) };
+    for (const prefix of prefixes) {
+      for (let range = beginningWith(prefix); words.length <= MOST_WORDS; ) {
+        const [[tag] = []] = await this.#index.findTags([range], 1);
+        if (!tag) break;
+        words.push(wordIn(tag));
+        range = { ...range, from: endOf(wordIn(tag)) };
+      }
     }
     return words;
   }
@@ -61,7 +63,7 @@ export class WordSieve {
     const [first, last] = [endingOf(tags[0] as Tag), endingOf(tags.at(-1) as Tag)];
     const ranges = words.map((word) => ({ from: word + first, before: justAfter(word + last) }));
     const limit = Math.ceil((TAGS_FOR_AN_ITEM * tags.length) / words.length);
-    const pages = await this.#store.findTags(ranges, limit);
+    const pages = await this.#index.findTags(ranges, limit);
     const endings = new Set(pages.flat().map(endingOf));
     const knownUpTo = firstEnding(pages.flatMap((page) => page[limit - 1] ?? [])) ?? last;
     return tags.filter((tag) => endings.has(endingOf(tag)) || compareKeys(endingOf(tag), knownUpTo) > 0);
@@ -70,7 +72,7 @@ export class WordSieve {
   /** The next tag of the same word whose item may also have one of `words`. */
   async #nextSharedWith(words: readonly string[], tag: Tag): Promise<Tag> {
     const ranges = words.map((word) => ({ from: justAfter(word + endingOf(tag)), before: endOf(word) }));
-    const next = firstEnding((await this.#store.findTags(ranges, 1)).flat());
+    const next = firstEnding((await this.#index.findTags(ranges, 1)).flat());
     return next === undefined ? endOf(wordIn(tag)) : wordIn(tag) + next;
   }
 }

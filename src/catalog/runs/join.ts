@@ -29,7 +29,7 @@ export async function* join(
   const lookup = await RunLookup.ofMany(consulted, scratch);
   const total = visited.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
-  for await (const lists of inRounds(streams, ({ key }) => key)) {
+  for await (const lists of inRounds(streams, (a, b) => a.key > b.key)) {
     // The shortest come first, so that the long ones are walked only once.
     const rows = lists.sort((a, b) => a.length - b.length).reduce(joined, []);
     await lookup.addTo(rows);

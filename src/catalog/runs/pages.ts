@@ -7,14 +7,14 @@ import { randomBytes } from 'node:crypto';
 import { PartlineError } from '../../model/errors.ts';
 import { DAY_MS } from '../../model/time.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
-import { FORMAT_VERSION, type RecordStore, type StoredRecord } from '../../stores/store.ts';
+import { type BinaryKind, FORMAT_VERSION, type RecordStore, type StoredRecord } from '../../stores/store.ts';
 import { SIZES } from '../sizes.ts';
 import { pack, unpack } from './packing.ts';
 import { padded, pairsIn, type Run, type RunWriter } from './run.ts';
 
 const PAGES_AT_ONCE = 4;
 const TIME_LENGTH = 9;
-const ID_LENGTH = TIME_LENGTH + 16;
+export const ID_LENGTH = TIME_LENGTH + 16;
 /** A writer that has not got a record to refer to its run after this long gives up. */
 const WRITING_MS = DAY_MS / 2;
 /** A run that nothing refers to is removed after this long, which leaves room for clocks that differ. */
@@ -29,6 +29,8 @@ export interface RunRef {
   index?: number;
   /** The store's format when the run was written. Format 2 did not note it. */
   format?: number;
+  /** The kind of its records, unless they are pages. */
+  kind?: BinaryKind | undefined;
 }
 
 /** Expiry has removed a run meanwhile, or the store is damaged. */
@@ -39,18 +41,15 @@ export class RunGone extends PartlineError {
 }
 
 /** `now` is the journal's, since a run that a slow clock had named would be taken for a leftover at once. */
-export async function storeRun(store: RecordStore, writer: RunWriter, now: number): Promise<RunRef> {
-  const id = now.toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
-  const ref: RunRef = { id, size: writer.size, pages: 0, format: FORMAT_VERSION };
+export async function storeRun(store: RecordStore, writer: RunWriter, now: number, kind?: BinaryKind): Promise<RunRef> {
+  const id = newRunId(now);
+  const ref: RunRef = { id, size: writer.size, pages: 0, format: FORMAT_VERSION, kind };
   const waiting: StoredRecord[] = [];
   async function append(bytes: Buffer): Promise<void> {
     for (let at = 0; at < bytes.length; at += SIZES.pageBytes) {
-      waiting.push({
-        name: id + padded(ref.pages++),
-        revision: 1,
-        text: bytes.toString('base64', at, at + SIZES.pageBytes),
-      });
-      if (waiting.length === PAGES_AT_ONCE) await putPages(store, waiting.splice(0));
+      const name = id + padded(ref.pages++);
+      waiting.push({ name, revision: 1, text: '', bytes: bytes.subarray(at, at + SIZES.pageBytes) });
+      if (waiting.length === PAGES_AT_ONCE) await putOnce(store, kind ?? 'page', waiting.splice(0));
     }
   }
   const firstPages: number[] = [];
@@ -62,14 +61,19 @@ export async function storeRun(store: RecordStore, writer: RunWriter, now: numbe
     ref.index = ref.pages;
     await append(await pack(JSON.stringify([writer.starts, [...firstPages, ref.index]])));
   }
-  await putPages(store, waiting);
+  await putOnce(store, kind ?? 'page', waiting);
   return ref;
 }
 
-async function putPages(store: RecordStore, pages: readonly StoredRecord[]): Promise<void> {
-  const puts = pages.map((page) =>
-    untilWon(store, 'a kept feed', async () =>
-      (await store.putRecord('page', page)) || (await store.getRecord('page', page.name)) ? undefined : LOST,
+export function newRunId(now: number): string {
+  return now.toString(36).padStart(TIME_LENGTH, '0') + randomBytes(8).toString('hex');
+}
+
+/** Stores records that never change, under names that nobody else uses. */
+export async function putOnce(store: RecordStore, kind: BinaryKind, records: readonly StoredRecord[]): Promise<void> {
+  const puts = records.map((record) =>
+    untilWon(store, `a ${kind} record`, async () =>
+      (await store.putRecord(kind, record)) || (await store.getRecord(kind, record.name)) ? undefined : LOST,
     ),
   );
   // None is still under way when a failure is reported.
@@ -77,13 +81,14 @@ async function putPages(store: RecordStore, pages: readonly StoredRecord[]): Pro
   await Promise.all(puts);
 }
 
-export async function openRun(store: RecordStore, { id, size, pages, index }: RunRef): Promise<Run> {
+export async function openRun(store: RecordStore, { id, size, pages, index, kind = 'page' }: RunRef): Promise<Run> {
   async function read(first: number, end: number): Promise<Buffer> {
     const parts: Buffer[] = [];
     for (let at = first; at < end; at++) {
-      const page = await store.getRecord('page', id + padded(at));
+      const page = await store.getRecord(kind, id + padded(at));
       if (!page) throw new RunGone();
-      parts.push(Buffer.from(page.text, 'base64'));
+      // Format 2 kept pages as text.
+      parts.push(page.bytes ?? Buffer.from(page.text, 'base64'));
     }
     return Buffer.concat(parts);
   }
@@ -108,9 +113,12 @@ export async function removeRuns(store: RecordStore, refs: readonly RunRef[]): P
 /** Removes what dead writers left behind. */
 export async function removeLeftovers(store: RecordStore, inUse: readonly RunRef[], now: number): Promise<void> {
   const ids = new Set(inUse.map(({ id }) => id));
-  const isLeftover = (name: string): boolean => !ids.has(name.slice(0, ID_LENGTH)) && now - timeOf(name) > LEFTOVER_MS;
-  const names = (await store.listRecordNames('page')).filter(isLeftover);
+  const names = (await store.listRecordNames('page')).filter((name) => isLeftover(name, ids, now));
   if (names.length > 0) await store.deleteRecords('page', names);
+}
+
+export function isLeftover(name: string, idsInUse: ReadonlySet<string>, now: number): boolean {
+  return !idsInUse.has(name.slice(0, ID_LENGTH)) && now - timeOf(name) > LEFTOVER_MS;
 }
 
 /** Call it before a record first refers to the runs, since old ones may have been removed as leftovers by then. */

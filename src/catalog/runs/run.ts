@@ -31,18 +31,20 @@ export class RunWriter implements Run {
   readonly starts: string[] = [];
   readonly pieces: Piece[] = [];
   readonly #scratch: Scratch;
+  readonly #chunkLength: number;
   readonly #packing: Promise<Buffer>[] = [];
   #lines: string[] = [];
   #length = 0;
   #lastKey: string | undefined;
 
-  constructor(scratch: Scratch) {
+  constructor(scratch: Scratch, chunkLength = SIZES.chunkLength) {
     this.#scratch = scratch;
+    this.#chunkLength = chunkLength;
   }
 
   /** In key order. The pairs of one key stay in one chunk. */
   add(key: string, text: string): void {
-    if (this.#length >= SIZES.chunkLength && key !== this.#lastKey) this.#endChunk();
+    if (this.#length >= this.#chunkLength && key !== this.#lastKey) this.#endChunk();
     // The key is copied, since a long one is a slice that keeps all the text around it in memory.
     if (this.#lines.length === 0) this.starts.push(structuredClone(key));
     this.#lines.push(`${key}\0${text}`);

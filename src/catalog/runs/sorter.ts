@@ -38,7 +38,7 @@ export class Sorter {
       return bytes && linesIn(bytes);
     });
     batches.push(async () => last.next().value);
-    for await (const lists of inRounds(batches, (line) => line)) yield ([] as string[]).concat(...lists).sort();
+    for await (const lists of inRounds(batches, (a, b) => a > b)) yield ([] as string[]).concat(...lists).sort();
   }
 
   async #putAside(): Promise<void> {
@@ -54,23 +54,24 @@ export class Sorter {
  */
 export async function* inRounds<T>(
   streams: readonly (() => Promise<T[] | undefined>)[],
-  keyOf: (member: T) => string,
+  isAfter: (a: T, b: T) => boolean,
 ): AsyncIterable<T[][]> {
   let open = streams.map((next) => ({ next, inHand: [] as T[] }));
   for (;;) {
     for (const stream of open) if (stream.inHand.length === 0) stream.inHand = (await stream.next()) ?? [];
     open = open.filter(({ inHand }) => inHand.length > 0);
     if (open.length === 0) return;
-    const bound = open.map(({ inHand }) => keyOf(inHand.at(-1) as T)).reduce((a, b) => (a < b ? a : b));
-    yield open.map(({ inHand }) => inHand.splice(0, countUpTo(bound, inHand, keyOf)));
+    const bound = open.map(({ inHand }) => inHand.at(-1) as T).reduce((a, b) => (isAfter(a, b) ? b : a));
+    yield open.map(({ inHand }) => inHand.splice(0, countUpTo(bound, inHand, isAfter)));
   }
 }
 
-function countUpTo<T>(bound: string, sorted: readonly T[], keyOf: (member: T) => string): number {
+/** How many members of a sorted list do not come after the bound. */
+export function countUpTo<T>(bound: T, sorted: readonly T[], isAfter: (a: T, b: T) => boolean): number {
   let [least, most] = [0, sorted.length];
   while (least < most) {
     const middle = (least + most) >> 1;
-    if (keyOf(sorted[middle] as T) > bound) most = middle;
+    if (isAfter(sorted[middle] as T, bound)) most = middle;
     else least = middle + 1;
   }
   return least;

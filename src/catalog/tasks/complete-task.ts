@@ -17,6 +17,7 @@ import type { ShareProgress, Task, TaskCounts } from '../journal/task-record.ts'
 import { removeRuns, requireFresh, storeRun } from '../runs/pages.ts';
 import { RunWriter } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
+import { tidySearchIndex } from '../search-index/upkeep.ts';
 import type { Services } from '../services.ts';
 import { SIZES } from '../sizes.ts';
 import { startMeter } from '../usage.ts';
@@ -78,10 +79,11 @@ async function completeOpenTask(
     const ending = { counts: counts as TaskCounts, finishedAt: new Date(view.now()).toISOString() };
     await amendTask(store, task, (held) => (held.finishedAt ? held : { ...held, ...ending }));
   }
-  await journal.commit(({ state }) => {
+  const closed = await journal.commit(({ state }) => {
     const open = state.open.filter((other) => other.task !== task);
     return open.length === state.open.length ? null : { state: { ...state, open }, amendments: [] };
   });
+  await tidySearchIndex(store, closed, signal);
   return shares.length === 1 ? tally : null;
 }
 

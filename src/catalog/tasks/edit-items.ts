@@ -8,7 +8,9 @@ import { PartlineError } from '../../model/errors.ts';
 import type { Key } from '../../model/keys.ts';
 import type { Revise } from '../item-writer.ts';
 import type { JournalState } from '../journal/journal-state.ts';
+import type { JournalView } from '../journal/journal-view.ts';
 import { LEFTOVER_MS, requireRecent } from '../runs/pages.ts';
+import { tidySearchIndex } from '../search-index/upkeep.ts';
 import type { Services } from '../services.ts';
 
 type Editing = JournalState['editing'][number];
@@ -27,7 +29,7 @@ export async function editItems(services: Services, keys: readonly Key[], revise
     if (!isInDoubt) await end(services, own, true).catch(() => {});
     throw error;
   }
-  await end(services, own, false);
+  await tidySearchIndex(services.store, await end(services, own, false));
 }
 
 async function begin({ journal }: Services): Promise<Editing> {
@@ -43,8 +45,8 @@ async function begin({ journal }: Services): Promise<Editing> {
   return ownIn(state) as Editing;
 }
 
-async function end({ store, journal }: Services, own: Editing, hasFailed: boolean): Promise<void> {
-  await journal.commit(async (view) => {
+function end({ store, journal }: Services, own: Editing, hasFailed: boolean): Promise<JournalView> {
+  return journal.commit(async (view) => {
     const { state } = view;
     const isAbandoned = ({ since }: Editing): boolean => view.surelyNow() - since > LEFTOVER_MS;
     // A step may be closed only when all of its index rows are written, which a failed writer may not have done.

@@ -2,7 +2,8 @@
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/items/archiving.ts';
 import { contributionOf, emptyContribution, type Facts, type Receipt, saysNothing } from '../../model/items/facts.ts';
 import { type Item, itemOn, withFacts } from '../../model/items/item.ts';
-import { merge, mergeWithinLimit, withContribution, withRanks } from '../../model/merging/merge.ts';
+import { differOnlyInStamps } from '../../model/items/restamping.ts';
+import { isSurelyShort, merge, mergeWithinLimit, withContribution, withRanks } from '../../model/merging/merge.ts';
 import type { HeaderHas } from '../../model/merging/statements.ts';
 import type { Services } from '../services.ts';
 import { cutToLength, receiptFor } from './receipt.ts';
@@ -49,6 +50,8 @@ function update(
   headerHas: HeaderHas,
 ): ItemUpdate {
   const { task, step, source, rebuilds, isFirst } = plan;
+  const created = before.revision === 0 && !rebuilds && create(plan, work, before);
+  if (created) return created;
   const done = before.facts.receipts?.find((receipt) => receipt.task === task);
   const untouched = { work, before, after: before, receipt: done, isFirst };
   // A later undo has built the contribution anew from all feeds before it, so this task has nothing to add.
@@ -75,7 +78,7 @@ function update(
   if (chain && chain.length > (facts.chain?.length ?? 0) - Number(facts !== before.facts)) facts = { ...facts, chain };
   if (facts === before.facts && merged.isWhole && !(work.revives && before.view.isArchived)) return untouched;
 
-  let after = withFacts(before, facts, plan.today);
+  let after = differOnlyInStamps(before.facts, facts) ? { ...before, facts } : withFacts(before, facts, plan.today);
   // The archive's copy cannot be changed, so even a newer stamp on the description brings the product back.
   const isDescribedAnew = whole && descriptionIn(facts.contributions) !== descriptionIn(whole.facts.contributions);
   if (whole && (work.revives || !isDormant(after) || isDescribedAnew)) after = revived(after);
@@ -84,4 +87,16 @@ function update(
   const open = before.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
   const receipts = [...open, cutToLength(receipt)];
   return { work, before, after: { ...after, facts: { ...after.facts, receipts } }, receipt, isFirst };
+}
+
+/** The short path for a SKU that nothing else speaks of, as nearly all of a first import's are: it needs no merge. */
+function create(plan: WritePlan, work: KeyWork, before: Item): ItemUpdate | null {
+  const { own, entry } = work;
+  if (!own || entry?.values?.sku === undefined || entry.chain || !work.isAlone || work.others.length > 0) return null;
+  if (before.facts.contributions.length > 0) return null;
+  const receipt: Receipt = { step: plan.step, task: plan.task, previous: undefined, kind: 'created' };
+  const contribution = own.spelling === undefined ? own : { ...own, spelling: undefined };
+  const facts = withRanks({ contributions: [contribution], receipts: [receipt] }, plan.ranks);
+  if (!isSurelyShort(facts)) return null;
+  return { work, before, after: withFacts(before, facts, plan.today), receipt, isFirst: plan.isFirst };
 }

@@ -47,6 +47,10 @@ export interface Outcome {
 
 export function outcomeOf(update: ItemUpdate): Outcome {
   const { work, before, after, receipt } = update;
+  const only = work.rows.length === 1 ? work.rows[0] : undefined;
+  // Nearly all of a first import: one row has made a product that no other source has.
+  if (receipt?.kind === 'created' && !receipt.changes && only?.length === 4)
+    return { sku: after.view.sku as string, receipt, rows: [[only, 'created']] };
   // A row that changes only its source's offer may still have been outranked in the product.
   const shownChanges = receipt?.changes?.filter((change) => !isOfOffer(change)).length;
   const sku = after.view.sku ?? before.view.sku ?? after.key;

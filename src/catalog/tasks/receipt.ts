@@ -31,6 +31,7 @@ export function receiptFor(
   const last = before.facts.receipts?.at(-1);
   const previous = last?.kind ? last.task : last?.previous;
   const [old, now] = [before.view, after.view];
+  if (old === now && isWhole) return { step, task, previous };
   // For a new SKU the changes are the feed's entry itself, which is kept anyway, so they are not stored again.
   if (
     before.facts.contributions.every(saysNothing) &&

@@ -2,6 +2,7 @@ import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import type { RecordStore, Store } from '../../stores/store.ts';
 import { ItemWriter } from '../item-writer.ts';
+import { BulkIndexer } from '../search-index/indexer.ts';
 import type { Services } from '../services.ts';
 import { SIZES } from '../sizes.ts';
 import { type ItemUpdate, updateItems } from './item-update.ts';
@@ -43,7 +44,10 @@ export async function writeSlices(
     if (waiting.length < SIZES.bulkFromSlices) await pump(services.store, services.writer);
     else
       await services.store.inBulk((bulk) =>
-        pump(bulk, new ItemWriter(bulk, { idBlock: SIZES.bulkIdBlock, guessesNew: true })),
+        BulkIndexer.using(bulk, plan.now, (indexer) => {
+          const options = { idBlock: SIZES.bulkIdBlock, guessesNew: true, indexer, isFilling: plan.isFilling };
+          return pump(bulk, new ItemWriter(bulk, options));
+        }),
       );
   } finally {
     await all.return(undefined);

@@ -4,6 +4,7 @@
  */
 import type { Contribution, Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
+import { NONE } from '../../model/lists.ts';
 import { earliestFullList } from '../../model/merging/delisting.ts';
 import { contributionFrom, type Entry, type Origin } from '../../model/rows/entry.ts';
 import type { Day } from '../../model/rows/row.ts';
@@ -31,9 +32,13 @@ export interface WritePlan {
   sourceChange: SourceChangeRecord['act']['kind'] | undefined;
   /** It is the first feed of its source. */
   isFirst: boolean;
+  /** It is the first feed of the catalog. */
+  isFilling: boolean;
   ranks: ReadonlyMap<Key, Rank>;
   /** Items are written with the prices of this day. */
   today: Day;
+  /** The journal's time. */
+  now(): number;
   /** Whether the task behind a receipt is known to be finished. */
   isFinished(task: number, step: number): boolean;
   /** All the work of a shard, in key order. The last slice may be empty. */
@@ -94,7 +99,7 @@ export async function writePlanOf(
     const pair = pairs.find(({ run }) => run === own?.run);
     const [text, marks] = pair ? cutLast(pair.text) : [null, '[]'];
     const entry = entryIn(text);
-    const naming = pairs.flatMap((pair) => merged.feedOf(pair) ?? []);
+    const naming = merged.all.length === 0 ? NONE : pairs.flatMap((pair) => merged.feedOf(pair) ?? []);
     // If no feed of the source names this SKU any more, leave it empty. A later undo would not visit it, and so could
     // not remove the mark that a full feed leaves on the SKUs that it lacks.
     const isNamed = !undone || entry !== null || naming.some((input) => input.source === source);
@@ -142,6 +147,8 @@ export async function writePlanOf(
     rebuilds: undone !== undefined || sourceChange === 'removal',
     sourceChange,
     isFirst,
+    isFilling: step === view.state.fillingStep,
+    now: () => view.now(),
     ranks: view.ranks(),
     today: dayAt(undefined),
     isFinished: (other, itsStep) => itsStep <= view.state.lastStep && !open.has(other),

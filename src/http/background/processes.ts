@@ -8,6 +8,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { on } from 'node:events';
 import { createRequire } from 'node:module';
+import { constants, getPriority, setPriority } from 'node:os';
 import { PartlineError } from '../../index.ts';
 import type { TaskName, TaskUpdate } from './tasks.ts';
 
@@ -112,6 +113,8 @@ function start(): TaskProcess {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
+  // Lookups go first where cores are few. A process that failed to start has no id, and says so by its `error` event.
+  if (child.pid) setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   const runner = { child, closed: new Promise((resolve) => child.once('close', resolve)), tasks: 0, busyMs: 0 };
   // A running task hears of an error itself. Without a listener, an error between tasks would end the server.
   for (const event of ['error', 'exit']) child.on(event, () => removeIdle(runner));

@@ -20,6 +20,7 @@ const SPELLINGS_KEPT = 20;
  */
 export function marksAfter(before: Item, after: Item, step: number): ChangeMarks | undefined {
   const marks = before.facts.changed;
+  if (before.view === after.view) return marks;
   if (!sameForChains(before.view, after.view)) return { chain: step, gone: spellingsGone(before, after) };
   if (isListed(before) === isListed(after) && (!isListed(after) || sameProduct(before, after))) return marks;
   return { chain: marks?.chain, own: step, gone: spellingsGone(before, after) };

@@ -54,8 +54,9 @@ export function firstDayOf(slot: Slot): Day | undefined {
 }
 
 /** Every slot of every row comes by here, so the pattern is tried only where the `@` is in its place. */
-function isDated(slot: Slot): boolean {
-  return slot[slot.length - '@YYYY-MM-DD'.length] === '@' && DATED.test(slot);
+export function isDated(slot: Slot): boolean {
+  const at = slot.length - '@YYYY-MM-DD'.length;
+  return at > 0 && slot[at] === '@' && DATED.test(slot);
 }
 
 /** The days on which any of these sources' prices may change, in order. */

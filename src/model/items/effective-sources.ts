@@ -102,8 +102,8 @@ function withCorrectedOffer(
 
 /** Leaves out the sources that mean another part by this number, or reports a collision if it is unclear which do. */
 function ofOnePart(contributions: readonly Contribution[], byHand: Contribution | undefined): EffectiveSources {
-  const branded =
-    contributions.length < 2 ? NONE : contributions.filter((contribution) => textIn(contribution, 'brand') !== null);
+  if (contributions.length < 2) return { contributions, collision: NONE, setAside: NONE };
+  const branded = contributions.filter((contribution) => textIn(contribution, 'brand') !== null);
   const clashesWith = (others: readonly Contribution[]) => (contribution: Contribution) =>
     others.some((other) => areTwoParts(contribution, other));
   if (!branded.some(clashesWith(branded))) return { contributions, collision: NONE, setAside: NONE };

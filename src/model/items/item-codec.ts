@@ -1,10 +1,11 @@
-/** Encodes facts as the JSON that every store keeps. It uses tuples, because field names would double the size. */
+/** Turns items, of any format, and the contributions in a source's base into text and back. */
 
 import { PartlineError } from '../errors.ts';
 import type { Key } from '../keys.ts';
 import type { Stamp } from '../merging/stamps.ts';
 import type { LinkTerms } from '../rows/row.ts';
 import type { Contribution, Facts, LinkStatement, Rank, Values } from './facts.ts';
+import { factsIn, storedFacts } from './facts-codec.ts';
 import { factsOfFormat1 } from './format-1.ts';
 import { factsOfFormat2 } from './format-2.ts';
 import type { Item } from './item.ts';
@@ -20,13 +21,10 @@ type StoredContribution = [
   spelling?: string | null,
   Rank?,
 ];
-type StoredFacts = [format: 3, StoredContribution[], rest: Omit<Facts, 'contributions'>];
 
-export function encodeFacts(facts: Facts): string {
-  const { contributions, day, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
-  const rest = { day, corrections, edits, chain, archived, formerId, receipts, changed };
-  const stored: StoredFacts = [3, contributions.map(storedContribution), rest];
-  return escapeSeparators(JSON.stringify(stored));
+/** With the item's key, the text is shorter, and can be read only under that key. */
+export function encodeFacts(facts: Facts, key: Key = ''): string {
+  return escapeSeparators(JSON.stringify(storedFacts(facts, key)));
 }
 
 /** Escapes U+2028 and U+2029. JSON allows these line and paragraph separators as they are, but not every store does. */
@@ -36,7 +34,7 @@ export function escapeSeparators(json: string): string {
 
 export function decodeItem(key: Key, revision: number, id: number | null, text: string): Item {
   try {
-    const facts = decodeFacts(text);
+    const facts = decodeFacts(JSON.parse(text), key);
     return { key, revision, id, facts, view: viewOf(facts) };
   } catch (cause) {
     const message = `What is stored about "${key}" cannot be read; restore the store from a backup.`;
@@ -44,11 +42,10 @@ export function decodeItem(key: Key, revision: number, id: number | null, text: 
   }
 }
 
-function decodeFacts(text: string): Facts {
-  const stored = JSON.parse(text);
-  if (Array.isArray(stored[0])) return factsOfFormat2(factsOfFormat1(stored));
-  const facts: Facts = { contributions: stored[1].map(contributionFromStored), ...stored[2] };
-  return stored[0] === 2 ? factsOfFormat2(facts) : facts;
+function decodeFacts(stored: ReturnType<typeof JSON.parse>, key: Key): Facts {
+  if (typeof stored[0] === 'string') return factsIn(stored, key);
+  if (stored[0] !== 2) return factsOfFormat2(factsOfFormat1(stored));
+  return factsOfFormat2({ contributions: stored[1].map(contributionFromStored), ...stored[2] });
 }
 
 export function encodeContribution(contribution: Contribution): string {

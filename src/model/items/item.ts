@@ -17,7 +17,7 @@ export interface Item {
   /** Only a product has an id. A SKU that only links name has none. */
   readonly id: number | null;
   readonly facts: Facts;
-  /** Derived from the facts. */
+  /** Derived from the facts. A write keeps this very object only where it changes no value: see `restamping.ts`. */
   readonly view: View;
 }
 

@@ -20,10 +20,10 @@ export function offersOf(item: Described, isWanted: (contribution: Contribution)
   const { facts, view } = item;
   const { contributions } = effectiveSourcesOf(facts);
   const isAlone = facts.contributions.length === 1 && contributions.length === 1;
-  return contributions
+  const offers = contributions
     .filter((contribution) => carries(contribution) && isWanted(contribution))
-    .sort((a, b) => compareKeys(a.source, b.source))
     .map((one) => offerOf(one, isAlone && !isSupplier(one) ? view : ownViewOf(one), facts));
+  return offers.length > 1 ? offers.sort((a, b) => compareKeys(a.source, b.source)) : offers;
 }
 
 /**
@@ -42,17 +42,13 @@ export function sameOffers(a: readonly Offer[], b: readonly Offer[]): boolean {
 
 function offerOf(contribution: Contribution, { name, brand, stock, status, attributes }: View, facts: Facts): Offer {
   const { source } = contribution;
-  const { price, currency, ...more } = shownPrice(priceIn(contribution));
-  const offer: Offer = {
-    source,
-    name,
-    ...(brand !== null && { brand }),
-    price,
-    currency,
-    stock: recordOf(stock),
-    status,
-    ...more,
-  };
+  const quoted = priceIn(contribution);
+  const [price, currency] = [quoted.amount, quoted.currency];
+  const offer: Offer =
+    brand === null
+      ? { source, name, price, currency, stock: recordOf(stock), status }
+      : { source, name, brand, price, currency, stock: recordOf(stock), status };
+  if (quoted.breaks || quoted.listPrice || quoted.until) Object.assign(offer, shownPrice(quoted));
   for (const term of ORDER_TERMS) {
     const figure = textIn(contribution, term);
     if (figure !== null) offer[term] = Number(figure);

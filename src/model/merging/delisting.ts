@@ -15,6 +15,7 @@
 import { type Contribution, emptyContribution, type Slot, type Values } from '../items/facts.ts';
 import type { Key } from '../keys.ts';
 import { EARLIEST, NEVER, type Stamp } from './stamps.ts';
+import { hasSlot } from './statements.ts';
 
 export const LISTED = 'listed';
 export const FULL_LIST = 'census';
@@ -72,7 +73,11 @@ export function isDropped(contribution: Contribution): boolean {
 
 /** Whether the source has listed the product, and has not dropped it since. */
 export function isCarried(contribution: Contribution): boolean {
-  return slotsOfKind(contribution, LISTED).length > 0 && !isDropped(contribution);
+  return contribution.statements.some((one) => hasSlot(one, isListing)) && !isDropped(contribution);
+}
+
+function isListing(slot: Slot): boolean {
+  return slot.startsWith(LISTED);
 }
 
 /** Whether the source has ever listed the product in a feed other than a stock report. */

@@ -66,7 +66,7 @@ export function mergeWithinLimit(
  * A cheap upper bound on the stored length, which saves encoding nearly every item just to measure it. JSON needs at
  * most six characters for one, as in `\u0001`.
  */
-function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
+export function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
   if (edits) return false;
   let length = (chain?.length ?? 0) * LIMITS.skuLength;
   for (const { source, statements, links } of contributions) {
@@ -74,7 +74,9 @@ function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
     for (const { values } of statements) {
       for (const slot in values) {
         const value = values[slot];
-        length += 2 * slot.length + (isQuote(value) ? JSON.stringify(value) : String(plainValue(value))).length + 10;
+        const text =
+          typeof value === 'string' ? value : isQuote(value) ? JSON.stringify(value) : `${plainValue(value)}`;
+        length += 2 * slot.length + text.length + 10;
       }
     }
   }

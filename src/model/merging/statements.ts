@@ -1,4 +1,4 @@
-import { firstDayOf, isOvertaken, undatedSlot } from '../items/dated-prices.ts';
+import { firstDayOf, isDated, isOvertaken, undatedSlot } from '../items/dated-prices.ts';
 import {
   ATTRIBUTES,
   HEADER,
@@ -25,10 +25,16 @@ export function mergeStatements(
   incoming: readonly Statement[],
   headerHas: HeaderHas,
 ): readonly Statement[] {
-  // Two common cases need no merging: the incoming statements are all there already, or they replace all that are
-  // there.
-  if (incoming.every((statement) => existing.some((own) => includes(own, statement)))) return existing;
+  // The common cases need no merging: the incoming statements add nothing, or they replace all that are there.
+  const isHeld = (statement: Statement): boolean =>
+    existing.some((own) => includes(own, statement) || restates(own, statement));
+  if (incoming.every(isHeld)) return existing;
   if (existing.every((statement) => incoming.some((newer) => restates(newer, statement)))) return incoming;
+  const newest = incoming.length === 1 ? (incoming[0] as Statement) : undefined;
+  if (newest && existing.every((own) => own.feed < newest.feed && !hasSlot(own, isDated))) {
+    if (!hasSlot(newest, (slot) => isGroup(slot) || isDated(slot)))
+      return [...keeping(existing, (slot) => newest.values[slot] === undefined), newest];
+  }
 
   const winners = new Map<Slot, Statement>();
   for (const statement of existing) for (const slot in statement.values) winners.set(slot, statement);
@@ -101,10 +107,22 @@ export function isInGroup(slot: Slot, group: Slot, headerHas: HeaderHas): boolea
 
 /** The statements with only some of their slots. */
 export function keeping(statements: readonly Statement[], stays: (slot: Slot) => boolean): Statement[] {
-  return statements.flatMap(({ feed, values }) => {
-    const kept = Object.entries(values).filter(([slot]) => stays(slot));
-    return kept.length === 0 ? [] : { feed, values: Object.fromEntries(kept) };
-  });
+  const kept: Statement[] = [];
+  for (const { feed, values } of statements) {
+    let staying: Record<Slot, Value> | undefined;
+    for (const slot in values) {
+      if (!stays(slot)) continue;
+      staying ??= {};
+      staying[slot] = values[slot] as Value;
+    }
+    if (staying) kept.push({ feed, values: staying });
+  }
+  return kept;
+}
+
+export function hasSlot({ values }: Statement, isWanted: (slot: Slot) => boolean): boolean {
+  for (const slot in values) if (isWanted(slot)) return true;
+  return false;
 }
 
 export function sameValue(a: Value | undefined, b: Value | undefined): boolean {

@@ -39,6 +39,7 @@ export function realBarcodesIn(list: string | null): string[] {
 
 export function numbersOf(lists: Readonly<Record<NumberKind, string | null>>): OtherNumber[] {
   const numbers: OtherNumber[] = [];
+  if (lists.ean === null && lists.oe === null && lists.mpn === null && lists.alternative === null) return numbers;
   for (const kind of NUMBER_KINDS) for (const number of numbersIn(lists[kind])) numbers.push({ kind, number });
   return numbers;
 }

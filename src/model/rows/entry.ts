@@ -174,9 +174,7 @@ export function contributionFrom(
   let values = entry?.values;
   const withdrawsStock = stock && !entry?.rejected && values?.[STOCK] === undefined;
   if (lists || withdrawsStock || (scope && values?.listed)) {
-    const { listed, ...stated } = values ?? {};
-    values = stated;
-    if (listed) values[LISTED + scope] = true;
+    values = scope ? inScope(values, scope) : Object.assign({}, values);
     if (lists) values[FULL_LIST + scope] = true;
     if (withdrawsStock) values[warehouse === undefined ? STOCK : STOCK_IN + warehouse] = WITHDRAWN;
   }
@@ -187,6 +185,10 @@ export function contributionFrom(
     spelling: entry?.spelling,
     rebuiltAt: 0,
   };
+}
+
+function inScope({ listed, ...stated }: Record<Slot, Value> = {}, scope: string): Record<Slot, Value> {
+  return listed ? { ...stated, [LISTED + scope]: true } : stated;
 }
 
 /** Returns the reason for rejecting a row that is over a limit or contradicts itself, or else `null`. */

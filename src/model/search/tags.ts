@@ -1,15 +1,14 @@
 /**
- * Tags are the catalog's inverted index. A tag is a *label*, which says something about an item, then a line break and
- * the item's key: `wpump!10\nwp-1100` says that WP-1100 has "pump" in a name of ten characters. Stores keep tags in
- * order, so all items with a label, or with labels that begin alike, are found by reading one range.
+ * A tag is a *label*, which says something about an item, then a line break and the item's key: `#wp1100!0\nwp-1100`
+ * says that the SKU of WP-1100 is `wp1100` without its punctuation. Stores keep tags in order, so all items with a label,
+ * or with labels that begin alike, are found by reading one range.
  *
- * Tags are stored, so their spelling cannot change without a migration.
+ * These are the tags that a store writes with each item. Those that only a search needs are in `documents.ts`. Tags are
+ * stored, so their spelling cannot change without a migration.
  *
  * | Label                     | The item                                      |
  * |---------------------------|-----------------------------------------------|
- * | `#<loose number>!<role>`  | has that number, or a group of one            |
- * | `#<loose number>!6<key>`  | links to that key, which may have no item     |
- * | `w<word>!<name's length>` | has that word in its name                     |
+ * | `#<loose number>!<role>`  | has that number                               |
  * | `corrected`               | has a correction                              |
  * | `rival <source's hash>`   | has stock that the source and another contest |
  * | `+<step>`                 | changed at that step                          |
@@ -20,7 +19,7 @@
  * | `ends <source's hash> <day>` | has that source's last price until then    |
  * | `kind <source's hash>`    | would change with that source's unstated kind |
  *
- * A *loose* number has no punctuation. A *group* is a run of digits or of letters in a number.
+ * A *loose* number has no punctuation and no leading zeros.
  */
 
 import { turningDaysOf } from '../days.ts';
@@ -34,35 +33,32 @@ import { LIMITS } from '../limits.ts';
 import { stockConflictsIn } from '../merging/conflicts.ts';
 import { numbersOf } from '../numbers/numbers.ts';
 import type { Day } from '../rows/row.ts';
-import { nameTermsOf } from './words.ts';
+import { NUMBER_KINDS } from '../schemas/products.ts';
 
 export type Tag = string;
 
-/**
- * Includes `from` and excludes `before`. Both must begin with the same two characters, by which table storage picks the
- * partition.
- */
+/** Includes `from` and excludes `before`. */
 export interface TagRange {
   readonly from: string;
   readonly before: string;
 }
 
 /** How a number relates to the item that it finds, the best match first. Tags store the position in this list. */
-const ROLES = ['sku', 'ean', 'bare', 'mpn', 'oe', 'alternative', 'successor', 'group', 'successor group'] as const;
+const ROLES = ['sku', 'ean', 'bare', 'mpn', 'oe', 'alternative', 'successor', 'ending'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** Separates a label from the key. No key contains it, and it sorts before any character of a longer label. */
 export const BEFORE_KEY = '\n';
 const LAST_CHARACTER = '\u{10ffff}';
 const INDEXED_PART = new RegExp(`^.{0,${LIMITS.indexedLength}}`, 'su');
-const GROUP = /\p{N}+|[\p{L}\p{M}]+/gu;
+const NUMBER_FIELDS = ['bare', ...NUMBER_KINDS] as const;
 const STEP_LENGTH = 8;
-const MOST_GROUPS = 8;
-const NUMBERS_WITH_GROUPS = 20;
 
 const CORRECTED_LABEL = 'corrected';
 
 export const CORRECTED = CORRECTED_LABEL + BEFORE_KEY;
+
+export const ALL_NUMBERS = beginningWith('#');
 
 export function stockConflictPrefix(source: Key): string {
   return stockConflictLabel(source) + BEFORE_KEY;
@@ -77,8 +73,8 @@ export function numberPrefix(number: string): string | null {
   return loose === '' ? null : `#${truncated(loose)}`;
 }
 
-export function wordPrefix(term: string): string {
-  return `w${truncated(term)}`;
+export function numberLabel(prefix: string, role: Role): string {
+  return `${prefix}!${ROLES.indexOf(role)}`;
 }
 
 /** The tags of what changed at the steps from `first` to `last`. */
@@ -131,6 +127,10 @@ export function isWithin(tag: Tag, { from, before }: TagRange): boolean {
   return compareKeys(tag, from) >= 0 && compareKeys(tag, before) < 0;
 }
 
+export function isAfter(a: Tag, b: Tag): boolean {
+  return compareKeys(a, b) > 0;
+}
+
 /** The smallest text that sorts after the tag, from which a range can be continued. */
 export function justAfter(tag: Tag): Tag {
   return `${tag}\x01`;
@@ -142,7 +142,7 @@ export function beginningWith(prefix: string): TagRange {
 
 /** The tags of exactly this number. It leaves out longer numbers, and those that only end in it. */
 export function wholeNumber(prefix: string): TagRange {
-  return { from: `${prefix}!`, before: `${prefix}!${ROLES.indexOf('group')}` };
+  return { from: `${prefix}!`, before: numberLabel(prefix, 'ending') };
 }
 
 export function keyIn(tag: Tag): Key {
@@ -154,27 +154,6 @@ export function roleIn(tag: Tag): Role {
   return ROLES[Number(tag[tag.indexOf('!') + 1])] as Role;
 }
 
-/** The key that the tagged item links to, where that is what the tag says. */
-export function successorIn(tag: Tag): Key | undefined {
-  const isOfSuccessor = tag.startsWith('#') && roleIn(tag).startsWith('successor');
-  return isOfSuccessor ? tag.slice(tag.indexOf('!') + 2, tag.indexOf(BEFORE_KEY)) : undefined;
-}
-
-/**
- * Maps the tags of all items that link to one successor to a single text, which sorts after them, so that the successor
- * counts as one match. Other tags are returned unchanged.
- */
-export function forAnyPredecessor(tag: Tag): Tag {
-  return successorIn(tag) === undefined ? tag : tag.slice(0, tag.indexOf(BEFORE_KEY) + 1) + LAST_CHARACTER;
-}
-
-/** The tags that find a SKU which only links mention, in the form that `forAnyPredecessor` gives. */
-export function tagsOfSuccessor(key: Key): Tag[] {
-  const labels: string[] = [];
-  addNumber(labels, key, 'successor', 'successor group', key);
-  return tagsWith(labels, LAST_CHARACTER);
-}
-
 /** An item that an undo has emptied still exists, but must not be found by its SKU. */
 export function isKnown({ view }: Item): boolean {
   return view.isProduct || view.links.length > 0;
@@ -182,14 +161,19 @@ export function isKnown({ view }: Item): boolean {
 
 /** All of an item's tags, without duplicates and in no order. */
 export function tagsOf(item: Item): Tag[] {
-  return tagsWith(labelsOf(item), item.key);
+  return tagsWith(numberLabelsOf(item).concat(changeLabelsOf(item), upkeepLabelsOf(item)), item.key);
 }
 
-function tagsWith(labels: readonly string[], key: Key): Tag[] {
-  return [...new Set(labels)].map((label) => label + BEFORE_KEY + key);
+export function tagsWith(labels: readonly string[], key: Key): Tag[] {
+  return (labels.length > 1 ? [...new Set(labels)] : labels).map((label) => label + BEFORE_KEY + key);
 }
 
-export function changeLabelsOf({ view, facts: { changed, day, contributions } }: Item): string[] {
+/** The labels that any write may change. */
+export function stateLabelsOf(item: Item): string[] {
+  return changeLabelsOf(item).concat(upkeepLabelsOf(item));
+}
+
+function changeLabelsOf({ view, facts: { changed, day, contributions } }: Item): string[] {
   const labels = turningDaysOf(view.links).map((day) => `@${day}!`);
   if (day !== undefined) labels.push(...priceDaysOf(contributions).map((turn) => `@${turn}`));
   if (changed?.chain) labels.push(`${stepPrefix(changed.chain)}!`);
@@ -197,30 +181,26 @@ export function changeLabelsOf({ view, facts: { changed, day, contributions } }:
   return labels;
 }
 
-/** All of an item's labels. The list may hold duplicates. */
-export function labelsOf(item: Item): string[] {
+function numberLabelsOf(item: Item): string[] {
   const { key, view } = item;
-  const labels = changeLabelsOf(item);
-  if (isKnown(item)) addNumber(labels, key, 'sku', 'group');
-  view.links.forEach((link, at) => {
-    addNumber(labels, link.key, 'successor', at < NUMBERS_WITH_GROUPS && 'successor group', link.key);
-  });
-  if (view.bare !== null) addNumber(labels, view.bare, 'bare', false);
-  for (const [at, { kind, number }] of numbersOf(view).slice(0, LIMITS.indexedNumbers).entries()) {
-    addNumber(labels, number, kind, kind !== 'ean' && at < NUMBERS_WITH_GROUPS && 'group');
-  }
-  const names = view.name === null || view.collision.length > 0 ? view.partNames : [view.name];
-  if (names.length > 0) {
-    // Of two names with a word, the shorter is more likely what was meant.
-    const length = `!${String(Math.min(...names.map((name) => name.length), 99)).padStart(2, '0')}`;
-    for (const term of names.flatMap(nameTermsOf)) labels.push(wordPrefix(term) + length);
-  }
-  labels.push(...upkeepLabelsOf(item));
+  const labels: string[] = [];
+  const add = (number: string, role: Role): void => {
+    const prefix = numberPrefix(number);
+    if (prefix !== null) labels.push(numberLabel(prefix, role));
+  };
+  if (isKnown(item)) add(key, 'sku');
+  if (view.bare !== null) add(view.bare, 'bare');
+  for (const { kind, number } of numbersOf(view).slice(0, LIMITS.indexedNumbers)) add(number, kind);
   return labels;
 }
 
+/** Whether two states of an item have the same numbers. It spares making their labels for a new price or count. */
+export function haveSameNumbers(a: Item, b: Item): boolean {
+  return isKnown(a) === isKnown(b) && NUMBER_FIELDS.every((field) => a.view[field] === b.view[field]);
+}
+
 /** The labels by which the catalog finds the items that need a write or a person. Most items have none. */
-export function upkeepLabelsOf(item: Item): string[] {
+function upkeepLabelsOf(item: Item): string[] {
   const { contributions, corrections, day } = item.facts;
   const labels = stockConflictsIn(contributions).map(stockConflictLabel);
   for (const source of unknownKindsIn(item)) labels.push(`kind ${hashOf(source)}`);
@@ -235,21 +215,6 @@ export function upkeepLabelsOf(item: Item): string[] {
   return labels;
 }
 
-/**
- * Adds a label for the whole number, and one for its rest from each later group on, so that `1100-b` finds `wp-1100-b`.
- */
-function addNumber(labels: string[], number: string, role: Role, groupRole: Role | false, ending = ''): void {
-  const whole = numberPrefix(number);
-  if (whole === null) return;
-  labels.push(`${whole}!${ROLES.indexOf(role)}${ending}`);
-  if (!groupRole) return;
-  const groups = number.match(GROUP) ?? [];
-  for (let at = 1; at < Math.min(groups.length, MOST_GROUPS); at++) {
-    const rest = numberPrefix(groups.slice(at).join('')) as string;
-    if (rest.length > 2 && rest !== whole) labels.push(`${rest}!${ROLES.indexOf(groupRole)}${ending}`);
-  }
-}
-
 function stockConflictLabel(source: Key): string {
   return `rival ${hashOf(source)}`;
 }
@@ -262,6 +227,6 @@ function stepPrefix(step: number): string {
   return `+${step.toString(36).padStart(STEP_LENGTH, '0')}`;
 }
 
-function truncated(text: string): string {
+export function truncated(text: string): string {
   return text.length <= LIMITS.indexedLength ? text : (INDEXED_PART.exec(text)?.[0] as string);
 }

@@ -3,7 +3,7 @@
 import { LIMITS } from '../limits.ts';
 
 /** A word needs this many letters to match the start or end of another. Shorter ones match too often by chance. */
-const LEAST_STEM = 4;
+export const LEAST_STEM = 4;
 /** Comparing two names takes time in the square of their words, and a name may be a whole page of text. */
 const MOST_WORDS = 100;
 
@@ -37,9 +37,13 @@ export function termsOf(text: string): string[] {
 
 /** The terms by which a name is found. An umlaut is indexed both ways: Ölfilter as `olfilter` and as `oelfilter`. */
 export function nameTermsOf(name: string): string[] {
-  const firstTermsOf = (text: string): string[] => termsOf(text).slice(0, LIMITS.indexedWords);
   const spelledOut = name.replace(/[äöü]|[aou]\u0308/gi, '$&e');
   return spelledOut === name ? firstTermsOf(name) : firstTermsOf(name).concat(firstTermsOf(spelledOut));
+}
+
+function firstTermsOf(text: string): string[] {
+  const terms = termsOf(text);
+  return terms.length > LIMITS.indexedWords ? terms.slice(0, LIMITS.indexedWords) : terms;
 }
 
 /**

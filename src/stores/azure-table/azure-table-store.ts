@@ -1,5 +1,6 @@
 import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
@@ -107,6 +108,10 @@ export class AzureTableStore implements Store {
 
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
     return followLinks(this.#tables, keys, direction === 'both');
+  }
+
+  lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[Item[], Tag[][]]> {
+    return Promise.all([this.follow(keys, 'both'), this.findTags(ranges, LIMITS.relatedParts)]);
   }
 
   scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {

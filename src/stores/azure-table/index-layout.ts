@@ -1,5 +1,5 @@
 /**
- * Where an item's index entries are kept. `n` is a hash of the SKU, of the successor, or of the tag's start.
+ * Where an item's index entries are kept. `n` is a hash of the SKU, of the successor, or of a tag's number.
  *
  * | PartitionKey              | RowKey                        |
  * |---------------------------|-------------------------------|
@@ -14,7 +14,7 @@
  * | any of these              | `Fence`                       |
  */
 import type { Key } from '../../model/keys.ts';
-import type { Tag, TagRange } from '../../model/search/tags.ts';
+import { keyIn, type Tag, type TagRange } from '../../model/search/tags.ts';
 import type { IndexEntries, Placement } from '../index-entries.ts';
 import type { ListQuery } from '../store.ts';
 import type { Address } from './entity.ts';
@@ -80,15 +80,20 @@ export function reverseAddress(key: Key, successor: Key): Address {
   return { partitionKey, rowKey: from + sortKey(key) };
 }
 
-export function tagRows({ from, before }: TagRange): Range {
-  return rangeBetween(tagPartition(from), TAG_PREFIX, from, before);
+/** The tags of one number share a partition, so that a lookup is one request. Any other range is in all of them. */
+export function tagRows({ from, before }: TagRange): Range[] {
+  const number = numberIn(from);
+  const isOfOneNumber = number !== undefined && before.startsWith(number);
+  const partitions = isOfOneNumber ? [partitionOf('tags', number, SPREAD.tags)] : partitionsOf('tags', SPREAD.tags);
+  return partitions.map((partition) => rangeBetween(partition, TAG_PREFIX, from, before));
 }
 
 export function tagAddress(tag: Tag): Address {
-  return { partitionKey: tagPartition(tag), rowKey: TAG_PREFIX + sortKey(tag) };
+  const partitionKey = partitionOf('tags', numberIn(tag) ?? keyIn(tag), SPREAD.tags);
+  return { partitionKey, rowKey: TAG_PREFIX + sortKey(tag) };
 }
 
-/** All tags of a range begin with the same two characters, so one request reads it. */
-function tagPartition(tag: Tag): string {
-  return partitionOf('tags', tag.slice(0, 2), SPREAD.items);
+/** What all tags of the same number begin with. */
+function numberIn(tag: Tag): string | undefined {
+  return /^#[^!]*!/.exec(tag)?.[0];
 }

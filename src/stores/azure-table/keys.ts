@@ -7,7 +7,7 @@ import { bucketOf, type Key } from '../../model/keys.ts';
 import type { Range } from './table.ts';
 
 /** One partition takes 2,000 entities a second, and an account 20,000. Stored data depends on these numbers. */
-export const SPREAD = { items: 16, category: 4, warehouse: 8 } as const;
+export const SPREAD = { items: 16, category: 4, warehouse: 8, tags: 8 } as const;
 
 const SHORT_NAME_LENGTH = 32;
 /** Past this, a row key keeps only the start of what it sorts by, and a hash. Readers sort such rows themselves. */

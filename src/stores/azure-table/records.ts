@@ -51,9 +51,10 @@ export function deleteRecords(table: AzureTable, kind: RecordKind, names: readon
 export function putRecord(
   table: AzureTable,
   kind: RecordKind,
-  { name, revision, text }: StoredRecord,
+  { name, revision, text, bytes }: StoredRecord,
 ): Promise<boolean> {
-  const entity = withText({ partitionKey: kind, rowKey: name, revision: String(revision) }, text);
+  const bare = { partitionKey: kind, rowKey: name, revision: String(revision) };
+  const entity = bytes ? withText({ ...bare, encoding: 'base64' }, bytes.toString('base64')) : withText(bare, text);
   return compareAndSwap(table, entity, 'revision', revision === 1 ? null : revision - 1);
 }
 
@@ -97,5 +98,6 @@ function sequenceAddress(name: string): Address {
 }
 
 function recordOf(entity: StoredEntity): StoredRecord {
-  return { name: entity.rowKey, revision: Number(entity.revision), text: textOf(entity) ?? '' };
+  const record = { name: entity.rowKey, revision: Number(entity.revision), text: textOf(entity) ?? '' };
+  return entity.encoding ? { ...record, text: '', bytes: Buffer.from(record.text, 'base64') } : record;
 }

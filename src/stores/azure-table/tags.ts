@@ -9,7 +9,10 @@ import type { AzureTable } from './table.ts';
 /** Row keys may be cut short, so the rows' own tags decide what is in the range, and in which order. */
 export async function findTags(table: AzureTable, range: TagRange, limit = Number.POSITIVE_INFINITY): Promise<Tag[]> {
   const found: Tag[] = [];
-  for await (const rows of mergeRanges(table, [{ ...tagRows(range), filter: IS_LIVE }], TAG_PREFIX, limit + 1)) {
+  const ranges = tagRows(range).map((rows) => ({ ...rows, filter: IS_LIVE }));
+  // Twice a partition's fair share and some more, so that a page nearly always takes one round.
+  const pageSize = Math.min(limit + 1, Math.ceil((2 * limit) / ranges.length) + 12);
+  for await (const rows of mergeRanges(table, ranges, TAG_PREFIX, pageSize)) {
     const tags = rows.map((row): Tag => JSON.parse(textOf(row) as string));
     found.push(...tags.filter((tag) => isWithin(tag, range)).sort(compareKeys));
     if (found.length >= limit) break;

@@ -3,9 +3,9 @@
 export type SqlValue = string | number | null;
 export type SqlRow = SqlValue[];
 /** A list of keys is only valid as the parameter of `Syntax.isAmong`. */
-export type Parameter = SqlValue | readonly string[];
+export type Parameter = SqlValue | Buffer | readonly string[];
 
-export type ColumnType = 'key' | 'tag' | 'text' | 'integer' | 'real';
+export type ColumnType = 'key' | 'tag' | 'text' | 'bytes' | 'integer' | 'real';
 
 interface Index {
   readonly columns: string;

@@ -73,6 +73,10 @@ function changesFor(writes: readonly Write[]): Change[] {
   const restamped: SqlRow[] = [];
   const replacements = ENTRY_TABLES.map((entryTable) => ({ ...entryTable, stale: [] as Key[], rows: [] as SqlRow[] }));
   for (const { item, text, previous } of writes) {
+    if (previous?.view === item.view) {
+      restamped.push(factsOnlyProductRow(item, text));
+      continue;
+    }
     const before = previous && indexEntriesOf(previous);
     const after = indexEntriesOf(item);
     if (!before) inserted.push(productRow(item, text, after));

@@ -1,9 +1,11 @@
 import type { Item } from '../../model/items/item.ts';
-import type { Key } from '../../model/keys.ts';
+import { type Key, sortKeys } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Tag, TagRange } from '../../model/search/tags.ts';
 import type { ScanFilter } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, Syntax } from './dialect.ts';
-import { ITEM_COLUMNS, indexName, itemOf, LINKS, PRODUCTS } from './tables.ts';
+import { ITEM_COLUMNS, indexName, itemOf, LINKS, PRODUCTS, TAGS } from './tables.ts';
 import type { WalkQueue } from './walk-queue.ts';
 
 export const SCAN_PAGE = 500;
@@ -32,7 +34,21 @@ export async function followLinks(
   return (await queue.run(() => database.query(sql, parameters))).map(itemOf);
 }
 
+/** The usual lookup, of one number, in one statement. A tag comes as a row without a revision. */
+export async function lookUpOne(
+  database: Database,
+  queue: WalkQueue,
+  key: Key,
+  { from, before }: TagRange,
+): Promise<[Item[], Tag[][]]> {
+  const sql = walksFromOne(database.syntax).withTags;
+  const rows = await queue.run(() => database.query(sql, [key, key, from, before]));
+  const tags = rows.filter((row) => row[1] === null).map((row) => row[0] as Tag);
+  return [rows.filter((row) => row[1] !== null).map(itemOf), [sortKeys(tags)]];
+}
+
 interface Walks {
+  withTags: string;
   forward: string;
   both: string;
 }
@@ -57,9 +73,12 @@ function walksFrom({ isAmong, indexHint, joinInOrder }: Syntax): Walks {
     UNION SELECT l.sku_key FROM earlier ${joinInOrder} ${LINKS.name} l ${bySuccessor} ON l.successor_key = earlier.k)`;
   const itemsOf = (walk: string): string =>
     `SELECT ${ITEM_COLUMNS} FROM ${walk} ${joinInOrder} ${PRODUCTS.name} p ${byKey} ON p.sku_key = k`;
+  const both = `WITH RECURSIVE ${later}, ${earlier} ${itemsOf('later')} UNION ALL ${itemsOf('earlier')}`;
+  const tags = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ORDER BY tag LIMIT ${LIMITS.relatedParts}`;
   return {
     forward: `WITH RECURSIVE ${later} ${itemsOf('later')}`,
-    both: `WITH RECURSIVE ${later}, ${earlier} ${itemsOf('later')} UNION ALL ${itemsOf('earlier')}`,
+    both,
+    withTags: `${both} UNION ALL SELECT tag, NULL, NULL, NULL FROM (${tags}) t`,
   };
 }
 

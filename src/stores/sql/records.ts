@@ -2,12 +2,11 @@
  * Records and sequences. Each write is one conditional statement. If it is retried after its reply was lost, its
  * condition no longer holds, so it reports a lost race, which the `Store` contract allows.
  */
-import type { RecordKind, RecordRange, StoredRecord } from '../store.ts';
+import { BINARY_KINDS, type RecordKind, type RecordRange, type StoredRecord } from '../store.ts';
 import type { Database } from './database.ts';
-import type { SqlRow } from './dialect.ts';
+import type { Parameter, SqlRow } from './dialect.ts';
 import { RECORDS, SEQUENCES, withColumns } from './tables.ts';
 
-const SELECT_RECORDS = `SELECT name, revision, body FROM ${RECORDS.name} WHERE kind = ?`;
 /**
  * The value is read as text, because an exhausted sequence stands one past the largest safe integer, which SQLite's
  * driver refuses to return as a number.
@@ -16,12 +15,12 @@ const NEXT_VALUE = 'CAST(next_value AS CHAR(20))';
 const DELETES_AT_ONCE = 500;
 
 export async function getRecord(database: Database, kind: RecordKind, name: string): Promise<StoredRecord | null> {
-  return (await database.query(`${SELECT_RECORDS} AND name = ?`, [kind, name])).map(recordOf)[0] ?? null;
+  return (await database.query(`${selectRecords(kind)} AND name = ?`, [kind, name])).map(recordOf)[0] ?? null;
 }
 
 export async function listRecords(database: Database, kind: RecordKind, range: RecordRange): Promise<StoredRecord[]> {
   const limit = Number.isFinite(range.limit) ? `LIMIT ${range.limit}` : '';
-  const sql = `${SELECT_RECORDS} AND name >= ? ORDER BY name ${limit}`;
+  const sql = `${selectRecords(kind)} AND name >= ? ORDER BY name ${limit}`;
   return (await database.query(sql, [kind, range.from ?? ''])).map(recordOf);
 }
 
@@ -37,15 +36,24 @@ export async function deleteRecords(database: Database, kind: RecordKind, names:
   }
 }
 
-export function putRecord(
-  database: Database,
-  kind: RecordKind,
-  { name, revision, text }: StoredRecord,
-): Promise<boolean> {
-  if (revision === 1)
-    return changesOneRow(database, `INSERT INTO ${withColumns(RECORDS)} VALUES (?, ?, 1, ?)`, [kind, name, text]);
-  const sql = `UPDATE ${RECORDS.name} SET revision = ?, body = ? WHERE kind = ? AND name = ? AND revision = ?`;
-  return changesOneRow(database, sql, [revision, text, kind, name, revision - 1]);
+export function putRecord(database: Database, kind: RecordKind, record: StoredRecord): Promise<boolean> {
+  const { name, revision, text, bytes = null } = record;
+  const columns = columnsOf(kind);
+  const values = [revision, text, bytes].slice(0, columns.length);
+  const [assignments, marks] = [columns.map((column) => `${column} = ?`), columns.map(() => '?')];
+  const sql =
+    revision === 1
+      ? `INSERT INTO ${RECORDS.name} (${columns}, kind, name) VALUES (${marks}, ?, ?)`
+      : `UPDATE ${RECORDS.name} SET ${assignments} WHERE kind = ? AND name = ? AND revision = ?`;
+  return changesOneRow(database, sql, [...values, kind, name, ...(revision === 1 ? [] : [revision - 1])]);
+}
+
+function columnsOf(kind: RecordKind): string[] {
+  return BINARY_KINDS.some((binary) => binary === kind) ? ['revision', 'body', 'bytes'] : ['revision', 'body'];
+}
+
+function selectRecords(kind: RecordKind): string {
+  return `SELECT name, ${columnsOf(kind)} FROM ${RECORDS.name} WHERE kind = ?`;
 }
 
 export async function getSequence(database: Database, name: string): Promise<number | null> {
@@ -64,10 +72,11 @@ export function advanceSequence(database: Database, name: string, from: number |
   return changesOneRow(database, sql, [to, name, from]);
 }
 
-async function changesOneRow(database: Database, sql: string, parameters: SqlRow): Promise<boolean> {
+async function changesOneRow(database: Database, sql: string, parameters: Parameter[]): Promise<boolean> {
   return (await database.unless('duplicate', 0, database.execute(sql, parameters))) === 1;
 }
 
 function recordOf(row: SqlRow): StoredRecord {
-  return { name: row[0] as string, revision: Number(row[1]), text: row[2] as string };
+  const record = { name: row[0] as string, revision: Number(row[1]), text: row[2] as string };
+  return row[3] ? { ...record, bytes: Buffer.from(row[3] as unknown as Uint8Array) } : record;
 }

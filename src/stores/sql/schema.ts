@@ -3,7 +3,7 @@ import { FORMAT_VERSION } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Session, SqlTable, SqlValue, Syntax } from './dialect.ts';
 import { COLLISION, hasAllOf } from './source-lists.ts';
-import { FORMAT, indexName, LINKS, PRODUCTS, TABLES } from './tables.ts';
+import { FORMAT, indexName, LINKS, PRODUCTS, TABLES, TAGS } from './tables.ts';
 
 const VIEW = 'partline_successors';
 const READ_VERSION = `SELECT MAX(version) FROM ${FORMAT.name}`;
@@ -33,6 +33,8 @@ export async function upgradeFormat(database: Database): Promise<void> {
         for (const sql of steps) await session.execute(sql);
       }
       for (const sql of syntax.replaceView(VIEW, successorsQuery(syntax))) await session.execute(sql);
+      // Most of format 2's tags are now in the search index. An audit would take far longer to remove them one by one.
+      await session.execute(`DELETE FROM ${TAGS.name} WHERE tag >= ? OR tag < ?`, ['w', '$']);
       // The version is raised last, since on MySQL each of the statements above commits by itself.
       await session.execute(`UPDATE ${FORMAT.name} SET version = ?`, [FORMAT_VERSION]);
     }),

@@ -1,5 +1,6 @@
 import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { ListedProduct } from '../../model/schemas/index.ts';
 import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
@@ -22,7 +23,7 @@ import { Database } from './database.ts';
 import type { Dialect } from './dialect.ts';
 import { listProducts } from './list-products.ts';
 import { putItems } from './put-items.ts';
-import { followLinks, getItems, scanItems } from './read-items.ts';
+import { followLinks, getItems, lookUpOne, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { auditTags, findTags } from './tags.ts';
@@ -83,6 +84,12 @@ export class SqlStore implements Store {
 
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]> {
     return followLinks(this.#database, this.#walks, keys, direction === 'both');
+  }
+
+  async lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[Item[], Tag[][]]> {
+    const [[key], [range]] = [keys, ranges];
+    if (key && range && keys.length + ranges.length === 2) return lookUpOne(this.#database, this.#walks, key, range);
+    return [await this.follow(keys, 'both'), await this.findTags(ranges, LIMITS.relatedParts)];
   }
 
   scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {

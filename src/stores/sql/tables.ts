@@ -110,7 +110,7 @@ export const ARCHIVE: SqlTable = {
 
 export const RECORDS: SqlTable = {
   name: 'partline_records',
-  columns: { kind: 'key', name: 'key', revision: 'integer', body: 'text' },
+  columns: { kind: 'key', name: 'key', revision: 'integer', body: 'text', bytes: 'bytes' },
   primaryKey: 'kind, name',
   indexes: {},
   isNarrow: false,
@@ -229,11 +229,21 @@ export const ENTRY_TABLES: readonly EntryTable[] = [
     table: OFFERS,
     kind: 'offers',
     rowsOf: (key, { offers }) =>
-      offers.map((offer) => {
-        const { source, name, brand, price, currency, status, stock } = offer;
-        const described = [key, indexKey(source), source, name, brand, price, currency, status, JSON.stringify(stock)];
-        const terms = [offer.list_price, offer.discount, offer.min_order, offer.order_multiple, offer.lead_days];
-        return [...described, ...terms].map((value) => value ?? null);
-      }),
+      offers.map((offer) => [
+        key,
+        indexKey(offer.source),
+        offer.source,
+        offer.name,
+        offer.brand ?? null,
+        offer.price,
+        offer.currency,
+        offer.status,
+        JSON.stringify(offer.stock),
+        offer.list_price ?? null,
+        offer.discount ?? null,
+        offer.min_order ?? null,
+        offer.order_multiple ?? null,
+        offer.lead_days ?? null,
+      ]),
   },
 ];

@@ -16,7 +16,7 @@ function defineTests(store: TestStore) {
 
   test('rows and lists of keys in other scripts than Latin fit a packet of 1 MB', async () => {
     const catalog = await store.open(await namespace('cyrillic'));
-    // A character takes two bytes in the names, and three in the numbers. The tag of a link holds two numbers.
+    // A character takes two bytes in the names, and three in the numbers. A tag holds two numbers.
     const number = (n: number) => `${'部'.repeat(90)}-${n}`;
     const parts = (word: string, step: number) =>
       Array.from({ length: 750 }, (_, n) => ({ sku: number(n), name: word.repeat(150), successor: number(n + step) }));

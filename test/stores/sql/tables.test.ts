@@ -11,7 +11,7 @@ const DAMAGE = [
   "INSERT INTO partline_stock VALUES ('ghost', 'lyon', 'Lyon', 1)",
   // As many tags are added as are lost.
   "DELETE FROM partline_tags WHERE tag LIKE '#d!%'",
-  "INSERT INTO partline_tags VALUES ('wstray!05\nf')",
+  "INSERT INTO partline_tags VALUES ('#stray!0\nf')",
 ];
 
 function defineTests(store: TestStore) {

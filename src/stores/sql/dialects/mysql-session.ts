@@ -1,4 +1,4 @@
-import { escape as escapeValue, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
+import { escape as escapeValue, type FieldPacket, type PoolConnection, type ResultSetHeader } from 'mysql2/promise';
 import { compareKeys } from '../../../model/keys.ts';
 import {
   type Change,
@@ -46,10 +46,11 @@ export class MysqlSession implements Session {
     const values = parameters.flat();
     const isLookup = values.length > 0 && values.length === parameters.length;
     const reply = isLookup ? this.#connection.execute(sql, values) : this.#connection.query(sql, [...parameters]);
-    const rows = (await reply)[0] as unknown[][];
+    const [rows, columns] = (await reply) as [unknown[][], FieldPacket[]];
     // Keys are stored in binary columns, which the driver returns as buffers.
-    for (const row of rows)
-      for (let at = 0; at < row.length; at++) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
+    for (const [at, { name }] of columns.entries()) {
+      for (const row of name === 'bytes' ? [] : rows) if (Buffer.isBuffer(row[at])) row[at] = String(row[at]);
+    }
     return rows as SqlRow[];
   }
 

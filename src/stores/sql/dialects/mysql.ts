@@ -17,7 +17,14 @@ import { explainTlsFailure, type TlsModes } from './tls-failures.ts';
 const SYNTAX: Syntax = {
   // Keys are `VARBINARY`, because even a binary collation ignores trailing spaces. A SKU of 100 characters has at most
   // 600 bytes in NFC, and an archive adds a prefix of 20. A tag holds up to two keys and a part number.
-  types: { key: 'VARBINARY(620)', tag: 'VARBINARY(1400)', text: 'MEDIUMTEXT', integer: 'BIGINT', real: 'DOUBLE' },
+  types: {
+    key: 'VARBINARY(620)',
+    tag: 'VARBINARY(1400)',
+    text: 'MEDIUMTEXT',
+    bytes: 'MEDIUMBLOB',
+    integer: 'BIGINT',
+    real: 'DOUBLE',
+  },
   tableOptions: () => 'ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4',
   hasPartialIndexes: false,
   hasLateralJoins: false,

@@ -17,6 +17,7 @@ export const POSTGRES_TYPES: Readonly<Record<ColumnType, string>> = {
   key: 'text',
   tag: 'text',
   text: 'text',
+  bytes: 'bytea',
   integer: 'bigint',
   real: 'double precision',
 };

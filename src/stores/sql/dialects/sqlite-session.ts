@@ -66,5 +66,5 @@ function insertFromJson(table: SqlTable, columns: readonly string[]): string {
 }
 
 function bind(parameter: Parameter): SqlValue {
-  return typeof parameter === 'object' && parameter !== null ? JSON.stringify(parameter) : parameter;
+  return Array.isArray(parameter) ? JSON.stringify(parameter) : (parameter as SqlValue);
 }

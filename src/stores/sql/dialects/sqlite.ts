@@ -8,7 +8,7 @@ import { GroupCommit } from './sqlite-group-commit.ts';
 import { isAmong, SqliteSession } from './sqlite-session.ts';
 
 const SYNTAX: Syntax = {
-  types: { key: 'TEXT', tag: 'TEXT', text: 'TEXT', integer: 'INTEGER', real: 'NUMERIC' },
+  types: { key: 'TEXT', tag: 'TEXT', text: 'TEXT', bytes: 'BLOB', integer: 'INTEGER', real: 'NUMERIC' },
   // Tables with wide rows keep their row ids, so new rows are appended. Writes in random key order then change pages of
   // the narrow indexes only.
   tableOptions: (table) => (table.isNarrow ? 'WITHOUT ROWID' : ''),
@@ -36,7 +36,7 @@ export class SqliteDialect implements Dialect {
   readonly location: string;
   readonly address: string | null;
   readonly syntax = SYNTAX;
-  readonly writesAtOnce = 2;
+  readonly writesAtOnce = 3;
   #connection: SqliteConnection | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
