@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { withChoice } from '../../src/model/with-choice.ts';
 import { readFeed } from './read-feed.ts';
-import { writtenWorkbook } from './workbooks.ts';
+import { savedWorkbook, writtenWorkbook } from './workbooks.ts';
 
 const table = (header: string, row: (n: number) => string, length = 30): string =>
   [header, ...Array.from({ length }, (_, n) => row(n + 1))].join('\n');
@@ -58,6 +58,21 @@ test('a table below the first is read under its own header', async () => {
 
 test('its rows are rejected where that header names no price', async () => {
   const { skus, rejected } = await readFeed('Name;SKU;Price\nPump;K1;5\nPart No;Description;Weight\nK2;Seal;9\n');
+  expect([skus, rejected.map(({ line }) => line)]).toEqual([['K1'], [4]]);
+});
+
+test('and in a workbook, where a price has moved to a column that is read as it is shown', async () => {
+  const [first, second] = [
+    [
+      ['Pos', 'SKU', 'Name', 'Price'],
+      [1, 'K1', 'Pump', 5],
+    ],
+    [
+      ['Part No', 'Description', 'Price'],
+      ['K2', 'Seal', 6.125],
+    ],
+  ];
+  const { skus, rejected } = await readFeed(savedWorkbook({ List: [...first, ...second] }));
   expect([skus, rejected.map(({ line }) => line)]).toEqual([['K1'], [4]]);
 });
 

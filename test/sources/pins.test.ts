@@ -96,6 +96,14 @@ forEachStore((store) => {
   });
 
   describe('a column that has gone', () => {
+    test('is not proposed to be a column of words in its place, if it held links', async () => {
+      const catalog = await store.open();
+      await send(catalog, 1, 'sku,name,predecessor\nA1,Pump,A0\n');
+      await send(catalog, 2, 'sku,name,colour\nA1,Pump,blue\n', { force: true });
+      expect((await catalog.resolve('A1')).product.attributes).toEqual({ colour: 'blue' });
+      expect(await catalog.resolve('blue')).toMatchObject({ state: 'unknown' });
+    });
+
     test.for([{}, { save: true }])('is asked about once, though the new one is clear (%j)', async (save) => {
       const catalog = await store.open();
       await send(catalog, 1, LIST, { map: { price: 'Preis' }, ...save });

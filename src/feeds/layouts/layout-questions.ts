@@ -78,7 +78,8 @@ function whatReplaces(
     const couldBeIt = holdsFigures ? values.some(isFigure) : isNew && (values.length > 0 || !reader.samples);
     if (now !== field && !(isUnread && couldBeIt)) return [];
     const text = `${column}: ${examplesOf(values) || 'empty'}`;
-    return { text, options: { map: { [field]: column } }, rank: now === field ? 0 : isNew && at === place ? 1 : 3 };
+    const isLikely = isNew && at === place && (about !== 'links' || values.some((value) => /\d/.test(value)));
+    return { text, options: { map: { [field]: column } }, rank: now === field ? 0 : isLikely ? 1 : 3 };
   });
   if (offered.length === 0) return undefined;
   // `force` takes the first choice, so a column that merely could be the lost one comes after "none".

@@ -4,17 +4,21 @@ import type { ColumnPlan } from '../columns/column-plan.ts';
 import { headerKey, knownHeader } from '../columns/header-names.ts';
 
 const DIGIT = /\d/;
+const FIGURE = /^(?:price(?!_from|_until)|stock|discount|vat|min_|order_multiple)|quantity/;
 
 export class Sections {
-  /** The line of the current section's header, if that does not show where its prices are. */
+  /** The line of the current section's header, if its figures cannot be read exactly. */
   unclearFrom: number | undefined;
   readonly #plan: ColumnPlan;
+  readonly #isWorkbook: boolean;
   readonly #priceAt: number;
   /** For each column of the first header, where the current section has it. It is missing while none has moved. */
   #places: number[] | undefined;
 
-  constructor(plan: ColumnPlan) {
+  /** A workbook's cells are turned into text by their column, so a figure in another one would be rounded as it is shown. */
+  constructor(plan: ColumnPlan, { isWorkbook }: { isWorkbook: boolean }) {
     this.#plan = plan;
+    this.#isWorkbook = isWorkbook;
     this.#priceAt = plan.prices[0]?.at ?? plan.sku;
   }
 
@@ -37,7 +41,11 @@ export class Sections {
       return isFound && places[at] !== at;
     });
     this.#places = hasMoved ? places : undefined;
-    this.unclearFrom = this.#places?.[this.#priceAt] === -1 ? line : undefined;
+    const hasMovedFigure = places.some(
+      (place, at) => place >= 0 && place !== at && FIGURE.test(reading[at]?.field ?? ''),
+    );
+    const isUnclear = places[this.#priceAt] === -1 || (this.#isWorkbook && hasMovedFigure);
+    this.unclearFrom = hasMoved && isUnclear ? line : undefined;
     return true;
   }
 

@@ -29,7 +29,7 @@ const TOTAL =
 const TITLE = 'The row looks like a title or a header, not a part; remove it or, if it is a part, move it down.';
 
 const otherColumns = (line: number): string =>
-  `The header in line ${line} has other columns, and none is known as the price; put this row's cells in the order of the first header.`;
+  `The header in line ${line} has its figures in other columns; put this row's cells in the order of the first header.`;
 
 /** Reads any table as a feed. For rejected rows, `shown` is what the columns of their original file showed. */
 export function tableReader(table: Table, options: ReadingOptions, shown: readonly Sign[] = []): FileReader {
@@ -86,7 +86,6 @@ async function* readRows(
   const mend = shop?.mender();
   // Programs write no headings.
   const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
-  const sections = isHeading && !options.columns ? new Sections(plan) : undefined;
   const survey = new Survey(table, plan, shape, options);
   let [count, headings, withoutLink] = [0, 0, 0];
   // It is rejected only once another row shows that it is not the last.
@@ -95,6 +94,7 @@ async function* readRows(
     plan.bareQuantity < 0 ? undefined : new LateBreaks([plan.sku, plan.bareQuantity, plan.prices[0]?.at ?? -1]);
   // In a workbook no separator can have shifted a cell, so one that has no header is only a jotting.
   const mayShift = table.format === 'csv' || table.format === 'tsv';
+  const sections = isHeading && !options.columns ? new Sections(plan, { isWorkbook: !mayShift }) : undefined;
   const unnamed = new Set(plan.reading.flatMap(({ column }, at) => (column === '' ? [at] : [])));
   for await (const { records, lines, text, fraction } of table.records()) {
     const isClean = isStorable(text);
