@@ -43,6 +43,7 @@ import {
   SearchOptions,
   type Settings,
   SettingsOptions,
+  Signed,
   type Source,
   SourceOptions,
   type SourceReport,
@@ -50,7 +51,6 @@ import {
   StatsOptions,
   UndoOptions,
   type UndoReport,
-  Watched,
 } from '../model/schemas/index.ts';
 import { checked } from '../model/schemas/option-values.ts';
 import { checkName } from '../model/text.ts';
@@ -138,8 +138,8 @@ export class Catalog {
   }
 
   /** Lets a held feed in, or takes an interrupted import or undo to its end, without the feed's files. */
-  async finish(feed: number, options: Watched = {}): Promise<FeedSummary> {
-    checked(Watched, options);
+  async finish(feed: number, options: Signed = {}): Promise<FeedSummary> {
+    checked(Signed, options);
     return this.#write(options, (services) => finishFeed(services, feed, options));
   }
 

@@ -1,5 +1,5 @@
 /** What a person does with a feed that is in the store: finish it, or undo it. Neither needs its file. */
-import type { FeedSummary, UndoOptions, UndoReport, Watched } from '../model/schemas/index.ts';
+import type { FeedSummary, Signed, UndoOptions, UndoReport, Watched } from '../model/schemas/index.ts';
 import { admitHeld, beginUndo } from './journal/admit.ts';
 import { stateOf, summaryOf } from './journal/feed-state.ts';
 import { headingOf } from './journal/journal-record.ts';
@@ -10,9 +10,9 @@ import { Tally } from './tasks/tally.ts';
 import { dryRunTally, storedTally } from './tasks/task-tally.ts';
 
 /** Lets a held feed in, or takes an interrupted import or undo to its end. */
-export async function finishFeed(services: Services, feed: number, options: Watched): Promise<FeedSummary> {
+export async function finishFeed(services: Services, feed: number, options: Signed): Promise<FeedSummary> {
   const { journal } = services;
-  const admitted = await journal.commit((view) => admitHeld(view, feed));
+  const admitted = await journal.commit((view) => admitHeld(view, feed, options.by));
   await carryOut(services, admitted, feed, options);
   if (admitted.isOpen(-feed)) await carryOut(services, admitted, -feed, options);
   const view = await journal.read();
@@ -22,7 +22,8 @@ export async function finishFeed(services: Services, feed: number, options: Watc
 export async function undoFeed(services: Services, feed: number, options: UndoOptions): Promise<UndoReport> {
   const { journal } = services;
   if (options.dryRun) return journal.reading((view) => dryRunUndo(services, view, feed, options));
-  const own = await carryOut(services, await journal.commit((view) => beginUndo(view, feed)), -feed, options);
+  const begun = await journal.commit((view) => beginUndo(view, feed, options.by));
+  const own = await carryOut(services, begun, -feed, options);
   return journal.reading(async (view) => reportOf(view, view, feed, own ?? (await storedTally(services, view, -feed))));
 }
 

@@ -6,6 +6,8 @@ export interface Context {
   catalog: Catalog;
   /** The catalog's URL. It may hold a password. */
   store: string;
+  /** The system's user, whom each change is recorded under. */
+  by: string | undefined;
   output: Output;
   signal: AbortSignal;
   json: boolean;

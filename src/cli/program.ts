@@ -29,6 +29,7 @@ import { EXIT } from './exit-status.ts';
 import { nonBlank } from './flags.ts';
 import { openWithProgress } from './open-catalog.ts';
 import { type Output, tell } from './output.ts';
+import { systemUser } from './system-user.ts';
 
 const COMMANDS = [
   addImport,
@@ -79,6 +80,7 @@ export function createProgram(output: Output, signal: AbortSignal): Command {
       await work({
         catalog,
         store,
+        by: systemUser(),
         output,
         signal,
         json,

@@ -75,6 +75,7 @@ export function createApp(context: Context): App {
     context.access.requireOwnSite(incoming);
     const needed = permissionFor(c.req.method, c.req.path);
     if (needed) context.access.require(needed, incoming.headers.authorization);
+    c.set('by', context.access.needsToken ? 'PARTLINE_TOKEN' : undefined);
     return next();
   });
   app.on(

@@ -6,7 +6,13 @@ import type { Background } from './background/background.ts';
 import type { ImportJobs } from './import-jobs.ts';
 import type { Log } from './problem.ts';
 
-export type App = OpenAPIHono<{ Bindings: HttpBindings }>;
+/** What a route knows of its caller, as `c.var`. */
+interface Variables {
+  /** The name of the caller's token, which each change is recorded under. */
+  by: string | undefined;
+}
+
+export type App = OpenAPIHono<{ Bindings: HttpBindings; Variables: Variables }>;
 
 /** What routes work with. */
 export interface Context {

@@ -37,6 +37,8 @@ export const LIMITS = {
   scannedNumbers: 20_000_000,
   /** The text of a search. */
   searchLength: 300,
+  /** The name of whoever makes a change, and so of a token. */
+  personLength: 100,
   /** The reason for a correction. */
   reasonLength: 500,
   /** Products on one page of a list. */

@@ -31,6 +31,10 @@ export function isPrintable(text: string): boolean {
   return !UNPRINTABLE.test(text);
 }
 
+export function isPersonName(name: string): boolean {
+  return name.trim() !== '' && name.length <= LIMITS.personLength && isPrintable(name);
+}
+
 /** Returns the name of a source or a warehouse, trimmed, and throws if it is not a valid one. */
 export function checkName(option: 'source' | 'warehouse', given: string): string {
   const name = given.trim();

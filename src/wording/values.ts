@@ -26,6 +26,11 @@ export function listOf(items: readonly string[], conjunction?: 'and' | 'or'): st
   return joined(items, conjunction).join('');
 }
 
+/** "2025-03-03 14:05:00 UTC by anna", or only the time where no name was recorded. */
+export function formatSigned(at: string, by: string | null): string {
+  return by === null ? formatTime(at) : `${formatTime(at)} by ${by}`;
+}
+
 /** "2025-03-03" at midnight, and otherwise "2025-03-03 14:05:00 UTC". */
 export function formatTime(iso: string): string {
   const [day, time] = [iso.slice(0, 10), iso.slice(11, 19)];

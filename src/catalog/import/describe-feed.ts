@@ -61,6 +61,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
   const counter = header.counter ?? null;
   return {
     source: checkName('source', source ?? DEFAULT_SOURCE),
+    by: options.by,
     time,
     full,
     counter,

@@ -15,17 +15,18 @@ const MESSAGE_LENGTH = 1000;
 const URL_SCHEME = /^[a-z][a-z\d+.-]+:(?=\/\/|\w+=)/i;
 
 /** As much as is known of a feed, from its options or its files. */
-export type KnownHeading = Pick<ImportOptions, 'source' | 'asOf' | 'full'>;
+export type KnownHeading = Pick<ImportOptions, 'source' | 'by' | 'asOf' | 'full'>;
 
 export function isRecorded(error: unknown, { dryRun, signal }: ImportOptions): boolean {
   return !dryRun && !signal?.aborted && !(error instanceof PartlineError && UNRECORDED.includes(error.code));
 }
 
-export function failureOf(input: FeedInput, { source, asOf, full = false }: KnownHeading, error: unknown): Failure {
+export function failureOf(input: FeedInput, { source, by, asOf, full = false }: KnownHeading, error: unknown): Failure {
   const given = 'records' in input ? ['records'] : input.files;
   const files = given.map((file) => (typeof file === 'string' ? file : (file.name ?? 'input')));
   return {
     source: checkName('source', source?.trim() || DEFAULT_SOURCE),
+    by,
     time: asOf === undefined ? Date.now() : timeOf(asOf, 'asOf'),
     full,
     files: namesToKeep(files.map(withoutSecrets)),

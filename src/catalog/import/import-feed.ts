@@ -84,8 +84,8 @@ class Import {
     try {
       options.onOpened?.(previewOf(feed));
       const description = describeFeed(feed, options);
-      const { source, time, full, counter } = description;
-      this.heading = { source, full, asOf: time === null ? undefined : new Date(time) };
+      const { source, by, time, full, counter } = description;
+      this.heading = { source, by, full, asOf: time === null ? undefined : new Date(time) };
       file = options.rejects === undefined ? null : await RejectsFile.open(options.rejects, pathsOf(input));
       // A program that passes records means what they say, so their values raise no question.
       const report = await this.#importOpened(opened, description, file, !('records' in input));

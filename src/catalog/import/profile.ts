@@ -5,6 +5,7 @@ import { ImportOptions } from '../../model/schemas/index.ts';
 import { checked } from '../../model/schemas/option-values.ts';
 
 const Profile = ImportOptions.omit({
+  by: true,
   signal: true,
   onProgress: true,
   onOpened: true,

@@ -2,7 +2,7 @@
 import { invalidOption } from '../../model/errors.ts';
 import type { Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
-import type { ImportOptions, Watched } from '../../model/schemas/index.ts';
+import type { ImportOptions, Signed } from '../../model/schemas/index.ts';
 import { SOURCE_KINDS } from '../../model/schemas/products.ts';
 import { checkName } from '../../model/text.ts';
 import type { JournalView } from '../journal/journal-view.ts';
@@ -32,7 +32,7 @@ export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string)
   return answers;
 }
 
-export async function applyAnswers(services: Services, answers: SourceAnswers, { signal }: Watched): Promise<void> {
+export async function applyAnswers(services: Services, answers: SourceAnswers, { by, signal }: Signed): Promise<void> {
   for (const [source, { name, ...standing }] of answers) {
     const view = await services.journal.read();
     const held = view.ranks().get(source);
@@ -40,7 +40,7 @@ export async function applyAnswers(services: Services, answers: SourceAnswers, {
       rankAfter(held, standing, 0) !== held || (standing.rank !== undefined && !(await view.source(name))?.isRanked);
     // An earlier attempt may have died after it had registered the change.
     const isUnfinished = (await lastOpenChange(view, name)) !== undefined;
-    if (isNews || isUnfinished) await changeSource(services, name, { ...standing, signal });
+    if (isNews || isUnfinished) await changeSource(services, name, { ...standing, by, signal });
   }
 }
 

@@ -49,6 +49,7 @@ export async function admit(commit: CommitBuilder, given: FeedRecord, admission:
     { task: record.feed, rebuilds: replaced !== null, follows },
     {
       isFirst: isFirst || undefined,
+      wasHeld: record.feed <= view.state.lastFeed || undefined,
       ...(replaced ? allHeads(state) : skippingOf(state, record)),
       shares: new Array(shards).fill(null),
     },
@@ -75,7 +76,7 @@ export async function earlierReadingOf(
 }
 
 /** Lets a held feed in, under its first time. `null` where the feed has its task already. */
-export async function admitHeld(view: JournalView, feed: number): Promise<Commit | null> {
+export async function admitHeld(view: JournalView, feed: number, by?: string): Promise<Commit | null> {
   const record = await view.requireImport(feed);
   const state = stateOf(view, record);
   if (record.kind === 'failure' || WHY_CLOSED[state]) {
@@ -85,14 +86,14 @@ export async function admitHeld(view: JournalView, feed: number): Promise<Commit
     throw feedClosed(record, 'cannot be finished: it began before feeds were kept; import its files again');
   }
   if (state !== 'held') return null;
-  const commit = new CommitBuilder(view);
+  const commit = new CommitBuilder(view, by);
   const replaced = await earlierReadingOf(view, record);
   await admit(commit, commit.reopen(record, {}), { shards: 1, replaced, layout: record.layout });
   return commit.build();
 }
 
 /** Opens the undo of a feed, discards a feed that never went in, or dismisses a failure. */
-export async function beginUndo(view: JournalView, feed: number): Promise<Commit | null> {
+export async function beginUndo(view: JournalView, feed: number, by?: string): Promise<Commit | null> {
   const record = await view.requireImport(feed);
   if (record.kind === 'failure') return clearFailure(view.state, record.source, feed);
   if (record.undo) return confirmUndo(view, record, record.undo);
@@ -102,7 +103,7 @@ export async function beginUndo(view: JournalView, feed: number): Promise<Commit
   if (!isKept(view, record)) {
     throw feedClosed(record, `cannot be undone: feeds are kept for ${view.state.keep}; import one that corrects it`);
   }
-  const commit = new CommitBuilder(view);
+  const commit = new CommitBuilder(view, by);
   const earlier = await readingToRestore(view, record);
   const restored = earlier && commit.reopen(earlier, { undo: undefined });
   if (restored)

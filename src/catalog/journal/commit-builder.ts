@@ -14,12 +14,15 @@ export class CommitBuilder {
   readonly view: JournalView;
   readonly state: JournalState;
   readonly now: number;
+  /** Who makes the commit, and when. Each record and task that it adds notes that. */
+  readonly signature: { by: string | undefined; at: string };
   readonly #amendments = new Map<string, Amendment>();
 
-  constructor(view: JournalView) {
+  constructor(view: JournalView, by?: string) {
     this.view = view;
     this.state = { ...structuredClone(view.state), clock: view.clock() };
     this.now = view.now();
+    this.signature = { by, at: new Date(this.now).toISOString() };
   }
 
   build(): Commit {
@@ -28,7 +31,8 @@ export class CommitBuilder {
 
   /** Takes the next number, for a record that is then given to `add`. */
   number(source: string): Numbered {
-    return { feed: ++this.state.lastFeed, source, startedAt: new Date(this.now).toISOString(), keptSince: this.now };
+    const { by, at } = this.signature;
+    return { feed: ++this.state.lastFeed, source, by, startedAt: at, keptSince: this.now };
   }
 
   add<Added extends JournalRecord>(record: Added): Added {
@@ -77,12 +81,12 @@ export class CommitBuilder {
     const step = ++state.lastStep;
     const ended = this.view.state.open.filter((one) => !state.open.some(({ task }) => task === one.task));
     state.open.push({ ...open, step, ends: ended.length > 0 ? ended.map((one) => one.step) : undefined });
-    return { step, aliveAt: Date.now(), ...details };
+    return { step, ...this.signature, aliveAt: Date.now(), ...details };
   }
 
   /** An undo that is over at once. */
   finishedTask(step: number): Task {
-    return finishedTask(step, new Date(this.now).toISOString());
+    return finishedTask(step, this.signature.at, this.signature.by);
   }
 
   #set(kind: RecordKind, name: string, given: object): void {

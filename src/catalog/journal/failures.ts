@@ -9,7 +9,7 @@ import { shortSourceName } from './record-names.ts';
 /** They are listed in the journal's own record, which has little room. */
 const MOST_FAILING = 1000;
 
-export type Failure = Pick<FailureRecord, 'source' | 'time' | 'full' | 'files' | 'error'>;
+export type Failure = Pick<FailureRecord, 'source' | 'by' | 'time' | 'full' | 'files' | 'error'>;
 
 export async function recordFailure(journal: Journal, failure: Failure): Promise<void> {
   const [identity, source] = [randomUUID(), shortSourceName(failure.source)];
@@ -17,7 +17,7 @@ export async function recordFailure(journal: Journal, failure: Failure): Promise
   await journal.commit(async (view) => {
     const tried = await view.record(feed);
     if (tried?.kind === 'failure' && tried.identity === identity) return null;
-    const commit = new CommitBuilder(view);
+    const commit = new CommitBuilder(view, failure.by);
     const { state } = commit;
     ({ feed } = commit.add({ kind: 'failure', ...commit.number(failure.source), ...failure, identity }));
     state.failures++;

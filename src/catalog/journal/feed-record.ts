@@ -18,6 +18,8 @@ export interface Numbered {
   /** Its number. */
   feed: number;
   source: string;
+  /** Who imported the feed or changed the source, and when. Formats 1 and 2 did not record who. */
+  by?: string | undefined;
   startedAt: string;
   /** The keep time counts from here. It begins again when a feed is let in, undone or brought back. */
   keptSince: number;

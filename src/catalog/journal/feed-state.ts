@@ -48,7 +48,13 @@ function isSuperseded({ state }: JournalView, record: FeedRecord): boolean {
 
 export function summaryOf(view: JournalView, record: ImportRecord): FeedSummary {
   const state = stateOf(view, record);
-  const line = { ...headingOf(record), state, files: record.files, startedAt: record.startedAt };
+  const line = {
+    ...headingOf(record),
+    state,
+    files: record.files,
+    ...signaturesOf(record),
+    startedAt: record.startedAt,
+  };
   if (record.kind === 'failure') {
     const counts = importCounts({ rows: 0, rejected: 0 }, NO_COUNTS);
     return { ...line, finishedAt: null, undoUntil: null, ...counts, requests: 0, error: record.error };
@@ -64,6 +70,21 @@ export function summaryOf(view: JournalView, record: ImportRecord): FeedSummary 
     undoUntil: until === null ? null : new Date(until).toISOString(),
     ...counts,
     requests: (intake?.counts ?? sumOf(intake?.shares ?? [])).requests,
+  };
+}
+
+function signaturesOf(
+  record: ImportRecord,
+): Pick<FeedSummary, 'by' | 'at' | 'letInBy' | 'letInAt' | 'undoneBy' | 'undoneAt'> {
+  const { intake, undo }: Partial<FeedRecord> = isFeed(record) ? record : {};
+  const letIn = intake?.wasHeld ? intake : undefined;
+  return {
+    by: record.by ?? null,
+    at: record.startedAt,
+    letInBy: letIn?.by ?? null,
+    letInAt: letIn?.at ?? null,
+    undoneBy: undo?.by ?? null,
+    undoneAt: undo?.at ?? undo?.finishedAt ?? null,
   };
 }
 

@@ -21,7 +21,7 @@ export interface JournalState {
   series: Record<string, Series>;
   ranks: [source: Key, Rank][];
   /** Each source's last removal. This one line undoes all of its earlier feeds, which are too many to amend. */
-  removals: { source: Key; feed: number; step: number; at: string }[];
+  removals: { source: Key; feed: number; step: number; by?: string | undefined; at: string }[];
   /** How many of the numbers went to failed imports. */
   failures: number;
   /** The sources whose last import failed, each by its `shortSourceName`. */

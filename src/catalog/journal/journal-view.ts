@@ -160,7 +160,7 @@ export class JournalView {
   #afterRemovals(record: JournalRecord): JournalRecord {
     if (!isFeed(record) || record.undo) return record;
     const removal = this.removalAfter(record);
-    return removal ? { ...record, undo: finishedTask(removal.step, removal.at) } : record;
+    return removal ? { ...record, undo: finishedTask(removal.step, removal.at, removal.by) } : record;
   }
 
   async #get<T extends object>(kind: RecordKind, name: string): Promise<T | null> {

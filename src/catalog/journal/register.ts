@@ -19,7 +19,7 @@ const ASKING_KEPT = 20;
 
 /** What is known of a feed before its rows are read. */
 export interface FeedDescription
-  extends Pick<FeedRecord, 'source' | 'full' | 'counter' | 'files'>,
+  extends Pick<FeedRecord, 'source' | 'by' | 'full' | 'counter' | 'files'>,
     Pick<Feed, 'digest' | 'bareDigest' | 'contentDigest' | 'fileDigests'> {
   /** `null` where neither the caller nor the file gives one. */
   time: number | null;
@@ -77,7 +77,7 @@ export function isStaged(record: FeedRecord): boolean {
 export async function register(view: JournalView, feed: NewFeed, shards: number | null): Promise<Registration> {
   const { kind, known } = await attemptOf(view, feed);
   if (kind === 'undone') return { record: known, commit: null };
-  const commit = new CommitBuilder(view);
+  const commit = new CommitBuilder(view, feed.by);
   const saving = (record: FeedRecord): FeedRecord =>
     commit.amend(record, { saves: { layout: feed.layout, displaced: record.saves?.displaced ?? [] } });
 

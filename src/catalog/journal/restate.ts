@@ -26,6 +26,7 @@ export async function restate(
     ...replaced,
     ...commit.number(replaced.source),
     ...changes,
+    by: replaced.by,
     isRestated: true,
     intake: undefined,
     saves: await takenOver('saves'),

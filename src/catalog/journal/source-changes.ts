@@ -54,11 +54,11 @@ export async function beginRemoval(
   const change = addChange(commit, name, { kind: 'removal', base }, { heads: [] });
   const { step } = change.intake;
   state.removals = state.removals.filter((removal) => removal.source !== source);
-  state.removals.push({ source, feed: change.feed, step, at: change.startedAt });
+  state.removals.push({ source, feed: change.feed, step, ...commit.signature });
   state.epoch++;
   Object.assign(state, clearFailure(state, source)?.state);
   if (view.ranks().has(source)) putRank(commit, source, [0, step]);
-  const forgotten = { known: null, expected: null, saved: null, pinned: null, base: null };
+  const forgotten = { known: null, changed: null, expected: null, saved: null, pinned: null, base: null };
   commit.amendSource(source, { ...forgotten, isIn: false, isRanked: false, isUnasked: false, newest: -1 });
   return change;
 }

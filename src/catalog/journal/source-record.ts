@@ -8,6 +8,8 @@ export interface SourceRecord {
   source: Key;
   /** Its name as it was last spelled, and when it became known. */
   known?: { name: string; since: number } | null;
+  /** Who last changed it, and when. */
+  changed?: { by?: string | undefined; at: string } | null;
   /** The number of its last import that did not fail. */
   lastFeed: number;
   /** The time of its newest feed, which its next undated feed has to come after. */

@@ -10,6 +10,11 @@ import type { RunRef } from '../runs/pages.ts';
 export interface Task {
   /** Its place in the order of all tasks. */
   step: number;
+  /** Who asked for it, and when. Formats 1 and 2 recorded neither. */
+  by?: string | undefined;
+  at?: string | undefined;
+  /** Of an intake: its feed was held until then. */
+  wasHeld?: true | undefined;
   /** What skipped-rows.ts needs: the head of its series before it, and whether it may skip that feed's rows. */
   previous?: number | undefined;
   skips?: boolean | undefined;
@@ -73,8 +78,8 @@ export const NO_COUNTS: Readonly<TaskCounts> = {
 };
 
 /** For an undo that has nothing to write: its feed never went in, or the task at `step` takes the feed out. */
-export function finishedTask(step: number, finishedAt: string): Task {
-  return { step, shares: [], counts: NO_COUNTS, finishedAt };
+export function finishedTask(step: number, finishedAt: string, by?: string): Task {
+  return { step, by, at: finishedAt, shares: [], counts: NO_COUNTS, finishedAt };
 }
 
 export function sumOf(shares: Task['shares']): TaskCounts {

@@ -38,7 +38,8 @@ export async function changeSource(services: Services, given: string, options: S
   const { forgetOptions } = options;
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
-    const commit = new CommitBuilder(view);
+    const commit = new CommitBuilder(view, options.by);
+    commit.amendSource(name, { changed: commit.signature });
     await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null, pinned: null }) });
     await setStanding(commit, name, options);
     return commit.build();
@@ -58,7 +59,7 @@ export async function removeSource(services: Services, given: string, options: U
       if (!removal) throw await noSuchSource(view, given);
       return null;
     }
-    const commit = new CommitBuilder(view);
+    const commit = new CommitBuilder(view, options.by);
     removal = await beginRemoval(commit, record.known.name, record);
     return commit.build();
   };

@@ -34,6 +34,7 @@ export async function correct(services: Services, given: string, options: Correc
   const occasion = {
     source: options.source === undefined ? undefined : keyOf(checkName('source', options.source)),
     why,
+    by: options.by,
     at,
   };
   const edits = options.release

@@ -41,6 +41,8 @@ export async function listSources({ store, journal }: Services): Promise<Source[
       source: name,
       kind: view.ranks().get(source)?.[2] ?? null,
       rank: view.ranks().get(source)?.[0] ?? 0,
+      by: record.changed?.by ?? null,
+      at: record.changed?.at ?? null,
       products: products.get(source) ?? 0,
       lastFeed: last ? summaryOf(view, last) : null,
       expectEvery: expected?.every ?? null,

@@ -14,8 +14,8 @@ export function addCorrect(program: Command, run: WithCatalog): void {
     .description("set fields of a product or of one source's offer by hand, until you release them")
     .argument('<sku>', 'a part number')
     .action((sku: string, options: CorrectOptions) =>
-      run(async ({ catalog, signal, print }) =>
-        print(await catalog.correct(sku, { ...options, signal }), (report) => describe(report, options)),
+      run(async ({ catalog, by, signal, print }) =>
+        print(await catalog.correct(sku, { ...options, by, signal }), (report) => describe(report, options)),
       ),
     );
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import { FeedsOptions } from '../../model/schemas/index.ts';
-import { formatNumber, formatTime, listOf } from '../../wording/values.ts';
+import { formatNumber, formatSigned, formatTime, listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
@@ -20,6 +20,8 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Rejected', cell: (feed) => formatNumber(feed.rejected), align: 'right' },
   { title: 'Delisted', cell: (feed) => formatNumber(feed.delisted), align: 'right' },
   { title: 'Files', cell: (feed) => listOf(feed.files) },
+  { title: 'Imported', cell: ({ at, by }) => formatSigned(at, by) },
+  { title: 'Undone', cell: ({ undoneAt, undoneBy }) => undoneAt && formatSigned(undoneAt, undoneBy) },
 ];
 
 export function addFeeds(program: Command, run: WithCatalog): void {

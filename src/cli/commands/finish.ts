@@ -11,8 +11,8 @@ export function addFinish(program: Command, run: WithCatalog): void {
     .description('finish a held or interrupted feed, without its file')
     .addArgument(feedArgument())
     .action((feed: number) =>
-      run(async ({ catalog, signal, print, needsAttention }) => {
-        const summary = await withProgressBar((onProgress) => catalog.finish(feed, { signal, onProgress }));
+      run(async ({ catalog, by, signal, print, needsAttention }) => {
+        const summary = await withProgressBar((onProgress) => catalog.finish(feed, { by, signal, onProgress }));
         if (summary.state === 'finished' && summary.rejected > 0) needsAttention();
         await print(summary, describeFinished);
       }),

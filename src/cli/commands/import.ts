@@ -66,14 +66,14 @@ function importTelling(context: Context, paths: string[], options: ImportOptions
 }
 
 function importOnce(
-  { catalog, signal }: Context,
+  { catalog, by, signal }: Context,
   paths: string[],
   options: ImportOptions,
   bar = new ProgressBar(),
 ): Promise<ImportReport> {
   const files = paths.map((path) => inputFile(path, signal));
   return catalog
-    .import(files, { ...options, signal, onProgress: (progress) => bar.update(progress) })
+    .import(files, { ...options, by, signal, onProgress: (progress) => bar.update(progress) })
     .catch((error) => {
       throw signal.aborted && !options.dryRun ? new Cancelled(CANCELLED) : error;
     })

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { RemovalReport, Source, SourceReport } from '../../index.ts';
 import { SourceOptions, UndoOptions } from '../../model/schemas/index.ts';
-import { countOf, formatNumber, formatTime, listOf } from '../../wording/values.ts';
+import { countOf, formatNumber, formatSigned, formatTime, listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { asFlags, withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
@@ -26,6 +26,7 @@ const COLUMNS: Column<Source>[] = [
     cell: ({ savedOptions }) => savedOptions.map(({ options }) => asFlags(options) || 'none').join(' | '),
   },
   { title: 'Pins', cell: ({ pins }) => pins.map(describePin).join(' | '), maxWidth: 80 },
+  { title: 'Changed', cell: ({ at, by }) => at && formatSigned(at, by) },
 ];
 
 /** Its answers; without any, the columns that it reads. */
@@ -49,9 +50,9 @@ export function addSources(program: Command, run: WithCatalog): void {
     .description('change a source, also before its first feed')
     .argument('<name>', 'as `--source` gives it')
     .action((name: string, options: SourceOptions) =>
-      run(async ({ catalog, signal, print }) => {
+      run(async ({ catalog, by, signal, print }) => {
         const report = await withProgressBar((onProgress) =>
-          catalog.setSource(name, { ...options, signal, onProgress }),
+          catalog.setSource(name, { ...options, by, signal, onProgress }),
         );
         await print(report, () => describeChange(report, options));
       }),
@@ -60,9 +61,9 @@ export function addSources(program: Command, run: WithCatalog): void {
     .description('take out all that a source ever said; this cannot be undone')
     .argument('<name>', 'as `partline sources` lists it')
     .action((name: string, { dryRun }: UndoOptions) =>
-      run(async ({ catalog, signal, print }) => {
+      run(async ({ catalog, by, signal, print }) => {
         const report = await withProgressBar((onProgress) =>
-          catalog.removeSource(name, { dryRun, signal, onProgress }),
+          catalog.removeSource(name, { dryRun, by, signal, onProgress }),
         );
         await print(report, describeRemoval);
       }),

@@ -13,8 +13,8 @@ export function addUndo(program: Command, run: WithCatalog): void {
     .description('take a feed out, as if it had never come; discard a held one')
     .addArgument(feedArgument())
     .action((feed: number, { dryRun }: UndoOptions) =>
-      run(async ({ catalog, signal, print }) => {
-        const report = await withProgressBar((onProgress) => catalog.undo(feed, { dryRun, signal, onProgress }));
+      run(async ({ catalog, by, signal, print }) => {
+        const report = await withProgressBar((onProgress) => catalog.undo(feed, { dryRun, by, signal, onProgress }));
         await print(report, describeUndo);
       }),
     );

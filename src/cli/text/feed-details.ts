@@ -1,5 +1,5 @@
 import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
-import { formatTime, listOf } from '../../wording/values.ts';
+import { formatSigned, formatTime, listOf } from '../../wording/values.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import {
   adviseOnHeld,
@@ -43,12 +43,15 @@ export function describeFeed(details: FeedDetails): string[] {
   ];
 }
 
-function describeFacts({ files, options, startedAt, finishedAt, undoUntil }: FeedDetails): string[] {
+function describeFacts(details: FeedDetails): string[] {
+  const { files, options, by, at, letInBy, letInAt, finishedAt, undoneBy, undoneAt, undoUntil } = details;
   const facts: [string, string | null][] = [
     ['files', listOf(files)],
     ['options', options && asFlags(options)],
-    ['started', formatTime(startedAt)],
+    ['started', formatSigned(at, by)],
+    ['let in', letInAt && formatSigned(letInAt, letInBy)],
     ['finished', finishedAt && formatTime(finishedAt)],
+    ['undone', undoneAt && formatSigned(undoneAt, undoneBy)],
     ['undo until', undoUntil && formatTime(undoUntil)],
   ];
   return table(

@@ -11,7 +11,9 @@ import {
   orderToCsv,
   type ProblemKind,
   type SettingsOptions,
+  type Signed,
   type SourceOptions,
+  type UndoOptions,
 } from '../../index.ts';
 import { keepingRejects } from '../job-rejects.ts';
 import type { ChangePage, CorrectionPage, ImportJob, ProblemPage } from '../responses.ts';
@@ -59,12 +61,13 @@ export const TASKS = {
 
   feed: ({ catalog, signal }: TaskContext, feed: number) => catalog.feed(feed, { signal }),
 
-  finish: ({ catalog, signal }: TaskContext, feed: number) => catalog.finish(feed, { signal }),
+  finish: ({ catalog, signal }: TaskContext, { feed, by }: Signed & { feed: number }) =>
+    catalog.finish(feed, { by, signal }),
 
   finishInterrupted: ({ catalog, signal }: TaskContext, _: null) => catalog.finishInterrupted({ signal }),
 
-  undo: ({ catalog, signal }: TaskContext, { feed, dryRun }: { feed: number; dryRun?: boolean }) =>
-    catalog.undo(feed, { dryRun, signal }),
+  undo: ({ catalog, signal }: TaskContext, { feed, ...options }: UndoOptions & { feed: number }) =>
+    catalog.undo(feed, { ...options, signal }),
 
   async feedChanges(
     { catalog, signal }: TaskContext,
@@ -79,8 +82,8 @@ export const TASKS = {
   setSource: ({ catalog, signal }: TaskContext, { name, ...options }: SourceOptions & { name: string }) =>
     catalog.setSource(name, { ...options, signal }),
 
-  removeSource: ({ catalog, signal }: TaskContext, { name, dryRun }: { name: string; dryRun?: boolean }) =>
-    catalog.removeSource(name, { dryRun, signal }),
+  removeSource: ({ catalog, signal }: TaskContext, { name, ...options }: UndoOptions & { name: string }) =>
+    catalog.removeSource(name, { ...options, signal }),
 
   /** Corrections whose sources have since changed their value come first, since a person should review those. */
   async corrections(

@@ -30,7 +30,7 @@ export function addCorrections(app: App, { catalog, background }: Context): void
     },
     async (c) => {
       const { sku, ...options } = c.req.valid('json');
-      return c.json(await catalog.correct(sku, options), 200);
+      return c.json(await catalog.correct(sku, { ...options, by: c.var.by }), 200);
     },
   );
 }

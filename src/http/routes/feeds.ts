@@ -98,7 +98,10 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       request: { query: NO_QUERY, params },
       responses: { 200: json('The feed as it then is.', FeedSummary), ...FAILURE },
     },
-    async (c) => c.json(feedWithoutFolders(await background.run('finish', c.req.valid('param').feed)), 200),
+    async (c) => {
+      const summary = await background.run('finish', { ...c.req.valid('param'), by: c.var.by });
+      return c.json(feedWithoutFolders(summary), 200);
+    },
   );
 
   app.openapi(
@@ -115,7 +118,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
     },
     async (c) => {
       await requireNoBody(c.env.incoming, '?dryRun=true');
-      const asked = { ...c.req.valid('param'), ...c.req.valid('query') };
+      const asked = { ...c.req.valid('param'), ...c.req.valid('query'), by: c.var.by };
       return c.json(await background.run('undo', asked, asked.dryRun ? { signal: c.req.raw.signal } : {}), 200);
     },
   );

@@ -38,7 +38,7 @@ export function addImports(app: App, { imports }: Context): void {
     },
     async (c) => {
       const { wait, name = 'upload', ...options } = c.req.valid('query');
-      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), options);
+      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), { ...options, by: c.var.by });
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;
       if (wait && job.error) return problemResponse(job.error) as never;

@@ -43,16 +43,17 @@ export function addSample(app: App, { catalog }: Context): void {
       if (!(await catalog.feeds()).every((other) => CLOSED.includes(other.state) || isSample(other))) {
         throw new PartlineError('STORE_NOT_EMPTY', 'The sample goes only into an empty catalog.');
       }
+      const { by } = c.var;
       const reports: Report[] = [];
       for (const { file, source, kind, asOf, full, pricesInDays, undo } of feeds) {
         const path = fileURLToPath(new URL(file, SAMPLE));
         const priceFrom = pricesInDays === undefined ? undefined : dayIn(pricesInDays);
-        const report = await catalog.import({ name: file, path }, { source, kind, asOf, full, priceFrom });
-        if (undo) await catalog.undo(report.feed as number);
+        const report = await catalog.import({ name: file, path }, { source, kind, asOf, full, priceFrom, by });
+        if (undo) await catalog.undo(report.feed as number, { by });
         reports.push(report);
       }
       const { sku, set, why } = await read<CorrectOptions & { sku: string }>('correction.json');
-      await catalog.correct(sku, { set, why });
+      await catalog.correct(sku, { set, why, by });
       return c.json({ reports }, 200);
     },
   );

@@ -34,7 +34,11 @@ export function addSources(app: App, { background }: Context): void {
       responses: { 200: json('The source, once its kind and rank show.', SourceReport), ...FAILURE },
     },
     async (c) => {
-      const report = await background.run('setSource', { ...c.req.valid('json'), ...c.req.valid('param') });
+      const report = await background.run('setSource', {
+        ...c.req.valid('json'),
+        ...c.req.valid('param'),
+        by: c.var.by,
+      });
       return c.json(sourceWithoutFolders(report), 200);
     },
   );
@@ -50,7 +54,7 @@ export function addSources(app: App, { background }: Context): void {
     },
     async (c) => {
       await requireNoBody(c.env.incoming, '?dryRun=true');
-      const asked = { ...c.req.valid('param'), ...c.req.valid('query') };
+      const asked = { ...c.req.valid('param'), ...c.req.valid('query'), by: c.var.by };
       return c.json(await background.run('removeSource', asked, asked.dryRun ? { signal: c.req.raw.signal } : {}), 200);
     },
   );

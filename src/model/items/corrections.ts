@@ -38,6 +38,7 @@ const KEPT_LENGTH = 200;
 export interface Occasion {
   source?: Key | undefined;
   why: string | null;
+  by?: string | undefined;
   at: string;
 }
 
@@ -46,10 +47,10 @@ export interface Occasion {
  * fields.
  */
 export function corrected(item: Item, { values = {}, links = [], spelling }: Entry, occasion: Occasion): Item {
-  const { source, why, at } = occasion;
+  const { source, why, by, at } = occasion;
   const correction = (field: string, stated: Partial<Correction>): Correction => {
     const against = valuesBySource(item.facts, field, source);
-    return { field, source, values: {}, links: [], ...stated, why: why ?? '', at, against };
+    return { field, source, values: {}, links: [], ...stated, why: why ?? '', by, at, against };
   };
   const made = Object.entries(values)
     .filter(([slot]) => slot !== 'sku' && slot !== 'listed')
@@ -69,7 +70,7 @@ export function corrected(item: Item, { values = {}, links = [], spelling }: Ent
   if (made.length === 0) return item;
   const fields = made.map(({ field }) => field);
   const corrections = [...without(item.facts.corrections ?? [], fields, source), ...made];
-  return edited(item, corrections, made, { cause: 'correction', at, why });
+  return edited(item, corrections, made, { cause: 'correction', by, at, why });
 }
 
 /**
@@ -87,7 +88,7 @@ function priceValues(item: Item, values: Values, source: Key | undefined): Value
  * Removes the correction of a field, or all corrections if no field is given: those of the source's offer, or else all
  * that the item has. Returns the item itself if there is none.
  */
-export function released(item: Item, field: string | undefined, { source, why, at }: Occasion): Item {
+export function released(item: Item, field: string | undefined, { source, why, by, at }: Occasion): Item {
   const existing = item.facts.corrections ?? [];
   // A price under another's currency would be a price that nobody stated.
   const fields = field === 'price' || field === 'currency' ? ['price', 'currency'] : field && [field];
@@ -95,7 +96,7 @@ export function released(item: Item, field: string | undefined, { source, why, a
     ? without(existing, fields, source)
     : existing.filter((one) => source !== undefined && one.source !== source);
   const gone = existing.filter((correction) => !kept.includes(correction));
-  return gone.length === 0 ? item : edited(item, kept, gone, { cause: 'release', at, why });
+  return gone.length === 0 ? item : edited(item, kept, gone, { cause: 'release', by, at, why });
 }
 
 function without(corrections: readonly Correction[], fields: readonly string[], source: Key | undefined): Correction[] {
@@ -119,7 +120,7 @@ function edited(
   item: Item,
   corrections: readonly Correction[],
   concerned: readonly Correction[],
-  heading: Pick<Edit, 'cause' | 'at' | 'why'>,
+  heading: Pick<Edit, 'cause' | 'by' | 'at' | 'why'>,
 ): Item {
   const after = withCorrections(item, corrections);
   const changes = changesBetween(item.view, after.view);
@@ -147,7 +148,7 @@ export function correctionsOf(stored: Item): CorrectionSummary[] {
   const item = itemOn(stored, dayAt(undefined));
   const { corrections = [] } = item.facts;
   return corrections.map((correction) => {
-    const { field, source, why, at } = correction;
+    const { field, source, why, by = null, at } = correction;
     const [before, now] = [new Map(correction.against), new Map(valuesBySource(item.facts, field, source))];
     const sources = [...new Set([...before.keys(), ...now.keys()])]
       .sort(compareKeys)
@@ -164,6 +165,7 @@ export function correctionsOf(stored: Item): CorrectionSummary[] {
       value: correctedValue(correction),
       ...(field === 'price' && { currency: (source ? offerOf(item, source) : item.view)?.currency ?? null }),
       why,
+      by,
       at,
       state: isAgreed ? 'agreed' : hasChanged ? 'changed' : 'unchanged',
       sources,

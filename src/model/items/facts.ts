@@ -90,6 +90,7 @@ export interface Correction {
   /** How the SKU was spelled when it was corrected. It is shown if no source spells the SKU. */
   readonly spelling?: string | undefined;
   readonly why: string;
+  readonly by?: string | undefined;
   readonly at: string;
   /** What each source said of the field when it was corrected, to tell later whether a source has changed it. */
   readonly against: readonly (readonly [source: Key, value: string])[];
@@ -97,6 +98,7 @@ export interface Correction {
 
 export interface Edit {
   readonly cause: 'correction' | 'release';
+  readonly by?: string | undefined;
   readonly at: string;
   readonly why: string | null;
   /** The step of the item's last receipt at the time. `history` uses it to place the edit among the feeds' changes. */

@@ -1,6 +1,7 @@
 /** What `resolve` and `show` give. */
 import { z } from 'zod';
 import {
+  by,
   ChainAnswers,
   collides,
   linkKind,
@@ -174,6 +175,7 @@ export const CorrectionSummary = z
     value: textOrNull,
     currency: textOrNull.optional().describe('Of a price.'),
     why: z.string(),
+    by,
     at: z.string(),
     state: z
       .enum(['unchanged', 'changed', 'agreed'])

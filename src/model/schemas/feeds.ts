@@ -1,6 +1,6 @@
 /** What imports, undos and the history of feeds give. */
 import { z } from 'zod';
-import { price, stock, textOrNull } from './products.ts';
+import { by, price, stock, textOrNull } from './products.ts';
 import { Question } from './reading.ts';
 
 export const FEED_STATES = [
@@ -215,6 +215,12 @@ export const FeedSummary = FeedHeading.extend({
   ...ImportCounts.shape,
   state: z.enum(FEED_STATES),
   files: z.array(z.string()),
+  by,
+  at: z.string().describe('When it was imported, whatever its `asOf`. It equals `startedAt`.'),
+  letInBy: by,
+  letInAt: textOrNull.describe('`null` unless it was held and then let in.'),
+  undoneBy: by,
+  undoneAt: textOrNull.describe('`null` unless it was undone, discarded, replaced, or removed with its source.'),
   startedAt: z.string(),
   finishedAt: textOrNull,
   undoUntil: textOrNull.describe('`null` where it cannot be undone.'),

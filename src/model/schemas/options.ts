@@ -1,6 +1,7 @@
 /** What each call takes. A description is the option's line of help, and its text in the OpenAPI document. */
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
+import { isPersonName } from '../text.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
 import { SOURCE_KINDS, STATUSES } from './products.ts';
@@ -14,6 +15,16 @@ export type Cancellable = z.input<typeof Cancellable>;
 
 export const Watched = Cancellable.extend({ onProgress: callback<ImportProgress>() });
 export type Watched = z.input<typeof Watched>;
+
+/** It gets no flag and no HTTP parameter: the command line gives the system's user, and the API the token's name. */
+const by = z
+  .string('must be text')
+  .refine(isPersonName, `must be a printable name of up to ${LIMITS.personLength} characters`)
+  .optional();
+
+/** The options of a call that records who made it. */
+export const Signed = Watched.extend({ by });
+export type Signed = z.input<typeof Signed>;
 
 export const OpenOptions = z.strictObject({
   archive: text('url', 'the whole URL of the store that the catalog archives to (default: $PARTLINE_ARCHIVE)'),
@@ -40,7 +51,7 @@ export interface RejectsText {
 const dryRun = toggle('give the report, and write nothing');
 const rejects = text('file', 'write the rejected rows there, to be mended and imported', { isLocal: true });
 
-export const ImportOptions = Watched.extend({
+export const ImportOptions = Signed.extend({
   source: text('name', 'who sent the feed'),
   asOf: time('time', 'when the feed was true, in ISO 8601; else the date in the file, else now'),
   full: toggle('the feed is all that its source carries, so what it lacks is dropped; needs a source'),
@@ -58,10 +69,10 @@ export const ImportOptions = Watched.extend({
 });
 export type ImportOptions = z.input<typeof ImportOptions>;
 
-export const UndoOptions = Watched.extend({ dryRun });
+export const UndoOptions = Signed.extend({ dryRun });
 export type UndoOptions = z.input<typeof UndoOptions>;
 
-export const SourceOptions = Watched.extend({
+export const SourceOptions = Signed.extend({
   kind: choice(SOURCE_KINDS, "a supplier's stock shows only in its offers, and nothing is ordered from an own source"),
   rank: whole(-1000, 1000, 'a higher rank wins over a newer feed, in everything but stock (at first: 0)'),
   expectEvery: text('time', 'call the source overdue when its newest feed is older, such as 36h or 1w; or never'),
@@ -70,6 +81,7 @@ export const SourceOptions = Watched.extend({
 export type SourceOptions = z.input<typeof SourceOptions>;
 
 export const CorrectOptions = Cancellable.extend({
+  by,
   set: byField('field=value', 'any field of a feed but stock, or attribute:NAME; the value (none) empties it'),
   source: text('name', "correct this source's offer, and not the product"),
   why: text('text', 'the reason, which is kept with it'),

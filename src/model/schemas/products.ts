@@ -19,6 +19,7 @@ export type NumberKind = (typeof NUMBER_KINDS)[number];
 
 export const skus = z.array(z.string());
 export const textOrNull = z.string().nullable();
+export const by = textOrNull.describe("The system's user or the token's name; `null` where none was recorded.");
 export const stock = z.record(z.string(), z.number()).describe('Warehouse to quantity.');
 export const linkKind = z.enum(['or', 'and']);
 

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { CorrectionSummary } from './answers.ts';
 import { Change, changes, FeedSummary, FileReading, written } from './feeds.ts';
-import { SOURCE_KINDS } from './products.ts';
+import { by, SOURCE_KINDS } from './products.ts';
 import { ReadingOptions } from './reading.ts';
 
 const SavedOptions = z.object({
@@ -22,6 +22,8 @@ export const Source = z
     source: z.string(),
     kind: z.enum(SOURCE_KINDS).nullable().describe('`null` until somebody says.'),
     rank: z.int(),
+    by,
+    at: z.string().nullable().describe('When it was last changed. Its feeds do not count as changes.'),
     products: z.int().describe('How many `list` gives for it.'),
     lastFeed: z.union([FeedSummary, z.null()]).describe('The one with the latest time, of those that are in.'),
     expectEvery: z.string().nullable(),

@@ -63,10 +63,10 @@ export async function expectWhole(catalog: Catalog): Promise<void> {
   await expectExport(catalog);
   const { history, corrections, sources, summaries } = await answersOf(catalog);
   expect(withCurrencyCodes(history)).toEqual(withCurrencyCodes(OLD.history));
-  expect(corrections).toEqual(withCurrencyCodes(OLD.corrections));
+  expect(corrections).toEqual(withCurrencyCodes(OLD.corrections).map((one) => ({ ...one, by: null })));
   expect({ sources, summaries }).toMatchObject({
-    sources: OLD.sources,
-    summaries: OLD.summaries,
+    sources: OLD.sources.map((one) => ({ ...one, by: null, at: null })),
+    summaries: OLD.summaries.map((one) => ({ ...one, by: null, undoneBy: null })),
   });
   const asked = (await catalog.status()).concerns.filter(({ kind }) => kind === 'owner');
   expect(asked.map(({ source }) => source)).toEqual(['acme', 'bolt']);
