@@ -3,7 +3,7 @@ import { OpenOptions } from './model/schemas/index.ts';
 import { checked } from './model/schemas/option-values.ts';
 import { openStore } from './open-store.ts';
 
-export type { Catalog } from './catalog/catalog.ts';
+export type { Catalog, CounterView } from './catalog/catalog.ts';
 export { readProfile } from './catalog/import/profile.ts';
 export { orderToCsv } from './catalog/read/order.ts';
 export { ROLES as MAPPABLE_FIELDS } from './feeds/columns/header-names.ts';

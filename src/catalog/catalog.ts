@@ -30,6 +30,7 @@ import {
   type ImportReport,
   ListOptions,
   type MigrationProgress,
+  type NewToken,
   OrderOptions,
   type Page,
   type PastChange,
@@ -49,6 +50,9 @@ import {
   type SourceReport,
   type Stats,
   StatsOptions,
+  type TokenCheck,
+  TokenOptions,
+  type TokenSummary,
   UndoOptions,
   type UndoReport,
 } from '../model/schemas/index.ts';
@@ -62,6 +66,7 @@ import { archiveProducts, restoreProducts } from './archive/move.ts';
 import { changes } from './changes/changes.ts';
 import { check } from './check/check.ts';
 import { copyCatalog } from './copy/copy.ts';
+import { detailsForCounter, feedForCounter, historyForCounter, servicesForCounter } from './counter-view.ts';
 import { feedDetails, listFeeds, rejectsOf } from './history/feed-details.ts';
 import { changesOf, historyOf } from './history/history.ts';
 import { importFeed } from './import/import-feed.ts';
@@ -84,9 +89,27 @@ import { stats } from './stats.ts';
 import { status } from './status.ts';
 import { finishDeadTasks, helpDeadTasks } from './tasks/carry-out.ts';
 import { turnPrices } from './tasks/turn-prices.ts';
+import { addToken, checkToken, listTokens, newToken, removeToken } from './tokens.ts';
 import { finishFeed, undoFeed } from './undo.ts';
 
 const LIST_ALL_PAGE = 1000;
+
+/** These calls give nothing but what items show, so they need only be given a counter's items. */
+const LOOKUPS = [
+  'resolve',
+  'resolveMany',
+  'resolveFile',
+  'search',
+  'facets',
+  'list',
+  'listAll',
+  'export',
+  'exportCsv',
+  'changes',
+] as const;
+
+/** The calls that a counter may make. */
+export type CounterView = Pick<Catalog, (typeof LOOKUPS)[number] | 'show' | 'history' | 'feeds'>;
 
 /** A catalog on one store. Its methods may be called at once, beside any number of other processes. */
 export class Catalog {
@@ -94,6 +117,7 @@ export class Catalog {
   readonly ids: Ids;
   readonly #handle: StoreHandle;
   readonly #services: Services;
+  #counterView: CounterView | undefined;
 
   private constructor(handle: StoreHandle, services: Services) {
     this.ids = new Ids(() => handle.forWriting());
@@ -304,6 +328,41 @@ export class Catalog {
     const change = settingsChangeIn(checked(SettingsOptions, options));
     if (change) await this.#handle.forWriting();
     return settings(await this.#forReading(), change);
+  }
+
+  /** Makes a token for the HTTP API, and creates the store if it is missing. From then on the API needs a token. */
+  async addToken(name: string, options: TokenOptions): Promise<NewToken> {
+    const made = newToken(name, checked(TokenOptions, options));
+    await addToken(await this.#handle.forWriting(), made, options.by ?? null);
+    return made;
+  }
+
+  /** By name. */
+  async tokens(): Promise<TokenSummary[]> {
+    return listTokens(await this.#handle.forReading());
+  }
+
+  async removeToken(name: string): Promise<TokenSummary> {
+    return removeToken(await this.#handle.forReading(), name);
+  }
+
+  /** Whose token this is, and whether the catalog needs one at all. Each call reads the store. */
+  async checkToken(token?: string): Promise<TokenCheck> {
+    return checkToken(await this.#handle.forReading(), token);
+  }
+
+  /** The lookups without any source's own price, and with a product's price only where that is no supplier's. */
+  forCounter(): CounterView {
+    if (this.#counterView) return this.#counterView;
+    const own = new Catalog(this.#handle, servicesForCounter(this.#services));
+    const lookups = Object.fromEntries(LOOKUPS.map((name) => [name, own[name].bind(own)]));
+    this.#counterView = {
+      ...(lookups as Pick<Catalog, (typeof LOOKUPS)[number]>),
+      show: async (...asked) => detailsForCounter(await own.show(...asked)),
+      history: async (...asked) => historyForCounter(await own.history(...asked)),
+      feeds: async (...asked) => (await own.feeds(...asked)).map(feedForCounter),
+    };
+    return this.#counterView;
   }
 
   /** What needs a person, such as a held feed or an overdue source, and what is running. It reads no product. */

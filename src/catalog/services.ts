@@ -1,4 +1,4 @@
-import type { Store } from '../stores/store.ts';
+import type { RecordStore, Store } from '../stores/store.ts';
 import { Archive, type Connections } from './archive/archive.ts';
 import { ItemWriter } from './item-writer.ts';
 import { Headers } from './journal/headers.ts';
@@ -7,6 +7,8 @@ import { Journal } from './journal/journal.ts';
 /** The parts of a catalog that its operations share. */
 export interface Services {
   readonly store: Store;
+  /** The same store, even where `store` is a counter's. What is cached for it is then shared. */
+  readonly records: RecordStore;
   readonly archive: Archive;
   readonly writer: ItemWriter;
   readonly journal: Journal;
@@ -17,6 +19,7 @@ export interface Services {
 export function servicesOf(store: Store, connections: Connections): Services {
   return {
     store,
+    records: store,
     archive: new Archive(store, connections),
     writer: new ItemWriter(store),
     journal: new Journal(store),
@@ -35,5 +38,5 @@ export function withNothingStored(services: Services): Services {
     listRecords: async () => [],
     listRecordNames: async () => [],
   };
-  return { ...services, store: nothing as Store, journal: new Journal(nothing as Store) };
+  return { ...services, store: nothing as Store, records: nothing as Store, journal: new Journal(nothing as Store) };
 }

@@ -23,6 +23,7 @@ import { addShow } from './commands/show.ts';
 import { addSources } from './commands/sources.ts';
 import { addStats } from './commands/stats.ts';
 import { addStatus } from './commands/status.ts';
+import { addTokens } from './commands/tokens.ts';
 import { addUndo } from './commands/undo.ts';
 import type { WithCatalog } from './context.ts';
 import { EXIT } from './exit-status.ts';
@@ -56,6 +57,7 @@ const COMMANDS = [
   addIds,
   addCopy,
   addServe,
+  addTokens,
 ];
 const DEFAULT_STORE = './partline.db';
 

@@ -1,8 +1,9 @@
-/** Who may ask for what. */
+/** Who a caller is, and from where a request may come. What each may do is in roles.ts. */
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { PartlineError } from '../index.ts';
+import { type Catalog, PartlineError } from '../index.ts';
 import { Refusal } from './problem.ts';
+import { mayCall, type Role } from './roles.ts';
 
 export interface AccessOptions {
   /** The address to listen on. */
@@ -13,31 +14,49 @@ export interface AccessOptions {
   readToken?: string | undefined;
 }
 
-export type Permission = 'read' | 'write';
+export interface Caller {
+  /** That of the token, or of its variable. It is `null` where no token is needed. */
+  name: string | null;
+  role: Role;
+}
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])$/;
 const AUTHORITY = /^(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?$/i;
 
 export class Access {
-  readonly needsToken: boolean;
+  readonly #catalog: Catalog;
   readonly #host: string | null;
   readonly #allowedHosts: (string | null)[];
-  readonly #tokens: [Permission, Buffer][] = [];
+  readonly #tokens: [Caller, Buffer][] = [];
+  /** Once it is set it stays so, even if the store is replaced by one without tokens. */
+  #needsToken: boolean;
 
-  /** Throws where the options would leave the catalog open to other machines. */
-  constructor({ host, allowedHosts = [], token, readToken }: AccessOptions) {
+  /** Throws where the options would leave the catalog open to other machines. It creates no store. */
+  static async open(catalog: Catalog, options: AccessOptions): Promise<Access> {
+    const { needsToken } = await catalog.checkToken().catch((error: unknown) => {
+      if (error instanceof PartlineError && error.code === 'STORE_MISSING') return { needsToken: false };
+      throw error;
+    });
+    return new Access(catalog, options, needsToken);
+  }
+
+  private constructor(catalog: Catalog, options: AccessOptions, hasNamedTokens: boolean) {
+    const { host, allowedHosts = [], token, readToken } = options;
+    this.#catalog = catalog;
     this.#host = hostnameOf(host);
     this.#allowedHosts = allowedHosts.map(hostnameOf);
-    this.needsToken = token !== undefined;
-    if (token !== undefined) this.#tokens.push(['write', digestOf(token)]);
-    if (readToken !== undefined) this.#tokens.push(['read', digestOf(readToken)]);
+    this.#needsToken = Boolean(token) || hasNamedTokens;
+    if (token) this.#tokens.push([{ name: 'PARTLINE_TOKEN', role: 'admin' }, digestOf(token)]);
+    if (readToken) this.#tokens.push([{ name: 'PARTLINE_READ_TOKEN', role: 'reader' }, digestOf(readToken)]);
 
     const names = [this.#host, ...this.#allowedHosts];
     if (names.includes(null)) throw invalid('A host is a name or an address, without a scheme or a path.');
     const exposed = names.find((name) => !LOOPBACK.test(name as string));
-    if (exposed && !token) throw invalid(`Other machines can reach ${exposed}, so set PARTLINE_TOKEN first.`);
-    if (readToken && (!token || token === readToken)) {
-      throw invalid('PARTLINE_READ_TOKEN needs a different PARTLINE_TOKEN beside it.');
+    if (exposed && !this.#needsToken) {
+      throw invalid(`Other machines can reach ${exposed}, so run \`partline token add\` or set PARTLINE_TOKEN first.`);
+    }
+    if (readToken && (!this.#needsToken || token === readToken)) {
+      throw invalid('PARTLINE_READ_TOKEN needs a different PARTLINE_TOKEN, or a named token, beside it.');
     }
     if (/[^!-~]/.test(`${token ?? ''}${readToken ?? ''}`)) throw invalid('A token is printable ASCII without spaces.');
   }
@@ -63,17 +82,27 @@ export class Access {
     }
   }
 
-  /** `null` for a caller without a valid token. */
-  permissionOf(authorization: string | undefined): Permission | null {
-    if (!this.needsToken) return 'write';
-    const given = digestOf(/^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '');
-    return this.#tokens.find(([, digest]) => timingSafeEqual(digest, given))?.[0] ?? null;
+  /**
+   * Gives the caller, or throws unless the caller may use the route. A request for no route needs only a valid token, and
+   * is then told that there is none.
+   */
+  async admit({ headers }: IncomingMessage, route: string | undefined): Promise<Caller | null> {
+    const caller = await this.#callerWith(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+    if (route === undefined ? caller : mayCall(caller?.role ?? null, route)) return caller;
+    if (!caller) throw new Refusal('UNAUTHORIZED', 'Send a valid token, as "Authorization: Bearer <token>".');
+    throw new Refusal('FORBIDDEN', `This token's role is ${caller.role}, which may not do this.`);
   }
 
-  require(needed: Permission, authorization: string | undefined): void {
-    const permission = this.permissionOf(authorization);
-    if (!permission) throw new Refusal('UNAUTHORIZED', 'Send a valid token, as "Authorization: Bearer <token>".');
-    if (needed === 'write' && permission !== 'write') throw new Refusal('FORBIDDEN', 'This token may only read.');
+  /** Named tokens are read anew each time, so a change counts at once, and a store that fails lets nobody in. */
+  async #callerWith(token: string): Promise<Caller | null> {
+    const given = digestOf(token);
+    const [ofEnvironment] = this.#tokens.find(([, digest]) => timingSafeEqual(digest, given)) ?? [];
+    if (ofEnvironment) return ofEnvironment;
+    if (token === '' && this.#needsToken) return null;
+    const { needsToken, holder } = await this.#catalog.checkToken(token);
+    this.#needsToken ||= needsToken;
+    if (holder) return { name: holder.name, role: holder.role };
+    return this.#needsToken ? null : { name: null, role: 'admin' };
   }
 }
 

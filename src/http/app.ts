@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { OpenAPIHono, type z } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
+import { matchedRoutes } from 'hono/route';
 import { PartlineError } from '../index.ts';
 import { refusalOf } from '../model/schemas/option-values.ts';
-import type { Permission } from './access.ts';
 import type { App, Context } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { problemOf, problemResponse, Refusal } from './problem.ts';
 import { tooLong } from './request-body.ts';
+import { seesPrices } from './roles.ts';
 import { addArchive } from './routes/archive.ts';
 import { addChanges } from './routes/changes.ts';
 import { addCorrections } from './routes/corrections.ts';
@@ -23,6 +24,7 @@ import { addResolve } from './routes/resolve.ts';
 import { addSample } from './routes/sample.ts';
 import { addSettings } from './routes/settings.ts';
 import { addSources } from './routes/sources.ts';
+import { addTokens } from './routes/tokens.ts';
 
 const ROUTES = [
   addResolve,
@@ -34,15 +36,13 @@ const ROUTES = [
   addSources,
   addCorrections,
   addSettings,
+  addTokens,
   addProblems,
   addArchive,
   addIds,
   addSample,
   addHealth,
 ];
-
-/** These routes use POST only because they need a body. They change nothing, so the read token may call them. */
-const READING_POSTS = ['/api/resolve', '/api/orders'];
 
 const SAFETY_HEADERS = Object.entries({
   'Content-Security-Policy':
@@ -69,18 +69,37 @@ export function createApp(context: Context): App {
     throw new Refusal('WRONG_METHOD', `This route takes ${allowed.join(' or ')}.`);
   });
 
-  app.use((c, next) => {
+  app.use(async (c, next) => {
     const { incoming, outgoing } = c.env;
     for (const [name, value] of SAFETY_HEADERS) outgoing.setHeader(name, value);
     context.access.requireOwnSite(incoming);
-    const needed = permissionFor(c.req.method, c.req.path);
-    if (needed) context.access.require(needed, incoming.headers.authorization);
-    c.set('by', context.access.needsToken ? 'PARTLINE_TOKEN' : undefined);
+    // The page's files and the OpenAPI document hold nothing of the catalog, and a browser asks for them without a token.
+    if (!c.req.path.startsWith('/api/')) return next();
+    const route = matchedRoutes(c).find(({ path, handler }) => path.startsWith('/api/') && handler !== limitJsonBody);
+    const caller = await context.access.admit(incoming, route && `${route.method} ${route.path}`);
+    const isForCounter = !seesPrices(caller?.role);
+    c.set('caller', caller);
+    c.set('by', caller?.name ?? undefined);
+    c.set('lookups', isForCounter ? context.catalog.forCounter() : context.catalog);
+    c.set('asCaller', {
+      isForCounter,
+      get signal() {
+        return c.req.raw.signal;
+      },
+    });
     return next();
   });
   app.on(
     ['POST', 'PUT'],
-    ['/api/resolve', '/api/archive', '/api/restore', '/api/settings', '/api/sources/:name', '/api/corrections'],
+    [
+      '/api/resolve',
+      '/api/archive',
+      '/api/restore',
+      '/api/settings',
+      '/api/sources/:name',
+      '/api/corrections',
+      '/api/tokens',
+    ],
     limitJsonBody,
   );
 
@@ -98,13 +117,6 @@ function methodsOf(app: App, path: string): string[] {
     return route.handler !== limitJsonBody && parts.length === given.length && parts.every(fits);
   });
   return [...new Set(routes.map(({ method }) => method))];
-}
-
-/** Goes by the method unless a route is named here, so that a new route is protected without being listed. */
-function permissionFor(method: string, path: string): Permission | null {
-  if (method !== 'GET' && method !== 'HEAD') return READING_POSTS.includes(path) ? 'read' : 'write';
-  if (!path.startsWith('/api/') || path === '/api/health') return null;
-  return path.startsWith('/api/imports') || path.endsWith('/rejects') ? 'write' : 'read';
 }
 
 function refuse({ issues: [issue] }: z.ZodError): never {

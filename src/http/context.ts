@@ -1,15 +1,21 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
-import type { Catalog } from '../index.ts';
-import type { Access } from './access.ts';
-import type { Background } from './background/background.ts';
+import type { Catalog, CounterView } from '../index.ts';
+import type { Access, Caller } from './access.ts';
+import type { Background, TaskOptions } from './background/background.ts';
 import type { ImportJobs } from './import-jobs.ts';
 import type { Log } from './problem.ts';
 
 /** What a route knows of its caller, as `c.var`. */
 interface Variables {
+  /** `null` only where a route needs no token, and gets none. */
+  caller: Caller | null;
   /** The name of the caller's token, which each change is recorded under. */
   by: string | undefined;
+  /** The catalog as the caller may see it. */
+  lookups: CounterView;
+  /** The options of a task that only reads: it sees what the caller may see, and ends when the caller leaves. */
+  asCaller: TaskOptions;
 }
 
 export type App = OpenAPIHono<{ Bindings: HttpBindings; Variables: Variables }>;

@@ -6,8 +6,7 @@ import { z } from 'zod';
 import { type ErrorCode, PartlineError } from '../index.ts';
 import { ColumnSample, Question } from '../model/schemas/index.ts';
 
-export type ProblemCode =
-  ErrorCode | 'UNAUTHORIZED' | 'FORBIDDEN' | 'WRONG_METHOD' | 'STALLED' | 'BUSY' | 'STOPPING' | 'INTERNAL';
+export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'WRONG_METHOD' | 'STALLED' | 'BUSY' | 'STOPPING' | 'INTERNAL';
 
 /** A failure that only a server has. */
 export class Refusal extends Error {

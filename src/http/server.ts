@@ -31,7 +31,7 @@ const UPLOAD_MS = 3_600_000;
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
   const { store, host, port, log } = options;
-  const access = new Access(options);
+  const access = await Access.open(catalog, options);
   if (store === ':memory:')
     throw new PartlineError('INVALID_OPTION', 'A store in memory cannot be served; name a file.');
   await catalog.create();

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'FEED_CLOSED'
   | 'LIMIT_EXCEEDED'
   | 'NOT_FOUND'
+  | 'FORBIDDEN'
   | 'CURSOR_EXPIRED'
   | 'STORE_MISSING'
   | 'STORE_FOREIGN'

@@ -39,6 +39,8 @@ export const LIMITS = {
   searchLength: 300,
   /** The name of whoever makes a change, and so of a token. */
   personLength: 100,
+  /** Named tokens. They share one record, so that a request is checked with one read. */
+  tokens: 500,
   /** The reason for a correction. */
   reasonLength: 500,
   /** Products on one page of a list. */

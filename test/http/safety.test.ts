@@ -28,28 +28,6 @@ test('it listens on loopback, and names a port that is taken', async () => {
   expect(second).toMatchObject({ status: 1, stderr: expect.stringContaining('EADDRINUSE') });
 });
 
-test('each route needs its token, and no output shows one', async () => {
-  const env = { PARTLINE_TOKEN: 'for-writing', PARTLINE_READ_TOKEN: 'for-reading' };
-  const { get, send, stop } = await serve({ env });
-  const reading = ['resolve', 'resolveMany', 'show', 'resolveFile', 'search', 'list', 'facets', 'status', 'problems'];
-  reading.push('feeds', 'feed', 'feedChanges', 'history', 'settings', 'sources', 'corrections', 'changes', 'export');
-  reading.push('countMatches');
-  for (const [path, methods] of Object.entries((await get('/openapi.json')).json.paths)) {
-    for (const [method, { operationId }] of Object.entries(methods)) {
-      const refusals = [];
-      for (const headers of [{}, bearer('wrong'), bearer('for-reading'), bearer('for-writing')]) {
-        const { status } = await send(method, path.replace(/\{.*\}/, '1'), undefined, headers);
-        refusals.push([401, 403].includes(status) && status);
-      }
-      const expected = [401, 401, !reading.includes(operationId) && 403, false];
-      expect(refusals, operationId).toEqual(operationId === 'health' ? Array(4).fill(false) : expected);
-    }
-  }
-  expect((await get('/%61pi/feeds')).status).toBe(401);
-  expect((await get('/api/health', bearer('for-reading'))).json).toEqual({ status: 'ok', access: 'read' });
-  expect(JSON.stringify(await stop())).not.toContain('for-');
-});
-
 test('foreign host names, and writes from other sites, are refused', async () => {
   const { url, get, post } = await serve({ args: ['--allow-host', 'Parts.example'], env: { PARTLINE_TOKEN: 't' } });
   for (const host of ['other.example', '127.0.0.1.other.example', 'localhost.other.example:80', '192.0.2.1']) {

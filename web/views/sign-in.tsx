@@ -25,7 +25,7 @@ export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
       }}
     >
       <h1>{hasToken() ? 'The token has changed' : 'This catalog needs a token'}</h1>
-      <p class="quiet">Whoever runs the server has it. It is kept until you sign out or close this tab.</p>
+      <p class="quiet">Whoever runs the server can give you one. It is kept until you sign out or close this tab.</p>
       <Field label="Token" error={error}>
         {(wiring) => (
           <input

@@ -17,6 +17,7 @@ import { BulkIndexer } from '../search-index/indexer.ts';
 import { tidySearchIndex } from '../search-index/upkeep.ts';
 import { type Services, servicesOf } from '../services.ts';
 import { completeTask } from '../tasks/complete-task.ts';
+import { copyTokens } from '../tokens.ts';
 import { deltasBetween, keysIn } from './catch-up.ts';
 import { copyItems, copyRecords, copySequences } from './transfer.ts';
 
@@ -42,6 +43,8 @@ export async function copyCatalog(services: Services, to: Store, options: CopyOp
   for (const { task } of (await target.journal.read()).state.open)
     await completeTask(target, task, { signal: options.signal });
   await tidySearchIndex(to, await target.journal.read(), options.signal);
+  // They come last, so that a token which was revoked during the copy is revoked in the target too.
+  await copyTokens(services.store, to);
   await claims.update(COPYING.name, () => false);
 
   if (takenAt !== undefined && takenAt !== (await services.journal.read()).state.lastStep) {

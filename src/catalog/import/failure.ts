@@ -9,7 +9,7 @@ import type { Failure } from '../journal/failures.ts';
 import { namesToKeep } from '../journal/feed-record.ts';
 
 /** Wrong usage and a cancellation are no failures of a feed, and a store that is down could not record anything. */
-const UNRECORDED: ErrorCode[] = ['INVALID_OPTION', 'ABORTED', 'STORE_UNAVAILABLE'];
+const UNRECORDED: ErrorCode[] = ['INVALID_OPTION', 'FORBIDDEN', 'ABORTED', 'STORE_UNAVAILABLE'];
 const MESSAGE_LENGTH = 1000;
 /** A URL that is given in place of a file may hold a password. A scheme of one letter is a Windows drive. */
 const URL_SCHEME = /^[a-z][a-z\d+.-]+:(?=\/\/|\w+=)/i;

@@ -30,7 +30,7 @@ import { dryRunReport } from './judge-feed.ts';
 import { missingUpdates } from './missing-updates.ts';
 import { readFeed } from './read-feed.ts';
 import { Rejections } from './rejections.ts';
-import { applyAnswers, sourceAnswersIn } from './source-answers.ts';
+import { applyAnswers, requireOpenQuestions, sourceAnswersIn } from './source-answers.ts';
 import { takeIn, writeFeed } from './take-in.ts';
 
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
@@ -111,6 +111,7 @@ class Import {
   ): Promise<ImportReport> {
     const [services, { feed, options }, { source }] = [this.#services, opened, description];
     const answers = sourceAnswersIn(options, source);
+    if (options.answersOnly) await requireOpenQuestions(await this.#readJournal(), answers);
     const joined = await awaitFirstShard(services.store, () => this.#readJournal(), opened, description);
     if (joined) {
       this.isRegistered = true;

@@ -6,6 +6,7 @@ import { checked } from '../../model/schemas/option-values.ts';
 
 const Profile = ImportOptions.omit({
   by: true,
+  answersOnly: true,
   signal: true,
   onProgress: true,
   onOpened: true,

@@ -1,5 +1,5 @@
 /** What an import says of sources with `kind` and `rank`. It has the same effect as setting those sources first. */
-import { invalidOption } from '../../model/errors.ts';
+import { invalidOption, PartlineError } from '../../model/errors.ts';
 import type { Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import type { ImportOptions, Signed } from '../../model/schemas/index.ts';
@@ -30,6 +30,19 @@ export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string)
     answers.set(keyOf(name), { ...earlier, name, kind: said });
   }
   return answers;
+}
+
+/** A kind or a rank that has been given is no open question. To give another is to change the source. */
+export async function requireOpenQuestions(view: JournalView, answers: SourceAnswers): Promise<void> {
+  for (const [source, { name, kind, rank }] of answers) {
+    const [heldRank = 0, , heldKind] = view.ranks().get(source) ?? [];
+    const isRanked = heldRank !== 0 || (await view.source(name))?.isRanked;
+    const changesKind = kind && heldKind && kind !== heldKind;
+    if (!changesKind && !(isRanked && rank !== undefined && rank !== heldRank)) continue;
+    const [option, held] = changesKind ? ['kind', heldKind] : ['rank', heldRank];
+    const message = `The ${option} of ${name} is ${held}, and only an admin may change it; leave out \`${option}\`.`;
+    throw new PartlineError('FORBIDDEN', message, { option });
+  }
 }
 
 export async function applyAnswers(services: Services, answers: SourceAnswers, { by, signal }: Signed): Promise<void> {

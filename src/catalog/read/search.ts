@@ -39,8 +39,8 @@ export async function search(services: Services, text: string, options: SearchOp
   }
   const start = after === undefined ? START : placeIn(after);
   if (text.trim() === '' || !isStorable(text)) return [];
-  const { store } = services;
-  const found = await SearchIndex.using(store, (index) => find({ store, index, signal }, text, start, limit));
+  const { store, records } = services;
+  const found = await SearchIndex.using(records, (index) => find({ store, index, signal }, text, start, limit));
   return matchesOf(services, found);
 }
 

@@ -7,7 +7,7 @@ import { withFlags } from '../flags.ts';
 import { tell } from '../output.ts';
 
 const FLAGS = z.object({
-  host: text('address', 'where to listen (default: 127.0.0.1); any but loopback needs $PARTLINE_TOKEN'),
+  host: text('address', 'where to listen (default: 127.0.0.1); any but loopback needs a token'),
   port: whole(0, 65_535, '0 takes any free one (default: 8080)'),
   allowHost: list('list', 'name', 'another name under which the server is reached'),
 });

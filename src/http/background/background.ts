@@ -7,6 +7,8 @@ import type { TaskInput, TaskName, TaskResult, TaskUpdate } from './tasks.ts';
 export interface TaskOptions {
   /** Cancels the task. Pass a request's signal only for a task that changes nothing. */
   signal?: AbortSignal;
+  /** The task gets the catalog's view for a counter. */
+  isForCounter?: boolean;
   onStart?: () => void;
   onUpdate?: (update: TaskUpdate) => void;
 }
@@ -27,7 +29,7 @@ export class Background {
   async run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    { signal, onStart, onUpdate }: TaskOptions = {},
+    { signal, isForCounter = false, onStart, onUpdate }: TaskOptions = {},
   ): Promise<TaskResult<Name>> {
     if (this.#isStopped) throw stopping();
     if (signal?.aborted) throw cancelled();
@@ -41,7 +43,7 @@ export class Background {
       // ended, so it gets a new signal that the queue does not see.
       cancellation = new AbortController();
       onStart?.();
-      return runInProcess({ store: this.#store, name, input }, cancellation.signal, onUpdate);
+      return runInProcess({ store: this.#store, name, input, isForCounter }, cancellation.signal, onUpdate);
     };
     this.#cancellers.add(cancel);
     signal?.addEventListener('abort', onAbort);

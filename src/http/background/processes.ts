@@ -16,6 +16,7 @@ export interface TaskRequest {
   store: string;
   name: TaskName;
   input: unknown;
+  isForCounter: boolean;
 }
 
 /** `shutdown` is a cancellation that no person asked for. The task's signal is aborted with that word as its reason. */

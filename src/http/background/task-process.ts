@@ -1,5 +1,5 @@
 /** The child process that runs the server's tasks, one at a time, each on a catalog of its own. */
-import { openCatalog, PartlineError } from '../../index.ts';
+import { type Catalog, openCatalog, PartlineError } from '../../index.ts';
 import type { ServerMessage, TaskMessage, TaskRequest } from './processes.ts';
 import { TASKS } from './tasks.ts';
 
@@ -27,10 +27,12 @@ function send(message: TaskMessage): void {
   process.send?.(message, (error: Error | null) => error && endNow());
 }
 
-async function run({ store, name, input }: TaskRequest, signal: AbortSignal): Promise<TaskMessage> {
+async function run({ store, name, input, isForCounter }: TaskRequest, signal: AbortSignal): Promise<TaskMessage> {
   try {
     const catalog = await openCatalog(store);
-    const task = TASKS[name]({ catalog, signal, sendUpdate: (update) => send({ update }) }, input as never);
+    // A task that needs more than a counter's calls fails, since the view does not have them.
+    const seen = isForCounter ? (catalog.forCounter() as Catalog) : catalog;
+    const task = TASKS[name]({ catalog: seen, signal, sendUpdate: (update) => send({ update }) }, input as never);
     return { result: await task.finally(() => catalog.close()) };
   } catch (error) {
     if (error instanceof PartlineError) return { failure: { ...error, message: error.message } };

@@ -6,7 +6,7 @@ import { DOWNLOAD, download } from '../download.ts';
 import { pageSize, query } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
 
-export function addChanges(app: App, { catalog }: Context): void {
+export function addChanges(app: App, { access }: Context): void {
   app.openapi(
     {
       method: 'get',
@@ -16,7 +16,13 @@ export function addChanges(app: App, { catalog }: Context): void {
       request: { query: query({ ...ChangesOptions.shape, limit: pageSize('1000') }) },
       responses: { 200: json('A page of them.', ChangedProducts), ...FAILURE },
     },
-    async (c) => c.json(await catalog.changes({ ...c.req.valid('query'), signal: c.req.raw.signal }), 200),
+    async (c) => {
+      const options = c.req.valid('query');
+      const page = await c.var.lookups.changes({ ...options, signal: c.req.raw.signal });
+      // The token may have been revoked while its holder was waiting.
+      if (options.wait) await access.admit(c.env.incoming, 'GET /api/changes');
+      return c.json(page, 200);
+    },
   );
 
   app.openapi(
@@ -36,7 +42,7 @@ export function addChanges(app: App, { catalog }: Context): void {
     async (c) => {
       const { format, ...asked } = c.req.valid('query');
       const options = { ...asked, signal: c.req.raw.signal };
-      const text = format === 'csv' ? catalog.exportCsv(options) : asLines(catalog.export(options));
+      const text = format === 'csv' ? c.var.lookups.exportCsv(options) : asLines(c.var.lookups.export(options));
       return (await download('export', text, c.env.outgoing)) as never;
     },
   );

@@ -14,11 +14,12 @@ import { withErrorFor } from '../feed-errors.ts';
 import { NO_QUERY, PAGING, pageSize, query, SKU } from '../parameters.ts';
 import { requireNoBody } from '../request-body.ts';
 import { ChangePage, FAILURE, json } from '../responses.ts';
+import { mayImport } from '../roles.ts';
 import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts';
 
 const params = z.object({ feed: z.string().regex(/^\d+$/, 'must be a whole number').transform(Number) });
 
-export function addFeeds(app: App, { catalog, background, access }: Context): void {
+export function addFeeds(app: App, { catalog, background }: Context): void {
   app.openapi(
     {
       method: 'get',
@@ -31,9 +32,9 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       responses: { 200: json('Oldest first.', z.object({ feeds: z.array(FeedSummary) })), ...FAILURE },
     },
     async (c) => {
-      const permission = access.permissionOf(c.req.header('authorization'));
-      const feeds = await catalog.feeds(c.req.valid('query'));
-      return c.json({ feeds: feeds.map((feed) => withErrorFor(permission, feedWithoutFolders(feed))) }, 200);
+      const role = c.var.caller?.role;
+      const feeds = await c.var.lookups.feeds(c.req.valid('query'));
+      return c.json({ feeds: feeds.map((feed) => withErrorFor(role, feedWithoutFolders(feed))) }, 200);
     },
   );
 
@@ -48,12 +49,12 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
     },
     async (c) => {
       const details = await background.run('feed', c.req.valid('param').feed, { signal: c.req.raw.signal });
-      const permission = access.permissionOf(c.req.header('authorization'));
-      const feed = withErrorFor(permission, feedWithoutFolders(details));
+      const role = c.var.caller?.role;
+      const feed = withErrorFor(role, feedWithoutFolders(details));
       const report =
         feed.report && reportWithoutFolders(feed.report, `/api/feeds/${feed.feed}/rejects`, feed.rejectsFileCount);
       // A rejection quotes a row that is not in the catalog, so a caller who may only read does not get it.
-      if (report && permission !== 'write') report.rejections = [];
+      if (report && !mayImport(role)) report.rejections = [];
       return c.json({ ...feed, report }, 200);
     },
   );
@@ -133,7 +134,7 @@ export function addFeeds(app: App, { catalog, background, access }: Context): vo
       responses: { 200: json('Newest first.', z.object({ changes: z.array(PastChange) })), ...FAILURE },
     },
     async (c) => {
-      const changes = await background.run('history', c.req.valid('query').sku, { signal: c.req.raw.signal });
+      const changes = await background.run('history', c.req.valid('query').sku, c.var.asCaller);
       return c.json({ changes }, 200);
     },
   );

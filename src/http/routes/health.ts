@@ -3,6 +3,7 @@ import { CatalogStatus } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { NO_QUERY } from '../parameters.ts';
 import { FAILURE, json } from '../responses.ts';
+import { mayImport } from '../roles.ts';
 
 const Health = z.object({
   status: z.literal('ok'),
@@ -11,7 +12,7 @@ const Health = z.object({
     .openapi({ description: "What the caller's token, or lack of one, allows." }),
 });
 
-export function addHealth(app: App, { catalog, access }: Context): void {
+export function addHealth(app: App, { catalog }: Context): void {
   app.openapi(
     {
       method: 'get',
@@ -23,10 +24,9 @@ export function addHealth(app: App, { catalog, access }: Context): void {
     },
     async (c) => {
       await catalog.list({ limit: 1 });
-      return c.json(
-        { status: 'ok' as const, access: access.permissionOf(c.req.header('authorization')) ?? ('none' as const) },
-        200,
-      );
+      const { caller } = c.var;
+      const access: z.infer<typeof Health>['access'] = mayImport(caller?.role) ? 'write' : caller ? 'read' : 'none';
+      return c.json({ status: 'ok' as const, access }, 200);
     },
   );
 

@@ -9,6 +9,7 @@ import { holdsRejects, readRejects } from '../job-rejects.ts';
 import { query } from '../parameters.ts';
 import { problemResponse } from '../problem.ts';
 import { FAILURE, FILE_BODY, ImportJob, json } from '../responses.ts';
+import { mayChangeSources } from '../roles.ts';
 import { filesOf } from '../uploads.ts';
 
 const OPTIONS = query({
@@ -38,7 +39,8 @@ export function addImports(app: App, { imports }: Context): void {
     },
     async (c) => {
       const { wait, name = 'upload', ...options } = c.req.valid('query');
-      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), { ...options, by: c.var.by });
+      const signed = { ...options, by: c.var.by, answersOnly: !mayChangeSources(c.var.caller?.role) };
+      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), signed);
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;
       if (wait && job.error) return problemResponse(job.error) as never;

@@ -8,7 +8,7 @@ import { FAILURE, json, MatchPage } from '../responses.ts';
 const SEARCHED = z.string('must be given once, as text');
 const MatchCount = z.object({ count: z.int(), more: z.boolean().describe('There are more than were counted.') });
 
-export function addLists(app: App, { catalog, background }: Context): void {
+export function addLists(app: App, { background }: Context): void {
   app.openapi(
     {
       method: 'get',
@@ -27,7 +27,7 @@ export function addLists(app: App, { catalog, background }: Context): void {
     async (c) => {
       const { q, limit = DEFAULT_MATCHES, after } = c.req.valid('query');
       // Fetching one match more than was asked for shows whether this is the last page.
-      const matches = await catalog.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
+      const matches = await c.var.lookups.search(q, { limit: limit + 1, after, signal: c.req.raw.signal });
       const products = matches.slice(0, limit);
       return c.json({ products, cursor: matches.length > limit ? (products.at(-1)?.cursor ?? null) : null }, 200);
     },
@@ -44,7 +44,10 @@ export function addLists(app: App, { catalog, background }: Context): void {
     },
     async (c) => {
       const most = HTTP_LIMITS.pageSize;
-      const { length } = await catalog.search(c.req.valid('query').q, { limit: most + 1, signal: c.req.raw.signal });
+      const { length } = await c.var.lookups.search(c.req.valid('query').q, {
+        limit: most + 1,
+        signal: c.req.raw.signal,
+      });
       return c.json({ count: Math.min(length, most), more: length > most }, 200);
     },
   );
@@ -64,10 +67,10 @@ export function addLists(app: App, { catalog, background }: Context): void {
       },
     },
     async (c) => {
-      const [options, signal] = [c.req.valid('query'), c.req.raw.signal];
+      const options = c.req.valid('query');
       // The archive has no indexes, so listing it is slow and runs in the background.
       return c.json(
-        await (options.archived ? background.run('list', options, { signal }) : catalog.list(options)),
+        await (options.archived ? background.run('list', options, c.var.asCaller) : c.var.lookups.list(options)),
         200,
       );
     },
@@ -84,6 +87,6 @@ export function addLists(app: App, { catalog, background }: Context): void {
         ...FAILURE,
       },
     },
-    async (c) => c.json(await background.run('facets', null, { signal: c.req.raw.signal }), 200),
+    async (c) => c.json(await background.run('facets', null, c.var.asCaller), 200),
   );
 }

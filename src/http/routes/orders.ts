@@ -33,7 +33,7 @@ export function addOrders(app: App, { background }: Context): void {
       const { format, ...options } = c.req.valid('query');
       const asCsv = format === 'csv';
       const bytes = await buffer(bodyOf(c.env.incoming, HTTP_LIMITS.orderBytes));
-      const answer = await background.run('order', { ...options, bytes, asCsv }, { signal: c.req.raw.signal });
+      const answer = await background.run('order', { ...options, bytes, asCsv }, c.var.asCaller);
       // The task has already serialized the answer.
       return c.body(answer, 200, asCsv ? CSV : { 'Content-Type': 'application/json' }) as never;
     },

@@ -1,6 +1,6 @@
 import { z } from '@hono/zod-openapi';
 import { Ask, Dated, Details, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
-import type { App, Context } from '../context.ts';
+import type { App } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { body, NO_QUERY, query, SKU } from '../parameters.ts';
 import { FAILURE, json, jsonBody } from '../responses.ts';
@@ -12,7 +12,7 @@ const LINES = z
   )
   .max(HTTP_LIMITS.batch);
 
-export function addResolve(app: App, { catalog }: Context): void {
+export function addResolve(app: App): void {
   app.openapi(
     {
       method: 'get',
@@ -24,7 +24,7 @@ export function addResolve(app: App, { catalog }: Context): void {
     },
     async (c) => {
       const { sku, ...options } = c.req.valid('query');
-      return c.json(await catalog.resolve(sku, options), 200);
+      return c.json(await c.var.lookups.resolve(sku, options), 200);
     },
   );
 
@@ -42,7 +42,7 @@ export function addResolve(app: App, { catalog }: Context): void {
     },
     async (c) => {
       const { lines, ...options } = c.req.valid('json');
-      return c.json({ resolutions: await catalog.resolveMany(lines, options) }, 200);
+      return c.json({ resolutions: await c.var.lookups.resolveMany(lines, options) }, 200);
     },
   );
 
@@ -57,7 +57,7 @@ export function addResolve(app: App, { catalog }: Context): void {
     },
     async (c) => {
       const { sku, at } = c.req.valid('query');
-      return c.json(await catalog.show(sku, { at }), 200);
+      return c.json(await c.var.lookups.show(sku, { at }), 200);
     },
   );
 }

@@ -45,7 +45,8 @@ function sameProduct(a: Item, b: Item): boolean {
 
 function showTheSame(a: Item, b: Item): boolean {
   if (!sameDescription(a.view, b.view) || !sameEntries(a.view.stock, b.view.stock)) return false;
-  return sameOffers(offersOf(a), offersOf(b));
+  // A counter's mirror has to lose a price that becomes a supplier's.
+  return a.view.isSuppliersPrice === b.view.isSuppliersPrice && sameOffers(offersOf(a), offersOf(b));
 }
 
 function spellingsGone(before: Item, after: Item): string[] | undefined {

@@ -37,6 +37,13 @@ export interface Facts {
   readonly receipts?: readonly Receipt[] | undefined;
   /** Missing if the item has not changed since its store was migrated from format 1. */
   readonly changed?: ChangeMarks | undefined;
+  /** Never stored. It is set on an item that was read for a counter: see `for-counter.ts`. */
+  readonly forCounter?: CounterRule | undefined;
+}
+
+export interface CounterRule {
+  /** Whether an attribute has to be kept from a counter. `isOwn` says that an own source or a correction gives it. */
+  mayBePrice(name: string, value: string, isOwn: boolean): boolean;
 }
 
 /**

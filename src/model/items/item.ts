@@ -6,6 +6,7 @@ import type { ChainAnswers, ListedProduct, Product, State } from '../schemas/ind
 import { dayAt } from '../time.ts';
 import { priceDaysOf } from './dated-prices.ts';
 import { type Facts, NO_FACTS } from './facts.ts';
+import { viewForCounter } from './for-counter.ts';
 import { offersOf } from './offers.ts';
 import { recordOf, type View, viewOf } from './view.ts';
 
@@ -31,7 +32,8 @@ export function absentItem(key: Key): Item {
 export function withFacts(item: Item, given: Facts, on?: Day): Item {
   const day = priceDaysOf(given.contributions).length > 0 ? (on ?? dayAt(undefined)) : undefined;
   const facts = day === given.day ? given : { ...given, day };
-  return { key: item.key, revision: item.revision, id: item.id, facts, view: viewOf(facts) };
+  const view = facts.forCounter ? viewForCounter(viewOf(facts), facts, facts.forCounter) : viewOf(facts);
+  return { key: item.key, revision: item.revision, id: item.id, facts, view };
 }
 
 /** A stored item shows the prices of the day on which it was written. Whoever shows one to a user asks for their day. */

@@ -7,6 +7,7 @@ import type { AnnouncedPrice, Offer } from '../schemas/index.ts';
 import { priceDaysOf } from './dated-prices.ts';
 import { carries, effectiveSourcesOf } from './effective-sources.ts';
 import { type Contribution, contributionOf, type Facts, isSupplier, kindOf, textIn } from './facts.ts';
+import { offerForCounter } from './for-counter.ts';
 import { type Price, priceIn } from './prices.ts';
 import { ownViewOf, recordOf, type View } from './view.ts';
 
@@ -54,6 +55,7 @@ function offerOf(contribution: Contribution, { name, brand, stock, status, attri
     if (figure !== null) offer[term] = Number(figure);
   }
   if (attributes.length > 0) offer.attributes = recordOf(attributes);
+  if (facts.forCounter) return offerForCounter(offer, facts, facts.forCounter);
   const announced = facts.day === undefined ? [] : announcedPrices(facts, source, facts.day);
   return announced.length > 0 ? { ...offer, announced } : offer;
 }

@@ -9,6 +9,8 @@ import {
   type Contribution,
   type Facts,
   isSupplier,
+  kindOf,
+  rankOf,
   type Slot,
   STOCK,
   type Statement,
@@ -17,7 +19,7 @@ import {
   type Values,
   valueIn,
 } from './facts.ts';
-import { priceIn } from './prices.ts';
+import { type Price, priceIn } from './prices.ts';
 import { priceContribution, shownStatements } from './shown-statements.ts';
 import { statusOf } from './status.ts';
 
@@ -47,6 +49,7 @@ export interface View {
   readonly price: string | null;
   readonly breaks: readonly PriceBreak[] | undefined;
   readonly currency: string | null;
+  readonly isSuppliersPrice: boolean;
   readonly status: Status;
   readonly brand: string | null;
   /** Lists of other numbers. Those of all sources add up. */
@@ -101,6 +104,7 @@ export function viewOf(facts: Facts): View {
     price: price?.amount ?? null,
     breaks: price?.breaks,
     currency: text(values.currency),
+    isSuppliersPrice: quoting !== undefined && price !== undefined && isSuppliersAlone(quoting, price, describing),
     status: statusOf(contributions, ofNumber.status),
     brand: text(values.brand),
     ean: shownNumbers('ean', ofNumber, contributions),
@@ -115,6 +119,16 @@ export function viewOf(facts: Facts): View {
     partNames: collides ? contributions.flatMap((one) => textIn(one, 'name') ?? []).sort() : NONE,
     setAside,
   };
+}
+
+/**
+ * Where an own source of the same rank gives the same price, skipped rows leave it open which of the two is newer. The
+ * price is then ours, whatever the order of imports.
+ */
+function isSuppliersAlone(quoting: Contribution, { amount, currency }: Price, all: readonly Contribution[]): boolean {
+  const isEqual = (other: Contribution): boolean => kindOf(other) === 'own' && rankOf(other) === rankOf(quoting);
+  const isSame = (other: Price): boolean => other.amount === amount && other.currency === currency;
+  return amount !== null && isSupplier(quoting) && !all.some((other) => isEqual(other) && isSame(priceIn(other)));
 }
 
 /** What one source says by itself, with its own stock even if it is a supplier. Its prices are those of that day. */

@@ -9,4 +9,5 @@ export * from './orders.ts';
 export * from './products.ts';
 export * from './reading.ts';
 export * from './sources.ts';
+export * from './tokens.ts';
 export * from './upkeep.ts';

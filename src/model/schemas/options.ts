@@ -6,6 +6,7 @@ import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Reje
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
 import { SOURCE_KINDS, STATUSES } from './products.ts';
 import { ReadingOptions, SourceAnswers } from './reading.ts';
+import { TOKEN_ROLES } from './tokens.ts';
 import type { MigrationProgress } from './upkeep.ts';
 
 export const Cancellable = z.strictObject({
@@ -61,6 +62,8 @@ export const ImportOptions = Signed.extend({
   ignoreSaved: toggle("do not use the source's saved options and pins"),
   dryRun,
   rejects,
+  /** For a caller who may not change sources: `kind` and `rank` may then only say what nobody has said yet. */
+  answersOnly: z.boolean('must be true or false').optional(),
   onOpened: callback<Preview>(),
   onRejected: callback<Rejection>(),
   onRejectsText: callback<RejectsText>(),
@@ -90,6 +93,9 @@ export const CorrectOptions = Cancellable.extend({
   ...ReadingOptions.pick({ decimal: true, dateOrder: true }).shape,
 });
 export type CorrectOptions = z.input<typeof CorrectOptions>;
+
+export const TokenOptions = z.strictObject({ by, role: choice(TOKEN_ROLES, 'what its holder may do; must be given') });
+export type TokenOptions = z.input<typeof TokenOptions>;
 
 export const FeedsOptions = z.strictObject({
   source: text('name', 'only the feeds of this source'),
