@@ -5,6 +5,8 @@ import { openStore } from './open-store.ts';
 
 export type { Catalog, CounterView } from './catalog/catalog.ts';
 export { readProfile } from './catalog/import/profile.ts';
+export type { Inbox } from './catalog/inbox/inbox.ts';
+export type { Notifier } from './catalog/notify/notifier.ts';
 export { orderToCsv } from './catalog/read/order.ts';
 export { ROLES as MAPPABLE_FIELDS } from './feeds/columns/header-names.ts';
 export type { FeedFile, FeedRecord } from './feeds/feed.ts';

@@ -23,7 +23,9 @@ const MAY_IMPORT: Record<string, string[]> = {
 
 /** The folders of src/catalog. Each may import only those before it. */
 const CATALOG_FOLDERS =
-  'runs journal search-index bmecat tasks read history sources archive changes check copy import migration'.split(' ');
+  'runs journal search-index bmecat tasks read history sources archive changes check copy import inbox notify migration'.split(
+    ' ',
+  );
 
 const IMPORT =
   /^(?:import|export)\s[^;'"]*?\bfrom\s+['"](.+?)['"]|^import\s+['"](.+?)['"]|\bimport\(\s*['"](.+?)['"]/gm;

@@ -70,7 +70,9 @@ import { detailsForCounter, feedForCounter, historyForCounter, servicesForCounte
 import { feedDetails, listFeeds, rejectsOf } from './history/feed-details.ts';
 import { changesOf, historyOf } from './history/history.ts';
 import { importFeed } from './import/import-feed.ts';
+import { Inbox } from './inbox/inbox.ts';
 import { migrateIfOld } from './migration/migrate.ts';
+import { Notifier } from './notify/notifier.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';
@@ -159,6 +161,16 @@ export class Catalog {
   ): Promise<ImportReport> {
     checked(ImportOptions, options);
     return importFeed(this.#handle, this.#services, { records }, options);
+  }
+
+  /** The inbox in this folder, which has a folder for each source. */
+  inbox(folder: string): Inbox {
+    return new Inbox(this.#handle, this.#services, folder);
+  }
+
+  /** Posts each new concern of `status` to this URL, once. */
+  notifier(url: string): Notifier {
+    return new Notifier(() => this.#forReading(), url);
   }
 
   /** Lets a held feed in, or takes an interrupted import or undo to its end, without the feed's files. */

@@ -1,7 +1,10 @@
 /** What needs a person. It reads the journal, the sources, the kept feeds and a few tags, and no item. */
+import { win32 } from 'node:path';
 import { keyOf } from '../model/keys.ts';
 import type { CatalogStatus, Concern, RunningTask } from '../model/schemas/index.ts';
 import { formatTime } from '../wording/values.ts';
+import { filesInNeed, withInbox } from './inbox/concerns.ts';
+import { INBOX } from './inbox/import-file.ts';
 import { isFarAhead } from './journal/clock.ts';
 import { type FeedRecord, isAllRejected, isIn } from './journal/feed-record.ts';
 import { isKept, stateOf } from './journal/feed-state.ts';
@@ -33,7 +36,7 @@ export async function status({ store, journal }: Services): Promise<CatalogStatu
     failed.push((records.find((record) => record.feed === feed) ?? (await view.requireRecord(feed))) as FailureRecord);
   const { stopped, running } = await openTasks(view);
   const concerns = [
-    ...feeds.filter((record) => stateOf(view, record) === 'held').map(ofHeld),
+    ...withInbox(feeds.filter((record) => stateOf(view, record) === 'held').map(ofHeld), await filesInNeed(store)),
     ...stopped,
     ...failed.map(ofFailure),
     ...uselessFeeds(view, feeds).map(ofRejected),
@@ -92,8 +95,9 @@ function ofHeld(record: FeedRecord): Concern {
 }
 
 /** The error's message stays with the feed, since not all who may ask for the status may read it. */
-function ofFailure(record: FailureRecord): Concern {
-  const message = `The last import of ${record.source}, feed ${record.feed}, failed with ${record.error.code}.`;
+export function ofFailure(record: FailureRecord): Concern {
+  const subject = record.by === INBOX ? `The file ${win32.basename(record.files[0] ?? '')}` : 'The last import';
+  const message = `${subject} of ${record.source}, feed ${record.feed}, failed with ${record.error.code}.`;
   const wayOut = 'Mend the cause, which the feed shows, and import again; or undo the feed to dismiss this.';
   return { kind: 'failed', ...aboutRecord(record), message, wayOut };
 }

@@ -12,6 +12,7 @@ import { addFinish } from './commands/finish.ts';
 import { addHistory } from './commands/history.ts';
 import { addIds } from './commands/ids.ts';
 import { addImport } from './commands/import.ts';
+import { addInbox } from './commands/inbox.ts';
 import { addList } from './commands/list.ts';
 import { addProblems } from './commands/problems.ts';
 import { addResolve } from './commands/resolve.ts';
@@ -34,6 +35,7 @@ import { systemUser } from './system-user.ts';
 
 const COMMANDS = [
   addImport,
+  addInbox,
   addResolve,
   addShow,
   addSearch,

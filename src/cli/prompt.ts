@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { createInterface, type Interface } from 'node:readline';
-import { type ChoiceOptions, type Question, withChoice } from '../index.ts';
+import { type ChoiceOptions, type ImportReport, PartlineError, type Question, withChoice } from '../index.ts';
+import { asFlags } from './flags.ts';
 import { tell } from './output.ts';
 import { numbered } from './text/questions.ts';
 
@@ -17,8 +18,31 @@ export function canAsk(paths: readonly string[]): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY) && paths.every(isFile);
 }
 
+/** Imports again with the answers, until nothing is asked or the person gives up. */
+export async function untilAnswered<Options extends ChoiceOptions>(
+  attempt: (options: Options) => Promise<ImportReport>,
+  given: Options,
+  signal: AbortSignal,
+): Promise<ImportReport> {
+  const prompt = new Prompt(signal);
+  try {
+    for (let options = given; ; ) {
+      const outcome = await attempt(options).catch((error: unknown) => {
+        if (error instanceof PartlineError && error.questions) return error;
+        throw error;
+      });
+      const answers = outcome.questions?.length ? await prompt.answers(outcome.questions) : undefined;
+      if (!answers) return outcome instanceof PartlineError ? Promise.reject(outcome) : outcome;
+      tell(`Importing with ${asFlags(answers)}`);
+      options = withChoice(options, answers);
+    }
+  } finally {
+    prompt.close();
+  }
+}
+
 /** Asks a feed's questions on the terminal. */
-export class Prompt {
+class Prompt {
   readonly #signal: AbortSignal;
   #input: Interface | undefined;
   #lines: AsyncIterator<string> | undefined;

@@ -7,7 +7,7 @@ import { CurrencySigns, currenciesOf } from './currency-signs.ts';
 import { DEFAULT_SOURCE, type Feed, type FeedInput, type RowChunk } from './feed.ts';
 import { headerOf } from './feed-header.ts';
 import { openReaders } from './formats.ts';
-import { type LocalFile, openLocalFile } from './input/local-file.ts';
+import { isZip, type LocalFile, openLocalFile } from './input/local-file.ts';
 import { Spool } from './input/spool.ts';
 import { TextFile } from './input/text-file.ts';
 import { asJsonLines } from './json/program-records.ts';
@@ -145,7 +145,11 @@ async function openFiles(input: FeedInput, spool: Spool, signal: AbortSignal | u
   const given = 'records' in input ? [{ name: 'records', bytes: asJsonLines(input.records) }] : input.files;
   if (given.length === 0) throw new PartlineError('INVALID_OPTION', 'Name at least one file to import.');
   const files: LocalFile[] = [];
-  for (const file of given) files.push(namedApart(await openLocalFile(file, spool, signal), files));
+  for (const file of given) {
+    const local = await openLocalFile(file, spool, signal);
+    const inside = isZip(local) ? await (await import('./zipped-feeds.ts')).filesInZip(local, spool) : [local];
+    for (const one of inside) files.push(namedApart(one, files));
+  }
   return files;
 }
 

@@ -16,6 +16,7 @@ import { addFeeds } from './routes/feeds.ts';
 import { addHealth } from './routes/health.ts';
 import { addIds } from './routes/ids.ts';
 import { addImports } from './routes/imports.ts';
+import { addInbox } from './routes/inbox.ts';
 import { addLists } from './routes/lists.ts';
 import { addOrders } from './routes/orders.ts';
 import { addPage } from './routes/page.ts';
@@ -32,6 +33,7 @@ const ROUTES = [
   addLists,
   addChanges,
   addImports,
+  addInbox,
   addFeeds,
   addSources,
   addCorrections,

@@ -26,6 +26,8 @@ export interface Context {
   catalog: Catalog;
   background: Background;
   imports: ImportJobs;
+  /** The path of the inbox, if there is one. */
+  inbox?: string | undefined;
   access: Access;
   log: Log;
 }

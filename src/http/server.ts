@@ -7,10 +7,11 @@ import { Access, type AccessOptions } from './access.ts';
 import { createApp } from './app.ts';
 import { Background } from './background/background.ts';
 import { watchForDeadImports } from './background/dead-imports.ts';
+import { runUnattended, type UnattendedOptions } from './background/unattended.ts';
 import { ImportJobs } from './import-jobs.ts';
 import type { Log } from './problem.ts';
 
-export interface ServerOptions extends AccessOptions {
+export interface ServerOptions extends AccessOptions, UnattendedOptions {
   /** The catalog's URL, which each task opens again. */
   store: string;
   /** With 0, the system picks a free port. */
@@ -30,24 +31,25 @@ const GRACE_MS = 5000;
 const UPLOAD_MS = 3_600_000;
 
 export async function startServer(catalog: Catalog, options: ServerOptions): Promise<RunningServer> {
-  const { store, host, port, log } = options;
+  const { store, host, port, inbox, log } = options;
   const access = await Access.open(catalog, options);
   if (store === ':memory:')
     throw new PartlineError('INVALID_OPTION', 'A store in memory cannot be served; name a file.');
-  await catalog.create();
+  await (inbox === undefined ? catalog.create() : catalog.inbox(inbox).open());
 
   const background = new Background(store, TASKS_AT_ONCE);
   const imports = new ImportJobs(store, log);
-  const app = createApp({ catalog, background, imports, access, log });
+  const app = createApp({ catalog, background, imports, inbox, access, log });
   const server = createServer({ requestTimeout: UPLOAD_MS }, getRequestListener(app.fetch));
   await listen(server, host, port);
   const stopping = new AbortController();
   void watchForDeadImports(catalog, background, log, stopping.signal);
+  const unattended = runUnattended(catalog, options, stopping.signal);
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async stop(): Promise<void> {
       stopping.abort();
-      await Promise.all([close(server), imports.stop(), background.stop()]);
+      await Promise.all([close(server), imports.stop(), background.stop(), unattended]);
       await imports.removeFiles();
     },
   };

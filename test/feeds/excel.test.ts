@@ -117,7 +117,7 @@ test('an order may be a workbook without a header', async () => {
 });
 
 test('other archives are named', async () => {
-  await expect(readFeed(zipOf({ 'a.csv': 'sku\nA\n' }))).rejects.toThrow(/zip archive.*unpack it/);
+  await expect(readFeed(zipOf({ '_rels/.rels': '<Relationships/>' }))).rejects.toThrow(/zip archive.*unpack it/);
 });
 
 test('a row past the limit breaks the feed off, also one of shared text', async () => {

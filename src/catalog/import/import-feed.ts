@@ -2,7 +2,7 @@
  * An import *stages* its files into a sorted run, has the guard judge that, registers it in the journal, and then carries
  * out its task. Only the last two steps write.
  */
-import type { FeedInput } from '../../feeds/feed.ts';
+import type { Feed, FeedInput } from '../../feeds/feed.ts';
 import { openFeed } from '../../feeds/open-feed.ts';
 import { pathsOf, RejectsFile } from '../../feeds/own/rejects-file.ts';
 import { throwIfAborted } from '../../model/errors.ts';
@@ -33,21 +33,30 @@ import { Rejections } from './rejections.ts';
 import { applyAnswers, requireOpenQuestions, sourceAnswersIn } from './source-answers.ts';
 import { takeIn, writeFeed } from './take-in.ts';
 
+/** For a caller that decides more once it has seen the files, as an inbox does. It records failures itself. */
+export interface Oversight {
+  /** Options that have no part in how the files are read. */
+  optionsFor(feed: Feed): Promise<Pick<ImportOptions, 'asOf' | 'full' | 'force' | 'dryRun'>>;
+  /** Gets the report of a feed that is about to be held. If it throws, the feed leaves no trace. */
+  beforeEntering(held: ImportReport | null): Promise<void>;
+}
+
 /** A feed that cannot be used, or that breaks off, fails before the store is even created. */
 export async function importFeed(
   handle: StoreHandle,
   shared: Services,
   input: FeedInput,
   options: ImportOptions,
+  oversight?: Oversight,
 ): Promise<ImportReport> {
-  const attempt = new Import(handle, { ...shared, headers: new Headers(shared.store) }, options);
+  const attempt = new Import(handle, { ...shared, headers: new Headers(shared.store) }, options, oversight);
   try {
     return await attempt.run(input);
   } catch (error) {
     const record = async (): Promise<unknown> =>
       (await handle.exists()) && recordFailure(shared.journal, failureOf(input, attempt.heading, error));
     // If recording fails too, the caller must still get the first error.
-    if (!attempt.isRegistered && isRecorded(error, options)) await record().catch(() => {});
+    if (!oversight && !attempt.isRegistered && isRecorded(error, options)) await record().catch(() => {});
     throw error;
   }
 }
@@ -60,16 +69,18 @@ class Import {
   readonly #handle: StoreHandle;
   readonly #services: Services;
   readonly #options: ImportOptions;
+  readonly #oversight: Oversight | undefined;
 
-  constructor(handle: StoreHandle, services: Services, options: ImportOptions) {
+  constructor(handle: StoreHandle, services: Services, options: ImportOptions, oversight?: Oversight) {
     this.heading = options;
     this.#handle = handle;
     this.#services = services;
     this.#options = options;
+    this.#oversight = oversight;
   }
 
   async run(input: FeedInput): Promise<ImportReport> {
-    const options = this.#options;
+    const options = { ...this.#options };
     throwIfAborted(options.signal);
     const used = startMeter(this.#services.store);
     const shard = parseShard(options.shard);
@@ -83,6 +94,7 @@ class Import {
     let file: RejectsFile | null = null;
     try {
       options.onOpened?.(previewOf(feed));
+      Object.assign(options, await this.#oversight?.optionsFor(feed));
       const description = describeFeed(feed, options);
       const { source, by, time, full, counter } = description;
       this.heading = { source, by, full, asOf: time === null ? undefined : new Date(time) };
@@ -138,9 +150,10 @@ class Import {
     await this.#handle.forWriting();
     await redateFeeds(services, options.signal);
     await applyAnswers(services, answers, options);
-    return takeIn(services, await readAmongCatalogs(services, alone), () => {
+    const onRegistered = (): void => {
       this.isRegistered = true;
-    });
+    };
+    return takeIn(services, await readAmongCatalogs(services, alone), onRegistered, this.#oversight?.beforeEntering);
   }
 
   async #forReading(): Promise<Services> {

@@ -25,10 +25,16 @@ export interface Entered {
   run: ImportReport['run'];
 }
 
-export async function takeIn(services: Services, read: ReadFeed, onRegistered: () => void): Promise<ImportReport> {
+export async function takeIn(
+  services: Services,
+  read: ReadFeed,
+  onRegistered: () => void,
+  beforeEntering?: (held: ImportReport | null) => Promise<void>,
+): Promise<ImportReport> {
   for (let judgements = 1; ; judgements++) {
     const { held, sourceAt } = await judge(services, read);
     throwIfAborted(read.options.signal);
+    await beforeEntering?.(held);
     const entered = await enter(services, read, judgements < MOST_JUDGEMENTS ? { held, sourceAt } : { held });
     if (!entered) continue;
     onRegistered();

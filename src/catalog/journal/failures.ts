@@ -11,12 +11,21 @@ const MOST_FAILING = 1000;
 
 export type Failure = Pick<FailureRecord, 'source' | 'by' | 'time' | 'full' | 'files' | 'error'>;
 
-export async function recordFailure(journal: Journal, failure: Failure): Promise<void> {
-  const [identity, source] = [randomUUID(), shortSourceName(failure.source)];
+/** Gives the record's number. A source that is already failing with this `identity` gets no second record. */
+export async function recordFailure(
+  journal: Journal,
+  failure: Failure,
+  identity: string = randomUUID(),
+): Promise<number> {
+  const source = shortSourceName(failure.source);
   let feed = 0;
   await journal.commit(async (view) => {
-    const tried = await view.record(feed);
-    if (tried?.kind === 'failure' && tried.identity === identity) return null;
+    for (const number of [feed, new Map(view.state.failing).get(source) ?? 0]) {
+      const known = await view.record(number);
+      if (known?.kind !== 'failure' || known.identity !== identity) continue;
+      feed = number;
+      return null;
+    }
     const commit = new CommitBuilder(view, failure.by);
     const { state } = commit;
     ({ feed } = commit.add({ kind: 'failure', ...commit.number(failure.source), ...failure, identity }));
@@ -25,6 +34,7 @@ export async function recordFailure(journal: Journal, failure: Failure): Promise
     state.failing = [...others.slice(1 - MOST_FAILING), [source, feed]];
     return commit.build();
   });
+  return feed;
 }
 
 /** Clears a source's failure, unless its number is above `upTo`. `null` where there is none to clear. */

@@ -122,7 +122,11 @@ function readAsOf({ layout }: FeedDescription): string {
   return hashOf(JSON.stringify(layout.options)).slice(0, 16);
 }
 
-export function contentOf({ source, time, contentDigest }: FeedDescription): string | undefined {
+export function contentOf({
+  source,
+  time,
+  contentDigest,
+}: Pick<FeedDescription, 'source' | 'time' | 'contentDigest'>): string | undefined {
   return time === null ? undefined : hashOf(JSON.stringify([keyOf(source), time, contentDigest]));
 }
 

@@ -58,7 +58,7 @@ export async function beginRemoval(
   state.epoch++;
   Object.assign(state, clearFailure(state, source)?.state);
   if (view.ranks().has(source)) putRank(commit, source, [0, step]);
-  const forgotten = { known: null, changed: null, expected: null, saved: null, pinned: null, base: null };
+  const forgotten = { known: null, sends: null, changed: null, expected: null, saved: null, pinned: null, base: null };
   commit.amendSource(source, { ...forgotten, isIn: false, isRanked: false, isUnasked: false, newest: -1 });
   return change;
 }

@@ -20,6 +20,8 @@ export interface SourceRecord {
   isRanked?: boolean;
   /** It is from before sources had kinds, so its feeds are not held to ask for its kind or its rank. */
   isUnasked?: boolean;
+  /** What its files in an inbox are, where somebody has said. */
+  sends?: 'full' | 'delta' | null;
   expected?: { every: string; since: number } | null;
   /** Newest first. Read both with `knownLayouts`, since the feed of a layout may have been undone. */
   saved?: LayoutRef[] | null;

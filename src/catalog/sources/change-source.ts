@@ -35,11 +35,11 @@ export async function setSource(services: Services, given: string, options: Sour
 }
 
 export async function changeSource(services: Services, given: string, options: SourceOptions): Promise<Tally> {
-  const { forgetOptions } = options;
+  const { forgetOptions, sends } = options;
   const view = await services.journal.commit(async (view) => {
     const name = (await view.source(given))?.known?.name ?? given;
     const commit = new CommitBuilder(view, options.by);
-    commit.amendSource(name, { changed: commit.signature });
+    commit.amendSource(name, { changed: commit.signature, ...(sends && { sends }) });
     await commit.addSource(name, { ...expectationIn(options), ...(forgetOptions && { saved: null, pinned: null }) });
     await setStanding(commit, name, options);
     return commit.build();

@@ -43,6 +43,7 @@ export async function listSources({ store, journal }: Services): Promise<Source[
       rank: view.ranks().get(source)?.[0] ?? 0,
       by: record.changed?.by ?? null,
       at: record.changed?.at ?? null,
+      sends: record.sends ?? null,
       products: products.get(source) ?? 0,
       lastFeed: last ? summaryOf(view, last) : null,
       expectEvery: expected?.every ?? null,

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { type ImportReport, PartlineError, readProfile, withChoice } from '../../index.ts';
+import { type ImportReport, readProfile } from '../../index.ts';
 import { ImportOptions } from '../../model/schemas/index.ts';
 import type { Context, WithCatalog } from '../context.ts';
 import { Cancelled } from '../exit-status.ts';
-import { asFlags, nonBlank, withFlags } from '../flags.ts';
+import { nonBlank, withFlags } from '../flags.ts';
 import { inputFile } from '../input-file.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
-import { canAsk, Prompt } from '../prompt.ts';
+import { canAsk, untilAnswered } from '../prompt.ts';
 import { describeImport, describeNotices, describeRejection, describeRejections } from '../text/import-report.ts';
 
 const CANCELLED =
@@ -32,28 +32,11 @@ export function addImport(program: Command, run: WithCatalog): void {
     );
 }
 
-/** Imports again with the answers until nothing is asked. Rejected rows wait until then, since an answer may mend them. */
+/** Rejected rows wait until nothing is asked, since an answer may mend them. */
 async function importAsking(context: Context, paths: string[], given: ImportOptions): Promise<ImportReport> {
-  const prompt = new Prompt(context.signal);
-  try {
-    for (let options = given; ; ) {
-      const outcome = await importOnce(context, paths, options).catch((error: unknown) => {
-        if (error instanceof PartlineError && error.questions) return error;
-        throw error;
-      });
-      const answers = outcome.questions?.length ? await prompt.answers(outcome.questions) : undefined;
-      if (answers) {
-        tell(`Importing with ${asFlags(answers)}`);
-        options = withChoice(options, answers);
-        continue;
-      }
-      if (outcome instanceof PartlineError) throw outcome;
-      for (const line of describeRejections(outcome, outcome.rejections.length)) tell(line);
-      return outcome;
-    }
-  } finally {
-    prompt.close();
-  }
+  const report = await untilAnswered((options) => importOnce(context, paths, options), given, context.signal);
+  for (const line of describeRejections(report, report.rejections.length)) tell(line);
+  return report;
 }
 
 function importTelling(context: Context, paths: string[], options: ImportOptions): Promise<ImportReport> {

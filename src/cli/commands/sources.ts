@@ -14,6 +14,7 @@ const COLUMNS: Column<Source>[] = [
   { title: 'Source', cell: ({ source }) => source, maxWidth: 40 },
   { title: 'Kind', cell: ({ kind }) => kind },
   { title: 'Rank', cell: ({ rank }) => String(rank), align: 'right' },
+  { title: 'Sends', cell: ({ sends }) => sends },
   { title: 'Products', cell: ({ products }) => formatNumber(products), align: 'right' },
   {
     title: 'Last feed',

@@ -34,10 +34,12 @@ function describeConcern(concern: Concern): string[] {
   ];
 }
 
-function commandsFor({ kind, feed, source }: Concern): string[] {
+function commandsFor({ kind, feed, file, source }: Concern): string[] {
   const name = `${source.startsWith('-') ? '-- ' : ''}${shellWord(source)}`;
   return {
-    held: [`feed ${feed} --changes`, `finish ${feed}`, `undo ${feed}`],
+    held: [`feed ${feed} --changes`, `finish ${feed}`, `undo ${feed}`, ...(file ? ['inbox list DIR'] : [])],
+    waiting: ['inbox list DIR'],
+    stuck: [],
     unfinished: [`finish ${feed}`, `undo ${feed}`],
     undoing: [`undo ${feed}`],
     rank: [`source set ${name}`],

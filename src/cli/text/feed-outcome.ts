@@ -38,7 +38,7 @@ export function describeEffect({ removed, updated }: { removed: number; updated:
     : `${countOf(removed, 'product')} removed, ${formatNumber(updated)} updated`;
 }
 
-export function describeObjections({ guard }: ImportReport): string[] {
+export function describeObjections({ guard }: Pick<ImportReport, 'guard'>): string[] {
   return (guard?.reasons ?? []).flatMap(({ message, examples, question, option }) => [
     `It would ${message}${examples.length > 0 ? ', such as:' : '.'}`,
     ...indent(describeExamples(examples)),

@@ -5,12 +5,16 @@ import { asFlags } from '../flags.ts';
 export function describeQuestions(questions: readonly Question[]): string[] {
   if (questions.length === 0) return [];
   return [
-    ...questions.flatMap((question) => [
-      question.text,
-      ...question.choices.flatMap((choice, at) => [numbered(choice, at), `       ${asFlags(choice.options)}`]),
-    ]),
+    ...describeChoices(questions),
     'To answer, give the file again with the flags of one choice from each question.',
   ];
+}
+
+export function describeChoices(questions: readonly Question[]): string[] {
+  return questions.flatMap((question) => [
+    question.text,
+    ...question.choices.flatMap((choice, at) => [numbered(choice, at), `       ${asFlags(choice.options)}`]),
+  ]);
 }
 
 export function numbered({ text }: Question['choices'][number], at: number): string {

@@ -14,6 +14,7 @@ const openZip = promisify<string, Options, ZipFile>(yauzl.open);
 export class ZipArchive {
   readonly file: string;
   unpackedSize = 0;
+  entryCount = 0;
   readonly #path: string;
   readonly #entries = new Map<string, Entry>();
 
@@ -34,6 +35,11 @@ export class ZipArchive {
   /** Their names, in lower case. */
   get parts(): string[] {
     return [...this.#entries.keys()];
+  }
+
+  /** As the archive spells them. */
+  get names(): string[] {
+    return [...this.#entries.values()].map(({ fileName }) => fileName);
   }
 
   /** Unpacked, or `undefined` where there is no such part. yauzl fails a part that outgrows it. */
@@ -69,6 +75,7 @@ export class ZipArchive {
   async #list(): Promise<void> {
     await trimEnd(this.#path);
     const zip = await openZip(this.#path, { lazyEntries: true });
+    this.entryCount = zip.entryCount;
     if (zip.entryCount > MOST_ENTRIES) {
       zip.close();
       const message = `The archive has more than ${MOST_ENTRIES} parts; save the sheet as CSV.`;

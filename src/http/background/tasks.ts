@@ -2,6 +2,7 @@
 
 import { Readable } from 'node:stream';
 import {
+  type AnswerOptions,
   type ArchiveOptions,
   type Catalog,
   type CorrectionSummary,
@@ -40,6 +41,12 @@ interface ProblemQuery extends Paging {
   at?: Date | string | undefined;
 }
 
+interface WaitingFile {
+  inbox: string;
+  file: string;
+  by?: string | undefined;
+}
+
 export const TASKS = {
   import: (
     { catalog, signal, sendUpdate }: TaskContext,
@@ -58,6 +65,17 @@ export const TASKS = {
         onProgress: (progress) => sendUpdate({ progress }),
       }),
     ),
+
+  inbox: ({ catalog, signal }: TaskContext, { inbox, settle }: { inbox: string; settle?: number | undefined }) =>
+    catalog.inbox(inbox).run({ settle, signal }),
+
+  waitingFiles: ({ catalog }: TaskContext, inbox: string) => catalog.inbox(inbox).waiting(),
+
+  answerFile: ({ catalog, signal }: TaskContext, { inbox, file, ...options }: WaitingFile & AnswerOptions) =>
+    catalog.inbox(inbox).answer(file, { ...options, signal }),
+
+  discardFile: ({ catalog, signal }: TaskContext, { inbox, file, by }: WaitingFile) =>
+    catalog.inbox(inbox).discard(file, { by, signal }),
 
   feed: ({ catalog, signal }: TaskContext, feed: number) => catalog.feed(feed, { signal }),
 

@@ -4,6 +4,7 @@
  */
 export * from './answers.ts';
 export * from './feeds.ts';
+export * from './inbox.ts';
 export * from './options.ts';
 export * from './orders.ts';
 export * from './products.ts';

@@ -5,7 +5,7 @@ import { isPersonName } from '../text.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
 import { SOURCE_KINDS, STATUSES } from './products.ts';
-import { ReadingOptions, SourceAnswers } from './reading.ts';
+import { ReadingOptions, SourceAnswers, sends } from './reading.ts';
 import { TOKEN_ROLES } from './tokens.ts';
 import type { MigrationProgress } from './upkeep.ts';
 
@@ -78,6 +78,7 @@ export type UndoOptions = z.input<typeof UndoOptions>;
 export const SourceOptions = Signed.extend({
   kind: choice(SOURCE_KINDS, "a supplier's stock shows only in its offers, and nothing is ordered from an own source"),
   rank: whole(-1000, 1000, 'a higher rank wins over a newer feed, in everything but stock (at first: 0)'),
+  sends,
   expectEvery: text('time', 'call the source overdue when its newest feed is older, such as 36h or 1w; or never'),
   forgetOptions: toggle('drop its saved reading options and pins'),
 });

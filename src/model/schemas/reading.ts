@@ -52,7 +52,11 @@ export const SourceAnswers = z.strictObject({
   rank: whole(-1000, 1000, "the source's rank: a higher one wins over a newer feed, in everything but stock"),
 });
 
-export const ChoiceOptions = ReadingOptions.extend(SourceAnswers.shape);
+export const SENDS = ['full', 'delta'] as const;
+export const sends = choice(SENDS, "whether each of the source's files in the inbox is all that it carries");
+
+/** Only a file in an inbox is asked for `sends`. */
+export const ChoiceOptions = ReadingOptions.extend({ ...SourceAnswers.shape, sends });
 export type ChoiceOptions = z.input<typeof ChoiceOptions>;
 
 export const Question = z
@@ -70,6 +74,7 @@ export const Question = z
       'values',
       'owner',
       'rank',
+      'sends',
     ]),
     text: z.string(),
     choices: z

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { CorrectionSummary } from './answers.ts';
 import { Change, changes, FeedSummary, FileReading, written } from './feeds.ts';
 import { by, SOURCE_KINDS } from './products.ts';
-import { ReadingOptions } from './reading.ts';
+import { ReadingOptions, SENDS } from './reading.ts';
 
 const SavedOptions = z.object({
   columns: z.array(z.string()).describe('The start of the header that they are for.'),
@@ -22,6 +22,7 @@ export const Source = z
     source: z.string(),
     kind: z.enum(SOURCE_KINDS).nullable().describe('`null` until somebody says.'),
     rank: z.int(),
+    sends: z.enum(SENDS).nullable().describe('What its files are. `null` until somebody says.'),
     by,
     at: z.string().nullable().describe('When it was last changed. Its feeds do not count as changes.'),
     products: z.int().describe('How many `list` gives for it.'),

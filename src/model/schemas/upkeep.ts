@@ -12,9 +12,22 @@ export type Settings = z.infer<typeof Settings>;
 const TASK_KINDS = ['unfinished', 'undoing', 'rank', 'removal'] as const;
 
 const Concern = z.object({
-  kind: z.enum(['held', ...TASK_KINDS, 'failed', 'rejected', 'ahead', 'overdue', 'owner', 'unranked', 'ending']),
+  kind: z.enum([
+    'held',
+    ...TASK_KINDS,
+    'failed',
+    'rejected',
+    'ahead',
+    'overdue',
+    'owner',
+    'unranked',
+    'ending',
+    'waiting',
+    'stuck',
+  ]),
   source: z.string(),
   feed: z.int().nullable().describe("For `overdue`, the source's newest. `null` where it is about no feed."),
+  file: z.string().optional().describe('The name of the file in the inbox that it is about.'),
   since: z.string().describe('When it began; for `overdue`, the time from which the wait counts.'),
   message: z.string(),
   wayOut: z.string(),
