@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { HOUR, setClock } from '../catalog/clock.ts';
 import { isChange, Killed, openWatched } from '../catalog/watched-store.ts';
 import { SLOW } from '../support/slow.ts';
 import { forEachStore } from '../support/stores.ts';
@@ -71,9 +72,9 @@ test('an answer that is killed at any step is either in, or can be given again',
     const [{ file }] = await here.inbox.waiting();
     const answer = (inbox) => inbox.answer(file, { map: { price: 'Net 2' } });
     hasDied = await diesAt(step, here, answer);
+    setClock(Date.now() + HOUR);
     await here.run();
     if ((await here.inbox.waiting()).length > 0) await answer(here.inbox);
-    await here.catalog.finish(2);
     expect([step, here.files(), await here.feeds(), await here.price()]).toEqual([
       step,
       ['acme/done/3.csv', 'acme/done/4.csv'],

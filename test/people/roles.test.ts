@@ -10,7 +10,7 @@ const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 const COUNTER = 'me resolve resolveMany resolveFile show search countMatches list facets export changes history feeds';
 const READER = `${COUNTER} feed feedChanges sources corrections problems settings status`;
-const BUYER = `${READER} import followImport cancelImport rejects feedRejects finishFeed undo correct`;
+const BUYER = `${READER} import followImport cancelImport rejects feedRejects finishFeed undo correct waitingFiles answerFile discardFile`;
 const ADMIN = `${BUYER} setSource removeSource changeSettings tokens addToken removeToken archive restore takeIds importSample`;
 
 async function open(store: string) {

@@ -1,7 +1,6 @@
 /** What shows that a file is not whole yet, or is no longer the one that was read. */
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { lstat, readdir, readlink } from 'node:fs/promises';
+import { createReadStream, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hashOf } from '../journal/record-names.ts';
 import type { Delivery, Moved } from './folders.ts';
@@ -50,17 +49,27 @@ export async function hasGrown(file: Delivery, earlier: Content): Promise<boolea
   return file.stats.size > earlier.size && (await contentOf(file, earlier.size)).hash === earlier.hash;
 }
 
-/** The real paths of the files that are open for writing. Only Linux tells, and only of this user's processes on this host. */
-export async function filesBeingWritten(): Promise<Set<string>> {
-  const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
-  const pathIfWritten = async (link: string): Promise<string[]> => {
-    const path = await readlink(link);
-    // A descriptor's link has the permissions of the mode in which its file was opened.
-    return path.startsWith('/') && (await lstat(link)).mode & 0o200 ? [path] : [];
-  };
-  const folders = (await namesIn('/proc')).filter((name) => /^\d+$/.test(name)).map((id) => `/proc/${id}/fd`);
-  const links = await Promise.all(
-    folders.map(async (folder) => (await namesIn(folder)).map((fd) => `${folder}/${fd}`)),
-  );
-  return new Set((await Promise.all(links.flat().map((link) => pathIfWritten(link).catch(() => [])))).flat());
+/**
+ * The real paths of the files that are open for writing. Only Linux tells, and only of this user's processes on this host.
+ * It reads no disk, and its many small calls would take several times as long through promises.
+ */
+export function filesBeingWritten(): Set<string> {
+  const paths = new Set<string>();
+  for (const id of ifAllowed(() => readdirSync('/proc'))?.filter((name) => /^\d+$/.test(name)) ?? []) {
+    for (const descriptor of ifAllowed(() => readdirSync(`/proc/${id}/fd`)) ?? []) {
+      const link = `/proc/${id}/fd/${descriptor}`;
+      // A descriptor's link has the permissions of the mode in which its file was opened.
+      ifAllowed(() => lstatSync(link).mode & 0o200 && paths.add(readlinkSync(link)));
+    }
+  }
+  return paths;
+}
+
+/** A process may be another user's, or have ended meanwhile. */
+function ifAllowed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { INBOX_FOLDERS, type InboxFile, type InboxOptions } from '../../model/schemas/index.ts';
 import { isPrintable } from '../../model/text.ts';
+import { helpDeadTasks } from '../tasks/carry-out.ts';
 import { type FileInNeed, filesInNeed, recordFilesInNeed } from './concerns.ts';
 import { filesBeingWritten, hasChanged, writtenAt } from './content.ts';
 import {
@@ -59,6 +60,8 @@ export class Run {
     await this.#reviewWaiting(folders);
     await this.#takeArrivals(folders, settleSeconds * 1000);
     await this.#reviewWaiting(folders);
+    // An answer or a `finish` may have died after its feed was let in, and its file is then done.
+    await helpDeadTasks(this.#work.services, this.#work);
     for (const folder of folders) {
       for (const file of (await this.#guarded(folder, () => waitingIn(folder))) ?? []) this.#tell(describe(file));
     }
@@ -78,7 +81,7 @@ export class Run {
     for (;;) {
       const [isLast, files] = [performance.now() >= end, await this.#newFiles(folders)];
       const ready = files.filter((file) => this.#hasSettled(file, settleMs));
-      const written = ready.length > 0 ? await filesBeingWritten() : new Set();
+      const written = ready.length > 0 ? filesBeingWritten() : new Set();
       for (const file of ready) {
         this.#taken.add(keyOfVersion(file));
         await this.#take(file, async () => {
