@@ -60,8 +60,8 @@ forEachStore(
       const watched = await openWatched(url, { after: (_, result) => read.push(result) });
       read.length = 0;
       expect(await concernsOf(watched)).toEqual(['overdue acme 1']);
-      // The journal, the failure, the source, and the one feed that its base names.
-      expect(read.flat(2)).toHaveLength(4);
+      // The journal, the failure, the source, the inbox's record, and the one feed that its base names.
+      expect(read.flat(2)).toHaveLength(5);
     });
 
     test('a feed without a sound row is a concern, and its source stays overdue', async () => {
