@@ -47,13 +47,13 @@ export async function filesInZip(file: LocalFile, spool: Spool): Promise<LocalFi
   return feeds.length > 0 ? feeds : members;
 }
 
-/** A text file may be a list or a covering letter. Each line of a list has a separator, or else is a single word. */
+/** A text file may be a list or a covering letter. A list has separators, or lines that begin with a number. */
 function isProse({ name, head }: LocalFile): boolean {
-  const text = head.toString('latin1');
-  if (!/\.txt$/i.test(name) || /[\t;|]/.test(text)) return false;
-  const lines = text.split(/[\r\n]+/, 20).filter((line) => line.trim() !== '');
-  const sentences = lines.filter((line) => /\S \S+ \S/.test(line) && !/,\S/.test(line));
-  return sentences.length >= lines.length / 2;
+  const text = head.toString('latin1').replaceAll('\0', '');
+  if (!/\.txt$/i.test(name) || /[\t;|{]/.test(text)) return false;
+  const lines = text.split(/[\r\n]+/, 50).filter((line) => line.trim() !== '');
+  const areMost = (pattern: RegExp): boolean => lines.filter((line) => pattern.test(line)).length >= lines.length / 2;
+  return areMost(/\S \S+ \S/) && !areMost(/^\s*\S*\d|,\S|,.*\d/);
 }
 
 function asOfArchive(error: unknown, { name }: LocalFile): unknown {

@@ -29,6 +29,13 @@ test('several files in it are one feed', async () => {
   expect((await read(zipSync(Object.fromEntries(bytes)))).skus).toEqual(['A1', 'B1', 'C1']);
 });
 
+test.for(['name, sku\nBig water pump, A1\n', 'sku\n0 986 452 041\n0 986 452 042\n'])(
+  '%j is no letter',
+  async (text) => {
+    expect((await read(zipOf({ 'a.csv': LIST, 'b.txt': text }))).feed.files).toHaveLength(2);
+  },
+);
+
 test.for([
   ['FEED_BROKEN', /zip archive is damaged/, zipOf({ 'a.csv': LIST }).subarray(0, -30)],
   ['FEED_UNUSABLE', /no feed in it/, zipOf({ 'a.pdf': '%PDF-' })],
