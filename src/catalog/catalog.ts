@@ -34,6 +34,7 @@ import {
   OrderOptions,
   type Page,
   type PastChange,
+  type PriceHistory,
   type Problem,
   RejectsOptions,
   type RemovalReport,
@@ -67,8 +68,9 @@ import { changes } from './changes/changes.ts';
 import { check } from './check/check.ts';
 import { copyCatalog } from './copy/copy.ts';
 import { detailsForCounter, feedForCounter, historyForCounter, servicesForCounter } from './counter-view.ts';
+import { changesOf } from './history/feed-changes.ts';
 import { feedDetails, listFeeds, rejectsOf } from './history/feed-details.ts';
-import { changesOf, historyOf } from './history/history.ts';
+import { historyOf, priceHistoryOf } from './history/history.ts';
 import { importFeed } from './import/import-feed.ts';
 import { Inbox } from './inbox/inbox.ts';
 import { migrateIfOld } from './migration/migrate.ts';
@@ -78,6 +80,7 @@ import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';
 import { listPage } from './read/list.ts';
 import { answeredOrder } from './read/order.ts';
+import { presentOrFutureDay } from './read/past.ts';
 import { problems } from './read/problems.ts';
 import { resolveAll } from './read/resolve.ts';
 import { search } from './read/search.ts';
@@ -282,13 +285,13 @@ export class Catalog {
   /** Every product with its chain answers, in key order. */
   async *export(options: ExportOptions = {}): AsyncIterable<Product> {
     checked(ExportOptions, options);
-    yield* exportProducts(await this.#forReading(), dayAt(options.at), options);
+    yield* exportProducts(await this.#forReading(), presentOrFutureDay(options.at), options);
   }
 
   /** The products, stock and stated links as pieces of a CSV file that a spreadsheet opens safely, and that imports. */
   async *exportCsv(options: ExportOptions = {}): AsyncIterable<string> {
     checked(ExportOptions, options);
-    yield* exportCsv(await this.#forReading(), dayAt(options.at), options);
+    yield* exportCsv(await this.#forReading(), presentOrFutureDay(options.at), options);
   }
 
   /** One page of the products that have changed since a cursor. Whoever applies each page in turn has the export. */
@@ -300,7 +303,7 @@ export class Catalog {
   /** Loops, dead ends, missing successors, hubs, mixed kinds of links, disagreements, collisions and twin numbers. */
   async *problems(options: Dated = {}): AsyncIterable<Problem> {
     const { at, signal } = checked(Dated, options);
-    yield* problems((await this.#forReading()).store, dayAt(at), signal);
+    yield* problems((await this.#forReading()).store, presentOrFutureDay(at), signal);
   }
 
   /** The import history, oldest first. */
@@ -329,10 +332,15 @@ export class Catalog {
     }
   }
 
-  /** What corrections and kept feeds have changed in one number, newest first. */
+  /** All that has ever changed in one number, newest first. Of stock, it has only the latest changes. */
   async history(sku: string, options: Cancellable = {}): Promise<PastChange[]> {
     const { signal } = checked(Cancellable, options);
     return historyOf(await this.#forReading(), sku, signal);
+  }
+
+  /** Each source's net price of one number over time, with the prices that are announced. */
+  async priceHistory(sku: string): Promise<PriceHistory> {
+    return priceHistoryOf(await this.#forReading(), sku);
   }
 
   /** The catalog's settings, after any that are given have been changed. */

@@ -9,6 +9,7 @@ import { encodeFacts } from '../model/items/item-codec.ts';
 import { type Key, sortKeys } from '../model/keys.ts';
 import { LOST, untilWon } from '../stores/contention.ts';
 import type { ItemStore, Store, Write } from '../stores/store.ts';
+import { withShortHistories } from './history-runs.ts';
 import { Indexer } from './search-index/indexer.ts';
 
 export const PRODUCT_IDS = 'partline.products';
@@ -55,7 +56,7 @@ export class ItemWriter {
     await untilWon(this.#store, 'the same products', async () => {
       const stored = isGuess ? pending.map(absentItem) : await this.#read(pending);
       const revised = await revise(stored);
-      const writes = await this.#writesFor(stored, revised, step);
+      const writes = await this.#writesFor(stored, await withShortHistories(this.#store, stored, revised), step);
       await this.#indexer.add(writes, step ?? 0);
       const losers = new Set(writes.length === 0 ? [] : await this.#store.put(writes));
       // Only a write puts a guess to the test. So an item that was left alone is read, to see that it is really new.

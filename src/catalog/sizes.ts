@@ -29,6 +29,10 @@ export const SIZES = {
   segmentsToMerge: 8,
   /** The search index is not built anew for fewer stale documents than this. */
   staleDocuments: 1000,
+  /** An item holds this many characters of its history, which is about six new prices. More move to a run. */
+  recentEventsLength: 800,
+  /** The characters in one chunk of such a run. `history` reads one for each time that the item's events have moved. */
+  historyChunkLength: 64_000,
   /** The guard holds a feed only if it harms more than this many products. */
   guardedProducts: 10,
 };

@@ -13,6 +13,8 @@ export const LIMITS = {
   itemLength: 300_000,
   /** Successors that one source names for one SKU. */
   successors: 1000,
+  /** How many of a SKU's former successors find it as their predecessor on a past day. */
+  formerSuccessors: 2000,
   /** SKUs in an item's denormalised copy of its chain. */
   chainCopy: 100,
   /** Pieces in one line of an order. */

@@ -69,6 +69,11 @@ export function dayOf(time: number): Day {
   return new Date(time).toISOString().slice(0, 10);
 }
 
+/** The day's last millisecond. */
+export function endOf(day: Day): number {
+  return Date.parse(day) + DAY_MS - 1;
+}
+
 export function addDays(day: Day, days: number): Day {
   return dayOf(Date.parse(day) + days * DAY_MS);
 }

@@ -170,7 +170,7 @@ export interface ArchiveStore {
 }
 
 /** Only records of these kinds may hold bytes. The others are read before a store is upgraded, too. */
-export const BINARY_KINDS = ['page', 'segment', 'block'] as const;
+export const BINARY_KINDS = ['page', 'segment', 'block', 'history'] as const;
 export type BinaryKind = (typeof BINARY_KINDS)[number];
 export type RecordKind = 'catalog' | 'feed' | 'run' | 'source' | 'header' | BinaryKind;
 

@@ -121,6 +121,10 @@ export function remarksOn(
   ];
 }
 
+export function pastRemarkOn({ past }: Resolution): Phrase {
+  return past ? [`This is what showed on ${past.day}; the stock is today's.`] : [];
+}
+
 export function picksOf({ supply = [], short = [], orderFrom = [], planProblem }: Resolution): PickLine[] {
   return [
     ...supply.map((line): PickLine => ({ ...line, verb: 'Take' })),

@@ -12,12 +12,12 @@ import { storedSize } from './stored-size.ts';
 const CLOSED = { code: 'FEED_CLOSED' };
 
 forEachStore((store) => {
-  test('the keep time is 14 days unless set, and every process sees it', async () => {
+  test('the keep time is 45 days unless set, and every process sees it', async () => {
     const url = await store.url();
     const catalog = await store.open(url);
     await expect(catalog.settings()).rejects.toMatchObject({ code: 'STORE_MISSING' });
     await catalog.create();
-    expect(await catalog.settings()).toEqual({ keep: '14d' });
+    expect(await catalog.settings()).toEqual({ keep: '45d' });
 
     expect(await catalog.settings({ keep: '36h' })).toEqual({ keep: '36h' });
     for (const keep of ['', '14', 'soon', '-1d']) {
@@ -29,12 +29,12 @@ forEachStore((store) => {
   test("it runs from the import, not from the feed's date, and past it an undo is refused with the reason", async () => {
     setClock(day(100));
     const catalog = await importFeeds(await store.open(), [delta(1, parts(1, { price: 1 }))]);
-    expect(await catalog.feeds()).toMatchObject([{ undoUntil: day(114) }]);
+    expect(await catalog.feeds()).toMatchObject([{ undoUntil: day(145) }]);
 
-    setClock(Date.parse(day(114)) - HOUR);
+    setClock(Date.parse(day(145)) - HOUR);
     expect(await catalog.undo(1, { dryRun: true })).toMatchObject({ removed: 1 });
-    setClock(Date.parse(day(114)) + HOUR);
-    await expect(catalog.undo(1)).rejects.toMatchObject({ ...CLOSED, message: expect.stringMatching(/14 ?d/) });
+    setClock(Date.parse(day(145)) + HOUR);
+    await expect(catalog.undo(1)).rejects.toMatchObject({ ...CLOSED, message: expect.stringMatching(/45d/) });
     expect(await catalog.feeds()).toMatchObject([{ state: 'finished', undoUntil: null }]);
     expect(await priceCounts(catalog)).toEqual({ 1: 1 });
   });
@@ -54,7 +54,7 @@ forEachStore((store) => {
     await expect(catalog.undo(1)).rejects.toMatchObject(CLOSED);
     await expect(catalog.feed(1, { rejects: scratchPath('rejects.jsonl') })).rejects.toMatchObject(CLOSED);
     await expect(collect(catalog.feedChanges(1))).rejects.toMatchObject(CLOSED);
-    expect(await catalog.history('A')).toEqual([]);
+    expect(await catalog.history('A')).toMatchObject([{ field: 'price', to: '1', feed: 1 }, { field: 'status' }]);
     expect(await importFeed(catalog, feed)).toMatchObject({ run: 'repeated', feed: 1 });
     expect(await exported(catalog)).toMatchObject([{ sku: 'A', price: '1' }]);
   });
@@ -141,7 +141,7 @@ forEachStore((store) => {
   });
 
   test.for([
-    { name: 'nights', feedOf: (n: number) => full(n, [...parts(9, { price: 1 }), { sku: 'A', price: n }]) },
+    { name: 'nights', feedOf: (n: number) => full(n, [...parts(9, { price: 1 }), { sku: 'A', quantity: n }]) },
     { name: 'deltas', feedOf: (n: number) => delta(n, [{ sku: `P${n % 3}`, quantity: n }]) },
   ])('over many $name the store grows by no more than its list of feeds', async ({ feedOf }) => {
     const url = await store.url();

@@ -26,6 +26,8 @@ forEachStore((store) => {
       source,
       asOf: day(n),
       undo: false,
+      by: null,
+      at: expect.any(String),
     });
     expect(await catalog.history(' a')).toEqual([
       { field: 'status', from: 'active', to: 'discontinued', ...by(5, 'acme', 5) },

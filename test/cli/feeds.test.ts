@@ -107,7 +107,7 @@ test('feeds lists one source, or the newest', async () => {
 
 test('settings sets the keep time, past which a feed has only its counts', async () => {
   await importPrices();
-  expect(await here.json('settings')).toEqual([{ keep: '14d' }]);
+  expect(await here.json('settings')).toEqual([{ keep: '45d' }]);
   expect(await here.text('settings', '--keep', '0d')).toContain('0d');
   expect(await here.text('feed', '2')).toMatch(/2 rows.*no longer kept/s);
   for (const args of ['undo 2', 'feed 2 --changes', 'feed 2 --rejects rejects.csv']) {

@@ -53,7 +53,7 @@ test('the pages of changes add up to all of them', async () => {
 
 test('an unknown feed is not found, and one past the keep time is closed', async () => {
   const { get, send } = await withPrices();
-  expect((await get('/api/settings')).json).toEqual({ keep: '14d' });
+  expect((await get('/api/settings')).json).toEqual({ keep: '45d' });
   expect((await send('PUT', '/api/settings', { keep: 'a while' })).status).toBe(400);
   expect((await send('PUT', '/api/settings', { keep: '0d' })).json).toEqual({ keep: '0d' });
   expect((await get('/api/settings')).json).toEqual({ keep: '0d' });

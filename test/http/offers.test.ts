@@ -23,7 +23,7 @@ test('kinds, ranks, days, tax, rates and corrected offers all reach a plan', asy
   ]);
 
   const rates = { EUR: '1', PLN: '0.23' };
-  expect((await send('PUT', '/api/settings', { rate: rates })).json).toEqual({ keep: '14d', rates });
+  expect((await send('PUT', '/api/settings', { rate: rates })).json).toEqual({ keep: '45d', rates });
   const plan = async (more = '') => (await get(`/api/resolve?sku=A&quantity=10${more}`)).json;
   const nord = { source: 'nord', quantity: 5, price: '10', total: '50', stock: { default: 500 }, lead_days: 3 };
   expect(await plan()).toMatchObject({

@@ -2,6 +2,7 @@ import type { SIZES } from '../../src/catalog/sizes.ts';
 import type { Dice } from '../support/dice.ts';
 
 const SMALL_SEGMENTS = { blockLength: 30, segmentDocuments: 2, segmentsToMerge: 2, staleDocuments: 0 };
+const SHORT_HISTORIES = { recentEventsLength: 100, historyChunkLength: 1 };
 
 /**
  * Sizes at which a few SKUs take the paths that are meant for large feeds. None may change a result. Small chunks and
@@ -19,5 +20,5 @@ export function smallSizes(dice: Dice): Partial<typeof SIZES> {
     notedKeys: dice.pick([0, 1, 100]),
     largeFeedBytes: dice.pick([0, 1_000_000]),
   };
-  return sizes.notedKeys === 1 ? { ...sizes, ...SMALL_SEGMENTS } : sizes;
+  return sizes.notedKeys === 1 ? { ...sizes, ...SMALL_SEGMENTS, ...SHORT_HISTORIES } : sizes;
 }

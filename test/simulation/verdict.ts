@@ -97,13 +97,25 @@ function expectLinksOnOtherDays(products: Product[], replayed: Replay): void {
 async function expectPricesOnOtherDays(catalog: Catalog, feeds: readonly DatedFeed[], replayed: Replay): Promise<void> {
   if (!feeds.some(({ records }) => records.some((record) => record.price_from || record.price_until))) return;
   for (const at of PRICE_DAYS.filter((day) => feeds.every(({ asOf }) => asOf.slice(0, 10) <= day))) {
-    for await (const { sku, price, currency, offers } of catalog.export({ archived: true, at })) {
+    for (const { sku, price, currency, offers } of await exportOn(catalog, at)) {
       expectSame(
         { price, currency, offers },
         replayed.pricesOn(sku, at),
         `The catalog against the replay, for ${sku} on ${at}`,
       );
     }
+  }
+}
+
+/** An export refuses a past day, so the clock is put there while it runs. */
+async function exportOn(catalog: Catalog, day: string): Promise<Product[]> {
+  const clock = Date;
+  const now = () => clock.parse(day);
+  globalThis.Date = new Proxy(clock, { get: (_, name) => (name === 'now' ? now : Reflect.get(clock, name)) });
+  try {
+    return await collect(catalog.export({ archived: true }));
+  } finally {
+    globalThis.Date = clock;
   }
 }
 

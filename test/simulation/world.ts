@@ -1,3 +1,4 @@
+import { FIRST_STATE } from '../../src/catalog/journal/journal-state.ts';
 import { SIZES } from '../../src/catalog/sizes.ts';
 import { openStore } from '../../src/open-store.ts';
 import type { Store } from '../../src/stores/store.ts';
@@ -32,10 +33,14 @@ export class World {
     const sizes = { ...SIZES };
     // Most seeds leave the search index's upkeep out, which would multiply their calls.
     SIZES.segmentsToMerge = 1000;
+    // The scenarios wait for feeds to expire. Setting the keep time would make the store, which they race to do.
+    const { keep } = FIRST_STATE;
+    Object.assign(FIRST_STATE, { keep: '14d' });
     try {
       return await world.clock.installedDuring(() => work(world));
     } finally {
       Object.assign(SIZES, sizes);
+      Object.assign(FIRST_STATE, { keep });
       await store.close();
     }
   }

@@ -65,11 +65,11 @@ forEachStore(
       const sources = async () => (await ordered(catalog, 1)).map((line) => line[0]).join('');
       expect(await sources()).toBe('cbdea');
       expect(await catalog.settings({ rate: { pln: '0.23', EUR: '1' } })).toEqual({
-        keep: '14d',
+        keep: '45d',
         rates: { EUR: '1', PLN: '0.23' },
       });
       expect(await sources()).toBe('cdbea');
-      expect(await catalog.settings({ rate: { PLN: '', EUR: '' } })).toEqual({ keep: '14d' });
+      expect(await catalog.settings({ rate: { PLN: '', EUR: '' } })).toEqual({ keep: '45d' });
     });
 
     test.for([{ PLN: '0' }, { PLN: '-1' }, { PLN: '0,23' }, { złoty: '1' }])('the rate %j is refused', async (rate) => {

@@ -19,7 +19,7 @@ import { type Services, servicesOf } from '../services.ts';
 import { completeTask } from '../tasks/complete-task.ts';
 import { copyTokens } from '../tokens.ts';
 import { deltasBetween, keysIn } from './catch-up.ts';
-import { copyItems, copyRecords, copySequences } from './transfer.ts';
+import { copyItems, copyRecords, copySequences, copyUnchanging } from './transfer.ts';
 
 const MOST_PASSES = 20;
 /** So many of the passes may read every item. */
@@ -99,6 +99,8 @@ async function take(services: Services, to: Store, options: CopyOptions): Promis
     // A task that began meanwhile is in some of the copied items, and not in the copied journal.
     view = await journal.read();
     if (view.version !== copied?.version) continue;
+    // A run of history is stored before its items, so it is copied after them.
+    await to.inBulk((bulk) => copyUnchanging(from, bulk, 'history', options.signal));
     const { version, state, amendments } = view;
     const own = { version, state: { ...state, editing: [], copy: randomUUID() }, amendments };
     await new Records(to, JOURNAL.kind).update(JOURNAL.name, () => own);

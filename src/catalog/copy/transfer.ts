@@ -3,7 +3,7 @@ import { throwIfAborted } from '../../model/errors.ts';
 import { type Item, withFacts } from '../../model/items/item.ts';
 import type { CopyOptions } from '../../model/schemas/index.ts';
 import { LOST, untilWon } from '../../stores/contention.ts';
-import type { RecordKind, Store, StoredRecord } from '../../stores/store.ts';
+import type { BinaryKind, RecordKind, Store, StoredRecord } from '../../stores/store.ts';
 import { Archive } from '../archive/archive.ts';
 import { ItemWriter } from '../item-writer.ts';
 import { Records } from '../records.ts';
@@ -18,14 +18,24 @@ const RECORDS_AT_ONCE = 100;
 export async function copyRecords(from: Store, to: Store, signal: AbortSignal | undefined): Promise<void> {
   for (const kind of KINDS) await copyChanging(from, to, kind, signal);
 
-  // Pages never change, so only the missing ones are copied. If one expires meanwhile, there will be another pass.
-  const unwanted = new Set(await to.listRecordNames('page'));
-  for (const name of await from.listRecordNames('page')) {
+  // If a page expires meanwhile, there will be another pass.
+  await copyUnchanging(from, to, 'page', signal);
+}
+
+/** Records of these kinds never change, so only the missing ones are copied. */
+export async function copyUnchanging(
+  from: Store,
+  to: Store,
+  kind: BinaryKind,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const unwanted = new Set(await to.listRecordNames(kind));
+  for (const name of await from.listRecordNames(kind)) {
     throwIfAborted(signal);
-    const page = unwanted.delete(name) ? null : await from.getRecord('page', name);
-    if (page) await putOnce(to, 'page', [page]);
+    const record = unwanted.delete(name) ? null : await from.getRecord(kind, name);
+    if (record) await putOnce(to, kind, [record]);
   }
-  await to.deleteRecords('page', [...unwanted]);
+  await to.deleteRecords(kind, [...unwanted]);
 }
 
 async function copyChanging(from: Store, to: Store, kind: RecordKind, signal: AbortSignal | undefined): Promise<void> {

@@ -1,144 +1,140 @@
+/** One part's changes, and its prices over time. Both come from its events, which are kept for good. */
 import { throwIfAborted } from '../../model/errors.ts';
-import type { Contribution, Edit, Receipt } from '../../model/items/facts.ts';
+import { changesBetween, isOfStock } from '../../model/items/differences.ts';
+import { type EventHeading, type HistoryEvent, overlaid } from '../../model/items/history.ts';
+import { absentItem, type Item } from '../../model/items/item.ts';
+import { pricesBySource } from '../../model/items/price-history.ts';
+import { viewIn } from '../../model/items/snapshot.ts';
 import { bucketOf, type Key, keyOf } from '../../model/keys.ts';
-import { contributionFrom } from '../../model/rows/entry.ts';
-import { decodeEntry } from '../../model/rows/entry-codec.ts';
-import type { Change, FieldChange, PastChange } from '../../model/schemas/index.ts';
+import type { Change, FieldChange, PastChange, PriceHistory } from '../../model/schemas/index.ts';
+import { dayAt } from '../../model/time.ts';
 import type { RecordStore } from '../../stores/store.ts';
-import { admitHeld } from '../journal/admit.ts';
-import { type FeedRecord, originOf } from '../journal/feed-record.ts';
-import { feedClosed, isKept, stateOf } from '../journal/feed-state.ts';
-import { entryTextOf } from '../journal/input-feeds.ts';
-import { headingOf, type TaskOwner, taskIn, tasksOf } from '../journal/journal-record.ts';
+import { isKept } from '../journal/feed-state.ts';
+import { doneAt, taskIn, timeOfTask } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import type { Task } from '../journal/task-record.ts';
 import { isPossibleSku } from '../read/identify.ts';
-import { openEntries } from '../runs/format-2-runs.ts';
+import { type PartRecord, recordsOf } from '../read/past.ts';
 import { RunLookup } from '../runs/join.ts';
-import { openRun, type RunRef } from '../runs/pages.ts';
-import { chunksOf, type Pair } from '../runs/run.ts';
+import { openRun } from '../runs/pages.ts';
 import type { Services } from '../services.ts';
-import { dryRun } from '../tasks/dry-run.ts';
-import { changesFrom, type Outcome, outcomeOf } from '../tasks/outcome.ts';
-import { writePlanOf } from '../tasks/write-plan.ts';
-import { requireKept } from './feed-details.ts';
+import type { Outcome } from '../tasks/outcome.ts';
+import { changeReader } from './feed-changes.ts';
 
-export async function* changesOf(services: Services, feed: number, signal?: AbortSignal): AsyncIterable<Change> {
-  const { store } = services;
-  const view = await services.journal.read();
-  const record = await requireKept(view, feed, 'changes');
-  if (stateOf(view, record) === 'held') return yield* changesIfAdmitted(services, view, feed, signal);
-  if (record.intake && !record.intake.finishedAt)
-    throw feedClosed(record, 'is not finished, so not all of its changes are known');
-  for (const share of record.intake?.shares ?? []) {
-    const changesIn = changeReader(store, record);
-    for await (const pairs of chunksOf(await openRun(store, share?.outcomes as RunRef))) {
-      throwIfAborted(signal);
-      for (const { key, text } of pairs) {
-        const { sku, receipt }: Outcome = JSON.parse(text);
-        for (const change of await changesIn(key, receipt)) yield { sku, ...change };
-      }
-    }
-  }
-}
+/** Stock is read from this many of a part's last changes. Each costs a chunk of a run, and stock may change hourly. */
+const CHANGES_WITH_STOCK = 20;
 
-async function* changesIfAdmitted(
-  services: Services,
-  view: JournalView,
-  feed: number,
-  signal?: AbortSignal,
-): AsyncIterable<Change> {
-  const plan = await writePlanOf(services.store, view.asIf(await admitHeld(view, feed)), feed);
-  for await (const { updates } of dryRun(services, view, plan, { signal })) {
-    for (const update of updates) {
-      const { sku, receipt } = outcomeOf(update);
-      const changes = receipt?.kind ? (receipt.changes ?? changesFrom(update.work.own as Contribution)) : [];
-      for (const change of changes) yield { sku, ...change };
-    }
-  }
-}
+type Write = Pick<HistoryEvent, 'step' | 'cause' | 'changes'>;
 
-/** It needs no index: an item's last receipt names the task before it, whose stored outcome names the one before that. */
 export async function historyOf(services: Services, given: string, signal?: AbortSignal): Promise<PastChange[]> {
-  const { store, journal } = services;
-  const key = keyOf(given);
-  const [item] = isPossibleSku(given) ? await store.get([key]) : [];
-  const receipts = item?.facts.receipts ?? [];
-  return journal.reading(async (view) => {
+  const record = await recordOf(services, given);
+  if (!record) return [];
+  const sku = spellingIn(record) ?? given.trim();
+  return services.journal.reading(async (view) => {
+    const writes = withStock(record.events, await lastWrites(services.store, view, record.item, signal));
     const history: PastChange[] = [];
-    const seen = new Set<number>();
-    let sku = item?.view.sku;
-    const edits = [...(item?.facts.edits ?? [])];
-    const addEditsSince = (step: number): void => {
-      for (const edit of edits.splice(edits.findLastIndex(({ after }) => after < step) + 1).reverse()) {
-        history.push(...pastChangesOf(edit, sku ?? given.trim()));
-      }
-    };
-    for (let task = receipts.at(-1)?.task; task !== undefined && !seen.has(task); ) {
+    for (const { cause, changes } of writes.filter((write) => write.changes?.length !== 0)) {
       throwIfAborted(signal);
-      seen.add(task);
-      const record = await view.ownerOf(task);
-      if (!isKept(view, record) && !view.isOpen(task)) break;
-      const outcome = await outcomeIn(store, taskIn(record, task), key);
-      const receipt = outcome?.receipt ?? receipts.find((one) => one.task === task);
-      sku ??= outcome?.sku;
-      addEditsSince(taskIn(record, task).step);
-      for (const change of await changeReader(store, record)(key, receipt)) {
-        history.push({ sku: sku ?? given.trim(), ...change, ...causeOf(record, task) });
-      }
-      task = receipt ? receipt.previous : await taskBefore(store, view, taskIn(record, task), key);
+      const heading = await headingOfLines(view, cause);
+      for (const change of changes ?? firstChanges(record, heading.at)) history.push({ sku, ...change, ...heading });
     }
-    addEditsSince(0);
     return history;
   });
 }
 
-function causeOf(record: TaskOwner, task: number): Omit<PastChange, keyof Change> {
-  if (record.kind === 'sourceChange') {
-    return { cause: record.act.kind, feed: null, source: record.source, asOf: record.startedAt, undo: false };
+export async function priceHistoryOf(services: Services, given: string): Promise<PriceHistory> {
+  const record = await recordOf(services, given);
+  if (!record) return { sku: given.trim(), sources: [] };
+  return {
+    sku: spellingIn(record) ?? given.trim(),
+    sources: pricesBySource(record.item, record.latest, record.events),
+  };
+}
+
+async function recordOf(services: Services, given: string): Promise<PartRecord | undefined> {
+  const [record] = await recordsOf(services, isPossibleSku(given) ? await services.store.get([keyOf(given)]) : []);
+  return record;
+}
+
+/** A part that an undo has removed is spelled as it last was. */
+function spellingIn({ item, events }: PartRecord): string | undefined {
+  return item.view.sku ?? (events.find(({ was }) => was?.sku)?.was?.sku as string | undefined);
+}
+
+/** The lines of a first event that has none stored: all that the part showed before its other events. */
+function firstChanges({ latest, events }: PartRecord, at: string): FieldChange[] {
+  const first = overlaid(latest, Object.assign({}, ...events.map(({ was }) => was)));
+  return changesBetween(absentItem('').view, viewIn(first, dayAt(at)));
+}
+
+async function headingOfLines(
+  view: JournalView,
+  cause: EventHeading['cause'],
+): Promise<Omit<PastChange, keyof Change>> {
+  if (typeof cause !== 'number') {
+    const { by = null, at, why } = cause;
+    return {
+      cause: cause.cause,
+      feed: null,
+      source: null,
+      asOf: at,
+      undo: false,
+      by,
+      at,
+      ...(why !== null && { why }),
+    };
   }
-  const { feed, source, asOf } = headingOf(record);
-  return { cause: task < 0 ? 'undo' : 'feed', feed, source, asOf, undo: task < 0 };
+  const record = await view.ownerOf(cause);
+  const isChange = record.kind === 'sourceChange';
+  return {
+    cause: isChange ? record.act.kind : cause < 0 ? 'undo' : 'feed',
+    feed: isChange ? null : record.feed,
+    source: record.source,
+    asOf: new Date(timeOfTask(record, cause)).toISOString(),
+    undo: cause < 0,
+    by: taskIn(record, cause).by ?? null,
+    at: doneAt(record, cause),
+  };
 }
 
-function pastChangesOf({ cause, at, why, changes }: Edit, sku: string): PastChange[] {
-  const heading = { cause, feed: null, source: null, asOf: at, undo: false, ...(why !== null && { why }) };
-  return changes.map((change) => ({ sku, ...change, ...heading }));
+/** Adds each write's lines about stock to its event, or where it has none, among the events by its step. */
+function withStock(events: readonly Write[], lastWrites: readonly Write[]): Write[] {
+  const writes = [...events];
+  for (const { step, cause, changes = [] } of lastWrites) {
+    const stock = changes.filter(isOfStock);
+    const at = writes.findIndex((one) => one.cause === cause);
+    const known = writes[at];
+    if (known) writes[at] = { step, cause, changes: known.changes ? [...known.changes, ...stock] : changes };
+    else writes.splice(writes.findLastIndex((one) => one.step >= step) + 1, 0, { step, cause, changes: stock });
+  }
+  return writes;
 }
 
-/** A feed that was undone half way has kept no outcomes, so the trail has to be picked up by a search. */
-async function taskBefore(
+/** An item's last receipt names the task before it, whose outcome names the one before that, while those are kept. */
+async function lastWrites(
   store: RecordStore,
   view: JournalView,
-  { step }: Task,
-  key: Key,
-): Promise<number | undefined> {
-  const tasks = (await view.keptRecords())
-    .filter((record) => isKept(view, record))
-    .flatMap(tasksOf)
-    .filter((task) => task.step < step)
-    .sort((a, b) => b.step - a.step);
-  for (const task of tasks) if ((await outcomeIn(store, task, key))?.receipt?.kind) return task.task;
-  return undefined;
+  item: Item,
+  signal: AbortSignal | undefined,
+): Promise<Write[]> {
+  const { key, facts } = item;
+  const writes: Write[] = [];
+  const last = facts.receipts?.at(-1);
+  for (let task = last?.kind ? last.task : last?.previous; task !== undefined && writes.length < CHANGES_WITH_STOCK; ) {
+    throwIfAborted(signal);
+    const record = await view.ownerOf(task);
+    if (writes.some(({ cause }) => cause === task) || (!isKept(view, record) && !view.isOpen(task))) break;
+    const outcome = await outcomeIn(store, taskIn(record, task), key);
+    const receipt = outcome?.receipt ?? facts.receipts?.find((one) => one.task === task);
+    if (!receipt) break;
+    writes.push({ step: receipt.step, cause: task, changes: await changeReader(store, record)(key, receipt) });
+    task = receipt.previous;
+  }
+  return writes;
 }
 
 async function outcomeIn(store: RecordStore, { shares }: Task, key: Key): Promise<Outcome | undefined> {
   const outcomes = shares[bucketOf(key, shares.length)]?.outcomes;
   const pair = outcomes && (await new RunLookup([await openRun(store, outcomes)]).find(key));
   return pair && JSON.parse(pair.text);
-}
-
-/** Gives the changes behind the receipts of one task. Call it with keys in rising order. */
-function changeReader(
-  store: RecordStore,
-  record: TaskOwner,
-): (key: Key, receipt: Receipt | undefined) => Promise<readonly FieldChange[]> {
-  let entries: RunLookup | undefined;
-  return async (key, receipt) => {
-    if (!receipt?.kind || receipt.changes) return receipt?.changes ?? [];
-    // The receipt of a new SKU lists no changes, since they are all that the feed's entry says.
-    const feed = record as FeedRecord;
-    entries ??= new RunLookup([await openEntries(store, feed.entries as RunRef)]);
-    return changesFrom(contributionFrom(decodeEntry(entryTextOf((await entries.find(key)) as Pair)), originOf(feed)));
-  };
 }

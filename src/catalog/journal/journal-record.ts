@@ -49,6 +49,17 @@ export function taskIn(record: TaskOwner, task: number): Task {
   return (task < 0 && isFeed(record) ? record.undo : record.intake) as Task;
 }
 
+/** When the task was asked for. Format 2 did not note that in the task. */
+export function doneAt(record: TaskOwner, task: number): string {
+  const { at, finishedAt } = taskIn(record, task);
+  return at ?? (task > 0 ? record.startedAt : (finishedAt ?? new Date(record.keptSince).toISOString()));
+}
+
+/** From when a task counts in the history: a feed from its date, and anything else from when it was done. */
+export function timeOfTask(record: TaskOwner, task: number): number {
+  return task > 0 && isFeed(record) ? record.time : Date.parse(doneAt(record, task));
+}
+
 /** The tasks that a record has had so far, each with its number. */
 export function tasksOf(record: JournalRecord): (Task & { task: number })[] {
   if (record.kind === 'failure') return [];

@@ -95,7 +95,7 @@ export const FIRST_STATE: Readonly<JournalState> = {
   removals: [],
   failures: 0,
   failing: [],
-  keep: '14d',
+  keep: '45d',
   keptFrom: 1,
   lingering: [],
   anchors: [],

@@ -1,11 +1,13 @@
 /**
- * Brings the records of format 2 to format 3. Items and runs are left as they are: see `format-2.ts` and `format-2-runs.ts`.
+ * Brings the records of format 2 to format 3. Facts and runs are left as they are: see `format-2.ts` and `format-2-runs.ts`.
  */
-import type { JournalState } from '../journal/journal-state.ts';
+import { FIRST_STATE, type JournalState } from '../journal/journal-state.ts';
 import { sourceName } from '../journal/record-names.ts';
 import type { SourceRecord } from '../journal/source-record.ts';
 import { Records } from '../records.ts';
 import type { Services } from '../services.ts';
+
+const FORMAT_2_KEEP = '14d';
 
 /** `isUnderWay` is false once another process has finished the migration, and newer sources may have come. */
 export async function fromFormat2({ store, journal }: Services, isUnderWay: () => Promise<boolean>): Promise<void> {
@@ -25,7 +27,10 @@ export async function fromFormat2({ store, journal }: Services, isUnderWay: () =
   // after a kill, only gives followers every product once more.
   await journal.commit(async ({ state }) => {
     const step = state.lastStep + 1;
-    return (await isUnderWay()) ? { state: { ...state, lastStep: step, migratedAt: step }, amendments: [] } : null;
+    // Format 2 stored its default keep time like one that was set, so the two cannot be told apart.
+    const keep = state.keep === FORMAT_2_KEEP ? { keep: FIRST_STATE.keep, epoch: state.epoch + 1 } : {};
+    const migrated = { ...state, ...keep, lastStep: step, migratedAt: step };
+    return (await isUnderWay()) ? { state: migrated, amendments: [] } : null;
   });
 }
 

@@ -10,6 +10,7 @@ import { FORMAT_VERSION, type Store } from '../../stores/store.ts';
 import { Records } from '../records.ts';
 import { rebuildSearchIndex } from '../search-index/upkeep.ts';
 import type { Services } from '../services.ts';
+import { keepFormat2History } from './format-2-history.ts';
 import { fromFormat1, requireArchive } from './from-format-1.ts';
 import { fromFormat2 } from './from-format-2.ts';
 
@@ -44,6 +45,7 @@ async function migrate(services: Services, marks: Records<boolean>, onProgress: 
     skus = read;
   };
   for await (const _ of store.audit(true, noteProgress)) onProgress({ phase: 'checking', skus });
+  await keepFormat2History(services, () => onProgress({ phase: 'checking', skus }));
   await rebuildSearchIndex(store, await journal.read());
   await marks.update(MARK, () => false);
 }

@@ -10,7 +10,7 @@ import { type Node, oldestFirst } from '../../model/links/link-graph.ts';
 import type { Link } from '../../model/links/links.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Details, FamilyLink } from '../../model/schemas/index.ts';
-import type { Store } from '../../stores/store.ts';
+import type { ItemReader } from './past.ts';
 
 /**
  * Each round follows links forwards and backwards from the keys that the last one found. A family whose links keep
@@ -20,7 +20,7 @@ const LOAD_LIMITS = { rounds: 200, fetched: 5 * LIMITS.familyMembers };
 
 /** Everything that links connect to the keys, in either direction: also the other parts that share a successor. */
 export async function loadFamily(
-  store: Store,
+  store: ItemReader,
   starts: Key[],
   signal: AbortSignal | undefined,
 ): Promise<{ items: Iterable<Item>; isPartial: boolean }> {

@@ -13,6 +13,7 @@ import { isStorable, visible } from '../../model/text.ts';
 import type { Store } from '../../stores/store.ts';
 import { SearchIndex } from '../search-index/search-index.ts';
 import { hitOf, type IndexHit, NumberIndex } from './number-index.ts';
+import type { ItemReader } from './past.ts';
 
 const BARCODE = /^\d(?:[ -]?\d){6,13}$/;
 
@@ -46,9 +47,14 @@ function isBarcode(text: string): boolean {
   return BARCODE.test(text.trim());
 }
 
-export async function identify(store: Store, numbers: readonly string[], day: Day): Promise<Identified> {
+export async function identify(
+  store: Store,
+  numbers: readonly string[],
+  day: Day,
+  reader: ItemReader = store,
+): Promise<Identified> {
   const possible = numbers.filter(isPossibleSku);
-  const index = new NumberIndex(store);
+  const index = new NumberIndex(reader);
   async function keysMeantBy(some: readonly string[]): Promise<Key[]> {
     await index.load(some);
     const hits = some.flatMap((number) => index.hitsFor(number));
@@ -62,7 +68,7 @@ export async function identify(store: Store, numbers: readonly string[], day: Da
 
   async function addFamiliesOf(more: readonly Key[]): Promise<void> {
     if (more.length === 0) return;
-    items = items.concat(await store.follow([...new Set(more)], 'both'));
+    items = items.concat(await reader.follow([...new Set(more)], 'both'));
     chains = new Chains(items, day);
   }
   const identityOf = (number: string, successors: readonly IndexHit[] = []): Identity => {

@@ -3,7 +3,7 @@ import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { keyIn, numberPrefix, type Role, roleIn, type Tag, wholeNumber } from '../../model/search/tags.ts';
-import type { Store } from '../../stores/store.ts';
+import type { ItemReader } from './past.ts';
 
 const NUMBERS_AT_ONCE = 500;
 
@@ -19,12 +19,12 @@ export function hitOf(tag: Tag): IndexHit {
 
 /** Looks up which items have which numbers. It fetches many numbers at a time, and each of them only once. */
 export class NumberIndex {
-  readonly #store: Store;
+  readonly #store: ItemReader;
   /** Numbers that differ only in punctuation share one list. */
   readonly #byNumber = new Map<string, IndexHit[]>();
   readonly #byPrefix = new Map<string | null, IndexHit[]>();
 
-  constructor(store: Store) {
+  constructor(store: ItemReader) {
     this.#store = store;
   }
 

@@ -1,7 +1,7 @@
 import type { Order } from '../../feeds/orders/read-order.ts';
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
-import { plainText, verdictOf } from '../../wording/answers.ts';
+import { pastRemarkOn, plainText, verdictOf } from '../../wording/answers.ts';
 import { remarksOnNumber } from '../../wording/finding.ts';
 import { describeSeller } from '../../wording/offers.ts';
 
@@ -50,7 +50,8 @@ function answerCells(resolution: Resolution): (string | number | null)[] {
 }
 
 function noteOn(resolution: Resolution): string {
-  return [...remarksOnNumber(resolution).map(plainText), ...remarksOnPart(resolution)].join(' ');
+  const remarks = [...remarksOnNumber(resolution), pastRemarkOn(resolution)].map(plainText).filter(Boolean);
+  return [...remarks, ...remarksOnPart(resolution)].join(' ');
 }
 
 function remarksOnPart(resolution: Resolution): string[] {

@@ -14,9 +14,9 @@ import { numbersIn, realBarcodesIn } from '../../model/numbers/numbers.ts';
 import { equivalence, ownNumber, type Relation } from '../../model/numbers/relations.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { RelatedPart, Resolution } from '../../model/schemas/index.ts';
-import type { Store } from '../../stores/store.ts';
 import type { Identified, Identity } from './identify.ts';
 import type { IndexHit, NumberIndex } from './number-index.ts';
+import type { ItemReader } from './past.ts';
 
 /** At most this many numbers along a chain are looked up as other products' OE numbers. */
 const MOST_CHAIN_NUMBERS = 20;
@@ -24,7 +24,7 @@ const MOST_CHAIN_NUMBERS = 20;
 export type Related = Pick<Resolution, 'candidates' | 'equivalents'>;
 
 /** Gives one result for each identity. For most parts the index proposes nothing, and then no item is fetched. */
-export async function relatedTo(store: Store, identified: Identified, day: Day): Promise<Related[]> {
+export async function relatedTo(store: ItemReader, identified: Identified, day: Day): Promise<Related[]> {
   const { identities, chains, index } = identified;
   const wanted = identities.map((identity) => ({ meant: numbersMeant(identity), shared: numbersShared(identity) }));
   const numbers: string[] = [];

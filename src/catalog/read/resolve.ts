@@ -17,6 +17,7 @@ import { dayAt } from '../../model/time.ts';
 import type { Services } from '../services.ts';
 import { AnswerBudget } from './answer-budget.ts';
 import { identify } from './identify.ts';
+import { readerOn } from './past.ts';
 import { type Related, relatedTo } from './related.ts';
 import { MOST_SUGGESTIONS, suggestionsFor } from './suggestions.ts';
 import { checkWarehouse } from './warehouses.ts';
@@ -35,6 +36,7 @@ export async function resolveAll(
   options: ResolveOptions,
 ): Promise<Resolution[]> {
   const day = dayAt(options.at);
+  const reader = readerOn(services, day, options.signal);
   const [{ store }, { warehouse }] = [services, options];
   const ledger = new Ledger(warehouse === undefined ? undefined : keyOf(warehouse));
   const budget = new AnswerBudget(asks.length);
@@ -44,16 +46,17 @@ export async function resolveAll(
     throwIfAborted(options.signal);
     const some = asks.slice(start, start + SKUS_AT_ONCE);
     const numbers = some.map(({ sku }) => sku);
-    const identified = await identify(store, numbers, day);
+    const identified = await identify(store, numbers, day, reader);
     const { identities, items, chains, index } = identified;
     if (warehouse !== undefined && start === 0) await checkWarehouse(services, warehouse, items);
-    const related = await relatedTo(store, identified, day);
+    const related = await relatedTo(reader, identified, day);
     ledger.work += items.length + index.size;
     for (const [at, { number, node, matchedBy, lookalikes }] of identities.entries()) {
       const { candidates, equivalents } = related[at] as Related;
       const quantity = some[at]?.quantity ?? options.quantity;
       const resolution = node ? await answerFor(services, chains, node, quantity, ledger) : unknown(number, quantity);
       resolution.matchedBy = matchedBy;
+      if (reader !== store) resolution.past = { day, stock: 'today' };
       resolution.candidates = outsideChain(candidates, resolution);
       resolution.equivalents = resolution.collision ? [] : outsideChain(equivalents, resolution);
       if (lookalikes.length > 0) {

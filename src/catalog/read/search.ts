@@ -6,14 +6,14 @@
  */
 import { setImmediate } from 'node:timers/promises';
 import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
-import { type Item, isListed, productOf } from '../../model/items/item.ts';
+import { type Item, isKnown, isListed, productOf } from '../../model/items/item.ts';
 import { byKey, compareKeys, type Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { Chains, stateOfNode } from '../../model/links/chains.ts';
 import type { Node } from '../../model/links/link-graph.ts';
 import { DEFAULT_MATCHES, type Match, type SearchOptions, type StockLine } from '../../model/schemas/index.ts';
 import { ownDocumentOf, searchTagsOf } from '../../model/search/documents.ts';
-import { isAfter, isKnown, roleIn, tagsOf } from '../../model/search/tags.ts';
+import { isAfter, roleIn, tagsOf } from '../../model/search/tags.ts';
 import { isStorable } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';

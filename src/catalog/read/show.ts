@@ -5,17 +5,23 @@ import type { Day } from '../../model/rows/row.ts';
 import type { Details, Resolution } from '../../model/schemas/index.ts';
 import type { Services } from '../services.ts';
 import { familyOf, loadFamily } from './family.ts';
+import { readerOn } from './past.ts';
 import { provenanceOf } from './provenance.ts';
 import { resolveAll } from './resolve.ts';
 
 export async function show(services: Services, sku: string, day: Day, signal?: AbortSignal): Promise<Details> {
-  const { store, archive } = services;
+  const { archive } = services;
   const resolution = (await resolveAll(services, [{ sku }], { at: day, signal }))[0] as Resolution;
   const key = keyOf(resolution.sku);
-  const { items, isPartial } = await loadFamily(store, resolution.state === 'unknown' ? [] : [key], signal);
+  const { items, isPartial } = await loadFamily(
+    readerOn(services, day, signal),
+    resolution.state === 'unknown' ? [] : [key],
+    signal,
+  );
   const chains = new Chains(items, day);
   const node = chains.node(key);
-  const item = node?.item && (await archive.completeOne(node.item));
+  // The facts are today's, so they cannot say which feed or correction was behind a past value.
+  const item = node?.item && !node.item.past && (await archive.completeOne(node.item));
   return {
     ...resolution,
     family: node ? familyOf(chains, node, day, isPartial) : { members: [], links: [], upcoming: [] },

@@ -1,5 +1,5 @@
+import { isKnown } from '../../model/items/item.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
-import { isKnown } from '../../model/search/tags.ts';
 import { typosOf } from '../../model/search/typos.ts';
 import type { Store } from '../../stores/store.ts';
 import { isPossibleSku } from './identify.ts';

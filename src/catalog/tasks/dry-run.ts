@@ -33,7 +33,13 @@ export async function* dryRun(
       const items = await read(work.map(({ key }) => key));
       const isWanted = (_: unknown, at: number): boolean =>
         !onlyKnown || (items[at] as Item).facts.contributions.length > 0;
-      yield { updates: await updateItems(services, tried, work.filter(isWanted), items.filter(isWanted)), fraction };
+      const updates = await updateItems(
+        services,
+        { ...tried, isDry: true },
+        work.filter(isWanted),
+        items.filter(isWanted),
+      );
+      yield { updates, fraction };
     }
   } finally {
     await scratch.close();

@@ -1,6 +1,7 @@
 /** Merges a task's work into items, and says what that does. A dry run stops here; an import writes the result. */
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/items/archiving.ts';
 import { contributionOf, emptyContribution, type Facts, type Receipt, saysNothing } from '../../model/items/facts.ts';
+import { historyAfter } from '../../model/items/history.ts';
 import { type Item, itemOn, withFacts } from '../../model/items/item.ts';
 import { differOnlyInStamps } from '../../model/items/restamping.ts';
 import { isSurelyShort, merge, mergeWithinLimit, withContribution, withRanks } from '../../model/merging/merge.ts';
@@ -82,11 +83,14 @@ function update(
   // The archive's copy cannot be changed, so even a newer stamp on the description brings the product back.
   const isDescribedAnew = whole && descriptionIn(facts.contributions) !== descriptionIn(whole.facts.contributions);
   if (whole && (work.revives || !isDormant(after) || isDescribedAnew)) after = revived(after);
-  const receipt = receiptFor(plan, work, itemOn(whole ?? before, plan.today), after, merged.isWhole);
+  const shown = itemOn(whole ?? before, plan.today);
+  const receipt = receiptFor(plan, work, shown, after, merged.isWhole);
+  const changes = receipt.kind ? receipt.changes : [];
+  const history = plan.isDry ? undefined : historyAfter(shown, after, { time: plan.time, step, cause: task }, changes);
   if (after.view.isArchived) after = withFacts(before, undescribed(facts));
   const open = before.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
   const receipts = [...open, cutToLength(receipt)];
-  return { work, before, after: { ...after, facts: { ...after.facts, receipts } }, receipt, isFirst };
+  return { work, before, after: { ...after, facts: { ...after.facts, receipts, history } }, receipt, isFirst };
 }
 
 /** The short path for a SKU that nothing else speaks of, as nearly all of a first import's are: it needs no merge. */

@@ -11,7 +11,7 @@ import type { Day } from '../../model/rows/row.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { contributionIn, entryIn, entryTextIn, InputFeeds } from '../journal/input-feeds.ts';
-import { type SourceChangeRecord, taskIn } from '../journal/journal-record.ts';
+import { type SourceChangeRecord, taskIn, timeOfTask } from '../journal/journal-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { type JoinedBatch, type JoinedRow, join, RunLookup } from '../runs/join.ts';
 import { cutLast, type Run } from '../runs/run.ts';
@@ -24,6 +24,10 @@ import { owns, type Shard } from './shard.ts';
 export interface WritePlan {
   task: number;
   step: number;
+  /** From when its changes count in the history. */
+  time: number;
+  /** Nothing is written, so no history is needed. */
+  isDry?: true;
   source: Key;
   /** Of the feed that goes in, where one does. */
   origin: Origin | null;
@@ -142,6 +146,7 @@ export async function writePlanOf(
   return {
     task,
     step,
+    time: timeOfTask(record, task),
     source,
     origin: own?.origin ?? null,
     rebuilds: undone !== undefined || sourceChange === 'removal',

@@ -15,18 +15,22 @@ const COLUMNS: Column<PastChange>[] = [
   { title: 'Source', cell: ({ source }) => source, maxWidth: 30 },
   { title: 'As of', cell: ({ asOf }) => formatTime(asOf) },
   ...CHANGE_COLUMNS,
+  { title: 'By', cell: ({ by }) => by, maxWidth: 30 },
+  { title: 'Done', cell: ({ at }) => formatTime(at) },
   { title: 'Why', cell: ({ why }) => why ?? null, maxWidth: 60 },
 ];
 
 export function addHistory(program: Command, run: WithCatalog): void {
   program
     .command('history')
-    .description('list what corrections, and the feeds that are still kept, changed for one number, newest first')
+    .description(
+      'list what has changed for one number, when and by whom, newest first; of stock, only the latest changes',
+    )
     .argument('<sku>', 'a part number')
     .action((sku: string) =>
       run(async (context) => {
         const changes = await context.catalog.history(sku, { signal: context.signal });
-        await printRows(context, changes, COLUMNS, `No feed that is still kept has changed ${sku}.`);
+        await printRows(context, changes, COLUMNS, `No change of ${sku} is on record.`);
       }),
     );
 }

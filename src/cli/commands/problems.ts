@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Problem } from '../../index.ts';
-import { Dated } from '../../model/schemas/index.ts';
+import { type Dated, DatedAhead } from '../../model/schemas/index.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
 import { printRows } from '../print-rows.ts';
@@ -13,7 +13,7 @@ const COLUMNS: Column<Problem>[] = [
 ];
 
 export function addProblems(program: Command, run: WithCatalog): void {
-  withFlags(program.command('problems'), Dated)
+  withFlags(program.command('problems'), DatedAhead)
     .description(
       'list loops, dead ends, missing successors, hubs, mixed kinds of links, sources that disagree, collisions, and numbers that differ only in punctuation',
     )

@@ -1,6 +1,7 @@
 import type { Offer, Resolution, StockLine } from '../../index.ts';
 import {
   type PickLine,
+  pastRemarkOn,
   picksOf,
   plainText,
   remarksOn,
@@ -57,7 +58,9 @@ export function describeAnswer(resolution: Resolution): string[] {
   const remedy = collision
     ? [`To say which is meant: partline correct ${shellWord(collision[0]?.sku ?? sku)} --set brand=… --why …`]
     : [];
-  const remarks = [matchRemarkOn(resolution), ...remarksOn(resolution)].map(plainText).filter(Boolean);
+  const remarks = [pastRemarkOn(resolution), matchRemarkOn(resolution), ...remarksOn(resolution)]
+    .map(plainText)
+    .filter(Boolean);
   return [sentences, ...indent([...remarks, ...remedy])];
 }
 

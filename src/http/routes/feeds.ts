@@ -4,6 +4,7 @@ import {
   FeedSummary,
   FeedsOptions,
   PastChange,
+  PriceHistory,
   RejectsOptions,
   UndoOptions,
   UndoReport,
@@ -129,7 +130,7 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       method: 'get',
       path: '/api/history',
       operationId: 'history',
-      summary: 'What corrections, and the feeds that are still kept, changed for one number',
+      summary: 'What has changed for one number; of stock, only the latest changes',
       request: { query: query({ sku: SKU }) },
       responses: { 200: json('Newest first.', z.object({ changes: z.array(PastChange) })), ...FAILURE },
     },
@@ -137,5 +138,17 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       const changes = await background.run('history', c.req.valid('query').sku, c.var.asCaller);
       return c.json({ changes }, 200);
     },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/prices',
+      operationId: 'priceHistory',
+      summary: "Each source's net price of one number over time",
+      request: { query: query({ sku: SKU }) },
+      responses: { 200: json('An unknown number has no sources.', PriceHistory), ...FAILURE },
+    },
+    async (c) => c.json(await catalog.priceHistory(c.req.valid('query').sku), 200),
   );
 }

@@ -1,5 +1,5 @@
 import { PROBLEM_KINDS } from '../../index.ts';
-import { Dated } from '../../model/schemas/index.ts';
+import { DatedAhead } from '../../model/schemas/index.ts';
 import { choice } from '../../model/schemas/option-kinds.ts';
 import type { App, Context } from '../context.ts';
 import { PAGING, query } from '../parameters.ts';
@@ -13,7 +13,7 @@ export function addProblems(app: App, { background }: Context): void {
       operationId: 'problems',
       summary: "Faults of the catalog's data. Each call reads the whole catalog",
       request: {
-        query: query({ kind: choice(PROBLEM_KINDS, 'only this kind'), ...Dated.shape, ...PAGING }),
+        query: query({ kind: choice(PROBLEM_KINDS, 'only this kind'), ...DatedAhead.shape, ...PAGING }),
       },
       responses: { 200: json('Some problems, and the counts of all.', ProblemPage), ...FAILURE },
     },

@@ -23,6 +23,7 @@ import {
   textIn,
   type Values,
 } from './facts.ts';
+import { historyAfter } from './history.ts';
 import { type Item, itemOn, withFacts } from './item.ts';
 import { offersOf, sameOffers } from './offers.ts';
 import { quoteIn, storedQuote } from './prices.ts';
@@ -31,7 +32,7 @@ import { ownViewOf, type View } from './view.ts';
 export const SUCCESSOR = 'successor';
 export const ATTRIBUTE = 'attribute:';
 
-const EDITS_KEPT = 20;
+const CHANGES_KEPT = 20;
 const KEPT_LENGTH = 200;
 
 /** What is noted with a correction or its release. `source` is set where it is of that source's offer. */
@@ -135,12 +136,14 @@ function edited(
     const value = source ? correctedValue(correction) : valueShown(after.view, name);
     return changes.some((change) => keyOf(change.field) === keyOf(field)) ? [] : [{ field, from: value, to: value }];
   });
+  const [lines, step] = [[...changes, ...unchanged], item.facts.receipts?.at(-1)?.step ?? 0];
+  const history = historyAfter(item, after, { time: Date.parse(heading.at), step, cause: heading }, lines);
   const edit: Edit = {
     ...heading,
-    after: item.facts.receipts?.at(-1)?.step ?? 0,
-    changes: [...changes, ...unchanged].slice(0, EDITS_KEPT).map((change) => withShortValues(change, KEPT_LENGTH)),
+    after: step,
+    changes: lines.slice(0, CHANGES_KEPT).map((change) => withShortValues(change, KEPT_LENGTH)),
   };
-  return { ...after, facts: { ...after.facts, edits: [...(item.facts.edits ?? []), edit].slice(-EDITS_KEPT) } };
+  return { ...after, facts: { ...after.facts, edits: [edit], history } };
 }
 
 /** Summarises each correction of an item, and compares what its sources said then with what they say now. */

@@ -8,6 +8,8 @@ import { shortened } from '../text.ts';
 import { sameEntries, type View } from './view.ts';
 
 const OFFER = 'offer:';
+/** A source's name may hold colons, and so may an attribute's. */
+const STOCK_FIELD = /^(?:offer:(?:(?!:attribute:).)+:)?stock:/;
 
 export function changesBetween(before: View, after: View): FieldChange[] {
   const [old, now] = [valuesOf(before, after), valuesOf(after, before)];
@@ -86,6 +88,10 @@ export function offerField(source: string, field: string): string {
 
 export function isOfOffer({ field }: FieldChange): boolean {
   return field.startsWith(OFFER);
+}
+
+export function isOfStock({ field }: FieldChange): boolean {
+  return STOCK_FIELD.test(field);
 }
 
 export function describeLink({ sku, quantity, kind, twoWay, from, until }: Link): string {

@@ -71,16 +71,16 @@ export function storedFacts(facts: Facts, key: Key): StoredFacts {
       if (terms) stored.push(terms);
     }
   }
-  const { day, corrections, edits, chain, archived, formerId, receipts, changed } = facts;
+  const { day, corrections, edits, history, chain, archived, formerId, receipts, changed } = facts;
   const bare = receipts?.length === 1 && isBare(receipts[0] as Receipt) ? receipts[0] : undefined;
   if (bare) {
     shape += '!';
     stored.push(bare.step, bare.task, bare.previous ?? 0, KINDS.indexOf(bare.kind));
   }
   const listed = bare ? undefined : receipts;
-  if (day || corrections || edits || chain || archived || formerId || listed || changed) {
+  if (day || corrections || edits || history || chain || archived || formerId || listed || changed) {
     shape += '{';
-    stored.push({ day, corrections, edits, chain, archived, formerId, receipts: listed, changed });
+    stored.push({ day, corrections, edits, history, chain, archived, formerId, receipts: listed, changed });
   }
   stored[0] = shape;
   return stored;

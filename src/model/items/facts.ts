@@ -22,8 +22,10 @@ export interface Facts {
   readonly day?: Day | undefined;
   /** What people have set by hand, one for each field. */
   readonly corrections?: readonly Correction[] | undefined;
-  /** The history of making and releasing corrections, oldest first. Only the most recent edits are kept. */
+  /** The last making or releasing of a correction, as its receipt. Format 2 kept several, oldest first. */
   readonly edits?: readonly Edit[] | undefined;
+  /** What has changed, except stock. See `history.ts`. */
+  readonly history?: History | undefined;
   /** A denormalised copy of the SKU's chain. It only tells a store which items to fetch: no answer comes from it. */
   readonly chain?: readonly string[] | undefined;
   /**
@@ -45,6 +47,22 @@ export interface CounterRule {
   /** Whether an attribute has to be kept from a counter. `isOwn` says that an own source or a correction gives it. */
   mayBePrice(name: string, value: string, isOwn: boolean): boolean;
 }
+
+export interface History {
+  /** The last events, oldest first, as JSON with commas between. It stays text, so that a lookup need not parse it. */
+  readonly recent: string;
+  readonly older?: OlderEvents | undefined;
+  /**
+   * The fields of the snapshot that have changed without an event, as the last event left them. Some suppliers give each
+   * night's prices or links that night's date. That changes nothing from then on, so it must not add to the history.
+   */
+  readonly recorded?: Readonly<Record<string, unknown>> | undefined;
+  /** Hashes of the keys that links once led to. They become tags, by which a part's past predecessors are found. */
+  readonly formerSuccessors?: readonly number[] | undefined;
+}
+
+/** The run that holds the events before the recent ones, and the latest time of any of those. */
+export type OlderEvents = readonly [latest: number, id: string, pages: number, index?: number];
 
 /**
  * The steps of the journal at which a SKU's exported form last changed. They become tags, by which the change feed

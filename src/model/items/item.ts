@@ -7,7 +7,7 @@ import { dayAt } from '../time.ts';
 import { priceDaysOf } from './dated-prices.ts';
 import { type Facts, NO_FACTS } from './facts.ts';
 import { viewForCounter } from './for-counter.ts';
-import { offersOf } from './offers.ts';
+import { offersOf, type PastOffers } from './offers.ts';
 import { recordOf, type View, viewOf } from './view.ts';
 
 /** The unit of storage and of optimistic locking: all that is known about one SKU. */
@@ -20,6 +20,8 @@ export interface Item {
   readonly facts: Facts;
   /** Derived from the facts. A write keeps this very object only where it changes no value: see `restamping.ts`. */
   readonly view: View;
+  /** Set where the item is read as it was on a past day. Its view and these are then that day's, and its facts today's. */
+  readonly past?: PastOffers;
 }
 
 const NO_VIEW = viewOf(NO_FACTS);
@@ -44,6 +46,11 @@ export function itemOn(item: Item, day: Day): Item {
 export function stateOf({ view }: Item): Exclude<State, 'unknown'> {
   if (view.isArchived) return 'archived';
   return view.isProduct ? view.status : 'mentioned';
+}
+
+/** An item that an undo has emptied still exists, but must not be found by its SKU. */
+export function isKnown({ view }: Item): boolean {
+  return view.isProduct || view.links.length > 0;
 }
 
 /** Whether lists and exports show the item. This has nothing to do with whether a source lists it. */

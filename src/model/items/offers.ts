@@ -1,6 +1,6 @@
 /** An offer is what one source says of a product, even where the product shows another source's values. */
 
-import { compareKeys } from '../keys.ts';
+import { compareKeys, type Key } from '../keys.ts';
 import { isOnList } from '../merging/delisting.ts';
 import { type Day, ORDER_TERMS } from '../rows/row.ts';
 import type { AnnouncedPrice, Offer } from '../schemas/index.ts';
@@ -14,11 +14,22 @@ import { ownViewOf, recordOf, type View } from './view.ts';
 interface Described {
   facts: Facts;
   view: View;
+  past?: PastOffers;
+}
+
+/** What the history says of a past day, in place of what the facts would. */
+export interface PastOffers {
+  readonly offers: Offer[];
+  /** Those that an order could be placed with. */
+  readonly selling: Offer[];
+  /** The source whose price the product showed, or `BY_HAND`. It is missing where there was none, or that is not known. */
+  readonly pricedBy: Key | undefined;
 }
 
 /** One offer for each source that carries the product, sorted by the source's key. */
 export function offersOf(item: Described, isWanted: (contribution: Contribution) => boolean = () => true): Offer[] {
-  const { facts, view } = item;
+  const { facts, view, past } = item;
+  if (past) return past.offers;
   const { contributions } = effectiveSourcesOf(facts);
   const isAlone = facts.contributions.length === 1 && contributions.length === 1;
   const offers = contributions
@@ -32,6 +43,7 @@ export function offersOf(item: Described, isWanted: (contribution: Contribution)
  * Only a supplier's has its stock, since a plan has taken any other's already.
  */
 export function sellingOffersOf(item: Described): Offer[] {
+  if (item.past) return item.past.selling;
   return offersOf(item, (one) => kindOf(one) !== 'own' && isOnList(one))
     .filter(({ status }) => status === 'active')
     .map((offer) => (isSupplier(contributionOf(item.facts, offer.source)) ? offer : { ...offer, stock: {} }));
@@ -60,7 +72,7 @@ function offerOf(contribution: Contribution, { name, brand, stock, status, attri
   return announced.length > 0 ? { ...offer, announced } : offer;
 }
 
-function shownPrice({
+export function shownPrice({
   amount,
   currency,
   breaks,

@@ -84,11 +84,11 @@ export function isSurelyShort({ contributions, chain, edits }: Facts): boolean {
 }
 
 /**
- * The stored length that counts against the limit. Receipts and change marks are left out, because they depend on the
+ * The stored length that counts against the limit. The history, receipts and change marks are left out, because they depend on the
  * order of imports, and whether a row fits must not. The stores leave extra room for them.
  */
 export function lengthOf(facts: Facts): number {
-  return encodeFacts({ ...facts, day: undefined, receipts: undefined, changed: undefined }).length;
+  return encodeFacts({ ...facts, day: undefined, history: undefined, receipts: undefined, changed: undefined }).length;
 }
 
 export function withContribution(facts: Facts, contribution: Contribution): Facts {

@@ -125,6 +125,10 @@ export const Resolution = z
     suggestions: skus.describe(
       'For an unknown number: known ones that differ only in punctuation or leading zeros, or else by one typo.',
     ),
+    past: z
+      .object({ day: z.string(), stock: z.literal('today') })
+      .optional()
+      .describe("Where `at` is a past day: this is what showed at that day's end, but all stock is today's."),
     quantity: z.int().optional().describe('As asked. Only then is there a plan.'),
     ...Plan.partial().shape,
     orderFrom: z
@@ -198,7 +202,7 @@ export const Details = Resolution.extend({
       isPartial: z.literal(true).optional().describe('The family is too large, and these are the nearest members.'),
     })
     .describe('Every SKU that links connect to this one, oldest first; those links; and the ones still to come.'),
-  provenance: z.array(Provenance).describe('Which feed said what.'),
+  provenance: z.array(Provenance).describe('Which feed said what. For a past day, this and the next two are empty.'),
   corrections: z.array(CorrectionSummary),
   droppedBy: z.array(z.string()).describe('Sources whose newest full feed no longer lists the product.'),
 }).meta({ id: 'Details' });

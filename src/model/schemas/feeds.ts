@@ -107,7 +107,9 @@ export const PastChange = Change.extend({
   cause: z.enum(['feed', 'undo', 'correction', 'release', 'rank', 'removal']),
   feed: z.int().nullable().describe('`null` unless a feed, or its undo, is the cause.'),
   source: textOrNull.describe('`null` for a correction and its release.'),
-  asOf: z.string().describe("The feed's time, or else when it was done."),
+  asOf: z.string().describe("From when it counts: a feed's date, or for an undo and all else, when it was done."),
+  by,
+  at: z.string().describe('When it was really done. For a feed that was held, that is when it was let in.'),
   undo: z.boolean().describe('It came from undoing that feed.'),
   why: z.string().optional().describe('The reason that was given for a correction or a release.'),
 }).meta({ id: 'PastChange' });

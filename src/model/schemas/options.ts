@@ -119,7 +119,7 @@ export type RejectsOptions = z.input<typeof RejectsOptions>;
 export const SettingsOptions = z.strictObject({
   keep: text(
     'time',
-    'how long a feed can be undone, such as 36h, 14d or 8w; older ones can then never be undone again',
+    'how long a feed can be undone, such as 36h, 45d or 8w; older ones can then never be undone again',
   ),
   rate: byField(
     'currency=worth',
@@ -130,9 +130,17 @@ export const SettingsOptions = z.strictObject({
 export type SettingsOptions = z.input<typeof SettingsOptions>;
 
 export const Dated = Cancellable.extend({
-  at: time('date', 'take the links and prices that count on this day (default: today, in UTC)'),
+  at: time(
+    'date',
+    'answer for this day (default: today, in UTC); for a past one, with what showed then and with the stock of today',
+  ),
 });
 export type Dated = z.input<typeof Dated>;
+
+/** For a call that reads the whole catalog. */
+export const DatedAhead = Cancellable.extend({
+  at: time('date', 'take the links and prices that count on this day, which must not be past (default: today, in UTC)'),
+});
 
 const quantity = whole(1, LIMITS.quantity, 'say what to take from where, and what to order, for so many');
 
@@ -184,7 +192,7 @@ export const ChangesOptions = Cancellable.extend({
 });
 export type ChangesOptions = z.input<typeof ChangesOptions>;
 
-export const ExportOptions = Dated.extend({ archived: toggle('include archived products too') });
+export const ExportOptions = DatedAhead.extend({ archived: toggle('include archived products too') });
 export type ExportOptions = z.input<typeof ExportOptions>;
 
 export const StatsOptions = z.strictObject({

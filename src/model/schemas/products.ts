@@ -47,6 +47,23 @@ const Priced = z.object({
 const AnnouncedPrice = Priced.extend({ price_from: z.string().describe('Its first day.') });
 export type AnnouncedPrice = z.infer<typeof AnnouncedPrice>;
 
+export const PriceHistory = z
+  .object({
+    sku: z.string(),
+    sources: z.array(
+      z.object({
+        source: sourceKey,
+        prices: z
+          .array(AnnouncedPrice)
+          .describe(
+            'Oldest first, with those still to come. Each holds until the next; `null` is a time without a price.',
+          ),
+      }),
+    ),
+  })
+  .meta({ id: 'PriceHistory' });
+export type PriceHistory = z.infer<typeof PriceHistory>;
+
 export const Offer = z
   .object({
     source: sourceKey,

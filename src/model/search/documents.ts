@@ -14,11 +14,12 @@
  * a migration.
  */
 import type { Item } from '../items/item.ts';
+import { isKnown } from '../items/item.ts';
 import { type Key, keyOf, looseKeyOf } from '../keys.ts';
 import { LIMITS } from '../limits.ts';
 import { sameTexts } from '../lists.ts';
 import { numbersOf } from '../numbers/numbers.ts';
-import { BEFORE_KEY, haveSameNumbers, isKnown, numberLabel, numberPrefix, type Tag, truncated } from './tags.ts';
+import { BEFORE_KEY, haveSameNumbers, numberLabel, numberPrefix, type Tag, truncated } from './tags.ts';
 import { LEAST_STEM, nameTermsOf } from './words.ts';
 
 /** A successor's is its key. An item's own goes on with its names, its brand and its other numbers, each after a NUL. */

@@ -18,6 +18,7 @@
  * | `due <day>`               | is stored with a price that turns on that day |
  * | `ends <source's hash> <day>` | has that source's last price until then    |
  * | `kind <source's hash>`    | would change with that source's unstated kind |
+ * | `led <successor's hash>`  | once had a link to that successor             |
  *
  * A *loose* number has no punctuation and no leading zeros.
  */
@@ -25,7 +26,8 @@
 import { turningDaysOf } from '../days.ts';
 import { lastPricedDayOf, priceDaysOf } from '../items/dated-prices.ts';
 import { carries } from '../items/effective-sources.ts';
-import type { Item } from '../items/item.ts';
+import { successorHashOf } from '../items/history.ts';
+import { type Item, isKnown } from '../items/item.ts';
 import { hasEnded } from '../items/status.ts';
 import { unknownKindsIn } from '../items/unknown-kinds.ts';
 import { bucketOf, compareKeys, type Key, keyOf, looseKeyOf } from '../keys.ts';
@@ -101,6 +103,11 @@ export function endingDayIn(tag: Tag): Day {
   return tag.slice(0, tag.indexOf(BEFORE_KEY)).split(' ')[2] as Day;
 }
 
+/** The tags of the items that once had a link to the key, and of a few others. */
+export function formerlyLeadingTo(key: Key): TagRange {
+  return beginningWith(`led ${successorHashOf(key)}${BEFORE_KEY}`);
+}
+
 export function unknownKindPrefix(source: Key): string {
   return `kind ${hashOf(source)}${BEFORE_KEY}`;
 }
@@ -154,14 +161,9 @@ export function roleIn(tag: Tag): Role {
   return ROLES[Number(tag[tag.indexOf('!') + 1])] as Role;
 }
 
-/** An item that an undo has emptied still exists, but must not be found by its SKU. */
-export function isKnown({ view }: Item): boolean {
-  return view.isProduct || view.links.length > 0;
-}
-
 /** All of an item's tags, without duplicates and in no order. */
 export function tagsOf(item: Item): Tag[] {
-  return tagsWith(numberLabelsOf(item).concat(changeLabelsOf(item), upkeepLabelsOf(item)), item.key);
+  return tagsWith(numberLabelsOf(item).concat(stateLabelsOf(item)), item.key);
 }
 
 export function tagsWith(labels: readonly string[], key: Key): Tag[] {
@@ -170,7 +172,8 @@ export function tagsWith(labels: readonly string[], key: Key): Tag[] {
 
 /** The labels that any write may change. */
 export function stateLabelsOf(item: Item): string[] {
-  return changeLabelsOf(item).concat(upkeepLabelsOf(item));
+  const former = item.facts.history?.formerSuccessors?.map((hash) => `led ${hash}`) ?? [];
+  return changeLabelsOf(item).concat(upkeepLabelsOf(item), former);
 }
 
 function changeLabelsOf({ view, facts: { changed, day, contributions } }: Item): string[] {

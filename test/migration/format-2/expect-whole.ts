@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Catalog, Product } from '../../../src/index.ts';
+import type { Catalog, PastChange, Product } from '../../../src/index.ts';
 import { setClock } from '../../catalog/clock.ts';
 import { day } from '../../support/dated-feed.ts';
 import { collect } from '../../support/snapshot.ts';
@@ -18,6 +18,13 @@ export function storeOfYesterday(store: TestStore): Promise<OldStore> {
 
 function withCurrencyCodes<T>(answer: T): T {
   return JSON.parse(JSON.stringify(answer).replace(/(eur|€)"/g, 'EUR"'));
+}
+
+/** Lines have gained `by` and `at`, and those about stock now come last in their feed. */
+export function inOneOrder(lines: PastChange[]) {
+  const isOfStock = ({ field }: PastChange) => field.includes('stock:');
+  const sorted = [...lines.filter((line) => !isOfStock(line)), ...lines.filter(isOfStock)];
+  return withCurrencyCodes(sorted.map(({ by, at, ...line }) => line));
 }
 
 /** A Bosch oil filter and a Mann air filter were one part, since their names share a word. */
@@ -62,7 +69,7 @@ export async function expectExport(catalog: Catalog, changed: Record<string, obj
 export async function expectWhole(catalog: Catalog): Promise<void> {
   await expectExport(catalog);
   const { history, corrections, sources, summaries } = await answersOf(catalog);
-  expect(withCurrencyCodes(history)).toEqual(withCurrencyCodes(OLD.history));
+  expect(history.map(inOneOrder)).toEqual(OLD.history.map(inOneOrder));
   expect(corrections).toEqual(withCurrencyCodes(OLD.corrections).map((one) => ({ ...one, by: null })));
   expect({ sources, summaries }).toMatchObject({
     sources: OLD.sources.map((one) => ({ ...one, by: null, at: null })),

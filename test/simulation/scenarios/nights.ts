@@ -9,6 +9,7 @@ import { describeFile } from '../feeds/feed-file.ts';
 import { type Nights, randomNights, randomOffers } from '../feeds/nights.ts';
 import { withRejectedRows, withUndatedFeeds } from '../feeds/variations.ts';
 import { catalogOn, historyIn, isOpen, type Job, reviewer, startingAgainIfTold } from '../jobs.ts';
+import { expectRemembered, witnessToday } from '../past-verdict.ts';
 import { expectOnlyNeededPages } from '../storage-verdict.ts';
 import { expectSound } from '../verdict.ts';
 import type { World } from '../world.ts';
@@ -45,8 +46,12 @@ async function run(world: World, plain: Nights, dice: Dice): Promise<void> {
   // Expiry must change no answer, so half of the verdicts come after it.
   const expiresFirst = dice.chance(50);
   if (expiresFirst) await expireAll(world);
-  await expectSound(await catalogOn(world.store), { feeds, skus: plain.skus }, world.testimony);
-  if (!expiresFirst) await expireAll(world);
+  const catalog = await catalogOn(world.store);
+  await expectSound(catalog, { feeds, skus: plain.skus }, world.testimony);
+  const witnessed = await witnessToday(catalog, plain.skus);
+  if (expiresFirst) world.wait(DAY_MS);
+  else await expireAll(world);
+  await expectRemembered(catalog, witnessed);
   await expectOnlyNeededPages(world.store);
 }
 

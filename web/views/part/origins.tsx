@@ -117,7 +117,7 @@ function Changes({ sku, edits }: { sku: string; edits: number }): JSX.Element {
     <Loaded request={request}>
       {({ changes }) =>
         changes.length === 0 ? (
-          <p class="quiet">No feed that is still kept has changed it.</p>
+          <p class="quiet">No change is on record.</p>
         ) : (
           <Paged label="changes" name="changes" size={25} rows={changes}>
             {(page) => <Table isProse label="History" rows={page} columns={CHANGES} />}
