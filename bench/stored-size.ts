@@ -7,14 +7,17 @@ const HOLDINGS = [
   'partline_links',
   'partline_tags',
   'partline_archive',
-  "partline_records WHERE kind NOT IN ('feed', 'run')",
+  "partline_records WHERE kind NOT IN ('feed', 'run', 'history')",
 ];
+const OLDER_EVENTS = ["partline_records WHERE kind = 'history'"];
 const FEED_LIST = ["partline_records WHERE kind IN ('feed', 'run')"];
 
 /** In bytes. */
 export interface StoredSize {
   holdings: number;
   feedList: number;
+  /** The events in items and in runs. They are not in `holdings`. */
+  history: number;
 }
 
 /** Counts values as text, since a server's files also hold dead rows and free space. */
@@ -29,7 +32,13 @@ export async function storedSize(url: string): Promise<StoredSize> {
     return bytes;
   }
   try {
-    return { holdings: await bytesIn(HOLDINGS), feedList: await bytesIn(FEED_LIST) };
+    let recent = 0;
+    for (const [facts] of await database.query('SELECT facts FROM partline_products')) {
+      const history = JSON.parse(String(facts)).at(-1)?.history;
+      if (history) recent += Buffer.byteLength(JSON.stringify({ history }));
+    }
+    const [holdings, history] = [(await bytesIn(HOLDINGS)) - recent, (await bytesIn(OLDER_EVENTS)) + recent];
+    return { holdings, feedList: await bytesIn(FEED_LIST), history };
   } finally {
     await database.close();
   }

@@ -14,13 +14,18 @@ export interface Turnover {
 
 export const NIGHTLY: Turnover = { period: 100, full: true };
 
+/** How often the part has changed by that edition. */
+export function revisionIn({ period }: Turnover, edition: number, part: Part): number {
+  return Math.floor((edition + (part % period)) / period);
+}
+
 export function editionOf(
   range: Range,
   { period, full }: Turnover,
   edition: number,
 ): { content: FeedContent; outcome: Outcome } {
   if (edition === 0) return { content: { range, full: true }, outcome: { created: range.listed.length } };
-  const revisionOf = (part: Part): number => Math.floor((edition + (part % period)) / period);
+  const revisionOf = (part: Part): number => revisionIn({ period, full }, edition, part);
   const changed = range.listed.filter((part) => (edition + part) % period === 0);
   const parts = full ? shuffled(range.listed, edition) : changed;
   return { content: { range, parts, full, revisionOf }, outcome: { updated: changed.length } };

@@ -11,6 +11,8 @@ import { takeOverClock } from './clock.ts';
 export interface Life extends Turnover {
   products: number;
   feedsADay: number;
+  /** The keep time, unless it is the default. */
+  keep?: string;
 }
 
 /** The editions that a store gets next. Edition 0 is its first import. */
@@ -39,6 +41,7 @@ export const importInTurns = job(import.meta.url, 'ageing', async ({ life, file,
     const feed = writeFeed(file, content);
     const asOf = dateOf(edition / life.feedsADay);
     setClock(asOf);
+    if (edition === 0 && life.keep) await catalog.settings({ keep: life.keep });
     const startedAt = performance.now();
     const report = await catalog.import(file, { source: SOURCE, asOf, full: feed.full });
     const seconds = (performance.now() - startedAt) / 1000;

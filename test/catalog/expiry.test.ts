@@ -8,6 +8,7 @@ import { forEachStore } from '../support/stores.ts';
 import { HOUR, setClock } from './clock.ts';
 import { exported, parts, priceCounts, productOf, statesOf } from './parts.ts';
 import { storedSize } from './stored-size.ts';
+import { openWatched } from './watched-store.ts';
 
 const CLOSED = { code: 'FEED_CLOSED' };
 
@@ -119,6 +120,23 @@ forEachStore((store) => {
     await catalog.settings({ keep: '1d' });
     await catalog.finish(1);
     expect(await priceCounts(catalog)).toEqual({ 1: 8 });
+  });
+
+  test('a shard ends in order if its feed is finished and expires just as it joins', async () => {
+    const url = await store.url();
+    const catalog = await store.open(url);
+    const feed = delta(1, parts(8, { price: 1 }));
+    await importFeed(catalog, feed, { shard: '1/2' });
+    let expiry: Promise<unknown> | undefined;
+    const late = await openWatched(url, {
+      before(method, [kind]) {
+        if (method !== 'getRecord' || kind !== 'page') return;
+        expiry ??= catalog.finish(1).then(() => catalog.settings({ keep: '0d' }));
+        return expiry;
+      },
+    });
+    expect(await importFeed(late, feed, { shard: '2/2' })).toMatchObject({ run: 'repeated', feed: 1 });
+    expect(await expiry).toEqual({ keep: '0d' });
   });
 
   test('tiny feeds beside a large base are folded together, within twice the keep time and a day', async () => {

@@ -113,6 +113,7 @@ test('the OpenAPI document names every field that the answers have', async () =>
     ['get', '/api/feeds/{feed}/changes', await get('/api/feeds/7/changes')],
     ['post', '/api/feeds/{feed}/undo', await post('/api/feeds/7/undo')],
     ['get', '/api/history', await get('/api/history?sku=XA')],
+    ['get', '/api/prices', await get('/api/prices?sku=XA')],
   ];
   for (const [method, path, { status, json }] of answers) {
     const { schema } = paths[path][method].responses[status].content['application/json'];

@@ -55,7 +55,8 @@ export function historyAfter(
   const history = historyIn(before.facts);
   if (before.view === after.view) return history;
   const lines = (changes ?? changesBetween(before.view, after.view)).filter((change) => !isOfStock(change));
-  if (!history && !isKnown(before) && typeof heading.cause === 'number') {
+  const isTask = typeof heading.cause === 'number';
+  if (!history && !isKnown(before) && isTask) {
     return changes && isKnown(after) ? withEvent(history, { ...heading, changes: lines, was: undefined }) : undefined;
   }
 
@@ -71,7 +72,10 @@ export function historyAfter(
     if (isNews || JSON.stringify(last).length > LONGEST_RECORDED) was[field] = last;
     else if (!isSame(last, value)) recorded.set(field, last);
   }
-  const isEvent = lines.length > 0 || Object.keys(was).length > 0;
+  // A link that a feed has only dated afresh is worded otherwise, but has not changed.
+  const isRedated = ({ field }: FieldChange): boolean => field === 'successors' && isTask && !('links' in was);
+  const news = lines.filter((line) => !isRedated(line));
+  const isEvent = news.length > 0 || Object.keys(was).length > 0;
   if (!isEvent && recorded.size === 0 && !history?.recorded) return history;
   const kept = {
     recent: '',
@@ -79,7 +83,7 @@ export function historyAfter(
     recorded: recorded.size > 0 ? Object.fromEntries(recorded) : undefined,
     formerSuccessors: formerSuccessorsAfter(history, linksIn(old.get('links')), after),
   };
-  return isEvent ? withEvent(kept, { ...heading, changes: lines, was }) : kept;
+  return isEvent ? withEvent(kept, { ...heading, changes: news, was }) : kept;
 }
 
 /** A new item stores no history. Its receipt stands for the first event, until the next write replaces that receipt. */
