@@ -31,7 +31,11 @@ export const suite: Suite = {
         figure(label, median(milliseconds), 'ms'),
         figure('… the slowest', Math.max(...milliseconds), 'ms', QUICK),
       ];
-      return [...figures, ...times('`history` of a part', result.history), ...times('`show` for a past day', result.show)];
+      return [
+        ...figures,
+        ...times('`history` of a part', result.history),
+        ...times('`show` for a past day', result.show),
+      ];
     });
   },
 };

@@ -21,7 +21,10 @@ export const suite: Suite = {
       feeds: deltas,
       compared: rig.scaled(500),
     });
-    const scenarios = [{ ...deltasAt('one every 15 minutes', 96), sizeTarget: NO_LARGER }, deltasAt('one a minute', 1440)];
+    const scenarios = [
+      { ...deltasAt('one every 15 minutes', 96), sizeTarget: NO_LARGER },
+      deltasAt('one a minute', 1440),
+    ];
     const figures: Figure[] = [];
     for (const scenario of scenarios) {
       figures.push(...(await rig.inEmptyStore((old) => rig.inEmptyStore((young) => age(rig, scenario, old, young)))));

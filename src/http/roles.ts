@@ -32,6 +32,7 @@ export const ROUTE_ROLES: Readonly<Record<string, readonly (Role | null)[]>> = {
 
   'GET /api/feeds/:feed': SEEING_PRICES,
   'GET /api/feeds/:feed/changes': SEEING_PRICES,
+  'GET /api/prices': SEEING_PRICES,
   'GET /api/sources': SEEING_PRICES,
   'GET /api/corrections': SEEING_PRICES,
   'GET /api/problems': SEEING_PRICES,

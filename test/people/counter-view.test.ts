@@ -36,6 +36,8 @@ forEachStore((store) => {
     const past = await Promise.all(SKUS.map((sku) => counter.show(sku, { at: LAST_WEEK })));
     expect(JSON.stringify([seen, later, past, await counter.feeds()])).not.toMatch(SECRET);
 
+    expect(pricesIn(past.slice(1, 3).map(({ product }) => product))).toEqual({ PUMP: null, HOSE: null });
+
     const hidden = { GONE: null, OLD: null, PUMP: null, SEAL: null, TWIN: null };
     expect(pricesIn(seen.exported)).toEqual({ ...hidden, BELT: '31.5', FUSE: '42.5', HOSE: '25.5' });
     expect(pricesIn(later.exported)).toEqual({ ...hidden, BELT: null, FUSE: '42.5', HOSE: '25.5' });
@@ -54,6 +56,24 @@ forEachStore((store) => {
     expect(sellersIn(all).map(({ source }) => source)).toEqual(['bolt', 'acme']);
     expect(sellersIn(seen)).toMatchObject([{ source: 'acme', total: null, lead_days: 3 }, { source: 'bolt' }]);
     expect(counter).not.toHaveProperty('corrections');
+  });
+
+  test('a counter sees a past price that was ours, and none of a supplier that has been removed since', async () => {
+    const catalog = await store.open();
+    const send = (source: string, kind: string, price: string, asOf: string) =>
+      catalog.importRecords([{ sku: 'A', price }], { source, kind, rank: 0, asOf });
+    await send('acme', 'supplier', '7391', '2020-01-01');
+    await send('erp', 'own', '10', '2020-02-01');
+    await send('erp', 'own', '11', '2020-03-01');
+    await catalog.removeSource('acme');
+    const seen = await Promise.all(
+      ['2020-01-15', '2020-02-15'].map((at) => catalog.forCounter().resolve('A', { at, quantity: 2 })),
+    );
+    expect(seen).toMatchObject([
+      { product: { price: null }, orderFrom: [{ source: 'acme' }] },
+      { product: { price: '10' } },
+    ]);
+    expect(JSON.stringify(seen)).not.toMatch(SECRET);
   });
 
   test("a counter's mirror loses a price once its source turns out to be a supplier", async () => {

@@ -9,7 +9,7 @@ import { fillWithPrices, LAST_WEEK, NEXT_MONTH, SECRET, SKUS } from './priced-ca
 const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 const COUNTER = 'me resolve resolveMany resolveFile show search countMatches list facets export changes history feeds';
-const READER = `${COUNTER} feed feedChanges sources corrections problems settings status`;
+const READER = `${COUNTER} feed feedChanges priceHistory sources corrections problems settings status`;
 const BUYER = `${READER} import followImport cancelImport rejects feedRejects finishFeed undo correct waitingFiles answerFile discardFile`;
 const ADMIN = `${BUYER} setSource removeSource changeSettings tokens addToken removeToken archive restore takeIds importSample`;
 

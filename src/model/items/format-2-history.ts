@@ -36,7 +36,7 @@ function replacedBy({ changes = [], format2Source: source = '' }: HistoryEvent, 
       const { amount, currency, breaks } = priceOn('', was[`${prefix}price`] ?? after.get(`${prefix}price`));
       const more = {
         breaks: field === 'breaks' ? breaksIn(from) : breaks,
-        source: prefix === '' && others.length === 0 ? source : undefined,
+        source: prefix === '' && source !== '' && others.length === 0 ? source : undefined,
       };
       const period: PricePeriod = ['', field === 'price' ? from : amount, field === 'currency' ? from : currency, more];
       was[`${prefix}price`] = [period];

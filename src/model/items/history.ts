@@ -12,7 +12,7 @@ import type { FieldChange } from '../schemas/index.ts';
 import { dayOf } from '../time.ts';
 import { changesBetween, isOfStock } from './differences.ts';
 import type { Edit, Facts, History } from './facts.ts';
-import { type Item, isKnown } from './item.ts';
+import { type Item, isKnown, withFacts } from './item.ts';
 import { isSame, linksIn, type Snapshot, showTheSameFrom, snapshotOf } from './snapshot.ts';
 
 export interface EventHeading {
@@ -147,7 +147,10 @@ export function successorHashOf(key: Key): number {
 
 /** The snapshot that the item's last event has left, from which its events are rolled back. */
 export function recordedSnapshotOf(item: Item): Snapshot {
-  return overlaid(snapshotOf(item), item.facts.history?.recorded);
+  const { facts } = item;
+  // Events hold every value, so what a counter must not see is taken out only after they are rolled back.
+  const whole = facts.forCounter ? withFacts(item, { ...facts, forCounter: undefined }, facts.day) : item;
+  return overlaid(snapshotOf(whole), facts.history?.recorded);
 }
 
 export function overlaid(snapshot: Snapshot, values: HistoryEvent['was']): Snapshot {

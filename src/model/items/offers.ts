@@ -1,6 +1,6 @@
 /** An offer is what one source says of a product, even where the product shows another source's values. */
 
-import { compareKeys, type Key } from '../keys.ts';
+import { compareKeys } from '../keys.ts';
 import { isOnList } from '../merging/delisting.ts';
 import { type Day, ORDER_TERMS } from '../rows/row.ts';
 import type { AnnouncedPrice, Offer } from '../schemas/index.ts';
@@ -22,8 +22,6 @@ export interface PastOffers {
   readonly offers: Offer[];
   /** Those that an order could be placed with. */
   readonly selling: Offer[];
-  /** The source whose price the product showed, or `BY_HAND`. It is missing where there was none, or that is not known. */
-  readonly pricedBy: Key | undefined;
 }
 
 /** One offer for each source that carries the product, sorted by the source's key. */

@@ -11,8 +11,9 @@ import { isOnList } from '../merging/delisting.ts';
 import { type Day, ORDER_TERMS } from '../rows/row.ts';
 import type { AnnouncedPrice, Offer, Status } from '../schemas/index.ts';
 import { priceDaysOf } from './dated-prices.ts';
-import { carries, effectiveSourcesOf } from './effective-sources.ts';
-import { ATTRIBUTES, contributionOf, isSupplier, kindOf, textIn } from './facts.ts';
+import { BY_HAND, carries, effectiveSourcesOf } from './effective-sources.ts';
+import { ATTRIBUTES, contributionOf, type Facts, isSupplier, kindOf, saysNothing, textIn } from './facts.ts';
+import { offerForCounter, viewForCounter } from './for-counter.ts';
 import { absentItem, type Item } from './item.ts';
 import { offersOf, shownPrice } from './offers.ts';
 import { type Price, priceIn } from './prices.ts';
@@ -66,7 +67,7 @@ export function snapshotOf({ facts, view }: Item): Snapshot {
   }
 
   const addPeriod = (field: string, day: Day, { amount, currency, ...more }: Price & PriceDetails): void => {
-    const period: PricePeriod = Object.values(more).some(Boolean)
+    const period: PricePeriod = Object.values(more).some((value) => value !== undefined)
       ? [day, amount, currency, more]
       : [day, amount, currency];
     const periods = periodsIn(snapshot.get(field));
@@ -140,6 +141,7 @@ export function viewIn(snapshot: Snapshot, day: Day): View {
 /** The item as a snapshot shows it on a day, but with its stock of today. It is only for reading. */
 export function itemIn(snapshot: Snapshot, day: Day, item: Item): Item {
   const { facts } = item;
+  const { forCounter } = facts;
   // Format 2 did not note how a product was spelled that an undo has removed.
   const view = viewIn(snapshot.has('status') ? new Map([['sku', item.key], ...snapshot]) : snapshot, day);
   const todays = offersOf(item);
@@ -151,17 +153,25 @@ export function itemIn(snapshot: Snapshot, day: Day, item: Item): Item {
   const selling = listed
     .filter(({ source, status }) => status === 'active' && carriedAs(source) === 'selling')
     .map((offer) => (isSupplier(contributionOf(facts, offer.source)) ? offer : { ...offer, stock: {} }));
+  const stock = view.isProduct && view.collision.length === 0 ? item.view.stock : [];
+  const shown = { ...view, stock, isSuppliersPrice: maySupply(facts, priceOn(day, snapshot.get('price')).source) };
+  const offers = [...listed, ...ofStockOnly].sort((a, b) => compareKeys(a.source, b.source));
+  const forReader = (offer: Offer): Offer => (forCounter ? offerForCounter(offer, facts, forCounter) : offer);
   return {
     ...item,
     id: item.id ?? facts.formerId ?? null,
     facts: { contributions: facts.contributions },
-    view: view.isProduct && view.collision.length === 0 ? { ...view, stock: item.view.stock } : view,
-    past: {
-      offers: [...listed, ...ofStockOnly].sort((a, b) => compareKeys(a.source, b.source)),
-      selling,
-      pricedBy: priceOn(day, snapshot.get('price')).source,
-    },
+    view: forCounter ? viewForCounter(shown, facts, forCounter) : shown,
+    past: { offers: offers.map(forReader), selling: selling.map(forReader) },
   };
+}
+
+/** It goes by today's kinds, since one is often given late. A source that is gone, or not known, may have been a supplier. */
+function maySupply(facts: Facts, source: Key | undefined): boolean {
+  if (source === undefined) return true;
+  const contribution = contributionOf(facts, source);
+  if (source === BY_HAND || kindOf(contribution) === 'own') return false;
+  return isSupplier(contribution) || saysNothing(contribution);
 }
 
 function offerIn(snapshot: Snapshot, day: Day, source: Key, stock: Offer['stock']): Offer {

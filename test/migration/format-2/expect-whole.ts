@@ -73,7 +73,12 @@ export async function expectWhole(catalog: Catalog): Promise<void> {
   expect(corrections).toEqual(withCurrencyCodes(OLD.corrections).map((one) => ({ ...one, by: null })));
   expect({ sources, summaries }).toMatchObject({
     sources: OLD.sources.map((one) => ({ ...one, by: null, at: null })),
-    summaries: OLD.summaries.map((one) => ({ ...one, by: null, undoneBy: null, undoUntil: one.undoUntil && day(10 + 45) })),
+    summaries: OLD.summaries.map((one) => ({
+      ...one,
+      by: null,
+      undoneBy: null,
+      undoUntil: one.undoUntil && day(10 + 45),
+    })),
   });
   const asked = (await catalog.status()).concerns.filter(({ kind }) => kind === 'owner');
   expect(asked.map(({ source }) => source)).toEqual(['acme', 'bolt']);
