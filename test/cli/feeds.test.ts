@@ -89,11 +89,16 @@ test('feed --changes and history print one change a line', async () => {
     source: 'acme',
     asOf: '2025-01-02T00:00:00.000Z',
     undo: false,
+    by: expect.any(String),
+    at: expect.any(String),
   });
 
   await here.text('undo', '2');
-  expect(await here.text('history', 'A')).toMatch(/undo 2 +acme +2025-01-02 +price +9 +7\n/);
-  expect(await here.text('history', 'Z')).toBe('No feed that is still kept has changed Z.\n');
+  expect(await here.text('history', 'A')).toMatch(/undo 2 +acme +(.+ UTC) +price +9 +7 +\S+ +\1\n/);
+  expect(await here.text('history', 'Z')).toBe('No change of Z is on record.\n');
+  expect(await here.text('show', 'A', '--at', '2025-01-03')).toMatch(
+    /showed on 2025-01-03; the stock is today's.*price +9\n/s,
+  );
 });
 
 test('feeds lists one source, or the newest', async () => {

@@ -38,6 +38,6 @@ test('a collision is described, and a wrong correction gets one sentence', async
     stderr: 'partline: A correction needs a reason; give --why.\n',
   });
   await here.text('correct', 'A 1', '--set', 'brand=Mann', '--why', 'ours');
-  expect(await here.text('history', 'A 1')).toMatch(/correction .* brand +\(none\) +Mann +ours/);
+  expect(await here.text('history', 'A 1')).toMatch(/correction .* brand +\(none\) +Mann .* ours/);
   expect(await here.text('show', 'A 1')).toMatch(/Corrections\n.*\n +brand +Mann /);
 });

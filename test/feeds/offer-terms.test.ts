@@ -232,7 +232,7 @@ describe('an offer has its terms', () => {
       why: 'agreed',
       set: { discount: '10 %', min_order: '5', lead_days: '2 weeks' },
     });
-    expect(await offer()).toMatchObject({ price: '90', min_order: 5, lead_days: 14 });
+    expect(await offer('A', '2999-01-01')).toMatchObject({ price: '90', min_order: 5, lead_days: 14 });
     await expect(catalog.correct('A', { source: 'acme', why: 'agreed', set: { vat: '20' } })).rejects.toThrow(
       'cannot be corrected',
     );

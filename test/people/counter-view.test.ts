@@ -36,7 +36,7 @@ forEachStore((store) => {
     const past = await Promise.all(SKUS.map((sku) => counter.show(sku, { at: LAST_WEEK })));
     expect(JSON.stringify([seen, later, past, await counter.feeds()])).not.toMatch(SECRET);
 
-    expect(pricesIn(past.slice(1, 3).map(({ product }) => product))).toEqual({ PUMP: null, HOSE: null });
+    expect(pricesIn([1, 2, 7].map((at) => past[at].product))).toEqual({ PUMP: null, HOSE: null, FUSE: '40' });
 
     const hidden = { GONE: null, OLD: null, PUMP: null, SEAL: null, TWIN: null };
     expect(pricesIn(seen.exported)).toEqual({ ...hidden, BELT: '31.5', FUSE: '42.5', HOSE: '25.5' });

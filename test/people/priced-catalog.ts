@@ -40,11 +40,12 @@ export async function fillWithPrices(catalog: Catalog) {
       { sku: 'HOSE', price: '25.5', currency: 'EUR', attributes: { 'Purchase price': '7391', Teeth: '24' } },
       // From the day after this price ends, the supplier's shows.
       { sku: 'BELT', price: '31.5', currency: 'EUR', price_until: dayIn(10) },
-      { sku: 'FUSE', name: 'Fuse', price: '7391.11', currency: 'EUR' },
+      { sku: 'FUSE', name: 'Fuse', price: '40', currency: 'EUR' },
     ],
     { source: 'erp', kind: 'own', rank: 5, force: true },
   );
-  await catalog.correct('FUSE', { set: { price: '42.5', name: 'Blade fuse' }, why: 'It was 7391.11' });
+  await catalog.correct('FUSE', { set: { price: '42.5', name: 'Blade fuse' }, why: 'It will be 7391.11' });
+  await catalog.importRecords([{ sku: 'FUSE', price: '7391.11', currency: 'EUR' }], { source: 'erp', force: true });
   await catalog.correct('PUMP', { source: 'bolt', set: { price: '73.91' }, why: 'Agreed at 73.91' });
   await catalog.import(fileOf('7391\n"7391'), { source: 'broken' }).catch(() => {});
   await catalog.archive({ before: dayIn(-1) });

@@ -18,6 +18,7 @@ forEachStore((store) => {
   async function afterThreeNights() {
     const url = await store.url();
     const catalog = await store.open(url);
+    await catalog.settings({ keep: '14d' });
     for (const night of [0, 1, 2]) {
       at(night);
       await send(catalog, 10 + night);
@@ -40,6 +41,7 @@ forEachStore((store) => {
     const feeds = (await catalog.feeds()).slice(3).map(({ state, asOf }) => `${state} ${daysOf(asOf)}`);
     expect(feeds).toEqual(['undone 367', 'undone 367', 'finished 2', 'finished 2', 'finished 3']);
     expect(await priceCounts(catalog)).toEqual({ 21: 3, null: 1 });
+    expect((await catalog.resolve('P0', { at: new Date(START + 2 * DAY) })).product?.price).toBe('21');
     expect(await catalog.undo(2)).toMatchObject({ state: 'undone' });
     expect(await send(catalog, 30, { asOf: new Date(START + 2.5 * DAY) })).toMatchObject({ updated: 3 });
     expect(await concernsOf(catalog)).toEqual([]);
@@ -127,6 +129,7 @@ forEachStore((store) => {
 
   test('with weekly imports, each lets go what was past the keep time at the one before it', async () => {
     const catalog = await store.open();
+    await catalog.settings({ keep: '14d' });
     for (const week of [0, 1, 2, 3, 4]) {
       at(7 * week);
       await send(catalog, 10);

@@ -1,7 +1,7 @@
 /** Merges a task's work into items, and says what that does. A dry run stops here; an import writes the result. */
 import { descriptionIn, isDormant, revived, undescribed } from '../../model/items/archiving.ts';
 import { contributionOf, emptyContribution, type Facts, type Receipt, saysNothing } from '../../model/items/facts.ts';
-import { historyAfter } from '../../model/items/history.ts';
+import { historyAfter, redated } from '../../model/items/history.ts';
 import { type Item, itemOn, withFacts } from '../../model/items/item.ts';
 import { differOnlyInStamps } from '../../model/items/restamping.ts';
 import { isSurelyShort, merge, mergeWithinLimit, withContribution, withRanks } from '../../model/merging/merge.ts';
@@ -86,7 +86,8 @@ function update(
   const shown = itemOn(whole ?? before, plan.today);
   const receipt = receiptFor(plan, work, shown, after, merged.isWhole);
   const changes = receipt.kind ? receipt.changes : [];
-  const history = plan.isDry ? undefined : historyAfter(shown, after, { time: plan.time, step, cause: task }, changes);
+  let history = plan.isDry ? undefined : historyAfter(shown, after, { time: plan.time, step, cause: task }, changes);
+  if (history && plan.restates) history = redated(history, plan.restates, plan.time);
   if (after.view.isArchived) after = withFacts(before, undescribed(facts));
   const open = before.facts.receipts?.filter((other) => !plan.isFinished(other.task, other.step)) ?? [];
   const receipts = [...open, cutToLength(receipt)];

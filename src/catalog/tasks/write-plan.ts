@@ -26,6 +26,8 @@ export interface WritePlan {
   step: number;
   /** From when its changes count in the history. */
   time: number;
+  /** The feed that this one restates. Its changes count from that time too. */
+  restates: number | undefined;
   /** Nothing is written, so no history is needed. */
   isDry?: true;
   source: Key;
@@ -147,6 +149,7 @@ export async function writePlanOf(
     task,
     step,
     time: timeOfTask(record, task),
+    restates: task > 0 && record.kind === 'feed' && record.isRestated ? record.replaces : undefined,
     source,
     origin: own?.origin ?? null,
     rebuilds: undone !== undefined || sourceChange === 'removal',

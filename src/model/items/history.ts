@@ -116,6 +116,12 @@ export function withEvent(history: History | undefined, event: HistoryEvent): Hi
   return { ...history, recent: (history?.recent ? `${history.recent},` : '') + JSON.stringify(stored) };
 }
 
+/** Gives a task's recent event another time. A wrong clock's feed is restated by the very next import, so its event is recent. */
+export function redated(history: History, task: number, time: number): History {
+  const events = recentEventsIn(history).map((event) => (event.cause === task ? { ...event, time } : event));
+  return events.reduceRight(withEvent, { ...history, recent: '' });
+}
+
 /** Newest first. */
 export function recentEventsIn({ recent }: History): HistoryEvent[] {
   return (JSON.parse(`[${recent}]`) as StoredEvent[])
