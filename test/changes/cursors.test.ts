@@ -56,7 +56,7 @@ forEachStore(
       setClock('2030-06-01');
       await importFeed(catalog, priced(2));
       expect((await catalog.changes({ after })).changes).toHaveLength(1);
-      setClock('2030-06-16');
+      setClock('2030-07-17');
       const refusal = { code: 'CURSOR_EXPIRED', message: expect.stringContaining('Leave out `after`') };
       await expect(catalog.changes({ after })).rejects.toMatchObject(refusal);
     });

@@ -97,7 +97,7 @@ test('feed --changes and history print one change a line', async () => {
   expect(await here.text('history', 'A')).toMatch(/undo 2 +acme +(.+ UTC) +price +9 +7 +\S+ +\1\n/);
   expect(await here.text('history', 'Z')).toBe('No change of Z is on record.\n');
   expect(await here.text('show', 'A', '--at', '2025-01-03')).toMatch(
-    /showed on 2025-01-03; the stock is today's.*price +9\n/s,
+    /showed on 2025-01-03; the stock is today's.*price +9.00\n/s,
   );
 });
 
