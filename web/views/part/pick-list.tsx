@@ -4,9 +4,10 @@ import { Field } from '../../components/field.tsx';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink } from '../../components/parts.tsx';
 import { type Choice, Select } from '../../components/select.tsx';
+import { Sellers } from '../../components/sellers.tsx';
 import { Loaded } from '../../components/states.tsx';
-import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import { formatNumber, type PickLine, picksOf, SELLER_COLUMNS } from '../../format.ts';
+import { type Column, Table } from '../../components/table.tsx';
+import { formatNumber, type PickLine, picksOf } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
@@ -25,10 +26,6 @@ const PICKS: Column<PickLine>[] = [
     cell: ({ warehouse, noReplacement }) => (noReplacement ? 'no replacement' : warehouse),
   },
 ];
-
-const SELLERS = SELLER_COLUMNS.map(
-  ({ title, cell, isFigure }): Column<Seller> => ({ title, cell, look: isFigure && 'number' }),
-);
 
 const TOTALS: Record<PickLine['verb'], string> = { Take: 'to take', Order: 'to order', Short: 'short' };
 
@@ -95,13 +92,13 @@ export function PickList({ details, parameters: { quantity, warehouse, at }, edi
   );
 }
 
-function Sellers({ sku, sellers }: { sku: string; sellers: Seller[] }): JSX.Element {
+function WhereToOrder({ sku, sellers }: { sku: string; sellers: Seller[] }): JSX.Element {
   return (
     <div class="stack sellers">
       <h3>
         Where to order <span class="sku">{sku}</span>
       </h3>
-      <Table label={`Where to order ${sku}`} rows={sellers} columns={filledColumns(SELLERS, sellers)} />
+      <Sellers sellers={sellers} />
     </div>
   );
 }
@@ -118,7 +115,9 @@ function Plan(plan: Resolution): JSX.Element {
         {(page) => (
           <>
             <Table label="Pick list" rows={page} columns={PICKS} />
-            {page.map(({ sku, sellers = [] }) => sellers.length > 0 && <Sellers key={sku} {...{ sku, sellers }} />)}
+            {page.map(
+              ({ sku, sellers = [] }) => sellers.length > 0 && <WhereToOrder key={sku} {...{ sku, sellers }} />,
+            )}
           </>
         )}
       </Paged>
