@@ -2,28 +2,37 @@
 
 import { invalidOption } from '../model/errors.ts';
 import { ATTRIBUTE, SUCCESSOR } from '../model/items/corrections.ts';
+import { keyOf } from '../model/keys.ts';
+import { LIMITS } from '../model/limits.ts';
 import { excessOf } from '../model/rows/entry.ts';
-import { FIELDS, isSelfLink, type Row, TERMS } from '../model/rows/row.ts';
+import { FIELDS, isSelfLink, type Row, type RowLink, TERMS } from '../model/rows/row.ts';
 import type { CorrectOptions } from '../model/schemas/index.ts';
 import { isStorable } from '../model/text.ts';
 import { addAttribute, buildRow } from './build-row.ts';
 import { checkLabel, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cells/cell.ts';
 import { statedDates } from './cells/day.ts';
 import { UNKNOWN_STYLE } from './cells/decimal.ts';
+import { readTerms, type TermStyles } from './cells/link-terms.ts';
+import { readSku } from './cells/part-number.ts';
 import { planColumns } from './columns/column-plan.ts';
 import { isLinkRole, isTermRole, ROLES } from './columns/header-names.ts';
 
 const STOCK_FIELD = /^(?:warehouse|quantity|bin|stock(?::.*)?)$/s;
 /** A corrected price is for one piece and without tax, and holds on every day. */
 const OF_FEEDS_ONLY = ['sku', 'min_quantity', 'price_unit', 'price_from', 'price_until', 'vat'];
+/** The quantity before a successor, as answers write it: `2 × OR-54`. `8 x 1.25` may be a number. */
+const TIMES = /(?<=^|[\s,;])([1-9]\d{0,8}) (?:× |x (?=\p{L}))/gu;
 const CORRECTABLE: readonly string[] = ROLES.filter((role) => !OF_FEEDS_ONLY.includes(role) && !STOCK_FIELD.test(role));
 
-export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: CorrectOptions): Row {
+export function correctionRow(sku: string, { set = {}, links, decimal, dateOrder }: CorrectOptions): Row {
   const cells = new Map(Object.entries(set).map(([field, value]) => [fieldNamed(field, 'set'), value]));
   if (cells.size < Object.keys(set).length) throw invalidOption('set', '`set` is given twice for one field.');
   const roles = [...cells.keys()].filter((field) => !field.startsWith(ATTRIBUTE));
   const term = roles.find(isTermRole);
   if (term && !roles.some(isLinkRole)) throw invalidOption('set', `${term} belongs to a link; set the successor too.`);
+
+  if (links && roles.some(isLinkRole))
+    throw invalidOption('links', 'Give the successors in `links` or in `set`, not in both.');
 
   const headers = ['sku', ...roles];
   const map = Object.fromEntries(headers.map((role) => [role, role]));
@@ -31,7 +40,10 @@ export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: Cor
   Object.assign(plan, { attributes: [], dateStyle: statedDates(dateOrder) ?? {} });
   try {
     if (![...cells].flat().every(isStorable)) throw new RowFault(UNSTORABLE_CAUSE);
-    const row = buildRow([sku, ...roles.map((role) => cells.get(role))], plan, '', 0);
+    const values = roles.map((role) => (role === SUCCESSOR ? cells.get(role)?.replace(TIMES, '') : cells.get(role)));
+    const row = buildRow([sku, ...values], plan, '', 0);
+    addQuantities(row, cells.get(SUCCESSOR) ?? '');
+    if (links) row.links = statedLinks(sku, links, plan);
     for (const [field, value] of cells) {
       if (field.startsWith(ATTRIBUTE)) addAttribute(row, checkLabel(field.slice(ATTRIBUTE.length), 'name'), value);
     }
@@ -42,10 +54,37 @@ export function correctionRow(sku: string, { set = {}, decimal, dateOrder }: Cor
     const stored = <Text>(number: Text): Text | string => (number === row.sku ? sku : number);
     return { ...row, sku, links: row.links.map((link) => ({ ...link, old: stored(link.old), new: stored(link.new) })) };
   } catch (fault) {
-    throw fault instanceof RowFault
-      ? invalidOption(fault.option === 'value' ? 'set' : (fault.option ?? 'set'), withoutValueAdvice(fault))
-      : fault;
+    if (!(fault instanceof RowFault)) throw fault;
+    const given = cells.size === 0 ? 'links' : 'set';
+    throw invalidOption(fault.option === 'value' ? given : (fault.option ?? given), withoutValueAdvice(fault));
   }
+}
+
+/** A feed has a row for each successor of a kit. A correction has one cell for all, so their quantities stand in it. */
+function addQuantities({ links }: Row, cell: string): void {
+  const longestFirst = links.toSorted((a, b) => (b.new?.length ?? 0) - (a.new?.length ?? 0));
+  for (const { 0: times, 1: quantity, index } of cell.matchAll(TIMES)) {
+    const link = longestFirst.find((one) => one.new && cell.startsWith(one.new, index + times.length));
+    if (!link) throw new RowFault(`The quantity ${quantity} stands before no successor.`);
+    link.terms = { ...link.terms, quantity: Number(quantity) };
+  }
+}
+
+/** Each `successor` is exactly one number, whatever words or separators it holds. */
+function statedLinks(old: string, stated: NonNullable<CorrectOptions['links']>, styles: TermStyles): RowLink[] {
+  if (stated.length > LIMITS.successors) throw new RowFault(`A part may have at most ${LIMITS.successors} successors.`);
+  const seen = new Set<string>();
+  const links = stated.map((link): RowLink => {
+    if (textOf(link.successor) === null) return { old, new: null };
+    const next = readSku(link.successor);
+    if (next === null) throw new RowFault('Each successor needs its number.');
+    const terms = readTerms((role) => link[role]?.toString(), styles);
+    const identity = `${keyOf(next)}\n${terms?.from}`;
+    if (seen.has(identity)) throw new RowFault(`${next} is named twice; name it once, with its quantity.`);
+    seen.add(identity);
+    return { old, new: next, terms };
+  });
+  return links.length > 0 ? links : [{ old, new: null }];
 }
 
 /** A correction has no `value` option: what is typed is the value. */

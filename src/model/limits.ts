@@ -27,6 +27,8 @@ export const LIMITS = {
   familyMembers: 20_000,
   /** Candidates, and equivalents, of one number. */
   relatedParts: 100,
+  /** How many of the parts that share a number are read, to find those in stock among them. */
+  sharingParts: 1000,
   /** How many of a product's other numbers a search can find it by. */
   indexedNumbers: 1000,
   /** How many words of a product's name a search can find it by. */

@@ -78,7 +78,7 @@ export interface ItemStore extends Contended {
    * to the keys. It may return other items too, and the same item more than once.
    */
   follow(keys: readonly Key[], direction: 'forward' | 'both'): Promise<Item[]>;
-  /** What `follow` gives in both directions and up to `LIMITS.relatedParts` tags of each range. It may spare a round trip. */
+  /** What `follow` gives in both directions and up to `LIMITS.sharingParts` tags of each range. It may spare a round trip. */
   lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[items: Item[], tags: Tag[][]]>;
   /** Every item, in key order, in pages that are not empty. Items written meanwhile may or may not be among them. */
   scan(filter?: ScanFilter): AsyncIterable<Item[]>;

@@ -1,7 +1,7 @@
 /** How a part was found, and what else the number may mean. */
 import type { Match, NumberKind, Offer, RelatedPart, Resolution } from '../model/schemas/index.ts';
 import { type Phrase, partsOf, suggestionOf } from './answers.ts';
-import { formatNumber, joined, listOf } from './values.ts';
+import { formatNumber, formatStock, joined, listOf } from './values.ts';
 
 export const NUMBER_NAMES: Record<NumberKind, string> = {
   ean: 'EAN',
@@ -15,6 +15,20 @@ export const RELATED_TITLES = {
   equivalents: 'Equivalents, which no plan takes',
 } as const;
 
+export const CUT_REMARK = 'There are more than are listed. Those in stock come first.';
+
+/** Said only where the part and what replaces it do not fill the order. */
+export function equivalentsRemarkOn({ availableUnits, short = [], equivalents }: Resolution): Phrase {
+  const stocked = equivalents.filter(({ stock }) => formatStock(stock));
+  if (stocked.length === 0 || (availableUnits > 0 && short.length === 0)) return [];
+  const parts = stocked.map(({ sku, stock }): Phrase => [{ sku }, ` (${formatStock(stock)})`]);
+  return [
+    `${stocked.length === 1 ? 'An equivalent is' : 'Equivalents are'} in stock: `,
+    ...joined(parts, 'and').flat(),
+    '.',
+  ];
+}
+
 /** Empty where the number asked for is the part's own. */
 export function matchRemarkOn({ sku, matchedBy }: Resolution): Phrase {
   if (matchedBy === 'ean') return ['The number was matched as the EAN of ', { sku }, '.'];
@@ -27,13 +41,16 @@ function candidatesOf({ state, candidates }: Resolution): Phrase {
   return [`The number may ${state === 'unknown' ? '' : 'also '}mean `, ...partsOf(skus, 'or'), '.'];
 }
 
-/** For a line of an order, which has no room for a table: what the number was taken for, and what else it may mean. */
+/** For a line of an order, which has no room for a table: what the number was taken for, and what else may do. */
 export function remarksOnNumber(resolution: Resolution): Phrase[] {
   const { suggestions } = resolution;
   const candidates = resolution.candidates.filter(({ sku }) => !suggestions.includes(sku));
-  return [matchRemarkOn(resolution), suggestionOf(resolution), candidatesOf({ ...resolution, candidates })].filter(
-    (remark) => remark.length > 0,
-  );
+  return [
+    matchRemarkOn(resolution),
+    suggestionOf(resolution),
+    candidatesOf({ ...resolution, candidates }),
+    equivalentsRemarkOn(resolution),
+  ].filter((remark) => remark.length > 0);
 }
 
 interface MayCollide {
@@ -50,9 +67,10 @@ export function describeCollision({ collides, offers = [] }: MayCollide): string
 }
 
 /** Why a part is a candidate or an equivalent. */
-export function relationOf({ by, number }: RelatedPart): string {
-  if (by === 'punctuation') return 'differs only in punctuation';
-  return by === 'bare' ? `${number} with a prefix` : `${NUMBER_NAMES[by]} ${number}`;
+export function relationOf({ by, number, of }: RelatedPart): string {
+  const instead = of === undefined ? '' : `instead of ${of}: `;
+  if (by === 'punctuation') return `${instead}differs only in punctuation`;
+  return instead + (by === 'bare' ? `${number} with a prefix` : `${NUMBER_NAMES[by]} ${number}`);
 }
 
 /** Without "and" or "or": only a `replacement` tells a kit from alternatives. */

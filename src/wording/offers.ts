@@ -50,7 +50,7 @@ function remarksOnPrice({ list_price, currency, discount, price_until }: Offer |
 }
 
 /** "from 2027-03-01: 44.00 EUR (1+ 44.00, 100+ 40.00), valid until 2027-05-31". */
-function describeAnnounced(price: AnnouncedPrice): string {
+export function describeAnnounced(price: AnnouncedPrice): string {
   const breaks = price.breaks ? ` (${formatBreaks(price)})` : '';
   return [`from ${price.price_from}: ${formatPrice(price)}${breaks}`, ...remarksOnPrice(price)].join(', ');
 }

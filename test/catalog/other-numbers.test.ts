@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { delta, importFeed, importFeeds } from '../support/dated-feed.ts';
 import { collect } from '../support/snapshot.ts';
 import { forEachStore } from '../support/stores.ts';
+import { openWatched } from './watched-store.ts';
 
 const told = (parts) => parts.map(({ sku, by }) => `${sku} by ${by}`);
 
@@ -89,6 +90,44 @@ forEachStore((store) => {
     expect(told(equivalents)).toEqual(['B by oe', 'C by ean', 'D by alternative', 'E by alternative']);
     expect([equivalents[0].stock, supply, availableUnits]).toEqual([{ default: 7 }, [], 0]);
     expect(told((await catalog.resolve('D')).equivalents)).toEqual(['A by alternative']);
+  });
+
+  test('a sold-out replacement brings its equivalents, and one in stock costs no further call', async () => {
+    const calls: string[] = [];
+    const catalog = await openWatched(await store.url(), { before: (method) => calls.push(method) });
+    const rows = [
+      { sku: 'A', successor: 'B', status: 'discontinued' },
+      { sku: 'B', quantity: 0, price: '5', oe: '1K0615' },
+      { sku: 'C', alternative: 'B' },
+      { sku: 'D', oe: '1K0615', quantity: 14 },
+    ];
+    await importFeed(catalog, delta(1, rows));
+    expect(await catalog.resolve('A', { quantity: 1 })).toMatchObject({
+      supply: [],
+      equivalents: [
+        { sku: 'D', of: 'B', by: 'oe', stock: { default: 14 } },
+        { sku: 'C', of: 'B', by: 'alternative' },
+      ],
+    });
+
+    await importFeed(
+      catalog,
+      delta(2, [
+        { sku: 'B', quantity: 1 },
+        { sku: 'E', successor: 'B', price: '1' },
+      ]),
+    );
+    calls.length = 0;
+    expect((await catalog.resolve('E')).equivalents).toEqual([]);
+    expect(calls).toEqual(['lookUp']);
+  });
+
+  test('of 130 equivalents or candidates, those in stock come first, and the cut is told', async () => {
+    const rows = Array.from({ length: 130 }, (_, n) => ({ sku: `P${100 + n}`, oe: '1K0615', quantity: +(n === 129) }));
+    const catalog = await catalogOf(delta(1, rows));
+    const [part, number] = [await catalog.resolve('P100'), await catalog.resolve('1K0615')];
+    expect([part.cut, part.equivalents.length, part.equivalents[0].sku]).toEqual([['equivalents'], 100, 'P229']);
+    expect([number.cut, number.candidates.length, number.candidates[0].sku]).toEqual([['candidates'], 100, 'P229']);
   });
 
   test.for(['9999999999999', '55555555', '4006381333932'])(

@@ -17,6 +17,7 @@ const ADDED = [
   'candidates',
   'equivalents',
   'replacement',
+  'supplierStock',
 ];
 
 export const exported = async (catalog: Catalog) => without(ADDED, await collect(catalog.export({ archived: true })));

@@ -44,6 +44,37 @@ forEachStore((store) => {
     expect(await catalog.check()).toMatchObject({ ok: true });
   });
 
+  test('a kit is corrected with its quantities, as answers write it or as a list of links', async () => {
+    const catalog = await importFeeds(await store.open(), [night(1)]);
+    await catalog.correct('A', { set: { successor: '2 × C and D and 3 x B' }, why });
+    const { kit, product } = await catalog.resolve('A');
+    expect(kit.map(({ quantity, sku }) => quantity + sku)).toEqual(['3B', '2C', '1D']);
+
+    const links = [...product.links, { successor: 'Nut, M8 and washer', link_quantity: 4, link_from: '2999-01-01' }];
+    await catalog.correct('A', { links, why });
+    expect((await catalog.resolve('A')).product.links).toMatchObject(links);
+    for (const successors of [['A'], [' '], ['B', 'b']]) {
+      const refused = catalog.correct('A', { links: successors.map((successor) => ({ successor })), why });
+      await expect(refused).rejects.toMatchObject({ code: 'INVALID_OPTION', option: 'links' });
+    }
+    await catalog.correct('A', { links: [], why });
+    expect((await catalog.resolve('A')).current).toEqual(['A']);
+  });
+
+  test('a dry run tells of the loop that a release brings back, and a stale release is refused', async () => {
+    const catalog = await importFeeds(await store.open(), [night(1), delta(2, [{ sku: 'B', successor: 'A' }])]);
+    const [{ at }] = (await catalog.correct('A', { set: { successor: 'C' }, why })).corrections;
+    const release = { release: true, field: 'successor', madeAt: at };
+    const rehearsed = await catalog.correct('A', { ...release, dryRun: true });
+    expect(rehearsed).toMatchObject({ changes: [{ from: 'C', to: 'B' }], loops: [['A', 'B']] });
+    expect((await catalog.resolve('A')).current).toEqual(['C']);
+
+    const [newer] = (await catalog.correct('A', { set: { successor: 'D' }, why, by: 'buyer' })).corrections;
+    await expect(catalog.correct('A', release)).rejects.toThrow(/corrected again, to D on .* by buyer/);
+    expect((await catalog.resolve('A')).current).toEqual(['D']);
+    expect(await catalog.correct('A', { ...release, madeAt: newer.at })).toMatchObject({ loops: [['A', 'B']] });
+  });
+
   test('a corrected price keeps its currency, goes with a copy, and is released by itself', async () => {
     const catalog = await importFeeds(await store.open(), [night(1)]);
     await catalog.correct('A', { set: { price: '6,50', 'attribute:Colour': 'red', successor: '(none)' }, why });

@@ -98,7 +98,7 @@ async function successorsSpelledLike(store: Store, numbers: readonly string[]): 
     .sort(byKey);
   if (wanted.length === 0) return new Map();
   const ranges = wanted.map(({ key }) => wholeNumber(key));
-  const found = await SearchIndex.using(store, (index) => index.findTags(ranges, LIMITS.relatedParts));
+  const found = await SearchIndex.using(store, (index) => index.findTags(ranges, LIMITS.sharingParts));
   return new Map(wanted.map(({ number }, at) => [number, (found[at] ?? []).map(hitOf)]));
 }
 
@@ -116,7 +116,7 @@ function identityOfUnknown(
   if (same) return { number, node: same, matchedBy: 'sku', lookalikes: [] };
   const [only, another] = nodesOf(hits.filter(mayStandFor)).filter((node) => matchOf(node, number));
   // If the index's list was cut off at its limit, a second product with this number may lie beyond it.
-  const isCutShort = hits.length === LIMITS.relatedParts && hits.slice(-1).some(mayStandFor);
+  const isCutShort = hits.length === LIMITS.sharingParts && hits.slice(-1).some(mayStandFor);
   if (only && !another && !isCutShort) return { number, node: only, matchedBy: matchOf(only, number), lookalikes: [] };
   const isSharedEan = isBarcode(number) && hits.some(({ role }) => role === 'ean');
   return { number, node: undefined, matchedBy: null, lookalikes, isSharedEan };

@@ -37,7 +37,7 @@ export class NumberIndex {
     for (let start = 0; start < prefixes.length; start += NUMBERS_AT_ONCE) {
       if (start > 0) await setImmediate();
       const some = prefixes.slice(start, start + NUMBERS_AT_ONCE);
-      this.#note(some, await this.#store.findTags(some.map(wholeNumber), LIMITS.relatedParts));
+      this.#note(some, await this.#store.findTags(some.map(wholeNumber), LIMITS.sharingParts));
     }
   }
 
@@ -49,7 +49,7 @@ export class NumberIndex {
     return items;
   }
 
-  /** Gives at most `LIMITS.relatedParts` hits, the best role first. The number must have been passed to `load`. */
+  /** Gives at most `LIMITS.sharingParts` hits, the best role first. The number must have been passed to `load`. */
   hitsFor(number: string): readonly IndexHit[] {
     return this.#byNumber.get(number) ?? [];
   }

@@ -75,7 +75,7 @@ class PastItems implements ItemReader {
   }
 
   async lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[Item[], Tag[][]]> {
-    return [await this.follow(keys, 'both'), await this.findTags(ranges, LIMITS.relatedParts)];
+    return [await this.follow(keys, 'both'), await this.findTags(ranges, LIMITS.sharingParts)];
   }
 
   /** The store follows today's links. Each round goes on from where those of the day lead elsewhere. */

@@ -6,7 +6,7 @@ import { byKey, keyOf } from '../../model/keys.ts';
 import { type Chains, stateOfNode } from '../../model/links/chains.ts';
 import { type Group, isCollision, type Node, oldestFirst } from '../../model/links/link-graph.ts';
 import type { Day } from '../../model/rows/row.ts';
-import type { Ask, RelatedPart, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
+import type { Ask, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { cheapestFirst, sellerOf } from '../../model/supply/order-from.ts';
@@ -18,7 +18,7 @@ import type { Services } from '../services.ts';
 import { AnswerBudget } from './answer-budget.ts';
 import { identify } from './identify.ts';
 import { readerOn } from './past.ts';
-import { type Related, relatedTo } from './related.ts';
+import { type RelatedFinder, relatedTo } from './related.ts';
 import { MOST_SUGGESTIONS, suggestionsFor } from './suggestions.ts';
 import { checkWarehouse } from './warehouses.ts';
 
@@ -52,19 +52,17 @@ export async function resolveAll(
     const related = await relatedTo(reader, identified, day);
     ledger.work += items.length + index.size;
     for (const [at, { number, node, matchedBy, lookalikes }] of identities.entries()) {
-      const { candidates, equivalents } = related[at] as Related;
       const quantity = some[at]?.quantity ?? options.quantity;
       const resolution = node ? await answerFor(services, chains, node, quantity, ledger) : unknown(number, quantity);
       resolution.matchedBy = matchedBy;
       if (reader !== store) resolution.past = { day, stock: 'today' };
-      resolution.candidates = outsideChain(candidates, resolution);
-      resolution.equivalents = resolution.collision ? [] : outsideChain(equivalents, resolution);
+      Object.assign(resolution, (related[at] as RelatedFinder)(resolution));
       if (lookalikes.length > 0) {
         resolution.suggestions = lookalikes
           .toSorted(byKey)
           .slice(0, MOST_SUGGESTIONS)
           .map((one) => chains.spellingOf(one));
-      } else if (!node && candidates.length === 0 && typoSearches++ < MOST_TYPO_SEARCHES) {
+      } else if (!node && resolution.candidates.length === 0 && typoSearches++ < MOST_TYPO_SEARCHES) {
         resolution.suggestions = await suggestionsFor(store, number);
       }
       resolutions.push(resolution);
@@ -84,13 +82,6 @@ async function withCheapestFirst({ journal }: Services, resolutions: Resolution[
     if (resolution.orderFrom) resolution.orderFrom = cheapestFirst(resolution.orderFrom, rates);
   }
   return resolutions;
-}
-
-/** Leaves out the parts that the answer already lists as predecessors or successors, so that none is shown twice. */
-function outsideChain(parts: RelatedPart[], { predecessors, successors, via, current }: Resolution): RelatedPart[] {
-  if (parts.length === 0) return parts;
-  const linked = new Set([...predecessors, ...successors, ...via, ...current]);
-  return parts.filter(({ sku }) => !linked.has(sku));
 }
 
 function unknown(number: string, quantity: number | undefined): Resolution {

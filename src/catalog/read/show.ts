@@ -1,5 +1,7 @@
 import { correctionsOf } from '../../model/items/corrections.ts';
+import { sellingOffersOf } from '../../model/items/offers.ts';
 import { keyOf } from '../../model/keys.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { Chains } from '../../model/links/chains.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Details, Resolution } from '../../model/schemas/index.ts';
@@ -25,7 +27,18 @@ export async function show(services: Services, sku: string, day: Day, signal?: A
   return {
     ...resolution,
     family: node ? familyOf(chains, node, day, isPartial) : { members: [], links: [], upcoming: [] },
+    supplierStock: supplierStockOf(chains, resolution),
     ...(item ? await provenanceOf(services, item, day) : { provenance: [], droppedBy: [] }),
     corrections: item ? correctionsOf(item) : [],
   };
+}
+
+function supplierStockOf(chains: Chains, { sku, current, collision }: Resolution): Details['supplierStock'] {
+  const parts = collision ? [] : new Set([sku, ...current.slice(0, LIMITS.replacementParts)]);
+  return [...parts].flatMap((part) => {
+    const item = chains.node(keyOf(part))?.item;
+    return (item ? sellingOffersOf(item) : [])
+      .filter(({ stock }) => Object.keys(stock).length > 0)
+      .map(({ source, stock, lead_days = null }) => ({ sku: part, source, stock, lead_days }));
+  });
 }

@@ -16,6 +16,8 @@ import type { CorrectionReport, CorrectionSummary, CorrectOptions, Resolution } 
 import { beginningWith, CORRECTED, keyIn } from '../../model/search/tags.ts';
 import { checkName, isStorable, shortened } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
+import { formatCorrected } from '../../wording/corrections.ts';
+import { formatSigned } from '../../wording/values.ts';
 import { readItems } from '../item-writer.ts';
 import { isPossibleSku } from '../read/identify.ts';
 import { loopsAmong, resolveAll } from '../read/resolve.ts';
@@ -38,18 +40,24 @@ export async function correct(services: Services, given: string, options: Correc
     at,
   };
   const edits = options.release
-    ? await releasing(services, resolution, options.field, occasion)
+    ? await releasing(services, resolution, options, occasion)
     : correcting(resolution, options, occasion);
   throwIfAborted(options.signal);
-  return reportOn(services, resolution.sku, await write(services, edits, at));
+  return reportOn(
+    services,
+    resolution.sku,
+    await (options.dryRun ? rehearse(services, edits) : write(services, edits, at)),
+  );
 }
 
-function reasonIn({ set = {}, why, release, field }: CorrectOptions): string | null {
-  if (Object.keys(set).length > 0 === Boolean(release)) {
+function reasonIn({ set = {}, links, why, release, field, madeAt }: CorrectOptions): string | null {
+  if ((Object.keys(set).length > 0 || links !== undefined) === Boolean(release)) {
     throw invalidOption('set', 'Give either `set` with field=value, or `release`.');
   }
   if (field !== undefined && !release)
     throw invalidOption('field', '`field` says what to release, so it needs `release`.');
+  if (madeAt !== undefined && field === undefined)
+    throw invalidOption('madeAt', '`madeAt` is the time of one correction, so it needs `field`.');
   const reason = why?.trim() || null;
   if (reason === null && !release) throw invalidOption('why', 'A correction needs a reason; give `why`.');
   if (reason === null || (reason.length <= LIMITS.reasonLength && isStorable(reason))) return reason;
@@ -87,18 +95,32 @@ function requireRightOwner({ sku, product }: Resolution, { fields, links }: Row,
 async function releasing(
   { store }: Services,
   resolution: Resolution,
-  given: string | undefined,
+  { field: given, madeAt }: CorrectOptions,
   occasion: Occasion,
 ): Promise<Edits> {
   const field = given === undefined ? undefined : fieldNamed(given, 'field');
   // A number whose only link was corrected to "none" resolves as unknown, but that correction can still be released.
   const [item] = isPossibleSku(resolution.sku) ? await store.get([keyOf(resolution.sku)]) : [];
-  if (item && released(item, field, occasion) !== item)
-    return new Map([[item.key, (held) => released(held, field, occasion)]]);
+  // The time is compared in the item that is written, so that a correction which lands meanwhile is safe too.
+  const release = (held: Item): Item => {
+    if (field && madeAt !== undefined) requireMadeAt(held, field, occasion.source, madeAt);
+    return released(held, field, occasion);
+  };
+  if (item && released(item, field, occasion) !== item) return new Map([[item.key, release]]);
   if (resolution.state === 'unknown') throw unknownNumber(resolution);
   throw new PartlineError(
     'NOT_FOUND',
     `${resolution.sku} has no correction${field ? ` of its ${field}` : ''} to release.`,
+  );
+}
+
+function requireMadeAt(item: Item, field: string, source: Key | undefined, madeAt: string): void {
+  const now = correctionsOf(item).find((one) => one.source === source && keyOf(one.field) === keyOf(field));
+  if (now?.at === madeAt) return;
+  const since = now ? `corrected again, to ${formatCorrected(now)} on ${formatSigned(now.at, now.by)}` : 'released';
+  throw new PartlineError(
+    'NOT_FOUND',
+    `Nothing was released: the ${field} of ${item.view.sku} has since been ${since}.`,
   );
 }
 
@@ -108,6 +130,17 @@ function unknownNumber({ sku, suggestions }: Resolution): PartlineError {
     'NOT_FOUND',
     `The number ${JSON.stringify(shortened(sku, LIMITS.skuLength))} is unknown${hint}`,
   );
+}
+
+/** Gives the items as `write` would leave them. */
+async function rehearse({ store, archive }: Services, edits: Edits): Promise<Item[]> {
+  const stored = await readItems(store, [...edits.keys()]);
+  const whole = await archive.complete(stored);
+  return stored.flatMap((item) => {
+    const before = itemOn(whole.get(item.key) ?? item, dayAt(undefined));
+    const after = edits.get(item.key)?.(before) ?? before;
+    return after === before ? [] : after;
+  });
 }
 
 /** Gives the items that it changed, archived ones with their descriptions. */
@@ -139,13 +172,9 @@ async function reportOn({ store }: Services, sku: string, items: readonly Item[]
   const relinked = items.filter(({ facts }) =>
     facts.edits?.at(-1)?.changes.some(({ field }) => field === 'successors'),
   );
-  const chains = new Chains(
-    await store.follow(
-      relinked.map(({ key }) => key),
-      'forward',
-    ),
-    dayAt(undefined),
-  );
+  const successors = relinked.flatMap(({ view }) => view.links.map(({ key }) => key));
+  // The edited items come first, and so count in place of the stored ones, which a dry run has not changed.
+  const chains = new Chains([...items, ...(await store.follow(successors, 'forward'))], dayAt(undefined));
   const nodes = relinked.flatMap(({ key }) => chains.node(key) ?? []);
   const isCorrected = ({ item }: Node): boolean =>
     item?.facts.corrections?.some(({ field }) => field === SUCCESSOR) === true;

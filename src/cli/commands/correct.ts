@@ -32,10 +32,10 @@ export function addCorrect(program: Command, run: WithCatalog): void {
 
 function describe(
   { sku, changes, loops, notCarried, collides }: CorrectionReport,
-  { release }: CorrectOptions,
+  { release, dryRun }: CorrectOptions,
 ): string[] {
   return [
-    release ? `${sku} is released:` : `${sku} is corrected:`,
+    `${sku} ${dryRun ? 'would be' : 'is'} ${release ? 'released' : 'corrected'}:`,
     ...indent(describeExamples(changes)),
     ...loops.map((loop) => `That makes a loop: ${listOf(loop, 'and')} replace each other.`),
     ...notCarried.map((successor) => `No source carries ${successor}; check its spelling.`),

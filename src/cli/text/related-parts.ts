@@ -1,6 +1,7 @@
 import type { RelatedPart, Resolution } from '../../index.ts';
 import { plainText, STATE_NAMES } from '../../wording/answers.ts';
 import {
+  CUT_REMARK,
   currentNumbersOf,
   describeCollision,
   isOwnCurrent,
@@ -28,7 +29,10 @@ const COLUMNS: Column<RelatedPart>[] = [
 export function describeRelated(resolution: Resolution): { title: string; lines: string[] }[] {
   return (['candidates', 'equivalents'] as const)
     .filter((kind) => resolution[kind].length > 0)
-    .map((kind) => ({ title: RELATED_TITLES[kind], lines: describeParts(resolution[kind]) }));
+    .map((kind) => ({
+      title: RELATED_TITLES[kind],
+      lines: [...describeParts(resolution[kind]), ...(resolution.cut?.includes(kind) ? [CUT_REMARK] : [])],
+    }));
 }
 
 function describeParts(parts: readonly RelatedPart[]): string[] {

@@ -79,6 +79,7 @@ const RelatedPart = z
       .enum([...NUMBER_KINDS, 'bare', 'punctuation'])
       .describe('What relates it. `bare`: its number without the prefix that the import added.'),
     number: z.string().describe('The number that relates it.'),
+    of: z.string().optional().describe('The sold-out replacement that it is an equivalent of.'),
     name: textOrNull,
     brand: textOrNull,
     price,
@@ -121,7 +122,13 @@ export const Resolution = z
         'The offers that conflict, where this number or one after it stands for two parts. There is then no answer.',
       ),
     candidates: z.array(RelatedPart).describe('Products that the number may mean. None is taken in its place.'),
-    equivalents: z.array(RelatedPart).describe('Products that may do instead of this one. No plan takes them.'),
+    equivalents: z
+      .array(RelatedPart)
+      .describe('Products that may do instead of this one, or of a sold-out replacement. No plan takes them.'),
+    cut: z
+      .array(z.enum(['candidates', 'equivalents']))
+      .optional()
+      .describe('Which of those lists have more than they hold. Parts in stock come first in both.'),
     suggestions: skus.describe(
       'For an unknown number: known ones that differ only in punctuation or leading zeros, or else by one typo.',
     ),
@@ -202,6 +209,9 @@ export const Details = Resolution.extend({
       isPartial: z.literal(true).optional().describe('The family is too large, and these are the nearest members.'),
     })
     .describe('Every SKU that links connect to this one, oldest first; those links; and the ones still to come.'),
+  supplierStock: z
+    .array(Seller.pick({ sku: true, source: true, stock: true, lead_days: true }))
+    .describe('What suppliers say they have of this part and of `current`. None of it is in `available`.'),
   provenance: z.array(Provenance).describe('Which feed said what. For a past day, this and the next two are empty.'),
   corrections: z.array(CorrectionSummary),
   droppedBy: z.array(z.string()).describe('Sources whose newest full feed no longer lists the product.'),

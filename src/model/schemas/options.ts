@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import { isPersonName } from '../text.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
-import { SOURCE_KINDS, STATUSES } from './products.ts';
+import { SOURCE_KINDS, STATUSES, StatedLink } from './products.ts';
 import { ReadingOptions, SourceAnswers, sends } from './reading.ts';
 import { TOKEN_ROLES } from './tokens.ts';
 import type { MigrationProgress } from './upkeep.ts';
@@ -87,10 +87,19 @@ export type SourceOptions = z.input<typeof SourceOptions>;
 export const CorrectOptions = Cancellable.extend({
   by,
   set: byField('field=value', 'any field of a feed but stock, or attribute:NAME; the value (none) empties it'),
+  links: z
+    .array(z.strictObject(StatedLink.shape).partial().required({ successor: true }), 'must be a list of links')
+    .readonly()
+    .optional()
+    .describe(
+      "All of the part's successors, each with its own terms, as in a product's `links`. An empty list says none.",
+    ),
   source: text('name', "correct this source's offer, and not the product"),
   why: text('text', 'the reason, which is kept with it'),
   release: toggle('let the sources show again'),
   field: text('name', 'release only this field'),
+  madeAt: text('time', 'release the field only if its correction is still the one with this `at`'),
+  dryRun,
   ...ReadingOptions.pick({ decimal: true, dateOrder: true }).shape,
 });
 export type CorrectOptions = z.input<typeof CorrectOptions>;

@@ -119,7 +119,7 @@ export const ChainAnswers = z.object({
 });
 export type ChainAnswers = z.infer<typeof ChainAnswers>;
 
-const StatedLink = z.object({
+export const StatedLink = z.object({
   successor: z.string(),
   link_quantity: z.int(),
   link_kind: linkKind,

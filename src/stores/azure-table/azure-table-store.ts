@@ -111,7 +111,7 @@ export class AzureTableStore implements Store {
   }
 
   lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[Item[], Tag[][]]> {
-    return Promise.all([this.follow(keys, 'both'), this.findTags(ranges, LIMITS.relatedParts)]);
+    return Promise.all([this.follow(keys, 'both'), this.findTags(ranges, LIMITS.sharingParts)]);
   }
 
   scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {

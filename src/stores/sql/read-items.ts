@@ -74,7 +74,7 @@ function walksFrom({ isAmong, indexHint, joinInOrder }: Syntax): Walks {
   const itemsOf = (walk: string): string =>
     `SELECT ${ITEM_COLUMNS} FROM ${walk} ${joinInOrder} ${PRODUCTS.name} p ${byKey} ON p.sku_key = k`;
   const both = `WITH RECURSIVE ${later}, ${earlier} ${itemsOf('later')} UNION ALL ${itemsOf('earlier')}`;
-  const tags = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ORDER BY tag LIMIT ${LIMITS.relatedParts}`;
+  const tags = `SELECT tag FROM ${TAGS.name} WHERE tag >= ? AND tag < ? ORDER BY tag LIMIT ${LIMITS.sharingParts}`;
   return {
     forward: `WITH RECURSIVE ${later} ${itemsOf('later')}`,
     both,

@@ -89,7 +89,7 @@ export class SqlStore implements Store {
   async lookUp(keys: readonly Key[], ranges: readonly TagRange[]): Promise<[Item[], Tag[][]]> {
     const [[key], [range]] = [keys, ranges];
     if (key && range && keys.length + ranges.length === 2) return lookUpOne(this.#database, this.#walks, key, range);
-    return [await this.follow(keys, 'both'), await this.findTags(ranges, LIMITS.relatedParts)];
+    return [await this.follow(keys, 'both'), await this.findTags(ranges, LIMITS.sharingParts)];
   }
 
   scan(filter: ScanFilter = {}): AsyncIterable<Item[]> {
