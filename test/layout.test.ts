@@ -114,10 +114,10 @@ test('a circle is caught even where it goes through a type', () => {
 
 test.each([
   [
-    'the page takes nothing from the source but the types of the API, the wording and `withChoice`',
+    'the page takes nothing from the source but the types and roles of the API, the wording and `withChoice`',
     'web',
     /.*\/src\/.*/g,
-    /^(import|export) type .* from '..\/src\/http\/types.ts';$|^export \* from '..\/src\/(wording\/\w+|model\/with-choice).ts';$/,
+    /^(import|export) type .* from '..\/src\/http\/types.ts';$|^import .* from '..\/src\/http\/roles.ts';$|^export \* from '..\/src\/(wording\/\w+|model\/with-choice).ts';$/,
   ],
   [
     'the wording takes only types from the rest, so it runs in a browser',

@@ -77,6 +77,7 @@ async function send<T>(method: string, path: string, options: Call, read: (ok: R
       return response.ok ? read(response) : new Refused(await response.json().catch(() => ({})), response.status);
     });
     if (!(outcome instanceof Refused)) return outcome;
+    if (outcome.code === 'FORBIDDEN') dispatchEvent(new CustomEvent('forbidden', { detail: outcome.message }));
     if (outcome.code !== 'UNAUTHORIZED') throw outcome;
     dispatchEvent(new Event('tokenrefused'));
     await new Promise((resolve) => addEventListener('signedin', resolve, { once: true }));

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { type Access, get, hasToken, signOut } from './api.ts';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { type Caller, signOut } from './api.ts';
+import { Refusal } from './components/refusal.tsx';
 import { SearchBox } from './components/search-box.tsx';
 import { Empty, Loaded } from './components/states.tsx';
 import { useLocation } from './location.ts';
 import logo from './logo.svg';
+import { loadMe, may, type Route } from './me.ts';
 import { useRequest } from './requests.ts';
 import { Browse } from './views/browse.tsx';
 import { Corrections } from './views/corrections.tsx';
@@ -17,38 +19,47 @@ import { Part } from './views/part/part.tsx';
 import { Problems } from './views/problems.tsx';
 import { SignIn } from './views/sign-in.tsx';
 import { Sources } from './views/sources.tsx';
+import { Tokens } from './views/tokens.tsx';
 import type { ViewProps } from './views/view.ts';
 
-const MENU: Record<string, [title: string, View: (props: ViewProps) => JSX.Element]> = {
-  '/browse': ['Browse', Browse],
-  '/order': ['Order list', Order],
-  '/import': ['Import', Import],
-  '/problems': ['Problems', Problems],
-  '/feeds': ['Feeds', Feeds],
-  '/sources': ['Sources', Sources],
-  '/corrections': ['Corrections', Corrections],
+/** A view shows only to those who may call its route. */
+type Entry = [title: string, View: (props: ViewProps) => JSX.Element, route?: Route];
+
+const MENU: Record<string, Entry> = {
+  '/browse': ['Browse', Browse, 'GET /api/products'],
+  '/order': ['Order list', Order, 'POST /api/orders'],
+  '/import': ['Import', Import, 'POST /api/imports'],
+  '/problems': ['Problems', Problems, 'GET /api/problems'],
+  '/feeds': ['Feeds', Feeds, 'GET /api/status'],
+  '/sources': ['Sources', Sources, 'GET /api/sources'],
+  '/corrections': ['Corrections', Corrections, 'GET /api/corrections'],
+  '/tokens': ['Tokens', Tokens, 'GET /api/tokens'],
 };
-const VIEWS: typeof MENU = { ...MENU, '/feed': ['Feed', Feed] };
+const VIEWS: typeof MENU = { ...MENU, '/feed': ['Feed', Feed, 'GET /api/feeds/:feed'] };
 
 export function App(): JSX.Element {
   const { path, parameters, visit } = useLocation();
-  const health = useRequest((signal) => get<{ access: Access }>('/api/health', {}, signal), []);
-  const access = health.data?.access ?? 'none';
+  const caller = useRequest(loadMe, []);
   const [isRefused, setRefused] = useState(false);
-  useEffect(() => addEventListener('tokenrefused', () => setRefused(true)), []);
-  const isSignedIn = access !== 'none' && !isRefused;
-  const mayWrite = access === 'write';
+  useLayoutEffect(() => {
+    addEventListener('tokenrefused', () => setRefused(true));
+    addEventListener('signedin', () => {
+      setRefused(false);
+      caller.reload();
+    });
+  }, []);
+  const me = isRefused ? undefined : caller.data;
   const sku = path === '/part' ? parameters.sku?.trim() : undefined;
   const isHome = path === '/' || (path === '/part' && !sku);
-  const [title, View] = isHome ? ['', Home] : sku ? [sku, Part] : (VIEWS[path] ?? ['Not found', NotFound]);
+  const [title, Asked, route]: Entry = isHome
+    ? ['', Home]
+    : sku
+      ? [sku, Part]
+      : (VIEWS[path] ?? ['Not found', NotFound]);
+  const View = route && !may(route) ? NotAllowed : Asked;
   useEffect(() => {
     document.title = title ? `${title} · Partline` : 'Partline';
   }, [title]);
-
-  function onToken(): void {
-    setRefused(false);
-    health.reload();
-  }
 
   return (
     <>
@@ -60,44 +71,59 @@ export function App(): JSX.Element {
           <img src={logo} alt="" />
           <span>Partline</span>
         </a>
-        {isSignedIn && !isHome && <SearchBox key={visit.number} shown={sku ?? ''} takesFocus={visit.isLookup} />}
-        {isSignedIn && <Menu path={path} mayWrite={mayWrite} />}
+        {me && !isHome && <SearchBox key={visit.number} shown={sku ?? ''} takesFocus={visit.isLookup} />}
+        {me?.name && <Who {...me} />}
+        {me && <Menu path={path} />}
       </header>
       <main id="main" tabIndex={-1}>
-        <Loaded request={health}>
-          {() => (
-            <>
-              {!isSignedIn && <SignIn onToken={onToken} />}
-              {access !== 'none' && (
-                // It stays behind the form, with all that was typed into it.
-                <div class="stack" hidden={isRefused}>
-                  <View key={visit.number} parameters={parameters} mayWrite={mayWrite} />
-                </div>
-              )}
-            </>
-          )}
-        </Loaded>
+        {isRefused && <SignIn />}
+        {/* The view stays behind the form, with all that was typed into it. */}
+        {(caller.data || !isRefused) && (
+          <div hidden={isRefused}>
+            <Loaded request={caller}>
+              {(me) => <View key={visit.number} parameters={parameters} me={me} mayWrite={may('POST /api/imports')} />}
+            </Loaded>
+          </div>
+        )}
       </main>
+      <Refusal key={visit.number} />
     </>
   );
 }
 
-function Menu({ path, mayWrite }: { path: string; mayWrite: boolean }): JSX.Element {
+function Who({ name, role }: Caller): JSX.Element {
+  return (
+    <p class="who">
+      <span>
+        Signed in as <strong>{name}</strong>, {role}
+      </span>
+      <button type="button" class="as-link" onClick={signOut}>
+        Sign out
+      </button>
+    </p>
+  );
+}
+
+function Menu({ path }: { path: string }): JSX.Element {
   return (
     <nav aria-label="Views">
       {Object.entries(MENU)
-        .filter(([href]) => mayWrite || href !== '/import')
+        .filter(([, [, , route]]) => !route || may(route))
         .map(([href, [label]]) => (
           <a key={href} href={href} aria-current={href === path ? 'page' : undefined}>
             {label}
           </a>
         ))}
-      {hasToken() && (
-        <button type="button" onClick={signOut}>
-          Sign out
-        </button>
-      )}
     </nav>
+  );
+}
+
+function NotAllowed({ me }: ViewProps): JSX.Element {
+  return (
+    <Empty title={`This page is not for a ${me.role}`}>
+      <p>An admin can give you a token with another role.</p>
+      <a href="/">Look up a part</a>
+    </Empty>
   );
 }
 

@@ -1,9 +1,12 @@
-/** Who may call which route. This is the one place that decides it, and a route that is not listed is denied to all. */
-import { TOKEN_ROLES } from '../model/schemas/index.ts';
+/**
+ * Who may call which route. This is the one place that decides it, and a route that is not listed is denied to all.
+ * The page shows what this table allows, so the file imports nothing but types.
+ */
+import type { TokenRole } from '../model/schemas/index.ts';
 
 /** `reader` is the role of `PARTLINE_READ_TOKEN`, which no named token can have. */
-export const ROLES = [...TOKEN_ROLES, 'reader'] as const;
-export type Role = (typeof ROLES)[number];
+export type Role = TokenRole | 'reader';
+export const ROLES = ['counter', 'buyer', 'admin', 'reader'] as const satisfies Role[];
 
 const ANYBODY = [null, ...ROLES];
 /** A counter may call only these. Each must answer from `c.var.lookups`, or pass `c.var.asCaller` to its task. */
@@ -13,7 +16,7 @@ const BUYING: readonly Role[] = ['buyer', 'admin'];
 const ADMINISTERING: readonly Role[] = ['admin'];
 
 /** `null` is a caller without a valid token. */
-export const ROUTE_ROLES: Readonly<Record<string, readonly (Role | null)[]>> = {
+export const ROUTE_ROLES = {
   'GET /api/health': ANYBODY,
 
   'GET /api/me': LOOKING_UP,
@@ -61,10 +64,12 @@ export const ROUTE_ROLES: Readonly<Record<string, readonly (Role | null)[]>> = {
   'POST /api/restore': ADMINISTERING,
   'POST /api/ids/:name': ADMINISTERING,
   'POST /api/sample': ADMINISTERING,
-};
+} satisfies Record<string, readonly (Role | null)[]>;
+
+export type Route = keyof typeof ROUTE_ROLES;
 
 export function mayCall(role: Role | null, route: string): boolean {
-  return ROUTE_ROLES[route]?.includes(role) ?? false;
+  return ROUTE_ROLES[route as Route]?.some((allowed) => allowed === role) ?? false;
 }
 
 export function seesPrices(role: Role | undefined): boolean {

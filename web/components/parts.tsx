@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import type { State } from '../api.ts';
 import { type Phrase, STATE_NAMES } from '../format.ts';
 import { urlOf } from '../location.ts';
+import { may } from '../me.ts';
 
 export function PartLink({ sku }: { sku: string }): JSX.Element {
   return (
@@ -38,7 +39,7 @@ export function StateBadge({ state }: { state: State }): JSX.Element {
 }
 
 export function FeedLink({ feed }: { feed: number }): JSX.Element {
-  return <a href={urlOf('/feed', { feed })}>feed {feed}</a>;
+  return may('GET /api/feeds/:feed') ? <a href={urlOf('/feed', { feed })}>feed {feed}</a> : <>feed {feed}</>;
 }
 
 /** With its state where that is news, which saves a table a column. */

@@ -4,12 +4,12 @@ import { SearchBox } from '../components/search-box.tsx';
 import { ActionButton, Empty, Loaded } from '../components/states.tsx';
 import { countOf, formatTime } from '../format.ts';
 import { lookUp } from '../location.ts';
+import { may } from '../me.ts';
 import { useRequest } from '../requests.ts';
-import type { ViewProps } from './view.ts';
 
 const OPEN: FeedState[] = ['unfinished', 'held', 'undoing'];
 
-export function Home({ mayWrite }: ViewProps): JSX.Element {
+export function Home(): JSX.Element {
   const request = useRequest((signal) => get<{ feeds: FeedSummary[] }>('/api/feeds', {}, signal), []);
   return (
     <div class="home stack">
@@ -21,7 +21,7 @@ export function Home({ mayWrite }: ViewProps): JSX.Element {
           feeds.some(({ state }) => state === 'finished' || OPEN.includes(state)) ? (
             <Freshness feeds={feeds} />
           ) : (
-            <EmptyCatalog mayWrite={mayWrite} />
+            <EmptyCatalog />
           )
         }
       </Loaded>
@@ -29,27 +29,27 @@ export function Home({ mayWrite }: ViewProps): JSX.Element {
   );
 }
 
-function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
+function EmptyCatalog(): JSX.Element {
   async function loadSample(): Promise<void> {
     await call('POST', '/api/sample');
     lookUp('WP-1100');
   }
   return (
     <Empty title="The catalog is empty">
-      {mayWrite && (
-        <>
-          <p>
-            Import a supplier's file, or try some made-up car parts. Those stay until their feeds are undone and their
-            one correction is released.
-          </p>
-          <div class="row">
-            <a class="button primary" href="/import">
-              Import a file
-            </a>
-            <ActionButton act={loadSample}>Load the sample</ActionButton>
-          </div>
-        </>
+      {may('POST /api/sample') && (
+        <p>
+          Import a supplier's file, or try some made-up car parts. Those stay until their feeds are undone and their one
+          correction is released.
+        </p>
       )}
+      <div class="row">
+        {may('POST /api/imports') && (
+          <a class="button primary" href="/import">
+            Import a file
+          </a>
+        )}
+        {may('POST /api/sample') && <ActionButton act={loadSample}>Load the sample</ActionButton>}
+      </div>
     </Empty>
   );
 }
@@ -57,10 +57,11 @@ function EmptyCatalog({ mayWrite }: { mayWrite: boolean }): JSX.Element {
 function Freshness({ feeds }: { feeds: FeedSummary[] }): JSX.Element {
   const finished = feeds.filter(({ state }) => state === 'finished');
   const newest = finished.reduce((latest, { asOf }) => (asOf > latest ? asOf : latest), '');
+  const count = countOf(finished.length, 'feed');
   const open = feeds.filter(({ state }) => OPEN.includes(state)).length;
   return (
     <p class="quiet">
-      From <a href="/feeds">{countOf(finished.length, 'feed')}</a>
+      From {may('GET /api/status') ? <a href="/feeds">{count}</a> : count}
       {newest && `, the newest as of ${formatTime(newest)}`}.
       {open > 0 && ` ${countOf(open, 'feed')} ${open === 1 ? 'is' : 'are'} not finished.`}
     </p>

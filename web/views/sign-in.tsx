@@ -4,7 +4,7 @@ import { type Access, call, hasToken, setToken } from '../api.ts';
 import { Field } from '../components/field.tsx';
 import { useAction } from '../requests.ts';
 
-export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
+export function SignIn(): JSX.Element {
   const [typed, setTyped] = useState('');
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
@@ -14,7 +14,6 @@ export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
     const { access } = await call<{ access: Access }>('GET', '/api/health', { token });
     if (access === 'none') throw new Error('That is not a token of this server.');
     setToken(token);
-    onToken();
   });
   return (
     <form
@@ -25,7 +24,9 @@ export function SignIn({ onToken }: { onToken(): void }): JSX.Element {
       }}
     >
       <h1>{hasToken() ? 'The token has changed' : 'This catalog needs a token'}</h1>
-      <p class="quiet">Whoever runs the server can give you one. It is kept until you sign out or close this tab.</p>
+      <p class="quiet">
+        An admin, or whoever runs the server, can give you one. It is kept until you sign out or close this tab.
+      </p>
       <Field label="Token" error={error}>
         {(wiring) => (
           <input

@@ -4,7 +4,18 @@ import type { App } from '../context.ts';
 
 const BUILT = new URL('../../../dist/web/', import.meta.url);
 
-const VIEWS = ['/part', '/browse', '/order', '/import', '/problems', '/feeds', '/feed', '/sources', '/corrections'];
+const VIEWS = [
+  '/part',
+  '/browse',
+  '/order',
+  '/import',
+  '/problems',
+  '/feeds',
+  '/feed',
+  '/sources',
+  '/corrections',
+  '/tokens',
+];
 
 /** Each built file gets its own route when the server starts, so no part of a URL is ever used as a file path. */
 export function addPage(app: App): void {
