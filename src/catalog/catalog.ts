@@ -79,7 +79,7 @@ import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';
 import { listPage } from './read/list.ts';
-import { answeredOrder } from './read/order.ts';
+import { answerOrder } from './read/order.ts';
 import { presentOrFutureDay } from './read/past.ts';
 import { problems } from './read/problems.ts';
 import { resolveAll } from './read/resolve.ts';
@@ -240,12 +240,9 @@ export class Catalog {
   /** Resolves each line of a list of numbers, of an e-mail, or of an order sheet in any table format. */
   async resolveFile(file: FeedFile, options: OrderOptions = {}): Promise<ResolvedOrder> {
     const { at, quantity, warehouse, signal } = checked(OrderOptions, options);
-    const { store } = await this.#forReading();
-    const order = await readOrder(file, options, (texts) => knownNumbers(store, texts), signal);
-    const asks = order.lines
-      .filter(({ fault }) => fault === null)
-      .map(({ sku, quantity }) => ({ sku, quantity: quantity ?? undefined }));
-    return answeredOrder(order, await this.resolveMany(asks, { at, quantity, warehouse, signal }));
+    const services = await this.#forReading();
+    const order = await readOrder(file, options, (texts) => knownNumbers(services.store, texts), signal);
+    return answerOrder(services, order, { at, quantity, warehouse, signal });
   }
 
   /** The resolution, with the whole family and which feed said what. */

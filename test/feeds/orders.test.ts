@@ -100,8 +100,8 @@ test.each([
   ['WP-1100, BK-300, AF-118', 'WP-1100 / BK-300 / AF-118'],
   ['We need 4 of WP-1100 by 15.03.2027.', 'WP-1100=4'],
   ['Dzień dobry,\nproszę o:\nwp-1100 - 2 szt.\nZZ-9 3szt\nPozdrawiam\nJan', 'wp-1100=2 / ZZ-9=3'],
-  ['Bonjour,\n2 pièces WP-1100\nCordialement\n4 rue Victor Hugo\n3001 Berne\n+41 31 123 45 67', 'WP-1100=2'],
-  ['Subject: Order 3001\nHave a nice day\n> 2 x WP-1100\nann@shop24.com\nSent from my iPhone 4', 'WP-1100=2'],
+  ['Bonjour,\n2 pièces WP-1100\nCordialement\n4 rue Victor Hugo\n3001 Berne\n+41 31 123 45 67', 'WP-1100=2 / ?'],
+  ['Subject: Order 3001\nHave a nice day\n> 2 x WP-1100\nann@shop24.com\nSent from my iPhone 4', '? / WP-1100=2 / ?'],
   ['ZZ-9\nZZ-9 4\n2 x water pump\n2 water pumps\nThanks', 'ZZ-9 / ZZ-9=4 / water pump=2 / ?'],
   [
     'WP-1100 for Golf 4\nBK-300 3 50\nAF-118 we have 3 pcs left\nWP-1100 or BK-300\nBF-004 2',
@@ -124,13 +124,13 @@ test.each([
   ['5\n3001\n2\n3003', '3001=5 / 3003=2'],
   ['4\nQty: 2', '4=2'],
   ['3001\n2\n3003\n4', '3001 / 2 / 3003 / 4'],
-  ['3001\n3003\n99', '3001 / 3003'],
+  ['3001\n3003\n99', '3001 / 3003 / ?'],
   ['WP-1100\nOrder 17', 'WP-1100'],
   ['BK-300 2\nWP-1100\nTotal qty: 3', 'BK-300=2 / WP-1100'],
-  ['WP-1100\nThanks\n12', 'WP-1100'],
+  ['WP-1100\nThanks\n12', 'WP-1100 / ?'],
   ['WP-1100\nQty: 0', '?'],
   ['WP-1100\nQty: 2\nQty: 3', 'WP-1100=2 / ?'],
-  ['WP-1100\nPart: zz-9\nQty: 3', 'WP-1100 / ?'],
+  ['WP-1100\nPart: zz-9\nQty: 3', 'WP-1100 / zz-9=3'],
   ['WP-1100\n2 pcs\nBK-300', 'WP-1100 / ? / BK-300'],
 ])('with quantities on lines of their own, %j is %s', async (text, expected) => {
   expect(await linesOf(text)).toBe(expected);
@@ -210,12 +210,13 @@ test('an order says how it was read, and which lines order nothing', async () =>
 });
 
 test('an order is written back with the answer beside each line', async () => {
-  const order = await read('SKU,Remark\na,=1+1\nB-,\nThanks\n4.01E+12,\n');
-  expect(parse(orderToCsv(order), { bom: true })).toEqual([
-    ['SKU', 'Remark', 'State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'],
-    ['a', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '', '', 'A is replaced by B.'],
-    ['B-', '', 'unknown', '', '', '', '', '', 'Did you mean B?'],
-    ['Thanks', '', 'skipped', '', '', '', '', '', ''],
-    ['4.01E+12', '', 'rejected', '', '', '', '', '', expect.stringContaining('damaged by a spreadsheet')],
+  const order = await read('SKU,Qty,Remark\na,2 pcs,=1+1\nB-,1,\nThanks\n4.01E+12,,\n');
+  const damaged = expect.stringContaining('damaged by a spreadsheet');
+  expect(parse(orderToCsv(order), { bom: true }).map((row) => row.filter(Boolean))).toEqual([
+    'SKU,Qty,Remark,State,Current number,Available,Available in,Take,Order,Note,Number read,Quantity read,Attention'.split(','),
+    ['a', '2 pcs', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '2 of B in Berlin', 'A is replaced by B.', 'a', '2'],
+    ['B-', '1', 'unknown', 'Did you mean B?', 'B-', '1', 'The catalog has no B-.'],
+    ['Thanks', 'skipped'],
+    ['4.01E+12', 'rejected', damaged, damaged],
   ]);
 });

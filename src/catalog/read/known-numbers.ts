@@ -1,17 +1,18 @@
+import type { Known } from '../../feeds/orders/evidence.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { identify } from './identify.ts';
 
 const TEXTS_AT_ONCE = 500;
 
-/** Picks the texts that are a product's SKU or EAN, or a number that some link names. */
-export async function knownNumbers(store: Store, texts: readonly string[]): Promise<Set<string>> {
-  const known = new Set<string>();
+export async function knownNumbers(store: Store, texts: readonly string[]): Promise<Known> {
+  const [known, near] = [new Set<string>(), new Set<string>()];
   for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {
-    const { identities } = await identify(store, texts.slice(start, start + TEXTS_AT_ONCE), dayAt(undefined));
-    for (const { number, matchedBy, isSharedEan } of identities) {
+    const { identities, index } = await identify(store, texts.slice(start, start + TEXTS_AT_ONCE), dayAt(undefined));
+    for (const { number, matchedBy, isSharedEan, lookalikes } of identities) {
       if (matchedBy === 'sku' || matchedBy === 'ean' || isSharedEan) known.add(number);
+      else if (lookalikes.length > 0 || index.hitsFor(number).length > 0) near.add(number);
     }
   }
-  return known;
+  return { has: (text) => known.has(text), hasNearly: (text) => near.has(text) };
 }

@@ -1,86 +1,55 @@
+/** Answers an order's lines, and says which of them need a person. */
 import type { Order } from '../../feeds/orders/read-order.ts';
-import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
-import type { Resolution, ResolvedOrder } from '../../model/schemas/index.ts';
-import { pastRemarkOn, plainText, verdictOf } from '../../wording/answers.ts';
-import { remarksOnNumber } from '../../wording/finding.ts';
-import { describeSeller } from '../../wording/offers.ts';
+import { type Key, keyOf } from '../../model/keys.ts';
+import type { Attention, Resolution, ResolvedOrder, ResolveOptions } from '../../model/schemas/index.ts';
+import { picksOf } from '../../wording/answers.ts';
+import type { Services } from '../services.ts';
+import { resolveAll } from './resolve.ts';
+import { shortageOf } from './shortage.ts';
 
-const ANSWER_COLUMNS = ['State', 'Current number', 'Available', 'Available in', 'Take', 'Order', 'Note'];
+type Line = ResolvedOrder['lines'][number];
 
-/** Gives each line its resolution. `resolutions` has one for each line without a fault, in the same order. */
-export function answeredOrder({ lines, ...sheet }: Order, resolutions: readonly Resolution[]): ResolvedOrder {
-  const answers = resolutions.values();
-  return {
-    ...sheet,
-    lines: lines.map((line) => ({ ...line, resolution: line.fault ? null : (answers.next().value as Resolution) })),
-  };
-}
-
-/** The order as it came, with the answer beside each line, as CSV that a spreadsheet opens safely. */
-export function orderToCsv({ headers, delimiter, reading, lines, skipped }: ResolvedOrder): string {
-  const others = skipped.filter(({ line }) => line > (reading.headerLine ?? 0));
-  const all = [...lines, ...others].sort((a, b) => a.line - b.line);
-  const separator = delimiter === ';' ? ';' : ',';
-  const width = all.reduce((widest, { cells }) => Math.max(widest, cells.length), headers.length);
-  const padded = (cells: readonly string[]): (string | undefined)[] =>
-    Array.from({ length: width }, (_, at) => cells[at]);
-  const rows = all.map((line) => [...padded(line.cells), ...cellsBeside(line)]);
-  return (
-    BYTE_ORDER_MARK + [[...padded(headers), ...ANSWER_COLUMNS], ...rows].map((row) => csvLine(row, separator)).join('')
+export async function answerOrder(services: Services, order: Order, options: ResolveOptions): Promise<ResolvedOrder> {
+  const asks = order.lines.flatMap(({ sku, quantity, fault }) =>
+    fault === null ? { sku, quantity: quantity ?? undefined } : [],
   );
-}
-
-function cellsBeside(line: ResolvedOrder['lines' | 'skipped'][number]): (string | number | null)[] {
-  if (!('fault' in line)) return unansweredCells('skipped', null);
-  return line.resolution ? answerCells(line.resolution) : unansweredCells('rejected', line.fault);
-}
-
-function answerCells(resolution: Resolution): (string | number | null)[] {
-  const { state, current, available, availableUnits, supply = [], short = [] } = resolution;
-  if (state === 'unknown' || resolution.collision) return [state, null, null, null, null, null, noteOn(resolution)];
-  return [
-    state,
-    current.join(' | '),
-    availableUnits,
-    listed(available),
-    listed(supply),
-    listed(short.filter((line) => !line.noReplacement)),
-    noteOn(resolution),
-  ];
-}
-
-function noteOn(resolution: Resolution): string {
-  const remarks = [...remarksOnNumber(resolution), pastRemarkOn(resolution)].map(plainText).filter(Boolean);
-  return [...remarks, ...remarksOnPart(resolution)].join(' ');
-}
-
-function remarksOnPart(resolution: Resolution): string[] {
-  const { sku, state, current, replacement, collision, short = [], planProblem } = resolution;
-  if (state === 'unknown') return [];
-  if (collision) {
-    const parts = collision.map(
-      ({ sku, source, brand, name }) => `${sku} is ${[brand, name].join(' ').trim()} in ${source}`,
-    );
-    return [`One number stands for different parts: ${parts.join('; ')}.`];
+  const answers = (await resolveAll(services, asks, options)).values();
+  const lines = order.lines.map(
+    (line): Line => ({ ...line, resolution: line.fault === null ? (answers.next().value as Resolution) : null }),
+  );
+  const hasQuantities = order.reading.quantity !== null || lines.some(({ quantity }) => quantity !== null);
+  const byPart = new Map<Key, Line[]>();
+  for (const line of lines) {
+    if (!line.resolution) continue;
+    const key = keyOf(line.resolution.sku);
+    if (!byPart.get(key)?.push(line)) byPart.set(key, [line]);
   }
-  const lacking = short.filter((line) => line.noReplacement);
-  return [
-    ...(replacement || !current.includes(sku) ? [`${sku} ${plainText(verdictOf(resolution))}.`] : []),
-    ...(planProblem ? [planProblem] : lacking.length > 0 ? [`No replacement for ${listed(lacking)}.`] : []),
-    ...sellersIn(resolution),
-  ];
+  for (const line of lines) {
+    const twin = line.resolution && byPart.get(keyOf(line.resolution.sku))?.find((other) => other !== line);
+    line.attention = attentionTo(line, hasQuantities, twin?.line);
+  }
+  return { ...order, lines, shortage: await shortageOf(services, lines, options) };
 }
 
-function sellersIn({ orderFrom = [] }: Resolution): string[] {
-  return orderFrom.map((seller) => `${seller.sku} from ${describeSeller(seller)}.`);
+function attentionTo({ line, fault, resolution, attention }: Line, hasQuantities: boolean, twin?: number): Attention[] {
+  if (!resolution) return [attention.find(({ text }) => text === fault) ?? { kind: 'unreadable', text: fault ?? '' }];
+  const all = [...attention, ...obstacleTo(resolution)];
+  if (hasQuantities && resolution.quantity === undefined) {
+    all.push({ kind: 'noQuantity', text: 'The quantity is missing.' });
+  }
+  if (twin !== undefined) {
+    all.push({ kind: 'repeated', text: `The part is ${twin === line ? 'twice' : 'also'} on line ${twin}.` });
+  }
+  return all;
 }
 
-function listed(lines: readonly { sku: string; quantity: number; warehouse?: string }[]): string {
-  return lines
-    .map(({ sku, quantity, warehouse }) => `${quantity} of ${sku}${warehouse ? ` in ${warehouse}` : ''}`)
-    .join(' | ');
-}
-
-function unansweredCells(state: string, fault: string | null): (string | null)[] {
-  return [state, ...new Array<null>(ANSWER_COLUMNS.length - 2).fill(null), fault];
+/** Why a line can be filled neither from stock nor by ordering. */
+function obstacleTo(resolution: Resolution): Attention[] {
+  const { sku, state, collision, supply, current, available, planProblem } = resolution;
+  if (state === 'unknown') return [{ kind: 'unknown', text: `The catalog has no ${sku}.` }];
+  if (collision) return [{ kind: 'collision', text: 'One number stands for different parts.' }];
+  const isShort = supply
+    ? picksOf(resolution).some(({ verb }) => verb === 'Short')
+    : current.length + available.length === 0;
+  return isShort ? [{ kind: 'unavailable', text: planProblem ?? 'What is not in stock cannot be ordered.' }] : [];
 }

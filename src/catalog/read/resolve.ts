@@ -6,7 +6,7 @@ import { byKey, keyOf } from '../../model/keys.ts';
 import { type Chains, stateOfNode } from '../../model/links/chains.ts';
 import { type Group, isCollision, type Node, oldestFirst } from '../../model/links/link-graph.ts';
 import type { Day } from '../../model/rows/row.ts';
-import type { Ask, Resolution, ResolveOptions } from '../../model/schemas/index.ts';
+import type { Ask, Resolution, ResolveOptions, Seller, ShortLine } from '../../model/schemas/index.ts';
 import { availableFor } from '../../model/supply/available.ts';
 import { Ledger } from '../../model/supply/ledger.ts';
 import { cheapestFirst, sellerOf } from '../../model/supply/order-from.ts';
@@ -130,14 +130,14 @@ function planFor(substitutes: Substitutes, quantity: number, ledger: Ledger): Pa
   const { chains } = substitutes;
   const plan = planSupply(substitutes, quantity, ledger);
   const toOrder = plan.planProblem ? [] : plan.short.filter(({ noReplacement }) => !noReplacement);
-  const sellers = toOrder.flatMap((line) =>
-    sellingOffersOf(itemOn(chains.node(keyOf(line.sku))?.item as Item, chains.day)).map((offer) =>
-      sellerOf(offer, line.sku, line.quantity),
-    ),
-  );
-  // An offer from the unnamed default source that has no price says neither where to order nor at what cost.
-  const orderFrom = sellers.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null);
+  const orderFrom = toOrder.flatMap((line) => sellersOf(chains.node(keyOf(line.sku))?.item as Item, chains.day, line));
   return { quantity, ...plan, orderFrom };
+}
+
+export function sellersOf(item: Item, day: Day, { sku, quantity }: ShortLine): Seller[] {
+  const sellers = sellingOffersOf(itemOn(item, day)).map((offer) => sellerOf(offer, sku, quantity));
+  // An offer from the unnamed default source that has no price says neither where to order nor at what cost.
+  return sellers.filter(({ source, price }) => source !== DEFAULT_SOURCE || price !== null);
 }
 
 async function conflictingOffers(

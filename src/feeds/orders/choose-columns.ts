@@ -11,13 +11,14 @@ import { columnNames, findColumn } from '../columns/header-names.ts';
 import { scorerOf } from '../columns/scores.ts';
 import { SURE } from '../columns/weights.ts';
 import { examplesOf } from '../questions.ts';
+import type { Known } from './evidence.ts';
 import { type OrderRole, orderProfiles, signsOf } from './signs.ts';
 import { WEIGHTS } from './weights.ts';
 
 /** Its `headers` are empty where the order has none. */
 interface OrderSample extends TableSample {
   file: string;
-  known: ReadonlySet<string>;
+  known: Known;
 }
 
 /** Where the number and the quantity are, from 0. Extracted cells come after the table's own, and no quantity is -1. */

@@ -3,30 +3,40 @@
 import { LIMITS } from '../../model/limits.ts';
 import { anyOf } from './vocabulary.ts';
 
-/** Gives those of the texts that the catalog knows as numbers. */
-export type KnownAmong = (texts: readonly string[]) => Promise<ReadonlySet<string>>;
+/** The catalog's word on some texts. */
+export interface Known {
+  /** It is a SKU or an EAN, or a number that some link names. */
+  has(text: string): boolean;
+  /** It is a known number in another spelling, or some part's OE number or the like. */
+  hasNearly(text: string): boolean;
+}
+
+export type KnownAmong = (texts: readonly string[]) => Promise<Known>;
 
 /** A short number is weak even where it is known: a catalog with a part 2 also knows every quantity of 2. */
-export const STRENGTH = { none: 0, short: 1, lookalike: 2, plain: 3, certain: 4 } as const;
+export const STRENGTH = { none: 0, short: 1, lookalike: 2, near: 3, plain: 4, certain: 5 } as const;
 
 export const FIGURE = "\\d{1,3}(?:[ '\u00a0\u202f]000)+|\\d{1,12}(?:[.,]\\d{1,4}){0,3}";
 export const CURRENCY = '(?:\\p{Sc}|(?<!\\p{L})(?:eur|euros?|usd|gbp|pln|chf|zł)(?!\\p{L}))';
 
-const MEASURE = `(?:x|${anyOf('unit')}|mm|cm|m|kg|g|l|ml|v|w|ah|st|nd|rd|th|am|pm)`;
+const MEASURE = `(?:x|${anyOf('unit', 'measure')}|st|nd|rd|th|h\\d\\d)`;
 const NO_NUMBER = new RegExp(
-  `^(?:x?[\\d.,]+${MEASURE}|x\\d+|\\d{1,4}([./-])\\d\\d?\\1\\d{2,4}|\\d{1,3}|\\d+[.,]\\d+)$|[@:]|^\\+|^www`,
+  `^(?:x?[\\d.,]+${MEASURE}|(?:x|${anyOf('quantity')}) ?\\d+|\\d{1,4}([./-])\\d\\d?\\1\\d{2,4}|\\d{1,3}|\\d+[.,]\\d+)$|[@:]|\\p{Sc}|^\\+|^www`,
   'iu',
 );
+/** Of all that has a space in it, only such as "BK 310" looks like a number. */
+const NUMBER_SHAPE = /^(?:\p{Lu}{2,4} (?=\d\d))?[^\s,;()]+$/u;
 const COUNTED = new RegExp(`^(?:[x×] ?)?(-?\\d[\\d.,'\\s]{0,20}?) ?(?:[x×]|${anyOf('unit')}\\.?)?$`, 'iu');
 
-export function strengthOf(text: string, known: ReadonlySet<string>): number {
-  if (!known.has(text)) return looksLikeNumber(text) ? STRENGTH.lookalike : STRENGTH.none;
-  if (/^\d{1,3}$/.test(text)) return STRENGTH.short;
-  return /^(?:\d+|[\p{L} ]+)$/u.test(text) ? STRENGTH.plain : STRENGTH.certain;
-}
-
-function looksLikeNumber(text: string): boolean {
-  return text.length <= LIMITS.skuLength && /\d/.test(text) && !/[\s,;()]/.test(text) && !NO_NUMBER.test(text);
+export function strengthOf(text: string, known: Known): number {
+  if (known.has(text)) {
+    if (/^(?:\d{1,3}x?|x\d{1,3})$/i.test(text)) return STRENGTH.short;
+    return /^(?:\d+|[\p{L} ]+)$/u.test(text) ? STRENGTH.plain : STRENGTH.certain;
+  }
+  if (!/\d/.test(text) || text.length > LIMITS.skuLength || NO_NUMBER.test(text)) return STRENGTH.none;
+  // Without their spaces, any two small figures would spell some number.
+  if (known.hasNearly(text) && /\p{L}|(?:\d\D*){6}/u.test(text)) return STRENGTH.near;
+  return NUMBER_SHAPE.test(text) ? STRENGTH.lookalike : STRENGTH.none;
 }
 
 /** The figure in `2`, `2 pcs` or `x2`. */

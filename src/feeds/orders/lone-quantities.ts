@@ -1,9 +1,10 @@
 /** Joins a quantity on a line of its own to the number above or below it. */
 
 import { figureIn } from './evidence.ts';
+import type { Side } from './figures.ts';
 import type { OrderRow } from './order-rows.ts';
 import { profileOf, roleOfHeader } from './signs.ts';
-import { isFarewell, patternOf, type Side, type Wish } from './written-line.ts';
+import { isFarewell, patternOf, type Wish } from './written-line.ts';
 
 export type ReadRow = OrderRow & { wishes: Wish[] };
 

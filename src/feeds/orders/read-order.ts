@@ -2,8 +2,8 @@
 
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { quantityFault } from '../../model/limits.ts';
-import type { ReadingOptions, ResolvedOrder } from '../../model/schemas/index.ts';
-import { RowFault, textOf } from '../cells/cell.ts';
+import type { Attention, ReadingOptions, ResolvedOrder } from '../../model/schemas/index.ts';
+import { quote, RowFault, textOf } from '../cells/cell.ts';
 import { type NumberStyle, readQuantity, statedNumbers, styleOf, UNKNOWN_STYLE } from '../cells/decimal.ts';
 import { readSku } from '../cells/part-number.ts';
 import { extractorFor } from '../columns/extract.ts';
@@ -12,16 +12,23 @@ import { openLocalFile } from '../input/local-file.ts';
 import { Spool } from '../input/spool.ts';
 import { normaliseOptions } from '../reading-options.ts';
 import { namesFor } from './choose-columns.ts';
-import { arePositions, figureIn, type KnownAmong, STRENGTH, strengthOf } from './evidence.ts';
+import { arePositions, figureIn, type KnownAmong, strengthOf } from './evidence.ts';
+import type { Side } from './figures.ts';
 import { type ReadRow, withLoneQuantities } from './lone-quantities.ts';
 import { filled, type Layout, layoutOf } from './order-layout.ts';
+import { withQuotations } from './quotations.ts';
 import { roleOfHeader } from './signs.ts';
-import { candidatesIn, isFarewell, isLabelled, type Side, type Wish, wishesIn } from './written-line.ts';
+import { anyOf } from './vocabulary.ts';
+import { candidatesIn, isFarewell, isLabelled, type Wish, wishesIn } from './written-line.ts';
 
 type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
-export type Order = Omit<ResolvedOrder, 'lines'> & { lines: OrderLine[] };
+/** A line's `attention` has only what the reading shows. */
+export type Order = Omit<ResolvedOrder, 'lines' | 'shortage'> & { lines: OrderLine[] };
 
 const LINES_AT_ONCE = 500;
+const UNIT_HEADER = new RegExp(`^(?:\\p{L}+ )?${anyOf('unitHeader')}\\.?(?: of measure)?$`, 'iu');
+const PIECES = new RegExp(`^(?:${anyOf('unit')}\\.?|\\P{L}*)$`, 'iu');
+const PACK = new RegExp(`^${anyOf('pack')}\\.?$`, 'iu');
 
 export async function readOrder(
   given: FeedFile,
@@ -36,7 +43,7 @@ export async function readOrder(
     const knownAmong: KnownAmong = async (texts) => {
       throwIfAborted(signal);
       const known = await knownInCatalog([...new Set(texts)].filter(Boolean).map((text) => prefix + text));
-      return new Set([...known].map((text) => text.slice(prefix.length)));
+      return { has: (text) => known.has(prefix + text), hasNearly: (text) => known.hasNearly(prefix + text) };
     };
     const file = await openLocalFile(given, spool, signal);
     const layout = await layoutOf(file, options, knownAmong);
@@ -50,6 +57,7 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
   const { rows, header, headers, columns, delimiter } = layout;
   const extract = extractorFor(headers, options);
   const side = columns ? undefined : statedSide(options);
+  const unitAt = header?.cells.findIndex((cell, at) => UNIT_HEADER.test(cell) && !columns?.includes(at)) ?? -1;
   const read: ReadRow[] = [];
   let hasOrdered = false;
   let isSigned = false;
@@ -58,7 +66,7 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       const isAbove = row.line < (header?.line ?? 0);
       const cells = extract?.(row.cells) ?? row.cells;
       const [sku = '', quantity = ''] = columns?.map((at) => textOf(cells[at]) ?? '') ?? [];
-      const inCells = columns && !isAbove ? { sku, quantity } : undefined;
+      const inCells = columns && !isAbove ? { sku, quantity, caution: cautionOnUnit(row.cells, unitAt, sku) } : undefined;
       const text = filled(row.cells).join(delimiter === ',' ? ', ' : '  ');
       return { row, isAbove, inCells, text, isPlain: inCells && isPlainRow(inCells, text) };
     });
@@ -73,11 +81,8 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       let wishes: Wish[] = inCells ? [inCells] : [];
       if (!isPlain && !(inCells && known.has(inCells.sku))) {
         const written = wishesIn(text, { known, side, isAside: isSigned || isAbove });
-        if (isAbove)
-          wishes = written.filter(({ sku, quantity }) => quantity && strengthOf(sku, known) >= STRENGTH.plain);
-        else if (!inCells || (isAlone && !extract)) wishes = written;
-        else if (isLabelled(text) || (written.length === 0 && !figureIn(inCells.quantity) && !/\d/.test(inCells.sku)))
-          wishes = [];
+        if (!inCells || (isAlone && !extract) || isLabelled(text)) wishes = written;
+        else if (written.length === 0 && !figureIn(inCells.quantity) && !/\d/.test(inCells.sku)) wishes = [];
         else if (!header && !figureIn(inCells.quantity) && !strengthOf(inCells.sku, known) && written.length > 0)
           wishes = written;
       }
@@ -86,7 +91,14 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       read.push({ ...row, wishes });
     }
   }
-  return columns ? read : withLoneQuantities(read, side);
+  return withQuotations(columns ? read : withLoneQuantities(read, side));
+}
+
+/** The catalog counts pieces, and does not know how many are in a box. */
+function cautionOnUnit(cells: readonly string[], unitAt: number, sku: string): Attention | undefined {
+  const unit = (cells[unitAt] ?? cells.find((cell) => cell.trim() !== sku && PACK.test(cell.trim())) ?? '').trim();
+  if (PIECES.test(unit)) return undefined;
+  return { kind: 'unit', text: `The unit is ${quote(unit)}, but the answer counts pieces.` };
 }
 
 /** A row with something like a number and a quantity in their cells needs no word from the catalog. */
@@ -125,7 +137,12 @@ function orderOf(file: string, layout: Layout, rows: readonly ReadRow[], options
       patterns: [...new Set(wishes.flatMap(({ pattern }) => pattern ?? []))],
     },
     lines: rows.flatMap(({ line, cells, wishes }) =>
-      wishes.map((wish) => ({ line, cells, ...checkedWish(wish, style, options) })),
+      wishes.map((wish) => ({
+        line,
+        cells,
+        ...checkedWish(wish, style, options),
+        attention: wish.caution ? [wish.caution] : [],
+      })),
     ),
     skipped: rows.flatMap(({ line, cells, wishes }) => (wishes.length === 0 ? { line, cells } : [])),
   };
@@ -147,7 +164,7 @@ function checkedWish(
   wish: Wish,
   style: NumberStyle,
   { prefix = '' }: ReadingOptions,
-): Omit<OrderLine, 'line' | 'cells'> {
+): Omit<OrderLine, 'line' | 'cells' | 'attention'> {
   try {
     if (wish.doubt) throw new RowFault(wish.doubt, wish.option);
     const sku = readSku(wish.sku);

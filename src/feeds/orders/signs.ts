@@ -2,7 +2,7 @@
 import { fits, isMoney, shareOf } from '../columns/cell-evidence.ts';
 import { type Column, profilesOf } from '../columns/profile.ts';
 import { scorerOf, type Trial, testOf } from '../columns/scores.ts';
-import { arePositions, figureIn, STRENGTH, strengthOf } from './evidence.ts';
+import { arePositions, figureIn, type Known, STRENGTH, strengthOf } from './evidence.ts';
 import { OTHER_TOPICS, WEIGHTS } from './weights.ts';
 
 export type OrderRole = 'sku' | 'quantity';
@@ -36,7 +36,7 @@ export function profileOf(header: string): Column {
 /** `numberAt` is the likeliest column of numbers, once they have been scored. */
 export function signsOf(
   columns: readonly Column[],
-  known: ReadonlySet<string>,
+  known: Known,
   hasHeader: boolean,
   numberAt = 0,
 ): Signs {
@@ -76,7 +76,7 @@ export function signsOf(
   };
 }
 
-const WITHOUT_CELLS = signsOf([], new Set(), true);
+const WITHOUT_CELLS = signsOf([], { has: () => false, hasNearly: () => false }, true);
 const HEADER_SCORERS = {
   sku: scorerOf(WEIGHTS.sku, WITHOUT_CELLS),
   quantity: scorerOf(WEIGHTS.quantity, WITHOUT_CELLS),

@@ -1,13 +1,15 @@
-/** A line as people write it. Each stretch of it is tried as the number, and the catalog says which to believe. */
+/**
+ * A line as people write it. Each stretch of it is tried as the number, and the catalog says which to believe. A line
+ * gives no wish only if nothing in it could be a part. Whatever is left open becomes a wish with a doubt.
+ */
 
 import { LIMITS } from '../../model/limits.ts';
+import type { Attention } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { wordsIn } from '../columns/header-words.ts';
-import { CURRENCY, FIGURE, STRENGTH, strengthOf } from './evidence.ts';
+import { type Known, STRENGTH, strengthOf } from './evidence.ts';
+import { FIGURES, figuresIn, isSpokenFor, type Side } from './figures.ts';
 import { anyOf, wordIn } from './vocabulary.ts';
-
-/** Where the quantity stands, seen from the number. */
-export type Side = 'before' | 'after' | 'none';
 
 /** What a line asks for. With a `doubt`, it has to be asked back. */
 export interface Wish {
@@ -18,13 +20,15 @@ export interface Wish {
   doubt?: string;
   /** The option that settles the doubt. */
   option?: string;
+  /** What a person should check, though the line can be answered. */
+  caution?: Attention;
 }
 
 export interface LineContext {
-  known: ReadonlySet<string>;
+  known: Known;
   /** As the user stated it. */
   side: Side | undefined;
-  /** In a signature or a letterhead, only what is clearly ordered counts. */
+  /** A signature or a letterhead is full of figures, so there only a known number or a clear quantity counts. */
   isAside: boolean;
 }
 
@@ -34,18 +38,10 @@ interface Stretch {
   end: number;
 }
 
-interface Figure {
-  text: string;
-  side: Side;
-  /** By an x, a unit or a word such as "qty". */
-  isMarked: boolean;
-  /** Next to the number, or set off at an end of the line. */
-  isInPlace: boolean;
-}
-
 const LONGEST_LINE = 500;
 const PIECES_IN_A_NUMBER = 6;
 const NUMBERS_TRIED = 4;
+const STRONGEST_FIRST = [STRENGTH.certain, STRENGTH.plain, STRENGTH.near, STRENGTH.lookalike, STRENGTH.short];
 
 const BULLET = new RegExp(
   `^(?:[>•·▪●◦‣] ?|[-–—*+](?: |(?=\\p{L}))|\\(?(?:\\d{1,3}|[a-z])\\) ?|#?\\d{1,3}\\.(?: |(?=\\p{L}))|#\\d{1,2}:? |${anyOf('position')}\\.? ?\\d{1,3}[.:)]? (?=.*\\d)| )+`,
@@ -53,31 +49,25 @@ const BULLET = new RegExp(
 );
 const PIECE =
   /(?<![^\s(])\d+x(?=\S)|x\d+(?!\S)|[^\s,;:|()[\]"“”„*×=!?#]+?(?=\.?(?:[\s,;:|()[\]"“”„*×=!?#]|$)|x\d+(?!\S))/giu;
-const NO_QUANTITY = new RegExp(
-  [
-    `(?:${CURRENCY}|@) ?\\d[\\d.,]*`,
-    `(?<![\\d.,])\\d[\\d.,]* ?(?:${CURRENCY}|%|(?:mm|cm|kg|ml|v)(?!\\p{L}))`,
-    '(?<![\\d.,])\\d+(?: ?[x×] ?\\d+)+(?![.,]?\\d)',
-    '(?<!\\d)\\d{1,4}[./-]\\d\\d?[./-]\\d{2,4}',
-  ].join('|'),
-  'giu',
-);
-const FIGURES = new RegExp(
-  `(?<![\\p{L}\\d/]|\\d[.,-]|\\p{L}-)(?<lead>(?:[x×*]|${anyOf('quantity')}\\.? ?[:=]?) ?)?(?<text>${FIGURE})(?<unit> ?(?:[x×*]|${anyOf('unit')}\\.?))?(?![\\p{L}\\d/]|[.,-]\\d)`,
-  'giu',
-);
 const LABEL = new RegExp(
   `^(?:${anyOf('label')}(?:\\.? ?:|\\.? [+(#\\d])|[+(]?0\\d{1,4}[) /-]+\\d{3}[\\d /-]{3,}$|\\+\\d)`,
   'iu',
 );
-const BETWEEN_WISHES = new RegExp(`[,;] | [+&] | ${anyOf('and')} `, 'iu');
+const CONJUNCTION = `(?:[+&]|${anyOf('and')})`;
+const BEFORE_CLAUSE = new RegExp(`(?=[,;] )|(?<![,;])(?= ${CONJUNCTION} )`, 'iu');
+const JOINT = new RegExp(`^[,;]? (?:${CONJUNCTION} )?`, 'iu');
+/** "and 3 hoses" is another wish, while ", 3 pcs" belongs to the one before. */
+const COUNTS_ANOTHER = new RegExp(
+  `^[,;]? (?:${CONJUNCTION} \\d|\\d+ ?x \\S|\\d+ (?!x|${wordIn('unit', 'pack', 'measure', 'greeting').source})\\p{L})`,
+  'iu',
+);
 const STOCK_WORD = wordIn('stock');
 const FIRST_WORD = /^\p{L}+(?![\p{L}\d-])/u;
 const FAREWELL = wordIn('farewell');
 const COURTESY = wordIn('greeting', 'farewell');
 const REFUSAL = wordIn('refusal');
 const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}[-–]\\d{1,4}(?!\\S)`, 'iu');
-const PACKS = new RegExp(`\\d (?:x )?${wordIn('pack').source}`, 'iu');
+const PACKS = new RegExp(`(?:\\d|${anyOf('spelled')}) (?:x )?${wordIn('pack').source}`, 'iu');
 const HAS_WORD = /[\p{L}\d]/u;
 
 export function isCourtesy(line: string): boolean {
@@ -90,8 +80,12 @@ export function isFarewell(line: string): boolean {
 
 /** A row of totals, a telephone number, or a line of an e-mail's head. */
 export function isLabelled(line: string): boolean {
+  return LABEL.test(line) || isTotal(line);
+}
+
+function isTotal(line: string): boolean {
   const words = wordsIn(FIRST_WORD.exec(line)?.[0] ?? '');
-  return LABEL.test(line) || (words.length > 0 && words.every(({ kind }) => kind === 'total'));
+  return words.length > 0 && words.every(({ kind }) => kind === 'total');
 }
 
 /** The texts that `wishesIn` needs the catalog's word on. */
@@ -109,20 +103,35 @@ export function wishesIn(line: string, context: LineContext): Wish[] {
   const { known } = context;
   const text = bare(line);
   if (known.has(line) && line !== text) return [{ sku: line, pattern: 'number' }];
-  const stretches = stretchesOf(text);
-  const certain = outermost(stretches.filter(({ text }) => strengthOf(text, known) === STRENGTH.certain));
-  if (isLabelled(text) && !known.has(text) && certain[0]?.start !== 0) return [];
-  const clauses = text.split(BETWEEN_WISHES).filter((clause) => /\d/.test(clause));
-  if (clauses.length > 1 && !known.has(text)) {
-    const wishes = clauses.map((clause) => wishIn(clause.trim(), context));
-    const isWhole = (wish: Wish | undefined): wish is Wish =>
-      wish !== undefined &&
-      !wish.doubt &&
-      strengthOf(wish.sku, known) >= (wish.quantity ? STRENGTH.lookalike : STRENGTH.plain);
-    if (wishes.every(isWhole)) return wishes;
+  const isAside = isLabelled(text) || (context.isAside && /\p{L}/u.test(text));
+  const wishes = clausesOf(text, known).flatMap((clause) => wishIn(clause, { ...context, isAside }) ?? []);
+  const isRefused = REFUSAL.test(text) && !known.has(text);
+  return isRefused ? wishes.map(({ sku }) => whetherOrdered(sku)) : wishes;
+}
+
+/** Parts the line at commas and at "and", wherever both sides ask for something. */
+function clausesOf(line: string, known: Known): string[] {
+  const pieces = line.split(BEFORE_CLAUSE);
+  if (pieces.length === 1 || known.has(line)) return [line];
+  const clauses: string[] = [];
+  let hasWish = false;
+  for (const piece of pieces) {
+    const isWish = COUNTS_ANOTHER.test(piece) || namesPart(piece.replace(JOINT, ''), known);
+    clauses.push(isWish && hasWish ? piece.replace(JOINT, '') : (clauses.pop() ?? '') + piece);
+    hasWish ||= isWish;
   }
-  const wish = wishIn(text, context);
-  return wish ? [wish] : [];
+  return clauses;
+}
+
+/** Unknown digits by themselves may be the quantity of the part before them, so they name none. */
+function namesPart(clause: string, known: Known): boolean {
+  const { sku = '', quantity } = wishIn(clause, { known, side: undefined, isAside: false }) ?? {};
+  if (strengthOf(sku, known) >= STRENGTH.near || (quantity && strengthOf(sku, known) > STRENGTH.none)) return true;
+  return stretchesOf(clause).some(({ text }) => /\p{L}/u.test(text) && isNumber(text, known, STRENGTH.lookalike));
+}
+
+function isNumber(text: string, known: Known, least: number): boolean {
+  return /\d/.test(text) && strengthOf(text, known) >= least;
 }
 
 function bare(line: string): string {
@@ -143,32 +152,38 @@ function stretchesOf(line: string): Stretch[] {
   );
 }
 
-function outermost(stretches: readonly Stretch[]): Stretch[] {
-  return stretches.filter(
-    (one) => !stretches.some((other) => other !== one && other.start <= one.start && other.end >= one.end),
-  );
+function isWithin(one: Stretch, other: Stretch): boolean {
+  return other !== one && other.start <= one.start && other.end >= one.end;
 }
 
 function wishIn(line: string, context: LineContext): Wish | undefined {
-  const { known, side, isAside } = context;
+  const { known, side } = context;
   const [, shorter = ''] = /^(.*[^ ,])[ ,]+\d+$/.exec(line) ?? [];
   const mayEndInQuantity = strengthOf(shorter, known) >= STRENGTH.plain;
-  const stretches = stretchesOf(line).filter(({ text }) => !(side === 'after' && mayEndInQuantity && text === line));
-  for (const strength of [STRENGTH.certain, STRENGTH.plain, STRENGTH.lookalike, STRENGTH.short]) {
+  const all = stretchesOf(line).filter(({ text }) => !(side === 'after' && mayEndInQuantity && text === line));
+  // "BK 3001" means the part BK-3001, even where 3001 is a part too.
+  const respelled = all.filter(({ text }) => /^\p{L}{2}/u.test(text) && strengthOf(text, known) === STRENGTH.near);
+  const stretches = all.filter((one) => /\D/.test(one.text) || !respelled.some((other) => isWithin(one, other)));
+  for (const strength of STRONGEST_FIRST) {
     const numbers = stretches.filter(({ text }) => strengthOf(text, known) === strength);
-    const wishes = outermost(numbers)
+    const [wish, rival] = numbers
+      .filter((one) => !numbers.some((other) => isWithin(one, other)))
       .slice(0, NUMBERS_TRIED)
-      .flatMap((number) => wishAround(number, line, strength, context) ?? []);
-    const [wish, rival] = wishes;
+      .flatMap((number) => wishAround(number, line, stretches, context) ?? []);
     if (!wish) continue;
     if (side) return wish;
-    if (rival && rival.sku !== wish.sku) return whichNumber(line, wish.sku, rival.sku, wish.quantity === rival.sku);
+    if (rival && (rival.sku !== wish.sku || rival.quantity !== wish.quantity))
+      return whichNumber(line, wish.sku, rival.sku, wish.quantity === rival.sku);
     const { sku, quantity = '', pattern } = wish;
     if (pattern === 'quantity number' && /^\d+$/.test(sku) && known.has(quantity))
       return whichNumber(line, quantity, sku, true);
     return sku === line && mayEndInQuantity ? whichNumber(line, sku, shorter, true) : wish;
   }
-  return wishWithoutNumber(line, isAside);
+  return wishWithoutNumber(line, stretches, context);
+}
+
+function whetherOrdered(sku: string): Wish {
+  return { sku, doubt: `Is ${quote(sku)} ordered? If so, write only the quantity and the number.` };
 }
 
 function whichNumber(line: string, one: string, other: string, isSettledByColumns: boolean): Wish {
@@ -179,46 +194,55 @@ function whichNumber(line: string, one: string, other: string, isSettledByColumn
 }
 
 /** The line with this stretch as its number, if it can be read so. */
-function wishAround(
-  { text: sku, start, end }: Stretch,
-  line: string,
-  strength: number,
-  context: LineContext,
-): Wish | undefined {
-  const { side, isAside } = context;
+function wishAround(number: Stretch, line: string, stretches: Stretch[], context: LineContext): Wish | undefined {
+  const { known, side, isAside } = context;
+  const { text: sku, start, end } = number;
+  const strength = strengthOf(sku, known);
   const [before, after] = [line.slice(0, start), line.slice(end)];
+  const rest = `${before} ${after}`;
   const all = [...figuresIn(before, 'before'), ...figuresIn(after, 'after')];
   const figures = all.filter((figure) => side === undefined || figure.side === side);
   const marked = figures.filter(({ isMarked }) => isMarked);
   const placed = figures.filter(({ isInPlace, text }) => isInPlace && !/[.,]\d\d$/.test(text));
   const [figure, rival] = marked.length > 0 ? marked : placed;
 
-  if (strength < STRENGTH.certain) {
-    // Prose, addresses and dates are full of words and figures that happen to be numbers.
-    const isAlone = !/\p{L}/u.test(before + after);
-    const isFirst = !/\p{L}/u.test(before) && /\d/.test(sku) && strength > STRENGTH.short && !isAside;
-    const isCounted = marked.some(({ isInPlace }) => isInPlace) && (/\d/.test(sku) || !/(?:^| )\p{Ll}{2}/u.test(sku));
-    const isCode = /\p{Lu}/u.test(sku) && /\d/.test(sku) && figure !== undefined && !isAside;
-    if (!isAlone && !isFirst && !isCounted && !isCode) return undefined;
-    if (/^\d+$/.test(sku) && isSpokenFor(before, after, figure)) return undefined;
-    if (side && side !== 'none' && !figure && all.length > 0) return undefined;
-  }
+  if (/^\d+$/.test(sku) && (isSpokenFor(before, after) || (!figure && /^ ?[x×] \p{L}/iu.test(after)))) return undefined;
+  if (strength < STRENGTH.certain && side && side !== 'none' && !figure && all.length > 0) return undefined;
   if (side === 'none' && strength === STRENGTH.short && HAS_WORD.test(after)) return undefined;
-  const rest = `${before} ${after}`;
-  if (REFUSAL.test(rest)) return { sku, doubt: `Is ${quote(sku)} ordered? Write only the quantity and the number.` };
+  if (strength === STRENGTH.short || (strength === STRENGTH.plain && !/\d/.test(sku))) {
+    // Any prose has small figures and words that happen to be numbers, so these need the line to themselves, or a count.
+    const isAlone = !/\p{L}/u.test(rest.replace(FIGURES, ''));
+    const isCounted = figure?.isNext && (figure.isMarked || figure.isSetOff) && !/(?:^| )\p{Ll}{2}/u.test(sku);
+    if (!isAlone && !(isCounted && (figure.isMarked || !isAside))) return undefined;
+  }
+  const isClear = figure && (figure.isMarked || (/\p{L}/u.test(sku) ? figure.isInPlace : /^ ?[-–—:] /.test(after)));
+  if (isAside && !isClear && sku !== line) return strength >= STRENGTH.near ? whetherOrdered(sku) : undefined;
+
   if (PACKS.test(rest) || (!figure && VAGUE_COUNT.test(rest))) {
     return { sku, doubt: `How many pieces are wanted? Write it as in "2 x ${sku}".` };
   }
+  // Another known number may be a second part. So may an unknown one, where the quantity stands apart from this one.
+  const least = figure && !figure.isNext ? STRENGTH.lookalike : STRENGTH.plain;
+  const other = stretches.find(
+    (one) =>
+      (one.end <= start || one.start >= end) &&
+      isNumber(one.text, known, least) &&
+      !figure?.text.includes(one.text) &&
+      !isSpokenFor(line.slice(0, one.start), line.slice(one.end)),
+  );
+  if (other && other.text !== sku && !side) return whichNumber(line, sku, other.text, false);
   if (figures.length === 0) return { sku, pattern: 'number' };
 
   if (figure && rival && !figure.isMarked && figure.side !== rival.side) {
     const doubt = `Is the quantity ${figure.text} or ${rival.text}? Give \`columns\` quantity,sku or \`columns\` sku,quantity.`;
     return { sku, doubt, option: 'columns' };
   }
-  const contested = figure && !figure.isInPlace && placed.length > 0;
+  const isContested = figure && (figure.isForOther || (!figure.isNext && placed.some((one) => one !== figure)));
   const isRun = figure && !figure.isMarked && /^\W*\d+ +\d+(?![.,]?\d)/.test(figure.side === 'after' ? after : '');
   const isStock = STOCK_WORD.test(figure?.side === 'before' ? before : rest);
-  if (!figure || rival || contested || isRun || isStock) {
+  // Few people order 3003 pieces of anything, and many a part has such a number.
+  const isNumberLike = figure && !side && /^\d{4,}(?<!0)$/.test(figure.text) && !(figure.isMarked && /\D/.test(sku));
+  if (!figure || rival || isContested || isRun || isStock || isNumberLike) {
     const shown = figures.slice(0, 3).map(({ text }) => text);
     return { sku, doubt: `Is the quantity ${shown.join(' or ')}? Write only that, as in "2 x ${sku}".` };
   }
@@ -229,38 +253,22 @@ export function patternOf(side: Side, isMarked: boolean): string {
   return (side === 'before' ? ['quantity', 'number'] : ['number', 'quantity']).join(isMarked ? ' x ' : ' ');
 }
 
-const UNIT_NEXT = new RegExp(`^ ?(?:${anyOf('unit')}(?!\\p{L})|${CURRENCY}|[.,]\\d\\d(?!\\d)\\D)`, 'iu');
-const QUANTITY_LAST = new RegExp(`(?:${anyOf('quantity')}\\.? ?[:=]?|${CURRENCY}) ?$`, 'iu');
-
-/** Whether the words beside a figure make it a quantity or a price. */
-function isSpokenFor(before: string, after: string, quantity: Figure | undefined): boolean {
-  return UNIT_NEXT.test(after) || QUANTITY_LAST.test(before) || (!quantity && /^ ?[x×] \p{L}/iu.test(after));
-}
-
-function figuresIn(part: string, side: Side): Figure[] {
-  const text = part.replace(NO_QUANTITY, ' ¤ ');
-  return [...text.matchAll(FIGURES)].flatMap(({ 0: whole, index, groups = {} }) => {
-    const [left, right] = [text.slice(0, index), text.slice(index + whole.length)];
-    const isNext = !HAS_WORD.test(side === 'before' ? right.replace(/^ (?:of|de|di|von|van) /i, '') : left);
-    const isSetOff = side === 'after' && /(?:[,;:=|]| [-–—]| ) $/.test(left) && !HAS_WORD.test(right);
-    const isNegative = /(?:^|\s)-$/.test(left) && side === 'after';
-    const isMarked = groups.lead !== undefined || groups.unit !== undefined;
-    return { text: (isNegative ? '-' : '') + groups.text, side, isMarked, isInPlace: isNext || isSetOff };
-  });
-}
-
-/** Nothing in the line is known or looks like a number, but a quantity or capitals may still show that it orders something. */
-function wishWithoutNumber(line: string, isAside: boolean): Wish | undefined {
-  const figures = [...line.matchAll(FIGURES)];
-  const marked = figures.find(({ groups }) => groups?.lead ?? groups?.unit);
+/** No stretch can be read as the number. A count, capitals or a weak known number may still show that the line orders something. */
+function wishWithoutNumber(line: string, stretches: Stretch[], { known, isAside }: LineContext): Wish | undefined {
+  if (isTotal(line)) return undefined;
   const listed = /^([^\s,;:]+)[,;] ?(\d+)$/.exec(line);
   if (listed) return { sku: listed[1] as string, quantity: listed[2], pattern: 'number quantity' };
-  if (marked) {
+  const marked = [...line.matchAll(FIGURES)].find(({ groups }) => groups?.lead ?? groups?.unit);
+  if (marked && (marked.index === 0 || line.endsWith(marked[0]))) {
     const pattern = patternOf(marked.index === 0 ? 'before' : 'after', true);
     return { sku: line.replace(marked[0], '').trim(), quantity: marked.groups?.text, pattern };
   }
-  if (isAside) return undefined;
-  if (/^\d{1,3} \p{L}/u.test(line)) return { sku: line, doubt: 'The line has no part number.' };
+  const unnumbered = { sku: line, doubt: 'The line has no part number.' };
+  if (marked || isAside) return marked && unnumbered;
+  const weak = stretches.find(({ text }) => known.has(text) && !/^\p{Ll}{1,2}$/u.test(text));
+  const isCounted = figuresIn(line, 'before').some(({ isSetOff, isNext }) => isSetOff || isNext);
+  if (isCounted || line.search(VAGUE_COUNT) === 0) return unnumbered;
+  if (weak) return whetherOrdered(weak.text);
   const isWord = /^\p{L}[\p{L}_/-]*$/u.test(line);
   const isCode = !/\p{Ll}/u.test(line) && /\p{L}/u.test(line) && /\d/.test(line);
   return (isWord || isCode) && !isCourtesy(line) ? { sku: line, pattern: 'number' } : undefined;

@@ -36,7 +36,7 @@ const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
-const Seller = z.object({
+export const Seller = z.object({
   sku: z.string(),
   source: sourceKey,
   price: price.describe('Net, for one piece at that quantity.'),

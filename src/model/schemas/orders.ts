@@ -1,7 +1,23 @@
 /** The result of resolving an order, whatever form the order came in. */
 import { z } from 'zod';
-import { Resolution } from './answers.ts';
+import { Resolution, Seller } from './answers.ts';
 import { textOrNull } from './products.ts';
+
+const Attention = z.object({
+  kind: z.enum(['unreadable', 'quoted', 'unit', 'noQuantity', 'repeated', 'unknown', 'collision', 'unavailable']),
+  text: z.string(),
+});
+export type Attention = z.infer<typeof Attention>;
+
+const Shortage = z.object({
+  sku: z.string(),
+  name: textOrNull,
+  quantity: z.number().describe('What all lines together are short of.'),
+  lines: z.array(z.int()),
+  orderFrom: z.array(Seller).describe('For that quantity, the cheapest total first.'),
+  supplier: textOrNull.describe('The only or the cheapest one. Null where there is none, or prices do not tell.'),
+});
+export type Shortage = z.infer<typeof Shortage>;
 
 const OrderLine = z.object({
   line: z.int(),
@@ -10,6 +26,7 @@ const OrderLine = z.object({
   quantity: z.number().nullable(),
   fault: textOrNull.describe('Why the line cannot be read. A line has a fault or a resolution.'),
   option: z.string().optional().describe('The option that would settle the fault.'),
+  attention: z.array(Attention).describe('Why a person should look at the line. Empty where nobody need.'),
   resolution: z.union([Resolution, z.null()]),
 });
 
@@ -31,7 +48,8 @@ export const ResolvedOrder = z
     lines: z.array(OrderLine),
     skipped: z
       .array(OrderLine.pick({ line: true, cells: true }))
-      .describe('Lines that order nothing, such as greetings.'),
+      .describe('Lines in which nothing could be a part, such as greetings.'),
+    shortage: z.array(Shortage).describe('What has to be ordered, each part once.'),
   })
   .meta({ id: 'ResolvedOrder' });
 export type ResolvedOrder = z.infer<typeof ResolvedOrder>;

@@ -35,3 +35,13 @@ export function cheapestFirst(sellers: readonly Seller[], rates: Settings['rates
       compareKeys(a.source, b.source),
   );
 }
+
+/** Of one part's sellers, cheapest first: the only one, or the cheapest. Without prices or rates to compare by, none is chosen. */
+export function supplierAmong([first, ...others]: readonly Seller[], rates: Settings['rates'] = {}): string | null {
+  if (!first) return null;
+  const hasRate = ({ currency }: Seller): boolean => currency !== null && Object.hasOwn(rates, currency);
+  const losesToFirst = (other: Seller): boolean =>
+    first.total !== null &&
+    (other.total === null || other.currency === first.currency || (hasRate(first) && hasRate(other)));
+  return others.every(losesToFirst) ? first.source : null;
+}
