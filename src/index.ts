@@ -8,7 +8,7 @@ export { readProfile } from './catalog/import/profile.ts';
 export type { Inbox } from './catalog/inbox/inbox.ts';
 export type { Notifier } from './catalog/notify/notifier.ts';
 export { orderToCsv } from './catalog/read/order-csv.ts';
-export { shortageToCsv, shortageToWorkbook } from './catalog/read/shortage-file.ts';
+export { orderToFile } from './catalog/read/order-file.ts';
 export { ROLES as MAPPABLE_FIELDS } from './feeds/columns/header-names.ts';
 export type { FeedFile, FeedRecord } from './feeds/feed.ts';
 export type { Ids, Sequence } from './ids/ids.ts';

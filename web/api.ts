@@ -19,11 +19,13 @@ export class Refused extends Error {
   readonly code: ProblemDocument['code'] | undefined;
   /** The option that settles it, whose field shows the message. */
   readonly option: string | undefined;
+  readonly questions: ProblemDocument['questions'];
 
   constructor(problem: Partial<ProblemDocument>, status: number) {
     super(problem.detail ? withFieldNames(problem.detail, problem) : `The server answered with status ${status}.`);
     this.code = problem.code;
     this.option = problem.option;
+    this.questions = problem.questions;
   }
 }
 

@@ -7,6 +7,7 @@ import './styles/shell.css';
 import './styles/views.css';
 import './styles/graph.css';
 import './styles/desk.css';
+import './views/order/order.css';
 
 handleNavigation();
 render(<App />, document.body);

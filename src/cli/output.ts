@@ -36,9 +36,14 @@ export class Output {
   }
 
   /** Part of a file, which must stay exact unless a terminal is showing it. */
-  async file(text: string): Promise<void> {
+  async file(content: string | Uint8Array): Promise<void> {
     const isShown = 'isTTY' in this.#stream && this.#stream.isTTY;
-    this.#batch += isShown ? text.split('\r\n').map(printable).join('\n') : text;
+    if (typeof content !== 'string') {
+      if (isShown) throw new Error('A terminal cannot show a workbook; send the output to a file.');
+      await this.flush();
+      return this.#write(content);
+    }
+    this.#batch += isShown ? content.split('\r\n').map(printable).join('\n') : content;
     if (this.#batch.length >= BATCH_LENGTH) await this.flush();
   }
 
@@ -46,6 +51,10 @@ export class Output {
     const batch = this.#batch;
     if (batch === '') return;
     this.#batch = '';
+    await this.#write(batch);
+  }
+
+  async #write(batch: string | Uint8Array): Promise<void> {
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((done) =>
       this.#stream.write(batch, done),
     );

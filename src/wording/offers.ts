@@ -78,7 +78,7 @@ export function describeSeller(seller: Seller): string {
   const [price, stock, leadTime] = [formatPrice(seller), formatOfferedStock(seller), formatLeadTime(seller)];
   return [
     `${seller.source}: ${formatNumber(seller.quantity)}${price ? ` at ${price}` : ''}`,
-    price ? `total ${formatTotal(seller)}` : 'no price',
+    ...(price ? [`total ${formatTotal(seller)}`] : []),
     ...(stock ? [`their stock ${stock}`] : []),
     ...(leadTime ? [`lead time ${leadTime}`] : []),
   ].join(', ');

@@ -11,7 +11,14 @@ beforeAll(() => here.text('import', here.write('feed.csv', NUMBERED_PARTS)));
 const evened = async (...args: string[]) => (await here.text(...args)).replace(/ +/g, ' ');
 
 async function answersTo(order: string[], ...flags: string[]) {
-  const sheet = await here.text('resolve', '--file', here.write('order.txt', order), '--format', 'csv', ...flags);
+  const { stdout: sheet } = await here.partline(
+    'resolve',
+    '--file',
+    here.write('order.txt', order),
+    '--format',
+    'csv',
+    ...flags,
+  );
   return parse(sheet, { bom: true, columns: true });
 }
 

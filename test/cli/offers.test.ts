@@ -60,6 +60,10 @@ test('a plan takes from our shelves, and prices the rest at each supplier, the c
   expect(await here.text('resolve', '--file', order, '--format', 'csv')).toContain(
     'A from west: 198 at 30.00 PLN, total 5940.00 PLN. A from nord: 195 at 8.00 EUR, total 1560.00 EUR, their stock 500, lead time 3 days.',
   );
+  expect(await here.text('resolve', '--file', order, '--format', 'shortage-csv', '--supplier', 'west')).toMatch(
+    /\nwest,A,.*,195,198,30,5940,PLN/,
+  );
+  expect(await here.text('resolve', '--file', order, '--format', 'shortage-xlsx')).toMatch(/^PK/);
 });
 
 test.each(['resolve', 'show'])('%s gives each offer with its terms, and the price to come', async (command) => {

@@ -45,9 +45,18 @@ test('show draws kits and lists the links that are still to come', async () => {
 
 test('an order file is planned line by line, and written back', async () => {
   const order = here.write('order.csv', ['Part,Qty', 'C,6', 'C,6']);
-  expect((await here.json('resolve', '--file', order)).map(({ short }) => short)).toEqual([
-    [],
-    [{ sku: 'C', quantity: 3 }],
+  const { status, stdout, stderr } = await here.partline('resolve', '--file', order, '--json');
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    { line: 2, short: [], attention: [{ kind: 'repeated' }] },
+    { line: 3, short: [{ sku: 'C', quantity: 3 }] },
   ]);
-  expect(await here.text('resolve', '--file', order, '--format', 'csv')).toContain('3 of C in Lyon,3 of C,\r\n');
+  expect([status, stderr]).toEqual([3, expect.stringContaining('order.csv:3: The part is also on line 2.')]);
+  expect((await here.partline('resolve', '--file', order, '--format', 'csv')).stdout).toContain(
+    '3 of C in Lyon,3 of C,,C,6,The part is also on line 2.\r\n',
+  );
 });

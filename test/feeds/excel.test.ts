@@ -110,7 +110,7 @@ test('an order may be a workbook without a header', async () => {
   const { lines } = await readOrder(
     fileOf(savedWorkbook({ Order: [['A', 2], [], ['B', 1.125]] })),
     {},
-    async () => new Set(),
+    async () => ({ has: () => false, hasNearly: () => false }),
     undefined,
   );
   expect(lines.map(({ line, sku, quantity }) => `${line} ${sku} ${quantity}`)).toEqual(['1 A 2', '3 B 1.125']);

@@ -213,8 +213,22 @@ test('an order is written back with the answer beside each line', async () => {
   const order = await read('SKU,Qty,Remark\na,2 pcs,=1+1\nB-,1,\nThanks\n4.01E+12,,\n');
   const damaged = expect.stringContaining('damaged by a spreadsheet');
   expect(parse(orderToCsv(order), { bom: true }).map((row) => row.filter(Boolean))).toEqual([
-    'SKU,Qty,Remark,State,Current number,Available,Available in,Take,Order,Note,Number read,Quantity read,Attention'.split(','),
-    ['a', '2 pcs', "'=1+1", 'active', 'B', '4', '4 of B in Berlin', '2 of B in Berlin', 'A is replaced by B.', 'a', '2'],
+    'SKU,Qty,Remark,State,Current number,Available,Available in,Take,Order,Note,Number read,Quantity read,Attention'.split(
+      ',',
+    ),
+    [
+      'a',
+      '2 pcs',
+      "'=1+1",
+      'active',
+      'B',
+      '4',
+      '4 of B in Berlin',
+      '2 of B in Berlin',
+      'A is replaced by B.',
+      'a',
+      '2',
+    ],
     ['B-', '1', 'unknown', 'Did you mean B?', 'B-', '1', 'The catalog has no B-.'],
     ['Thanks', 'skipped'],
     ['4.01E+12', 'rejected', damaged, damaged],

@@ -34,7 +34,8 @@ const SHOWN = [
 ];
 const DATE = [45301, 'd-mmm'];
 
-const orderIn = async (content) => (await readOrder(fileOf(content), {}, async () => new Set(), undefined)).lines;
+const orderIn = async (content) =>
+  (await readOrder(fileOf(content), {}, async () => ({ has: () => false, hasNearly: () => false }), undefined)).lines;
 const attributesOf = ({ rows }) => rows.map(({ attributes }) => attributes?.[0][1]);
 
 describe.each(Object.entries(KINDS))('%s', (format, write) => {

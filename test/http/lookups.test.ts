@@ -42,6 +42,12 @@ test('the lines of an order share the stock, as JSON and as a sheet', async () =
   expect(sheet.headers['content-disposition']).toContain('order.csv');
   expect(sheet.text).toContain('OF-220;3;discontinued;OF-250');
   expect(sheet.text).not.toMatch(/^=/m);
+  expect(sheet.text).toContain('The catalog has no =1+1.');
+  const workbook = await post('/api/orders?format=shortage-xlsx', order);
+  expect([workbook.headers['content-disposition'], workbook.text.slice(0, 2)]).toEqual([
+    'attachment; filename="shortage.xlsx"',
+    'PK',
+  ]);
 });
 
 test('lists are paged, searched, archived and restored', async () => {

@@ -20,7 +20,8 @@ function verdictOn(truth: string[], read: ResolvedOrder['lines'], isQuoted: bool
   const silent = read.filter(({ attention }) => attention.length === 0);
   if (silent.some(({ quantity, resolution }) => !truth.includes(`${quantity ?? 1} ${resolution?.sku}`))) return 'wrong';
   if (reasons.length === 0) return read.length < truth.length ? 'lost' : truth.length > 0 ? 'answered' : 'skipped';
-  if (truth.some((one) => one.includes('?')) || isQuoted || reasons.every((kind) => kind === 'repeated')) return 'asked';
+  if (truth.some((one) => one.includes('?')) || isQuoted || reasons.every((kind) => kind === 'repeated'))
+    return 'asked';
   return truth.length > 0 ? 'needless on a part' : 'needless on no part';
 }
 
@@ -44,7 +45,7 @@ test('of 60 orders, no line is lost or gets a wrong quantity in silence', async 
   }
   await catalog.close();
   const counts = Object.fromEntries(Object.entries(verdicts).map(([verdict, { length }]) => [verdict, length]));
-  console.log(counts, { ...verdicts, answered: 0, skipped: 0 });
+  console.log(counts, verdicts.refused);
   expect(ORDERS).toHaveLength(60);
   expect([...verdicts.lost, ...verdicts.wrong]).toEqual([]);
 });

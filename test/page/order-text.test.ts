@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withNumber } from '../../web/views/order/draft.ts';
+import { isSameList, withNumber } from '../../web/views/order/draft.ts';
 
 test.each([
   ['a written line', '\nHello\n2 x A-1, thanks', 3, ['2 x A-1, thanks'], 'B', '\nHello\n2 x B, thanks'],
@@ -12,4 +12,14 @@ test.each([
 ])('a suggestion is written into %s', (_, text, line, cells, number, expected) => {
   const order = { delimiter: ',', reading: { sku: { column: 2 } } };
   expect(withNumber(text, order as never, { line, cells, sku: 'A-1' } as never, number)).toBe(expected);
+});
+
+test.each([
+  ['Hello,\nA-1\t25\nThanks', true],
+  ['Hello,\nB-77\t2\nThanks', true],
+  ['Hello,\nA-1\t2\nThanks\n', true],
+  ['Hello,\n3 x B-7\nThanks', false],
+  ['H', false],
+])('that %j only mends the list before it is %s', (text, expected) => {
+  expect(isSameList('Hello,\nA-1\t2\nThanks', text)).toBe(expected);
 });

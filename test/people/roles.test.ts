@@ -90,7 +90,7 @@ test("no route that a counter may use shows it a source's own price", async () =
     resolve: ofEach('&quantity=10'),
     show: ofEach(),
     history: ['sku=PUMP', 'sku=FUSE'],
-    resolveFile: ['quantity=10', 'quantity=10&format=csv'],
+    resolveFile: ['quantity=10', 'quantity=10&format=csv', 'quantity=10&format=shortage-csv'],
     search: ['q=pump', 'q=gone', 'q=twin'],
     list: ['', 'archived'],
     export: ['archived', 'archived&format=csv', `format=csv&at=${NEXT_MONTH}`],

@@ -17,7 +17,10 @@ export function orderToCsv({ headers, delimiter, reading, lines, skipped }: Reso
     Array.from({ length: width }, (_, at) => cells[at]);
   const rows = all.map((line) => [...padded(line.cells), ...cellsBeside(line)]);
   return (
-    BYTE_ORDER_MARK + [[...padded(headers), ...ANSWER_COLUMNS, ...READING_COLUMNS], ...rows].map((row) => csvLine(row, separator)).join('')
+    BYTE_ORDER_MARK +
+    [[...padded(headers), ...ANSWER_COLUMNS, ...READING_COLUMNS], ...rows]
+      .map((row) => csvLine(row, separator))
+      .join('')
   );
 }
 

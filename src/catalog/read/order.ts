@@ -18,6 +18,8 @@ export async function answerOrder(services: Services, order: Order, options: Res
     (line): Line => ({ ...line, resolution: line.fault === null ? (answers.next().value as Resolution) : null }),
   );
   const hasQuantities = order.reading.quantity !== null || lines.some(({ quantity }) => quantity !== null);
+  // In "two each of A and B", the quantity that A is asked about may be B's too.
+  const faulty = new Set(lines.flatMap(({ line, fault }) => (fault === null ? [] : line)));
   const byPart = new Map<Key, Line[]>();
   for (const line of lines) {
     if (!line.resolution) continue;
@@ -26,7 +28,7 @@ export async function answerOrder(services: Services, order: Order, options: Res
   }
   for (const line of lines) {
     const twin = line.resolution && byPart.get(keyOf(line.resolution.sku))?.find((other) => other !== line);
-    line.attention = attentionTo(line, hasQuantities, twin?.line);
+    line.attention = attentionTo(line, hasQuantities || faulty.has(line.line), twin?.line);
   }
   return { ...order, lines, shortage: await shortageOf(services, lines, options) };
 }

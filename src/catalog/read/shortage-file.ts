@@ -9,30 +9,52 @@ const MOST_NOTES = 50;
 
 type Cell = string | number | null;
 
-const HEADERS = ['Supplier', 'Part', 'Name', 'Short', 'Quantity', 'Net price', 'Total', 'Currency', 'Lead days', 'Note'];
+const HEADERS = [
+  'Supplier',
+  'Part',
+  'Name',
+  'Short',
+  'Quantity',
+  'Net price',
+  'Total',
+  'Currency',
+  'Lead days',
+  'Note',
+];
 
 /** With a `supplier`, it has only that one's parts. */
-export function shortageToCsv(order: ResolvedOrder, supplier?: string): string {
+export function shortageToCsv(order: ResolvedOrder, supplier: string | undefined): string {
   const rows = rowsOf(order, supplier, (amount) => amount);
   return BYTE_ORDER_MARK + rows.map((row) => csvLine(row)).join('');
 }
 
 /** The same as an `.xlsx`, whose cells have types. So a spreadsheet keeps the zeros of 0986, and makes no date of 3-4. */
-export async function shortageToWorkbook(order: ResolvedOrder, supplier?: string): Promise<Uint8Array> {
+export async function shortageToWorkbook(order: ResolvedOrder, supplier: string | undefined): Promise<Uint8Array> {
   const { utils, write } = await import('@e965/xlsx');
   const sheet = utils.aoa_to_sheet(rowsOf(order, supplier, Number));
   sheet['!cols'] = HEADERS.map((header) => ({ wch: /Supplier|Part|Name/.test(header) ? 24 : 10 }));
-  return write(utils.book_new(sheet, 'Shortage'), { type: 'buffer', bookType: 'xlsx', bookSST: true, compression: true });
+  return write(utils.book_new(sheet, 'Shortage'), {
+    type: 'buffer',
+    bookType: 'xlsx',
+    bookSST: true,
+    compression: true,
+  });
 }
 
-function rowsOf({ lines, shortage }: ResolvedOrder, wanted: string | undefined, cellOf: (amount: string) => Cell): Cell[][] {
+function rowsOf(
+  { lines, shortage }: ResolvedOrder,
+  wanted: string | undefined,
+  cellOf: (amount: string) => Cell,
+): Cell[][] {
   const parts = shortage.filter(({ supplier }) => wanted === undefined || supplier === keyOf(wanted));
   if (wanted !== undefined && parts.length === 0) {
     throw new PartlineError('INVALID_OPTION', `Nothing is to be ordered from "${wanted}"; leave \`supplier\` out.`, {
       option: 'supplier',
     });
   }
-  const doubted = new Set(lines.flatMap(({ line, attention }) => (attention.some(({ kind }) => kind !== 'repeated') ? line : [])));
+  const doubted = new Set(
+    lines.flatMap(({ line, attention }) => (attention.some(({ kind }) => kind !== 'repeated') ? line : [])),
+  );
   const rows = parts
     .toSorted((a, b) => compareKeys(a.supplier ?? '', b.supplier ?? ''))
     .map(({ sku, name, quantity, lines, orderFrom, supplier }) => {

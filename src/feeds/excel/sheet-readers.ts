@@ -35,12 +35,20 @@ export async function sheetReaders(workbook: Workbook, options: ReadingOptions):
   return readers.map((reader, at) => ({ ...reader, refusal: undefined, questions: at === 0 ? [question] : [] }));
 }
 
-/** The one table of a workbook. */
+/** The one table of a workbook. Any other sheet with something in it may hold lines of an order, so it is asked about. */
 export async function onlySheet(workbook: Workbook, options: ReadingOptions): Promise<Table> {
-  const { read } = await chooseSheets(workbook, options);
-  const lists = read.filter(({ isList }) => isList);
-  const [first, second] = lists.length > 0 && options.sheet === undefined ? lists : read;
-  if (first && !second) return first.table;
-  const message = `The sheets ${namesOf(read.slice(0, 2), ' and ')} could each hold the parts; choose with \`sheet\`.`;
-  throw new PartlineError('FEED_AMBIGUOUS', message, { file: workbook.file, option: 'sheet' });
+  const { read, leftOut } = await chooseSheets(workbook, options);
+  const names = [
+    ...read.map(({ name }) => name),
+    ...leftOut.flatMap(({ sheet, why }) => (why === 'no part numbers' ? sheet : [])),
+  ];
+  if (read[0] && names.length === 1) return read[0].table;
+  const sheets = workbook.sheets.filter(({ name }) => names.includes(name));
+  const text = `Which sheet is the order: ${namesOf(sheets, ' or ')}?`;
+  const choices = sheets.map(({ name }) => ({ text: name, options: { sheet: name } }));
+  throw new PartlineError('FEED_AMBIGUOUS', `${text} Choose with \`sheet\`.`, {
+    file: workbook.file,
+    option: 'sheet',
+    questions: [{ about: 'sheet', text, choices }],
+  });
 }

@@ -25,7 +25,7 @@ const NO_NUMBER = new RegExp(
   'iu',
 );
 /** Of all that has a space in it, only such as "BK 310" looks like a number. */
-const NUMBER_SHAPE = /^(?:\p{Lu}{2,4} (?=\d\d))?[^\s,;()]+$/u;
+const NUMBER_SHAPE = /^(?:\p{Lu}{2,4} (?=\d\d))?[^\s,;()]+(?<!\.)$/u;
 const COUNTED = new RegExp(`^(?:[x×] ?)?(-?\\d[\\d.,'\\s]{0,20}?) ?(?:[x×]|${anyOf('unit')}\\.?)?$`, 'iu');
 
 export function strengthOf(text: string, known: Known): number {

@@ -17,8 +17,8 @@ export interface Figure {
   isSetOff: boolean;
   /** It stands where quantities do. */
   isInPlace: boolean;
-  /** It counts something that is for the part. */
-  isForOther: boolean;
+  /** It counts something that is for the part, or may be a piece of a figure such as 1 500. */
+  isDoubtful: boolean;
 }
 
 const NO_QUANTITY = new RegExp(
@@ -58,7 +58,11 @@ export function figuresIn(part: string, side: Side): Figure[] {
       ? (isNext && (isMarked || isSetOff)) || (isSetOff && NAME.test(between) && !/\d{4}/.test(whole))
       : isNext || (isSetOff && !HAS_WORD.test(right));
     const sign = !isBefore && /(?:^|\s)-$/.test(left) ? '-' : '';
-    return { text: sign + groups.text, side, isMarked, isNext, isSetOff, isInPlace, isForOther: PURPOSE.test(between) };
+    const isPiece =
+      /(?<![\d.,])\d{1,3}\s\d{3}(?!\d)/.test(left.slice(-5) + whole + right.slice(0, 5)) &&
+      !/\s/.test(groups.text ?? '');
+    const isDoubtful = isPiece || PURPOSE.test(between);
+    return { text: sign + groups.text, side, isMarked, isNext, isSetOff, isInPlace, isDoubtful };
   });
 }
 

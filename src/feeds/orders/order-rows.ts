@@ -31,6 +31,7 @@ export interface OrderRows {
 export const MOST_ORDER_LINES = 100_000;
 export const SAMPLED_LINES = 200;
 const SEARCHED_FOR_HEADER = 100;
+const WIDE_GAP = /\s{2,}/;
 
 export async function orderRows(file: LocalFile, options: ReadingOptions, knownAmong: KnownAmong): Promise<OrderRows> {
   if (await isWorkbook(file, options)) return { ...(await workbookRows(file, options)), isWorkbook: true };
@@ -38,7 +39,7 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
   const { delimiters, declaration } = separatorsOf(text.head, options);
   const all = await textLines(text);
   const lines = all.flatMap((whole, at) =>
-    isFiller([whole], []) || (at === 0 && declaration) ? [] : { line: at + 1, cells: [whole] },
+    isBlank([whole]) || (at === 0 && declaration) ? [] : { line: at + 1, cells: [whole] },
   );
   if (options.columns?.length === 1) return withHeader(lines, undefined, options);
 
@@ -66,27 +67,21 @@ export async function orderRows(file: LocalFile, options: ReadingOptions, knownA
 
 /** With `columns`, the cells under "quantity" are read as numbers, and a date under "sku" is marked as one. */
 export async function workbookRows(file: LocalFile, options: ReadingOptions): Promise<OrderRows> {
-  const table = await openTable(file, { ...options, columns: options.columns ?? ['other'] }).catch((error: unknown) => {
-    if ((error as PartlineError).code !== 'FEED_AMBIGUOUS') throw error;
-    // Of several sheets, the one with a header will do.
-    return openTable(file, { ...options, columns: undefined }).then(
-      (headed) => ({ ...headed, header: { line: headed.headerLine, cells: [...headed.headers] } }),
-      () => Promise.reject(error),
-    );
-  });
-  const rows = await rowsOf(table.records(), file.name);
-  return withHeader('header' in table ? [table.header, ...rows] : rows, table.delimiter, options);
+  const table = await openTable(file, { ...options, columns: options.columns ?? ['other'] });
+  return withHeader(await rowsOf(table.records(), file.name), table.delimiter, options);
 }
 
 /** A table typed with spaces. A line with more or fewer cells than its header stays whole. */
 function alignedRows(lines: readonly OrderRow[], options: ReadingOptions): OrderRows | undefined {
-  for (const gap of [/\s{2,}/, /\s+/]) {
+  for (const gap of [WIDE_GAP, /\s+/]) {
     const split = ({ line, cells: [whole = ''] }: OrderRow): OrderRow => ({ line, cells: whole.trim().split(gap) });
     const sample = lines.slice(0, SEARCHED_FOR_HEADER).map(split);
     const { row: header } =
       headersIn(sample, options).find(({ row: { cells }, named }) => {
         const numbers = cells.filter((cell) => roleOfHeader(cell) === 'sku');
-        return named > 1 && named >= cells.length - 1 && numbers.length === 1;
+        return (
+          named > 1 && named >= cells.length - 1 && (numbers.length === 1 || (gap === WIDE_GAP && numbers.length > 1))
+        );
       }) ?? {};
     const fits = ({ line, cells }: OrderRow): boolean =>
       line >= (header?.line ?? 0) && cells.length === header?.cells.length;
@@ -115,11 +110,15 @@ async function textLines(file: TextFile): Promise<string[]> {
 async function rowsOf(chunks: AsyncIterable<RecordChunk>, file: string): Promise<OrderRow[]> {
   const rows: OrderRow[] = [];
   for await (const { records, lines } of chunks) {
-    for (const [at, cells] of records.entries())
-      if (!isFiller(cells, [])) rows.push({ line: lines[at] as number, cells });
+    for (const [at, cells] of records.entries()) if (!isBlank(cells)) rows.push({ line: lines[at] as number, cells });
     if (rows.length > MOST_ORDER_LINES + SEARCHED_FOR_HEADER) throw tooLong(file);
   }
   return rows;
+}
+
+/** In a feed, "# 3001 x 2" would be a comment. */
+function isBlank(cells: readonly string[], headers: readonly string[] = []): boolean {
+  return isFiller(cells, headers) && !(cells.length === 1 && /\d/.test(cells.join()));
 }
 
 export function tooLong(file: string): PartlineError {
@@ -130,7 +129,7 @@ function withHeader(rows: OrderRow[], delimiter: string | undefined, options: Re
   const [best] = headersIn(rows, options).sort((a, b) => b.named - a.named);
   const header = best && { line: best.row.line, cells: best.row.cells.map((cell) => cell.trim().replace(/\s+/g, ' ')) };
   return {
-    rows: header ? rows.filter(({ cells }) => !isFiller(cells, header.cells) && cells !== best.row.cells) : rows,
+    rows: header ? rows.filter(({ cells }) => !isBlank(cells, header.cells) && cells !== best.row.cells) : rows,
     header,
     delimiter,
   };
@@ -141,7 +140,8 @@ function headersIn(rows: readonly OrderRow[], options: ReadingOptions): { row: O
   const given = namedColumns(options).map(([, column]) => column);
   return rows.slice(0, SEARCHED_FOR_HEADER).flatMap((row, at) => {
     const cells = row.cells.map((cell) => cell.trim()).filter(Boolean);
-    if (cells.some((cell) => figureIn(cell) && !given.includes(cell))) return [];
+    // "Part: A-1, Qty: 2" is a line of the order.
+    if (cells.some((cell) => (figureIn(cell) || /: *\S*\d/.test(cell)) && !given.includes(cell))) return [];
     const roles = cells.map((cell) => (findColumn(given, cell) >= 0 ? 'sku' : roleOfHeader(cell)));
     const named = roles.filter(Boolean).length;
     if (!roles.includes('sku') && !roles.includes('quantity')) return [];

@@ -66,7 +66,8 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       const isAbove = row.line < (header?.line ?? 0);
       const cells = extract?.(row.cells) ?? row.cells;
       const [sku = '', quantity = ''] = columns?.map((at) => textOf(cells[at]) ?? '') ?? [];
-      const inCells = columns && !isAbove ? { sku, quantity, caution: cautionOnUnit(row.cells, unitAt, sku) } : undefined;
+      const inCells =
+        columns && !isAbove ? { sku, quantity, caution: cautionOnUnit(row.cells, unitAt, sku) } : undefined;
       const text = filled(row.cells).join(delimiter === ',' ? ', ' : '  ');
       return { row, isAbove, inCells, text, isPlain: inCells && isPlainRow(inCells, text) };
     });

@@ -34,12 +34,7 @@ export function profileOf(header: string): Column {
 }
 
 /** `numberAt` is the likeliest column of numbers, once they have been scored. */
-export function signsOf(
-  columns: readonly Column[],
-  known: Known,
-  hasHeader: boolean,
-  numberAt = 0,
-): Signs {
+export function signsOf(columns: readonly Column[], known: Known, hasHeader: boolean, numberAt = 0): Signs {
   /** The column has more than half as many cells of that strength as the column with the most. */
   const leadsIn = (strength: number): Signs[string] => {
     const counts = columns.map(({ cells }) => cells.filter((cell) => strengthOf(cell, known) >= strength).length);

@@ -50,7 +50,7 @@ const BULLET = new RegExp(
 const PIECE =
   /(?<![^\s(])\d+x(?=\S)|x\d+(?!\S)|[^\s,;:|()[\]"“”„*×=!?#]+?(?=\.?(?:[\s,;:|()[\]"“”„*×=!?#]|$)|x\d+(?!\S))/giu;
 const LABEL = new RegExp(
-  `^(?:${anyOf('label')}(?:\\.? ?:|\\.? [+(#\\d])|[+(]?0\\d{1,4}[) /-]+\\d{3}[\\d /-]{3,}$|\\+\\d)`,
+  `^(?:${anyOf('label')}(?: (?:no|nr|n°|number))?(?:\\.? ?:|\\.? [+(#\\d])|[+(]?0\\d{1,4}[) /-]+\\d{3}[\\d /-]{3,}$|\\+\\d)`,
   'iu',
 );
 const CONJUNCTION = `(?:[+&]|${anyOf('and')})`;
@@ -65,6 +65,7 @@ const STOCK_WORD = wordIn('stock');
 const FIRST_WORD = /^\p{L}+(?![\p{L}\d-])/u;
 const FAREWELL = wordIn('farewell');
 const COURTESY = wordIn('greeting', 'farewell');
+const WROTE = new RegExp(`${wordIn('wrote').source}.{0,80}:\\s*$`, 'iu');
 const REFUSAL = wordIn('refusal');
 const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}[-–]\\d{1,4}(?!\\S)`, 'iu');
 const PACKS = new RegExp(`(?:\\d|${anyOf('spelled')}) (?:x )?${wordIn('pack').source}`, 'iu');
@@ -76,6 +77,11 @@ export function isCourtesy(line: string): boolean {
 
 export function isFarewell(line: string): boolean {
   return FAREWELL.test(line) && !/\d/.test(line);
+}
+
+/** As "On Monday, Sales wrote:" does. */
+export function introducesQuotation(line: string): boolean {
+  return WROTE.test(line);
 }
 
 /** A row of totals, a telephone number, or a line of an e-mail's head. */
@@ -103,7 +109,7 @@ export function wishesIn(line: string, context: LineContext): Wish[] {
   const { known } = context;
   const text = bare(line);
   if (known.has(line) && line !== text) return [{ sku: line, pattern: 'number' }];
-  const isAside = isLabelled(text) || (context.isAside && /\p{L}/u.test(text));
+  const isAside = isLabelled(text) || introducesQuotation(text) || (context.isAside && /\p{L}/u.test(text));
   const wishes = clausesOf(text, known).flatMap((clause) => wishIn(clause, { ...context, isAside }) ?? []);
   const isRefused = REFUSAL.test(text) && !known.has(text);
   return isRefused ? wishes.map(({ sku }) => whetherOrdered(sku)) : wishes;
@@ -237,7 +243,7 @@ function wishAround(number: Stretch, line: string, stretches: Stretch[], context
     const doubt = `Is the quantity ${figure.text} or ${rival.text}? Give \`columns\` quantity,sku or \`columns\` sku,quantity.`;
     return { sku, doubt, option: 'columns' };
   }
-  const isContested = figure && (figure.isForOther || (!figure.isNext && placed.some((one) => one !== figure)));
+  const isContested = figure && (figure.isDoubtful || (!figure.isNext && placed.some((one) => one !== figure)));
   const isRun = figure && !figure.isMarked && /^\W*\d+ +\d+(?![.,]?\d)/.test(figure.side === 'after' ? after : '');
   const isStock = STOCK_WORD.test(figure?.side === 'before' ? before : rest);
   // Few people order 3003 pieces of anything, and many a part has such a number.
@@ -267,7 +273,7 @@ function wishWithoutNumber(line: string, stretches: Stretch[], { known, isAside 
   if (marked || isAside) return marked && unnumbered;
   const weak = stretches.find(({ text }) => known.has(text) && !/^\p{Ll}{1,2}$/u.test(text));
   const isCounted = figuresIn(line, 'before').some(({ isSetOff, isNext }) => isSetOff || isNext);
-  if (isCounted || line.search(VAGUE_COUNT) === 0) return unnumbered;
+  if ((isCounted && !line.endsWith(':')) || line.search(VAGUE_COUNT) === 0) return unnumbered;
   if (weak) return whetherOrdered(weak.text);
   const isWord = /^\p{L}[\p{L}_/-]*$/u.test(line);
   const isCode = !/\p{Ll}/u.test(line) && /\p{L}/u.test(line) && /\d/.test(line);

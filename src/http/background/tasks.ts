@@ -8,8 +8,9 @@ import {
   type CorrectionSummary,
   type ImportOptions,
   type ListOptions,
+  type OrderFileOptions,
   type OrderOptions,
-  orderToCsv,
+  orderToFile,
   type ProblemKind,
   type SettingsOptions,
   type Signed,
@@ -131,11 +132,11 @@ export const TASKS = {
   /** Returns text, because receiving a long order as objects and serializing it would hold up the server. */
   async order(
     { catalog, signal }: TaskContext,
-    input: OrderOptions & { bytes: Uint8Array; asCsv: boolean },
-  ): Promise<string> {
-    const { bytes, asCsv, ...options } = input;
+    input: OrderOptions & { bytes: Uint8Array; answer: OrderFileOptions },
+  ): Promise<string | Uint8Array> {
+    const { bytes, answer, ...options } = input;
     const order = await catalog.resolveFile({ name: 'order', bytes: Readable.from([bytes]) }, { ...options, signal });
-    return asCsv ? orderToCsv(order) : JSON.stringify(order);
+    return answer.format ? orderToFile(order, answer) : JSON.stringify(order);
   },
 
   async problems(

@@ -173,6 +173,14 @@ export const OrderReadingOptions = ReadingOptions.omit({
 export const OrderOptions = ResolveOptions.extend(OrderReadingOptions.shape);
 export type OrderOptions = z.input<typeof OrderOptions>;
 
+export const ORDER_FORMATS = ['csv', 'shortage-csv', 'shortage-xlsx'] as const;
+
+export const OrderFileOptions = z.strictObject({
+  format: choice(ORDER_FORMATS, 'write the order back with its answers, or its shortage by supplier'),
+  supplier: text('source', 'of the shortage, only what is to be ordered from this one'),
+});
+export type OrderFileOptions = z.input<typeof OrderFileOptions>;
+
 export const ListOptions = Cancellable.extend({
   category: text('name', 'only this category'),
   type: text('name', 'only this type'),

@@ -20,7 +20,7 @@ export function testLists(open, server) {
     // At once, as a paste comes: `fill` would type it line by line.
     await list.evaluate((box, value) => Object.assign(box, { value }).dispatchEvent(new Event('input')), text);
     await button(page, 'Resolve').click();
-    return { page, list, lines: page.getByRole('table') };
+    return { page, list, lines: page.getByRole('table', { name: 'Order', exact: true }) };
   }
 
   test('Browse shows stock on a phone, pages both ways, and is returned to at the same row', async () => {
@@ -54,16 +54,19 @@ export function testLists(open, server) {
     expect(await main.innerText()).not.toContain('punctuation');
   });
 
-  test('of 1,200 lines the unknown one comes first, and its suggestion is taken in place', async () => {
-    const rows = Array.from({ length: 1200 }, (_, n) => (n === 1100 ? 'WP-110O\t2' : `W${100 + (n % 700)}\t1`));
+  test('of 700 lines the unknown one comes first, and its suggestion is taken in place', async () => {
+    const rows = Array.from({ length: 700 }, (_, n) => (n === 600 ? 'WP-110O\t2' : `W${100 + n}\t1`));
     const { page, list, lines } = await paste(rows.join('\n'));
-    await expectText(lines.locator('tbody tr').first(), '1101 2 × WP-110O unknown Did you mean WP-1100?');
+    await expectText(
+      lines.locator('tbody tr').first(),
+      '601 2 × WP-110O The catalog has no WP-110O. Did you mean WP-1100?',
+    );
     await expectWayBack(page, link(page, 'W170').first());
     await button(page, 'Need attention 1').click();
     await expect.poll(() => lines.locator('tbody tr').count()).toBe(1);
     await button(page, 'Use WP-1100').click();
     await button(page, 'Need attention').waitFor({ state: 'detached' });
-    expect(await list.inputValue()).toBe(rows.with(1100, 'WP-1100\t2').join('\n'));
+    expect(await list.inputValue()).toBe(rows.with(600, 'WP-1100\t2').join('\n'));
   });
 
   test('the download is of the list on screen, as its columns were chosen', async () => {
@@ -78,10 +81,17 @@ export function testLists(open, server) {
     await page.getByLabel('Quantity column').selectOption({ label: 'On Hand: 2, 1' });
     await expectText(lines, 'Take 2 × AL-090');
 
-    await list.fill('Part Number\tOn Hand\tOrder Qty\nOF-220\t7\t9');
+    await list.evaluate((box) => {
+      box.setRangeText('OF-220', box.value.indexOf('AL-090'), box.value.indexOf('\t2'));
+      box.dispatchEvent(new Event('input'));
+    });
     const csv = await downloaded(button(page, 'Download as CSV'));
-    expect(csv).toMatch(/Part Number,On Hand,Order Qty,State.*\r?\nOF-220,7,9,discontinued,OF-250,.*,7 of OF-250 in/);
+    expect(csv).toMatch(/Part Number,On Hand,Order Qty,State.*\r?\nOF-220,2,5,discontinued,OF-250,.*,OF-220,2,/);
     expect(csv).not.toContain('AL-090');
+
+    await button(page, 'Need attention').click();
+    await list.fill('Part Number\tOn Hand\tOrder Qty\nAF-118\t7\t9\nZZ-9\t1\t1');
+    await expectText(lines, 'Take 9 × AF-118');
   });
 
   test('what cannot be read is asked beside the field that settles it', async () => {

@@ -1,5 +1,5 @@
-import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import type { JSX } from 'preact';
+import { DropZone } from '../../components/drop-zone.tsx';
 import { Failure } from '../../components/states.tsx';
 import { formatNumber } from '../../format.ts';
 
@@ -55,35 +55,5 @@ export function Files({ files, onFiles, error, onRetry }: Props): JSX.Element {
       </div>
       {error !== undefined && <Failure message={error} onRetry={onRetry} />}
     </section>
-  );
-}
-
-function DropZone({
-  look,
-  onFiles,
-  children,
-}: Pick<Props, 'onFiles'> & { look: string; children: ComponentChildren }): JSX.Element {
-  const [isOver, setOver] = useState(false);
-  function take(files: FileList | null | undefined): void {
-    if (files?.length) onFiles([...files]);
-  }
-  function drag(event: DragEvent): void {
-    event.preventDefault();
-    setOver(event.type === 'dragover');
-    if (event.type === 'drop') take(event.dataTransfer?.files);
-  }
-  return (
-    <label class={isOver ? `${look} over` : look} onDragOver={drag} onDragLeave={drag} onDrop={drag}>
-      <input
-        type="file"
-        multiple
-        onChange={({ currentTarget }) => {
-          take(currentTarget.files);
-          // So that the same file, once mended, can be chosen again.
-          currentTarget.value = '';
-        }}
-      />
-      {children}
-    </label>
   );
 }

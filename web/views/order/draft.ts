@@ -1,32 +1,44 @@
-/** The pasted list, with how to read it. It is too long for a URL, so the tab's storage keeps it over a look at a part. */
+/** The pasted list or dropped file, with how to read it. It is too long for a URL, so the tab's storage keeps it over a look at a part. */
 import type { ResolvedOrder } from '../../api.ts';
 
 export type Line = ResolvedOrder['lines'][number];
 
 export interface Draft {
   text: string;
+  /** It is read in place of the text. */
+  file?: File | undefined;
   /** The reading options of the same names. */
   columns?: string | undefined;
   decimal?: string | undefined;
+  sheet?: string | undefined;
+  /** The sheets to choose from, once a workbook has asked. */
+  sheets?: string[] | undefined;
 }
 
 const SAVED = 'partline-draft';
 /** The server takes no longer list, and the storage not much more. */
 const MOST_SAVED = 1_000_000;
 
+/** The storage cannot hold a file, so a dropped one is kept only until the page is loaded again. */
+let dropped: Draft | undefined;
+
 export function savedDraft(): Draft {
-  return JSON.parse(sessionStorage.getItem(SAVED) ?? '{"text":""}');
+  return dropped ?? JSON.parse(sessionStorage.getItem(SAVED) ?? '{"text":""}');
 }
 
 export function saveDraft(draft: Draft): void {
-  if (draft.text.length <= MOST_SAVED) sessionStorage.setItem(SAVED, JSON.stringify(draft));
+  dropped = draft.file && draft;
+  if (!dropped && draft.text.length <= MOST_SAVED) sessionStorage.setItem(SAVED, JSON.stringify(draft));
   else sessionStorage.removeItem(SAVED);
 }
 
-/** What was chosen for one list must not misread the next, which is told by its first line. */
-export function retyped(draft: Draft, text: string): Draft {
-  const firstLineOf = (list: string): string | undefined => list.trimStart().split('\n', 1)[0];
-  return firstLineOf(text) === firstLineOf(draft.text) ? { ...draft, text } : { text };
+/** Whether a change only mends a list: it keeps most of it, and puts in no more than a key or a word. */
+export function isSameList(before: string, after: string): boolean {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
+  return 2 * (start + end) > before.length && /^(?:\s|\S*)$/.test(after.slice(start, after.length - end));
 }
 
 /** Where a line begins and ends. Lines count from 1. */

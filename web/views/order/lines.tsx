@@ -2,25 +2,16 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Resolution, ResolvedOrder } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
-import { PartLink, StateBadge, Words } from '../../components/parts.tsx';
+import { PartLink, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
-import {
-  describeSeller,
-  formatNumber,
-  type PickLine,
-  picksOf,
-  plainText,
-  remarksOnNumber,
-  times,
-  verdictOf,
-} from '../../format.ts';
+import { formatNumber, picksOf, plainText, remarksOnNumber, verdictOf } from '../../format.ts';
 import { currentParameters, refine } from '../../location.ts';
 import type { Line } from './draft.ts';
 import { questionIn } from './reading.tsx';
 
 const PAGE = 100;
 const MOST_PROPOSALS = 4;
-const MOST_PICKS = 8;
+const MOST_PICKS = 50;
 
 type Skipped = ResolvedOrder['skipped'][number];
 
@@ -30,17 +21,15 @@ interface Tab {
   rows: (Line | Skipped)[];
 }
 
+/** A dropped file has none. */
 export interface Edits {
   onUse(line: Line, number: string): void;
   /** Goes to that line of the pasted list. */
   onEdit(line: number): void;
 }
 
-/** A line that cannot be filled as it stands, from stock or by ordering. */
-function needsAttention({ resolution }: Line): boolean {
-  if (!resolution || resolution.collision) return true;
-  const { supply, current, available } = resolution;
-  return supply ? picksOf(resolution).some(({ verb }) => verb === 'Short') : current.length + available.length === 0;
+function needsAttention({ attention }: Line): boolean {
+  return attention.length > 0;
 }
 
 function tabsOf({ lines, skipped }: ResolvedOrder): Tab[] {
@@ -56,7 +45,7 @@ function tabsOf({ lines, skipped }: ResolvedOrder): Tab[] {
   ].filter(({ name, rows }) => name === '' || rows.length > 0);
 }
 
-export function Lines({ order, edits }: { order: ResolvedOrder; edits: Edits }): JSX.Element {
+export function Lines({ order, edits }: { order: ResolvedOrder; edits: Edits | undefined }): JSX.Element {
   const tabs = useMemo(() => tabsOf(order), [order]);
   const shown = tabs.find(({ name }) => name === currentParameters().show) ?? (tabs[0] as Tab);
   const columns = columnsFor(edits);
@@ -82,39 +71,46 @@ export function Lines({ order, edits }: { order: ResolvedOrder; edits: Edits }):
   );
 }
 
-function columnsFor(edits: Edits): Column<Line | Skipped>[] {
+function columnsFor(edits: Edits | undefined): Column<Line | Skipped>[] {
   return [
     { title: 'Line', cell: ({ line }) => line, look: 'number' },
     {
       title: 'Asked for',
-      cell: (line) =>
-        'fault' in line && !line.fault ? <Words phrase={times(line.quantity ?? 1, line.sku)} /> : line.cells.join(' '),
+      cell: (line) => ('fault' in line && !line.fault ? <Asked {...line} /> : line.cells.join(' ')),
     },
     {
       title: 'Answer',
       cell: (line) => (
         <div class="verdict">
           {'fault' in line ? <Verdict {...line} /> : <span class="quiet">Orders nothing</span>}
-          {(!('fault' in line) || needsAttention(line)) && <Remedies line={line} edits={edits} />}
+          {edits && (!('fault' in line) || needsAttention(line)) && <Remedies line={line} edits={edits} />}
         </div>
       ),
     },
-    {
-      title: 'Supply',
-      cell: (line) =>
-        'fault' in line && line.resolution?.matchedBy && !line.resolution.collision && <Supply {...line.resolution} />,
-    },
+    { title: 'Our stock', cell: (line) => listOf(line, ourStock) },
+    { title: 'Suppliers', cell: (line) => listOf(line, fromSuppliers) },
   ];
 }
 
-function Verdict({ fault, option, resolution }: Line): JSX.Element {
+/** A quantity of 1 is written out, so that it does not look like a missing one. */
+function Asked({ sku, quantity }: Line): JSX.Element {
+  return <Words phrase={[quantity === null ? '' : `${formatNumber(quantity)} × `, { sku }]} />;
+}
+
+function Verdict({ fault, option, resolution, attention }: Line): JSX.Element {
   if (!resolution) return <span class="fault">{inOwnWords(fault ?? '', option)}</span>;
-  const { state, current } = resolution;
   return (
     <>
-      <div class={current.length === 0 && state !== 'unknown' ? 'fault' : undefined}>
-        {state === 'unknown' ? <StateBadge state="unknown" /> : <Words phrase={verdictOf(resolution)} />}
-      </div>
+      {resolution.state !== 'unknown' && (
+        <div>
+          <Words phrase={verdictOf(resolution)} />
+        </div>
+      )}
+      {attention.map(({ kind, text }) => (
+        <div key={kind} class="fault">
+          {text}
+        </div>
+      ))}
       {remarksOnNumber(resolution).map((remark) => (
         <div key={plainText(remark)}>
           <Words phrase={remark} />
@@ -146,30 +142,41 @@ function Remedies({ line, edits }: { line: Line | Skipped; edits: Edits }): JSX.
   );
 }
 
-const VERBS: Record<PickLine['verb'], string> = { Take: 'Take', Order: 'Order', Short: 'Short of' };
-
-function Supply(resolution: Resolution): JSX.Element {
-  const { available, supply, planProblem } = resolution;
-  if (!supply && available.length === 0) return <span class="quiet">None in stock</span>;
-  const lines: (Omit<PickLine, 'verb'> & Partial<PickLine>)[] = supply
-    ? picksOf(resolution)
-    : available.slice(0, MOST_PICKS);
+function listOf(line: Line | Skipped, itemsOf: (resolution: Resolution) => JSX.Element[]): JSX.Element | null {
+  const resolution = 'fault' in line && line.resolution;
+  const items = resolution && resolution.matchedBy && !resolution.collision ? itemsOf(resolution) : [];
+  if (items.length === 0) return null;
   return (
     <ul class="plain">
-      {lines.map(({ verb, sku, warehouse, quantity, sellers }) => (
-        <li key={`${sku} ${warehouse}`} class={verb === 'Short' ? 'fault' : verb === 'Order' ? 'caution' : undefined}>
-          {verb && `${VERBS[verb]} `}
-          {formatNumber(quantity)} × <PartLink sku={sku} />
-          {warehouse && ` in ${warehouse}`}
-          {sellers?.map((seller) => (
-            <div key={seller.source}>from {describeSeller(seller)}</div>
-          ))}
-        </li>
-      ))}
-      {!supply && available.length > MOST_PICKS && (
-        <li class="quiet">… and {formatNumber(available.length - MOST_PICKS)} more</li>
-      )}
-      {planProblem && <li class="quiet">{planProblem}</li>}
+      {items.slice(0, MOST_PICKS)}
+      {items.length > MOST_PICKS && <li class="quiet">… and {formatNumber(items.length - MOST_PICKS)} more</li>}
     </ul>
   );
+}
+
+function ourStock({ available, supply }: Resolution): JSX.Element[] {
+  const items = (supply ?? available).map(({ sku, warehouse, quantity }) => (
+    <li key={`${sku} ${warehouse}`}>
+      {supply && 'Take '}
+      {formatNumber(quantity)} × <PartLink sku={sku} /> in {warehouse}
+    </li>
+  ));
+  return items.length > 0
+    ? items
+    : [
+        <li key="" class="quiet">
+          None in stock
+        </li>,
+      ];
+}
+
+/** The offers themselves stand below the lines, where all that is short of a part is priced together. */
+function fromSuppliers(resolution: Resolution): JSX.Element[] {
+  return picksOf(resolution)
+    .filter(({ verb }) => verb !== 'Take')
+    .map(({ verb, sku, quantity }) => (
+      <li key={sku} class={verb === 'Short' ? 'fault' : 'caution'}>
+        {verb === 'Short' ? 'Short of' : 'Order'} {formatNumber(quantity)} × <PartLink sku={sku} />
+      </li>
+    ));
 }
