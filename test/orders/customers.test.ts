@@ -45,7 +45,17 @@ test('of 60 orders, no line is lost or gets a wrong quantity in silence', async 
   }
   await catalog.close();
   const counts = Object.fromEntries(Object.entries(verdicts).map(([verdict, { length }]) => [verdict, length]));
-  console.log(counts, verdicts.refused);
   expect(ORDERS).toHaveLength(60);
   expect([...verdicts.lost, ...verdicts.wrong]).toEqual([]);
+  // docs/orders.md gives these figures.
+  expect(counts).toEqual({
+    lost: 0,
+    wrong: 0,
+    answered: 100,
+    skipped: 111,
+    asked: 23,
+    'needless on a part': 28,
+    'needless on no part': 18,
+    refused: 1,
+  });
 });

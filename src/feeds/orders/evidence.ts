@@ -26,6 +26,7 @@ const NO_NUMBER = new RegExp(
 );
 /** Of all that has a space in it, only such as "BK 310" looks like a number. */
 const NUMBER_SHAPE = /^(?:\p{Lu}{2,4} (?=\d\d))?[^\s,;()]+(?<!\.)$/u;
+const LOOSE_END = /^[^\p{L}\d]|[^\p{L}\d]$/u;
 const COUNTED = new RegExp(`^(?:[x×] ?)?(-?\\d[\\d.,'\\s]{0,20}?) ?(?:[x×]|${anyOf('unit')}\\.?)?$`, 'iu');
 
 export function strengthOf(text: string, known: Known): number {
@@ -35,7 +36,7 @@ export function strengthOf(text: string, known: Known): number {
   }
   if (!/\d/.test(text) || text.length > LIMITS.skuLength || NO_NUMBER.test(text)) return STRENGTH.none;
   // Without their spaces, any two small figures would spell some number.
-  if (known.hasNearly(text) && /\p{L}|(?:\d\D*){6}/u.test(text)) return STRENGTH.near;
+  if (known.hasNearly(text) && /\p{L}|(?:\d\D*){6}/u.test(text) && !LOOSE_END.test(text)) return STRENGTH.near;
   return NUMBER_SHAPE.test(text) ? STRENGTH.lookalike : STRENGTH.none;
 }
 

@@ -54,8 +54,10 @@ function loneQuantityIn(row: ReadRow): LoneQuantity | undefined {
   const { label, count = '' } = LONE.exec(text)?.groups ?? {};
   const figure = figureIn(count);
   const isMarked = label ? namesQuantity(label) : figure !== count;
-  // The catalog may have a part X2.
-  return figure && isMarked && !isBareNumber(row) ? { row, figure, isMarked } : undefined;
+  // The catalog may have a part X2, and "3001 10x" has a number of its own.
+  return figure && isMarked && !isBareNumber(row) && !/\d{4}\s|\s(?!\d{3}(?!\d))/.test(figure)
+    ? { row, figure, isMarked }
+    : undefined;
 }
 
 /** "Order" and "Total Qty" may head a column of quantities, but "Order 17" and "Total qty: 5" are no part's. */

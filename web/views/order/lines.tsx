@@ -143,8 +143,8 @@ function Remedies({ line, edits }: { line: Line | Skipped; edits: Edits }): JSX.
 }
 
 function listOf(line: Line | Skipped, itemsOf: (resolution: Resolution) => JSX.Element[]): JSX.Element | null {
-  const resolution = 'fault' in line && line.resolution;
-  const items = resolution && resolution.matchedBy && !resolution.collision ? itemsOf(resolution) : [];
+  const resolution = 'fault' in line ? line.resolution : null;
+  const items = resolution?.matchedBy && !resolution.collision ? itemsOf(resolution) : [];
   if (items.length === 0) return null;
   return (
     <ul class="plain">
