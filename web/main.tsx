@@ -6,6 +6,7 @@ import './styles/controls.css';
 import './styles/shell.css';
 import './styles/views.css';
 import './styles/graph.css';
+import './styles/part.css';
 import './styles/desk.css';
 import './views/order/order.css';
 

@@ -94,7 +94,7 @@ inChromium((open) => {
     const page = await open(`${server.url}/corrections`);
     await expectText(page.locator('main li').first(), 'de has changed its word from 30.00 to 22.00');
     await expectSound(page);
-    await (await confirm(page, 'Release the price of R3', 'In place of 25.00'))();
+    await (await confirm(page, 'Release the price of R3', 'This will show: price 25.00 → 22.00'))();
     await page.getByRole('link', { name: 'R3' }).waitFor({ state: 'detached' });
     await expectText(page.locator('main'), 'de still says 20.00');
   });

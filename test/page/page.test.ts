@@ -5,7 +5,7 @@ import { answerOn, button, downloaded, expectText, fileOf, inChromium, table } f
 inChromium((open) => {
   onServedStores((store) => {
     test('a feed is uploaded and corrected, an old number looked up, the graph followed, and a pick list made', async () => {
-      const { url, get } = await serve({ env: { PARTLINE_STORE: await store.url() } });
+      const { url, get, post } = await serve({ env: { PARTLINE_STORE: await store.url() } });
       const page = await open(`${url}/import`);
       const feed =
         'Part;Name;Lager;Qty;Kürzel\nA;Old pump;Lyon;3;B\nB;Pump;;;D\nD;New pump;Berlin;12;\nX;Hose;Lyon;many;\n';
@@ -41,6 +41,17 @@ inChromium((open) => {
       await expectText(answerOn(page), 'D is current');
       await page.goBack();
       await expectText(answerOn(page), 'B is replaced by D');
+
+      await post('/api/imports?wait&source=nord&kind=supplier&kind=default=own', 'sku,price,qty\nD,9,500\n');
+      await page.goto(`${url}/part?sku=D&quantity=14`);
+      await expectText(table(page, 'Our stock'), 'D Berlin 12');
+      await expectText(table(page, "Suppliers' stock"), 'D nord 500');
+      await button(page, 'Correct the offer of nord').click();
+      await page.getByLabel('Price', { exact: true }).fill('8.50');
+      await page.getByLabel('Reason').fill('agreed');
+      await page.keyboard.press('Enter');
+      await expectText(table(page, 'Where to order D'), 'nord 2 8.50 17.00 500');
+      await expectText(page.getByRole('region', { name: 'Price over time' }), 'nord: 8.50');
     });
   });
 

@@ -55,16 +55,21 @@ interface ButtonProps<Effect> extends Question<Effect> {
   label: string;
   /** For a screen reader, where a list has several buttons with one label. */
   fullLabel?: string;
+  onClose?(): void;
 }
 
-export function ConfirmButton<Effect>({ label, fullLabel, ...question }: ButtonProps<Effect>): JSX.Element {
+export function ConfirmButton<Effect>({ label, fullLabel, onClose, ...question }: ButtonProps<Effect>): JSX.Element {
   const [isAsking, setAsking] = useState(false);
+  function close(): void {
+    setAsking(false);
+    onClose?.();
+  }
   return (
     <>
       <button type="button" aria-label={fullLabel} aria-haspopup="dialog" onClick={() => setAsking(true)}>
         {label}…
       </button>
-      {isAsking && <Confirm {...question} onClose={() => setAsking(false)} />}
+      {isAsking && <Confirm {...question} onClose={close} />}
     </>
   );
 }

@@ -2,12 +2,17 @@
 import type { JSX } from 'preact';
 import type { State } from '../api.ts';
 import { type Phrase, STATE_NAMES } from '../format.ts';
-import { urlOf } from '../location.ts';
+import { currentParameters, urlOf } from '../location.ts';
 import { may } from '../me.ts';
+
+/** A link from a view of another day stays on that day. */
+export function partUrl(sku: string): string {
+  return urlOf('/part', { sku, at: currentParameters().at });
+}
 
 export function PartLink({ sku }: { sku: string }): JSX.Element {
   return (
-    <a class="sku" href={urlOf('/part', { sku })}>
+    <a class="sku" href={partUrl(sku)}>
       {sku}
     </a>
   );

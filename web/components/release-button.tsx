@@ -1,33 +1,50 @@
 import type { JSX } from 'preact';
-import { type CorrectionReport, type CorrectionSummary, call } from '../api.ts';
-import { describeSources, formatCorrected, formatField, withOffer } from '../format.ts';
+import { useRef } from 'preact/hooks';
+import { type CorrectionReport, type CorrectionSummary, call, type Refused } from '../api.ts';
+import { describeSources, formatField, withOffer } from '../format.ts';
 import { ConfirmButton } from './confirm.tsx';
+import { describeChanges, isSound, type Outcome, Warnings } from './correction-outcome.tsx';
 
 interface ReleaseProps {
   correction: CorrectionSummary;
-  onReleased(report: CorrectionReport): void;
+  /** Without an outcome where somebody else has changed the correction meanwhile, so that the view is out of date. */
+  onEdited(outcome?: Outcome): void;
 }
 
-export function ReleaseButton({ correction, onReleased }: ReleaseProps): JSX.Element {
-  const { sku, field, source } = correction;
+export function ReleaseButton({ correction, onEdited }: ReleaseProps): JSX.Element {
+  const { sku, field, source, at } = correction;
   const action = `Release the ${withOffer(`${formatField(field)} of ${sku}`, correction)}`;
+  const isStale = useRef(false);
+  function release(dryRun: boolean, signal?: AbortSignal): Promise<CorrectionReport> {
+    isStale.current = false;
+    const body = { sku, release: true, field, source, madeAt: at, dryRun };
+    return call<CorrectionReport>('POST', '/api/corrections', { body, signal }).catch((error: Refused) => {
+      isStale.current = error.code === 'NOT_FOUND';
+      throw error;
+    });
+  }
   return (
     <ConfirmButton
       label="Release"
       fullLabel={action}
       title={`${action}?`}
       yes="Release 1 correction"
-      act={() =>
-        call<CorrectionReport>('POST', '/api/corrections', { body: { sku, release: true, field, source } }).then(
-          onReleased,
-        )
-      }
+      rehearse={(signal) => release(true, signal)}
+      act={async () => onEdited({ ...(await release(false)), verb: 'released' })}
+      onClose={() => isStale.current && onEdited()}
     >
-      {() => (
+      {(report) => (
         <>
           <p>
-            In place of <strong>{formatCorrected(correction)}</strong>, what the sources say will show.
+            This will show: <strong>{describeChanges(report)}</strong>.
           </p>
+          {!isSound(report) && (
+            <div class="notice warn">
+              <div>
+                <Warnings {...report} />
+              </div>
+            </div>
+          )}
           <p class="quiet">{describeSources(correction)}.</p>
         </>
       )}

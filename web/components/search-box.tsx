@@ -5,6 +5,7 @@ import { currentNumbersOf, describeCollision, isOwnCurrent, plainText } from '..
 import { lookUp } from '../location.ts';
 import { pause, useRequest } from '../requests.ts';
 import { StateBadge } from './parts.tsx';
+import { watchForScans } from './scans.ts';
 
 const TYPING_MS = 120;
 const MOST_MATCHES = 8;
@@ -35,13 +36,16 @@ export function SearchBox({ shown, takesFocus }: { shown: string; takesFocus?: b
     const box = input.current as HTMLInputElement;
     // A keyboard on the screen would cover the answer.
     if (takesFocus && !(shown && matchMedia('(pointer: coarse)').matches)) box.focus();
-    const catchKey = (event: KeyboardEvent): void => sendToBox(event, box);
-    addEventListener('keydown', catchKey);
-    return () => removeEventListener('keydown', catchKey);
+    const listening = new AbortController();
+    addEventListener('keydown', watchForScans(lookUp), { signal: listening.signal });
+    addEventListener('keydown', (event) => sendToBox(event, box), { signal: listening.signal });
+    return () => listening.abort();
   }, []);
 
   function submit(event: Event): void {
     event.preventDefault();
+    // The next number may be typed while Enter still waits for the list, and must replace this one.
+    input.current?.select();
     if (place >= 0) setList({ place, isTaken: true });
     else if (text.trim() !== '') lookUp(text.trim());
   }

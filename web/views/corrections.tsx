@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { type CorrectionPage, type CorrectionSummary, get } from '../api.ts';
+import { type Outcome, OutcomeNotice } from '../components/correction-outcome.tsx';
 import { OffsetPager, offsetIn } from '../components/pager.tsx';
 import { PartLink } from '../components/parts.tsx';
 import { ReleaseButton } from '../components/release-button.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
-import { describeSources, formatCorrected, formatField, formatNumber, formatTime, withOffer } from '../format.ts';
+import { describeSources, formatCorrected, formatField, formatNumber, formatSigned, withOffer } from '../format.ts';
+import { may } from '../me.ts';
 import { useRequest } from '../requests.ts';
-import type { ViewProps } from './view.ts';
 
 const PAGE = 100;
 
@@ -20,18 +22,24 @@ const STATES: [CorrectionSummary['state'], title: string, meaning: string][] = [
   ['unchanged', 'Still needed', 'The sources say what they said when these were made.'],
 ];
 
-export function Corrections({ mayWrite }: ViewProps): JSX.Element {
+export function Corrections(): JSX.Element {
   const offset = offsetIn('offset');
   const request = useRequest(
     (signal) => get<CorrectionPage>('/api/corrections', { offset, limit: PAGE }, signal),
     [offset],
   );
+  const [outcome, setOutcome] = useState<Outcome>();
+  function onEdited(edit?: Outcome): void {
+    setOutcome(edit);
+    request.reload();
+  }
   return (
     <section class="stack">
       <div>
         <h1>Corrections</h1>
         <p class="quiet">A correction shows above every source, until it is released.</p>
       </div>
+      {outcome && <OutcomeNotice outcome={outcome} />}
       <Loaded request={request}>
         {({ corrections, counts }) => (
           <>
@@ -53,11 +61,7 @@ export function Corrections({ mayWrite }: ViewProps): JSX.Element {
                     </div>
                     <ul class="plain correction-list">
                       {shown.map((one) => (
-                        <Entry
-                          key={`${one.sku} ${one.source} ${one.field}`}
-                          correction={one}
-                          onReleased={mayWrite ? request.reload : undefined}
-                        />
+                        <Entry key={`${one.sku} ${one.source} ${one.field}`} correction={one} onEdited={onEdited} />
                       ))}
                     </ul>
                   </section>
@@ -80,23 +84,23 @@ export function Corrections({ mayWrite }: ViewProps): JSX.Element {
 
 function Entry({
   correction,
-  onReleased,
+  onEdited,
 }: {
   correction: CorrectionSummary;
-  onReleased: (() => void) | undefined;
+  onEdited(outcome?: Outcome): void;
 }): JSX.Element {
-  const { sku, field, why, at, state } = correction;
+  const { sku, field, why, at, by, state } = correction;
   return (
     <li>
       <div>
         <PartLink sku={sku} /> <span class="quiet">{withOffer(formatField(field), correction)}</span>{' '}
         <strong>{formatCorrected(correction)}</strong>
         <div class="quiet fine">
-          “{why}”, {formatTime(at)}
+          “{why}”, {formatSigned(at, by)}
         </div>
       </div>
       <div>{state !== 'agreed' && `${describeSources(correction)}.`}</div>
-      {onReleased && <ReleaseButton {...{ correction, onReleased }} />}
+      {may('POST /api/corrections') && <ReleaseButton {...{ correction, onEdited }} />}
     </li>
   );
 }

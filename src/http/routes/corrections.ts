@@ -3,6 +3,9 @@ import type { App, Context } from '../context.ts';
 import { body, NO_QUERY, PAGING, query, SKU } from '../parameters.ts';
 import { CorrectionPage, FAILURE, json, jsonBody } from '../responses.ts';
 
+/** `body` takes only the options that can be written as text, and `links` is a list of objects. */
+const CORRECTION = body({ sku: SKU, ...CorrectOptions.shape }).extend({ links: CorrectOptions.shape.links });
+
 export function addCorrections(app: App, { catalog, background }: Context): void {
   app.openapi(
     {
@@ -25,7 +28,7 @@ export function addCorrections(app: App, { catalog, background }: Context): void
       path: '/api/corrections',
       operationId: 'correct',
       summary: "Set fields of a product or of one source's offer by hand; or release them",
-      request: { query: NO_QUERY, body: jsonBody(body({ sku: SKU, ...CorrectOptions.shape })) },
+      request: { query: NO_QUERY, body: jsonBody(CORRECTION) },
       responses: { 200: json('What that changed.', CorrectionReport), ...FAILURE },
     },
     async (c) => {

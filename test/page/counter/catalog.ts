@@ -23,6 +23,11 @@ const FAMILIES = [
 
 export const FEEDS = {
   maker: FAMILIES,
+  brakes: [
+    'sku,oe,warehouse,quantity,successor,link_kind\nDISC,,,,DISC-100,\n',
+    lines(130, (n) => `DISC-${100 + n},8E0615301,Lyon,${n === 129 ? 14 : 0},,`),
+    lines(10, (n) => `SET,,,,SET-${n},and\nSET-${n},,${n % 2 ? 'Leipzig' : 'LEIPZIG'},1,,`),
+  ].join(''),
   bosch:
     'sku,brand,name,price,successor,link_two_way,quantity\n12345,Bosch,Oil filter,5,,,\n0 986 494,Bosch,Pad,9,,,\nA,,,,B,yes,4\nB,,,,C,,0\n',
   miele: 'sku,brand,name,price\n12345,Miele,Drain pump,40\n0986494,Bosch,Pad,8\n',

@@ -72,12 +72,12 @@ export function testFinding(open, server) {
 
     const days: (string | null)[] = [];
     page.on('request', (sent) => sent.url().includes('/show') && days.push(new URL(sent.url()).searchParams.get('at')));
-    await page.getByLabel('Show the links on').pressSequentially('03012030', { delay: 20 });
-    await expectText(page.getByRole('status'), 'has the links and prices of 2030-03-01');
+    await page.getByLabel('As on').pressSequentially('03012030', { delay: 20 });
+    await expectText(page.getByRole('status'), 'the links and prices of 2030-03-01');
     await expectText(answerOn(page), 'is replaced by 2 × GK-12 and WP-1400');
     expect(days).toEqual(['2030-03-01']);
     await page.goto(`${server.url}/part?sku=WP-1100&at=soon`);
-    await expectText(errorAt(page.getByLabel('Show the links on')), 'Give a whole date');
+    await expectText(errorAt(page.getByLabel('As on')), 'Give a whole date');
   });
 
   test('the alternative in stock comes first, and a part with a successor is not called current', async () => {
@@ -122,10 +122,10 @@ export function testFinding(open, server) {
 
   test('a part shows its offers and history, and only values that differ as overruled', async () => {
     const page = await part('WP-1300');
-    await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam factory Water pump with gasket 56.00 EUR');
+    await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam Correct… factory Water pump with gasket 56.00 EUR');
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
     expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '56.00', '52.90']);
-    await page.locator('summary').click();
+    await page.locator('summary', { hasText: 'History' }).click();
     await expectText(table(page, 'History'), '76.00 → 74.50 correction: Special price for this season');
     await expectText(table(page, 'History'), '7600.00 → 76.00 undo of feed 8');
     expect(await link(page, 'feed 8').first().getAttribute('href')).toBe('/feed?feed=8');
@@ -138,18 +138,18 @@ export function testFinding(open, server) {
     const form = page.getByRole('form', { name: 'Correction' });
     const field = (label) => form.getByLabel(label, { exact: true });
     const save = () => button(page, 'Save the correction').click();
-    await button(page, 'Correct…').click();
+    await button(answerOn(page), 'Correct…').click();
     await page.keyboard.type('FIX\n');
     await expectText(errorAt(field('Reason')), 'Say why');
     await page.keyboard.type('by phone\n');
-    await expectText(errorAt(field('Replaced by')), 'FIX cannot replace itself');
+    await expectText(form.getByRole('alert'), 'FIX cannot replace itself');
     await expectSound(page);
     await field('Replaced by').fill('AF-118');
     await save();
     await expectText(answerOn(page), 'FIX is replaced by AF-118');
     await expectText(table(page, 'Pick list'), 'Take 2 AF-118');
 
-    await button(page, 'Correct…').click();
+    await button(answerOn(page), 'Correct…').click();
     await field('What').selectOption('price');
     await field('Price').fill('1,234');
     await field('Reason').fill('new list');
@@ -159,7 +159,7 @@ export function testFinding(open, server) {
     await save();
     await expectText(page.getByRole('status'), 'FIX is corrected: price 3.00 → 1234.00');
 
-    await button(page, 'Correct…').click();
+    await button(answerOn(page), 'Correct…').click();
     await field('What').selectOption('status');
     await field('Status').selectOption('discontinued');
     await field('Reason').fill('recalled');

@@ -37,7 +37,7 @@ export function testShell(open) {
     await expectText(page.getByRole('alert'), 'The server does not answer.');
     process.kill(pid, 'SIGCONT');
     await button(page, 'Try again').click();
-    await expectText(main, 'Did you mean WP-1100?');
+    await expectText(main, 'wp1100 leads to 1 part');
   });
 
   test('a new token is asked for without losing what was typed, and one that may only read gets no button to write', async () => {

@@ -3,6 +3,7 @@ import type { Details, Replacement, ReplacingPart } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, StateBadge, Words } from '../../components/parts.tsx';
 import {
+  equivalentsRemarkOn,
   formatPrice,
   formatStock,
   matchRemarkOn,
@@ -15,6 +16,7 @@ import {
   unitsRemarkOn,
   verdictOf,
 } from '../../format.ts';
+import { seesPrices } from '../../me.ts';
 
 const LONGEST_HEADLINE = 60;
 
@@ -80,7 +82,11 @@ function ToSell({ details: { sku, family }, parts }: { details: Details; parts: 
               ) : (
                 <span class="quiet">None in stock</span>
               )}
-              {part.price === null ? <span class="quiet">No price</span> : <strong>{formatPrice(part)}</strong>}
+              {part.price === null ? (
+                <span class="quiet">{seesPrices() && 'No price'}</span>
+              ) : (
+                <strong>{formatPrice(part)}</strong>
+              )}
               <span>
                 <PartName
                   name={family.members.find((member) => member.sku === part.sku)?.name}
@@ -103,6 +109,7 @@ function Remarks({ details, named }: { details: Details; named: Sellable[] }): J
     matchRemarkOn(details),
     stocked.size > 0 ? ['There is still stock of ', ...partsOf([...stocked], 'and'), '.'] : [],
     unitsRemarkOn(details),
+    equivalentsRemarkOn(details),
     ...remarksOn(details, { withPrices: false }),
     droppedBy.length > 0 ? [`No longer listed by ${droppedBy.join(', ')}.`] : [],
   ];

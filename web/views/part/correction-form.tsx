@@ -1,19 +1,30 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type CorrectionReport, call, type Details } from '../../api.ts';
+import { type CorrectionReport, call, type Details, type Offer, type Product } from '../../api.ts';
 import { Field } from '../../components/field.tsx';
 import { type Choice, Select } from '../../components/select.tsx';
 import { Failure } from '../../components/states.tsx';
-import { formatPrice, listOf } from '../../format.ts';
+import { formatPrice } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
 import { DECIMAL_MARKS } from '../../option-names.ts';
 import { useAction } from '../../requests.ts';
+import { BLANK_ROW, rowsOf, SuccessorRows } from './successor-rows.tsx';
 
-export const CORRECTABLE: Record<string, string> = {
+export const FIELD_NAMES: Record<string, string> = {
   successor: 'Replaced by',
   price: 'Price',
   status: 'Status',
   brand: 'Brand',
+  lead_days: 'Lead time in days',
+  min_order: 'Minimum order',
+  order_multiple: 'Order multiple',
+};
+
+const CORRECTABLE = {
+  product: ['successor', 'price', 'status', 'brand'],
+  offer: ['price', 'lead_days', 'min_order', 'order_multiple', 'status'],
+  /** A number that only links name. */
+  mentioned: ['successor'],
 };
 
 const STATUSES: Choice[] = [
@@ -28,32 +39,35 @@ const OWN_WORDS: Record<string, string> = {
 };
 
 export function closeCorrection(): void {
-  refine({ correct: null, value: null, link: null }, { replace: true });
+  refine({ correct: null, source: null, value: null, link: null }, { replace: true });
 }
 
 interface FormProps {
   details: Details;
-  /** `correct` names the field. `value` and `link` may propose what to set. */
+  /** `correct` names the field, and `source` the offer that it is of. `value` and `link` may propose what to set. */
   parameters: Parameters;
   onCorrected(report: CorrectionReport): void;
 }
 
 export function CorrectionForm({ details, parameters, onCorrected }: FormProps): JSX.Element {
   const { sku, product, collision } = details;
-  // A number that only links name has nothing else to correct.
-  const fields = Object.entries(CORRECTABLE).slice(0, product ? undefined : 1);
+  const { source } = parameters;
+  const correctable = CORRECTABLE[source ? 'offer' : product ? 'product' : 'mentioned'];
+  const fields = correctable.map((name): Choice => [name, FIELD_NAMES[name] as string]);
   const [field, label] = fields.find(([name]) => name === parameters.correct) ?? (fields[0] as Choice);
-  const [typed, setTyped] = useState<Parameters>({
-    [field]: parameters.value,
-    twoWay: parameters.link === 'two-way' ? 'yes' : '',
-  });
+  const [typed, setTyped] = useState<Parameters>({ [field]: parameters.value });
+  const proposed = field === 'successor' && parameters.value;
+  const [rows, setRows] = useState(() =>
+    proposed ? [{ ...BLANK_ROW, successor: proposed, link_two_way: parameters.link === 'two-way' }] : rowsOf(details),
+  );
   const type = (name: string, text: string): void => setTyped((held) => ({ ...held, [name]: text }));
   const value = typed[field] ?? '';
   const [triedField, setTriedField] = useState<string>();
   const saving = useAction(async () => {
     setTriedField(field);
-    const set = { [field]: value, ...(field === 'successor' && typed.twoWay && { link_two_way: 'yes' }) };
-    const body = { sku, set, why: typed.why, decimal: typed.decimal || undefined };
+    const links = rows.map((row) => ({ ...row, link_quantity: Number(row.link_quantity) }));
+    const stated = field === 'successor' ? { links } : { set: { [field]: value } };
+    const body = { sku, source, ...stated, why: typed.why, decimal: typed.decimal || undefined };
     onCorrected(await call<CorrectionReport>('POST', '/api/corrections', { body }));
   });
   const { error, option }: { error?: string; option?: string } = triedField === field ? saving : {};
@@ -79,9 +93,15 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
     >
       <div>
         <h2>
-          Correct <span class="sku">{sku}</span>
+          Correct {source && `the offer of ${source} for `}
+          <span class="sku">{sku}</span>
         </h2>
-        <p class="quiet">A correction outranks every source, and outlasts their feeds, until it is released.</p>
+        <p class="quiet">
+          {source
+            ? "An agreed price is net, for one piece at any quantity. A correction outlasts the source's feeds"
+            : 'A correction outranks every source, and outlasts their feeds'}
+          , until it is released.
+        </p>
       </div>
       <div class="fields aligned correction">
         <Select
@@ -91,7 +111,9 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
           onValue={(name) => refine({ correct: name, value: null }, { replace: true })}
         />
         <div class="stack value">
-          {choices ? (
+          {field === 'successor' ? (
+            <SuccessorRows rows={rows} error={errorOf('links')} onRows={setRows} />
+          ) : choices ? (
             <Select
               label={label}
               value={value}
@@ -100,7 +122,11 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
               onValue={(chosen) => type(field, chosen)}
             />
           ) : (
-            <Field label={label} hint={hintFor(field, details)} error={errorOf('set')}>
+            <Field
+              label={label}
+              hint={hintFor(field, source ? product?.offers.find((offer) => offer.source === source) : product)}
+              error={errorOf('set')}
+            >
               {(wiring) => (
                 <input
                   {...wiring}
@@ -110,16 +136,6 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
                 />
               )}
             </Field>
-          )}
-          {field === 'successor' && (
-            <label class="tick">
-              <input
-                type="checkbox"
-                checked={Boolean(typed.twoWay)}
-                onChange={(event) => type('twoWay', event.currentTarget.checked ? 'yes' : '')}
-              />
-              Two-way: either part can fill an order for the other
-            </label>
           )}
           {field === 'price' && (option === 'decimal' || typed.decimal) && (
             <Select
@@ -131,13 +147,13 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
             />
           )}
         </div>
-        <Field label="Reason" error={errorOf('why')}>
-          {(wiring) => (
-            <input {...wiring} value={typed.why ?? ''} onInput={(event) => type('why', event.currentTarget.value)} />
-          )}
-        </Field>
       </div>
-      {error && !['set', 'why', 'decimal'].includes(option ?? '') && <Failure message={error} />}
+      <Field label="Reason" error={errorOf('why')}>
+        {(wiring) => (
+          <input {...wiring} value={typed.why ?? ''} onInput={(event) => type('why', event.currentTarget.value)} />
+        )}
+      </Field>
+      {error && !['set', 'links', 'why', 'decimal'].includes(option ?? '') && <Failure message={error} />}
       <div class="row">
         <button type="submit" class="primary" disabled={saving.isRunning}>
           Save the correction
@@ -150,9 +166,6 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
   );
 }
 
-function hintFor(field: string, { sku, product, family }: Details): string {
-  if (field === 'price') return `Now: ${(product && formatPrice(product)) ?? 'none'}.`;
-  if (field === 'brand') return `Now: ${product?.brand ?? 'none'}.`;
-  const successors = family.links.filter(({ old }) => old === sku).map((link) => link.new);
-  return `Now: ${listOf(successors) || 'none'}. Write one number, “B or C”, “B and C” for a kit, or “(none)”.`;
+function hintFor(field: string, shown: Offer | Product | null | undefined): string {
+  return `Now: ${(shown && (field === 'price' ? formatPrice(shown) : shown[field as 'brand'])) ?? 'none'}.`;
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { urlOf } from '../../location.ts';
+import { partUrl } from '../../components/parts.tsx';
 import { type Arrow, type FamilyLayout, type Look, type PartBox, TEXT } from './family-layout.ts';
 
 const LEGEND: Record<Look, string> = {
@@ -14,10 +14,9 @@ const LEGEND: Record<Look, string> = {
 interface GraphProps {
   layout: FamilyLayout;
   asked: string;
-  at: string | undefined;
 }
 
-export function FamilyGraph({ layout: { width, height, boxes, arrows }, asked, at }: GraphProps): JSX.Element {
+export function FamilyGraph({ layout: { width, height, boxes, arrows }, asked }: GraphProps): JSX.Element {
   return (
     <>
       <svg class="graph" width={width} viewBox={`0 0 ${width} ${height}`} aria-label="Family">
@@ -45,7 +44,7 @@ export function FamilyGraph({ layout: { width, height, boxes, arrows }, asked, a
                 </text>
               </g>
             ) : (
-              <Member box={box} isAsked={box.sku === asked} at={at} />
+              <Member box={box} isAsked={box.sku === asked} />
             )}
           </g>
         ))}
@@ -63,11 +62,11 @@ export function FamilyGraph({ layout: { width, height, boxes, arrows }, asked, a
   );
 }
 
-function Member({ box, isAsked, at }: { box: PartBox; isAsked: boolean; at: string | undefined }): JSX.Element {
+function Member({ box, isAsked }: { box: PartBox; isAsked: boolean }): JSX.Element {
   const { sku, lines, name, look, summary, width, height } = box;
   const lineAt = (line: number): { x: number; y: number } => ({ x: TEXT.padding, y: 23 + line * TEXT.lineHeight });
   return (
-    <a href={urlOf('/part', { sku, at })} class={`member ${look}`} aria-current={isAsked}>
+    <a href={partUrl(sku)} class={`member ${look}`} aria-current={isAsked}>
       <title>{[sku, name, summary].filter(Boolean).join(', ')}</title>
       <rect width={width} height={height} rx="8" />
       <svg width={width - 6} height={height} aria-hidden="true">

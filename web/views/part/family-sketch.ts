@@ -1,6 +1,6 @@
 /** What to draw of a family: all of a small one, and of any other the way to the replacement, folded. */
 import type { Details, FamilyLink } from '../../api.ts';
-import { countOf, nearestMembers } from '../../format.ts';
+import { countOf, formatNumber, nearestMembers } from '../../format.ts';
 
 /** A part, or a fold that stands for several. */
 export type Stop = string | { fold: string };
@@ -31,8 +31,11 @@ function stepOf(link: FamilyLink): Step {
 function waysOf(details: Details, mostEnds: number): Step[] {
   const { sku, family } = details;
   const cameBy = walk(sku, family.links, 'old', 'new');
-  const ends = endsOf(details, cameBy).slice(0, mostEnds);
-  const steps = [...new Set([...ends, ...forksBefore(ends, cameBy)])]
+  const allEnds = endsOf(details, cameBy);
+  const ends = allEnds.slice(0, mostEnds);
+  // A part that has more successors than are drawn must not vanish in a fold, since it carries their count.
+  const kits = ends.flatMap((end) => (cameBy.get(end)?.kind === 'and' ? (cameBy.get(end)?.old ?? []) : []));
+  const steps = [...new Set([...ends, ...kits, ...forksBefore(allEnds.slice(0, mostEnds + 1), cameBy)])]
     .filter((stop) => stop !== sku)
     .flatMap((stop, _, stops) => stepsTo(stop, stops, cameBy, details));
   const upcoming = family.upcoming.filter(({ old }) => old === (ends[0] ?? sku));
@@ -40,8 +43,18 @@ function waysOf(details: Details, mostEnds: number): Step[] {
   return [
     ...(older.length > 0 ? [{ from: { fold: countOf(older.length, 'older number') }, to: sku }] : []),
     ...steps,
+    ...undrawnSuccessors(steps, family.links),
     ...(upcoming.length <= mostEnds ? upcoming.map(stepOf) : []),
   ];
+}
+
+/** Without these, a kit of ten would look like a kit of two. */
+function undrawnSuccessors(steps: readonly Step[], links: readonly FamilyLink[]): Step[] {
+  const drawn = new Set(steps.flatMap(({ from, to, link }) => [from, to, link?.new]));
+  return [...new Set(steps.map(({ from }) => from))].flatMap((from) => {
+    const count = links.filter((link) => link.old === from && !drawn.has(link.new)).length;
+    return count === 0 ? [] : { from, to: { fold: `+ ${formatNumber(count)} more` } };
+  });
 }
 
 type CameBy = Map<string, FamilyLink>;

@@ -1,72 +1,30 @@
-import type { JSX, TargetedEvent } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Details, FamilyMember } from '../../api.ts';
-import { Field } from '../../components/field.tsx';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import { countOf, formatStock, joined, type Phrase, times } from '../../format.ts';
-import { refine } from '../../location.ts';
 import { FamilyGraph } from './family-graph.tsx';
 import { type FamilyLayout, layOut } from './family-layout.ts';
+import { useWidth } from './use-width.ts';
 
-export const NO_DAY = 'Give a whole date from 1970 on, or none for today.';
-
-export function Family({ details, at }: { details: Details; at: string | undefined }): JSX.Element {
-  const { links, upcoming, members } = details.family;
-  const frame = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setWidth(frame.current?.clientWidth ?? 0));
-    observer.observe(frame.current as Element);
-    setWidth(frame.current?.clientWidth ?? 0);
-    return () => observer.disconnect();
-  }, []);
+export function Family({ details }: { details: Details }): JSX.Element {
+  const { members } = details.family;
+  const [frame, width] = useWidth();
   const layout = useMemo(() => (width > 0 ? layOut(details, width) : undefined), [details, width]);
   const drawn = new Set([details.sku, ...(layout?.boxes.flatMap((box) => ('sku' in box ? box.sku : [])) ?? [])]);
-  const isDated =
-    [...links, ...upcoming].some(({ from, until }) => from ?? until) ||
-    details.product?.links.some(({ link_until }) => link_until);
   return (
     <section class="card" aria-label="Family">
       <div class="stack" ref={frame}>
-        <div class="row spread">
-          <h2>Family</h2>
-          {(at || isDated) && <DayField at={at} />}
-        </div>
+        <h2>Family</h2>
         {!layout && <p class="loading" />}
         {layout?.boxes.length === 0 && <p class="quiet">No link counts on this day.</p>}
-        {layout && layout.boxes.length > 0 && <FamilyGraph layout={layout} asked={details.sku} at={at} />}
+        {layout && layout.boxes.length > 0 && <FamilyGraph layout={layout} asked={details.sku} />}
         {layout && <StillToCome details={details} layout={layout} />}
         {layout && <Others details={details} members={members.filter(({ sku }) => !drawn.has(sku))} />}
       </div>
     </section>
-  );
-}
-
-/** A date passes through others while it is typed, such as the year 2. Those are waited out. */
-export function DayField({ at, error }: { at: string | undefined; error?: string }): JSX.Element {
-  const [isUnfinished, setUnfinished] = useState(false);
-  function take({ currentTarget: field, type }: TargetedEvent<HTMLInputElement>): void {
-    setUnfinished(!field.validity.valid && type !== 'input');
-    if (field.validity.valid && field.value !== (at ?? '')) refine({ at: field.value }, { replace: true });
-  }
-  return (
-    <div class="inline">
-      <Field label="Show the links on" error={isUnfinished ? NO_DAY : error}>
-        {(wiring) => (
-          <input
-            {...wiring}
-            type="date"
-            min="1970-01-01"
-            max="9999-12-31"
-            defaultValue={at}
-            onInput={take}
-            onBlur={take}
-          />
-        )}
-      </Field>
-    </div>
   );
 }
 

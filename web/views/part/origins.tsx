@@ -6,6 +6,7 @@ import { FeedLink, PartName } from '../../components/parts.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
+  describeAnnounced,
   detailsOf,
   formatBreaks,
   formatField,
@@ -22,13 +23,35 @@ const OFFERS: Column<Offer>[] = [
   { title: 'Source', cell: ({ source }) => source },
   { title: 'Name', cell: ({ name, status }) => <PartName name={name} state={status} /> },
   { title: 'Brand', cell: ({ brand }) => brand },
-  { title: 'Price', cell: formatPrice, look: 'number' },
+  { title: 'Net price', cell: formatPrice, look: 'number' },
   { title: 'From a quantity on', cell: formatBreaks },
   { title: 'Stock', cell: formatOfferedStock },
-  { title: 'Terms', cell: (offer) => detailsOf(offer).join('; ') },
+  { title: 'Terms', cell: ({ announced, ...offer }) => detailsOf(offer).join('; ') },
+  { title: 'Announced', cell: ({ announced }) => announced?.map(describeAnnounced).join('; ') },
 ];
 
-export function Offers({ sku, product }: Details): JSX.Element | null {
+const CORRECT: Column<Offer> = {
+  title: '',
+  cell: ({ source }) => (
+    <button
+      type="button"
+      class="small"
+      aria-label={`Correct the offer of ${source}`}
+      onClick={() => refine({ correct: 'price', source }, { replace: true })}
+    >
+      Correct…
+    </button>
+  ),
+  look: 'number',
+};
+
+export function Offers({
+  details: { sku, product },
+  mayCorrect,
+}: {
+  details: Details;
+  mayCorrect: boolean;
+}): JSX.Element | null {
   const offers = product?.offers ?? [];
   if (offers.length === 0) return null;
   return (
@@ -36,7 +59,12 @@ export function Offers({ sku, product }: Details): JSX.Element | null {
       <h2>
         Offers for <span class="sku">{sku}</span>
       </h2>
-      <Table label="Offers" rows={offers} columns={filledColumns(OFFERS, offers)} />
+      <Table
+        isProse
+        label="Offers"
+        rows={offers}
+        columns={filledColumns(mayCorrect ? [...OFFERS, CORRECT] : OFFERS, offers)}
+      />
     </section>
   );
 }
@@ -82,17 +110,19 @@ const CHANGES: Column<PastChange>[] = [
   { title: 'Field', cell: ({ field }) => formatField(field) },
   { title: 'Change', cell: ({ field, from, to }) => `${formatValue(field, from)} → ${formatValue(field, to)}` },
   {
-    title: 'By',
-    cell: ({ cause, feed, source, why }) => (
+    title: 'Cause',
+    cell: ({ cause, feed, source, why, asOf, at }) => (
       <>
         {CAUSES[cause]}
         {feed !== null && <FeedLink feed={feed} />}
         {source && ` of ${source}`}
+        {asOf.slice(0, 10) !== at.slice(0, 10) && `, as of ${formatTime(asOf)}`}
         {why && `: ${why}`}
       </>
     ),
   },
-  { title: 'When', cell: ({ asOf }) => formatTime(asOf), look: 'time' },
+  { title: 'Who', cell: ({ by }) => by },
+  { title: 'When', cell: ({ at }) => formatTime(at), look: 'time' },
 ];
 
 /** It takes the server a process, which a lookup must not cost, so it is read only when it is opened. */
@@ -120,7 +150,7 @@ function Changes({ sku, edits }: { sku: string; edits: number }): JSX.Element {
           <p class="quiet">No change is on record.</p>
         ) : (
           <Paged label="changes" name="changes" size={25} rows={changes}>
-            {(page) => <Table isProse label="History" rows={page} columns={CHANGES} />}
+            {(page) => <Table isProse label="History" rows={page} columns={filledColumns(CHANGES, page)} />}
           </Paged>
         )
       }

@@ -1,20 +1,24 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type CorrectionReport, call, type Details, get } from '../../api.ts';
+import { type Outcome, OutcomeNotice } from '../../components/correction-outcome.tsx';
 import { ActionButton, Loaded } from '../../components/states.tsx';
-import { refine, urlWith } from '../../location.ts';
+import { refine } from '../../location.ts';
+import { may, seesPrices } from '../../me.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Answer } from './answer.tsx';
 import { CorrectionForm, closeCorrection } from './correction-form.tsx';
-import { Corrections, type Outcome, OutcomeNotice } from './corrections.tsx';
-import { DayField, Family, NO_DAY } from './family.tsx';
+import { Corrections } from './corrections.tsx';
+import { DayField, DayNotice } from './day.tsx';
+import { Family } from './family.tsx';
 import { History, Offers, Statements } from './origins.tsx';
 import { PickList, Stock } from './pick-list.tsx';
+import { Prices } from './price-chart.tsx';
 import { RelatedParts } from './related-parts.tsx';
 import { Unknown } from './unknown.tsx';
 
-export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
+export function Part({ parameters }: ViewProps): JSX.Element {
   const { sku = '', at } = parameters;
   // All that is shown is read again after each edit.
   const [{ edits, outcome }, setEdited] = useState<{ edits: number; outcome?: Outcome }>({ edits: 0 });
@@ -23,7 +27,6 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
     [sku, at, edits],
   );
   const onEdited = (outcome?: Outcome): void => setEdited((held) => ({ edits: held.edits + 1, outcome }));
-  const onReleased = (report: CorrectionReport): void => onEdited({ ...report, verb: 'released' });
   function onCorrected(report: CorrectionReport): void {
     closeCorrection();
     onEdited({ ...report, verb: 'corrected' });
@@ -33,7 +36,7 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
     return (
       <section class="card stack">
         <h1 class="sku">{sku}</h1>
-        <DayField at={at} error={NO_DAY} />
+        <DayField at={at} isRefused />
       </section>
     );
   }
@@ -41,12 +44,14 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
     <Loaded request={request}>
       {({ day, details }) => {
         const { state, family, product, collision } = details;
-        const hasFamily = day || family.links.length + family.upcoming.length + (product?.links.length ?? 0) > 0;
-        const corrections = <Corrections corrections={details.corrections} onReleased={mayWrite ? onReleased : null} />;
+        const hasFamily = family.links.length + family.upcoming.length + (product?.links.length ?? 0) > 0;
+        // A correction changes today's values, which a view of another day does not show.
+        const mayCorrect = may('POST /api/corrections') && !day && !at;
+        const corrections = <Corrections corrections={details.corrections} onEdited={mayCorrect ? onEdited : null} />;
         return (
           <>
             {outcome && <OutcomeNotice outcome={outcome} />}
-            {day && <DayNotice day={day} />}
+            {day && <DayNotice day={day} isPast={details.past !== undefined} />}
             {state === 'unknown' ? (
               <>
                 <Unknown details={details} after={parameters.after} />
@@ -54,20 +59,29 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
               </>
             ) : (
               <>
-                <Answer details={details}>{mayWrite && <Actions details={details} onRestored={onEdited} />}</Answer>
-                {mayWrite && parameters.correct && (
-                  <CorrectionForm details={details} parameters={parameters} onCorrected={onCorrected} />
+                <Answer details={details}>
+                  <DayField at={at} />
+                  {mayCorrect && <Actions details={details} onRestored={onEdited} />}
+                </Answer>
+                {mayCorrect && parameters.correct && (
+                  <CorrectionForm
+                    key={parameters.source}
+                    details={details}
+                    parameters={parameters}
+                    onCorrected={onCorrected}
+                  />
                 )}
                 {corrections}
                 <RelatedParts {...details} />
-                {hasFamily && <Family details={details} at={at} />}
+                {hasFamily && <Family details={details} />}
                 {!collision && (
                   <div class="pair">
                     <Stock {...details} />
                     <PickList details={details} parameters={parameters} edits={edits} />
                   </div>
                 )}
-                <Offers {...details} />
+                <Offers details={details} mayCorrect={mayCorrect} />
+                {product && seesPrices() && <Prices sku={details.sku} at={day} edits={edits} />}
                 <History sku={details.sku} isOpen={Boolean(parameters.history)} edits={edits} />
                 <Statements details={details} />
               </>
@@ -76,17 +90,6 @@ export function Part({ parameters, mayWrite }: ViewProps): JSX.Element {
         );
       }}
     </Loaded>
-  );
-}
-
-function DayNotice({ day }: { day: string }): JSX.Element {
-  return (
-    <div class="notice warn" role="status">
-      <p>
-        This answer has the links and prices of <strong>{day}</strong>. Stock is today's.
-      </p>
-      <a href={urlWith({ at: null })}>Back to today</a>
-    </div>
   );
 }
 
@@ -99,11 +102,11 @@ function Actions({ details, onRestored }: { details: Details; onRestored(): void
   }
   return (
     <>
-      {state === 'archived' && <ActionButton act={restore}>Restore</ActionButton>}
+      {state === 'archived' && may('POST /api/restore') && <ActionButton act={restore}>Restore</ActionButton>}
       <button
         type="button"
         class="small"
-        onClick={() => refine({ correct: collides ? 'brand' : 'successor' }, { replace: true })}
+        onClick={() => refine({ correct: collides ? 'brand' : 'successor', source: null }, { replace: true })}
       >
         {collides ? 'Say which is meant…' : 'Correct…'}
       </button>

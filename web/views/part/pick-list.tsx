@@ -6,8 +6,8 @@ import { PartLink } from '../../components/parts.tsx';
 import { type Choice, Select } from '../../components/select.tsx';
 import { Sellers } from '../../components/sellers.tsx';
 import { Loaded } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
-import { formatNumber, type PickLine, picksOf } from '../../format.ts';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
+import { countOf, formatNumber, formatOfferedStock, formatStock, type PickLine, picksOf } from '../../format.ts';
 import { type Parameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
@@ -15,6 +15,13 @@ const STOCK: Column<StockLine>[] = [
   { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
   { title: 'Warehouse', cell: ({ warehouse }) => warehouse },
   { title: 'Quantity', cell: ({ quantity }) => formatNumber(quantity), look: 'number' },
+];
+
+const SUPPLIER_STOCK: Column<Details['supplierStock'][number]>[] = [
+  { title: 'Part', cell: ({ sku }) => <PartLink sku={sku} /> },
+  { title: 'Supplier', cell: ({ source }) => source },
+  { title: 'Their stock', cell: formatOfferedStock },
+  { title: 'Lead time', cell: ({ lead_days }) => lead_days !== null && countOf(lead_days, 'day'), look: 'number' },
 ];
 
 const PICKS: Column<PickLine>[] = [
@@ -29,16 +36,27 @@ const PICKS: Column<PickLine>[] = [
 
 const TOTALS: Record<PickLine['verb'], string> = { Take: 'to take', Order: 'to order', Short: 'short' };
 
-export function Stock({ available }: Details): JSX.Element {
+export function Stock({ available, equivalents, supplierStock }: Details): JSX.Element {
+  const hasEquivalent = equivalents.some(({ stock }) => formatStock(stock));
   return (
     <section class="card stack">
-      <h2>Stock</h2>
+      <h2>Our stock</h2>
       {available.length === 0 ? (
-        <p class="quiet">None of this part, or of any that can stand in for it.</p>
+        <p class="quiet">
+          None of this part, or of any that replaces it.{hasEquivalent && ' See its equivalents above.'}
+        </p>
       ) : (
         <Paged label="stock" name="stock" size={10} rows={available}>
-          {(page) => <Table label="Stock" rows={page} columns={STOCK} />}
+          {(page) => <Table label="Our stock" rows={page} columns={STOCK} />}
         </Paged>
+      )}
+      {supplierStock.length > 0 && (
+        <>
+          <h2 class="about">Suppliers' stock</h2>
+          <Paged label="suppliers' stock" name="theirs" size={10} rows={supplierStock}>
+            {(page) => <Table label="Suppliers' stock" rows={page} columns={filledColumns(SUPPLIER_STOCK, page)} />}
+          </Paged>
+        </>
       )}
     </section>
   );
@@ -57,7 +75,9 @@ export function PickList({ details, parameters: { quantity, warehouse, at }, edi
     [query, edits],
   );
   const { option } = request;
-  const warehouses = [...new Set(details.family.members.flatMap(({ stock }) => Object.keys(stock)))].sort();
+  // Each part spells a warehouse as its feed did, but LEIPZIG and Leipzig are one.
+  const names = details.family.members.flatMap(({ stock }) => Object.keys(stock)).sort();
+  const warehouses = new Map(names.map((name) => [name.toLowerCase(), name]));
   return (
     <section class="card stack">
       <h2>Pick list</h2>
@@ -76,8 +96,8 @@ export function PickList({ details, parameters: { quantity, warehouse, at }, edi
         </Field>
         <Select
           label="Warehouse"
-          value={warehouse}
-          choices={[['', 'Any'], ...warehouses.map((name): Choice => [name, name])]}
+          value={warehouses.get(warehouse?.toLowerCase() ?? '') ?? warehouse}
+          choices={[['', 'Any'], ...[...warehouses.values()].map((name): Choice => [name, name])]}
           error={option === 'warehouse' ? request.error : undefined}
           onValue={(value) => refine({ warehouse: value, picks: null }, { replace: true })}
         />

@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import type { RelatedPart, Resolution } from '../../api.ts';
+import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
+  CUT_REMARK,
   currentNumbersOf,
   describeCollision,
   formatPrice,
@@ -34,12 +36,12 @@ export function RelatedParts(resolution: Resolution): JSX.Element {
       {kinds.map((kind) => (
         <section key={kind} class="card stack">
           <h2>{RELATED_TITLES[kind]}</h2>
-          <Table
-            isProse
-            label={RELATED_TITLES[kind]}
-            rows={resolution[kind]}
-            columns={filledColumns(COLUMNS, resolution[kind])}
-          />
+          {resolution.cut?.includes(kind) && <p class="caution">{CUT_REMARK}</p>}
+          <Paged label={kind} name={kind} size={10} rows={resolution[kind]}>
+            {(page) => (
+              <Table isProse label={RELATED_TITLES[kind]} rows={page} columns={filledColumns(COLUMNS, page)} />
+            )}
+          </Paged>
         </section>
       ))}
     </>

@@ -5,6 +5,7 @@ import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
+  countOf,
   currentNumbersOf,
   currentStockOf,
   describeCollision,
@@ -26,46 +27,61 @@ const COLUMNS: Column<Match>[] = [
 
 /** What a text that is no part's number may mean. */
 export function Unknown({ details, after }: { details: Details; after: string | undefined }): JSX.Element {
-  const { sku, suggestions, candidates } = details;
+  const { sku, candidates, cut } = details;
   const request = useRequest(
     (signal) => get<MatchPage>('/api/search', { q: sku, limit: PAGE, after }, signal),
     [sku, after],
   );
   const total = useTotal(sku, request.data);
-  const hasLeads = suggestions.length + candidates.length > 0;
+  const listed = new Set(candidates.map((candidate) => candidate.sku));
+  const suggestions = details.suggestions.filter((suggestion) => !listed.has(suggestion));
   const number = <span class="sku">{sku}</span>;
   return (
     <Loaded request={request}>
-      {({ products, cursor }) => (
-        <>
-          {hasLeads || products.length === 0 ? (
-            <h1>No part has the number {number}</h1>
-          ) : (
-            <div>
-              <h1>Search for {number}</h1>
-              <p class="quiet">No part has exactly this number.</p>
-            </div>
-          )}
-          {suggestions.length > 0 && (
-            <p class="lead">
-              <Words phrase={suggestionOf(details)} />
-            </p>
-          )}
-          <RelatedParts {...details} />
-          {products.length > 0 && (
-            <section class="card stack">
-              <h2>{total ? `${total} ${total === '1' ? 'match' : 'matches'}` : 'Matches'}</h2>
-              <Table label="Matches" rows={products} columns={filledColumns(COLUMNS, products)} />
-              <CursorPager label="matches" size={PAGE} shown={products.length} total={total} cursor={cursor} />
-            </section>
-          )}
-          {products.length === 0 && !hasLeads && (
-            <Empty title="No number or name matches">
-              <a href="/browse">Browse the catalog</a>
-            </Empty>
-          )}
-        </>
-      )}
+      {({ products, cursor }) => {
+        const others = products.filter((match) => !listed.has(match.sku));
+        const counted = total ? `${total} ${total === '1' ? 'match' : 'matches'}` : 'Matches';
+        return (
+          <>
+            {listed.size > 0 ? (
+              <h1>
+                {number} leads to {cut && 'over '}
+                {countOf(listed.size, 'part')}
+              </h1>
+            ) : suggestions.length > 0 || products.length === 0 ? (
+              <h1>No part has the number {number}</h1>
+            ) : (
+              <div>
+                <h1>Search for {number}</h1>
+                <p class="quiet">No part has exactly this number.</p>
+              </div>
+            )}
+            {suggestions.length > 0 && (
+              <p class="lead">
+                <Words phrase={suggestionOf({ ...details, suggestions })} />
+              </p>
+            )}
+            <RelatedParts {...details} />
+            {(others.length > 0 || cursor || after) && (
+              <section class="card stack">
+                <h2>{listed.size > 0 ? 'Other matches' : counted}</h2>
+                {details.past && <p class="quiet">These are today's.</p>}
+                {others.length > 0 ? (
+                  <Table label="Matches" rows={others} columns={filledColumns(COLUMNS, others)} />
+                ) : (
+                  <p class="quiet">All on this page are among the candidates.</p>
+                )}
+                <CursorPager label="matches" size={PAGE} shown={products.length} total={total} cursor={cursor} />
+              </section>
+            )}
+            {products.length + listed.size + suggestions.length === 0 && (
+              <Empty title="No number or name matches">
+                <a href="/browse">Browse the catalog</a>
+              </Empty>
+            )}
+          </>
+        );
+      }}
     </Loaded>
   );
 }
