@@ -122,7 +122,10 @@ export function testFinding(open, server) {
 
   test('a part shows its offers and history, and only values that differ as overruled', async () => {
     const page = await part('WP-1300');
-    await expectText(table(page, 'Offers'), '76.00 EUR 40 in Rotterdam Correct… factory Water pump with gasket 56.00 EUR');
+    await expectText(
+      table(page, 'Offers'),
+      '76.00 EUR 40 in Rotterdam Correct… factory Water pump with gasket 56.00 EUR',
+    );
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
     expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '56.00', '52.90']);
     await page.locator('summary', { hasText: 'History' }).click();
