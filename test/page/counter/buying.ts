@@ -125,7 +125,7 @@ export function testBuying(open, server) {
       return { page, token };
     }
     const [{ page }, counter] = [await signIn('bea', 'buyer'), await signIn('cy', 'counter')];
-    await expectText(table(page, 'Offers'), 'from 20');
+    await expectText(table(page, 'Offers'), 'announced from 20');
     async function agree(price) {
       await button(page, 'Correct the offer of factory').click();
       await page.getByLabel('Price', { exact: true }).fill(price);

@@ -124,7 +124,7 @@ export function testFinding(open, server) {
     const page = await part('WP-1300');
     await expectText(
       table(page, 'Offers'),
-      '76.00 EUR 40 in Rotterdam Correct… factory Water pump with gasket 56.00 EUR',
+      '76.00 EUR 40 in Rotterdam Correct… factory 56.00 EUR 1+ 56.00, 100+ 47.60',
     );
     await expectText(table(page, 'Which feed said what'), 'name Water pump with gasket wholesaler feed 5');
     expect(await page.locator('s').allInnerTexts()).toEqual(['76.00', '56.00', '52.90']);

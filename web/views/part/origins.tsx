@@ -19,16 +19,39 @@ import {
 import { refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
-const OFFERS: Column<Offer>[] = [
-  { title: 'Source', cell: ({ source }) => source },
-  { title: 'Name', cell: ({ name, status }) => <PartName name={name} state={status} /> },
-  { title: 'Brand', cell: ({ brand }) => brand },
-  { title: 'Net price', cell: formatPrice, look: 'number' },
-  { title: 'From a quantity on', cell: formatBreaks },
-  { title: 'Stock', cell: formatOfferedStock },
-  { title: 'Terms', cell: ({ announced, ...offer }) => detailsOf(offer).join('; ') },
-  { title: 'Announced', cell: ({ announced }) => announced?.map(describeAnnounced).join('; ') },
-];
+/** A name shows only where it is not the product's own. */
+function offerColumns(productName: string | null | undefined): Column<Offer>[] {
+  return [
+    { title: 'Source', cell: ({ source }) => source },
+    {
+      title: 'Name',
+      cell: ({ name, status }) =>
+        (status !== 'active' || (name && name !== productName)) && <PartName name={name} state={status} />,
+    },
+    { title: 'Brand', cell: ({ brand }) => brand },
+    { title: 'Net price', cell: formatPrice, look: 'number' },
+    { title: 'Stock', cell: formatOfferedStock },
+    { title: 'Terms', cell: termsOfOffer },
+  ];
+}
+
+function termsOfOffer({ announced = [], ...offer }: Offer): JSX.Element | false {
+  const terms = [formatBreaks(offer), ...detailsOf(offer)].filter(Boolean);
+  return (
+    terms.length + announced.length > 0 && (
+      <ul class="plain">
+        {terms.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+        {announced.map((price) => (
+          <li key={price.price_from}>
+            <span class="badge changed">announced</span> {describeAnnounced(price)}
+          </li>
+        ))}
+      </ul>
+    )
+  );
+}
 
 const CORRECT: Column<Offer> = {
   title: '',
@@ -54,17 +77,13 @@ export function Offers({
 }): JSX.Element | null {
   const offers = product?.offers ?? [];
   if (offers.length === 0) return null;
+  const columns = [...offerColumns(product?.name), ...(mayCorrect ? [CORRECT] : [])];
   return (
     <section class="card stack">
       <h2>
         Offers for <span class="sku">{sku}</span>
       </h2>
-      <Table
-        isProse
-        label="Offers"
-        rows={offers}
-        columns={filledColumns(mayCorrect ? [...OFFERS, CORRECT] : OFFERS, offers)}
-      />
+      <Table isProse label="Offers" rows={offers} columns={filledColumns(columns, offers)} />
     </section>
   );
 }
@@ -116,7 +135,7 @@ const CHANGES: Column<PastChange>[] = [
         {CAUSES[cause]}
         {feed !== null && <FeedLink feed={feed} />}
         {source && ` of ${source}`}
-        {asOf.slice(0, 10) !== at.slice(0, 10) && `, as of ${formatTime(asOf)}`}
+        {asOf.slice(0, 10) !== at.slice(0, 10) && <div class="quiet tied">as of {asOf.slice(0, 10)}</div>}
         {why && `: ${why}`}
       </>
     ),

@@ -75,7 +75,7 @@ export function Part({ parameters }: ViewProps): JSX.Element {
                 <RelatedParts {...details} />
                 {hasFamily && <Family details={details} />}
                 {!collision && (
-                  <div class="pair">
+                  <div class="pair stock-and-picks">
                     <Stock {...details} />
                     <PickList details={details} parameters={parameters} edits={edits} />
                   </div>

@@ -90,7 +90,7 @@ function Chart({ steps, days, today, at }: ChartProps): JSX.Element {
   const left = xOf(ticks[0] as string);
   const title = `Net price of one piece, ${steps[0]?.currency ? `in ${steps[0].currency}` : 'with no currency named'}`;
   const lines = [...new Set(steps.map(({ look }) => look))].map((look) => steps.filter((one) => one.look === look));
-  const above = steps.filter(({ price }) => prices.place(price) < PLOT.top - 1);
+  const above = steps.filter(({ price }) => prices.place(price) === PLOT.above);
   const pointOf = ({ price_from, price }: PricedStep): string => `${xOf(price_from)} ${prices.place(price)}`;
   // A time without a price in this currency is a gap in the line.
   const pathOf = (line: PricedStep[]): string =>
@@ -114,6 +114,11 @@ function Chart({ steps, days, today, at }: ChartProps): JSX.Element {
               </text>
             </g>
           ))}
+          {above.length > 0 && (
+            <text x={left - 8} y={PLOT.above} dy="0.35em" text-anchor="end">
+              higher
+            </text>
+          )}
           {ticks.map((day) => (
             <g key={day} class="tick-line" transform={`translate(${xOf(day)} ${PLOT.bottom})`}>
               <path d="M0 0v18" />
@@ -133,6 +138,7 @@ function Chart({ steps, days, today, at }: ChartProps): JSX.Element {
         </svg>
       )}
       <ul class="plain">
+        {at && <li class="caution">On {at}:</li>}
         {lines.map((line) => (
           <li key={line[0]?.look}>
             <svg width="44" height="12" aria-hidden="true">
@@ -144,7 +150,7 @@ function Chart({ steps, days, today, at }: ChartProps): JSX.Element {
       </ul>
       {above.length > 0 && (
         <p class="quiet">
-          Drawn above the scale:{' '}
+          Higher than the scale:{' '}
           {listOf(above.map((one) => `${one.source} ${formatPrice(one)} from ${one.price_from}`))}.
         </p>
       )}

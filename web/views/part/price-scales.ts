@@ -1,10 +1,11 @@
 /** Where days and prices go in a chart. Prices become floating-point numbers only to be drawn. */
 
-export const PLOT = { top: 28, bottom: 188, height: 212 };
+export const PLOT = { above: 22, top: 44, bottom: 204, height: 228 };
 const DAY_MS = 24 * 60 * 60 * 1000;
 const LEAST_DAYS = 30;
 const WIDTH_OF_DAY_LABEL = 150;
 const WIDTH_OF_DIGIT = 7;
+const LEAST_DIGITS = 6;
 /** A list in cents would flatten all other lines, so a price this many times the median is drawn above the scale. */
 const OUTLIER_FACTOR = 10;
 
@@ -28,7 +29,7 @@ export function priceScale(prices: readonly number[]): Scale {
     ticks: Array.from({ length: last - first + 1 }, (_, at) => ((first + at) * step).toFixed(Math.max(2, -power))),
     place: (price) =>
       Number(price) / step > last + 0.01
-        ? PLOT.top - 8
+        ? PLOT.above
         : PLOT.bottom - ((Number(price) / step - first) / (last - first)) * (PLOT.bottom - PLOT.top),
   };
 }
@@ -38,7 +39,7 @@ export function dayScale(days: readonly string[], priceTicks: readonly string[],
   const times = days.map(Date.parse);
   const start = Math.min(...times);
   const span = Math.max(Math.max(...times) - start, LEAST_DAYS * DAY_MS) * 1.08;
-  const left = Math.max(...priceTicks.map(({ length }) => length)) * WIDTH_OF_DIGIT + 10;
+  const left = Math.max(LEAST_DIGITS, ...priceTicks.map(({ length }) => length)) * WIDTH_OF_DIGIT + 10;
   const count = Math.max(2, Math.floor((width - left) / WIDTH_OF_DAY_LABEL));
   return {
     place: (day) => left + ((Date.parse(day) - start) / span) * (width - left),

@@ -67,7 +67,7 @@ export function SuccessorRows({ rows, error, onRows }: RowsProps): JSX.Element {
                 />
               )}
             </Field>
-            <label class="tick" title="Either part can fill an order for the other">
+            <label class="tick">
               <input
                 type="checkbox"
                 checked={row.link_two_way}
@@ -75,13 +75,15 @@ export function SuccessorRows({ rows, error, onRows }: RowsProps): JSX.Element {
               />
               Two-way
             </label>
-            <button type="button" onClick={() => onRows(rows.toSpliced(at, 1))}>
+            <button type="button" class="small" onClick={() => onRows(rows.toSpliced(at, 1))}>
               Remove
             </button>
           </fieldset>
         );
       })}
-      {rows.length === 0 && <p>Nothing replaces this part.</p>}
+      <p class="quiet">
+        {rows.length === 0 ? 'Nothing replaces this part.' : 'Two-way: either part can fill an order for the other.'}
+      </p>
       {error && (
         <p class="field-error" role="alert">
           {error}
