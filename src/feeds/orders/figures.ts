@@ -17,7 +17,7 @@ export interface Figure {
   isSetOff: boolean;
   /** It stands where quantities do. */
   isInPlace: boolean;
-  /** It counts something that is for the part, or may be a piece of a figure such as 1 500. */
+  /** It counts something that is for the part, or may be a piece of a figure such as 1 500 or 2+1. */
   isDoubtful: boolean;
 }
 
@@ -61,7 +61,7 @@ export function figuresIn(part: string, side: Side): Figure[] {
     const isPiece =
       /(?<![\d.,])\d{1,3}\s\d{3}(?!\d)/.test(left.slice(-5) + whole + right.slice(0, 5)) &&
       !/\s/.test(groups.text ?? '');
-    const isDoubtful = isPiece || PURPOSE.test(between);
+    const isDoubtful = isPiece || /\d ?\+ ?$/.test(left) || PURPOSE.test(between);
     return { text: sign + groups.text, side, isMarked, isNext, isSetOff, isInPlace, isDoubtful };
   });
 }

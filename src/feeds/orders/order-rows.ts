@@ -166,7 +166,9 @@ async function delimiterOf(
     .filter(({ delimiter }) => delimiter !== ',' || !withComma.some((text) => known.has(text)))
     .map(({ delimiter, rows }) => {
       const split = rows.map(cellsOf).filter((cells) => cells.length > 1);
-      const fit = split.filter((cells) => cells.some((cell) => known.has(cell) || figureIn(cell)));
+      const fit = split.filter((cells) =>
+        cells.some((cell) => (delimiter !== ',' && known.has(cell)) || figureIn(cell)),
+      );
       // Commas also stand in prose, in lists of numbers, and in numbers such as M8x1,25.
       const isLoose =
         fit.some((cells) => cells.length !== fit[0]?.length) || 2 * fit.length <= lines.filter(isListed).length;

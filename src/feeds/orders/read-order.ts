@@ -19,7 +19,7 @@ import { filled, type Layout, layoutOf } from './order-layout.ts';
 import { withQuotations } from './quotations.ts';
 import { roleOfHeader } from './signs.ts';
 import { anyOf } from './vocabulary.ts';
-import { candidatesIn, isFarewell, isLabelled, type Wish, wishesIn } from './written-line.ts';
+import { candidatesIn, hasCount, isFarewell, isLabelled, type Wish, wishesBeside, wishesIn } from './written-line.ts';
 
 type OrderLine = Omit<ResolvedOrder['lines'][number], 'resolution'>;
 /** A line's `attention` has only what the reading shows. */
@@ -69,12 +69,16 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
       const inCells =
         columns && !isAbove ? { sku, quantity, caution: cautionOnUnit(row.cells, unitAt, sku) } : undefined;
       const text = filled(row.cells).join(delimiter === ',' ? ', ' : '  ');
-      return { row, isAbove, inCells, text, isPlain: inCells && isPlainRow(inCells, text) };
+      const remarks = inCells ? row.cells.filter((cell, at) => !columns?.includes(at) && hasCount(cell)) : [];
+      return { row, isAbove, inCells, text, remarks, isPlain: inCells && isPlainRow(inCells, text) };
     });
     const known = await knownAmong(
-      some.flatMap(({ inCells, text, isPlain }) => (isPlain ? [] : [inCells?.sku ?? '', ...candidatesIn(text)])),
+      some.flatMap(({ inCells, text, remarks, isPlain }) => [
+        ...remarks.flatMap(candidatesIn),
+        ...(isPlain ? [] : [inCells?.sku ?? '', ...candidatesIn(text)]),
+      ]),
     );
-    for (const { row, isAbove, inCells, text, isPlain } of some) {
+    for (const { row, isAbove, inCells, text, remarks, isPlain } of some) {
       const isAlone =
         filled(row.cells).length === 1 &&
         !figureIn(inCells?.quantity ?? '') &&
@@ -86,6 +90,17 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
         else if (written.length === 0 && !figureIn(inCells.quantity) && !/\d/.test(inCells.sku)) wishes = [];
         else if (!header && !figureIn(inCells.quantity) && !strengthOf(inCells.sku, known) && written.length > 0)
           wishes = written;
+      }
+      if (inCells && wishes[0] === inCells) {
+        wishes.push(...remarks.flatMap((cell) => wishesBeside(cell, known)).filter(({ sku }) => sku !== inCells.sku));
+      } else if (
+        inCells &&
+        wishes.length === 0 &&
+        !isAlone &&
+        !isLabelled(text) &&
+        row.cells.some((cell) => roleOfHeader(cell) === 'quantity')
+      ) {
+        wishes = [{ sku: text, doubt: 'Is this the header of another table? Give each table as an order of its own.' }];
       }
       hasOrdered ||= wishes.length > 0;
       isSigned ||= hasOrdered && wishes.length === 0 && isFarewell(text);

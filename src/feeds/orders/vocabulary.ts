@@ -6,12 +6,14 @@ const WORDS = {
   unit: `pcs pc pieces piece units unit ea each off stk stck st stück stueck stückzahl szt sztuk sztuki sztuka pièces pièce
     pces unités uds ud unidades piezas pz pezzi stuks stuk`,
   /** A figure before one of these is a size or a time. */
-  measure: 'mm cm kg g l ml v w ah h am pm uhr day days week weeks tag tage tagen wochen dni jours semaines',
+  measure: `mm cm kg g l ml v w ah h am pm uhr day days week weeks tag tage tagen wochen dni jours semaines
+    volt watt inch zoll january february march april june july august september october november december januar februar märz
+    juni juli oktober dezember janvier février mars avril juin juillet août septembre octobre novembre décembre`,
   /** These head a sheet's column that says what its quantities count. */
   unitHeader: 'unit uom um u/m einheit mengeneinheit me jm j.m. jednostka unité unite unidad unità eenheid',
   /** A bare figure after one of these is a quantity. */
   request: `need needs want like send take get also please brauche brauchen benötigen bestellen bitte noch uns proszę
-    potrzebuję besoin faut faudrait envoyer necesito servono graag`,
+    potrzebuję besoin faut faudrait envoyer necesito servono graag ps`,
   of: 'of the de du des di von vom van',
   /** "2 seals for WP-1100" orders no WP-1100. */
   purpose: 'for für fuer pour dla para per voor',
@@ -23,7 +25,7 @@ const WORDS = {
   spelled: `two three four five six seven eight nine ten twelve dozen zwei drei vier fünf sechs zehn dutzend dwa dwie trzy
     cztery pięć deux trois quatre cinq dix dos tres cuatro cinco diez tre quattro cinque dieci twee drie vijf tien`,
   pack: `box boxes pack packs carton cartons pair pairs dozen pallet pallets bag bags roll rolls case cases beutel rolle rollen vpe packung karton kartons paar packungen op opak paire paires lot lots sachet sachets boîte
-    boîtes caja cajas scatola scatole doos dozen`,
+    boîtes caja cajas scatola scatole doos dozen dz doz dutzend hundred thousand hundert tausend cents mille`,
   refusal: 'cancel cancelled not nicht storno stornieren anuluj nie annuler cancelar annullare annuleren niet',
   greeting: `hi hello hey dear please ok hallo moin servus geehrte bitte witam cześć dobry bonjour salut hola ciao
     buongiorno salve beste hoi goedemorgen`,

@@ -7,7 +7,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Attention } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { wordsIn } from '../columns/header-words.ts';
-import { type Known, STRENGTH, strengthOf } from './evidence.ts';
+import { figureIn, type Known, STRENGTH, strengthOf } from './evidence.ts';
 import { FIGURES, figuresIn, isSpokenFor, type Side } from './figures.ts';
 import { anyOf, wordIn } from './vocabulary.ts';
 
@@ -66,6 +66,7 @@ const FIRST_WORD = /^\p{L}+(?![\p{L}\d-])/u;
 const FAREWELL = wordIn('farewell');
 const COURTESY = wordIn('greeting', 'farewell');
 const WROTE = new RegExp(`${wordIn('wrote').source}.{0,80}:\\s*$`, 'iu');
+const REQUEST = wordIn('request');
 const REFUSAL = wordIn('refusal');
 const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}[-–]\\d{1,4}(?!\\S)`, 'iu');
 const PACKS = new RegExp(`(?:\\d|${anyOf('spelled')}) (?:x )?${wordIn('pack').source}`, 'iu');
@@ -109,7 +110,8 @@ export function wishesIn(line: string, context: LineContext): Wish[] {
   const { known } = context;
   const text = bare(line);
   if (known.has(line) && line !== text) return [{ sku: line, pattern: 'number' }];
-  const isAside = isLabelled(text) || introducesQuotation(text) || (context.isAside && /\p{L}/u.test(text));
+  const isAside =
+    isLabelled(text) || introducesQuotation(text) || (context.isAside && /\p{L}/u.test(text) && !REQUEST.test(text));
   const wishes = clausesOf(text, known).flatMap((clause) => wishIn(clause, { ...context, isAside }) ?? []);
   const isRefused = REFUSAL.test(text) && !known.has(text);
   return isRefused ? wishes.map(({ sku }) => whetherOrdered(sku)) : wishes;
@@ -188,6 +190,17 @@ function wishIn(line: string, context: LineContext): Wish | undefined {
   return wishWithoutNumber(line, stretches, context);
 }
 
+/** Whether a cell such as a remark is worth reading as a line. */
+export function hasCount(cell: string): boolean {
+  return !figureIn(cell) && figuresIn(cell, 'after').some(({ isMarked }) => isMarked);
+}
+
+/** The known parts that a cell counts, though it is in no column of the order. */
+export function wishesBeside(cell: string, known: Known): Wish[] {
+  const wishes = wishesIn(cell, { known, side: undefined, isAside: false });
+  return wishes.flatMap(({ sku }) => (isNumber(sku, known, STRENGTH.near) ? whetherOrdered(sku) : []));
+}
+
 function whetherOrdered(sku: string): Wish {
   return { sku, doubt: `Is ${quote(sku)} ordered? If so, write only the quantity and the number.` };
 }
@@ -244,7 +257,11 @@ function wishAround(number: Stretch, line: string, stretches: Stretch[], context
     return { sku, doubt, option: 'columns' };
   }
   const isContested = figure && (figure.isDoubtful || (!figure.isNext && placed.some((one) => one !== figure)));
-  const isRun = figure && !figure.isMarked && /^\W*\d+ +\d+(?![.,]?\d)/.test(figure.side === 'after' ? after : '');
+  // A bare figure is believed only where no other whole one stands on its side of the number.
+  const isRun =
+    figure &&
+    !figure.isMarked &&
+    figures.some((one) => one !== figure && one.side === figure.side && !/[.,]/.test(one.text));
   const isStock = STOCK_WORD.test(figure?.side === 'before' ? before : rest);
   // Few people order 3003 pieces of anything, and many a part has such a number.
   const isNumberLike = figure && !side && /^\d{4,}(?<!0)$/.test(figure.text) && !(figure.isMarked && /\D/.test(sku));
