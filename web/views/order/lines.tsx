@@ -165,7 +165,7 @@ function ourStock({ available, supply }: Resolution): JSX.Element[] {
     ? items
     : [
         <li key="" class="quiet">
-          None in stock
+          None left in stock
         </li>,
       ];
 }
