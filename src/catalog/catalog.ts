@@ -21,6 +21,7 @@ import {
   Dated,
   type Details,
   ExportOptions,
+  FacetOptions,
   type Facets,
   type FeedDetails,
   FeedOptions,
@@ -36,6 +37,8 @@ import {
   type PastChange,
   type PriceHistory,
   type Problem,
+  type ProblemPage,
+  ProblemPageOptions,
   RejectsOptions,
   type RemovalReport,
   type Resolution,
@@ -78,9 +81,10 @@ import { Notifier } from './notify/notifier.ts';
 import { exportProducts } from './read/export.ts';
 import { exportCsv } from './read/export-csv.ts';
 import { knownNumbers } from './read/known-numbers.ts';
-import { listPage } from './read/list.ts';
+import { facets, listPage } from './read/list.ts';
 import { answerOrder } from './read/order.ts';
 import { presentOrFutureDay } from './read/past.ts';
+import { problemPage } from './read/problem-page.ts';
 import { problems } from './read/problems.ts';
 import { resolveAll } from './read/resolve.ts';
 import { search } from './read/search.ts';
@@ -257,10 +261,10 @@ export class Catalog {
     return search(await this.#forReading(), text, options);
   }
 
-  /** The categories, types and warehouses that lists can be filtered by, with their counts. */
-  async facets(): Promise<Facets> {
-    const { categories, types, warehouses } = await (await this.#forReading()).store.totals();
-    return { categories, types, warehouses };
+  /** The categories, types and warehouses that lists can be filtered by, each counted under the other filters. */
+  async facets(options: FacetOptions = {}): Promise<Facets> {
+    checked(FacetOptions, options);
+    return facets(await this.#forReading(), options);
   }
 
   /** One page of active and discontinued products. */
@@ -301,6 +305,12 @@ export class Catalog {
   async *problems(options: Dated = {}): AsyncIterable<Problem> {
     const { at, signal } = checked(Dated, options);
     yield* problems((await this.#forReading()).store, presentOrFutureDay(at), signal);
+  }
+
+  /** Some of the problems, the gravest first, and the counts of all. */
+  async problemPage(options: ProblemPageOptions = {}): Promise<ProblemPage> {
+    const { at, signal } = checked(ProblemPageOptions, options);
+    return problemPage(() => this.problems({ at, signal }), options);
   }
 
   /** The import history, oldest first. */

@@ -33,6 +33,7 @@ export function servicesForCounter(services: Services): Services {
     },
     list: (query) => listed(store, query),
     findTags: store.findTags.bind(store),
+    facets: store.facets.bind(store),
     totals: store.totals.bind(store),
     warehouses: store.warehouses.bind(store),
     getRecord: store.getRecord.bind(store),

@@ -7,9 +7,7 @@ import {
   ImportReport,
   Match,
   Page,
-  PROBLEM_KINDS,
   Preview,
-  Problem,
 } from '../model/schemas/index.ts';
 import { ProblemDocument } from './problem.ts';
 
@@ -27,12 +25,6 @@ export type ImportJob = z.infer<typeof ImportJob>;
 
 export const MatchPage = Page.extend({ products: z.array(Match) });
 export type MatchPage = z.infer<typeof MatchPage>;
-
-export const ProblemPage = z.object({
-  problems: z.array(Problem),
-  counts: z.partialRecord(z.enum(PROBLEM_KINDS), z.int()).describe('Of the whole catalog, whatever was asked for.'),
-});
-export type ProblemPage = z.infer<typeof ProblemPage>;
 
 export const ChangePage = z.object({ changes: z.array(Change), more: z.boolean() });
 export type ChangePage = z.infer<typeof ChangePage>;

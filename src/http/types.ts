@@ -2,4 +2,4 @@
 export type * from '../index.ts';
 export type { Caller } from './access.ts';
 export type { ProblemDocument } from './problem.ts';
-export type { ChangePage, CorrectionPage, ImportJob, MatchPage, ProblemPage } from './responses.ts';
+export type { ChangePage, CorrectionPage, ImportJob, MatchPage } from './responses.ts';

@@ -54,15 +54,29 @@ export function looseKeyOf(key: Key): Key {
 }
 
 const NAME_KEY_LENGTH = 60;
+const NUMBER = /(\d+)(?:[.,](\d+))?/g;
 
 /**
- * What a list in name order is sorted by, before the SKU: the name without case or accents, cut short so that it fits
- * into every store's index.
+ * What a list in name order is sorted by, before the SKU: the name without case or accents, with its numbers in a form
+ * that sorts by value, and cut short so that it fits into every store's index.
  */
 export function nameKeyOf(name: string | null): Key {
   // Suppliers pad names with spaces that nobody would type.
-  const key = keyOf(plainLetters(name ?? '')).replace(/\s{2,}/g, ' ');
+  const key = keyOf(plainLetters(name ?? ''))
+    .replace(/\s{2,}/g, ' ')
+    .replace(NUMBER, sortableNumber);
   return key.length <= NAME_KEY_LENGTH ? key : key.slice(0, NAME_KEY_LENGTH).replace(/[\ud800-\udbff]$/, '');
+}
+
+function sortableNumber(number: string, whole: string, fraction: string | undefined, at: number, text: string): string {
+  // A unit that touches its number would sort after a decimal mark, and put "1.5mm" before "1mm".
+  const gap = text.charAt(at + number.length) > '.' ? ' ' : '';
+  return withLength(whole.replace(/^0+/, '')) + (fraction ? `.${fraction}` : '') + gap;
+}
+
+/** Digits after their count, so that 2 (`12`) sorts before 10 (`210`). A count of nine or more is `9` and that count. */
+function withLength(digits: string): string {
+  return (digits.length < 9 ? digits.length : `9${withLength(`${digits.length}`)}`) + digits;
 }
 
 /** Spreads keys evenly over `0` to `buckets - 1` (FNV-1a). Stored data depends on it, so it must never change. */

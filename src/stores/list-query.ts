@@ -1,20 +1,22 @@
 /** What a `ListQuery` means, for lists that are not filtered and sorted by a database. */
 import { compareKeys, type Key, keyOf, nameKeyOf } from '../model/keys.ts';
 import type { ListedProduct } from '../model/schemas/index.ts';
-import type { ListPosition, ListQuery } from './store.ts';
+import type { ListFilters, ListPosition, ListQuery } from './store.ts';
 
 export function isInList(product: ListedProduct, query: ListQuery): boolean {
+  const { after, sort } = query;
+  return passes(product, query) && (after === undefined || compare(positionOf(product), after, sort) > 0);
+}
+
+export function passes(product: ListedProduct, { category, type, warehouse, source, status }: ListFilters): boolean {
   const is = (label: string | null, wanted: Key | undefined): boolean =>
     wanted === undefined || (label !== null && keyOf(label) === wanted);
-  const { warehouse, source, status, after, sort } = query;
   return (
-    is(product.category, query.category) &&
-    is(product.type, query.type) &&
+    is(product.category, category) &&
+    is(product.type, type) &&
     is(product.status, status) &&
     (source === undefined || product.offers.some((offer) => offer.source === source)) &&
-    (warehouse === undefined ||
-      Object.entries(product.stock).some(([name, count]) => count > 0 && is(name, warehouse))) &&
-    (after === undefined || compare(positionOf(product), after, sort) > 0)
+    (warehouse === undefined || Object.entries(product.stock).some(([name, count]) => count > 0 && is(name, warehouse)))
   );
 }
 

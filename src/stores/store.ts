@@ -9,7 +9,7 @@
 import type { Item } from '../model/items/item.ts';
 import type { Key } from '../model/keys.ts';
 import type { Day } from '../model/rows/row.ts';
-import type { Facet, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
+import type { Facets, ListedProduct, State, Status, Usage } from '../model/schemas/index.ts';
 import type { Tag, TagRange } from '../model/search/tags.ts';
 
 /** The version of what stores keep. A store with a newer one is refused. */
@@ -86,6 +86,8 @@ export interface ItemStore extends Contended {
   list(query: ListQuery): Promise<ListedProduct[]>;
   /** For each range, returns its tags in order, or only the first `limit` of them. */
   findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]>;
+  /** Each kind of facet is counted under all filters but its own, and sorted by key. */
+  facets(filters: ListFilters): Promise<Facets>;
   totals(): Promise<Totals>;
   /** The warehouses that any product has a count for, even 0, sorted by key. This reads all stock. */
   warehouses(): Promise<string[]>;
@@ -116,9 +118,7 @@ export interface ScanFilter {
   after?: Key | undefined;
 }
 
-export interface ListQuery {
-  /** The day whose prices the products show. */
-  readonly day: Day;
+export interface ListFilters {
   category?: Key | undefined;
   type?: Key | undefined;
   /** Only products with stock above zero in this warehouse. */
@@ -126,6 +126,11 @@ export interface ListQuery {
   /** Only products that have an offer from this source. */
   source?: Key | undefined;
   status?: Status | undefined;
+}
+
+export interface ListQuery extends ListFilters {
+  /** The day whose prices the products show. */
+  readonly day: Day;
   /** `name` sorts by `nameKeyOf`, and equal names by key. */
   sort: 'sku' | 'name';
   /** The last product of the page before. */
@@ -138,14 +143,10 @@ export interface ListPosition {
   nameKey: Key;
 }
 
-export interface Totals {
+export interface Totals extends Facets {
   /** `mentioned` counts the SKUs at either end of a link that are no products. */
   states: Record<Exclude<State, 'unknown'>, number>;
   links: number;
-  /** This list and the next two are sorted by key. */
-  categories: Facet[];
-  types: Facet[];
-  warehouses: Facet[];
 }
 
 export interface Finding {

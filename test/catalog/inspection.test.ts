@@ -100,6 +100,32 @@ forEachStore((store) => {
     ]);
   });
 
+  test('a rank, a chosen source or a confirmed "(none)" ends a problem', async () => {
+    const parts = ['B', 'C'].map((sku) => ({ sku }));
+    const kit = (sku) => parts.map((to) => ({ sku, successor: to.sku, link_kind: 'and', link_quantity: 2 }));
+    const catalog = await importFeeds(await store.open(), [
+      delta(1, [...parts, ...kit('X'), ...kit('Y'), { sku: 'Dead', status: 'discontinued' }], 'acme'),
+      delta(
+        2,
+        ['X', 'Y'].map((sku) => ({ sku, successor: 'B' })),
+        'bolt',
+      ),
+    ]);
+    const left = async () => (await catalog.problemPage()).problems;
+    expect((await left()).map(({ sku }) => sku)).toEqual(['X', 'Y', 'Dead']);
+
+    const [{ choices }] = await left();
+    expect(choices.map(({ source }) => source)).toEqual(['bolt', 'acme']);
+    const { changes } = await catalog.correct('X', { links: choices[1].links, why: 'a kit' });
+    expect(changes).toMatchObject([{ from: 'B', to: expect.stringMatching(/2 × B.*2 × C/) }]);
+    await catalog.correct('Dead', { set: { successor: '(none)' }, why: 'asked the maker' });
+    expect(await left()).toMatchObject([{ sku: 'Y' }]);
+    await catalog.setSource('acme', { rank: 1 });
+    expect(await left()).toEqual([]);
+    await catalog.correct('Dead', { release: true });
+    expect(await left()).toMatchObject([{ kind: 'dead-end' }]);
+  });
+
   test('stats count by key', async () => {
     const catalog = await importFeeds(await store.open(), [
       delta(1, [{ sku: 'A', category: 'Cooling', type: 'kit', stock: { Berlin: 1 }, chain: 'A <- M <- B' }]),

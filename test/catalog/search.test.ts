@@ -183,5 +183,16 @@ forEachStore((store) => {
       types: [{ name: 'kit', products: 1 }],
       warehouses: [{ name: 'Lyon', products: 2 }],
     });
+    expect(await catalog.facets({ type: 'KIT', source: 'acme' })).toMatchObject({ categories: [{ products: 1 }] });
+    expect(await catalog.facets({ archived: true })).toEqual({ categories: [], types: [], warehouses: [] });
+  });
+
+  test("the last release's cursors go on by SKU, and are refused by name, whose order has changed", async () => {
+    const catalog = await importFeeds(await store.open(), [delta(1, [{ sku: 'A', name: '10' }, { sku: 'B' }])]);
+    const old = (text) => Buffer.from(text).toString('base64url');
+    expect((await catalog.list({ after: old('sku\0a\0') })).products).toMatchObject([{ sku: 'B' }]);
+    await expect(catalog.list({ sort: 'name', after: old('name\0a\x0010') })).rejects.toMatchObject({
+      option: 'after',
+    });
   });
 });

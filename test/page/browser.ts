@@ -76,13 +76,15 @@ export function sharedServer(feeds: Record<string, string>) {
   return server;
 }
 
-/** The screen is no wider than the window, and axe finds no serious fault in it, light or dark. */
+/** The screen is no wider than the window, no cell prints over another, and axe finds no serious fault in it, light or dark. */
 export async function expectSound(page) {
   await page.waitForFunction(
     () => !document.querySelector('.loading, [aria-busy=true]') && !document.getAnimations()[0],
   );
   const tooWide = () =>
-    [...document.querySelectorAll('html, .scroller')].filter((one) => one.scrollWidth > one.clientWidth).length;
+    [...document.querySelectorAll('html, dialog, .scroller, [data-stacked] td')].filter(
+      (one) => one.scrollWidth > one.clientWidth,
+    ).length;
   expect(await page.evaluate(tooWide)).toBe(0);
   if (await page.evaluate('!window.axe')) await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark']) {

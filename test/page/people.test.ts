@@ -44,6 +44,8 @@ inChromium((open) => {
 
     await button(page, 'Revoke the token of ada').click();
     await expectText(page.getByRole('dialog'), 'No other admin');
+    await page.setViewportSize({ width: 1280, height: 700 });
+    await expectSound(page);
     await button(page, 'Revoke it').click();
     await expectText(page.locator('main'), 'This catalog needs a token');
   });

@@ -48,6 +48,31 @@ forEachStore((kind) => {
     }
   });
 
+  test('each facet counts what a list gives for it under the other filters', async () => {
+    const products = randomProducts(2);
+    const store = await storeWith(kind, products);
+    for (const filters of subsets(FILTERS)) {
+      for (const status of [undefined, 'discontinued'] as const) {
+        const facets = await store.facets(Object.assign({ status }, ...filters.map(([filter]) => filter)));
+        const counted = [facets.categories[0], facets.types[0], facets.warehouses[1]];
+        for (const [at, own] of FILTERS.entries()) {
+          const passes = (p) => p.status === (status ?? p.status) && [own, ...filters].every(([, has]) => has(p));
+          expect(counted[at].products).toBe(products.filter(passes).length);
+        }
+      }
+    }
+    expect(await store.facets({ source: 'nobody' })).toEqual({ categories: [], types: [], warehouses: [] });
+  });
+
+  test('names are in order by the value of their numbers', async () => {
+    const names = ['Brick', 'Brick 1 x 2', 'Brick 1 x 10', 'Brick 2 x 0', 'Brick 009', 'Brick 10', 'Brick A']
+      .concat(['0.5', '1', '1.2', '1,25', '1.5', '2', '10'].map((size) => `Drill ${size}mm`))
+      .concat([8, 9, 10, 13].flatMap((length) => [`EAN ${'1'.repeat(length)}`, `EAN ${'9'.repeat(length)}`]));
+    const products = names.map((name, at) => ({ sku: `P${99 - at}`, name }));
+    const store = await storeWith(kind, products);
+    expect(await allPages(store, { sort: 'name', limit: 4 })).toEqual(products.map(({ sku }) => sku));
+  });
+
   test('a listed product is whole', async () => {
     const store = await storeWith(kind);
     const [item] = await putAll(store, [{ sku: 'A', name: 'Pump', stock: { Lyon: 1, Berlin: 0 } }]);

@@ -3,10 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { formatNumber } from '../format.ts';
 import { currentParameters, navigate, opensElsewhere, urlWith } from '../location.ts';
 
-/** A cursor leads only forward, so the URL keeps those of the pages before: as many as any server takes. */
-const MOST_TRAIL_LENGTH = 4000;
-
-export const FIRST_PAGE = { after: null, trail: null, offset: null };
+export const FIRST_PAGE = { after: null, offset: null };
 
 interface PagerProps {
   label: string;
@@ -44,19 +41,13 @@ interface CursorProps extends Pick<PagerProps, 'label' | 'shown' | 'total'> {
   cursor: string | null;
 }
 
-/** For a list whose next page is asked for with `after`. */
+/** For a list that is loaded with `getPage`. */
 export function CursorPager({ size, cursor, ...pager }: CursorProps): JSX.Element {
-  const { after, trail } = currentParameters();
   const offset = offsetIn('offset');
-  const earlier = trail?.split('.') ?? [];
-  const longer = after ? [...earlier, after] : [];
-  while (longer.join('.').length > MOST_TRAIL_LENGTH) longer.shift();
-  const isSecond = offset === size;
-  const previous = { after: earlier.at(-1), trail: earlier.slice(0, -1).join('.'), offset: offset - size };
   const links = {
-    'First page': after && !isSecond && urlWith(FIRST_PAGE),
-    'Previous page': (isSecond || earlier.length > 0) && urlWith(previous),
-    'Next page': cursor && urlWith({ after: cursor, trail: longer.join('.'), offset: offset + size }),
+    'First page': (offset > size || (offset === 0 && currentParameters().after)) && urlWith(FIRST_PAGE),
+    'Previous page': offset > 0 && urlWith({ after: null, offset: Math.max(0, offset - size) }),
+    'Next page': cursor && urlWith({ after: cursor, offset: offset + size }),
   };
   return <Pager {...pager} offset={offset} links={links} />;
 }

@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
 import { type Facet, type Facets, get, type ListedProduct, type Page } from '../api.ts';
-import { CursorPager, FIRST_PAGE } from '../components/pager.tsx';
+import { CursorPager, FIRST_PAGE, offsetIn } from '../components/pager.tsx';
 import { PartLink, PartName } from '../components/parts.tsx';
 import { type Choice, Select } from '../components/select.tsx';
 import { Empty, Failure, Loaded } from '../components/states.tsx';
+import { Stock } from '../components/stock.tsx';
 import { type Column, filledColumns, Table } from '../components/table.tsx';
 import { describeCollision, formatNumber, formatPrice, formatStock } from '../format.ts';
 import { refine, urlWith } from '../location.ts';
+import { getPage } from '../pages.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -40,9 +42,14 @@ const COLUMNS: Column<ListedProduct>[] = [
 export function Browse({ parameters }: ViewProps): JSX.Element {
   const { category, type, warehouse, source, state, sort, after } = parameters;
   const archived = state === 'archived';
-  const query = { category, type, warehouse, source, sort, after, archived, status: archived ? undefined : state };
-  const page = useRequest((signal) => get<Page>('/api/products', { ...query, limit: PAGE }, signal), [query]);
-  const facets = useRequest((signal) => get<Facets>('/api/facets', {}, signal), []);
+  const filters = { category, type, warehouse, source, archived, status: archived ? undefined : state };
+  const place = { offset: offsetIn('offset'), after, limit: PAGE };
+  const page = useRequest(
+    (signal) => getPage<Page>('/api/products', { ...filters, sort }, place, signal),
+    [filters, sort, place],
+  );
+  const facets = useRequest((signal) => get<Facets>('/api/facets', filters, signal), [filters]);
+  const isPastTheEnd = page.option === 'after' || (place.offset > 0 && page.data?.products.length === 0);
   const filter = (label: string, name: string, choices: Choice[]): JSX.Element => (
     <Select
       label={label}
@@ -57,20 +64,20 @@ export function Browse({ parameters }: ViewProps): JSX.Element {
     <div class="stack">
       <h1>Browse</h1>
       <div class="fields aligned">
-        {filter('Category', 'category', choicesOf(facets.data?.categories))}
-        {filter('Type', 'type', choicesOf(facets.data?.types))}
-        {filter('In stock at', 'warehouse', choicesOf(facets.data?.warehouses))}
-        {source && filter('Carried by', 'source', choicesOf())}
+        {filter('Category', 'category', choicesOf(category, facets.data?.categories))}
+        {filter('Type', 'type', choicesOf(type, facets.data?.types))}
+        {filter('In stock at', 'warehouse', choicesOf(warehouse, facets.data?.warehouses))}
+        {source && filter('Carried by', 'source', choicesOf(source))}
         {filter('State', 'state', STATES)}
         {filter('Order', 'sort', ORDERS)}
       </div>
       {facets.error && !page.error && <Failure message={facets.error} onRetry={facets.reload} />}
-      {page.option === 'after' && (
+      {isPastTheEnd && (
         <Empty title="This list has no such page">
           <a href={urlWith(FIRST_PAGE)}>Go to its first</a>
         </Empty>
       )}
-      {page.option === undefined && (
+      {page.option === undefined && !isPastTheEnd && (
         <Loaded request={page}>
           {({ products, cursor }) => (
             <>
@@ -83,7 +90,7 @@ export function Browse({ parameters }: ViewProps): JSX.Element {
                   />
                 </div>
               ) : (
-                <Nothing isFiltered={Boolean(category ?? type ?? warehouse ?? source ?? state ?? after)} />
+                <Nothing isFiltered={Boolean(category ?? type ?? warehouse ?? source ?? state)} />
               )}
               {!page.isLoading && <CursorPager label="products" size={PAGE} shown={products.length} cursor={cursor} />}
             </>
@@ -99,12 +106,26 @@ function stockColumn(warehouse = ''): Column<ListedProduct> {
   const isAsked = ([name]: [string, number]): number => Number(name.toLowerCase() === warehouse.toLowerCase());
   return {
     title: 'Stock',
-    cell: ({ stock }) => formatStock(Object.fromEntries(Object.entries(stock).sort((a, b) => isAsked(b) - isAsked(a)))),
+    cell: ({ stock }) =>
+      formatStock(stock) && (
+        <Stock stock={Object.fromEntries(Object.entries(stock).sort((a, b) => isAsked(b) - isAsked(a)))} />
+      ),
   };
 }
 
-function choicesOf(facets: Facet[] = []): Choice[] {
-  return [['', 'Any'], ...facets.map(({ name, products }): Choice => [name, `${name} (${formatNumber(products)})`])];
+/** The chosen one stays on offer as it is spelled in the URL, even where the other filters leave it no product. */
+function choicesOf(chosen: string | undefined, facets?: Facet[]): Choice[] {
+  const isChosen = ({ name }: Facet): boolean => name.toLowerCase() === chosen?.toLowerCase();
+  const all = chosen && facets && !facets.some(isChosen) ? [{ name: chosen, products: 0 }, ...facets] : (facets ?? []);
+  return [
+    ['', 'Any'],
+    ...all.map(
+      (facet): Choice => [
+        isChosen(facet) ? `${chosen}` : facet.name,
+        `${facet.name} (${formatNumber(facet.products)})`,
+      ],
+    ),
+  ];
 }
 
 function Nothing({ isFiltered }: { isFiltered: boolean }): JSX.Element {

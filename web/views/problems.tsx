@@ -1,11 +1,22 @@
 import type { JSX } from 'preact';
-import { get, type Problem, type ProblemKind, type ProblemPage } from '../api.ts';
+import {
+  type CorrectionReport,
+  call,
+  get,
+  type Problem,
+  type ProblemKind,
+  type ProblemPage,
+  type StatedLink,
+} from '../api.ts';
+import { ConfirmButton } from '../components/confirm.tsx';
+import { describeChanges, Warnings } from '../components/correction-outcome.tsx';
 import { OffsetPager, offsetIn } from '../components/pager.tsx';
 import { PartLink } from '../components/parts.tsx';
 import { Empty, Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { formatNumber } from '../format.ts';
+import { formatNumber, listOf } from '../format.ts';
 import { type Query, urlOf } from '../location.ts';
+import { may, type Route } from '../me.ts';
 import { useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -17,18 +28,17 @@ interface Kind {
   /** What to do on the part's own page, and the parameters that open it there. */
   remedy: [label: string, query: (problem: Problem) => Query];
   /** What mends many at once. */
-  elsewhere?: [label: string, href: string];
+  elsewhere?: [label: string, href: string, route: Route];
 }
 
 const relink = (): Query => ({ correct: 'successor' });
 
-/** The gravest first. */
 const KINDS: Record<ProblemKind, Kind> = {
   collision: {
     title: 'Two parts, one number',
     why: 'Such a number gets no answer and no stock, and neither does any that leads to it.',
     remedy: ['Say which is meant', () => ({ correct: 'brand' })],
-    elsewhere: ['Import one source with a prefix', '/import'],
+    elsewhere: ['Import one source with a prefix', '/import', 'POST /api/imports'],
   },
   loop: {
     title: 'Loop',
@@ -38,14 +48,14 @@ const KINDS: Record<ProblemKind, Kind> = {
   disagreement: {
     title: 'Sources disagree',
     why: 'Among sources of equal rank the newest feed counts, so the replacement can change overnight.',
-    remedy: ['Choose the successor', relink],
-    elsewhere: ['Rank the sources', '/sources'],
+    remedy: ['Name another', relink],
+    elsewhere: ['Rank the sources', '/sources', 'PUT /api/sources/:name'],
   },
   hub: {
     title: 'Replaces very many',
     why: 'A placeholder may have been read as a number. Every one of those parts would then be answered with it.',
     remedy: ['See what it replaces', () => ({})],
-    elsewhere: ['Undo the feed that brought it', '/feeds'],
+    elsewhere: ['Undo the feed that brought it', '/feeds', 'POST /api/feeds/:feed/undo'],
   },
   'mixed-kinds': {
     title: 'Mixed kinds of link',
@@ -56,7 +66,7 @@ const KINDS: Record<ProblemKind, Kind> = {
     title: 'Successor not carried',
     why: 'No source lists the new number, so it has no price or stock and cannot be ordered. It may be mistyped.',
     remedy: ['Correct the link', relink],
-    elsewhere: ['Import a list that has it', '/import'],
+    elsewhere: ['Import a list that has it', '/import', 'POST /api/imports'],
   },
   'dead-end': {
     title: 'No replacement',
@@ -70,11 +80,9 @@ const KINDS: Record<ProblemKind, Kind> = {
   },
 };
 
-const GRAVEST_FIRST = Object.keys(KINDS) as ProblemKind[];
-
-export function Problems({ parameters: { kind }, mayWrite }: ViewProps): JSX.Element {
+export function Problems({ parameters: { kind } }: ViewProps): JSX.Element {
   const offset = offsetIn('offset');
-  const asked = GRAVEST_FIRST.find((one) => one === kind);
+  const asked = (Object.keys(KINDS) as ProblemKind[]).find((one) => one === kind);
   const request = useRequest(
     (signal) => get<ProblemPage>('/api/problems', { kind: asked, offset, limit: PAGE }, signal),
     [asked, offset],
@@ -96,20 +104,22 @@ export function Problems({ parameters: { kind }, mayWrite }: ViewProps): JSX.Ele
               {label} <span class="count">{formatNumber(count)}</span>
             </a>
           );
+          // The server gives the gravest kind first.
+          const kinds = Object.keys(counts) as ProblemKind[];
           const count = asked ? (counts[asked] ?? 0) : total;
           return (
             <>
               <nav class="tabs" aria-label="Kinds of problem">
                 {tab('All', total)}
-                {GRAVEST_FIRST.map((of) => counts[of] && tab(KINDS[of].title, counts[of], of))}
+                {kinds.map((of) => tab(KINDS[of].title, counts[of] ?? 0, of))}
               </nav>
               {problems.length === 0 && <Empty title="None is left here" />}
-              {GRAVEST_FIRST.map((of) => (
+              {kinds.map((of) => (
                 <OfKind
                   key={of}
                   kind={KINDS[of]}
                   problems={problems.filter((problem) => problem.kind === of)}
-                  mayWrite={mayWrite}
+                  onSettled={request.reload}
                 />
               ))}
               <OffsetPager label="problems" name="offset" offset={offset} size={PAGE} count={count} />
@@ -129,26 +139,80 @@ const COLUMNS: Column<Problem>[] = [
 interface KindProps {
   kind: Kind;
   problems: Problem[];
-  mayWrite: boolean;
+  onSettled(): void;
 }
 
-function OfKind({ kind, problems, mayWrite }: KindProps): JSX.Element | null {
+function OfKind({ kind, problems, onSettled }: KindProps): JSX.Element | null {
   if (problems.length === 0) return null;
   const { title, why, elsewhere } = kind;
   const [label, queryFor] = kind.remedy;
   const remedy: Column<Problem> = {
     title: 'Remedy',
-    cell: (problem) => <a href={urlOf('/part', { sku: problem.sku, ...queryFor(problem) })}>{label}</a>,
+    cell: (problem) => (
+      <div key={problem.sku} class="row">
+        {remediesFor(problem).map((one) => (
+          <Settle key={one.why} sku={problem.sku} {...one} onSettled={onSettled} />
+        ))}
+        <a href={urlOf('/part', { sku: problem.sku, ...queryFor(problem) })}>{label}</a>
+      </div>
+    ),
   };
   return (
     <section class="card stack problems">
       <div>
         <h2>{title}</h2>
         <p class="quiet">
-          {why} {mayWrite && elsewhere && <a href={elsewhere[1]}>{elsewhere[0]}</a>}
+          {why} {elsewhere && may(elsewhere[2]) && <a href={elsewhere[1]}>{elsewhere[0]}</a>}
         </p>
       </div>
-      <Table isProse label={title} rows={problems} columns={mayWrite ? [...COLUMNS, remedy] : COLUMNS} />
+      <Table
+        isProse
+        label={title}
+        rows={problems}
+        columns={may('POST /api/corrections') ? [...COLUMNS, remedy] : COLUMNS}
+      />
     </section>
+  );
+}
+
+/** A correction of the successors that settles a problem. */
+interface Remedy {
+  label: string;
+  links: StatedLink[];
+  why: string;
+}
+
+function remediesFor({ kind, choices = [] }: Problem): Remedy[] {
+  if (kind === 'dead-end') return [{ label: 'It has none', links: [], why: 'Confirmed: it has no replacement' }];
+  return choices.map(({ source, links }) => {
+    const numbers = links.map(({ successor, link_quantity: count }) =>
+      count > 1 ? `${count} × ${successor}` : successor,
+    );
+    const said = listOf(numbers, links[0]?.link_kind) || 'None';
+    return { label: `${said}, as ${source} says`, links, why: `Settled as ${source} said` };
+  });
+}
+
+function Settle({ sku, label, links, why, onSettled }: Remedy & { sku: string; onSettled(): void }): JSX.Element {
+  const correct = (dryRun: boolean): Promise<CorrectionReport> =>
+    call('POST', '/api/corrections', { body: { sku, links, why, dryRun } });
+  return (
+    <ConfirmButton
+      label={label}
+      title={`What replaces ${sku}? ${label}`}
+      yes="Save the correction"
+      rehearse={() => correct(true)}
+      act={() => correct(false).then(onSettled)}
+    >
+      {(report) => (
+        <>
+          <p>
+            {sku}: {describeChanges(report)}.
+          </p>
+          <Warnings {...report} />
+          <p class="quiet">A correction outranks every source, and outlasts their feeds, until it is released.</p>
+        </>
+      )}
+    </ConfirmButton>
   );
 }

@@ -5,7 +5,7 @@ import { ConfirmButton } from '../components/confirm.tsx';
 import { Field } from '../components/field.tsx';
 import { Loaded } from '../components/states.tsx';
 import { type Column, Table } from '../components/table.tsx';
-import { formatTime } from '../format.ts';
+import { formatSigned } from '../format.ts';
 import { useAction, useRequest } from '../requests.ts';
 import type { ViewProps } from './view.ts';
 
@@ -39,7 +39,7 @@ export function Tokens({ me }: ViewProps): JSX.Element {
   const columnsOf = (tokens: TokenSummary[]): Column<TokenSummary>[] => [
     { title: 'Name', cell: ({ name }) => (name === me.name ? `${name} (you)` : name) },
     { title: 'Role', cell: ({ role }) => role },
-    { title: 'Made', cell: ({ at, by }) => `${formatTime(at)}${by ? ` by ${by}` : ''}` },
+    { title: 'Made', cell: ({ at, by }) => formatSigned(at, by) },
     {
       title: '',
       look: 'number',

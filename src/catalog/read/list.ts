@@ -1,13 +1,16 @@
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
-import type { ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
+import type { FacetOptions, Facets, ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import { isStorable } from '../../model/text.ts';
 import { dayAt } from '../../model/time.ts';
 import type { ListQuery } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
-import { listArchived } from './list-archived.ts';
+import { facetsOfArchived, listArchived } from './list-archived.ts';
 
 const DEFAULT_PAGE = 50;
+
+/** What a cursor begins with. Those that begin with `name` are places in an order that compared numbers digit by digit. */
+const CURSOR_KINDS = { sku: 'sku', name: 'name2' };
 
 export async function listPage(services: Services, options: ListOptions): Promise<Page> {
   throwIfAborted(options.signal);
@@ -22,6 +25,12 @@ export async function listPage(services: Services, options: ListOptions): Promis
     products,
     cursor: found.length > query.limit ? cursorOf(products.at(-1) as ListedProduct, query.sort) : null,
   };
+}
+
+export function facets(services: Services, options: FacetOptions): Promise<Facets> {
+  throwIfAborted(options.signal);
+  const filters = queryOf(options);
+  return options.archived ? facetsOfArchived(services, filters, options.signal) : services.store.facets(filters);
 }
 
 function queryOf({
@@ -58,12 +67,14 @@ function filterKey(label: string | undefined): Key | undefined {
 
 /** A cursor is the last product's place in the order, so it stays valid while the catalog changes. */
 function cursorOf({ sku, name }: ListedProduct, sort: ListQuery['sort']): string {
-  return Buffer.from([sort, keyOf(sku), sort === 'name' ? nameKeyOf(name) : ''].join('\0')).toString('base64url');
+  return Buffer.from([CURSOR_KINDS[sort], keyOf(sku), sort === 'name' ? nameKeyOf(name) : ''].join('\0')).toString(
+    'base64url',
+  );
 }
 
 function positionOf(cursor: string, sort: ListQuery['sort']): ListQuery['after'] {
   const [cursorSort, key, nameKey] = Buffer.from(cursor, 'base64url').toString().split('\0');
-  if (cursorSort === sort && key !== undefined && nameKey !== undefined) return { key, nameKey };
-  const message = `That is no cursor of a list sorted by ${sort}; use the one that ended the page before.`;
+  if (cursorSort === CURSOR_KINDS[sort] && key !== undefined && nameKey !== undefined) return { key, nameKey };
+  const message = `That is no cursor of a list sorted by ${sort}; use the one that ended the page before, or start without one.`;
   throw new PartlineError('INVALID_OPTION', message, { option: 'after' });
 }

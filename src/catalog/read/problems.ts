@@ -1,9 +1,9 @@
-import { BY_HAND, effectiveSourcesOf } from '../../model/items/effective-sources.ts';
+import { effectiveSourcesOf } from '../../model/items/effective-sources.ts';
 import { type Item, stateOf } from '../../model/items/item.ts';
 import { offersOf } from '../../model/items/offers.ts';
 import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
 import { isProduct } from '../../model/links/link-graph.ts';
-import { linksBySourceOn } from '../../model/links/links.ts';
+import { linksBySourceOn, statedLinkOf, timelineOf } from '../../model/links/links.ts';
 import type { Day } from '../../model/rows/row.ts';
 import type { Problem } from '../../model/schemas/index.ts';
 import type { Store } from '../../stores/store.ts';
@@ -49,7 +49,9 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
       message: `${shortList(loop)} replace each other in a loop`,
     });
   }
-  if (stateOf(item) === 'discontinued' && !chains.hasCurrent(node) && chains.successors(node).length === 0) {
+  const isDeadEnd =
+    stateOf(item) === 'discontinued' && !chains.hasCurrent(node) && chains.successors(node).length === 0;
+  if (isDeadEnd && !isConfirmedEnd(item)) {
     found.push({ kind: 'dead-end', sku, related: [], message: `${sku} is discontinued and has no replacement` });
   }
   for (const missing of chains.spell(
@@ -67,6 +69,12 @@ function problemsOf({ item, node, chains }: Visit, day: Day): Problem[] {
   return item.facts.contributions.length > 1 ? found.concat(disagreementOn(sku, item, day)) : found;
 }
 
+/** A person has corrected its successor to "(none)". */
+function isConfirmedEnd({ facts }: Item): boolean {
+  const byHand = facts.corrections?.flatMap(({ links }) => links) ?? [];
+  return byHand.length > 0 && byHand.every(({ to }) => to === null);
+}
+
 function collisionOf(sku: string, item: Item): Problem {
   const offers = offersOf(item).filter(({ source }) => item.view.collision.includes(source));
   const parts = offers.map(({ source, brand, name }) => `${source} has ${[brand, name].join(' ').trim()}`);
@@ -75,16 +83,23 @@ function collisionOf(sku: string, item: Item): Problem {
 }
 
 function disagreementOn(sku: string, { facts }: Item, day: Day): Problem[] {
-  const stated = linksBySourceOn(effectiveSourcesOf(facts).contributions, day).map(({ source, links }) => ({
-    source,
-    successors: distinct(links.flatMap(({ to }) => to || [])),
-  }));
-  // A correction outranks every source, so their disagreement no longer matters.
-  if (stated[0]?.source === BY_HAND) return [];
+  const { contributions } = effectiveSourcesOf(facts);
+  const all = linksBySourceOn(contributions, day);
+  // A higher rank settles the matter, and a correction outranks every source.
+  const stated = all
+    .filter(({ rank }) => rank === all[0]?.rank)
+    .map(({ source, links }) => ({ source, successors: distinct(links.flatMap(({ to }) => to || [])) }));
   if (new Set(stated.map(({ successors }) => successors.map(keyOf).join('\n'))).size < 2) return [];
   const said = stated.map(({ source, successors }) => `${source} says ${shortList(successors) || 'nothing does'}`);
   const message = `sources disagree on what replaces ${sku}: ${said.join('; ')}. The first counts`;
-  return [{ kind: 'disagreement', sku, related: distinct(stated.flatMap(({ successors }) => successors)), message }];
+  const choices = stated.map(({ source }) => ({
+    source,
+    links: timelineOf(contributions.filter((one) => one.source === source))
+      .filter(({ until }) => until === null || until >= day)
+      .map(statedLinkOf),
+  }));
+  const related = distinct(stated.flatMap(({ successors }) => successors));
+  return [{ kind: 'disagreement', sku, related, message, choices }];
 }
 
 function distinct(skus: readonly string[]): string[] {

@@ -6,19 +6,20 @@ import {
   type ArchiveOptions,
   type Catalog,
   type CorrectionSummary,
+  type FacetOptions,
   type ImportOptions,
   type ListOptions,
   type OrderFileOptions,
   type OrderOptions,
   orderToFile,
-  type ProblemKind,
+  type ProblemPageOptions,
   type SettingsOptions,
   type Signed,
   type SourceOptions,
   type UndoOptions,
 } from '../../index.ts';
 import { keepingRejects } from '../job-rejects.ts';
-import type { ChangePage, CorrectionPage, ImportJob, ProblemPage } from '../responses.ts';
+import type { ChangePage, CorrectionPage, ImportJob } from '../responses.ts';
 
 /** What a task reports while it runs. */
 export type TaskUpdate = Partial<Pick<ImportJob, 'progress' | 'preview'>>;
@@ -35,11 +36,6 @@ const PAGE_SIZE = 100;
 interface Paging {
   offset?: number | undefined;
   limit?: number | undefined;
-}
-
-interface ProblemQuery extends Paging {
-  kind?: ProblemKind | undefined;
-  at?: Date | string | undefined;
 }
 
 interface WaitingFile {
@@ -127,7 +123,7 @@ export const TASKS = {
 
   list: ({ catalog, signal }: TaskContext, options: ListOptions) => catalog.list({ ...options, signal }),
 
-  facets: ({ catalog }: TaskContext, _: null) => catalog.facets(),
+  facets: ({ catalog, signal }: TaskContext, options: FacetOptions) => catalog.facets({ ...options, signal }),
 
   /** Returns text, because receiving a long order as objects and serializing it would hold up the server. */
   async order(
@@ -139,19 +135,8 @@ export const TASKS = {
     return answer.format ? orderToFile(order, answer) : JSON.stringify(order);
   },
 
-  async problems(
-    { catalog, signal }: TaskContext,
-    { kind, at, offset = 0, limit = PAGE_SIZE }: ProblemQuery,
-  ): Promise<ProblemPage> {
-    const page: ProblemPage = { problems: [], counts: {} };
-    let skipped = 0;
-    for await (const problem of catalog.problems({ at, signal })) {
-      page.counts[problem.kind] = (page.counts[problem.kind] ?? 0) + 1;
-      const isWanted = kind === undefined || problem.kind === kind;
-      if (isWanted && skipped++ >= offset && page.problems.length < limit) page.problems.push(problem);
-    }
-    return page;
-  },
+  problems: ({ catalog, signal }: TaskContext, options: ProblemPageOptions) =>
+    catalog.problemPage({ ...options, signal }),
 };
 
 async function pageOf<T>(

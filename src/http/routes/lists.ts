@@ -1,5 +1,5 @@
 import { z } from '@hono/zod-openapi';
-import { DEFAULT_MATCHES, Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
+import { DEFAULT_MATCHES, FacetOptions, Facets, ListOptions, Page, SearchOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { pageSize, query } from '../parameters.ts';
@@ -81,12 +81,13 @@ export function addLists(app: App, { background }: Context): void {
       method: 'get',
       path: '/api/facets',
       operationId: 'facets',
-      summary: 'The categories, types and warehouses, with their counts',
+      summary: 'The categories, types and warehouses, each counted under the other filters',
+      request: { query: query(FacetOptions.shape) },
       responses: {
         200: json('Each in order.', Facets),
         ...FAILURE,
       },
     },
-    async (c) => c.json(await background.run('facets', null, c.var.asCaller), 200),
+    async (c) => c.json(await background.run('facets', c.req.valid('query'), c.var.asCaller), 200),
   );
 }

@@ -1,9 +1,7 @@
-import { PROBLEM_KINDS } from '../../index.ts';
-import { DatedAhead } from '../../model/schemas/index.ts';
-import { choice } from '../../model/schemas/option-kinds.ts';
+import { ProblemPage, ProblemPageOptions } from '../../model/schemas/index.ts';
 import type { App, Context } from '../context.ts';
 import { PAGING, query } from '../parameters.ts';
-import { FAILURE, json, ProblemPage } from '../responses.ts';
+import { FAILURE, json } from '../responses.ts';
 
 export function addProblems(app: App, { background }: Context): void {
   app.openapi(
@@ -13,7 +11,7 @@ export function addProblems(app: App, { background }: Context): void {
       operationId: 'problems',
       summary: "Faults of the catalog's data. Each call reads the whole catalog",
       request: {
-        query: query({ kind: choice(PROBLEM_KINDS, 'only this kind'), ...DatedAhead.shape, ...PAGING }),
+        query: query({ ...ProblemPageOptions.shape, ...PAGING }),
       },
       responses: { 200: json('Some problems, and the counts of all.', ProblemPage), ...FAILURE },
     },

@@ -123,7 +123,7 @@ function statedOn(contribution: Contribution, day: Day): LinkStatement[] {
 export function linksBySourceOn(
   contributions: readonly Contribution[],
   day: Day,
-): { source: Key; links: LinkStatement[] }[] {
+): { source: Key; rank: number; links: LinkStatement[] }[] {
   const precedence = ({ source, links }: { source: Key; links: LinkStatement[] }): string =>
     precedenceOf((links[0] as LinkStatement).feed, source);
   return contributions

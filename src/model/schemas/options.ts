@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import { isPersonName } from '../text.ts';
 import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
-import { SOURCE_KINDS, STATUSES, StatedLink } from './products.ts';
+import { PROBLEM_KINDS, SOURCE_KINDS, STATUSES, StatedLink } from './products.ts';
 import { ReadingOptions, SourceAnswers, sends } from './reading.ts';
 import { TOKEN_ROLES } from './tokens.ts';
 import type { MigrationProgress } from './upkeep.ts';
@@ -193,6 +193,16 @@ export const ListOptions = Cancellable.extend({
   after: text('cursor', 'the cursor that ended the page before'),
 });
 export type ListOptions = z.input<typeof ListOptions>;
+
+export const FacetOptions = ListOptions.omit({ sort: true, limit: true, after: true });
+export type FacetOptions = z.input<typeof FacetOptions>;
+
+export const ProblemPageOptions = DatedAhead.extend({
+  kind: choice(PROBLEM_KINDS, 'only this kind'),
+  offset: whole(0, Number.MAX_SAFE_INTEGER, 'leave out the first so many'),
+  limit: whole(1, LIMITS.pageSize, 'at most so many (default: 100)'),
+});
+export type ProblemPageOptions = z.input<typeof ProblemPageOptions>;
 
 export const DEFAULT_MATCHES = 10;
 

@@ -4,14 +4,15 @@ import { z } from 'zod';
 export const STATUSES = ['active', 'discontinued'] as const;
 export const SOURCE_KINDS = ['own', 'supplier'] as const;
 export type SourceKind = (typeof SOURCE_KINDS)[number];
+/** The gravest first. */
 export const PROBLEM_KINDS = [
+  'collision',
   'loop',
-  'dead-end',
-  'missing-successor',
+  'disagreement',
   'hub',
   'mixed-kinds',
-  'disagreement',
-  'collision',
+  'missing-successor',
+  'dead-end',
   'punctuation',
 ] as const;
 export const NUMBER_KINDS = ['ean', 'oe', 'mpn', 'alternative'] as const;
@@ -178,13 +179,28 @@ export type Page = z.infer<typeof Page>;
 
 const Facet = z.object({
   name: z.string().describe('Its first spelling in key order.'),
-  products: z.int().describe('How many `list` gives for it.'),
+  products: z.int().describe('How many `list` gives for it, together with the other filters.'),
 });
 export type Facet = z.infer<typeof Facet>;
 
 export const Facets = z.object({ categories: z.array(Facet), types: z.array(Facet), warehouses: z.array(Facet) });
 export type Facets = z.infer<typeof Facets>;
 
-export const Problem = z.object({ kind: z.enum(PROBLEM_KINDS), sku: z.string(), related: skus, message: z.string() });
+export const Problem = z.object({
+  kind: z.enum(PROBLEM_KINDS),
+  sku: z.string(),
+  related: skus,
+  message: z.string(),
+  choices: z
+    .array(z.object({ source: z.string(), links: z.array(StatedLink) }))
+    .optional()
+    .describe("Of a disagreement: each source's word. A correction with its `links` settles it."),
+});
 export type Problem = z.infer<typeof Problem>;
 export type ProblemKind = Problem['kind'];
+
+export const ProblemPage = z.object({
+  problems: z.array(Problem).describe('The gravest kind first, and then by key.'),
+  counts: z.partialRecord(z.enum(PROBLEM_KINDS), z.int()).describe('Of the whole catalog, whatever was asked for.'),
+});
+export type ProblemPage = z.infer<typeof ProblemPage>;

@@ -1,12 +1,13 @@
 import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { ListedProduct } from '../../model/schemas/index.ts';
+import type { Facets, ListedProduct } from '../../model/schemas/index.ts';
 import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
   Finding,
+  ListFilters,
   ListQuery,
   Meter,
   Pace,
@@ -30,7 +31,7 @@ import * as records from './records.ts';
 import { ANSWER_MS, Service } from './service.ts';
 import { AzureTable, type AzureTables } from './table.ts';
 import { findTags } from './tags.ts';
-import { countOffers, measure, totals, warehouses } from './totals.ts';
+import { countOffers, facets, measure, totals, warehouses } from './totals.ts';
 
 interface Endpoint extends Pick<Store, 'location' | 'address'> {
   meter: Meter;
@@ -124,6 +125,10 @@ export class AzureTableStore implements Store {
 
   findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
     return Promise.all(ranges.map((range) => findTags(this.#tables.index, range, limit)));
+  }
+
+  facets(filters: ListFilters): Promise<Facets> {
+    return facets(this.#tables, filters);
   }
 
   totals(): Promise<Totals> {

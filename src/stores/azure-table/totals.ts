@@ -1,8 +1,10 @@
-import { type Item, isListed, stateOf } from '../../model/items/item.ts';
+import { LAST_DAY } from '../../model/days.ts';
+import { isListed, productOf, stateOf } from '../../model/items/item.ts';
 import { offersOf } from '../../model/items/offers.ts';
-import { byKey, compareKeys, type Key, keyOf } from '../../model/keys.ts';
-import type { Facet } from '../../model/schemas/index.ts';
-import type { Totals } from '../store.ts';
+import type { Key } from '../../model/keys.ts';
+import type { Facets } from '../../model/schemas/index.ts';
+import { FacetCounts, NameCounts } from '../facet-counts.ts';
+import type { ListFilters, Totals } from '../store.ts';
 import { bytesOf } from './entity.ts';
 import { itemEntities, itemOf } from './items.ts';
 import type { AzureTables } from './table.ts';
@@ -10,7 +12,7 @@ import type { AzureTables } from './table.ts';
 /** The service counts nothing, so this reads every item. */
 export async function totals({ items }: AzureTables): Promise<Totals> {
   const states = { active: 0, discontinued: 0, archived: 0, mentioned: 0 };
-  const facets = { categories: new Facets(), types: new Facets(), warehouses: new Facets() };
+  const counts = new FacetCounts({});
   const [products, linked] = [new Set<Key>(), new Set<Key>()];
   let links = 0;
   for await (const page of itemEntities(items)) {
@@ -21,28 +23,27 @@ export async function totals({ items }: AzureTables): Promise<Totals> {
       if (!view.isProduct) continue;
       products.add(item.key);
       states[stateOf(item)]++;
-      if (!isListed(item)) continue;
-      facets.categories.count(view.category, item);
-      facets.types.count(view.type, item);
-      for (const { name, value } of view.stock) if (value > 0) facets.warehouses.count(name, item);
+      if (isListed(item)) counts.add(productOf(item, LAST_DAY));
     }
   }
   for (const key of linked) if (!products.has(key)) states.mentioned++;
-  return {
-    states,
-    links,
-    categories: facets.categories.all(),
-    types: facets.types.all(),
-    warehouses: facets.warehouses.all(),
-  };
+  return { states, links, ...counts.facets() };
+}
+
+export async function facets({ items }: AzureTables, filters: ListFilters): Promise<Facets> {
+  const counts = new FacetCounts(filters);
+  for await (const page of itemEntities(items)) {
+    for (const item of page.map(itemOf).filter(isListed)) counts.add(productOf(item, LAST_DAY));
+  }
+  return counts.facets();
 }
 
 export async function warehouses({ items }: AzureTables): Promise<string[]> {
-  const facets = new Facets();
+  const counts = new NameCounts();
   for await (const page of itemEntities(items)) {
-    for (const item of page.map(itemOf)) for (const { name } of item.view.stock) facets.count(name, item);
+    for (const item of page.map(itemOf)) for (const { name } of item.view.stock) counts.add(name, item.key);
   }
-  return facets.all().map(({ name }) => name);
+  return counts.all().map(({ name }) => name);
 }
 
 export async function countOffers({ items }: AzureTables): Promise<Map<Key, number>> {
@@ -64,21 +65,4 @@ export async function measure(tables: AzureTables): Promise<{ entities: number; 
     }
   }
   return size;
-}
-
-class Facets {
-  readonly #facets = new Map<Key, Facet & { key: Key; firstSku: Key }>();
-
-  count(name: string | null, item: Item): void {
-    if (name === null) return;
-    const key = keyOf(name);
-    const facet = this.#facets.get(key) ?? { key, name, products: 0, firstSku: item.key };
-    if (compareKeys(item.key, facet.firstSku) < 0) Object.assign(facet, { name, firstSku: item.key });
-    facet.products++;
-    this.#facets.set(key, facet);
-  }
-
-  all(): Facet[] {
-    return [...this.#facets.values()].sort(byKey).map(({ name, products }) => ({ name, products }));
-  }
 }

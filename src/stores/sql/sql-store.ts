@@ -1,12 +1,13 @@
 import type { Item } from '../../model/items/item.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { ListedProduct } from '../../model/schemas/index.ts';
+import type { Facets, ListedProduct } from '../../model/schemas/index.ts';
 import type { Tag, TagRange } from '../../model/search/tags.ts';
 import { jitteredPause } from '../contention.ts';
 import type {
   ArchivedCopy,
   Finding,
+  ListFilters,
   ListQuery,
   Pace,
   RecordKind,
@@ -27,7 +28,7 @@ import { followLinks, getItems, lookUpOne, scanItems } from './read-items.ts';
 import * as records from './records.ts';
 import { createSchema, readFormat, upgradeFormat } from './schema.ts';
 import { auditTags, findTags } from './tags.ts';
-import { countOffers, totals, warehouses } from './totals.ts';
+import { countOffers, facets, totals, warehouses } from './totals.ts';
 import { WalkQueue } from './walk-queue.ts';
 
 /** The store on any SQL database. */
@@ -102,6 +103,10 @@ export class SqlStore implements Store {
 
   findTags(ranges: readonly TagRange[], limit?: number): Promise<Tag[][]> {
     return findTags(this.#database, ranges, limit);
+  }
+
+  facets(filters: ListFilters): Promise<Facets> {
+    return facets(this.#database, filters);
   }
 
   totals(): Promise<Totals> {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { button, downloaded, errorAt, expectSound, expectText, link, PHONE } from '../browser.ts';
+import { button, downloaded, errorAt, expectSound, expectText, link, PHONE, POLLING } from '../browser.ts';
 
 /** Opens a link that lies below the first screen, and goes back. */
 async function expectWayBack(page, row) {
@@ -27,15 +27,40 @@ export function testLists(open, server) {
     const page = await open(`${server.url}/browse/?category=Filters&warehouse=Rotterdam`, PHONE);
     await expectText(page.getByRole('table'), 'Stock OF-250 Oil filter 240 in Rotterdam');
     await expectSound(page);
-    await page.getByLabel('Category').selectOption('Washers');
+    await page.goto(`${server.url}/browse?category=washers&warehouse=Rotterdam`);
     await expectText(page.locator('main'), 'No product matches');
+    await expectText(page.getByLabel('In stock at'), 'Any Rotterdam (0) Lyon (800)');
     await page.getByLabel('In stock at').selectOption('Lyon');
+    await expectText(page.getByLabel('Category').locator(':checked'), 'Washers (800)');
     await link(page, 'Next page').click();
     await expectWayBack(page, link(page, 'W180'));
     await link(page, 'Previous page').click();
     await expectText(page.getByRole('table'), 'Stock W0 Washer 0');
     await page.goto(`${server.url}/browse?after=x`);
     await expectText(page.locator('main'), 'This list has no such page');
+
+    // A link from elsewhere, to a page whose predecessors this tab has never seen.
+    await page.goto(`${server.url}/browse?sort=name&offset=1100`);
+    await expectText(page.locator('.pager'), '1,101–1,150');
+    const first = Number(/Washer (\d+)/.exec(await page.getByRole('table').innerText())[1]);
+    for (const back of [50, 100]) {
+      await link(page, 'Previous page').click();
+      await expectText(page.locator('tbody tr').first(), `Washer ${first - back} `);
+    }
+    await page.goto(`${server.url}/browse?offset=9000`);
+    await expectText(page.locator('main'), 'This list has no such page');
+  });
+
+  test('no entry of stock breaks, and no cell of a stacked row prints over another', async () => {
+    await server.post('/api/imports?wait&source=maker', 'sku,warehouse,quantity\nW1,Lyon,14\nW1,Port of Ghent,11\n');
+    const page = await open(`${server.url}/browse?category=Washers`, { viewport: { width: 320, height: 700 } });
+    await expectText(page.getByRole('table'), '14 in Lyon, 11 in Port of Ghent');
+    const { height } = await page.getByText('11 in Port of Ghent').boundingBox();
+    expect(height).toBeLessThan(30);
+    await link(page, 'Feeds').click();
+    await page.setViewportSize({ width: 740, height: 700 });
+    await page.locator('[data-stacked]').waitFor();
+    await expectSound(page);
   });
 
   test('a problem says why it matters, and leads to its remedy', async () => {
@@ -52,6 +77,18 @@ export function testLists(open, server) {
     await page.goBack();
     await expectText(main, 'IG-80 is discontinued');
     expect(await main.innerText()).not.toContain('punctuation');
+
+    await server.post('/api/imports?wait&source=miele&force', 'sku,successor\nMS-1,W1\n');
+    await page.reload();
+    for (const [row, remedy, gone] of [
+      ['sources disagree', 'MS-2, as maker says', 'Sources disagree'],
+      ['IG-80', 'It has none', 'IG-80'],
+    ]) {
+      await button(page.getByRole('row', { name: row }), remedy).click();
+      await button(page, 'Save the correction').click();
+      await expect.poll(() => main.innerText(), POLLING).not.toContain(gone);
+    }
+    await expectText(main, 'MS-1 is replaced by MS-2');
   });
 
   test('of 700 lines the unknown one comes first, and its suggestion is taken in place', async () => {

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Details, Replacement, ReplacingPart } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, StateBadge, Words } from '../../components/parts.tsx';
+import { Stock } from '../../components/stock.tsx';
 import {
   equivalentsRemarkOn,
   formatPrice,
@@ -78,7 +79,9 @@ function ToSell({ details: { sku, family }, parts }: { details: Details; parts: 
                 {parts.length > 1 && (part.sku === sku ? <span class="sku">{sku}</span> : <PartLink sku={part.sku} />)}
               </span>
               {formatStock(part.stock) ? (
-                <strong class="stocked">{formatStock(part.stock)}</strong>
+                <strong class="stocked">
+                  <Stock stock={part.stock} />
+                </strong>
               ) : (
                 <span class="quiet">None in stock</span>
               )}

@@ -3,6 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Details, FamilyMember } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
+import { Stock } from '../../components/stock.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import { countOf, formatStock, joined, type Phrase, times } from '../../format.ts';
 import { FamilyGraph } from './family-graph.tsx';
@@ -54,7 +55,7 @@ function Others({ details, members }: { details: Details; members: FamilyMember[
   const columns: Column<FamilyMember>[] = [
     { title: 'Number', cell: ({ sku }) => <PartLink sku={sku} /> },
     { title: 'Name', cell: (member) => <PartName {...member} /> },
-    { title: 'Stock', cell: ({ stock }) => formatStock(stock) },
+    { title: 'Stock', cell: ({ stock }) => formatStock(stock) && <Stock stock={stock} /> },
     { title: 'Replaced by', cell: successorsOf },
   ];
   return (

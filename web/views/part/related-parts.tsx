@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { RelatedPart, Resolution } from '../../api.ts';
 import { Paged } from '../../components/pager.tsx';
 import { PartLink, PartName, Words } from '../../components/parts.tsx';
+import { Stock } from '../../components/stock.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
   CUT_REMARK,
@@ -23,7 +24,10 @@ const COLUMNS: Column<RelatedPart>[] = [
     ),
   },
   { title: 'Price', cell: formatPrice, look: 'number' },
-  { title: 'Stock', cell: ({ stock, collides }) => !collides && (formatStock(stock) || 'None') },
+  {
+    title: 'Stock',
+    cell: ({ stock, collides }) => !collides && (formatStock(stock) ? <Stock stock={stock} /> : 'None'),
+  },
   { title: 'Current number', cell: (part) => !isOwnCurrent(part) && <Words phrase={currentNumbersOf(part)} /> },
   { title: 'Why', cell: relationOf },
 ];

@@ -13,6 +13,7 @@ import {
   isOwnCurrent,
   suggestionOf,
 } from '../../format.ts';
+import { getPage } from '../../pages.ts';
 import { useRequest } from '../../requests.ts';
 import { RelatedParts } from './related-parts.tsx';
 
@@ -29,7 +30,8 @@ const COLUMNS: Column<Match>[] = [
 export function Unknown({ details, after }: { details: Details; after: string | undefined }): JSX.Element {
   const { sku, candidates, cut } = details;
   const request = useRequest(
-    (signal) => get<MatchPage>('/api/search', { q: sku, limit: PAGE, after }, signal),
+    (signal) =>
+      getPage<MatchPage>('/api/search', { q: sku }, { offset: offsetIn('offset'), after, limit: PAGE }, signal),
     [sku, after],
   );
   const total = useTotal(sku, request.data);
