@@ -83,6 +83,8 @@ export function returnToPlace(): void {
   if (!placeToReturnTo || document.querySelector('main .loading')) return;
   const { scroll, href, nth } = placeToReturnTo;
   placeToReturnTo = null;
+  // Whoever has begun to type the next number must not lose the caret.
+  if (document.activeElement?.closest('header search')) return;
   scrollTo(0, scroll);
   (linksTo(href)[nth] as HTMLElement | undefined)?.focus();
 }

@@ -113,7 +113,7 @@ export function testFinding(open, server) {
     await table(page, 'More members').getByRole('link', { name: 'SP-110' }).click();
     await expectText(answerOn(page), 'SP-110 is replaced by HUB-3');
     await page.goBack();
-    await expectText(page.locator(':focus'), 'SP-110');
+    await expectText(page.locator('a:focus'), 'SP-110');
 
     await page.keyboard.type(`${LONG[0]}\n`);
     await expectDrawn(...LONG, LONGEST);

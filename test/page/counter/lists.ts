@@ -34,6 +34,22 @@ export function testLists(open, server) {
     await expectText(page.getByLabel('Category').locator(':checked'), 'Washers (800)');
     await link(page, 'Next page').click();
     await expectWayBack(page, link(page, 'W180'));
+
+    // Rows that come late do not take the caret from a number that is being typed.
+    await link(page, 'W180').click();
+    await page.getByRole('region', { name: 'Answer', exact: true }).waitFor();
+    const held = new Promise<{ continue(): Promise<void> }>((resolve) =>
+      page.route('**/api/products?*', resolve, { times: 1 }),
+    );
+    await page.goBack();
+    await page.getByRole('heading', { name: 'Browse' }).waitFor();
+    await page.keyboard.type('W');
+    await (await held).continue();
+    await link(page, 'W180').waitFor();
+    await page.keyboard.type('7');
+    expect(await page.getByLabel('Part number or name').inputValue()).toBe('W7');
+    await page.keyboard.press('Escape');
+
     await link(page, 'Previous page').click();
     await expectText(page.getByRole('table'), 'Stock W0 Washer 0');
     await page.goto(`${server.url}/browse?after=x`);
