@@ -2,7 +2,7 @@
 import { delta, full } from '../support/dated-feed.ts';
 import { kindSetter, ranker, remover } from './deciding-jobs.ts';
 import { type FeedFile, named } from './feeds/feed-file.ts';
-import { expirer, importer } from './jobs.ts';
+import { expirer, importer, undoer } from './jobs.ts';
 import { type Race, runRace } from './race.ts';
 
 const PUMP = { sku: 'A', name: 'Pump', quantity: 4 };
@@ -15,6 +15,8 @@ const [FIRST, SAME, SOLD_OUT, STILL_SOLD_OUT, RIVAL_NAME, RIVAL_STOCK] = named([
   delta(3, [{ sku: 'A', name: 'Rival' }], 'bolt'),
   delta(3, [{ sku: 'A', quantity: 9 }], 'bolt'),
 ]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
+
+const [RIVAL_PRICE] = named([delta(4, [{ sku: 'A', price: 7 }], 'bolt')]) as [FeedFile];
 
 const AT_40 = [{ sku: 'A', price: 40 }];
 const [LIST, ANNOUNCEMENT, LIST_BEFORE, LIST_AFTER] = named([
@@ -42,6 +44,12 @@ export const AIMED_RACES = {
     before: [RIVAL_NAME],
     jobs: () => [remover('bolt'), expirer(0)],
     feeds: [],
+  },
+  undoAfterExpiry: {
+    what: 'an import that an expiry, a feed and its undo overtake',
+    before: [RIVAL_NAME],
+    jobs: () => [importer(FIRST), expirer(0), importer(RIVAL_PRICE), undoer(RIVAL_PRICE)],
+    feeds: [FIRST, RIVAL_PRICE],
   },
   soldOut: {
     what: "a stock figure that another source's sold-out night overtakes",

@@ -8,12 +8,13 @@ import { caller, catalogOn, importer, type Job, undoer } from './jobs.ts';
 import { World } from './world.ts';
 
 const PUMP = { sku: 'A', name: 'Pump' };
-const [FIRST, RIVAL, SAME, ADDING] = named([
+const [FIRST, RIVAL, SAME, ADDING, OUTDATED] = named([
   full(1, [PUMP]),
   delta(2, [{ ...PUMP, name: 'Rival' }], 'bolt'),
   full(3, [PUMP]),
   delta(3, [{ sku: 'B', name: 'Valve' }]),
-]) as [FeedFile, FeedFile, FeedFile, FeedFile];
+  delta(1, [{ ...PUMP, name: 'Older' }], 'bolt'),
+]) as [FeedFile, FeedFile, FeedFile, FeedFile, FeedFile];
 
 interface FollowerRace {
   what: string;
@@ -32,6 +33,11 @@ export const FOLLOWER_RACES = {
     what: 'an importer that writes on after an undo has called it off',
     jobs: () => [importer(ADDING), undoer(ADDING)],
     turns: [[1, 'put '], [2, 'get '], [3], [1], [4], [2]],
+  },
+  laterRank: {
+    what: 'an importer with nothing to add, whose task a ranker finishes before its own',
+    jobs: () => [importer(OUTDATED), ranker('bolt', [-1])],
+    turns: [[1, 'putRecord catalog'], [1, 'getRecord'], [2, 'get '], [1, 'get '], [2, 'put '], [3], [1], [2], [4]],
   },
 } satisfies Record<string, FollowerRace>;
 

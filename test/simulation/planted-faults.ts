@@ -42,6 +42,13 @@ export const FOLLOWER_FAULTS: (Fault & { race: keyof typeof FOLLOWER_RACES })[] 
     put: 'false',
     race: 'calledOff',
   },
+  {
+    name: 'a slow writer that writes a later rank under its closed step',
+    file: 'catalog/tasks/item-update.ts',
+    find: 'addsNothing ? step : undefined',
+    put: 'undefined',
+    race: 'laterRank',
+  },
 ];
 
 /** Few seeds show these, so each names one of the aimed races. */
@@ -82,6 +89,13 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
     race: 'soldOut',
   },
   {
+    name: 'an undo that forgets the expired feeds',
+    file: 'catalog/journal/input-feeds.ts',
+    find: '[await this.view.source(source)]',
+    put: '[]',
+    race: 'undoAfterExpiry',
+  },
+  {
     name: 'a removal that forgets the expired feeds',
     file: 'catalog/tasks/input-runs.ts',
     find: 'act.base',
@@ -116,14 +130,6 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
  * it goes on where that seed no longer catches the fault.
  */
 export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] = [
-  {
-    name: 'a slow writer that writes a later rank under its closed step',
-    file: 'catalog/tasks/item-update.ts',
-    find: 'addsNothing ? step : undefined',
-    put: 'undefined',
-    symptom: WRONG_MIRROR,
-    firstSeed: 305_665,
-  },
   {
     name: 'a slow writer that takes a later archiving back under its closed step',
     file: 'catalog/tasks/item-update.ts',
@@ -187,14 +193,6 @@ export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] 
     put: 'false',
     symptom: WRONG_CATALOG,
     firstSeed: 542,
-  },
-  {
-    name: 'an undo that forgets the expired feeds',
-    file: 'catalog/journal/input-feeds.ts',
-    find: '[await this.view.source(source)]',
-    put: '[]',
-    symptom: WRONG_CATALOG,
-    firstSeed: 2622,
   },
   {
     name: 'a `show` that believes the stamps of skipped rows',
