@@ -68,7 +68,7 @@ const COURTESY = wordIn('greeting', 'farewell');
 const WROTE = new RegExp(`${wordIn('wrote').source}.{0,80}:\\s*$`, 'iu');
 const REQUEST = wordIn('request');
 const REFUSAL = wordIn('refusal');
-const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}[-–]\\d{1,4}(?!\\S)`, 'iu');
+const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}(?:[-–]\\d{1,4}|k)(?!\\S)`, 'iu');
 const PACKS = new RegExp(`(?:\\d|${anyOf('spelled')}) (?:x )?${wordIn('pack').source}`, 'iu');
 const HAS_WORD = /[\p{L}\d]/u;
 
