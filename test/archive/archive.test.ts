@@ -61,6 +61,10 @@ forEachStore((store) => {
     expect(await archived({ category: 'COOLING', sort: 'name', limit: 2 })).toEqual(['D', 'C', 'A']);
     expect(await archived({ type: 'kit' })).toEqual(['A', 'B']);
     expect(await archived({ status: 'active' })).toEqual([]);
+    expect(await catalog.facets({ archived: true, category: 'cooling' })).toMatchObject({
+      categories: [{ products: 1 }, { name: 'Cooling', products: 3 }],
+      types: [{ name: 'kit', products: 1 }],
+    });
   });
 
   test('restore gives back the very product, which can be archived again', async () => {

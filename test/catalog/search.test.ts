@@ -184,7 +184,6 @@ forEachStore((store) => {
       warehouses: [{ name: 'Lyon', products: 2 }],
     });
     expect(await catalog.facets({ type: 'KIT', source: 'acme' })).toMatchObject({ categories: [{ products: 1 }] });
-    expect(await catalog.facets({ archived: true })).toEqual({ categories: [], types: [], warehouses: [] });
   });
 
   test("the last release's cursors go on by SKU, and are refused by name, whose order has changed", async () => {
