@@ -4,6 +4,7 @@ import { checked } from './model/schemas/option-values.ts';
 import { openStore } from './open-store.ts';
 
 export type { Catalog, CounterView } from './catalog/catalog.ts';
+export { changesToCsv } from './catalog/history/feed-changes.ts';
 export { readProfile } from './catalog/import/profile.ts';
 export type { Inbox } from './catalog/inbox/inbox.ts';
 export type { Notifier } from './catalog/notify/notifier.ts';

@@ -10,6 +10,8 @@ interface Call {
   query?: Query;
   body?: Blob | string | object;
   signal?: AbortSignal;
+  /** In place of the browser's own. */
+  fetch?(url: string, request: RequestInit): Promise<Response>;
   /** In place of the one that is kept. */
   token?: string;
 }
@@ -19,12 +21,14 @@ export class Refused extends Error {
   readonly code: ProblemDocument['code'] | undefined;
   /** The option that settles it, whose field shows the message. */
   readonly option: string | undefined;
+  readonly problem: Partial<ProblemDocument>;
   readonly questions: ProblemDocument['questions'];
 
   constructor(problem: Partial<ProblemDocument>, status: number) {
     super(problem.detail ? withFieldNames(problem.detail, problem) : `The server answered with status ${status}.`);
     this.code = problem.code;
     this.option = problem.option;
+    this.problem = problem;
     this.questions = problem.questions;
   }
 }
@@ -74,7 +78,11 @@ export function download(method: string, path: string, options: Call = {}): Prom
 async function send<T>(method: string, path: string, options: Call, read: (ok: Response) => Promise<T>): Promise<T> {
   for (;;) {
     const outcome = await whileServerAnswers(options.signal, async (signal) => {
-      const response = await fetch(urlOf(path, options.query), { method, signal, ...contentOf(options) });
+      const response = await (options.fetch ?? fetch)(urlOf(path, options.query), {
+        method,
+        signal,
+        ...contentOf(options),
+      });
       // A proxy's failure is no problem document.
       return response.ok ? read(response) : new Refused(await response.json().catch(() => ({})), response.status);
     });

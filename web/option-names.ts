@@ -22,6 +22,7 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   value: "The supplier's own words",
   kind: 'Own or supplier',
   rank: 'Rank',
+  sends: 'Its files are',
   priceFrom: 'Prices valid from',
   vat: 'Tax in the prices, %',
   priceIs: 'Prices are',
@@ -48,6 +49,11 @@ export const CHOICES: Partial<Record<string, Record<string, string>>> = {
   warehouseFrom: { '': 'Nothing', sheet: "The sheet's name" },
   chainOrder: { '': 'Oldest first', 'newest-first': 'Newest first' },
   format: { '': 'Detect', csv: 'CSV', tsv: 'TSV', xlsx: 'Excel', json: 'JSON', jsonl: 'JSON Lines', bmecat: 'BMEcat' },
+};
+
+export const SENDS_NAMES = {
+  full: 'Full: what it does not list is dropped',
+  delta: 'Delta: only some rows, and the rest stays',
 };
 
 /** For a decimal mark that has to be chosen. */
@@ -106,7 +112,6 @@ const REWORDINGS: [RegExp, string][] = [
   [/(`(?:map|value)`) [\w:]+=(?:<column>|[A-Z]+)/g, '$1'],
   [/(`(?:decimal|dateOrder|prefixFrom)`) (?:point|comma|dmy|mdy|brand)\b/g, '$1'],
   [/(`\w+`) or \1/g, '$1'],
-  [/leave out `full`/g, 'set `full` to Delta'],
   [/leave out `format`/g, 'set `format` to Detect'],
   [/\bgive (`(?:source|asOf)`)/g, 'fill in $1'],
   [/\bwith (`(?:map|value|ignore|decimal|dateOrder|encoding|sheet|warehouse)`)/g, 'under $1'],

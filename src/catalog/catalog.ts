@@ -23,6 +23,7 @@ import {
   ExportOptions,
   FacetOptions,
   type Facets,
+  FeedChangesOptions,
   type FeedDetails,
   FeedOptions,
   type FeedSummary,
@@ -326,9 +327,9 @@ export class Catalog {
   }
 
   /** Every change that a feed made, or that a held one would make. */
-  async *feedChanges(feed: number, options: Cancellable = {}): AsyncIterable<Change> {
-    const { signal } = checked(Cancellable, options);
-    yield* changesOf(await this.#forReading(), feed, signal);
+  async *feedChanges(feed: number, options: FeedChangesOptions = {}): AsyncIterable<Change> {
+    const asked = checked(FeedChangesOptions, options);
+    yield* changesOf(await this.#forReading(), feed, asked);
   }
 
   /** A feed's rejected rows, as pieces of a rejects file. */

@@ -1,5 +1,5 @@
 import type { Columns, RejectedRow, Row } from '../model/rows/row.ts';
-import type { ColumnSample, FileReading, ImportReport, Question, ReadingOptions } from '../model/schemas/index.ts';
+import type { FileReading, ImportReport, Preview, Question, ReadingOptions } from '../model/schemas/index.ts';
 import type { Layout } from './layouts/layout.ts';
 
 /** A path; or a path or bytes, with a name for messages. */
@@ -93,8 +93,7 @@ export interface Feed {
   readonly tables: ReadonlyMap<string, TableShape>;
   /** By file, its own options, with what its values decided about its columns. A few rejected rows might decide otherwise. */
   readonly settled: ReadonlyMap<string, ReadingOptions>;
-  /** Of the columns that options can name, each from the first file that has it. */
-  samples(): ColumnSample[];
+  samples(): Promise<Pick<Preview, 'files' | 'columns' | 'sheets'>>;
   /**
    * The rows in order. `time` is the feed's, and says whether a part's end of life has come. A file that breaks off throws
    * `FEED_BROKEN`. So does one whose bytes are no longer those that were hashed.

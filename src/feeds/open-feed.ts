@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { PartlineError, throwIfAborted } from '../model/errors.ts';
-import type { ColumnSample, Question, ReadingOptions } from '../model/schemas/index.ts';
+import type { Question, ReadingOptions } from '../model/schemas/index.ts';
 import { withTranslations } from './bmecat/editions.ts';
 import { namedColumns } from './columns/assign-roles.ts';
 import { CurrencySigns, currenciesOf } from './currency-signs.ts';
@@ -21,6 +21,7 @@ import { overridden, requireOneFeed } from './own/carried-options.ts';
 import type { FeedLabel } from './own/feed-label.ts';
 import { type Rejects, rejectsInText } from './own/open-rejects.ts';
 import { prefixRow } from './prefix-row.ts';
+import { samplesIn, sheetsIn } from './preview.ts';
 import { type Asked, openAsProposed, withProposals } from './questions.ts';
 import type { FileReader } from './reader.ts';
 import { normaliseOptions } from './reading-options.ts';
@@ -59,9 +60,10 @@ export async function openFeed(
   layoutsOf: (source: string) => Promise<KnownLayouts> = async () => ({}),
 ): Promise<Feed> {
   const spool = new Spool();
+  let files: LocalFile[] = [];
   try {
     const plainOptions = normaliseOptions(given);
-    const files = await openFiles(input, spool, signal);
+    files = await openFiles(input, spool, signal);
     const areRecords = 'records' in input;
     const open = rememberingLast((options) => readingOf(files, areRecords, options, given));
     const probe = async (options: ReadingOptions): Promise<FileReader[]> => {
@@ -117,7 +119,7 @@ export async function openFeed(
         settled: new Map(
           readers.map(({ reading, settled = {}, options: its = options }) => [reading.file, overridden(settled, its)]),
         ),
-        samples: () => samplesIn(readers),
+        samples: () => samplesIn(files, readers),
         read(time) {
           signs = new CurrencySigns(options, ofSource);
           return readFiles(filesRead, readers, time, options, signs, signal);
@@ -135,6 +137,9 @@ export async function openFeed(
     };
     return feedOf(await readAs({ questions: [], options: plainOptions }));
   } catch (error) {
+    // Other sheets may be readable. Failing to list them must not hide the first error.
+    const sheets = signal?.aborted ? [] : await sheetsIn(files).catch(() => []);
+    if (error instanceof PartlineError && sheets.length > 0) error.sheets = sheets;
     await spool.remove();
     throwIfAborted(signal);
     throw error;
@@ -250,14 +255,6 @@ function requireBrand(readers: readonly FileReader[]): void {
   const names = columns.map(({ column }) => column).join(', ');
   const message = `No column holds the brand for \`prefixFrom\`; name it with \`map\` brand=<column>. The columns are ${names}.`;
   throw new PartlineError('FEED_UNUSABLE', message, { file: readers[0]?.reading.file, option: 'map' });
-}
-
-function samplesIn(readers: readonly FileReader[]): ColumnSample[] {
-  const firsts = new Map<string, ColumnSample>();
-  for (const sample of readers.flatMap((reader) => reader.samples?.() ?? [])) {
-    if (!firsts.has(sample.column)) firsts.set(sample.column, sample);
-  }
-  return [...firsts.values()];
 }
 
 function sizeOf(files: readonly LocalFile[]): number {

@@ -107,6 +107,11 @@ export function forReaders(
   }, {});
 }
 
+/** The name that limits an option to this reader. It is blank where the feed has no other file or sheet. */
+export function scopeAmong(reader: FileReader, all: readonly FileReader[]): string {
+  return all.length === 1 && reader.reading.sheet === undefined ? '' : scopeNameOf(reader, areOfOneFile(all));
+}
+
 function areOfOneFile(readers: readonly FileReader[]): boolean {
   return new Set(readers.map((reader) => scopeOf(reader).file)).size === 1;
 }

@@ -4,6 +4,7 @@ import type { Catalog, CounterView } from '../index.ts';
 import type { Access, Caller } from './access.ts';
 import type { Background, TaskOptions } from './background/background.ts';
 import type { ImportJobs } from './import-jobs.ts';
+import type { KeptUploads } from './kept-uploads.ts';
 import type { Log } from './problem.ts';
 
 /** What a route knows of its caller, as `c.var`. */
@@ -26,6 +27,7 @@ export interface Context {
   catalog: Catalog;
   background: Background;
   imports: ImportJobs;
+  uploads: KeptUploads;
   /** The path of the inbox, if there is one. */
   inbox?: string | undefined;
   access: Access;

@@ -8,6 +8,7 @@ import { Spool } from '../feeds/input/spool.ts';
 import { type ImportOptions, PartlineError } from '../index.ts';
 import { Background } from './background/background.ts';
 import type { TaskInput } from './background/tasks.ts';
+import type { Loan } from './kept-uploads.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { type Log, problemOf, Refusal } from './problem.ts';
 import type { ImportJob } from './responses.ts';
@@ -34,7 +35,7 @@ export class ImportJobs {
   /**
    * Each job's temporary files, by its id. They are listed before the upload ends, so that stopping removes them too.
    */
-  readonly #files = new Map<string, { upload: Spool; rejects: Spool }>();
+  readonly #files = new Map<string, { upload: Spool; loan?: Loan; rejects: Spool }>();
   readonly #jobs = new Map<string, TrackedJob>();
   readonly #background: Background;
   readonly #log: Log;
@@ -46,7 +47,7 @@ export class ImportJobs {
   }
 
   /** Returns once all files are there. An upload that is cut off never becomes a job, so it drops no product. */
-  async start(uploads: AsyncIterable<Upload>, options: ImportOptions): Promise<TrackedJob> {
+  async start(uploads: AsyncIterable<Upload> | (() => Loan), options: ImportOptions): Promise<TrackedJob> {
     if (this.#open >= HTTP_LIMITS.openImports) {
       throw new Refusal('BUSY', `${HTTP_LIMITS.openImports} imports are under way; send this one later.`);
     }
@@ -55,16 +56,18 @@ export class ImportJobs {
       state: 'waiting',
       progress: null,
       preview: null,
+      feed: null,
       report: null,
       error: null,
     };
-    const files = { upload: new Spool(), rejects: new Spool() };
+    const [loan, arriving] = typeof uploads === 'function' ? [uploads(), []] : [undefined, uploads];
+    const files = { upload: new Spool(), loan, rejects: new Spool() };
     this.#files.set(job.id, files);
-    const copies: { name: string; path: string }[] = [];
+    const copies = [...(loan?.files ?? [])];
     let rejectsPath: string;
     this.#open++;
     try {
-      for await (const { name, bytes } of uploads) copies.push({ name, path: await files.upload.write(bytes) });
+      for await (const { name, bytes } of arriving) copies.push({ name, path: await files.upload.write(bytes) });
       rejectsPath = await files.rejects.write([]);
     } catch (error) {
       this.#open--;
@@ -113,6 +116,7 @@ export class ImportJobs {
     const surplus = ended.slice(0, -HTTP_LIMITS.keptImports).filter((other) => other.job !== job);
     await Promise.allSettled([
       this.#files.get(job.id)?.upload.remove(),
+      this.#files.get(job.id)?.loan?.end(),
       ...surplus.map((other) => this.#forget(other.job.id)),
     ]);
   }
@@ -121,6 +125,6 @@ export class ImportJobs {
     const files = this.#files.get(id);
     this.#jobs.delete(id);
     this.#files.delete(id);
-    await Promise.all([files?.upload.remove(), files?.rejects.remove()]);
+    await Promise.all([files?.upload.remove(), files?.loan?.end(), files?.rejects.remove()]);
   }
 }

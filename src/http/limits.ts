@@ -3,6 +3,8 @@ export const HTTP_LIMITS = {
   uploadFiles: 100,
   /** An upload that sends nothing for this long is given up, so that stalled ones do not keep others out. */
   idleSeconds: 60,
+  /** Uploads that are kept for later imports: how many, of one sender, their size together, and how long after their last use. */
+  keptUploads: { count: 30, ofASender: 10, bytes: 4_000_000_000, seconds: 1800 },
   orderBytes: 1_000_000,
   jsonBytes: 1_000_000,
   /** Numbers in one `resolve` or `restore`. */

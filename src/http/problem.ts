@@ -4,7 +4,7 @@ import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
 import { type ErrorCode, PartlineError } from '../index.ts';
-import { ColumnSample, Question } from '../model/schemas/index.ts';
+import { ColumnSample, Question, SheetSample } from '../model/schemas/index.ts';
 
 export type ProblemCode = ErrorCode | 'UNAUTHORIZED' | 'WRONG_METHOD' | 'STALLED' | 'BUSY' | 'STOPPING' | 'INTERNAL';
 
@@ -65,6 +65,7 @@ export const ProblemDocument = z
     line: z.int().optional(),
     option: z.string().optional().describe('The parameter that settles it.'),
     columns: z.array(ColumnSample).optional().describe('Where `map` settles it: the columns to choose from.'),
+    sheets: z.array(SheetSample).optional().describe('Where a workbook cannot be opened: the sheets to choose from.'),
     questions: z.array(Question).optional().describe('With `FEED_AMBIGUOUS`: all that the files leave in doubt.'),
   })
   .meta({ id: 'ProblemDocument' });
@@ -82,8 +83,8 @@ export function problemOf(error: unknown, log: Log): ProblemDocument {
   const code = isKnown ? error.code : 'INTERNAL';
   const status = STATUSES[code];
   if (error instanceof Refusal || (isKnown && status < 500)) {
-    const { file, line, option, columns, questions } = error as Partial<PartlineError>;
-    return { ...documentOf(status, code, error.message), file, line, option, columns, questions };
+    const { file, line, option, columns, sheets, questions } = error as Partial<PartlineError>;
+    return { ...documentOf(status, code, error.message), file, line, option, columns, sheets, questions };
   }
   log(error instanceof Error ? error.message : String(error));
   return documentOf(status, code, 'The server could not do this; its log has the cause.');

@@ -17,6 +17,7 @@ export const ImportJob = z
     state: z.enum(['waiting', 'running', 'done', 'failed']),
     progress: ImportProgress.nullable(),
     preview: Preview.nullable().describe('How the files are read, once they are open.'),
+    feed: z.int().nullable().describe('Its feed, once it has one. Until then none of its rows has gone in.'),
     report: z.union([ImportReport, z.null()]),
     error: z.union([ProblemDocument, z.null()]),
   })
@@ -26,7 +27,11 @@ export type ImportJob = z.infer<typeof ImportJob>;
 export const MatchPage = Page.extend({ products: z.array(Match) });
 export type MatchPage = z.infer<typeof MatchPage>;
 
-export const ChangePage = z.object({ changes: z.array(Change), more: z.boolean() });
+export const ChangePage = z.object({
+  changes: z.array(Change),
+  more: z.boolean(),
+  total: z.int().optional().describe('With `count`.'),
+});
 export type ChangePage = z.infer<typeof ChangePage>;
 
 export const CorrectionPage = z.object({

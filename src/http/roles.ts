@@ -42,6 +42,8 @@ export const ROUTE_ROLES = {
   'GET /api/settings': SEEING_PRICES,
   'GET /api/status': SEEING_PRICES,
 
+  'POST /api/uploads': BUYING,
+  'DELETE /api/uploads/:id': BUYING,
   'POST /api/imports': BUYING,
   'GET /api/imports/:id': BUYING,
   'DELETE /api/imports/:id': BUYING,
@@ -50,6 +52,7 @@ export const ROUTE_ROLES = {
   'POST /api/inbox/answer': BUYING,
   'POST /api/inbox/discard': BUYING,
   'GET /api/feeds/:feed/rejects': BUYING,
+  'GET /api/feeds/:feed/progress': BUYING,
   'POST /api/feeds/:feed/finish': BUYING,
   'POST /api/feeds/:feed/undo': BUYING,
   'POST /api/corrections': BUYING,
@@ -81,7 +84,7 @@ export function mayImport(role: Role | undefined): boolean {
   return BUYING.includes(role as Role);
 }
 
-/** Others may only answer a question about a source's kind or rank. */
+/** Others may only answer a question about a source's kind, its rank or what it sends. */
 export function mayChangeSources(role: Role | undefined): boolean {
   return ADMINISTERING.includes(role as Role);
 }

@@ -9,6 +9,7 @@ import { Background } from './background/background.ts';
 import { watchForDeadImports } from './background/dead-imports.ts';
 import { runUnattended, type UnattendedOptions } from './background/unattended.ts';
 import { ImportJobs } from './import-jobs.ts';
+import { KeptUploads } from './kept-uploads.ts';
 import type { Log } from './problem.ts';
 
 export interface ServerOptions extends AccessOptions, UnattendedOptions {
@@ -39,7 +40,8 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
 
   const background = new Background(store, TASKS_AT_ONCE);
   const imports = new ImportJobs(store, log);
-  const app = createApp({ catalog, background, imports, inbox, access, log });
+  const uploads = new KeptUploads();
+  const app = createApp({ catalog, background, imports, uploads, inbox, access, log });
   const server = createServer({ requestTimeout: UPLOAD_MS }, getRequestListener(app.fetch));
   await listen(server, host, port);
   const stopping = new AbortController();
@@ -51,6 +53,7 @@ export async function startServer(catalog: Catalog, options: ServerOptions): Pro
       stopping.abort();
       await Promise.all([close(server), imports.stop(), background.stop(), unattended]);
       await imports.removeFiles();
+      await uploads.removeAll();
     },
   };
 }

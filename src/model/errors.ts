@@ -1,4 +1,4 @@
-import type { ColumnSample } from './schemas/feeds.ts';
+import type { ColumnSample, SheetSample } from './schemas/feeds.ts';
 import type { Question } from './schemas/reading.ts';
 
 /** Every code is stable: programs may branch on it. */
@@ -48,6 +48,8 @@ export class PartlineError extends Error {
   columns: ColumnSample[] | undefined;
   /** With `FEED_AMBIGUOUS`: all that the files leave in doubt. */
   questions: Question[] | undefined;
+  /** Where a workbook cannot be opened as a feed: the sheets to choose from. */
+  declare sheets?: SheetSample[];
 
   constructor(code: ErrorCode, message: string, { file, line, option, columns, questions, cause }: ErrorDetails = {}) {
     const place = line === undefined ? file : `${file}:${line}`;

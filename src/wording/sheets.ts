@@ -12,6 +12,11 @@ export function describeSheets(files: readonly FileReading[]): string[] {
   return [`Sheets read: ${some(read)}.${others.length > 0 ? ` Left out: ${some(others)}.` : ''}`];
 }
 
+/** A feed has a "file" for each sheet that it reads, such as `list.xlsx [Pumps]`. This gives each real file once. */
+export function withoutSheets(files: readonly string[]): string[] {
+  return [...new Set(files.map((file) => file.replace(/ \[[^[\]]*\]$/, '')))];
+}
+
 function some(names: readonly string[]): string {
   const hidden = names.length - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join(', ') + (hidden > 0 ? ` and ${hidden} more` : '');

@@ -49,6 +49,14 @@ test('the pages of changes add up to all of them', async () => {
     { changes: all.slice(0, 100), more: true },
     { changes: all.slice(100), more: false },
   ]);
+  const some = all.filter(({ sku }) => sku.startsWith('P11'));
+  expect((await get('/api/feeds/1/changes?match=p11&limit=2&count')).json).toEqual({
+    changes: some.slice(0, 2),
+    more: true,
+    total: some.length,
+  });
+  expect((await get('/api/feeds/1/changes?match=p119&format=csv')).text).toContain('part,field,from,to\r\nP119,');
+  expect((await get('/api/feeds/9/changes?format=csv')).status).toBe(404);
 });
 
 test('an unknown feed is not found, and one past the keep time is closed', async () => {

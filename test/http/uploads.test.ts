@@ -1,4 +1,8 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { KeptUploads } from '../../src/http/kept-uploads.ts';
+import { savedWorkbook } from '../feeds/workbooks.ts';
 import { serve } from '../support/served.ts';
 
 const FORM = { 'content-type': 'multipart/form-data; boundary=x' };
@@ -34,4 +38,58 @@ test('a form that is incomplete, or holds anything but files, imports nothing', 
     expect((await post('/api/imports?wait', form, FORM)).json.detail, form).toContain(cause);
   }
   expect((await get('/api/feeds')).json.feeds).toEqual([]);
+});
+
+test('an upload serves several imports until it is removed, and names its sheets whether or not they can be read', async () => {
+  const { get, post, send } = await serve();
+  const sheets = {
+    List: [
+      ['sku', 'price'],
+      ['A', 1],
+      ['B', 2],
+    ],
+    Notes: [
+      ['Terms', 'Days'],
+      ['Net', 30],
+    ],
+    Blank: [],
+  };
+  const { id } = (await post('/api/uploads?name=list.xlsx', savedWorkbook(sheets, { hidden: 'Notes' }))).json;
+  const importing = (query, body?) => post(`/api/imports?wait&upload=${id}&${query}`, body);
+  const offered = [
+    { sheet: 'List', rows: 2, headers: ['sku', 'price'] },
+    { sheet: 'Notes', isHidden: true },
+  ];
+  expect((await importing('dryRun&sheet=Blank')).json).toMatchObject({ status: 422, sheets: offered });
+  expect((await importing('dryRun', 'sku\nC\n')).status).toBe(400);
+  const { headers } = await importing('sheet=List');
+  expect((await get(headers.location)).json).toMatchObject({
+    feed: 1,
+    report: { created: 2 },
+    preview: { sheets: offered, files: [{ scope: 'List', samples: [{ values: ['A', 'B'] }, { values: ['1', '2'] }] }] },
+  });
+  await send('DELETE', `/api/uploads/${id}`);
+  expect((await importing('dryRun')).json).toMatchObject({ status: 404, option: 'upload' });
+});
+
+test('kept uploads are bounded in number, size and time, and outlast that only for an import that has them', async () => {
+  const uploads = new KeptUploads({ count: 3, ofASender: 2, bytes: 20, seconds: 60 });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(async () => {
+    await uploads.removeAll();
+    vi.useRealTimers();
+  });
+  const add = (text, sender) => uploads.add(Readable.from([{ name: 'a', bytes: [Buffer.from(text)] }]), sender);
+  const [first, , third] = [await add('1', 'ada'), await add('2', 'ada'), await add('3', 'ada')];
+  expect(() => uploads.lend(first, 'ada')).toThrow('no longer has');
+  await expect(add('x'.repeat(19), 'ben')).rejects.toMatchObject({ code: 'BUSY' });
+  await add('x'.repeat(18), 'ben');
+  await expect(add('', 'cy')).rejects.toMatchObject({ code: 'BUSY' });
+
+  const loan = uploads.lend(third, 'ada');
+  await vi.advanceTimersByTimeAsync(61_000);
+  expect(() => uploads.lend(third, 'ada')).toThrow('no longer has');
+  expect(readFileSync(loan.files[0].path, 'utf8')).toBe('3');
+  await loan.end();
+  await add('x'.repeat(20), 'cy');
 });

@@ -1,8 +1,9 @@
 // `npm test` has the main flows of the page, in page.test.ts and import.test.ts.
 // @module-tag slow
-import { expect, test } from 'vitest';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { expect, onTestFinished, test } from 'vitest';
 import { manyRows, serve } from '../support/served.ts';
-import { errorAt, expectSound, expectText, inChromium, PHONE, sharedServer } from './browser.ts';
+import { downloaded, expectSound, expectText, inChromium, PHONE, POLLING, sharedServer } from './browser.ts';
 
 const button = (within, name) => within.getByRole('button', { name, exact: true });
 
@@ -26,7 +27,7 @@ inChromium((open) => {
     await expectText(page.getByRole('table', { name: 'Changes' }), 'P10 status active → discontinued');
     await expectSound(page);
     await (await confirm(page, 'Discard…', 'None of its 3 rows will go in.'))();
-    await expectText(main, 'It was taken out or discarded');
+    await expectText(main, 'It was held and then discarded');
 
     await server.post('/api/imports?wait&full&source=acme', manyRows(4));
     await page.goto(`${server.url}/feeds`);
@@ -36,7 +37,43 @@ inChromium((open) => {
     const undo = await confirm(page, 'Undo…', '0 products would be removed, and 26 updated');
     await expectSound(page);
     await undo();
-    await expectText(main, 'It was taken out or discarded');
+    await expectText(main, 'It went in and was taken out again');
+
+    await page.goto(`${server.url}/feeds?source=acme`);
+    await expect.poll(() => page.locator('tbody .badge').allInnerTexts()).toEqual(['undone', 'discarded', 'finished']);
+    expect(await page.locator('tbody tr').first().innerText()).toMatch(/UTC\s+let in .*UTC\s+undone .*UTC/);
+    for (const width of [320, 740, 820, 900]) {
+      await page.setViewportSize({ width, height: 800 });
+      const overflowing = () =>
+        page
+          .locator('td')
+          .evaluateAll((cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth + 1).length);
+      await expect.poll(overflowing).toBe(0);
+      await page
+        .getByRole('link', { name: /^feed \d/ })
+        .first()
+        .click({ trial: true });
+    }
+  });
+
+  test('an import that is cancelled while it writes leads to its feed, whose finish shows a bar', async () => {
+    const { url, post, get, workspace } = await serve();
+    const database = new DatabaseSync(workspace.path('partline.db'), { timeout: 10_000 });
+    onTestFinished(() => database.close());
+    // Writing a product never ends, so the import cannot be over before the click.
+    database.exec(`CREATE TRIGGER endless BEFORE INSERT ON partline_products BEGIN
+      SELECT (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n); END`);
+    const { json, headers } = await post('/api/imports?source=hasty', manyRows(30));
+    const page = await open(`${url}/import?job=${json.id}`);
+    await expect.poll(async () => (await get(headers.location)).json.feed, POLLING).toBe(1);
+    await button(page, 'Cancel').click();
+    await expectText(page.locator('main'), 'cancelled half way. Finish it, or undo what is in. At least 0 of 30 rows');
+
+    database.exec('DROP TRIGGER endless; BEGIN IMMEDIATE');
+    await (await confirm(page, 'Finish…', 'Up to 30 of its 30 rows'))();
+    await page.getByRole('dialog').getByRole('progressbar', { name: 'Finishing' }).waitFor();
+    database.exec('ROLLBACK');
+    await expectText(page.locator('main'), 'Feed 1 finished');
   });
 
   test('a feed that comes while the list is open appears, shows its progress, and is finished', async () => {
@@ -50,6 +87,14 @@ inChromium((open) => {
     await expectText(page.locator('.counts').first(), 'created 40');
     await page.getByRole('link', { name: 'Next page' }).click();
     await expectText(page.locator('.pager'), '51–80 of 80');
+    await page.getByLabel('Only this part or field').fill('h-p39');
+    await page.keyboard.press('Enter');
+    await expectText(page.locator('main'), 'What it changed: 2 values');
+    expect((await downloaded(button(page, 'Download the changes'))).trim().split('\r\n')).toEqual([
+      'part,field,from,to',
+      'H-P39,name,,Part 39',
+      'H-P39,status,,active',
+    ]);
   });
 
   test('a failed import shows its cause until it is dismissed', async () => {
@@ -66,18 +111,18 @@ inChromium((open) => {
     const page = await open(`${server.url}/sources`);
     const [de, late] = ['de', 'late'].map((name) => page.getByRole('region', { name, exact: true }));
     await de.getByLabel('Rank').fill('1');
-    await de.getByLabel('Expected every').fill('often');
+    await de.getByLabel('Its files are').selectOption('full');
+    await late.getByLabel('Unit').selectOption('weeks');
+    await late.getByLabel('Expected every').fill('1');
     await page.keyboard.press('Enter');
-    await expectText(errorAt(de.getByLabel('Expected every')), '“Expected every” is a span such as 36h');
-    await late.getByLabel('Expected every').fill('1w');
-    await page.keyboard.press('Enter');
-    await expectText(late, 'It is expected every 1w, but its newest feed is dated 2020-01-01.');
+    await expectText(late, 'It is expected every 1 week, but its newest feed is dated 2020-01-01.');
     await late.locator('summary').click();
     await expectText(late, 'Part number column “Ref”');
     await expectSound(page);
-    await de.getByLabel('Expected every').fill('');
     await button(de, 'Save').click();
     await expectText(de, 'Saved. That changed 1 product.');
+    const { sources } = await (await fetch(`${server.url}/api/sources`)).json();
+    expect(sources.find(({ source }) => source === 'de')).toMatchObject({ sends: 'full', rank: 1, expectEvery: null });
 
     await (await confirm(page, 'Forget them…', 'They are for 1 header.'))();
     await late.locator('summary').waitFor({ state: 'detached' });
@@ -124,7 +169,7 @@ inChromium((open) => {
       ['acme still says 1', 'Feeds'],
     ]) {
       await expectText(reader.locator('main'), text);
-      expect(await reader.locator('main :is(button, input)').count()).toBe(0);
+      expect(await reader.locator('main :is(button, input):not(.paged *)').count()).toBe(0);
       await reader.getByRole('link', { name: next, exact: true }).click();
     }
   });

@@ -1,15 +1,38 @@
-import { utimesSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
 import { article, bmecat, details, price, prices, tag } from '../feeds/bmecat-files.ts';
-import { savedWorkbook, writtenWorkbook } from '../feeds/workbooks.ts';
-import { Workspace } from '../support/cli.ts';
-import { downloaded, errorAt, expectSound, expectText, fileOf, inChromium, PHONE, sharedServer } from './browser.ts';
+import { savedWorkbook } from '../feeds/workbooks.ts';
+import { day, list, put, twoPrices } from '../inbox/site.ts';
+import { scratchPath } from '../support/files.ts';
+import { onServedStores, serve } from '../support/served.ts';
+import {
+  downloaded,
+  errorAt,
+  expectSound,
+  expectText,
+  fileOf,
+  inChromium,
+  link,
+  PHONE,
+  POLLING,
+  sharedServer,
+} from './browser.ts';
+
+/** LibreOffice wrote it. Of its four sheets, Riemen has a price under an unknown header, and Archiv is out of date. */
+const WORKBOOK = readFileSync(new URL('libreoffice-sheets.xlsx', import.meta.url));
 
 const choose = (page, ...files) => page.locator('input[type=file]').last().setInputFiles(files);
 const region = (page, name) => page.getByRole('region', { name, exact: true });
+const sheet = (page, name) => page.getByRole('group', { name, exact: true });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const field = (page, name) => page.getByLabel(name, { exact: true });
+const bar = (page) => page.locator('.action-bar');
+
+async function nameSource(page, name, kind = /^Delta/) {
+  await field(page, 'Source').fill(name);
+  await page.getByLabel(kind).check();
+}
 
 async function importIt(page) {
   await button(page, 'Import').click();
@@ -17,30 +40,107 @@ async function importIt(page) {
 }
 
 inChromium((open) => {
+  onServedStores((store) => {
+    test("a buyer takes on a workbook of several sheets, which is sent once, and next week's is one click", async () => {
+      const { url, get, post } = await serve({ env: { PARTLINE_STORE: await store.url() } });
+      const { token } = (await post('/api/tokens', { name: 'bea', role: 'buyer' })).json;
+      const page = await open(`${url}/import`);
+      await page.getByLabel('Token').fill(token);
+      await page.keyboard.press('Enter');
+      const sent = [];
+      page.on('request', (request) => request.url().includes('/api/uploads') && sent.push(request.method()));
+
+      await choose(page, fileOf(WORKBOOK, 'nord-51.xlsx'));
+      await expectText(
+        region(page, 'Worksheets'),
+        'Riemen 10 rows Artikelnummer · Bezeichnung · Aktion Q1 Archiv 8 rows',
+      );
+      await button(page, 'Import').click();
+      await expectText(bar(page), 'Name the source.');
+      await field(page, 'Source').fill('nord');
+      await button(page, 'Import').click();
+      await expectText(bar(page), 'Say whether this is all that nord carries.');
+      await page.getByLabel(/^Full/).check();
+      expect(await page.getByLabel(/^Archiv/).isChecked()).toBe(false);
+      await page.getByLabel(/^Filter 15 rows/).uncheck();
+      await expectText(bar(page), '30 rows from nord');
+      await page.getByLabel('None; read no prices').check();
+      await expectText(sheet(page, 'Riemen'), '10 rows: 0 with a price');
+      await page.getByLabel('Aktion Q1: 9.9, 10.9').check();
+      await expectText(sheet(page, 'Riemen'), 'NR-300 Keilriemen 700 mm 9.90');
+      await sheet(page, 'Pumpen').getByText('Change a column').click();
+      await field(page, 'Read Bezeichnung as').selectOption('type');
+      await expectText(sheet(page, 'Pumpen'), '20 with a price 20 with stock 2 with a link SKU Price');
+      await expectText(sheet(page, 'Riemen'), 'Name ← Bezeichnung');
+      await expectSound(page);
+      await importIt(page);
+      await expectText(region(page, 'About the feed'), 'UTC by bea');
+      await expect.poll(() => sent).toEqual(['POST', 'DELETE']);
+
+      await link(page, 'Import').click();
+      await choose(page, fileOf(WORKBOOK, 'nord-52.xlsx'));
+      await expectText(bar(page), '30 rows from nord Import');
+      await importIt(page);
+      await expectText(page.locator('main'), 'Full feed of 30 rows from nord');
+      const { products } = (await get('/api/products', { authorization: `Bearer ${token}` })).json;
+      expect([products[0], products.at(-1)]).toMatchObject([
+        { sku: 'NP-100', name: null, type: 'Wasserpumpe Größe 1' },
+        { sku: 'NR-309', name: 'Keilriemen 925 mm', price: '18.9' },
+      ]);
+
+      await link(page, 'Sources').click();
+      await expectText(region(page, 'nord'), 'Its files are Full');
+      expect(await page.locator('main :is(button, input, select)').count()).toBe(0);
+    });
+  });
+
+  test('files that wait in the inbox are found, and answered or discarded in the same screen', async () => {
+    const inbox = scratchPath('inbox');
+    put(inbox, 'acme/week.csv', twoPrices(20), day(1));
+    put(inbox, 'bolt/stray.csv', list(2), day(1));
+    const { url, get } = await serve({ args: ['--inbox', inbox, '--settle', '0'] });
+    await expect.poll(async () => (await get('/api/inbox')).json.files.length, POLLING).toBe(2);
+    const page = await open(url, PHONE);
+    await link(page, 'Answer week.csv').click();
+    await page.getByLabel(/^Full/).check();
+    await page.getByLabel('Net 2: 21.10').check();
+    await expectText(sheet(page, 'week.csv'), 'P100 Pump 0 21.10');
+    await expectSound(page);
+    await importIt(page);
+    await expectText(page.locator('main'), 'Full feed of 20 rows from acme, as of 2025-03-01');
+    expect((await get('/api/sources')).json.sources).toMatchObject([{ source: 'acme', sends: 'full' }]);
+
+    await link(page, 'Feeds').click();
+    await link(page, 'Answer stray.csv').click();
+    await button(page, 'Discard…').click();
+    await button(page, 'Discard the file').click();
+    await page.waitForURL(`${url}/import`);
+    expect((await get('/api/inbox')).json.files).toEqual([]);
+  });
+
   const server = sharedServer({});
   const resolved = async (sku) => (await fetch(`${server.url}/api/resolve?sku=${sku}`)).json();
 
   test('columns and words are chosen by their values, and remembered for the source', async () => {
-    const list = (cost) =>
+    const priced = (cost) =>
       `Zeichen;Preis;Preis;Nachfolger;Kürzel;Status;Menge\nK1;19,00;${cost};K2;K3;Z9;reichlich\nK2;8,00;5,00;;;aktiv;4\n`;
     const page = await open(`${server.url}/import`);
-    await choose(page, fileOf(list('12,00')));
-    await expectText(region(page, 'Columns'), 'Zeichen K1 K2');
-    await expectText(region(page, 'Columns'), 'Preis (2) 12,00 5,00');
+    await choose(page, fileOf(priced('12,00')));
+    await nameSource(page, 'nord');
+    await expectText(region(page, 'Products'), 'Change a column');
+    await page.locator('.yield details').evaluate((element) => element.setAttribute('open', ''));
+    await expectText(region(page, 'Products'), 'Zeichen K1 K2');
     await field(page, 'Read Zeichen as').selectOption('sku');
     await expectText(region(page, 'Questions'), 'Preis (2): 12,00, 5,00');
-    await expectSound(page);
     await field(page, 'Read Preis (2) as').selectOption('price');
-    await field(page, 'Status “Z9” means').or(field(page, 'Stock quantity “reichlich” means')).waitFor();
     await expectText(region(page, 'Report'), "under “The supplier's own words”.");
     await field(page, 'Read Kürzel as').selectOption('successor');
     await field(page, 'Status “Z9” means').selectOption('discontinued');
     await field(page, 'Stock quantity “reichlich” means').fill('50');
-    await page.getByText('How cells are read').click();
-    await field(page, 'Prefix for numbers').fill('N-');
-
+    await page.getByText('More options').click();
+    await expectSound(page);
     // The click is what leaves the field.
-    await field(page, 'Source').fill('nord');
+    await field(page, 'Prefix for numbers').fill('N-');
     await importIt(page);
     expect((await resolved('N-K1')).product).toMatchObject({
       price: '12',
@@ -50,44 +150,46 @@ inChromium((open) => {
     });
     await expectText(page.getByRole('table', { name: 'Changes' }), 'N-K2, N-K3');
 
-    await page.getByRole('link', { name: 'Import' }).click();
-    await choose(page, fileOf(list('13,00')));
-    await expectText(region(page, 'Feed'), 'These columns are known from nord.');
+    await link(page, 'Import').click();
+    await choose(page, fileOf(priced('13,50'), 'other.csv'));
+    await expectText(region(page, 'Who sent it'), 'These columns are known from nord.');
     await button(page, 'nord').click();
-    await expectText(region(page, 'Report'), 'N-K1 updated price 12 → 13');
-    expect(await field(page, 'Prefix for numbers').inputValue()).toBe('N-');
-    await expectSound(page);
-    await field(page, 'Prefix for numbers').fill('');
-    await page.keyboard.press('Enter');
-    await expectText(region(page, 'Report'), 'Change K1 created');
+    await expectText(region(page, 'Report'), 'N-K1 updated price 12.00 → 13.50');
+    await page.getByText('More options').click();
+    await page.getByLabel('Read it afresh').check();
+    await page.getByText('Change a column').waitFor();
+    await expect.poll(() => page.locator('main').innerText(), POLLING).not.toContain('N-K1');
   });
 
-  test('all questions come at once with their proposals selected, and one click answers and imports', async () => {
-    const list = (prefix, count) => [
-      ['sku', 'name', 'price'],
-      ...Array.from({ length: count }, (_, n) => [`${prefix}${n}`, `Pump ${n}`, n % 2 ? n : 0]),
+  test("a cut file is of its source's usual kind, so it looks harmful and goes in only if a person insists", async () => {
+    await server.post('/api/imports?wait&source=usual&full', list(40));
+    const page = await open(`${server.url}/sources`, PHONE);
+    await region(page, 'usual').getByRole('link', { name: 'Import its next file' }).click();
+    await choose(page, fileOf(list(3)));
+    await expectText(region(page, 'Who sent it'), 'The last feed of usual was full.');
+    await expectText(bar(page), '3 rows from usual; it looks harmful');
+    await button(page, 'Import').click();
+    await expectText(page.getByRole('dialog'), "It would drop 37 of the source's 40 products");
+    expect((await resolved('P139')).state).toBe('active');
+    await button(page, 'Import it anyway').click();
+    await expectText(page.locator('.counts'), 'dropped 37');
+  });
+
+  test('one click takes the selected answers, for each sheet its own', async () => {
+    const rows = (prefix, header) => [
+      ['sku', 'name', header],
+      ...Array.from({ length: 20 }, (_, n) => [`${prefix}${n}`, `Pump ${n}`, n + 1.5]),
     ];
     const page = await open(`${server.url}/import`, PHONE);
-    await choose(page, fileOf(writtenWorkbook('xlsx', { Parts: list('Q', 40), '<i>Old': list('R', 6) }), 'list.xlsx'));
-    const radio = (name) => page.getByRole('radio', { name });
+    await choose(
+      page,
+      fileOf(savedWorkbook({ Pumps: rows('Q', 'Aktion Q1'), Fans: rows('R', 'Aktion Q2') }), 'two.xlsx'),
+    );
+    await nameSource(page, 'asked');
     await expectText(region(page, 'Questions'), '2 questions');
-    expect(await radio('Parts: 40 rows of sku, name, price').isChecked()).toBe(true);
-    await expectText(region(page, 'Report'), 'list.xlsx has 40 rows: 20 with a price, 0 with stock, 0 with a link.');
-    await expectText(page.getByRole('table', { name: 'Products from list.xlsx' }), 'Q1 Pump 1 1.00');
-    await expectSound(page);
-
-    await button(page, 'Try these answers').click();
-    await expectText(region(page, 'Answers'), 'Worksheet Parts');
-    await expectText(page.getByRole('status'), '40 rows from default');
-    await button(page, 'Ask again').click();
-
-    await radio('2 sheets (Parts, <i>Old): 46 rows').check();
-    await page.getByRole('group').filter({ hasText: 'price 0 mean' }).getByRole('radio').last().check();
-    // The click leaves the field, which starts a new dry run. What was selected must outlast it.
-    await field(page, 'Source').fill('asked');
-    await button(page, 'Answer and import').click();
-    await page.waitForURL(/\/feed\?feed=/);
-    expect((await resolved('R2')).product).toMatchObject({ price: '0', offers: [{ source: 'asked' }] });
+    await expectText(bar(page), '40 rows from asked, with the selected answers');
+    await importIt(page);
+    expect([(await resolved('Q2')).product.price, (await resolved('R3')).product.price]).toEqual(['3.5', '4.5']);
   });
 
   test('a held feed shows what finishing it would answer', async () => {
@@ -111,7 +213,7 @@ inChromium((open) => {
 
     await page.getByRole('link', { name: 'Import', exact: true }).click();
     await choose(page, fileOf(iconv.encode(saved, 'windows-1252'), 'rejects.csv'));
-    await expectText(region(page, 'Feed'), 'They are read as their feed was');
+    await expectText(region(page, 'Who sent it'), 'From sued These are rejected rows.');
     await importIt(page);
     expect((await resolved('S-A2')).product).toMatchObject({
       name: 'Kühler',
@@ -121,13 +223,13 @@ inChromium((open) => {
     expect((await resolved('S-A1')).state).toBe('active');
   });
 
-  test("two files are one feed, with the command line's notes, and a drop is asked about", async () => {
+  test("two files are one feed, with the command line's notes, and a drop shows beside the button", async () => {
     const start = tag('VALID_START_DATE', '2099-01-01');
     const first = bmecat([article('B1', details('Belt') + prices(start, price('9')))]);
     const second = bmecat([article('B2', details('Hose'))]);
     const page = await open(`${server.url}/import`);
     await choose(page, fileOf(first, 'one.xml'), fileOf(second, 'two.xml'));
-    await expectText(region(page, 'Report'), 'one.xml has 1 row: 1 with a price');
+    await expectText(sheet(page, 'one.xml'), '1 row: 1 with a price');
     await importIt(page);
     await expectText(page.locator('main'), 'Full feed of 2 rows from Acme');
     expect((await resolved('B1')).product).toMatchObject({
@@ -135,18 +237,16 @@ inChromium((open) => {
       offers: [{ announced: [{ price: '9', price_from: '2099-01-01' }] }],
     });
 
-    await page.getByRole('link', { name: 'Import' }).click();
+    await link(page, 'Import').click();
     await choose(page, fileOf(second.replace('2025-03-01', '2025-04-01'), 'two.xml'));
-    await button(page, 'Import').click();
-    await expectText(page.getByRole('dialog'), 'It drops 1 product that Acme/main no longer lists.');
+    await expectText(bar(page), '1 row from Acme/main; drops 1 product');
   });
 
   test('an import is cancelled, changes nothing, and goes back to its dry run', async () => {
     const page = await open(`${server.url}/import`, PHONE);
     await choose(page, fileOf('sku,name\nC1,Cable\n'));
-    await field(page, 'Source').fill('hasty');
-    await page.keyboard.press('Enter');
-    await expectText(page.getByRole('status'), '1 row from hasty');
+    await nameSource(page, 'hasty');
+    await expectText(bar(page), '1 row from hasty');
 
     // Two imports that wait for a lock take both processes, so the page's cannot end first.
     const { DatabaseSync } = await import('@photostructure/sqlite');
@@ -155,41 +255,42 @@ inChromium((open) => {
     rival.exec('BEGIN IMMEDIATE');
     for (const sku of ['C2', 'C3']) await fetch(`${server.url}/api/imports`, { method: 'POST', body: `sku\n${sku}\n` });
     await button(page, 'Import').click();
-    await expectText(page.locator('main'), 'Importing: starting…');
+    await expectText(page.locator('main'), 'The import goes on if you leave');
     await expectSound(page);
     await button(page, 'Cancel').click();
-    await expectText(page.getByRole('alert'), 'The import was cancelled.');
+    await expectText(page.getByRole('alert'), 'None of its rows has gone in.');
     rival.exec('ROLLBACK');
 
-    await button(page, 'Back to the dry run').click();
-    await expectText(region(page, 'Report'), 'from source hasty');
+    await button(page, 'Back to the file').click();
+    await expectText(bar(page), '1 row from hasty');
     expect((await resolved('C1')).state).toBe('unknown');
     await importIt(page);
     expect((await resolved('C1')).state).toBe('active');
   });
 
-  test('an error stands beside its field, and a changed file is named and loses no choice', async () => {
-    const workspace = new Workspace();
-    onTestFinished(() => workspace.remove());
-    const path = workspace.path(workspace.write('week.csv', 'sku,Price,Net Cost\nW1,9.00,"1,234"\n'));
+  test('sending is cancelled, an error shows beside the button too, and a lost upload is sent again', async () => {
     const page = await open(`${server.url}/import`, PHONE);
-    await choose(page, path);
-    await field(page, 'Read Net Cost as').selectOption('price');
+    const file = fileOf('sku,price\nW1,"1,234"\n');
+    await page.route('**/api/uploads', () => {}, { times: 1 });
+    await choose(page, file);
+    await page.getByRole('progressbar', { name: 'Sending' }).waitFor();
+    await button(page, 'Cancel').click();
+    await expectText(page.locator('main'), "Drop a supplier's file here");
+
+    const [response] = await Promise.all([page.waitForResponse('**/api/uploads'), choose(page, file)]);
+    await nameSource(page, 'weekly');
     await expectText(region(page, 'Report'), 'name the decimal mark under “Decimal mark”.');
     await field(page, 'Decimal mark').selectOption('point');
-    await field(page, 'Kind').selectOption('true');
-    await expectText(errorAt(field(page, 'Source')), 'whose they are: fill in “Source”.');
+    await field(page, 'As of').fill('2999-01-01');
+    await expectText(errorAt(field(page, 'As of')), 'more than a day ahead');
+    await expectText(bar(page), 'more than a day ahead');
     await expectSound(page);
-    await field(page, 'Source').fill('weekly');
-    await page.keyboard.press('Enter');
-    await expectText(region(page, 'Report'), 'price 1234');
 
-    workspace.write('week.csv', 'sku,Price,Net Cost\nW1,9.00,"2,345"\n');
-    utimesSync(path, 1e9, 1e9);
-    await button(page, 'Import').click();
-    await expectText(region(page, 'Files'), 'The file week.csv has changed');
-    await choose(page, path);
+    await fetch(`${server.url}/api/uploads/${(await response.json()).id}`, { method: 'DELETE' });
+    await field(page, 'As of').fill('2025-01-01');
+    await button(page, 'Try again').click();
+    await expectText(bar(page), '1 row from weekly');
     await importIt(page);
-    expect((await resolved('W1')).product).toMatchObject({ price: '2345', offers: [{ source: 'weekly' }] });
+    expect((await resolved('W1')).product).toMatchObject({ price: '1234', offers: [{ source: 'weekly' }] });
   });
 });

@@ -10,7 +10,9 @@ inChromium((open) => {
       const feed =
         'Part;Name;Lager;Qty;Kürzel\nA;Old pump;Lyon;3;B\nB;Pump;;;D\nD;New pump;Berlin;12;\nX;Hose;Lyon;many;\n';
       await page.locator('input[type=file]').setInputFiles(fileOf(feed));
-      await expectText(page.getByRole('region', { name: 'Report' }), 'Dry run');
+      await page.getByLabel('Source', { exact: true }).fill('erp');
+      await page.getByLabel(/^Delta/).check();
+      await page.getByText('Change a column').click();
       expect(await page.getByLabel('Read Kürzel as').inputValue()).toBe('attribute');
       await page.getByLabel('Read Kürzel as').selectOption('successor');
       await expectText(page.getByRole('region', { name: 'Report' }), 'A is replaced by B');
@@ -62,10 +64,8 @@ inChromium((open) => {
     const feed = 'sku,price,currency,qty,min_order,lead_days\nA,0.10,EUR,500,7,3\n';
     await page.locator('input[type=file]').setInputFiles(fileOf(feed));
     await page.getByLabel('Source', { exact: true }).fill('nord');
-    await page.keyboard.press('Enter');
+    await page.getByLabel(/^Delta/).check();
     await page.getByLabel('erp is our own, nord is a supplier').check();
-    await button(page, 'Try these answers').click();
-    await expectText(page.getByRole('region', { name: 'Answers' }), 'erp our own This source a supplier');
     await page.getByRole('button', { name: 'Import', exact: true }).click();
     await expectText(page.locator('main'), 'finished');
 

@@ -10,7 +10,7 @@ const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
 const COUNTER = 'me resolve resolveMany resolveFile show search countMatches list facets export changes history feeds';
 const READER = `${COUNTER} feed feedChanges priceHistory sources corrections problems settings status`;
-const BUYER = `${READER} import followImport cancelImport rejects feedRejects finishFeed undo correct waitingFiles answerFile discardFile`;
+const BUYER = `${READER} upload removeUpload feedProgress import followImport cancelImport rejects feedRejects finishFeed undo correct waitingFiles answerFile discardFile`;
 const ADMIN = `${BUYER} setSource removeSource changeSettings tokens addToken removeToken archive restore takeIds importSample`;
 
 async function open(store: string) {
@@ -124,14 +124,21 @@ test("changes are recorded under the token's name, and a buyer answers for a sou
   for (const _ of [1, 2]) expect((await importing('kind=supplier&rank=0', as.buyer)).status).toBe(200);
   expect((await importing('kind=own', as.buyer)).json).toMatchObject({ status: 403, option: 'kind' });
   expect((await importing('rank=1', as.buyer)).json).toMatchObject({ status: 403, option: 'rank' });
-  expect(await catalog.sources()).toMatchObject([{ kind: 'supplier', rank: 0, by: 'the buyer' }]);
+  expect((await importing('sends=full', as.buyer)).json).toMatchObject({ full: true });
+  expect((await importing('sends=delta', as.buyer)).json).toMatchObject({ status: 403, option: 'sends' });
+  expect(await catalog.sources()).toMatchObject([{ kind: 'supplier', rank: 0, sends: 'full', by: 'the buyer' }]);
+
+  const { id } = (await post('/api/uploads', 'sku\nA\n', as.buyer)).json;
+  expect((await post(`/api/imports?wait&dryRun&upload=${id}`, undefined, as.admin)).status).toBe(404);
+  expect((await send('DELETE', `/api/uploads/${id}`, undefined, as.admin)).status).toBe(404);
+  expect((await post(`/api/imports?wait&dryRun&upload=${id}`, undefined, as.buyer)).status).toBe(200);
 
   const correction = { sku: 'A', set: { name: 'Pump' }, why: 'Missing' };
   expect((await post('/api/corrections', { ...correction, by: 'other' }, as.buyer)).status).toBe(400);
   expect((await post('/api/corrections', correction, as.buyer)).json.corrections).toMatchObject([{ by: 'the buyer' }]);
   expect((await send('PUT', '/api/sources/acme', { rank: 1 }, as.admin)).json).toMatchObject({ by: 'the admin' });
   await post('/api/feeds/1/undo', undefined, as.admin);
-  expect(await catalog.feeds()).toMatchObject([{ by: 'the buyer', undoneBy: 'the admin' }, { by: 'the buyer' }]);
+  expect(await catalog.feeds()).toMatchObject([{ by: 'the buyer', undoneBy: 'the admin' }, { by: 'the buyer' }, {}]);
 });
 
 test('tokens count from the next request on, and the API stays closed after the last is revoked', async () => {

@@ -11,6 +11,8 @@ interface Question<Effect> {
   /** Finds out what it would do. Until then it cannot be done. */
   rehearse?(signal: AbortSignal): Promise<Effect>;
   act(): Promise<unknown>;
+  /** Shows while it is rehearsed or done, in place of a bar that knows no share. */
+  progress?: JSX.Element;
   children(effect: Effect): ComponentChildren;
 }
 
@@ -19,6 +21,7 @@ export function Confirm<Effect>({
   yes,
   rehearse,
   act,
+  progress = <progress aria-label="Working" />,
   onClose,
   children,
 }: Question<Effect> & { onClose(): void }): JSX.Element {
@@ -39,6 +42,7 @@ export function Confirm<Effect>({
       <h2 id={id}>{title}</h2>
       <Loaded request={rehearsal}>{({ effect }) => children(effect)}</Loaded>
       {action.error !== undefined && <Failure message={action.error} />}
+      {(action.isRunning || (rehearse && rehearsal.isLoading)) && progress}
       <div class="row">
         <button type="button" autofocus disabled={action.isRunning} onClick={() => dialog.current?.close()}>
           Cancel

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Change, Objection, Question } from '../api.ts';
-import { isAboutSources } from '../format.ts';
+import { formatValue, isAboutSources } from '../format.ts';
 import { withFieldNames } from '../option-names.ts';
 
 /** Why a feed is held. */
@@ -33,6 +33,6 @@ export function Objections({ reasons, questions = [] }: { reasons: Objection[]; 
   );
 }
 
-function describe({ sku, from, to }: Change): string {
-  return `${sku} (${from ?? '(none)'} → ${to ?? '(none)'})`;
+function describe({ sku, field, from, to }: Change): string {
+  return `${sku} (${formatValue(field, from)} → ${formatValue(field, to)})`;
 }

@@ -6,6 +6,7 @@ import { countOf, formatTime } from '../format.ts';
 import { lookUp } from '../location.ts';
 import { may } from '../me.ts';
 import { useRequest } from '../requests.ts';
+import { WaitingFiles } from './feeds/waiting.tsx';
 
 const OPEN: FeedState[] = ['unfinished', 'held', 'undoing'];
 
@@ -16,6 +17,7 @@ export function Home(): JSX.Element {
       <h1>What replaces this number?</h1>
       <p class="quiet">Type or scan a part number, old or current, a barcode or an OE number, or words of a name.</p>
       <SearchBox shown="" takesFocus />
+      <WaitingFiles />
       <Loaded request={request}>
         {({ feeds }) =>
           feeds.some(({ state }) => state === 'finished' || OPEN.includes(state)) ? (

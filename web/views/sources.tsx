@@ -1,27 +1,24 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { call, get, type RemovalReport, type Source, type SourceReport } from '../api.ts';
+import { call, get, type RemovalReport, type Source } from '../api.ts';
 import { ConfirmButton } from '../components/confirm.tsx';
 import { Facts } from '../components/facts.tsx';
-import { Field } from '../components/field.tsx';
 import { FeedLink } from '../components/parts.tsx';
-import { Select } from '../components/select.tsx';
-import { Empty, Failure, Loaded } from '../components/states.tsx';
-import { countOf, formatNumber, formatTime, KIND_NAMES, listOf } from '../format.ts';
+import { Empty, Loaded } from '../components/states.tsx';
+import { countOf, formatNumber, formatSigned, formatTime, KIND_NAMES, listOf } from '../format.ts';
 import { urlOf } from '../location.ts';
-import { FIELD_LABELS } from '../option-names.ts';
-import { useAction, useRequest } from '../requests.ts';
+import { may } from '../me.ts';
+import { SENDS_NAMES } from '../option-names.ts';
+import { useRequest } from '../requests.ts';
 import { Effect } from './feeds/changes.tsx';
 import { ReadingList } from './feeds/reading-list.tsx';
-import type { ViewProps } from './view.ts';
+import { describeSpan, Settings } from './source-settings.tsx';
 
 interface SourceProps {
   source: Source;
-  mayWrite: boolean;
   onChange(): void;
 }
 
-export function Sources({ mayWrite }: ViewProps): JSX.Element {
+export function Sources(): JSX.Element {
   const request = useRequest((signal) => get<{ sources: Source[] }>('/api/sources', {}, signal), []);
   return (
     <div class="stack">
@@ -35,9 +32,9 @@ export function Sources({ mayWrite }: ViewProps): JSX.Element {
       <Loaded request={request}>
         {({ sources }) =>
           sources.length === 0 ? (
-            <Empty title="No sources yet">{mayWrite && <a href="/import">Import a file</a>}</Empty>
+            <Empty title="No sources yet">{may('POST /api/imports') && <a href="/import">Import a file</a>}</Empty>
           ) : (
-            sources.map((source) => <Card key={source.source} {...{ source, mayWrite }} onChange={request.reload} />)
+            sources.map((source) => <Card key={source.source} source={source} onChange={request.reload} />)
           )
         }
       </Loaded>
@@ -60,10 +57,14 @@ function Card(props: SourceProps): JSX.Element {
     overdue,
     similarSources,
     unfinished,
+    sends,
+    by,
+    at,
   } = props.source;
+  const isEditable = may('PUT /api/sources/:name');
   const warnings = [
     overdue &&
-      `It is expected every ${expectEvery}, but ${lastFeed ? `its newest feed is dated ${formatTime(lastFeed.asOf)}` : 'has sent nothing'}. Its prices and stock may be out of date.`,
+      `It is expected every ${describeSpan(expectEvery ?? '')}, but ${lastFeed ? `its newest feed is dated ${formatTime(lastFeed.asOf)}` : 'has sent nothing'}. Its prices and stock may be out of date.`,
     similarSources.length > 0 &&
       `Its name is nearly that of ${listOf(similarSources, 'or')}. If it is a slip, remove it, or it keeps dropped products active.`,
     unfinished &&
@@ -76,7 +77,10 @@ function Card(props: SourceProps): JSX.Element {
           <h2>{name}</h2>
           {overdue && <span class="badge overdue">overdue</span>}
         </div>
-        {props.mayWrite && <Removal {...props} />}
+        <div class="row">
+          {may('POST /api/imports') && <a href={urlOf('/import', { source: name })}>Import its next file</a>}
+          {may('DELETE /api/sources/:name') && <Removal {...props} />}
+        </div>
       </div>
       {warnings.length > 0 && (
         <ul class="notice warn warnings">
@@ -100,79 +104,21 @@ function Card(props: SourceProps): JSX.Element {
                 'none'
               ),
             ],
-            ['Own or supplier', !props.mayWrite && kind && KIND_NAMES[kind]],
-            ['Rank', !props.mayWrite && `${rank}`],
-            ['Expected every', !props.mayWrite && expectEvery],
+            ['Own or supplier', !isEditable && kind && KIND_NAMES[kind]],
+            ['Its files are', !isEditable && sends && SENDS_NAMES[sends]],
+            ['Rank', !isEditable && `${rank}`],
+            ['Expected every', !isEditable && expectEvery && describeSpan(expectEvery)],
+            ['Last changed', at && formatSigned(at, by)],
           ]}
         />
-        {props.mayWrite && <Settings {...props} />}
+        {isEditable && <Settings {...props} path={pathOf(props.source)} />}
       </div>
       {props.source.savedOptions.length + props.source.pins.length > 0 && <Saved {...props} />}
     </section>
   );
 }
 
-function Settings({ source, onChange }: SourceProps): JSX.Element {
-  const [typed, setTyped] = useState<{ kind?: string; rank?: string; expectEvery?: string }>({});
-  const [outcome, setOutcome] = useState('');
-  const saving = useAction(async () => {
-    setOutcome('');
-    const rank = typed.rank?.trim();
-    const body = {
-      kind: typed.kind || undefined,
-      // What is no number goes as text, for the server to say what it takes.
-      rank: rank !== undefined && /^[-+]?\d*$/.test(rank) ? Number(rank) : rank,
-      expectEvery: typed.expectEvery?.trim() === '' ? 'never' : typed.expectEvery,
-    };
-    const { updated } = await call<SourceReport>('PUT', pathOf(source), { body });
-    setOutcome(updated === 0 ? 'Saved.' : `Saved. That changed ${countOf(updated, 'product')}.`);
-    onChange();
-  });
-  const field = (name: 'rank' | 'expectEvery', placeholder: string): JSX.Element => (
-    <Field label={FIELD_LABELS[name] ?? name} error={saving.option === name ? saving.error : undefined}>
-      {(wiring) => (
-        <input
-          {...wiring}
-          placeholder={placeholder}
-          autocomplete="off"
-          value={typed[name] ?? source[name] ?? ''}
-          onInput={(event) => {
-            setTyped({ ...typed, [name]: event.currentTarget.value });
-            setOutcome('');
-          }}
-        />
-      )}
-    </Field>
-  );
-  function submit(event: Event): void {
-    event.preventDefault();
-    void saving.run();
-  }
-  return (
-    <form class="source-settings" onSubmit={submit}>
-      <Select
-        label="Own or supplier"
-        value={typed.kind ?? source.kind ?? ''}
-        choices={Object.entries(source.kind ? KIND_NAMES : { '': 'not said', ...KIND_NAMES })}
-        onValue={(kind) => {
-          setTyped({ ...typed, kind });
-          setOutcome('');
-        }}
-      />
-      {field('rank', '0')}
-      {field('expectEvery', '36h, 1d, 2w…')}
-      <button type="submit" disabled={saving.isRunning}>
-        Save
-      </button>
-      {saving.error !== undefined && !saving.option && <Failure message={saving.error} />}
-      <p role="status" class="quiet">
-        {outcome}
-      </p>
-    </form>
-  );
-}
-
-function Saved({ source, mayWrite, onChange }: SourceProps): JSX.Element {
+function Saved({ source, onChange }: SourceProps): JSX.Element {
   const pinned = source.pins.map(({ tables, options }) => {
     return { columns: tables[0]?.columns.slice(0, 12).map(({ column }) => column) ?? [], options };
   });
@@ -182,7 +128,7 @@ function Saved({ source, mayWrite, onChange }: SourceProps): JSX.Element {
   const headers = countOf(layouts.length, 'header');
   return (
     <details>
-      <summary>Saved options, for {headers}</summary>
+      <summary>How its files are read, for {headers}</summary>
       <div class="stack">
         {layouts.map(({ columns, options }, at) => (
           <div key={at} class="stack inset">
@@ -191,10 +137,10 @@ function Saved({ source, mayWrite, onChange }: SourceProps): JSX.Element {
           </div>
         ))}
         <div class="row">
-          {mayWrite && (
+          {may('PUT /api/sources/:name') && (
             <ConfirmButton
               label="Forget them"
-              title={`Forget the saved options of ${source.source}?`}
+              title={`Forget how the files of ${source.source} are read?`}
               yes="Forget the options"
               act={() => call('PUT', pathOf(source), { body: { forgetOptions: true } }).then(onChange)}
             >

@@ -1,10 +1,11 @@
 /** What one kept feed has changed, read from the outcomes of its task. */
+import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
 import { throwIfAborted } from '../../model/errors.ts';
 import type { Contribution, Receipt } from '../../model/items/facts.ts';
 import type { Key } from '../../model/keys.ts';
 import { contributionFrom } from '../../model/rows/entry.ts';
 import { decodeEntry } from '../../model/rows/entry-codec.ts';
-import type { Change, FieldChange } from '../../model/schemas/index.ts';
+import type { Change, FeedChangesOptions, FieldChange } from '../../model/schemas/index.ts';
 import type { RecordStore } from '../../stores/store.ts';
 import { admitHeld } from '../journal/admit.ts';
 import { type FeedRecord, originOf } from '../journal/feed-record.ts';
@@ -22,7 +23,28 @@ import { changesFrom, type Outcome, outcomeOf } from '../tasks/outcome.ts';
 import { writePlanOf } from '../tasks/write-plan.ts';
 import { requireKept } from './feed-details.ts';
 
-export async function* changesOf(services: Services, feed: number, signal?: AbortSignal): AsyncIterable<Change> {
+export async function* changesOf(
+  services: Services,
+  feed: number,
+  { match = '', signal }: FeedChangesOptions,
+): AsyncIterable<Change> {
+  const wanted = match.trim().toLowerCase();
+  for await (const change of allChanges(services, feed, signal)) {
+    if (change.sku.toLowerCase().includes(wanted) || change.field.toLowerCase().includes(wanted)) yield change;
+  }
+}
+
+/** The header waits for the first change, so that a feed whose changes are not known gives only its error. */
+export async function* changesToCsv(changes: AsyncIterable<Change>): AsyncIterable<string> {
+  let header = BYTE_ORDER_MARK + csvLine(['part', 'field', 'from', 'to']);
+  for await (const { sku, field, from, to } of changes) {
+    yield header + csvLine([sku, field, from, to]);
+    header = '';
+  }
+  yield header;
+}
+
+async function* allChanges(services: Services, feed: number, signal?: AbortSignal): AsyncIterable<Change> {
   const { store } = services;
   const view = await services.journal.read();
   const record = await requireKept(view, feed, 'changes');

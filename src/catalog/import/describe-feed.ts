@@ -16,8 +16,16 @@ export interface OpenedFeed {
   options: ImportOptions;
 }
 
-export function previewOf({ options, savedOptions, files, isRejects, samples }: Feed): Preview {
-  return { options, usesSaved: savedOptions === 'used', files, isRejects, columns: samples() };
+export async function previewOf({ options, savedOptions, header, isRejects, samples }: Feed): Promise<Preview> {
+  const { source, full } = header;
+  return {
+    options,
+    usesSaved: savedOptions === 'used',
+    isRejects,
+    source,
+    full: isRejects ? false : full,
+    ...(await samples()),
+  };
 }
 
 /** The feed's source, time and kind: what the caller says, else what the files say. */
@@ -37,7 +45,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
   }
   const source = options.source?.trim() || header.source;
   // A rejects file is never a full feed, even if it is imported with the profile of one.
-  const full = !isRejects && (options.full || (header.full ?? false));
+  const full = !isRejects && (header.full ?? options.full ?? options.sends === 'full');
   if (full && !source) {
     throw invalidOption(
       'source',

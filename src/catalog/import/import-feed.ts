@@ -93,7 +93,7 @@ class Import {
     const opened = { feed, shard, scratch: new Scratch(), options };
     let file: RejectsFile | null = null;
     try {
-      options.onOpened?.(previewOf(feed));
+      options.onOpened?.(await previewOf(feed));
       Object.assign(options, await this.#oversight?.optionsFor(feed));
       const description = describeFeed(feed, options);
       const { source, by, time, full, counter } = description;
@@ -128,6 +128,7 @@ class Import {
     if (joined) {
       this.isRegistered = true;
       const { entered, findings } = joined;
+      options.onRegistered?.(entered.record.feed);
       const rejections = new Rejections(opened, source, rejectsFile);
       await rejections.tellAll();
       return writeFeed(services, { ...opened, time: entered.record.time, rejections, findings }, entered);
@@ -150,8 +151,9 @@ class Import {
     await this.#handle.forWriting();
     await redateFeeds(services, options.signal);
     await applyAnswers(services, answers, options);
-    const onRegistered = (): void => {
+    const onRegistered = (number: number): void => {
       this.isRegistered = true;
+      options.onRegistered?.(number);
     };
     return takeIn(services, await readAmongCatalogs(services, alone), onRegistered, this.#oversight?.beforeEntering);
   }

@@ -10,6 +10,7 @@ const Profile = ImportOptions.omit({
   signal: true,
   onProgress: true,
   onOpened: true,
+  onRegistered: true,
   onRejected: true,
   onRejectsText: true,
 });

@@ -1,4 +1,4 @@
-/** What an import says of sources with `kind` and `rank`. It has the same effect as setting those sources first. */
+/** What an import says of sources with `kind`, `rank` and `sends`. It has the same effect as setting those sources first. */
 import { invalidOption, PartlineError } from '../../model/errors.ts';
 import type { Rank } from '../../model/items/facts.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
@@ -10,13 +10,12 @@ import { rankAfter, type Standing } from '../journal/source-changes.ts';
 import type { Services } from '../services.ts';
 import { changeSource, lastOpenChange } from '../sources/change-source.ts';
 
-export type SourceAnswers = ReadonlyMap<Key, Standing & { name: string }>;
+type Answer = Standing & Pick<ImportOptions, 'sends'> & { name: string };
+export type SourceAnswers = ReadonlyMap<Key, Answer>;
 
 /** `own` is the source of the feed. */
-export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string): SourceAnswers {
-  const answers = new Map<Key, Standing & { name: string }>(
-    rank === undefined ? [] : [[keyOf(own), { name: own, rank }]],
-  );
+export function sourceAnswersIn({ kind = [], rank, sends }: ImportOptions, own: string): SourceAnswers {
+  const answers = new Map<Key, Answer>(rank === undefined && !sends ? [] : [[keyOf(own), { name: own, rank, sends }]]);
   for (const given of [kind].flat()) {
     const at = given.lastIndexOf('=');
     const name = at < 0 ? own : checkName('source', given.slice(0, at));
@@ -32,16 +31,21 @@ export function sourceAnswersIn({ kind = [], rank }: ImportOptions, own: string)
   return answers;
 }
 
-/** A kind or a rank that has been given is no open question. To give another is to change the source. */
+/** What has been said of a source is no open question. To say otherwise is to change the source. */
 export async function requireOpenQuestions(view: JournalView, answers: SourceAnswers): Promise<void> {
-  for (const [source, { name, kind, rank }] of answers) {
-    const [heldRank = 0, , heldKind] = view.ranks().get(source) ?? [];
-    const isRanked = heldRank !== 0 || (await view.source(name))?.isRanked;
-    const changesKind = kind && heldKind && kind !== heldKind;
-    if (!changesKind && !(isRanked && rank !== undefined && rank !== heldRank)) continue;
-    const [option, held] = changesKind ? ['kind', heldKind] : ['rank', heldRank];
-    const message = `The ${option} of ${name} is ${held}, and only an admin may change it; leave out \`${option}\`.`;
-    throw new PartlineError('FORBIDDEN', message, { option });
+  for (const [source, answer] of answers) {
+    const [rank = 0, , kind] = view.ranks().get(source) ?? [];
+    const record = await view.source(answer.name);
+    const said = { kind, rank: rank !== 0 || record?.isRanked ? rank : undefined, sends: record?.sends ?? undefined };
+    for (const option of ['kind', 'rank', 'sends'] as const) {
+      const [held, given] = [said[option], answer[option]];
+      if (held === undefined || given === undefined || given === held) continue;
+      const fact =
+        option === 'sends' ? `${answer.name} sends ${held} feeds` : `The ${option} of ${answer.name} is ${held}`;
+      throw new PartlineError('FORBIDDEN', `${fact}, and only an admin may change it; leave out \`${option}\`.`, {
+        option,
+      });
+    }
   }
 }
 
@@ -49,8 +53,11 @@ export async function applyAnswers(services: Services, answers: SourceAnswers, {
   for (const [source, { name, ...standing }] of answers) {
     const view = await services.journal.read();
     const held = view.ranks().get(source);
+    const record = await view.source(name);
     const isNews =
-      rankAfter(held, standing, 0) !== held || (standing.rank !== undefined && !(await view.source(name))?.isRanked);
+      rankAfter(held, standing, 0) !== held ||
+      (standing.rank !== undefined && !record?.isRanked) ||
+      (standing.sends !== undefined && standing.sends !== record?.sends);
     // An earlier attempt may have died after it had registered the change.
     const isUnfinished = (await lastOpenChange(view, name)) !== undefined;
     if (isNews || isUnfinished) await changeSource(services, name, { ...standing, by, signal });

@@ -28,7 +28,7 @@ export interface Entered {
 export async function takeIn(
   services: Services,
   read: ReadFeed,
-  onRegistered: () => void,
+  onRegistered: (feed: number) => void,
   beforeEntering?: (held: ImportReport | null) => Promise<void>,
 ): Promise<ImportReport> {
   for (let judgements = 1; ; judgements++) {
@@ -37,8 +37,8 @@ export async function takeIn(
     await beforeEntering?.(held);
     const entered = await enter(services, read, judgements < MOST_JUDGEMENTS ? { held, sourceAt } : { held });
     if (!entered) continue;
-    onRegistered();
     const { view, record, run } = entered;
+    onRegistered(record.feed);
     if (run === 'undone') return idleReport(view, record, read, run);
     if (clearFailure(view.state, record.source))
       await services.journal.commit(({ state }) => clearFailure(state, record.source, view.state.lastFeed));

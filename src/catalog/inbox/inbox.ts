@@ -10,10 +10,10 @@ import {
 } from '../../model/schemas/index.ts';
 import { checked } from '../../model/schemas/option-values.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
+import { applyAnswers, requireOpenQuestions, sourceAnswersIn } from '../import/source-answers.ts';
 import { stateOf } from '../journal/feed-state.ts';
 import { type Repeating, repeat } from '../repeat.ts';
 import type { Services } from '../services.ts';
-import { changeSource } from '../sources/change-source.ts';
 import { contentOf } from './content.ts';
 import { arrivalsIn, type Moved, pathInInbox, sourceFolders, versionOf, waitingIn } from './folders.ts';
 import { FileChanged, type Imported, importFile, type Work } from './import-file.ts';
@@ -95,12 +95,9 @@ export class Inbox {
   async answer(file: string, options: AnswerOptions = {}): Promise<InboxAnswer> {
     const { sends, answersOnly, dryRun, by, signal } = checked(AnswerOptions, options);
     const [work, found] = [this.#work(signal), await this.#find(file)];
-    const said = (await (await this.#services.journal.read()).source(found.source))?.sends;
-    if (answersOnly && sends && said && sends !== said) {
-      const message = `${found.source} sends ${said} feeds, and only an admin may change that; leave out \`sends\`.`;
-      throw new PartlineError('FORBIDDEN', message, { option: 'sends' });
-    }
-    if (sends && sends !== said && !dryRun) await changeSource(this.#services, found.source, { sends, by, signal });
+    const answers = sourceAnswersIn({ sends }, found.source);
+    if (answersOnly) await requireOpenQuestions(await this.#services.journal.read(), answers);
+    if (!dryRun) await applyAnswers(this.#services, answers, { by, signal });
     const content = await contentOf(found);
     let preview!: Preview;
     const onOpened = (opened: Preview): void => {

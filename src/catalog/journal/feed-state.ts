@@ -68,6 +68,7 @@ export function summaryOf(view: JournalView, record: ImportRecord): FeedSummary 
     ...line,
     finishedAt: state === 'unfinished' ? null : (intake?.finishedAt ?? null),
     undoUntil: until === null ? null : new Date(until).toISOString(),
+    ...(record.undo && !intake && { isDiscarded: true }),
     ...counts,
     requests: (intake?.counts ?? sumOf(intake?.shares ?? [])).requests,
   };

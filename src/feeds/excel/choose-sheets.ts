@@ -1,6 +1,7 @@
 /** Finds the sheets of a workbook that may hold its list: those that the options name, or else all that look like one. */
 import { PartlineError } from '../../model/errors.ts';
-import type { FileReading, ReadingOptions } from '../../model/schemas/index.ts';
+import type { FileReading, ReadingOptions, SheetSample } from '../../model/schemas/index.ts';
+import { shortened } from '../../model/text.ts';
 import { claimedRoles, isUsable, noUsableColumn } from '../columns/assign-roles.ts';
 import { samplesOf } from '../columns/column-samples.ts';
 import { namedHeaders } from '../columns/profile.ts';
@@ -43,6 +44,8 @@ export const SEPARATOR = '/';
 const LEAST_ROWS = 5;
 const LEAST_SHARE = 0.1;
 
+const SAMPLE = { headers: 8, headerLength: 40 };
+
 export async function chooseSheets(workbook: Workbook, options: ReadingOptions): Promise<ChosenSheets> {
   try {
     return await chosenSheets(workbook, options);
@@ -53,6 +56,24 @@ export async function chooseSheets(workbook: Workbook, options: ReadingOptions):
     if (chosen?.read[0]?.table.headers.some(isRejectsColumn)) return chosen;
     throw error;
   }
+}
+
+/** What a person chooses sheets by. One that is empty or damaged is no choice. */
+export async function sheetSamples(workbook: Workbook): Promise<SheetSample[]> {
+  const samples: SheetSample[] = [];
+  for (const sheet of workbook.sheets) {
+    const found = await candidateOf(workbook, sheet, {}, undefined).catch((error: unknown) => {
+      if (!(error instanceof PartlineError)) throw error;
+    });
+    if (!found || found.headers.length === 0) continue;
+    const { name, option, size, isEstimate } = found;
+    const headers = found.headers
+      .filter(Boolean)
+      .slice(0, SAMPLE.headers)
+      .map((header) => shortened(header, SAMPLE.headerLength));
+    samples.push({ sheet: name, option, rows: size, isEstimate, isHidden: !sheet.isVisible, headers });
+  }
+  return samples;
 }
 
 export function namesOf(sheets: readonly { name: string }[], separator = ', '): string {

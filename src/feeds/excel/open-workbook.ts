@@ -21,6 +21,11 @@ export function openTextWorkbook(file: LocalFile, text: TextFile, markup: 'html'
   );
 }
 
+/** Gives nothing for a file that has not been opened as a workbook, or that could not be. */
+export async function openedWorkbook(file: LocalFile): Promise<Workbook | undefined> {
+  return opened.get(file)?.workbook.catch(() => undefined);
+}
+
 function once(file: LocalFile, encoding: string | undefined, open: () => Promise<Workbook>): Promise<Workbook> {
   const earlier = opened.get(file);
   const workbook = earlier && earlier.encoding === encoding ? earlier.workbook : open();

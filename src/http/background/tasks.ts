@@ -5,8 +5,10 @@ import {
   type AnswerOptions,
   type ArchiveOptions,
   type Catalog,
+  type Change,
   type CorrectionSummary,
   type FacetOptions,
+  type FeedChangesOptions,
   type ImportOptions,
   type ListOptions,
   type OrderFileOptions,
@@ -22,7 +24,7 @@ import { keepingRejects } from '../job-rejects.ts';
 import type { ChangePage, CorrectionPage, ImportJob } from '../responses.ts';
 
 /** What a task reports while it runs. */
-export type TaskUpdate = Partial<Pick<ImportJob, 'progress' | 'preview'>>;
+export type TaskUpdate = Partial<Pick<ImportJob, 'progress' | 'preview' | 'feed'>>;
 
 export interface TaskContext {
   catalog: Catalog;
@@ -59,6 +61,7 @@ export const TASKS = {
         signal,
         onRejectsText,
         onOpened: (preview) => sendUpdate({ preview }),
+        onRegistered: (feed) => sendUpdate({ feed }),
         onProgress: (progress) => sendUpdate({ progress }),
       }),
     ),
@@ -76,20 +79,31 @@ export const TASKS = {
 
   feed: ({ catalog, signal }: TaskContext, feed: number) => catalog.feed(feed, { signal }),
 
-  finish: ({ catalog, signal }: TaskContext, { feed, by }: Signed & { feed: number }) =>
-    catalog.finish(feed, { by, signal }),
+  finish: ({ catalog, signal, sendUpdate }: TaskContext, { feed, by }: Signed & { feed: number }) =>
+    catalog.finish(feed, { by, signal, onProgress: (progress) => sendUpdate({ progress }) }),
 
   finishInterrupted: ({ catalog, signal }: TaskContext, _: null) => catalog.finishInterrupted({ signal }),
 
-  undo: ({ catalog, signal }: TaskContext, { feed, ...options }: UndoOptions & { feed: number }) =>
-    catalog.undo(feed, { ...options, signal }),
+  undo: ({ catalog, signal, sendUpdate }: TaskContext, { feed, ...options }: UndoOptions & { feed: number }) =>
+    catalog.undo(feed, { ...options, signal, onProgress: (progress) => sendUpdate({ progress }) }),
 
   async feedChanges(
     { catalog, signal }: TaskContext,
-    { feed, ...paging }: Paging & { feed: number },
+    {
+      feed,
+      match,
+      count,
+      offset = 0,
+      limit = PAGE_SIZE,
+    }: Paging & FeedChangesOptions & { feed: number; count?: boolean | undefined },
   ): Promise<ChangePage> {
-    const [changes, more] = await pageOf(catalog.feedChanges(feed, { signal }), paging);
-    return { changes, more };
+    const changes: Change[] = [];
+    let total = 0;
+    for await (const change of catalog.feedChanges(feed, { match, signal })) {
+      if (total++ >= offset && changes.length < limit) changes.push(change);
+      if (!count && total > offset + limit) break;
+    }
+    return { changes, more: total > offset + limit, ...(count && { total }) };
   },
 
   sources: ({ catalog }: TaskContext, _: null) => catalog.sources(),
@@ -138,19 +152,6 @@ export const TASKS = {
   problems: ({ catalog, signal }: TaskContext, options: ProblemPageOptions) =>
     catalog.problemPage({ ...options, signal }),
 };
-
-async function pageOf<T>(
-  all: AsyncIterable<T>,
-  { offset = 0, limit = PAGE_SIZE }: Paging,
-): Promise<[T[], more: boolean]> {
-  const page: T[] = [];
-  let skipped = 0;
-  for await (const member of all) {
-    if (page.length === limit) return [page, true];
-    if (skipped++ >= offset) page.push(member);
-  }
-  return [page, false];
-}
 
 export type TaskName = keyof typeof TASKS;
 export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[1];

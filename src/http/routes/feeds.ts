@@ -1,14 +1,19 @@
 import { z } from '@hono/zod-openapi';
+import { changesToCsv } from '../../index.ts';
 import {
+  FeedChangesOptions,
   FeedDetails,
   FeedSummary,
   FeedsOptions,
+  ImportProgress,
   PastChange,
   PriceHistory,
   RejectsOptions,
   UndoOptions,
   UndoReport,
 } from '../../model/schemas/index.ts';
+import { choice, toggle } from '../../model/schemas/option-kinds.ts';
+import type { TaskOptions } from '../background/background.ts';
 import type { App, Context } from '../context.ts';
 import { DOWNLOAD, download, rejectsName } from '../download.ts';
 import { withErrorFor } from '../feed-errors.ts';
@@ -20,7 +25,21 @@ import { feedWithoutFolders, reportWithoutFolders } from '../without-folders.ts'
 
 const params = z.object({ feed: z.string().regex(/^\d+$/, 'must be a whole number').transform(Number) });
 
+const CHANGES = query({
+  ...FeedChangesOptions.shape,
+  ...PAGING,
+  count: toggle('read them all, to give their `total`'),
+  format: choice(['json', 'csv'], 'as csv, all of them come at once'),
+});
+const CHANGE_PAGE = json('A page of them.', ChangePage);
+
 export function addFeeds(app: App, { catalog, background }: Context): void {
+  /** How far each finish and undo that this server runs has come, by its feed. */
+  const progresses = new Map<number, ImportProgress | null | undefined>();
+  function watched<Result>(feed: number, run: (options: TaskOptions) => Promise<Result>): Promise<Result> {
+    return run({ onUpdate: ({ progress }) => progresses.set(feed, progress) }).finally(() => progresses.delete(feed));
+  }
+
   app.openapi(
     {
       method: 'get',
@@ -66,13 +85,34 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       path: '/api/feeds/{feed}/changes',
       operationId: 'feedChanges',
       summary: 'What a feed changed, or what a held one would change',
-      request: { query: query(PAGING), params },
-      responses: { 200: json('A page of them.', ChangePage), ...FAILURE },
+      request: { query: CHANGES, params },
+      responses: {
+        200: { ...CHANGE_PAGE, content: { ...CHANGE_PAGE.content, 'text/csv': DOWNLOAD.content['text/csv'] } },
+        ...FAILURE,
+      },
     },
     async (c) => {
-      const asked = { ...c.req.valid('param'), ...c.req.valid('query') };
-      return c.json(await background.run('feedChanges', asked, { signal: c.req.raw.signal }), 200);
+      const { format, ...asked } = { ...c.req.valid('param'), ...c.req.valid('query') };
+      const { signal } = c.req.raw;
+      if (format !== 'csv') return c.json(await background.run('feedChanges', asked, { signal }), 200);
+      const text = changesToCsv(catalog.feedChanges(asked.feed, { match: asked.match, signal }));
+      return (await download(`changes-${asked.feed}`, text, c.env.outgoing)) as never;
     },
+  );
+
+  app.openapi(
+    {
+      method: 'get',
+      path: '/api/feeds/{feed}/progress',
+      operationId: 'feedProgress',
+      summary: 'How far this server has come with finishing or undoing a feed',
+      request: { query: NO_QUERY, params },
+      responses: {
+        200: json('`null` where it does neither.', z.object({ progress: ImportProgress.nullable() })),
+        ...FAILURE,
+      },
+    },
+    (c) => c.json({ progress: progresses.get(c.req.valid('param').feed) ?? null }, 200),
   );
 
   app.openapi(
@@ -101,7 +141,8 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
       responses: { 200: json('The feed as it then is.', FeedSummary), ...FAILURE },
     },
     async (c) => {
-      const summary = await background.run('finish', { ...c.req.valid('param'), by: c.var.by });
+      const asked = { ...c.req.valid('param'), by: c.var.by };
+      const summary = await watched(asked.feed, (options) => background.run('finish', asked, options));
       return c.json(feedWithoutFolders(summary), 200);
     },
   );
@@ -121,7 +162,11 @@ export function addFeeds(app: App, { catalog, background }: Context): void {
     async (c) => {
       await requireNoBody(c.env.incoming, '?dryRun=true');
       const asked = { ...c.req.valid('param'), ...c.req.valid('query'), by: c.var.by };
-      return c.json(await background.run('undo', asked, asked.dryRun ? { signal: c.req.raw.signal } : {}), 200);
+      const ending = asked.dryRun ? { signal: c.req.raw.signal } : {};
+      return c.json(
+        await watched(asked.feed, (options) => background.run('undo', asked, { ...options, ...ending })),
+        200,
+      );
     },
   );
 

@@ -8,13 +8,16 @@ import { urlOfJob } from '../import-jobs.ts';
 import { holdsRejects, readRejects } from '../job-rejects.ts';
 import { query } from '../parameters.ts';
 import { problemResponse } from '../problem.ts';
+import { requireNoBody } from '../request-body.ts';
 import { FAILURE, FILE_BODY, ImportJob, json } from '../responses.ts';
 import { mayChangeSources } from '../roles.ts';
 import { filesOf } from '../uploads.ts';
 
+const name = text('name', 'what messages and the feed history call a file that is the body (default: upload)');
 const OPTIONS = query({
   wait: toggle('answer with the report, once the import has ended'),
-  name: text('name', 'what messages and the feed history call a file that is the body (default: upload)'),
+  name,
+  upload: text('id', 'import these files, which were sent before, in place of a body'),
   ...ImportOptions.shape,
 });
 const FORM = {
@@ -23,14 +26,45 @@ const FORM = {
 const UPLOAD = { ...FILE_BODY, content: { ...FILE_BODY.content, 'multipart/form-data': FORM } };
 const BY_ID = { params: z.object({ id: z.string() }) };
 
-export function addImports(app: App, { imports }: Context): void {
+export function addImports(app: App, { imports, uploads }: Context): void {
+  app.openapi(
+    {
+      method: 'post',
+      path: '/api/uploads',
+      operationId: 'upload',
+      summary: 'Keep a file, or the files of a form, for imports by the same token',
+      request: { query: query({ name }), body: UPLOAD },
+      responses: { 200: json('What `upload` takes.', BY_ID.params), ...FAILURE },
+    },
+    async (c) => {
+      const files = filesOf(c.env.incoming, c.req.valid('query').name ?? 'upload');
+      return c.json({ id: await uploads.add(files, c.var.by) }, 200);
+    },
+  );
+
+  app.openapi(
+    {
+      method: 'delete',
+      path: '/api/uploads/{id}',
+      operationId: 'removeUpload',
+      summary: 'Remove an upload; an import of it that has begun goes on',
+      request: BY_ID,
+      responses: { 200: json('The id that it had.', BY_ID.params), ...FAILURE },
+    },
+    async (c) => {
+      const { id } = c.req.valid('param');
+      await uploads.remove(id, c.var.by);
+      return c.json({ id }, 200);
+    },
+  );
+
   app.openapi(
     {
       method: 'post',
       path: '/api/imports',
       operationId: 'import',
       summary: 'Import a file, or the files of a form, as one feed',
-      request: { query: OPTIONS, body: UPLOAD },
+      request: { query: OPTIONS, body: { ...UPLOAD, required: false } },
       responses: {
         200: json('With `wait`.', ImportReport),
         202: json('A job to follow at `Location`.', ImportJob),
@@ -38,9 +72,11 @@ export function addImports(app: App, { imports }: Context): void {
       },
     },
     async (c) => {
-      const { wait, name = 'upload', ...options } = c.req.valid('query');
+      const { wait, name = 'upload', upload, ...options } = c.req.valid('query');
       const signed = { ...options, by: c.var.by, answersOnly: !mayChangeSources(c.var.caller?.role) };
-      const { job, ended } = await imports.start(filesOf(c.env.incoming, name), signed);
+      if (upload !== undefined) await requireNoBody(c.env.incoming, '?upload=…&source=acme');
+      const files = upload === undefined ? filesOf(c.env.incoming, name) : () => uploads.lend(upload, c.var.by);
+      const { job, ended } = await imports.start(files, signed);
       c.env.outgoing.setHeader('Location', urlOfJob(job));
       if (wait) await ended;
       if (wait && job.error) return problemResponse(job.error) as never;

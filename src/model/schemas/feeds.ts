@@ -30,6 +30,16 @@ export const ColumnSample = z.object({
 });
 export type ColumnSample = z.infer<typeof ColumnSample>;
 
+export const SheetSample = z.object({
+  sheet: z.string(),
+  option: z.string().describe('What `sheet` calls it.'),
+  rows: z.int(),
+  isEstimate: z.boolean().describe('The rows of a long sheet are estimated from its start.'),
+  isHidden: z.boolean(),
+  headers: z.array(z.string()).describe('The first eight, shortened.'),
+});
+export type SheetSample = z.infer<typeof SheetSample>;
+
 export const FileReading = z.object({
   file: z.string(),
   format: z.string(),
@@ -223,6 +233,7 @@ export const FeedSummary = FeedHeading.extend({
   letInAt: textOrNull.describe('`null` unless it was held and then let in.'),
   undoneBy: by,
   undoneAt: textOrNull.describe('`null` unless it was undone, discarded, replaced, or removed with its source.'),
+  isDiscarded: z.literal(true).optional().describe('It is `undone`, and had never gone in.'),
   startedAt: z.string(),
   finishedAt: textOrNull,
   undoUntil: textOrNull.describe('`null` where it cannot be undone.'),

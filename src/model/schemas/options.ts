@@ -2,7 +2,15 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { isPersonName } from '../text.ts';
-import { ColumnSample, FeedSummary, type ImportProgress, ImportReport, type Rejection } from './feeds.ts';
+import {
+  ColumnSample,
+  FeedSummary,
+  FileReading,
+  type ImportProgress,
+  ImportReport,
+  type Rejection,
+  SheetSample,
+} from './feeds.ts';
 import { byField, callback, choice, price, text, time, toggle, whole } from './option-kinds.ts';
 import { PROBLEM_KINDS, SOURCE_KINDS, STATUSES, StatedLink } from './products.ts';
 import { ReadingOptions, SourceAnswers, sends } from './reading.ts';
@@ -36,7 +44,19 @@ export type OpenOptions = z.input<typeof OpenOptions>;
 export const Preview = z.object({
   options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or carried.'),
   usesSaved: z.boolean().describe('Some of them are saved or pinned for the source.'),
-  files: ImportReport.shape.files,
+  files: z.array(
+    FileReading.extend({
+      samples: z.array(ColumnSample),
+      scope: z
+        .string()
+        .describe('With a `!`, it limits an option to this sheet or file. Blank where there is no other.'),
+    }),
+  ),
+  sheets: z
+    .array(SheetSample)
+    .describe("All that have cells, read or not. Empty unless the feed's files have one workbook."),
+  source: z.string().optional().describe('Where the files name their source.'),
+  full: z.boolean().optional().describe('Where the files say whether they are a full feed.'),
   isRejects: z.boolean().describe('The files are rejected rows of an earlier feed.'),
   columns: z.array(ColumnSample).describe('Those that options can name, each from the first file that has it.'),
 });
@@ -62,9 +82,10 @@ export const ImportOptions = Signed.extend({
   ignoreSaved: toggle("do not use the source's saved options and pins"),
   dryRun,
   rejects,
-  /** For a caller who may not change sources: `kind` and `rank` may then only say what nobody has said yet. */
+  /** For a caller who may not change sources: `kind`, `rank` and `sends` may then only say what nobody has said yet. */
   answersOnly: z.boolean('must be true or false').optional(),
   onOpened: callback<Preview>(),
+  onRegistered: callback<number>(),
   onRejected: callback<Rejection>(),
   onRejectsText: callback<RejectsText>(),
   ...SourceAnswers.shape,
@@ -115,6 +136,11 @@ export type FeedsOptions = z.input<typeof FeedsOptions>;
 
 export const FeedOptions = Cancellable.extend({ rejects });
 export type FeedOptions = z.input<typeof FeedOptions>;
+
+export const FeedChangesOptions = Cancellable.extend({
+  match: text('text', 'only changes whose part number or field has this text, in any letter case'),
+});
+export type FeedChangesOptions = z.input<typeof FeedChangesOptions>;
 
 export const RejectsOptions = Cancellable.extend({
   file: whole(

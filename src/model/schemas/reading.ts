@@ -46,17 +46,20 @@ export const ReadingOptions = z.strictObject({
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 
+export const SENDS = ['full', 'delta'] as const;
+export const sends = choice(
+  SENDS,
+  "whether each of the source's files is all that it carries; the inbox and the page go by it",
+);
+
 /** What an import may say of sources, as the answer to a question. */
 export const SourceAnswers = z.strictObject({
   kind: oneOrMore('own|supplier', 'what the source is; OTHER=own or OTHER=supplier says it of another'),
   rank: whole(-1000, 1000, "the source's rank: a higher one wins over a newer feed, in everything but stock"),
+  sends,
 });
 
-export const SENDS = ['full', 'delta'] as const;
-export const sends = choice(SENDS, "whether each of the source's files in the inbox is all that it carries");
-
-/** Only a file in an inbox is asked for `sends`. */
-export const ChoiceOptions = ReadingOptions.extend({ ...SourceAnswers.shape, sends });
+export const ChoiceOptions = ReadingOptions.extend(SourceAnswers.shape);
 export type ChoiceOptions = z.input<typeof ChoiceOptions>;
 
 export const Question = z

@@ -6,6 +6,7 @@ import { ActionButton } from '../../components/states.tsx';
 import { countOf, formatNumber, notesOnRestoring } from '../../format.ts';
 import { useRequest } from '../../requests.ts';
 import { Effect } from './changes.tsx';
+import { FeedProgress } from './progress.tsx';
 import { Counts } from './report.tsx';
 
 /** What can be done with a feed in its state. */
@@ -17,10 +18,23 @@ export function Actions({ details, onDone }: { details: FeedDetails; onDone(): v
     title: `Finish feed ${feed}?`,
     yes: `Finish feed ${feed}`,
     act: doing('finish'),
+    progress: <FeedProgress title="Finishing" feed={feed} />,
   };
 
   if (state === 'failed') return <Failed feed={feed} />;
-  if (state === 'undoing') return <ActionButton act={doing('undo')}>Complete the undo</ActionButton>;
+  if (state === 'undoing') {
+    return (
+      <ConfirmButton
+        label="Complete the undo"
+        title={`Complete the undo of feed ${feed}?`}
+        yes="Complete it"
+        act={doing('undo')}
+        progress={<FeedProgress title="Undo" feed={feed} />}
+      >
+        {() => <p>What is left of it is taken out.</p>}
+      </ConfirmButton>
+    );
+  }
   if (state === 'held') {
     return (
       <>
@@ -68,6 +82,7 @@ export function Actions({ details, onDone }: { details: FeedDetails; onDone(): v
             call<UndoReport>('POST', `/api/feeds/${feed}/undo`, { query: { dryRun: true }, signal })
           }
           act={doing('undo')}
+          progress={<FeedProgress title="Undo" feed={feed} />}
         >
           {(effect) => (
             <>

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
-import { type Change, type ChangePage, type FieldChange, get, type SampleChange } from '../../api.ts';
+import { type Change, type ChangePage, download, type FieldChange, get, type SampleChange } from '../../api.ts';
 import { OffsetPager, offsetIn, turnInPlace } from '../../components/pager.tsx';
 import { PartLink } from '../../components/parts.tsx';
-import { Loaded } from '../../components/states.tsx';
+import { ActionButton, Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { countOf, formatField, formatNumber } from '../../format.ts';
+import { TextField } from '../../components/text-field.tsx';
+import { countOf, formatField, formatNumber, formatValue } from '../../format.ts';
+import { currentParameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
 const PAGE = 50;
@@ -34,8 +36,8 @@ function Fields({ kind, fields }: ChangedPart): JSX.Element {
       {kind && <span class={`badge ${kind}`}>{kind === 'delisted' ? 'dropped' : kind}</span>}
       {(kind === 'removed' ? [] : fields).map(({ field, from, to }) => (
         <span key={field}>
-          <span class="quiet">{formatField(field)}</span> {from !== null && `${from} → `}
-          {to ?? '(none)'}
+          <span class="quiet">{formatField(field)}</span> {from !== null && `${formatValue(field, from)} → `}
+          {formatValue(field, to)}
         </span>
       ))}
     </div>
@@ -68,13 +70,35 @@ export function Effect({
 
 export function FeedChanges({ feed, isHeld }: { feed: number; isHeld: boolean }): JSX.Element {
   const offset = offsetIn('offset');
+  const { match } = currentParameters();
+  const path = `/api/feeds/${feed}/changes`;
   const request = useRequest(
-    (signal) => get<ChangePage>(`/api/feeds/${feed}/changes`, { offset, limit: PAGE }, signal),
-    [feed, isHeld, offset],
+    (signal) => get<ChangePage>(path, { match, offset, limit: PAGE }, signal),
+    [feed, isHeld, match, offset],
   );
+  // Counting reads all of a large feed's changes, so the first of them do not wait for it.
+  const counting = useRequest(
+    (signal) => get<ChangePage>(path, { match, count: true, limit: 1 }, signal),
+    [feed, isHeld, match],
+  );
+  const total = counting.isLoading ? undefined : counting.data?.total;
   return (
     <section class="card stack paged">
-      <h2>{isHeld ? 'What it would change' : 'What it changed'}</h2>
+      <h2>
+        {isHeld ? 'What it would change' : 'What it changed'}
+        {total !== undefined && `: ${countOf(total, 'value')}`}
+      </h2>
+      <div class="row spread inline">
+        <TextField
+          label="Only this part or field"
+          placeholder="price"
+          value={match}
+          onValue={(text) => refine({ match: text, offset: null }, { replace: true })}
+        />
+        <ActionButton act={() => download('GET', path, { query: { match, format: 'csv' } })}>
+          Download the changes
+        </ActionButton>
+      </div>
       <Loaded request={request}>
         {({ changes, more }) => (
           <>
@@ -87,8 +111,9 @@ export function FeedChanges({ feed, isHeld }: { feed: number; isHeld: boolean })
               label="changes"
               name="offset"
               size={PAGE}
-              {...{ offset, more }}
-              count={offset + changes.length}
+              offset={offset}
+              more={more && total === undefined}
+              count={total ?? offset + changes.length}
               onClick={turnInPlace}
             />
           </>

@@ -4,15 +4,18 @@ import { type FeedDetails, type FeedState, get } from '../../api.ts';
 import { Facts } from '../../components/facts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { Table } from '../../components/table.tsx';
-import { countOf, formatNumber, formatTime, listOf } from '../../format.ts';
+import { countOf, formatNumber, formatSigned, formatTime, listOf, withoutSheets } from '../../format.ts';
 import { urlOf } from '../../location.ts';
+import { may } from '../../me.ts';
 import { nameOfUse, withFieldNames } from '../../option-names.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
 import { Actions } from './actions.tsx';
+import { FeedBadge } from './badge.tsx';
 import { FeedChanges } from './changes.tsx';
 import { ReadingList } from './reading-list.tsx';
-import { Counts, Hold, Notes, Remarks } from './report.tsx';
+import { Counts, Hold, Notes, Remarks, Yield } from './report.tsx';
+import { WaitingFiles } from './waiting.tsx';
 import { useWatched } from './watch.ts';
 
 const EXPLANATIONS: Partial<Record<FeedState, string>> = {
@@ -21,8 +24,10 @@ const EXPLANATIONS: Partial<Record<FeedState, string>> = {
   superseded: 'It was held until another feed of its source took its place, and has changed nothing.',
   expired: 'It was held until the keep time was over, and has changed nothing.',
   undoing: 'It is being taken out. If that was cut off, it can be completed.',
-  undone: 'It was taken out or discarded, so what it counts is not in the catalog.',
+  undone: 'It went in and was taken out again, so what it counts is no longer in the catalog.',
 };
+const DISCARDED = 'It was held and then discarded, and has never changed anything.';
+const CANCELLED = 'The import was cancelled half way. Finish it, or undo what is in.';
 
 export function Feed(props: ViewProps): JSX.Element {
   const { feed = '' } = props.parameters;
@@ -34,7 +39,7 @@ export function Feed(props: ViewProps): JSX.Element {
   );
 }
 
-function NumberedFeed({ parameters: { feed, again }, mayWrite }: ViewProps): JSX.Element {
+function NumberedFeed({ parameters: { feed, again, cancelled } }: ViewProps): JSX.Element {
   const loading = useRequest((signal) => get<FeedDetails>(`/api/feeds/${feed}`, {}, signal), []);
   const state = loading.data?.state;
   const request = useWatched(loading, state === 'unfinished' || state === 'undoing');
@@ -43,15 +48,20 @@ function NumberedFeed({ parameters: { feed, again }, mayWrite }: ViewProps): JSX
       <div class="row spread">
         <div class="row">
           <h1>Feed {feed}</h1>
-          {state && <span class={`badge ${state}`}>{state}</span>}
+          {request.data && <FeedBadge {...request.data} />}
         </div>
-        <div class="row">{mayWrite && request.data && <Actions details={request.data} onDone={request.reload} />}</div>
+        <div class="row">
+          {may('POST /api/feeds/:feed/undo') && request.data && (
+            <Actions details={request.data} onDone={request.reload} />
+          )}
+        </div>
       </div>
       <Loaded request={request}>
         {(details) => (
           <>
-            <Standing {...details} />
-            {state !== 'failed' && <Outcome details={details} isRepeated={again !== undefined} mayWrite={mayWrite} />}
+            <Standing {...details} isCancelled={cancelled !== undefined} />
+            {state === 'held' && <WaitingFiles feed={details.feed} />}
+            {state !== 'failed' && <Outcome details={details} isRepeated={again !== undefined} />}
             <About {...details} />
             {details.report && (state === 'finished' || state === 'held') && (
               <FeedChanges feed={details.feed} isHeld={state === 'held'} />
@@ -63,7 +73,15 @@ function NumberedFeed({ parameters: { feed, again }, mayWrite }: ViewProps): JSX
   );
 }
 
-function Standing({ state, report, error, rows, allRows }: FeedDetails): JSX.Element | null {
+function Standing({
+  state,
+  report,
+  error,
+  rows,
+  allRows,
+  isDiscarded,
+  isCancelled,
+}: FeedDetails & { isCancelled: boolean }): JSX.Element | null {
   if (state === 'held' && report) return <Hold report={report} title="It is held, and has changed nothing." />;
   if (error) {
     return (
@@ -77,7 +95,7 @@ function Standing({ state, report, error, rows, allRows }: FeedDetails): JSX.Ele
   if (state === 'finished') return null;
   return (
     <div class="card stack">
-      <p>{EXPLANATIONS[state]}</p>
+      <p>{isDiscarded ? DISCARDED : isCancelled && state === 'unfinished' ? CANCELLED : EXPLANATIONS[state]}</p>
       {state === 'unfinished' && (
         <div class="field">
           At least {formatNumber(rows)} of {countOf(allRows, 'row')} are in.
@@ -88,15 +106,7 @@ function Standing({ state, report, error, rows, allRows }: FeedDetails): JSX.Ele
   );
 }
 
-function Outcome({
-  details,
-  isRepeated,
-  mayWrite,
-}: {
-  details: FeedDetails;
-  isRepeated: boolean;
-  mayWrite: boolean;
-}): JSX.Element {
+function Outcome({ details, isRepeated }: { details: FeedDetails; isRepeated: boolean }): JSX.Element {
   const { report, full, allRows, source, asOf } = details;
   return (
     <section class="card stack" aria-label="Report">
@@ -107,7 +117,8 @@ function Outcome({
       {report ? (
         <>
           <Notes report={report} isRepeated={isRepeated} />
-          <Remarks report={report} mayWrite={mayWrite} />
+          {report.files.map((file) => file.counts && <Yield key={file.file} file={file} all={report.files} />)}
+          <Remarks report={report} />
         </>
       ) : (
         <p class="quiet">Its report, changes and rejected rows are no longer kept.</p>
@@ -116,7 +127,23 @@ function Outcome({
   );
 }
 
-function About({ source, files, startedAt, finishedAt, undoUntil, options, report, state }: FeedDetails): JSX.Element {
+function About(details: FeedDetails): JSX.Element {
+  const {
+    source,
+    files,
+    at,
+    by,
+    letInAt,
+    letInBy,
+    undoneAt,
+    undoneBy,
+    isDiscarded,
+    finishedAt,
+    undoUntil,
+    options,
+    report,
+    state,
+  } = details;
   const columns = (report?.files ?? []).flatMap(({ file, columns }) =>
     columns.filter(({ column }) => column !== '').map((column) => ({ file, ...column })),
   );
@@ -130,9 +157,11 @@ function About({ source, files, startedAt, finishedAt, undoUntil, options, repor
               {source}
             </a>,
           ],
-          ['Files', listOf(files)],
-          ['Started', formatTime(startedAt)],
+          ['Files', listOf(withoutSheets(files))],
+          ['Imported', formatSigned(at, by)],
+          ['Let in', letInAt && formatSigned(letInAt, letInBy)],
           ['Finished', finishedAt && formatTime(finishedAt)],
+          [isDiscarded ? 'Discarded' : 'Undone', undoneAt && formatSigned(undoneAt, undoneBy)],
           [state === 'held' ? 'Kept until' : 'Undo until', undoUntil && formatTime(undoUntil)],
         ]}
       />

@@ -3,47 +3,77 @@ import { type CatalogStatus, type Concern, type FeedSummary, get } from '../../a
 import { FeedLink } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
-import { formatNumber, formatTime, listOf } from '../../format.ts';
+import { formatNumber, formatSigned, listOf, withoutSheets } from '../../format.ts';
 import { refine, urlOf } from '../../location.ts';
+import { may } from '../../me.ts';
 import { useRequest } from '../../requests.ts';
 import type { ViewProps } from '../view.ts';
+import { FeedBadge } from './badge.tsx';
+import { useWaitingFiles, WaitingList } from './waiting.tsx';
 import { useWatched } from './watch.ts';
 
 const FIRST = 50;
 const MOST = 1000;
 
-function counted(title: string, count: 'rows' | 'created' | 'updated' | 'rejected' | 'delisted'): Column<FeedSummary> {
-  const cell = (feed: FeedSummary): JSX.Element => (
-    <span class={feed[count] === 0 ? 'quiet' : count === 'rejected' ? 'fault' : undefined}>
-      {count === 'delisted' && feed.state === 'held' ? '–' : formatNumber(feed[count])}
-    </span>
-  );
-  return { title, cell, look: 'number minor' };
-}
-
 const COLUMNS: Column<FeedSummary>[] = [
-  { title: 'Feed', cell: ({ feed }) => <FeedLink feed={feed} /> },
+  {
+    title: 'Feed',
+    cell: (feed) => (
+      <span class="tied">
+        <FeedLink feed={feed.feed} /> <FeedBadge {...feed} />
+      </span>
+    ),
+  },
   {
     title: 'Source',
-    cell: ({ source, files, asOf }) => (
+    cell: ({ source, files, full, asOf }) => (
       <>
         {source}
-        <div class="quiet fine">{listOf(files)}</div>
-        <div class="quiet fine day">{asOf.slice(0, 10)}</div>
+        <div class="quiet fine">
+          {listOf(withoutSheets(files))}: {full ? 'full' : 'delta'}, as of <span class="tied">{asOf.slice(0, 10)}</span>
+        </div>
       </>
     ),
   },
-  { title: 'As of', cell: ({ asOf }) => formatTime(asOf), look: 'minor' },
-  { title: 'Kind', cell: ({ full }) => (full ? 'full' : 'delta'), look: 'minor' },
-  { title: 'State', cell: ({ state }) => <span class={`badge ${state}`}>{state}</span> },
-  counted('Rows', 'rows'),
-  counted('Created', 'created'),
-  counted('Updated', 'updated'),
-  counted('Rejected', 'rejected'),
-  counted('Dropped', 'delisted'),
+  {
+    title: 'Imported',
+    cell: ({ at, by, letInAt, letInBy, undoneAt, undoneBy, isDiscarded }) => (
+      <>
+        {formatSigned(at, by)}
+        {letInAt && <div class="quiet fine">let in {formatSigned(letInAt, letInBy)}</div>}
+        {undoneAt && (
+          <div class="quiet fine">
+            {isDiscarded ? 'discarded' : 'undone'} {formatSigned(undoneAt, undoneBy)}
+          </div>
+        )}
+      </>
+    ),
+  },
+  { title: 'Rows', cell: (feed) => feed.state !== 'failed' && <Rows {...feed} /> },
 ];
 
-export function Feeds({ parameters: { source, older }, mayWrite }: ViewProps): JSX.Element {
+/** Only a feed that is in has created, updated or dropped anything. */
+function Rows({ state, rows, created, updated, delisted, rejected }: FeedSummary): JSX.Element {
+  const isIn = state === 'finished' || state === 'unfinished';
+  const counts = Object.entries({ ...(isIn && { created, updated, dropped: delisted }), rejected }).filter(
+    ([, count]) => count > 0,
+  );
+  return (
+    <>
+      {formatNumber(rows)}
+      <div class="quiet fine">
+        {counts.map(([what, count], at) => (
+          <span key={what} class={what === 'rejected' ? 'fault' : undefined}>
+            {at > 0 && ', '}
+            {formatNumber(count)} {what}
+          </span>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function Feeds({ parameters: { source, older } }: ViewProps): JSX.Element {
   const limit = older ? MOST : FIRST;
   const request = useWatched(
     useRequest(
@@ -64,12 +94,12 @@ export function Feeds({ parameters: { source, older }, mayWrite }: ViewProps): J
       <Loaded request={request}>
         {([{ feeds }, { concerns }]) => (
           <>
-            {!source && concerns.length > 0 && <Concerns concerns={concerns} />}
+            {!source && <Concerns concerns={concerns} />}
             {feeds.length === 0 ? (
-              <Empty title="No feeds yet">{mayWrite && <a href="/import">Import a file</a>}</Empty>
+              <Empty title="No feeds yet">{may('POST /api/imports') && <a href="/import">Import a file</a>}</Empty>
             ) : (
               <div class="card flush feed-list">
-                <Table label="Feeds" rows={feeds.toReversed()} columns={COLUMNS} />
+                <Table label="Feeds" rows={feeds.toReversed()} columns={COLUMNS} isProse />
               </div>
             )}
             <div class="row">
@@ -87,19 +117,27 @@ export function Feeds({ parameters: { source, older }, mayWrite }: ViewProps): J
   );
 }
 
-function Concerns({ concerns }: { concerns: Concern[] }): JSX.Element {
+function Concerns({ concerns: all }: { concerns: Concern[] }): JSX.Element {
+  const { data: waiting = [] } = useWaitingFiles([all.filter(({ file }) => file)]);
+  // The server's own inbox is listed with links. That of another process is known only by its concerns.
+  const concerns = all.filter(({ kind, file }) => kind !== 'waiting' || !waiting.some(({ name }) => name === file));
   return (
-    <ul class="notice warn warnings" aria-label="Needs attention">
-      {concerns.map(({ kind, source, feed, message }) => (
-        <li key={`${kind} ${source} ${feed}`}>
-          {kind === 'failed' ? `The last import of ${source} failed.` : message}{' '}
-          {feed === null || kind === 'overdue' ? (
-            <a href="/sources">See the sources</a>
-          ) : (
-            <a href={urlOf('/feed', { feed })}>Open feed {feed}</a>
-          )}
-        </li>
-      ))}
-    </ul>
+    <>
+      <WaitingList files={waiting} />
+      {concerns.length > 0 && (
+        <ul class="notice warn warnings" aria-label="Needs attention">
+          {concerns.map(({ kind, source, feed, file, message }) => (
+            <li key={`${kind} ${source} ${feed} ${file}`}>
+              {kind === 'failed' ? `The last import of ${source} failed.` : message}{' '}
+              {feed === null || kind === 'overdue' ? (
+                !file && <a href="/sources">See the sources</a>
+              ) : (
+                <a href={urlOf('/feed', { feed })}>Open feed {feed}</a>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
   );
 }

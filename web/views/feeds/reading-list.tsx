@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import type { ChoiceOptions, SourceKind } from '../../api.ts';
+import type { ReadingOptions } from '../../api.ts';
 import { type Fact, Facts } from '../../components/facts.tsx';
-import { KIND_NAMES } from '../../format.ts';
 import { CHOICES, FIELD_LABELS, nameOfUse } from '../../option-names.ts';
 
-/** Reading options and answers, under the names that they have on the import screen. */
-export function ReadingList({ options }: { options: ChoiceOptions }): JSX.Element {
-  const { map = {}, extract = {}, value = {}, ignore = [], attributes = [], kind = [], ...plain } = options;
+/** Reading options, under the names that they have on the import screen. */
+export function ReadingList({ options }: { options: ReadingOptions }): JSX.Element {
+  const { map = {}, extract = {}, value = {}, ignore = [], attributes = [], ...plain } = options;
   return (
     <Facts
       facts={[
@@ -19,10 +18,6 @@ export function ReadingList({ options }: { options: ChoiceOptions }): JSX.Elemen
         ...Object.entries(value).map(([word, meaning]): Fact => {
           const [field = '', ...text] = word.split(':');
           return [nameOfUse(field), `“${text.join(':')}” means ${meaning || 'nothing'}`];
-        }),
-        ...[kind].flat().map((said): Fact => {
-          const [, source = 'This source', its] = /^(?:(.*)=)?(.*)$/s.exec(said) ?? [];
-          return [source, KIND_NAMES[its as SourceKind]];
         }),
         ...Object.entries(plain).map(
           ([name, given]): Fact => [FIELD_LABELS[name] ?? name, CHOICES[name]?.[`${given}`] ?? `${given}`],

@@ -1,13 +1,19 @@
 /** The pieces of a report, which a dry run and a kept feed share. */
-import type { JSX } from 'preact';
-import { download, type ImportCounts, type ImportReport, type Notice, type Rejection } from '../../api.ts';
+import type { ComponentChildren, JSX } from 'preact';
+import {
+  download,
+  type FileReading,
+  type ImportCounts,
+  type ImportReport,
+  type Notice,
+  type Rejection,
+} from '../../api.ts';
 import { Objections } from '../../components/objections.tsx';
 import { ActionButton } from '../../components/states.tsx';
-import { type Column, Table } from '../../components/table.tsx';
+import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
   countOf,
   describeSheets,
-  describeYield,
   formatNumber,
   notesOnColumns,
   notesOnGaps,
@@ -16,7 +22,9 @@ import {
   notesOnReplacing,
   notesOnSource,
   PRODUCT_COLUMNS,
+  withoutSheets,
 } from '../../format.ts';
+import { may } from '../../me.ts';
 import { withFieldNames } from '../../option-names.ts';
 
 /** More would push all else off the screen. */
@@ -42,7 +50,7 @@ export function Hold({ report, title }: { report: ImportReport; title: string })
     <div class="notice warn">
       <div>
         <p>
-          <strong>{title}</strong> The counts say what finishing it would do.
+          <strong>{title}</strong> The counts say what letting it in would do.
         </p>
         <Objections reasons={report.guard?.reasons ?? []} questions={report.questions} />
       </div>
@@ -78,19 +86,6 @@ export function Notes({ report, isRepeated }: { report: ImportReport; isRepeated
       {facts.map((note) => (
         <p key={note}>{note}</p>
       ))}
-      {files.map(
-        ({ file, counts, products = [] }) =>
-          counts && (
-            <div key={file} class="stack">
-              <p>
-                <strong>{file}</strong> has {describeYield(counts)}.
-              </p>
-              {products.length > 0 && (
-                <Table label={`Products from ${file}`} rows={products} columns={PRODUCT_COLUMNS} />
-              )}
-            </div>
-          ),
-      )}
       {sampleLink && (
         <p>
           One link as understood: <span class="sku">{sampleLink.old}</span> is replaced by{' '}
@@ -101,8 +96,42 @@ export function Notes({ report, isRepeated }: { report: ImportReport; isRepeated
   );
 }
 
-/** The rejected rows, and the notes on the others. Only the token that may write sees what a rejected row held. */
-export function Remarks({ report, mayWrite }: { report: ImportReport; mayWrite: boolean }): JSX.Element {
+interface YieldProps {
+  file: FileReading;
+  all: readonly FileReading[];
+  children?: ComponentChildren;
+}
+
+/** What one sheet or file gave. Rows without a price stand out where the feed has prices. */
+export function Yield({ file: { file, sheet, counts, products = [] }, all, children }: YieldProps): JSX.Element {
+  const name = (withoutSheets(all.map((other) => other.file)).length === 1 && sheet) || file;
+  const hasPrices = all.some((other) => other.counts?.priced);
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: it groups no form controls, and a region for each sheet would flood the landmarks
+    <div class="stack yield" role="group" aria-label={name}>
+      <div class="row">
+        <h3>{name}</h3>
+        {counts && (
+          <>
+            <span>{countOf(counts.rows, 'row')}:</span>
+            <span class={hasPrices && counts.priced < counts.rows ? 'badge held' : 'badge'}>
+              {formatNumber(counts.priced)} with a price
+            </span>
+            <span class="badge">{formatNumber(counts.stocked)} with stock</span>
+            <span class="badge">{formatNumber(counts.linked)} with a link</span>
+          </>
+        )}
+      </div>
+      {products.length > 0 && (
+        <Table label={`Products from ${name}`} rows={products} columns={filledColumns(PRODUCT_COLUMNS, products)} />
+      )}
+      {children}
+    </div>
+  );
+}
+
+/** The rejected rows, and the notes on the others. Only a role that may import sees what a rejected row held. */
+export function Remarks({ report }: { report: ImportReport }): JSX.Element {
   const { rejections, rejected, rejectsFiles, notices, noticeCounts, files, dryRun, held } = report;
   const columns: Column<Rejection | Notice>[] = [
     { title: 'Line', cell: ({ file, line }) => (files.length > 1 ? `${file}:${line}` : line) },
@@ -113,14 +142,16 @@ export function Remarks({ report, mayWrite }: { report: ImportReport; mayWrite: 
   const others = rejections.slice(OPEN_REJECTIONS);
   return (
     <>
-      {rejected > 0 && mayWrite && (
+      {rejected > 0 && may('GET /api/feeds/:feed/rejects') && (
         <>
           <div class="row spread">
             <div>
               <h3>{countOf(rejected, 'rejected row')}</h3>
-              <p class="quiet">
-                Download them, mend them and import that file. It is read as this feed {dryRun ? 'is' : 'was'}.
-              </p>
+              {rejectsFiles.length > 0 && (
+                <p class="quiet">
+                  Download them, mend them and import that file. It is read as this feed {dryRun ? 'is' : 'was'}.
+                </p>
+              )}
             </div>
             <div class="row">
               {rejectsFiles.map((url, at) => (

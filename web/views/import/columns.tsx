@@ -1,75 +1,69 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import type { ColumnSample, ReadingOptions } from '../../api.ts';
-import { Failure } from '../../components/states.tsx';
+import { useEffect, useState } from 'preact/hooks';
+import type { ColumnSample, Preview } from '../../api.ts';
 import { TextField } from '../../components/text-field.tsx';
 import { countOf } from '../../format.ts';
-import { USES } from '../../option-names.ts';
-import { usesIn, withUse } from './choices.ts';
-import type { Trial } from './trial.ts';
+import { nameOfUse, USES } from '../../option-names.ts';
+import { UNREAD, type Use } from './choices.ts';
 
 /** Past these, columns that are only kept or left out are folded away. */
 const ALWAYS_SHOWN = 20;
 const STOCK = 'stock:';
 
 interface Props {
-  trial: Trial;
-  reading: ReadingOptions;
-  onReading(reading: ReadingOptions): void;
-  error: string | undefined;
+  file: Preview['files'][number];
+  uses: Use[];
+  /** An error asks for a column. */
+  isNeeded: boolean;
+  onUse(use: Use, rivals: string[]): void;
 }
 
-export function Columns({ trial: { columns, preview }, reading, onReading, error }: Props): JSX.Element {
+export function Columns({ file: { scope, samples, columns }, uses, isNeeded, onUse }: Props): JSX.Element {
+  const [isOpen, setOpen] = useState(isNeeded);
   const [showsAll, setShowsAll] = useState(false);
-  const files = preview?.files ?? [];
-  const found = new Map(files.toReversed().flatMap((file) => file.columns.map(({ column, field }) => [column, field])));
-  const chosen = usesIn(
-    reading,
-    columns.map(({ column }) => column),
-  );
-  const uses = new Map(columns.map(({ column }) => [column, chosen.get(column) ?? found.get(column) ?? '']));
-  const matters = (column: string): boolean =>
-    chosen.has(column) || !['', 'attribute', 'ignored'].includes(uses.get(column) ?? '');
-  const shown = columns.filter(({ column }, at) => showsAll || at < ALWAYS_SHOWN || matters(column));
-  const formats = new Set(
-    files.map(({ format, encoding }) => [format.toUpperCase(), encoding ?? []].flat().join(', ')),
-  );
+  useEffect(() => setOpen(isOpen || isNeeded), [isNeeded]);
+  const found = new Map(columns.map(({ column, field }) => [column, field]));
+  const chosen = new Map(uses.filter((one) => one.scope === scope).map(({ column, use }) => [column, use]));
+  const all = samples.map((sample) => ({
+    ...sample,
+    use: chosen.get(sample.column) ?? found.get(sample.column) ?? '',
+  }));
+  const read = all.filter(({ use }) => use !== '' && !UNREAD.includes(use));
+  const shown = all.filter((one, at) => showsAll || at < ALWAYS_SHOWN || chosen.has(one.column) || read.includes(one));
+  const choose = (column: string, use: string): void =>
+    onUse(
+      { scope, column, use },
+      all.flatMap((other) => (other.use === use ? other.column : [])),
+    );
   return (
-    <section class="card stack" aria-label="Columns">
-      <div class="row spread">
-        <h2>Columns</h2>
-        <span class="quiet">{[...formats].join('; ')}</span>
-      </div>
-      {error !== undefined && <Failure message={error} />}
-      <ul class="plain column-list">
-        {shown.map(({ column, values }) => (
-          <Column
-            key={column}
-            {...{ column, values }}
-            use={uses.get(column) ?? ''}
-            chosen={chosen.get(column)}
-            found={found.get(column)}
-            onUse={(use) => onReading(withUse(reading, uses, column, use))}
-          />
+    <>
+      <p class="samples">
+        {read.slice(0, ALWAYS_SHOWN).map(({ column, use }) => (
+          <span key={column}>
+            {nameOfUse(use).replace(/ \(.*/, '')} ← {column}
+          </span>
         ))}
-      </ul>
-      <div class="row">
-        {shown.length < columns.length && (
+      </p>
+      <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <summary>Change a column</summary>
+        <ul class="plain column-list" aria-label="Columns">
+          {(isOpen ? shown : []).map((one) => (
+            <Column
+              key={one.column}
+              {...one}
+              chosen={chosen.get(one.column)}
+              found={found.get(one.column)}
+              onUse={(use) => choose(one.column, use)}
+            />
+          ))}
+        </ul>
+        {shown.length < all.length && (
           <button type="button" onClick={() => setShowsAll(true)}>
-            Show {countOf(columns.length - shown.length, 'more column')}
+            Show {countOf(all.length - shown.length, 'more column')}
           </button>
         )}
-        {chosen.size > 0 && (
-          <button
-            type="button"
-            class="as-link"
-            onClick={() => onReading({ ...reading, map: {}, ignore: [], attributes: [] })}
-          >
-            Go by the headers again
-          </button>
-        )}
-      </div>
-    </section>
+      </details>
+    </>
   );
 }
 
@@ -95,7 +89,7 @@ function Column({ column, values, use, chosen, found, onUse }: ColumnProps): JSX
       <div class="stack">
         <select
           aria-label={`Read ${column} as`}
-          class={['', 'attribute', 'ignored'].includes(use) ? 'quiet' : undefined}
+          class={['', ...UNREAD].includes(use) ? 'quiet' : undefined}
           value={choice}
           onChange={({ currentTarget: { value } }) => onUse(value === STOCK ? STOCK + column : value)}
         >

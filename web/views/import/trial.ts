@@ -1,53 +1,84 @@
 /** The dry run of what is on screen. The last one stays while the next runs, so that nothing jumps under the pointer. */
-import { useRef, useState } from 'preact/hooks';
-import type { ColumnSample, ImportProgress, ImportReport, Preview, Question, Refused } from '../../api.ts';
-import { withFieldNames } from '../../option-names.ts';
+import { useState } from 'preact/hooks';
+import {
+  type ColumnSample,
+  call,
+  type ImportJob,
+  type ImportProgress,
+  type ImportReport,
+  type InboxAnswer,
+  type Preview,
+  type Question,
+  Refused,
+  type SheetSample,
+} from '../../api.ts';
+import type { Query } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
-import { type Choices, queryOf } from './choices.ts';
-import { cancel, follow, upload } from './jobs.ts';
+import { cancel, follow, start } from './jobs.ts';
+
+/** What dry runs have shown of the files. It stays when a choice makes them unreadable, so that it can be taken back. */
+export interface Seen {
+  preview?: Preview | undefined;
+  sheets: SheetSample[];
+  columns: ColumnSample[];
+}
 
 export interface Trial {
-  /** The source that was given for it. */
-  source?: string | undefined;
-  report?: ImportReport | null;
-  preview?: Preview | null;
-  error?: { message: string; option: string | undefined; canRetry?: boolean } | null;
-  /** The last that were known. They stay when a choice makes the files unreadable, so that it can be taken back. */
-  columns: ColumnSample[];
+  report?: ImportReport | null | undefined;
+  error?: Refused | undefined;
   /** Those of the report, or of the error. */
-  questions?: Question[] | undefined;
+  questions: Question[];
   progress: ImportProgress | null;
   isLoading: boolean;
   reload(): void;
 }
 
-export function useTrial(files: File[], choices: Choices): Trial {
+/** `query` names an `upload`, or a `file` of the inbox. */
+export function useTrial(query: Query, onSeen: (update: (earlier: Seen) => Seen) => void): Trial {
   const [progress, setProgress] = useState<ImportProgress | null>(null);
-  const columns = useRef<ColumnSample[]>([]);
-  const query = queryOf(choices);
-  async function run(signal: AbortSignal): Promise<Partial<Trial>> {
+  async function run(signal: AbortSignal): Promise<Pick<Trial, 'report' | 'error'>> {
+    function see(preview: Preview | null, found: Partial<Seen> = preview ?? {}): void {
+      if (signal.aborted) return;
+      onSeen((earlier) => ({
+        preview: preview ?? earlier.preview,
+        sheets: found.sheets ?? earlier.sheets,
+        columns: found.columns ?? earlier.columns,
+      }));
+    }
     setProgress(null);
-    const { id } = await upload(files, { ...query, dryRun: true }, signal);
-    const giveUp = (): void => void cancel(id).catch(() => {});
-    signal.addEventListener('abort', giveUp);
-    const { report, preview, error } = await follow(id, setProgress, signal);
-    signal.removeEventListener('abort', giveUp);
-    columns.current = preview?.columns ?? error?.columns ?? columns.current;
-    return {
-      source: choices.source,
-      report,
-      preview,
-      questions: report?.questions ?? error?.questions,
-      error: error && {
-        message: withFieldNames(error.detail, error),
-        option: error.option,
-        canRetry: error.status >= 500,
-      },
-    };
+    try {
+      const asked = { ...query, dryRun: true };
+      const { report, preview } = await (query.file
+        ? call<InboxAnswer>('POST', '/api/inbox/answer', { query: asked, signal })
+        : runJob(asked, signal, (job) => {
+            setProgress(job.progress);
+            see(job.preview);
+          }));
+      see(preview);
+      return { report };
+    } catch (error) {
+      if (error instanceof Refused) see(null, error.problem);
+      return { error: error as Refused };
+    }
   }
-  const { data, isLoading, reload } = useRequest<Partial<Trial>>(
-    (signal) => run(signal).catch(({ message, option }: Refused) => ({ error: { message, option, canRetry: true } })),
-    [query],
-  );
-  return { ...data, columns: columns.current, progress, isLoading, reload };
+  const { data: { report, error } = {}, isLoading, reload } = useRequest(run, [query]);
+  return {
+    report,
+    error,
+    questions: report?.questions ?? error?.problem?.questions ?? [],
+    progress,
+    isLoading,
+    reload,
+  };
+}
+
+async function runJob(query: Query, signal: AbortSignal, onUpdate: (job: ImportJob) => void): Promise<ImportJob> {
+  const { id } = await start(query);
+  const job = await follow(id, onUpdate, signal).catch((error: unknown) => {
+    cancel(id).catch(() => {});
+    throw error;
+  });
+  if (!job.error) return job;
+  onUpdate(job);
+  throw new Refused(job.error, job.error.status);
 }
