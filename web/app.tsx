@@ -80,9 +80,7 @@ export function App(): JSX.Element {
         {/* The view stays behind the form, with all that was typed into it. */}
         {(caller.data || !isRefused) && (
           <div hidden={isRefused}>
-            <Loaded request={caller}>
-              {(me) => <View key={visit.number} parameters={parameters} me={me} mayWrite={may('POST /api/imports')} />}
-            </Loaded>
+            <Loaded request={caller}>{(me) => <View key={visit.number} parameters={parameters} me={me} />}</Loaded>
           </div>
         )}
       </main>

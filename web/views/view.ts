@@ -4,5 +4,4 @@ import type { Parameters } from '../location.ts';
 export interface ViewProps {
   parameters: Parameters;
   me: Caller;
-  mayWrite: boolean;
 }
