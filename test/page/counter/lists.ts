@@ -73,9 +73,11 @@ export function testLists(open, server) {
     await expectText(page.getByRole('table'), '14 in Lyon, 11 in Port of Ghent');
     const { height } = await page.getByText('11 in Port of Ghent').boundingBox();
     expect(height).toBeLessThan(30);
-    await link(page, 'Feeds').click();
-    await page.setViewportSize({ width: 740, height: 700 });
-    await page.locator('[data-stacked]').waitFor();
+    await link(page, 'Problems').click();
+    await page.locator('.problems').first().waitFor();
+    // Views give such a width to a column that is to be narrow.
+    const cell = page.locator('[data-stacked] td').first();
+    await cell.evaluate(({ style }) => Object.assign(style, { width: '1%', whiteSpace: 'nowrap' }));
     await expectSound(page);
   });
 
