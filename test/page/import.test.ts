@@ -286,8 +286,10 @@ inChromium((open) => {
     await expectText(bar(page), 'more than a day ahead');
     await expectSound(page);
 
-    await fetch(`${server.url}/api/uploads/${(await response.json()).id}`, { method: 'DELETE' });
     await field(page, 'As of').fill('2025-01-01');
+    await expectText(bar(page), '1 row from weekly');
+    await fetch(`${server.url}/api/uploads/${(await response.json()).id}`, { method: 'DELETE' });
+    await button(page, 'Import').click();
     await button(page, 'Try again').click();
     await expectText(bar(page), '1 row from weekly');
     await importIt(page);

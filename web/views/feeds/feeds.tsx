@@ -63,9 +63,11 @@ function Rows({ state, rows, created, updated, delisted, rejected }: FeedSummary
       {formatNumber(rows)}
       <div class="quiet fine">
         {counts.map(([what, count], at) => (
-          <span key={what} class={what === 'rejected' ? 'fault' : undefined}>
+          <span key={what}>
             {at > 0 && ', '}
-            {formatNumber(count)} {what}
+            <span class={what === 'rejected' ? 'tied fault' : 'tied'}>
+              {formatNumber(count)} {what}
+            </span>
           </span>
         ))}
       </div>

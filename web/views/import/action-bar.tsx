@@ -33,7 +33,13 @@ export function ActionBar({ trial, source, lack, onProposals, onImport }: Props)
   const { report, questions, isLoading } = trial;
   const [agreed, setAgreed] = useState<Agreed>();
   const [doubts, setDoubts] = useState<string[]>();
-  const starting = useAction(() => onImport(false));
+  // A new dry run meets the same failure, such as an upload that has expired, and shows it with its way out.
+  const starting = useAction(() =>
+    onImport(false).catch((error: unknown) => {
+      trial.reload();
+      throw error;
+    }),
+  );
   // A click may have to wait for a dry run: one that leaving a field has started, or that of the selected answers.
   useEffect(() => {
     if (!agreed || (isLoading && !lack)) return;
@@ -125,8 +131,8 @@ function Summary({
 }: Pick<Props, 'trial' | 'source' | 'lack'> & { failure: string | undefined }): JSX.Element {
   const { report, error, progress, isLoading, questions } = trial;
   if (isLoading) return <Progress title={lack ? `${lack.text} Trying it` : 'Trying it'} progress={progress} />;
-  if (lack) return <strong>{lack.text}</strong>;
   if (error || failure) return <p class="fault">{error?.message ?? failure}</p>;
+  if (lack) return <strong>{lack.text}</strong>;
   if (!report) return <strong>Answer {countOf(questions.length, 'question')}.</strong>;
   const { rows, rejected, delisted, guard } = report;
   return (

@@ -8,7 +8,7 @@ import { FIELD_LABELS, nameOfUse } from '../../option-names.ts';
 
 const MOST_ASKED = 12;
 
-const EXAMPLES: Partial<Record<string, string>> = { quantity: 'A number', price_unit: 'A number' };
+const OF_PARTS = ['successor', 'predecessor', 'chain'];
 
 interface Props {
   rejections: Rejection[];
@@ -83,7 +83,10 @@ function Word({ word, meaning, onMeaning }: WordProps): JSX.Element {
           {...control}
         />
       ) : (
-        <TextField placeholder={isBlank ? 'Nothing' : (EXAMPLES[field] ?? 'A part number')} {...control} />
+        <TextField
+          placeholder={isBlank ? 'Nothing' : OF_PARTS.includes(field) ? 'A part number' : 'A number'}
+          {...control}
+        />
       )}
       <label class="tick">
         <input
