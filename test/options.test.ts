@@ -91,10 +91,21 @@ test('the API names parameters, and takes every import option but those that are
   expect((await post('/api/imports?decimal=dot', AMBIGUOUS)).json).toMatchObject({ status: 400, option: 'decimal' });
 
   const { parameters } = (await get('/openapi.json')).json.paths['/api/imports'].post;
-  const local = ['by', 'answersOnly', 'signal', 'onProgress', 'onOpened', 'onRejected', 'onRejectsText', 'rejects'];
+  const local = [
+    'by',
+    'answersOnly',
+    'signal',
+    'onProgress',
+    'onOpened',
+    'onRegistered',
+    'onRejected',
+    'onRejectsText',
+    'rejects',
+  ];
   expect(parameters.map(({ name }) => name)).toEqual([
     'wait',
     'name',
+    'upload',
     ...Object.keys(ImportOptions.shape).filter((name) => !local.includes(name)),
   ]);
   const schemas = Object.fromEntries(parameters.map(({ name, schema }) => [name, schema]));

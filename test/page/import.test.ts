@@ -221,6 +221,11 @@ inChromium((open) => {
       offers: [{ source: 'sued' }],
     });
     expect((await resolved('S-A1')).state).toBe('active');
+    const { sources } = await (await fetch(`${server.url}/api/sources`)).json();
+    expect(sources.find(({ source }) => source === 'sued')).toMatchObject({
+      lastFeed: { full: false },
+      likelySends: 'full',
+    });
   });
 
   test("two files are one feed, with the command line's notes, and a drop shows beside the button", async () => {

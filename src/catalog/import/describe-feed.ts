@@ -74,6 +74,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     full,
     counter,
     ...{ digest, bareDigest, contentDigest, fileDigests },
+    isRejects: isRejects || undefined,
     isBare: !feed.hasAnswers && !options.ignoreSaved,
     asks: feed.questions.length > 0,
     files: files.map(({ file }) => file),

@@ -5,7 +5,7 @@ import { keyOf } from '../../model/keys.ts';
 import type { AnswerOptions, ImportOptions, ImportReport, Question, Source } from '../../model/schemas/index.ts';
 import type { StoreHandle } from '../../stores/handle.ts';
 import { importFeed } from '../import/import-feed.ts';
-import { type FeedRecord, isIn } from '../journal/feed-record.ts';
+import { type FeedRecord, isIn, showsWhatIsSent } from '../journal/feed-record.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { contentOf } from '../journal/register.ts';
 import type { Services } from '../services.ts';
@@ -103,11 +103,11 @@ export async function importFile(
   }
 }
 
-/** What somebody has said, or else the one kind that the source's feeds have. BMEcat says its own kind, so it shows nothing. */
+/** What somebody has said, or else the one kind that the source's feeds have. */
 async function kindSentBy(view: JournalView, source: string): Promise<Source['sends']> {
   const record = await view.source(source);
   if (record?.sends || !record?.isIn) return record?.sends ?? null;
-  const counts = (feed: FeedRecord): boolean => keyOf(feed.source) === record.source && isIn(feed) && !feed.bmecat;
+  const counts = (feed: FeedRecord): boolean => keyOf(feed.source) === record.source && showsWhatIsSent(feed);
   const kept = (await view.keptFeeds()).filter(counts);
   const kinds = new Set((kept.length > 0 ? kept : (await view.feeds()).filter(counts)).map(({ full }) => full));
   if (kinds.size !== 1) return null;

@@ -49,6 +49,8 @@ export interface FeedRecord extends Numbered, FeedOrder {
   undo?: Task | undefined;
   /** The feed that was the same file, read in another way. This feed's intake undoes that one. */
   replaces?: number | undefined;
+  /** It is the mended rejects of another feed, and so a delta whatever its source sends. */
+  isRejects?: true | undefined;
   /** Nobody imported it: Partline made it from the kept feed that it replaces. */
   isRestated?: true | undefined;
   /** The layouts that it saves and pins for its source, each with those that it has taken the place of. */
@@ -95,6 +97,11 @@ export function isLive(record: FeedRecord): boolean {
 
 export function isIn({ intake, undo }: FeedRecord): boolean {
   return intake !== undefined && undo === undefined;
+}
+
+/** Whether its kind tells what its source sends. Rejected rows and BMEcat files have theirs whatever that is. */
+export function showsWhatIsSent(record: FeedRecord): boolean {
+  return isIn(record) && !record.isRejects && !record.bmecat;
 }
 
 export function isAllRejected({ expected }: FeedRecord): boolean {

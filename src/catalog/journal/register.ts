@@ -19,7 +19,7 @@ const ASKING_KEPT = 20;
 
 /** What is known of a feed before its rows are read. */
 export interface FeedDescription
-  extends Pick<FeedRecord, 'source' | 'by' | 'full' | 'counter' | 'files'>,
+  extends Pick<FeedRecord, 'source' | 'by' | 'full' | 'counter' | 'files' | 'isRejects'>,
     Pick<Feed, 'digest' | 'bareDigest' | 'contentDigest' | 'fileDigests'> {
   /** `null` where neither the caller nor the file gives one. */
   time: number | null;
@@ -150,6 +150,7 @@ async function addFeed(commit: CommitBuilder, feed: NewFeed, isHeld: boolean): P
     content: contentOf(feed),
     fallbackTime: feed.time === null ? afterNewest(commit.view.clock().time) : undefined,
     files: namesToKeep(feed.files),
+    isRejects: feed.isRejects,
   });
   commit.state.newest = Math.max(commit.state.newest, time);
   const answered = asking.filter(({ digest }) => feed.fileDigests.includes(digest));

@@ -4,7 +4,7 @@ import type { Source } from '../../model/schemas/index.ts';
 import { durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
 import { isFarAhead } from '../journal/clock.ts';
-import { type FeedRecord, isAllRejected, isIn, newestOf } from '../journal/feed-record.ts';
+import { type FeedRecord, isAllRejected, isIn, newestOf, showsWhatIsSent } from '../journal/feed-record.ts';
 import { summaryOf } from '../journal/feed-state.ts';
 import type { JournalView } from '../journal/journal-view.ts';
 import { openSourceChanges } from '../journal/source-changes.ts';
@@ -29,6 +29,8 @@ export async function listSources({ store, journal }: Services): Promise<Source[
     const name = known?.name ?? change?.source;
     if (name === undefined) continue;
     const last = newest.get(source);
+    const own = kept.filter((feed) => keyOf(feed.source) === source).concat(last ?? []);
+    const telling = newestOf(own.filter(showsWhatIsSent));
     const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
     const { savedOptions, pins }: Pick<Source, 'savedOptions' | 'pins'> = { savedOptions: [], pins: [] };
     for await (const { columns, options } of knownLayouts(store, view, record, 'saves'))
@@ -44,6 +46,7 @@ export async function listSources({ store, journal }: Services): Promise<Source[
       by: record.changed?.by ?? null,
       at: record.changed?.at ?? null,
       sends: record.sends ?? null,
+      likelySends: record.sends ?? (telling ? (telling.full ? 'full' : 'delta') : null),
       products: products.get(source) ?? 0,
       lastFeed: last ? summaryOf(view, last) : null,
       expectEvery: expected?.every ?? null,

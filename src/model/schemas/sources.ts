@@ -23,6 +23,10 @@ export const Source = z
     kind: z.enum(SOURCE_KINDS).nullable().describe('`null` until somebody says.'),
     rank: z.int(),
     sends: z.enum(SENDS).nullable().describe('What its files are. `null` until somebody says.'),
+    likelySends: z
+      .enum(SENDS)
+      .nullable()
+      .describe('`sends`, or else what its last feed was, other than rejected rows and BMEcat.'),
     by,
     at: z.string().nullable().describe('When it was last changed. Its feeds do not count as changes.'),
     products: z.int().describe('How many `list` gives for it.'),

@@ -29,8 +29,9 @@ export function senderOf({ waiting }: Subject, sources: Source[], choices: Choic
   const source = sources.find((one) => one.source.toLowerCase() === name.toLowerCase());
   const known = { name, source, isFixed: fixed !== undefined };
   if (preview?.full !== undefined) return { ...known, kind: undefined, isAsked: false };
-  const last = waiting?.questions.some(({ about }) => about === 'sends') ? undefined : source?.lastFeed;
-  const usual = source?.sends ?? (last ? (last.full ? 'full' : 'delta') : undefined);
+  // The inbox asks where a source has sent both kinds, and then its last feed is no guide.
+  const isInDoubt = waiting?.questions.some(({ about }) => about === 'sends');
+  const usual = (isInDoubt ? source?.sends : source?.likelySends) ?? undefined;
   return { ...known, kind: choices.kind ?? usual, isAsked: usual === undefined };
 }
 
@@ -131,7 +132,7 @@ function SourceField({ subject, sender, sources, seen, choices, onChoices, error
 function Kind({ sender: { name, source, kind, isAsked }, choices, onChoices }: Props): JSX.Element {
   const usual = source?.sends
     ? `${name} sends ${source.sends} feeds.`
-    : `The last feed of ${name} was ${source?.lastFeed?.full ? 'full' : 'a delta'}.`;
+    : `The last feed of ${name} was ${source?.likelySends === 'full' ? 'full' : 'a delta'}.`;
   return (
     <fieldset>
       <legend>Is this all that the source carries?</legend>
