@@ -110,7 +110,7 @@ function ofRejected(record: FeedRecord): Concern {
 
 function ofAhead(record: FeedRecord): Concern {
   const dated = formatTime(new Date(record.time).toISOString());
-  const message = `Feed ${record.feed} of ${record.source} is dated ${dated}, and outranks all other feeds until then.`;
+  const message = `Feed ${record.feed} of ${record.source} is dated ${dated}, and overrules all other feeds until then.`;
   const wayOut = "Set its importer's clock right; then undo it, and import it with its true date.";
   return { kind: 'ahead', ...aboutRecord(record), message, wayOut };
 }

@@ -20,7 +20,7 @@ export const STATE_NAMES: Record<State, string> = {
   active: 'active',
   discontinued: 'discontinued',
   archived: 'archived',
-  mentioned: 'not carried',
+  mentioned: 'known only from links',
   unknown: 'unknown',
 };
 

@@ -1,10 +1,19 @@
 /** What a feed did beyond its counts, as both the command line and the page say it. */
-import type { FeedHeading, FileReading, ImportReport, Question } from '../model/schemas/index.ts';
+import type { FeedHeading, FeedSummary, FileReading, ImportReport, Question } from '../model/schemas/index.ts';
 import { countOf, formatTime, listOf } from './values.ts';
 
 /** "41 (full, source acme, as of 2025-03-03)". */
 export function identifyFeed({ feed, full, source, asOf }: FeedHeading): string {
   return `${feed} (${full ? 'full' : 'delta'}, source ${source}, as of ${formatTime(asOf)})`;
+}
+
+export function nameOfState({ state, isDiscarded }: Pick<FeedSummary, 'state' | 'isDiscarded'>): string {
+  if (isDiscarded) return 'discarded';
+  return state === 'superseded' ? 'outdated' : state;
+}
+
+export function nameOfChange(kind: ImportReport['changes'][number]['kind']): string {
+  return kind === 'delisted' ? 'dropped' : kind;
 }
 
 /** What the feed has lost to, and what has lost to it. `where` says how the reader gets to corrections and ranks. */
@@ -13,7 +22,7 @@ export function notesOnRanks(
   where: { corrections: string; ranks: string },
 ): string[] {
   const lost = (rows: number, to: string): string =>
-    `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} outranked by ${to}.`;
+    `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} overruled by ${to}.`;
   return [
     ...outrankedBy.map((other) =>
       lost(other.rows, `the ${other.asOf < asOf ? 'higher-ranked' : 'newer'} feed ${identifyFeed(other)}`),

@@ -8,7 +8,7 @@ const gone = (sku: string) => ({ sku, status: 'discontinued' });
 test.each([
   ['is current', active('A')],
   ['is discontinued and has no replacement', [gone('A'), link('A', 'B')]],
-  ['is replaced by B (not carried), but can still be ordered', [...active('A'), link('A', 'B')]],
+  ['is replaced by B (known only from links), but can still be ordered', [...active('A'), link('A', 'B')]],
   ['is replaced by B (discontinued), but can still be ordered', [...active('A'), gone('B'), link('A', 'B')]],
   ['is replaced by B, but can still be ordered', [...active('AB'), link('A', 'B'), link('B', 'A')]],
   ['is replaced by B or C', [...active('BC'), link('A', 'B'), link('B', 'C'), link('C', 'B')]],
@@ -25,7 +25,7 @@ test.each([
     [...active('DE'), kit('A', 'B'), kit('A', 'C'), link('B', ['D', 'E']), link('C', ['D', 'E'])],
   ],
   ['is replaced by 2 × D', [...active('D'), link('A', ['B', 'C']), link(['B', 'C'], 'X'), kit('X', 'D', 2)]],
-  ['is replaced by B and C (not carried)', [...active('B'), kit('A', 'B'), kit('A', 'C')]],
+  ['is replaced by B and C (known only from links)', [...active('B'), kit('A', 'B'), kit('A', 'C')]],
   ['is replaced by 2 × C', [...active('C'), link('A', 'B'), link('A', 'C', { link_quantity: 2 })]],
 ])('A %s', async (verdict, records) => {
   expect(plainText(verdictOf(await (await catalogOf(records)).resolve('A')))).toBe(verdict);

@@ -64,6 +64,16 @@ test('undo discards a held feed', async () => {
   await holdFeed();
   expect(await here.text('undo', '2')).toContain('is undone, with no product changed');
   expect(await here.json('feeds')).toMatchObject([{ state: 'finished' }, { state: 'undone' }]);
+  expect(await here.text('feeds')).toMatch(/Imported +Discarded\n.*\n +2 .* full +discarded /);
+  expect(await here.text('feed', '2')).toMatch(/was held, and then discarded\..*\n +discarded .*It would have had/s);
+});
+
+test('a held feed is outdated by the next full one, which drops what it lacks', async () => {
+  await holdFeed();
+  const next = ['sku,price', ...Array.from({ length: 29 }, (_, n) => `P${n},5`)];
+  expect((await importDay(3, next, '--full', '--dry-run')).stdout).toMatch(/\n +dropped +P29 /);
+  await importDay(3, next, '--full');
+  expect(await here.text('feeds')).toMatch(/Overruled +Rejected +Dropped.*\n +2 .* full +outdated /s);
 });
 
 test('feed gives the reading options as flags, and rejected rows that can be mended', async () => {

@@ -26,7 +26,7 @@ test('search takes its words as one text, and shows the current number with its 
   expect(await evened('search', 'pump', 'old')).toBe(
     'Number Name State Current number Its stock\nWP-1 Old water pump active WP-2 4 in Lyon\n',
   );
-  expect(await evened('search', 'ho-2')).toContain('HO-2 not carried none');
+  expect(await evened('search', 'ho-2')).toContain('HO-2 known only from links none');
   expect(await here.text('search', '')).toBe('Nothing matches.\n');
   expect(await here.partline('search', 'x'.repeat(301))).toMatchObject({ status: 2, stdout: '' });
 });
@@ -60,7 +60,7 @@ test("an order's notes give the replacement, and name candidates", async () => {
   expect(await answersTo(['Part,Qty', `${EAN},1`, '06A121011,1', 'HO-1,1', 'XP-9,1'])).toMatchObject([
     { Note: 'The number was matched as the EAN of WP-1. WP-1 is replaced by WP-2.' },
     { State: 'unknown', Take: '', Note: 'The number may mean WP-2 or XP-9.' },
-    { Note: 'HO-1 is replaced by HO-2 (not carried), but can still be ordered.' },
+    { Note: 'HO-1 is replaced by HO-2 (known only from links), but can still be ordered.' },
     { Note: '' },
   ]);
 });

@@ -47,8 +47,8 @@ test('a held feed exits with 3, says why and what to do, and --force finishes it
 test('names the feed that outranks its rows', async () => {
   await here.text('import', here.write('new.csv', ['sku,price', 'A,9']), '--as-of', '2025-02-01');
   const text = await here.text('import', here.write('old.csv', ['sku,price', 'A,7']), '--as-of', '2025-01-01');
-  expect(text).toContain('0 unchanged, 1 outranked, 0 rejected');
-  expect(text).toContain('outranked by the newer feed 1 (delta, source default, as of 2025-02-01)');
+  expect(text).toContain('0 unchanged, 1 overruled, 0 rejected');
+  expect(text).toContain('overruled by the newer feed 1 (delta, source default, as of 2025-02-01)');
 });
 
 test('says that it undoes another reading of the same file', async () => {

@@ -30,7 +30,7 @@ test('resolve answers in sentences, with the stock', async () => {
     '  D         Oslo          1,200',
     'END is discontinued and has no replacement.',
     '  None in stock.',
-    'K-042 is replaced by SOON (not carried), but can still be ordered.',
+    'K-042 is replaced by SOON (known only from links), but can still be ordered.',
     '  None in stock.',
     'k42 is unknown. Did you mean K-042?',
     '  Candidates, never a substitution:',
@@ -53,7 +53,7 @@ test('--json, also before the command, gives a line for each number in the order
 
 test('show draws the family and says which feed said what', async () => {
   const text = await here.text('show', 'A');
-  expect(text).toMatch(/● +A .*this one\n +│\n +○ +B +mentioned\n +│\n +○ +C +mentioned\n +│\n +● +D /);
+  expect(text).toMatch(/● +A .*this one\n +│\n +○ +B +known only from links\n +│\n +○ +C +known only from links\n +│\n +● +D /);
   expect(text).toMatch(/stock:Berlin +4 +acme +1 +2025-03-03/);
 });
 

@@ -234,14 +234,14 @@ const record = (label) => `${JSON.stringify({ partline_cause: 'x', partline_feed
 
 test.each([
   [
-    /:2003: This row carries source=b, but rejects-0:2 carries source=a/,
+    /:2003: This row has source=b, but rejects-0:2 has source=a/,
     [table(...Array(2001).fill('source=a'), 'source=b')],
   ],
-  [/carries source=a&prefix=X, but/, [table('source=a', 'source=a&prefix=X')]],
-  [/carries no partline_feed, but/, [table('source=a', '')]],
-  [/rejects-1:2: This row carries source=b/, [table('source=a'), table('source=b')]],
-  [/:2: This row carries source=b/, [record('source=a') + record('source=b')]],
-  [/:2: This row carries no partline_feed/, [record('source=a') + record(undefined)]],
+  [/has source=a&prefix=X, but/, [table('source=a', 'source=a&prefix=X')]],
+  [/has no partline_feed, but/, [table('source=a', '')]],
+  [/rejects-1:2: This row has source=b/, [table('source=a'), table('source=b')]],
+  [/:2: This row has source=b/, [record('source=a') + record('source=b')]],
+  [/:2: This row has no partline_feed/, [record('source=a') + record(undefined)]],
   [/rejects-0: This file is no rejects file/, ['sku\nA\n', table('source=a')]],
   [/"prefix=X" cannot be read/, [table('prefix=X')]],
   [/"source=a&prefx=X" cannot be read/, [table('source=a&prefx=X')]],

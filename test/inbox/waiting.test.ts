@@ -95,7 +95,7 @@ test('a file is discarded with its feed, and only a waiting file can be named', 
 test('files that wait behind a held feed are superseded with it', async () => {
   const { put, run, concerns } = await site();
   for (const [at, count] of [40, 2, 3, 40].entries()) put(`acme/${at + 1}.csv`, list(count), day(at + 1));
-  expect(await run()).toEqual(['1.csv done', '4.csv done', '2.csv superseded', '3.csv superseded']);
+  expect(await run()).toEqual(['1.csv done', '4.csv done', '2.csv outdated', '3.csv outdated']);
   expect(await concerns()).toEqual([]);
 });
 

@@ -60,7 +60,7 @@ test(
     expect(alerts).toEqual(['90 waiting acme', '140 held acme', '200 held acme', '263 overdue bolt']);
     expect(hook.posts).toHaveLength(alerts.length);
     expect(files()).toHaveLength(sent);
-    expect(files().filter((file) => !file.includes('/done/'))).toEqual(Array(2).fill('acme/superseded/prices.csv'));
+    expect(files().filter((file) => !file.includes('/done/'))).toEqual(Array(2).fill('acme/outdated/prices.csv'));
     expect([(await catalog.status()).ok, (await catalog.check()).ok]).toEqual([true, true]);
   },
 );

@@ -59,7 +59,7 @@ inChromium((open) => {
       await expectText(bar(page), 'Name the source.');
       await field(page, 'Source').fill('nord');
       await button(page, 'Import').click();
-      await expectText(bar(page), 'Say whether this is all that nord carries.');
+      await expectText(bar(page), 'Say whether this is all that nord lists.');
       await page.getByLabel(/^Full/).check();
       expect(await page.getByLabel(/^Archiv/).isChecked()).toBe(false);
       await page.getByLabel(/^Filter 15 rows/).uncheck();

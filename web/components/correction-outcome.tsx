@@ -31,7 +31,7 @@ export function Warnings({ loops, notCarried, collides }: CorrectionReport): JSX
       ))}
       {notCarried.length > 0 && (
         <p>
-          No source carries <Words phrase={partsOf(notCarried, 'or')} />. Check the spelling.
+          No source lists <Words phrase={partsOf(notCarried, 'or')} />. Check the spelling.
         </p>
       )}
       {collides && <p>That leaves the number standing for different parts, until its brand says which is meant.</p>}

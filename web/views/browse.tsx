@@ -67,7 +67,7 @@ export function Browse({ parameters }: ViewProps): JSX.Element {
         {filter('Category', 'category', choicesOf(category, facets.data?.categories))}
         {filter('Type', 'type', choicesOf(type, facets.data?.types))}
         {filter('In stock at', 'warehouse', choicesOf(warehouse, facets.data?.warehouses))}
-        {source && filter('Carried by', 'source', choicesOf(source))}
+        {source && filter('Listed by', 'source', choicesOf(source))}
         {filter('State', 'state', STATES)}
         {filter('Order', 'sort', ORDERS)}
       </div>

@@ -63,7 +63,7 @@ const KINDS: Record<ProblemKind, Kind> = {
     remedy: ['Correct the links', relink],
   },
   'missing-successor': {
-    title: 'Successor not carried',
+    title: 'Successor not listed',
     why: 'No source lists the new number, so it has no price or stock and cannot be ordered. It may be mistyped.',
     remedy: ['Correct the link', relink],
     elsewhere: ['Import a list that has it', '/import', 'POST /api/imports'],
@@ -210,7 +210,7 @@ function Settle({ sku, label, links, why, onSettled }: Remedy & { sku: string; o
             {sku}: {describeChanges(report)}.
           </p>
           <Warnings {...report} />
-          <p class="quiet">A correction outranks every source, and outlasts their feeds, until it is released.</p>
+          <p class="quiet">A correction overrules every source, and outlasts their feeds, until it is released.</p>
         </>
       )}
     </ConfirmButton>

@@ -151,7 +151,7 @@ function differenceBetween(stored: Item, rebuilt: Item): string | null {
     const hidden = !isAllShown && viewDifference(ownViewOf(held, day), ownViewOf(expected, day));
     if (hidden) return `for ${source}, ${hidden}`;
     if (carries(held) !== carries(expected))
-      return `${source} ${carries(held) ? 'does not carry it' : 'carries it'}, by its feeds`;
+      return `${source} ${carries(held) ? 'does not list it' : 'lists it'}, by its feeds`;
     if (isShared && !saysNothing(expected) && rankOf(held) !== rankOf(expected)) {
       return `it has ${source} at rank ${rankOf(held)}, not ${rankOf(expected)}`;
     }

@@ -55,7 +55,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
   if (options.save && isRejects) {
     throw invalidOption(
       'save',
-      'Rejected rows carry their own options; give `save` with the file that they came from.',
+      'Rejected rows bring their own options; give `save` with the file that they came from.',
     );
   }
   const time = options.asOf === undefined ? (header.time ?? null) : timeOf(options.asOf, 'asOf');
@@ -63,7 +63,7 @@ export function describeFeed(feed: Feed, options: ImportOptions): FeedDescriptio
     const when = new Date(time).toISOString();
     throw invalidOption(
       'asOf',
-      `The feed's time, ${when}, is more than a day ahead and would outrank every feed until then; give \`asOf\`.`,
+      `The feed's time, ${when}, is more than a day ahead and would overrule every feed until then; give \`asOf\`.`,
     );
   }
   const counter = header.counter ?? null;

@@ -3,7 +3,7 @@
  *
  *     acme/prices.csv                              has arrived
  *     acme/waiting/2026-03-02T041500/prices.csv    waits for a person
- *     acme/done/2026-03-01/041500/prices.csv       and likewise in `failed`, `discarded` and `superseded`
+ *     acme/done/2026-03-01/041500/prices.csv       and likewise in `failed`, `discarded` and `outdated`
  *
  * A file is moved by one rename into a folder that was made for it. So it is always in exactly one place, and never takes
  * the place of another.

@@ -117,7 +117,7 @@ async function kindSentBy(view: JournalView, source: string): Promise<Source['se
 function whatItSends(source: string): Question {
   return {
     about: 'sends',
-    text: `Is each file of ${source} all that it carries?`,
+    text: `Is each file of ${source} all that it lists?`,
     choices: [
       { text: 'No, it has only some rows, and what it lacks stays as it is', options: { sends: 'delta' } },
       { text: 'Yes, so what a file lacks is dropped', options: { sends: 'full' } },

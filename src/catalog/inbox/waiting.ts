@@ -13,7 +13,7 @@ export async function review(view: JournalView, file: Moved): Promise<Outcome | 
   const record = await ownFeed(view, file, feed);
   if (record && stateOf(view, record) !== 'held') return outcomeOfFeed(view, record);
   if (await isOvertaken(view, file))
-    return { folder: 'superseded', message: 'A later full feed of its source has gone in.' };
+    return { folder: 'outdated', message: 'A later full feed of its source has gone in.' };
   if (behind) return (await firstWaiting(file, reason)) ? null : 'again';
   return knowledge === (await knowledgeOf(view, file)) ? null : 'again';
 }
@@ -26,11 +26,11 @@ async function outcomeOfFeed(view: JournalView, record: FeedRecord): Promise<Out
   const state = stateOf(view, record);
   if (state === 'expired') return 'again';
   if (state === 'superseded')
-    return { folder: state, feed, message: `A later feed has taken the place of its feed, ${feed}.` };
+    return { folder: 'outdated', feed, message: `A later feed has taken the place of its feed, ${feed}.` };
   return { folder: 'discarded', feed, message: `Its feed, ${feed}, was undone.` };
 }
 
-/** A held feed is superseded by the next full one of its kind. This is the same for a file that has no feed. */
+/** A held feed is outdated by the next full one of its kind. This is the same for a file that has no feed. */
 async function isOvertaken(view: JournalView, file: Moved): Promise<boolean> {
   const { asOf, reason, behind, content } = file.note;
   if (reason === CUT) {

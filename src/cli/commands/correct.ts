@@ -38,7 +38,7 @@ function describe(
     `${sku} ${dryRun ? 'would be' : 'is'} ${release ? 'released' : 'corrected'}:`,
     ...indent(describeExamples(changes)),
     ...loops.map((loop) => `That makes a loop: ${listOf(loop, 'and')} replace each other.`),
-    ...notCarried.map((successor) => `No source carries ${successor}; check its spelling.`),
+    ...notCarried.map((successor) => `No source lists ${successor}; check its spelling.`),
     ...(collides ? [`${sku} stands for different parts; correct its brand to that of the one that you mean.`] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
 import { FeedsOptions } from '../../model/schemas/index.ts';
+import { nameOfState } from '../../wording/outcomes.ts';
 import { formatNumber, formatSigned, formatTime, listOf } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
@@ -12,17 +13,22 @@ const COLUMNS: Column<FeedSummary>[] = [
   { title: 'Source', cell: (feed) => feed.source, maxWidth: 30 },
   { title: 'As of', cell: (feed) => formatTime(feed.asOf) },
   { title: 'Kind', cell: (feed) => (feed.full ? 'full' : 'delta') },
-  { title: 'State', cell: (feed) => feed.state },
+  { title: 'State', cell: nameOfState },
   { title: 'Rows', cell: (feed) => formatNumber(feed.rows), align: 'right' },
   { title: 'Created', cell: (feed) => formatNumber(feed.created), align: 'right' },
   { title: 'Updated', cell: (feed) => formatNumber(feed.updated), align: 'right' },
-  { title: 'Outranked', cell: (feed) => formatNumber(feed.outranked), align: 'right' },
+  { title: 'Overruled', cell: (feed) => formatNumber(feed.outranked), align: 'right' },
   { title: 'Rejected', cell: (feed) => formatNumber(feed.rejected), align: 'right' },
-  { title: 'Delisted', cell: (feed) => formatNumber(feed.delisted), align: 'right' },
+  { title: 'Dropped', cell: (feed) => formatNumber(feed.delisted), align: 'right' },
   { title: 'Files', cell: (feed) => listOf(feed.files) },
   { title: 'Imported', cell: ({ at, by }) => formatSigned(at, by) },
-  { title: 'Undone', cell: ({ undoneAt, undoneBy }) => undoneAt && formatSigned(undoneAt, undoneBy) },
+  { title: 'Undone', cell: (feed) => (feed.isDiscarded ? null : takenOut(feed)) },
+  { title: 'Discarded', cell: (feed) => (feed.isDiscarded ? takenOut(feed) : null) },
 ];
+
+function takenOut({ undoneAt, undoneBy }: FeedSummary): string | null {
+  return undoneAt && formatSigned(undoneAt, undoneBy);
+}
 
 export function addFeeds(program: Command, run: WithCatalog): void {
   withFlags(program.command('feeds'), FeedsOptions)

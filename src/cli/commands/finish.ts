@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { FeedSummary } from '../../index.ts';
+import { nameOfState } from '../../wording/outcomes.ts';
 import type { WithCatalog } from '../context.ts';
 import { feedArgument } from '../flags.ts';
 import { withProgressBar } from '../progress-bar.ts';
@@ -20,7 +21,7 @@ export function addFinish(program: Command, run: WithCatalog): void {
 }
 
 function describeFinished(summary: FeedSummary): string[] {
-  const outcome = `${nameFeed(summary)} is ${summary.state}.`;
+  const outcome = `${nameFeed(summary)} is ${nameOfState(summary)}.`;
   // Finishing an interrupted undo leaves its feed undone.
   if (summary.state !== 'finished') return [outcome];
   const hasRejects = summary.rejected > 0 && summary.undoUntil !== null;

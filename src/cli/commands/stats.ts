@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Cost, Stats } from '../../index.ts';
 import { StatsOptions } from '../../model/schemas/index.ts';
+import { STATE_NAMES } from '../../wording/answers.ts';
 import { countOf, formatNumber } from '../../wording/values.ts';
 import type { WithCatalog } from '../context.ts';
 import { withFlags } from '../flags.ts';
@@ -18,7 +19,7 @@ export function addStats(program: Command, run: WithCatalog): void {
 
 function describeStats({ cost, ...counts }: Stats): string[] {
   const lines = table<[string, number]>(Object.entries(counts), [
-    { cell: ([name]) => name },
+    { cell: ([name]) => (name === 'mentioned' ? STATE_NAMES.mentioned : name) },
     { cell: ([, count]) => formatNumber(count), align: 'right' },
   ]);
   return cost ? [...lines, '', ...describeCost(cost)] : lines;

@@ -1,4 +1,5 @@
 import type { Change, FieldChange, SampleChange } from '../../index.ts';
+import { nameOfChange } from '../../wording/outcomes.ts';
 import { type Column, indent, table } from './table.ts';
 
 const NONE = '(none)';
@@ -15,7 +16,7 @@ export function describeSamples(changes: SampleChange[]): string[] {
   const describe = ({ kind, fields }: SampleChange): string =>
     fields.map((one) => (kind === 'created' ? `${one.field} ${one.to ?? NONE}` : describeChange(one))).join('; ');
   const lines = table(changes, [
-    { cell: ({ kind }) => kind },
+    { cell: ({ kind }) => nameOfChange(kind) },
     { cell: ({ sku }) => sku },
     { cell: describe, maxWidth: 100 },
   ]);

@@ -1,5 +1,5 @@
 import type { Details, FamilyLink, FamilyMember } from '../../index.ts';
-import { plainText, times } from '../../wording/answers.ts';
+import { plainText, STATE_NAMES, times } from '../../wording/answers.ts';
 import { nearestMembers, remarksOnLink } from '../../wording/family.ts';
 import { countOf, formatStock, listOf } from '../../wording/values.ts';
 import { Lanes } from './lanes.ts';
@@ -41,7 +41,7 @@ export function drawFamily({ members, links, isPartial }: Details['family'], ask
   const lines = table(rows.slice(0, -1), [
     { cell: ({ graph }) => graph },
     { cell: ({ member }) => member?.sku ?? null },
-    { cell: ({ member }) => member?.state ?? null },
+    { cell: ({ member }) => (member ? STATE_NAMES[member.state] : null) },
     { cell: ({ member }) => member?.name ?? null, maxWidth: 40 },
     { cell: ({ member }) => formatStock(member?.stock ?? {}), maxWidth: 40 },
     { cell: ({ notes }) => notes?.join('; ') ?? null },

@@ -5,7 +5,7 @@ import {
   adviseOnHeld,
   describeCounts,
   describeObjections,
-  describeOutranking,
+  describeOverruling,
   describeRejects,
   nameFeed,
 } from './feed-outcome.ts';
@@ -16,14 +16,15 @@ import { indent, table } from './table.ts';
 const MOST_REJECTIONS = 10;
 
 /** What the feed is, and the words that lead up to its counts. */
-const STATES: Record<Exclude<FeedState, 'failed'>, [state: string, counts: string]> = {
+const STATES: Record<Exclude<FeedState, 'failed'> | 'discarded', [state: string, counts: string]> = {
   unfinished: ['is not finished', 'So far it has'],
   finished: ['is finished', 'It has'],
   held: ['is held', 'If finished, it has'],
-  superseded: ['was held until another feed of its source took its place', 'It would have had'],
+  superseded: ['is outdated: it was held until another feed of its source took its place', 'It would have had'],
   expired: ['was held until the keep time was over', 'It would have had'],
   undoing: ['is being undone', 'It had'],
   undone: ['is undone', 'It had'],
+  discarded: ['was held, and then discarded', 'It would have had'],
 };
 
 export function describeFeed(details: FeedDetails): string[] {
@@ -32,7 +33,7 @@ export function describeFeed(details: FeedDetails): string[] {
     const cause = error ? [withFlagNames(error.message, error)] : [];
     return [`${nameFeed(details)} failed, and changed nothing.`, ...indent(describeFacts(details)), ...cause];
   }
-  const [state, counts] = STATES[details.state];
+  const [state, counts] = STATES[details.isDiscarded ? 'discarded' : details.state];
   return [
     `${nameFeed(details)} ${state}.`,
     ...indent(describeFacts(details)),
@@ -51,7 +52,7 @@ function describeFacts(details: FeedDetails): string[] {
     ['started', formatSigned(at, by)],
     ['let in', letInAt && formatSigned(letInAt, letInBy)],
     ['finished', finishedAt && formatTime(finishedAt)],
-    ['undone', undoneAt && formatSigned(undoneAt, undoneBy)],
+    [details.isDiscarded ? 'discarded' : 'undone', undoneAt && formatSigned(undoneAt, undoneBy)],
     ['undo until', undoUntil && formatTime(undoUntil)],
   ];
   return table(
@@ -63,7 +64,7 @@ function describeFacts(details: FeedDetails): string[] {
 function describeRows(report: ImportReport): string[] {
   const remarks = [...describeRejections(report, MOST_REJECTIONS), ...describeNotices(report)];
   return [
-    ...describeOutranking(report),
+    ...describeOverruling(report),
     ...(remarks.length > 0 ? ['Rejected rows and notes:', ...indent(remarks)] : []),
     ...describeRejects(report),
   ];

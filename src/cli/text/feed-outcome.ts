@@ -8,16 +8,15 @@ import { indent, table } from './table.ts';
 
 export const DRY_RUN = 'That was a dry run: the catalog is as it was.';
 
-const OUTCOMES = ['created', 'updated', 'unchanged', 'outranked', 'rejected'] as const;
-
 export function nameFeed(heading: FeedHeading): string {
   return `Feed ${identifyFeed(heading)}`;
 }
 
 /** `opening` leads up to the number of rows, as "It has" does. */
 export function describeCounts(opening: string, counts: ImportCounts): string[] {
-  const outcomes = OUTCOMES.filter((outcome) => outcome !== 'outranked' || counts.outranked > 0).map(
-    (outcome) => `${formatNumber(counts[outcome])} ${outcome}`,
+  const { created, updated, unchanged, outranked: overruled, rejected } = counts;
+  const outcomes = Object.entries({ created, updated, unchanged, ...(overruled > 0 && { overruled }), rejected }).map(
+    ([outcome, count]) => `${formatNumber(count)} ${outcome}`,
   );
   return [
     `${opening} ${countOf(counts.rows, 'row')}: ${outcomes.join(', ')}.`,
@@ -25,7 +24,7 @@ export function describeCounts(opening: string, counts: ImportCounts): string[] 
   ];
 }
 
-export function describeOutranking(report: ImportReport): string[] {
+export function describeOverruling(report: ImportReport): string[] {
   return notesOnRanks(report, {
     corrections: '`partline corrections` lists',
     ranks: '`partline source set` ranks them',

@@ -11,7 +11,7 @@ import {
   DRY_RUN,
   describeCounts,
   describeObjections,
-  describeOutranking,
+  describeOverruling,
   describeRejects,
   nameFeed,
 } from './feed-outcome.ts';
@@ -114,7 +114,7 @@ function describeOutcome(report: ImportReport): string[] {
   if (run === 'undone') return [`${nameFeed(report)} was undone, so it stays out. To bring it back, give --force.`];
   return [
     ...describeCounts(`${nameFeed(report)}${run === 'continued' ? ', continued,' : ''} has`, report),
-    ...describeOutranking(report),
+    ...describeOverruling(report),
     ...notesOnReplacing(report),
     ...(waitingFor.length > 0 ? [`The feed still waits for shard ${listOf(waitingFor, 'and')}.`] : []),
   ];
@@ -125,7 +125,7 @@ function describeHold(report: ImportReport): string[] {
   return [
     `${nameFeed(report)} ${dryRun ? 'would be held' : 'is held, so nothing has changed'}.`,
     ...describeCounts('If finished, it has', report),
-    ...describeOutranking(report),
+    ...describeOverruling(report),
     ...notesOnReplacing(report),
     ...describeObjections(report),
     ...describeQuestions(questions),

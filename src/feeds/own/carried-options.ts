@@ -28,7 +28,7 @@ export function requireOneFeed(first: LabelledRow, other: LabelledRow): void {
   if (identity(first) === identity(other)) return;
   const described = ({ label }: LabelledRow): string =>
     label ? labelText({ ...label, shown: [] }) : `no ${FEED_COLUMN}`;
-  const message = `This row carries ${described(other)}, but ${first.file}:${first.line} carries ${described(first)}; import the rejected rows of each feed by themselves.`;
+  const message = `This row has ${described(other)}, but ${first.file}:${first.line} has ${described(first)}; import the rejected rows of each feed by themselves.`;
   throw new PartlineError('FEED_UNUSABLE', message, other);
 }
 

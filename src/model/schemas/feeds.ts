@@ -142,7 +142,7 @@ const ImportCounts = z.object({
   unchanged: z.int(),
   outranked: z
     .int()
-    .describe('Rows that changed nothing because a newer feed, a higher rank or a correction says otherwise.'),
+    .describe('Overruled rows: they changed nothing because a newer feed, a higher rank or a correction says otherwise.'),
   rejected: z.int(),
   delisted: z.int().describe('Products that the source has now dropped.'),
   written,
@@ -191,7 +191,7 @@ export const ImportReport = ImportCounts.extend({
     .describe('Whether the feed was begun, finished or undone before. An undone one stays out, unless it is forced.'),
   replaces: z.int().nullable().describe('The feed that was the same file, read in another way, and is now undone.'),
   outrankedBy: z.array(FeedHeading.extend({ rows: z.int() })).describe('The ten feeds that most rows lost to.'),
-  corrected: z.int().describe('The outranked rows that lost to a correction.'),
+  corrected: z.int().describe('The overruled rows that lost to a correction.'),
   overruled: z.int().describe("Values of other sources that showed, and that this feed's have replaced."),
   similarSources: z
     .array(z.string())

@@ -7,7 +7,7 @@ import { textOrNull } from './products.ts';
 import { ChoiceOptions, Question } from './reading.ts';
 
 /** Each is also the name of a folder below a source's own. */
-export const INBOX_FOLDERS = ['done', 'waiting', 'failed', 'discarded', 'superseded'] as const;
+export const INBOX_FOLDERS = ['done', 'waiting', 'failed', 'discarded', 'outdated'] as const;
 export type InboxFolder = (typeof INBOX_FOLDERS)[number];
 
 export const InboxFile = z

@@ -42,7 +42,7 @@ export const OpenOptions = z.strictObject({
 export type OpenOptions = z.input<typeof OpenOptions>;
 
 export const Preview = z.object({
-  options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or carried.'),
+  options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or that rejected rows bring.'),
   usesSaved: z.boolean().describe('Some of them are saved or pinned for the source.'),
   files: z.array(
     FileReading.extend({
@@ -75,7 +75,7 @@ const rejects = text('file', 'write the rejected rows there, to be mended and im
 export const ImportOptions = Signed.extend({
   source: text('name', 'who sent the feed'),
   asOf: time('time', 'when the feed was true, in ISO 8601; else the date in the file, else now'),
-  full: toggle('the feed is all that its source carries, so what it lacks is dropped; needs a source'),
+  full: toggle('the feed is all that its source lists, so what it lacks is dropped; needs a source'),
   force: toggle('import the feed even if the guard would hold it, or it has been undone'),
   shard: text('i/n', 'write only this share of the SKUs; start one process for each i from 1 to n'),
   save: toggle("keep the reading options for this source's files with the same header"),
@@ -211,7 +211,7 @@ export const ListOptions = Cancellable.extend({
   category: text('name', 'only this category'),
   type: text('name', 'only this type'),
   warehouse: text('name', 'only products with stock above zero there'),
-  source: text('name', 'only what this source carries'),
+  source: text('name', 'only what this source lists'),
   status: choice(STATUSES, 'only this status'),
   archived: toggle('archived products instead of the others'),
   sort: choice(['sku', 'name'], 'the order (default: sku)'),

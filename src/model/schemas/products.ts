@@ -26,7 +26,7 @@ export const linkKind = z.enum(['or', 'and']);
 
 export const State = z
   .enum([...STATUSES, 'archived', 'mentioned', 'unknown'])
-  .describe('`mentioned`: only links name it.');
+  .describe('`mentioned`: it is known only from links.');
 export type State = z.infer<typeof State>;
 export type Status = (typeof STATUSES)[number];
 
@@ -107,7 +107,7 @@ export const ListedProduct = z
     stock,
     attributes: z.record(z.string(), z.string()),
     numbers: z.array(OtherNumber).describe('Its other numbers, from every source.'),
-    offers: z.array(Offer).describe('What each source that carries it says, by source.'),
+    offers: z.array(Offer).describe('What each source that lists it says, by source.'),
     collides,
   })
   .meta({ id: 'ListedProduct' });

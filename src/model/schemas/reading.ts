@@ -49,7 +49,7 @@ export type ReadingOptions = z.input<typeof ReadingOptions>;
 export const SENDS = ['full', 'delta'] as const;
 export const sends = choice(
   SENDS,
-  "whether each of the source's files is all that it carries; the inbox and the page go by it",
+  "whether each of the source's files is all that it lists; the inbox and the page go by it",
 );
 
 /** What an import may say of sources, as the answer to a question. */

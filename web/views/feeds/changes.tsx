@@ -5,7 +5,7 @@ import { PartLink } from '../../components/parts.tsx';
 import { ActionButton, Loaded } from '../../components/states.tsx';
 import { type Column, Table } from '../../components/table.tsx';
 import { TextField } from '../../components/text-field.tsx';
-import { countOf, formatField, formatNumber, formatValue } from '../../format.ts';
+import { countOf, formatField, formatNumber, formatValue, nameOfChange } from '../../format.ts';
 import { currentParameters, refine } from '../../location.ts';
 import { useRequest } from '../../requests.ts';
 
@@ -33,7 +33,7 @@ export function ChangeTable({ parts, hasLinks }: { parts: ChangedPart[]; hasLink
 function Fields({ kind, fields }: ChangedPart): JSX.Element {
   return (
     <div class="row">
-      {kind && <span class={`badge ${kind}`}>{kind === 'delisted' ? 'dropped' : kind}</span>}
+      {kind && <span class={`badge ${kind}`}>{nameOfChange(kind)}</span>}
       {(kind === 'removed' ? [] : fields).map(({ field, from, to }) => (
         <span key={field}>
           <span class="quiet">{formatField(field)}</span> {from !== null && `${formatValue(field, from)} → `}

@@ -31,11 +31,11 @@ import { withFieldNames } from '../../option-names.ts';
 const OPEN_REJECTIONS = 10;
 
 export function Counts({ counts, guard }: { counts: ImportCounts; guard?: ImportReport['guard'] }): JSX.Element {
-  const { created, updated, unchanged, outranked, rejected } = counts;
+  const { created, updated, unchanged, outranked: overruled, rejected } = counts;
   const dropped = guard?.delisted ?? counts.delisted;
   return (
     <dl class="counts">
-      {Object.entries({ created, updated, unchanged, outranked, rejected, dropped }).map(([name, count]) => (
+      {Object.entries({ created, updated, unchanged, overruled, rejected, dropped }).map(([name, count]) => (
         <div key={name} class={count === 0 ? 'quiet' : name}>
           <dt>{name}</dt>
           <dd>{formatNumber(count)}</dd>

@@ -113,7 +113,7 @@ function Steps({ subject, sources, choices, onChoices }: Props & { sources: Sour
           (sender.name === '' && { text: 'Name the source.', place: '.sender input' }) ||
           (sender.isAsked &&
             !sender.kind && {
-              text: `Say whether this is all that ${sender.name} carries.`,
+              text: `Say whether this is all that ${sender.name} lists.`,
               place: '.sender fieldset input',
             }) ||
           (!hasSheet && { text: 'Tick a sheet.', place: '.sheets input' })

@@ -1,4 +1,4 @@
-/** Whose feed it is, and whether it is all that this source carries. */
+/** Whose feed it is, and whether it is all that this source lists. */
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Source } from '../../api.ts';
@@ -135,7 +135,7 @@ function Kind({ sender: { name, source, kind, isAsked }, choices, onChoices }: P
     : `The last feed of ${name} was ${source?.likelySends === 'full' ? 'full' : 'a delta'}.`;
   return (
     <fieldset>
-      <legend>Is this all that the source carries?</legend>
+      <legend>Is this all that the source lists?</legend>
       {(['full', 'delta'] as const).map((one) => (
         <label key={one} class="tick">
           <input

@@ -99,7 +99,7 @@ export function CorrectionForm({ details, parameters, onCorrected }: FormProps):
         <p class="quiet">
           {source
             ? "An agreed price is net, for one piece at any quantity. A correction outlasts the source's feeds"
-            : 'A correction outranks every source, and outlasts their feeds'}
+            : 'A correction overrules every source, and outlasts their feeds'}
           , until it is released.
         </p>
       </div>

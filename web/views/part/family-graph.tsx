@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { partUrl } from '../../components/parts.tsx';
+import { STATE_NAMES } from '../../format.ts';
 import { type Arrow, type FamilyLayout, type Look, type PartBox, TEXT } from './family-layout.ts';
 
 const LEGEND: Record<Look, string> = {
@@ -7,7 +8,7 @@ const LEGEND: Record<Look, string> = {
   active: 'replaced, still active',
   discontinued: 'discontinued',
   archived: 'archived',
-  mentioned: 'not carried',
+  mentioned: STATE_NAMES.mentioned,
   upcoming: 'still to come',
 };
 
