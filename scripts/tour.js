@@ -35,15 +35,19 @@ const steps = [
   ['Our shelves first, and for the rest the cheapest supplier.', 'resolve', correction.sku, '--quantity', '200'],
 ];
 
-function importStep({ about, file, source, kind, asOf, full, pricesInDays }) {
+function importStep({ about, file, source, kind, asOf, daysAgo, full, pricesInDays }) {
   return [
     about,
-    ...['import', `sample/${file}`, '--source', source, '--as-of', asOf],
+    ...['import', `sample/${file}`, '--source', source, '--as-of', asOf ?? dayIn(-daysAgo)],
     ...(kind ? ['--kind', kind] : []),
     ...(full ? ['--full'] : []),
-    // Counted from today, so that the prices are still to come whenever the tour is run.
-    ...(pricesInDays ? ['--price-from', new Date(Date.now() + pricesInDays * DAY_MS).toISOString().slice(0, 10)] : []),
+    ...(pricesInDays ? ['--price-from', dayIn(pricesInDays)] : []),
   ];
+}
+
+/** Counted from today, so that whenever the tour is run the mistake is recent, and the new prices are still to come. */
+function dayIn(days) {
+  return new Date(Date.now() + days * DAY_MS).toISOString().slice(0, 10);
 }
 
 function runStep([about, ...args], store) {

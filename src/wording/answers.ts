@@ -1,6 +1,6 @@
 /** The answer about a part, as both the command line and the page give it. */
 import type { Details, Provenance, Replacement, ReplacingPart, Resolution, State } from '../model/schemas/index.ts';
-import { formatNumber, formatPrice, joined } from './values.ts';
+import { countOf, formatNumber, formatPrice, joined } from './values.ts';
 
 /** Words and part numbers. The page makes a link of each number. */
 export type Phrase = (string | { sku: string })[];
@@ -43,8 +43,11 @@ export function partsOf(skus: readonly string[], conjunction: 'and' | 'or'): Phr
 
 /** What follows the part's number in the answer's first sentence. `way` is put right after the replacement. */
 export function verdictOf(resolution: Resolution, way = ''): Phrase {
-  const { sku, state, current, replacement, collision } = resolution;
-  if (state === 'unknown') return ['is unknown'];
+  const { sku, state, current, replacement, collision, candidates, cut } = resolution;
+  if (state === 'unknown')
+    return [
+      candidates.length === 0 ? 'is unknown' : `leads to ${cut ? 'over ' : ''}${countOf(candidates.length, 'part')}`,
+    ];
   if (collision) return collisionVerdict(sku, [...new Set(collision.map((offer) => offer.sku))]);
   if (!replacement) return [current.includes(sku) ? 'is current' : `is ${STATE_NAMES[state]} and has no replacement`];
   return ['is replaced by ', ...phraseOf(replacement), way, current.includes(sku) ? ', but can still be ordered' : ''];

@@ -59,7 +59,7 @@ function formatTotal({ total, currency }: Seller): string | null {
   return formatPrice({ price: total, currency });
 }
 
-function formatLeadTime({ lead_days }: Seller): string | null {
+export function formatLeadTime({ lead_days }: Pick<Seller, 'lead_days'>): string | null {
   return lead_days === null ? null : countOf(lead_days, 'day');
 }
 

@@ -1,6 +1,10 @@
 import { once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { Output } from '../../src/cli/output.ts';
+import { createProgram } from '../../src/cli/program.ts';
+import { ProgressBar } from '../../src/cli/progress-bar.ts';
 import { bin, Workspace } from '../support/cli.ts';
 
 let here: Workspace;
@@ -100,7 +104,23 @@ test.each(['SIGINT', 'SIGTERM'] as const)(
     // More than a pipe holds, so the import is under way once it has all been taken. The input never ends.
     await new Promise((taken) => child.stdin.write(['sku,price', ...manyRows(200_000)].join('\n'), taken));
     child.kill(signal);
-    expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining('Cancelled. Nothing has changed') });
+    expect(await ended).toMatchObject({ status: 1, stderr: 'partline: Cancelled before any row was written.\n' });
     expect(await here.json('stats')).toMatchObject([{ products: 1, feeds: 1 }]);
   },
 );
+
+test('an import that is cancelled while it writes names its feed, and says how much is in', async () => {
+  // It runs in this process, since a signal from outside could come too late.
+  const cancellation = new AbortController();
+  const bar = vi.spyOn(ProgressBar.prototype, 'update').mockImplementation(({ phase, rows }) => {
+    if (phase === 'rows' && rows > 0) cancellation.abort();
+  });
+  onTestFinished(() => bar.mockRestore());
+  const file = here.path(here.write('many.csv', ['sku,price', ...manyRows(20_000)]));
+  const args = ['import', file, '--store', here.path('partline.db'), '--json'];
+  const program = createProgram(new Output(new PassThrough()), cancellation.signal);
+  await expect(program.parseAsync(args, { from: 'user' })).rejects.toThrow(
+    /^Cancelled half way: at least [\d,]+ of 20,000 rows of feed 1 are in\. `partline finish 1`.*`partline undo 1`/,
+  );
+  expect(await here.json('feeds')).toMatchObject([{ feed: 1, state: 'unfinished' }]);
+});

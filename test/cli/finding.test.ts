@@ -44,7 +44,7 @@ test.each(['resolve', 'show'])('%s tells of a match by EAN, of candidates and of
     'WP-1 is replaced by WP-2.\n The number was matched as the EAN of WP-1.',
   );
   expect(await evened(command, '06A121011')).toMatch(
-    /unknown.*never a substitution.*XP-9 .* 9.00 6 in Graz OE number/s,
+    /^06A121011 leads to 2 parts\.\n.*never a substitution.*XP-9 .* 9.00 6 in Graz OE number/s,
   );
   expect(await evened(command, 'WP-2')).toMatch(/Equivalents.*XP-9 .* 9.00 6 in Graz OE number/s);
 });

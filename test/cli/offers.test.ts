@@ -84,6 +84,12 @@ test("the only supplier's stock is shown, apart from ours", async () => {
   expect(await here.text('resolve', 'B')).toMatch(/None in stock\.\n.*\n +nord +Hose +5\.00 EUR +active +40\n$/);
 });
 
+test("show gives the suppliers' stock of what replaces a part, and does not repeat a part's own", async () => {
+  await here.text('import', here.write('old.csv', ['sku,status,successor', 'OLD,discontinued,A']), '--source', 'erp');
+  expect(await here.text('show', 'OLD')).toMatch(/Suppliers' stock of what replaces it\n.*\n +A +nord +500 +3 days\n/);
+  expect(await here.text('show', 'B')).not.toContain("Suppliers' stock");
+});
+
 test("one source's offer is corrected, listed and released", async () => {
   const total = async () => (await here.json('resolve', 'B', '--quantity', '10'))[0].orderFrom[0].total;
   await here.text('correct', 'B', '--source', 'nord', '--set', 'price=4.10', '--why', 'agreed');

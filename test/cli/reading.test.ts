@@ -32,7 +32,7 @@ test('resolve answers in sentences, with the stock', async () => {
     '  None in stock.',
     'K-042 is replaced by SOON (known only from links), but can still be ordered.',
     '  None in stock.',
-    'k42 is unknown. Did you mean K-042?',
+    'k42 leads to 1 part.',
     '  Candidates, never a substitution:',
     expect.stringMatching(/^ +Number +Name +State +Stock +Why$/),
     expect.stringMatching(/^ +K-042 .* active +none +differs only in punctuation$/),
@@ -53,7 +53,9 @@ test('--json, also before the command, gives a line for each number in the order
 
 test('show draws the family and says which feed said what', async () => {
   const text = await here.text('show', 'A');
-  expect(text).toMatch(/● +A .*this one\n +│\n +○ +B +known only from links\n +│\n +○ +C +known only from links\n +│\n +● +D /);
+  expect(text).toMatch(
+    /● +A .*this one\n +│\n +○ +B +known only from links\n +│\n +○ +C +known only from links\n +│\n +● +D /,
+  );
   expect(text).toMatch(/stock:Berlin +4 +acme +1 +2025-03-03/);
 });
 

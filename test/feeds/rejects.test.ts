@@ -233,10 +233,7 @@ const table = (...labels) => `partline_cause,partline_feed,sku\n${labels.map((la
 const record = (label) => `${JSON.stringify({ partline_cause: 'x', partline_feed: label, sku: 'A' })}\n`;
 
 test.each([
-  [
-    /:2003: This row has source=b, but rejects-0:2 has source=a/,
-    [table(...Array(2001).fill('source=a'), 'source=b')],
-  ],
+  [/:2003: This row has source=b, but rejects-0:2 has source=a/, [table(...Array(2001).fill('source=a'), 'source=b')]],
   [/has source=a&prefix=X, but/, [table('source=a', 'source=a&prefix=X')]],
   [/has no partline_feed, but/, [table('source=a', '')]],
   [/rejects-1:2: This row has source=b/, [table('source=a'), table('source=b')]],

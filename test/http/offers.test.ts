@@ -66,4 +66,9 @@ test('the sample has our own shelves, two suppliers, a break and a price to come
     { source: 'wholesaler', quantity: 160, price: '52.9', total: '8464', stock: { default: 500 } },
   ]);
   expect(product.offers.find(({ source }) => source === 'factory').announced).toMatchObject([{ price: '58.8' }]);
+
+  // The feed in cents stood only for its last two days, or three if midnight has just passed.
+  const { prices } = (await get('/api/prices?sku=WP-1300')).json.sources.find(({ source }) => source === 'erp');
+  expect(prices.map(({ price }) => price)).toEqual(['76', '7600', '76']);
+  expect(Date.parse(prices[2].price_from) - Date.parse(prices[1].price_from)).toBeLessThanOrEqual(3 * 86_400_000);
 });

@@ -21,7 +21,7 @@ import { type Content, type Note, unlessMissing } from './note.ts';
 import { isOfContent, left, type Outcome, outcomeOf, settle } from './outcomes.ts';
 
 /** A file that looks cut stays where it is for this long after its last write, since its sender may only have stalled. */
-export const STALL_MINUTES = 15;
+const STALL_MINUTES = 15;
 /** The `reason` of a file that waits because its last line may be cut. */
 export const CUT = 'cut';
 

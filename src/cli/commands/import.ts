@@ -8,10 +8,8 @@ import { inputFile } from '../input-file.ts';
 import { tell } from '../output.ts';
 import { ProgressBar } from '../progress-bar.ts';
 import { canAsk, untilAnswered } from '../prompt.ts';
+import { describeCancelled } from '../text/feed-details.ts';
 import { describeImport, describeNotices, describeRejection, describeRejections } from '../text/import-report.ts';
-
-const CANCELLED =
-  'Cancelled. Nothing has changed, unless `partline feeds` lists the feed as unfinished: then finish or undo it, or run this again.';
 
 export function addImport(program: Command, run: WithCatalog): void {
   withFlags(program.command('import'), ImportOptions)
@@ -55,10 +53,20 @@ function importOnce(
   bar = new ProgressBar(),
 ): Promise<ImportReport> {
   const files = paths.map((path) => inputFile(path, signal));
+  let feed: number | undefined;
+  const onRegistered = (number: number): void => {
+    feed = number;
+  };
   return catalog
-    .import(files, { ...options, by, signal, onProgress: (progress) => bar.update(progress) })
-    .catch((error) => {
-      throw signal.aborted && !options.dryRun ? new Cancelled(CANCELLED) : error;
+    .import(files, { ...options, by, signal, onRegistered, onProgress: (progress) => bar.update(progress) })
+    .catch(async (error) => {
+      if (!signal.aborted || options.dryRun) throw error;
+      if (feed === undefined) throw new Cancelled('Cancelled before any row was written.');
+      // Where the feed cannot be read, the general advice to run the command again still holds.
+      throw await catalog.feed(feed).then(
+        (details) => new Cancelled(describeCancelled(details)),
+        () => error,
+      );
     })
     .finally(() => bar.clear());
 }

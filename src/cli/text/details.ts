@@ -4,7 +4,7 @@ import { NUMBER_NAMES } from '../../wording/finding.ts';
 import { formatPrice, formatStock, formatTime, listOf } from '../../wording/values.ts';
 import { CORRECTION_COLUMNS } from './corrections.ts';
 import { describeUpcoming, drawFamily } from './family.ts';
-import { describeOffers } from './offers.ts';
+import { describeOffers, describeSupplierStock } from './offers.ts';
 import { describeRelated } from './related-parts.ts';
 import { describeAnswer } from './resolution.ts';
 import { indent, table } from './table.ts';
@@ -17,6 +17,7 @@ export function describeDetails(details: Details): string[] {
     ...section('Other numbers', describeNumbers(product?.numbers ?? [])),
     ...describeRelated(details).flatMap(({ title, lines }) => section(title, lines)),
     ...section('Offers', describeOffers(product?.offers ?? [])),
+    ...section("Suppliers' stock of what replaces it", describeSupplierStock(details)),
     ...section('Corrections', table(corrections, CORRECTION_COLUMNS)),
     ...section('Family, oldest first', family.links.length === 0 ? [] : drawFamily(family, sku)),
     ...section('Still to come', family.upcoming.map(describeUpcoming)),

@@ -1,5 +1,6 @@
 import type { FeedDetails, FeedState, ImportReport } from '../../index.ts';
-import { formatSigned, formatTime, listOf } from '../../wording/values.ts';
+import { nameOfState } from '../../wording/outcomes.ts';
+import { countOf, formatNumber, formatSigned, formatTime, listOf } from '../../wording/values.ts';
 import { asFlags, withFlagNames } from '../flags.ts';
 import {
   adviseOnHeld,
@@ -42,6 +43,14 @@ export function describeFeed(details: FeedDetails): string[] {
     ...(report ? describeRows(report) : ['Its report, changes and rejected rows are no longer kept.']),
     ...advise(details),
   ];
+}
+
+/** A cancellation may also come after the last row, while the import tidies up. */
+export function describeCancelled(details: FeedDetails): string {
+  const { feed, state, rows, allRows } = details;
+  if (state !== 'unfinished') return `Cancelled, but feed ${feed} is already ${nameOfState(details)}.`;
+  const progress = `at least ${formatNumber(rows)} of ${countOf(allRows, 'row')} of feed ${feed} are in`;
+  return `Cancelled half way: ${progress}. \`partline finish ${feed}\` completes it, and \`partline undo ${feed}\` takes it out.`;
 }
 
 function describeFacts(details: FeedDetails): string[] {

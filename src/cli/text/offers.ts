@@ -1,5 +1,5 @@
-import type { Offer, Seller } from '../../index.ts';
-import { detailsOf, formatBreaks, formatOfferedStock, SELLER_COLUMNS } from '../../wording/offers.ts';
+import type { Details, Offer, Seller } from '../../index.ts';
+import { detailsOf, formatBreaks, formatLeadTime, formatOfferedStock, SELLER_COLUMNS } from '../../wording/offers.ts';
 import { formatPrice } from '../../wording/values.ts';
 import { type Column, table, tableWithDetails } from './table.ts';
 
@@ -16,6 +16,19 @@ const OFFER_COLUMNS: Column<Offer>[] = [
 export function describeOffers(offers: readonly Offer[]): string[] {
   return tableWithDetails(offers, OFFER_COLUMNS, (offer) =>
     table(detailsOf(offer), [{ cell: (line) => line, maxWidth: 300 }]),
+  );
+}
+
+/** The part's own offers already show their stock. */
+export function describeSupplierStock({ sku, supplierStock }: Details): string[] {
+  return table(
+    supplierStock.filter((line) => line.sku !== sku),
+    [
+      { title: 'Number', cell: (line) => line.sku },
+      { title: 'Supplier', cell: ({ source }) => source, maxWidth: 30 },
+      { title: 'Their stock', cell: formatOfferedStock },
+      { title: 'Lead time', cell: formatLeadTime },
+    ],
   );
 }
 

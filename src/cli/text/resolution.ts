@@ -52,9 +52,10 @@ function offersWorthShowing({ product }: Resolution): Offer[] {
 }
 
 export function describeAnswer(resolution: Resolution): string[] {
-  const { sku, via, collision } = resolution;
+  const { sku, via, collision, candidates } = resolution;
+  const suggestions = resolution.suggestions.filter((one) => !candidates.some((candidate) => candidate.sku === one));
   const verdict = plainText(verdictOf(resolution, via.length > 0 ? ` (via ${pathOf(via)})` : ''));
-  const sentences = `${sku} ${verdict}. ${plainText(suggestionOf(resolution))}`.trimEnd();
+  const sentences = `${sku} ${verdict}. ${plainText(suggestionOf({ ...resolution, suggestions }))}`.trimEnd();
   const remedy = collision
     ? [`To say which is meant: partline correct ${shellWord(collision[0]?.sku ?? sku)} --set brand=… --why …`]
     : [];

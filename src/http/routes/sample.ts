@@ -21,6 +21,8 @@ const CLOSED: FeedState[] = ['superseded', 'expired', 'undone', 'failed'];
 interface SampleFeed extends ImportOptions {
   file: string;
   undo?: string;
+  /** In place of `asOf`. An undo counts from the day it is done, so a wrong feed of long ago would have stood for years. */
+  daysAgo?: number;
   /** Counted from today, so that the prices are still to come whenever the sample is loaded. */
   pricesInDays?: number;
 }
@@ -36,7 +38,9 @@ export function addSample(app: App, { catalog }: Context): void {
       responses: { 200: json('One report a feed.', z.object({ reports: z.array(ImportReport) })), ...FAILURE },
     },
     async (c) => {
-      const feeds = await read<SampleFeed[]>('feeds.json');
+      const feeds = (await read<SampleFeed[]>('feeds.json')).map((feed) =>
+        feed.daysAgo ? { ...feed, asOf: dayIn(-feed.daysAgo) } : feed,
+      );
       // The sample's own feeds do not count either, so that a load which was cut off can be continued.
       const isSample = (other: FeedSummary): boolean =>
         feeds.some(({ file, asOf }) => other.files[0] === file && other.asOf.startsWith(String(asOf)));

@@ -142,7 +142,9 @@ const ImportCounts = z.object({
   unchanged: z.int(),
   outranked: z
     .int()
-    .describe('Overruled rows: they changed nothing because a newer feed, a higher rank or a correction says otherwise.'),
+    .describe(
+      'Overruled rows: they changed nothing because a newer feed, a higher rank or a correction says otherwise.',
+    ),
   rejected: z.int(),
   delisted: z.int().describe('Products that the source has now dropped.'),
   written,

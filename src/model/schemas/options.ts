@@ -42,7 +42,9 @@ export const OpenOptions = z.strictObject({
 export type OpenOptions = z.input<typeof OpenOptions>;
 
 export const Preview = z.object({
-  options: ReadingOptions.describe('Those in effect: the given ones, over any that are saved or that rejected rows bring.'),
+  options: ReadingOptions.describe(
+    'Those in effect: the given ones, over any that are saved or that rejected rows bring.',
+  ),
   usesSaved: z.boolean().describe('Some of them are saved or pinned for the source.'),
   files: z.array(
     FileReading.extend({

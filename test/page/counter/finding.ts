@@ -88,7 +88,10 @@ export function testFinding(open, server) {
     await expectText(answerOn(page), 'ALT-8 None in stock 18.00');
 
     await page.keyboard.type('B\n');
-    await expectText(page.locator('.answer.replaced'), 'B is replaced by C (known only from links), but can still be ordered');
+    await expectText(
+      page.locator('.answer.replaced'),
+      'B is replaced by C (known only from links), but can still be ordered',
+    );
     await expectText(answerOn(page), 'There is still stock of A.');
     expect(await page.locator('.member.current').count()).toBe(0);
   });

@@ -5,13 +5,13 @@ import { PartLink, PartName, Words } from '../../components/parts.tsx';
 import { Empty, Loaded } from '../../components/states.tsx';
 import { type Column, filledColumns, Table } from '../../components/table.tsx';
 import {
-  countOf,
   currentNumbersOf,
   currentStockOf,
   describeCollision,
   formatNumber,
   isOwnCurrent,
   suggestionOf,
+  verdictOf,
 } from '../../format.ts';
 import { getPage } from '../../pages.ts';
 import { useRequest } from '../../requests.ts';
@@ -28,7 +28,7 @@ const COLUMNS: Column<Match>[] = [
 
 /** What a text that is no part's number may mean. */
 export function Unknown({ details, after }: { details: Details; after: string | undefined }): JSX.Element {
-  const { sku, candidates, cut } = details;
+  const { sku, candidates } = details;
   const request = useRequest(
     (signal) =>
       getPage<MatchPage>('/api/search', { q: sku }, { offset: offsetIn('offset'), after, limit: PAGE }, signal),
@@ -47,8 +47,7 @@ export function Unknown({ details, after }: { details: Details; after: string | 
           <>
             {listed.size > 0 ? (
               <h1>
-                {number} leads to {cut && 'over '}
-                {countOf(listed.size, 'part')}
+                {number} <Words phrase={verdictOf(details)} />
               </h1>
             ) : suggestions.length > 0 || products.length === 0 ? (
               <h1>No part has the number {number}</h1>
