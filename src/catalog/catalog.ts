@@ -365,7 +365,7 @@ export class Catalog {
     return made;
   }
 
-  /** By name. */
+  /** The named tokens, sorted by name. */
   async tokens(): Promise<TokenSummary[]> {
     return listTokens(await this.#handle.forReading());
   }

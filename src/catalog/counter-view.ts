@@ -1,7 +1,7 @@
 /**
  * A counter's catalog reads through a store that marks each item, so that it shows no source's own price: see
- * `model/items/for-counter.ts`. What is not made of items' views and offers is sifted here. Both name what they let
- * through, so whatever is added to the catalog later is kept from a counter at first.
+ * `model/items/for-counter.ts`. What is not made of items' views and offers is filtered here. Both files list
+ * what they let through, so whatever is added to the catalog later is kept from a counter at first.
  */
 import { mayBePrice } from '../feeds/columns/may-be-price.ts';
 import { type Item, productOf, withFacts } from '../model/items/item.ts';
@@ -16,7 +16,7 @@ const RULE = { mayBePrice };
 const HARMLESS =
   /^stock:|^(?:offer:[^:]*:)?(?:sku|name|category|type|status|brand|ean|oe|mpn|alternative|successors|min_order|order_multiple|lead_days)$/;
 
-/** Its store can only be read. */
+/** The services of a counter's catalog, whose store has only the calls that read. */
 export function servicesForCounter(services: Services): Services {
   const { store } = services;
   const reading: Partial<Store> = {

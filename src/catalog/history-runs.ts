@@ -13,11 +13,9 @@ import { groupBy } from '../stores/group-by.ts';
 import type { RecordStore } from '../stores/store.ts';
 import { RunLookup } from './runs/join.ts';
 import { openRun, RunGone, storeRun } from './runs/pages.ts';
-import { RunWriter } from './runs/run.ts';
+import { inRunOrder, RunWriter } from './runs/run.ts';
 import { Scratch } from './runs/scratch.ts';
 import { SIZES } from './sizes.ts';
-
-const inRunOrder = (a: { key: Key }, b: { key: Key }): number => (a.key < b.key ? -1 : 1);
 
 /** Returns the items as they are to be written. Those that are the `stored` ones are left alone. */
 export async function withShortHistories(store: RecordStore, stored: readonly Item[], items: Item[]): Promise<Item[]> {

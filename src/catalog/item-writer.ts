@@ -20,7 +20,7 @@ export const PRODUCT_IDS = 'partline.products';
  */
 export type Revise = (stored: Item[]) => Item[] | Promise<Item[]>;
 
-export interface WriterOptions {
+interface WriterOptions {
   /** By default a batch reserves exactly the ids that it needs. */
   idBlock?: number;
   /**

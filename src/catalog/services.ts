@@ -7,7 +7,7 @@ import { Journal } from './journal/journal.ts';
 /** The parts of a catalog that its operations share. */
 export interface Services {
   readonly store: Store;
-  /** The same store, even where `store` is a counter's. What is cached for it is then shared. */
+  /** The real store, where `store` is a counter's wrapper. The search index is cached by store, so both share one cache. */
   readonly records: RecordStore;
   readonly archive: Archive;
   readonly writer: ItemWriter;

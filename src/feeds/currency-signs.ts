@@ -50,7 +50,7 @@ export class CurrencySigns {
   }
 }
 
-/** A pin from before they held currencies may still name one in the header of its price. */
+/** A pin that was made from a report of format 2 has no currencies, but the header of its price may name one. */
 export async function currenciesOf(pins: Layouts = []): Promise<string[]> {
   const found: string[] = [];
   for await (const { currencies, tables = [] } of pins) {

@@ -28,7 +28,7 @@ import { normaliseOptions } from './reading-options.ts';
 import { checkScopes, optionsFor, questionsOf, requireColumns, unscoped } from './scopes.ts';
 import { withRowsSkipped } from './skip-rows.ts';
 
-export interface OpeningOptions extends ReadingOptions {
+interface OpeningOptions extends ReadingOptions {
   source?: string | undefined;
   signal?: AbortSignal | undefined;
 }

@@ -15,7 +15,7 @@ import type { ImportJob } from './responses.ts';
 import type { Upload } from './uploads.ts';
 import { reportWithoutFolders } from './without-folders.ts';
 
-export interface TrackedJob {
+interface TrackedJob {
   job: ImportJob;
   isDryRun: boolean;
   /** Open it without awaiting anything first: once the job is forgotten, this path may lead to another file. */

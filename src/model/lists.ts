@@ -22,3 +22,8 @@ export function without(unwanted: readonly string[], texts: readonly string[]): 
   const set = new Set(unwanted);
   return texts.filter((text) => !set.has(text));
 }
+
+/** The list in pieces of that size, of which only the last may be shorter. */
+export function* batchesOf<T>(list: readonly T[], size: number): Iterable<T[]> {
+  for (let start = 0; start < list.length; start += size) yield list.slice(start, start + size);
+}

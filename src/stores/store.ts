@@ -163,7 +163,7 @@ export interface ArchivedCopy {
 }
 
 /** Copies of archived products, this catalog's or another's. */
-export interface ArchiveStore {
+interface ArchiveStore {
   /** Returns the copies that exist, in any order. */
   getCopies(keys: readonly string[]): Promise<ArchivedCopy[]>;
   /** Stores each copy, unless the stored one has the same revision or a later one. All are durable when it returns. */

@@ -1,4 +1,4 @@
-import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { invalidOption, throwIfAborted } from '../../model/errors.ts';
 import { isDue, revived, stubOf } from '../../model/items/archiving.ts';
 import type { ArchiveLocation } from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
@@ -84,11 +84,7 @@ function cutoffOf({ before, olderThan }: ArchiveOptions): number {
   // An `m` could be meant for months.
   const age = /[dwy]\s*$/i.test(olderThan ?? '') ? durationOf(olderThan as string) : Number.NaN;
   if (before === undefined && age >= 0) return Math.max(0, Date.now() - age);
-  throw new PartlineError(
-    'INVALID_OPTION',
-    'Give either `before` with a date, or `olderThan` with an age such as 365d.',
-    { option: 'olderThan' },
-  );
+  throw invalidOption('olderThan', 'Give either `before` with a date, or `olderThan` with an age such as 365d.');
 }
 
 export async function restoreProducts(

@@ -13,10 +13,10 @@ import { chunksOf, cutLast, type Run, RunWriter } from '../runs/run.ts';
 import type { Scratch } from '../runs/scratch.ts';
 import { loadGroups, withCategory } from './groups.ts';
 
-export type BmecatFeed = FeedRecord & { bmecat: BmecatRecord };
+type BmecatFeed = FeedRecord & { bmecat: BmecatRecord };
 type Read = Pick<BmecatFeed, 'full' | 'columns' | 'bmecat'>;
 
-export interface Rereading {
+interface Rereading {
   /** What the feed is in this reading. */
   changes: Read & { digest: string };
   /** Of a translation. */

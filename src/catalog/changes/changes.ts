@@ -87,7 +87,7 @@ function linesFor(
   });
 }
 
-/** Under the earlier rules, another of its sources may have spelled the product. */
+/** Before the migration, another of its sources may have spelled the product. */
 function otherSpellingsOf(item: Item): string[] {
   const { changed, contributions } = item.facts;
   const spellings = new Set([...(changed?.gone ?? []), ...contributions.flatMap((one) => textIn(one, 'sku') ?? [])]);

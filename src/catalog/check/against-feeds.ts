@@ -22,6 +22,7 @@ import { offersOf, sameOffers } from '../../model/items/offers.ts';
 import { ownViewOf, type View } from '../../model/items/view.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { batchesOf } from '../../model/lists.ts';
 import { lengthOf, withRanks } from '../../model/merging/merge.ts';
 import { shortened } from '../../model/text.ts';
 import type { Finding } from '../../stores/store.ts';
@@ -35,7 +36,7 @@ import { KeptFeeds } from './kept-feeds.ts';
 
 const QUOTED_LENGTH = 80;
 
-export interface Comparison {
+interface Comparison {
   services: Services;
   /** Every key that has an item. */
   storedKeys: Run;
@@ -97,7 +98,7 @@ async function* differences(
   const { store, archive, headers } = services;
   const ranks = kept.view.ranks();
   for await (const [batch] of join(visited, consulted, scratch)) {
-    for (let rows = batch.splice(0, store.pace.writes); rows.length > 0; rows = batch.splice(0, store.pace.writes)) {
+    for (const rows of batchesOf(batch, store.pace.writes)) {
       throwIfAborted(signal);
       const items = await readItems(
         store,

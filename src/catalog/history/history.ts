@@ -1,6 +1,7 @@
 /** One part's changes, and its prices over time. Both come from its events, which are kept for good. */
 import { throwIfAborted } from '../../model/errors.ts';
 import { changesBetween, isOfStock } from '../../model/items/differences.ts';
+import { lastChangingTask } from '../../model/items/facts.ts';
 import { type EventHeading, type HistoryEvent, overlaid } from '../../model/items/history.ts';
 import { absentItem, type Item } from '../../model/items/item.ts';
 import { pricesBySource } from '../../model/items/price-history.ts';
@@ -119,8 +120,7 @@ async function lastWrites(
 ): Promise<Write[]> {
   const { key, facts } = item;
   const writes: Write[] = [];
-  const last = facts.receipts?.at(-1);
-  for (let task = last?.kind ? last.task : last?.previous; task !== undefined && writes.length < CHANGES_WITH_STOCK; ) {
+  for (let task = lastChangingTask(facts); task !== undefined && writes.length < CHANGES_WITH_STOCK; ) {
     throwIfAborted(signal);
     const record = await view.ownerOf(task);
     if (writes.some(({ cause }) => cause === task) || (!isKept(view, record) && !view.isOpen(task))) break;

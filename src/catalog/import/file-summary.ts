@@ -1,5 +1,5 @@
 import { priceOfRow } from '../../model/items/prices.ts';
-import { isRejected, isSamePart, isSelfLink, type RejectedRow, type Row, type RowLink } from '../../model/rows/row.ts';
+import { isRealLink, isRejected, isSamePart, type RejectedRow, type Row } from '../../model/rows/row.ts';
 import type { FileReading } from '../../model/schemas/index.ts';
 
 const FIRST_SHOWN = 3;
@@ -16,17 +16,13 @@ export class FileSummary implements Pick<FileReading, 'counts' | 'products'> {
     let isShown = products.length < FIRST_SHOWN;
     if (row.fields.price && ++counts.priced === 1) isShown = true;
     if (row.stock?.some(isCounted) && ++counts.stocked === 1) isShown = true;
-    if (row.links.some(isLink) && ++counts.linked === 1) isShown = true;
+    if (row.links.some(isRealLink) && ++counts.linked === 1) isShown = true;
     if (isShown) products.push(productOf(row));
   }
 }
 
 function isCounted(stock: [string, number | null]): stock is [string, number] {
   return stock[1] !== null;
-}
-
-function isLink(link: RowLink): boolean {
-  return link.new !== null && !isSelfLink(link);
 }
 
 /** A row without a SKU is shown as the old part of its first link. */
@@ -41,6 +37,6 @@ function productOf(row: Row): FileSummary['products'][number] {
     price,
     currency,
     stock: Object.fromEntries(stock?.filter(isCounted) ?? []),
-    successors: links.flatMap((link) => (isLink(link) && isSamePart(link.old, sku) ? (link.new ?? []) : [])),
+    successors: links.flatMap((link) => (isRealLink(link) && isSamePart(link.old, sku) ? (link.new ?? []) : [])),
   };
 }

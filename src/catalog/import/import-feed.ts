@@ -34,7 +34,7 @@ import { applyAnswers, requireOpenQuestions, sourceAnswersIn } from './source-an
 import { takeIn, writeFeed } from './take-in.ts';
 
 /** For a caller that decides more once it has seen the files, as an inbox does. It records failures itself. */
-export interface Oversight {
+interface Oversight {
   /** Options that have no part in how the files are read. */
   optionsFor(feed: Feed): Promise<Pick<ImportOptions, 'asOf' | 'full' | 'force' | 'dryRun'>>;
   /** Gets the report of a feed that is about to be held. If it throws, the feed leaves no trace. */
@@ -64,7 +64,7 @@ export async function importFeed(
 class Import {
   /** For the record that a failure leaves. */
   heading: KnownHeading;
-  /** Once it is, a failure leaves no record of its own: the feed is then unfinished. */
+  /** Once the feed is registered, a failure leaves no record of its own: the feed is then unfinished. */
   isRegistered = false;
   readonly #handle: StoreHandle;
   readonly #services: Services;

@@ -54,7 +54,7 @@ const MOST_ROUNDS = 5;
 const LAST_POSITION = 36 ** 8 - 1;
 const MOST_CHAIN_LENGTH = 12_000_000;
 
-export interface StagingJob {
+interface StagingJob {
   feed: Feed;
   full: boolean;
   /** The feed's time, which says whether the day in a column such as "End of Life" has come. */

@@ -6,7 +6,7 @@ import type { FailureRecord } from './journal-record.ts';
 import type { Commit, JournalState } from './journal-state.ts';
 import { shortSourceName } from './record-names.ts';
 
-/** They are listed in the journal's own record, which has little room. */
+/** Failing sources are listed in the journal's own record, which has little room. */
 const MOST_FAILING = 1000;
 
 export type Failure = Pick<FailureRecord, 'source' | 'by' | 'time' | 'full' | 'files' | 'error'>;

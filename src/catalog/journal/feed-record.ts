@@ -77,7 +77,7 @@ export interface BmecatRecord {
   groups?: string | undefined;
   /** It is an update that names groups by their ids. */
   needsGroups?: boolean;
-  /** Older records of format 2 have the feed's `isRestated` here. */
+  /** Format 2 kept the feed's `isRestated` here. */
   isRestated?: boolean;
 }
 

@@ -1,4 +1,4 @@
-/** Which feeds pin their layout, and what stands in for the pins of a source that is older than they are. */
+/** Which feeds pin their layout, and what stands in for the pins of a source from format 2, which had none. */
 import { DEFAULT_SOURCE } from '../../feeds/feed.ts';
 import type { Layout } from '../../feeds/layouts/layout.ts';
 import { addsNothing } from '../../feeds/layouts/pin.ts';
@@ -22,7 +22,7 @@ export async function isPinnedAlready(view: JournalView, source: string, pin: La
   return false;
 }
 
-/** A source's list of pins. An older source begins with its last kept feed for each set of fields. */
+/** A source's list of pins. One from format 2 begins with its last kept feed for each set of fields. */
 export async function pinnedBy(view: JournalView, source: SourceRecord | null): Promise<LayoutRef[]> {
   if (source?.pinned !== undefined || !source?.isIn || !takesPins(source.source)) return source?.pinned ?? [];
   const own = (await view.keptFeeds()).filter((record) => isLive(record) && keyOf(record.source) === source.source);

@@ -43,7 +43,7 @@ export interface NewFeed extends FeedDescription, FeedRuns, Pick<FeedRecord, 'co
 export type Attempt =
   { kind: 'first'; known?: never } | { kind: Exclude<ImportReport['run'], 'first'>; known: FeedRecord };
 
-export interface Registration {
+interface Registration {
   record: FeedRecord;
   /** `null` where the journal already has all that it needs. */
   commit: Commit | null;

@@ -14,7 +14,7 @@ const LAYOUTS_KEPT = 20;
 const LISTS = { saves: 'saved', pins: 'pinned' } as const;
 export type LayoutKind = keyof typeof LISTS;
 
-/** Those that are in force for a source, newest first. A feed from before there were pins comes without its `layout`. */
+/** Those that are in force for a source, newest first. A feed of format 2 stands for a pin, but has no `layout`. */
 export async function* layoutsInForce(
   view: JournalView,
   source: SourceRecord | null,

@@ -58,7 +58,7 @@ import { beginningWith, isOfChain, keyIn, stockConflictPrefix, turnedBetween } f
 import { dayOf } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { RunLookup } from '../runs/join.ts';
-import { type Pair, type Run, runOfKeys } from '../runs/run.ts';
+import { inRunOrder, type Pair, type Run, runOfKeys } from '../runs/run.ts';
 import { type FeedRecord, isLive } from './feed-record.ts';
 import type { Headers } from './headers.ts';
 import {
@@ -257,7 +257,7 @@ export async function withTrueStamps(
 ): Promise<Item[]> {
   const opener = new InputOpener(store, view);
   const rows = items.map(({ key }) => ({ key, pairs: [] as Pair[] }));
-  const inOrder = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  const inOrder = rows.toSorted(inRunOrder);
   const heads = new Map<Key, InputFeeds>();
   for (const source of new Set(items.flatMap(({ facts }) => facts.contributions.map((one) => one.source)))) {
     const inputs: InputFeed[] = [];

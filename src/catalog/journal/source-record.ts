@@ -25,7 +25,7 @@ export interface SourceRecord {
   expected?: { every: string; since: number } | null;
   /** Newest first. Read both with `knownLayouts`, since the feed of a layout may have been undone. */
   saved?: LayoutRef[] | null;
-  /** Missing where its last feed is from before there were pins. */
+  /** Missing where its last feed is of format 2, which had no pins. */
   pinned?: LayoutRef[] | null;
   /** Its last feeds that were held for questions, each with the digest of its files. */
   asking?: { feed: number; digest: string }[] | undefined;

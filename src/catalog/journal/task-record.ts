@@ -18,7 +18,7 @@ export interface Task {
   /** What skipped-rows.ts needs: the head of its series before it, and whether it may skip that feed's rows. */
   previous?: number | undefined;
   skips?: boolean | undefined;
-  /** Of a task that skips rows: the sources' ranks and kinds when it was registered, but for plain 0. */
+  /** Of a task that skips rows: the sources' ranks and kinds when it was registered. Those with rank 0 and no kind are left out. */
   ranks?: [source: Key, Rank][] | undefined;
   /** The heads whose entries it merges into each item that it writes. */
   heads?: number[] | undefined;

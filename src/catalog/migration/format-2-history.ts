@@ -14,7 +14,7 @@ import { hasExpired } from '../journal/feed-state.ts';
 import { type TaskOwner, tasksOf, timeOfTask } from '../journal/journal-record.ts';
 import { type JoinedRow, RunLookup } from '../runs/join.ts';
 import { openRun } from '../runs/pages.ts';
-import type { Run } from '../runs/run.ts';
+import { inRunOrder, type Run } from '../runs/run.ts';
 import { Scratch } from '../runs/scratch.ts';
 import type { Services } from '../services.ts';
 import type { Outcome } from '../tasks/outcome.ts';
@@ -34,7 +34,7 @@ export function keepFormat2History(services: Services, onPage: () => void): Prom
         const rows = page
           .filter(({ facts }) => !facts.history)
           .map((item) => ({ item, key: item.key, pairs: [] as JoinedRow['pairs'] }))
-          .sort((a, b) => (a.key < b.key ? -1 : 1));
+          .sort(inRunOrder);
         // Stores order a few characters otherwise than runs do, and a lookup only goes forwards.
         if (rows.some(({ key }) => key < lastKey)) lookup = await RunLookup.ofMany(runs, scratch);
         lastKey = rows.at(-1)?.key ?? lastKey;

@@ -1,4 +1,5 @@
 import type { Known } from '../../feeds/orders/evidence.ts';
+import { batchesOf } from '../../model/lists.ts';
 import { dayAt } from '../../model/time.ts';
 import type { Store } from '../../stores/store.ts';
 import { identify } from './identify.ts';
@@ -7,8 +8,8 @@ const TEXTS_AT_ONCE = 500;
 
 export async function knownNumbers(store: Store, texts: readonly string[]): Promise<Known> {
   const [known, near] = [new Set<string>(), new Set<string>()];
-  for (let start = 0; start < texts.length; start += TEXTS_AT_ONCE) {
-    const { identities, index } = await identify(store, texts.slice(start, start + TEXTS_AT_ONCE), dayAt(undefined));
+  for (const some of batchesOf(texts, TEXTS_AT_ONCE)) {
+    const { identities, index } = await identify(store, some, dayAt(undefined));
     for (const { number, matchedBy, isSharedEan, lookalikes } of identities) {
       if (matchedBy === 'sku' || matchedBy === 'ean' || isSharedEan) known.add(number);
       else if (lookalikes.length > 0 || index.hitsFor(number).length > 0) near.add(number);

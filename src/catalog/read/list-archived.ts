@@ -9,7 +9,7 @@ import { inListOrder, isInList } from '../../stores/list-query.ts';
 import type { ListFilters, ListQuery } from '../../stores/store.ts';
 import type { Services } from '../services.ts';
 
-/** For name order it has to walk them all. */
+/** A list by SKU ends with its page, but one by name has to read every stub. */
 export async function listArchived(
   services: Services,
   query: ListQuery,

@@ -1,4 +1,4 @@
-import { PartlineError, throwIfAborted } from '../../model/errors.ts';
+import { invalidOption, PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { type Key, keyOf, nameKeyOf } from '../../model/keys.ts';
 import type { FacetOptions, Facets, ListedProduct, ListOptions, Page } from '../../model/schemas/index.ts';
 import { isStorable } from '../../model/text.ts';
@@ -9,7 +9,7 @@ import { facetsOfArchived, listArchived } from './list-archived.ts';
 
 const DEFAULT_PAGE = 50;
 
-/** What a cursor begins with. Those that begin with `name` are places in an order that compared numbers digit by digit. */
+/** What a cursor begins with. Format 2 sorted names otherwise, so its cursors, which begin with `name`, must be refused. */
 const CURSOR_KINDS = { sku: 'sku', name: 'name2' };
 
 export async function listPage(services: Services, options: ListOptions): Promise<Page> {
@@ -76,5 +76,5 @@ function positionOf(cursor: string, sort: ListQuery['sort']): ListQuery['after']
   const [cursorSort, key, nameKey] = Buffer.from(cursor, 'base64url').toString().split('\0');
   if (cursorSort === CURSOR_KINDS[sort] && key !== undefined && nameKey !== undefined) return { key, nameKey };
   const message = `That is no cursor of a list sorted by ${sort}; use the one that ended the page before, or start without one.`;
-  throw new PartlineError('INVALID_OPTION', message, { option: 'after' });
+  throw invalidOption('after', message);
 }

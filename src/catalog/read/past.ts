@@ -6,6 +6,7 @@ import type { Item } from '../../model/items/item.ts';
 import { itemIn, type Snapshot } from '../../model/items/snapshot.ts';
 import type { Key } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { batchesOf } from '../../model/lists.ts';
 import type { Day } from '../../model/rows/row.ts';
 import { formerlyLeadingTo, keyIn, type Tag, type TagRange } from '../../model/search/tags.ts';
 import { dayAt, endOf } from '../../model/time.ts';
@@ -110,8 +111,8 @@ class PastItems implements ItemReader {
 
   async #formerPredecessorsOf(keys: readonly Key[]): Promise<Key[]> {
     const found: Key[][] = [];
-    for (let at = 0; at < keys.length; at += RANGES_AT_ONCE) {
-      const tags = await this.findTags(keys.slice(at, at + RANGES_AT_ONCE).map(formerlyLeadingTo));
+    for (const some of batchesOf(keys, RANGES_AT_ONCE)) {
+      const tags = await this.findTags(some.map(formerlyLeadingTo));
       found.push(tags.flat().map(keyIn));
     }
     return found.flat();

@@ -2,6 +2,7 @@
 
 import { compareKeys, type Key, keyOf, looseKeyOf, sortKeys } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { batchesOf } from '../../model/lists.ts';
 import { IN_BRAND, IN_NAME, insidePattern, NUMBERS, VOCABULARY } from '../../model/search/documents.ts';
 import {
   beginningWith,
@@ -41,7 +42,7 @@ export interface Part {
 }
 
 /** A part that the index proposes. Its item decides whether it matches. */
-export interface Hit {
+interface Hit {
   key: Key;
   /** Its position in the stage's index. It is `null` if the stage gives all its hits in one page, in no order. */
   position: string | null;
@@ -167,7 +168,7 @@ function insideNumbers(pattern: RegExp): Stage {
     async *hits({ index, signal }, after) {
       const range = { ...beginningWith(NUMBERS), from: later(NUMBERS, after) };
       for await (const tags of index.scan(range, pattern, signal)) {
-        for (let at = 0; at < tags.length; at += PAGE.first) yield tags.slice(at, at + PAGE.first).map(hitOf);
+        for (const page of batchesOf(tags, PAGE.first)) yield page.map(hitOf);
       }
     },
   };

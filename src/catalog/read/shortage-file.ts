@@ -1,6 +1,6 @@
 /** An order's shortage as a spreadsheet, with each part under the supplier to order it from. */
 import { BYTE_ORDER_MARK, csvLine } from '../../feeds/own/spreadsheet-text.ts';
-import { PartlineError } from '../../model/errors.ts';
+import { invalidOption } from '../../model/errors.ts';
 import { compareKeys, keyOf } from '../../model/keys.ts';
 import type { ResolvedOrder } from '../../model/schemas/index.ts';
 import { describeSeller } from '../../wording/offers.ts';
@@ -22,7 +22,7 @@ const HEADERS = [
   'Note',
 ];
 
-/** With a `supplier`, it has only that one's parts. */
+/** With a `supplier`, the file has only that one's parts. */
 export function shortageToCsv(order: ResolvedOrder, supplier: string | undefined): string {
   const rows = rowsOf(order, supplier, (amount) => amount);
   return BYTE_ORDER_MARK + rows.map((row) => csvLine(row)).join('');
@@ -48,9 +48,7 @@ function rowsOf(
 ): Cell[][] {
   const parts = shortage.filter(({ supplier }) => wanted === undefined || supplier === keyOf(wanted));
   if (wanted !== undefined && parts.length === 0) {
-    throw new PartlineError('INVALID_OPTION', `Nothing is to be ordered from "${wanted}"; leave \`supplier\` out.`, {
-      option: 'supplier',
-    });
+    throw invalidOption('supplier', `Nothing is to be ordered from "${wanted}"; leave \`supplier\` out.`);
   }
   const doubted = new Set(
     lines.flatMap(({ line, attention }) => (attention.some(({ kind }) => kind !== 'repeated') ? line : [])),

@@ -1,5 +1,6 @@
 /** What an order is short of. Its lines are added up first, since a break or a least order counts for the sum. */
 import { type Key, keyOf } from '../../model/keys.ts';
+import { batchesOf } from '../../model/lists.ts';
 import type { ResolvedOrder, ResolveOptions, Shortage } from '../../model/schemas/index.ts';
 import { cheapestFirst, supplierAmong } from '../../model/supply/order-from.ts';
 import { dayAt } from '../../model/time.ts';
@@ -29,9 +30,8 @@ export async function shortageOf(
   const day = dayAt(at);
   const reader = readerOn(services, day, signal);
   const { rates } = (await services.journal.read()).state;
-  const keys = [...parts.keys()];
-  for (let start = 0; start < keys.length; start += SKUS_AT_ONCE) {
-    for (const item of await reader.follow(keys.slice(start, start + SKUS_AT_ONCE), 'forward')) {
+  for (const keys of batchesOf([...parts.keys()], SKUS_AT_ONCE)) {
+    for (const item of await reader.follow(keys, 'forward')) {
       const part = parts.get(item.key);
       if (!part) continue;
       part.name = item.view.name;

@@ -1,7 +1,7 @@
 /**
- * A *run* is a sorted file of pairs, each a key and a text, in compressed chunks. It never changes.
- * It holds a feed's entries, what a task did
- * with them, or a source's base. Keys and texts hold no line break, and keys no NUL.
+ * A *run* is a sorted file of pairs, each a key and a text, in compressed chunks. It never changes. It holds a feed's
+ * entries, what a task did with them, a source's base, or older events of the history. Keys and texts hold no line break,
+ * and keys no NUL.
  */
 import { SIZES } from '../sizes.ts';
 import { linesIn, pack, unpack } from './packing.ts';
@@ -23,6 +23,11 @@ export interface Pair {
   readonly key: string;
   readonly text: string;
   readonly run: Run;
+}
+
+/** Runs are in JavaScript's own order of texts, which differs from the stores' (`byKey`) for a few characters. */
+export function inRunOrder(a: { key: string }, b: { key: string }): number {
+  return a.key < b.key ? -1 : 1;
 }
 
 /** A run while it is written, and until it is kept in the store. */

@@ -9,6 +9,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { Chains, nextOf } from '../../model/links/chains.ts';
 import { reachable } from '../../model/links/frontier.ts';
 import { isProduct, type Node } from '../../model/links/link-graph.ts';
+import { batchesOf } from '../../model/lists.ts';
 import { lengthOf } from '../../model/merging/merge.ts';
 import { entriesOf, outgrown } from '../../model/rows/entry.ts';
 import { type Row, TERMS } from '../../model/rows/row.ts';
@@ -199,9 +200,9 @@ export async function* listCorrections(
   signal?: AbortSignal,
 ): AsyncIterable<CorrectionSummary> {
   const keys = (await store.findTags([beginningWith(CORRECTED)])).flat().map(keyIn);
-  for (let at = 0; at < keys.length; at += ITEMS_AT_ONCE) {
+  for (const some of batchesOf(keys, ITEMS_AT_ONCE)) {
     throwIfAborted(signal);
-    const items = await readItems(store, keys.slice(at, at + ITEMS_AT_ONCE));
+    const items = await readItems(store, some);
     const whole = await archive.complete(items);
     for (const item of items) yield* correctionsOf(whole.get(item.key) ?? item);
   }

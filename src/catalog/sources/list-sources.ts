@@ -32,7 +32,8 @@ export async function listSources({ store, journal }: Services): Promise<Source[
     const own = kept.filter((feed) => keyOf(feed.source) === source).concat(last ?? []);
     const telling = newestOf(own.filter(showsWhatIsSent));
     const older = records.filter((other) => (other.known?.since ?? 0) <= (known?.since ?? 0));
-    const { savedOptions, pins }: Pick<Source, 'savedOptions' | 'pins'> = { savedOptions: [], pins: [] };
+    const savedOptions: Source['savedOptions'] = [];
+    const pins: Source['pins'] = [];
     for await (const { columns, options } of knownLayouts(store, view, record, 'saves'))
       savedOptions.push({ columns, options });
     for await (const { tables = [], options } of knownLayouts(store, view, record, 'pins')) {

@@ -11,7 +11,7 @@ import { type ItemUpdate, updateItems } from './item-update.ts';
 import { WHOLE } from './shard.ts';
 import { type WritePlan, writePlanOf } from './write-plan.ts';
 
-export interface DryRunOptions extends Pick<Watched, 'signal'> {
+interface DryRunOptions extends Pick<Watched, 'signal'> {
   /** Leave out the SKUs that are new. */
   onlyKnown?: boolean | undefined;
 }

@@ -3,7 +3,7 @@
  * not grow with its age. The newest expired feed of each series stays, as its *anchor*, because it is the head again if
  * all later ones are undone.
  */
-import { PartlineError } from '../../model/errors.ts';
+import { invalidOption } from '../../model/errors.ts';
 import { type Key, keyOf } from '../../model/keys.ts';
 import { DAY_MS, durationOf } from '../../model/time.ts';
 import { groupBy } from '../../stores/group-by.ts';
@@ -34,12 +34,10 @@ export async function setKeepTime(services: Services, keep: string): Promise<voi
 
 export function parseKeepTime(given: string): string {
   if (durationOf(given) >= 0) return given.replaceAll(/\s/g, '').toLowerCase();
-  throw new PartlineError('INVALID_OPTION', `The keep time is a span such as 14d, 2w or 36h, not "${given}".`, {
-    option: 'keep',
-  });
+  throw invalidOption('keep', `The keep time is a span such as 14d, 2w or 36h, not "${given}".`);
 }
 
-/** It usually costs two reads. Deltas may come by the minute, so they wait a day longer and then expire together. */
+/** Finding that nothing is due usually costs two reads. Deltas may come by the minute, so they wait a day longer and then expire together. */
 export async function expireIfDue(services: Services, signal: AbortSignal | undefined): Promise<void> {
   const view = await services.journal.read();
   let awaited = await view.record(Math.max(view.state.keptFrom, view.state.foldsWith));

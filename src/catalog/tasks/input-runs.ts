@@ -8,7 +8,7 @@ import type { JournalView } from '../journal/journal-view.ts';
 import { RowSkipper, SkippedEntries } from '../journal/skipped-rows.ts';
 import type { Run } from '../runs/run.ts';
 
-export interface InputRuns {
+interface InputRuns {
   /** The feed that goes in, and the one that is taken out. Another reading of a file has both. */
   own?: InputFeed | undefined;
   undone?: InputFeed | undefined;

@@ -31,7 +31,7 @@ import { type Remark, remarkOn } from './shared-numbers.ts';
 
 /** A row may name several SKUs, with another result at each. It counts as the one that comes last here. */
 export const ROW_RESULTS = ['unchanged', 'outranked', 'updated', 'created', 'refused'] as const;
-export type RowResult = (typeof ROW_RESULTS)[number];
+type RowResult = (typeof ROW_RESULTS)[number];
 
 /** Stands where the number of the outranking feed would, if a correction has outranked the row. */
 export const A_CORRECTION = 0;

@@ -7,7 +7,15 @@ import {
   replacedLinks,
   withShortValues,
 } from '../../model/items/differences.ts';
-import { contributionOf, isQuote, isSupplier, type Receipt, saysNothing, valueIn } from '../../model/items/facts.ts';
+import {
+  contributionOf,
+  isQuote,
+  isSupplier,
+  lastChangingTask,
+  type Receipt,
+  saysNothing,
+  valueIn,
+} from '../../model/items/facts.ts';
 import type { Item } from '../../model/items/item.ts';
 import { offersOf } from '../../model/items/offers.ts';
 import { overruledValues } from '../../model/items/overruled.ts';
@@ -28,8 +36,7 @@ export function receiptFor(
   after: Item,
   isWhole: boolean,
 ): Receipt {
-  const last = before.facts.receipts?.at(-1);
-  const previous = last?.kind ? last.task : last?.previous;
+  const previous = lastChangingTask(before.facts);
   const [old, now] = [before.view, after.view];
   if (old === now && isWhole) return { step, task, previous };
   // For a new SKU the changes are the feed's entry itself, which is kept anyway, so they are not stored again.

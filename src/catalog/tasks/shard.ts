@@ -1,4 +1,4 @@
-import { PartlineError } from '../../model/errors.ts';
+import { invalidOption } from '../../model/errors.ts';
 import { bucketOf, type Key } from '../../model/keys.ts';
 
 const MOST_SHARDS = 128;
@@ -14,11 +14,7 @@ export const WHOLE: Shard = { index: 0, count: 1 };
 export function parseShard(text = '1/1'): Shard {
   const [number = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text.trim())?.slice(1).map(Number) ?? [];
   if (number >= 1 && number <= count && count <= MOST_SHARDS) return { index: number - 1, count };
-  throw new PartlineError(
-    'INVALID_OPTION',
-    `A shard is i/n, with i from 1 to n and n up to ${MOST_SHARDS}, not "${text}".`,
-    { option: 'shard' },
-  );
+  throw invalidOption('shard', `A shard is i/n, with i from 1 to n and n up to ${MOST_SHARDS}, not "${text}".`);
 }
 
 export function nameOf({ index, count }: Shard): string {

@@ -15,7 +15,7 @@ const QUOTED_LENGTH = 80;
 export type Remark = [kind: NoticeKind, message: string, row: RowMark];
 
 /** What the feed and one other source each say of a number. */
-export interface SharedNumber {
+interface SharedNumber {
   source: Key;
   names: [ours: string | null, theirs: string | null];
   haveOtherNames: boolean;

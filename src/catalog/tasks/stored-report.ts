@@ -34,7 +34,7 @@ export type ReadFindings = Pick<
 /** Why the guard holds a feed. */
 export type Objections = Omit<NonNullable<ImportReport['guard']>, 'delisted'>;
 
-export interface StoredReport {
+interface StoredReport {
   options: ReadingOptions;
   findings: ReadFindings;
   rejectsFileCount: number;

@@ -79,7 +79,7 @@ export interface KeyWork {
 }
 
 /** What the importer of the task's feed has, beside what is in the store. */
-export interface InHand {
+interface InHand {
   /** The feed's run, in a dry run. */
   staged?: Run | undefined;
   changedKeys?: ChangedKeys | undefined;

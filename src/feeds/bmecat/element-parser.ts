@@ -9,7 +9,7 @@ const ELEMENTS_IN_A_RECORD = 100_000;
 
 export const TRANSACTIONS = ['T_NEW_CATALOG', 'T_UPDATE_PRODUCTS', 'T_UPDATE_PRICES'];
 
-export interface ElementChunk {
+interface ElementChunk {
   elements: Element[];
   fraction: number;
 }

@@ -3,7 +3,7 @@ import { addDays, calendarDay } from '../../model/time.ts';
 import { headerKey } from '../columns/header-names.ts';
 import { AmbiguousCell, isBlankMark, quote, RowFault } from './cell.ts';
 
-export type DateOrder = 'dmy' | 'mdy';
+type DateOrder = 'dmy' | 'mdy';
 
 /** `short` is `01-02-03`, which may also begin with its year, so that only the user can settle it. */
 type Spelling = 'dotted' | 'slashed' | 'short';

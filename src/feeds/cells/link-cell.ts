@@ -5,7 +5,7 @@ import { partNumbers } from './part-number.ts';
 import { ON_REQUEST, phrasebook } from './phrases.ts';
 
 /** What a comma without a space after it does in a file: it parts numbers, or belongs to one where digits, or anything, follow. */
-export type CommaStyle = 'parts' | 'digits' | 'any';
+type CommaStyle = 'parts' | 'digits' | 'any';
 
 export interface LinkStyle {
   /** `undefined` until the file's own numbers have been seen. */

@@ -1,6 +1,6 @@
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { isSamePart, isSelfLink, type LinkTerms, type Row, type RowLink } from '../../model/rows/row.ts';
+import { isRealLink, isSamePart, type LinkTerms, type Row, type RowLink } from '../../model/rows/row.ts';
 import type { ColumnPlan } from '../columns/column-plan.ts';
 import { type Cell, RowFault, textOf } from './cell.ts';
 import { type LinkRole, namesKit, numbersInCell } from './link-cell.ts';
@@ -55,12 +55,12 @@ function joinSuccessors(links: RowLink[], olds: Step, news: Step, cell: Cell, pl
   const first = links.length;
   join(links, olds, news);
   if (news.length < 2 || typeof cell !== 'string' || !namesKit(cell, plan)) return;
-  for (const link of links.slice(first).filter(takesTerms)) link.terms = { kind: 'and' };
+  for (const link of links.slice(first).filter(isRealLink)) link.terms = { kind: 'and' };
 }
 
 /** The terms apply to the successor column's links, else the predecessor column's, else the chain's hop at the SKU. */
 function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecessors: number): RowLink[] {
-  const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter(takesTerms);
+  const hops = (from: number, to?: number): RowLink[] => links.slice(from, to).filter(isRealLink);
   if (sku === null) return hops(0);
   const chain = hops(0, afterChains);
   const choices = [
@@ -70,10 +70,6 @@ function linksWithTerms({ sku, links }: Row, afterChains: number, afterPredecess
     chain.filter((link) => isSamePart(link.new as string, sku)),
   ];
   return choices.find(({ length }) => length > 0) ?? [];
-}
-
-function takesTerms(link: RowLink): boolean {
-  return link.new !== null && !isSelfLink(link);
 }
 
 /** A hop that two columns state gets its terms in both, so that the row does not contradict itself. */
@@ -99,7 +95,7 @@ export function readExportedLink(row: Row, cells: readonly Cell[], plan: ColumnP
     row.links,
     steps.map((number) => [number]),
   );
-  if (plan.terms) addTerms(row, row.links.filter(takesTerms).slice(-1), cells, plan);
+  if (plan.terms) addTerms(row, row.links.filter(isRealLink).slice(-1), cells, plan);
   if (row.sku !== null && textOf(cells[plan.successors[0] ?? -1]) === null) row.links.push({ old: row.sku, new: null });
 }
 

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { SCIENTIFIC } from '../../model/numbers/number-cells.ts';
 import { isStorable, shortened, visible } from '../../model/text.ts';
 import { type Cell, DATE_MARK, isFormulaError, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const HASH_LENGTH = 10;
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;
-/** A spreadsheet always writes the exponent's sign, so `12E4` is a real number. */
-const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 /** How exports stop a spreadsheet from dropping zeros. */
 const TEXT_FORMULA = /^="([^"]+)"$/;
 const DASHES = /^[-–—]+$/;

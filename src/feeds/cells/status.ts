@@ -3,7 +3,7 @@ import { headerKey } from '../columns/header-names.ts';
 import { isBlankMark, unknownWord } from './cell.ts';
 import { phrasebook } from './phrases.ts';
 
-export interface StatusWord {
+interface StatusWord {
   status: Status;
   /** The word is a stage of a life cycle, which says more than the status, and so is kept. */
   isStage: boolean;

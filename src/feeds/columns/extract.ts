@@ -8,7 +8,7 @@ import { isZero } from './cell-evidence.ts';
 import { findColumn, isLinkRole, type Role } from './header-names.ts';
 
 /** A field that is cut out of another column. It is read as one more column, after the table's own. */
-export interface Extraction {
+interface Extraction {
   role: Role;
   column: string;
   /** RE2 takes linear time, whatever pattern a user writes. */

@@ -8,7 +8,7 @@ import type { Trial } from './scores.ts';
 import { SURE } from './weights.ts';
 
 /** For each role, the columns that may have it, the best first. */
-export type Contenders = ReadonlyMap<Role, readonly { column: Column; score: number }[]>;
+type Contenders = ReadonlyMap<Role, readonly { column: Column; score: number }[]>;
 
 /** Without one of these, a table with a column of codes may list anything. */
 const OF_PARTS: Role[] = ['price', 'quantity', 'successor', 'predecessor', 'ean', 'oe', 'brand'];

@@ -5,7 +5,7 @@ import { includesTax, isAfterDiscount, isListPrice, isTradePrice, saysNet } from
 import { type Column, MOST_COLUMNS_JUDGED } from './profile.ts';
 import { columnFor, type Proposal } from './proposal.ts';
 
-export interface NetVerdict {
+interface NetVerdict {
   isNet: boolean;
   isInDoubt: boolean;
   /** The option that says what only the figures have shown. */

@@ -104,6 +104,6 @@ function isSpace(code: number): boolean {
   return (code <= 0x20 || code >= 0xa0) && SPACE.test(String.fromCharCode(code));
 }
 
-export function lineBreaksIn(text: string): number {
+function lineBreaksIn(text: string): number {
   return text.match(/\r\n|\n|\r/g)?.length ?? 0;
 }

@@ -26,7 +26,7 @@ export interface FoundSheet {
   continues?: string | undefined;
 }
 
-export interface ChosenSheets {
+interface ChosenSheets {
   /** Where there are several, each table's `file` names its sheet. */
   read: (FoundSheet & { table: Table })[];
   /** Tables that are too large to leave out in silence, but have no header that can be found. */

@@ -31,7 +31,7 @@ interface JudgedList extends List {
   numbers: readonly string[];
 }
 
-export interface ChosenLists {
+interface ChosenLists {
   read: List[];
   leftOut: List[];
   question?: Question;

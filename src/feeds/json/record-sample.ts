@@ -14,7 +14,7 @@ import { isObject, type JsonObject, jsonText, tryParsing } from './exact-json.ts
 import { isExport, NestedFields } from './nested-fields.ts';
 import { withNested } from './record-shapes.ts';
 
-export interface JudgedKeys {
+interface JudgedKeys {
   /** What the values say of keys that would be read otherwise by their words alone. */
   settled: ReadingOptions;
   questions: Question[];

@@ -15,7 +15,7 @@ const LONGEST_TABLES = 100_000;
 
 export interface Layout extends SavedOptions {
   headerIds: readonly string[];
-  /** Missing in older records, and where they would be too long. */
+  /** Missing in the saved options of format 2, and where they would be too long. */
   tables?: KnownTable[] | undefined;
   /** The sheets that were left out. */
   otherSheets?: string[] | undefined;
@@ -31,7 +31,7 @@ export interface KnownTable extends Pick<FileReading, 'file' | 'sheet' | 'column
   hasKeys?: true | undefined;
 }
 
-/** As much of a reader as a layout is made from. An old report has only the `reading`. */
+/** As much of a reader as a layout is made from. A report of format 2 has only the `reading`. */
 interface ReadTable {
   reading: FileReading;
   table?: { headers: readonly string[] };
@@ -81,7 +81,7 @@ export function sheetsLeftOutBy(readers: readonly ReadTable[]): string[] {
   return readers.flatMap(({ reading }) => reading.sheetsLeftOut ?? []).map(({ sheet }) => sheet);
 }
 
-/** What a feed from before there were pins would have pinned. */
+/** Format 2 had no pins. This is what one of its feeds would have pinned. */
 export function pinFromReport(files: readonly FileReading[], options: ReadingOptions): Layout {
   const readers = files.map((reading) => ({ reading }));
   return { ...layoutOf(readers, answersOf(options)), isUnasked: true };

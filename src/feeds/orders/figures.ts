@@ -35,7 +35,7 @@ export const FIGURES = new RegExp(
   `(?<![\\p{L}\\d/]|\\d[.,-]|\\p{L}-)(?<lead>(?:[x×*]|${anyOf('quantity')}\\.? ?[:=]?) ?)?(?<text>${FIGURE})(?<unit> ?(?:[x×*]|${anyOf('unit')}\\.?))?(?![\\p{L}\\d/]|[.,-]\\d)`,
   'giu',
 );
-const HAS_WORD = /[\p{L}\d]/u;
+export const HAS_WORD = /[\p{L}\d]/u;
 const OF = new RegExp(`^(?: ${anyOf('of')}(?= ))+`, 'iu');
 const SET_OFF = new RegExp(`(?:[,;:=|(]| [-–—]|  |${wordIn('request', 'and').source}) ?$`, 'iu');
 /** What a part is called may stand between its quantity and its number. */

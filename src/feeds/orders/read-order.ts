@@ -2,6 +2,7 @@
 
 import { PartlineError, throwIfAborted } from '../../model/errors.ts';
 import { quantityFault } from '../../model/limits.ts';
+import { batchesOf } from '../../model/lists.ts';
 import type { Attention, ReadingOptions, ResolvedOrder } from '../../model/schemas/index.ts';
 import { quote, RowFault, textOf } from '../cells/cell.ts';
 import { type NumberStyle, readQuantity, statedNumbers, styleOf, UNKNOWN_STYLE } from '../cells/decimal.ts';
@@ -61,8 +62,8 @@ async function readRows(layout: Layout, options: ReadingOptions, knownAmong: Kno
   const read: ReadRow[] = [];
   let hasOrdered = false;
   let isSigned = false;
-  for (let start = 0; start < rows.length; start += LINES_AT_ONCE) {
-    const some = rows.slice(start, start + LINES_AT_ONCE).map((row) => {
+  for (const batch of batchesOf(rows, LINES_AT_ONCE)) {
+    const some = batch.map((row) => {
       const isAbove = row.line < (header?.line ?? 0);
       const cells = extract?.(row.cells) ?? row.cells;
       const [sku = '', quantity = ''] = columns?.map((at) => textOf(cells[at]) ?? '') ?? [];

@@ -8,7 +8,7 @@ import type { Attention } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { wordsIn } from '../columns/header-words.ts';
 import { figureIn, type Known, STRENGTH, strengthOf } from './evidence.ts';
-import { FIGURES, figuresIn, isSpokenFor, type Side } from './figures.ts';
+import { FIGURES, figuresIn, HAS_WORD, isSpokenFor, type Side } from './figures.ts';
 import { anyOf, wordIn } from './vocabulary.ts';
 
 /** What a line asks for. With a `doubt`, it has to be asked back. */
@@ -24,7 +24,7 @@ export interface Wish {
   caution?: Attention;
 }
 
-export interface LineContext {
+interface LineContext {
   known: Known;
   /** As the user stated it. */
   side: Side | undefined;
@@ -70,7 +70,6 @@ const REQUEST = wordIn('request');
 const REFUSAL = wordIn('refusal');
 const VAGUE_COUNT = new RegExp(`${wordIn('spelled').source}|(?<!\\S)\\d{1,4}(?:[-–]\\d{1,4}|k)(?!\\S)`, 'iu');
 const PACKS = new RegExp(`(?:\\d|${anyOf('spelled')}) (?:x )?${wordIn('pack').source}`, 'iu');
-const HAS_WORD = /[\p{L}\d]/u;
 
 export function isCourtesy(line: string): boolean {
   return COURTESY.test(line);

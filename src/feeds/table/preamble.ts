@@ -3,7 +3,7 @@ import { WORD_OF_ITS_OWN } from './headings.ts';
 import { isFiller, type Table } from './table.ts';
 
 /** What stands above the data in a table whose columns the user named, counted in rows that are not filler. */
-export interface Preamble {
+interface Preamble {
   /** A header that is there after all, and whatever is above it. */
   skipped: number;
   /** The rows after those that look like a title or a header, but might be parts. */

@@ -26,7 +26,7 @@ import type { ChangePage, CorrectionPage, ImportJob } from '../responses.ts';
 /** What a task reports while it runs. */
 export type TaskUpdate = Partial<Pick<ImportJob, 'progress' | 'preview' | 'feed'>>;
 
-export interface TaskContext {
+interface TaskContext {
   catalog: Catalog;
   /** Its reason is `'shutdown'` if the server is stopping, and something else if a person cancelled or hung up. */
   signal: AbortSignal;

@@ -33,7 +33,7 @@ import {
 /** The source key that corrections go under. No real source can have an empty name. */
 export const BY_HAND: Key = '';
 
-export interface EffectiveSources {
+interface EffectiveSources {
   readonly contributions: readonly Contribution[];
   /** The sources that carry different parts under the number. */
   readonly collision: readonly Key[];

@@ -126,7 +126,7 @@ export interface Edit {
   readonly by?: string | undefined;
   readonly at: string;
   readonly why: string | null;
-  /** The step of the item's last receipt at the time. `history` uses it to place the edit among the feeds' changes. */
+  /** The step of the item's last receipt at the time. It places an edit of format 2 among the feeds' changes. */
   readonly after: number;
   readonly changes: readonly FieldChange[];
 }
@@ -214,6 +214,12 @@ export const NO_FACTS: Facts = { contributions: [] };
 
 export function emptyContribution(source: Key, rebuiltAt = 0): Contribution {
   return { source, statements: NONE, links: NONE, spelling: undefined, rebuiltAt };
+}
+
+/** The last task that changed what the SKU shows. */
+export function lastChangingTask({ receipts }: Facts): number | undefined {
+  const last = receipts?.at(-1);
+  return last?.kind ? last.task : last?.previous;
 }
 
 export function isQuote(value: Value | undefined): value is Quote {

@@ -5,12 +5,12 @@
 import { keyOf } from '../keys.ts';
 import type { Link } from '../links/links.ts';
 import type { PriceBreak } from '../rows/row.ts';
+import { ATTRIBUTE } from './corrections.ts';
 import { offerField } from './differences.ts';
 import { ATTRIBUTES } from './facts.ts';
 import { type HistoryEvent, overlaid } from './history.ts';
 import { CARRIED, fieldOfOffer, type PricePeriod, priceOn, type Snapshot, sourcesAmong } from './snapshot.ts';
 
-const ATTRIBUTE = 'attribute:';
 const TERM = '(?:kit|two-way|from [\\d-]{10}|until [\\d-]{10})';
 const LINK = new RegExp(`^(?:(\\d+) × )?(.+?)(?: \\((${TERM}(?:; ${TERM})*)\\))?$`, 's');
 

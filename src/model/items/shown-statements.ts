@@ -50,7 +50,7 @@ export function shownStatements(contributions: readonly Contribution[]): Map<Slo
 }
 
 /** What decides between statements of different sources: the source's rank, and then which feed is newer. */
-export interface Priority {
+interface Priority {
   rank: number;
   precedence: string;
 }

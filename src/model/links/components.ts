@@ -1,4 +1,4 @@
-export interface Vertex<V> {
+interface Vertex<V> {
   readonly next: readonly V[];
   readonly index: number;
 }

@@ -24,8 +24,11 @@ const JSON_MEMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
 const KEPT_AS_TEXT = /^'|^="(.*)"$/;
 const BLANK_OR_FLAG =
   /^(?:0+|1|#?n\/a|n\.?a\.?|k\.a\.|\(?none\)?|null|does not apply|keine?|brak|yes|no|true|false|ja|nein|tak|nie)$/i;
-/** A long number that a spreadsheet has rounded, such as `4.01E+12`. Its digits are lost. */
-const DAMAGED = /^\d(?:[.,]\d+)?E\+\d+$/i;
+/**
+ * A long number that a spreadsheet has rounded, such as `4.01E+12`. Its digits are lost. A spreadsheet always writes the
+ * exponent's sign, so `12E4` is a real number.
+ */
+export const SCIENTIFIC = /^\d(?:[.,]\d+)?E\+\d+$/i;
 const EAN = /^(?!0+$)\d{7,14}$/;
 /** An EAN that a spreadsheet has grouped in thousands, such as `4.006.381.333.931`. */
 const IN_THOUSANDS = /^\d{1,3}(?:[.,']\d{3}){2,4}$/;
@@ -91,7 +94,7 @@ function numbersInPiece(kind: NumberKind, piece: string): string[] {
     const codes = EANS_WITH_SPACES.test(text) ? text.split(' ') : [text.replace(/[ -]|[.,]00?$/g, '')];
     return codes.filter((code) => EAN.test(code));
   }
-  if (text.length > LIMITS.skuLength || BLANK_OR_FLAG.test(text) || DAMAGED.test(text)) return [];
+  if (text.length > LIMITS.skuLength || BLANK_OR_FLAG.test(text) || SCIENTIFIC.test(text)) return [];
   return /[\p{L}\p{N}]/u.test(text) && !(kind === 'oe' && WORDS.test(text)) ? [text] : [];
 }
 

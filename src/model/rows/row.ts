@@ -143,6 +143,11 @@ export function isRejected(row: Row | RejectedRow): row is RejectedRow {
   return 'cause' in row;
 }
 
+/** Whether it names a successor other than the part itself. */
+export function isRealLink(link: RowLink): boolean {
+  return link.new !== null && !isSelfLink(link);
+}
+
 export function isSelfLink(link: RowLink): boolean {
   return link.new !== null && isSamePart(link.old, link.new);
 }

@@ -19,7 +19,7 @@ const MOST_LISTED = 20;
 const EXACT_DIGITS = 15;
 const OF_EACH_BREAK: readonly Slot[] = ['price_unit', 'discount'];
 
-export interface Stated<Row> {
+interface Stated<Row> {
   value: Value;
   row: Row;
 }

@@ -24,7 +24,7 @@ interface SdkError {
 /**
  * Error replies that a caller may expect, and then gets as `null`. `conflict` means that a write's condition failed.
  */
-export type ExpectedError = 'no-table' | 'no-entity' | 'conflict' | 'forbidden';
+type ExpectedError = 'no-table' | 'no-entity' | 'conflict' | 'forbidden';
 
 export class Service {
   readonly location: string;

@@ -2,6 +2,8 @@
  * Records and sequences. Each write is one conditional statement. If it is retried after its reply was lost, its
  * condition no longer holds, so it reports a lost race, which the `Store` contract allows.
  */
+
+import { batchesOf } from '../../model/lists.ts';
 import { BINARY_KINDS, type RecordKind, type RecordRange, type StoredRecord } from '../store.ts';
 import type { Database } from './database.ts';
 import type { Parameter, SqlRow } from './dialect.ts';
@@ -31,9 +33,7 @@ export async function listRecordNames(database: Database, kind: RecordKind): Pro
 
 export async function deleteRecords(database: Database, kind: RecordKind, names: readonly string[]): Promise<void> {
   const sql = `DELETE FROM ${RECORDS.name} WHERE kind = ? AND ${database.syntax.isAmong('name')}`;
-  for (let at = 0; at < names.length; at += DELETES_AT_ONCE) {
-    await database.execute(sql, [kind, names.slice(at, at + DELETES_AT_ONCE)]);
-  }
+  for (const some of batchesOf(names, DELETES_AT_ONCE)) await database.execute(sql, [kind, some]);
 }
 
 export function putRecord(database: Database, kind: RecordKind, record: StoredRecord): Promise<boolean> {
