@@ -20,11 +20,11 @@ test('the command prints every page, or one with a limit, and then its cursor', 
   expect(await here.partline('changes', '--after', 'x')).toMatchObject({ status: 2, stderr: /--after/ });
 });
 
-test("the manual's mirror equals the export, and starts again when it is told to", async () => {
+test("the guide's mirror equals the export, and starts again when it is told to", async () => {
   const here = workspace();
   mkdirSync(here.path('node_modules'));
   symlinkSync(root, here.path('node_modules/partline'), 'junction');
-  here.write('mirror.mjs', /```js\n(.*?)```/s.exec(readFileSync(join(root, 'docs/changes.md'), 'utf8'))[1]);
+  here.write('mirror.mjs', /```js\n(.*?)```/s.exec(readFileSync(join(root, 'docs/guide.md'), 'utf8'))[1]);
   async function expectInStep() {
     expect(await here.run(process.execPath, ['mirror.mjs'])).toMatchObject({ status: 0, stderr: '' });
     const { products } = JSON.parse(readFileSync(here.path('mirror.json'), 'utf8'));
