@@ -59,7 +59,7 @@ onTableStorage((store) => {
   test('a chain of 100 takes two rounds, with its numbers, and a stale copy of it changes no answer', async () => {
     const url = await store.url();
     const chain = Array.from({ length: 100 }, (_, n) => `C-${n}`);
-    const whole = delta(1, [...chain.map((sku) => ({ sku, price: '1' })), { chain }]);
+    const whole = delta(1, [...chain.map((sku) => ({ sku, price: '1', stock: { Berlin: 1 } })), { chain }]);
     const fork = delta(2, [{ sku: 'C-60', successor: 'OTHER' }, { sku: 'OTHER' }, { sku: 'X', successor: 'C-50' }]);
     const writer = await importFeeds(await store.open(url), [whole]);
     const proxy = await startProxy(url);

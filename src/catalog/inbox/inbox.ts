@@ -26,7 +26,7 @@ const LOOK_EVERY_MS = 1000;
 /** It runs this often even without any, since a person may have finished a feed or changed a source. */
 const RUN_EVERY_MS = 10_000;
 
-export interface WatchOptions extends Omit<InboxOptions, 'signal'>, Repeating {
+interface WatchOptions extends Omit<InboxOptions, 'signal'>, Repeating {
   /** Does one run in place of this process, as a server needs. */
   runElsewhere?(): Promise<InboxFile[]>;
 }

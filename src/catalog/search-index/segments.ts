@@ -19,7 +19,7 @@ import { Scratch } from '../runs/scratch.ts';
 import { type Block, invert } from './blocks.ts';
 
 /** What a segment's name tells, so that listing the names is enough to plan any upkeep. */
-export interface SegmentFacts {
+interface SegmentFacts {
   /** How many documents went into it. */
   size: number;
   /** How many documents, of any segment, its writes have put out of date. */
