@@ -25,6 +25,7 @@ export const FIELD_LABELS: Readonly<Record<string, string>> = {
   sends: 'Its files are',
   priceFrom: 'Prices valid from',
   vat: 'Tax in the prices, %',
+  currency: 'Currency, where none is named',
   priceIs: 'Prices are',
   discountAs: 'A discount of 0.35 is',
   expectEvery: 'Expected every',

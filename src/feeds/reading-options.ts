@@ -7,6 +7,7 @@ import { optionsIn } from '../model/schemas/option-kinds.ts';
 import { checkName, isPrintable } from '../model/text.ts';
 import { parsePeriod } from '../model/time.ts';
 import { RowFault } from './cells/cell.ts';
+import { isCurrencyCode } from './cells/currency.ts';
 import { readTaxRate } from './cells/offer-terms.ts';
 import { extractionsOf } from './columns/extract.ts';
 import { firstPositions, headerKey, isLinkRole, ROLES, roleOf, STOCK_PREFIX } from './columns/header-names.ts';
@@ -34,6 +35,7 @@ export function normaliseOptions(given: ReadingOptions): ReadingOptions {
     skip: columnSet(given.skip),
     priceFrom: checkFirstDay(given.priceFrom?.trim()),
     vat: checkTaxRate(given.vat?.trim()),
+    currency: checkCurrency(given.currency?.trim().toUpperCase()),
   };
   requireSingleUses(options);
   return options;
@@ -118,6 +120,11 @@ function checkPrefix(given: string | undefined): string | undefined {
 function checkFirstDay(day: string | undefined): string | undefined {
   if (day === undefined || (/^\d{4}-\d\d-\d\d$/.test(day) && parsePeriod(day))) return day;
   throw invalidOption('priceFrom', `\`priceFrom\` must be a day such as 2026-03-31, not "${day}".`);
+}
+
+function checkCurrency(code: string | undefined): string | undefined {
+  if (code === undefined || isCurrencyCode(code)) return code;
+  throw invalidOption('currency', `\`currency\` must be a code such as EUR, not "${code}".`);
 }
 
 function checkTaxRate(rate: string | undefined): string | undefined {

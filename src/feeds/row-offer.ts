@@ -97,11 +97,11 @@ function addAmounts(row: Row, cells: Cells, plan: ColumnPlan): PriceBreak[] | un
     if (offer.unit) fields.price_unit ??= offer.unit;
     if (offer.headerCurrency && fields.currency === undefined) setCurrency(row, offer.headerCurrency);
     if (
-      offer.titleCurrency &&
+      offer.defaultCurrency &&
       fields.currency === undefined &&
-      mayBeOneCurrency(offer.titleCurrency, row.currencySign ?? offer.titleCurrency)
+      mayBeOneCurrency(offer.defaultCurrency, row.currencySign ?? offer.defaultCurrency)
     ) {
-      setCurrency(row, offer.titleCurrency);
+      setCurrency(row, offer.defaultCurrency);
     }
   }
   return breaks ?? undefined;

@@ -73,7 +73,16 @@ export const SELLER_COLUMNS: { title: string; isFigure?: true; cell(seller: Sell
   { title: 'Lead time', cell: formatLeadTime },
 ];
 
-/** The same in one line: "acme: 15 at 2.00 EUR, total 30.00 EUR, their stock 500, lead time 3 days". */
+/** The list has the cheapest first only as far as its prices can be compared, which a reader must be told. */
+export function notesOnCurrencies(sellers: readonly Seller[]): string[] {
+  const priced = sellers.filter(({ price }) => price !== null);
+  if (new Set(priced.map(({ currency }) => currency)).size < 2) return [];
+  const unnamed = priced.filter(({ currency }) => currency === null).map(({ source }) => source);
+  if (unnamed.length === 0) return ['Two currencies are compared only if the catalog has a rate for both.'];
+  return [`Not compared: the prices of ${listOf(unnamed, 'and')} name no currency. Import the list again with one.`];
+}
+
+/** The columns in one line: "acme: 15 at 2.00 EUR, total 30.00 EUR, their stock 500, lead time 3 days". */
 export function describeSeller(seller: Seller): string {
   const [price, stock, leadTime] = [formatPrice(seller), formatOfferedStock(seller), formatLeadTime(seller)];
   return [

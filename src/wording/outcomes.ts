@@ -18,15 +18,18 @@ export function nameOfChange(kind: ImportReport['changes'][number]['kind']): str
 
 /** What the feed has lost to, and what has lost to it. `where` says how the reader gets to corrections and ranks. */
 export function notesOnRanks(
-  { outrankedBy, corrected, overruled, asOf }: ImportReport,
+  { outrankedBy, corrected, overruled, asOf, source }: ImportReport,
   where: { corrections: string; ranks: string },
 ): string[] {
   const lost = (rows: number, to: string): string =>
     `${countOf(rows, 'row')} ${rows === 1 ? 'is' : 'are'} overruled by ${to}.`;
+  const nameOf = (time: string): string =>
+    time === asOf ? 'feed' : `the ${time < asOf ? 'higher-ranked' : 'newer'} feed`;
   return [
-    ...outrankedBy.map((other) =>
-      lost(other.rows, `the ${other.asOf < asOf ? 'higher-ranked' : 'newer'} feed ${identifyFeed(other)}`),
-    ),
+    ...outrankedBy.map((other) => lost(other.rows, `${nameOf(other.asOf)} ${identifyFeed(other)}`)),
+    ...(outrankedBy.some((other) => other.source !== source)
+      ? [`What another source overrules is kept all the same, in the offers of ${source}.`]
+      : []),
     ...(corrected > 0 ? [lost(corrected, `corrections, which ${where.corrections}`)] : []),
     ...(overruled > 0 ? [`It overrules ${countOf(overruled, 'value')} of other sources; ${where.ranks}.`] : []),
   ];

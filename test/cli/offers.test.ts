@@ -51,6 +51,7 @@ test('a plan takes from our shelves, and prices the rest at each supplier, the c
     '    From  Quantity  Net price        Total  Their stock  Lead time',
     '    west       198  30.00 PLN  5940.00 PLN',
     '    nord       195   8.00 EUR  1560.00 EUR  500          3 days',
+    '    Two currencies are compared only if the catalog has a rate for both.',
     '',
   ];
   expect((await here.text('resolve', 'A', '--quantity', '200')).split('\n')).toEqual(plan);
@@ -161,4 +162,29 @@ test('a list, a search and a candidate show a collision as both parts', async ()
     await there.text('import', there.write('one.csv', ['sku,brand,name,price', row]), '--source', source, '--force');
   for (const command of [['list'], ['search', 'filter'], ['resolve', '55501']])
     expect(await there.text(...command)).toMatch(/555-01 .* different parts: Bosch Oil filter or Mann Air filter\n/);
+});
+
+test('a list without a currency is not ranked in silence, and can be given one that lasts', async () => {
+  const space = workspace();
+  const load = (source, rows, ...flags) =>
+    space.text(
+      'import',
+      space.write(`${source}.csv`, rows),
+      '--source',
+      source,
+      '--kind',
+      'supplier',
+      '--rank',
+      '0',
+      ...flags,
+    );
+  const plan = async () => (await space.text('resolve', 'A', '--quantity', '1')).replace(/ +/g, ' ');
+  await load('nord', ['sku,price,currency', 'A,10,EUR'], '--as-of', '2026-01-02');
+  await load('west', ['sku,price', 'A,9'], '--as-of', '2026-01-01');
+  expect(await plan()).toContain('Not compared: the prices of west name no currency.');
+
+  const report = await load('west', ['sku,price', 'A,9'], '--as-of', '2026-01-01', '--currency', 'eur');
+  expect(report).toContain('kept all the same, in the offers of west.');
+  await load('west', ['sku,price', 'A,9.50'], '--as-of', '2026-01-03', '--full');
+  expect(await plan()).toMatch(/ west 1 9.50 EUR 9.50 EUR\n nord 1 10.00 EUR 10.00 EUR\n$/);
 });

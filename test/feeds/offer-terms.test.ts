@@ -285,9 +285,19 @@ test.each([
   expect(await causeOf(`SKU;${headers}\nA;${cells}`)).toContain(cause);
 });
 
-test.each([{ vat: '120' }, { vat: 'high' }, { priceFrom: '1.3.2026' }])('%j is refused', async (options) => {
-  await expect(readFeed('SKU;Price\nA;1', options)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+test('`currency` is for the prices that name none', async () => {
+  const { load, offer } = await open();
+  await load('SKU;Price;Currency\nA;1;\nB;2;PLN\nC;3 GBP;', { currency: 'EUR' });
+  const offers = await Promise.all(['A', 'B', 'C'].map((sku) => offer(sku)));
+  expect(offers.map(({ currency }) => currency)).toEqual(['EUR', 'PLN', 'GBP']);
 });
+
+test.each([{ currency: 'euros' }, { vat: '120' }, { vat: 'high' }, { priceFrom: '1.3.2026' }])(
+  '%j is refused',
+  async (options) => {
+    await expect(readFeed('SKU;Price\nA;1', options)).rejects.toMatchObject({ code: 'INVALID_OPTION' });
+  },
+);
 
 test('a mended rejects file is read with the terms of its feed', async () => {
   const { load, offer } = await open();

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { Seller } from '../api.ts';
-import { formatPrice, SELLER_COLUMNS } from '../format.ts';
+import { formatPrice, notesOnCurrencies, SELLER_COLUMNS } from '../format.ts';
 import { type Column, filledColumns, Table } from './table.tsx';
 
 const COLUMNS = SELLER_COLUMNS.map(
@@ -12,11 +12,14 @@ export function Sellers({ sellers }: { sellers: readonly Seller[] }): JSX.Elemen
   if (sellers.length === 0) return null;
   // A counter gets no prices, and must not be told that there are none.
   const columns = COLUMNS.filter(({ title }) => title !== 'Net price' || sellers.some(formatPrice));
-  const currencies = new Set(sellers.filter(formatPrice).map(({ currency }) => currency));
   return (
     <>
       <Table label={`Where to order ${sellers[0]?.sku}`} rows={sellers} columns={filledColumns(columns, sellers)} />
-      {currencies.size > 1 && <p class="quiet">Two currencies are compared only if the catalog has a rate for both.</p>}
+      {notesOnCurrencies(sellers).map((note) => (
+        <p key={note} class="quiet">
+          {note}
+        </p>
+      ))}
     </>
   );
 }

@@ -1,5 +1,12 @@
 import type { Details, Offer, Seller } from '../../index.ts';
-import { detailsOf, formatBreaks, formatLeadTime, formatOfferedStock, SELLER_COLUMNS } from '../../wording/offers.ts';
+import {
+  detailsOf,
+  formatBreaks,
+  formatLeadTime,
+  formatOfferedStock,
+  notesOnCurrencies,
+  SELLER_COLUMNS,
+} from '../../wording/offers.ts';
 import { formatPrice } from '../../wording/values.ts';
 import { type Column, table, tableWithDetails } from './table.ts';
 
@@ -33,8 +40,8 @@ export function describeSupplierStock({ sku, supplierStock }: Details): string[]
 }
 
 export function describeSellers(sellers: readonly Seller[]): string[] {
-  return table(
-    sellers,
-    SELLER_COLUMNS.map(({ title, cell, isFigure }): Column<Seller> => ({ title, cell, align: isFigure && 'right' })),
+  const columns = SELLER_COLUMNS.map(
+    ({ title, cell, isFigure }): Column<Seller> => ({ title, cell, align: isFigure && 'right' }),
   );
+  return [...table(sellers, columns), ...notesOnCurrencies(sellers)];
 }

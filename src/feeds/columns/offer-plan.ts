@@ -22,8 +22,8 @@ export interface OfferPlan {
   from: Day | undefined;
   /** A code, or a sign such as `$`. No price may contradict it. */
   headerCurrency: string | undefined;
-  /** It is for the prices that name none. */
-  titleCurrency: string | undefined;
+  /** For the prices that name none: that of the option, else that of the title. */
+  defaultCurrency: string | undefined;
   /** A discount of 0.35 is 35 %. */
   hasFractions: boolean;
   /** The discount's column holds the names of groups. These are the keys of the option `value`, which explains them. */
@@ -46,8 +46,9 @@ export function planOffer(proposal: Proposal, title: string | undefined): OfferP
   const unit = claims.find(({ role }) => role === 'price')?.unit;
   const headerCurrency = currencyOrSignIn(price?.header ?? '');
   const titleCurrency = price?.cells.length && !columnFor('currency', proposal) ? title : undefined;
+  const defaultCurrency = price && (options.currency ?? titleCurrency);
   const hasCurrency =
-    (currencyIn(price?.header ?? '') ?? titleCurrency) !== undefined ||
+    (currencyIn(price?.header ?? '') ?? defaultCurrency) !== undefined ||
     shareOf(price?.cells ?? [], (cell) => /\d/.test(cell) && currencyIn(cell) !== undefined) > 0.5;
   const isWithoutTax = price !== undefined && excludesTax(price);
   const vat = price && !isWithoutTax ? (taxRateIn(price) ?? options.vat) : undefined;
@@ -65,7 +66,7 @@ export function planOffer(proposal: Proposal, title: string | undefined): OfferP
     vat,
     from: price || discount ? options.priceFrom : undefined,
     headerCurrency,
-    titleCurrency,
+    defaultCurrency,
     hasFractions: options.discountAs === 'fraction',
     groups: hasGroups ? new Set(explained) : undefined,
     leadUnit: daysInUnitOf(columnFor('lead_days', proposal)?.header ?? ''),

@@ -193,6 +193,7 @@ export const OrderReadingOptions = ReadingOptions.omit({
   vat: true,
   priceIs: true,
   discountAs: true,
+  currency: true,
   blocks: true,
   prefixFrom: true,
   warehouse: true,

@@ -43,6 +43,7 @@ export const ReadingOptions = z.strictObject({
   vat: text('percent', 'the tax that the prices include, which is taken off'),
   priceIs: choice(['list', 'net'], 'whether the discount is still to be taken off the prices, or they are net of it'),
   discountAs: choice(['percent', 'fraction'], 'whether a discount of 0.35 is 0.35 % or 35 %'),
+  currency: text('code', 'the currency of the prices that name none, such as EUR'),
 });
 export type ReadingOptions = z.input<typeof ReadingOptions>;
 

@@ -13,6 +13,7 @@ const READING = {
   dateOrder: '',
   priceFrom: 'YYYY-MM-DD',
   vat: 'None',
+  currency: 'None',
   prefix: 'None',
   prefixFrom: '',
   warehouse: 'default',
