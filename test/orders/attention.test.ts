@@ -67,6 +67,7 @@ test.each([
   ['OF-250 2 or 3\n2+1 x BK-310\n5 thousand AF-118\n12 volt bulb 3001\n1 x A', '? / ? / ? / 3001= noQuantity / A=1'],
   ['2 x A\nThanks\nPS 3 hose clamps', 'A=2 / ?'],
   ['2 x GONE', 'GONE=2 unavailable'],
+  ['2k OF-250\n1 x A', '? / A=1'],
   ['Part: OF-250, Qty: 3\nPart: BK-310, Qty: 4\n# 3001 x 2', 'OF-250=3 / BK-310=4 / 3001=2'],
   ['2 x OF-250 and 3 hoses\nBK-310, 4 pcs', 'OF-250=2 / ? / BK-310=4'],
   ['Please cancel 2 x OF-250 and 3 x BK-310', '? / ?'],
