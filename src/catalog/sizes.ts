@@ -25,6 +25,8 @@ export const SIZES = {
   blockLength: 64_000,
   /** A bulk write holds this many documents in memory before it makes a segment of them. The heap grows to four times what is held. */
   segmentDocuments: 35_000,
+  /** It holds fewer where they have this many characters, as with very long names. */
+  segmentLength: 1_500_000,
   /** Segments are merged once there are this many of about one size. */
   segmentsToMerge: 8,
   /** The search index is not built anew for fewer stale documents than this. */

@@ -183,7 +183,7 @@ export interface StoredRecord {
   /** Up to 300,000 characters of JSON, or of ASCII without NUL. It may be empty. */
   text: string;
   /** Up to 225,000, in a record whose text is empty. */
-  bytes?: Buffer | undefined;
+  bytes?: Uint8Array | undefined;
 }
 
 export interface RecordRange {

@@ -12,7 +12,7 @@ export async function pack(text: string): Promise<Buffer> {
   return text.length < OFF_THREAD_LENGTH ? deflateSync(text, options) : promisify(deflate)(text, options);
 }
 
-export async function unpack(bytes: Buffer): Promise<Buffer> {
+export async function unpack(bytes: Uint8Array): Promise<Buffer> {
   return bytes.length < OFF_THREAD_LENGTH
     ? inflateSync(bytes)
     : promisify(inflate)(bytes, { chunkSize: INFLATED_BYTES });

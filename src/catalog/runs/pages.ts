@@ -45,7 +45,7 @@ export async function storeRun(store: RecordStore, writer: RunWriter, now: numbe
   const id = newRunId(now);
   const ref: RunRef = { id, size: writer.size, pages: 0, format: FORMAT_VERSION, kind };
   const waiting: StoredRecord[] = [];
-  async function append(bytes: Buffer): Promise<void> {
+  async function append(bytes: Uint8Array): Promise<void> {
     for (let at = 0; at < bytes.length; at += SIZES.pageBytes) {
       const name = id + padded(ref.pages++);
       waiting.push({ name, revision: 1, text: '', bytes: bytes.subarray(at, at + SIZES.pageBytes) });
@@ -83,7 +83,7 @@ export async function putOnce(store: RecordStore, kind: BinaryKind, records: rea
 
 export async function openRun(store: RecordStore, { id, size, pages, index, kind = 'page' }: RunRef): Promise<Run> {
   async function read(first: number, end: number): Promise<Buffer> {
-    const parts: Buffer[] = [];
+    const parts: Uint8Array[] = [];
     for (let at = first; at < end; at++) {
       const page = await store.getRecord(kind, id + padded(at));
       if (!page) throw new RunGone();

@@ -94,7 +94,7 @@ export function runOfKeys(keys: readonly string[]): Run {
   return run;
 }
 
-export async function pairsIn(bytes: Buffer, run: Run): Promise<Pair[]> {
+export async function pairsIn(bytes: Uint8Array, run: Run): Promise<Pair[]> {
   return linesIn(await unpack(bytes)).map((line) => {
     const [key, text] = cut(line);
     return { key, text, run };

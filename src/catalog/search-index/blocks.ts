@@ -15,6 +15,12 @@ export interface Block {
   text: string;
 }
 
+/** Whether no more documents should be held in memory, and these are to become a segment. */
+export function fillSegment(documents: readonly Document[]): boolean {
+  if (documents.length >= SIZES.segmentDocuments) return true;
+  return documents.reduce((sum, { length }) => sum + length, 0) >= SIZES.segmentLength;
+}
+
 export function tagsInBlock(text: string): Tag[] {
   const members = text.split('\0');
   const tags: Tag[] = [];

@@ -2,8 +2,7 @@
 import { without } from '../../model/lists.ts';
 import { type Document, documentsOf, haveSameDocuments } from '../../model/search/documents.ts';
 import type { RecordStore, Write } from '../../stores/store.ts';
-import { SIZES } from '../sizes.ts';
-import { invert } from './blocks.ts';
+import { fillSegment, invert } from './blocks.ts';
 import { storeBlocks, storeDocuments } from './segments.ts';
 
 interface Addition {
@@ -39,7 +38,7 @@ export class Indexer {
 export class BulkIndexer extends Indexer {
   readonly #now: () => number;
   readonly #held: Addition[] = [];
-  #size = 0;
+  readonly #documents: Document[] = [];
   #step = 0;
   /** A large segment is made while the writing goes on. */
   #making: Promise<void> = Promise.resolve();
@@ -61,21 +60,20 @@ export class BulkIndexer extends Indexer {
   }
 
   override async add(writes: readonly Write[], step: number): Promise<Addition> {
-    if (this.#size >= SIZES.segmentDocuments) await this.#replaceHeld();
+    if (fillSegment(this.#documents)) await this.#replaceHeld();
     const addition = await super.add(writes, step);
     if (addition.names.length > 0) this.#held.push(addition);
-    this.#size += addition.documents.length;
+    for (const document of addition.documents) this.#documents.push(document);
     this.#step = step;
     return addition;
   }
 
   /** Waits only for the segment before, which bounds the memory. */
   #replaceHeld(): Promise<void> {
-    const [held, size, earlier] = [this.#held.splice(0), this.#size, this.#making];
-    this.#size = 0;
+    const [held, documents, earlier] = [this.#held.splice(0), this.#documents.splice(0), this.#making];
     if (held.length < 2) return earlier;
-    const facts = { size, stale: held.reduce((sum, { stale }) => sum + stale, 0), step: this.#step };
-    const [documents, names] = [held.flatMap((one) => one.documents), held.flatMap((one) => one.names)];
+    const facts = { size: documents.length, stale: held.reduce((sum, { stale }) => sum + stale, 0), step: this.#step };
+    const names = held.flatMap((one) => one.names);
     this.#making = earlier.then(async () => {
       await storeBlocks(this.store, invert(documents), facts, this.#now);
       await this.store.deleteRecords('segment', names);

@@ -54,7 +54,9 @@ export function putRecord(
   { name, revision, text, bytes }: StoredRecord,
 ): Promise<boolean> {
   const bare = { partitionKey: kind, rowKey: name, revision: String(revision) };
-  const entity = bytes ? withText({ ...bare, encoding: 'base64' }, bytes.toString('base64')) : withText(bare, text);
+  const entity = bytes
+    ? withText({ ...bare, encoding: 'base64' }, Buffer.from(bytes).toString('base64'))
+    : withText(bare, text);
   return compareAndSwap(table, entity, 'revision', revision === 1 ? null : revision - 1);
 }
 

@@ -39,7 +39,7 @@ export async function deleteRecords(database: Database, kind: RecordKind, names:
 export function putRecord(database: Database, kind: RecordKind, record: StoredRecord): Promise<boolean> {
   const { name, revision, text, bytes = null } = record;
   const columns = columnsOf(kind);
-  const values = [revision, text, bytes].slice(0, columns.length);
+  const values = [revision, text, bytes && Buffer.from(bytes)].slice(0, columns.length);
   const [assignments, marks] = [columns.map((column) => `${column} = ?`), columns.map(() => '?')];
   const sql =
     revision === 1
