@@ -1,5 +1,5 @@
 // Races in which a writer lands a change behind a follower of the change feed. Each takes several turns in one exact order.
-import { delta, full } from '../support/dated-feed.ts';
+import { day, delta, full } from '../support/dated-feed.ts';
 import { Mirror } from '../support/mirror.ts';
 import { ranker } from './deciding-jobs.ts';
 import { inTurns, type Turn } from './directors.ts';
@@ -10,7 +10,7 @@ import { World } from './world.ts';
 const PUMP = { sku: 'A', name: 'Pump' };
 const [FIRST, RIVAL, SAME, ADDING, OUTDATED] = named([
   full(1, [PUMP]),
-  delta(2, [{ ...PUMP, name: 'Rival' }], 'bolt'),
+  delta(2, [{ ...PUMP, name: 'Rival', status: 'discontinued' }], 'bolt'),
   full(3, [PUMP]),
   delta(3, [{ sku: 'B', name: 'Valve' }]),
   delta(1, [{ ...PUMP, name: 'Older' }], 'bolt'),
@@ -18,7 +18,7 @@ const [FIRST, RIVAL, SAME, ADDING, OUTDATED] = named([
 
 interface FollowerRace {
   what: string;
-  /** Processes 1 and 2. Process 3 lets the mirror catch up, and 4 does so again and compares it. */
+  /** The first processes. The next one lets the mirror catch up, and the last does so again and compares it. */
   jobs(): Job[];
   turns: Turn[];
 }
@@ -35,9 +35,20 @@ export const FOLLOWER_RACES = {
     turns: [[1, 'put '], [2, 'get '], [3], [1], [4], [2]],
   },
   laterRank: {
-    what: 'an importer with nothing to add, whose task a ranker finishes before its own',
-    jobs: () => [importer(OUTDATED), ranker('bolt', [-1])],
-    turns: [[1, 'putRecord catalog'], [1, 'getRecord'], [2, 'get '], [1, 'get '], [2, 'put '], [3], [1], [2], [4]],
+    what: 'an importer with nothing to add, which finds a later rank, while a twin that has not finishes its task',
+    jobs: () => [importer(OUTDATED), importer(OUTDATED), ranker('bolt', [-1])],
+    turns: [[1, 'putRecord catalog'], [1, 'getRecord'], [2, 'get '], [3, 'get '], [1, 'get '], [2], [4], [1], [3], [5]],
+  },
+  laterArchiving: {
+    what: 'an importer with nothing to add, whose task a twin finishes before it archives the product',
+    jobs: () => [
+      importer(OUTDATED),
+      caller('import and archive', async (own) => {
+        await importFile(own, OUTDATED);
+        await own.archive({ before: day(9) });
+      }),
+    ],
+    turns: [[1, 'putRecord catalog'], [1, 'get '], [2], [3], [1], [4]],
   },
 } satisfies Record<string, FollowerRace>;
 

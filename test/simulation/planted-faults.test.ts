@@ -34,10 +34,12 @@ aroundAll(async (runTests) => {
 
 afterEach(() => void vi.unstubAllGlobals());
 
-test.for(PLANTED_FAULTS)('the simulation catches $name', async (fault) => {
+test.for(PLANTED_FAULTS)('the simulation catches $name', async (fault, { signal }) => {
   const { name, symptom, firstSeed } = fault;
   plant(fault);
   for (let seed = firstSeed; seed < firstSeed + MOST_SEEDS; seed++) {
+    // A search that went on after its test had timed out would share the clock and the sizes with later tests.
+    signal.throwIfAborted();
     if (runs.scenarioOf(seed) !== runs.scenarioOf(firstSeed)) continue;
     const failure = await runs.simulate(seed, ':memory:').then(() => '', String);
     if (!failure.includes(symptom)) continue;

@@ -49,6 +49,13 @@ export const FOLLOWER_FAULTS: (Fault & { race: keyof typeof FOLLOWER_RACES })[] 
     put: 'undefined',
     race: 'laterRank',
   },
+  {
+    name: 'a slow writer that takes a later archiving back under its closed step',
+    file: 'catalog/tasks/item-update.ts',
+    find: '(held.changed?.own ?? 0) > step',
+    put: 'false',
+    race: 'laterArchiving',
+  },
 ];
 
 /** Few seeds show these, so each names one of the aimed races. */
@@ -130,14 +137,6 @@ export const AIMED_FAULTS: (Fault & { race: keyof typeof AIMED_RACES })[] = [
  * it goes on where that seed no longer catches the fault.
  */
 export const PLANTED_FAULTS: (Fault & { symptom: string; firstSeed: number })[] = [
-  {
-    name: 'a slow writer that takes a later archiving back under its closed step',
-    file: 'catalog/tasks/item-update.ts',
-    find: '(held.changed?.own ?? 0) > step',
-    put: 'false',
-    symptom: WRONG_MIRROR,
-    firstSeed: 306_305,
-  },
   {
     name: 'a follower that does not look again at open steps',
     file: 'catalog/changes/checkpoints.ts',
