@@ -3,7 +3,12 @@ import { defineConfig } from 'vitest/config';
 import { LongFilesFirst } from './test/support/long-files-first.ts';
 
 /** They replace a module, or the clock, and so each needs a process of its own. */
-const ISOLATED = ['test/simulation/*.test.ts', 'test/azure-table/logins.test.ts', 'test/stores/create.test.ts'];
+const ISOLATED = [
+  'test/simulation/*.test.ts',
+  'test/azure-table/logins.test.ts',
+  'test/stores/create.test.ts',
+  'test/inbox/interrupted.test.ts',
+];
 
 const common = {
   // Only there to end a test that hangs: speed is the benchmarks' business.

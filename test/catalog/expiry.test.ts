@@ -165,7 +165,8 @@ forEachStore((store) => {
     const url = await store.url();
     const catalog = await store.open(url);
     await catalog.settings({ keep: '2d' });
-    const span = 4 + store.scaled(20);
+    // The first span must write to every partition of change tags on table storage, since each then gets its fence.
+    const span = 12 + store.scaled(12);
     const rows = [];
     for (let n = 1; n <= 2 * span; n++) {
       setClock(day(n));

@@ -20,8 +20,8 @@ const MAKES = {
     tls: '&sslmode=no-verify',
     sleep: 'SELECT pg_sleep(1.5)',
     oneConnection: "CREATE ROLE lone LOGIN PASSWORD 'lone' CONNECTION LIMIT 1",
-    // The statement that sends new tags, and then its rows, which have the tag of a number.
-    insideAPut: [/COPY partline_tags/, /#\w+!0/],
+    // The statement that sends new tags, and then its rows, which have the tag of a change.
+    insideAPut: [/COPY partline_tags/, /\+0{7}\d\\na/],
   },
   mysql: {
     Dialect: MysqlDialect,
