@@ -16,7 +16,7 @@ export interface Block {
 }
 
 /** Whether no more documents should be held in memory, and these are to become a segment. */
-export function fillSegment(documents: readonly Document[]): boolean {
+export function isEnoughForSegment(documents: readonly Document[]): boolean {
   if (documents.length >= SIZES.segmentDocuments) return true;
   return documents.reduce((sum, { length }) => sum + length, 0) >= SIZES.segmentLength;
 }

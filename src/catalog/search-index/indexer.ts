@@ -2,7 +2,7 @@
 import { without } from '../../model/lists.ts';
 import { type Document, documentsOf, haveSameDocuments } from '../../model/search/documents.ts';
 import type { RecordStore, Write } from '../../stores/store.ts';
-import { fillSegment, invert } from './blocks.ts';
+import { invert, isEnoughForSegment } from './blocks.ts';
 import { storeBlocks, storeDocuments } from './segments.ts';
 
 interface Addition {
@@ -37,7 +37,7 @@ export class Indexer {
 /** For the many writes of one step. It replaces its small segments by large ones, without reading them back. */
 export class BulkIndexer extends Indexer {
   readonly #now: () => number;
-  readonly #held: Addition[] = [];
+  readonly #held: Omit<Addition, 'documents'>[] = [];
   readonly #documents: Document[] = [];
   #step = 0;
   /** A large segment is made while the writing goes on. */
@@ -60,10 +60,11 @@ export class BulkIndexer extends Indexer {
   }
 
   override async add(writes: readonly Write[], step: number): Promise<Addition> {
-    if (fillSegment(this.#documents)) await this.#replaceHeld();
+    if (isEnoughForSegment(this.#documents)) await this.#replaceHeld();
     const addition = await super.add(writes, step);
-    if (addition.names.length > 0) this.#held.push(addition);
-    for (const document of addition.documents) this.#documents.push(document);
+    const { documents, stale, names } = addition;
+    if (names.length > 0) this.#held.push({ stale, names });
+    for (const document of documents) this.#documents.push(document);
     this.#step = step;
     return addition;
   }

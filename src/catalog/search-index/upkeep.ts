@@ -12,7 +12,7 @@ import type { JournalView } from '../journal/journal-view.ts';
 import { ID_LENGTH, isLeftover } from '../runs/pages.ts';
 import { inRounds } from '../runs/sorter.ts';
 import { SIZES } from '../sizes.ts';
-import { type Block, BlockWriter, fillSegment, invert, tagsInBlock } from './blocks.ts';
+import { type Block, BlockWriter, invert, isEnoughForSegment, tagsInBlock } from './blocks.ts';
 import { listSegments, openSegment, type Segment, type SegmentRef, storeBlocks } from './segments.ts';
 
 /** Each stale hit costs a search the reading of an item. */
@@ -46,7 +46,7 @@ export async function rebuildSearchIndex(store: Store, view: JournalView, signal
   for await (const page of store.scan()) {
     throwIfAborted(signal);
     for (const item of page) documents.push(...documentsOf(item));
-    if (fillSegment(documents)) await flush();
+    if (isEnoughForSegment(documents)) await flush();
   }
   if (documents.length > 0) await flush();
   await remove(store, view, old);
