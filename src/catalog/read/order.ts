@@ -1,7 +1,8 @@
 /** Answers an order's lines, and says which of them need a person. */
 import type { Order } from '../../feeds/orders/read-order.ts';
-import { type Key, keyOf } from '../../model/keys.ts';
+import { keyOf } from '../../model/keys.ts';
 import type { Attention, Resolution, ResolvedOrder, ResolveOptions } from '../../model/schemas/index.ts';
+import { groupBy } from '../../stores/group-by.ts';
 import { picksOf } from '../../wording/answers.ts';
 import type { Services } from '../services.ts';
 import { resolveAll } from './resolve.ts';
@@ -20,12 +21,8 @@ export async function answerOrder(services: Services, order: Order, options: Res
   const hasQuantities = order.reading.quantity !== null || lines.some(({ quantity }) => quantity !== null);
   // In "two each of A and B", the quantity that A is asked about may be B's too.
   const faulty = new Set(lines.flatMap(({ line, fault }) => (fault === null ? [] : line)));
-  const byPart = new Map<Key, Line[]>();
-  for (const line of lines) {
-    if (!line.resolution) continue;
-    const key = keyOf(line.resolution.sku);
-    if (!byPart.get(key)?.push(line)) byPart.set(key, [line]);
-  }
+  const answered = lines.filter(({ resolution }) => resolution);
+  const byPart = groupBy(answered, ({ resolution }) => keyOf((resolution as Resolution).sku));
   for (const line of lines) {
     const twin = line.resolution && byPart.get(keyOf(line.resolution.sku))?.find((other) => other !== line);
     line.attention = attentionTo(line, hasQuantities || faulty.has(line.line), twin?.line);

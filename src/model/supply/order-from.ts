@@ -21,11 +21,9 @@ export function sellerOf(offer: Offer, sku: string, wanted: number): Seller {
  * group of its own, and offers without a price come last.
  */
 export function cheapestFirst(sellers: readonly Seller[], rates: Settings['rates'] = {}): Seller[] {
-  const rateOf = ({ currency }: Seller): string | undefined =>
-    currency !== null && Object.hasOwn(rates, currency) ? rates[currency] : undefined;
   const groupOf = (seller: Seller): string =>
-    seller.total === null ? '2' : rateOf(seller) ? '0' : `1${seller.currency ?? '~'}`;
-  const worthOf = (seller: Seller): string => scale(seller.total ?? '0', rateOf(seller) ?? '1', '1');
+    seller.total === null ? '2' : rateOf(seller, rates) ? '0' : `1${seller.currency ?? '~'}`;
+  const worthOf = (seller: Seller): string => scale(seller.total ?? '0', rateOf(seller, rates) ?? '1', '1');
   const parts = new Map([...new Set(sellers.map(({ sku }) => sku))].map((sku, at) => [sku, at]));
   return sellers.toSorted(
     (a, b) =>
@@ -39,9 +37,13 @@ export function cheapestFirst(sellers: readonly Seller[], rates: Settings['rates
 /** Of one part's sellers, cheapest first: the only one, or the cheapest. Without prices or rates to compare by, none is chosen. */
 export function supplierAmong([first, ...others]: readonly Seller[], rates: Settings['rates'] = {}): string | null {
   if (!first) return null;
-  const hasRate = ({ currency }: Seller): boolean => currency !== null && Object.hasOwn(rates, currency);
+  const hasRate = (seller: Seller): boolean => rateOf(seller, rates) !== undefined;
   const losesToFirst = (other: Seller): boolean =>
     first.total !== null &&
     (other.total === null || other.currency === first.currency || (hasRate(first) && hasRate(other)));
   return others.every(losesToFirst) ? first.source : null;
+}
+
+function rateOf({ currency }: Seller, rates: NonNullable<Settings['rates']>): string | undefined {
+  return currency !== null && Object.hasOwn(rates, currency) ? rates[currency] : undefined;
 }
