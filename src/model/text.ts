@@ -17,6 +17,11 @@ export function visible(text: string): string {
   return text.replace(INVISIBLE, '').replace(OTHER_SPACE, ' ').trim();
 }
 
+/** Exports write `="0042"` to keep a spreadsheet from taking a cell for a number. */
+export function withoutTextFormula(cell: string): string {
+  return cell.startsWith('="') ? (/^="(.*)"\s*$/s.exec(cell)?.[1]?.replaceAll('""', '"') ?? cell) : cell;
+}
+
 /** Some stores cannot keep NUL or half a surrogate pair, so no store is given them. */
 export function isStorable(text: string): boolean {
   return !text.includes('\0') && text.isWellFormed();

@@ -2,13 +2,11 @@ import { createHash } from 'node:crypto';
 import { keyOf } from '../../model/keys.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { SCIENTIFIC } from '../../model/numbers/number-cells.ts';
-import { isStorable, shortened, visible } from '../../model/text.ts';
+import { isStorable, shortened, visible, withoutTextFormula } from '../../model/text.ts';
 import { type Cell, DATE_MARK, isFormulaError, quote, RowFault, textOf, UNSTORABLE_CAUSE } from './cell.ts';
 
 const HASH_LENGTH = 10;
 const NEEDS_A_LOOK = /[^ -"$-*,-<>-~]|^-/;
-/** How exports stop a spreadsheet from dropping zeros. */
-const TEXT_FORMULA = /^="([^"]+)"$/;
 const DASHES = /^[-–—]+$/;
 const CONTROL = /(?!\t)\p{Cc}/gu;
 const NO_PART = /^(?:#?n\/a|nla|none|null|\(none\)|[-–—]+|0|)$/i;
@@ -58,6 +56,5 @@ function checkPartNumber(text: string): string {
     );
   }
   if (isFormulaError(text)) throw new RowFault(`${quote(text)} is a spreadsheet's error, not a part number.`);
-  const number = visible(text.replace(CONTROL, ''));
-  return TEXT_FORMULA.exec(number)?.[1]?.trim() || number;
+  return withoutTextFormula(visible(text.replace(CONTROL, ''))).trim();
 }

@@ -2,14 +2,13 @@
  * Splits text into records as people save them: mixed line ends, ragged rows, spaces around a quoted cell, and bare
  * quotes, as in `"Big" pipe` or `3/4" hose`. The libraries that take all these are slow, and the quick ones misread some.
  */
+import { withoutTextFormula } from '../../model/text.ts';
 
 const QUOTE = 0x22;
 const LINE_FEED = 0x0a;
 const RETURN = 0x0d;
 const EQUALS = 0x3d;
 const SPACE = /\s/;
-/** Exports write `="0042"` to keep a spreadsheet from taking a cell for a number. */
-const TEXT_FORMULA = /^="(.*)"\s*$/s;
 
 export class RecordSplitter {
   /** Where the text after the last record begins. */
@@ -61,7 +60,7 @@ export class RecordSplitter {
       const start = this.#afterSpaces(this.#at);
       const cell = text.charCodeAt(start) === QUOTE ? this.#quotedFrom(start) : this.#plainFrom(start);
       if (cell === null) return null;
-      cells.push(cell.charCodeAt(0) === EQUALS ? (TEXT_FORMULA.exec(cell)?.[1]?.replaceAll('""', '"') ?? cell) : cell);
+      cells.push(cell.charCodeAt(0) === EQUALS ? withoutTextFormula(cell) : cell);
       if (text.charCodeAt(this.#at) !== this.#delimiter) return cells;
       this.#at++;
     }

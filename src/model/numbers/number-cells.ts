@@ -7,7 +7,7 @@ import { LIMITS } from '../limits.ts';
 import { plainValue } from '../merging/statements.ts';
 import type { NumberKind } from '../schemas/index.ts';
 import { NUMBER_KINDS } from '../schemas/products.ts';
-import { visible } from '../text.ts';
+import { visible, withoutTextFormula } from '../text.ts';
 import { headerKey, numberKindOf } from './number-headers.ts';
 import { listOfNumbers } from './numbers.ts';
 
@@ -20,8 +20,8 @@ const SEPARATOR = /[;|\r\n]|\s\/\s|(?<![\d\\]),|(?<=\d),(?!\d\d?(?:$|[;|,\r\n])|
 /** Spaces in a row part numbers too, unless they pad the short groups of one, as in `1K0  615  301`. */
 const WHOLE_NUMBER = /^(?=.*\d).{5}/;
 const JSON_MEMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
-/** The two ways of making a spreadsheet keep a number as text: `'0123` and `="0123"`. */
-const KEPT_AS_TEXT = /^'|^="(.*)"$/;
+/** An apostrophe makes a spreadsheet keep `'0123` as text. */
+const TEXT_MARK = /^'/;
 const BLANK_OR_FLAG =
   /^(?:0+|1|#?n\/a|n\.?a\.?|k\.a\.|\(?none\)?|null|does not apply|keine?|brak|yes|no|true|false|ja|nein|tak|nie)$/i;
 /**
@@ -84,11 +84,11 @@ function membersOf(text: string): string[] {
 }
 
 function numbersInPiece(kind: NumberKind, piece: string): string[] {
-  const text = visible(piece)
+  const text = withoutTextFormula(visible(piece))
     .replaceAll('\\,', ',')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
-    .replace(KEPT_AS_TEXT, '$1')
+    .replace(TEXT_MARK, '')
     .trim();
   if (kind === 'ean') {
     const codes = EANS_WITH_SPACES.test(text) ? text.split(' ') : [text.replace(/[ -]|[.,]00?$/g, '')];
