@@ -66,6 +66,7 @@ export const DECIMAL_MARKS = Object.entries({ ...CHOICES.decimal, '': 'Choose…
 export const USES: Record<(typeof MAPPABLE_FIELDS)[number] | 'stock:' | 'attribute' | 'ignored', string> = {
   sku: 'Part number',
   own_number: "The source's own number",
+  variant: 'Size or colour, put after the number',
   name: 'Name',
   brand: 'Brand',
   category: 'Category',

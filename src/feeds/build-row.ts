@@ -94,12 +94,19 @@ export function rejectRow(
 /** A part without the shared number, such as freight, goes by the source's own. */
 function skuIn(
   cells: readonly Cell[],
-  { sku, isNameTheSku, ownNumber = -1, fallbackSkus = NONE }: Pick<ColumnPlan, 'sku'> & Partial<ColumnPlan>,
+  {
+    sku,
+    isNameTheSku,
+    ownNumber = -1,
+    variant = -1,
+    fallbackSkus = NONE,
+  }: Pick<ColumnPlan, 'sku'> & Partial<ColumnPlan>,
 ): string | null {
   const cell = fallbackSkus.length > 0 && isBlankMark(textOf(cells[sku]) ?? '') ? undefined : cells[sku];
   let number = (isNameTheSku ? readNameAsSku(cell) : readSku(cell)) ?? readSku(cells[ownNumber]);
   for (const at of fallbackSkus) number ??= readNameAsSku(cells[at]);
-  return number;
+  const suffix = variant < 0 ? undefined : textOf(cells[variant]);
+  return number && suffix && !isBlankMark(suffix) ? readNameAsSku(`${number} ${suffix}`) : number;
 }
 
 export function addAttribute(row: Row, name: string, cell: Cell): void {

@@ -56,6 +56,19 @@ describe('numbers that come again', () => {
     expect([products.K1.stock, products.K9.stock, report.notices]).toEqual([{ default: 13 }, { default: 2 }, []]);
   });
 
+  test('in several sizes may each be a part, which goes by its number and its size', async () => {
+    const sizes = ['M6', 'M8', 'M10', ''];
+    const row = (n) => `K${Math.ceil(n / 4)};Bolt;${sizes[n % 4]};${n}.50;${n}.90`;
+    const { choices, after } = await asked(table('SKU;Name;Size;Price;List price', row), 'repeats');
+    expect(choices.flatMap(({ options }) => options.map?.variant ?? [])).toEqual(['Size']);
+    const { products } = await after(/"Size" goes after every number: K1 M8, K1 M10, K1, …/);
+    expect(Object.keys(products)).toHaveLength(20);
+    expect([products['K1 M10'], products.K1]).toMatchObject([
+      { price: '2.5', attributes: { Size: 'M10' } },
+      { price: '3.5' },
+    ]);
+  });
+
   test.each(['S/N', 'No barcode', '0000'])('%s, under many names, is proposed as no number', async (text) => {
     const file = table('SKU;Name;Price', (n) => `${n % 5 ? `K${n}` : text};Pump ${n};${n}`);
     const { after } = await asked(file, 'repeats');

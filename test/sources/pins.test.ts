@@ -43,6 +43,17 @@ forEachStore((store) => {
   });
 
   describe('a known column', () => {
+    test('of variants holds, and its loss stops the feed', async () => {
+      const catalog = await store.open();
+      const list = { Artikelnummer: (n) => Artikelnummer(n >> 1), Bezeichnung, Preis };
+      const sized = { ...list, Größe: (n) => (n % 2 ? 'XL' : 'S') };
+      await send(catalog, 1, sized, { map: { variant: 'Größe' }, repeats: 'last' });
+      await send(catalog, 2, { ...sized, Preis: from(11) });
+      expect(await priceIn(catalog, 'K-100 XL')).toBe('12.5');
+      const lost = await send(catalog, 3, list);
+      expect([lost.held, choicesOf(lost)]).toEqual([true, [{ map: { variant: '' } }]]);
+    });
+
     test('stays the SKU when its values would choose another', async () => {
       const catalog = await store.open();
       const list = {

@@ -51,6 +51,8 @@ export interface ColumnPlan extends Styles, LinkStyle {
   isNameTheSku: boolean;
   ownNumber: number;
   fallbackSkus: readonly number[];
+  /** The size or colour that goes after the number. */
+  variant: number;
   /** All but the price. */
   fields: { field: Field; at: number }[];
   /** The status is the answer to a header such as "Discontinued", so yes is not active. */
@@ -174,6 +176,7 @@ export function planColumns(
     isNameTheSku: claimsOf('name').some(({ column }) => uses[column.at] === 'sku'),
     ownNumber: uses.indexOf('own_number'),
     fallbackSkus: fallbacksOf('sku').map(({ column }) => column.at),
+    variant: uses.indexOf('variant'),
     fields,
     asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
     prices: [...claimsOf('price'), ...fallbacksOf('price')].map((claim) => ({

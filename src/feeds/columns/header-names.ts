@@ -14,6 +14,7 @@ export type OfferRole = (typeof OFFER_ROLES)[number];
 export const ROLES = [
   'sku',
   'own_number',
+  'variant',
   ...FIELDS,
   'warehouse',
   'quantity',
@@ -38,7 +39,7 @@ export function fieldOf({ role, warehouse }: { role: Role; warehouse?: string })
 export const PLAIN = 60;
 
 /** Headers that are known whole, by their scores on the scale of weights.ts. */
-const HEADERS: Record<Exclude<Role, NumberKind | OfferRole | 'own_number'>, Record<number, string>> = {
+const HEADERS: Record<Exclude<Role, NumberKind | OfferRole | 'own_number' | 'variant'>, Record<number, string>> = {
   sku: {
     [PLAIN]: `SKU, Part Number, Part No, Part Nr, Part Num, Part #, Part, P/N, Item Number, Item No, Item Code, Variant SKU,
       Product Code, Product Number, Product SKU, Article Number, Article No, Stock Code, Artikelnummer, Artikelnr,
@@ -128,7 +129,7 @@ export function knownHeader(header: string): KnownHeader | undefined {
 
 /** Such a column is kept as an attribute too, since programs look for it there. */
 export function isAlsoAttribute(role: string | undefined): boolean {
-  return role === 'brand' || role === 'bin' || role === 'own_number' || isNumberKind(role);
+  return role === 'brand' || role === 'bin' || role === 'own_number' || role === 'variant' || isNumberKind(role);
 }
 
 export function isTermRole(role: string | undefined): role is TermRole {

@@ -15,6 +15,7 @@ const LEAST_ROWS = 10;
 /** The fields whose loss is asked about, each with its name for a buyer. */
 const WATCHED: Record<string, [about: Question['about'], name: string]> = {
   sku: ['sku', 'part number'],
+  variant: ['repeats', 'variant'],
   name: ['name', 'name'],
   price: ['price', 'price'],
   quantity: ['stock', 'stock'],
@@ -81,7 +82,8 @@ function whatReplaces(
     const isLikely = isNew && at === place && (about !== 'links' || values.some((value) => /\d/.test(value)));
     return { text, options: { map: { [field]: column } }, rank: now === field ? 0 : isLikely ? 1 : 3 };
   });
-  if (offered.length === 0) return undefined;
+  // Without its variants every part would have another number, so that is asked even where no column could hold them.
+  if (offered.length === 0 && role !== 'variant') return undefined;
   // `force` takes the first choice, so a column that merely could be the lost one comes after "none".
   const none = about === 'sku' ? [] : [{ text: 'None of them', options: { map: { [field]: '' } }, rank: 2 }];
   const byRank = (a: { rank: number }, b: { rank: number }): number => a.rank - b.rank;

@@ -4,6 +4,7 @@ import { type Key, keyOf } from '../../model/keys.ts';
 import type { Row } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
+import { TRAITS } from '../columns/cell-evidence.ts';
 import type { Feed } from '../feed.ts';
 import { mayBePlaceholder, withoutPlaceholders } from '../placeholders.ts';
 import { type Choice, examplesOf, FEW, joined, LAST_ROW } from '../questions.ts';
@@ -13,6 +14,7 @@ import { sharedColumn } from './shared-column.ts';
 const SAMPLED_ROWS = 1000;
 const MOST_CURRENCIES = 8;
 const MOST_COLUMNS = 100;
+const LONGEST_VARIANT = 40;
 /** A code has a digit and no space, and is no amount. */
 const CODE = /^(?!\d+[.,]\d\d?$)(?=.*\d)\S{4,40}$/;
 const ADDING_UP: Choice = { text: 'Their stock adds up, as that of lots or bins does', options: { repeats: 'add' } };
@@ -129,22 +131,35 @@ export class Repeats {
     }));
   }
 
-  /** The columns that tell the first rows apart, where their numbers do not. */
+  /** The columns that tell the first rows apart where their numbers do not: by themselves, or after the number. */
   #byFinerColumn(): Choice[] {
     const { map = {}, attributes = [], extract = {} } = this.#feed.options;
     const rows = this.#sample;
     if ('sku' in extract) return [];
-    const numbers = new Set(rows.map(({ sku }) => sku)).size;
+    const repeatsIn = (numbers: readonly string[]): number => rows.length - new Set(numbers).size;
+    const tolerated = repeatsIn(rows.map(({ sku }) => sku ?? '')) / 4;
     const taken = [...Object.values({ ...map, name: '' }), ...attributes];
-    return (this.#feed.files[0]?.columns ?? []).flatMap(({ column, field }, at): Choice | [] => {
-      if (!['attribute', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) return [];
+    const [asNumber, asVariant]: [Choice[], Choice[]] = [[], []];
+    for (const [at, { column, field }] of (this.#feed.files[0]?.columns ?? []).entries()) {
+      if (!['attribute', 'type', 'name', 'ean', 'mpn'].includes(field) || taken.includes(column)) continue;
       const cells = rows.map((row) => row.cells[at]?.trim() ?? '');
-      const distinct = new Set(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))).size;
-      if (rows.length - distinct >= (rows.length - numbers) / 4) return [];
-      return {
-        text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
-        options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
-      };
-    });
+      const joinedUp = rows.map(({ sku }, row) => `${sku} ${cells[row]}`.trim());
+      if (repeatsIn(cells.filter((cell) => (field === 'name' ? cell !== '' : CODE.test(cell)))) < tolerated) {
+        asNumber.push({
+          text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
+          options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
+        });
+      } else if (field !== 'name' && !map.variant && repeatsIn(joinedUp) < tolerated && mayBeVariants(cells)) {
+        const text = `They are different parts, so ${quote(column)} goes after every number: ${examplesOf(joinedUp)}`;
+        asVariant.push(joined({ text, options: { map: { variant: column } } }, [LAST_ROW]));
+      }
+    }
+    return [...asNumber, ...asVariant.slice(0, FEW)];
   }
+}
+
+/** Sizes and colours are short, and are no prices or days. */
+function mayBeVariants(cells: readonly string[]): boolean {
+  const filled = cells.filter(Boolean);
+  return filled.every((cell) => cell.length <= LONGEST_VARIANT) && !TRAITS.money(filled) && !TRAITS.dates(filled);
 }
