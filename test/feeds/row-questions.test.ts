@@ -46,6 +46,15 @@ async function unasked(content: string | Buffer, options = {}) {
   return result;
 }
 
+test("a shop's products without a SKU may go by their names", async () => {
+  const row = (n) => `pump-${n},Pump ${n},Default Title,${n % 2 ? `K${n}` : ''},${n}.50`;
+  const { text, after } = await asked(table('Handle,Title,Option1 Value,Variant SKU,Variant Price', row), 'sku');
+  expect(text).toMatch(/^"Variant SKU" is blank in 10 rows/);
+  expect((await after(/^None/)).report.rejected).toBe(10);
+  const { products } = await after(/^Their names/);
+  expect([products.K1.price, products['Pump 2']]).toMatchObject(['1.5', { name: 'Pump 2', price: '2.5' }]);
+});
+
 describe('numbers that come again', () => {
   test('with another stock may be lots, which add up', async () => {
     const file = `${table('SKU;Name;Stock', (n) => `K${n % 5};Pump;${n}`, 10)}K1;Pump;6\nK9;Seal;2\n`;

@@ -86,7 +86,7 @@ async function* readRows(
   const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
   const nameAt = plan.fields.find(({ field }) => field === 'name')?.at ?? -1;
   // Where the number was mapped or extracted, or has Partline's own header, its gaps are meant.
-  const mayGoByName = isHeading && (headers[plan.sku] ?? 'sku') !== 'sku' && !options.map?.sku;
+  const mayGoByName = !isOwn && (headers[plan.sku] ?? 'sku') !== 'sku' && !options.map?.sku;
   const survey = new Survey(table, plan, shape, options);
   const [isSumOfAbove, stockAt] = [sumTest(), plan.stocks[0]?.at ?? -1];
   let [count, headings, withoutLink] = [0, 0, 0];
