@@ -22,6 +22,8 @@ describe('a table as people save it', () => {
     ['empty rows', CLEAN.replaceAll('\n', '\n\n,,,\n  \n')],
     ['every cell quoted, with spaces', CLEAN.replace(/[^,\n]+/g, ' "$&"')],
     ['spaces after quotes', CLEAN.replace(/[^,\n]+/g, '"$&" ')],
+    ['every line in quotes', CLEAN.replace(/.+/g, '"$&"')],
+    ['one line in quotes, with its own doubled', CLEAN.replace(/0042,(.+?)(,.+)/, '"0042,""$1""$2"')],
     ['empty columns at both sides', CLEAN.replace(/.+/g, ',$&,,')],
     ['other headers', CLEAN.replace(/.+/, 'ART.-NR.,Bezeichnung,"Regular\nprice", Następca ')],
     ['a Markdown fence', `\`\`\`csv\n${CLEAN}\`\`\`\n`],
@@ -119,6 +121,17 @@ describe('a table as people save it', () => {
     expect(rows.map(({ line }) => line)).toEqual(Array.from({ length: 12_000 }, (_, at) => 4 + 3 * at));
     expect(new Set(rows.map(({ fields }) => fields.name))).toEqual(new Set(['one\r\ntwö']));
   });
+});
+
+test('a sentence in quotes is not split at its commas, nor is a cell in a table of one column', async () => {
+  const noted = await readFeed(`${CLEAN}"Prices exclude tax, freight, packing, duty"\n`);
+  expect([noted.skus, noted.rejected]).toEqual([['0042', 'B'], []]);
+  expect((await readFeed('sku\n"A1,B1,C1"\n')).skus).toEqual(['A1,B1,C1']);
+});
+
+test('a row that numbers the columns is no part', async () => {
+  const { skus } = await readFeed('Pos;SKU;Name;Price;Stock\n1;2;3;4;5\n1;2;Pump;4;5\n2;7;Seal;4;5\n');
+  expect(skus).toEqual(['2', '7']);
 });
 
 describe('a damaged table', () => {

@@ -5,7 +5,7 @@ import { quote } from '../cells/cell.ts';
 import type { TextFile } from '../input/text-file.ts';
 import { filled, findHeader, type Header, SEARCHED_ROWS } from '../table/find-header.ts';
 import type { RecordChunk, Table } from '../table/table.ts';
-import { parseSome, SAMPLED_ROWS, separatorsOf } from './dialect.ts';
+import { LEAST_WRAPPED, parseSome, SAMPLED_ROWS, separatorsOf, unwrapped } from './dialect.ts';
 import { parseRecords, type RecordLayout } from './parse-records.ts';
 import { RecordSplitter } from './record-splitter.ts';
 
@@ -48,7 +48,9 @@ export function openCsv(file: TextFile, options: ReadingOptions): Table {
     format: delimiter === '\t' ? 'tsv' : 'csv',
     encoding,
     headers,
-    rows: parseSome(head.slice(start), delimiter, SAMPLED_ROWS),
+    rows: parseSome(head.slice(start), delimiter, SAMPLED_ROWS).map((cells) =>
+      unwrapped(cells, delimiter, headers.length),
+    ),
     headerLine: header.end === 0 ? firstLine : (records[header.start]?.line ?? firstLine),
     headerRows,
     isHeaderless,
@@ -76,7 +78,9 @@ function topRecords(head: string, delimiter: string, { firstLine, start }: Omit<
     [firstLine, start] = [splitter.nextLine, start + splitter.end];
     if (filled(cells).length > 0) records.push({ cells, line: splitter.line, firstLine, start });
   }
-  return records;
+  // A list of one column may have several numbers in a cell, so the first line has to show that lines are wrapped.
+  const { length } = unwrapped(records[0]?.cells ?? [], delimiter, LEAST_WRAPPED);
+  return records.map((record) => ({ ...record, cells: unwrapped(record.cells, delimiter, length) }));
 }
 
 /** Cells that hold another separator have been cut in the wrong places, and name a field only by chance. */

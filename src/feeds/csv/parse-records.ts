@@ -3,6 +3,7 @@ import { PartlineError } from '../../model/errors.ts';
 import { LINE_BREAK, type TextChunk } from '../input/text-file.ts';
 import { ROW_LENGTH } from '../reader.ts';
 import type { RecordChunk } from '../table/table.ts';
+import { unwrapped } from './dialect.ts';
 import { RecordSplitter } from './record-splitter.ts';
 
 const OPEN_QUOTE =
@@ -38,6 +39,7 @@ export async function* parseRecords(
     const splitter = new RecordSplitter(text, layout.delimiter, isLast, nextLine);
     for (let [start, cells] = [0, splitter.next()]; cells; start = splitter.end, cells = splitter.next()) {
       const { line, end } = splitter;
+      if (cells.length === 1) cells = unwrapped(cells, layout.delimiter, layout.headers.length);
       if (end - start > ROW_LENGTH) throw broken(TOO_LONG, line);
       const spansLines = splitter.nextLine > line + 1;
       if (spansLines && (splitter.hasStrayQuote || areWholeRows(cells, layout))) throw broken(OPEN_QUOTE, line);

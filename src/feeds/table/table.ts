@@ -33,13 +33,14 @@ export const COMMENT_MARK = /^#+ *(?:(?:fields|columns): *)?(?!of\b)(?=[\p{L}"])
 /** A price's format may add its currency. */
 const ZERO = /^[0.,]*(?: [A-Z]{3})?$/;
 
-/** An empty row, a comment, a Markdown fence, the end mark of DOS, or the header again, as in files that were joined. */
+/** An empty row, a comment, a Markdown fence, the end mark of DOS, the columns' numbers, or the header again, as in files that were joined. */
 export function isFiller(cells: readonly string[], headers: readonly string[]): boolean {
   const first = (cells[0] ?? '').trim();
   if (cells.length === 1 && (first === '\x1a' || first.startsWith('# ') || first.startsWith('```'))) return true;
   if (first === '' && cells.every((cell) => cell.trim() === '')) return true;
   // Formulas that were filled down past the last part give zeros.
   if ((first === '' || first === '0') && headers.length > 1 && cells.every((cell) => ZERO.test(cell))) return true;
+  if (countsColumns(cells)) return true;
   const opening = first.startsWith('#') && first !== headers[0] ? first.replace(COMMENT_MARK, '') : first;
   return (
     opening === headers[0] &&
@@ -47,4 +48,10 @@ export function isFiller(cells: readonly string[], headers: readonly string[]): 
       (header, at) => at === 0 || [cells[at]?.trim(), cells[at]?.trim().replace(/\s+/g, ' ')].includes(header),
     )
   );
+}
+
+/** Forms number their columns under the header: 1, 2, 3, 4, 5. The first cell may count the rows instead. */
+function countsColumns(cells: readonly string[]): boolean {
+  if (cells[4] !== '5' || !/^\d+$/.test(cells[0] ?? '')) return false;
+  return cells.every((cell, at) => at === 0 || cell === String(at + 1) || (at > 4 && cell === ''));
 }
