@@ -3,7 +3,16 @@ import { scale } from '../model/decimals.ts';
 import { keyOf } from '../model/keys.ts';
 import { appended } from '../model/lists.ts';
 import type { Day, PriceBreak, Row, Term } from '../model/rows/row.ts';
-import { type Cell, isBlankMark, quote, RowFault, textOf, unknownWord } from './cells/cell.ts';
+import {
+  AmbiguousCell,
+  type Cell,
+  isBlankMark,
+  OUT_OF_RANGE,
+  quote,
+  RowFault,
+  textOf,
+  unknownWord,
+} from './cells/cell.ts';
 import { currencyOrSignIn, isCurrencyCode, mayBeOneCurrency } from './cells/currency.ts';
 import { readDay } from './cells/day.ts';
 import {
@@ -46,7 +55,7 @@ function textAt(cells: Cells, at: number | undefined): string | null | undefined
 function addTerms({ fields }: Row, cells: Cells, given: Cells, { offer, quantityStyle }: ColumnPlan): void {
   const add = (term: Term, read: (text: string) => string | null | undefined): void => {
     const text = textAt(cells, offer.columns?.[term]);
-    const value = text && read(text);
+    const value = text && readTerm(term, text, read);
     if (value !== undefined) fields[term] = value;
   };
   add('price_unit', (text) => readPriceUnit(text, quantityStyle));
@@ -61,6 +70,16 @@ function addTerms({ fields }: Row, cells: Cells, given: Cells, { offer, quantity
   add('order_multiple', (text) => readOrderMultiple(text, quantityStyle));
   if (offer.isSoldInPacks && fields.price_unit) fields.order_multiple ??= fields.price_unit;
   add('lead_days', (text) => readLeadDays(text, quantityStyle, offer.leadUnit));
+}
+
+/** Many figures that are out of range show that the column is something else, so their faults say which term they are of. */
+function readTerm<Value>(term: Term, text: string, read: (text: string) => Value): Value {
+  try {
+    return read(text);
+  } catch (fault) {
+    if (!(fault instanceof RowFault) || fault.unread || fault instanceof AmbiguousCell) throw fault;
+    throw new RowFault(fault.message, fault.option, [OUT_OF_RANGE + term, text]);
+  }
 }
 
 function taxIn(text: string | null | undefined, usual: string | undefined): string {

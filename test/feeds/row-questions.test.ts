@@ -55,6 +55,15 @@ test("a shop's products without a SKU may go by their names", async () => {
   expect([products.K1.price, products['Pump 2']]).toMatchObject(['1.5', { name: 'Pump 2', price: '2.5' }]);
 });
 
+test('a discount that is often more than 100 may be an amount, and no discount', async () => {
+  const file = table('SKU;Name;List Price;Discount', (n) => `K${n};Pump;900;${n % 4 ? 20 : 200 + n}`);
+  const { text, after } = await asked(file, 'values');
+  expect(text).toBe('Is "Discount" the discount? It cannot be that in 5 rows: 204, 208, 212, …');
+  expect((await after(/^Yes/)).report.rejected).toBe(5);
+  const { products } = await after(/^No/);
+  expect([products.K1.price, products.K4]).toMatchObject(['900', { price: '900', attributes: { Discount: '204' } }]);
+});
+
 describe('numbers that come again', () => {
   test('with another stock may be lots, which add up', async () => {
     const file = `${table('SKU;Name;Stock', (n) => `K${n % 5};Pump;${n}`, 10)}K1;Pump;6\nK9;Seal;2\n`;

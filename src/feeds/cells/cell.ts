@@ -21,6 +21,9 @@ export class RowFault extends Error {
   }
 }
 
+/** Before a field in a fault's `unread`, it says that the text is a figure which the field cannot have. */
+export const OUT_OF_RANGE = 'range:';
+
 /** A number or date that can be read in two ways. The rest of its column may yet settle it. */
 export class AmbiguousCell extends RowFault {}
 

@@ -158,8 +158,13 @@ export class Repeats {
   }
 }
 
-/** Sizes and colours are short, and are no prices or days. */
+/** Sizes and colours are short, come again under other numbers, and are no prices or days. */
 function mayBeVariants(cells: readonly string[]): boolean {
   const filled = cells.filter(Boolean);
-  return filled.every((cell) => cell.length <= LONGEST_VARIANT) && !TRAITS.money(filled) && !TRAITS.dates(filled);
+  return (
+    TRAITS.repeated(filled) &&
+    filled.every((cell) => cell.length <= LONGEST_VARIANT) &&
+    !TRAITS.money(filled) &&
+    !TRAITS.dates(filled)
+  );
 }

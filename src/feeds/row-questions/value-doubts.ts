@@ -3,7 +3,7 @@ import { keyOf } from '../../model/keys.ts';
 import { isRejected, type RejectedRow, type Row } from '../../model/rows/row.ts';
 import type { Question, ReadingOptions } from '../../model/schemas/index.ts';
 import { isPrintable } from '../../model/text.ts';
-import { ANY_FIGURE, quote } from '../cells/cell.ts';
+import { ANY_FIGURE, OUT_OF_RANGE, quote } from '../cells/cell.ts';
 import { currencyOrSignIn, isCurrencyCode } from '../cells/currency.ts';
 import { areManyGaps } from '../columns/fallbacks.ts';
 import type { Feed } from '../feed.ts';
@@ -78,7 +78,11 @@ export class ValueDoubts {
     }
   }
 
-  questions({ options: { value = {} }, files, questions }: Pick<Feed, 'options' | 'files' | 'questions'>): Question[] {
+  questions({
+    options: { value = {}, map = {} },
+    files,
+    questions,
+  }: Pick<Feed, 'options' | 'files' | 'questions'>): Question[] {
     return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
       const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
       const [first = ''] = texts.keys();
@@ -129,6 +133,18 @@ export class ValueDoubts {
             ['The month', { dateOrder: 'mdy' }],
           ]);
         default: {
+          if (kind.startsWith(OUT_OF_RANGE)) {
+            const term = kind.slice(OUT_OF_RANGE.length);
+            const column = sharedColumn(files, term);
+            if (!column || term in map || !areManyGaps(rows, this.#rows)) return [];
+            return ask(
+              `Is ${quote(column)} the ${term.replace('_', ' ')}? It cannot be that in ${count}: ${examples}`,
+              [
+                ['Yes; reject those rows', { map: { [term]: column } }],
+                ['No; keep it as an attribute', { map: { [term]: '' }, attributes: [column] }],
+              ],
+            );
+          }
           if (kind !== 'currency' && !MEANINGS[kind]) return [];
           const hasFigure = ([text]: [string, number]): boolean => text.includes(ANY_FIGURE);
           const groups = [[...texts].filter(hasFigure), [...texts].filter((entry) => !hasFigure(entry))];
