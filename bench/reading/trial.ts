@@ -11,14 +11,14 @@ export interface Library {
 export type Verdict =
   'right at once' | 'right' | 'asked again' | 'wrong' | 'wrong, unasked' | 'wrong in silence' | 'refused';
 
-/** The questions that would make a person look at a field. One about sheets or values may bear on any. */
+/** The questions that would make a person look at a field. */
 const ASKED_BY: Record<Difference['field'], Question['about'][]> = {
-  sku: ['sku', 'repeats'],
+  sku: ['sku', 'sheet', 'values', 'repeats'],
   name: ['name', 'sku', 'repeats'],
-  price: ['price', 'terms', 'repeats'],
-  currency: ['price', 'repeats'],
-  stock: ['stock', 'warehouse', 'terms', 'repeats'],
-  link: ['links'],
+  price: ['price', 'terms', 'values', 'repeats'],
+  currency: ['price', 'values', 'repeats'],
+  stock: ['stock', 'warehouse', 'terms', 'values', 'repeats'],
+  link: ['links', 'values'],
 };
 
 export interface Trial {
@@ -90,7 +90,7 @@ function verdictOf(first: Attempt, last: Attempt): Verdict {
   if (last.differences.length === 0) return last === first ? 'right at once' : 'right';
   if (last === first) return 'wrong in silence';
   const isAsked = ({ field }: Difference): boolean =>
-    first.questions.some(({ about }) => ['sheet', 'values', ...ASKED_BY[field]].includes(about));
+    first.questions.some(({ about }) => ASKED_BY[field].includes(about));
   // Where products are missing, so are their prices.
   const ofProducts = last.differences.filter(({ field }) => field === 'sku');
   return (ofProducts.length > 0 ? ofProducts : last.differences).every(isAsked) ? 'wrong' : 'wrong, unasked';

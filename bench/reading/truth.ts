@@ -89,9 +89,9 @@ async function faultsOf(catalog: Catalog, product: Product, sample: Sample): Pro
   ];
   const got = {
     name: [product.name],
-    // A truth has the price as the file writes it, before a discount.
-    price: [product.price, ...product.offers.flatMap((offer) => (offer.discount && offer.list_price) || [])].map(
-      (price) => (price === null ? null : Number(price)),
+    // A truth has the price as the file writes it, before a discount or tax is taken off.
+    price: [product.price, ...product.offers.flatMap((offer) => offer.list_price ?? [])].map((price) =>
+      price === null ? null : Number(price),
     ),
     currency: [product.currency],
     stock: [quantities.length === 0 ? null : sum(quantities)],
