@@ -34,9 +34,51 @@ test.each([
     (n) => `K${n};${(3 * n) % 7};${(5 * n) % 11}`,
     'stock: quantity= | quantity=Balance | quantity=Zeta',
   ],
+  ['SKU;01st Mar, 2026', (n) => `K${n};${700 + 7 * n}`, 'price: price=01st Mar, 2026 | price='],
+  ['SKU;Price Jan', (n) => `K${n};${n % 3}.25`, 'price: price= | price=Price Jan'],
   ['SKU;precioNeto;pu', (n) => `K${n};${10 * n};${n}`, 'price: price=precioNeto | price=pu | price='],
 ])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
+});
+
+test.each(['List Price - January 2026', 'Price as of 1st Sept. 2026', 'Price March 3, 2026'])(
+  'the day in %s leaves it the price',
+  async (header) => {
+    const { fields, asked } = await readFeed(table(`SKU;${header}`, (n) => `K${n};${n}.25`));
+    expect([fields, asked]).toEqual([['sku', 'price'], []]);
+  },
+);
+
+test.each([
+  ['QtyLeeds;QtyYork', (n) => `${n % 2};${+(n % 3 > 0)}`, ['stock:Leeds', 'stock:York']],
+  [
+    'Shop Red 1;Shop Red 2;Bodega Norte',
+    (n) => `${n % 7};${n % 9 ? 0 : n};${n % 5}`,
+    ['stock:Bodega Norte', 'stock:Shop Red 1', 'stock:Shop Red 2'],
+  ],
+])('%s are offered as one warehouse each', async (header, row, fields) => {
+  const { feed } = await readFeed(table(`SKU;Name;${header}`, (n) => `K${n};Pump ${n};${row(n)}`));
+  const choices = feed.questions.find(({ about }) => about === 'stock')?.choices ?? [];
+  expect(choices.map(({ options }) => Object.keys(options.map).sort())).toContainEqual(fields);
+});
+
+test('codes under "Name" are proposed as the number, and leave the name to the description', async () => {
+  const { rows, asked } = await readFeed(table('Name;Price;Description', (n) => `Y${7 * n}R;5;Bolt kit ${n}`));
+  expect([asked[0], rows[0]]).toMatchObject([/^sku: sku=Name \|/, { sku: 'Y7R', fields: { name: 'Bolt kit 1' } }]);
+});
+
+test('a few remarks under "Catalog No" are not proposed as the numbers, nor pictures as the warehouse', async () => {
+  const row = (n) => `${n % 3 ? '' : `R${n % 2}`};Winter tyre ${n};5;${n};img/${n % 4}.jpg`;
+  const { fields } = await readFeed(table('Catalog No;Name;Price;Stock;Foto', row, 60));
+  expect(fields).toEqual(['attribute', 'sku', 'price', 'quantity', 'attribute']);
+});
+
+test('where parts without a number go by their names, the totals of groups do not', async () => {
+  const row = (n) => (n % 6 === 1 ? `;Group ${n};;10` : `${n % 2 ? '' : `K${n}`};Pump ${n};5;2`);
+  const file = table('Part No;Name;Price;Stock', row);
+  const choice = (await readFeed(file)).feed.questions[0].choices.find(({ options }) => options.map['sku:2']);
+  const { skus } = await readFeed(file, choice.options);
+  expect([skus.length, skus.slice(0, 2)]).toEqual([25, ['K2', 'Pump 3']]);
 });
 
 test('a column that scores nothing is still a choice', async () => {

@@ -177,7 +177,7 @@ export const TRAITS = {
   positions: arePositions,
   codes: most(isCode, 0.7),
   lettered: most((cell) => LETTERED.test(cell) && !NO_CODE.test(cell) && cell.length <= 40),
-  addresses: most(/:\/\//),
+  addresses: most(/:\/\/|\.(?:jpe?g|png|gif|webp|pdf)$/i),
   /** A database's own keys, such as UUIDs, by which nobody orders. */
   hashes: most(/^(?=.*[a-f])[\da-f-]{24,36}$/i, 0.8),
   /** Long numbers that a spreadsheet has rounded. */

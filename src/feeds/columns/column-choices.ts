@@ -25,7 +25,11 @@ export function choicesOf(
   proposal: Proposal,
   lookahead: Lookahead,
 ): Choice[] {
-  const [claim, choice, rank] = [candidate.claims[0] as Claim, choiceOf(candidate, all), all.indexOf(candidate)];
+  const [claim, choice, rank] = [
+    candidate.claims[0] as Claim,
+    choiceOf(candidate, all, proposal),
+    all.indexOf(candidate),
+  ];
   const isTried = rank < MOST_COLUMNS_TRIED;
   const further = claim.role !== 'name' && rank > 0 && isTried ? lookahead(choice) : [];
   const fallback = isTried && candidate.columns.length === 1 ? fallbackFor(claim, proposal) : undefined;
@@ -44,14 +48,16 @@ function withZeros(choice: Choice, { column, role }: Claim, { options }: Proposa
   return [NO_PRICE, FREE].map((zero) => joined(choice, [zero]));
 }
 
-function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[]): Choice {
+function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[], { neighbours }: Proposal): Choice {
   const [{ column, role, warehouse }] = claims as [Claim];
   const map = Object.fromEntries(claims.map((claim) => [fieldOf(claim), claim.column.name]));
   const listed = [
     ...columns.slice(0, COLUMNS_SHOWN).map(({ name }) => name),
     ...(columns.length > COLUMNS_SHOWN ? ['…'] : []),
   ].join(', ');
-  if (columns.length === 0)
+  // Some programs head their numbers with "Name", and have the name in another column.
+  const areCodes = column.has('codes') && neighbours.best('name', column) !== undefined;
+  if (columns.length === 0 && !areCodes)
     return { text: `None; use the text of ${shown(column)}`, options: { map: { ...map, name: column.name } } };
   if (role === 'price' && claims.length === 1 && isInCents(column))
     return { text: `${shown(column)}, in cents`, options: { map } };

@@ -31,7 +31,7 @@ const OF_ITS_PRICE = [...OF_A_BREAK, 'price', 'cost', 'buyer', 'net', 'money', '
 export function warehouseGroups(open: readonly Column[], totals: readonly Candidate[], stated: number, rows: Rows) {
   const mayBeStock = (column: Column): boolean =>
     (rows.length === 0 || column.shareFitting('quantity', (cell) => fits('quantity', cell)) >= 0.8) &&
-    !column.has('flags');
+    (!column.has('flags') || (column.has('counts') && says(column, 'quantity')));
   const named = open.flatMap((column) => {
     const warehouse = column.listed ? undefined : warehouseIn(column);
     return warehouse && !A_MEASURE.test(warehouse) && mayBeStock(column) ? [[column, warehouse] as const] : [];
@@ -46,19 +46,29 @@ export function warehouseGroups(open: readonly Column[], totals: readonly Candid
     says(one, 'stock', 'warehouse') || (says(one, 'available') && says(one, 'unknown'));
   const stocks = open.filter((one) => namesStock(one) && !says(one, ...NO_PLACE) && mayBeStock(one));
   const loose = stocks.every((column) => places.has(column)) ? [] : namedByHeaders(stocks);
+  const others = [...loose, ...namedOnlyAsPlaces(open, totals, places)];
   if (named.length === 1)
-    return [...asWarehouses(named, sayStock ? SCORES.loneStock : SCORES.loneQuantity, true), ...loose];
+    return [...asWarehouses(named, sayStock ? SCORES.loneStock : SCORES.loneQuantity, true), ...others];
   const addUp = totals.some(
     ({ columns: [total], score }) => total && score > 0 && !places.has(total) && addUpTo(total, columns, rows),
   );
   // A total that is more than their sum shows that a warehouse has been missed.
   const hasTotal = totals.some(({ columns: [total] }) => total?.kinds.has('total') && total.has('counts'));
-  const unnamed = totals.flatMap(({ columns: [column], isUnnamed, score }) =>
-    column && isUnnamed && score > -SURE ? column : [],
-  );
   const isDoubtful = !addUp && (!sayStock || hasTotal || countAlike(columns, rows));
   const score = addUp ? SCORES.thatAddUp : SCORES.warehouses;
-  return [...asWarehouses(named, score, isDoubtful), ...namedByHeaders(unnamed), ...loose];
+  return [...asWarehouses(named, score, isDoubtful), ...others];
+}
+
+/** Counts under headers such as `Leeds` and `Shop 2`: by themselves, and with the `places` whose headers also say stock. */
+function namedOnlyAsPlaces(open: readonly Column[], totals: readonly Candidate[], places: Set<Column>): Candidate[] {
+  const likely = new Set(
+    totals.flatMap(({ columns, isUnnamed, score }) => (isUnnamed && score > -SURE ? columns : [])),
+  );
+  const isLike = (one: Column): boolean =>
+    isMadeOf(one, IN_A_NAME) && one.has('counts') && (one.has('zeros') || one.has('mostlyZero'));
+  const unnamed = open.filter((one) => !places.has(one) && (likely.has(one) || (likely.size > 0 && isLike(one))));
+  const mixed = places.size > 0 && unnamed.length > 0 ? namedByHeaders([...places, ...unnamed]) : [];
+  return [...namedByHeaders(unnamed), ...mixed];
 }
 
 function asWarehouses(places: (readonly [Column, string])[], score: number, isDoubtful: boolean): Candidate[] {

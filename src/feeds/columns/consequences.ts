@@ -45,8 +45,12 @@ export function consequencesOf({ column, role }: Claim, proposal: Proposal, { ma
   if (role === 'price') consequences.push(...wordsAsNoPrice(column, options));
   // A heading is told by its number, and by its lack of figures.
   const tellsHeadings = role === 'sku' || figures.includes(column.at);
-  if (!options.headings && tellsHeadings && (hasLoneCells || hasUnseenRows || numbered.some(lacksFigures))) {
-    consequences.push(hasLoneCells ? NO_HEADINGS : ALL_PARTS);
+  // A stock report heads each group with its name and its total.
+  const isGroupHead = (cells: readonly string[]): boolean =>
+    atOf('price') >= 0 && !cells[sku] && !cells[atOf('price')] && cells.filter(Boolean).length <= 2;
+  const hasHeadings = hasLoneCells || (mayAddRows && role === 'sku' && rows.filter(isGroupHead).length > FEW);
+  if (!options.headings && tellsHeadings && (hasHeadings || hasUnseenRows || numbered.some(lacksFigures))) {
+    consequences.push(hasHeadings ? NO_HEADINGS : ALL_PARTS);
   }
   return consequences;
 }

@@ -124,7 +124,7 @@ const WORDS = {
     k_dispozici`,
   total:
     'total subtotal sum summe zwischensumme suma gesamt razem totale totaal всего итого общий всього разом celkem toplam',
-  level: 'level count balance bal closing ending physical actual físico física físicas physique конечный кінцевий',
+  level: 'level count balance bal closing ending physical actual real físico física físicas physique конечный кінцевий',
   current: `current aktuell aktuelle aktueller aktualna aktualny actuel actuelle attuale huidige текущий текущая
     atual güncel aktuální поточний поточна`,
   warehouse: `warehouse whse whs wh depot lager magazyn magazynu entrepôt almacén bodega magazzino deposito
@@ -151,7 +151,7 @@ const WORDS = {
     рекомендуемая`,
   replaces: `replaces supersedes predecessor vorgänger remplace sustituye_a reemplaza_a sostituisce vervangt
     voorganger заменяет substitui замінює nahrazuje`,
-  old: `old previous prev prior former legacy alte alter bisherige stary poprzedni ancien ancienne antiguo
+  old: `old compare_at comparar_al de_comparación previous prev prior former legacy alte alter bisherige stary poprzedni ancien ancienne antiguo
     antigua anterior vecchio precedente oud oude старый старая предыдущий предыдущая antigo antiga старий starý staré původní`,
   ended: `obsolete discontinued eol eos eox end_of_life end_of_sale affected existing original replaced auslauf
     abgekündigter`,
@@ -214,10 +214,19 @@ const BY_INITIAL = groupBy(KINDS.keys(), (key) => key.charAt(0));
 /** The kinds that are also known cut short or misspelt. A wrong price or link would do too much harm. */
 const TOLD_BY_LIKENESS: WordKind[] = ['product', 'ref', 'name', 'description', 'quantity', 'available', 'category'];
 
+const MONTH =
+  'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?';
+const DAY = String.raw`(?:\d\d?(?:st|nd|rd|th)?\W{1,2})?`;
+const DATES = [
+  String.raw`\d\d?[./]\d\d?[./]\d{2,4}`,
+  String.raw`\d{4}-\d\d-\d\d`,
+  String.raw`(?<![\p{L}\d])${DAY}(?:${MONTH})\W{1,2}${DAY}20\d\d`,
+];
+
 /** Signs that stand for words. */
 const SIGNS: [RegExp, string][] = [
   // The day of a price or a count says nothing of what it is.
-  [/(?:(?<!\p{L})(?:as of|per|ab|from|al|em|на|от|від|k|od) )?(?:\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d)/giu, ' '],
+  [new RegExp(`(?:(?<!\\p{L})(?:as of|per|ab|from|al|em|на|от|від|k|od) )?(?:${DATES.join('|')})`, 'giu'), ' '],
   [/(?<!\p{L})(?:R|U\$?S|[ACU]|AU|CA|MX|NZ)\$|U\$[SD]/gu, ' $ '],
   // A database's columns may all begin with a letter for their type or place: `s_name`.
   [/^[a-z]_(?=\p{L}{4})/u, ''],

@@ -97,6 +97,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       // Numbers such as `HE 2318 SKF` look like words, but another column has the names.
       'are:prose are:texts !plain code|sku beside:name': 60,
       'are:sparse !plain': -25,
+      'are:sparse are:repeated !plain !beside:splitRows': -20,
       'are:empty are:many !plain': -25,
       'are:few !plain !beside:splitRows': -20,
       'are:few !are:varied !plain': -30,
@@ -244,6 +245,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     offered: ['are:money', 'are:amounts !are:barcodes !are:lettered !are:flags !are:zero !are:dates'],
     missed: [
       'price|cost|money|buyer|net|retail|list|selling are:amounts are:varied',
+      'price|cost !old are:money|are:decimals !are:zero',
       'unknown|rate !other|number|id|stock|quantity|date are:amounts are:varied !are:barcodes !are:lettered !beside:ownNames',
     ],
     rivals: [
@@ -383,6 +385,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     },
     adding: {
       '!listed !beside:quantity': -100,
+      'are:addresses': -100,
       'stock|unknown are:counts !unnamed': -100,
       'are:counts are:varied !beside:repeatedSku': -65,
       'are:counts !beside:quantity': -60,
