@@ -36,6 +36,11 @@ test.each([
   ],
   ['SKU;01st Mar, 2026', (n) => `K${n};${700 + 7 * n}`, 'price: price=01st Mar, 2026 | price='],
   ['SKU;Price Jan', (n) => `K${n};${n % 3}.25`, 'price: price= | price=Price Jan'],
+  [
+    'Артикул;Наименование;Цена',
+    (n) => `${n};Белый чай ${n};5`,
+    'sku: sku=Артикул | sku=Наименование & name=Наименование',
+  ],
   ['SKU;precioNeto;pu', (n) => `K${n};${10 * n};${n}`, 'price: price=precioNeto | price=pu | price='],
 ])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
@@ -79,6 +84,12 @@ test('where parts without a number go by their names, the totals of groups do no
   const choice = (await readFeed(file)).feed.questions[0].choices.find(({ options }) => options.map['sku:2']);
   const { skus } = await readFeed(file, choice.options);
   expect([skus.length, skus.slice(0, 2)]).toEqual([25, ['K2', 'Pump 3']]);
+});
+
+test('the choice of a name also settles what becomes of the rows without a number', async () => {
+  const file = table('Part No;Price;I Line', (n) => `${n % 3 ? `K${n}` : ''};5;Radial tyre ${n}`);
+  const choice = (await readFeed(file)).feed.questions[0].choices.find(({ options }) => options.map.name);
+  expect((await readFeed(file, choice.options)).asked).toEqual([]);
 });
 
 test('a column that scores nothing is still a choice', async () => {
@@ -419,6 +430,7 @@ test('blocks side by side may each have their own first header', async () => {
 
 test.each([
   ['Tổng số;;465', 30],
+  ['Итог;;7', 30],
   ['-;Rejected;5\nTổng số;;470', 30],
   ['K31;Seal;735\nTổng số;;1.200', 31],
   ['GASKET;;464', 31],

@@ -188,6 +188,22 @@ test.each([
   expect((await readFeed(savedWorkbook(sheets))).skus).toEqual(skus);
 });
 
+test('a sheet under a header with figures does not continue the one before it', async () => {
+  const workbook = savedWorkbook({
+    A: [['Grade', 'Item Code', 'Price 1'], ...rowsOf(12, (n) => ['Copy', `A${n}`, 10 * n])],
+    B: [['Covers', 'Price 1'], ...rowsOf(12, (n) => [`Back cover ${n}`, 10 * n])],
+  });
+  const { rows } = await readFeed(workbook, { sheet: '*' });
+  expect(rows.at(-1)).toMatchObject({ sku: 'Back cover 12', fields: { price: '120' } });
+});
+
+test('the choice of all sheets also comes with other answers for one that was not proposed', async () => {
+  const others = [['Part No', 'Zeta'], ...rowsOf(12, (n) => [`B${n}`, 10_000_000 + 7 * n])];
+  const { feed } = await readFeed(savedWorkbook({ A: priced('A', 30), B: others }));
+  const ofAll = feed.questions[0].choices.filter(({ options }) => options.sheet === '*');
+  expect(ofAll.map(({ options }) => options.map['B!price'])).toEqual(['', 'Zeta']);
+});
+
 test('sheets are chosen by name or number, hidden ones too', async () => {
   const workbook = savedWorkbook(
     { Cover: [['Welcome']], Old: list(['A']), New: list(['B']), 1: list(['C']) },

@@ -31,7 +31,7 @@ export function choicesOf(
     all.indexOf(candidate),
   ];
   const isTried = rank < MOST_COLUMNS_TRIED;
-  const further = claim.role !== 'name' && rank > 0 && isTried ? lookahead(choice) : [];
+  const further = rank > 0 && isTried ? lookahead(choice) : [];
   const fallback = isTried && candidate.columns.length === 1 ? fallbackFor(claim, proposal) : undefined;
   const filled =
     fallback && (fallback.fillsMany || rank === 0)

@@ -34,15 +34,18 @@ export function fallbackFor({ role, column }: Claim, proposal: ProposedTable): F
 function nameFallback(sku: Column, proposal: ProposedTable): Fallback | undefined {
   const name = proposal.claims.find(({ role }) => role === 'name')?.column;
   if (!name) return undefined;
-  const figures = proposal.claims.filter(({ role }) => role === 'price' || role === 'quantity');
-  const isNoHeading = (cells: Cells): boolean =>
-    cells.filter(Boolean).length > MOST_IN_A_HEADING || figures.some(({ column }) => /\d/.test(cells[column.at] ?? ''));
-  const isUnnumberedPart = (cells: Cells): boolean =>
-    isBlankMark(cells[sku.at]?.trim() || '-') &&
-    !!cells[name.at]?.trim() &&
-    (figures.length === 0 || isNoHeading(cells));
+  const figures = proposal.claims.flatMap(({ role, column }) =>
+    role === 'price' || role === 'quantity' ? column.at : [],
+  );
   const choice = { text: `a row without one goes by ${quote(name.name)}`, options: { map: { 'sku:2': name.name } } };
-  return ifFilling(choice, isUnnumberedPart, proposal);
+  return ifFilling(choice, (cells) => isUnnumberedPart(cells, sku.at, name.at, figures), proposal);
+}
+
+/** The row has a name and no number, and says more than a heading would. `figures` are the columns of price and stock. */
+export function isUnnumberedPart(cells: Cells, sku: number, name: number, figures: readonly number[]): boolean {
+  if (!isBlankMark(cells[sku]?.trim() || '-') || !cells[name]?.trim()) return false;
+  const isFull = cells.filter(Boolean).length > MOST_IN_A_HEADING;
+  return figures.length === 0 || isFull || figures.some((at) => /\d/.test(cells[at] ?? ''));
 }
 
 /** A column that is filled beside the price too, such as a weight or a list price, says something else. */

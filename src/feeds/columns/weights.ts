@@ -135,7 +135,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
       'are:hashes !plain',
       'are:damaged are:many',
       // It may only count the rows, and then names other parts in the next list.
-      'are:positions are:many !plain !code|sku',
+      'are:positions are:many !plain !code',
       'are:prose !plain',
       'are:sparse are:many !field',
       '!plain beside:listedRival !listed',

@@ -187,6 +187,8 @@ function mayContinue({ headers, rows }: SheetLayout, top: SheetTop): boolean {
     (cells) => cells.filter(Boolean).length >= Math.max(Math.min(2, headers.length), headers.length / 3),
   );
   if (first === undefined || first.length > headers.length || !/\d/.test(first.join())) return false;
+  // A header of its own may have figures too, as `Price 1` has.
+  if (first.some((cell) => /\p{L}/u.test(cell) && headers.includes(cell.trim()))) return false;
   const wholeRows = rows.filter((cells) => cells.filter(Boolean).length >= Math.min(2, headers.length));
   return headers.every((_, at) => {
     const cell = first[at] ?? '';

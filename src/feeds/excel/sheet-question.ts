@@ -67,7 +67,7 @@ export async function sheetQuestion(
     const added = some.filter((one) => !proposed.includes(one));
     const further = added.flatMap((one) => questionsIn(one, sheets, doubts.get(one), options));
     if (!options.repeats && added.some((one) => (overlaps.get(one)?.repeated ?? 0) > FEW)) further.push([LAST_ROW]);
-    return choices.flatMap((choice) => withAnswers(choice, further, some.length === 1 && sheets.length <= FEW));
+    return choices.flatMap((choice) => withAnswers(choice, further, sheets.length <= FEW));
   };
   const alone = [main, ...others.filter(({ continues }) => !continues)].slice(0, MOST_OFFERED_ALONE);
   const kinds = [

@@ -5,6 +5,7 @@ import type { Row } from '../../model/rows/row.ts';
 import type { Question } from '../../model/schemas/index.ts';
 import { quote } from '../cells/cell.ts';
 import { TRAITS } from '../columns/cell-evidence.ts';
+import { type WordKind, wordsIn } from '../columns/header-words.ts';
 import type { Feed } from '../feed.ts';
 import { mayBePlaceholder, withoutPlaceholders } from '../placeholders.ts';
 import { type Choice, examplesOf, FEW, joined, LAST_ROW } from '../questions.ts';
@@ -15,6 +16,7 @@ const SAMPLED_ROWS = 1000;
 const MOST_CURRENCIES = 8;
 const MOST_COLUMNS = 100;
 const LONGEST_VARIANT = 40;
+const OF_FIGURES: WordKind[] = ['price', 'cost', 'buyer', 'list', 'retail', 'selling', 'stock', 'quantity'];
 /** A code has a digit and no space, and is no amount. */
 const CODE = /^(?!\d+[.,]\d\d?$)(?=.*\d)\S{4,40}$/;
 const ADDING_UP: Choice = { text: 'Their stock adds up, as that of lots or bins does', options: { repeats: 'add' } };
@@ -149,7 +151,7 @@ export class Repeats {
           text: `They are different parts, and ${quote(column)} is their number: ${examplesOf(cells)}`,
           options: { map: field === 'name' ? { sku: column, name: column } : { sku: column } },
         });
-      } else if (field !== 'name' && !map.variant && repeatsIn(joinedUp) < tolerated && mayBeVariants(cells)) {
+      } else if (field !== 'name' && !map.variant && repeatsIn(joinedUp) < tolerated && mayBeVariants(column, cells)) {
         const text = `They are different parts, so ${quote(column)} goes after every number: ${examplesOf(joinedUp)}`;
         asVariant.push(joined({ text, options: { map: { variant: column } } }, [LAST_ROW]));
       }
@@ -158,13 +160,10 @@ export class Repeats {
   }
 }
 
-/** Sizes and colours are short, come again under other numbers, and are no prices or days. */
-function mayBeVariants(cells: readonly string[]): boolean {
+/** Sizes and colours are short, come again under other numbers, and are no prices, counts or days. */
+function mayBeVariants(header: string, cells: readonly string[]): boolean {
   const filled = cells.filter(Boolean);
-  return (
-    TRAITS.repeated(filled) &&
-    filled.every((cell) => cell.length <= LONGEST_VARIANT) &&
-    !TRAITS.money(filled) &&
-    !TRAITS.dates(filled)
-  );
+  if (wordsIn(header).some(({ kind }) => OF_FIGURES.includes(kind))) return false;
+  const areShort = filled.every((cell) => cell.length <= LONGEST_VARIANT);
+  return areShort && TRAITS.repeated(filled) && !TRAITS.money(filled) && !TRAITS.dates(filled);
 }

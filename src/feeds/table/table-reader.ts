@@ -9,6 +9,7 @@ import { noUsableColumn } from '../columns/assign-roles.ts';
 import { type ColumnPlan, planColumns } from '../columns/column-plan.ts';
 import { stockOrBreaks } from '../columns/column-questions.ts';
 import { samplesOf, withSamples } from '../columns/column-samples.ts';
+import { isUnnumberedPart } from '../columns/fallbacks.ts';
 import { LateBreaks } from '../columns/price-breaks.ts';
 import { namedHeaders } from '../columns/profile.ts';
 import type { RowChunk, Sign, TableShape } from '../feed.ts';
@@ -87,6 +88,7 @@ async function* readRows(
   const nameAt = plan.fields.find(({ field }) => field === 'name')?.at ?? -1;
   // Where the number was mapped or extracted, or has Partline's own header, its gaps are meant.
   const mayGoByName = !isOwn && (headers[plan.sku] ?? 'sku') !== 'sku' && !options.map?.sku;
+  const figuresAt = [...plan.prices, ...plan.stocks].map(({ at }) => at);
   const survey = new Survey(table, plan, shape, options);
   const [isSumOfAbove, stockAt] = [sumTest(), plan.stocks[0]?.at ?? -1];
   let [count, headings, withoutLink] = [0, 0, 0];
@@ -142,7 +144,8 @@ async function* readRows(
           continue;
         }
         row = rejectRow(fault, cells, plan, file, line);
-        if (fault instanceof NoLink && mayGoByName && !cells[plan.sku]?.trim()) row.unnumbered = cells[nameAt]?.trim();
+        if (fault instanceof NoLink && mayGoByName && isUnnumberedPart(cells, plan.sku, nameAt, figuresAt))
+          row.unnumbered = cells[nameAt]?.trim();
         if (fault instanceof NoLink && count > 1 && !isOwn && holdsOnlySums(cells, plan)) totals = row;
         await survey.beforeRejecting(cells);
       }

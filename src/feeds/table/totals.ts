@@ -2,7 +2,7 @@ import { isSelfLink, type Row } from '../../model/rows/row.ts';
 import { LEAST_JUDGED } from '../columns/cell-evidence.ts';
 import { figureIn } from '../columns/price-breaks.ts';
 
-const WORD = '(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem|totale|totaal|celkem|итого|всего|разом|всього';
+const WORD = '(?:grand |sub)?total|(?:gesamt)?summe|gesamt|razem|totale|totaal|celkem|итого?|всего|разом|всього';
 export const TOTAL = new RegExp(`^(?:${WORD})$|\\p{L}{3} ?:$`, 'iu');
 /** `Total wheels` may be a group's total, and `Total Quartz 5W-40` is an oil. */
 export const GROUP_TOTAL = new RegExp(`^(?:${WORD}) +\\S`, 'iu');
