@@ -41,6 +41,11 @@ test.each([
     (n) => `${n};Белый чай ${n};5`,
     'sku: sku=Артикул | sku=Наименование & name=Наименование',
   ],
+  [
+    'SKU;stock_status;Zeta',
+    (n) => `K${n};${n % 2};${700 + 7 * n}`,
+    'stock: quantity=stock_status | quantity= | quantity=Zeta',
+  ],
   ['SKU;precioNeto;pu', (n) => `K${n};${10 * n};${n}`, 'price: price=precioNeto | price=pu | price='],
 ])('an unread column that could be a field is asked about in %s', async (header, row, question) => {
   expect((await readFeed(table(header, row))).asked).toContain(question);
@@ -90,6 +95,14 @@ test('the choice of a name also settles what becomes of the rows without a numbe
   const file = table('Part No;Price;I Line', (n) => `${n % 3 ? `K${n}` : ''};5;Radial tyre ${n}`);
   const choice = (await readFeed(file)).feed.questions[0].choices.find(({ options }) => options.map.name);
   expect((await readFeed(file, choice.options)).asked).toEqual([]);
+});
+
+test("a table's name around every header is left out, and a currency in brackets is not", async () => {
+  const row = (n) => `K${n};Pump ${n};${n}.25;${n % 7}`;
+  const wrapped = await readFeed(table('Data[Part No];Data[Name];Data[Price];Data[Stock]', row));
+  expect([wrapped.fields, wrapped.asked]).toEqual([['sku', 'name', 'price', 'quantity'], []]);
+  const { rows } = await readFeed(table('Part No;Name;Price[EUR];Stock', row));
+  expect(rows[0].fields).toMatchObject({ price: '1.25', currency: 'EUR' });
 });
 
 test('a column that scores nothing is still a choice', async () => {

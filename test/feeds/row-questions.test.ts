@@ -64,6 +64,12 @@ test('a discount that is often more than 100 may be an amount, and no discount',
   expect([products.K1.price, products.K4]).toMatchObject(['900', { price: '900', attributes: { Discount: '204' } }]);
 });
 
+test('a header "sku" beside a supplier\'s own does not keep headings from being asked about', async () => {
+  const row = (n) => (n === 7 ? 'SPARES;;;Acme' : `K${n};Pump ${n};${n}.50;Acme`);
+  const { text } = await asked(table('sku;description;Net Cost;brand', row), 'values');
+  expect(text).toMatch(/^Are these headings or parts: SPARES/);
+});
+
 describe('numbers that come again', () => {
   test('with another stock may be lots, which add up', async () => {
     const file = `${table('SKU;Name;Stock', (n) => `K${n % 5};Pump;${n}`, 10)}K1;Pump;6\nK9;Seal;2\n`;
@@ -72,6 +78,12 @@ describe('numbers that come again', () => {
     expect((await after(/^The last row/)).products.K1.stock).toEqual({ default: 6 });
     const { products, report } = await after(/adds up/);
     expect([products.K1.stock, products.K9.stock, report.notices]).toEqual([{ default: 13 }, { default: 2 }, []]);
+  });
+
+  test('nan, under many prices in a list without names, is proposed as no number', async () => {
+    const file = table('SKU;Price', (n) => `${n % 4 ? `K${n}` : 'nan'};${n}`);
+    const { products } = await (await asked(file, 'repeats')).after(/rows with nan have no number/);
+    expect([Object.keys(products).length, products.nan]).toEqual([15, undefined]);
   });
 
   test('in several sizes may each be a part, which goes by its number and its size', async () => {

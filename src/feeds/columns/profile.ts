@@ -12,6 +12,15 @@ export const MOST_COLUMNS_JUDGED = 200;
 /** A cell that does not fit costs an exception, so only some are tried, from all over the sample. */
 const CELLS_TRIED = 40;
 
+/** Power BI puts a table's name around each header: `Parts[Price]`. */
+const IN_A_TABLE = /^[^[]+\[(.+)\]$/;
+
+/** What all headers of a table show together. */
+interface HeaderStyle {
+  isInGerman?: boolean;
+  namesTable?: boolean;
+}
+
 export class Column {
   readonly at: number;
   readonly header: string;
@@ -26,13 +35,14 @@ export class Column {
   readonly #fitting = new Map<Role, number>();
   #cells: string[] | undefined;
 
-  constructor(at: number, header: string, name: string, rows: TableSample['rows'], isInGerman: boolean) {
-    const numberKind = numberKindOf(header);
+  constructor(at: number, header: string, name: string, rows: TableSample['rows'], style: HeaderStyle = {}) {
+    const text = style.namesTable ? header.replace(IN_A_TABLE, '$1') : header;
+    const numberKind = numberKindOf(text);
     this.at = at;
     this.header = header;
     this.name = name;
-    this.listed = numberKind ? { role: numberKind, score: 1 } : knownHeader(header);
-    this.words = wordsIn(header, isInGerman);
+    this.listed = numberKind ? { role: numberKind, score: 1 } : knownHeader(text);
+    this.words = wordsIn(text, style.isInGerman);
     const kinds = numberKind ? [numberKind] : isNameless(header) ? [] : this.words.map(({ kind }) => kind);
     this.kinds = new Set(kinds.some((kind) => kind !== 'filler' && kind !== 'short') ? kinds : ['unknown']);
     this.#rows = rows;
@@ -83,8 +93,9 @@ export class Column {
 export function profilesOf(sample: TableSample): Column[] {
   const rows = withoutHeadings(sample);
   const headers = namedHeaders(sample);
-  const [names, isInGerman] = [columnNames(headers), isGerman(headers)];
-  return headers.map((header, at) => new Column(at, header, names[at] as string, rows, isInGerman));
+  const names = columnNames(headers);
+  const style = { isInGerman: isGerman(headers), namesTable: headers.every((header) => IN_A_TABLE.test(header)) };
+  return headers.map((header, at) => new Column(at, header, names[at] as string, rows, style));
 }
 
 /** A column with values and no header is called by its place. */

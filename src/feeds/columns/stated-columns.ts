@@ -52,7 +52,7 @@ export function statedColumns(columns: readonly Column[], options: ReadingOption
   );
   const extractions = extractionsIn(headers, options);
   const extracted = extractions.map(
-    ({ role, column }, at): Claim => ({ role, column: new Column(columns.length + at, column, column, [], false) }),
+    ({ role, column }, at): Claim => ({ role, column: new Column(columns.length + at, column, column, []) }),
   );
   // Bins add up, and so a location beside a mapped bin is one too.
   const isMapped = (role: Role): boolean =>

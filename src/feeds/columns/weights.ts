@@ -365,6 +365,7 @@ export const WEIGHTS: Partial<Record<Role, Weights>> = {
     doubts: [
       'unknown|digits|unnamed|foreign !listed',
       'bare !field beside:otherCount',
+      'status are:counts',
       'warehouse !stock|quantity|available',
       'bare beside:slightBreaks !beside:place',
       'bare beside:packUnits',

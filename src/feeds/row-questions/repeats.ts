@@ -31,6 +31,8 @@ export class Repeats {
   readonly #differences = new Map<string, { count: number; last: Key; sku: string; values: string[] }>();
   /** How many names each number has that may be a placeholder. */
   readonly #names = new Map<Key, [sku: string, names: number]>();
+  /** The field by which the rows of such a number show that they are several parts. */
+  readonly #telling: 'name' | 'price';
   #mayHaveHeadings = false;
   #rows = 0;
   #numbers = 0;
@@ -38,6 +40,7 @@ export class Repeats {
 
   constructor(feed: Feed) {
     this.#feed = feed;
+    this.#telling = feed.columns.some(({ fields }) => fields.includes('name')) ? 'name' : 'price';
   }
 
   addRow(row: Row): void {
@@ -59,7 +62,7 @@ export class Repeats {
     if (keyOf(values[0]).replace(/\s+/g, '') === keyOf(values[1]).replace(/\s+/g, '')) return;
     if (key !== this.#last) this.#numbers++;
     this.#last = key;
-    if (field === 'name' && mayBePlaceholder(sku) && this.#names.size < SAMPLED_ROWS) {
+    if (field === this.#telling && mayBePlaceholder(sku) && this.#names.size < SAMPLED_ROWS) {
       this.#names.set(key, [sku, (this.#names.get(key)?.[1] ?? 1) + 1]);
     }
     const known = this.#differences.get(field);

@@ -55,8 +55,8 @@ export function headingTest({ headers, rows, groupHeads }: Table, plan: ColumnPl
   const mayBeTotal = (cells: readonly string[]): boolean =>
     (!cells[priceAt] && (hasSubtotals || GROUP_TOTAL.test(cells[numberAt] ?? ''))) ||
     (isPhrase(cells[numberAt] ?? '') && (lacksName(cells) || (!cells[priceAt] && wordsBeside(cells) === 0)));
-  // Whoever heads the column with the field's own name has written the file for Partline, and means each row as a part.
-  const mayAsk = headers[numberAt] !== 'sku';
+  // Whoever heads the columns with the fields' own names has written the file for Partline, and means each row as a part.
+  const mayAsk = headers[numberAt] !== 'sku' || (headers[priceAt] ?? 'price') !== 'price';
 
   const byCells = (cells: readonly string[]): ReturnType<HeadingTest> => {
     // A section may have a header of its own, with its title in the place of the number.
