@@ -217,16 +217,12 @@ const TOLD_BY_LIKENESS: WordKind[] = ['product', 'ref', 'name', 'description', '
 const MONTH =
   'jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?';
 const DAY = String.raw`(?:\d\d?(?:st|nd|rd|th)?\W{1,2})?`;
-const DATES = [
-  String.raw`\d\d?[./]\d\d?[./]\d{2,4}`,
-  String.raw`\d{4}-\d\d-\d\d`,
-  String.raw`(?<![\p{L}\d])${DAY}(?:${MONTH})\W{1,2}${DAY}20\d\d`,
-];
 
 /** Signs that stand for words. */
 const SIGNS: [RegExp, string][] = [
   // The day of a price or a count says nothing of what it is.
-  [new RegExp(`(?:(?<!\\p{L})(?:as of|per|ab|from|al|em|на|от|від|k|od) )?(?:${DATES.join('|')})`, 'giu'), ' '],
+  [/(?:(?<!\p{L})(?:as of|per|ab|from|al|em|на|от|від|k|od) )?(?:\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d)/giu, ' '],
+  [new RegExp(String.raw`(?<![\p{L}\d])(?:as of )?${DAY}(?:${MONTH})\W{1,2}${DAY}20\d\d`, 'giu'), ' '],
   [/(?<!\p{L})(?:R|U\$?S|[ACU]|AU|CA|MX|NZ)\$|U\$[SD]/gu, ' $ '],
   // A database's columns may all begin with a letter for their type or place: `s_name`.
   [/^[a-z]_(?=\p{L}{4})/u, ''],
