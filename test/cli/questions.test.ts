@@ -35,7 +35,7 @@ test('without a terminal each choice is printed as flags, which a shell takes ba
   expect(await here.text('feed', '1')).toContain('--sheet Parts');
   expect(await products()).toEqual([]);
 
-  const flags = [/ 3\. Old .*\n(.*)/, /price 0 mean.*\n.*\n(.*)/].map((choice) => choice.exec(held.stdout)?.[1]);
+  const flags = [/ 4\. Old .*\n(.*)/, /price 0 mean.*\n.*\n(.*)/].map((choice) => choice.exec(held.stdout)?.[1]);
   expect(await here.run('sh', ['-c', `${COMMAND} ${flags.join(' ')}`])).toMatchObject({ status: 0 });
   expect((await products()).slice(0, 2)).toEqual(['X0 null', 'X1 1']);
 });
@@ -97,9 +97,9 @@ describe.runIf(process.platform === 'linux' && findProgram('script'))('on a term
   });
 
   test('the choice of another sheet answers its questions too', async () => {
-    const { status, stdout, typed } = await typing(['3\n']);
+    const { status, stdout, typed } = await typing(['4\n']);
     expect({ status, typed }).toEqual({ status: 0, typed: 1 });
-    expect(stdout).toMatch(/3\. Old .*\(price 0: No price\)/);
+    expect(stdout).toMatch(/4\. Old .*\(price 0: No price\)/);
     expect((await products()).slice(0, 2)).toEqual(['X0 null', 'X1 1']);
   });
 
