@@ -17,7 +17,10 @@ test('the command prints every page, or one with a limit, and then its cursor', 
   const all = jsonLines(await here.text('changes'));
   expect([all.length, all.at(-1).more]).toEqual([1201, false]);
   expect(await here.json('changes', '--limit', '1')).toEqual([all[0], { cursor: expect.any(String), more: true }]);
-  expect(await here.partline('changes', '--after', 'x')).toMatchObject({ status: 2, stderr: /--after/ });
+  expect(await here.partline('changes', '--after', 'x')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--after/),
+  });
 });
 
 test("the guide's mirror equals the export, and starts again when it is told to", async () => {

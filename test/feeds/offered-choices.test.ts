@@ -75,7 +75,8 @@ test.each([
 
 test('codes under "Name" are proposed as the number, and leave the name to the description', async () => {
   const { rows, asked } = await readFeed(table('Name;Price;Description', (n) => `Y${7 * n}R;5;Bolt kit ${n}`));
-  expect([asked[0], rows[0]]).toMatchObject([/^sku: sku=Name \|/, { sku: 'Y7R', fields: { name: 'Bolt kit 1' } }]);
+  expect(asked[0]).toMatch(/^sku: sku=Name \|/);
+  expect(rows[0]).toMatchObject({ sku: 'Y7R', fields: { name: 'Bolt kit 1' } });
 });
 
 test('a few remarks under "Catalog No" are not proposed as the numbers, nor pictures as the warehouse', async () => {
