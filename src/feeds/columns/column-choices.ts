@@ -56,8 +56,8 @@ function choiceOf({ claims, columns }: Candidate, all: readonly Candidate[], { n
     ...(columns.length > COLUMNS_SHOWN ? ['…'] : []),
   ].join(', ');
   // Some programs head their numbers with "Name", and have the name in another column.
-  const areCodes = column.has('codes') && neighbours.best('name', column) !== undefined;
-  if (columns.length === 0 && !areCodes)
+  const areCodes = (): boolean => column.has('codes') && neighbours.best('name', column) !== undefined;
+  if (columns.length === 0 && !areCodes())
     return { text: `None; use the text of ${shown(column)}`, options: { map: { ...map, name: column.name } } };
   if (role === 'price' && claims.length === 1 && isInCents(column))
     return { text: `${shown(column)}, in cents`, options: { map } };

@@ -53,6 +53,9 @@ export interface ColumnPlan extends Styles, LinkStyle {
   fallbackSkus: readonly number[];
   /** The size or colour that goes after the number. */
   variant: number;
+  name: number;
+  /** The columns of prices and stock. A heading has nothing in them. */
+  figures: number[];
   /** All but the price. */
   fields: { field: Field; at: number }[];
   /** The status is the answer to a header such as "Discontinued", so yes is not active. */
@@ -157,6 +160,12 @@ export function planColumns(
     isNumberKind(field)
       ? isPacked || numbers.some(({ kind }) => kind === field)
       : claims.some(({ role }) => role === field);
+  const prices = [...claimsOf('price'), ...fallbacksOf('price')].map((claim) => ({
+    at: claim.column.at,
+    from: claim.from,
+    unit: claim.unit,
+    isFallback: fallbacks.includes(claim),
+  }));
   const stocks = claimsOf('quantity').map(({ column: { at }, warehouse }) => ({
     at,
     warehouse,
@@ -177,14 +186,11 @@ export function planColumns(
     ownNumber: uses.indexOf('own_number'),
     fallbackSkus: fallbacksOf('sku').map(({ column }) => column.at),
     variant: uses.indexOf('variant'),
+    name: fields.find(({ field }) => field === 'name')?.at ?? -1,
+    figures: [...prices, ...stocks].map(({ at }) => at),
     fields,
     asksIfEnded: asksIfEnded(headers[uses.indexOf('status')] ?? ''),
-    prices: [...claimsOf('price'), ...fallbacksOf('price')].map((claim) => ({
-      at: claim.column.at,
-      from: claim.from,
-      unit: claim.unit,
-      isFallback: fallbacks.includes(claim),
-    })),
+    prices,
     hasBreakColumns: claimsOf('price').length > 1,
     offer: isExport ? { ...offer, ...AS_EXPORTED } : offer,
     minQuantity: uses.indexOf('min_quantity'),

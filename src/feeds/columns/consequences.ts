@@ -27,7 +27,8 @@ export function consequencesOf({ column, role }: Claim, proposal: Proposal, { ma
   const numbered = rows.filter((cells) => cells[sku]?.trim());
   const differsWithinSku = (its: Role): boolean =>
     (role === 'sku' || role === its) && countPairs(numbered, sku, atOf(its)) > countPairs(numbered, sku, sku) + FEW;
-  const figures = [atOf('price'), atOf('quantity')].filter((at) => at >= 0);
+  const price = atOf('price');
+  const figures = [price, atOf('quantity')].filter((at) => at >= 0);
   const lacksFigures = (cells: readonly string[]): boolean =>
     figures.length > 0 && !figures.some((at) => hasFigure(cells, at));
 
@@ -47,7 +48,7 @@ export function consequencesOf({ column, role }: Claim, proposal: Proposal, { ma
   const tellsHeadings = role === 'sku' || figures.includes(column.at);
   // A stock report heads each group with its name and its total.
   const isGroupHead = (cells: readonly string[]): boolean =>
-    atOf('price') >= 0 && !cells[sku] && !cells[atOf('price')] && cells.filter(Boolean).length <= 2;
+    price >= 0 && !cells[sku] && !cells[price] && cells.filter(Boolean).length <= 2;
   const hasHeadings = hasLoneCells || (mayAddRows && role === 'sku' && rows.filter(isGroupHead).length > FEW);
   if (!options.headings && tellsHeadings && (hasHeadings || hasUnseenRows || numbered.some(lacksFigures))) {
     consequences.push(hasHeadings ? NO_HEADINGS : ALL_PARTS);

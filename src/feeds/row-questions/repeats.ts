@@ -29,7 +29,7 @@ export class Repeats {
   readonly #currencies = new Map<string, Row>();
   /** By field: how many numbers differ in it, the last of them, and how the first one does. */
   readonly #differences = new Map<string, { count: number; last: Key; sku: string; values: string[] }>();
-  /** How many names each number has that may be a placeholder. */
+  /** How many names, or else prices, each number has that may be a placeholder. */
   readonly #names = new Map<Key, [sku: string, names: number]>();
   /** The field by which the rows of such a number show that they are several parts. */
   readonly #telling: 'name' | 'price';

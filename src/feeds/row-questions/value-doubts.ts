@@ -86,6 +86,12 @@ export class ValueDoubts {
     return [...this.#cases].flatMap(([kind, { rows, texts }]): Question | Question[] => {
       const [count, examples] = [rowsCounted(rows), examplesOf(texts.keys())];
       const [first = ''] = texts.keys();
+      if (kind.startsWith(OUT_OF_RANGE)) {
+        const term = kind.slice(OUT_OF_RANGE.length);
+        const column = sharedColumn(files, term);
+        const isInDoubt = column && !(term in map) && areManyGaps(rows, this.#rows);
+        return isInDoubt ? whetherTerm(column, term, `${count}: ${examples}`) : [];
+      }
       switch (kind) {
         case 'headings': {
           const choices: Choice[] = [
@@ -133,18 +139,6 @@ export class ValueDoubts {
             ['The month', { dateOrder: 'mdy' }],
           ]);
         default: {
-          if (kind.startsWith(OUT_OF_RANGE)) {
-            const term = kind.slice(OUT_OF_RANGE.length);
-            const column = sharedColumn(files, term);
-            if (!column || term in map || !areManyGaps(rows, this.#rows)) return [];
-            return ask(
-              `Is ${quote(column)} the ${term.replace('_', ' ')}? It cannot be that in ${count}: ${examples}`,
-              [
-                ['Yes; reject those rows', { map: { [term]: column } }],
-                ['No; keep it as an attribute', { map: { [term]: '' }, attributes: [column] }],
-              ],
-            );
-          }
           if (kind !== 'currency' && !MEANINGS[kind]) return [];
           const hasFigure = ([text]: [string, number]): boolean => text.includes(ANY_FIGURE);
           const groups = [[...texts].filter(hasFigure), [...texts].filter((entry) => !hasFigure(entry))];
@@ -159,6 +153,14 @@ export class ValueDoubts {
     if (cases.rows === 0) this.#cases.set(kind, cases);
     cases.add(text);
   }
+}
+
+/** `misfits` says how many of the column's figures the term cannot have, and shows some. */
+function whetherTerm(column: string, term: string, misfits: string): Question {
+  return ask(`Is ${quote(column)} the ${term.replace('_', ' ')}? It cannot be that in ${misfits}`, [
+    ['Yes; reject those rows', { map: { [term]: column } }],
+    ['No; keep it as an attribute', { map: { [term]: '' }, attributes: [column] }],
+  ]);
 }
 
 /** A word that recurs is the supplier's way of saying something, in whatever language. A rare one is a slip. */

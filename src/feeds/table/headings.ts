@@ -26,13 +26,12 @@ export function headingTest({ headers, rows, groupHeads }: Table, plan: ColumnPl
   const textAt = (cells: readonly string[]): number =>
     cells[numberAt]?.trimEnd().endsWith(':') ? numberAt : loneCellIn(cells, isMargin);
   const links = [...plan.chains, ...plan.predecessors, ...plan.successors];
-  const figures = [...plan.prices, ...plan.stocks].map(({ at }) => at);
+  const { figures, name: nameAt } = plan;
   // A formula that failed, such as #N/A, was meant to give one.
   const hasFigure = (cells: readonly string[]): boolean => figures.some((at) => /[1-9#]/.test(cells[at] ?? ''));
   const isBlankIn = (cells: readonly string[], columns: number[]): boolean => columns.every((at) => !cells[at]?.trim());
 
   const priceAt = plan.prices[0]?.at ?? -1;
-  const nameAt = plan.fields.find(({ field }) => field === 'name')?.at ?? -1;
   const lacksName = (cells: readonly string[]): boolean => nameAt >= 0 && isBlankIn(cells, [nameAt, ...links]);
   const stockAt = plan.stocks[0]?.at ?? -1;
   const hasSubtotals = priceAt >= 0 && stockAt >= 0 && showSubtotals(rows, priceAt, stockAt);

@@ -85,10 +85,9 @@ async function* readRows(
   const mend = shop?.mender();
   // Programs write no headings.
   const isHeading = isOwn || shop ? undefined : headingTest(table, plan, numberAt);
-  const nameAt = plan.fields.find(({ field }) => field === 'name')?.at ?? -1;
+  const nameAt = plan.name;
   // Where the number was mapped or extracted, or has Partline's own header, its gaps are meant.
   const mayGoByName = !isOwn && (headers[plan.sku] ?? 'sku') !== 'sku' && !options.map?.sku;
-  const figuresAt = [...plan.prices, ...plan.stocks].map(({ at }) => at);
   const survey = new Survey(table, plan, shape, options);
   const [isSumOfAbove, stockAt] = [sumTest(), plan.stocks[0]?.at ?? -1];
   let [count, headings, withoutLink] = [0, 0, 0];
@@ -144,7 +143,7 @@ async function* readRows(
           continue;
         }
         row = rejectRow(fault, cells, plan, file, line);
-        if (fault instanceof NoLink && mayGoByName && isUnnumberedPart(cells, plan.sku, nameAt, figuresAt))
+        if (fault instanceof NoLink && mayGoByName && isUnnumberedPart(cells, plan.sku, nameAt, plan.figures))
           row.unnumbered = cells[nameAt]?.trim();
         if (fault instanceof NoLink && count > 1 && !isOwn && holdsOnlySums(cells, plan)) totals = row;
         await survey.beforeRejecting(cells);
